@@ -1,0 +1,103 @@
+//! The one error type. An error is never a verdict: it is the user's input or the judge at fault.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    /// Bad usage, or a bad problem or input file.
+    Input,
+    /// The machine, a toolchain or a problem's own program let us down.
+    Judge,
+}
+
+#[derive(Debug, Clone)]
+pub struct Error {
+    pub fault: Fault,
+    pub message: String,
+    pub help: Option<String>,
+    pub place: Option<Box<Place>>,
+}
+
+/// The bytes of a text file that an error is about.
+#[derive(Debug, Clone)]
+pub struct Place {
+    pub file: String,
+    pub text: String,
+    pub span: Range<usize>,
+}
+
+impl Place {
+    pub fn line(&self) -> usize {
+        let before = &self.text.as_bytes()[..self.span.start.min(self.text.len())];
+        1 + before.iter().filter(|&&byte| byte == b'\n').count()
+    }
+}
+
+impl Error {
+    fn new(fault: Fault, message: impl Display) -> Self {
+        Self { fault, message: message.to_string(), help: None, place: None }
+    }
+
+    pub fn input(message: impl Display) -> Self {
+        Self::new(Fault::Input, message)
+    }
+
+    pub fn judge(message: impl Display) -> Self {
+        Self::new(Fault::Judge, message)
+    }
+
+    pub fn help(mut self, fix: impl Display) -> Self {
+        self.help = Some(fix.to_string());
+        self
+    }
+
+    pub fn at(mut self, file: &Path, text: &str, span: Range<usize>) -> Self {
+        let (file, text) = (file.display().to_string(), text.to_owned());
+        self.place = Some(Box::new(Place { file, text, span }));
+        self
+    }
+
+    /// Says what the error happened in.
+    pub fn within(mut self, subject: impl Display) -> Self {
+        self.message = format!("{subject}: {}", self.message);
+        self
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = &self.place {
+            write!(f, "{}:{}: ", place.file, place.line())?;
+        }
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, " ({help})"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Turns a system error into ours.
+pub trait Context<T> {
+    /// For the judge's own work: `doing` completes "cannot …".
+    fn or_judge(self, doing: impl Display) -> Result<T>;
+    /// For a file that the user named.
+    fn or_unreadable(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
+    fn or_judge(self, doing: impl Display) -> Result<T> {
+        self.map_err(|cause| Error::judge(format!("cannot {doing}: {}", cause.into())))
+    }
+
+    fn or_unreadable(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| {
+            Error::input(format!("cannot read {}: {}", path.display(), cause.into()))
+                .help("check the path and its permissions")
+        })
+    }
+}

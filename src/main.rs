@@ -1,0 +1,6 @@
+mod error;
+mod language;
+mod sandbox;
+mod store;
+mod text;
+fn main() {}

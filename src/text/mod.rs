@@ -1,0 +1,52 @@
+//! Small tools for text that every layer needs.
+
+pub mod config;
+pub mod units;
+
+/// The candidate that `typed` is probably a slip for.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let likeness = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let edits = strsim::normalized_damerau_levenshtein(&typed, &candidate);
+        let overlaps = typed.len().min(candidate.len()) >= 3
+            && (candidate.contains(&typed) || typed.contains(&candidate));
+        if overlaps { edits.max(0.5 + edits / 2.0) } else { edits }
+    };
+    let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));
+    scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+}
+
+/// "did you mean …?" if a candidate is close, and else the whole list.
+pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let candidates: Vec<&str> = candidates.into_iter().collect();
+    match closest(typed, candidates.iter().copied()) {
+        Some(candidate) => format!("did you mean `{candidate}`?"),
+        None => format!("choose from: {}", candidates.join(", ")),
+    }
+}
+
+/// "1 test", "2 tests".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// At most `max_bytes` from the start, ending in `…` if anything was cut.
+pub fn clip(text: &str, max_bytes: usize) -> String {
+    let end = text.floor_char_boundary(max_bytes);
+    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
+}
+
+/// The last lines, and no more than `max_bytes` of them.
+pub fn tail(text: &str, lines: usize, max_bytes: usize) -> &str {
+    let text = text.trim_end();
+    let start = text.rmatch_indices('\n').nth(lines - 1).map_or(0, |(at, _)| at + 1);
+    &text[start.max(text.ceil_char_boundary(text.len().saturating_sub(max_bytes)))..]
+}
+
+/// Replaces each `{{name}}` that has a value.
+pub fn fill_constants(text: &str, constants: &std::collections::BTreeMap<String, String>) -> String {
+    constants
+        .iter()
+        .fold(text.to_owned(), |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
+}
