@@ -1,0 +1,49 @@
+//! A run that reads a file and whose output is collected.
+
+use super::cell::Cell;
+use super::command::Command;
+use super::outcome::{End, Limit, Outcome};
+use super::running::{Running, poll};
+use super::streams::{Output, Pipe, Spool, private_input};
+use crate::error::{Context, Result};
+use rustix::event::{PollFd, PollFlags};
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+/// After a short read we look away from the pipes for a moment. Otherwise a program that flushes
+/// every line would pay, in its own CPU time, for waking us each time.
+const REST: Duration = Duration::from_millis(1);
+const SHORT_READ: usize = 32 << 10;
+
+pub fn run(cell: &mut Cell, command: &Command, cancelled: &dyn Fn() -> bool) -> Result<(Outcome, Output)> {
+    let stdin = private_input(&command.stdin).or_judge("copy the input")?;
+    let (mut stdout, stdout_writer) = Pipe::from_program()?;
+    let mut running = Running::start(cell, command, stdin.as_fd(), stdout_writer.as_fd())?;
+    let (mut spool, mut resting) = (Spool::default(), false);
+    loop {
+        let mut fds = [running.end_signal(), stdout.as_fd(), running.stderr.as_fd()]
+            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        match resting {
+            true => poll(&mut fds[..1], REST)?,
+            false => poll(&mut fds, running.until_tick())?,
+        }
+        if !fds[0].revents().is_empty() {
+            break;
+        }
+        let read = stdout.drain(&mut spool).or_judge("keep the program's output")?;
+        resting = (1..SHORT_READ).contains(&(read + running.drain_stderr()?));
+        if spool.size > command.limits.output {
+            running.stop(End::Exceeded(Limit::Output))?;
+        } else if cancelled() {
+            running.stop(End::Cancelled)?;
+        }
+        if running.until_tick().is_zero() {
+            running.tick()?;
+        }
+    }
+    stdout.drain_rest(&mut spool).or_judge("keep the program's output")?;
+    if spool.size > command.limits.output {
+        running.stop(End::Exceeded(Limit::Output))?;
+    }
+    Ok((running.finish()?, spool.finish()))
+}

@@ -1,0 +1,130 @@
+//! Control groups, v1 or v2: a hard cap on memory and tasks, and an exact count of CPU time.
+//!
+//! Each controller is optional. A cell keeps one cgroup for all its runs, because joining one can
+//! take milliseconds. That is sound since only differences of its counters are read, never its
+//! peak, which would include page cache.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Cgroup {
+    pub unified: bool,
+    pub memory: Option<PathBuf>,
+    pub pids: Option<PathBuf>,
+    pub cpu: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct MemoryEvents {
+    /// Also counts kills made because the whole machine was out of memory.
+    pub kills: u64,
+    pub limit_hits: u64,
+}
+
+impl Cgroup {
+    /// Makes a child under every controller that lets us.
+    pub fn make_child(&self, name: &str) -> Cgroup {
+        let make = |parent: &Option<PathBuf>| {
+            let child = parent.as_ref()?.join(name);
+            (fs::create_dir(&child).is_ok() || child.is_dir()).then_some(child)
+        };
+        let (memory, pids, cpu) = (make(&self.memory), make(&self.pids), make(&self.cpu));
+        Cgroup { unified: self.unified, memory, pids, cpu }
+    }
+
+    fn folders(&self) -> BTreeSet<&PathBuf> {
+        [&self.memory, &self.pids, &self.cpu].into_iter().flatten().collect()
+    }
+
+    /// Moves the calling process, which has one thread, into this cgroup.
+    pub fn join(&self) -> io::Result<()> {
+        // Moving one thread spares v1 the global lock that moving a process takes.
+        let members = if self.unified { "cgroup.procs" } else { "tasks" };
+        self.folders().iter().try_for_each(|folder| fs::write(folder.join(members), "0"))
+    }
+
+    pub fn remove(&self) {
+        for folder in self.folders() {
+            // A cgroup stays busy for a moment after its last process has gone.
+            for _ in 0..200 {
+                match fs::remove_dir(folder) {
+                    Err(error) if error.kind() == io::ErrorKind::ResourceBusy => {
+                        let _ = fs::write(folder.join("cgroup.kill"), "1");
+                        std::thread::sleep(Duration::from_millis(5));
+                    }
+                    _ => break,
+                }
+            }
+        }
+    }
+
+    pub fn limit_tasks(&self, tasks: u64) -> io::Result<()> {
+        self.pids.iter().try_for_each(|pids| fs::write(pids.join("pids.max"), tasks.to_string()))
+    }
+
+    pub fn limit_memory(&self, bytes: u64) -> io::Result<()> {
+        let Some(folder) = &self.memory else { return Ok(()) };
+        let write = |file: &str, value: &str| fs::write(folder.join(file), value);
+        // The swap files are missing where the kernel does not account for swap.
+        let bytes = bytes.to_string();
+        if self.unified {
+            let _ = write("memory.swap.max", "0");
+            return write("memory.max", &bytes);
+        }
+        // v1 insists at every step that memory plus swap is at least the memory limit.
+        let _ = write("memory.memsw.limit_in_bytes", "-1");
+        write("memory.limit_in_bytes", &bytes)?;
+        let _ = write("memory.memsw.limit_in_bytes", &bytes);
+        let _ = write("memory.swappiness", "0");
+        Ok(())
+    }
+
+    pub fn cpu_time(&self) -> Option<Duration> {
+        let folder = self.cpu.as_ref()?;
+        if self.unified {
+            counter(&folder.join("cpu.stat"), "usage_usec").map(Duration::from_micros)
+        } else {
+            number(&folder.join("cpuacct.usage")).map(Duration::from_nanos)
+        }
+    }
+
+    pub fn memory_events(&self) -> Option<MemoryEvents> {
+        let folder = self.memory.as_ref()?;
+        if self.unified {
+            let events = folder.join("memory.events");
+            let (kills, limit_hits) = (counter(&events, "oom_kill")?, counter(&events, "oom")?);
+            return Some(MemoryEvents { kills, limit_hits });
+        }
+        let failures = ["memory.failcnt", "memory.memsw.failcnt"];
+        Some(MemoryEvents {
+            kills: counter(&folder.join("memory.oom_control"), "oom_kill")?,
+            limit_hits: failures.iter().filter_map(|file| number(&folder.join(file))).sum(),
+        })
+    }
+
+    /// For example "v2 (memory, pids, cpu)".
+    pub fn describe(&self) -> Option<String> {
+        let all = [("memory", &self.memory), ("pids", &self.pids), ("cpu", &self.cpu)];
+        let names: Vec<_> = all.iter().filter(|(_, at)| at.is_some()).map(|pair| pair.0).collect();
+        let version = if self.unified { 2 } else { 1 };
+        (!names.is_empty()).then(|| format!("v{version} ({})", names.join(", ")))
+    }
+}
+
+/// The number that is a file's whole content.
+pub fn number(file: &Path) -> Option<u64> {
+    fs::read_to_string(file).ok()?.trim().parse().ok()
+}
+
+/// The number after `key` in a file of `key value` lines.
+pub fn counter(file: &Path, key: &str) -> Option<u64> {
+    fs::read_to_string(file).ok()?.lines().find_map(|line| {
+        let mut words = line.split_whitespace();
+        (words.next()? == key).then(|| words.next()?.parse().ok())?
+    })
+}

@@ -1,0 +1,113 @@
+//! What to run, what it may see and how much it may use.
+
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Processes and threads that one run may have at once.
+pub const MAX_TASKS: u64 = 256;
+/// Files and folders that one run may have in its scratch space.
+pub const MAX_SCRATCH_FILES: u64 = 20_000;
+
+/// Runs of different roles never share a cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Submission,
+    Compiler,
+    /// A problem's own program: checker, interactor, validator or generator.
+    Jury,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Limits {
+    /// User and system time of all threads and children.
+    pub cpu: Duration,
+    /// Elapsed time, less any spent waiting for a core.
+    pub wall: Duration,
+    pub memory: u64,
+    pub output: u64,
+    /// Bytes that the run may write to files.
+    pub scratch: u64,
+}
+
+/// The bytes of a staged file or of standard input.
+#[derive(Debug, Clone)]
+pub enum Content {
+    Bytes(Arc<[u8]>),
+    File(PathBuf),
+}
+
+impl Content {
+    pub fn empty() -> Self {
+        Self::from(Vec::new())
+    }
+
+    pub fn open(&self) -> std::io::Result<Box<dyn Readable>> {
+        Ok(match self {
+            Content::Bytes(bytes) => Box::new(std::io::Cursor::new(bytes.clone())),
+            Content::File(path) => Box::new(std::fs::File::open(path)?),
+        })
+    }
+
+    pub fn size(&self) -> u64 {
+        match self {
+            Content::Bytes(bytes) => bytes.len() as u64,
+            Content::File(path) => path.metadata().map_or(0, |metadata| metadata.len()),
+        }
+    }
+}
+
+impl From<Vec<u8>> for Content {
+    fn from(bytes: Vec<u8>) -> Self {
+        Content::Bytes(bytes.into())
+    }
+}
+
+pub trait Readable: std::io::Read + std::io::Seek {}
+impl<T: std::io::Read + std::io::Seek> Readable for T {}
+
+#[derive(Debug, Clone)]
+pub struct Command {
+    pub role: Role,
+    pub argv: Vec<String>,
+    /// Beside `HOME`, `TMPDIR` and `LANG`, the whole environment.
+    pub env: Vec<(String, String)>,
+    /// Installations to show read-only, beside the system's libraries.
+    pub toolchain: Vec<PathBuf>,
+    /// The built program's folder, shown read-only at `Sandbox::program_path`.
+    pub program: Option<PathBuf>,
+    /// Copied into the working folder. A name ending in `/` makes an empty folder.
+    pub files: Vec<(String, Content)>,
+    /// Symbolic links to make in the working folder, by name and target.
+    pub links: Vec<(String, String)>,
+    pub stdin: Content,
+    pub limits: Limits,
+}
+
+impl Command {
+    pub fn new(role: Role, argv: Vec<String>, limits: Limits) -> Self {
+        Self {
+            role,
+            argv,
+            env: Vec::new(),
+            toolchain: Vec::new(),
+            program: None,
+            files: Vec::new(),
+            links: Vec::new(),
+            stdin: Content::empty(),
+            limits,
+        }
+    }
+
+    /// The size of the scratch space: each staged file rounded up to pages, and room to write.
+    pub(super) fn scratch_size(&self) -> u64 {
+        let staged = self.files.iter().map(|(_, content)| content.size().next_multiple_of(1 << 16));
+        self.limits.scratch + staged.sum::<u64>()
+    }
+
+    /// The most memory that the run can take from the machine.
+    pub(super) fn footprint(&self) -> u64 {
+        self.limits.memory + self.scratch_size() + self.stdin.size()
+    }
+}

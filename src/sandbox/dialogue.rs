@@ -1,0 +1,200 @@
+//! Relays between a program and an interactor.
+//!
+//! We hold every pipe end. A side therefore sees the end of its input only after the other has
+//! been reaped, which makes the order of the two endings known, and neither can get `SIGPIPE`.
+
+use super::cell::Cell;
+use super::command::Command;
+use super::meter::own_busy_time;
+use super::outcome::{End, Limit, Outcome};
+use super::running::{Running, poll};
+use super::streams::Pipe;
+use crate::error::{Context, Result};
+use rustix::event::{PollFd, PollFlags};
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::Duration;
+
+const PROGRAM: usize = 0;
+const INTERACTOR: usize = 1;
+/// A side that is this far ahead of its reader has to wait.
+const MAX_BACKLOG: usize = 1 << 20;
+
+struct Side<'a> {
+    running: Option<Running<'a>>,
+    outcome: Option<Outcome>,
+    stdin: Option<Pipe>,
+    stdout: Pipe,
+    _far_ends: [OwnedFd; 2],
+    /// What the other side has said and this one's pipe has had no room for.
+    backlog: VecDeque<u8>,
+    room_to_speak: u64,
+    busy_time: Duration,
+}
+
+/// Returns both outcomes, whether the interactor ended without seeing the program end, and what
+/// was said.
+pub fn run(
+    [program, interactor]: [(&mut Cell, &Command); 2],
+    accepts: &dyn Fn(&Outcome) -> bool,
+    cancelled: &dyn Fn() -> bool,
+) -> Result<([Outcome; 2], bool, Transcript)> {
+    let mut sides = [Side::start(program)?, Side::start(interactor)?];
+    let mut transcript = Transcript::default();
+    let (relay_start, mut quiet_ticks) = (own_busy_time(), 0);
+    loop {
+        let ready = wait(&sides)?;
+        for at in [INTERACTOR, PROGRAM] {
+            let (side, other) = pair(&mut sides, at);
+            let Ready { ended, stdout, stderr } = ready[at];
+            if stdout || ended {
+                let said = side.listen(ended)?;
+                transcript.add(at == PROGRAM, &said);
+                other.backlog.extend(&said);
+            }
+            other.feed()?;
+            let Some(running) = &mut side.running else { continue };
+            if ended {
+                side.outcome = side.running.take().map(Running::finish).transpose()?;
+            } else if cancelled() {
+                running.stop(End::Cancelled)?;
+            } else if running.until_tick().is_zero() {
+                running.excused = other.busy_time + own_busy_time().saturating_sub(relay_start);
+                running.tick()?;
+                side.busy_time = running.busy_time();
+                if at == INTERACTOR && other.outcome.is_some() {
+                    quiet_ticks = if running.is_active() { 0 } else { quiet_ticks + 1 };
+                }
+            } else if stderr {
+                running.drain_stderr()?;
+            }
+        }
+        let [program, interactor] = &mut sides;
+        match (&program.outcome, &interactor.outcome) {
+            (Some(ours), Some(theirs)) => {
+                return Ok(([ours.clone(), theirs.clone()], interactor.stdin.is_some(), transcript));
+            }
+            (None, Some(verdict)) if accepts(verdict) => program.end_input(),
+            (None, Some(_)) => program.running.iter_mut().try_for_each(|it| it.stop(End::Cancelled))?,
+            // After a crash the interactor first gets to finish with what was said before it.
+            // Whether it rejects that then does not depend on which of the two was quicker.
+            (Some(ending), None) if ending.succeeded() || quiet_ticks >= 2 => interactor.end_input(),
+            _ => {}
+        }
+    }
+}
+
+fn pair<'s, 'a>(sides: &'s mut [Side<'a>; 2], at: usize) -> (&'s mut Side<'a>, &'s mut Side<'a>) {
+    let [program, interactor] = sides;
+    if at == PROGRAM { (program, interactor) } else { (interactor, program) }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Ready {
+    ended: bool,
+    stdout: bool,
+    stderr: bool,
+}
+
+fn wait(sides: &[Side; 2]) -> Result<[Ready; 2]> {
+    let (mut fds, mut first, mut timeout) = (Vec::with_capacity(8), [None; 2], Duration::MAX);
+    for (at, side) in sides.iter().enumerate() {
+        let Some(running) = &side.running else { continue };
+        let has_room = sides[1 - at].backlog.len() < MAX_BACKLOG;
+        first[at] = Some(fds.len());
+        fds.push(PollFd::from_borrowed_fd(running.end_signal(), PollFlags::IN));
+        fds.push(PollFd::new(&side.stdout, if has_room { PollFlags::IN } else { PollFlags::empty() }));
+        fds.push(PollFd::new(&running.stderr, PollFlags::IN));
+        let stalled = side.stdin.as_ref().filter(|_| !side.backlog.is_empty());
+        fds.extend(stalled.map(|stdin| PollFd::new(stdin, PollFlags::OUT)));
+        timeout = timeout.min(running.until_tick());
+    }
+    poll(&mut fds, timeout)?;
+    let is_ready = |index: usize| !fds[index].revents().is_empty();
+    let ready = |at| Ready { ended: is_ready(at), stdout: is_ready(at + 1), stderr: is_ready(at + 2) };
+    Ok(first.map(|at| at.map(ready).unwrap_or_default()))
+}
+
+impl<'a> Side<'a> {
+    fn start((cell, command): (&'a mut Cell, &Command)) -> Result<Self> {
+        let (stdin, far_stdin) = Pipe::to_program()?;
+        let (stdout, far_stdout) = Pipe::from_program()?;
+        Ok(Side {
+            running: Some(Running::start(cell, command, far_stdin.as_fd(), far_stdout.as_fd())?),
+            outcome: None,
+            stdin: Some(stdin),
+            stdout,
+            _far_ends: [far_stdin, far_stdout],
+            backlog: VecDeque::new(),
+            room_to_speak: command.limits.output,
+            busy_time: Duration::ZERO,
+        })
+    }
+
+    fn listen(&mut self, to_the_end: bool) -> Result<Vec<u8>> {
+        let mut said = Vec::new();
+        match to_the_end {
+            true => self.stdout.drain_rest(&mut said),
+            false => self.stdout.drain(&mut said).map(drop),
+        }
+        .or_judge("relay a program's output")?;
+        match (self.room_to_speak.checked_sub(said.len() as u64), &mut self.running) {
+            (Some(room), _) => self.room_to_speak = room,
+            (None, Some(running)) => running.stop(End::Exceeded(Limit::Output))?,
+            (None, None) => {}
+        }
+        Ok(said)
+    }
+
+    fn feed(&mut self) -> Result<()> {
+        match (&self.running, &mut self.stdin) {
+            (Some(_), Some(stdin)) => stdin.feed(&mut self.backlog).or_judge("relay to a program")?,
+            _ => self.backlog.clear(),
+        }
+        Ok(())
+    }
+
+    fn end_input(&mut self) {
+        if self.backlog.is_empty() {
+            self.stdin = None;
+        }
+    }
+}
+
+/// The last lines of an exchange.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Transcript {
+    pub earlier_lines: u64,
+    pub lines: VecDeque<Said>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Said {
+    pub by_program: bool,
+    pub text: String,
+    #[serde(skip)]
+    is_open: bool,
+}
+
+impl Transcript {
+    const MAX_LINES: usize = 20;
+    const MAX_LINE_BYTES: usize = 200;
+
+    fn add(&mut self, by_program: bool, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            let continues = |last: &mut Said| last.is_open && last.by_program == by_program;
+            let fresh = || Said { by_program, text: String::new(), is_open: true };
+            let mut line = self.lines.pop_back_if(continues).unwrap_or_else(fresh);
+            let words = piece.strip_suffix(b"\n").unwrap_or(piece);
+            let room = Self::MAX_LINE_BYTES.saturating_sub(line.text.len());
+            line.text.push_str(&String::from_utf8_lossy(&words[..words.len().min(room)]));
+            line.is_open = words.len() == piece.len();
+            self.lines.push_back(line);
+            if self.lines.len() > Self::MAX_LINES {
+                self.lines.pop_front();
+                self.earlier_lines += 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Admits runs so that together they fit in memory, and lets one have the machine to itself.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+pub struct Gate {
+    budget: u64,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    reserved: u64,
+    /// Tickets keep the order of arrival, so that small runs cannot starve a large one.
+    next_ticket: u64,
+    now_serving: u64,
+}
+
+pub struct Permit<'a> {
+    gate: &'a Gate,
+    bytes: u64,
+}
+
+impl Gate {
+    pub fn new(budget: u64) -> Self {
+        Self { budget: budget.max(1), state: Mutex::default(), changed: Condvar::new() }
+    }
+
+    /// A run that needs the whole budget or more runs alone.
+    pub fn admit(&self, bytes: u64) -> Permit<'_> {
+        let bytes = bytes.clamp(1, self.budget);
+        let mut state = self.lock();
+        let ticket = state.next_ticket;
+        state.next_ticket += 1;
+        let must_wait =
+            |state: &mut State| state.now_serving != ticket || state.reserved + bytes > self.budget;
+        let mut state = self.changed.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
+        state.now_serving += 1;
+        state.reserved += bytes;
+        self.changed.notify_all();
+        Permit { gate: self, bytes }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Permit<'_> {
+    fn drop(&mut self) {
+        self.gate.lock().reserved -= self.bytes;
+        self.gate.changed.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
+    #[test]
+    fn admitted_runs_fit_the_budget_and_an_oversized_one_is_alone() {
+        let (gate, in_use) = (Gate::new(100), AtomicU64::new(0));
+        std::thread::scope(|scope| {
+            for bytes in [10, 40, 40, 60, 70, 500] {
+                let (gate, in_use) = (&gate, &in_use);
+                scope.spawn(move || {
+                    for _ in 0..200 {
+                        let _permit = gate.admit(bytes);
+                        let others = in_use.fetch_add(bytes, SeqCst);
+                        assert!(others == 0 || others + bytes <= 100, "{others} + {bytes}");
+                        std::thread::yield_now();
+                        in_use.fetch_sub(bytes, SeqCst);
+                    }
+                });
+            }
+        });
+    }
+}

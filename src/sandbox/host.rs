@@ -1,0 +1,51 @@
+//! Questions about the machine itself.
+
+use super::cgroup::counter;
+use super::delegation::inherited_memory_limit;
+use std::io::Read;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+/// Asks one of the user's own tools a question, unconfined: a version manager's shim needs the
+/// home folder to say where the real toolchain is.
+pub fn ask(tool: &Path, args: &[String]) -> Result<String, String> {
+    // Not the current folder: a student's `rust-toolchain.toml` there could name any program.
+    let mut child = Command::new(tool)
+        .args(args)
+        .current_dir("/")
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .map_err(|error| error.to_string())?;
+    let (sender, receiver) = std::sync::mpsc::channel();
+    if let Some(stdout) = child.stdout.take() {
+        std::thread::spawn(move || sender.send(std::io::read_to_string(stdout.take(1 << 16))));
+    }
+    let Ok(answer) = receiver.recv_timeout(Duration::from_secs(60)) else {
+        let _ = child.kill();
+        let _ = child.wait();
+        return Err("it gave no answer in a minute".into());
+    };
+    match child.wait().map_err(|error| error.to_string())? {
+        status if status.success() => answer.map_err(|error| error.to_string()),
+        status => Err(format!("it ended with {status}")),
+    }
+}
+
+/// Bytes that runs can take without pushing the machine, or our container, out of memory.
+pub fn available_memory() -> u64 {
+    let free = counter(Path::new("/proc/meminfo"), "MemAvailable:").map(|kb| kb << 10);
+    let free = free.unwrap_or_else(|| {
+        // SAFETY: `sysconf` takes no pointers and only reads system settings.
+        let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
+        pages.max(0) as u64 * rustix::param::page_size() as u64 / 2
+    });
+    inherited_memory_limit().map_or(free, |limit| limit.min(free))
+}
+
+/// How many processes the kernel has killed for lack of memory since it started.
+pub fn oom_kills() -> u64 {
+    counter(Path::new("/proc/vmstat"), "oom_kill").unwrap_or(0)
+}

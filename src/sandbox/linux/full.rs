@@ -1,0 +1,57 @@
+//! The full tier. The reaper is pid 1 of its own user, mount, pid, network and IPC namespaces.
+
+use super::filesystem::{Filesystem, TEMPORARY, WORK};
+use super::{drop_capabilities, kernel_version, namespaces, seccomp, shared_task_limit};
+use crate::error::{Context, Error, Result};
+use crate::sandbox::command::MAX_TASKS;
+use crate::sandbox::launcher::{Folders, Walls};
+use crate::sandbox::view::View;
+use rustix::process::Pid;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub struct Full {
+    filesystem: Filesystem,
+    task_limit: u64,
+}
+
+impl Full {
+    pub fn new(scratch: &Path) -> Result<Self> {
+        // `kill_all` would otherwise reach every process of the user.
+        if rustix::process::getpid() != Pid::INIT {
+            return Err(Error::judge("the reaper is not in a pid namespace of its own"));
+        }
+        // From Linux 5.14 the limit counts only the tasks in this user namespace.
+        let task_limit = if kernel_version() >= (5, 14) { MAX_TASKS + 2 } else { shared_task_limit() };
+        let filesystem = Filesystem::new(scratch)?;
+        seccomp::install_allow_list()?;
+        Ok(Self { filesystem, task_limit })
+    }
+}
+
+impl Walls for Full {
+    fn prepare(&mut self, view: View) -> Result<PathBuf> {
+        // Or a run could leave a number for the next in the pid counter.
+        let _ = fs::write("/proc/sys/kernel/ns_last_pid", "1");
+        self.filesystem.show(view)?;
+        Ok(self.filesystem.inside(WORK))
+    }
+
+    /// The reaper keeps the host's tree, to mount from. A program cannot get back to it: it has no
+    /// capabilities and no descriptor outside, and may not inspect the reaper, which has both.
+    fn enter(&self) -> Result<Folders> {
+        rustix::process::chroot(&self.filesystem.root).or_judge("enter the sandbox")?;
+        namespaces::leave_root()?;
+        drop_capabilities()?;
+        Ok(Folders { work: WORK.into(), temporary: TEMPORARY.into() })
+    }
+
+    fn task_limit(&self) -> Option<u64> {
+        Some(self.task_limit)
+    }
+
+    fn kill_all(&self, _leader: Pid) {
+        // SAFETY: `kill` takes no pointers. From pid 1, as `new` checked, -1 means this namespace.
+        unsafe { libc::kill(-1, libc::SIGKILL) };
+    }
+}

@@ -1,0 +1,62 @@
+//! Samples a running process tree: its CPU time, its memory and its time spent waiting for a core.
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+
+#[cfg(target_os = "linux")]
+use linux as system;
+#[cfg(target_os = "macos")]
+use macos as system;
+
+#[cfg(target_os = "linux")]
+pub use linux::{children, own_busy_time};
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+/// One look at the tree. The times are running totals, by process or thread id.
+#[derive(Default)]
+struct Sample {
+    cpu: Vec<(i32, Duration)>,
+    waited: Vec<(i32, Duration)>,
+    memory: u64,
+    tasks: u64,
+    active: bool,
+}
+
+/// Totals over all samples, so that what has since exited still counts.
+#[derive(Default)]
+pub struct Meter {
+    cpu: HashMap<i32, Duration>,
+    waited: HashMap<i32, Duration>,
+    pub peak_memory: u64,
+    pub tasks: u64,
+    pub active: bool,
+}
+
+impl Meter {
+    /// Looks at every descendant of `reaper`.
+    pub fn sample(&mut self, reaper: i32) {
+        let sample = system::sample(reaper, self.peak_memory);
+        self.cpu.extend(sample.cpu);
+        self.waited.extend(sample.waited);
+        self.peak_memory = self.peak_memory.max(sample.memory);
+        self.tasks = sample.tasks;
+        self.active = sample.active;
+    }
+
+    pub fn cpu(&self) -> Duration {
+        self.cpu.values().sum()
+    }
+
+    pub fn waited(&self) -> Duration {
+        self.waited.values().sum()
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn own_busy_time() -> Duration {
+    Duration::ZERO
+}

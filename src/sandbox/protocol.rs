@@ -1,0 +1,118 @@
+//! The messages between `grade` and a cell's launcher, and the socket that carries them.
+
+use super::cgroup::Cgroup;
+use super::command::{Limits, Role};
+use super::tier::Tier;
+use super::view::View;
+use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// The first message.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub tier: Tier,
+    pub role: Role,
+    pub temporary_folder: PathBuf,
+    /// The cgroup to make the cell's own beneath.
+    pub parent_cgroup: Cgroup,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Wipe what the last run left, and show these files to the next.
+    Prepare(View),
+    /// Comes with standard input, output and error.
+    Start(Launch),
+    Stop,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Launch {
+    /// Empty for a rehearsal, which is confined like any run and then exits.
+    pub argv: Vec<String>,
+    pub env: Vec<(String, String)>,
+    pub limits: Limits,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    Ready(Ready),
+    /// Comes with the working folder.
+    Prepared,
+    /// Every process of the run is gone.
+    Ended(Ended),
+    /// The sandbox's own fault, never the program's.
+    Failed(String),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Ready {
+    /// The process that every run descends from.
+    pub reaper: i32,
+    pub scratch: PathBuf,
+    pub cgroup: Cgroup,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Ended {
+    pub wait_status: i32,
+    pub cpu: Duration,
+    /// Peak resident bytes of the largest process.
+    pub memory: u64,
+}
+
+/// Length-prefixed JSON, with up to three descriptors a message.
+pub struct Channel(pub UnixStream);
+
+impl Channel {
+    pub fn send(&self, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
+        let body = serde_json::to_vec(message)?;
+        let frame = [&(body.len() as u32).to_ne_bytes(), &body[..]].concat();
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        if !fds.is_empty() {
+            control.push(SendAncillaryMessage::ScmRights(fds));
+        }
+        let sent = rustix::io::retry_on_intr(|| {
+            net::sendmsg(&self.0, &[IoSlice::new(&frame)], &mut control, SendFlags::empty())
+        })?;
+        (&self.0).write_all(&frame[sent..])
+    }
+
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut length = [0; 4];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let received = rustix::io::retry_on_intr(|| {
+            let buffers = &mut [IoSliceMut::new(&mut length)];
+            net::recvmsg(&self.0, buffers, &mut control, RecvFlags::empty())
+        })?;
+        let mut fds = Vec::new();
+        for message in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(rights) = message {
+                fds.extend(rights);
+            }
+        }
+        for fd in &fds {
+            rustix::io::fcntl_setfd(fd, rustix::io::FdFlags::CLOEXEC)?;
+        }
+        (&self.0).read_exact(&mut length[received.bytes..])?;
+        let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+        (&self.0).read_exact(&mut body)?;
+        Ok((serde_json::from_slice(&body)?, fds))
+    }
+}
+
+impl AsFd for Channel {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
