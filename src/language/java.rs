@@ -1,0 +1,69 @@
+//! Lets a Java class have any name and package.
+
+use super::source::Source;
+use cafebabe::MethodAccessFlags;
+use regex_lite::Regex;
+use std::path::Path;
+
+/// The public top-level type, which javac wants the file to be named after.
+pub fn public_type(source: &[u8]) -> Option<String> {
+    let text = String::from_utf8_lossy(source);
+    // Comments and literals come first, so that what they hold is passed over.
+    let tokens = r#"//.*|(?s:/\*.*?\*/)|(?s:""".*?""")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w$\u{80}-\u{10ffff}]+|[{};]"#;
+    let (mut depth, mut is_public, mut name_is_next) = (0, false, false);
+    for token in Regex::new(tokens).ok()?.find_iter(&text).map(|token| token.as_str()) {
+        match token {
+            _ if token.starts_with(['/', '"', '\'']) => {}
+            "{" => depth += 1,
+            "}" => depth -= 1,
+            _ if depth != 0 => {}
+            ";" => is_public = false,
+            name if name_is_next => return Some(name.to_owned()).filter(|name| name.len() < 200),
+            "public" => is_public = true,
+            "class" | "interface" | "enum" | "record" => name_is_next = is_public,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// The class with a `main` method, read from the compiled classes.
+pub fn main_class(source: &Source, classes: &Path) -> Result<String, String> {
+    let files = walkdir::WalkDir::new(classes).into_iter().flatten();
+    let candidates = files.filter_map(|entry| launchable(&std::fs::read(entry.path()).ok()?));
+    let rank = |(class, is_classic): &(String, bool)| {
+        let simple = class.rsplit('.').next().unwrap_or(class);
+        let has_own_file =
+            source.files.keys().any(|file| Path::new(file).file_stem().is_some_and(|stem| stem == simple));
+        (
+            Some(class) == source.entry.as_ref(),
+            *is_classic,
+            simple == "Main",
+            has_own_file,
+            !simple.contains('$'),
+        )
+    };
+    let mut ranked: Vec<_> = candidates.map(|candidate| (rank(&candidate), candidate.0)).collect();
+    ranked.sort();
+    match &ranked[..] {
+        [] => Err("No class has a `public static void main(String[] args)` method.".into()),
+        [.., (next, one), (best, other)] if next == best => {
+            Err(format!("Both {one} and {other} have a main method. Call the one to run `Main`."))
+        }
+        [.., (_, class)] => Ok(class.clone()),
+    }
+}
+
+/// The class's name if it has a `main`, and whether that is the kind that every Java can start.
+fn launchable(class_file: &[u8]) -> Option<(String, bool)> {
+    const JAVA_25: u16 = 69;
+    let mut options = cafebabe::ParseOptions::default();
+    let class = cafebabe::parse_class_with_options(class_file, options.parse_bytecode(false)).ok()?;
+    let mains = || class.methods.iter().filter(|method| method.name == "main");
+    let is_classic = mains().any(|method| {
+        method.access_flags.contains(MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC)
+            && method.descriptor.to_string() == "([Ljava/lang/String;)V"
+    });
+    let is_modern = class.major_version >= JAVA_25 && mains().next().is_some();
+    (is_classic || is_modern).then(|| (class.this_class.to_string().replace('/', "."), is_classic))
+}

@@ -1,0 +1,17 @@
+//! Turns a source into a `Program`. Each language is a row of `languages.toml`.
+
+mod builder;
+mod catalog;
+mod crash;
+mod entry;
+mod java;
+mod program;
+mod row;
+mod source;
+mod toolchain;
+
+pub use builder::{Builder, Built};
+pub use catalog::Catalog;
+pub use program::Program;
+pub use row::Language;
+pub use source::{Source, SourceSpec, is_executable};

@@ -1,0 +1,127 @@
+//! One language, as data.
+
+use crate::text::units::MB;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// docs/languages.md describes each key and placeholder.
+#[derive(Debug, Clone, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip_deserializing)]
+    pub id: String,
+    pub like: Option<String>,
+    pub name: String,
+    pub aliases: Vec<String>,
+    pub extensions: Vec<String>,
+    pub companions: Vec<String>,
+    pub shebang: Option<String>,
+    pub project_file: Option<String>,
+    pub install: String,
+    pub tools: BTreeMap<String, Tool>,
+    pub expose: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub links: BTreeMap<String, String>,
+    pub values: BTreeMap<String, String>,
+    pub compile: Option<String>,
+    pub flags: Vec<String>,
+    pub keep: Keep,
+    pub entry: Entry,
+    pub run: String,
+    pub version: Option<String>,
+    pub bonus: Bonus,
+    pub hello: Option<String>,
+    pub hello_file: Option<String>,
+    pub hello_support: BTreeMap<String, String>,
+    pub out_of_memory: Option<String>,
+    pub out_of_memory_status: Option<i32>,
+    pub reasons: Vec<(String, String)>,
+    pub exit_reasons: BTreeMap<String, String>,
+    /// The extensions of the row that this one is `like`, which it reads but is not chosen by.
+    #[serde(skip_deserializing)]
+    pub inherited_extensions: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tool {
+    pub find: Vec<String>,
+    pub locate: Option<String>,
+    pub beside: Option<String>,
+}
+
+/// What a build leaves as the program.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Keep {
+    #[default]
+    Out,
+    Sources,
+    Everything,
+}
+
+/// What `{main}` stands for when the program runs.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Entry {
+    #[default]
+    File,
+    JavaClass,
+    CargoBinary,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Bonus {
+    time_factor: f64,
+    extra_seconds: f64,
+    memory_factor: f64,
+    extra_mb: f64,
+}
+
+impl Default for Bonus {
+    fn default() -> Self {
+        Bonus { time_factor: 1.0, extra_seconds: 0.0, memory_factor: 1.0, extra_mb: 0.0 }
+    }
+}
+
+impl Bonus {
+    pub fn time(&self, limit: Duration) -> Duration {
+        limit.mul_f64(self.time_factor) + Duration::from_secs_f64(self.extra_seconds)
+    }
+
+    pub fn memory(&self, limit: u64) -> u64 {
+        (limit as f64 * self.memory_factor + self.extra_mb * MB as f64) as u64
+    }
+
+    pub(super) fn is_sane(&self) -> bool {
+        [self.time_factor, self.memory_factor].iter().all(|factor| (1.0..=1e3).contains(factor))
+            && [self.extra_seconds, self.extra_mb].iter().all(|extra| (0.0..=1e6).contains(extra))
+    }
+}
+
+impl Language {
+    /// Extensions of the files that are handed to the compiler.
+    pub fn source_extensions(&self) -> impl Iterator<Item = &str> {
+        self.extensions.iter().chain(&self.inherited_extensions).map(String::as_str)
+    }
+
+    pub fn is_source(&self, file: &str) -> bool {
+        extension(file).is_some_and(|found| self.source_extensions().any(|it| it.eq_ignore_ascii_case(found)))
+    }
+
+    pub fn is_companion(&self, file: &str) -> bool {
+        extension(file).is_some_and(|found| self.companions.iter().any(|it| it.eq_ignore_ascii_case(found)))
+    }
+
+    /// Whether `id` names this language or the one that it is a variant of.
+    pub fn answers_to(&self, id: &str) -> bool {
+        let is_variant = self.extensions.is_empty() && self.like.as_deref() == Some(id);
+        self.id == id || is_variant || self.aliases.iter().any(|alias| alias == id)
+    }
+}
+
+pub fn extension(file: &str) -> Option<&str> {
+    std::path::Path::new(file).extension()?.to_str()
+}
