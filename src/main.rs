@@ -1,3 +1,5 @@
+mod check;
+mod problem;
 mod error;
 mod language;
 mod sandbox;

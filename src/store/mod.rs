@@ -1,6 +1,7 @@
 //! The cache. Files and folders are named by their content and checked when they are used, and
 //! small records point to them, so a damaged or half-written entry is only a miss.
 
+pub mod archive;
 mod digest;
 mod files;
 mod memo;

@@ -1,0 +1,106 @@
+//! A few short lines out of a text of any size.
+
+use crate::sandbox::Content;
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+
+const LINES_BEFORE: usize = 2;
+const LINES_AROUND: usize = 6;
+const LINE_BYTES: u64 = 96;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Excerpt {
+    /// Counted from 1.
+    pub first_line: u64,
+    pub lines: Vec<String>,
+    /// The line, and the byte in it, that the excerpt is about. It may lie just past either end.
+    pub mark: Option<(usize, usize)>,
+    pub continues: bool,
+}
+
+impl Excerpt {
+    pub fn start(content: &Content, lines: usize) -> io::Result<Excerpt> {
+        Self::read(content, (1, 0), lines, None)
+    }
+
+    /// The lines around an offset, or else the first ones.
+    pub fn around(content: &Content, offset: Option<u64>) -> io::Result<Excerpt> {
+        let Some(offset) = offset else { return Self::start(content, LINES_AROUND) };
+        let mut before = BufReader::new(content.open()?.take(offset + 1));
+        let (mut starts, mut latest) = (VecDeque::new(), (1, 0));
+        while latest.1 <= offset {
+            starts.push_back(latest);
+            starts.drain(..starts.len().saturating_sub(LINES_BEFORE + 1));
+            match before.skip_until(b'\n')? {
+                0 => break,
+                length => latest = (latest.0 + 1, latest.1 + length as u64),
+            }
+        }
+        Self::read(content, starts[0], LINES_AROUND, Some(offset))
+    }
+
+    fn read(content: &Content, first: (u64, u64), count: usize, mark: Option<u64>) -> io::Result<Excerpt> {
+        let mut excerpt = Excerpt { first_line: first.0, ..Excerpt::default() };
+        let (mut reader, mut start, size) = (BufReader::new(content.open()?), first.1, content.size());
+        while start < size && excerpt.lines.len() < count {
+            reader.seek(SeekFrom::Start(start))?;
+            let next = start + reader.skip_until(b'\n')?.max(1) as u64;
+            let mut text = |from: u64, to: u64| {
+                let mut bytes = Vec::new();
+                reader.seek(SeekFrom::Start(from))?;
+                reader.by_ref().take(to - from).read_to_end(&mut bytes)?;
+                io::Result::Ok(String::from_utf8_lossy(&bytes).into_owned())
+            };
+            let ends_open = text(next - 1, next)? != "\n";
+            let end = if ends_open { next } else { next - 1 };
+            let mut marked = mark.filter(|mark| (start..=end).contains(mark));
+            let mut from = start.max(marked.unwrap_or(0).saturating_sub(LINE_BYTES / 2));
+            let to = end.min(from + LINE_BYTES);
+            if end - start <= LINE_BYTES {
+                from = start;
+            }
+            // Two characters can differ after their first byte.
+            for _ in 0..3 {
+                marked = match marked {
+                    Some(at) if at > from && text(from, at)?.ends_with('\u{fffd}') => Some(at - 1),
+                    whole => whole,
+                };
+            }
+            let mut line = if from > start { "…".to_owned() } else { String::new() };
+            line += &text(from, marked.unwrap_or(from))?;
+            excerpt.mark = excerpt.mark.or(marked.map(|_| (excerpt.lines.len(), line.len())));
+            line += &text(marked.unwrap_or(from), to)?;
+            excerpt.lines.push(if to < end { line + "…" } else { line });
+            start = next;
+        }
+        excerpt.mark = excerpt.mark.or(mark.map(|_| (excerpt.lines.len(), 0)));
+        excerpt.continues = start < size;
+        Ok(excerpt)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn marked(text: &str, offset: usize) -> (u64, String) {
+        let mut excerpt = Excerpt::around(&text.as_bytes().to_vec().into(), Some(offset as u64)).unwrap();
+        let (line, column) = excerpt.mark.unwrap();
+        excerpt.lines.resize(excerpt.lines.len().max(line + 1), String::new());
+        excerpt.lines[line].insert(column, '^');
+        (excerpt.first_line, excerpt.lines.join("/"))
+    }
+
+    #[test]
+    fn the_mark_is_found_wherever_it_lies() {
+        assert_eq!(marked("", 0), (1, "^".into()));
+        assert_eq!(marked("ab", 2), (1, "ab^".into()));
+        assert_eq!(marked("ab\n", 2), (1, "ab^".into()));
+        assert_eq!(marked("ab\n", 3), (1, "ab/^".into()));
+        assert_eq!(marked("a\nb\nc\nd\ne\n", 6), (2, "b/c/^d/e".into()));
+        assert_eq!(marked("가나", 5), (1, "가^나".into()));
+        let (_, long) = marked(&format!("{0}x{0}", "a".repeat(100_000)), 100_000);
+        assert!(long.contains("a^xa") && long.len() < 120, "{long}");
+    }
+}

@@ -1,0 +1,13 @@
+//! Turns a program's output into a verdict: by comparing it, or by reading what a checker said.
+
+mod comparison;
+mod excerpt;
+mod number;
+mod protocol;
+mod scanner;
+mod verdict;
+
+pub use comparison::{Comparison, Spacing};
+pub use excerpt::Excerpt;
+pub use protocol::{ANSWER, Credit, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, Protocol, Ruling, Testimony};
+pub use verdict::Verdict;

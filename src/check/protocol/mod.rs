@@ -1,0 +1,105 @@
+//! How checkers and interactors are called, and how their endings are read. One file a protocol.
+
+mod baekjoon;
+mod cms;
+mod icpc;
+mod testlib;
+
+use super::verdict::Verdict;
+use crate::sandbox::{End, Outcome, Workdir};
+use serde::{Deserialize, Serialize};
+
+/// Names in a checker's working folder.
+pub const INPUT: &str = "input";
+pub const ANSWER: &str = "answer";
+pub const OUTPUT: &str = "output";
+pub const FEEDBACK: &str = "feedback/";
+pub const NEXT_PASS: &str = "feedback/nextpass.in";
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    /// Arguments: input, output, answer. Exit 0 accepts, 1 and 2 reject.
+    #[default]
+    Testlib,
+    /// Arguments: input, answer, feedback folder; the output on stdin. Exit 42 accepts, 43 rejects.
+    Icpc,
+    /// Arguments: input, answer, output. Prints a score from 0 to 1.
+    Cms,
+    /// Arguments: input, answer, output. Exit 0 accepts; a failed assertion rejects.
+    Baekjoon,
+}
+
+/// What an ended checker or interactor left.
+pub struct Testimony<'a> {
+    pub outcome: &'a Outcome,
+    pub stdout: &'a str,
+    pub workdir: &'a Workdir,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Credit {
+    /// A share of the test's points, from 0 to 1.
+    Share(f64),
+    Points(f64),
+}
+
+#[derive(Debug, Clone)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub credit: Option<Credit>,
+    pub message: String,
+}
+
+impl Ruling {
+    pub fn new(verdict: Verdict, message: &str) -> Ruling {
+        Ruling { verdict, credit: None, message: message.trim().to_owned() }
+    }
+
+    /// Credit of nothing is a wrong answer.
+    fn partial(credit: Credit, message: &str) -> Ruling {
+        match credit {
+            Credit::Share(0.0) | Credit::Points(0.0) => Ruling::new(Verdict::WrongAnswer, message),
+            _ => Ruling { credit: Some(credit), ..Ruling::new(Verdict::Accepted, message) },
+        }
+    }
+}
+
+trait Dialect {
+    fn arguments(&self) -> &'static [&'static str];
+    /// The error completes "the checker …".
+    fn ruling(&self, testimony: &Testimony) -> Result<Ruling, String>;
+}
+
+impl Protocol {
+    fn dialect(self) -> &'static dyn Dialect {
+        match self {
+            Protocol::Testlib => &testlib::Testlib,
+            Protocol::Icpc => &icpc::Icpc,
+            Protocol::Cms => &cms::Cms,
+            Protocol::Baekjoon => &baekjoon::Baekjoon,
+        }
+    }
+
+    /// A checker that is not given the output by name reads it on standard input.
+    pub fn arguments(self) -> &'static [&'static str] {
+        self.dialect().arguments()
+    }
+
+    /// The error completes "the checker …".
+    pub fn ruling(self, testimony: &Testimony) -> Result<Ruling, String> {
+        self.dialect().ruling(testimony)
+    }
+
+    /// Whether an interactor that ended so has certainly rejected the program, or failed.
+    pub fn is_final(self, outcome: &Outcome) -> bool {
+        match self {
+            Protocol::Icpc => outcome.end != End::Exited(icpc::ACCEPT),
+            _ => !outcome.succeeded() && !testlib::gives_credit(outcome),
+        }
+    }
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.split_whitespace().next()?.parse().ok().filter(|number: &f64| number.is_finite())
+}

@@ -1,0 +1,49 @@
+//! testlib, as on Codeforces and Polygon.
+
+use super::{ANSWER, Credit, Dialect, INPUT, OUTPUT, Ruling, Testimony, number};
+use crate::check::Verdict;
+use crate::sandbox::{End, Outcome};
+
+const POINTS: i32 = 7;
+const PARTIAL: &str = "partially correct (";
+
+pub struct Testlib;
+
+/// What follows `start` on the last line that begins with it. Debug text may come before.
+fn after<'a>(stderr: &'a str, start: &str) -> Option<&'a str> {
+    stderr.lines().rev().find_map(|line| line.strip_prefix(start))
+}
+
+pub fn gives_credit(outcome: &Outcome) -> bool {
+    outcome.end == End::Exited(POINTS) || after(&outcome.stderr, PARTIAL).is_some()
+}
+
+impl Dialect for Testlib {
+    fn arguments(&self) -> &'static [&'static str] {
+        &[INPUT, OUTPUT, ANSWER]
+    }
+
+    fn ruling(&self, testimony: &Testimony) -> Result<Ruling, String> {
+        let (end, said) = (testimony.outcome.end, &testimony.outcome.stderr);
+        let End::Exited(status) = end else { return Err(end.to_string()) };
+        // Its exit status collides with the others, so only the message tells.
+        let percent = after(said, PARTIAL).and_then(|rest| rest.split(')').next()?.parse::<u8>().ok());
+        if let Some(percent) = percent.filter(|&it| [0, 50].contains(&(status - i32::from(it)))) {
+            return match percent {
+                0..=100 => Ok(Ruling::partial(Credit::Share(f64::from(percent) / 100.0), said)),
+                _ => Err(format!("gave {percent} per cent")),
+            };
+        }
+        match status {
+            0 => Ok(Ruling::new(Verdict::Accepted, said)),
+            1 => Ok(Ruling::new(Verdict::WrongAnswer, said)),
+            2 | 4 | 8 => Ok(Ruling::new(Verdict::PresentationError, said)),
+            3 => Err("found a fault in the test or in itself".into()),
+            POINTS => match after(said, "points ").and_then(number).filter(|points| *points >= 0.0) {
+                Some(points) => Ok(Ruling::partial(Credit::Points(points), said)),
+                None => Err("gave points but no number".into()),
+            },
+            _ => Err(end.to_string()),
+        }
+    }
+}

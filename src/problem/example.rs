@@ -1,0 +1,111 @@
+//! An example solution, and what its author says that it gets.
+
+use crate::check::Verdict;
+use crate::language::SourceSpec;
+use crate::text::units::show_points;
+
+#[derive(Debug, Clone)]
+pub struct Example {
+    /// Its path in the problem's folder.
+    pub name: String,
+    pub source: SourceSpec,
+    /// It makes the answers.
+    pub is_reference: bool,
+    pub expected: Expectation,
+    /// Another language to try, where the format leaves that unclear.
+    pub fallback_language: Option<&'static str>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Expectation {
+    /// What the submission's own verdict may be. Empty if that is left to the rules.
+    pub verdicts: Vec<Verdict>,
+    pub rules: Vec<Rule>,
+    /// Either the verdict or the rules suffice, for formats whose tools disagree.
+    pub is_lenient: bool,
+    /// Some of the points, but not all.
+    pub is_partial: bool,
+    /// Whether it bounds an inferred time limit from below and from above, if the author says.
+    pub bounds_time: Option<(bool, bool)>,
+}
+
+/// A demand on the tests of one group, or on all.
+#[derive(Debug, Clone, Default)]
+pub struct Rule {
+    /// The name of a group or of a test.
+    pub scope: Option<String>,
+    /// Every test gets one of these. Empty permits all.
+    pub permitted: Vec<Verdict>,
+    /// Some test gets one of these. Empty requires none.
+    pub required: Vec<Verdict>,
+    pub score: Option<(f64, f64)>,
+    /// Part of what the checker says of some test.
+    pub message: Option<String>,
+}
+
+impl Rule {
+    pub fn covers(&self, test: &str) -> bool {
+        let is_in = |scope: &String| test.strip_prefix(scope).is_some_and(|it| it.is_empty() || it.starts_with('/'));
+        self.scope.as_ref().is_none_or(is_in)
+    }
+
+    pub fn permits(&self, verdict: Verdict) -> bool {
+        self.permitted.is_empty() || self.permitted.contains(&verdict)
+    }
+}
+
+impl Expectation {
+    pub fn verdict(verdicts: &[Verdict]) -> Expectation {
+        Expectation { verdicts: verdicts.to_vec(), ..Expectation::default() }
+    }
+
+    pub fn partial() -> Expectation {
+        Expectation { is_partial: true, ..Expectation::default() }
+    }
+
+    fn general_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().filter(|rule| rule.scope.is_none())
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        let only_accepted = |verdicts: &[Verdict]| verdicts == [Verdict::Accepted];
+        !self.is_partial
+            && (only_accepted(&self.verdicts) || self.general_rules().any(|rule| only_accepted(&rule.permitted)))
+    }
+
+    pub fn is_too_slow(&self) -> bool {
+        self.verdicts == [Verdict::TimeLimit] || self.rules.iter().any(|rule| rule.required == [Verdict::TimeLimit])
+    }
+
+    pub fn score(&self) -> Option<(f64, f64)> {
+        self.general_rules().find_map(|rule| rule.score)
+    }
+
+    /// The verdicts that the submission as a whole may get. Empty if any will do.
+    pub fn overall(&self) -> Vec<Verdict> {
+        let from_rules = self.general_rules().flat_map(|rule| [&rule.required, &rule.permitted]);
+        std::iter::once(&self.verdicts).chain(from_rules).find(|set| !set.is_empty()).cloned().unwrap_or_default()
+    }
+
+    /// A few words, such as "WA", "TLE or RE" or "score 40".
+    pub fn label(&self) -> String {
+        match self.score() {
+            Some((low, high)) if low == high => return format!("score {}", show_points(low)),
+            Some((low, high)) => return format!("score {} to {}", show_points(low), show_points(high)),
+            None if self.is_partial => return "partial".into(),
+            None => {}
+        }
+        let all = self.overall();
+        // A verdict that only stands in for another goes without saying.
+        let is_implied = |verdict: &Verdict| match verdict {
+            Verdict::PresentationError => all.contains(&Verdict::WrongAnswer),
+            Verdict::MemoryLimit => all.contains(&Verdict::RuntimeError),
+            Verdict::OutputLimit => all.len() > 1,
+            _ => false,
+        };
+        let mut named: Vec<Verdict> = all.iter().copied().filter(|verdict| !is_implied(verdict)).collect();
+        named.sort();
+        named.dedup();
+        if named.is_empty() { "any".into() } else { Verdict::either(&named) }
+    }
+}

@@ -1,0 +1,91 @@
+//! Ways to look through a problem's folder that all formats share.
+
+use crate::error::{Context, Result};
+use crate::language::SourceSpec;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+const HEADERS: [&str; 3] = ["h", "hh", "hpp"];
+const NOT_PROGRAMS: [&str; 13] =
+    ["md", "txt", "yaml", "desc", "bin", "exe", "out", "o", "class", "pyc", "disabled", "h", "hpp"];
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Editors' and systems' own files.
+pub fn is_clutter(name: &str) -> bool {
+    name.starts_with(['.', '#']) || name.ends_with('~') || ["__MACOSX", "__pycache__"].contains(&name)
+}
+
+/// Sorted by name. A folder that is not there has none.
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let listed = folder.read_dir().and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = listed.or_unreadable(folder)?;
+    paths.retain(|path| !is_clutter(&file_name(path)));
+    paths.sort();
+    Ok(paths)
+}
+
+/// The entries that may be programs: not notes, headers or what a compiler left.
+pub fn programs(folder: &Path) -> Result<Vec<PathBuf>> {
+    Ok(entries(folder)?.into_iter().filter(|path| !NOT_PROGRAMS.contains(&&*extension(path))).collect())
+}
+
+/// Every file beneath a folder, by its name there.
+pub fn files(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let mut files = Vec::new();
+    if folder.is_dir() {
+        let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|entry| !is_clutter(&entry.file_name().to_string_lossy())) {
+            let path = entry.or_unreadable(folder)?.into_path();
+            if path.is_file() {
+                files.push((path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned(), path));
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// `include/<language>/`.
+pub fn includes(folder: &Path) -> Result<BTreeMap<String, Vec<(String, PathBuf)>>> {
+    let languages = entries(&folder.join("include"))?;
+    languages.iter().filter(|it| it.is_dir()).map(|it| Ok((file_name(it), files(it)?))).collect()
+}
+
+/// A problem's own program. A lone file may include the headers beside it or in `shared`.
+pub fn jury_program(path: &Path, shared: &Path) -> Result<SourceSpec> {
+    let mut spec = SourceSpec::trusted(path);
+    if path.join("run").is_file() || path.join("build").is_file() {
+        spec.language = Some("scripts".into());
+    } else if path.is_file() && ["c", "cc", "cpp", "cxx", "c++"].contains(&&*extension(path)) {
+        let near = [entries(path.parent().unwrap_or(shared))?, entries(shared)?].concat();
+        let headers = near.into_iter().filter(|it| HEADERS.contains(&&*extension(it)) && it.is_file());
+        spec.extra_files = headers.map(|it| (file_name(&it), it)).collect();
+    } else if let Some(language) = [("ctd", "checktestdata"), ("viva", "viva")].iter().find(|it| it.0 == extension(path)) {
+        spec.language = Some(language.1.into());
+    }
+    Ok(spec)
+}
+
+/// Files such as `statement.ko.md`, by language code. One with no code counts as English.
+pub fn statements(folder: &Path, base: &str) -> Result<BTreeMap<String, PathBuf>> {
+    let language = |path: &PathBuf| match stem(path).strip_prefix(base)? {
+        _ if !["md", "tex", "txt"].contains(&&*extension(path)) => None,
+        "" => Some("en".to_owned()),
+        rest => rest.strip_prefix('.').map(Into::into),
+    };
+    Ok(entries(folder)?.into_iter().filter_map(|path| Some((language(&path)?, path))).collect())
+}

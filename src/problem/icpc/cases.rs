@@ -1,0 +1,133 @@
+//! Collects the tests in `data/`, for either version's groups.
+
+use super::yaml::Yaml;
+use crate::check::{Comparison, Spacing};
+use crate::error::{Error, Result};
+use crate::problem::{Problem, Test, folder};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+const MAX_DEPTH: usize = 20;
+
+pub struct Cases<'a> {
+    pub problem: &'a Problem,
+    pub data: &'a Path,
+    /// The package's own arguments for the output validator.
+    flags: Vec<String>,
+    pub tests: Vec<Test>,
+}
+
+/// The arguments that a folder or a test sets, over those that it inherits.
+#[derive(Clone, Default)]
+pub struct Arguments {
+    submission: Vec<String>,
+    input_validators: BTreeMap<String, Vec<String>>,
+    output_validator: Vec<String>,
+}
+
+impl Arguments {
+    pub fn overridden_by(&self, yaml: &Yaml) -> Result<Arguments> {
+        let mut own = self.clone();
+        let either = |stem: &str| yaml.get(&format!("{stem}_args")).or(yaml.get(&format!("{stem}_flags")));
+        let (args, input, output) = (yaml.get("args"), either("input_validator"), either("output_validator"));
+        if args.is_set() {
+            own.submission = args.words()?;
+        }
+        if output.is_set() {
+            own.output_validator = if output.value.is_object() { output.get("flags") } else { output }.words()?;
+        }
+        own.input_validators = match input.value.is_object() {
+            true if input.get("flags").is_set() => [(input.get("name").text().unwrap_or_default(), input.get("flags").words()?)].into(),
+            true => input.entries().into_iter().map(|(name, args)| Ok((name, args.words()?))).collect::<Result<_>>()?,
+            false if input.is_set() => [(String::new(), input.words()?)].into(),
+            false => own.input_validators,
+        };
+        Ok(own)
+    }
+}
+
+impl<'a> Cases<'a> {
+    pub fn new(problem: &'a Problem, data: &'a Path, flags: Vec<String>) -> Self {
+        Self { problem, data, flags, tests: Vec::new() }
+    }
+
+    pub fn yaml(&self, path: &Path) -> Result<Yaml> {
+        Yaml::read(path, &self.problem.constants)
+    }
+
+    pub fn name_of(&self, path: &Path) -> String {
+        path.strip_prefix(self.data).unwrap_or(path).to_string_lossy().into_owned()
+    }
+
+    /// A folder's inputs and subfolders, in test order.
+    pub fn children(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        if self.name_of(folder).matches('/').count() > MAX_DEPTH {
+            let message = format!("{} is nested more than {MAX_DEPTH} deep", folder.display());
+            return Err(Error::input(message).help("look for a link that leads back up"));
+        }
+        let mut entries = folder::entries(folder)?;
+        let is_lone = |path: &&PathBuf| path.extension() == Some("ans".as_ref()) && !path.with_extension("in").exists();
+        if let Some(lone) = entries.iter().find(is_lone) {
+            return Err(Error::input(format!("{} has no input", lone.display())).help("add the .in file, or remove this"));
+        }
+        entries.retain(|path| match path.is_dir() {
+            _ if folder::file_name(path).starts_with('-') => false,
+            true if folder == self.data => path.ends_with("sample") || path.ends_with("secret"),
+            true => folder::extension(path) != "files",
+            false => path.extension() == Some("in".as_ref()),
+        });
+        entries.sort_by_key(|path| if path.is_dir() { folder::file_name(path) } else { folder::stem(path) });
+        Ok(entries)
+    }
+
+    /// Adds the test with this input, and returns its position.
+    pub fn add(&mut self, input: &Path, inherited: &Arguments) -> Result<usize> {
+        let (answer, name) = (input.with_extension("ans"), self.name_of(&input.with_extension("")));
+        if !answer.exists() && self.problem.interactor.is_none() {
+            return Err(Error::input(format!("{} has no answer", input.display())).help(format!("add {}", answer.display())));
+        }
+        let arguments = inherited.overridden_by(&self.yaml(&input.with_extension("yaml"))?)?;
+        let flags = [&self.flags[..], &arguments.output_validator].concat();
+        let mut test = Test {
+            is_sample: name.starts_with("sample/"),
+            name,
+            input: input.into(),
+            answer,
+            args: arguments.submission,
+            validator_args: arguments.input_validators,
+            files: folder::files(&input.with_extension("files"))?,
+            ..Test::default()
+        };
+        if self.problem.checkers.is_empty() && self.problem.interactor.is_none() {
+            test.comparison = default_validator(&flags).map_err(|cause| {
+                Error::input(format!("{}: the default validator {cause}", input.display()))
+                    .help("correct the flags in problem.yaml or in the test's group")
+            })?;
+        } else {
+            test.checker_args = flags;
+        }
+        self.tests.push(test);
+        Ok(self.tests.len() - 1)
+    }
+}
+
+fn default_validator(flags: &[String]) -> Result<Comparison, String> {
+    let mut comparison =
+        Comparison { spacing: Spacing::Tokens, ignore_case: true, bad_spacing_is_wrong: true, ..Comparison::default() };
+    let mut words = flags.iter();
+    while let Some(flag) = words.next() {
+        let mut tolerance = || {
+            let number = words.next().and_then(|word| word.parse().ok()).filter(|it: &f64| *it >= 0.0);
+            number.map(Some).ok_or(format!("needs a number after `{flag}`"))
+        };
+        match flag.as_str() {
+            "case_sensitive" => comparison.ignore_case = false,
+            "space_change_sensitive" => comparison.spacing = Spacing::Exact,
+            "float_absolute_tolerance" => comparison.absolute_tolerance = tolerance()?,
+            "float_relative_tolerance" => comparison.relative_tolerance = tolerance()?,
+            "float_tolerance" => [comparison.absolute_tolerance, comparison.relative_tolerance] = [tolerance()?; 2],
+            _ => return Err(format!("has no flag `{flag}`")),
+        }
+    }
+    Ok(comparison)
+}

@@ -1,0 +1,75 @@
+//! Legacy groups: every folder is one, and inherits each key of `testdata.yaml` from above.
+
+use super::cases::{Arguments, Cases};
+use super::yaml::Yaml;
+use crate::error::Result;
+use crate::problem::{Aggregate, Format, Group, Node, Passes, Scoring};
+use std::path::Path;
+
+pub const FILE: &str = "testdata.yaml";
+
+pub fn read(cases: &mut Cases, checker_scores: bool) -> Result<Group> {
+    let scoring = match cases.problem.format {
+        _ if checker_scores => Scoring::ByChecker,
+        Format::Icpc2025 if cases.problem.is_scored => Scoring::UpToPoints,
+        _ => Scoring::PassFail,
+    };
+    // A draft of 2025-09 kept this file, but scored as its successor does.
+    let is_draft = cases.problem.format == Format::Icpc2025 && !cases.data.join(FILE).exists();
+    let mut root = Reader { scoring, is_draft }.group(cases, cases.data, &[], &Arguments::default())?;
+    root.pays_only_if_passed = !is_draft;
+    Ok(root)
+}
+
+struct Reader {
+    scoring: Scoring,
+    is_draft: bool,
+}
+
+impl Reader {
+    fn group(&self, cases: &mut Cases, folder: &Path, above: &[Yaml], arguments: &Arguments) -> Result<Group> {
+        let own = cases.yaml(&folder.join(FILE))?;
+        let (arguments, lineage) = (arguments.overridden_by(&own)?, [above, std::slice::from_ref(&own)].concat());
+        let key = |name: &str| lineage.iter().fold(own.get(name), |found, yaml| yaml.get(name).or(found));
+        if key("grading").text().is_some_and(|grading| grading != "default") {
+            return Err(key("grading").blame("custom graders are not supported"));
+        }
+        let mut group = Group { name: cases.name_of(folder), range: key("range").range()?, ..Group::default() };
+        let mut ignores_sample = self.is_draft;
+        let flags = [key("grader_flags"), own.get("scoring").get("aggregation")];
+        for (flag, origin) in flags.iter().flat_map(|yaml| yaml.words().into_iter().flatten().map(move |it| (it, yaml))) {
+            match flag.as_str() {
+                "sum" => group.aggregate = Aggregate::Sum,
+                "min" => group.aggregate = Aggregate::Min,
+                "max" => group.aggregate = Aggregate::Max,
+                "avg" => group.aggregate = Aggregate::Average,
+                "always_accept" => group.passes = Passes::Always,
+                "accept_if_any_accepted" if group.passes == Passes::All => group.passes = Passes::Any,
+                "ignore_sample" => ignores_sample = true,
+                "accept_if_any_accepted" | "worst_error" | "first_error" | "no_errors" => {}
+                _ => return Err(origin.blame(format!("`{flag}` is not supported"))),
+            }
+        }
+        group.stops_at_failure = match key("on_reject").text().as_deref() {
+            None => !self.is_draft || group.aggregate == Aggregate::Min,
+            Some("break") => true,
+            Some("continue") => false,
+            Some(_) => return Err(key("on_reject").blame("expected `break` or `continue`")),
+        };
+        let points = own.get("scoring").get("score").or(key("accept_score")).number()?.unwrap_or(1.0);
+        let points_if_rejected = key("reject_score").number()?.unwrap_or(0.0);
+        for child in cases.children(folder)? {
+            if child.is_dir() {
+                let mut inner = self.group(cases, &child, &lineage, &arguments)?;
+                inner.is_uncounted = ignores_sample && inner.name == "sample";
+                group.children.extend((!inner.children.is_empty()).then_some(Node::Group(inner)));
+            } else {
+                let index = cases.add(&child, &arguments)?;
+                let test = &mut cases.tests[index];
+                (test.scoring, test.points, test.points_if_rejected) = (self.scoring, points, points_if_rejected);
+                group.children.push(Node::Test(index));
+            }
+        }
+        Ok(group)
+    }
+}

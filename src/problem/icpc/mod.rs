@@ -1,0 +1,162 @@
+//! ICPC and Kattis packages, legacy and 2025-09, with DOMjudge's extras.
+
+mod cases;
+mod legacy_groups;
+mod limits;
+mod modern_groups;
+mod submissions;
+mod yaml;
+
+use super::{Format, Group, Problem, Referee, Validator, folder};
+use crate::check::Protocol;
+use crate::error::{Error, Result};
+use crate::language::SourceSpec;
+use cases::Cases;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use yaml::Yaml;
+
+pub const MANIFEST: &str = "problem.yaml";
+
+const KNOWN_KEYS: &str = "problem_format_version type name uuid version author credits source source_url \
+    license rights_owner embargo_until limits keywords languages allow_file_writing constants validation \
+    validator_flags grading scoring";
+
+pub fn is_package(folder: &Path) -> bool {
+    let extras = [".timelimit", "domjudge-problem.ini", "submissions", "problem_statement", "output_validators"];
+    folder.join(MANIFEST).is_file() || folder.join("data").is_dir() && extras.iter().any(|it| folder.join(it).exists())
+}
+
+pub fn read(folder: &Path) -> Result<Problem> {
+    let yaml = Yaml::read(&folder.join(MANIFEST), &BTreeMap::new())?;
+    let version = yaml.get("problem_format_version");
+    let format = match version.text().as_deref() {
+        None | Some("legacy" | "legacy-icpc") => Format::IcpcLegacy,
+        Some("2025-09" | "2023-07-draft" | "2023-07") => Format::Icpc2025,
+        Some(other) => return Err(version.blame(format!("`{other}` is not supported")).help("use `legacy` or `2025-09`")),
+    };
+    let kinds = kinds(&yaml, folder)?;
+    let is = |kind: &str| kinds.iter().any(|word| word == kind);
+    let (name, objective) = (yaml.get("name"), yaml.get("grading").or(yaml.get("scoring")).get("objective"));
+    let titles = name.entries().into_iter().chain([("en".into(), name)]);
+    let mut problem = Problem {
+        format,
+        titles: titles.filter_map(|(language, title)| Some((language, title.text()?))).collect(),
+        source: yaml.get("source").text().or_else(|| yaml.get("source").get("name").text()),
+        is_scored: is("scoring"),
+        minimises: objective.text().as_deref() == Some("min"),
+        includes: folder::includes(folder)?,
+        constants: constants(&yaml.get("constants")),
+        languages: yaml.get("languages").words()?.into_iter().filter(|id| id != "all").collect(),
+        ..Problem::default()
+    };
+    for name in ["problem_statement", "statement"] {
+        problem.statements.extend(folder::statements(&folder.join(name), "problem")?);
+    }
+    for (key, _) in yaml.entries().iter().filter(|(key, _)| !KNOWN_KEYS.split(' ').any(|known| known == key)) {
+        problem.notes.push(format!("{MANIFEST} has the unknown key `{key}`"));
+    }
+    limits::add(&mut problem, &yaml.get("limits"), folder, is("multi-pass"))?;
+    let needs_program = is("custom") || is("interactive") || is("multi-pass");
+    if needs_program || format == Format::Icpc2025 {
+        problem.checkers = output_validators(&problem, folder)?;
+    }
+    if needs_program && problem.checkers.is_empty() {
+        let message = format!("{} needs an output validator and has none", folder.display());
+        return Err(Error::input(message).help("add output_validator/, or output_validators/ in a legacy package"));
+    }
+    if is("interactive") {
+        if problem.checkers.len() > 1 {
+            return Err(Error::input(format!("{} has several interactors", folder.display())).help("keep one"));
+        }
+        problem.interactor = problem.checkers.pop();
+    }
+    for name in ["input_validators", "input_format_validators"] {
+        for path in folder::programs(&folder.join(name))? {
+            let source = program(&problem, &path, folder)?;
+            let is_interpreted = matches!(source.language.as_deref(), Some("checktestdata" | "viva"));
+            problem.validators.push(Validator { source, valid_statuses: if is_interpreted { &[0, 42] } else { &[42] } });
+        }
+    }
+    add_tests(&mut problem, folder, yaml.get("validator_flags").words()?, is("score"))?;
+    submissions::add(&mut problem, folder)?;
+    Ok(problem)
+}
+
+/// The words of `type` and `validation`. What we cannot judge is refused here.
+fn kinds(yaml: &Yaml, folder: &Path) -> Result<Vec<String>> {
+    let known = ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
+    let mut kinds = Vec::new();
+    for key in [yaml.get("type"), yaml.get("validation")] {
+        kinds.extend(key.words()?);
+        if let Some(other) = kinds.iter().find(|word| !known.contains(&word.as_str())) {
+            return Err(key.blame(format!("`{other}` problems are not supported")));
+        }
+    }
+    if folder.join("static_validator").exists() {
+        return Err(Error::input(format!("{}: static validators are not supported", folder.display())));
+    }
+    Ok(kinds)
+}
+
+fn constants(yaml: &Yaml) -> BTreeMap<String, String> {
+    let mut constants = BTreeMap::new();
+    for (name, constant) in yaml.entries() {
+        let value = constant.get("value").or(constant.clone());
+        let variants = constant.entries().into_iter().chain([("value".into(), value.clone())]);
+        let named = variants.map(|(variant, text)| (format!("{name}.{variant}"), text)).chain([(name.clone(), value)]);
+        constants.extend(named.filter_map(|(name, text)| Some((name, text.text()?))));
+    }
+    constants
+}
+
+fn output_validators(problem: &Problem, folder: &Path) -> Result<Vec<Referee>> {
+    let single = folder.join("output_validator");
+    let paths: Vec<PathBuf> = match &folder::entries(&single)?[..] {
+        [] => folder::programs(&folder.join("output_validators"))?,
+        // Drafts of 2025-09 kept it one level down.
+        [only] if only.is_dir() => vec![only.clone()],
+        _ => vec![single],
+    };
+    let referee = |path: &PathBuf| {
+        Ok(Referee { source: program(problem, path, folder)?, protocol: Protocol::Icpc, args: Vec::new() })
+    };
+    paths.iter().map(referee).collect()
+}
+
+fn program(problem: &Problem, path: &Path, folder: &Path) -> Result<SourceSpec> {
+    let mut spec = folder::jury_program(path, folder)?;
+    spec.constants = problem.constants.clone();
+    if problem.format == Format::IcpcLegacy && spec.language.is_none() && looks_like_python2(path) {
+        spec.language = Some("python2".into());
+    }
+    Ok(spec)
+}
+
+/// Old packages hold Python 2 with nothing but its syntax to say so.
+fn looks_like_python2(path: &Path) -> bool {
+    let text = (folder::extension(path) == "py").then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+    let text = String::from_utf8_lossy(&text);
+    let has = |pattern: &str| regex_lite::Regex::new(pattern).is_ok_and(|it| it.is_match(&text));
+    !text.is_empty()
+        && !has(r"\A#!.*python3|\b(raw_input|xrange)\s*=|def (raw_input|xrange)\b|= *(raw_input|xrange)\s")
+        && has(r#"(?m)^([^#"'\n]*:)?\s*print +[\w"'>\[-]|^[^#"'\n]*(\b(raw_input|xrange)\(|\bsys\.maxint\b)"#)
+}
+
+fn add_tests(problem: &mut Problem, folder: &Path, flags: Vec<String>, checker_scores: bool) -> Result<()> {
+    let data = folder.join("data");
+    let mut cases = Cases::new(problem, &data, flags);
+    let has_legacy_groups = ["", "sample", "secret"].iter().any(|it| data.join(it).join(legacy_groups::FILE).exists())
+        || folder::entries(&data.join("secret"))?.iter().any(|it| it.join(legacy_groups::FILE).exists());
+    let root = match problem.format == Format::IcpcLegacy || has_legacy_groups {
+        true => legacy_groups::read(&mut cases, checker_scores)?,
+        false => modern_groups::read(&mut cases)?,
+    };
+    let tests = cases.tests;
+    if tests.iter().all(|test| test.is_sample) {
+        problem.notes.push("data/secret holds no tests, so only the samples are judged".into());
+    }
+    problem.root = if problem.is_scored { root } else { Group::of_tests("", 0..tests.len()) };
+    problem.tests = tests;
+    Ok(())
+}

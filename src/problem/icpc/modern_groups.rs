@@ -1,0 +1,98 @@
+//! The groups of 2025-09: the folders in `secret/` that hold a `test_group.yaml`.
+
+use super::cases::{Arguments, Cases};
+use super::yaml::Yaml;
+use crate::error::{Error, Result};
+use crate::problem::{Aggregate, Group, Node, Scoring};
+use std::path::Path;
+
+const FILE: &str = "test_group.yaml";
+
+pub fn read(cases: &mut Cases) -> Result<Group> {
+    let shared = Arguments::default().overridden_by(&cases.yaml(&cases.data.join(FILE))?)?;
+    let (sample, secret) = (cases.data.join("sample"), cases.data.join("secret"));
+    let mut samples = Group::of_tests("sample", tests_beneath(cases, &sample, &shared)?);
+    samples.is_uncounted = true;
+    let (settings, children) = (cases.yaml(&secret.join(FILE))?, cases.children(&secret)?);
+    if !cases.problem.is_scored {
+        tests_beneath(cases, &secret, &shared)?;
+        return Ok(Group::default());
+    }
+    samples.share_out(0.0, Aggregate::Min, Scoring::UpToPoints, &mut cases.tests);
+    let max_score = max_score(&settings, Some(100.0))?;
+    let mut whole = Group::of_groups("secret", []);
+    if !children.iter().any(|child| child.join(FILE).exists()) {
+        whole = Group::of_tests("secret", tests_beneath(cases, &secret, &shared)?);
+        score(cases, &mut whole, &settings, max_score, "sum")?;
+    } else {
+        let arguments = shared.overridden_by(&settings)?;
+        for child in children {
+            if !child.join(FILE).exists() {
+                let message = format!("{} is in no group, though data/secret has groups", child.display());
+                return Err(Error::input(message).help(format!("move it into a folder with a {FILE}")));
+            }
+            let own = cases.yaml(&child.join(FILE))?;
+            let mut group = Group::of_tests(&cases.name_of(&child), tests_beneath(cases, &child, &arguments)?);
+            score(cases, &mut group, &own, self::max_score(&own, None)?, "pass-fail")?;
+            group.requires = requirements(&own, &whole)?;
+            whole.children.push(Node::Group(group));
+        }
+        match aggregation(&settings, "sum")? {
+            (_, Scoring::PassFail) => {
+                return Err(settings.get("score_aggregation").blame("`pass-fail` over groups is not supported"));
+            }
+            (aggregate, _) => whole.aggregate = aggregate,
+        }
+    }
+    whole.requires = requirements(&settings, &Group::default())?;
+    whole.range = max_score.map(|max| (0.0, max));
+    Ok(Group::of_groups("", [samples, whole].into_iter().filter(|group| !group.children.is_empty())))
+}
+
+fn tests_beneath(cases: &mut Cases, folder: &Path, inherited: &Arguments) -> Result<Vec<usize>> {
+    let settings = cases.yaml(&folder.join(FILE))?;
+    if let Some((_, key)) = settings.entries().iter().find(|(key, _)| key.starts_with("static_validat")) {
+        return Err(key.blame("static validators are not supported"));
+    }
+    let (arguments, mut tests) = (inherited.overridden_by(&settings)?, Vec::new());
+    for child in cases.children(folder)? {
+        match child.is_dir() {
+            true => tests.extend(tests_beneath(cases, &child, &arguments)?),
+            false => tests.push(cases.add(&child, &arguments)?),
+        }
+    }
+    Ok(tests)
+}
+
+fn max_score(settings: &Yaml, usual: Option<f64>) -> Result<Option<f64>> {
+    let key = settings.get("max_score");
+    Ok(if key.text().as_deref() == Some("unbounded") { None } else { key.number()?.or(usual) })
+}
+
+fn aggregation(settings: &Yaml, usual: &str) -> Result<(Aggregate, Scoring)> {
+    let key = settings.get("score_aggregation");
+    match key.text().as_deref().unwrap_or(usual) {
+        "pass-fail" => Ok((Aggregate::Min, Scoring::PassFail)),
+        "min" => Ok((Aggregate::Min, Scoring::UpToPoints)),
+        "sum" => Ok((Aggregate::Sum, Scoring::UpToPoints)),
+        _ => Err(key.blame("expected `pass-fail`, `sum` or `min`")),
+    }
+}
+
+fn score(cases: &mut Cases, group: &mut Group, settings: &Yaml, max: Option<f64>, usual: &str) -> Result<()> {
+    match (aggregation(settings, usual)?, max) {
+        ((aggregate, scoring), Some(max)) => group.share_out(max, aggregate, scoring, &mut cases.tests),
+        ((_, Scoring::PassFail), None) => return Err(settings.get("max_score").blame("a pass-fail group needs one")),
+        ((aggregate, _), None) => group.share_out(0.0, aggregate, Scoring::ByChecker, &mut cases.tests),
+    }
+    Ok(())
+}
+
+fn requirements(settings: &Yaml, earlier: &Group) -> Result<Vec<String>> {
+    let key = settings.get("require_pass");
+    let names = key.words()?;
+    match names.iter().find(|name| *name != "sample" && !earlier.subgroups().any(|group| group.name == **name)) {
+        Some(name) => Err(key.blame(format!("`{name}` is neither `sample` nor an earlier group"))),
+        None => Ok(names),
+    }
+}

@@ -1,0 +1,160 @@
+//! Example submissions, and what their folders, `submissions.yaml` and DOMjudge's tags expect.
+
+use super::yaml::Yaml;
+use crate::check::Verdict::{self, *};
+use crate::error::{Error, Result};
+use crate::problem::{Example, Expectation, Format, Problem, Rule, folder};
+use globset::GlobBuilder;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+/// The formats have four verdicts. Each stands for those of ours that it cannot tell apart.
+const CLASSES: [(&str, &[Verdict]); 7] = [
+    ("AC ACCEPTED CORRECT", &[Accepted]),
+    ("WA WRONG_ANSWER NO_OUTPUT", &[WrongAnswer, PresentationError, OutputLimit]),
+    ("TLE TIME_LIMIT_EXCEEDED TIMELIMIT", &[TimeLimit]),
+    ("RTE RUN_TIME_ERROR RUN_ERROR", &[RuntimeError, MemoryLimit, OutputLimit]),
+    ("OUTPUT_LIMIT", &[OutputLimit]),
+    ("MEMORY_LIMIT", &[MemoryLimit]),
+    ("COMPILER_ERROR", &[CompileError]),
+];
+/// A folder, what it permits in legacy and in 2025-09, and what it requires.
+const FOLDERS: [(&str, &str, &str, &str); 7] = [
+    ("accepted", "AC", "AC", ""),
+    ("partially_accepted", "", "", ""),
+    ("wrong_answer", "AC WA", "AC WA", "WA"),
+    ("time_limit_exceeded", "AC WA TLE", "AC TLE", "TLE"),
+    ("run_time_error", "", "AC RTE", "RTE"),
+    ("rejected", "", "", "WA TLE RTE"),
+    ("brute_force", "AC TLE RTE", "AC TLE RTE", "TLE RTE"),
+];
+const OWN_KEYS: &str = "permitted required score message use_for_time_limit language entrypoint authors model_solution";
+
+/// The error is the name that is not a verdict.
+fn verdicts<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Vec<Verdict>, String> {
+    let mut all = BTreeSet::new();
+    for name in names.into_iter().map(|name| name.to_uppercase().replace('-', "_")) {
+        all.extend(CLASSES.iter().find(|class| class.0.split(' ').any(|known| known == name)).ok_or(name)?.1);
+    }
+    Ok(all.into_iter().collect())
+}
+
+pub fn add(problem: &mut Problem, package: &Path) -> Result<()> {
+    let root = package.join("submissions");
+    let settings = Yaml::read(&root.join("submissions.yaml"), &Default::default())?;
+    let mut shelves = folder::programs(&root)?;
+    shelves.sort_by_key(|shelf| FOLDERS.iter().position(|known| shelf.ends_with(known.0)).unwrap_or(usize::MAX));
+    for shelf in shelves {
+        for path in if shelf.is_dir() { folder::programs(&shelf)? } else { vec![shelf.clone()] } {
+            let name = path.strip_prefix(&root).unwrap_or(&path).to_string_lossy().into_owned();
+            let mut source = super::program(problem, &path, &shelf)?;
+            source.language.take_if(|id| id == "scripts");
+            let is_unmarked = problem.format == Format::IcpcLegacy && folder::extension(&path) == "py";
+            let mut example = Example {
+                name: format!("submissions/{name}"),
+                fallback_language: (is_unmarked && source.language.is_none()).then_some("python2"),
+                source,
+                is_reference: false,
+                expected: by_folder(&folder::file_name(&shelf), problem),
+            };
+            if !FOLDERS[..5].iter().any(|known| shelf.ends_with(known.0) && known.0 != FOLDERS[1].0) {
+                apply_tags(&mut example)?;
+            }
+            for (pattern, entry) in settings.entries() {
+                if matches(&pattern, &name, &entry)? {
+                    apply_entry(&mut example, &entry, shelf.ends_with(&pattern), problem)?;
+                }
+            }
+            let expected = &example.expected;
+            match expected.rules.is_empty() && expected.verdicts.is_empty() && !expected.is_partial {
+                true => problem.notes.push(format!("{} is not run: nothing says what it should get", example.name)),
+                false => problem.examples.push(example),
+            }
+        }
+    }
+    Ok(())
+}
+
+fn by_folder(name: &str, problem: &Problem) -> Expectation {
+    let Some(&(_, legacy, modern, required)) = FOLDERS.iter().find(|known| known.0 == name) else {
+        return Expectation::default();
+    };
+    let set = |names: &str| verdicts(names.split_whitespace()).unwrap_or_default();
+    let is_legacy = problem.format == Format::IcpcLegacy;
+    let rule = Rule { permitted: set(if is_legacy { legacy } else { modern }), required: set(required), ..Rule::default() };
+    match name {
+        "partially_accepted" => Expectation::partial(),
+        // The legacy text binds every test, while problemtools looks only at the overall verdict.
+        _ if is_legacy && !required.is_empty() => {
+            Expectation { rules: vec![rule], is_lenient: true, ..Expectation::verdict(&set(required)) }
+        }
+        _ => Expectation { rules: vec![rule], ..Expectation::default() },
+    }
+}
+
+/// `@EXPECTED_RESULTS@` and `@EXPECTED_SCORE@`.
+fn apply_tags(example: &mut Example) -> Result<()> {
+    let path = &example.source.path;
+    let files = folder::files(path)?.into_iter().map(|(_, file)| file).chain([path.clone()]);
+    let text: String = files.map(|file| String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()).to_uppercase()).collect();
+    let after = |tag: &str| Some(text.split_once(tag)?.1.lines().next()?.trim().trim_end_matches(['*', '/', ' ']));
+    if let Some(list) = after("@EXPECTED_RESULTS@:") {
+        let listed = verdicts(list.split(',').map(str::trim))
+            .map_err(|name| Error::input(format!("{}: @EXPECTED_RESULTS@ has the unknown verdict `{name}`", path.display())))?;
+        let rule = Rule { permitted: [&listed[..], &[Accepted]].concat(), ..Rule::default() };
+        example.expected = Expectation { rules: vec![rule], ..Expectation::verdict(&listed) };
+    }
+    let score = after("@EXPECTED_SCORE@:").and_then(|number| number.parse().ok()).map(|score| (score, score));
+    example.expected.rules.extend(score.map(|_| Rule { score, ..Rule::default() }));
+    Ok(())
+}
+
+/// Whether a glob matches a name, or a folder above it.
+fn matches(pattern: &str, name: &str, origin: &Yaml) -> Result<bool> {
+    let glob = GlobBuilder::new(pattern).literal_separator(true).build().map_err(|cause| origin.blame(cause))?;
+    let glob = glob.compile_matcher();
+    Ok(Path::new(name).ancestors().any(|path| !path.as_os_str().is_empty() && glob.is_match(path)))
+}
+
+fn apply_entry(example: &mut Example, entry: &Yaml, names_its_folder: bool, problem: &Problem) -> Result<()> {
+    let (source, expected) = (&mut example.source, &mut example.expected);
+    source.language = entry.get("language").text().or(source.language.take());
+    source.entry = entry.get("entrypoint").text().or(source.entry.take());
+    expected.bounds_time = match entry.get("use_for_time_limit").text().as_deref() {
+        Some("false" | "no") => Some((false, false)),
+        Some("lower") => Some((true, false)),
+        Some("upper") => Some((false, true)),
+        _ => expected.bounds_time,
+    };
+    let base = if names_its_folder && !expected.rules.is_empty() { expected.rules.remove(0) } else { Rule::default() };
+    let mut rules = vec![rule(entry, base)?];
+    for (pattern, nested) in entry.entries().iter().filter(|(key, _)| !OWN_KEYS.split(' ').any(|own| own == key)) {
+        let glob = GlobBuilder::new(pattern).literal_separator(true).build().map_err(|cause| nested.blame(cause))?;
+        let names = problem.tests.iter().flat_map(|test| Path::new(&test.name).ancestors());
+        let scopes: BTreeSet<&Path> = names.filter(|name| *name != Path::new("")).collect();
+        let (glob, before) = (glob.compile_matcher(), rules.len());
+        for scope in scopes.into_iter().filter(|scope| glob.is_match(scope)) {
+            rules.push(rule(nested, Rule { scope: Some(scope.display().to_string()), ..Rule::default() })?);
+        }
+        if rules.len() == before {
+            return Err(nested.blame("this is no key, and matches no group or test"));
+        }
+    }
+    let demands = |it: &Rule| !it.permitted.is_empty() || !it.required.is_empty() || it.score.is_some() || it.message.is_some();
+    expected.rules.extend(rules.into_iter().filter(demands));
+    Ok(())
+}
+
+fn rule(entry: &Yaml, base: Rule) -> Result<Rule> {
+    let set = |key: Yaml, inherited: Vec<Verdict>| match key.is_set() {
+        true => verdicts(key.words()?.iter().map(|it| &**it)).map_err(|name| key.blame(format!("`{name}` is no verdict"))),
+        false => Ok(inherited),
+    };
+    Ok(Rule {
+        scope: base.scope,
+        permitted: set(entry.get("permitted"), base.permitted)?,
+        required: set(entry.get("required"), base.required)?,
+        score: entry.get("score").range()?,
+        message: entry.get("message").text(),
+    })
+}

@@ -1,0 +1,150 @@
+//! Finds a problem by path, name or alias: in the nearest `problems/`, then among the built-in ones.
+
+use super::{Problem, folder, icpc, native, polygon};
+use crate::error::{Context, Error, Result};
+use crate::store::{Digest, Store, archive};
+use crate::text::suggest;
+use include_dir::{Dir, DirEntry, include_dir};
+use std::path::{Path, PathBuf};
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
+
+pub struct Library<'a> {
+    store: &'a Store,
+    /// The nearest `problems/` folder.
+    pub shelf: Option<PathBuf>,
+}
+
+impl<'a> Library<'a> {
+    pub fn new(store: &'a Store) -> Self {
+        let depth = std::env::current_dir().map_or(1, |here| here.ancestors().count());
+        let mut candidates = (0..depth).map(|up| PathBuf::from("../".repeat(up) + "problems"));
+        Self { store, shelf: candidates.find(|folder| folder.is_dir()) }
+    }
+
+    pub fn find(&self, wanted: &str) -> Result<Problem> {
+        let path = Path::new(wanted);
+        if let Some(problem) = self.at(path)? {
+            return Ok(problem);
+        }
+        let mut known = Vec::new();
+        for (name, aliases, place) in self.catalogue()? {
+            let mut names = std::iter::once(&name).chain(&aliases);
+            if names.any(|it| it.to_lowercase() == wanted.to_lowercase()) {
+                return self.open(&name, place.as_deref());
+            }
+            known.extend([name].into_iter().chain(aliases));
+        }
+        Err(match path.exists() {
+            true => no_tests_in(path),
+            false if wanted.contains('/') => Error::input(format!("there is no problem at {wanted}")).help("check the path"),
+            false => Error::input(format!("there is no problem `{wanted}`")).help(suggest(wanted, known.iter().map(|it| &**it))),
+        })
+    }
+
+    /// Every problem that can be found by name, and whether it is built in.
+    pub fn all(&self) -> Result<Vec<(String, bool, Result<Problem>)>> {
+        let open = |(name, _, place): Listing| (name.clone(), place.is_none(), self.open(&name, place.as_deref()));
+        Ok(self.catalogue()?.into_iter().map(open).collect())
+    }
+
+    /// The problems that a folder holds, if it is not one itself.
+    pub fn members(folder: &Path) -> Result<Vec<PathBuf>> {
+        let is_package = |path: &Path| has_manifest(path) || archive::is_archive(path);
+        let members = if is_package(folder) { Vec::new() } else { folder::entries(folder)? };
+        Ok(members.into_iter().filter(|path| is_package(path)).collect())
+    }
+
+    fn catalogue(&self) -> Result<Vec<Listing>> {
+        let mut listings: Vec<Listing> = Vec::new();
+        for path in self.shelf.as_deref().map(folder::entries).transpose()?.unwrap_or_default() {
+            if path.is_dir() || archive::is_archive(&path) {
+                let manifest = std::fs::read(path.join(native::MANIFEST)).unwrap_or_default();
+                listings.push((name_of(&path), native::aliases(&manifest), Some(path)));
+            }
+        }
+        for problem in BUILT_IN.dirs() {
+            let name = folder::file_name(problem.path());
+            let manifest = problem.get_file(problem.path().join(native::MANIFEST));
+            if let Some(manifest) = manifest.filter(|_| !listings.iter().any(|listed| listed.0 == name)) {
+                listings.push((name, native::aliases(manifest.contents()), None));
+            }
+        }
+        Ok(listings)
+    }
+
+    fn open(&self, name: &str, place: Option<&Path>) -> Result<Problem> {
+        if let Some(path) = place {
+            return self.at(path)?.ok_or_else(|| no_tests_in(path));
+        }
+        let mut files = Vec::new();
+        BUILT_IN.get_dir(name).into_iter().for_each(|problem| embedded_files(problem, name, &mut files));
+        let folder = self.store.unpacked(Digest::of(&files), || self.store.put_files(files.iter().copied()))?;
+        let problem = Problem::read(&folder)?.ok_or_else(|| no_tests_in(&folder))?;
+        Ok(Problem { name: name.into(), is_unpacked: true, ..problem })
+    }
+
+    fn at(&self, path: &Path) -> Result<Option<Problem>> {
+        let is_manifest = [native::MANIFEST, polygon::MANIFEST, icpc::MANIFEST].iter().any(|it| path.ends_with(it));
+        if is_manifest && path.is_file() {
+            return self.at(&Path::new(".").join(path.parent().unwrap_or(path)));
+        }
+        let is_unpacked = archive::is_archive(path);
+        let folder = match is_unpacked {
+            true => self.unpack(path)?,
+            false if path.is_dir() => path.to_owned(),
+            false => return Ok(None),
+        };
+        if let Some(member) = Self::members(&folder)?.first().filter(|member| member.is_dir()) {
+            let message = format!("{} is a folder of problems, not one problem", path.display());
+            return Err(Error::input(message).help(format!("name one, such as `{}`", folder::file_name(member))));
+        }
+        let problem = Problem::read(&folder).map_err(|it| if is_unpacked { it.within(path.display()) } else { it })?;
+        Ok(problem.map(|problem| Problem { name: name_of(path), is_unpacked, ..problem }))
+    }
+
+    fn unpack(&self, zip: &Path) -> Result<PathBuf> {
+        let mut folder = self.store.unpacked(Digest::of_file(zip).or_unreadable(zip)?, || {
+            let draft = self.store.draft()?;
+            archive::unpack(zip, draft.path())?;
+            self.store.put_folder(draft)
+        })?;
+        // Zipping a folder wraps its contents in one of that name.
+        while let [only] = &folder::entries(&folder)?[..]
+            && only.symlink_metadata().is_ok_and(|it| it.is_dir())
+            && !has_manifest(&folder)
+        {
+            folder = only.clone();
+        }
+        Ok(folder)
+    }
+}
+
+/// A name, its aliases and, unless it is built in, its place.
+type Listing = (String, Vec<String>, Option<PathBuf>);
+
+fn has_manifest(folder: &Path) -> bool {
+    [native::MANIFEST, polygon::MANIFEST].iter().any(|name| folder.join(name).is_file()) || icpc::is_package(folder)
+}
+
+fn name_of(path: &Path) -> String {
+    match path.is_dir() {
+        true if path.file_name().is_none() => folder::file_name(&path.canonicalize().unwrap_or_default()),
+        true => folder::file_name(path),
+        false => folder::stem(path).split('$').next().unwrap_or_default().into(),
+    }
+}
+
+fn no_tests_in(path: &Path) -> Error {
+    Error::input(format!("found no tests in {}", path.display()))
+        .help("a problem is a folder or zip with pairs such as 1.in and 1.out, or an ICPC or Polygon package")
+}
+
+fn embedded_files(folder: &'static Dir, root: &str, files: &mut Vec<(&'static Path, &'static [u8])>) {
+    for entry in folder.entries() {
+        match entry {
+            DirEntry::Dir(inner) => embedded_files(inner, root, files),
+            DirEntry::File(file) => files.push((file.path().strip_prefix(root).unwrap_or(file.path()), file.contents())),
+        }
+    }
+}

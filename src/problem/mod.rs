@@ -1,0 +1,199 @@
+//! Reads every format into one `Problem`. Nothing here runs a program.
+
+mod example;
+mod folder;
+mod group;
+mod icpc;
+mod library;
+pub mod native;
+mod pairs;
+mod polygon;
+mod test;
+
+pub use example::{Example, Expectation, Rule};
+pub use group::{Aggregate, Group, Node, Passes};
+pub use library::Library;
+pub use test::{Recipe, Scoring, Test};
+
+use crate::check::Protocol;
+use crate::error::{Error, Result};
+use crate::language::SourceSpec;
+use crate::text::{suggest, units::MB};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    #[default]
+    Grade,
+    Folder,
+    IcpcLegacy,
+    #[serde(rename = "icpc-2025-09")]
+    Icpc2025,
+    Polygon,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Problem {
+    pub name: String,
+    /// For a zip or a built-in problem, this is in the cache.
+    pub folder: PathBuf,
+    pub is_unpacked: bool,
+    pub format: Format,
+    /// Titles and statements are by language code.
+    pub titles: BTreeMap<String, String>,
+    pub statements: BTreeMap<String, PathBuf>,
+    pub aliases: Vec<String>,
+    pub source: Option<String>,
+    pub limits: Limits,
+    pub margins: Margins,
+    /// In test order.
+    pub tests: Vec<Test>,
+    pub root: Group,
+    pub is_scored: bool,
+    /// A lower score is a better one.
+    pub minimises: bool,
+    /// All must accept. With none, and no interactor, each test's comparison decides.
+    pub checkers: Vec<Referee>,
+    pub interactor: Option<Referee>,
+    /// Files that stand in for standard input and output.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// Files laid over a submission, by language id or `default`.
+    pub includes: BTreeMap<String, Vec<(String, PathBuf)>>,
+    pub constants: BTreeMap<String, String>,
+    /// Empty if all are allowed.
+    pub languages: Vec<String>,
+    pub validators: Vec<Validator>,
+    /// The reference comes first.
+    pub examples: Vec<Example>,
+    /// Oddities that a setter should hear of, and that do not stop judging.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Limits {
+    /// If there is none, it is inferred from the example solutions.
+    pub time: Option<Duration>,
+    pub memory: u64,
+    /// If there is none, it follows from the size of the answer.
+    pub output: Option<u64>,
+    pub code: Option<u64>,
+    pub has_bonuses: bool,
+    /// The most passes that a test may take.
+    pub passes: u32,
+    pub jury_time: Duration,
+    pub jury_memory: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits {
+            time: Some(Duration::from_secs(2)),
+            memory: 512 * MB,
+            output: None,
+            code: None,
+            has_bonuses: true,
+            passes: 1,
+            jury_time: Duration::from_secs(20),
+            jury_memory: 1024 * MB,
+        }
+    }
+}
+
+/// How far the time limit keeps from the example solutions.
+#[derive(Debug, Clone, Copy)]
+pub struct Margins {
+    /// The limit over the slowest accepted run.
+    pub accepted: f64,
+    /// The fastest too-slow solution over the limit.
+    pub too_slow: f64,
+    /// An inferred limit is a multiple of this many seconds.
+    pub resolution: f64,
+}
+
+impl Default for Margins {
+    fn default() -> Self {
+        Margins { accepted: 2.0, too_slow: 1.5, resolution: 1.0 }
+    }
+}
+
+/// A checker or an interactor.
+#[derive(Debug, Clone)]
+pub struct Referee {
+    pub source: SourceSpec,
+    pub protocol: Protocol,
+    pub args: Vec<String>,
+}
+
+/// Reads an input and says by its exit status whether that is valid.
+#[derive(Debug, Clone)]
+pub struct Validator {
+    pub source: SourceSpec,
+    pub valid_statuses: &'static [i32],
+}
+
+impl Problem {
+    /// The problem in a folder, if the folder holds one.
+    fn read(folder: &Path) -> Result<Option<Problem>> {
+        let mut problem = if folder.join(native::MANIFEST).is_file() {
+            native::read(folder)?
+        } else if folder.join(polygon::MANIFEST).is_file() {
+            polygon::read(folder)?
+        } else if icpc::is_package(folder) {
+            icpc::read(folder)?
+        } else {
+            match native::read_bare(folder)? {
+                Some(problem) => problem,
+                None => return Ok(None),
+            }
+        };
+        if problem.tests.is_empty() {
+            let help = "add inputs and answers, such as 1.in and 1.out; a problem with no tests accepts nothing";
+            return Err(Error::input(format!("{} has no tests", folder.display())).help(help));
+        }
+        problem.folder = folder.into();
+        Ok(Some(problem))
+    }
+
+    pub fn title(&self, language: &str) -> &str {
+        in_language(&self.titles, language).unwrap_or(&self.name)
+    }
+
+    pub fn statement(&self, language: &str) -> Option<&PathBuf> {
+        in_language(&self.statements, language)
+    }
+
+    /// A file of the problem, as a message should name it.
+    pub fn name_of(&self, path: &Path) -> String {
+        path.strip_prefix(&self.folder).unwrap_or(path).display().to_string()
+    }
+
+    /// The best that a submission can get, if there is a bound.
+    pub fn max_score(&self) -> Option<f64> {
+        if self.is_scored { self.root.max_score(&self.tests) } else { Some(100.0) }
+    }
+
+    /// Keeps the tests with these names, or in these folders. What is left is not scored.
+    pub fn select(&mut self, names: &[String], samples: bool) -> Result<()> {
+        if names.is_empty() && !samples {
+            return Ok(());
+        }
+        if let Some(name) = names.iter().find(|name| !self.tests.iter().any(|test| test.answers_to(name))) {
+            let known = self.tests.iter().map(|test| test.name.as_str());
+            return Err(Error::input(format!("{} has no test `{name}`", self.name)).help(suggest(name, known)));
+        }
+        self.tests.retain(|test| samples && test.is_sample || names.iter().any(|name| test.answers_to(name)));
+        if self.tests.is_empty() {
+            return Err(Error::input(format!("{} has no sample tests", self.name)).help("leave out --samples"));
+        }
+        (self.root, self.is_scored) = (Group::of_tests("", 0..self.tests.len()), false);
+        Ok(())
+    }
+}
+
+fn in_language<'a, T>(texts: &'a BTreeMap<String, T>, language: &str) -> Option<&'a T> {
+    texts.get(language).or_else(|| texts.get("en")).or_else(|| texts.values().next())
+}

@@ -1,0 +1,195 @@
+//! `problem.toml`, key by key. The comments here are the descriptions in its JSON Schema.
+
+use super::quantity::{Memory, Points, Size, Time};
+use crate::check::{Protocol, Spacing, Verdict};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use toml::Spanned;
+
+pub const FORMAT: u32 = 1;
+
+/// A problem for grade.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "problem.toml")]
+pub struct Manifest {
+    /// The version of this file's format.
+    #[serde(rename = "format")]
+    #[schemars(range(min = 1, max = 1))]
+    _format: Option<u32>,
+    /// The title, or titles by language code.
+    pub title: Option<Title>,
+    /// Other names that `--problem` takes.
+    pub aliases: Option<Vec<String>>,
+    /// Where the problem comes from.
+    pub source: Option<String>,
+    /// The ids of the languages that submissions may use. By default, all.
+    pub languages: Option<Vec<String>>,
+    pub limits: Option<Limits>,
+    pub files: Option<Files>,
+    #[schemars(with = "Option<Checker>")]
+    pub checker: Option<Spanned<Checker>>,
+    #[schemars(with = "Option<Interactor>")]
+    pub interactor: Option<Spanned<Interactor>>,
+    /// The groups of tests, each a folder in tests/secret.
+    pub groups: Option<Vec<Group>>,
+    /// Tests that a generator makes.
+    pub generate: Option<Vec<Generate>>,
+    /// Settings for the tests whose name, or folder, matches the key.
+    #[schemars(with = "Option<BTreeMap<String, TestSettings>>")]
+    pub tests: Option<BTreeMap<Spanned<String>, TestSettings>>,
+    /// What example solutions must get, by their path in solutions/.
+    #[schemars(with = "Option<BTreeMap<String, Solution>>")]
+    pub solutions: Option<BTreeMap<Spanned<String>, Solution>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a title is a string, or a table of strings by language code")]
+pub enum Title {
+    One(String),
+    ByLanguage(BTreeMap<String, String>),
+}
+
+/// The limits of one run on one test.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Limits {
+    /// CPU time. By default "2 s".
+    pub time: Option<Time>,
+    /// By default "512 MB".
+    pub memory: Option<Memory>,
+    /// By default twice the answer and 1 MB, or "64 MB" where answers can differ.
+    pub output: Option<Size>,
+    /// The size of a submission's source.
+    pub code: Option<Size>,
+    /// Whether slower languages get more time and memory. By default they do.
+    pub language_bonuses: Option<bool>,
+    /// The most passes of a multi-pass test.
+    #[schemars(with = "Option<u32>", range(min = 1, max = 1000))]
+    pub passes: Option<Spanned<u32>>,
+    /// CPU time for a checker, interactor, validator or generator. By default "20 s".
+    pub jury_time: Option<Time>,
+    /// Memory for the same. By default "1024 MB".
+    pub jury_memory: Option<Memory>,
+}
+
+/// Files that a submission reads and writes in place of the standard streams.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Files {
+    #[schemars(with = "Option<String>")]
+    pub input: Option<Spanned<String>>,
+    #[schemars(with = "Option<String>")]
+    pub output: Option<Spanned<String>>,
+}
+
+/// A built-in comparison, or a program.
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Checker {
+    pub compare: Option<Spacing>,
+    pub ignore_case: Option<bool>,
+    /// Lines may come in any order.
+    pub any_order: Option<bool>,
+    /// Numbers may be off by this much.
+    pub absolute_tolerance: Option<Points>,
+    /// Numbers may be off by this share of the answer.
+    pub relative_tolerance: Option<Points>,
+    /// A source file or folder.
+    #[schemars(with = "Option<String>")]
+    pub program: Option<Spanned<String>>,
+    pub protocol: Option<Protocol>,
+    /// Further arguments for the program.
+    pub args: Option<Vec<String>>,
+}
+
+/// A program that talks to the submission.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Interactor {
+    /// A source file or folder.
+    #[schemars(with = "String")]
+    pub program: Spanned<String>,
+    /// `testlib` or `icpc`.
+    pub protocol: Option<Protocol>,
+    /// Further arguments for the program.
+    pub args: Option<Vec<String>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    /// The name of its folder in tests/secret.
+    #[schemars(with = "String")]
+    pub name: Spanned<String>,
+    /// If any group has points, the problem is scored.
+    pub points: Option<Points>,
+    pub scoring: Option<GroupScoring>,
+    /// Earlier groups, or "sample", that must pass for this one to run.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub requires: Option<Vec<Spanned<String>>>,
+    /// Arguments for the validators.
+    pub validator_args: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum GroupScoring {
+    /// The points if every test passes in full, and else none.
+    #[default]
+    AllOrNothing,
+    /// Each test earns its own share.
+    Sum,
+    /// The test with the least credit decides.
+    Min,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Generate {
+    /// The test's name, such as "secret/random".
+    #[schemars(with = "String")]
+    pub name: Spanned<String>,
+    /// A program in generators/ and its arguments, which may hold {seed} and {index}.
+    #[schemars(with = "String")]
+    pub run: Spanned<String>,
+    /// Makes this many tests, named with -1, -2 and so on.
+    #[schemars(range(min = 1, max = 100_000))]
+    pub count: Option<u32>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TestSettings {
+    /// Arguments for the submission.
+    pub args: Option<Vec<String>>,
+    /// Further arguments for the checker or interactor.
+    pub checker_args: Option<Vec<String>>,
+    pub validator_args: Option<Vec<String>>,
+    /// Another built-in comparison.
+    #[schemars(with = "Option<Checker>")]
+    pub checker: Option<Spanned<Checker>>,
+    /// In a group scored by `sum`, the test's weight. By default 1.
+    pub weight: Option<Points>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Solution {
+    /// The verdicts that it may get, in place of its folder's.
+    pub verdicts: Option<Vec<Verdict>>,
+    /// Its score, or the lowest and highest.
+    pub score: Option<Score>,
+    /// Its language's id, where the file's name does not tell.
+    pub language: Option<String>,
+    /// Its main file or class.
+    pub entry: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a score is a number, or a list of the lowest and the highest")]
+pub enum Score {
+    Exactly(f64),
+    Between([f64; 2]),
+}

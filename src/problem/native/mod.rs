@@ -1,0 +1,195 @@
+//! Our own layout: `problem.toml`, `tests/`, a reference and `solutions/`.
+
+mod manifest;
+mod quantity;
+mod solutions;
+mod suite;
+
+pub use solutions::FOLDERS;
+
+use super::{Format, Group, Limits, Problem, Referee, Validator, folder, pairs};
+use crate::check::{Comparison, Protocol};
+use crate::error::{Error, Result};
+use crate::language::SourceSpec;
+use crate::text::{config, suggest};
+use manifest::{Checker, Manifest, Title};
+use std::path::{Path, PathBuf};
+use toml::Spanned;
+
+pub const MANIFEST: &str = "problem.toml";
+
+/// A manifest's file, for pointing into.
+struct Origin<'a> {
+    folder: &'a Path,
+    text: String,
+}
+
+impl Origin<'_> {
+    fn blame<T>(&self, value: &Spanned<T>, message: impl std::fmt::Display) -> Error {
+        Error::input(message).at(&self.folder.join(MANIFEST), &self.text, value.span())
+    }
+
+    /// A program of the problem's own, which a value names.
+    fn program<T>(&self, within: &Path, name: &str, value: &Spanned<T>) -> Result<SourceSpec> {
+        let path = within.join(name);
+        if path.exists() && !name.is_empty() {
+            return folder::jury_program(&path, self.folder);
+        }
+        let present: Vec<String> = folder::programs(within)?.iter().map(|it| folder::file_name(it)).collect();
+        let error = self.blame(value, format!("there is no {}", path.display()));
+        Err(if present.is_empty() { error } else { error.help(suggest(name, present.iter().map(|it| &**it))) })
+    }
+}
+
+pub fn schema() -> serde_json::Value {
+    let mut settings = schemars::generate::SchemaSettings::draft07();
+    settings.inline_subschemas = true;
+    settings.into_generator().into_root_schema_for::<Manifest>().into()
+}
+
+/// Read leniently, so that one broken problem does not hide the others.
+pub fn aliases(manifest: &[u8]) -> Vec<String> {
+    let table = toml::from_slice::<toml::Table>(manifest).unwrap_or_default();
+    let listed = table.get("aliases").and_then(|aliases| aliases.as_array()).into_iter().flatten();
+    listed.filter_map(|alias| alias.as_str().map(Into::into)).collect()
+}
+
+pub(super) fn read(folder: &Path) -> Result<Problem> {
+    let path = folder.join(MANIFEST);
+    let origin = Origin { folder, text: config::read(&path)? };
+    assemble(&config::parse_toml(&path, &origin.text, manifest::FORMAT)?, &origin)
+}
+
+/// A folder with no manifest is a problem if it holds tests.
+pub(super) fn read_bare(folder: &Path) -> Result<Option<Problem>> {
+    if folder.join("tests").is_dir() && solutions::reference(folder)?.is_some() {
+        return assemble(&Manifest::default(), &Origin { folder, text: String::new() }).map(Some);
+    }
+    let tests = pairs::find(folder)?;
+    let root = Group::of_tests("", 0..tests.len());
+    let has_pair = tests.iter().any(|test| test.answer.exists() || folder::extension(&test.input) == "in");
+    Ok(has_pair.then(|| Problem { format: Format::Folder, tests, root, ..Problem::default() }))
+}
+
+fn assemble(manifest: &Manifest, origin: &Origin) -> Result<Problem> {
+    let folder = origin.folder;
+    let mut problem = Problem {
+        titles: match &manifest.title {
+            None => Default::default(),
+            Some(Title::One(title)) => [("en".into(), title.clone())].into(),
+            Some(Title::ByLanguage(titles)) => titles.clone(),
+        },
+        statements: folder::statements(folder, "statement")?,
+        aliases: manifest.aliases.clone().unwrap_or_default(),
+        source: manifest.source.clone(),
+        languages: manifest.languages.clone().unwrap_or_default(),
+        limits: manifest.limits.as_ref().map_or(Ok(Limits::default()), |it| limits(it, origin))?,
+        includes: folder::includes(folder)?,
+        validators: validators(folder)?,
+        examples: solutions::read(manifest, origin)?,
+        ..Problem::default()
+    };
+    add_referees(&mut problem, manifest, origin)?;
+    let referees = || problem.checkers.iter().chain(&problem.interactor);
+    if let Some(passes) = manifest.limits.as_ref().and_then(|limits| limits.passes.as_ref())
+        && problem.limits.passes > 1
+        && !referees().any(|referee| referee.protocol == Protocol::Icpc)
+    {
+        let help = "it starts the next pass by writing nextpass.in";
+        return Err(origin.blame(passes, "passes need a checker or interactor with the `icpc` protocol").help(help));
+    }
+    for stray in programs_called(folder, &["checker", "interactor"])? {
+        if !referees().any(|referee| referee.source.path == stray) {
+            problem.notes.push(format!("{} is not used: name it in {MANIFEST}", folder::file_name(&stray)));
+        }
+    }
+    if let Some(files) = &manifest.files {
+        let name = |value: &Option<Spanned<String>>| match value {
+            Some(name) if problem.interactor.is_some() => Err(origin.blame(name, "an interactive problem has no files")),
+            Some(name) if Path::new(name.get_ref()).file_name() != Some(name.get_ref().as_ref()) => {
+                Err(origin.blame(name, "expected the name of a file, with no folder"))
+            }
+            _ => Ok(value.clone().map(Spanned::into_inner)),
+        };
+        (problem.input_file, problem.output_file) = (name(&files.input)?, name(&files.output)?);
+    }
+    suite::add(&mut problem, manifest, origin)?;
+    Ok(problem)
+}
+
+fn limits(stated: &manifest::Limits, origin: &Origin) -> Result<Limits> {
+    if let Some(passes) = stated.passes.as_ref().filter(|passes| !(1..=1000).contains(passes.get_ref())) {
+        return Err(origin.blame(passes, "a test has from 1 to 1000 passes"));
+    }
+    let usual = Limits::default();
+    Ok(Limits {
+        time: stated.time.map(|it| it.0).or(usual.time),
+        memory: stated.memory.map_or(usual.memory, |it| it.0),
+        output: stated.output.map(|it| it.0),
+        code: stated.code.map(|it| it.0),
+        has_bonuses: stated.language_bonuses.unwrap_or(usual.has_bonuses),
+        passes: stated.passes.as_ref().map_or(usual.passes, |it| *it.get_ref()),
+        jury_time: stated.jury_time.map_or(usual.jury_time, |it| it.0),
+        jury_memory: stated.jury_memory.map_or(usual.jury_memory, |it| it.0),
+    })
+}
+
+fn add_referees(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Result<()> {
+    let referee = |program: &Spanned<String>, protocol: Option<Protocol>, args: &Option<Vec<String>>| {
+        let source = origin.program(origin.folder, program.get_ref(), program)?;
+        Ok::<_, Error>(Referee { source, protocol: protocol.unwrap_or_default(), args: args.clone().unwrap_or_default() })
+    };
+    if let Some(table) = &manifest.checker {
+        let checker = table.get_ref();
+        match &checker.program {
+            Some(program) if comparison(table, origin)? != Comparison::default() => {
+                return Err(origin.blame(program, "a checker is a program or a built-in comparison, not both"));
+            }
+            Some(program) => problem.checkers.push(referee(program, checker.protocol, &checker.args)?),
+            None if checker.protocol.is_some() || checker.args.is_some() => {
+                return Err(origin.blame(table, "`protocol` and `args` need a `program`"));
+            }
+            None => {}
+        }
+    }
+    if let Some(table) = &manifest.interactor {
+        let interactor = table.get_ref();
+        let interactor = referee(&interactor.program, interactor.protocol, &interactor.args)?;
+        match interactor.protocol {
+            Protocol::Icpc if !problem.checkers.is_empty() => {
+                return Err(origin.blame(table, "an `icpc` interactor decides alone").help("remove the checker"));
+            }
+            Protocol::Icpc | Protocol::Testlib => problem.interactor = Some(interactor),
+            _ => return Err(origin.blame(table, "an interactor's protocol is `testlib` or `icpc`")),
+        }
+    }
+    Ok(())
+}
+
+fn comparison(table: &Spanned<Checker>, origin: &Origin) -> Result<Comparison> {
+    let checker = table.get_ref();
+    let comparison = Comparison {
+        spacing: checker.compare.unwrap_or_default(),
+        ignore_case: checker.ignore_case.unwrap_or(false),
+        any_order: checker.any_order.unwrap_or(false),
+        absolute_tolerance: checker.absolute_tolerance.map(|it| it.0),
+        relative_tolerance: checker.relative_tolerance.map(|it| it.0),
+        bad_spacing_is_wrong: false,
+    };
+    if comparison.any_order && (comparison.has_tolerance() || checker.compare.is_some()) {
+        let message = "`any_order` cannot be combined with `compare` or a tolerance";
+        return Err(origin.blame(table, message).help("use a checker program for that"));
+    }
+    Ok(comparison)
+}
+
+fn validators(folder: &Path) -> Result<Vec<Validator>> {
+    let paths = [programs_called(folder, &["validator"])?, folder::programs(&folder.join("validators"))?].concat();
+    paths.iter().map(|path| Ok(Validator { source: folder::jury_program(path, folder)?, valid_statuses: &[0, 42] })).collect()
+}
+
+/// Sources and folders with one of these stems. A file with no extension is a compiler's leftover.
+fn programs_called(folder: &Path, stems: &[&str]) -> Result<Vec<PathBuf>> {
+    let fits = |path: &PathBuf| stems.contains(&&*folder::stem(path)) && (path.is_dir() || path.extension().is_some());
+    Ok(folder::programs(folder)?.into_iter().filter(fits).collect())
+}

@@ -1,0 +1,69 @@
+//! Values in `problem.toml` that are checked as they are read, so that a mistake has its line.
+
+use crate::text::units;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::time::Duration;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a number, or a string such as \"1 s\" or \"512 MB\"")]
+enum Amount {
+    Bare(f64),
+    WithUnit(String),
+}
+
+impl Amount {
+    fn text(self) -> String {
+        match self {
+            Amount::Bare(number) => number.to_string(),
+            Amount::WithUnit(text) => text,
+        }
+    }
+}
+
+macro_rules! quantity {
+    ($(#[$doc:meta])* $name:ident($inner:ty), $parse:path) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Deserialize, JsonSchema)]
+        #[serde(try_from = "Amount")]
+        pub struct $name(pub $inner);
+
+        impl TryFrom<Amount> for $name {
+            type Error = String;
+
+            fn try_from(amount: Amount) -> Result<Self, String> {
+                $parse(&amount.text()).map($name)
+            }
+        }
+    };
+}
+
+quantity!(
+    /// Such as "1 s" or "500 ms". A bare number is seconds.
+    Time(Duration),
+    units::parse_time
+);
+quantity!(
+    /// Such as "64 KB" or "8 MB". A bare number is megabytes.
+    Size(u64),
+    units::parse_size
+);
+quantity!(
+    /// Such as "512 MB" or "1 GB". A bare number is megabytes.
+    Memory(u64),
+    units::parse_memory
+);
+
+/// A number that is not negative.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(try_from = "f64")]
+pub struct Points(pub f64);
+
+impl TryFrom<f64> for Points {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let is_valid = number.is_finite() && number >= 0.0;
+        is_valid.then_some(Points(number)).ok_or(format!("expected a number that is not negative, not {number}"))
+    }
+}

@@ -1,0 +1,91 @@
+//! The reference, and the examples in `solutions/`.
+
+use super::manifest::{Manifest, Score};
+use super::{MANIFEST, Origin, programs_called};
+use crate::check::Verdict::{self, *};
+use crate::error::{Error, Result};
+use crate::language::SourceSpec;
+use crate::problem::{Example, Expectation, Rule, folder};
+use crate::text::suggest;
+use std::path::{Path, PathBuf};
+
+const PARTIAL: &str = "partially_accepted";
+
+/// What the solutions in each folder must get.
+pub const FOLDERS: [(&str, &[Verdict]); 10] = [
+    ("accepted", &[Accepted]),
+    (PARTIAL, &[]),
+    ("wrong_answer", &[WrongAnswer]),
+    ("presentation_error", &[PresentationError]),
+    ("time_limit_exceeded", &[TimeLimit]),
+    ("memory_limit_exceeded", &[MemoryLimit]),
+    ("output_limit_exceeded", &[OutputLimit]),
+    ("run_time_error", &[RuntimeError]),
+    ("compile_error", &[CompileError]),
+    ("rejected", &[WrongAnswer, PresentationError, TimeLimit, MemoryLimit, OutputLimit, RuntimeError]),
+];
+
+pub fn reference(folder: &Path) -> Result<Option<PathBuf>> {
+    match &programs_called(folder, &["reference"])?[..] {
+        [one, other, ..] => Err(Error::input(format!("both {} and {} are a reference", one.display(), other.display()))
+            .help("move one to solutions/accepted")),
+        found => Ok(found.first().cloned()),
+    }
+}
+
+pub fn read(manifest: &Manifest, origin: &Origin) -> Result<Vec<Example>> {
+    let example = |name: String, path: &Path, expected| Example {
+        is_reference: !name.contains('/'),
+        name,
+        source: SourceSpec::trusted(path),
+        expected,
+        fallback_language: None,
+    };
+    let mut examples: Vec<Example> = Vec::new();
+    if let Some(path) = reference(origin.folder)? {
+        examples.push(example(folder::file_name(&path), &path, Expectation::verdict(&[Accepted])));
+    }
+    let mut shelves = folder::programs(&origin.folder.join("solutions"))?;
+    let position = |path: &PathBuf| FOLDERS.iter().position(|known| path.ends_with(known.0));
+    shelves.sort_by_key(|path| position(path).unwrap_or(usize::MAX));
+    for shelf in shelves {
+        let (name, known) = (folder::file_name(&shelf), position(&shelf).map(|at| FOLDERS[at]));
+        if shelf.is_file() {
+            let message = format!("{} is not filed under a verdict", shelf.display());
+            return Err(Error::input(message).help("move it into a folder such as solutions/accepted"));
+        }
+        for path in folder::programs(&shelf)? {
+            let key = format!("{name}/{}", folder::file_name(&path));
+            let expected = match known {
+                Some((PARTIAL, _)) => Expectation::partial(),
+                Some((_, verdicts)) => Expectation::verdict(verdicts),
+                None if manifest.solutions.iter().flatten().any(|(listed, _)| *listed.get_ref() == key) => {
+                    Expectation::default()
+                }
+                None => {
+                    let help = format!("{} Or give its verdicts in {MANIFEST}.", suggest(&name, FOLDERS.map(|it| it.0)));
+                    return Err(Error::input(format!("{} is filed under no known verdict", path.display())).help(help));
+                }
+            };
+            examples.push(example(format!("solutions/{key}"), &path, expected));
+        }
+    }
+    for (key, settings) in manifest.solutions.iter().flatten() {
+        let short = |example: &Example| example.name.trim_start_matches("solutions/").to_owned();
+        let names: Vec<String> = examples.iter().map(short).collect();
+        let Some(example) = examples.iter_mut().find(|example| short(example) == *key.get_ref()) else {
+            let help = suggest(key.get_ref(), names.iter().map(|it| &**it));
+            return Err(origin.blame(key, format!("there is no solution `{key}`")).help(help));
+        };
+        (example.source.language, example.source.entry) = (settings.language.clone(), settings.entry.clone());
+        if let Some(verdicts) = &settings.verdicts {
+            example.expected.verdicts = verdicts.clone();
+        }
+        let score = settings.score.map(|score| match score {
+            Score::Exactly(score) => (score, score),
+            Score::Between([low, high]) => (low, high),
+        });
+        example.expected.rules.extend(score.map(|_| Rule { score, ..Rule::default() }));
+    }
+    Ok(examples)
+}

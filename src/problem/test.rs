@@ -1,0 +1,61 @@
+//! One test.
+
+use crate::check::Comparison;
+use crate::language::SourceSpec;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, Clone, Default)]
+pub struct Test {
+    pub name: String,
+    pub is_sample: bool,
+    /// Where the input and the answer are, or would be if they were not still to be made.
+    pub input: PathBuf,
+    pub answer: PathBuf,
+    pub recipe: Option<Recipe>,
+    pub comparison: Comparison,
+    pub args: Vec<String>,
+    pub checker_args: Vec<String>,
+    /// By validator name; the empty name stands for all.
+    pub validator_args: BTreeMap<String, Vec<String>>,
+    /// Copied into the submission's working folder.
+    pub files: Vec<(String, PathBuf)>,
+    pub scoring: Scoring,
+    pub points: f64,
+    pub points_if_rejected: f64,
+}
+
+/// What a checker may say of a test's score.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub enum Scoring {
+    /// Nothing: less than full credit is a wrong answer.
+    #[default]
+    PassFail,
+    /// It may give less than the test's points.
+    UpToPoints,
+    /// It must give the score, which has no bound.
+    ByChecker,
+}
+
+/// A generator and its arguments.
+#[derive(Debug, Clone)]
+pub struct Recipe {
+    pub generator: SourceSpec,
+    pub args: Vec<String>,
+}
+
+impl Test {
+    /// Whether `name` is this test's, with or without its folders, or that of one of its folders.
+    pub fn answers_to(&self, name: &str) -> bool {
+        let name = name.trim_matches('/');
+        let name = name.strip_suffix(".in").unwrap_or(name);
+        format!("/{}/", self.name).contains(&format!("/{name}/"))
+    }
+
+    pub fn args_for_validator(&self, validator: &Path) -> Vec<String> {
+        let names = [validator.file_name(), validator.file_stem(), Some("".as_ref())];
+        let own = names.into_iter().flatten().find_map(|name| self.validator_args.get(name.to_str()?));
+        own.into_iter().flatten().chain(&self.args).cloned().collect()
+    }
+}

@@ -1,0 +1,76 @@
+//! Unpacks a zip archive without letting it write outside its folder or fill the disk.
+
+use crate::error::{Context, Error, Result};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+const MAX_ENTRIES: usize = 200_000;
+const MAX_BYTES: u64 = 16 << 30;
+
+pub fn is_archive(path: &Path) -> bool {
+    let mut start = [0; 2];
+    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"PK"
+}
+
+pub fn unpack(archive: &Path, to: &Path) -> Result<()> {
+    let bad = |cause: &dyn std::fmt::Display| {
+        Error::input(format!("cannot unpack {}: {cause}", archive.display()))
+            .help("download or make the zip again, or unpack it yourself and name the folder")
+    };
+    let mut zip = zip::ZipArchive::new(File::open(archive).or_unreadable(archive)?).map_err(|it| bad(&it))?;
+    if zip.len() > MAX_ENTRIES || zip.decompressed_size().is_some_and(|size| size > MAX_BYTES.into()) {
+        return Err(bad(&"it is over the limit of 200,000 entries or 16 GB"));
+    }
+    let (mut room, mut links) = (MAX_BYTES, Vec::new());
+    for index in 0..zip.len() {
+        let mut entry = zip.by_index(index).map_err(|it| bad(&it))?;
+        // Some Windows tools write backslashes.
+        let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
+        let path = to.join(inside(Path::new(&name)).ok_or_else(|| bad(&format!("`{name}` leads outside it")))?);
+        let size = entry.size().min(room);
+        room -= size;
+        let mut write = || {
+            if name.ends_with('/') {
+                return fs::create_dir_all(&path);
+            }
+            fs::create_dir_all(path.parent().unwrap_or(to))?;
+            if entry.is_symlink() {
+                links.push((path.clone(), io::read_to_string(entry.by_ref().take(4096))?));
+            } else if io::copy(&mut entry.by_ref().take(size + 1), &mut File::create(&path)?)? > size {
+                return Err(io::Error::other("it is larger than it claims, or than the limit of 16 GB"));
+            }
+            Ok(())
+        };
+        write().map_err(|cause| match cause.kind() {
+            io::ErrorKind::StorageFull => Error::judge(format!("the disk filled up while unpacking `{name}`")),
+            _ => bad(&format!("`{name}`: {cause}")),
+        })?;
+    }
+    // Links are made last, so that no file is written through one.
+    let root = to.canonicalize().or_judge("unpack an archive")?;
+    let leads_outside = |path: &Path| path.canonicalize().is_ok_and(|real| !real.starts_with(&root));
+    let refuse = |path: &Path| {
+        bad(&format!("the link `{}` leads outside it", path.strip_prefix(to).unwrap_or(path).display()))
+    };
+    for (path, target) in &links {
+        std::os::unix::fs::symlink(target, path).map_err(|cause| bad(&cause))?;
+    }
+    for (path, target) in &links {
+        let folder = path.parent().and_then(|folder| folder.strip_prefix(to).ok()).unwrap_or(Path::new(""));
+        if inside(&folder.join(target)).is_none() || leads_outside(path) {
+            return Err(refuse(path));
+        }
+    }
+    Ok(())
+}
+
+/// The path with no `.` or `..`, unless it is absolute or climbs out.
+fn inside(path: &Path) -> Option<PathBuf> {
+    path.components().try_fold(PathBuf::new(), |mut clean, part| match part {
+        Component::Normal(name) => Some(clean.join(name)),
+        Component::CurDir => Some(clean),
+        Component::ParentDir => clean.pop().then_some(clean),
+        Component::RootDir | Component::Prefix(_) => None,
+    })
+}
