@@ -7,7 +7,7 @@ use std::path::Path;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
     /// Bad usage, or a bad problem or input file.
     Input,
@@ -60,6 +60,17 @@ impl Error {
         let (file, text) = (file.display().to_string(), text.to_owned());
         self.place = Some(Box::new(Place { file, text, span }));
         self
+    }
+
+    /// All the values, or else one error that tells of the first few that differ.
+    pub fn gather<T>(results: Vec<Result<T>>) -> Result<Vec<T>> {
+        const SHOWN: usize = 10;
+        let mut errors: Vec<&Error> = results.iter().filter_map(|result| result.as_ref().err()).collect();
+        errors.dedup_by_key(|error| error.message.clone());
+        let [first, _, ..] = errors[..] else { return results.into_iter().collect() };
+        let mut lines: Vec<String> = errors.iter().take(SHOWN).map(|error| error.message.clone()).collect();
+        lines.extend((errors.len() > SHOWN).then(|| format!("and {} more", errors.len() - SHOWN)));
+        Err(Error { message: lines.join("\n"), ..first.clone() })
     }
 
     /// Says what the error happened in.

@@ -1,8 +1,24 @@
+//! `grade`: a sandboxed online-judge harness. docs/architecture.md is the map of these modules.
+
 mod check;
-mod problem;
+mod cli;
 mod error;
+mod judge;
 mod language;
+mod prepare;
+mod problem;
+mod report;
 mod sandbox;
 mod store;
 mod text;
-fn main() {}
+mod verify;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    if sandbox::launcher::is_this_process() {
+        sandbox::launcher::main();
+        return ExitCode::SUCCESS;
+    }
+    cli::main()
+}

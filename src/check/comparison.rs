@@ -63,7 +63,11 @@ impl Comparison {
     }
 
     /// The first wrong token or, if there is none, the first wrong gap.
-    fn first_mismatch(&self, expected: &Content, actual: &Content) -> io::Result<Option<(Verdict, [u64; 2])>> {
+    fn first_mismatch(
+        &self,
+        expected: &Content,
+        actual: &Content,
+    ) -> io::Result<Option<(Verdict, [u64; 2])>> {
         let mut expected = Scanner::new(expected.open()?, self.ignore_case);
         let mut actual = Scanner::new(actual.open()?, self.ignore_case);
         let mut bad_gap = None;
@@ -89,7 +93,8 @@ impl Comparison {
     }
 
     fn tokens_match(&self, expected: &[u8], actual: &[u8]) -> bool {
-        expected == actual || number::is_close(expected, actual, self.absolute_tolerance, self.relative_tolerance)
+        expected == actual
+            || number::is_close(expected, actual, self.absolute_tolerance, self.relative_tolerance)
     }
 
     fn gaps_match(&self, [expected, actual]: [Gap; 2], is_first: bool, is_last: bool) -> bool {

@@ -97,7 +97,8 @@ impl<R: Read> Scanner<R> {
 
 /// How many bytes two streams share from where they stand, and whether that is all of both.
 pub fn common_prefix(one: impl Read, other: impl Read) -> io::Result<(u64, bool)> {
-    let (mut one, mut other) = (BufReader::with_capacity(BUFFER, one), BufReader::with_capacity(BUFFER, other));
+    let (mut one, mut other) =
+        (BufReader::with_capacity(BUFFER, one), BufReader::with_capacity(BUFFER, other));
     let mut shared = 0;
     loop {
         let (left, right) = (one.fill_buf()?, other.fill_buf()?);

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema,
+)]
 pub enum Verdict {
     #[serde(rename = "AC")]
     Accepted,
@@ -35,9 +37,21 @@ impl Verdict {
         !matches!(self, Verdict::Accepted | Verdict::Skipped)
     }
 
-    /// For example "WA or TLE".
-    pub fn either(verdicts: &[Verdict]) -> String {
-        verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ")
+    /// For example "WA or TLE". A verdict that only stands in for another goes without saying.
+    pub fn main_ones(all: &[Verdict]) -> String {
+        let is_implied = |verdict: &Verdict| match verdict {
+            Verdict::PresentationError => all.contains(&Verdict::WrongAnswer),
+            Verdict::MemoryLimit => all.contains(&Verdict::RuntimeError),
+            Verdict::OutputLimit => all.len() > 1,
+            _ => false,
+        };
+        let named: std::collections::BTreeSet<_> =
+            all.iter().filter(|verdict| !is_implied(verdict)).collect();
+        if named.is_empty() {
+            "any".into()
+        } else {
+            Vec::from_iter(named.iter().map(|it| it.to_string())).join(" or ")
+        }
     }
 }
 

@@ -34,6 +34,11 @@ impl Program {
         Ok(command)
     }
 
+    /// What its author calls a lone file.
+    pub fn alias(&self) -> Option<&str> {
+        self.renamed.as_ref().map(|(_, real)| &**real)
+    }
+
     /// A runtime's message, with files called what their author calls them.
     pub fn with_real_names(&self, message: &str) -> String {
         with_real_name(&message.replace(&format!("{}/", self.inside), ""), &self.renamed)

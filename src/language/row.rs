@@ -13,6 +13,9 @@ pub struct Language {
     pub id: String,
     pub like: Option<String>,
     pub name: String,
+    /// For a problem's own programs, so not listed among the languages.
+    #[serde(rename = "internal")]
+    pub is_internal: bool,
     pub aliases: Vec<String>,
     pub extensions: Vec<String>,
     pub companions: Vec<String>,

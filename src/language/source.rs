@@ -4,6 +4,7 @@ use super::catalog::Catalog;
 use super::row::{Entry, Language, extension};
 use super::{entry, java};
 use crate::error::{Context, Error, Result};
+use crate::store::Digest;
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -126,6 +127,11 @@ impl Source {
             self.files.insert(name.clone(), bytes);
         }
         Ok(())
+    }
+
+    /// Covers the text and the language, but not the toolchain.
+    pub fn digest(&self) -> Digest {
+        Digest::of(&(&self.language.id, &self.files, &self.entry))
     }
 
     pub fn size(&self) -> u64 {

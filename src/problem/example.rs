@@ -45,7 +45,8 @@ pub struct Rule {
 
 impl Rule {
     pub fn covers(&self, test: &str) -> bool {
-        let is_in = |scope: &String| test.strip_prefix(scope).is_some_and(|it| it.is_empty() || it.starts_with('/'));
+        let is_in =
+            |scope: &String| test.strip_prefix(scope).is_some_and(|it| it.is_empty() || it.starts_with('/'));
         self.scope.as_ref().is_none_or(is_in)
     }
 
@@ -70,11 +71,13 @@ impl Expectation {
     pub fn is_accepted(&self) -> bool {
         let only_accepted = |verdicts: &[Verdict]| verdicts == [Verdict::Accepted];
         !self.is_partial
-            && (only_accepted(&self.verdicts) || self.general_rules().any(|rule| only_accepted(&rule.permitted)))
+            && (only_accepted(&self.verdicts)
+                || self.general_rules().any(|rule| only_accepted(&rule.permitted)))
     }
 
     pub fn is_too_slow(&self) -> bool {
-        self.verdicts == [Verdict::TimeLimit] || self.rules.iter().any(|rule| rule.required == [Verdict::TimeLimit])
+        self.verdicts == [Verdict::TimeLimit]
+            || self.rules.iter().any(|rule| rule.required == [Verdict::TimeLimit])
     }
 
     pub fn score(&self) -> Option<(f64, f64)> {
@@ -84,7 +87,11 @@ impl Expectation {
     /// The verdicts that the submission as a whole may get. Empty if any will do.
     pub fn overall(&self) -> Vec<Verdict> {
         let from_rules = self.general_rules().flat_map(|rule| [&rule.required, &rule.permitted]);
-        std::iter::once(&self.verdicts).chain(from_rules).find(|set| !set.is_empty()).cloned().unwrap_or_default()
+        std::iter::once(&self.verdicts)
+            .chain(from_rules)
+            .find(|set| !set.is_empty())
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// A few words, such as "WA", "TLE or RE" or "score 40".
@@ -95,17 +102,6 @@ impl Expectation {
             None if self.is_partial => return "partial".into(),
             None => {}
         }
-        let all = self.overall();
-        // A verdict that only stands in for another goes without saying.
-        let is_implied = |verdict: &Verdict| match verdict {
-            Verdict::PresentationError => all.contains(&Verdict::WrongAnswer),
-            Verdict::MemoryLimit => all.contains(&Verdict::RuntimeError),
-            Verdict::OutputLimit => all.len() > 1,
-            _ => false,
-        };
-        let mut named: Vec<Verdict> = all.iter().copied().filter(|verdict| !is_implied(verdict)).collect();
-        named.sort();
-        named.dedup();
-        if named.is_empty() { "any".into() } else { Verdict::either(&named) }
+        Verdict::main_ones(&self.overall())
     }
 }

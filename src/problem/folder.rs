@@ -74,7 +74,9 @@ pub fn jury_program(path: &Path, shared: &Path) -> Result<SourceSpec> {
         let near = [entries(path.parent().unwrap_or(shared))?, entries(shared)?].concat();
         let headers = near.into_iter().filter(|it| HEADERS.contains(&&*extension(it)) && it.is_file());
         spec.extra_files = headers.map(|it| (file_name(&it), it)).collect();
-    } else if let Some(language) = [("ctd", "checktestdata"), ("viva", "viva")].iter().find(|it| it.0 == extension(path)) {
+    } else if let Some(language) =
+        [("ctd", "checktestdata"), ("viva", "viva")].iter().find(|it| it.0 == extension(path))
+    {
         spec.language = Some(language.1.into());
     }
     Ok(spec)

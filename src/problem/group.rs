@@ -66,7 +66,11 @@ impl Group {
 
     /// Every one runs, and their points add up.
     pub fn of_groups(name: &str, groups: impl IntoIterator<Item = Group>) -> Group {
-        Group { name: name.into(), children: groups.into_iter().map(Node::Group).collect(), ..Group::default() }
+        Group {
+            name: name.into(),
+            children: groups.into_iter().map(Node::Group).collect(),
+            ..Group::default()
+        }
     }
 
     /// Makes a group of tests worth `points`, split evenly under `Sum` and else given to each.
@@ -87,7 +91,9 @@ impl Group {
     }
 
     pub fn subgroups(&self) -> impl Iterator<Item = &Group> {
-        self.children.iter().filter_map(|child| if let Node::Group(group) = child { Some(group) } else { None })
+        self.children
+            .iter()
+            .filter_map(|child| if let Node::Group(group) = child { Some(group) } else { None })
     }
 
     /// The groups that hold no others.

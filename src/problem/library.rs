@@ -37,19 +37,49 @@ impl<'a> Library<'a> {
         }
         Err(match path.exists() {
             true => no_tests_in(path),
-            false if wanted.contains('/') => Error::input(format!("there is no problem at {wanted}")).help("check the path"),
-            false => Error::input(format!("there is no problem `{wanted}`")).help(suggest(wanted, known.iter().map(|it| &**it))),
+            false if wanted.contains('/') => {
+                Error::input(format!("there is no problem at {wanted}")).help("check the path")
+            }
+            false => Error::input(format!("there is no problem `{wanted}`"))
+                .help(suggest(wanted, known.iter().map(|it| &**it))),
         })
     }
 
-    /// Every problem that can be found by name, and whether it is built in.
-    pub fn all(&self) -> Result<Vec<(String, bool, Result<Problem>)>> {
-        let open = |(name, _, place): Listing| (name.clone(), place.is_none(), self.open(&name, place.as_deref()));
+    /// Every problem that can be found by name.
+    pub fn all(&self) -> Result<Vec<(String, Result<Problem>)>> {
+        let open = |(name, _, place): Listing| (name.clone(), self.open(&name, place.as_deref()));
         Ok(self.catalogue()?.into_iter().map(open).collect())
     }
 
+    /// Replaces each folder of problems by its members. With nothing named, it takes the problem
+    /// that the current folder is, or else those on the shelf, or else those in the current folder.
+    pub fn expand(&self, named: &[String]) -> Result<Vec<String>> {
+        let texts =
+            |paths: Vec<PathBuf>| paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>();
+        if !named.is_empty() {
+            let expand = |name: &String| {
+                let members = texts(Self::members(Path::new(name))?);
+                Ok(if members.is_empty() { vec![name.clone()] } else { members })
+            };
+            return Ok(named.iter().map(expand).collect::<Result<Vec<_>>>()?.concat());
+        }
+        let found = match &self.shelf {
+            _ if has_manifest(Path::new(".")) => vec![".".into()],
+            Some(shelf) => folder::entries(shelf)?
+                .into_iter()
+                .filter(|it| it.is_dir() || archive::is_archive(it))
+                .collect(),
+            None => Self::members(Path::new("."))?,
+        };
+        if found.is_empty() {
+            return Err(Error::input("found no problem here or under problems/")
+                .help("name one, or make one with `grade new`"));
+        }
+        Ok(texts(found))
+    }
+
     /// The problems that a folder holds, if it is not one itself.
-    pub fn members(folder: &Path) -> Result<Vec<PathBuf>> {
+    fn members(folder: &Path) -> Result<Vec<PathBuf>> {
         let is_package = |path: &Path| has_manifest(path) || archive::is_archive(path);
         let members = if is_package(folder) { Vec::new() } else { folder::entries(folder)? };
         Ok(members.into_iter().filter(|path| is_package(path)).collect())
@@ -79,13 +109,15 @@ impl<'a> Library<'a> {
         }
         let mut files = Vec::new();
         BUILT_IN.get_dir(name).into_iter().for_each(|problem| embedded_files(problem, name, &mut files));
-        let folder = self.store.unpacked(Digest::of(&files), || self.store.put_files(files.iter().copied()))?;
+        let folder =
+            self.store.unpacked(Digest::of(&files), || self.store.put_files(files.iter().copied()))?;
         let problem = Problem::read(&folder)?.ok_or_else(|| no_tests_in(&folder))?;
-        Ok(Problem { name: name.into(), is_unpacked: true, ..problem })
+        Ok(Problem { name: name.into(), is_unpacked: true, is_built_in: true, ..problem })
     }
 
     fn at(&self, path: &Path) -> Result<Option<Problem>> {
-        let is_manifest = [native::MANIFEST, polygon::MANIFEST, icpc::MANIFEST].iter().any(|it| path.ends_with(it));
+        let is_manifest =
+            [native::MANIFEST, polygon::MANIFEST, icpc::MANIFEST].iter().any(|it| path.ends_with(it));
         if is_manifest && path.is_file() {
             return self.at(&Path::new(".").join(path.parent().unwrap_or(path)));
         }
@@ -97,9 +129,12 @@ impl<'a> Library<'a> {
         };
         if let Some(member) = Self::members(&folder)?.first().filter(|member| member.is_dir()) {
             let message = format!("{} is a folder of problems, not one problem", path.display());
-            return Err(Error::input(message).help(format!("name one, such as `{}`", folder::file_name(member))));
+            return Err(
+                Error::input(message).help(format!("name one, such as `{}`", folder::file_name(member)))
+            );
         }
-        let problem = Problem::read(&folder).map_err(|it| if is_unpacked { it.within(path.display()) } else { it })?;
+        let problem =
+            Problem::read(&folder).map_err(|it| if is_unpacked { it.within(path.display()) } else { it })?;
         Ok(problem.map(|problem| Problem { name: name_of(path), is_unpacked, ..problem }))
     }
 
@@ -124,7 +159,8 @@ impl<'a> Library<'a> {
 type Listing = (String, Vec<String>, Option<PathBuf>);
 
 fn has_manifest(folder: &Path) -> bool {
-    [native::MANIFEST, polygon::MANIFEST].iter().any(|name| folder.join(name).is_file()) || icpc::is_package(folder)
+    [native::MANIFEST, polygon::MANIFEST].iter().any(|name| folder.join(name).is_file())
+        || icpc::is_package(folder)
 }
 
 fn name_of(path: &Path) -> String {
@@ -144,7 +180,9 @@ fn embedded_files(folder: &'static Dir, root: &str, files: &mut Vec<(&'static Pa
     for entry in folder.entries() {
         match entry {
             DirEntry::Dir(inner) => embedded_files(inner, root, files),
-            DirEntry::File(file) => files.push((file.path().strip_prefix(root).unwrap_or(file.path()), file.contents())),
+            DirEntry::File(file) => {
+                files.push((file.path().strip_prefix(root).unwrap_or(file.path()), file.contents()))
+            }
         }
     }
 }

@@ -41,6 +41,7 @@ pub struct Problem {
     /// For a zip or a built-in problem, this is in the cache.
     pub folder: PathBuf,
     pub is_unpacked: bool,
+    pub is_built_in: bool,
     pub format: Format,
     /// Titles and statements are by language code.
     pub titles: BTreeMap<String, String>,
@@ -103,6 +104,14 @@ impl Default for Limits {
     }
 }
 
+impl Limits {
+    /// For a checker, interactor, validator or generator.
+    pub fn jury(&self) -> crate::sandbox::Limits {
+        let (cpu, memory, output, scratch) = (self.jury_time, self.jury_memory, 2048 * MB, 256 * MB);
+        crate::sandbox::Limits { cpu, wall: cpu + Duration::from_secs(1), memory, output, scratch }
+    }
+}
+
 /// How far the time limit keeps from the example solutions.
 #[derive(Debug, Clone, Copy)]
 pub struct Margins {
@@ -151,7 +160,8 @@ impl Problem {
             }
         };
         if problem.tests.is_empty() {
-            let help = "add inputs and answers, such as 1.in and 1.out; a problem with no tests accepts nothing";
+            let help =
+                "add inputs and answers, such as 1.in and 1.out; a problem with no tests accepts nothing";
             return Err(Error::input(format!("{} has no tests", folder.display())).help(help));
         }
         problem.folder = folder.into();
@@ -183,11 +193,15 @@ impl Problem {
         }
         if let Some(name) = names.iter().find(|name| !self.tests.iter().any(|test| test.answers_to(name))) {
             let known = self.tests.iter().map(|test| test.name.as_str());
-            return Err(Error::input(format!("{} has no test `{name}`", self.name)).help(suggest(name, known)));
+            return Err(
+                Error::input(format!("{} has no test `{name}`", self.name)).help(suggest(name, known))
+            );
         }
         self.tests.retain(|test| samples && test.is_sample || names.iter().any(|name| test.answers_to(name)));
         if self.tests.is_empty() {
-            return Err(Error::input(format!("{} has no sample tests", self.name)).help("leave out --samples"));
+            return Err(
+                Error::input(format!("{} has no sample tests", self.name)).help("leave out --samples")
+            );
         }
         (self.root, self.is_scored) = (Group::of_tests("", 0..self.tests.len()), false);
         Ok(())

@@ -13,8 +13,10 @@ const MAX_ENTRIES: usize = 500_000;
 /// In natural order. An input with no answer is kept, since a reference may make that.
 pub fn find(root: &Path) -> Result<Vec<Test>> {
     let files = list(root)?;
-    let by_lower_name: BTreeMap<String, &String> = files.keys().map(|name| (name.to_lowercase(), name)).collect();
-    let existing = |name: &String| files.get(name).or_else(|| files.get(*by_lower_name.get(&name.to_lowercase())?));
+    let by_lower_name: BTreeMap<String, &String> =
+        files.keys().map(|name| (name.to_lowercase(), name)).collect();
+    let existing =
+        |name: &String| files.get(name).or_else(|| files.get(*by_lower_name.get(&name.to_lowercase())?));
     let (mut tests, mut claimed) = (Vec::new(), BTreeSet::new());
     for (file, input) in &files {
         let Some(layout) = layout_of(file) else { continue };
@@ -34,8 +36,11 @@ pub fn find(root: &Path) -> Result<Vec<Test>> {
         });
         claimed.extend(answers);
     }
-    let is_answer = |path: &&PathBuf| ["out", "ans"].contains(&&*folder::extension(path)) && !path.ends_with("a.out");
-    if let Some(lone) = files.values().filter(is_answer).find(|path| !claimed.contains(path) && !tests.is_empty()) {
+    let is_answer =
+        |path: &&PathBuf| ["out", "ans"].contains(&&*folder::extension(path)) && !path.ends_with("a.out");
+    if let Some(lone) =
+        files.values().filter(is_answer).find(|path| !claimed.contains(path) && !tests.is_empty())
+    {
         let help = format!("add {}, or remove the answer", lone.with_extension("in").display());
         return Err(Error::input(format!("{} is an answer with no input", lone.display())).help(help));
     }
@@ -51,7 +56,9 @@ fn list(root: &Path) -> Result<BTreeMap<String, PathBuf>> {
     let is_wanted = |name: &str| !is_clutter(name) && !name.ends_with(".files") && name != "target";
     let walk = WalkDir::new(root).min_depth(1).max_depth(MAX_DEPTH).follow_links(true).into_iter();
     let mut files = BTreeMap::new();
-    for (count, entry) in walk.filter_entry(|entry| is_wanted(&entry.file_name().to_string_lossy())).enumerate() {
+    for (count, entry) in
+        walk.filter_entry(|entry| is_wanted(&entry.file_name().to_string_lossy())).enumerate()
+    {
         if count > MAX_ENTRIES {
             let message = format!("{} holds more than {MAX_ENTRIES} files", root.display());
             return Err(Error::input(message).help("name the folder of the tests itself"));
@@ -86,13 +93,18 @@ fn layout_of(file: &str) -> Option<Layout> {
     if lower.ends_with(".in") {
         let name = &file[..file.len() - 3];
         let (beside, apart) = (name.to_owned(), in_output_folder(&name.to_ascii_lowercase()));
-        let answers = [beside, apart].into_iter().flat_map(|it| [format!("{it}.ans"), format!("{it}.out")]).collect();
+        let answers =
+            [beside, apart].into_iter().flat_map(|it| [format!("{it}.ans"), format!("{it}.out")]).collect();
         Some(Layout { name: name.into(), answers, is_sure: true })
     } else if let Some(answer) = Some(in_output_folder(&lower)).filter(|answer| *answer != lower) {
         let name = if lower.ends_with(".txt") { &file[..file.len() - 4] } else { file };
         let number = base.strip_prefix("input").and_then(|rest| rest.strip_suffix(".txt"));
         let is_sure = number.is_some_and(|number| number.parse::<u64>().is_ok());
-        Some(Layout { name: name.strip_prefix("input/").unwrap_or(name).into(), answers: vec![answer], is_sure })
+        Some(Layout {
+            name: name.strip_prefix("input/").unwrap_or(name).into(),
+            answers: vec![answer],
+            is_sure,
+        })
     } else if !base.contains('.') {
         let is_sure = base.bytes().all(|byte| byte.is_ascii_digit());
         Some(Layout { name: file.into(), answers: vec![format!("{file}.a")], is_sure })

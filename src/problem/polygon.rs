@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 
 pub const MANIFEST: &str = "problem.xml";
 
-const FAILURES: &[Verdict] = &[WrongAnswer, PresentationError, TimeLimit, MemoryLimit, OutputLimit, RuntimeError];
+const FAILURES: &[Verdict] =
+    &[WrongAnswer, PresentationError, TimeLimit, MemoryLimit, OutputLimit, RuntimeError];
 const TAGS: [(&str, &[Verdict]); 10] = [
     ("main", &[Accepted]),
     ("accepted", &[Accepted]),
@@ -55,7 +56,8 @@ pub fn read(folder: &Path) -> Result<Problem> {
     let path = folder.join(MANIFEST);
     let text = config::read(&path)?;
     let document = Document::parse(&text).map_err(|cause| {
-        Error::input(format!("{} is not well-formed XML: {cause}", path.display())).help("download the package again")
+        Error::input(format!("{} is not well-formed XML: {cause}", path.display()))
+            .help("download the package again")
     })?;
     Package { folder, text: &text, root: document.root_element() }.problem()
 }
@@ -68,7 +70,10 @@ impl<'a> Package<'a> {
     }
 
     fn one(&self, node: Node<'a, 'a>, path: &str) -> Result<Node<'a, 'a>> {
-        all(node, path).into_iter().next().ok_or_else(|| self.blame(node, format!("<{path}> is missing here")))
+        all(node, path)
+            .into_iter()
+            .next()
+            .ok_or_else(|| self.blame(node, format!("<{path}> is missing here")))
     }
 
     fn number(&self, node: Node, text: Option<&str>) -> Result<f64> {
@@ -82,7 +87,9 @@ impl<'a> Package<'a> {
             return Err(self.blame(judging, "Polygon's run-twice problems (`run-count`) are not supported"));
         }
         let for_solutions = |asset: &Node| asset.attribute("name") == Some("solution");
-        if let Some(grader) = all(self.root, "files/resources/file/assets/asset").into_iter().find(for_solutions) {
+        if let Some(grader) =
+            all(self.root, "files/resources/file/assets/asset").into_iter().find(for_solutions)
+        {
             return Err(self.blame(grader, "Polygon's graders (resources for solutions) are not supported"));
         }
         let sets = all(judging, "testset");
@@ -106,14 +113,20 @@ impl<'a> Package<'a> {
         let validator = |node| Ok(Validator { source: self.source(node)?, valid_statuses: &[0] });
         let mut problem = Problem {
             format: Format::Polygon,
-            titles: all(self.root, "names/name").iter().map(|it| (code(it), attribute(it, "value"))).collect(),
+            titles: all(self.root, "names/name")
+                .iter()
+                .map(|it| (code(it), attribute(it, "value")))
+                .collect(),
             statements: statements.map(|it| (code(&it), self.folder.join(attribute(&it, "path")))).collect(),
             limits: self.limits(set)?,
             input_file: file("input-file"),
             output_file: file("output-file"),
             checkers: all(self.root, "assets/checker").into_iter().map(referee).collect::<Result<_>>()?,
             interactor: all(self.root, "assets/interactor").into_iter().next().map(referee).transpose()?,
-            validators: all(self.root, "assets/validators/validator").into_iter().map(validator).collect::<Result<_>>()?,
+            validators: all(self.root, "assets/validators/validator")
+                .into_iter()
+                .map(validator)
+                .collect::<Result<_>>()?,
             ..Problem::default()
         };
         problem.statements.retain(|_, path| path.is_file());
@@ -151,7 +164,9 @@ impl<'a> Package<'a> {
             let (source, tag) = (self.source(node)?, node.attribute("tag").unwrap_or_default());
             let name = source.path.strip_prefix(self.folder).unwrap_or(&source.path).display().to_string();
             let Some((_, verdicts)) = TAGS.iter().find(|known| known.0 == tag) else {
-                problem.notes.extend((tag != "do-not-run").then(|| format!("{name} has the unknown tag `{tag}`")));
+                problem
+                    .notes
+                    .extend((tag != "do-not-run").then(|| format!("{name} has the unknown tag `{tag}`")));
                 continue;
             };
             let mut expected = Expectation::verdict(verdicts);
@@ -175,13 +190,19 @@ impl<'a> Package<'a> {
         for (index, &node) in nodes.iter().enumerate() {
             let input = self.numbered(inputs, index + 1)?;
             let mut args = vec!["--testset".to_owned(), set.attribute("name").unwrap_or("tests").into()];
-            args.extend(node.attribute("group").into_iter().flat_map(|group| ["--group".into(), group.into()]));
+            args.extend(
+                node.attribute("group").into_iter().flat_map(|group| ["--group".into(), group.into()]),
+            );
             let is_missing = !input.exists();
             problem.tests.push(Test {
                 name: folder::file_name(&input),
                 is_sample: node.attribute("sample") == Some("true"),
                 answer: self.numbered(answers, index + 1)?,
-                recipe: node.attribute("cmd").filter(|_| is_missing).map(|it| self.recipe(node, it)).transpose()?,
+                recipe: node
+                    .attribute("cmd")
+                    .filter(|_| is_missing)
+                    .map(|it| self.recipe(node, it))
+                    .transpose()?,
                 input,
                 checker_args: if checker_knows_groups { args.clone() } else { Vec::new() },
                 validator_args: [(String::new(), args)].into(),
@@ -191,7 +212,9 @@ impl<'a> Package<'a> {
         }
         let stated = all(set, "groups/group");
         problem.is_scored = problem.tests.iter().any(|test| test.points > 0.0)
-            || stated.iter().any(|group| self.number(*group, group.attribute("points")).is_ok_and(|it| it > 0.0));
+            || stated
+                .iter()
+                .any(|group| self.number(*group, group.attribute("points")).is_ok_and(|it| it > 0.0));
         problem.root = match problem.is_scored {
             true => self.groups(&stated, &nodes, &mut problem.tests)?,
             false => Group::of_tests("", 0..nodes.len()),
@@ -220,7 +243,10 @@ impl<'a> Package<'a> {
         let executables = all(self.root, "files/executables/executable").into_iter();
         let mut sources = executables.filter_map(|node| self.source(node).ok());
         let generator = sources.find(|it| folder::stem(&it.path) == name.trim_end_matches(".exe"));
-        let missing = || self.blame(test, format!("the package has no generator `{name}`")).help("download the full package");
+        let missing = || {
+            self.blame(test, format!("the package has no generator `{name}`"))
+                .help("download the full package")
+        };
         Ok(Recipe { generator: generator.ok_or_else(missing)?, args: words.collect() })
     }
 
@@ -236,9 +262,11 @@ impl<'a> Package<'a> {
             let needs = node.into_iter().flat_map(|node| all(*node, "dependencies/dependency"));
             group.requires = needs.filter_map(|it| it.attribute("group")).map(Into::into).collect();
             group.requires.retain(|required| (0..nodes.len()).any(|index| group_of(index) == required));
-            if let Some(node) = node.filter(|node| node.attribute("points-policy") == Some("complete-group")) {
+            if let Some(node) = node.filter(|node| node.attribute("points-policy") == Some("complete-group"))
+            {
                 let sum = group.tests().iter().map(|&index| tests[index].points).sum();
-                let points = node.attribute("points").map_or(Ok(sum), |text| self.number(*node, Some(text)))?;
+                let points =
+                    node.attribute("points").map_or(Ok(sum), |text| self.number(*node, Some(text)))?;
                 group.share_out(points, Aggregate::Min, Scoring::PassFail, tests);
             } else {
                 group.stops_at_failure = false;
@@ -248,9 +276,12 @@ impl<'a> Package<'a> {
         }
         let mut ordered: Vec<Group> = Vec::new();
         while !waiting.is_empty() {
-            let is_ready = |group: &Group| group.requires.iter().all(|name| ordered.iter().any(|it| it.name == *name));
+            let is_ready =
+                |group: &Group| group.requires.iter().all(|name| ordered.iter().any(|it| it.name == *name));
             let next = waiting.iter().position(is_ready);
-            ordered.push(waiting.remove(next.ok_or_else(|| self.blame(stated[0], "the groups depend on each other in a circle"))?));
+            ordered.push(waiting.remove(
+                next.ok_or_else(|| self.blame(stated[0], "the groups depend on each other in a circle"))?,
+            ));
         }
         Ok(Group::of_groups("", ordered))
     }

@@ -50,6 +50,10 @@ impl Content {
         })
     }
 
+    pub fn path(&self) -> Option<&std::path::Path> {
+        if let Content::File(path) = self { Some(path) } else { None }
+    }
+
     pub fn size(&self) -> u64 {
         match self {
             Content::Bytes(bytes) => bytes.len() as u64,

@@ -153,6 +153,12 @@ pub struct Output {
     _file: Option<TempPath>,
 }
 
+impl Default for Output {
+    fn default() -> Self {
+        Spool::default().finish()
+    }
+}
+
 impl Output {
     /// The first few kilobytes, as text.
     pub fn start(&self) -> String {

@@ -10,7 +10,9 @@ const MAX_BYTES: u64 = 16 << 30;
 
 pub fn is_archive(path: &Path) -> bool {
     let mut start = [0; 2];
-    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"PK"
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"PK"
 }
 
 pub fn unpack(archive: &Path, to: &Path) -> Result<()> {
@@ -27,7 +29,8 @@ pub fn unpack(archive: &Path, to: &Path) -> Result<()> {
         let mut entry = zip.by_index(index).map_err(|it| bad(&it))?;
         // Some Windows tools write backslashes.
         let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
-        let path = to.join(inside(Path::new(&name)).ok_or_else(|| bad(&format!("`{name}` leads outside it")))?);
+        let path =
+            to.join(inside(Path::new(&name)).ok_or_else(|| bad(&format!("`{name}` leads outside it")))?);
         let size = entry.size().min(room);
         room -= size;
         let mut write = || {
@@ -43,7 +46,9 @@ pub fn unpack(archive: &Path, to: &Path) -> Result<()> {
             Ok(())
         };
         write().map_err(|cause| match cause.kind() {
-            io::ErrorKind::StorageFull => Error::judge(format!("the disk filled up while unpacking `{name}`")),
+            io::ErrorKind::StorageFull => {
+                Error::judge(format!("the disk filled up while unpacking `{name}`"))
+            }
             _ => bad(&format!("`{name}`: {cause}")),
         })?;
     }

@@ -150,6 +150,20 @@ impl Store {
         self.put_folder(draft)
     }
 
+    /// The file that `make` gives for `key`, made only if the cache lacks it.
+    pub fn made_file(
+        &self,
+        key: Digest,
+        make: impl FnOnce() -> Result<(Digest, PathBuf)>,
+    ) -> Result<PathBuf> {
+        if let Some(file) = self.record(Shelf::Tests, key).and_then(|digest| self.file(digest)) {
+            return Ok(file);
+        }
+        let (digest, file) = make()?;
+        self.put_record(Shelf::Tests, key, &digest);
+        Ok(file)
+    }
+
     /// The folder that `make` gives for `key`, made only if the cache lacks it.
     pub fn unpacked(&self, key: Digest, make: impl FnOnce() -> Result<(Digest, PathBuf)>) -> Result<PathBuf> {
         if let Some(folder) = self.record(Shelf::Packages, key).and_then(|digest| self.folder(digest)) {

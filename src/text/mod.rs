@@ -1,6 +1,7 @@
 //! Small tools for text that every layer needs.
 
 pub mod config;
+pub mod display;
 pub mod units;
 
 /// The candidate that `typed` is probably a slip for.

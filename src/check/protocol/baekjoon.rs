@@ -17,7 +17,9 @@ impl Dialect for Baekjoon {
         match testimony.outcome.end {
             End::Exited(0) => Ok(Ruling::new(Verdict::Accepted, said)),
             // Its variant of testlib reports the jury's own mistakes so.
-            End::Exited(3) if said.starts_with("FAIL") => Err("found a fault in the test or in itself".into()),
+            End::Exited(3) if said.starts_with("FAIL") => {
+                Err("found a fault in the test or in itself".into())
+            }
             End::Exited(_) | End::Signalled(libc::SIGABRT) => Ok(Ruling::new(Verdict::WrongAnswer, said)),
             end => Err(end.to_string()),
         }

@@ -21,7 +21,8 @@ impl Dialect for Icpc {
         };
         // Some validators print their reason in place of writing it to a file.
         let printed = [testimony.stdout, &testimony.outcome.stderr].map(|text| Some(text.to_owned()));
-        let mut messages = [read("judgemessage.txt")?, read("teammessage.txt")?].into_iter().chain(printed).flatten();
+        let mut messages =
+            [read("judgemessage.txt")?, read("teammessage.txt")?].into_iter().chain(printed).flatten();
         let message = messages.find(|text| !text.trim().is_empty()).unwrap_or_default();
         match testimony.outcome.end {
             End::Exited(ACCEPT) => {}

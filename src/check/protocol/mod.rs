@@ -37,7 +37,7 @@ pub struct Testimony<'a> {
     pub workdir: &'a Workdir,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Credit {
     /// A share of the test's points, from 0 to 1.
     Share(f64),
@@ -54,6 +54,17 @@ pub struct Ruling {
 impl Ruling {
     pub fn new(verdict: Verdict, message: &str) -> Ruling {
         Ruling { verdict, credit: None, message: message.trim().to_owned() }
+    }
+
+    pub fn earns_nothing(&self) -> bool {
+        self.verdict != Verdict::Accepted
+            || matches!(self.credit, Some(Credit::Share(0.0) | Credit::Points(0.0)))
+    }
+
+    /// An acceptance, followed by another program's ruling on the same run.
+    pub fn and(self, later: Ruling) -> Ruling {
+        let message = if later.message.is_empty() { self.message } else { later.message };
+        Ruling { verdict: later.verdict, credit: later.credit.or(self.credit), message }
     }
 
     /// Credit of nothing is a wrong answer.

@@ -34,11 +34,18 @@ impl Arguments {
             own.submission = args.words()?;
         }
         if output.is_set() {
-            own.output_validator = if output.value.is_object() { output.get("flags") } else { output }.words()?;
+            own.output_validator =
+                if output.value.is_object() { output.get("flags") } else { output }.words()?;
         }
         own.input_validators = match input.value.is_object() {
-            true if input.get("flags").is_set() => [(input.get("name").text().unwrap_or_default(), input.get("flags").words()?)].into(),
-            true => input.entries().into_iter().map(|(name, args)| Ok((name, args.words()?))).collect::<Result<_>>()?,
+            true if input.get("flags").is_set() => {
+                [(input.get("name").text().unwrap_or_default(), input.get("flags").words()?)].into()
+            }
+            true => input
+                .entries()
+                .into_iter()
+                .map(|(name, args)| Ok((name, args.words()?)))
+                .collect::<Result<_>>()?,
             false if input.is_set() => [(String::new(), input.words()?)].into(),
             false => own.input_validators,
         };
@@ -66,9 +73,11 @@ impl<'a> Cases<'a> {
             return Err(Error::input(message).help("look for a link that leads back up"));
         }
         let mut entries = folder::entries(folder)?;
-        let is_lone = |path: &&PathBuf| path.extension() == Some("ans".as_ref()) && !path.with_extension("in").exists();
+        let is_lone =
+            |path: &&PathBuf| path.extension() == Some("ans".as_ref()) && !path.with_extension("in").exists();
         if let Some(lone) = entries.iter().find(is_lone) {
-            return Err(Error::input(format!("{} has no input", lone.display())).help("add the .in file, or remove this"));
+            return Err(Error::input(format!("{} has no input", lone.display()))
+                .help("add the .in file, or remove this"));
         }
         entries.retain(|path| match path.is_dir() {
             _ if folder::file_name(path).starts_with('-') => false,
@@ -84,7 +93,8 @@ impl<'a> Cases<'a> {
     pub fn add(&mut self, input: &Path, inherited: &Arguments) -> Result<usize> {
         let (answer, name) = (input.with_extension("ans"), self.name_of(&input.with_extension("")));
         if !answer.exists() && self.problem.interactor.is_none() {
-            return Err(Error::input(format!("{} has no answer", input.display())).help(format!("add {}", answer.display())));
+            return Err(Error::input(format!("{} has no answer", input.display()))
+                .help(format!("add {}", answer.display())));
         }
         let arguments = inherited.overridden_by(&self.yaml(&input.with_extension("yaml"))?)?;
         let flags = [&self.flags[..], &arguments.output_validator].concat();
@@ -112,8 +122,12 @@ impl<'a> Cases<'a> {
 }
 
 fn default_validator(flags: &[String]) -> Result<Comparison, String> {
-    let mut comparison =
-        Comparison { spacing: Spacing::Tokens, ignore_case: true, bad_spacing_is_wrong: true, ..Comparison::default() };
+    let mut comparison = Comparison {
+        spacing: Spacing::Tokens,
+        ignore_case: true,
+        bad_spacing_is_wrong: true,
+        ..Comparison::default()
+    };
     let mut words = flags.iter();
     while let Some(flag) = words.next() {
         let mut tolerance = || {
@@ -125,7 +139,9 @@ fn default_validator(flags: &[String]) -> Result<Comparison, String> {
             "space_change_sensitive" => comparison.spacing = Spacing::Exact,
             "float_absolute_tolerance" => comparison.absolute_tolerance = tolerance()?,
             "float_relative_tolerance" => comparison.relative_tolerance = tolerance()?,
-            "float_tolerance" => [comparison.absolute_tolerance, comparison.relative_tolerance] = [tolerance()?; 2],
+            "float_tolerance" => {
+                [comparison.absolute_tolerance, comparison.relative_tolerance] = [tolerance()?; 2]
+            }
             _ => return Err(format!("has no flag `{flag}`")),
         }
     }

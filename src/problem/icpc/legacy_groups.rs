@@ -27,17 +27,27 @@ struct Reader {
 }
 
 impl Reader {
-    fn group(&self, cases: &mut Cases, folder: &Path, above: &[Yaml], arguments: &Arguments) -> Result<Group> {
+    fn group(
+        &self,
+        cases: &mut Cases,
+        folder: &Path,
+        above: &[Yaml],
+        arguments: &Arguments,
+    ) -> Result<Group> {
         let own = cases.yaml(&folder.join(FILE))?;
-        let (arguments, lineage) = (arguments.overridden_by(&own)?, [above, std::slice::from_ref(&own)].concat());
+        let (arguments, lineage) =
+            (arguments.overridden_by(&own)?, [above, std::slice::from_ref(&own)].concat());
         let key = |name: &str| lineage.iter().fold(own.get(name), |found, yaml| yaml.get(name).or(found));
         if key("grading").text().is_some_and(|grading| grading != "default") {
             return Err(key("grading").blame("custom graders are not supported"));
         }
-        let mut group = Group { name: cases.name_of(folder), range: key("range").range()?, ..Group::default() };
+        let mut group =
+            Group { name: cases.name_of(folder), range: key("range").range()?, ..Group::default() };
         let mut ignores_sample = self.is_draft;
         let flags = [key("grader_flags"), own.get("scoring").get("aggregation")];
-        for (flag, origin) in flags.iter().flat_map(|yaml| yaml.words().into_iter().flatten().map(move |it| (it, yaml))) {
+        for (flag, origin) in
+            flags.iter().flat_map(|yaml| yaml.words().into_iter().flatten().map(move |it| (it, yaml)))
+        {
             match flag.as_str() {
                 "sum" => group.aggregate = Aggregate::Sum,
                 "min" => group.aggregate = Aggregate::Min,
@@ -66,7 +76,8 @@ impl Reader {
             } else {
                 let index = cases.add(&child, &arguments)?;
                 let test = &mut cases.tests[index];
-                (test.scoring, test.points, test.points_if_rejected) = (self.scoring, points, points_if_rejected);
+                (test.scoring, test.points, test.points_if_rejected) =
+                    (self.scoring, points, points_if_rejected);
                 group.children.push(Node::Test(index));
             }
         }

@@ -11,7 +11,9 @@ use std::time::Duration;
 pub fn add(problem: &mut Problem, yaml: &Yaml, folder: &Path, is_multi_pass: bool) -> Result<()> {
     let size = |key| yaml.get(key).limit(megabytes_to_size);
     let within = |low: f64, high: f64| {
-        move |number| (low..=high).contains(&number).then_some(number).ok_or(format!("expected {low} to {high}"))
+        move |number| {
+            (low..=high).contains(&number).then_some(number).ok_or(format!("expected {low} to {high}"))
+        }
     };
     let passes = yaml.get("validation_passes").limit(within(1.0, 1000.0))?.unwrap_or(2.0);
     problem.limits = Limits {
@@ -51,7 +53,9 @@ fn stated_time(yaml: &Yaml, folder: &Path, notes: &mut Vec<String>) -> Result<Op
     };
     let in_ini = from_file("domjudge-problem.ini", |text| {
         let mut pairs = text.lines().filter_map(|line| line.split_once('='));
-        pairs.find(|(key, _)| key.trim() == "timelimit").map(|(_, value)| value.trim().trim_matches(['"', '\'']))
+        pairs
+            .find(|(key, _)| key.trim() == "timelimit")
+            .map(|(_, value)| value.trim().trim_matches(['"', '\'']))
     })?;
     let in_file = from_file(".timelimit", |text| Some(text.trim()).filter(|it| !it.is_empty()))?;
     let time = yaml.get("time_limit").limit(seconds_to_time)?.or(in_ini).or(in_file);

@@ -23,8 +23,10 @@ const KNOWN_KEYS: &str = "problem_format_version type name uuid version author c
     validator_flags grading scoring";
 
 pub fn is_package(folder: &Path) -> bool {
-    let extras = [".timelimit", "domjudge-problem.ini", "submissions", "problem_statement", "output_validators"];
-    folder.join(MANIFEST).is_file() || folder.join("data").is_dir() && extras.iter().any(|it| folder.join(it).exists())
+    let extras =
+        [".timelimit", "domjudge-problem.ini", "submissions", "problem_statement", "output_validators"];
+    folder.join(MANIFEST).is_file()
+        || folder.join("data").is_dir() && extras.iter().any(|it| folder.join(it).exists())
 }
 
 pub fn read(folder: &Path) -> Result<Problem> {
@@ -33,7 +35,11 @@ pub fn read(folder: &Path) -> Result<Problem> {
     let format = match version.text().as_deref() {
         None | Some("legacy" | "legacy-icpc") => Format::IcpcLegacy,
         Some("2025-09" | "2023-07-draft" | "2023-07") => Format::Icpc2025,
-        Some(other) => return Err(version.blame(format!("`{other}` is not supported")).help("use `legacy` or `2025-09`")),
+        Some(other) => {
+            return Err(version
+                .blame(format!("`{other}` is not supported"))
+                .help("use `legacy` or `2025-09`"));
+        }
     };
     let kinds = kinds(&yaml, folder)?;
     let is = |kind: &str| kinds.iter().any(|word| word == kind);
@@ -53,7 +59,8 @@ pub fn read(folder: &Path) -> Result<Problem> {
     for name in ["problem_statement", "statement"] {
         problem.statements.extend(folder::statements(&folder.join(name), "problem")?);
     }
-    for (key, _) in yaml.entries().iter().filter(|(key, _)| !KNOWN_KEYS.split(' ').any(|known| known == key)) {
+    for (key, _) in yaml.entries().iter().filter(|(key, _)| !KNOWN_KEYS.split(' ').any(|known| known == key))
+    {
         problem.notes.push(format!("{MANIFEST} has the unknown key `{key}`"));
     }
     limits::add(&mut problem, &yaml.get("limits"), folder, is("multi-pass"))?;
@@ -63,11 +70,15 @@ pub fn read(folder: &Path) -> Result<Problem> {
     }
     if needs_program && problem.checkers.is_empty() {
         let message = format!("{} needs an output validator and has none", folder.display());
-        return Err(Error::input(message).help("add output_validator/, or output_validators/ in a legacy package"));
+        return Err(
+            Error::input(message).help("add output_validator/, or output_validators/ in a legacy package")
+        );
     }
     if is("interactive") {
         if problem.checkers.len() > 1 {
-            return Err(Error::input(format!("{} has several interactors", folder.display())).help("keep one"));
+            return Err(
+                Error::input(format!("{} has several interactors", folder.display())).help("keep one")
+            );
         }
         problem.interactor = problem.checkers.pop();
     }
@@ -75,7 +86,9 @@ pub fn read(folder: &Path) -> Result<Problem> {
         for path in folder::programs(&folder.join(name))? {
             let source = program(&problem, &path, folder)?;
             let is_interpreted = matches!(source.language.as_deref(), Some("checktestdata" | "viva"));
-            problem.validators.push(Validator { source, valid_statuses: if is_interpreted { &[0, 42] } else { &[42] } });
+            problem
+                .validators
+                .push(Validator { source, valid_statuses: if is_interpreted { &[0, 42] } else { &[42] } });
         }
     }
     add_tests(&mut problem, folder, yaml.get("validator_flags").words()?, is("score"))?;
@@ -104,7 +117,9 @@ fn constants(yaml: &Yaml) -> BTreeMap<String, String> {
     for (name, constant) in yaml.entries() {
         let value = constant.get("value").or(constant.clone());
         let variants = constant.entries().into_iter().chain([("value".into(), value.clone())]);
-        let named = variants.map(|(variant, text)| (format!("{name}.{variant}"), text)).chain([(name.clone(), value)]);
+        let named = variants
+            .map(|(variant, text)| (format!("{name}.{variant}"), text))
+            .chain([(name.clone(), value)]);
         constants.extend(named.filter_map(|(name, text)| Some((name, text.text()?))));
     }
     constants
@@ -135,7 +150,8 @@ fn program(problem: &Problem, path: &Path, folder: &Path) -> Result<SourceSpec> 
 
 /// Old packages hold Python 2 with nothing but its syntax to say so.
 fn looks_like_python2(path: &Path) -> bool {
-    let text = (folder::extension(path) == "py").then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+    let text =
+        (folder::extension(path) == "py").then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
     let text = String::from_utf8_lossy(&text);
     let has = |pattern: &str| regex_lite::Regex::new(pattern).is_ok_and(|it| it.is_match(&text));
     !text.is_empty()
@@ -146,8 +162,9 @@ fn looks_like_python2(path: &Path) -> bool {
 fn add_tests(problem: &mut Problem, folder: &Path, flags: Vec<String>, checker_scores: bool) -> Result<()> {
     let data = folder.join("data");
     let mut cases = Cases::new(problem, &data, flags);
-    let has_legacy_groups = ["", "sample", "secret"].iter().any(|it| data.join(it).join(legacy_groups::FILE).exists())
-        || folder::entries(&data.join("secret"))?.iter().any(|it| it.join(legacy_groups::FILE).exists());
+    let has_legacy_groups =
+        ["", "sample", "secret"].iter().any(|it| data.join(it).join(legacy_groups::FILE).exists())
+            || folder::entries(&data.join("secret"))?.iter().any(|it| it.join(legacy_groups::FILE).exists());
     let root = match problem.format == Format::IcpcLegacy || has_legacy_groups {
         true => legacy_groups::read(&mut cases, checker_scores)?,
         false => modern_groups::read(&mut cases)?,

@@ -32,14 +32,17 @@ pub fn read(cases: &mut Cases) -> Result<Group> {
                 return Err(Error::input(message).help(format!("move it into a folder with a {FILE}")));
             }
             let own = cases.yaml(&child.join(FILE))?;
-            let mut group = Group::of_tests(&cases.name_of(&child), tests_beneath(cases, &child, &arguments)?);
+            let mut group =
+                Group::of_tests(&cases.name_of(&child), tests_beneath(cases, &child, &arguments)?);
             score(cases, &mut group, &own, self::max_score(&own, None)?, "pass-fail")?;
             group.requires = requirements(&own, &whole)?;
             whole.children.push(Node::Group(group));
         }
         match aggregation(&settings, "sum")? {
             (_, Scoring::PassFail) => {
-                return Err(settings.get("score_aggregation").blame("`pass-fail` over groups is not supported"));
+                return Err(settings
+                    .get("score_aggregation")
+                    .blame("`pass-fail` over groups is not supported"));
             }
             (aggregate, _) => whole.aggregate = aggregate,
         }
@@ -82,7 +85,9 @@ fn aggregation(settings: &Yaml, usual: &str) -> Result<(Aggregate, Scoring)> {
 fn score(cases: &mut Cases, group: &mut Group, settings: &Yaml, max: Option<f64>, usual: &str) -> Result<()> {
     match (aggregation(settings, usual)?, max) {
         ((aggregate, scoring), Some(max)) => group.share_out(max, aggregate, scoring, &mut cases.tests),
-        ((_, Scoring::PassFail), None) => return Err(settings.get("max_score").blame("a pass-fail group needs one")),
+        ((_, Scoring::PassFail), None) => {
+            return Err(settings.get("max_score").blame("a pass-fail group needs one"));
+        }
         ((aggregate, _), None) => group.share_out(0.0, aggregate, Scoring::ByChecker, &mut cases.tests),
     }
     Ok(())
@@ -91,7 +96,10 @@ fn score(cases: &mut Cases, group: &mut Group, settings: &Yaml, max: Option<f64>
 fn requirements(settings: &Yaml, earlier: &Group) -> Result<Vec<String>> {
     let key = settings.get("require_pass");
     let names = key.words()?;
-    match names.iter().find(|name| *name != "sample" && !earlier.subgroups().any(|group| group.name == **name)) {
+    match names
+        .iter()
+        .find(|name| *name != "sample" && !earlier.subgroups().any(|group| group.name == **name))
+    {
         Some(name) => Err(key.blame(format!("`{name}` is neither `sample` nor an earlier group"))),
         None => Ok(names),
     }

@@ -28,7 +28,8 @@ const FOLDERS: [(&str, &str, &str, &str); 7] = [
     ("rejected", "", "", "WA TLE RTE"),
     ("brute_force", "AC TLE RTE", "AC TLE RTE", "TLE RTE"),
 ];
-const OWN_KEYS: &str = "permitted required score message use_for_time_limit language entrypoint authors model_solution";
+const OWN_KEYS: &str =
+    "permitted required score message use_for_time_limit language entrypoint authors model_solution";
 
 /// The error is the name that is not a verdict.
 fn verdicts<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Vec<Verdict>, String> {
@@ -43,7 +44,8 @@ pub fn add(problem: &mut Problem, package: &Path) -> Result<()> {
     let root = package.join("submissions");
     let settings = Yaml::read(&root.join("submissions.yaml"), &Default::default())?;
     let mut shelves = folder::programs(&root)?;
-    shelves.sort_by_key(|shelf| FOLDERS.iter().position(|known| shelf.ends_with(known.0)).unwrap_or(usize::MAX));
+    shelves
+        .sort_by_key(|shelf| FOLDERS.iter().position(|known| shelf.ends_with(known.0)).unwrap_or(usize::MAX));
     for shelf in shelves {
         for path in if shelf.is_dir() { folder::programs(&shelf)? } else { vec![shelf.clone()] } {
             let name = path.strip_prefix(&root).unwrap_or(&path).to_string_lossy().into_owned();
@@ -67,7 +69,9 @@ pub fn add(problem: &mut Problem, package: &Path) -> Result<()> {
             }
             let expected = &example.expected;
             match expected.rules.is_empty() && expected.verdicts.is_empty() && !expected.is_partial {
-                true => problem.notes.push(format!("{} is not run: nothing says what it should get", example.name)),
+                true => problem
+                    .notes
+                    .push(format!("{} is not run: nothing says what it should get", example.name)),
                 false => problem.examples.push(example),
             }
         }
@@ -81,7 +85,11 @@ fn by_folder(name: &str, problem: &Problem) -> Expectation {
     };
     let set = |names: &str| verdicts(names.split_whitespace()).unwrap_or_default();
     let is_legacy = problem.format == Format::IcpcLegacy;
-    let rule = Rule { permitted: set(if is_legacy { legacy } else { modern }), required: set(required), ..Rule::default() };
+    let rule = Rule {
+        permitted: set(if is_legacy { legacy } else { modern }),
+        required: set(required),
+        ..Rule::default()
+    };
     match name {
         "partially_accepted" => Expectation::partial(),
         // The legacy text binds every test, while problemtools looks only at the overall verdict.
@@ -96,11 +104,15 @@ fn by_folder(name: &str, problem: &Problem) -> Expectation {
 fn apply_tags(example: &mut Example) -> Result<()> {
     let path = &example.source.path;
     let files = folder::files(path)?.into_iter().map(|(_, file)| file).chain([path.clone()]);
-    let text: String = files.map(|file| String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()).to_uppercase()).collect();
-    let after = |tag: &str| Some(text.split_once(tag)?.1.lines().next()?.trim().trim_end_matches(['*', '/', ' ']));
+    let text: String = files
+        .map(|file| String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()).to_uppercase())
+        .collect();
+    let after =
+        |tag: &str| Some(text.split_once(tag)?.1.lines().next()?.trim().trim_end_matches(['*', '/', ' ']));
     if let Some(list) = after("@EXPECTED_RESULTS@:") {
-        let listed = verdicts(list.split(',').map(str::trim))
-            .map_err(|name| Error::input(format!("{}: @EXPECTED_RESULTS@ has the unknown verdict `{name}`", path.display())))?;
+        let listed = verdicts(list.split(',').map(str::trim)).map_err(|name| {
+            Error::input(format!("{}: @EXPECTED_RESULTS@ has the unknown verdict `{name}`", path.display()))
+        })?;
         let rule = Rule { permitted: [&listed[..], &[Accepted]].concat(), ..Rule::default() };
         example.expected = Expectation { rules: vec![rule], ..Expectation::verdict(&listed) };
     }
@@ -111,7 +123,8 @@ fn apply_tags(example: &mut Example) -> Result<()> {
 
 /// Whether a glob matches a name, or a folder above it.
 fn matches(pattern: &str, name: &str, origin: &Yaml) -> Result<bool> {
-    let glob = GlobBuilder::new(pattern).literal_separator(true).build().map_err(|cause| origin.blame(cause))?;
+    let glob =
+        GlobBuilder::new(pattern).literal_separator(true).build().map_err(|cause| origin.blame(cause))?;
     let glob = glob.compile_matcher();
     Ok(Path::new(name).ancestors().any(|path| !path.as_os_str().is_empty() && glob.is_match(path)))
 }
@@ -126,10 +139,17 @@ fn apply_entry(example: &mut Example, entry: &Yaml, names_its_folder: bool, prob
         Some("upper") => Some((false, true)),
         _ => expected.bounds_time,
     };
-    let base = if names_its_folder && !expected.rules.is_empty() { expected.rules.remove(0) } else { Rule::default() };
+    let base = if names_its_folder && !expected.rules.is_empty() {
+        expected.rules.remove(0)
+    } else {
+        Rule::default()
+    };
     let mut rules = vec![rule(entry, base)?];
-    for (pattern, nested) in entry.entries().iter().filter(|(key, _)| !OWN_KEYS.split(' ').any(|own| own == key)) {
-        let glob = GlobBuilder::new(pattern).literal_separator(true).build().map_err(|cause| nested.blame(cause))?;
+    for (pattern, nested) in
+        entry.entries().iter().filter(|(key, _)| !OWN_KEYS.split(' ').any(|own| own == key))
+    {
+        let glob =
+            GlobBuilder::new(pattern).literal_separator(true).build().map_err(|cause| nested.blame(cause))?;
         let names = problem.tests.iter().flat_map(|test| Path::new(&test.name).ancestors());
         let scopes: BTreeSet<&Path> = names.filter(|name| *name != Path::new("")).collect();
         let (glob, before) = (glob.compile_matcher(), rules.len());
@@ -140,14 +160,17 @@ fn apply_entry(example: &mut Example, entry: &Yaml, names_its_folder: bool, prob
             return Err(nested.blame("this is no key, and matches no group or test"));
         }
     }
-    let demands = |it: &Rule| !it.permitted.is_empty() || !it.required.is_empty() || it.score.is_some() || it.message.is_some();
+    let demands = |it: &Rule| {
+        !it.permitted.is_empty() || !it.required.is_empty() || it.score.is_some() || it.message.is_some()
+    };
     expected.rules.extend(rules.into_iter().filter(demands));
     Ok(())
 }
 
 fn rule(entry: &Yaml, base: Rule) -> Result<Rule> {
     let set = |key: Yaml, inherited: Vec<Verdict>| match key.is_set() {
-        true => verdicts(key.words()?.iter().map(|it| &**it)).map_err(|name| key.blame(format!("`{name}` is no verdict"))),
+        true => verdicts(key.words()?.iter().map(|it| &**it))
+            .map_err(|name| key.blame(format!("`{name}` is no verdict"))),
         false => Ok(inherited),
     };
     Ok(Rule {

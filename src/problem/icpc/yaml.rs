@@ -17,10 +17,13 @@ pub struct Yaml {
 impl Yaml {
     /// A missing or empty file has no keys.
     pub fn read(file: &Path, constants: &BTreeMap<String, String>) -> Result<Yaml> {
-        let text = if file.exists() { fill_constants(&config::read(file)?, constants) } else { String::new() };
-        let is_blank = text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#') || line == "---");
+        let text =
+            if file.exists() { fill_constants(&config::read(file)?, constants) } else { String::new() };
+        let is_blank =
+            text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#') || line == "---");
         let value = if is_blank { Ok(Value::Null) } else { serde_saphyr::from_str(&text) };
-        let value = value.map_err(|cause| Error::input(format!("{} is not valid YAML: {cause}", file.display())))?;
+        let value =
+            value.map_err(|cause| Error::input(format!("{} is not valid YAML: {cause}", file.display())))?;
         let yaml = Yaml { file: file.into(), key: String::new(), value };
         if yaml.is_set() && !yaml.value.is_object() {
             return Err(Error::input(format!("{} must hold `key: value` lines", file.display())));

@@ -37,7 +37,11 @@ impl Origin<'_> {
         }
         let present: Vec<String> = folder::programs(within)?.iter().map(|it| folder::file_name(it)).collect();
         let error = self.blame(value, format!("there is no {}", path.display()));
-        Err(if present.is_empty() { error } else { error.help(suggest(name, present.iter().map(|it| &**it))) })
+        Err(if present.is_empty() {
+            error
+        } else {
+            error.help(suggest(name, present.iter().map(|it| &**it)))
+        })
     }
 }
 
@@ -96,7 +100,9 @@ fn assemble(manifest: &Manifest, origin: &Origin) -> Result<Problem> {
         && !referees().any(|referee| referee.protocol == Protocol::Icpc)
     {
         let help = "it starts the next pass by writing nextpass.in";
-        return Err(origin.blame(passes, "passes need a checker or interactor with the `icpc` protocol").help(help));
+        return Err(origin
+            .blame(passes, "passes need a checker or interactor with the `icpc` protocol")
+            .help(help));
     }
     for stray in programs_called(folder, &["checker", "interactor"])? {
         if !referees().any(|referee| referee.source.path == stray) {
@@ -105,7 +111,9 @@ fn assemble(manifest: &Manifest, origin: &Origin) -> Result<Problem> {
     }
     if let Some(files) = &manifest.files {
         let name = |value: &Option<Spanned<String>>| match value {
-            Some(name) if problem.interactor.is_some() => Err(origin.blame(name, "an interactive problem has no files")),
+            Some(name) if problem.interactor.is_some() => {
+                Err(origin.blame(name, "an interactive problem has no files"))
+            }
             Some(name) if Path::new(name.get_ref()).file_name() != Some(name.get_ref().as_ref()) => {
                 Err(origin.blame(name, "expected the name of a file, with no folder"))
             }
@@ -137,13 +145,19 @@ fn limits(stated: &manifest::Limits, origin: &Origin) -> Result<Limits> {
 fn add_referees(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Result<()> {
     let referee = |program: &Spanned<String>, protocol: Option<Protocol>, args: &Option<Vec<String>>| {
         let source = origin.program(origin.folder, program.get_ref(), program)?;
-        Ok::<_, Error>(Referee { source, protocol: protocol.unwrap_or_default(), args: args.clone().unwrap_or_default() })
+        Ok::<_, Error>(Referee {
+            source,
+            protocol: protocol.unwrap_or_default(),
+            args: args.clone().unwrap_or_default(),
+        })
     };
     if let Some(table) = &manifest.checker {
         let checker = table.get_ref();
         match &checker.program {
             Some(program) if comparison(table, origin)? != Comparison::default() => {
-                return Err(origin.blame(program, "a checker is a program or a built-in comparison, not both"));
+                return Err(
+                    origin.blame(program, "a checker is a program or a built-in comparison, not both")
+                );
             }
             Some(program) => problem.checkers.push(referee(program, checker.protocol, &checker.args)?),
             None if checker.protocol.is_some() || checker.args.is_some() => {
@@ -157,7 +171,9 @@ fn add_referees(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> 
         let interactor = referee(&interactor.program, interactor.protocol, &interactor.args)?;
         match interactor.protocol {
             Protocol::Icpc if !problem.checkers.is_empty() => {
-                return Err(origin.blame(table, "an `icpc` interactor decides alone").help("remove the checker"));
+                return Err(origin
+                    .blame(table, "an `icpc` interactor decides alone")
+                    .help("remove the checker"));
             }
             Protocol::Icpc | Protocol::Testlib => problem.interactor = Some(interactor),
             _ => return Err(origin.blame(table, "an interactor's protocol is `testlib` or `icpc`")),
@@ -184,12 +200,18 @@ fn comparison(table: &Spanned<Checker>, origin: &Origin) -> Result<Comparison> {
 }
 
 fn validators(folder: &Path) -> Result<Vec<Validator>> {
-    let paths = [programs_called(folder, &["validator"])?, folder::programs(&folder.join("validators"))?].concat();
-    paths.iter().map(|path| Ok(Validator { source: folder::jury_program(path, folder)?, valid_statuses: &[0, 42] })).collect()
+    let paths =
+        [programs_called(folder, &["validator"])?, folder::programs(&folder.join("validators"))?].concat();
+    paths
+        .iter()
+        .map(|path| Ok(Validator { source: folder::jury_program(path, folder)?, valid_statuses: &[0, 42] }))
+        .collect()
 }
 
 /// Sources and folders with one of these stems. A file with no extension is a compiler's leftover.
 fn programs_called(folder: &Path, stems: &[&str]) -> Result<Vec<PathBuf>> {
-    let fits = |path: &PathBuf| stems.contains(&&*folder::stem(path)) && (path.is_dir() || path.extension().is_some());
+    let fits = |path: &PathBuf| {
+        stems.contains(&&*folder::stem(path)) && (path.is_dir() || path.extension().is_some())
+    };
     Ok(folder::programs(folder)?.into_iter().filter(fits).collect())
 }

@@ -64,6 +64,8 @@ impl TryFrom<f64> for Points {
 
     fn try_from(number: f64) -> Result<Self, String> {
         let is_valid = number.is_finite() && number >= 0.0;
-        is_valid.then_some(Points(number)).ok_or(format!("expected a number that is not negative, not {number}"))
+        is_valid
+            .then_some(Points(number))
+            .ok_or(format!("expected a number that is not negative, not {number}"))
     }
 }

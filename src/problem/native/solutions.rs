@@ -27,8 +27,10 @@ pub const FOLDERS: [(&str, &[Verdict]); 10] = [
 
 pub fn reference(folder: &Path) -> Result<Option<PathBuf>> {
     match &programs_called(folder, &["reference"])?[..] {
-        [one, other, ..] => Err(Error::input(format!("both {} and {} are a reference", one.display(), other.display()))
-            .help("move one to solutions/accepted")),
+        [one, other, ..] => {
+            Err(Error::input(format!("both {} and {} are a reference", one.display(), other.display()))
+                .help("move one to solutions/accepted"))
+        }
         found => Ok(found.first().cloned()),
     }
 }
@@ -63,8 +65,12 @@ pub fn read(manifest: &Manifest, origin: &Origin) -> Result<Vec<Example>> {
                     Expectation::default()
                 }
                 None => {
-                    let help = format!("{} Or give its verdicts in {MANIFEST}.", suggest(&name, FOLDERS.map(|it| it.0)));
-                    return Err(Error::input(format!("{} is filed under no known verdict", path.display())).help(help));
+                    let help = format!(
+                        "{} Or give its verdicts in {MANIFEST}.",
+                        suggest(&name, FOLDERS.map(|it| it.0))
+                    );
+                    return Err(Error::input(format!("{} is filed under no known verdict", path.display()))
+                        .help(help));
                 }
             };
             examples.push(example(format!("solutions/{key}"), &path, expected));

@@ -18,7 +18,8 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Resul
         None if has_recipes => Vec::new(),
         None => pairs::find(origin.folder)?,
     };
-    let mut by_name: BTreeMap<String, Test> = found.into_iter().map(|test| (test.name.clone(), test)).collect();
+    let mut by_name: BTreeMap<String, Test> =
+        found.into_iter().map(|test| (test.name.clone(), test)).collect();
     for entry in manifest.generate.iter().flatten() {
         add_generated(&mut by_name, entry, origin)?;
     }
@@ -26,7 +27,8 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Resul
     let mut tests: Vec<Test> = by_name.into_values().collect();
     let rank = |test: &Test| (!test.is_sample, group_of(test, groups).unwrap_or(usize::MAX));
     tests.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| natord::compare(&a.name, &b.name)));
-    let usual = manifest.checker.as_ref().map(|table| comparison(table, origin)).transpose()?.unwrap_or_default();
+    let usual =
+        manifest.checker.as_ref().map(|table| comparison(table, origin)).transpose()?.unwrap_or_default();
     for test in &mut tests {
         (test.comparison, test.points) = (usual, 1.0);
         if !test.answer.exists() {
@@ -56,14 +58,16 @@ fn add_generated(tests: &mut BTreeMap<String, Test>, entry: &Generate, origin: &
     if !(1..=100_000).contains(&entry.count.unwrap_or(1)) {
         return Err(origin.blame(&entry.name, "`count` is from 1 to 100000"));
     }
-    let words = shlex::split(entry.run.get_ref()).ok_or_else(|| origin.blame(&entry.run, "a quote is not closed"))?;
+    let words =
+        shlex::split(entry.run.get_ref()).ok_or_else(|| origin.blame(&entry.run, "a quote is not closed"))?;
     let program = words.first().map_or("", |word| word.trim_start_matches("generators/"));
     let generator = origin.program(&origin.folder.join("generators"), program, &entry.run)?;
     for index in 1..=entry.count.unwrap_or(1) {
         let name = if entry.count.is_some() { format!("{base}-{index}") } else { base.clone() };
         // From the name alone, so that it is the same on every machine and in every release.
         let seed = Digest::of_bytes(name.as_bytes()).prefix() >> 1;
-        let fill = |word: &String| word.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string());
+        let fill =
+            |word: &String| word.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string());
         let test = tests.entry(name.clone()).or_insert_with(|| Test {
             is_sample: name.starts_with(SAMPLE),
             input: origin.folder.join(format!("tests/{name}.in")),
@@ -72,7 +76,9 @@ fn add_generated(tests: &mut BTreeMap<String, Test>, entry: &Generate, origin: &
         });
         let recipe = Recipe { generator: generator.clone(), args: words[1..].iter().map(fill).collect() };
         if test.recipe.replace(recipe).is_some() {
-            return Err(origin.blame(&entry.name, format!("the test `{name}` is generated twice")).help("rename one"));
+            return Err(origin
+                .blame(&entry.name, format!("the test `{name}` is generated twice"))
+                .help("rename one"));
         }
     }
     Ok(())
@@ -83,13 +89,16 @@ fn apply_settings(tests: &mut [Test], manifest: &Manifest, origin: &Origin) -> R
     let names: Vec<String> = tests.iter().map(|test| test.name.clone()).collect();
     for (key, settings) in manifest.tests.iter().flatten() {
         let prefix = format!("{}/", key.get_ref().trim_end_matches('/'));
-        let mut matching = tests.iter_mut().filter(|test| format!("{}/", test.name).starts_with(&prefix)).peekable();
+        let mut matching =
+            tests.iter_mut().filter(|test| format!("{}/", test.name).starts_with(&prefix)).peekable();
         if matching.peek().is_none() {
             let help = suggest(key.get_ref(), names.iter().map(|it| &**it));
             return Err(origin.blame(key, format!("there is no test or folder `{key}`")).help(help));
         }
         if let Some(program) = settings.checker.as_ref().and_then(|table| table.get_ref().program.as_ref()) {
-            return Err(origin.blame(program, "a test cannot have a checker program of its own").help("use `checker_args`"));
+            return Err(origin
+                .blame(program, "a test cannot have a checker program of its own")
+                .help("use `checker_args`"));
         }
         let own_comparison = settings.checker.as_ref().map(|table| comparison(table, origin)).transpose()?;
         for test in matching {
@@ -104,20 +113,27 @@ fn apply_settings(tests: &mut [Test], manifest: &Manifest, origin: &Origin) -> R
 }
 
 /// Builds the tree. Each test's `points` comes in as its weight.
-fn arrange(tests: &mut [Test], stated: &[manifest::Group], is_scored: bool, origin: &Origin) -> Result<Group> {
+fn arrange(
+    tests: &mut [Test],
+    stated: &[manifest::Group],
+    is_scored: bool,
+    origin: &Origin,
+) -> Result<Group> {
     let mut samples = Group::of_tests(SAMPLE, (0..tests.len()).filter(|&index| tests[index].is_sample));
     samples.is_uncounted = true;
     if is_scored {
         samples.share_out(0.0, Aggregate::Min, Scoring::UpToPoints, tests);
         if let Some(stray) = tests.iter().find(|test| !test.is_sample && group_of(test, stated).is_none()) {
-            let help = format!("move it into a group's folder, or add its folder to [[groups]] in {MANIFEST}");
+            let help =
+                format!("move it into a group's folder, or add its folder to [[groups]] in {MANIFEST}");
             return Err(Error::input(format!("{} is in no group", stray.input.display())).help(help));
         }
     }
     let mut groups = vec![samples];
     for (at, entry) in stated.iter().enumerate() {
         let name = entry.name.get_ref();
-        let members: Vec<usize> = (0..tests.len()).filter(|&index| group_of(&tests[index], stated) == Some(at)).collect();
+        let members: Vec<usize> =
+            (0..tests.len()).filter(|&index| group_of(&tests[index], stated) == Some(at)).collect();
         if groups.iter().any(|earlier| earlier.name == *name) {
             return Err(origin.blame(&entry.name, format!("there is already a group `{name}`")));
         } else if members.is_empty() {
@@ -128,7 +144,9 @@ fn arrange(tests: &mut [Test], stated: &[manifest::Group], is_scored: bool, orig
         for required in entry.requires.iter().flatten() {
             if !groups.iter().any(|earlier| earlier.name == *required.get_ref()) {
                 let help = suggest(required.get_ref(), groups.iter().map(|earlier| &*earlier.name));
-                return Err(origin.blame(required, format!("`{required}` is not an earlier group")).help(help));
+                return Err(origin
+                    .blame(required, format!("`{required}` is not an earlier group"))
+                    .help(help));
             }
             group.requires.push(required.get_ref().clone());
         }

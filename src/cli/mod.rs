@@ -1,0 +1,100 @@
+//! The command line. One file a command: parse, call, print.
+
+mod console;
+mod doctor;
+mod judge;
+mod list;
+mod options;
+mod paths;
+mod show;
+mod verify;
+mod watch;
+
+use crate::error::{Fault, Result};
+use crate::report;
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Judge programs against a problem's tests, in a sandbox, with Baekjoon-style verdicts.
+#[derive(Parser)]
+#[command(
+    name = "grade",
+    version,
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true,
+    max_term_width = 100,
+    after_help = "Examples:
+  grade submission --problem snakes     judge submission.cpp, .py, .rs or .java
+  grade a.py --problem ./tests --all    judge on a folder of .in and .out files, to the end
+
+Exit status: 0 accepted, 1 not accepted, 2 bad usage or a bad file, 3 judge error"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    judge: judge::Args,
+    /// Print one JSON document
+    #[arg(long, global = true, display_order = 50)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Verify(verify::Args),
+    List(list::Args),
+    Show(show::Args),
+    Doctor(doctor::Args),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Success = 0,
+    /// Not accepted, not as expected, or a counterexample found.
+    Failure = 1,
+    BadInput = 2,
+    JudgeError = 3,
+}
+
+impl Exit {
+    fn success_if(is_well: bool) -> Exit {
+        if is_well { Exit::Success } else { Exit::Failure }
+    }
+}
+
+impl From<Fault> for Exit {
+    fn from(fault: Fault) -> Exit {
+        if fault == Fault::Input { Exit::BadInput } else { Exit::JudgeError }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let json = cli.json;
+    let exit = run(cli).unwrap_or_else(|error| {
+        console::complain(&error);
+        if json {
+            let _ = console::print(&report::json::error(&error));
+        }
+        error.fault.into()
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(Cli { command, judge, json }: Cli) -> Result<Exit> {
+    match command {
+        None => judge::run(&judge, json),
+        Some(Command::Verify(args)) => verify::run(&args, json),
+        Some(Command::List(args)) => list::run(&args, json),
+        Some(Command::Show(args)) => show::run(&args, json),
+        Some(Command::Doctor(args)) => doctor::run(&args, json),
+    }
+}
+
+/// The command that a word is probably a slip for.
+fn command_like(word: &str) -> Option<String> {
+    let cli = <Cli as clap::CommandFactory>::command();
+    let mut names = cli.get_subcommands().map(|command| command.get_name());
+    names.find(|name| strsim::damerau_levenshtein(word, name) <= name.len() / 3).map(Into::into)
+}

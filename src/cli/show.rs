@@ -1,0 +1,65 @@
+//! `grade show P`
+
+use super::options::open_store;
+use super::{Exit, console};
+use crate::check::Excerpt;
+use crate::error::{Context, Error, Result};
+use crate::problem::{Library, Problem, Test};
+use crate::report::json;
+use crate::report::terminal::problem::{self, Sample, Summary};
+use crate::sandbox::Content;
+use crate::text::config;
+use serde::Serialize;
+use std::path::Path;
+
+const SAMPLE_LINES: usize = 200;
+
+/// Show a problem's statement, limits and samples
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grade show snakes\n  grade show snakes-cycles --locale sr")]
+pub struct Args {
+    /// A problem's name, alias, folder or zip
+    #[arg(value_name = "P")]
+    problem: String,
+    /// The statement's language, such as ko, en or sr [default: en]
+    #[arg(long, value_name = "CODE")]
+    locale: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Document {
+    #[serde(flatten)]
+    summary: Summary,
+    statement: Option<String>,
+    samples: Vec<Sample>,
+}
+
+pub fn run(args: &Args, json: bool) -> Result<Exit> {
+    let store = open_store(false)?;
+    let found = Library::new(&store).find(&args.problem)?;
+    let language = args.locale.as_deref().unwrap_or("en");
+    let others: Vec<&str> =
+        found.statements.keys().map(String::as_str).filter(|it| *it != language).collect();
+    let is_missing = args.locale.is_some() && !found.statements.contains_key(language);
+    if !json && !others.is_empty() && (is_missing || args.locale.is_none()) {
+        console::note(&format!("--locale also takes: {}", others.join(", ")));
+    }
+    let samples = found.tests.iter().filter(|test| test.is_sample && test.input.exists());
+    let document = Document {
+        summary: Summary::of(&found, language),
+        statement: found.statement(language).map(|path| config::read(path)).transpose()?,
+        samples: Error::gather(samples.map(|test| sample(&found, test)).collect())?,
+    };
+    console::print(&match json {
+        true => json::versioned(&document),
+        false => problem::show(&document.summary, document.statement.as_deref(), &document.samples),
+    })?;
+    Ok(Exit::Success)
+}
+
+fn sample(problem: &Problem, test: &Test) -> Result<Sample> {
+    let read = |path: &Path| Excerpt::start(&Content::File(path.into()), SAMPLE_LINES).or_unreadable(path);
+    let answer =
+        (test.answer.exists() && problem.interactor.is_none()).then(|| read(&test.answer)).transpose()?;
+    Ok(Sample { name: test.name.clone(), input: read(&test.input)?, answer })
+}

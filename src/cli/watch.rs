@@ -1,0 +1,48 @@
+//! `--watch`: does a job again whenever its files change.
+
+use super::{Exit, console};
+use crate::error::{Error, Result};
+use crate::report::terminal::dim;
+use notify::{Event, RecursiveMode, Watcher};
+use std::path::{Component, Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+/// An editor saves in several steps.
+const SETTLE: Duration = Duration::from_millis(100);
+
+/// Ends only with Ctrl-C, or if the files cannot be watched.
+pub fn repeat(paths: &[PathBuf], job: impl Fn() -> Result<Exit>) -> Result<Exit> {
+    let blame = |cause: notify::Error| Error::judge(format!("cannot watch for changes: {cause}"));
+    let (sender, events) = mpsc::channel::<notify::Result<Event>>();
+    let mut watcher = notify::recommended_watcher(sender).map_err(blame)?;
+    let paths: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    for path in &paths {
+        // A file is watched through its folder, because editors replace it with a new one.
+        match path.parent().filter(|_| !path.is_dir()) {
+            Some(folder) => watcher.watch(folder, RecursiveMode::NonRecursive),
+            None => watcher.watch(path, RecursiveMode::Recursive),
+        }
+        .map_err(blame)?;
+    }
+    let matters =
+        |event: &Event| !event.kind.is_access() && event.paths.iter().any(|it| is_watched(it, &paths));
+    loop {
+        job().err().iter().for_each(console::complain);
+        console::tell(&dim("\nWatching for changes. Ctrl-C stops.\n\n"));
+        if !events.iter().flatten().any(|event| matters(&event)) {
+            return Err(Error::judge("cannot watch for changes any more"));
+        }
+        std::thread::sleep(SETTLE);
+        events.try_iter().for_each(drop);
+    }
+}
+
+/// Leaves out editors' backups and build output.
+fn is_watched(changed: &Path, watched: &[PathBuf]) -> bool {
+    let is_noise = |part: Component| {
+        let name = part.as_os_str().to_string_lossy();
+        name.starts_with(['.', '#']) || name.ends_with('~') || name == "target"
+    };
+    watched.iter().any(|root| changed.strip_prefix(root).is_ok_and(|rest| !rest.components().any(is_noise)))
+}

@@ -1,0 +1,61 @@
+//! A test with its data at hand.
+
+use crate::error::{Context, Error, Result};
+use crate::problem::Test;
+use crate::sandbox::Content;
+use crate::store::Digest;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+#[derive(Clone)]
+pub struct Case {
+    pub test: Test,
+    pub input: Content,
+    pub answer: Content,
+    /// Large files stay on disk, where someone may change them under us.
+    stamps: Vec<(PathBuf, Option<Stamp>)>,
+    digest: OnceLock<Result<Digest>>,
+}
+
+type Stamp = (u64, u64, i64, i64);
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    path.metadata().ok().map(|it| (it.ino(), it.len(), it.mtime(), it.mtime_nsec()))
+}
+
+impl Case {
+    pub fn new(test: Test, input: Content, answer: Content) -> Case {
+        let on_disk = [&input, &answer].into_iter().filter_map(Content::path);
+        let on_disk = on_disk.chain(test.files.iter().map(|(_, path)| &**path));
+        let stamps = on_disk.map(|path| (path.to_owned(), stamp(path))).collect();
+        Case { test, input, answer, stamps, digest: OnceLock::new() }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (String, Content)> {
+        self.test.files.iter().map(|(name, path)| (name.clone(), Content::File(path.clone())))
+    }
+
+    pub(super) fn ensure_unchanged(&self) -> Result<()> {
+        match self.stamps.iter().find(|(path, before)| stamp(path) != *before) {
+            Some((path, _)) => Err(Error::judge(format!("{} changed during the run", path.display()))
+                .help("run the command again")),
+            None => Ok(()),
+        }
+    }
+
+    /// Covers all of the test that a run or its checker can see.
+    pub fn digest(&self) -> Result<Digest> {
+        let compute = || {
+            let of = |content: &Content| Digest::of_reader(content.open()?);
+            let files: std::io::Result<Vec<_>> =
+                self.files().map(|(name, it)| Ok((name, of(&it)?))).collect();
+            let settings =
+                (&self.test.args, &self.test.checker_args, serde_json::to_string(&self.test.comparison)?);
+            std::io::Result::Ok(Digest::of(&(of(&self.input)?, of(&self.answer)?, files?, settings)))
+        };
+        self.digest
+            .get_or_init(|| compute().or_judge(format_args!("read the test {}", self.test.name)))
+            .clone()
+    }
+}

@@ -1,0 +1,218 @@
+//! The result of judging one submission. Its fields are those of the JSON document.
+
+use super::trial::ROUNDING;
+use super::{Allowance, Evidence, Trial, fold};
+use crate::check::Verdict;
+use crate::error::Error;
+use crate::language::Source;
+use crate::problem::Problem;
+use crate::sandbox::Tier;
+use crate::text::units::show_points;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// The version of every JSON document that we print.
+pub const SCHEMA: u32 = 1;
+/// Evidence is kept of this many failed samples, and as many other failed tests.
+const FAILURES_WITH_EVIDENCE: usize = 3;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Judgement {
+    pub schema: u32,
+    pub problem: String,
+    pub submission: String,
+    pub language: String,
+    pub sandbox: Tier,
+    pub verdict: Verdict,
+    pub reason: Option<String>,
+    /// The compiler's words, or the cause of a judge error.
+    pub message: Option<String>,
+    pub percent: u32,
+    /// There is none after a judge error.
+    pub score: Option<Score>,
+    /// There is none if the score has no bound.
+    pub max_score: Option<Score>,
+    /// The score is points earned, and not 0 or 100.
+    pub scored: bool,
+    pub passed: usize,
+    pub total: usize,
+    pub time_ms: u64,
+    pub memory_kb: u64,
+    /// With the language's bonus.
+    pub time_limit_ms: u64,
+    pub memory_limit_kb: u64,
+    pub groups: Vec<GroupResult>,
+    pub tests: Vec<TestResult>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    /// That of its first failing test, or `SKIP` if it did not count.
+    pub verdict: Verdict,
+    pub score: Score,
+    pub max_score: Option<Score>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TestResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub time_ms: u64,
+    pub memory_kb: u64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sample: bool,
+    /// It had to be stopped, so it needs more than `time_ms`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stopped: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// Points. A whole number is written as one.
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Deserialize)]
+pub struct Score(pub f64);
+
+impl Score {
+    pub fn reaches(self, other: f64) -> bool {
+        self.0 >= other - ROUNDING
+    }
+}
+
+impl Serialize for Score {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match (self.0 * 1e9).round() / 1e9 {
+            whole if whole.fract() == 0.0 && whole.abs() < 1e15 => serializer.serialize_i64(whole as i64),
+            rounded => serializer.serialize_f64(rounded),
+        }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&show_points(self.0))
+    }
+}
+
+impl TestResult {
+    pub fn of(name: &str, trial: Trial) -> TestResult {
+        TestResult {
+            name: name.into(),
+            verdict: trial.verdict,
+            time_ms: trial.cpu.as_millis() as u64,
+            memory_kb: trial.memory >> 10,
+            sample: false,
+            stopped: trial.ran_away,
+            score: None,
+            reason: trial.reason,
+            message: trial.message,
+            evidence: trial.evidence,
+        }
+    }
+}
+
+impl Judgement {
+    /// Before anything has run.
+    pub fn blank(problem: &Problem, source: &Source, sandbox: Tier) -> Judgement {
+        let skipped = |test: &crate::problem::Test| TestResult {
+            sample: test.is_sample,
+            ..TestResult::of(&test.name, Trial::new(Verdict::Skipped, ""))
+        };
+        Judgement {
+            schema: SCHEMA,
+            problem: problem.name.clone(),
+            submission: source.path.display().to_string(),
+            language: source.language.id.clone(),
+            sandbox,
+            verdict: Verdict::JudgeError,
+            reason: None,
+            message: None,
+            percent: 0,
+            score: None,
+            max_score: problem.max_score().map(Score),
+            scored: problem.is_scored,
+            passed: 0,
+            total: problem.tests.len(),
+            time_ms: 0,
+            memory_kb: 0,
+            time_limit_ms: problem.limits.time.unwrap_or_default().as_millis() as u64,
+            memory_limit_kb: problem.limits.memory >> 10,
+            groups: Vec::new(),
+            tests: problem.tests.iter().map(skipped).collect(),
+        }
+    }
+
+    pub(super) fn with_limits(self, allowance: &Allowance) -> Judgement {
+        Judgement {
+            time_limit_ms: allowance.time.as_millis() as u64,
+            memory_limit_kb: allowance.memory >> 10,
+            ..self
+        }
+    }
+
+    pub fn not_compiled(self, message: String) -> Judgement {
+        Judgement { verdict: Verdict::CompileError, message: Some(message), score: Some(Score(0.0)), ..self }
+    }
+
+    pub fn not_judged(self, error: &Error) -> Judgement {
+        Judgement { verdict: Verdict::JudgeError, message: Some(error.to_string()), score: None, ..self }
+    }
+
+    pub(super) fn with_trials(mut self, problem: &Problem, trials: Vec<Option<Trial>>) -> Judgement {
+        let (whole, groups) = fold::standings(problem, &trials);
+        for group in
+            problem.root.leaves().into_iter().filter(|group| problem.is_scored && !group.is_uncounted)
+        {
+            let mut verdicts =
+                group.tests().into_iter().filter_map(|at| trials[at].as_ref()).map(|it| it.verdict);
+            self.groups.extend(groups.get(&*group.name).map(|standing| GroupResult {
+                name: group.name.clone(),
+                verdict: verdicts.find(|verdict| verdict.is_failure()).unwrap_or(match standing.passed {
+                    Some(true) => Verdict::Accepted,
+                    _ => Verdict::Skipped,
+                }),
+                score: Score(standing.points),
+                max_score: group.max_score(&problem.tests).map(Score),
+            }));
+        }
+        let mut failures = [0; 2];
+        for ((result, test), trial) in self.tests.iter_mut().zip(&problem.tests).zip(trials) {
+            let Some(trial) = trial else { continue };
+            let score = problem.is_scored.then(|| Score(trial.points(test)));
+            *result = TestResult { sample: test.is_sample, score, ..TestResult::of(&test.name, trial) };
+            let seen = &mut failures[usize::from(test.is_sample)];
+            *seen += usize::from(result.verdict.is_failure());
+            result.evidence.take_if(|_| !result.verdict.is_failure() || *seen > FAILURES_WITH_EVIDENCE);
+        }
+        self.passed = self.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
+        self.time_ms = self.tests.iter().map(|test| test.time_ms).max().unwrap_or(0);
+        self.memory_kb = self.tests.iter().map(|test| test.memory_kb).max().unwrap_or(0);
+        let first_failure = self.tests.iter().position(|test| test.verdict.is_failure());
+        self.percent = (first_failure.unwrap_or(self.total) * 100 / self.total.max(1)) as u32;
+        if let Some(fault) = self.tests.iter().find(|test| test.verdict == Verdict::JudgeError) {
+            self.message = fault.message.as_ref().map(|cause| format!("on test {}: {cause}", fault.name));
+            self.groups.clear();
+            return self;
+        }
+        self.verdict = first_failure.map_or(Verdict::Accepted, |at| self.tests[at].verdict);
+        self.reason = first_failure.and_then(|at| self.tests[at].reason.clone());
+        let all_or_nothing = if first_failure.is_none() { 100.0 } else { 0.0 };
+        self.score = Some(Score(if problem.is_scored { whole.points } else { all_or_nothing }));
+        self
+    }
+
+    pub fn first_failure(&self) -> Option<&TestResult> {
+        self.tests.iter().find(|test| test.verdict.is_failure())
+    }
+
+    /// Whether it has all the points, as far as there is a bound.
+    pub fn has_full_score(&self) -> bool {
+        self.score.is_some_and(|score| self.max_score.is_none_or(|max| score.reaches(max.0)))
+    }
+}

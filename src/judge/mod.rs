@@ -1,0 +1,137 @@
+//! Plans a submission's runs, schedules them, and folds their outcomes into a `Judgement`.
+
+mod case;
+mod contestant;
+mod fold;
+mod history;
+mod judgement;
+mod referee;
+mod schedule;
+mod task;
+mod trial;
+
+pub use case::Case;
+pub use contestant::{Allowance, Contestant};
+pub use fold::Stop;
+pub use judgement::{Judgement, SCHEMA, Score, TestResult};
+pub use task::Task;
+pub use trial::{Evidence, Trial};
+
+use crate::check::{Ruling, Verdict};
+use crate::error::{Error, Result};
+use crate::language::{Builder, Built, Catalog, Program, Source, SourceSpec};
+use crate::problem::Problem;
+use crate::sandbox::{Content, Sandbox, Tier};
+use crate::store::Store;
+use crate::text::{clip, units::show_size};
+use history::History;
+use std::sync::Arc;
+
+pub struct Judge {
+    pub sandbox: Arc<Sandbox>,
+    pub store: Arc<Store>,
+    pub builder: Builder,
+    pub catalog: Catalog,
+}
+
+/// How to judge.
+#[derive(Clone, Copy)]
+pub struct Plan<'a> {
+    pub stop: Stop,
+    /// Take the result of an earlier run of the same program on the same test.
+    pub reuses_results: bool,
+    /// Let a slow program run on, to this multiple of its limit, to learn how slow it is.
+    pub measures_to: Option<f64>,
+    /// Is told how many tests are done, once the program is built and after each test.
+    pub progress: &'a (dyn Fn(usize) + Sync),
+}
+
+impl Plan<'_> {
+    pub fn new(stop: Stop) -> Self {
+        Plan { stop, reuses_results: false, measures_to: None, progress: &|_| {} }
+    }
+}
+
+impl Judge {
+    pub fn new(store: Arc<Store>, tier: Option<Tier>) -> Result<Judge> {
+        let (catalog, sandbox) = (Catalog::load()?, Arc::new(Sandbox::new(tier)?));
+        sandbox.hide(&store.root);
+        Ok(Judge { builder: Builder::new(sandbox.clone(), store.clone()), sandbox, store, catalog })
+    }
+
+    pub fn load(&self, spec: &SourceSpec) -> Result<Source> {
+        Source::load(spec, &self.catalog)
+    }
+
+    /// Builds a problem's own program, for which a compile error is a judge error.
+    pub fn build_jury(&self, spec: &SourceSpec, name: &str) -> Result<Program> {
+        match self.load(spec).and_then(|source| self.builder.build(&source)).map_err(|it| it.within(name))? {
+            Built::Ready(program) => Ok(program),
+            Built::Rejected(message) => {
+                Err(Error::judge(format!("{name} does not compile:\n{}", clip(&message, 4000))))
+            }
+        }
+    }
+
+    /// Builds a submission under the problem's rules, with the files that the problem adds.
+    pub fn build(&self, problem: &Problem, source: &Source) -> Result<Built> {
+        let language = &source.language;
+        if !problem.languages.is_empty() && !problem.languages.iter().any(|id| language.answers_to(id)) {
+            let allowed = problem.languages.join(", ");
+            return Ok(Built::Rejected(format!(
+                "{} is not allowed here. Use one of: {allowed}.",
+                language.name
+            )));
+        }
+        if let Some(limit) =
+            problem.limits.code.filter(|&limit| source.size() > limit && language.compile.is_some())
+        {
+            return Ok(Built::Rejected(format!(
+                "The source is longer than the limit of {}.",
+                show_size(limit)
+            )));
+        }
+        let own = problem.includes.get(&language.id).or_else(|| {
+            problem.includes.iter().find(|(id, _)| language.answers_to(id)).map(|(_, files)| files)
+        });
+        let Some(files) = own.or_else(|| problem.includes.get("default")) else {
+            return self.builder.build(source);
+        };
+        let mut source = source.clone();
+        source.add(files, &problem.constants)?;
+        self.builder.build(&source)
+    }
+
+    /// The checker's verdict on an output. There is none if it asks for another pass.
+    pub fn check(&self, task: &Task, case: &Case, output: &Content) -> Result<Option<Ruling>> {
+        let finding = referee::Hearing::new(self, task, case, None).check(output)?;
+        Ok(finding.next.is_none().then_some(finding.ruling))
+    }
+
+    /// Never fails: what goes wrong in the judge is the verdict `JE`.
+    pub fn judge(&self, task: &Task, source: &Source, plan: Plan) -> Judgement {
+        let allowance = task.allowance(&source.language, plan.measures_to);
+        let blank = Judgement::blank(&task.problem, source, self.sandbox.tier).with_limits(&allowance);
+        let program = match self.build(&task.problem, source) {
+            Ok(Built::Ready(program)) => program,
+            Ok(Built::Rejected(message)) => return blank.not_compiled(message),
+            Err(error) => return blank.not_judged(&error),
+        };
+        match self.run_tests(&Contestant::new(self, task, program, allowance), plan) {
+            Ok(trials) => blank.with_trials(&task.problem, trials),
+            Err(error) => blank.not_judged(&error),
+        }
+    }
+
+    fn run_tests(&self, contestant: &Contestant, plan: Plan) -> Result<Vec<Option<Trial>>> {
+        let history = plan.reuses_results.then(|| History::open(contestant));
+        let trials = schedule::run(contestant, history.as_ref(), plan);
+        let crashed = |trial: &Trial| matches!(trial.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
+        // A runtime that cannot start looks the same as a program that crashes on every test.
+        if trials.iter().flatten().all(crashed) && history.as_ref().is_none_or(History::has_news) {
+            self.builder.ensure_working(contestant.program.language())?;
+        }
+        history.into_iter().for_each(History::save);
+        Ok(trials)
+    }
+}

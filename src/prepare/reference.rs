@@ -1,0 +1,110 @@
+//! The solution that makes answers: the reference or, where that cannot run, an accepted one.
+
+use crate::error::{Context, Error, Result};
+use crate::judge::{Allowance, Case, Contestant, Judge, Task};
+use crate::language::{Built, Source};
+use crate::problem::Example;
+use crate::sandbox::{Output, Turn};
+use crate::store::Digest;
+use crate::text::clip;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+/// Answers may be made by a plain and slow method, so it gets this many times the time limit.
+const PATIENCE: u32 = 10;
+const LONGEST: Duration = Duration::from_secs(300);
+
+pub struct Reference<'a> {
+    judge: &'a Judge,
+    task: &'a Task,
+    chosen: OnceLock<Result<(&'a Example, Source)>>,
+    built: OnceLock<Result<Contestant<'a>>>,
+}
+
+impl<'a> Reference<'a> {
+    /// Nothing is looked for or built until an answer is wanted.
+    pub fn new(judge: &'a Judge, task: &'a Task) -> Self {
+        Reference { judge, task, chosen: OnceLock::new(), built: OnceLock::new() }
+    }
+
+    fn candidates(&self) -> impl Iterator<Item = &'a Example> {
+        self.task.problem.examples.iter().filter(|example| example.expected.is_accepted())
+    }
+
+    pub fn chosen(&self) -> Result<&(&'a Example, Source)> {
+        let choose = || {
+            let mut first_fault = None;
+            for example in self.candidates() {
+                let source = self.judge.load(&example.source);
+                match source.and_then(|it| self.judge.builder.ensure_installed(&it.language).map(|()| it)) {
+                    Ok(source) => return Ok((example, source)),
+                    Err(error) => {
+                        first_fault =
+                            first_fault.or(Some(error.within(format!("cannot run {}", example.name))))
+                    }
+                }
+            }
+            let none = || Error::input(format!("{} has no reference solution", self.task.problem.name));
+            Err(first_fault
+                .unwrap_or_else(|| none().help("add one, such as reference.cpp, to the problem's folder")))
+        };
+        self.chosen.get_or_init(choose).as_ref().map_err(Clone::clone)
+    }
+
+    pub fn contestant(&self) -> Result<&Contestant<'a>> {
+        let build = || {
+            let (example, source) = self.chosen()?;
+            let program = match self.judge.build(&self.task.problem, source)? {
+                Built::Ready(program) => program,
+                Built::Rejected(words) => {
+                    return Err(Error::judge(format!(
+                        "{} does not compile:\n{}",
+                        example.name,
+                        clip(&words, 4000)
+                    )));
+                }
+            };
+            let usual = self.task.allowance(&source.language, None);
+            let time = (usual.time * PATIENCE).min(LONGEST).max(usual.time);
+            let memory = usual.memory.max(self.task.problem.limits.jury_memory);
+            Ok(Contestant::new(
+                self.judge,
+                self.task,
+                program,
+                Allowance { time, cutoff: time, memory, ..usual },
+            ))
+        };
+        self.built.get_or_init(build).as_ref().map_err(Clone::clone)
+    }
+
+    /// The inner error says how the reference failed.
+    pub fn answer(&self, case: &Case) -> Result<Result<Output, String>> {
+        let name = &self.chosen()?.0.name;
+        Ok(self.contestant()?.answer(case, Turn::default())?.map_err(|failure| format!("{name} {failure}")))
+    }
+
+    /// The answer in the cache, made if it is not there yet.
+    pub fn cached_answer(&self, case: &Case) -> Result<PathBuf> {
+        let (problem, test) = (&self.task.problem, &case.test);
+        if self.candidates().next().is_none() {
+            let help = format!("add {}, or a reference solution to make it", test.answer.display());
+            return Err(Error::input(format!("{} has no answer", test.input.display())).help(help));
+        }
+        // A driver that the problem adds is part of the program, and only a build takes it in.
+        let driver =
+            (!problem.includes.is_empty()).then(|| self.contestant().map(|it| it.program.key)).transpose()?;
+        let key = Digest::of(&(
+            "answer",
+            self.chosen()?.1.digest(),
+            driver,
+            case.digest()?,
+            self.task.fingerprint(),
+        ));
+        self.judge.store.made_file(key, || {
+            let blame = |failure| Error::judge(format!("cannot make the answer of {}: {failure}", test.name));
+            let output = self.answer(case)?.map_err(blame)?;
+            self.judge.store.put_file(output.content.open().or_judge("keep an answer")?)
+        })
+    }
+}

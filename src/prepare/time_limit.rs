@@ -1,0 +1,63 @@
+//! Infers a time limit from the example solutions, as the ICPC formats prescribe.
+
+use super::examples::{Unrun, judge_example};
+use crate::check::Verdict;
+use crate::error::{Error, Result};
+use crate::judge::{Judge, Judgement, Plan, Stop, Task};
+use crate::problem::{Example, Format, Margins, Problem};
+use rayon::prelude::*;
+use std::time::Duration;
+
+pub fn infer(judge: &Judge, task: &Task) -> Result<Duration> {
+    let problem = &task.problem;
+    let plan = Plan { reuses_results: true, ..Plan::new(Stop::AtRunaway) };
+    let examples = problem.examples.par_iter().filter(|example| !timed_tests(problem, example).is_empty());
+    let runs: Vec<_> = examples.map(|example| (example, judge_example(judge, task, example, plan))).collect();
+    let (mut slowest, mut first_fault) = (None, None);
+    for (example, run) in runs {
+        let fault = match run {
+            Err(Unrun(cause)) => cause.to_string(),
+            Ok(Judgement { verdict: Verdict::JudgeError, message, .. }) => {
+                return Err(Error::judge(message.unwrap_or_default()).within(&example.name));
+            }
+            Ok(judgement) if judgement.passed == 0 => format!("it got {}", judgement.verdict),
+            Ok(judgement) => {
+                let tests = timed_tests(problem, example).into_iter().map(|at| &judgement.tests[at]);
+                slowest = slowest.max(tests.filter(|test| !test.stopped).map(|test| test.time_ms).max());
+                continue;
+            }
+        };
+        first_fault.get_or_insert(format!("{}: {fault}", example.name));
+    }
+    let message = format!("{} states no time limit, and no accepted solution ran to infer one", problem.name);
+    let error = match first_fault {
+        Some(fault) => Error::judge(format!("{message} ({fault})")),
+        None => Error::input(message),
+    };
+    slowest.map(|time| rounded_up(time, problem.margins)).ok_or(error.help("give one with --time-limit"))
+}
+
+/// The tests on which the example must not be too slow.
+fn timed_tests(problem: &Problem, example: &Example) -> Vec<usize> {
+    let expected = &example.expected;
+    let must_be_quick = |name: &str| match expected.bounds_time {
+        Some((is_lower_bound, _)) => is_lower_bound,
+        None if problem.format == Format::IcpcLegacy => expected.is_accepted(),
+        None => expected.rules.iter().any(|rule| rule.covers(name) && !rule.permits(Verdict::TimeLimit)),
+    };
+    (0..problem.tests.len()).filter(|&at| must_be_quick(&problem.tests[at].name)).collect()
+}
+
+fn rounded_up(slowest_ms: u64, margins: Margins) -> Duration {
+    let steps = (slowest_ms as f64 / 1000.0 * margins.accepted / margins.resolution - 1e-9).ceil().max(1.0);
+    Duration::from_millis((steps * margins.resolution * 1000.0).round() as u64)
+}
+
+#[test]
+fn the_limit_is_the_smallest_step_that_leaves_the_margin() {
+    let limit = |ms, accepted, resolution| {
+        rounded_up(ms, Margins { accepted, resolution, too_slow: 2.0 }).as_millis()
+    };
+    assert_eq!([limit(0, 5.0, 1.0), limit(200, 5.0, 1.0), limit(201, 5.0, 1.0)], [1000, 1000, 2000]);
+    assert_eq!([limit(150, 2.0, 0.1), limit(151, 2.0, 0.1)], [300, 400]);
+}

@@ -1,0 +1,47 @@
+//! A verification as JUnit XML: a suite for each problem and a case for each solution.
+
+use crate::error::{Error, Fault, Result};
+use crate::text::display::safe;
+use crate::verify::{Finding, ProblemReport, Verification};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+pub fn render(verification: &Verification, is_strict: bool) -> Result<String> {
+    let mut report = Report::new("grade verify");
+    for problem in &verification.problems {
+        let mut suite = TestSuite::new(safe(&problem.problem));
+        suite.add_test_case(case(problem, None, is_strict));
+        suite.add_test_cases(problem.solutions.iter().map(|it| case(problem, Some(&it.path), is_strict)));
+        report.add_test_suite(suite);
+    }
+    report.to_string().map_err(Error::judge)
+}
+
+/// The case of a solution, or else of the problem's tests, checker and limits.
+fn case(problem: &ProblemReport, solution: Option<&str>, is_strict: bool) -> TestCase {
+    let own = |findings: &[Finding]| -> Vec<Finding> {
+        findings.iter().filter(|finding| finding.solution.as_deref() == solution).cloned().collect()
+    };
+    let (mut errors, warnings, skipped) =
+        (own(&problem.errors), own(&problem.warnings), own(&problem.skipped));
+    let lines =
+        |findings: &[Finding]| safe(&Vec::from_iter(findings.iter().map(|it| &*it.message)).join("\n"));
+    if is_strict {
+        errors.extend(warnings.iter().chain(&skipped).cloned());
+    }
+    let is_fault = errors.iter().any(|error| error.fault == Some(Fault::Judge));
+    let (mut status, causes) = match () {
+        () if is_fault => (TestCaseStatus::non_success(NonSuccessKind::Error), &errors),
+        () if !errors.is_empty() => (TestCaseStatus::non_success(NonSuccessKind::Failure), &errors),
+        () if !skipped.is_empty() && solution.is_some() => (TestCaseStatus::skipped(), &skipped),
+        () => (TestCaseStatus::success(), &errors),
+    };
+    if let Some(first) = lines(causes).lines().next() {
+        status.set_message(first).set_description(lines(causes));
+    }
+    let mut case = TestCase::new(safe(solution.unwrap_or("tests and limits")), status);
+    case.set_classname(safe(&problem.problem));
+    if !warnings.is_empty() || !skipped.is_empty() {
+        case.set_system_out(lines(&[warnings, skipped].concat()));
+    }
+    case
+}

@@ -1,0 +1,7 @@
+//! Turns results into text and files. One file a format; nothing here judges or prints.
+
+pub mod github;
+pub mod json;
+pub mod junit;
+pub mod terminal;
+pub mod words;

@@ -1,0 +1,82 @@
+//! What `grade doctor` found. The fields are those of its JSON document.
+
+use super::{bold, dim, in_colour_of, table};
+use crate::check::Verdict;
+use crate::sandbox::Tier;
+use crate::text::display::{indent, inline, safe};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Checkup {
+    pub sandbox: Tier,
+    pub unavailable: Vec<MissingTier>,
+    pub cgroup: Option<String>,
+    pub cache: String,
+    pub jobs: usize,
+    pub languages: Vec<LanguageCheck>,
+}
+
+#[derive(Serialize)]
+pub struct MissingTier {
+    pub sandbox: Tier,
+    pub cause: String,
+    pub fix: &'static str,
+}
+
+#[derive(Serialize)]
+pub struct LanguageCheck {
+    pub id: String,
+    pub name: String,
+    pub status: Health,
+    pub version: Option<String>,
+    pub cause: Option<String>,
+    pub fix: Option<String>,
+}
+
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Health {
+    Working,
+    /// Installed, but its row has no program to try.
+    Untried,
+    Missing,
+    Broken,
+}
+
+pub fn render(checkup: &Checkup) -> String {
+    let mut facts = vec![vec![bold("Sandbox"), checkup.sandbox.to_string()]];
+    for missing in &checkup.unavailable {
+        facts.push(vec![
+            String::new(),
+            format!("`{}` is not available: {}", missing.sandbox, inline(&missing.cause)),
+        ]);
+        facts.push(vec![String::new(), format!("to get it, {}", missing.fix)]);
+    }
+    let how_to_get = "; for a cgroup, start grade with `systemd-run --user --scope -p Delegate=yes`";
+    let can_have = cfg!(target_os = "linux") && checkup.sandbox != Tier::None;
+    let sampled = format!("none, so memory is sampled{}", if can_have { how_to_get } else { "" });
+    facts.push(vec![bold("Cgroup"), checkup.cgroup.clone().unwrap_or(sampled)]);
+    facts.push(vec![bold("Cache"), inline(&checkup.cache)]);
+    facts.push(vec![bold("Jobs"), checkup.jobs.to_string()]);
+    let mut text =
+        table(&facts, 0) + "\n" + &table(&checkup.languages.iter().map(row).collect::<Vec<_>>(), 0);
+    for broken in checkup.languages.iter().filter(|language| language.status == Health::Broken) {
+        text += &format!(
+            "\n{}\n{}",
+            bold(&broken.name),
+            indent(&safe(broken.cause.as_deref().unwrap_or_default()), 2)
+        );
+    }
+    text
+}
+
+fn row(language: &LanguageCheck) -> Vec<String> {
+    let version = inline(language.version.as_deref().unwrap_or_default());
+    let (mark, detail) = match language.status {
+        Health::Working => (in_colour_of(Verdict::Accepted, "✓"), version),
+        Health::Untried => (dim("?"), version + " (not tried: its row has no `hello`)"),
+        Health::Missing => (dim("-"), dim(inline(language.fix.as_deref().unwrap_or("not installed")))),
+        Health::Broken => (in_colour_of(Verdict::WrongAnswer, "✗"), "does not work; see below".into()),
+    };
+    vec![mark, inline(&language.id), inline(&language.name), detail]
+}

@@ -1,0 +1,98 @@
+//! A problem's statement, limits and samples, and the list of problems.
+
+use super::{bold, dim, evidence, table};
+use crate::check::Excerpt;
+use crate::judge::Score;
+use crate::problem::{Format, Problem};
+use crate::text::display::{inline, safe};
+use crate::text::units::{show_size, show_time};
+use serde::Serialize;
+use std::time::Duration;
+
+/// What `list` and `show` say of a problem, in JSON too.
+#[derive(Serialize)]
+pub struct Summary {
+    pub problem: String,
+    pub title: String,
+    pub aliases: Vec<String>,
+    pub source: Option<String>,
+    pub format: Format,
+    pub kind: &'static str,
+    pub built_in: bool,
+    /// There is none if it is to be inferred.
+    pub time_limit_ms: Option<u64>,
+    pub memory_limit_kb: u64,
+    pub total: usize,
+    pub max_score: Option<Score>,
+    pub statement_languages: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Sample {
+    pub name: String,
+    pub input: Excerpt,
+    pub answer: Option<Excerpt>,
+}
+
+impl Summary {
+    pub fn of(problem: &Problem, language: &str) -> Summary {
+        Summary {
+            problem: problem.name.clone(),
+            title: problem.title(language).into(),
+            aliases: problem.aliases.clone(),
+            source: problem.source.clone(),
+            format: problem.format,
+            kind: match problem {
+                _ if problem.interactor.is_some() => "interactive",
+                _ if problem.limits.passes > 1 => "multi-pass",
+                _ if problem.is_scored => "scored",
+                _ if !problem.checkers.is_empty() => "checker",
+                _ => "batch",
+            },
+            built_in: problem.is_built_in,
+            time_limit_ms: problem.limits.time.map(|time| time.as_millis() as u64),
+            memory_limit_kb: problem.limits.memory >> 10,
+            total: problem.tests.len(),
+            max_score: problem.max_score().map(Score),
+            statement_languages: problem.statements.keys().cloned().collect(),
+        }
+    }
+
+    fn limits(&self) -> String {
+        let time =
+            self.time_limit_ms.map_or("inferred time".into(), |time| show_time(Duration::from_millis(time)));
+        format!("{time}, {}", show_size(self.memory_limit_kb << 10))
+    }
+}
+
+pub fn list(problems: &[Summary]) -> String {
+    let row = |it: &Summary| {
+        let cells =
+            [&it.problem, &it.aliases.join(", "), it.kind, &it.total.to_string(), &it.limits(), &it.title];
+        cells.map(inline).to_vec()
+    };
+    let header = ["Problem", "Aliases", "Kind", "Tests", "Limits", "Title"].map(bold).to_vec();
+    table(&std::iter::once(header).chain(problems.iter().map(row)).collect::<Vec<_>>(), 0)
+}
+
+pub fn show(summary: &Summary, statement: Option<&str>, samples: &[Sample]) -> String {
+    let mut facts =
+        vec![summary.problem.clone(), summary.limits(), crate::text::count(summary.total, "test")];
+    facts.extend(summary.source.clone());
+    let mut text = format!("{}\n{}\n", bold(inline(&summary.title)), dim(inline(&facts.join(" · "))));
+    if let Some(statement) = statement {
+        let heading = statement.lines().next().filter(|line| line.starts_with("# ")).unwrap_or_default();
+        text += &format!("\n{}\n", safe(statement[heading.len()..].trim()));
+    }
+    for sample in samples {
+        text += &format!(
+            "\n{}\n{}",
+            bold(inline(&sample.name)),
+            evidence::section("Input", &evidence::listing(&sample.input))
+        );
+        text.extend(
+            sample.answer.iter().map(|answer| evidence::section("Output", &evidence::listing(answer))),
+        );
+    }
+    text
+}

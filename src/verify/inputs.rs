@@ -1,0 +1,101 @@
+//! Checks that test inputs can be made, are valid and differ from one another.
+
+use super::findings::{Finding, ProblemReport};
+use crate::error::{Context, Result};
+use crate::judge::{Case, Judge};
+use crate::prepare::{self, DataKind, Generators, Loader, Validators};
+use crate::problem::{Problem, Test};
+use crate::sandbox::Content;
+use crate::store::{Digest, Shelf};
+use rayon::prelude::*;
+use std::collections::{HashMap, HashSet};
+
+/// Says whether every input is at hand.
+pub fn check(judge: &Judge, problem: &Problem, report: &mut ProblemReport) -> bool {
+    let (inputs, validators) =
+        rayon::join(|| prepare::inputs(judge, problem), || Validators::build(judge, problem));
+    let mut cases = Vec::new();
+    for (test, input) in problem.tests.iter().zip(inputs) {
+        match input {
+            Ok(input) => cases.push(Case::new(test.clone(), input, Content::empty())),
+            Err(error) => report.add_fault(&error),
+        }
+    }
+    report.skipped.extend(validators.skipped.iter().map(Finding::new));
+    validators.broken.iter().for_each(|error| report.add_fault(error));
+    validate(judge, problem, &validators, &cases, report);
+    let generated: Vec<_> = cases.par_iter().map(|case| generator_fault(judge, problem, case)).collect();
+    for (case, fault) in cases.iter().zip(generated) {
+        match fault {
+            Ok(fault) => report.errors.extend(fault.map(|fault| finding(problem, &case.test, fault))),
+            Err(error) => report.add_fault(&error),
+        }
+    }
+    report.warnings.extend(duplicates(problem, &cases));
+    cases.len() == problem.tests.len()
+}
+
+fn finding(problem: &Problem, test: &Test, fault: impl std::fmt::Display) -> Finding {
+    Finding::new(format!("test {}: {fault}", test.name)).about(problem, &test.input)
+}
+
+fn validate(
+    judge: &Judge,
+    problem: &Problem,
+    validators: &Validators,
+    cases: &[Case],
+    report: &mut ProblemReport,
+) {
+    let key = Digest::of(&("valid", &problem.name, validators.digest()));
+    let known_valid: HashSet<Digest> = judge.store.record(Shelf::Results, key).unwrap_or_default();
+    let examine = |case: &Case| {
+        let digest = Digest::of(&(case.digest()?, &case.test.validator_args));
+        let objection = if known_valid.contains(&digest) { None } else { validators.objection(case)? };
+        Ok(objection.map_or(Ok(digest), Err))
+    };
+    let mut valid = HashSet::new();
+    for (case, result) in cases.iter().zip(cases.par_iter().map(examine).collect::<Vec<Result<_>>>()) {
+        match result {
+            Ok(Ok(digest)) => valid.extend([digest]),
+            Ok(Err(objection)) => report.errors.push(finding(problem, &case.test, objection)),
+            Err(error) => report.add_fault(&error),
+        }
+    }
+    if valid != known_valid {
+        judge.store.put_record(Shelf::Results, key, &valid);
+    }
+}
+
+fn generator_fault(judge: &Judge, problem: &Problem, case: &Case) -> Result<Option<&'static str>> {
+    // A package's tests on disk may come from another system's build of the generator.
+    let is_ours = problem.format == crate::problem::Format::Grade;
+    let Some(recipe) = case.test.recipe.as_ref().filter(|_| is_ours || !case.test.input.exists()) else {
+        return Ok(None);
+    };
+    let generators = Generators::new(judge, problem);
+    if !generators.is_reproducible(&case.test, recipe)? {
+        return Ok(Some("its generator makes another input each time; seed it from its arguments"));
+    }
+    let made =
+        Loader::new(&judge.store, problem).load(&generators.cached(&case.test, recipe)?, DataKind::Input)?;
+    let digest = |content: &Content| content.open().and_then(Digest::of_reader).or_judge("read a test");
+    let is_stale = digest(&made)? != digest(&case.input)?;
+    Ok(is_stale.then_some("the file is not what its generator makes now; run `grade generate`"))
+}
+
+/// Groups share tests on purpose, so only those in one folder count. A link is on purpose too.
+fn duplicates(problem: &Problem, cases: &[Case]) -> Vec<Finding> {
+    let mut first_with = HashMap::new();
+    let repeat = |case: &Case| {
+        let folder = case
+            .test
+            .name
+            .rsplit_once('/')
+            .map(|(folder, _)| folder.to_owned())
+            .filter(|_| problem.is_scored);
+        let first = first_with.entry((folder, case.digest().ok()?)).or_insert_with(|| case.test.name.clone());
+        (*first != case.test.name)
+            .then(|| finding(problem, &case.test, format!("it has the same input as {first}")))
+    };
+    cases.iter().filter(|case| !case.test.input.is_symlink()).filter_map(repeat).collect()
+}

@@ -1,0 +1,95 @@
+//! Judges every example solution, and holds the time limit against how long they take.
+
+use super::expectation;
+use super::findings::{Finding, ProblemReport, SolutionReport};
+use crate::check::Verdict;
+use crate::error::{Error, Fault};
+use crate::judge::{Judge, Judgement, Plan, Stop, Task};
+use crate::prepare::{Unrun, judge_example};
+use crate::problem::Example;
+use rayon::prelude::*;
+
+pub fn check(judge: &Judge, task: &Task, report: &mut ProblemReport) {
+    let problem = &task.problem;
+    let run = |example: &Example| {
+        let measures_to = example.expected.is_too_slow().then_some(problem.margins.too_slow);
+        judge_example(
+            judge,
+            task,
+            example,
+            Plan { reuses_results: true, measures_to, ..Plan::new(Stop::AtRunaway) },
+        )
+    };
+    let runs: Vec<_> = problem.examples.par_iter().with_max_len(1).map(run).collect();
+    let has_accepted_run =
+        problem.examples.iter().zip(&runs).any(|(it, run)| it.expected.is_accepted() && run.is_ok());
+    for (example, run) in problem.examples.iter().zip(runs) {
+        let errors_before = report.errors.len();
+        assess(task, example, &run, report);
+        report.solutions.push(SolutionReport {
+            path: example.name.clone(),
+            expected: example.expected.label(),
+            verdict: run.as_ref().map_or(Verdict::Skipped, |judgement| judgement.verdict),
+            ok: report.errors.len() == errors_before,
+            judgement: run.ok(),
+        });
+    }
+    if !has_accepted_run {
+        let error = Error::judge("no accepted solution ran, so nothing shows that the answers are right");
+        report.add_fault(&error.help("add a reference solution, or install its language"));
+    }
+}
+
+fn assess(task: &Task, example: &Example, run: &Result<Judgement, Unrun>, report: &mut ProblemReport) {
+    let finding = |message: String| Finding {
+        solution: Some(example.name.clone()),
+        ..Finding::new(format!("{}: {message}", example.name)).about(&task.problem, &example.source.path)
+    };
+    let judge_error = |message: String| Finding { fault: Some(Fault::Judge), ..finding(message) };
+    let judgement = match run {
+        Err(Unrun(cause)) if example.is_reference => {
+            return report.errors.push(judge_error(cause.to_string()));
+        }
+        Err(Unrun(cause)) => return report.skipped.push(finding(cause.to_string())),
+        Ok(judgement) => judgement,
+    };
+    let message = judgement.message.clone().unwrap_or_default();
+    match judgement.verdict {
+        Verdict::JudgeError => return report.errors.push(judge_error(message)),
+        Verdict::CompileError if example.is_reference => {
+            return report.errors.push(judge_error(format!("the reference does not compile:\n{message}")));
+        }
+        _ => {}
+    }
+    let shortfall = expectation::compare(&task.problem, &example.expected, judgement);
+    if example.is_reference && !shortfall.misses.is_empty() {
+        let results = task.problem.tests.iter().zip(&judgement.tests);
+        for (test, _) in results.filter(|(_, result)| result.verdict == Verdict::WrongAnswer) {
+            let message = format!("test {}: the answer does not match {}", test.name, example.name);
+            report.errors.push(Finding::new(message).about(&task.problem, &test.answer));
+        }
+    }
+    let is_as_expected = shortfall.misses.is_empty();
+    report.errors.extend(shortfall.misses.into_iter().map(finding));
+    report.warnings.extend(shortfall.doubts.into_iter().map(finding));
+    report.warnings.extend(margin_warning(task, example, judgement).filter(|_| is_as_expected).map(finding));
+}
+
+fn margin_warning(task: &Task, example: &Example, judgement: &Judgement) -> Option<String> {
+    let (margins, expected) = (task.problem.margins, &example.expected);
+    let (time, limit) = (judgement.time_ms, judgement.time_limit_ms);
+    let (bounds_below, bounds_above) =
+        expected.bounds_time.unwrap_or((expected.is_accepted(), expected.is_too_slow()));
+    let was_stopped = judgement.tests.iter().any(|test| test.stopped);
+    if bounds_below && time as f64 * margins.accepted > limit as f64 {
+        let factor = margins.accepted;
+        Some(format!("it takes {time} ms, and the time limit of {limit} ms is less than {factor} times that"))
+    } else if bounds_above && !was_stopped && (time as f64) < limit as f64 * margins.too_slow {
+        let factor = margins.too_slow;
+        Some(format!(
+            "it takes {time} ms, less than {factor} times the limit of {limit} ms, so it may pass elsewhere"
+        ))
+    } else {
+        None
+    }
+}
