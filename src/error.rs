@@ -98,11 +98,25 @@ pub trait Context<T> {
     fn or_judge(self, doing: impl Display) -> Result<T>;
     /// For a file that the user named.
     fn or_unreadable(self, path: &Path) -> Result<T>;
+    /// For a file that the user asked for. A full disk is not their mistake.
+    fn or_unwritable(self, path: &Path) -> Result<T>;
 }
 
 impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
     fn or_judge(self, doing: impl Display) -> Result<T> {
         self.map_err(|cause| Error::judge(format!("cannot {doing}: {}", cause.into())))
+    }
+
+    fn or_unwritable(self, path: &Path) -> Result<T> {
+        self.map_err(Into::into).map_err(|cause: io::Error| {
+            let message = format!("cannot write {}: {cause}", path.display());
+            match cause.kind() {
+                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                    Error::judge(message).help("free some space")
+                }
+                _ => Error::input(message).help("check the path and its permissions"),
+            }
+        })
     }
 
     fn or_unreadable(self, path: &Path) -> Result<T> {

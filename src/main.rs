@@ -1,5 +1,6 @@
 //! `grade`: a sandboxed online-judge harness. docs/architecture.md is the map of these modules.
 
+mod author;
 mod check;
 mod cli;
 mod error;

@@ -33,6 +33,12 @@ pub fn complain(error: &Error) {
     tell(&terminal::error::render(error));
 }
 
+/// A word as it would be typed into a shell.
+pub fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|it| it.is_alphanumeric() || "-_./+:@".contains(it));
+    if is_plain { word.into() } else { shlex::try_quote(word).map_or(word.into(), Into::into) }
+}
+
 /// A live line on a terminal, and nothing anywhere else. It is wiped when dropped.
 pub struct Progress(ProgressBar);
 

@@ -1,11 +1,15 @@
 //! The command line. One file a command: parse, call, print.
 
 mod console;
+mod convert;
 mod doctor;
+mod generate;
 mod judge;
 mod list;
+mod new;
 mod options;
 mod paths;
+mod schema;
 mod show;
 mod verify;
 mod watch;
@@ -45,6 +49,10 @@ enum Command {
     Verify(verify::Args),
     List(list::Args),
     Show(show::Args),
+    New(new::Args),
+    Generate(generate::Args),
+    Convert(convert::Args),
+    Schema(schema::Args),
     Doctor(doctor::Args),
 }
 
@@ -88,6 +96,10 @@ fn run(Cli { command, judge, json }: Cli) -> Result<Exit> {
         Some(Command::Verify(args)) => verify::run(&args, json),
         Some(Command::List(args)) => list::run(&args, json),
         Some(Command::Show(args)) => show::run(&args, json),
+        Some(Command::New(args)) => new::run(&args, json),
+        Some(Command::Generate(args)) => generate::run(&args, json),
+        Some(Command::Convert(args)) => convert::run(&args, json),
+        Some(Command::Schema(_)) => schema::run(),
         Some(Command::Doctor(args)) => doctor::run(&args, json),
     }
 }

@@ -3,7 +3,7 @@
 use super::Exit;
 use super::console::{self, Progress};
 use super::options::{Limits, Machine, Wording};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result};
 use crate::judge::SCHEMA;
 use crate::problem::Library;
 use crate::report::{github, json, junit, terminal};
@@ -60,8 +60,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         terminal::verification::summary(&verification)
     })?;
     if let Some(path) = &args.junit {
-        let unwritable = |cause| Error::input(format!("cannot write {}: {cause}", path.display()));
-        write_atomically(path, junit::render(&verification, args.strict)?.as_bytes()).map_err(unwritable)?;
+        write_atomically(path, junit::render(&verification, args.strict)?.as_bytes()).or_unwritable(path)?;
     }
     tell_github(&verification)?;
     Ok(verification.fault().map_or(Exit::success_if(ok), Exit::from))

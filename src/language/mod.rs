@@ -14,4 +14,4 @@ pub use builder::{Builder, Built};
 pub use catalog::Catalog;
 pub use program::Program;
 pub use row::Language;
-pub use source::{Source, SourceSpec, is_executable};
+pub use source::{Source, SourceSpec};

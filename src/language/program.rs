@@ -1,12 +1,15 @@
 //! A built program, ready to run any number of times.
 
-use super::row::Language;
+use super::entry;
+use super::row::{Keep, Language};
+use super::source::Source;
 use super::toolchain::Toolchain;
 use crate::error::Result;
 use crate::sandbox::{Command, Limits, Role};
 use crate::store::Digest;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 #[derive(Debug, Clone)]
 pub struct Program {
@@ -32,6 +35,33 @@ impl Program {
         command.program = Some(self.folder.clone());
         command.links = self.language().links.clone().into_iter().collect();
         Ok(command)
+    }
+
+    /// The lines that compile it in its own folder and that run it, for a script on any machine.
+    /// `folder` may hold shell variables.
+    pub fn shell_commands(&self, source: &Source, folder: &str) -> Result<(Option<String>, String)> {
+        const JURY: Limits =
+            Limits { cpu: Duration::ZERO, wall: Duration::ZERO, memory: 1 << 29, output: 0, scratch: 0 };
+        let (language, toolchain) = (self.language(), Toolchain::anywhere(self.language()));
+        let line = |template: &str, main: String| {
+            let built = if language.keep == Keep::Out { "\u{1}/out" } else { "\u{1}" };
+            let values = [
+                ("program", vec![built.to_owned()]),
+                ("main", vec![main]),
+                ("sources", entry::sources(source).into_iter().cloned().collect()),
+                ("headers", vec![".".into()]),
+                ("flags", Vec::new()),
+            ];
+            let quote = |word: &String| match word.split_once('\u{1}') {
+                Some((before, after)) => format!("\"{before}{folder}{after}\""),
+                None => shlex::try_quote(word).unwrap_or_default().into_owned(),
+            };
+            Ok(Vec::from_iter(toolchain.command(template, &values, Role::Jury, JURY)?.argv.iter().map(quote))
+                .join(" "))
+        };
+        let compile = language.compile.as_ref().filter(|_| language.keep != Keep::Sources);
+        let compile = compile.map(|template| line(template, entry::main_file(source).unwrap_or_default()));
+        Ok((compile.transpose()?, line(&language.run, self.main.clone())?))
     }
 
     /// What its author calls a lone file.

@@ -52,6 +52,7 @@ pub struct Tool {
     pub find: Vec<String>,
     pub locate: Option<String>,
     pub beside: Option<String>,
+    pub optional: bool,
 }
 
 /// What a build leaves as the program.

@@ -151,7 +151,7 @@ pub(super) fn lone_file_name(language: &Language, name: &str, bytes: &[u8]) -> S
 }
 
 /// Whether these first bytes begin a script, or a program for this system and processor.
-pub fn is_executable(start: &[u8]) -> bool {
+fn is_executable(start: &[u8]) -> bool {
     let machine = match std::env::consts::ARCH {
         "x86_64" => Some([62, 0]),
         "aarch64" => Some([183, 0]),

@@ -30,7 +30,11 @@ impl Toolchain {
         let (followers, leaders): (Vec<_>, Vec<_>) =
             language.tools.iter().partition(|(_, tool)| tool.beside.is_some());
         for (key, tool) in leaders.into_iter().chain(followers) {
-            let path = find_tool(tool, &tools).map_err(|cause| {
+            let found = find_tool(tool, &tools);
+            if tool.optional && found.is_err() {
+                continue;
+            }
+            let path = found.map_err(|cause| {
                 let error = Error::judge(format!("{} is not installed: {cause}", language.name));
                 if language.install.is_empty() { error } else { error.help(&language.install) }
             })?;
@@ -42,6 +46,18 @@ impl Toolchain {
         let prefixes = tools.values().map(|tool| installation(tool));
         let visible = prefixes.chain(language.expose.iter().flat_map(|pattern| matching(pattern))).collect();
         Ok(Toolchain { language: language.clone(), fingerprint, tools, visible })
+    }
+
+    /// As on another machine, where each tool is found on `PATH`.
+    pub fn anywhere(language: &Arc<Language>) -> Toolchain {
+        let tools =
+            language.tools.iter().filter_map(|(key, tool)| Some((key.clone(), tool.find.first()?.into())));
+        Toolchain {
+            language: language.clone(),
+            fingerprint: Digest::of(&()),
+            tools: tools.collect(),
+            visible: Vec::new(),
+        }
     }
 
     pub fn command(&self, template: &str, values: &Values, role: Role, limits: Limits) -> Result<Command> {

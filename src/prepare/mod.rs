@@ -13,7 +13,6 @@ pub use reference::Reference;
 pub use test_data::{DataKind, Loader};
 pub use validators::Validators;
 
-use crate::check::Protocol;
 use crate::error::{Error, Result};
 use crate::judge::{Case, Judge, Task};
 use crate::problem::{Problem, Test};
@@ -81,13 +80,10 @@ pub fn with_cases(judge: &Judge, problem: Problem) -> Result<Task> {
     let (task, inputs) = rayon::join(|| Task::new(judge, problem.clone()), || inputs(judge, &problem));
     let (inputs, mut task) = (Error::gather(inputs)?, task?);
     let (loader, reference) = (Loader::new(&judge.store, &problem), Reference::new(judge, &task));
-    let interactor = problem.interactor.as_ref();
-    let needs_answers =
-        interactor.is_none_or(|it| it.protocol == Protocol::Testlib && !problem.checkers.is_empty());
     let case_of = |(test, input): (&Test, Content)| {
         let answer = match test.answer.exists() {
             true => loader.load(&test.answer, DataKind::Answer)?,
-            false if !needs_answers => Content::empty(),
+            false if !problem.needs_answers() => Content::empty(),
             false => {
                 let unanswered = Case::new(test.clone(), input.clone(), Content::empty());
                 loader.load(&reference.cached_answer(&unanswered)?, DataKind::Answer)?

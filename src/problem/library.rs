@@ -4,7 +4,7 @@ use super::{Problem, folder, icpc, native, polygon};
 use crate::error::{Context, Error, Result};
 use crate::store::{Digest, Store, archive};
 use crate::text::suggest;
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, include_dir};
 use std::path::{Path, PathBuf};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
@@ -107,8 +107,7 @@ impl<'a> Library<'a> {
         if let Some(path) = place {
             return self.at(path)?.ok_or_else(|| no_tests_in(path));
         }
-        let mut files = Vec::new();
-        BUILT_IN.get_dir(name).into_iter().for_each(|problem| embedded_files(problem, name, &mut files));
+        let files = BUILT_IN.get_dir(name).map(embedded_files).unwrap_or_default();
         let folder =
             self.store.unpacked(Digest::of(&files), || self.store.put_files(files.iter().copied()))?;
         let problem = Problem::read(&folder)?.ok_or_else(|| no_tests_in(&folder))?;
@@ -176,13 +175,14 @@ fn no_tests_in(path: &Path) -> Error {
         .help("a problem is a folder or zip with pairs such as 1.in and 1.out, or an ICPC or Polygon package")
 }
 
-fn embedded_files(folder: &'static Dir, root: &str, files: &mut Vec<(&'static Path, &'static [u8])>) {
-    for entry in folder.entries() {
-        match entry {
-            DirEntry::Dir(inner) => embedded_files(inner, root, files),
-            DirEntry::File(file) => {
-                files.push((file.path().strip_prefix(root).unwrap_or(file.path()), file.contents()))
-            }
-        }
+/// Every file beneath a folder of the executable, by its name there.
+pub fn embedded_files(root: &'static Dir) -> Vec<(&'static Path, &'static [u8])> {
+    let (mut files, mut pending) = (Vec::new(), vec![root]);
+    while let Some(folder) = pending.pop() {
+        pending.extend(folder.dirs());
+        files.extend(
+            folder.files().filter_map(|it| Some((it.path().strip_prefix(root.path()).ok()?, it.contents()))),
+        );
     }
+    files
 }

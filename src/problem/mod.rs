@@ -1,7 +1,7 @@
 //! Reads every format into one `Problem`. Nothing here runs a program.
 
 mod example;
-mod folder;
+pub mod folder;
 mod group;
 mod icpc;
 mod library;
@@ -12,7 +12,7 @@ mod test;
 
 pub use example::{Example, Expectation, Rule};
 pub use group::{Aggregate, Group, Node, Passes};
-pub use library::Library;
+pub use library::{Library, embedded_files};
 pub use test::{Recipe, Scoring, Test};
 
 use crate::check::Protocol;
@@ -179,6 +179,11 @@ impl Problem {
     /// A file of the problem, as a message should name it.
     pub fn name_of(&self, path: &Path) -> String {
         path.strip_prefix(&self.folder).unwrap_or(path).display().to_string()
+    }
+
+    /// An interactor that decides alone has no use for them.
+    pub fn needs_answers(&self) -> bool {
+        self.interactor.is_none() || !self.checkers.is_empty()
     }
 
     /// The best that a submission can get, if there is a bound.

@@ -25,7 +25,7 @@ mod tier;
 mod view;
 mod workdir;
 
-pub use command::{Command, Content, Limits, Readable, Role};
+pub use command::{Command, Content, Limits, Role};
 pub use dialogue::Transcript;
 pub use outcome::{End, Limit, Outcome};
 pub use streams::Output;

@@ -100,6 +100,8 @@ pub struct Checker {
     #[schemars(with = "Option<String>")]
     pub program: Option<Spanned<String>>,
     pub protocol: Option<Protocol>,
+    /// The program's language, where its file's name does not tell.
+    pub language: Option<String>,
     /// Further arguments for the program.
     pub args: Option<Vec<String>>,
 }
@@ -113,6 +115,8 @@ pub struct Interactor {
     pub program: Spanned<String>,
     /// `testlib` or `icpc`.
     pub protocol: Option<Protocol>,
+    /// The program's language, where its file's name does not tell.
+    pub language: Option<String>,
     /// Further arguments for the program.
     pub args: Option<Vec<String>>,
 }
@@ -143,6 +147,10 @@ pub enum GroupScoring {
     Sum,
     /// The test with the least credit decides.
     Min,
+    /// The checker gives each test a score, and the scores add up.
+    CheckerSum,
+    /// The checker gives each test a score, and the lowest counts.
+    CheckerMin,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -143,8 +143,12 @@ fn limits(stated: &manifest::Limits, origin: &Origin) -> Result<Limits> {
 }
 
 fn add_referees(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Result<()> {
-    let referee = |program: &Spanned<String>, protocol: Option<Protocol>, args: &Option<Vec<String>>| {
-        let source = origin.program(origin.folder, program.get_ref(), program)?;
+    let referee = |program: &Spanned<String>,
+                   protocol: Option<Protocol>,
+                   args: &Option<Vec<String>>,
+                   language: &Option<String>| {
+        let mut source = origin.program(origin.folder, program.get_ref(), program)?;
+        source.language = language.clone().or(source.language);
         Ok::<_, Error>(Referee {
             source,
             protocol: protocol.unwrap_or_default(),
@@ -159,7 +163,9 @@ fn add_referees(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> 
                     origin.blame(program, "a checker is a program or a built-in comparison, not both")
                 );
             }
-            Some(program) => problem.checkers.push(referee(program, checker.protocol, &checker.args)?),
+            Some(program) => {
+                problem.checkers.push(referee(program, checker.protocol, &checker.args, &checker.language)?)
+            }
             None if checker.protocol.is_some() || checker.args.is_some() => {
                 return Err(origin.blame(table, "`protocol` and `args` need a `program`"));
             }
@@ -168,7 +174,8 @@ fn add_referees(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> 
     }
     if let Some(table) = &manifest.interactor {
         let interactor = table.get_ref();
-        let interactor = referee(&interactor.program, interactor.protocol, &interactor.args)?;
+        let interactor =
+            referee(&interactor.program, interactor.protocol, &interactor.args, &interactor.language)?;
         match interactor.protocol {
             Protocol::Icpc if !problem.checkers.is_empty() => {
                 return Err(origin

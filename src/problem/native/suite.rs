@@ -38,7 +38,10 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Resul
         test.validator_args.extend(args.map(|args| (String::new(), args)));
     }
     apply_settings(&mut tests, manifest, origin)?;
-    problem.is_scored = groups.iter().any(|group| group.points.is_some());
+    problem.is_scored = groups.iter().any(|group| {
+        group.points.is_some()
+            || matches!(group.scoring, Some(GroupScoring::CheckerSum | GroupScoring::CheckerMin))
+    });
     let grouped = arrange(&mut tests, groups, problem.is_scored, origin)?;
     problem.root = if problem.is_scored { grouped } else { Group::of_tests("", 0..tests.len()) };
     problem.tests = tests;
@@ -156,6 +159,12 @@ fn arrange(
             _ if !is_scored => {}
             GroupScoring::AllOrNothing => group.share_out(points, Aggregate::Min, Scoring::PassFail, tests),
             GroupScoring::Min => group.share_out(points, Aggregate::Min, Scoring::UpToPoints, tests),
+            by_checker @ (GroupScoring::CheckerSum | GroupScoring::CheckerMin) => {
+                let aggregate =
+                    if by_checker == GroupScoring::CheckerSum { Aggregate::Sum } else { Aggregate::Min };
+                group.share_out(0.0, aggregate, Scoring::ByChecker, tests);
+                group.range = entry.points.map(|most| (0.0, most.0));
+            }
             GroupScoring::Sum => {
                 group.share_out(points, Aggregate::Sum, Scoring::UpToPoints, tests);
                 for (&index, weight) in members.iter().zip(weights).filter(|_| total > 0.0) {

@@ -118,6 +118,12 @@ pub fn install_allow_list() -> Result<()> {
     // Only on oneself: processes of one user may otherwise change each other's.
     calls.insert(SYS_prlimit64, one_of(0, &[0]));
     calls.insert(SYS_sched_setaffinity, one_of(0, &[0]));
+    // Other modes reserve disk space past the limit on a file's size.
+    calls.insert(SYS_fallocate, one_of(1, &[0]));
+    // Mono gives up unless it may set a thread's priority, so these seem to work.
+    let pretended = [SYS_sched_setscheduler, SYS_sched_setparam];
+    install(always(&pretended), SeccompAction::Errno(0), SeccompAction::Allow)?;
+    calls.extend(always(&pretended));
     let harmless = [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     calls.insert(SYS_ioctl, one_of(1, &harmless.map(|request| request as u32 as u64)));
     install(calls, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))

@@ -1,0 +1,46 @@
+//! Writes a problem's generated tests and missing answers into its folder.
+
+use crate::error::{Context, Error, Result};
+use crate::judge::{Case, Judge, Task};
+use crate::prepare::{self, DataKind, Generators, Loader, Reference};
+use crate::problem::{Problem, Test};
+use crate::sandbox::Content;
+use crate::store::{Digest, write_atomically};
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
+
+/// Returns the files that changed. Unless `remakes_answers`, an answer to an input that was not
+/// generated is kept. Nothing is written unless everything could be made.
+pub fn generate(judge: &Judge, problem: Problem, remakes_answers: bool) -> Result<Vec<PathBuf>> {
+    if problem.is_unpacked {
+        let help = format!("make one with `grade convert {} --out FOLDER`", problem.name);
+        return Err(Error::input(format!("{} has no folder to write to", problem.name)).help(help));
+    }
+    prepare::hide(judge, &problem);
+    let task = Task::new(judge, problem)?;
+    let (problem, reference) = (&task.problem, Reference::new(judge, &task));
+    let (generators, loader) = (Generators::new(judge, problem), Loader::new(&judge.store, problem));
+    let make = |test: &Test| {
+        let made = test.recipe.as_ref().map(|recipe| generators.cached(test, recipe)).transpose()?;
+        if let Some(recipe) = &test.recipe
+            && !generators.is_reproducible(test, recipe)?
+        {
+            let message = format!("the generator of {} makes another input each time", test.name);
+            return Err(Error::input(message).help("seed it from its arguments, such as {seed}"));
+        }
+        let mut files = Vec::from_iter(made.clone().map(|made| (test.input.clone(), made)));
+        if (made.is_some() || remakes_answers || !test.answer.exists()) && problem.needs_answers() {
+            let input = loader.load(made.as_ref().unwrap_or(&test.input), DataKind::Input)?;
+            let answer = reference.cached_answer(&Case::new(test.clone(), input, Content::empty()))?;
+            files.push((test.answer.clone(), answer));
+        }
+        Ok(files)
+    };
+    let mut files = Error::gather(problem.tests.par_iter().map(make).collect())?.concat();
+    let digest = |path: &Path| Digest::of_file(path).ok();
+    files.retain(|(place, made)| digest(place) != digest(made));
+    for (place, made) in &files {
+        std::fs::File::open(made).and_then(|made| write_atomically(place, made)).or_unwritable(place)?;
+    }
+    Ok(files.into_iter().map(|(place, _)| place).collect())
+}

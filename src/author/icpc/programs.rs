@@ -1,0 +1,137 @@
+//! Wraps a problem's validators, checker and interactor in scripts that speak the ICPC protocol.
+
+use crate::author::draft::Draft;
+use crate::check::{ANSWER, INPUT, OUTPUT, Protocol};
+use crate::error::{Context, Result};
+use crate::judge::{Judge, Task};
+use crate::language::SourceSpec;
+use crate::problem::{Referee, folder};
+use sha2::{Digest, Sha256};
+use std::io::Read;
+
+const PREAMBLE: &str = "#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n";
+
+/// Puts a program's sources in `folder/part`. Returns the lines that build it and that start it.
+fn add_part(
+    judge: &Judge,
+    draft: &Draft,
+    folder: &str,
+    part: &str,
+    spec: &SourceSpec,
+) -> Result<(String, String)> {
+    let (source, name) = (judge.load(spec)?, folder::file_name(&spec.path));
+    let commands = judge.build_jury(spec, &name)?.shell_commands(&source, &format!("$here/{part}"))?;
+    source
+        .files
+        .iter()
+        .try_for_each(|(name, bytes)| draft.write(&format!("{folder}/{part}/{name}"), bytes))?;
+    let build =
+        commands.0.map(|compile| format!("cd \"$here/{part}\" && mkdir -p out && {compile} || exit 1\n"));
+    Ok((build.unwrap_or_default(), commands.1))
+}
+
+fn write_scripts(draft: &Draft, folder: &str, build: &str, run: &str) -> Result<()> {
+    draft.write(&format!("{folder}/build"), format!("{PREAMBLE}{build}"))?;
+    draft.write(&format!("{folder}/run"), format!("{PREAMBLE}{run}"))
+}
+
+pub fn write_input_validators(
+    judge: &Judge,
+    task: &Task,
+    draft: &Draft,
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    for validator in &task.problem.validators {
+        let folder = format!("input_validators/{}", folder::stem(&validator.source.path));
+        if ["ctd", "viva"].contains(&&*folder::extension(&validator.source.path)) {
+            draft.copy_program(&folder, &validator.source)?;
+            continue;
+        }
+        let (build, start) = add_part(judge, draft, &folder, "validator", &validator.source)?;
+        let valid = Vec::from_iter(validator.valid_statuses.iter().map(i32::to_string)).join("|");
+        write_scripts(
+            draft,
+            &folder,
+            &build,
+            &format!("{start} \"$@\"\ncase $? in {valid}) exit 42 ;; esac\nexit 43\n"),
+        )?;
+    }
+    if task.problem.validators.is_empty() {
+        notes.push(
+            "the problem has no validator program, so the package's accepts only these very inputs".into(),
+        );
+        let mut listed = String::new();
+        for case in &task.cases {
+            let mut bytes = Vec::new();
+            case.input.open().and_then(|mut input| input.read_to_end(&mut bytes)).or_judge("read a test")?;
+            listed += &format!(
+                "    \"{}\",\n",
+                String::from_iter(Sha256::digest(bytes).iter().map(|it| format!("{it:02x}")))
+            );
+        }
+        draft.write(
+            "input_validators/known_inputs.py",
+            include_str!("known_inputs.py.in").replace("{digests}\n", &listed),
+        )?;
+    }
+    Ok(())
+}
+
+/// Says whether the problem needs one.
+pub fn write_output_validator(judge: &Judge, task: &Task, draft: &Draft, folder: &str) -> Result<bool> {
+    let problem = &task.problem;
+    let referees =
+        problem.interactor.iter().map(|it| (it, true)).chain(problem.checkers.iter().map(|it| (it, false)));
+    let (mut build, mut run) =
+        (String::new(), String::from("input=$1 answer=$2 feedback=$3 output=$3/output\nshift 3\n"));
+    if problem.interactor.is_none() {
+        run += "cat > \"$output\"\n";
+    }
+    for (at, (referee, is_interactor)) in referees.enumerate() {
+        let part = if is_interactor { "interactor".into() } else { format!("checker{at}") };
+        let (lines, start) = add_part(judge, draft, folder, &part, &referee.source)?;
+        (build, run) =
+            (build + &lines, run + &ruling_lines(&start, referee, is_interactor, problem.is_scored));
+    }
+    if problem.interactor.is_some() || !problem.checkers.is_empty() {
+        return write_scripts(draft, folder, &build, &(run + "exit 42\n")).map(|()| true);
+    } else if problem.tests.iter().any(|test| test.comparison.any_order) {
+        return draft
+            .write(&format!("{folder}/any_order.py"), include_str!("any_order.py.in"))
+            .map(|()| true);
+    }
+    Ok(false)
+}
+
+/// Lines that go on if the referee accepts, exit 43 if it rejects, and else exit 1.
+fn ruling_lines(start: &str, referee: &Referee, is_interactor: bool, is_scored: bool) -> String {
+    let variable = |name: &&str| match *name {
+        INPUT | ANSWER | OUTPUT => format!("\"${name}\""),
+        _ => "\"$feedback\"".into(),
+    };
+    let named = referee.protocol.arguments().iter().map(variable);
+    let args = named
+        .chain(referee.args.iter().flat_map(|it| shlex::try_quote(it)).map(Into::into))
+        .collect::<Vec<_>>();
+    let call = format!("{start} {} \"$@\"", args.join(" "));
+    let message = "\"$feedback/judgemessage.txt\"";
+    // Partial credit has no place here, so where it would count it is a judge error.
+    let partial = if is_scored { 1 } else { 43 };
+    match referee.protocol {
+        Protocol::Icpc => {
+            let stdin = if is_interactor { "" } else { " < \"$output\"" };
+            format!("{call}{stdin}\nstatus=$?\n[ $status = 42 ] || exit $status\n")
+        }
+        Protocol::Testlib => format!(
+            "{call} 2> {message}\nstatus=$?\ngrep -q '^partially correct' {message} && exit {partial}\n\
+             case $status in 0) ;; 1|2|4|8) exit 43 ;; *) exit 1 ;; esac\n"
+        ),
+        Protocol::Baekjoon => {
+            format!("{call} > {message} 2>&1\ncase $? in 0) ;; 1|2|134) exit 43 ;; *) exit 1 ;; esac\n")
+        }
+        Protocol::Cms => format!(
+            "share=$({call} 2> {message}) || exit 1\n\
+             echo \"$share\" | awk 'NR == 1 {{ exit $1 >= 1 ? 0 : $1 == 0 ? 43 : {partial} }}' || exit $?\n"
+        ),
+    }
+}

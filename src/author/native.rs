@@ -1,0 +1,212 @@
+//! Writes any problem in our own layout.
+
+use super::draft::Draft;
+use super::subtasks::{self, Subtask};
+use crate::check::{Comparison, Verdict};
+use crate::error::{Context, Error, Result};
+use crate::judge::{Judge, Plan, Stop, Task};
+use crate::prepare::judge_example;
+use crate::problem::native::{FOLDERS, MANIFEST};
+use crate::problem::{Aggregate, Example, Limits, Referee, Scoring, Test, folder};
+use crate::sandbox::Content;
+use crate::text::units::{show_size, show_time};
+use serde_json::{Map, Value, json};
+
+const FORMAT: &str = "our layout";
+
+pub fn write(judge: &Judge, task: &Task, draft: &Draft) -> Result<Vec<String>> {
+    let (problem, mut notes) = (&task.problem, Vec::new());
+    if problem.format == crate::problem::Format::Grade {
+        for (name, path) in folder::files(&problem.folder)? {
+            draft.write(&name, std::fs::read(&path).or_unreadable(&path)?)?;
+        }
+        return Ok(notes);
+    } else if problem.checkers.len() > 1 {
+        return Err(super::cannot_express(FORMAT, "several output validators"));
+    }
+    let subtasks = subtasks::of(problem).map_err(|feature| super::cannot_express(FORMAT, feature))?;
+    let names = subtasks::test_names(problem, &subtasks);
+    for (case, name) in task.cases.iter().zip(&names) {
+        draft.copy(&format!("tests/{name}.in"), &case.input)?;
+        draft.copy(&format!("tests/{name}.out"), &case.answer)?;
+        case.files()
+            .try_for_each(|(file, content)| draft.copy(&format!("tests/{name}.files/{file}"), &content))?;
+    }
+    for (language, path) in &problem.statements {
+        draft.copy(
+            &format!("statement.{language}.{}", folder::extension(path)),
+            &Content::File(path.clone()),
+        )?;
+    }
+    for validator in &problem.validators {
+        draft.copy_program(
+            &format!("validators/{}", folder::stem(&validator.source.path)),
+            &validator.source,
+        )?;
+    }
+    if problem.tests.iter().any(|test| test.validator_args.keys().any(|name| !name.is_empty())) {
+        notes.push("arguments for one input validator alone are left out".into());
+    }
+    draft.copy_includes(problem)?;
+    let referee = |stem: &str, referee: &Referee| -> Result<Value> {
+        let (program, language) = (draft.copy_program(stem, &referee.source)?, &referee.source.language);
+        let args = [&referee.args[..], &usual(&problem.tests, |test| &test.checker_args)].concat();
+        Ok(json!({"program": program, "protocol": referee.protocol, "language": language, "args": args}))
+    };
+    let manifest = json!({
+        "format": 1,
+        "title": problem.titles,
+        "source": problem.source,
+        "languages": problem.languages,
+        "limits": limits(&problem.limits),
+        "files": {"input": problem.input_file, "output": problem.output_file},
+        "checker": match problem.checkers.first() {
+            Some(checker) => referee("checker", checker)?,
+            None if problem.interactor.is_some() => Value::Null,
+            None => comparison(&problem.tests[0].comparison),
+        },
+        "interactor": problem.interactor.as_ref().map(|it| referee("interactor", it)).transpose()?,
+        "groups": subtasks.iter().map(group).collect::<Vec<_>>(),
+        "tests": test_settings(&problem.tests, &names, &subtasks),
+        "solutions": solutions(judge, task, draft, &mut notes)?,
+    });
+    draft.write(MANIFEST, toml::to_string(&without_blanks(manifest)).map_err(Error::judge)?)?;
+    Ok(notes)
+}
+
+/// The value that all the tests share, or else the empty one.
+fn usual<T: Clone + Default + PartialEq>(tests: &[Test], of: impl Fn(&Test) -> &T) -> T {
+    if tests.iter().all(|test| of(test) == of(&tests[0])) { of(&tests[0]).clone() } else { T::default() }
+}
+
+fn without_blanks(value: Value) -> Value {
+    let is_blank = |value: &Value| value.is_null() || *value == json!([]) || *value == json!({});
+    match value {
+        Value::Array(items) => items.into_iter().map(without_blanks).collect(),
+        Value::Object(fields) => {
+            let fields = fields.into_iter().map(|(key, value)| (key, without_blanks(value)));
+            fields.filter(|(_, value)| !is_blank(value)).collect()
+        }
+        other => other,
+    }
+}
+
+fn limits(limits: &Limits) -> Value {
+    let usual = Limits::default();
+    json!({
+        "time": limits.time.map(show_time),
+        "memory": show_size(limits.memory),
+        "output": limits.output.map(show_size),
+        "code": limits.code.map(show_size),
+        "language_bonuses": (!limits.has_bonuses).then_some(false),
+        "passes": (limits.passes > 1).then_some(limits.passes),
+        "jury_time": (limits.jury_time != usual.jury_time).then(|| show_time(limits.jury_time)),
+        "jury_memory": (limits.jury_memory != usual.jury_memory).then(|| show_size(limits.jury_memory)),
+    })
+}
+
+fn comparison(comparison: &Comparison) -> Value {
+    json!({
+        "compare": comparison.spacing,
+        "ignore_case": comparison.ignore_case.then_some(true),
+        "absolute_tolerance": comparison.absolute_tolerance,
+        "relative_tolerance": comparison.relative_tolerance,
+    })
+}
+
+fn group(subtask: &Subtask) -> Value {
+    let scoring = match (subtask.aggregate, subtask.scoring) {
+        (Aggregate::Min, Scoring::PassFail) => None,
+        (Aggregate::Min, Scoring::UpToPoints) => Some("min"),
+        (Aggregate::Min, Scoring::ByChecker) => Some("checker-min"),
+        (_, Scoring::ByChecker) => Some("checker-sum"),
+        _ => Some("sum"),
+    };
+    json!({"name": subtask.name, "points": subtask.points, "scoring": scoring, "requires": subtask.requires})
+}
+
+/// A setting that a whole folder shares is written once, for the folder.
+fn test_settings(tests: &[Test], names: &[String], subtasks: &[Subtask]) -> Map<String, Value> {
+    let shared_args = usual(tests, |test| &test.checker_args);
+    let is_weighed = |at: usize| {
+        let differs =
+            |subtask: &Subtask| subtask.tests.iter().any(|&other| tests[other].points != tests[at].points);
+        subtasks.iter().any(|it| it.aggregate == Aggregate::Sum && it.tests.contains(&at) && differs(it))
+    };
+    let settings = |(at, test): (usize, &Test)| {
+        without_blanks(json!({
+            "args": test.args,
+            "checker_args": (test.checker_args != shared_args).then_some(&test.checker_args),
+            "validator_args": test.validator_args.get(""),
+            "checker": (test.comparison != tests[0].comparison).then(|| comparison(&test.comparison)),
+            "weight": is_weighed(at).then_some(test.points),
+        }))
+    };
+    let all: Vec<(&String, Value)> = names.iter().zip(tests.iter().enumerate().map(settings)).collect();
+    let entry = |(name, own): &(&String, Value)| {
+        let folder = &name[..name.rfind('/').map_or(0, |at| at + 1)];
+        let is_shared = all.iter().all(|(other, theirs)| !other.starts_with(folder) || theirs == own);
+        (if is_shared { folder.trim_end_matches('/') } else { name }.to_owned(), own.clone())
+    };
+    all.iter().filter(|(_, own)| *own != json!({})).map(entry).collect()
+}
+
+fn solutions(
+    judge: &Judge,
+    task: &Task,
+    draft: &Draft,
+    notes: &mut Vec<String>,
+) -> Result<Map<String, Value>> {
+    let (mut settings, mut taken) = (Map::new(), Vec::new());
+    for example in &task.problem.examples {
+        let expected = &example.expected;
+        if expected.rules.iter().any(|rule| rule.scope.is_some() || rule.message.is_some()) {
+            notes.push(format!("{}: what it must get on single groups or tests is left out", example.name));
+        }
+        let verdicts = verdicts_of(example);
+        let shelf = match FOLDERS.iter().find(|known| known.1.first() == verdicts.first()) {
+            _ if expected.is_partial => FOLDERS[1],
+            Some(known) if !Verdict::main_ones(&verdicts).contains(' ') => *known,
+            _ if verdicts.contains(&Verdict::Accepted) || verdicts.is_empty() => ("mixed", &[][..]),
+            _ if Verdict::main_ones(&verdicts) == "RE" => FOLDERS[7],
+            _ => FOLDERS[9],
+        };
+        let mut stem = format!("solutions/{}/{}", shelf.0, folder::stem(&example.source.path));
+        while taken.contains(&(stem.clone(), folder::extension(&example.source.path))) {
+            stem += "_";
+        }
+        taken.push((stem.clone(), folder::extension(&example.source.path)));
+        let name =
+            draft.copy_program(if example.is_reference { "reference" } else { &stem }, &example.source)?;
+        let plan = Plan { reuses_results: true, ..Plan::new(Stop::AtFailure) };
+        let tried = example.fallback_language.filter(|fallback| {
+            judge_example(judge, task, example, plan).is_ok_and(|judgement| judgement.language == *fallback)
+        });
+        let any = [Verdict::Accepted].iter().chain(FOLDERS[9].1).copied().collect();
+        let entry = json!({
+            "verdicts": match shelf.0 {
+                "mixed" if verdicts.is_empty() => any,
+                _ if shelf.1 == verdicts || expected.is_partial => Vec::new(),
+                _ => verdicts,
+            },
+            "score": expected.score().map(|(low, high)| if low == high { json!(low) } else { json!([low, high]) }),
+            "language": tried.or(example.source.language.as_deref()),
+            "entry": example.source.entry,
+        });
+        settings.insert(name.trim_start_matches("solutions/").into(), entry);
+    }
+    Ok(settings)
+}
+
+/// What its first failing test may be.
+fn verdicts_of(example: &Example) -> Vec<Verdict> {
+    let expected = &example.expected;
+    let mut verdicts = expected.overall();
+    if expected.verdicts.is_empty() {
+        let general = expected.rules.iter().filter(|rule| rule.scope.is_none());
+        verdicts.extend(general.flat_map(|rule| &rule.permitted).filter(|verdict| verdict.is_failure()));
+    }
+    verdicts.sort();
+    verdicts.dedup();
+    verdicts
+}

@@ -1,0 +1,34 @@
+//! A new problem that already verifies, to be changed into the setter's own.
+
+use super::draft::Draft;
+use crate::error::{Error, Result};
+use crate::problem::{embedded_files, folder, native};
+use include_dir::{Dir, include_dir};
+use std::path::Path;
+
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/templates");
+const SCHEMA_FILE: &str = ".problem.schema.json";
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum Template {
+    /// One right output, compared with the answer
+    #[default]
+    Batch,
+    /// Many right outputs, judged by a checker program
+    Checker,
+    /// The submission talks to an interactor
+    Interactive,
+}
+
+pub fn new(template: Template, destination: &Path) -> Result<()> {
+    let (draft, kind) = (Draft::new(destination)?, format!("{template:?}").to_lowercase());
+    let title = toml::Value::from(folder::file_name(destination));
+    let root =
+        TEMPLATES.get_dir(&kind).ok_or_else(|| Error::judge(format!("the template `{kind}` is missing")))?;
+    for (name, bytes) in embedded_files(root) {
+        let text = String::from_utf8_lossy(bytes).replace("\"{title}\"", &title.to_string());
+        draft.write(&name.to_string_lossy(), text.replace("{title}", title.as_str().unwrap_or_default()))?;
+    }
+    draft.write(SCHEMA_FILE, format!("{:#}\n", native::schema()))?;
+    draft.publish()
+}

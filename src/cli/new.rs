@@ -1,0 +1,32 @@
+//! `grade new NAME`
+
+use super::{Exit, console};
+use crate::author::{self, Template};
+use crate::error::Result;
+use crate::report::json;
+use std::path::{Path, PathBuf};
+
+/// Make a problem from a template that already verifies
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grade new sums\n  grade new guessing --template interactive")]
+pub struct Args {
+    /// The new folder; a bare name goes into problems/, if that is here
+    #[arg(value_name = "NAME")]
+    name: PathBuf,
+    /// The kind of problem
+    #[arg(long, value_enum, default_value_t)]
+    template: Template,
+}
+
+pub fn run(args: &Args, json: bool) -> Result<Exit> {
+    let shelf = Path::new("problems");
+    let is_bare = args.name.parent() == Some(Path::new(""));
+    let folder = if is_bare && shelf.is_dir() { shelf.join(&args.name) } else { args.name.clone() };
+    author::new(args.template, &folder)?;
+    let folder = folder.display().to_string();
+    console::print(&match json {
+        true => json::versioned(&serde_json::json!({"folder": folder})),
+        false => format!("Made {folder}. Check it with: grade verify {}\n", console::quoted(&folder)),
+    })?;
+    Ok(Exit::Success)
+}
