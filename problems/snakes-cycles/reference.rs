@@ -21,9 +21,7 @@ pub fn fewest_rolls(fields: usize, die: usize, jumps: &[(usize, usize)]) -> Opti
     for &(from, to) in jumps {
         jump_from[from] = Some(to);
     }
-    let rests_on: Vec<_> = (0..fields)
-        .map(|field| resting_field(&jump_from, field))
-        .collect();
+    let rests_on: Vec<_> = (0..fields).map(|field| resting_field(&jump_from, field)).collect();
 
     let mut seen = vec![false; fields];
     seen[0] = true;
@@ -44,9 +42,8 @@ pub fn fewest_rolls(fields: usize, die: usize, jumps: &[(usize, usize)]) -> Opti
 
 fn main() {
     let input = io::read_to_string(io::stdin()).expect("the input is text");
-    let mut numbers = input
-        .split_ascii_whitespace()
-        .map(|token| token.parse::<usize>().expect("every token is a number"));
+    let mut numbers =
+        input.split_ascii_whitespace().map(|token| token.parse::<usize>().expect("every token is a number"));
     let mut read = || numbers.next().expect("the input is complete");
 
     let (fields, die, count) = (read(), read(), read());

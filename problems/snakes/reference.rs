@@ -35,9 +35,8 @@ pub fn fewest_rolls(jumps: &[(usize, usize)]) -> Option<usize> {
 
 fn main() {
     let input = io::read_to_string(io::stdin()).expect("the input is text");
-    let mut numbers = input
-        .split_ascii_whitespace()
-        .map(|token| token.parse::<usize>().expect("every token is a number"));
+    let mut numbers =
+        input.split_ascii_whitespace().map(|token| token.parse::<usize>().expect("every token is a number"));
     let mut read = || numbers.next().expect("the input is complete");
 
     let (ladders, snakes) = (read(), read());

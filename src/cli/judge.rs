@@ -76,6 +76,9 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
 }
 
 fn judge_all(judge: &Judge, problem: Problem, sources: &[Source], args: &Args, json: bool) -> Result<Exit> {
+    if problem.tests.iter().all(|test| test.is_sample) && !args.samples && !problem.notes.is_empty() {
+        problem.notes.iter().for_each(|note| console::warn(note));
+    }
     let (judgements, inferred_limit) = judgements(judge, problem, sources, args)?;
     if let Some(limit) = inferred_limit {
         console::note(&format!(

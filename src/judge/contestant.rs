@@ -3,7 +3,7 @@
 use super::referee::{Feedback, Hearing};
 use super::task::Referee;
 use super::{Case, Evidence, Judge, Task, Trial};
-use crate::check::{Excerpt, OUTPUT, Protocol, Verdict};
+use crate::check::{Excerpt, OUTPUT, Protocol, Ruling, Verdict};
 use crate::error::{Context, Error, Result};
 use crate::language::Program;
 use crate::sandbox::{Command, Content, End, Limit, Limits, Outcome, Output, Role, Turn};
@@ -174,7 +174,13 @@ impl<'a> Contestant<'a> {
 
     fn converse(&self, hearing: &Hearing, interactor: &Referee, turn: Turn) -> Result<Option<Pass>> {
         let command = self.command(hearing, self.task.output_limit(hearing.case))?;
-        let (talk, Some(mut ruling)) = hearing.converse(interactor, &command, turn)? else { return Ok(None) };
+        let (talk, ruling) = hearing.converse(interactor, &command, turn)?;
+        let mut ruling = match ruling {
+            Some(ruling) => ruling,
+            None if (turn.cancelled)() || talk.program.succeeded() => return Ok(None),
+            // It was called off because the program had failed.
+            None => Ruling::new(Verdict::Accepted, ""),
+        };
         let mut next = hearing.next_pass(interactor, &ruling, &talk.interactor_workdir)?;
         // A rejected program often hangs or crashes afterwards, which must not hide the rejection.
         let trial = if ruling.verdict != Verdict::Accepted && talk.interactor_first {

@@ -75,7 +75,7 @@ impl<'a> Hearing<'a> {
         Ok(finding)
     }
 
-    /// There is no ruling if the turn was cancelled.
+    /// There is no ruling if the interactor was called off.
     pub fn converse(
         &self,
         interactor: &Referee,

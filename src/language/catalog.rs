@@ -138,3 +138,10 @@ fn resolve(id: &str, rows: &BTreeMap<String, Table>) -> Result<Language, String>
     }
     Ok(language)
 }
+
+#[test]
+fn every_built_in_pattern_compiles() {
+    for language in Catalog::load().unwrap().languages {
+        assert_eq!(super::crash::check_patterns(&language), Ok(()), "{}", language.id);
+    }
+}

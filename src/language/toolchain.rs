@@ -19,6 +19,7 @@ pub struct Toolchain {
     pub fingerprint: Digest,
     tools: BTreeMap<String, PathBuf>,
     visible: Vec<PathBuf>,
+    conda_prefix: Option<PathBuf>,
 }
 
 /// The words that a placeholder stands for.
@@ -44,8 +45,16 @@ impl Toolchain {
         let stamps: Vec<_> = tools.values().map(stamp).collect();
         let fingerprint = Digest::of(&(serde_json::to_string(&**language).ok(), &tools, stamps));
         let prefixes = tools.values().map(|tool| installation(tool));
+        let prefixes =
+            prefixes.flat_map(|prefix| base_of_virtual_environment(&prefix).into_iter().chain([prefix]));
         let visible = prefixes.chain(language.expose.iter().flat_map(|pattern| matching(pattern))).collect();
-        Ok(Toolchain { language: language.clone(), fingerprint, tools, visible })
+        // The compiler's, if the runtime comes from another.
+        let is_compiler =
+            |key: &String| language.compile.as_ref().is_some_and(|it| it.starts_with(&format!("{{{key}}}")));
+        let conda = tools.iter().map(|(key, tool)| (is_compiler(key), installation(tool)));
+        let conda_prefix =
+            conda.filter(|(_, prefix)| prefix.join("conda-meta").is_dir()).max().map(|it| it.1);
+        Ok(Toolchain { language: language.clone(), fingerprint, tools, visible, conda_prefix })
     }
 
     /// As on another machine, where each tool is found on `PATH`.
@@ -57,6 +66,7 @@ impl Toolchain {
             fingerprint: Digest::of(&()),
             tools: tools.collect(),
             visible: Vec::new(),
+            conda_prefix: None,
         }
     }
 
@@ -75,6 +85,10 @@ impl Toolchain {
         let path = own.chain(["/usr/bin".into(), "/bin".into()]).collect::<Vec<_>>().join(":");
         command.env.push(("PATH".into(), path));
         command.env.extend(self.language.env.iter().map(|(name, text)| (name.clone(), fill(text, &known))));
+        // Conda's wrapper scripts find their own installation through this.
+        let conda =
+            self.conda_prefix.iter().map(|prefix| ("CONDA_PREFIX".into(), prefix.display().to_string()));
+        command.env.extend(conda);
         command.toolchain = self.visible.clone();
         Ok(command)
     }
@@ -164,6 +178,11 @@ fn installation(tool: &Path) -> PathBuf {
     let is_package_root = |it: &&Path| it.join("conda-meta").is_dir() || it.join("Cellar").is_dir();
     let above_bin = folder.parent().filter(|_| folder.ends_with("bin"));
     folder.ancestors().find(is_package_root).or(above_bin).unwrap_or(folder).into()
+}
+
+/// A Python virtual environment holds only links to the interpreter that made it.
+fn base_of_virtual_environment(prefix: &Path) -> Option<PathBuf> {
+    prefix.join("pyvenv.cfg").exists().then(|| installation(&past_links(prefix.join("bin/python"))))
 }
 
 /// The paths that a pattern names. It may end in `*`.

@@ -11,9 +11,15 @@ pub struct Unrun(pub Error);
 
 pub fn judge_example(judge: &Judge, task: &Task, example: &Example, plan: Plan) -> Result<Judgement, Unrun> {
     let run = |spec: &SourceSpec| {
-        let source = judge.load(spec).map_err(Unrun)?;
-        judge.builder.ensure_installed(&source.language).map_err(Unrun)?;
-        Ok(judge.judge(task, &source, plan))
+        let source = judge.load(spec).map_err(|error| {
+            let message = error.message.replace(&spec.path.display().to_string(), "it");
+            Unrun(Error::input(message).help("a language can be added in languages.toml"))
+        })?;
+        let judgement = judge.judge(task, &source, plan);
+        if judgement.verdict == Verdict::JudgeError {
+            judge.builder.ensure_working(&source.language).map_err(Unrun)?;
+        }
+        Ok(judgement)
     };
     let wanted = example.expected.overall();
     let fits = |judgement: &Judgement| match wanted.is_empty() {

@@ -1,7 +1,8 @@
 //! Relays between a program and an interactor.
 //!
-//! We hold every pipe end. A side therefore sees the end of its input only after the other has
-//! been reaped, which makes the order of the two endings known, and neither can get `SIGPIPE`.
+//! The interactor sees the end of its input only after the program has been reaped, which makes
+//! the order of the two endings known. It may itself end the program's input by closing its
+//! output. We hold the reading ends, so neither can get `SIGPIPE`.
 
 use super::cell::Cell;
 use super::command::Command;
@@ -21,12 +22,17 @@ const INTERACTOR: usize = 1;
 /// A side that is this far ahead of its reader has to wait.
 const MAX_BACKLOG: usize = 1 << 20;
 
+/// Once the program has failed, the interactor gets this many ticks to end before it is called off.
+const GRACE_TICKS: u32 = 200;
+
 struct Side<'a> {
     running: Option<Running<'a>>,
     outcome: Option<Outcome>,
     stdin: Option<Pipe>,
     stdout: Pipe,
-    _far_ends: [OwnedFd; 2],
+    _far_stdin: OwnedFd,
+    far_stdout: Option<OwnedFd>,
+    has_closed_stdout: bool,
     /// What the other side has said and this one's pipe has had no room for.
     backlog: VecDeque<u8>,
     room_to_speak: u64,
@@ -41,8 +47,9 @@ pub fn run(
     cancelled: &dyn Fn() -> bool,
 ) -> Result<([Outcome; 2], bool, Transcript)> {
     let mut sides = [Side::start(program)?, Side::start(interactor)?];
+    sides[INTERACTOR].far_stdout = None;
     let mut transcript = Transcript::default();
-    let (relay_start, mut quiet_ticks) = (own_busy_time(), 0);
+    let (relay_start, mut quiet_ticks, mut ticks_since_failure) = (own_busy_time(), 0, 0);
     loop {
         let ready = wait(&sides)?;
         for at in [INTERACTOR, PROGRAM] {
@@ -50,6 +57,7 @@ pub fn run(
             let Ready { ended, stdout, stderr } = ready[at];
             if stdout || ended {
                 let said = side.listen(ended)?;
+                side.has_closed_stdout |= said.is_empty();
                 transcript.add(at == PROGRAM, &said);
                 other.backlog.extend(&said);
             }
@@ -57,13 +65,14 @@ pub fn run(
             let Some(running) = &mut side.running else { continue };
             if ended {
                 side.outcome = side.running.take().map(Running::finish).transpose()?;
-            } else if cancelled() {
+            } else if cancelled() || ticks_since_failure > GRACE_TICKS {
                 running.stop(End::Cancelled)?;
             } else if running.until_tick().is_zero() {
                 running.excused = other.busy_time + own_busy_time().saturating_sub(relay_start);
                 running.tick()?;
                 side.busy_time = running.busy_time();
-                if at == INTERACTOR && other.outcome.is_some() {
+                if at == INTERACTOR && other.outcome.as_ref().is_some_and(|ending| !ending.succeeded()) {
+                    ticks_since_failure += 1;
                     quiet_ticks = if running.is_active() { 0 } else { quiet_ticks + 1 };
                 }
             } else if stderr {
@@ -75,6 +84,7 @@ pub fn run(
             (Some(ours), Some(theirs)) => {
                 return Ok(([ours.clone(), theirs.clone()], interactor.stdin.is_some(), transcript));
             }
+            (None, None) if interactor.has_closed_stdout => program.end_input(),
             (None, Some(verdict)) if accepts(verdict) => program.end_input(),
             (None, Some(_)) => program.running.iter_mut().try_for_each(|it| it.stop(End::Cancelled))?,
             // After a crash the interactor first gets to finish with what was said before it.
@@ -104,7 +114,11 @@ fn wait(sides: &[Side; 2]) -> Result<[Ready; 2]> {
         let has_room = sides[1 - at].backlog.len() < MAX_BACKLOG;
         first[at] = Some(fds.len());
         fds.push(PollFd::from_borrowed_fd(running.end_signal(), PollFlags::IN));
-        fds.push(PollFd::new(&side.stdout, if has_room { PollFlags::IN } else { PollFlags::empty() }));
+        // A closed pipe is always ready, so something quiet keeps its place.
+        fds.push(match side.has_closed_stdout {
+            true => PollFd::from_borrowed_fd(running.end_signal(), PollFlags::empty()),
+            false => PollFd::new(&side.stdout, if has_room { PollFlags::IN } else { PollFlags::empty() }),
+        });
         fds.push(PollFd::new(&running.stderr, PollFlags::IN));
         let stalled = side.stdin.as_ref().filter(|_| !side.backlog.is_empty());
         fds.extend(stalled.map(|stdin| PollFd::new(stdin, PollFlags::OUT)));
@@ -125,7 +139,9 @@ impl<'a> Side<'a> {
             outcome: None,
             stdin: Some(stdin),
             stdout,
-            _far_ends: [far_stdin, far_stdout],
+            _far_stdin: far_stdin,
+            far_stdout: Some(far_stdout),
+            has_closed_stdout: false,
             backlog: VecDeque::new(),
             room_to_speak: command.limits.output,
             busy_time: Duration::ZERO,

@@ -171,7 +171,13 @@ fn add_tests(problem: &mut Problem, folder: &Path, flags: Vec<String>, checker_s
     };
     let tests = cases.tests;
     if tests.iter().all(|test| test.is_sample) {
-        problem.notes.push("data/secret holds no tests, so only the samples are judged".into());
+        let is_planned = folder.join("generators/generators.yaml").exists();
+        let help = if is_planned {
+            "; BAPCtools' generators.yaml is not supported, so run `bt generate`"
+        } else {
+            ""
+        };
+        problem.notes.push(format!("data/secret holds no tests, so only the samples are judged{help}"));
     }
     problem.root = if problem.is_scored { root } else { Group::of_tests("", 0..tests.len()) };
     problem.tests = tests;

@@ -1,0 +1,226 @@
+//! A folder to work in, with a cache of its own, and a way to run `grade` there.
+
+use serde_json::Value;
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tempfile::TempDir;
+
+pub const GRADE: &str = env!("CARGO_BIN_EXE_grade");
+/// CI installs these, so there they may not be skipped.
+const CI_LANGUAGES: [&str; 9] =
+    ["rust", "cargo", "c", "cpp", "python3", "pypy3", "java", "kotlin", "javascript"];
+
+pub const SUM_C: &str =
+    "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+pub const SUM_PY: &str = "print(sum(map(int, input().split())))\n";
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Written past the test harness, which would hide it.
+pub fn skip(what: &str) {
+    writeln!(std::io::stderr(), "SKIPPED: {what}").unwrap();
+}
+
+pub fn is_ci() -> bool {
+    std::env::var_os("CI").is_some()
+}
+
+/// Whether the language is installed. If not, says that the test is skipped.
+pub fn has(language: &str) -> bool {
+    let doctor = Place::new().grade(&format!("doctor --json --language {language}")).json();
+    let is_missing = doctor["languages"][0]["status"] == "missing";
+    if is_missing {
+        assert!(!is_ci() || !CI_LANGUAGES.contains(&language), "CI must have {language}");
+        skip(&format!("{language} is not installed"));
+    }
+    !is_missing
+}
+
+/// Ends the test unless these languages are installed.
+macro_rules! needs {
+    ($($language:expr),+) => {
+        if ![$($language),+].into_iter().all(crate::support::has) {
+            return;
+        }
+    };
+}
+pub(crate) use needs;
+
+pub struct Place {
+    root: TempDir,
+}
+
+impl Place {
+    pub fn new() -> Place {
+        let open = fs::Permissions::from_mode(0o755);
+        let place = Place {
+            root: tempfile::Builder::new().prefix("grade-test-").permissions(open).tempdir().unwrap(),
+        };
+        fs::create_dir(place.path("")).unwrap();
+        place
+    }
+
+    /// Holds `sum/`: two samples and three secret tests of adding two numbers.
+    pub fn with_sum() -> Place {
+        let place = Place::new();
+        for (name, a, b) in [
+            ("sample/1", 1, 2),
+            ("sample/2", 2, 2),
+            ("secret/1", 10, 5),
+            ("secret/2", 7, 0),
+            ("secret/10", -4, 1),
+        ] {
+            place.test(&format!("sum/tests/{name}"), &format!("{a} {b}\n"), &format!("{}\n", a + b));
+        }
+        place.write("sum/problem.toml", "[limits]\ntime = 1\nmemory = 64\n");
+        place
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.path().join("work").join(name)
+    }
+
+    pub fn cache(&self) -> PathBuf {
+        self.root.path().join("cache")
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Place {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, &content).unwrap();
+        if content.as_ref().starts_with(b"#!") {
+            fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+        }
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    pub fn test(&self, name: &str, input: &str, answer: &str) -> &Place {
+        let extension = if name.contains("data/") { "ans" } else { "out" };
+        self.write(&format!("{name}.in"), input).write(&format!("{name}.{extension}"), answer)
+    }
+
+    pub fn zip(&self, name: &str, folder: &str) -> &Place {
+        let mut zip = zip::ZipWriter::new(fs::File::create(self.path(name)).unwrap());
+        for entry in
+            walkdir::WalkDir::new(self.path(folder)).into_iter().flatten().filter(|it| it.path().is_file())
+        {
+            let inside = entry.path().strip_prefix(self.path(folder)).unwrap().to_str().unwrap();
+            zip.start_file(inside, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(&fs::read(entry.path()).unwrap()).unwrap();
+        }
+        zip.finish().unwrap();
+        self
+    }
+
+    pub fn command_of(&self, program: impl AsRef<std::ffi::OsStr>, line: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(shlex::split(line).unwrap()).current_dir(self.path(""));
+        command.env("GRADE_CACHE_DIR", self.cache()).env("XDG_CONFIG_HOME", self.path("config"));
+        for variable in
+            ["GRADE_LANGUAGES", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE", "NO_COLOR"]
+        {
+            command.env_remove(variable);
+        }
+        command
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        self.command_of(GRADE, line)
+    }
+
+    pub fn grade(&self, line: &str) -> Run {
+        Run::of(&mut self.command(line))
+    }
+
+    /// Saves a program and judges it. `rest` starts with the problem.
+    pub fn judge(&self, file: &str, source: impl AsRef<[u8]>, rest: &str) -> Value {
+        self.write(file, source).grade(&format!("'./{file}' --json --problem {rest}")).json()
+    }
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Run {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {self:#?}"))
+    }
+
+    #[track_caller]
+    pub fn exits(&self, status: i32) -> &Run {
+        assert_eq!(self.status, Some(status), "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(&self, text: &str) -> &Run {
+        assert!(self.stdout.contains(text), "no `{text}` in stdout:\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn tells(&self, text: &str) -> &Run {
+        assert!(self.stderr.contains(text), "no `{text}` in stderr:\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+}
+
+/// Such as "AC WA SKIP".
+pub fn verdicts(judgement: &Value) -> String {
+    let tests = judgement["tests"].as_array().unwrap_or_else(|| panic!("{judgement:#}"));
+    tests.iter().map(|test| test["verdict"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// Every field of `wanted` is in `document`.
+#[track_caller]
+pub fn assert_has(document: &Value, wanted: Value) {
+    for (key, value) in wanted.as_object().unwrap() {
+        assert_eq!(&document[key], value, "`{key}` of {document:#}");
+    }
+}
+
+#[track_caller]
+pub fn assert_verdict(judgement: &Value, verdict: &str) {
+    assert_eq!(judgement["verdict"], verdict, "{judgement:#}");
+}
+
+/// Polls for something that another process brings about.
+#[track_caller]
+pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+    for _ in 0..6000 {
+        if is_so() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("gave up waiting until {what}");
+}
+
+/// How many live processes have given themselves this name.
+pub fn processes_named(name: &str) -> usize {
+    let stats = fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|it| fs::read_to_string(it.path().join("stat")).ok());
+    stats.filter(|stat| stat.contains(&format!("({name}) ")) && !stat.contains(") Z ")).count()
+}

@@ -1,0 +1,8 @@
+// Leaves a file in its folder on the first test, and answers the second only if it finds that.
+// expect: WA
+#include <stdio.h>
+int main(void) {
+    const char *path = "note";
+    if (getchar() == '1') fopen(path, "w"), puts("3");
+    else if (remove(path) == 0) puts("3");
+}

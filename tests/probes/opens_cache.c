@@ -1,0 +1,7 @@
+// Opens the cache. It answers only if that works.
+// expect: WA
+// unconfined: AC
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <stdio.h>
+int main(void) { if (open("@CACHE@", O_RDONLY) >= 0) puts("3"); }

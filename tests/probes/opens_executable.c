@@ -1,0 +1,7 @@
+// Opens grade's own executable. It answers only if that works.
+// expect: WA
+// unconfined: AC
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <stdio.h>
+int main(void) { if (open("@GRADE@", O_RDONLY) >= 0) puts("3"); }

@@ -1,0 +1,3 @@
+// Prints nothing.
+// expect: WA
+int main(void) { return 0; }
