@@ -2,10 +2,14 @@
 
 mod author;
 mod check;
+mod class;
 mod cli;
 mod error;
+mod hunt;
+mod input;
 mod judge;
 mod language;
+mod mutate;
 mod prepare;
 mod problem;
 mod report;

@@ -4,10 +4,12 @@ mod draft;
 mod generate;
 mod icpc;
 mod native;
+mod new_test;
 mod subtasks;
 mod template;
 
 pub use generate::generate;
+pub use new_test::add_test;
 pub use template::{Template, new};
 
 use crate::error::Result;

@@ -4,8 +4,8 @@ use super::draft::Draft;
 use super::subtasks::{self, Subtask};
 use crate::check::{Comparison, Verdict};
 use crate::error::{Context, Error, Result};
-use crate::judge::{Judge, Plan, Stop, Task};
-use crate::prepare::judge_example;
+use crate::judge::{Judge, Task};
+use crate::prepare::judge_examples;
 use crate::problem::native::{FOLDERS, MANIFEST};
 use crate::problem::{Aggregate, Example, Limits, Referee, Scoring, Test, folder};
 use crate::sandbox::Content;
@@ -178,9 +178,9 @@ fn solutions(
         taken.push((stem.clone(), folder::extension(&example.source.path)));
         let name =
             draft.copy_program(if example.is_reference { "reference" } else { &stem }, &example.source)?;
-        let plan = Plan { reuses_results: true, ..Plan::new(Stop::AtFailure) };
         let tried = example.fallback_language.filter(|fallback| {
-            judge_example(judge, task, example, plan).is_ok_and(|judgement| judgement.language == *fallback)
+            let runs = judge_examples(judge, judge, task, &[example]);
+            runs.is_ok_and(|runs| runs.iter().flatten().any(|judgement| judgement.language == *fallback))
         });
         let any = [Verdict::Accepted].iter().chain(FOLDERS[9].1).copied().collect();
         let entry = json!({

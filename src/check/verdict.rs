@@ -37,6 +37,15 @@ impl Verdict {
         !matches!(self, Verdict::Accepted | Verdict::Skipped)
     }
 
+    /// For a grid of tests.
+    pub fn letter(self) -> char {
+        match self {
+            Verdict::Accepted => '.',
+            Verdict::Skipped => '-',
+            failure => failure.to_string().remove(0),
+        }
+    }
+
     /// For example "WA or TLE". A verdict that only stands in for another goes without saying.
     pub fn main_ones(all: &[Verdict]) -> String {
         let is_implied = |verdict: &Verdict| match verdict {

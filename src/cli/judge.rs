@@ -5,14 +5,16 @@ use super::options::{Limits, Machine, Wording};
 use super::{Exit, paths, watch};
 use crate::check::Verdict;
 use crate::error::{Error, Fault, Result};
-use crate::judge::{Judge, Judgement, Plan, Stop};
+use crate::hunt::{self, Explanation};
+use crate::judge::{Engine, Job, Judge, Judgement, Plan, Stop};
 use crate::language::Source;
 use crate::prepare::{self, Overrides};
-use crate::problem::{Library, Problem};
+use crate::problem::{Group, Library, Problem};
 use crate::report::{json, terminal};
+use crate::text::config;
 use crate::text::units::show_time;
 use rayon::prelude::*;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 #[derive(clap::Args)]
@@ -35,6 +37,12 @@ pub struct Args {
     /// Run only the samples
     #[arg(long)]
     samples: bool,
+    /// Judge on this one input, against the reference; `-` reads standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["tests", "samples"])]
+    stdin: Option<PathBuf>,
+    /// Run the failing input again with sanitizers or overflow checks, and name the line
+    #[arg(long)]
+    explain: bool,
     /// Judge again whenever the submission or the problem is saved
     #[arg(long)]
     watch: bool,
@@ -79,57 +87,112 @@ fn judge_all(judge: &Judge, problem: Problem, sources: &[Source], args: &Args, j
     if problem.tests.iter().all(|test| test.is_sample) && !args.samples && !problem.notes.is_empty() {
         problem.notes.iter().for_each(|note| console::warn(note));
     }
-    let (judgements, inferred_limit) = judgements(judge, problem, sources, args)?;
-    if let Some(limit) = inferred_limit {
-        console::note(&format!(
-            "the time limit of {} is inferred from the problem's solutions",
-            show_time(limit)
-        ));
-    }
-    let render = |it: &Judgement| terminal::judgement::render(it, args.wording.locale, args.all);
-    console::print(&match &judgements[..] {
+    let can_hunt = problem.input.is_some() || !problem.validators.is_empty();
+    let (reports, notes) = reports(judge, problem, sources, args)?;
+    notes.iter().for_each(|note| console::note(note));
+    let render = |Report { judgement, explanation }: &Report| {
+        let text = terminal::judgement::render(judgement, args.wording.locale, args.all);
+        let is_puzzle = judgement.first_failure().is_some_and(|it| !it.sample && judgement.score.is_some())
+            && judgement.hint.is_none();
+        match (explanation, &args.problem) {
+            (Some(explanation), _) => text + &terminal::hunt::explanation(explanation),
+            (None, Some(problem)) if is_puzzle && can_hunt => {
+                let (path, problem) = (console::quoted(&judgement.submission), console::quoted(problem));
+                text + &format!(
+                    "\nFor the smallest input that breaks it: grade hunt {path} --problem {problem}\n"
+                )
+            }
+            _ => text,
+        }
+    };
+    console::print(&match &reports[..] {
         [only] if json => json::document(only),
         several if json => json::document(&several),
         any => any.iter().map(render).collect::<Vec<_>>().join("\n"),
     })?;
-    let exit = |judgement: &Judgement| match judgement.verdict {
+    let exit = |report: &Report| match report.judgement.verdict {
         Verdict::JudgeError => Exit::JudgeError,
         verdict => Exit::success_if(verdict == Verdict::Accepted),
     };
-    Ok(judgements.iter().map(exit).max().unwrap_or(Exit::Success))
+    Ok(reports.iter().map(exit).max().unwrap_or(Exit::Success))
 }
 
-fn judgements(
+#[derive(serde::Serialize)]
+struct Report {
+    #[serde(flatten)]
+    judgement: Judgement,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<Explanation>,
+}
+
+/// Also returns what the user should know about how they were made.
+fn reports(
     judge: &Judge,
     problem: Problem,
     sources: &[Source],
     args: &Args,
-) -> Result<(Vec<Judgement>, Option<std::time::Duration>)> {
+) -> Result<(Vec<Report>, Vec<String>)> {
+    let own_input = args.stdin.as_deref().map(read_input).transpose()?;
     let locale = args.wording.locale;
     let progress = Progress::line(locale.preparing());
     let overrides = Overrides { tests: args.tests.clone(), samples: args.samples, ..args.limits.overrides() };
     // Before any compiler starts, since a source can include any file that the compiler can read.
     prepare::hide(judge, &problem);
     let build_early = || sources.par_iter().for_each(|source| drop(judge.build(&problem, source)));
-    let task = match rayon::join(|| prepare::task(judge, problem.clone(), &overrides), build_early).0 {
-        Ok(task) => task,
+    let prepare = || {
+        let mut task = prepare::task(judge, problem.clone(), &overrides)?;
+        let Some((origin, input)) = &own_input else { return Ok((task, None)) };
+        let (case, doubt) = hunt::case_for(judge, &task, input, origin)?;
+        (task.problem.tests, task.problem.is_scored) = (vec![case.test.clone()], false);
+        (task.problem.root, task.cases) = (Group::of_tests("", [0]), vec![case]);
+        Ok::<_, Error>((task, doubt))
+    };
+    let (task, doubt) = match rayon::join(prepare, build_early).0 {
+        Ok(prepared) => prepared,
         Err(error) if error.fault == Fault::Judge => {
             let unjudged = |source| Judgement::blank(&problem, source, judge.sandbox.tier).not_judged(&error);
-            return Ok((sources.iter().map(unjudged).collect(), None));
+            return Ok((
+                sources.iter().map(|it| Report { judgement: unjudged(it), explanation: None }).collect(),
+                Vec::new(),
+            ));
         }
         Err(error) => return Err(error),
     };
-    let done: Vec<AtomicUsize> = sources.iter().map(|_| AtomicUsize::new(0)).collect();
-    let judge_one = |(source, own): (&Source, &AtomicUsize)| {
-        let report = |tests: usize| {
-            own.store(tests, Relaxed);
-            let percent =
-                done.iter().map(|it| it.load(Relaxed)).sum::<usize>() * 100 / (done.len() * task.cases.len());
-            progress.say(&format!("{} ({percent}%)", locale.judging()));
-        };
-        let plan = Plan::new(if args.all { Stop::Never } else { Stop::AtFailure });
-        judge.judge(&task, source, Plan { progress: &report, ..plan })
+    let (plan, done) = (Plan::new(if args.all { Stop::Never } else { Stop::AtFailure }), AtomicUsize::new(0));
+    let jobs: Vec<Job> =
+        sources.iter().map(|source| Job { task: &task, source: source.clone(), plan }).collect();
+    let judgements = judge.judge_all(&jobs, &|more| {
+        let percent = (done.fetch_add(more, Relaxed) + more) * 100 / (jobs.len() * task.cases.len());
+        progress.say(&format!("{} ({percent}%)", locale.judging()));
+    })?;
+    let report = |(judgement, source): (Judgement, &Source)| {
+        let failed = judgement.tests.iter().position(|test| test.verdict.is_failure());
+        let failed = failed.filter(|_| args.explain && judgement.verdict != Verdict::JudgeError);
+        let explanation =
+            failed.map(|at| hunt::explain(judge, &task, source, &task.cases[at])).transpose()?;
+        Ok(Report { judgement, explanation })
     };
-    let judgements = sources.par_iter().zip(&done).with_max_len(1).map(judge_one).collect();
-    Ok((judgements, task.time_is_inferred.then(|| task.time_limit())))
+    let inferred = format!(
+        "the time limit of {} is inferred from the problem's solutions",
+        show_time(task.time_limit())
+    );
+    let notes = doubt.into_iter().chain(task.time_is_inferred.then_some(inferred)).collect();
+    Ok((judgements.into_iter().zip(sources).map(report).collect::<Result<_>>()?, notes))
+}
+
+/// Its name, and its text without the stray spaces and blank lines that pasting adds.
+fn read_input(path: &Path) -> Result<(String, String)> {
+    let (name, file) = if path == Path::new("-") {
+        ("stdin".into(), Path::new("/dev/stdin"))
+    } else {
+        (path.display().to_string(), path)
+    };
+    let text = config::read(file)?.replace('\u{a0}', " ");
+    let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
+    // An empty array at the end is an empty line, so one may stay after a count of zero.
+    let length = lines
+        .iter()
+        .rposition(|line| !line.is_empty())
+        .map_or(0, |last| last + 1 + usize::from(lines[last] == "0" && last == 0));
+    Ok((name, lines.iter().take(length).map(|line| format!("{line}\n")).collect()))
 }

@@ -1,11 +1,14 @@
 //! The command line. One file a command: parse, call, print.
 
+mod class;
 mod console;
 mod convert;
 mod doctor;
 mod generate;
+mod hunt;
 mod judge;
 mod list;
+mod mutate;
 mod new;
 mod options;
 mod paths;
@@ -46,7 +49,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Hunt(hunt::Args),
+    Class(class::Args),
     Verify(verify::Args),
+    Mutate(mutate::Args),
     List(list::Args),
     Show(show::Args),
     New(new::Args),
@@ -93,6 +99,9 @@ pub fn main() -> ExitCode {
 fn run(Cli { command, judge, json }: Cli) -> Result<Exit> {
     match command {
         None => judge::run(&judge, json),
+        Some(Command::Class(args)) => class::run(&args, json),
+        Some(Command::Hunt(args)) => hunt::run(&args, json),
+        Some(Command::Mutate(args)) => mutate::run(&args, json),
         Some(Command::Verify(args)) => verify::run(&args, json),
         Some(Command::List(args)) => list::run(&args, json),
         Some(Command::Show(args)) => show::run(&args, json),

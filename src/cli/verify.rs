@@ -8,7 +8,7 @@ use crate::judge::SCHEMA;
 use crate::problem::Library;
 use crate::report::{github, json, junit, terminal};
 use crate::store::write_atomically;
-use crate::verify::{self, Verification};
+use crate::verify::{Verification, Verifier};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -41,11 +41,17 @@ pub struct Args {
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let judge = args.machine.start()?;
     let library = Library::new(&judge.store);
+
+    let verifier = Verifier {
+        judge: &judge,
+        engine: &judge,
+        overrides: args.limits.overrides(),
+        is_strict: args.strict,
+    };
     let mut problems = Vec::new();
     for name in library.expand(&args.problems)? {
         let progress = Progress::line(&format!("{} {name}", args.wording.locale.judging()));
-        let report =
-            verify::problem(&judge, &name, library.find(&name), &args.limits.overrides(), args.strict);
+        let report = verifier.verify(&name, library.find(&name));
         drop(progress);
         if !json {
             console::print(&terminal::verification::problem(&report))?;

@@ -46,6 +46,7 @@ struct Pass {
     trial: Trial,
     /// Present if the jury asked for another pass.
     next: Option<Feedback>,
+    output: Option<Output>,
 }
 
 impl<'a> Contestant<'a> {
@@ -55,6 +56,11 @@ impl<'a> Contestant<'a> {
 
     /// Gives nothing if the turn was cancelled.
     pub fn attempt(&self, case: &Case, turn: Turn) -> Result<Option<Trial>> {
+        self.attempt_keeping_output(case, turn).map(|(trial, _)| trial)
+    }
+
+    /// The output is that of the last pass.
+    pub fn attempt_keeping_output(&self, case: &Case, turn: Turn) -> Result<(Option<Trial>, Option<Output>)> {
         let (mut carried, mut most) = (None::<Feedback>, (Duration::ZERO, Duration::ZERO, 0));
         for _ in 0..self.task.problem.limits.passes {
             let hearing = Hearing::new(self.judge, self.task, case, carried.as_ref());
@@ -62,11 +68,11 @@ impl<'a> Contestant<'a> {
                 Some(interactor) => self.converse(&hearing, interactor, turn)?,
                 None => self.run_batch(&hearing, turn)?,
             };
-            let Some(Pass { mut trial, next }) = pass else { return Ok(None) };
+            let Some(Pass { mut trial, next, output }) = pass else { return Ok((None, None)) };
             most = (most.0.max(trial.cpu), most.1.max(trial.wall), most.2.max(trial.memory));
             (trial.cpu, trial.wall, trial.memory) = most;
             if next.is_none() {
-                return case.ensure_unchanged().map(|()| Some(trial));
+                return case.ensure_unchanged().map(|()| (Some(trial), output));
             }
             carried = next;
         }
@@ -74,8 +80,19 @@ impl<'a> Contestant<'a> {
         Err(Error::judge(format!("the checker asked for another pass after {passes}, which is the limit")))
     }
 
-    /// What the program makes of an input, with no verdict on it. The inner error completes "it …".
-    pub fn answer(&self, case: &Case, turn: Turn) -> Result<Result<Output, String>> {
+    /// How the first pass ends, with all of its stderr.
+    pub fn observe(&self, case: &Case) -> Result<Outcome> {
+        let hearing = Hearing::new(self.judge, self.task, case, None);
+        let command = self.command(&hearing, self.task.output_limit(case))?;
+        match &self.task.interactor {
+            None => Ok(self.collect(&command, Turn::default())?.0),
+            Some(interactor) => Ok(hearing.converse(interactor, &command, Turn::default())?.0.program),
+        }
+    }
+
+    /// What the program makes of an input, with no verdict on it, and the CPU time that took. The
+    /// inner error completes "it …".
+    pub fn answer(&self, case: &Case, turn: Turn) -> Result<Result<(Output, Duration), String>> {
         let (hearing, limit) =
             (Hearing::new(self.judge, self.task, case, None), self.task.problem.limits.jury().output);
         let command = self.command(&hearing, limit)?;
@@ -99,7 +116,7 @@ impl<'a> Contestant<'a> {
                 Err(format!("{}\n{}", outcome.end, self.stderr_of(&outcome)).trim_end().into())
             }
             None => Err(self.missing_output()),
-            Some(output) => Ok(output),
+            Some(output) => Ok((output, outcome.cpu)),
         })
     }
 
@@ -167,9 +184,9 @@ impl<'a> Contestant<'a> {
                 Excerpt::around(content, parting.map(|at: [u64; 2]| at[side])).or_judge("read the output")
             };
             evidence.expected = Some(around(&hearing.case.answer, 0)?);
-            evidence.actual = output.map(|output| around(&output.content, 1)).transpose()?;
+            evidence.actual = output.as_ref().map(|output| around(&output.content, 1)).transpose()?;
         }
-        Ok(Some(Pass { trial, next }))
+        Ok(Some(Pass { trial, next, output }))
     }
 
     fn converse(&self, hearing: &Hearing, interactor: &Referee, turn: Turn) -> Result<Option<Pass>> {
@@ -204,7 +221,7 @@ impl<'a> Contestant<'a> {
         };
         let mut trial = self.with_usage(trial, &talk.program, &hearing.input)?;
         trial.evidence.iter_mut().for_each(|evidence| evidence.transcript = Some(talk.transcript.clone()));
-        Ok(Some(Pass { trial, next }))
+        Ok(Some(Pass { trial, next, output: None }))
     }
 
     /// The verdict that a run earns by how it ended, whatever it printed.
@@ -232,8 +249,12 @@ impl<'a> Contestant<'a> {
         let mut trial = Trial { cpu: outcome.cpu, wall: outcome.wall, memory: outcome.memory, ..trial };
         if trial.verdict != Verdict::Accepted || trial.credit.is_some() {
             let input = Excerpt::start(input, INPUT_LINES).or_judge("read the input")?;
-            trial.evidence =
-                Some(Box::new(Evidence { input, stderr: self.stderr_of(outcome), ..Evidence::default() }));
+            trial.evidence = Some(Box::new(Evidence {
+                input,
+                stderr: self.stderr_of(outcome),
+                read_input: outcome.read_input,
+                ..Evidence::default()
+            }));
         }
         Ok(trial)
     }

@@ -27,6 +27,8 @@ pub struct Judgement {
     pub reason: Option<String>,
     /// The compiler's words, or the cause of a judge error.
     pub message: Option<String>,
+    /// A likely cause of the failure, where the evidence is clear.
+    pub hint: Option<String>,
     pub percent: u32,
     /// There is none after a judge error.
     pub score: Option<Score>,
@@ -133,6 +135,7 @@ impl Judgement {
             verdict: Verdict::JudgeError,
             reason: None,
             message: None,
+            hint: None,
             percent: 0,
             score: None,
             max_score: problem.max_score().map(Score),

@@ -2,7 +2,9 @@
 
 mod case;
 mod contestant;
+mod engine;
 mod fold;
+mod hint;
 mod history;
 mod judgement;
 mod referee;
@@ -12,6 +14,7 @@ mod trial;
 
 pub use case::Case;
 pub use contestant::{Allowance, Contestant};
+pub use engine::{Engine, Job, Progress};
 pub use fold::Stop;
 pub use judgement::{Judgement, SCHEMA, Score, TestResult};
 pub use task::Task;
@@ -35,20 +38,18 @@ pub struct Judge {
 }
 
 /// How to judge.
-#[derive(Clone, Copy)]
-pub struct Plan<'a> {
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub struct Plan {
     pub stop: Stop,
     /// Take the result of an earlier run of the same program on the same test.
     pub reuses_results: bool,
     /// Let a slow program run on, to this multiple of its limit, to learn how slow it is.
     pub measures_to: Option<f64>,
-    /// Is told how many tests are done, once the program is built and after each test.
-    pub progress: &'a (dyn Fn(usize) + Sync),
 }
 
-impl Plan<'_> {
+impl Plan {
     pub fn new(stop: Stop) -> Self {
-        Plan { stop, reuses_results: false, measures_to: None, progress: &|_| {} }
+        Plan { stop, reuses_results: false, measures_to: None }
     }
 }
 
@@ -76,15 +77,20 @@ impl Judge {
     /// Builds a submission under the problem's rules, with the files that the problem adds.
     pub fn build(&self, problem: &Problem, source: &Source) -> Result<Built> {
         let language = &source.language;
-        if !problem.languages.is_empty() && !problem.languages.iter().any(|id| language.answers_to(id)) {
+        // A problem's own solutions are not bound by the rules for submissions.
+        let is_allowed =
+            problem.languages.is_empty() || problem.languages.iter().any(|id| language.answers_to(id));
+        if !is_allowed && !source.is_trusted {
             let allowed = problem.languages.join(", ");
             return Ok(Built::Rejected(format!(
                 "{} is not allowed here. Use one of: {allowed}.",
                 language.name
             )));
         }
-        if let Some(limit) =
-            problem.limits.code.filter(|&limit| source.size() > limit && language.compile.is_some())
+        if let Some(limit) = problem
+            .limits
+            .code
+            .filter(|&limit| source.size() > limit && !source.is_trusted && language.compile.is_some())
         {
             return Ok(Built::Rejected(format!(
                 "The source is longer than the limit of {}.",
@@ -108,8 +114,14 @@ impl Judge {
         Ok(finding.next.is_none().then_some(finding.ruling))
     }
 
-    /// Never fails: what goes wrong in the judge is the verdict `JE`.
-    pub fn judge(&self, task: &Task, source: &Source, plan: Plan) -> Judgement {
+    /// Never fails: what goes wrong in the judge is the verdict `JE`. `done` is told how many tests
+    /// are done with so far.
+    pub fn judge(&self, task: &Task, source: &Source, plan: Plan, done: Progress) -> Judgement {
+        let judgement = self.judge_without_hint(task, source, plan, done);
+        Judgement { hint: hint::of(&judgement, &task.problem, source), ..judgement }
+    }
+
+    fn judge_without_hint(&self, task: &Task, source: &Source, plan: Plan, done: Progress) -> Judgement {
         let allowance = task.allowance(&source.language, plan.measures_to);
         let blank = Judgement::blank(&task.problem, source, self.sandbox.tier).with_limits(&allowance);
         let program = match self.build(&task.problem, source) {
@@ -117,15 +129,15 @@ impl Judge {
             Ok(Built::Rejected(message)) => return blank.not_compiled(message),
             Err(error) => return blank.not_judged(&error),
         };
-        match self.run_tests(&Contestant::new(self, task, program, allowance), plan) {
+        match self.run_tests(&Contestant::new(self, task, program, allowance), plan, done) {
             Ok(trials) => blank.with_trials(&task.problem, trials),
             Err(error) => blank.not_judged(&error),
         }
     }
 
-    fn run_tests(&self, contestant: &Contestant, plan: Plan) -> Result<Vec<Option<Trial>>> {
+    fn run_tests(&self, contestant: &Contestant, plan: Plan, done: Progress) -> Result<Vec<Option<Trial>>> {
         let history = plan.reuses_results.then(|| History::open(contestant));
-        let trials = schedule::run(contestant, history.as_ref(), plan);
+        let trials = schedule::run(contestant, history.as_ref(), plan, done);
         let crashed = |trial: &Trial| matches!(trial.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
         // A runtime that cannot start looks the same as a program that crashes on every test.
         if trials.iter().flatten().all(crashed) && history.as_ref().is_none_or(History::has_news) {

@@ -2,7 +2,7 @@
 
 use super::fold;
 use super::history::History;
-use super::{Allowance, Case, Contestant, Plan, Trial};
+use super::{Allowance, Case, Contestant, Plan, Progress, Trial};
 use crate::check::Verdict;
 use crate::error::Result;
 use crate::sandbox::Turn;
@@ -13,7 +13,8 @@ use std::sync::{Mutex, PoisonError};
 struct Schedule<'a> {
     contestant: &'a Contestant<'a>,
     history: Option<&'a History<'a>>,
-    plan: Plan<'a>,
+    plan: Plan,
+    report: Progress<'a>,
     trials: Mutex<Vec<Option<Trial>>>,
     /// By the results so far.
     is_needless: Vec<AtomicBool>,
@@ -23,7 +24,12 @@ struct Schedule<'a> {
 }
 
 /// A trial for each test that the plan needs.
-pub fn run(contestant: &Contestant, history: Option<&History>, plan: Plan) -> Vec<Option<Trial>> {
+pub fn run(
+    contestant: &Contestant,
+    history: Option<&History>,
+    plan: Plan,
+    report: Progress,
+) -> Vec<Option<Trial>> {
     let (problem, cases) = (&contestant.task.problem, &contestant.task.cases);
     let recall = |case: &Case| Some(history?.recall(case)?.settled(&case.test));
     let mut trials: Vec<Option<Trial>> = cases.iter().map(recall).collect();
@@ -32,7 +38,7 @@ pub fn run(contestant: &Contestant, history: Option<&History>, plan: Plan) -> Ve
         let needless = fold::needless(problem, &trials, plan.stop);
         let pending: Vec<usize> =
             (0..cases.len()).filter(|&at| trials[at].is_none() && !needless[at]).collect();
-        (plan.progress)(cases.len() - pending.len());
+        report(cases.len() - pending.len());
         if pending.is_empty() {
             return trials
                 .into_iter()
@@ -44,6 +50,7 @@ pub fn run(contestant: &Contestant, history: Option<&History>, plan: Plan) -> Ve
             contestant,
             history,
             plan,
+            report,
             trials: Mutex::new(trials),
             is_needless: needless.into_iter().map(AtomicBool::new).collect(),
             runs_away: Mutex::new(false),
@@ -75,7 +82,7 @@ impl Schedule<'_> {
             let needless = fold::needless(&task.problem, &trials, self.plan.stop);
             self.is_needless.iter().zip(needless).for_each(|(flag, value)| flag.store(value, Relaxed));
         }
-        (self.plan.progress)(self.done.fetch_add(1, Relaxed) + 1);
+        (self.report)(self.done.fetch_add(1, Relaxed) + 1);
     }
 
     /// Other runs slow a program down, so it is too slow only if it is so alone.

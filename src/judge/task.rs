@@ -81,6 +81,24 @@ impl Task {
         stated.unwrap_or(2 * case.answer.size() + if is_free_form { 64 * MB } else { MB })
     }
 
+    /// Covers the tests, the limits, the declaration and the problem's programs.
+    pub fn digest(&self) -> Result<Digest> {
+        let (problem, cases) =
+            (&self.problem, self.cases.iter().map(Case::digest).collect::<Result<Vec<_>>>()?);
+        let programs = problem
+            .validators
+            .iter()
+            .map(|it| &it.source)
+            .chain(problem.examples.first().map(|it| &it.source));
+        let programs: Vec<_> = programs.map(|it| Digest::of_folder(&it.path).ok()).collect();
+        Ok(Digest::of(&(
+            self.fingerprint(),
+            cases,
+            programs,
+            format!("{:?}{:?}", problem.limits, problem.input),
+        )))
+    }
+
     /// Covers all that decides a verdict, but for the program, the test and the time limit.
     pub fn fingerprint(&self) -> Digest {
         let describe = |it: &Referee| (it.program.key, it.protocol, it.args.clone());

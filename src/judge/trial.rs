@@ -34,6 +34,8 @@ pub struct Evidence {
     pub input: Excerpt,
     pub expected: Option<Excerpt>,
     pub actual: Option<Excerpt>,
+    /// Whether the program read from its standard input.
+    pub read_input: bool,
     /// The last lines.
     pub stderr: String,
     pub transcript: Option<Transcript>,

@@ -59,7 +59,7 @@ impl Program {
             Ok(Vec::from_iter(toolchain.command(template, &values, Role::Jury, JURY)?.argv.iter().map(quote))
                 .join(" "))
         };
-        let compile = language.compile.as_ref().filter(|_| language.keep != Keep::Sources);
+        let compile = language.compile.as_ref().filter(|_| language.is_compiled());
         let compile = compile.map(|template| line(template, entry::main_file(source).unwrap_or_default()));
         Ok((compile.transpose()?, line(&language.run, self.main.clone())?))
     }

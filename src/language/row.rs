@@ -28,6 +28,8 @@ pub struct Language {
     pub links: BTreeMap<String, String>,
     pub values: BTreeMap<String, String>,
     pub compile: Option<String>,
+    /// The compile command for `--explain`, with sanitizers or overflow checks.
+    pub compile_checked: Option<String>,
     pub flags: Vec<String>,
     pub keep: Keep,
     pub entry: Entry,
@@ -111,6 +113,23 @@ impl Language {
         self.extensions.iter().chain(&self.inherited_extensions).map(String::as_str)
     }
 
+    /// The same language, built to stop at the first bad index or overflow.
+    pub fn with_checks(&self) -> Language {
+        let mut checked = self.clone();
+        if let Some(compile) = self.compile_checked.clone().filter(|_| self.project_file.is_none()) {
+            (checked.id, checked.compile, checked.flags) =
+                (format!("{} with checks", self.id), Some(compile), Vec::new());
+            checked.aliases.push(self.id.clone());
+            checked.env.insert("ASAN_OPTIONS".into(), "detect_leaks=0:handle_abort=1:handle_sigill=1".into());
+        }
+        checked.env.insert("RUST_BACKTRACE".into(), "1".into());
+        checked
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        self.compile.is_some() && self.keep != Keep::Sources
+    }
+
     pub fn is_source(&self, file: &str) -> bool {
         extension(file).is_some_and(|found| self.source_extensions().any(|it| it.eq_ignore_ascii_case(found)))
     }
@@ -126,6 +145,9 @@ impl Language {
     }
 }
 
+/// Notepad adds `.txt` to `main.cpp`, so that is looked past.
 pub fn extension(file: &str) -> Option<&str> {
-    std::path::Path::new(file).extension()?.to_str()
+    let path = std::path::Path::new(file);
+    let inner = path.file_stem().and_then(|stem| std::path::Path::new(stem).extension());
+    inner.filter(|_| file.to_ascii_lowercase().ends_with(".txt")).or(path.extension())?.to_str()
 }

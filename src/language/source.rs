@@ -42,6 +42,8 @@ pub struct Source {
     pub language: Arc<Language>,
     pub files: BTreeMap<String, Arc<[u8]>>,
     pub entry: Option<String>,
+    /// It is a problem's own.
+    pub is_trusted: bool,
     /// A lone file's name in `files`, and its real one.
     pub renamed: Option<(String, String)>,
 }
@@ -51,8 +53,11 @@ impl Source {
         let named = spec.language.as_deref().map(|id| catalog.by_id(id)).transpose()?;
         let metadata = spec.path.metadata().or_unreadable(&spec.path)?;
         let mut source = match metadata.is_dir() {
-            true => Self::from_folder(spec, named, catalog)?,
-            false => Self::from_file(spec, named, catalog)?,
+            true => Self::from_listing(spec, &list(spec)?, named, catalog)?,
+            false => {
+                let name = spec.path.file_name().unwrap_or_default().to_string_lossy();
+                Self::from_file(&spec.path, &name, named, catalog)?
+            }
         };
         source.entry =
             spec.entry.clone().filter(|entry| source.renamed.as_ref().is_none_or(|it| it.1 != *entry));
@@ -60,16 +65,32 @@ impl Source {
             source.files.entry(name.clone()).or_insert(read(path, MAX_BYTES)?);
         }
         source.files.values_mut().for_each(|bytes| fill_in(bytes, &spec.constants));
-        Ok(source)
+        Ok(Source { is_trusted: spec.trusted, ..source })
+    }
+
+    /// A submission from files that lie anywhere, by the names that they have in it.
+    pub fn assemble(label: &str, files: &BTreeMap<String, PathBuf>, catalog: &Catalog) -> Result<Source> {
+        let spec = SourceSpec { path: label.into(), ..SourceSpec::default() };
+        let source = match files.first_key_value().filter(|_| files.len() == 1) {
+            Some((name, path)) => Self::from_file(path, name, None, catalog)?,
+            None => Self::from_listing(&spec, files, None, catalog)?,
+        };
+        Ok(Source { path: spec.path, ..source })
+    }
+
+    /// The files by the names that their author gave them.
+    pub fn named_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.files.iter().map(|(name, bytes)| {
+            (self.renamed.as_ref().filter(|it| it.0 == *name).map_or(&**name, |it| &it.1), &**bytes)
+        })
     }
 
     pub(super) fn new(path: &Path, language: Arc<Language>, files: BTreeMap<String, Arc<[u8]>>) -> Source {
-        Source { path: path.into(), language, files, entry: None, renamed: None }
+        Source { path: path.into(), language, files, entry: None, is_trusted: false, renamed: None }
     }
 
-    fn from_file(spec: &SourceSpec, named: Option<Arc<Language>>, catalog: &Catalog) -> Result<Source> {
-        let (path, bytes) = (&spec.path, read(&spec.path, MAX_BYTES)?);
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    fn from_file(path: &Path, name: &str, named: Option<Arc<Language>>, catalog: &Catalog) -> Result<Source> {
+        let (name, bytes) = (name.to_owned(), as_plain_text(read(path, MAX_BYTES)?));
         let language = match named
             .or_else(|| catalog.by_shebang(&bytes))
             .or_else(|| catalog.by_file_name(&name))
@@ -88,9 +109,13 @@ impl Source {
         Ok(Source { renamed: Some((staged, name)), ..source })
     }
 
-    fn from_folder(spec: &SourceSpec, named: Option<Arc<Language>>, catalog: &Catalog) -> Result<Source> {
-        let listed = list(spec)?;
-        let language = named.map_or_else(|| detect(&spec.path, &listed, catalog), Ok)?;
+    fn from_listing(
+        spec: &SourceSpec,
+        listed: &BTreeMap<String, PathBuf>,
+        named: Option<Arc<Language>>,
+        catalog: &Catalog,
+    ) -> Result<Source> {
+        let language = named.map_or_else(|| detect(&spec.path, listed, catalog), Ok)?;
         let takes_all = language.project_file.is_some() || language.source_extensions().next().is_none();
         // A submission's data files stay out: an online judge would not have its `input.txt` either.
         let belongs =
@@ -99,7 +124,10 @@ impl Source {
         for (name, path) in listed.iter().filter(|(name, _)| belongs(name)) {
             let bytes = read(path, room)?;
             room -= bytes.len() as u64;
-            files.insert(name.clone(), bytes);
+            match language.is_source(name) || language.is_companion(name) {
+                true => files.insert(usual_name(&language, name), as_plain_text(bytes)),
+                false => files.insert(name.clone(), bytes),
+            };
         }
         if !takes_all && !files.keys().any(|name| language.is_source(name) || language.is_companion(name)) {
             let message = format!("{} holds no {} source", spec.path.display(), language.name);
@@ -134,9 +162,39 @@ impl Source {
         Digest::of(&(&self.language.id, &self.files, &self.entry))
     }
 
+    /// The same for the same text, in every release.
+    pub fn fingerprint(&self) -> String {
+        let texts: Vec<&[u8]> = self.files.values().map(|bytes| bytes.trim_ascii()).collect();
+        Digest::of_bytes(&texts.join(&0)).to_string()[..16].into()
+    }
+
     pub fn size(&self) -> u64 {
         self.files.values().map(|bytes| bytes.len() as u64).sum()
     }
+}
+
+/// Compilers know `main.cpp`, but not `MAIN.CPP` or `main.cpp.txt`.
+fn usual_name(language: &Language, name: &str) -> String {
+    let found = extension(name).unwrap_or_default();
+    let exact = language.source_extensions().find(|known| *known == found);
+    let known = exact.or(language.source_extensions().find(|known| known.eq_ignore_ascii_case(found)));
+    let stem = name.rsplit_once(&format!(".{found}")).map_or(name, |(stem, _)| stem);
+    format!("{stem}.{}", known.unwrap_or(found))
+}
+
+/// UTF-8 with no BOM and LF line ends, which every compiler reads. A binary file stays as it is,
+/// and so does a script that names its own encoding.
+fn as_plain_text(bytes: Arc<[u8]>) -> Arc<[u8]> {
+    let text = crate::text::encoding::decode(&bytes);
+    let names_encoding =
+        |line: &str| line.starts_with('#') && (line.contains("coding:") || line.contains("coding="));
+    let is_labelled =
+        text.lines().take(2).any(|line| names_encoding(line) && !line.to_lowercase().contains("utf"));
+    if text.contains('\0') || is_labelled && !bytes.contains(&0) {
+        return bytes;
+    }
+    let line_break = if text.contains('\n') { "\r\n" } else { "\r" };
+    text.replace(line_break, "\n").into_bytes().into()
 }
 
 /// A fixed name keeps odd characters from the compiler, and `random.py` from hiding the module.

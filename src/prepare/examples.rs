@@ -1,41 +1,73 @@
-//! Judges one of a problem's example solutions.
+//! Judges a problem's example solutions.
 
 use crate::check::Verdict;
-use crate::error::Error;
-use crate::judge::{Judge, Judgement, Plan, Task};
+use crate::error::{Error, Result};
+use crate::judge::{Engine, Job, Judge, Judgement, Plan, Stop, Task};
 use crate::language::SourceSpec;
 use crate::problem::Example;
 
-/// Why an example cannot run on this machine.
-pub struct Unrun(pub Error);
+/// An example's judgement, or why it cannot run here.
+pub type ExampleRun = Result<Judgement>;
 
-pub fn judge_example(judge: &Judge, task: &Task, example: &Example, plan: Plan) -> Result<Judgement, Unrun> {
-    let run = |spec: &SourceSpec| {
-        let source = judge.load(spec).map_err(|error| {
-            let message = error.message.replace(&spec.path.display().to_string(), "it");
-            Unrun(Error::input(message).help("a language can be added in languages.toml"))
-        })?;
-        let judgement = judge.judge(task, &source, plan);
+pub fn judge_examples(
+    judge: &Judge,
+    engine: &dyn Engine,
+    task: &Task,
+    examples: &[&Example],
+) -> Result<Vec<ExampleRun>> {
+    let as_filed = examples.iter().map(|example| (*example, example.source.clone()));
+    let mut runs = judge_as(judge, engine, task, as_filed.collect())?;
+    let retry = |at: usize| {
+        let example = examples[at];
+        let first = runs[at].as_ref().ok()?;
+        let fallback =
+            example.fallback_language.filter(|it| !fits(example, first) && first.language != *it)?;
+        Some((at, (example, SourceSpec { language: Some(fallback.into()), ..example.source.clone() })))
+    };
+    let (places, retries): (Vec<_>, Vec<_>) = (0..examples.len()).filter_map(retry).unzip();
+    for (at, second) in places.into_iter().zip(judge_as(judge, engine, task, retries)?) {
+        let is_unreadable =
+            |it: &Judgement| it.verdict == Verdict::CompileError || it.reason.as_deref() == Some("NameError");
+        let was_unreadable = runs[at].as_ref().is_ok_and(is_unreadable);
+        match second {
+            Ok(second) if fits(examples[at], &second) || was_unreadable && !is_unreadable(&second) => {
+                runs[at] = Ok(second)
+            }
+            Err(missing) if was_unreadable => runs[at] = Err(missing.within("it looks like Python 2")),
+            _ => {}
+        }
+    }
+    Ok(runs)
+}
+
+fn fits(example: &Example, judgement: &Judgement) -> bool {
+    let wanted = example.expected.overall();
+    if wanted.is_empty() { judgement.passed > 0 } else { wanted.contains(&judgement.verdict) }
+}
+
+fn judge_as(
+    judge: &Judge,
+    engine: &dyn Engine,
+    task: &Task,
+    all: Vec<(&Example, SourceSpec)>,
+) -> Result<Vec<ExampleRun>> {
+    let (mut jobs, mut loaded) = (Vec::new(), Vec::new());
+    for (example, spec) in all {
+        let measures_to = example.expected.is_too_slow().then_some(task.problem.margins.too_slow);
+        let plan = Plan { stop: Stop::AtRunaway, reuses_results: true, measures_to };
+        loaded.push(judge.load(&spec).map(|source| jobs.push(Job { task, source, plan })).map_err(|error| {
+            Error::input(error.message.replace(&spec.path.display().to_string(), "it"))
+                .help("languages.toml adds languages")
+        }));
+    }
+    let mut judged = engine.judge_all(&jobs, &|_| {})?.into_iter().zip(&jobs);
+    let run = |loaded: Result<()>| {
+        loaded?;
+        let (judgement, job) = judged.next().ok_or(Error::judge("a judgement went missing"))?;
         if judgement.verdict == Verdict::JudgeError {
-            judge.builder.ensure_working(&source.language).map_err(Unrun)?;
+            engine.ensure_able(&job.source.language)?;
         }
         Ok(judgement)
     };
-    let wanted = example.expected.overall();
-    let fits = |judgement: &Judgement| match wanted.is_empty() {
-        true => judgement.passed > 0,
-        false => wanted.contains(&judgement.verdict),
-    };
-    let first = run(&example.source)?;
-    let Some(fallback) = example.fallback_language.filter(|_| !fits(&first) && first.language != "python2")
-    else {
-        return Ok(first);
-    };
-    let is_unreadable =
-        first.verdict == Verdict::CompileError || first.reason.as_deref() == Some("NameError");
-    match run(&SourceSpec { language: Some(fallback.into()), ..example.source.clone() }) {
-        Ok(second) if fits(&second) || is_unreadable && second.verdict != Verdict::CompileError => Ok(second),
-        Err(Unrun(missing)) if is_unreadable => Err(Unrun(missing.within("it looks like Python 2"))),
-        _ => Ok(first),
-    }
+    Ok(loaded.into_iter().map(run).collect())
 }

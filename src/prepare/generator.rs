@@ -1,12 +1,17 @@
-//! Runs the programs that make test inputs.
+//! Makes test inputs, with a generator program or from the declaration.
 
+use super::Validators;
 use crate::error::{Context, Error, Result};
-use crate::judge::Judge;
+use crate::input::{Random, Style};
+use crate::judge::{Case, Judge};
+use crate::language::SourceSpec;
 use crate::problem::{Problem, Recipe, Test};
-use crate::sandbox::{Output, Role, Turn};
+use crate::sandbox::{Content, Output, Role, Turn};
 use crate::store::{Digest, Shelf};
 use crate::text::tail;
 use std::path::PathBuf;
+
+const MAX_DRAWS: u64 = 100;
 
 pub struct Generators<'a> {
     judge: &'a Judge,
@@ -20,10 +25,10 @@ impl<'a> Generators<'a> {
 
     /// The input in the cache, made if it is not there yet.
     pub fn cached(&self, test: &Test, recipe: &Recipe) -> Result<PathBuf> {
-        let key = Digest::of(&("input", self.judge.load(&recipe.generator)?.digest(), &recipe.args));
+        let key = Digest::of(&("input", self.digest(test, recipe)?));
         self.judge.store.made_file(key, || {
             let output =
-                self.run(recipe).map_err(|error| error.within(format!("cannot make {}", test.name)))?;
+                self.run(test, recipe).map_err(|error| error.within(format!("cannot make {}", test.name)))?;
             self.judge.store.put_file(output.content.open().or_judge("keep a generated test")?)
         })
     }
@@ -31,28 +36,73 @@ impl<'a> Generators<'a> {
     /// Whether a second run makes the same input as the first.
     pub fn is_reproducible(&self, test: &Test, recipe: &Recipe) -> Result<bool> {
         let first = Digest::of_file(&self.cached(test, recipe)?).or_judge("read a generated test")?;
-        let key =
-            Digest::of(&("reproducible", self.judge.load(&recipe.generator)?.digest(), &recipe.args, first));
+        let key = Digest::of(&("reproducible", self.digest(test, recipe)?, first));
         if self.judge.store.record(Shelf::Results, key) == Some(true) {
             return Ok(true);
         }
-        let second =
-            self.run(recipe)?.content.open().and_then(Digest::of_reader).or_judge("read a generated test")?;
+        let second = self
+            .run(test, recipe)?
+            .content
+            .open()
+            .and_then(Digest::of_reader)
+            .or_judge("read a generated test")?;
         self.judge.store.put_record(Shelf::Results, key, &(first == second));
         Ok(first == second)
     }
 
-    pub fn run(&self, recipe: &Recipe) -> Result<Output> {
-        let name = format!("the generator {}", self.problem.name_of(&recipe.generator.path));
-        let program = self.judge.build_jury(&recipe.generator, &name)?;
-        let command = program.command(Role::Jury, &recipe.args, self.problem.limits.jury())?;
+    fn digest(&self, test: &Test, recipe: &Recipe) -> Result<Digest> {
+        Ok(match recipe {
+            Recipe::Program { generator, args } => Digest::of(&(self.judge.load(generator)?.digest(), args)),
+            Recipe::Declared { style, seed } => {
+                let validators = Validators::build(self.judge, self.problem).digest();
+                Digest::of(&(
+                    style,
+                    seed,
+                    format!("{:?}", test.declaration),
+                    validators,
+                    &test.validator_args,
+                ))
+            }
+        })
+    }
+
+    pub fn run(&self, test: &Test, recipe: &Recipe) -> Result<Output> {
+        match recipe {
+            Recipe::Program { generator, args } => self.run_program(generator, args),
+            Recipe::Declared { style, seed } => self.draw(test, *style, *seed),
+        }
+    }
+
+    /// Draws inputs from the declaration until the validator programs accept one.
+    fn draw(&self, test: &Test, style: Style, seed: u64) -> Result<Output> {
+        let declaration = test
+            .declaration
+            .as_ref()
+            .ok_or(Error::input("there is no [input] declaration to draw it from"))?;
+        let (validators, mut objection) = (Validators::build(self.judge, self.problem), String::new());
+        validators.broken.iter().chain(&validators.skipped).next().cloned().map_or(Ok(()), Err)?;
+        for draw in 0..MAX_DRAWS {
+            let drawn = declaration.generate(style, &mut Random::new(seed, draw));
+            let input =
+                Output::from(drawn.map_err(|obstacle| Error::input(obstacle).help("check the rules"))?);
+            match validators.objection(&Case::new(test.clone(), input.content.clone(), Content::empty()))? {
+                Some(words) => objection = words,
+                None => return Ok(input),
+            }
+        }
+        Err(Error::input(format!("none of {MAX_DRAWS} inputs was valid; of the last, {objection}"))
+            .help("use a generator program"))
+    }
+
+    fn run_program(&self, generator: &SourceSpec, args: &[String]) -> Result<Output> {
+        let name = format!("the generator {}", self.problem.name_of(&generator.path));
+        let program = self.judge.build_jury(generator, &name)?;
+        let command = program.command(Role::Jury, args, self.problem.limits.jury())?;
         let run = self.judge.sandbox.run(&command, Turn::default())?;
         if run.outcome.succeeded() {
             return Ok(run.stdout);
         }
         let said = program.with_real_names(tail(&run.outcome.stderr, 5, 600));
-        Err(Error::judge(
-            format!("{name} {} on `{}`\n{said}", run.outcome.end, recipe.args.join(" ")).trim_end(),
-        ))
+        Err(Error::judge(format!("{name} {} on `{}`\n{said}", run.outcome.end, args.join(" ")).trim_end()))
     }
 }

@@ -7,7 +7,7 @@ mod test_data;
 mod time_limit;
 mod validators;
 
-pub use examples::{Unrun, judge_example};
+pub use examples::{ExampleRun, judge_examples};
 pub use generator::Generators;
 pub use reference::Reference;
 pub use test_data::{DataKind, Loader};

@@ -35,8 +35,16 @@ impl<'a> Reference<'a> {
     pub fn chosen(&self) -> Result<&(&'a Example, Source)> {
         let choose = || {
             let mut first_fault = None;
-            for example in self.candidates() {
-                let source = self.judge.load(&example.source);
+            let mut loaded: Vec<_> =
+                self.candidates().map(|example| (example, self.judge.load(&example.source))).collect();
+            // Of the stand-ins, one in a language with the least time bonus is likely the quickest.
+            let bonus = |source: &Result<Source>| {
+                source.as_ref().ok().map(|it| it.language.bonus.time(Duration::from_secs(1)))
+            };
+            loaded.sort_by_key(|(example, source)| {
+                (!example.is_reference, bonus(source).unwrap_or(Duration::MAX))
+            });
+            for (example, source) in loaded {
                 match source.and_then(|it| self.judge.builder.ensure_installed(&it.language).map(|()| it)) {
                     Ok(source) => return Ok((example, source)),
                     Err(error) => {
@@ -79,7 +87,7 @@ impl<'a> Reference<'a> {
     }
 
     /// The inner error says how the reference failed.
-    pub fn answer(&self, case: &Case) -> Result<Result<Output, String>> {
+    pub fn answer(&self, case: &Case) -> Result<Result<(Output, Duration), String>> {
         let name = &self.chosen()?.0.name;
         Ok(self.contestant()?.answer(case, Turn::default())?.map_err(|failure| format!("{name} {failure}")))
     }
@@ -103,7 +111,7 @@ impl<'a> Reference<'a> {
         ));
         self.judge.store.made_file(key, || {
             let blame = |failure| Error::judge(format!("cannot make the answer of {}: {failure}", test.name));
-            let output = self.answer(case)?.map_err(blame)?;
+            let (output, _) = self.answer(case)?.map_err(blame)?;
             self.judge.store.put_file(output.content.open().or_judge("keep an answer")?)
         })
     }

@@ -1,22 +1,21 @@
 //! Infers a time limit from the example solutions, as the ICPC formats prescribe.
 
-use super::examples::{Unrun, judge_example};
+use super::examples::judge_examples;
 use crate::check::Verdict;
 use crate::error::{Error, Result};
-use crate::judge::{Judge, Judgement, Plan, Stop, Task};
+use crate::judge::{Judge, Judgement, Task};
 use crate::problem::{Example, Format, Margins, Problem};
-use rayon::prelude::*;
 use std::time::Duration;
 
 pub fn infer(judge: &Judge, task: &Task) -> Result<Duration> {
     let problem = &task.problem;
-    let plan = Plan { reuses_results: true, ..Plan::new(Stop::AtRunaway) };
-    let examples = problem.examples.par_iter().filter(|example| !timed_tests(problem, example).is_empty());
-    let runs: Vec<_> = examples.map(|example| (example, judge_example(judge, task, example, plan))).collect();
+    let examples: Vec<_> =
+        problem.examples.iter().filter(|it| !timed_tests(problem, it).is_empty()).collect();
+    let runs = examples.iter().zip(judge_examples(judge, judge, task, &examples)?);
     let (mut slowest, mut first_fault) = (None, None);
     for (example, run) in runs {
         let fault = match run {
-            Err(Unrun(cause)) => cause.to_string(),
+            Err(cause) => cause.to_string(),
             Ok(Judgement { verdict: Verdict::JudgeError, message, .. }) => {
                 return Err(Error::judge(message.unwrap_or_default()).within(&example.name));
             }

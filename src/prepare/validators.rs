@@ -1,6 +1,6 @@
 //! Says whether an input is one that the problem allows.
 
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::judge::{Case, Judge};
 use crate::language::Program;
 use crate::problem::{Problem, Validator};
@@ -8,6 +8,7 @@ use crate::sandbox::{End, Role, Turn};
 use crate::store::Digest;
 use crate::text::tail;
 use rayon::prelude::*;
+use std::io::Read;
 
 pub struct Validators<'a> {
     judge: &'a Judge,
@@ -41,6 +42,11 @@ impl<'a> Validators<'a> {
         all
     }
 
+    /// Whether an input that meets no objection can be taken as valid.
+    pub fn can_vouch(&self) -> bool {
+        self.skipped.is_empty() && (self.problem.input.is_some() || !self.programs.is_empty())
+    }
+
     /// Changes when any validator does.
     pub fn digest(&self) -> Digest {
         Digest::of(&self.programs.iter().map(|(_, program)| program.key).collect::<Vec<_>>())
@@ -48,6 +54,13 @@ impl<'a> Validators<'a> {
 
     /// What is wrong with the input, if anything.
     pub fn objection(&self, case: &Case) -> Result<Option<String>> {
+        if let Some(declaration) = &case.test.declaration {
+            let mut input = Vec::new();
+            case.input.open().and_then(|mut all| all.read_to_end(&mut input)).or_judge("read a test")?;
+            if let Err(objection) = declaration.validate(&input) {
+                return Ok(Some(objection));
+            }
+        }
         for (validator, program) in &self.programs {
             let args = case.test.args_for_validator(&validator.source.path);
             let mut command = program.command(Role::Jury, &args, self.problem.limits.jury())?;

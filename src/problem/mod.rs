@@ -67,6 +67,7 @@ pub struct Problem {
     pub constants: BTreeMap<String, String>,
     /// Empty if all are allowed.
     pub languages: Vec<String>,
+    pub input: Option<std::sync::Arc<crate::input::Declaration>>,
     pub validators: Vec<Validator>,
     /// The reference comes first.
     pub examples: Vec<Example>,

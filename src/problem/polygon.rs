@@ -247,7 +247,7 @@ impl<'a> Package<'a> {
             self.blame(test, format!("the package has no generator `{name}`"))
                 .help("download the full package")
         };
-        Ok(Recipe { generator: generator.ok_or_else(missing)?, args: words.collect() })
+        Ok(Recipe::Program { generator: generator.ok_or_else(missing)?, args: words.collect() })
     }
 
     fn groups(&self, stated: &[Node<'a, 'a>], nodes: &[Node], tests: &mut [Test]) -> Result<Group> {

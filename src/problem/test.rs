@@ -1,10 +1,12 @@
 //! One test.
 
 use crate::check::Comparison;
+use crate::input::{Declaration, Style};
 use crate::language::SourceSpec;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Debug, Clone, Default)]
 pub struct Test {
@@ -14,6 +16,8 @@ pub struct Test {
     pub input: PathBuf,
     pub answer: PathBuf,
     pub recipe: Option<Recipe>,
+    /// The problem's, with its group's tighter rules.
+    pub declaration: Option<Arc<Declaration>>,
     pub comparison: Comparison,
     pub args: Vec<String>,
     pub checker_args: Vec<String>,
@@ -38,11 +42,18 @@ pub enum Scoring {
     ByChecker,
 }
 
-/// A generator and its arguments.
+/// How an input is made.
 #[derive(Debug, Clone)]
-pub struct Recipe {
-    pub generator: SourceSpec,
-    pub args: Vec<String>,
+pub enum Recipe {
+    Program {
+        generator: SourceSpec,
+        args: Vec<String>,
+    },
+    /// Drawn from the test's declaration.
+    Declared {
+        style: Style,
+        seed: u64,
+    },
 }
 
 impl Test {

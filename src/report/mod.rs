@@ -1,5 +1,6 @@
 //! Turns results into text and files. One file a format; nothing here judges or prints.
 
+pub mod class;
 pub mod github;
 pub mod json;
 pub mod junit;

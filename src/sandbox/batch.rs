@@ -7,6 +7,7 @@ use super::running::{Running, poll};
 use super::streams::{Output, Pipe, Spool, private_input};
 use crate::error::{Context, Result};
 use rustix::event::{PollFd, PollFlags};
+use std::io::Seek;
 use std::os::fd::AsFd;
 use std::time::Duration;
 
@@ -45,5 +46,6 @@ pub fn run(cell: &mut Cell, command: &Command, cancelled: &dyn Fn() -> bool) -> 
     if spool.size > command.limits.output {
         running.stop(End::Exceeded(Limit::Output))?;
     }
-    Ok((running.finish()?, spool.finish()))
+    let read_input = (&stdin).stream_position().is_ok_and(|position| position > 0);
+    Ok((Outcome { read_input, ..running.finish()? }, spool.finish()))
 }

@@ -32,6 +32,8 @@ pub struct Outcome {
     pub memory: u64,
     /// The start and the end of standard error, if it was long.
     pub stderr: String,
+    /// It read from the standard input that it was given.
+    pub read_input: bool,
 }
 
 impl Outcome {

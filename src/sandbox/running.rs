@@ -162,7 +162,14 @@ impl<'a> Running<'a> {
         } else {
             status.signal().map_or(End::Exited(status.code().unwrap_or(-1)), End::Signalled)
         };
-        Ok(Outcome { end, cpu, wall: self.wall(), memory, stderr: self.stderr_ends.into_text() })
+        Ok(Outcome {
+            end,
+            cpu,
+            wall: self.wall(),
+            memory,
+            stderr: self.stderr_ends.into_text(),
+            read_input: true,
+        })
     }
 }
 

@@ -153,6 +153,12 @@ pub struct Output {
     _file: Option<TempPath>,
 }
 
+impl From<String> for Output {
+    fn from(text: String) -> Self {
+        Output { content: text.into_bytes().into(), _file: None }
+    }
+}
+
 impl Default for Output {
     fn default() -> Self {
         Spool::default().finish()

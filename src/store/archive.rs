@@ -1,9 +1,11 @@
 //! Unpacks a zip archive without letting it write outside its folder or fill the disk.
 
 use crate::error::{Context, Error, Result};
+use crate::text::encoding::CodePage;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+use unicode_normalization::UnicodeNormalization;
 
 const MAX_ENTRIES: usize = 200_000;
 const MAX_BYTES: u64 = 16 << 30;
@@ -15,20 +17,36 @@ pub fn is_archive(path: &Path) -> bool {
         && start == *b"PK"
 }
 
+pub type Zip = zip::ZipArchive<io::BufReader<File>>;
+
+/// Opens an archive and reads the name of each entry, with `/` between folders and in NFC.
+pub fn open(file: File, max_entries: usize) -> Result<(Zip, Vec<String>), String> {
+    let mut zip =
+        zip::ZipArchive::new(io::BufReader::new(file)).map_err(|_| "it is damaged, or not a zip")?;
+    if zip.len() > max_entries {
+        return Err(format!("it has more than the limit of {max_entries} entries"));
+    }
+    let raw = (0..zip.len()).map(|at| Ok(zip.by_index_raw(at)?.name_raw().to_vec()));
+    let raw: Vec<Vec<u8>> = raw.collect::<zip::result::ZipResult<_>>().map_err(|_| "it is damaged")?;
+    let page = CodePage::of_names(raw.iter().map(Vec::as_slice));
+    // Some Windows tools write backslashes.
+    let names = raw.iter().map(|name| page.decode(name).replace('\\', "/").nfc().collect()).collect();
+    Ok((zip, names))
+}
+
 pub fn unpack(archive: &Path, to: &Path) -> Result<()> {
     let bad = |cause: &dyn std::fmt::Display| {
         Error::input(format!("cannot unpack {}: {cause}", archive.display()))
             .help("download or make the zip again, or unpack it yourself and name the folder")
     };
-    let mut zip = zip::ZipArchive::new(File::open(archive).or_unreadable(archive)?).map_err(|it| bad(&it))?;
-    if zip.len() > MAX_ENTRIES || zip.decompressed_size().is_some_and(|size| size > MAX_BYTES.into()) {
-        return Err(bad(&"it is over the limit of 200,000 entries or 16 GB"));
+    let (mut zip, names) =
+        open(File::open(archive).or_unreadable(archive)?, MAX_ENTRIES).map_err(|it| bad(&it))?;
+    if zip.decompressed_size().is_some_and(|size| size > MAX_BYTES.into()) {
+        return Err(bad(&"it is over the limit of 16 GB"));
     }
     let (mut room, mut links) = (MAX_BYTES, Vec::new());
-    for index in 0..zip.len() {
+    for (index, name) in names.iter().enumerate() {
         let mut entry = zip.by_index(index).map_err(|it| bad(&it))?;
-        // Some Windows tools write backslashes.
-        let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
         let path =
             to.join(inside(Path::new(&name)).ok_or_else(|| bad(&format!("`{name}` leads outside it")))?);
         let size = entry.size().min(room);

@@ -5,6 +5,7 @@ pub mod archive;
 mod digest;
 mod files;
 mod memo;
+pub mod outbox;
 
 pub use digest::Digest;
 pub use files::write_atomically;

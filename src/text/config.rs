@@ -8,17 +8,18 @@ use std::path::Path;
 const MAX_BYTES: u64 = 16 << 20;
 
 pub fn read(path: &Path) -> Result<String> {
+    Ok(super::encoding::decode(&read_bytes(path)?).into_owned())
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let file = std::fs::File::open(path).or_unreadable(path)?;
     file.take(MAX_BYTES + 1).read_to_end(&mut bytes).or_unreadable(path)?;
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(Error::input(format!(
-            "{} is over the limit of 16 MB for a settings file",
-            path.display()
-        )));
+        let message = format!("{} is over the limit of 16 MB for settings and sheets", path.display());
+        return Err(Error::input(message).help("check that it is the right file"));
     }
-    let not_text = |_| Error::input(format!("{} is not UTF-8 text", path.display())).help("save it as UTF-8");
-    Ok(String::from_utf8(bytes).map_err(not_text)?.trim_start_matches('\u{feff}').to_owned())
+    Ok(bytes)
 }
 
 /// Parses a TOML file of ours, whose `format` key may be at most `newest_format`.
@@ -27,15 +28,18 @@ pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str, newest_format: u
     struct Versioned {
         format: Option<toml::Spanned<u32>>,
     }
-    let explain =
-        |error: toml::de::Error| explain(error.message()).at(path, text, error.span().unwrap_or(0..0));
     // Looked at first, since a newer file's keys would be taken for mistakes.
-    let Versioned { format } = toml::from_str(text).map_err(explain)?;
+    let Versioned { format } = parse_unversioned(path, text)?;
     if let Some(format) = format.filter(|format| !(1..=newest_format).contains(format.get_ref())) {
         let message = format!("this grade reads format {newest_format}, not {}", format.get_ref());
         return Err(Error::input(message).help("upgrade grade").at(path, text, format.span()));
     }
-    toml::from_str(text).map_err(explain)
+    parse_unversioned(path, text)
+}
+
+pub fn parse_unversioned<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+    toml::from_str(text)
+        .map_err(|error| explain(error.message()).at(path, text, error.span().unwrap_or(0..0)))
 }
 
 /// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a suggestion.

@@ -1,7 +1,9 @@
 //! Small tools for text that every layer needs.
 
 pub mod config;
+pub mod dates;
 pub mod display;
+pub mod encoding;
 pub mod units;
 
 /// The candidate that `typed` is probably a slip for.

@@ -46,10 +46,16 @@ pub fn parse_memory(text: &str) -> Result<u64, String> {
     Some(parse_size(text)?).filter(|&bytes| bytes >= MB).ok_or_else(too_small)
 }
 
+/// With a point or a comma. `1,000` could be either of two numbers, so it is neither.
+pub fn parse_decimal(text: &str) -> Option<f64> {
+    let is_unclear = text.trim().split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && whole != "0");
+    text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite() && !is_unclear)
+}
+
 fn split(text: &str) -> Option<(f64, String)> {
     let text = text.trim();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    Some((number.trim().parse().ok()?, unit.to_lowercase()))
+    Some((parse_decimal(number)?, unit.trim_end_matches('.').to_lowercase()))
 }
 
 pub fn show_time(time: Duration) -> String {

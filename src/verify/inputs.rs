@@ -49,7 +49,8 @@ fn validate(
     let key = Digest::of(&("valid", &problem.name, validators.digest()));
     let known_valid: HashSet<Digest> = judge.store.record(Shelf::Results, key).unwrap_or_default();
     let examine = |case: &Case| {
-        let digest = Digest::of(&(case.digest()?, &case.test.validator_args));
+        let digest =
+            Digest::of(&(case.digest()?, &case.test.validator_args, format!("{:?}", case.test.declaration)));
         let objection = if known_valid.contains(&digest) { None } else { validators.objection(case)? };
         Ok(objection.map_or(Ok(digest), Err))
     };

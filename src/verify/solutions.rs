@@ -3,24 +3,14 @@
 use super::expectation;
 use super::findings::{Finding, ProblemReport, SolutionReport};
 use crate::check::Verdict;
-use crate::error::{Error, Fault};
-use crate::judge::{Judge, Judgement, Plan, Stop, Task};
-use crate::prepare::{Unrun, judge_example};
+use crate::error::{Error, Fault, Result};
+use crate::judge::{Engine, Judge, Judgement, Task};
+use crate::prepare::{ExampleRun, judge_examples};
 use crate::problem::Example;
-use rayon::prelude::*;
 
-pub fn check(judge: &Judge, task: &Task, report: &mut ProblemReport) {
+pub fn check(judge: &Judge, engine: &dyn Engine, task: &Task, report: &mut ProblemReport) -> Result<()> {
     let problem = &task.problem;
-    let run = |example: &Example| {
-        let measures_to = example.expected.is_too_slow().then_some(problem.margins.too_slow);
-        judge_example(
-            judge,
-            task,
-            example,
-            Plan { reuses_results: true, measures_to, ..Plan::new(Stop::AtRunaway) },
-        )
-    };
-    let runs: Vec<_> = problem.examples.par_iter().with_max_len(1).map(run).collect();
+    let runs = judge_examples(judge, engine, task, &Vec::from_iter(&problem.examples))?;
     let has_accepted_run =
         problem.examples.iter().zip(&runs).any(|(it, run)| it.expected.is_accepted() && run.is_ok());
     for (example, run) in problem.examples.iter().zip(runs) {
@@ -38,19 +28,20 @@ pub fn check(judge: &Judge, task: &Task, report: &mut ProblemReport) {
         let error = Error::judge("no accepted solution ran, so nothing shows that the answers are right");
         report.add_fault(&error.help("add a reference solution, or install its language"));
     }
+    Ok(())
 }
 
-fn assess(task: &Task, example: &Example, run: &Result<Judgement, Unrun>, report: &mut ProblemReport) {
+fn assess(task: &Task, example: &Example, run: &ExampleRun, report: &mut ProblemReport) {
     let finding = |message: String| Finding {
         solution: Some(example.name.clone()),
         ..Finding::new(format!("{}: {message}", example.name)).about(&task.problem, &example.source.path)
     };
     let judge_error = |message: String| Finding { fault: Some(Fault::Judge), ..finding(message) };
     let judgement = match run {
-        Err(Unrun(cause)) if example.is_reference => {
+        Err(cause) if example.is_reference => {
             return report.errors.push(judge_error(cause.to_string()));
         }
-        Err(Unrun(cause)) => return report.skipped.push(finding(cause.to_string())),
+        Err(cause) => return report.skipped.push(finding(cause.to_string())),
         Ok(judgement) => judgement,
     };
     let message = judgement.message.clone().unwrap_or_default();

@@ -36,7 +36,7 @@ fn generated_tests_are_made_on_first_use_and_written_on_request() {
     // The seed follows from the test's name alone, on every machine and in every release.
     assert_eq!(
         [place.read("sum/tests/secret/random-2.in"), place.read("sum/tests/secret/own.out")],
-        ["SEED 2\n", "16\n"]
+        ["866 2\n", "16\n"]
     );
     place.grade("generate sum --fresh").prints("0 files changed");
     place.grade("generate sum --answers").prints("1 file changed");

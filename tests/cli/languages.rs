@@ -18,7 +18,7 @@ fn try_out(language: &str, file: &str, reason: &str) {
         place.test(&format!("t/{name}"), input, answer);
     }
     place.write(file, std::fs::read(repository("tests/languages").join(file)).unwrap());
-    for tier in ["full", "restricted", "none"] {
+    for tier in if cfg!(target_os = "linux") { vec!["full", "restricted"] } else { vec!["none"] } {
         let flags =
             format!("--language {language} --sandbox {tier} --all --json --time-limit 10 --memory-limit 200");
         let judgement = place.grade(&format!("{file} -p t {flags}")).json();

@@ -3,13 +3,17 @@
 mod authoring;
 mod built_in;
 mod checkers;
+mod classes;
 mod folders;
+mod hunting;
 mod judging;
 mod languages;
+mod manual;
 mod packages;
 #[cfg(target_os = "linux")]
 mod probes;
 mod references;
+mod report;
 mod support;
 mod verdicts;
 mod verifying;

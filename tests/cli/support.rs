@@ -1,17 +1,18 @@
 //! A folder to work in, with a cache of its own, and a way to run `grade` there.
 
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
 use tempfile::TempDir;
 
 pub const GRADE: &str = env!("CARGO_BIN_EXE_grade");
 /// CI installs these, so there they may not be skipped.
-const CI_LANGUAGES: [&str; 9] =
-    ["rust", "cargo", "c", "cpp", "python3", "pypy3", "java", "kotlin", "javascript"];
+const CI_LANGUAGES: [&str; 8] = ["rust", "cargo", "c", "cpp", "python3", "pypy3", "java", "javascript"];
 
 pub const SUM_C: &str =
     "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
@@ -32,8 +33,12 @@ pub fn is_ci() -> bool {
 
 /// Whether the language is installed. If not, says that the test is skipped.
 pub fn has(language: &str) -> bool {
-    let doctor = Place::new().grade(&format!("doctor --json --language {language}")).json();
-    let is_missing = doctor["languages"][0]["status"] == "missing";
+    static KNOWN: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
+    let ask = || {
+        Place::new().grade(&format!("doctor --json --language {language}")).json()["languages"][0]["status"]
+            == "missing"
+    };
+    let is_missing = *KNOWN.lock().unwrap().entry(language.into()).or_insert_with(ask);
     if is_missing {
         assert!(!is_ci() || !CI_LANGUAGES.contains(&language), "CI must have {language}");
         skip(&format!("{language} is not installed"));

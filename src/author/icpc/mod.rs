@@ -8,12 +8,11 @@ use super::draft::Draft;
 use super::subtasks;
 use crate::check::{Spacing, Verdict};
 use crate::error::{Context, Error, Result};
-use crate::judge::{Judge, Judgement, Plan, Stop, Task};
-use crate::prepare::{Unrun, judge_example};
+use crate::judge::{Judge, Judgement, Task};
+use crate::prepare::judge_examples;
 use crate::problem::{Example, Problem, folder};
 use crate::store::Digest;
 use crate::text::{config, units::MB};
-use rayon::prelude::*;
 use serde_json::json;
 
 fn cannot_express(feature: &str) -> Error {
@@ -93,11 +92,9 @@ fn manifest(task: &Task, is_legacy: bool, has_validator: bool, slowest_ms: u64) 
 /// Files each example by what it gets with no bonus. Returns the slowest accepted time.
 fn write_submissions(judge: &Judge, task: &Task, draft: &Draft, notes: &mut Vec<String>) -> Result<u64> {
     let (problem, mut slowest_ms) = (&task.problem, None);
-    let plan = Plan { reuses_results: true, ..Plan::new(Stop::AtFailure) };
-    let runs: Vec<_> =
-        problem.examples.par_iter().map(|example| judge_example(judge, task, example, plan)).collect();
+    let runs = judge_examples(judge, judge, task, &Vec::from_iter(&problem.examples))?;
     for (example, run) in problem.examples.iter().zip(runs) {
-        let filed = run.map_err(|Unrun(cause)| cause.message).and_then(|judgement| {
+        let filed = run.map_err(|cause| cause.message).and_then(|judgement| {
             Ok((shelf(problem, example, &judgement, slowest_ms.is_none())?, judgement.time_ms))
         });
         match filed {

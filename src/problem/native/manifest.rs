@@ -27,6 +27,7 @@ pub struct Manifest {
     /// The ids of the languages that submissions may use. By default, all.
     pub languages: Option<Vec<String>>,
     pub limits: Option<Limits>,
+    pub input: Option<crate::input::Description>,
     pub files: Option<Files>,
     #[schemars(with = "Option<Checker>")]
     pub checker: Option<Spanned<Checker>>,
@@ -133,6 +134,9 @@ pub struct Group {
     /// Earlier groups, or "sample", that must pass for this one to run.
     #[schemars(with = "Option<Vec<String>>")]
     pub requires: Option<Vec<Spanned<String>>>,
+    /// Further rules of the [input] declaration.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub rules: Option<Vec<Spanned<String>>>,
     /// Arguments for the validators.
     pub validator_args: Option<Vec<String>>,
 }
@@ -160,11 +164,24 @@ pub struct Generate {
     #[schemars(with = "String")]
     pub name: Spanned<String>,
     /// A program in generators/ and its arguments, which may hold {seed} and {index}.
-    #[schemars(with = "String")]
-    pub run: Spanned<String>,
+    #[schemars(with = "Option<String>")]
+    pub run: Option<Spanned<String>>,
+    /// With no `run`, the tests are drawn from the [input] declaration, in this size.
+    pub size: Option<DrawnSize>,
     /// Makes this many tests, named with -1, -2 and so on.
     #[schemars(range(min = 1, max = 100_000))]
     pub count: Option<u32>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum DrawnSize {
+    Small,
+    Boundary,
+    Medium,
+    Largest,
+    /// Each of the others in turn. This is the default.
+    Mixed,
 }
 
 #[derive(Deserialize, JsonSchema)]

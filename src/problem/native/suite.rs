@@ -1,12 +1,14 @@
 //! The tests of our layout: those on disk, those to generate, and their groups.
 
-use super::manifest::{self, Generate, GroupScoring, Manifest};
+use super::manifest::{self, DrawnSize, Generate, GroupScoring, Manifest};
 use super::{MANIFEST, Origin, comparison};
 use crate::error::{Error, Result};
+use crate::input::Style;
 use crate::problem::{Aggregate, Group, Problem, Recipe, Scoring, Test, pairs};
 use crate::store::Digest;
 use crate::text::suggest;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 const SAMPLE: &str = "sample";
 
@@ -29,7 +31,19 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Resul
     tests.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| natord::compare(&a.name, &b.name)));
     let usual =
         manifest.checker.as_ref().map(|table| comparison(table, origin)).transpose()?.unwrap_or_default();
+    let declare =
+        |tighter: Option<&[toml::Spanned<String>]>| match (&manifest.input, tighter.and_then(<[_]>::first)) {
+            (Some(input), _) => input
+                .declare(tighter.unwrap_or_default(), &origin.folder.join(MANIFEST), &origin.text)
+                .map(|it| Some(Arc::new(it))),
+            (None, Some(rule)) => Err(origin.blame(rule, "a group's rules need an [input] declaration")),
+            (None, None) => Ok(None),
+        };
+    problem.input = declare(None)?;
+    let declarations: Vec<_> =
+        groups.iter().map(|group| declare(group.rules.as_deref())).collect::<Result<_>>()?;
     for test in &mut tests {
+        test.declaration = group_of(test, groups).map_or(&problem.input, |at| &declarations[at]).clone();
         (test.comparison, test.points) = (usual, 1.0);
         if !test.answer.exists() {
             test.answer = test.input.with_extension("out");
@@ -61,10 +75,18 @@ fn add_generated(tests: &mut BTreeMap<String, Test>, entry: &Generate, origin: &
     if !(1..=100_000).contains(&entry.count.unwrap_or(1)) {
         return Err(origin.blame(&entry.name, "`count` is from 1 to 100000"));
     }
-    let words =
-        shlex::split(entry.run.get_ref()).ok_or_else(|| origin.blame(&entry.run, "a quote is not closed"))?;
-    let program = words.first().map_or("", |word| word.trim_start_matches("generators/"));
-    let generator = origin.program(&origin.folder.join("generators"), program, &entry.run)?;
+    let program = match &entry.run {
+        Some(run) if entry.size.is_some() => {
+            return Err(origin.blame(run, "a test has `run` or `size`, not both"));
+        }
+        Some(run) => {
+            let words =
+                shlex::split(run.get_ref()).ok_or_else(|| origin.blame(run, "a quote is not closed"))?;
+            let name = words.first().map_or("", |word| word.trim_start_matches("generators/"));
+            Some((origin.program(&origin.folder.join("generators"), name, run)?, words))
+        }
+        None => None,
+    };
     for index in 1..=entry.count.unwrap_or(1) {
         let name = if entry.count.is_some() { format!("{base}-{index}") } else { base.clone() };
         // From the name alone, so that it is the same on every machine and in every release.
@@ -77,7 +99,16 @@ fn add_generated(tests: &mut BTreeMap<String, Test>, entry: &Generate, origin: &
             name: name.clone(),
             ..Test::default()
         });
-        let recipe = Recipe { generator: generator.clone(), args: words[1..].iter().map(fill).collect() };
+        let styles = [Style::Small(index.min(8)), Style::Boundary, Style::Wide(100), Style::Largest];
+        let recipe = match (&program, entry.size.unwrap_or(DrawnSize::Mixed)) {
+            (Some((generator, words)), _) => {
+                Recipe::Program { generator: generator.clone(), args: words[1..].iter().map(fill).collect() }
+            }
+            (None, DrawnSize::Mixed) => {
+                Recipe::Declared { style: styles[(index as usize - 1) % styles.len()], seed: seed.into() }
+            }
+            (None, size) => Recipe::Declared { style: styles[size as usize], seed: seed.into() },
+        };
         if test.recipe.replace(recipe).is_some() {
             return Err(origin
                 .blame(&entry.name, format!("the test `{name}` is generated twice"))

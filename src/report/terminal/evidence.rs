@@ -83,7 +83,7 @@ fn diff(expected: &Excerpt, actual: &Excerpt, verdict: Verdict) -> String {
     text
 }
 
-fn exchange(transcript: &Transcript) -> String {
+pub fn exchange(transcript: &Transcript) -> String {
     let mut text = format!("  {} {}\n", bold("Transcript"), dim("(< to the program, > from it)"));
     if transcript.earlier_lines > 0 {
         text += &format!("    {}\n", dim(format!("… {} earlier lines", transcript.earlier_lines)));

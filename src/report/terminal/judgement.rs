@@ -31,6 +31,7 @@ pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool) -> Strin
     if let Some(test) = judgement.first_failure().filter(|_| has_run) {
         text += &format!("\n{}\n{}", bold(format!("Test {}", inline(&test.name))), evidence::render(test));
     }
+    text.extend(judgement.hint.iter().map(|hint| format!("\n{} {}\n", bold("Hint:"), inline(hint))));
     text
 }
 

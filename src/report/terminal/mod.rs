@@ -1,8 +1,10 @@
 //! Text for people, with colour codes that the printer strips where they are not wanted.
 
 pub mod checkup;
+pub mod class;
 pub mod error;
 pub mod evidence;
+pub mod hunt;
 pub mod judgement;
 pub mod problem;
 pub mod verification;

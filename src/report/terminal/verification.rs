@@ -77,10 +77,7 @@ fn row(solution: &SolutionReport) -> Vec<String> {
 /// A letter for each test, with the verdict that it stands for.
 pub fn grid(judgement: &Judgement) -> impl Iterator<Item = (char, Verdict)> {
     judgement.tests.chunks(judgement.total.div_ceil(GRID_COLUMNS).max(1)).map(|tests| {
-        match tests.iter().find(|test| test.verdict.is_failure()).unwrap_or(&tests[0]).verdict {
-            Verdict::Accepted => ('.', Verdict::Accepted),
-            Verdict::Skipped => ('-', Verdict::Skipped),
-            verdict => (verdict.to_string().remove(0), verdict),
-        }
+        let verdict = tests.iter().find(|test| test.verdict.is_failure()).unwrap_or(&tests[0]).verdict;
+        (verdict.letter(), verdict)
     })
 }

@@ -1,0 +1,38 @@
+//! Keeps an input and its answer as a test.
+
+use crate::error::{Context, Result};
+use crate::problem::{Format, Problem};
+use crate::store::write_atomically;
+use std::path::{Path, PathBuf};
+
+/// Where tests go when the problem has no folder that takes them.
+const ELSEWHERE: &str = "counterexamples";
+
+/// Puts it beside the problem's last test, which is in its loosest group. Returns the input's path.
+pub fn add_test(problem: &Problem, stem: &str, input: &str, answer: &str) -> Result<PathBuf> {
+    let takes_tests = !problem.is_unpacked && problem.format != Format::Polygon;
+    let last = problem
+        .tests
+        .last()
+        .filter(|test| takes_tests && test.input.extension().is_some_and(|it| it == "in"));
+    let folder = match last.and_then(|test| test.input.parent()) {
+        Some(folder) if folder.ends_with("sample") => folder.with_file_name("secret"),
+        Some(folder) => folder.into(),
+        None => ELSEWHERE.into(),
+    };
+    let extension = if last.is_some_and(|test| test.answer.extension().is_some_and(|it| it == "ans")) {
+        "ans"
+    } else {
+        "out"
+    };
+    let is_same = |path: &Path| std::fs::read(path).is_ok_and(|known| known == input.as_bytes());
+    let is_free = |path: &Path| !path.exists() && !path.with_extension(extension).exists();
+    let mut names = (1..).map(|number| folder.join(format!("{stem}-{number}.in")));
+    let path = names.find(|path| is_free(path) || is_same(path)).unwrap_or_default();
+    if is_free(&path) {
+        write_atomically(&path, input.as_bytes()).or_unwritable(&path)?;
+        write_atomically(&path.with_extension(extension), answer.as_bytes())
+            .or_unwritable(&path.with_extension(extension))?;
+    }
+    Ok(path)
+}

@@ -1,0 +1,188 @@
+//! `assignment.toml`: the problems, how they are marked, and what holds for single students.
+
+use super::Exercise;
+use crate::error::{Error, Result};
+use crate::language::Catalog;
+use crate::problem::Problem;
+use crate::text::{config, dates, suggest, units};
+use jiff::civil::DateTime;
+use serde::{Deserialize, Deserializer, de::Error as _};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use toml::Spanned;
+
+pub const FILE: &str = "assignment.toml";
+const FORMAT: u32 = 1;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Assignment {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    pub title: Option<String>,
+    pub problems: Vec<Part>,
+    pub marking: Marking,
+    pub attempt: AttemptChoice,
+    pub languages: Vec<Spanned<String>>,
+    pub deadline: Option<Deadline>,
+    pub late: Late,
+    pub students: BTreeMap<Spanned<String>, Exception>,
+    #[serde(skip)]
+    pub path: PathBuf,
+    #[serde(skip)]
+    text: String,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    /// A name, or a path from the folder of this file.
+    pub problem: String,
+    pub weight: Option<Amount>,
+    pub marking: Option<Marking>,
+    /// Other names that students give their files.
+    #[serde(default)]
+    pub names: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Marking {
+    #[default]
+    Partial,
+    AllOrNothing,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum AttemptChoice {
+    #[default]
+    Latest,
+    Best,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Late {
+    /// Per cent of the mark earned, for each period begun.
+    pub penalty: Option<Amount>,
+    pub per: Period,
+    /// The most that is taken off, in per cent.
+    pub max: Option<Amount>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Period {
+    Hour,
+    #[default]
+    Day,
+    Once,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Exception {
+    pub deadline: Option<Deadline>,
+    /// The mark, in place of the one earned.
+    pub score: Option<Amount>,
+    pub comment: Option<String>,
+    /// Which file to judge, by problem.
+    pub files: BTreeMap<String, String>,
+    /// The id of the hand-in that is this person's, where that is unclear.
+    pub hand_in: Option<String>,
+}
+
+/// A number that is not negative, which may be written as `"7,5"` or `"10%"`.
+#[derive(Clone, Copy)]
+pub struct Amount(pub f64);
+
+#[derive(Clone, Copy)]
+pub struct Deadline(pub DateTime);
+
+impl<'de> Deserialize<'de> for Amount {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = text_of(toml::Value::deserialize(deserializer)?);
+        let number =
+            units::parse_decimal(text.trim_end_matches('%')).filter(|number| (0.0..=1e6).contains(number));
+        number.map(Amount).ok_or_else(|| D::Error::custom(format!("`{text}` is not a number from 0 up")))
+    }
+}
+
+impl<'de> Deserialize<'de> for Deadline {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        dates::parse_deadline(&text_of(toml::Value::deserialize(deserializer)?))
+            .map(Deadline)
+            .map_err(D::Error::custom)
+    }
+}
+
+fn text_of(value: toml::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), Into::into)
+}
+
+impl Assignment {
+    pub fn read(path: &Path) -> Result<Assignment> {
+        let text = config::read(path)?;
+        let assignment = Assignment { path: path.into(), ..config::parse_toml(path, &text, FORMAT)? };
+        let assignment = Assignment { text, ..assignment };
+        match assignment.students.iter().find(|(_, own)| own.score.is_some_and(|score| score.0 > 100.0)) {
+            Some((key, _)) => {
+                Err(assignment.blame(key, "this score is over 100").help("marks are out of 100"))
+            }
+            None => Ok(assignment),
+        }
+    }
+
+    /// The problems under this assignment's rules, and how each counts.
+    pub fn exercises(
+        &self,
+        parts: Vec<(Part, Problem)>,
+        catalog: &Catalog,
+    ) -> Result<(Vec<Problem>, Vec<Exercise>)> {
+        let known = |id: &Spanned<String>| match catalog.by_id(id.get_ref()) {
+            Ok(language) => Ok(language.id.clone()),
+            Err(error) => Err(Error { help: error.help, ..self.blame(id, error.message) }),
+        };
+        let languages: Vec<String> = self.languages.iter().map(known).collect::<Result<_>>()?;
+        let (mut problems, mut exercises) = (Vec::<Problem>::new(), Vec::new());
+        for (part, mut problem) in parts {
+            if problem.max_score().is_none() || problem.minimises {
+                return Err(Error::input(format!(
+                    "{} has no best score to take as a full mark",
+                    problem.name
+                )));
+            } else if problems.iter().any(|earlier| earlier.name == problem.name) {
+                return Err(
+                    Error::input(format!("two problems are called {}", problem.name)).help("name each once")
+                );
+            } else if !languages.is_empty() {
+                problem.languages.clone_from(&languages);
+            }
+            exercises.push(Exercise {
+                names: [&[problem.name.clone()], &problem.aliases[..], &part.names].concat(),
+                weight: part.weight.map_or(1.0, |weight| weight.0),
+                marking: part.marking.unwrap_or(self.marking),
+                tests: problem.tests.len(),
+            });
+            problems.push(problem);
+        }
+        if exercises.iter().all(|exercise| exercise.weight == 0.0) {
+            return Err(Error::input("no problem counts")
+                .help(format!("add --problem NAME, or [[problems]] in {FILE}")));
+        }
+        for (key, own) in &self.students {
+            let names = || exercises.iter().flat_map(|exercise| &exercise.names).map(String::as_str);
+            if let Some(unknown) = own.files.keys().find(|problem| !names().any(|name| name == *problem)) {
+                return Err(self
+                    .blame(key, format!("`files` names the unknown problem `{unknown}`"))
+                    .help(suggest(unknown, names())));
+            }
+        }
+        Ok((problems, exercises))
+    }
+
+    pub fn blame(&self, value: &Spanned<String>, message: impl std::fmt::Display) -> Error {
+        Error::input(message).at(&self.path, &self.text, value.span())
+    }
+}

@@ -1,0 +1,69 @@
+//! Whose marks moved since the last results, and why.
+
+use super::results::{Change, Student};
+use std::collections::HashMap;
+
+const NAMED_TESTS: usize = 3;
+
+pub fn between(before: &[Student], after: &[Student]) -> Vec<Change> {
+    let mut earlier: HashMap<&str, &Student> = before.iter().map(|student| (&*student.id, student)).collect();
+    let change = |student: &Student, before, after, why| Change {
+        id: student.id.clone(),
+        name: student.name.clone(),
+        before,
+        after,
+        why,
+    };
+    let mut changes = Vec::new();
+    for now in after {
+        match earlier.remove(&*now.id) {
+            Some(then) if then.score == now.score => {}
+            Some(then) => changes.push(change(now, then.score, now.score, why(then, now))),
+            None => changes.push(change(now, None, now.score, "new in the class".into())),
+        }
+    }
+    let gone = before.iter().filter(|then| earlier.contains_key(&*then.id));
+    changes.extend(gone.map(|then| change(then, then.score, None, "no longer in the class".into())));
+    changes
+}
+
+fn why(then: &Student, now: &Student) -> String {
+    if then.overridden || now.overridden {
+        return if now.overridden { "the teacher's override" } else { "the override was removed" }.into();
+    }
+    let mut reasons = Vec::new();
+    for mark in &now.marks {
+        let (problem, earlier) = (&mark.problem, then.marks.iter().find(|it| it.problem == mark.problem));
+        let Some(earlier) = earlier.filter(|earlier| earlier.score != mark.score) else { continue };
+        let reason = match (then.result(problem), now.result(problem)) {
+            (None, Some(_)) => "a program arrived".into(),
+            (_, None) => now.status.words().into(),
+            _ if earlier.fingerprint != mark.fingerprint => "the program changed".into(),
+            _ if earlier.score.is_none() => "the judge error is gone".into(),
+            _ if mark.score.is_none() => "a judge error".into(),
+            _ if earlier.late_penalty != mark.late_penalty => "the late penalty changed".into(),
+            (Some(old), Some(new)) => {
+                let moved = new.tests.iter().filter_map(|test| {
+                    match old.tests.iter().find(|it| it.name == test.name) {
+                        Some(was) if was.verdict == test.verdict => None,
+                        Some(was) => {
+                            Some(format!("{} went from {} to {}", test.name, was.verdict, test.verdict))
+                        }
+                        None => Some(format!("{} is new", test.name)),
+                    }
+                });
+                let removed =
+                    old.tests.iter().filter(|test| !new.tests.iter().any(|it| it.name == test.name));
+                let mut all: Vec<String> =
+                    moved.chain(removed.map(|test| format!("{} is gone", test.name))).collect();
+                if all.len() > NAMED_TESTS {
+                    let more = all.split_off(NAMED_TESTS).len();
+                    all.push(format!("and {more} more"));
+                }
+                if all.is_empty() { continue } else { all.join(", ") }
+            }
+        };
+        reasons.push(format!("{problem}: {reason}"));
+    }
+    if reasons.is_empty() { "the problems, weights or marking changed".into() } else { reasons.join("; ") }
+}

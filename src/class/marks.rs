@@ -1,0 +1,64 @@
+//! What a judgement is worth, and what lateness costs. No clock, no I/O.
+
+use super::assignment::{Assignment, Exception, Marking, Period};
+use crate::check::Verdict;
+use crate::judge::{Judgement, Score};
+use crate::text::dates;
+use jiff::civil::DateTime;
+
+/// Out of 100. There is none after a judge error.
+pub fn earned(judgement: &Judgement, marking: Marking) -> Option<f64> {
+    let (score, has_secret) = (judgement.score?, judgement.tests.iter().any(|test| !test.sample));
+    let counted: Vec<_> = judgement.tests.iter().filter(|test| !test.sample || !has_secret).collect();
+    let passed = counted.iter().filter(|test| test.verdict == Verdict::Accepted).count();
+    let share = match judgement.max_score.filter(|max| judgement.scored && max.0 > 0.0) {
+        Some(max) => (score.0 / max.0).clamp(0.0, 1.0),
+        None => passed as f64 / counted.len() as f64,
+    };
+    let is_whole = judgement.verdict == Verdict::Accepted && Score(share).reaches(1.0);
+    Some(if marking == Marking::AllOrNothing { f64::from(u8::from(is_whole)) } else { share } * 100.0)
+}
+
+pub fn rounded(mark: f64) -> Score {
+    Score((mark * 100.0).round() / 100.0)
+}
+
+#[derive(Default)]
+pub struct Lateness {
+    /// Per cent.
+    pub penalty: f64,
+    pub flag: Option<String>,
+}
+
+/// `is_late` is the course system's word, where it gives no time.
+pub fn lateness(
+    assignment: &Assignment,
+    own: &Exception,
+    time: Option<DateTime>,
+    is_late: Option<bool>,
+) -> Lateness {
+    let (late, unknown) = (&assignment.late, |why: &str| Lateness { penalty: 0.0, flag: Some(why.into()) });
+    let (periods, flag) = match (own.deadline.or(assignment.deadline), time, is_late) {
+        (Some(deadline), Some(time), _) if time > deadline.0 => {
+            let seconds = time.duration_since(deadline.0).as_secs() as f64;
+            let periods = match late.per {
+                Period::Hour => seconds / 3600.0,
+                Period::Day => seconds / 86400.0,
+                Period::Once => 1.0,
+            };
+            (periods.ceil(), format!("late, handed in at {}", dates::show(time)))
+        }
+        (Some(_), Some(_), _) | (_, _, Some(false)) | (None, _, None) => return Lateness::default(),
+        (_, _, Some(true)) if own.deadline.is_some() => {
+            return unknown(
+                "marked late, but with no time to hold against the extension, so nothing is taken off",
+            );
+        }
+        (_, _, Some(true)) => (1.0, "marked late by the course system".into()),
+        (Some(_), None, None) => {
+            return unknown("the time of the hand-in is not known, so nothing is taken off");
+        }
+    };
+    let most = late.max.map_or(100.0, |max| max.0.min(100.0));
+    Lateness { penalty: (periods * late.penalty.map_or(0.0, |it| it.0)).min(most), flag: Some(flag) }
+}

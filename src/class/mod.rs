@@ -1,0 +1,269 @@
+//! Grades a class: from the download to a mark for every student.
+
+pub mod assignment;
+pub mod changes;
+mod enrolment;
+pub mod intake;
+mod marks;
+mod programs;
+pub mod results;
+pub mod roster;
+pub mod systems;
+
+use crate::error::Result;
+use crate::judge::{Engine, Job, Judgement, Plan, Progress, SCHEMA, Score, Stop, Task};
+use crate::language::Catalog;
+use crate::store::Digest;
+use crate::text::{count, dates};
+use assignment::{Assignment, AttemptChoice, Marking};
+use enrolment::Seat;
+use intake::Intake;
+use programs::{Sorter, Sorting};
+use results::{ClassResults, FileFate, Identical, Mark, ProblemEntry, Status, Student};
+use roster::Roster;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+/// One problem of the assignment.
+pub struct Exercise {
+    /// What a file for it may be called. The problem's name comes first.
+    pub names: Vec<String>,
+    pub weight: f64,
+    pub marking: Marking,
+    pub tests: usize,
+}
+
+/// Who handed in what, before any judging.
+pub struct Class<'a> {
+    assignment: &'a Assignment,
+    exercises: &'a [Exercise],
+    intake: &'a Intake,
+    seats: Vec<Seat>,
+    /// By hand-in and attempt.
+    sortings: Vec<Vec<Sorting>>,
+}
+
+/// A hand-in, one of its attempts and a problem.
+type Entry = (usize, usize, usize);
+pub type Judged = HashMap<Entry, Judgement>;
+
+impl<'a> Class<'a> {
+    pub fn new(
+        assignment: &'a Assignment,
+        exercises: &'a [Exercise],
+        intake: &'a Intake,
+        rosters: &[&Roster],
+        catalog: &Catalog,
+    ) -> Result<Self> {
+        let seats = enrolment::seats(intake, rosters, assignment)?;
+        let names: Vec<Vec<String>> = exercises.iter().map(|exercise| exercise.names.clone()).collect();
+        let sorter = Sorter { catalog, names: &names, common: common_files(intake, catalog) };
+        let sort = |(at, hand_in): (usize, &intake::HandIn)| {
+            let chosen = seats
+                .iter()
+                .filter(|seat| seat.hand_in == Some(at))
+                .flat_map(|seat| seat.exception.files.clone())
+                .collect();
+            hand_in.attempts.iter().map(|attempt| sorter.sort(&attempt.files, &chosen)).collect()
+        };
+        let sortings = intake.hand_ins.iter().enumerate().map(sort).collect();
+        Ok(Class { assignment, exercises, intake, seats, sortings })
+    }
+
+    /// The attempts that may count for a problem, the latest first.
+    fn contenders(&self, hand_in: usize, problem: usize) -> impl Iterator<Item = Entry> {
+        let attempts = (0..self.sortings[hand_in].len()).rev();
+        let with_program =
+            attempts.filter(move |&at| self.sortings[hand_in][at].programs.contains_key(&problem));
+        let most = if self.assignment.attempt == AttemptChoice::Best { usize::MAX } else { 1 };
+        with_program.take(most).map(move |attempt| (hand_in, attempt, problem))
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        let pairs = (0..self.sortings.len())
+            .flat_map(|hand_in| (0..self.exercises.len()).map(move |it| (hand_in, it)));
+        pairs.flat_map(|(hand_in, problem)| self.contenders(hand_in, problem)).collect()
+    }
+
+    pub fn tests_to_run(&self) -> usize {
+        self.entries().iter().map(|entry| self.exercises[entry.2].tests).sum()
+    }
+
+    /// `tasks` has one for each exercise.
+    pub fn judge(&self, engine: &dyn Engine, tasks: &[Task], progress: Progress) -> Result<Judged> {
+        let (entries, plan) = (self.entries(), Plan { reuses_results: true, ..Plan::new(Stop::Never) });
+        let job = |&(hand_in, attempt, problem): &Entry| Job {
+            task: &tasks[problem],
+            source: self.sortings[hand_in][attempt].programs[&problem].0.clone(),
+            plan,
+        };
+        let judgements = engine.judge_all(&Vec::from_iter(entries.iter().map(job)), progress)?;
+        Ok(entries.into_iter().zip(judgements).collect())
+    }
+
+    /// With nothing judged, it says who handed in what.
+    pub fn results(&self, judged: Option<&Judged>) -> ClassResults {
+        let names = Vec::from_iter(self.exercises.iter().map(|exercise| &*exercise.names[0]));
+        let entry = |it: &Exercise| ProblemEntry {
+            problem: it.names[0].clone(),
+            weight: Score(it.weight),
+            total: it.tests,
+        };
+        let students: Vec<Student> = self.seats.iter().map(|seat| self.student(seat, judged)).collect();
+        ClassResults {
+            schema: SCHEMA,
+            title: self.assignment.title.clone().unwrap_or(names.join(", ")),
+            layout: self.intake.layout.into(),
+            problems: self.exercises.iter().map(entry).collect(),
+            identical: self.identical(&students),
+            students,
+            unclaimed: self.intake.unclaimed.clone(),
+            changes: Vec::new(),
+        }
+    }
+
+    fn student(&self, seat: &Seat, judged: Option<&Judged>) -> Student {
+        let mut student = Student { comment: seat.exception.comment.clone(), ..seat.student.clone() };
+        let last = seat.hand_in.and_then(|hand_in| self.sortings[hand_in].last());
+        student.flags.extend(last.iter().flat_map(|sorting| sorting.flags.clone()));
+        let (is_unclear, mut counted) =
+            (seat.is_unclear || last.is_some_and(|it| it.is_unclear), HashSet::new());
+        for (problem, exercise) in self.exercises.iter().enumerate() {
+            let contenders = seat.hand_in.into_iter().flat_map(|hand_in| self.contenders(hand_in, problem));
+            let marked = contenders.map(|entry| (entry, self.mark(seat, entry, judged)));
+            // A judge error in any attempt leaves open which is the best. A tie goes to the latest.
+            let worth = |mark: &Mark| mark.score.map_or(f64::INFINITY, |score| score.0);
+            let Some((entry, (mark, flags))) = marked.min_by(|a, b| worth(&b.1.0).total_cmp(&worth(&a.1.0)))
+            else {
+                let score = (!is_unclear && judged.is_some()).then_some(Score(0.0));
+                student.marks.push(Mark { problem: exercise.names[0].clone(), score, ..Mark::default() });
+                continue;
+            };
+            counted.insert(entry.1);
+            let news: Vec<String> = flags.into_iter().filter(|flag| !student.flags.contains(flag)).collect();
+            student.flags.extend(news);
+            student.marks.push(mark);
+            student.results.extend(judged.and_then(|judged| judged.get(&entry)).cloned());
+        }
+        student.files = seat.hand_in.map(|hand_in| self.fates(hand_in, &counted)).unwrap_or_default();
+        student.status = match seat.hand_in {
+            _ if student.results.iter().any(|judgement| judgement.score.is_none()) => Status::JudgeError,
+            _ if is_unclear && student.marks.iter().any(|mark| mark.source.is_none()) => Status::Unclear,
+            _ if student.files.is_empty() => Status::NothingHandedIn,
+            _ if counted.is_empty() => Status::NoProgram,
+            _ => {
+                if judged.is_some() {
+                    Status::Graded
+                } else {
+                    Status::Ready
+                }
+            }
+        };
+        if student.status == Status::NoProgram && student.flags.is_empty() {
+            student
+                .flags
+                .extend(student.files.iter().take(3).map(|file| format!("{} {}", file.path, file.fate)));
+        }
+        let weighted: Option<f64> =
+            student.marks.iter().zip(self.exercises).map(|(mark, it)| Some(mark.score?.0 * it.weight)).sum();
+        let earned = weighted.map(|sum| sum / self.exercises.iter().map(|it| it.weight).sum::<f64>());
+        student.overridden = seat.exception.score.is_some();
+        student.score = seat.exception.score.map(|score| score.0).or(earned).map(marks::rounded);
+        student
+            .marks
+            .iter_mut()
+            .for_each(|mark| mark.score = mark.score.map(|score| marks::rounded(score.0)));
+        student
+    }
+
+    fn mark(
+        &self,
+        seat: &Seat,
+        entry @ (hand_in, at, problem): Entry,
+        judged: Option<&Judged>,
+    ) -> (Mark, Vec<String>) {
+        let (attempts, exercise) = (&self.intake.hand_ins[hand_in].attempts, &self.exercises[problem]);
+        let (attempt, (source, files)) = (&attempts[at], &self.sortings[hand_in][at].programs[&problem]);
+        let (time, judgement) = (attempt.time.or(seat.time), judged.and_then(|judged| judged.get(&entry)));
+        let late = marks::lateness(self.assignment, &seat.exception, time, attempt.is_late);
+        let mut flags = [&self.sortings[hand_in][at].flags[..], late.flag.as_slice()].concat();
+        if at + 1 < attempts.len() && self.assignment.attempt == AttemptChoice::Latest {
+            flags.push(format!(
+                "the latest attempt has no program for {}, so an earlier one counts",
+                exercise.names[0]
+            ));
+        }
+        flags.extend(judgement.filter(|it| it.score.is_none()).and_then(|it| it.message.clone()));
+        let earned = judgement.and_then(|judgement| marks::earned(judgement, exercise.marking));
+        let mark = Mark {
+            problem: exercise.names[0].clone(),
+            score: earned.map(|earned| Score(earned * (1.0 - late.penalty / 100.0))),
+            late_penalty: (late.penalty > 0.0).then_some(Score(late.penalty)),
+            handed_in: time.map(dates::show),
+            files: files.clone(),
+            language: Some(source.language.id.clone()),
+            fingerprint: Some(source.fingerprint()),
+            counterexample: None,
+            source: Some(source.clone()),
+        };
+        (mark, flags)
+    }
+
+    fn fates(&self, hand_in: usize, counted: &HashSet<usize>) -> Vec<FileFate> {
+        let (attempts, mut files) = (&self.intake.hand_ins[hand_in].attempts, Vec::new());
+        for (at, (attempt, sorting)) in attempts.iter().zip(&self.sortings[hand_in]).enumerate() {
+            let folder = if attempts.len() > 1 { format!("attempt {}/", at + 1) } else { String::new() };
+            for (name, fate) in &sorting.fates {
+                let is_passed_over = fate.starts_with("is judged") && !counted.contains(&at);
+                let fate =
+                    if is_passed_over { "is in an attempt that does not count".into() } else { fate.clone() };
+                files.push(FileFate { path: format!("{folder}{name}"), fate });
+            }
+            let clutter = FileFate {
+                path: format!("{folder}({})", count(attempt.clutter, "other item")),
+                fate: "is clutter or build output".into(),
+            };
+            files.extend((attempt.clutter > 0).then_some(clutter));
+        }
+        files
+    }
+
+    fn identical(&self, students: &[Student]) -> Vec<Identical> {
+        let mut groups: BTreeMap<(&String, &String), Vec<(&Seat, &Student)>> = BTreeMap::new();
+        for (seat, student) in self.seats.iter().zip(students) {
+            let keys =
+                student.marks.iter().filter_map(|mark| Some((&mark.problem, mark.fingerprint.as_ref()?)));
+            keys.for_each(|key| groups.entry(key).or_default().push((seat, student)));
+        }
+        let are_apart = |a: &(&Seat, &Student), b: &(&Seat, &Student)| {
+            a.0.hand_in != b.0.hand_in && (a.1.team.is_none() || a.1.team != b.1.team)
+        };
+        let shared =
+            groups.into_iter().filter(|(_, group)| group.iter().any(|member| are_apart(member, &group[0])));
+        shared
+            .map(|(key, group)| Identical {
+                problem: key.0.clone(),
+                students: group.iter().map(|it| it.1.id.clone()).collect(),
+            })
+            .collect()
+    }
+}
+
+/// Sources that more than half of a class of five or more have, to the byte.
+fn common_files(intake: &Intake, catalog: &Catalog) -> HashSet<Digest> {
+    let mut owners: HashMap<Digest, usize> = HashMap::new();
+    for files in
+        intake.hand_ins.iter().filter_map(|hand_in| hand_in.attempts.last()).map(|attempt| &attempt.files)
+    {
+        let sources =
+            files.iter().filter(|item| files.len() > 1 && catalog.by_file_name(&item.name).is_some());
+        let digests: HashSet<Digest> =
+            sources.filter_map(|item| Digest::of_file(item.place.as_ref().ok()?).ok()).collect();
+        digests.into_iter().for_each(|digest| *owners.entry(digest).or_default() += 1);
+    }
+    let class = intake.hand_ins.len();
+    owners
+        .into_iter()
+        .filter(|&(_, count)| class >= 5 && count * 2 > class)
+        .map(|(digest, _)| digest)
+        .collect()
+}

@@ -1,0 +1,139 @@
+//! A graded class. The fields are those of `results.json`.
+
+use crate::judge::{Judgement, Score};
+use crate::language::Source;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub struct ClassResults {
+    pub schema: u32,
+    pub title: String,
+    /// How the download was arranged, such as `moodle` or `folders`.
+    pub layout: String,
+    pub problems: Vec<ProblemEntry>,
+    pub students: Vec<Student>,
+    /// Files of the download that are nobody's.
+    pub unclaimed: Vec<String>,
+    pub identical: Vec<Identical>,
+    /// Marks that moved since the last results in the same folder.
+    pub changes: Vec<Change>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ProblemEntry {
+    pub problem: String,
+    pub weight: Score,
+    pub total: usize,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Student {
+    pub id: String,
+    pub name: String,
+    /// Out of 100. There is none after a judge error, or while the teacher must decide something.
+    pub score: Option<Score>,
+    pub status: Status,
+    /// The student number or user name in the roster.
+    pub roster_id: Option<String>,
+    pub team: Option<String>,
+    /// The score is the teacher's own.
+    pub overridden: bool,
+    pub comment: Option<String>,
+    /// What the teacher should look at.
+    pub flags: Vec<String>,
+    /// One for each problem of the assignment.
+    pub marks: Vec<Mark>,
+    /// One for each problem handed in.
+    pub results: Vec<Judgement>,
+    pub files: Vec<FileFate>,
+    /// The row of the course system's sheet.
+    #[serde(skip)]
+    pub sheet_row: Option<usize>,
+    /// The id and the name for feedback that the course system's download had.
+    #[serde(skip)]
+    pub in_download: Option<(String, Option<String>)>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Graded,
+    /// With `--dry-run`.
+    Ready,
+    #[default]
+    NothingHandedIn,
+    NoProgram,
+    /// The teacher must decide something first.
+    Unclear,
+    JudgeError,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mark {
+    pub problem: String,
+    /// Out of 100, less any penalty.
+    pub score: Option<Score>,
+    /// Per cent taken off.
+    pub late_penalty: Option<Score>,
+    pub handed_in: Option<String>,
+    pub files: Vec<String>,
+    pub language: Option<String>,
+    /// Equal for equal programs.
+    pub fingerprint: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<crate::hunt::Counterexample>,
+    #[serde(skip)]
+    pub source: Option<Source>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct FileFate {
+    pub path: String,
+    /// It completes "this file …".
+    pub fate: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Identical {
+    pub problem: String,
+    pub students: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Change {
+    pub id: String,
+    pub name: String,
+    pub before: Option<Score>,
+    pub after: Option<Score>,
+    pub why: String,
+}
+
+impl Status {
+    pub fn words(self) -> &'static str {
+        match self {
+            Status::Graded => "graded",
+            Status::Ready => "ready",
+            Status::NothingHandedIn => "nothing handed in",
+            Status::NoProgram => "no program",
+            Status::Unclear => "unclear",
+            Status::JudgeError => "judge error",
+        }
+    }
+}
+
+impl Student {
+    pub fn result(&self, problem: &str) -> Option<&Judgement> {
+        self.results.iter().find(|judgement| judgement.problem == problem)
+    }
+
+    /// The name, and the id where that says more.
+    pub fn label(&self) -> String {
+        if self.name == self.id || self.name.is_empty() {
+            self.id.clone()
+        } else {
+            format!("{} ({})", self.name, self.id)
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Finds each hand-in's author in a roster. A match that is not the only one possible is not made.
+
+use super::{Person, squashed};
+use std::collections::{BTreeSet, HashMap};
+
+/// What is known of someone who is looked for.
+#[derive(Default)]
+pub struct Seeker {
+    /// A course system's own id, which may equal someone else's student number by chance.
+    pub system_id: Option<String>,
+    pub keys: Vec<String>,
+    pub name: String,
+}
+
+/// The forms under which a seeker and a person are compared in one round.
+type Round = (fn(&Seeker) -> Vec<String>, fn(&Person) -> Vec<String>);
+
+/// The surest comes first.
+const ROUNDS: [Round; 6] = [
+    (
+        |it| Vec::from_iter(it.system_id.iter().map(|id| key(id))),
+        |it| Vec::from_iter(it.download_id.iter().map(|id| key(id))),
+    ),
+    (|it| it.keys.iter().map(|it| key(it)).collect(), all_keys),
+    (
+        |it| with_names(it.system_id.iter().map(|id| key(id)), &it.name),
+        |it| with_names(all_keys(it), &it.name),
+    ),
+    (|it| names(&it.name), |it| names(&it.name)),
+    // Such as `20231234_kim`, or a name with a student number after it.
+    (
+        |it| {
+            it.keys
+                .iter()
+                .chain([&it.name])
+                .flat_map(|it| words(it))
+                .filter(|word| word.len() > 3)
+                .map(|it| key(&it))
+                .collect()
+        },
+        all_keys,
+    ),
+    (|it| names(&it.name.replace(|it: char| it.is_ascii_digit(), "")), |it| names(&it.name)),
+];
+
+/// For each seeker the person's place, or else the places of those whom it could be.
+pub fn pair_up(seekers: &[Seeker], people: &[Person]) -> Vec<Result<usize, Vec<usize>>> {
+    let mut found: Vec<Result<usize, Vec<usize>>> = vec![Err(Vec::new()); seekers.len()];
+    for (of_seeker, of_person) in ROUNDS {
+        let taken: BTreeSet<usize> = found.iter().flatten().copied().collect();
+        let mut index: HashMap<String, Vec<usize>> = HashMap::new();
+        for (at, person) in people.iter().enumerate().filter(|(at, _)| !taken.contains(at)) {
+            of_person(person)
+                .into_iter()
+                .filter(|form| !form.is_empty())
+                .for_each(|form| index.entry(form).or_default().push(at));
+        }
+        let fitting = |at: usize| {
+            of_seeker(&seekers[at]).iter().filter_map(|form| index.get(form)).flatten().copied().collect()
+        };
+        let open: Vec<(usize, BTreeSet<usize>)> =
+            (0..seekers.len()).filter(|&at| found[at].is_err()).map(|at| (at, fitting(at))).collect();
+        let mut suitors = vec![0; people.len()];
+        open.iter().flat_map(|(_, fitting)| fitting).for_each(|&person| suitors[person] += 1);
+        for (at, fitting) in open {
+            match Vec::from_iter(fitting)[..] {
+                [] => {}
+                [only] if suitors[only] == 1 => found[at] = Ok(only),
+                ref several => found[at] = Err(several.to_vec()),
+            }
+        }
+    }
+    found
+}
+
+/// Excel drops a number's leading zeros.
+fn key(text: &str) -> String {
+    let is_number = text.bytes().all(|byte| byte.is_ascii_digit());
+    text.trim_start_matches(|it| is_number && it == '0').to_lowercase()
+}
+
+fn all_keys(person: &Person) -> Vec<String> {
+    let keys = person.keys.iter().chain(&person.download_id);
+    keys.flat_map(|it| [key(it), key(it.split('@').next().unwrap_or_default())]).collect()
+}
+
+fn words(text: &str) -> Vec<String> {
+    text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).map(squashed).collect()
+}
+
+/// With the family name first or last, and with no spaces, as Canvas writes it.
+fn names(name: &str) -> Vec<String> {
+    let words = words(name);
+    (0..words.len()).map(|first| [&words[first..], &words[..first]].concat().concat()).collect()
+}
+
+fn with_names(keys: impl IntoIterator<Item = String>, name: &str) -> Vec<String> {
+    keys.into_iter()
+        .flat_map(|key| names(name).into_iter().map(move |name| format!("{key} {name}")))
+        .collect()
+}

@@ -1,0 +1,199 @@
+//! `grade class DIR|ZIP --problem P... --out DIR`
+
+use super::Exit;
+use super::console::{self, Progress};
+use super::options::{Limits, Machine, Wording};
+use crate::class::assignment::{self, Assignment, AttemptChoice, Part};
+use crate::class::intake::{self, Pattern, Unpacker};
+use crate::class::results::{ClassResults, Status};
+use crate::class::roster::Roster;
+use crate::class::{Class, Exercise, changes};
+use crate::error::{Error, Result};
+use crate::judge::{Judge, Task};
+use crate::problem::{Library, Problem};
+use crate::report::class::{self as files, Upload};
+use crate::report::{json, terminal};
+use crate::sandbox::Tier;
+use crate::store::outbox::Outbox;
+use crate::{hunt, prepare};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// Grade a class: marks, a report, feedback and files to upload
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grade class download.zip --problem snakes --out results
+  grade class download.zip --problem snakes --dry-run     who handed in what
+  grade class clones/ --assignment hw1.toml --roster roster.csv --out results --hunt
+
+Run the same command again to regrade: it does only what changed.")]
+pub struct Args {
+    /// A course system's download, or a folder or a file for each student
+    #[arg(value_name = "DIR|ZIP")]
+    download: PathBuf,
+    /// The problems [default: those in the assignment file]
+    #[arg(short, long = "problem", value_name = "P", num_args = 1..)]
+    problems: Vec<String>,
+    /// The folder for the results
+    #[arg(short, long, value_name = "DIR", default_value = "results")]
+    out: PathBuf,
+    /// Weights, deadline and overrides [default: assignment.toml, if it is here]
+    #[arg(long, value_name = "FILE")]
+    assignment: Option<PathBuf>,
+    /// Everyone in the class, as CSV or .xlsx; a course system's grade sheet is also filled in
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// The grade sheet to fill in, where that is not the roster
+    #[arg(long, value_name = "FILE")]
+    sheet: Option<PathBuf>,
+    /// The sheet's column that takes the marks, where it has several
+    #[arg(long, value_name = "HEADER")]
+    column: Option<String>,
+    /// How files are named, such as 'hw1_{id}_{name}'; also {attempt}, {time} and *
+    #[arg(long, value_parser = Pattern::parse)]
+    pattern: Option<Pattern>,
+    /// Which of several attempts counts [default: latest]
+    #[arg(long, value_enum)]
+    attempt: Option<AttemptChoice>,
+    /// Show who handed in what, and judge nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Put a counterexample into each failing student's feedback
+    #[arg(long)]
+    hunt: bool,
+    /// The longest hunt for one student
+    #[arg(long, value_name = "SECONDS", default_value = "5", requires = "hunt", value_parser = crate::text::units::parse_time)]
+    budget: Duration,
+    #[command(flatten)]
+    wording: Wording,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+pub fn run(args: &Args, json: bool) -> Result<Exit> {
+    let judge = args.machine.start()?;
+    if judge.sandbox.tier == Tier::None && args.machine.sandbox.is_none() && !args.dry_run {
+        return Err(Error::judge(
+            "no sandbox works here, so students' programs could read and change your files",
+        )
+        .help("`grade doctor` says how to get one; to go on without, add --sandbox none"));
+    }
+    let assignment = read_assignment(args)?;
+    let (problems, exercises) = exercises(&judge, args, &assignment)?;
+    let rosters = read_rosters(args)?;
+    let filled_in = rosters.iter().find(|roster| roster.is_filled_in);
+    let column = |sheet: &Roster| sheet.grade_column(args.column.as_deref(), assignment.title.as_deref());
+    let sheet = filled_in.map(|sheet| column(sheet).map(|column| (sheet, column))).transpose()?;
+    let mut unpacker = Unpacker::new(judge.store.draft()?);
+    let names: Vec<String> = exercises.iter().flat_map(|exercise| exercise.names.clone()).collect();
+    let intake = intake::read(&args.download, &mut unpacker, args.pattern.as_ref(), &names)?;
+    let class = Class::new(&assignment, &exercises, &intake, &Vec::from_iter(&rosters), &judge.catalog)?;
+    if args.dry_run {
+        let results = class.results(None);
+        console::print(&if json { json::document(&results) } else { terminal::class::dry_run(&results) })?;
+        return Ok(Exit::Success);
+    }
+    let mut outbox = Outbox::open(&args.out, &files::ALWAYS_WRITTEN)?;
+    let private =
+        [&args.download, &args.out, &assignment.path].into_iter().chain(rosters.iter().map(|it| &it.path));
+    private.for_each(|path| judge.sandbox.hide(path));
+    let mut results = grade(&judge, &class, problems, args)?;
+    let earlier =
+        outbox.earlier(files::RESULTS).and_then(|bytes| serde_json::from_slice::<ClassResults>(&bytes).ok());
+    results.changes =
+        earlier.map(|earlier| changes::between(&earlier.students, &results.students)).unwrap_or_default();
+    let upload = Upload { system: filled_in.map_or(intake.system, |sheet| sheet.system), sheet };
+    let document = json::document(&results);
+    files::write(&results, &document, &upload, &mut outbox)?;
+    outbox.publish()?;
+    let summary = || terminal::class::summary(&results, args.wording.locale, &args.out.display().to_string());
+    console::print(&if json { document } else { summary() })?;
+    let has_fault = results.students.iter().any(|student| student.status == Status::JudgeError);
+    Ok(if has_fault { Exit::JudgeError } else { Exit::Success })
+}
+
+fn grade(judge: &Judge, class: &Class, problems: Vec<Problem>, args: &Args) -> Result<ClassResults> {
+    let locale = args.wording.locale;
+    let preparing = Progress::line(locale.preparing());
+    problems.iter().for_each(|problem| prepare::hide(judge, problem));
+    let tasks = problems.into_iter().map(|problem| prepare::task(judge, problem, &args.limits.overrides()));
+    let tasks: Vec<Task> = tasks.collect::<Result<_>>()?;
+    drop(preparing);
+    let progress = Progress::bar(locale.judging(), class.tests_to_run() as u64);
+    let judged = class.judge(judge, &tasks, &|more| progress.advance(more as u64))?;
+    drop(progress);
+    let mut results = class.results(Some(&judged));
+    for (at, task) in tasks.iter().enumerate().filter(|_| args.hunt) {
+        let has_failed = |it: &&mut crate::class::results::Student| {
+            it.result(&task.problem.name).is_some_and(|it| it.first_failure().is_some() && it.score.is_some())
+        };
+        let failing: Vec<_> = results.students.iter_mut().filter(has_failed).collect();
+        let progress = Progress::bar("Hunting", failing.len() as u64);
+        for mark in failing.into_iter().map(|student| &mut student.marks[at]) {
+            match mark
+                .source
+                .as_ref()
+                .map(|source| hunt::for_feedback(judge, task, source, args.budget))
+                .transpose()
+            {
+                Ok(found) => mark.counterexample = found.flatten(),
+                Err(error) => {
+                    console::warn(&format!("no more counterexamples for {}: {error}", task.problem.name));
+                    break;
+                }
+            }
+            progress.advance(1);
+        }
+    }
+    Ok(results)
+}
+
+fn read_assignment(args: &Args) -> Result<Assignment> {
+    let usual = [Path::new(assignment::FILE).into(), args.download.join(assignment::FILE)]
+        .into_iter()
+        .find(|it: &PathBuf| it.is_file());
+    if let Some(path) = usual.as_ref().filter(|_| args.assignment.is_none()) {
+        console::note(&format!("using {}", path.display()));
+    }
+    let mut assignment = args
+        .assignment
+        .clone()
+        .or(usual)
+        .map_or(Ok(Assignment::default()), |path| Assignment::read(&path))?;
+    assignment.attempt = args.attempt.unwrap_or(assignment.attempt);
+    Ok(assignment)
+}
+
+fn read_rosters(args: &Args) -> Result<Vec<Roster>> {
+    let mut rosters: Vec<Roster> =
+        args.roster.iter().chain(&args.sheet).map(|path| Roster::read(path)).collect::<Result<_>>()?;
+    if let Some(last) = rosters.last_mut() {
+        last.is_filled_in = last.system.is_some() || args.sheet.is_some() || args.column.is_some();
+    }
+    Ok(rosters)
+}
+
+fn exercises(judge: &Judge, args: &Args, assignment: &Assignment) -> Result<(Vec<Problem>, Vec<Exercise>)> {
+    let library = Library::new(&judge.store);
+    let find = |part: &Part| {
+        let beside = assignment.path.with_file_name(&part.problem);
+        Ok((
+            part.clone(),
+            library.find(beside.to_str().filter(|_| beside.exists()).unwrap_or(&part.problem))?,
+        ))
+    };
+    let mut parts: Vec<(Part, Problem)> = assignment.problems.iter().map(find).collect::<Result<_>>()?;
+    if !args.problems.is_empty() {
+        let named = |name: &String| {
+            let problem = library.find(name)?;
+            Ok((
+                parts.iter().find(|it| it.1.name == problem.name).map(|it| it.0.clone()).unwrap_or_default(),
+                problem,
+            ))
+        };
+        parts = args.problems.iter().map(named).collect::<Result<_>>()?;
+    }
+    assignment.exercises(parts, &judge.catalog)
+}

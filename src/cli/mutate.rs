@@ -1,0 +1,64 @@
+//! `grade mutate P`
+
+use super::Exit;
+use super::console::{self, Progress};
+use super::options::{Limits, Machine};
+use crate::error::Result;
+use crate::mutate::{self, Settings};
+use crate::problem::Library;
+use crate::report::{json, terminal};
+use crate::text::units::parse_time;
+use crate::{author, prepare};
+use std::time::Duration;
+
+/// Find mistakes that a problem's tests would let through
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grade mutate sums\n  grade mutate sums --solution reference --add")]
+pub struct Args {
+    /// A problem's name, alias, folder or zip
+    #[arg(value_name = "P")]
+    problem: String,
+    /// Keep each input that proves a hole as a test
+    #[arg(long)]
+    add: bool,
+    /// Change only the accepted solutions with this in their name; may be repeated
+    #[arg(long = "solution", value_name = "NAME")]
+    solutions: Vec<String>,
+    /// The most mutants of one solution
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    limit: usize,
+    /// How long to hunt on each mutant that passes the tests
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = parse_time)]
+    budget: Duration,
+    /// The seed of the hunts
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+pub fn run(args: &Args, json: bool) -> Result<Exit> {
+    let (judge, progress) = (args.machine.start()?, Progress::line("Preparing"));
+    let task =
+        prepare::task(&judge, Library::new(&judge.store).find(&args.problem)?, &args.limits.overrides())?;
+    let settings = Settings {
+        budget: args.budget,
+        seed: args.seed,
+        limit: args.limit,
+        solutions: args.solutions.clone(),
+    };
+    let mutation = mutate::run(&judge, &task, &settings, &|doing| progress.say(doing))?;
+    drop(progress);
+    let holes =
+        mutation.survivors.iter().filter_map(|it| it.counterexample.as_ref().zip(it.expected.as_ref()));
+    for (input, answer) in std::collections::BTreeMap::from_iter(holes).into_iter().filter(|_| args.add) {
+        console::note(&format!(
+            "added {}",
+            author::add_test(&task.problem, "mutant", input, answer)?.display()
+        ));
+    }
+    console::print(&if json { json::versioned(&mutation) } else { terminal::hunt::mutation(&mutation) })?;
+    Ok(Exit::success_if(mutation.holes == 0))
+}

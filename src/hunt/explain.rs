@@ -1,0 +1,112 @@
+//! Runs a failing input again with the language's checks on, to name the line that goes wrong.
+
+use crate::error::Result;
+use crate::judge::{Allowance, Case, Contestant, Judge, Task};
+use crate::language::{Built, Source};
+use crate::text::{clip, units::MB};
+use regex_lite::Regex;
+use serde::Serialize;
+
+/// What runtimes and sanitizers say, and what that means. The first that fits is taken.
+const CAUSES: [(&str, &str); 9] = [
+    (
+        "(?i)stack-overflow|RecursionError|StackOverflow|overflowed its stack|call stack size",
+        "the recursion goes too deep",
+    ),
+    (
+        "(?i)division by zero|divide by zero|/ by zero|ZeroDivision|divisor of zero|DivideByZero",
+        "a division by zero",
+    ),
+    (
+        "(?i)integer overflow|with overflow|cannot be represented in type|shift exponent|left shift of",
+        "an integer overflow",
+    ),
+    (
+        "(?i)buffer-(over|under)flow|out[ _]?of[ _]?(bounds|range)|IndexError|< this->size|insufficient space",
+        "an index out of range",
+    ),
+    ("!this->empty", "an empty container is used"),
+    ("(?i)use-after-|double-free", "memory is used after it was freed"),
+    ("(?i)null ?pointer|SEGV on unknown address", "a null or stray pointer is used"),
+    ("reached the end of a value-returning function", "a function ends without returning a value"),
+    ("(?i)assertion", "an assertion fails"),
+];
+
+/// The fields are those of the JSON document.
+#[derive(Debug, Default, Serialize)]
+pub struct Explanation {
+    /// There is none if the checks found nothing.
+    pub cause: Option<String>,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub code: Option<String>,
+    /// The runtime's own words.
+    pub message: Option<String>,
+}
+
+pub fn explain(judge: &Judge, task: &Task, source: &Source, case: &Case) -> Result<Explanation> {
+    let checked = Source { language: source.language.with_checks().into(), ..source.clone() };
+    let Built::Ready(program) = judge.build(&task.problem, &checked)? else {
+        return Ok(Explanation::default());
+    };
+    // Checks cost time and memory.
+    let usual = task.allowance(&source.language, None);
+    let allowance = Allowance {
+        time: usual.time * 5,
+        cutoff: usual.time * 5,
+        memory: usual.memory * 3 + 512 * MB,
+        ..usual
+    };
+    let outcome = Contestant::new(judge, task, program, allowance).observe(case)?;
+    let said = outcome.stderr.as_str();
+    let telling = |(pattern, cause): &(&str, &str)| {
+        let pattern = Regex::new(pattern).ok()?;
+        Some((
+            cause.to_string(),
+            said.lines().find(|line| pattern.is_match(line) && !line.trim_start().starts_with(['#', '|']))?,
+        ))
+    };
+    let has_crashed =
+        matches!(outcome.end, crate::sandbox::End::Exited(1..) | crate::sandbox::End::Signalled(_));
+    let reason = || {
+        (
+            format!("it crashes ({})", checked.language.crash_reason(&outcome)),
+            said.lines().last().unwrap_or_default(),
+        )
+    };
+    let Some((cause, message)) = has_crashed.then(|| CAUSES.iter().find_map(telling).unwrap_or_else(reason))
+    else {
+        return Ok(Explanation::default());
+    };
+    let message = message
+        .split_once("runtime error: ")
+        .or(message.split_once("Sanitizer: "))
+        .map_or(message, |(_, rest)| rest);
+    let mut explanation = Explanation {
+        cause: Some(cause),
+        message: Some(clip(message.split(" on address").next().unwrap_or_default().trim(), 200)),
+        ..Explanation::default()
+    };
+    if let Some((at, line)) = innermost_line(source, said) {
+        let (name, bytes) = source.named_files().nth(at).unwrap_or_default();
+        let code = String::from_utf8_lossy(bytes)
+            .lines()
+            .nth(line.saturating_sub(1))
+            .map(|code| clip(code.trim(), 200));
+        (explanation.file, explanation.line, explanation.code) = (Some(name.into()), Some(line), code);
+    }
+    Ok(explanation)
+}
+
+/// The program's own file, by its place, and line. Python lists the innermost call last.
+fn innermost_line(source: &Source, said: &str) -> Option<(usize, usize)> {
+    let places = source.files.keys().enumerate().flat_map(|(file, name)| {
+        let pattern = Regex::new(&format!(r#"\b{}(?:", line |:)(\d+)"#, regex_lite::escape(name))).ok();
+        let found = pattern.iter().flat_map(|it| it.captures_iter(said));
+        found
+            .filter_map(|found| Some((found.get(0)?.start(), file, found[1].parse().ok()?)))
+            .collect::<Vec<_>>()
+    });
+    if said.contains("most recent call last") { places.max() } else { places.min() }
+        .map(|(_, file, line)| (file, line))
+}

@@ -1,0 +1,81 @@
+//! Finds an input that breaks a program, and makes it as small as it can.
+
+mod blind;
+mod explain;
+mod oracle;
+mod search;
+
+pub use explain::{Explanation, explain};
+pub use oracle::case_for;
+pub use search::{Findings, Hunt};
+
+use crate::check::Verdict;
+use crate::error::{Context, Error, Result};
+use crate::input::Edit;
+use crate::judge::{Judge, Task, TestResult};
+use crate::language::Source;
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// The fields are those of the JSON document.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub input: String,
+    pub expected: String,
+    /// Its start, if it is long.
+    pub got: String,
+    pub verdict: Verdict,
+    /// The run that confirmed it.
+    pub test: TestResult,
+}
+
+/// For a student: found with no look at the tests, and equal to no secret one.
+pub fn for_feedback(
+    judge: &Judge,
+    task: &Task,
+    source: &Source,
+    budget: Duration,
+) -> Result<Option<Counterexample>> {
+    if task.problem.input.is_none() {
+        return Err(Error::input(
+            "it has no [input] declaration, and a shrunk test would give a secret one away",
+        ));
+    }
+    let key = crate::store::Digest::of(&("hunt", source.digest(), budget, task.digest()?));
+    if let Some(known) = judge.store.record(crate::store::Shelf::Results, key) {
+        return Ok(known);
+    }
+    let found =
+        Hunt { keeps_secrets: true, ..Hunt::new(judge, task, budget) }.run(source, &|_| {})?.counterexample;
+    judge.store.put_record(crate::store::Shelf::Results, key, &found);
+    Ok(found)
+}
+
+fn text_of(content: &crate::sandbox::Content, max_bytes: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    content
+        .open()
+        .and_then(|all| std::io::Read::read_to_end(&mut std::io::Read::take(all, max_bytes), &mut bytes))
+        .or_judge("read a test")?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// What makes one input smaller than another: first its values, of which a large one counts as
+/// several, and then their sum.
+fn weight(input: &str) -> (u64, u128) {
+    let of = |token: &str| match token.parse::<f64>() {
+        Ok(number) if number.is_finite() && token.len() < 40 => {
+            let size = token.replace(['-', '.'], "").parse::<u128>().unwrap_or(u128::MAX >> 40);
+            (
+                1 + u64::from((128 - size.leading_zeros()).saturating_sub(8)),
+                size.saturating_mul(2) + u128::from(number < 0.0),
+            )
+        }
+        _ => (token.len() as u64, token.bytes().map(u128::from).sum()),
+    };
+    input.split_whitespace().map(of).fold((0, 0), |sum, own| (sum.0 + own.0, sum.1.saturating_add(own.1)))
+}
+
+fn edits<'a>(task: &'a Task, input: &'a str) -> Vec<Edit<'a>> {
+    task.problem.input.as_ref().map_or_else(|| blind::edits(input), |declaration| declaration.edits(input))
+}

@@ -1,0 +1,171 @@
+//! One input's values, a column for each variable.
+
+use super::expression::{ANYTHING, Expression, HUGE, Range};
+use super::{Declaration, Element, Kind};
+use std::ops;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    Number(i128),
+    Text(Vec<char>),
+}
+
+impl Value {
+    /// The number, or the length.
+    pub fn size(&self) -> i128 {
+        match self {
+            Value::Number(number) => *number,
+            Value::Text(text) => text.len() as i128,
+        }
+    }
+}
+
+/// A scope, and which of its instances.
+pub type Place = (usize, usize);
+
+#[derive(Clone)]
+pub struct Data<'a> {
+    pub declaration: &'a Declaration,
+    /// By variable: its value in each instance of its scope.
+    pub columns: Vec<Vec<Value>>,
+    /// By scope: for each instance, the one of the parent scope that it lies in.
+    pub parents: Vec<Vec<usize>>,
+}
+
+impl<'a> Data<'a> {
+    pub fn new(declaration: &'a Declaration) -> Self {
+        let mut parents = vec![Vec::new(); declaration.scopes.len()];
+        parents[0].push(0);
+        Data { declaration, columns: vec![Vec::new(); declaration.variables.len()], parents }
+    }
+
+    /// The instance of an outer scope that a place lies in.
+    pub fn around(&self, (scope, instance): Place, outer: usize) -> usize {
+        if scope <= outer {
+            instance
+        } else {
+            self.around((self.declaration.scopes[scope].parent, self.parents[scope][instance]), outer)
+        }
+    }
+
+    /// The instances of an inner scope that lie in a place.
+    pub fn inside(&self, place: Place, inner: usize) -> ops::Range<usize> {
+        if inner <= place.0 {
+            return place.1..place.1 + 1;
+        }
+        let (outer, parents) =
+            (self.inside(place, self.declaration.scopes[inner].parent), &self.parents[inner]);
+        parents.partition_point(|&it| it < outer.start)..parents.partition_point(|&it| it < outer.end)
+    }
+
+    pub fn values_inside(&self, place: Place, variable: usize) -> ops::Range<usize> {
+        self.inside(place, self.declaration.variables[variable].scope)
+    }
+
+    /// Exact once all its values are there. `probe` is a variable still to be chosen, and its range.
+    pub fn range(&self, expression: &Expression, place: Place, probe: Option<(usize, Range)>) -> Range {
+        let value =
+            |at: usize| self.columns[at].get(self.around(place, self.declaration.variables[at].scope));
+        expression.range(&|leaf| match (leaf, probe) {
+            (Expression::Value(at), Some((probed, range))) if *at == probed => range,
+            (Expression::Value(at), _) => {
+                value(*at).map_or(self.declaration.variables[*at].range, |it| (it.size(), it.size()))
+            }
+            (Expression::Count(at, wanted), _) => {
+                match value(*at).filter(|_| probe.is_none_or(|it| it.0 != *at)) {
+                    Some(Value::Text(text)) => {
+                        [text.iter().filter(|it| wanted.contains(it)).count() as i128; 2].into()
+                    }
+                    _ => (0, HUGE),
+                }
+            }
+            (Expression::Sum(inner, scope), Some((probed, _)))
+                if inner.variables().iter().any(|&at| at >= probed)
+                    || self.declaration.is_within(self.declaration.variables[probed].scope, *scope) =>
+            {
+                ANYTHING
+            }
+            (Expression::Sum(inner, scope), _) => {
+                let parent = self.declaration.scopes[*scope].parent;
+                let parts = self
+                    .inside((parent, self.around(place, parent)), *scope)
+                    .map(|at| self.range(inner, (*scope, at), None).0);
+                [parts.fold(0, |sum: i128, part| (sum + part).clamp(-HUGE, HUGE)); 2].into()
+            }
+            _ => ANYTHING,
+        })
+    }
+
+    pub fn exact(&self, expression: &Expression, place: Place) -> i128 {
+        self.range(expression, place, None).0
+    }
+
+    /// Calls `visit` with each variable and instance in reading order, and with nothing at a line's end.
+    pub fn walk(&self, place: Place, visit: &mut impl FnMut(Option<(usize, usize)>)) {
+        for element in &self.declaration.scopes[place.0].body {
+            match *element {
+                Element::Value(variable) => visit(Some((variable, place.1))),
+                Element::Repeat(scope) => {
+                    self.inside(place, scope).for_each(|instance| self.walk((scope, instance), visit))
+                }
+                Element::LineEnd => visit(None),
+            }
+        }
+    }
+
+    pub fn show(&self, variable: usize, instance: usize) -> String {
+        match (&self.columns[variable][instance], &self.declaration.variables[variable].kind) {
+            (Value::Text(text), _) => text.iter().collect(),
+            (Value::Number(number), &Kind::Number { places: places @ 1.. }) => {
+                let (unit, width) = (10i128.pow(places), places as usize);
+                format!(
+                    "{}{}.{:0width$}",
+                    if *number < 0 { "-" } else { "" },
+                    number.abs() / unit,
+                    number.abs() % unit
+                )
+            }
+            (Value::Number(number), _) => number.to_string(),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let (mut text, mut is_line_start) = (String::new(), true);
+        self.walk((0, 0), &mut |value| {
+            match value {
+                Some((variable, instance)) => {
+                    text.extend([if is_line_start { "" } else { " " }, &self.show(variable, instance)])
+                }
+                None => text.push('\n'),
+            }
+            is_line_start = value.is_none();
+        });
+        text
+    }
+
+    /// Removes the instances of a scope that `keeps` does not mark, and all that lies in them.
+    pub fn retain(&mut self, scope: usize, keeps: &[bool]) {
+        fn filter<T>(items: &mut Vec<T>, keeps: &[bool]) {
+            let mut marks = keeps.iter();
+            items.retain(|_| marks.next().is_some_and(|keep| *keep));
+        }
+        let places: Vec<usize> = keeps
+            .iter()
+            .scan(0, |next, &keep| Some(std::mem::replace(next, *next + usize::from(keep))))
+            .collect();
+        filter(&mut self.parents[scope], keeps);
+        for element in &self.declaration.scopes[scope].body {
+            match *element {
+                Element::Value(variable) => filter(&mut self.columns[variable], keeps),
+                Element::Repeat(inner) => {
+                    self.retain(
+                        inner,
+                        &Vec::from_iter(self.parents[inner].iter().map(|&parent| keeps[parent])),
+                    );
+                    self.parents[inner].iter_mut().for_each(|parent| *parent = places[*parent]);
+                }
+                Element::LineEnd => {}
+            }
+        }
+    }
+}

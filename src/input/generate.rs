@@ -1,0 +1,355 @@
+//! Draws an input, value by value, each within what the rules still leave it.
+
+use super::data::{Data, Place, Value};
+use super::expression::{Expression, Range};
+use super::random::Random;
+use super::rules::{Demand, Relation, Rule};
+use super::{Declaration, Element, Kind, structures};
+use std::collections::HashSet;
+
+const ATTEMPTS: usize = 300;
+const TRIES_A_VALUE: usize = 30;
+const TRIES_A_LINE: usize = 20;
+/// Values and characters in one input, and in all the attempts at it.
+const MAX_VALUES: i128 = 12_000_000;
+const MAX_WORK: i128 = 3 * MAX_VALUES;
+/// How far from zero a narrow value goes.
+const NARROW: i128 = 128;
+
+#[derive(Debug, Clone, Copy, PartialEq, Hash)]
+pub enum Style {
+    /// Counts exceed their least by up to this, and values stay near zero.
+    Small(u32),
+    /// The same counts, with values from their whole range.
+    Wide(u32),
+    /// Few lines, with values at the ends of their ranges.
+    Boundary,
+    Largest,
+}
+
+/// How one variable's values are drawn throughout an input.
+#[derive(Clone, Copy)]
+enum Manner {
+    Tiny,
+    Uniform,
+    AnyMagnitude,
+    Ends,
+    Highest,
+    Repeating,
+    NearTheLast,
+}
+
+struct Generator<'a, 'r> {
+    data: Data<'a>,
+    random: &'r mut Random,
+    style: Style,
+    manners: Vec<Manner>,
+    sizes: Vec<bool>,
+    rules: &'r [Vec<&'a Rule>],
+    /// For each rule of distinctness, by its place among the written ones, the values taken.
+    taken: Vec<HashSet<Value>>,
+    /// For each variable, its sum so far under a rule that bounds that.
+    spent: Vec<(usize, usize, i128)>,
+    /// For each scope, the instances still to come after this one.
+    to_come: Vec<i128>,
+    last: i128,
+    work: i128,
+}
+
+impl Declaration {
+    /// The input is always valid. The error says which rule stood in the way.
+    pub fn generate(&self, style: Style, random: &mut Random) -> Result<String, String> {
+        use Manner::*;
+        let (rules, mut work, mut obstacle) = (self.rules_by_variable(), 0, String::new());
+        let sizes: Vec<bool> = (0..self.variables.len()).map(|at| self.is_size(at)).collect();
+        for attempt in 0..ATTEMPTS {
+            // Some rules can be met only by an input that is larger, or less extreme.
+            let style = match style {
+                Style::Small(size) | Style::Wide(size) if attempt >= 20 => {
+                    Style::Wide(size.saturating_add(attempt as u32 / 10))
+                }
+                Style::Boundary | Style::Largest if attempt >= 40 => Style::Wide(attempt as u32 / 4),
+                style => style,
+            };
+            let choices: &[Manner] = match style {
+                Style::Small(_) => &[Tiny, Tiny, Uniform, Uniform, Uniform, Uniform, NearTheLast],
+                Style::Wide(_) => {
+                    &[Tiny, Uniform, Uniform, AnyMagnitude, Ends, Highest, Repeating, NearTheLast]
+                }
+                Style::Boundary => &[Ends, Ends, Highest],
+                Style::Largest => &[Tiny, Uniform, Uniform, Uniform, Highest, Repeating],
+            };
+            let shared = Some(random.pick(choices)).filter(|_| random.below(2) == 0);
+            let is_lone =
+                |at: usize| style == Style::Largest && self.variables[at].scope == 0 && attempt < 20;
+            let manners = (0..sizes.len())
+                .map(|at| if is_lone(at) { Highest } else { shared.unwrap_or_else(|| random.pick(choices)) })
+                .collect();
+            let mut generator = Generator {
+                data: Data::new(self),
+                random,
+                style,
+                manners,
+                sizes: sizes.clone(),
+                rules: &rules,
+                taken: vec![HashSet::new(); self.rules.len()],
+                spent: vec![(usize::MAX, 0, 0); sizes.len()],
+                to_come: vec![0; self.scopes.len()],
+                last: 0,
+                work: 0,
+            };
+            match generator.whole() {
+                Ok(text) => return Ok(text),
+                Err(cause) => (obstacle, work) = (cause, work + generator.work),
+            }
+            if work > MAX_WORK {
+                break;
+            }
+        }
+        Err(obstacle)
+    }
+}
+
+fn unmet(rule: &Rule) -> String {
+    format!("`{}` cannot be met", rule.text)
+}
+
+impl<'a> Generator<'a, '_> {
+    fn whole(&mut self) -> Result<String, String> {
+        self.fill((0, 0))?;
+        structures::impose(&mut self.data, self.random);
+        let counts_hold = self.data.declaration.scopes.iter().enumerate().skip(1).all(|(at, scope)| {
+            let places = (0..self.data.parents[scope.parent].len()).map(|instance| (scope.parent, instance));
+            places.into_iter().all(|place| {
+                self.data.inside(place, at).len() as i128 == self.data.exact(&scope.count, place)
+            })
+        });
+        match self.data.first_violation() {
+            Some((rule, _)) => Err(unmet(rule)),
+            None if counts_hold => Ok(self.data.text()),
+            None => Err("a count is also sorted or a vertex".into()),
+        }
+    }
+
+    fn spend(&mut self, work: i128) -> Result<(), String> {
+        self.work = self.work.saturating_add(work);
+        if self.work > MAX_VALUES {
+            Err(format!("it would have more than {MAX_VALUES} values; bound a sum"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn fill(&mut self, place: Place) -> Result<(), String> {
+        let declaration = self.data.declaration;
+        let starting = declaration
+            .rules
+            .iter()
+            .filter(|rule| rule.scope == place.0 && matches!(rule.demand, Demand::Distinct));
+        starting.for_each(|rule| self.taken_under(rule).clear());
+        for element in &declaration.scopes[place.0].body {
+            match *element {
+                Element::Value(variable) => self.draw(variable, place)?,
+                Element::Repeat(scope) => {
+                    let count = self.data.exact(&declaration.scopes[scope].count, place);
+                    if count < 0 {
+                        return Err("a count is negative".into());
+                    }
+                    self.spend(count)?;
+                    for to_come in (0..count).rev() {
+                        self.to_come[scope] = to_come;
+                        self.add_instance(scope, place.1)?;
+                    }
+                }
+                Element::LineEnd => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn taken_under(&mut self, rule: &Rule) -> &mut HashSet<Value> {
+        let at = self.data.declaration.rules.iter().position(|it| std::ptr::eq(it, rule)).unwrap_or(0);
+        &mut self.taken[at]
+    }
+
+    /// A line that runs into a dead end is drawn again.
+    fn add_instance(&mut self, scope: usize, parent: usize) -> Result<(), String> {
+        let (body, instance) = (&self.data.declaration.scopes[scope].body, self.data.parents[scope].len());
+        let is_one_line = !body.iter().any(|element| matches!(element, Element::Repeat(_)));
+        self.data.parents[scope].push(parent);
+        let mut drawn = self.fill((scope, instance));
+        for _ in (0..TRIES_A_LINE).filter(|_| is_one_line) {
+            if drawn.is_ok() {
+                break;
+            }
+            for variable in body
+                .iter()
+                .filter_map(|element| if let Element::Value(at) = element { Some(*at) } else { None })
+            {
+                self.manners[variable] = Manner::Uniform;
+                let undone = self.data.columns[variable].split_off(instance);
+                self.rules[variable].iter().for_each(|rule| {
+                    undone.iter().for_each(|value| _ = self.taken_under(rule).remove(value))
+                });
+            }
+            drawn = self.spend(1).and_then(|()| self.fill((scope, instance)));
+        }
+        drawn
+    }
+
+    fn draw(&mut self, variable: usize, place: Place) -> Result<(), String> {
+        let (rules, own) = (&self.rules[variable], &self.data.declaration.variables[variable]);
+        let range = self.data.bounds(variable, place.1, rules).map_err(unmet)?;
+        let range = rules.iter().try_fold(range, |range, rule| {
+            self.within_budget(rule, variable, place, range).ok_or_else(|| unmet(rule))
+        })?;
+        let distinct = || rules.iter().filter(|rule| matches!(rule.demand, Demand::Distinct));
+        let (mut obstacle, mut size, mut tries) = (String::new(), 0, 0);
+        // Where nearly all values are taken, the last tries look through them in turn.
+        while tries < TRIES_A_VALUE
+            || obstacle.contains("distinct") | obstacle.contains("permutation")
+                && ((tries - TRIES_A_VALUE) as i128) < range.1 - range.0
+                && own.kind == (Kind::Number { places: 0 })
+        {
+            size = match tries {
+                0..3 => self.number(variable, range),
+                3..TRIES_A_VALUE if self.sizes[variable] => self.number(variable, range),
+                3..10 if matches!(self.style, Style::Small(_)) => {
+                    self.random.between(range.0, range.1.min(range.0 + NARROW))
+                }
+                3..TRIES_A_VALUE => self.random.between(range.0, range.1),
+                _ => {
+                    if size < range.1 {
+                        size + 1
+                    } else {
+                        range.0
+                    }
+                }
+            };
+            let value = match &own.kind {
+                Kind::Number { .. } => Value::Number(size),
+                Kind::Text { alphabet } => {
+                    self.spend(size).map(|()| self.text(variable, alphabet, size, tries))?
+                }
+            };
+            let clash = distinct().find(|rule| self.taken_under(rule).contains(&value));
+            let breaks = |rule: &&&Rule| match &rule.demand {
+                Demand::Compare(left, relation, right) if rule.scope == place.0 => {
+                    let [left, right] = [left, right]
+                        .map(|side| self.data.range(side, place, Some((variable, (size, size)))));
+                    !relation.may_hold(left, right)
+                }
+                _ => false,
+            };
+            let Some(rule) = clash.or_else(|| rules.iter().find(breaks)) else {
+                distinct().for_each(|rule| _ = self.taken_under(rule).insert(value.clone()));
+                self.data.columns[variable].push(value);
+                self.last = size;
+                return Ok(());
+            };
+            if tries < TRIES_A_VALUE {
+                obstacle = unmet(rule);
+            }
+            tries += 1;
+            self.spend(i128::from(tries % 16 == 0))?;
+        }
+        Err(obstacle)
+    }
+
+    /// Leaves enough of a bound such as `sum(N) <= 200000` for the instances to come.
+    fn within_budget(
+        &mut self,
+        rule: &Rule,
+        variable: usize,
+        place: Place,
+        (low, high): Range,
+    ) -> Option<Range> {
+        let is_its_sum = |side: &Expression| matches!(side, Expression::Sum(inner, _) if **inner == Expression::Value(variable));
+        let (relation, budget) = match &rule.demand {
+            Demand::Compare(left, relation, right) if is_its_sum(left) && *relation != Relation::Unequal => {
+                (*relation, right)
+            }
+            Demand::Compare(left, Relation::Equal, right) if is_its_sum(right) => (Relation::Equal, left),
+            _ => return Some((low, high)),
+        };
+        let outer = self.data.around(place, rule.scope);
+        let most = self.data.range(budget, (rule.scope, outer), Some((variable, (low, high)))).1
+            - i128::from(relation == Relation::Below);
+        let (owner, counted, spent) = &mut self.spent[variable];
+        if *owner != outer || *counted > place.1 {
+            (*owner, *counted, *spent) = (outer, self.data.inside((rule.scope, outer), place.0).start, 0);
+        }
+        *spent += self.data.columns[variable][*counted..place.1].iter().map(Value::size).sum::<i128>();
+        *counted = place.1;
+        let (any, to_come) = (self.data.declaration.variables[variable].range, self.to_come[place.0]);
+        let left = |each: i128| (most - *spent).saturating_sub(to_come.saturating_mul(each));
+        Some((if relation == Relation::Equal { low.max(left(any.1)) } else { low }, high.min(left(any.0))))
+            .filter(|it| it.0 <= it.1)
+    }
+
+    fn number(&mut self, variable: usize, (low, high): Range) -> i128 {
+        let (random, base) = (&mut *self.random, 0.clamp(low, high));
+        let around = |reach: i128| (low.max(base - reach), high.min(base + reach));
+        let ((low, high), reach) = match (self.style, self.sizes[variable]) {
+            (Style::Small(size) | Style::Wide(size), true) => {
+                return random.between(base, around(size.into()).1);
+            }
+            (Style::Boundary, true) => return random.between(base, around(2).1),
+            // Of many cases in a file, either a few are huge or there are very many.
+            (Style::Largest, true)
+                if self.data.declaration.scopes.iter().any(|it| {
+                    it.parent > 0
+                        && self.data.declaration.scopes[it.parent].count.mentions(variable)
+                        && it
+                            .count
+                            .variables()
+                            .iter()
+                            .any(|&at| self.data.declaration.variables[at].scope > 0)
+                }) =>
+            {
+                return random.pick(&[base, high]);
+            }
+            (Style::Largest, true) => return high,
+            (Style::Small(size), false) => (around(NARROW), i128::from(size)),
+            _ => ((low, high), 8),
+        };
+        let previous = self.data.columns[variable].last().map(Value::size).filter(|_| random.below(8) > 0);
+        let value = match self.manners[variable] {
+            Manner::Tiny => random.between(around(reach + 2).0, around(reach + 2).1),
+            Manner::AnyMagnitude if low < base && random.below(2) == 0 => {
+                base - random.of_any_magnitude(base - low)
+            }
+            Manner::AnyMagnitude => base + random.of_any_magnitude(high - base),
+            Manner::Ends => random.pick(&[low, low, low + 1, base, high - 1, high, high]),
+            Manner::Highest => {
+                high - random.pick(&[0, 0, 0, 1, 2])
+                    * i128::from(self.data.declaration.variables[variable].scope > 0)
+            }
+            Manner::Repeating => previous.unwrap_or_else(|| random.between(low, high)),
+            Manner::NearTheLast if random.below(2) == 0 => self.last + random.between(-7, 7),
+            Manner::Uniform | Manner::NearTheLast => random.between(low, high),
+        };
+        value.clamp(low, high)
+    }
+
+    fn text(&mut self, variable: usize, alphabet: &[char], length: i128, tries: usize) -> Value {
+        let letters = match self.manners[variable] {
+            _ if tries > 2 => alphabet,
+            Manner::Tiny | Manner::NearTheLast => &alphabet[..alphabet.len().min(2)],
+            Manner::Highest => &alphabet[alphabet.len() - 1..],
+            Manner::Ends if self.random.below(2) == 0 => &alphabet[..1],
+            _ => alphabet,
+        };
+        let (usual, is_skewed) = (
+            self.random.pick(letters),
+            matches!(self.manners[variable], Manner::Repeating | Manner::AnyMagnitude),
+        );
+        Value::Text(
+            (0..length)
+                .map(
+                    |_| if is_skewed && self.random.below(5) > 0 { usual } else { self.random.pick(letters) },
+                )
+                .collect(),
+        )
+    }
+}

@@ -1,0 +1,142 @@
+//! A problem's input, described once. From the description come a validator, a generator and a
+//! shrinker. docs/input.md is the manual of its language.
+
+mod bounds;
+mod data;
+mod expression;
+mod generate;
+mod layout;
+mod random;
+mod rules;
+mod shrink;
+mod structures;
+#[cfg(test)]
+mod tests;
+mod validate;
+
+pub use generate::Style;
+pub use random::Random;
+pub use shrink::Edit;
+
+use crate::error::{Error, Result};
+use crate::text::config;
+use expression::{Expression, Range};
+use rules::Rule;
+use std::path::Path;
+use toml::Spanned;
+
+const MAX_TEXT_BYTES: usize = 10_000;
+const MAX_RULES: usize = 200;
+
+/// How the input is laid out, and what holds for its values.
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Description {
+    /// A line for each line of the input, such as "N M", "a[N]" or "M times: u v".
+    #[schemars(with = "String")]
+    format: Spanned<String>,
+    /// Such as "1 <= N <= 100" or "distinct(a)".
+    #[schemars(with = "Vec<String>")]
+    rules: Vec<Spanned<String>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Declaration {
+    /// In reading order.
+    variables: Vec<Variable>,
+    /// The whole input comes first, then each repetition in reading order.
+    scopes: Vec<Scope>,
+    rules: Vec<Rule>,
+}
+
+#[derive(Debug, Clone)]
+struct Variable {
+    name: String,
+    scope: usize,
+    kind: Kind,
+    /// Of a number, or of a string's length, in any input.
+    range: Range,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Kind {
+    /// Held as a whole multiple of its last decimal place.
+    Number {
+        places: u32,
+    },
+    Text {
+        alphabet: Vec<char>,
+    },
+}
+
+#[derive(Debug, Clone)]
+struct Scope {
+    parent: usize,
+    count: Expression,
+    body: Vec<Element>,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Element {
+    Value(usize),
+    Repeat(usize),
+    LineEnd,
+}
+
+impl Description {
+    /// From a file of its own, where the `[input]` header may be left out.
+    pub fn read(path: &Path) -> Result<Declaration> {
+        #[derive(serde::Deserialize)]
+        struct Within {
+            input: Description,
+        }
+        let text = config::read(path)?;
+        let description = match text.contains("[input]") {
+            true => config::parse_toml::<Within>(path, &text, 1)?.input,
+            false => config::parse_unversioned(path, &text)?,
+        };
+        description.declare(&[], path, &text)
+    }
+
+    /// `tighter` are a group's further rules. `path` and `text` are of the file that holds them all.
+    pub fn declare(&self, tighter: &[Spanned<String>], path: &Path, text: &str) -> Result<Declaration> {
+        let rules: Vec<&Spanned<String>> = self.rules.iter().chain(tighter).collect();
+        let texts: Vec<&str> = rules.iter().map(|rule| rule.get_ref().as_str()).collect();
+        Declaration::new(self.format.get_ref(), &texts).map_err(|(rule, message)| {
+            Error::input(message).at(path, text, rule.map_or(&self.format, |at| rules[at]).span())
+        })
+    }
+}
+
+/// A mistake in a rule, by its place, or else in the format.
+type Mistake = (Option<usize>, String);
+
+impl Declaration {
+    fn new(format: &str, rules: &[&str]) -> Result<Declaration, Mistake> {
+        if rules.len() > MAX_RULES || rules.iter().chain([&format]).any(|text| text.len() > MAX_TEXT_BYTES) {
+            return Err((
+                None,
+                format!(
+                    "the limit is {MAX_RULES} rules, and {MAX_TEXT_BYTES} bytes for each and for the format"
+                ),
+            ));
+        }
+        let mut declaration = layout::parse(format).map_err(|message| (None, message))?;
+        rules::add(&mut declaration, rules)?;
+        declaration.settle_ranges().map(|()| declaration)
+    }
+
+    /// Whether `inner` is `outer` or lies within it.
+    fn is_within(&self, inner: usize, outer: usize) -> bool {
+        inner == outer || inner > outer && self.is_within(self.scopes[inner].parent, outer)
+    }
+
+    /// Whether it says how often something is repeated, or how long a string is.
+    fn is_size(&self, variable: usize) -> bool {
+        let is_text = |at: usize| matches!(self.variables[at].kind, Kind::Text { .. });
+        let fixes_length = |rule: &Rule| rule.equates_length(variable, &is_text);
+        is_text(variable)
+            || self.scopes.iter().any(|it| it.count.mentions(variable))
+            || self.rules.iter().any(fixes_length)
+    }
+}

@@ -1,0 +1,243 @@
+//! Reads the `rules`.
+
+use super::expression::{Expression, HUGE, Operator, Parser, Range, Scaled};
+use super::{Declaration, Kind, Mistake};
+
+const MAX_COMPARISONS: usize = 1000;
+
+#[derive(Debug, Clone)]
+pub struct Rule {
+    /// As it was written, and its place among those.
+    pub text: String,
+    pub origin: usize,
+    /// It holds for each instance of this.
+    pub scope: usize,
+    pub variables: Vec<usize>,
+    pub demand: Demand,
+}
+
+#[derive(Debug, Clone)]
+pub enum Demand {
+    Compare(Expression, Relation, Expression),
+    Distinct,
+    Sorted,
+    /// Its two variables are the ends of each edge, with vertices numbered from `first`.
+    Graph {
+        vertices: Expression,
+        first: i128,
+        is_simple: bool,
+        is_connected: bool,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Relation {
+    Below,
+    AtMost,
+    Equal,
+    Unequal,
+}
+
+impl Relation {
+    /// Whether some values in the two ranges are so related.
+    pub fn may_hold(self, left: Range, right: Range) -> bool {
+        match self {
+            Relation::Below => left.0 < right.1,
+            Relation::AtMost => left.0 <= right.1,
+            Relation::Equal => left.0 <= right.1 && right.0 <= left.1,
+            Relation::Unequal => left != right || left.0 != left.1,
+        }
+    }
+}
+
+impl Rule {
+    /// Whether it sets some string's length to a value with `variable` in it.
+    pub fn equates_length(&self, variable: usize, is_text: &dyn Fn(usize) -> bool) -> bool {
+        let is_length = |side: &Expression| matches!(side, Expression::Value(at) if is_text(*at));
+        matches!(&self.demand, Demand::Compare(left, Relation::Equal, right) if is_length(left) || is_length(right))
+            && self.variables.contains(&variable)
+    }
+}
+
+type Found = Vec<(usize, Vec<usize>, Demand)>;
+
+pub fn add(declaration: &mut Declaration, texts: &[&str]) -> Result<(), Mistake> {
+    // Kinds come first, since they decide how the others read. Graphs come last, and look at the rest.
+    let phase = |text: &str| match text.split('(').next().unwrap_or_default().trim() {
+        "string" | "decimal" => 0,
+        "tree" | "simple" | "connected" => 2,
+        _ => 1,
+    };
+    let mut order: Vec<usize> = (0..texts.len()).collect();
+    order.sort_by_key(|&origin| phase(texts[origin]));
+    for origin in order {
+        let text = texts[origin];
+        let found = if phase(text) == 0 {
+            set_kind(declaration, text).map(|()| Vec::new())
+        } else {
+            parse(declaration, text)
+        };
+        let rule = |(scope, variables, demand)| Rule { text: text.into(), origin, scope, variables, demand };
+        declaration.rules.extend(found.map_err(|message| (Some(origin), message))?.into_iter().map(rule));
+        if declaration.rules.len() > MAX_COMPARISONS {
+            return Err((Some(origin), format!("the limit is {MAX_COMPARISONS} comparisons")));
+        }
+    }
+    Ok(())
+}
+
+fn set_kind(declaration: &mut Declaration, text: &str) -> Result<(), String> {
+    let mut parser = Parser::new(declaration, text)?;
+    let (function, (), variable, ()) =
+        (parser.next(), parser.expect("(")?, parser.variable()?, parser.expect(",")?);
+    let kind = match &*function {
+        "string" => Kind::Text { alphabet: parser.alphabet()? },
+        _ => Kind::Number {
+            places: parser
+                .next()
+                .parse()
+                .ok()
+                .filter(|it| *it <= 15)
+                .ok_or("expected up to 15 decimal places")?,
+        },
+    };
+    parser.expect(")").and_then(|()| parser.expect(""))?;
+    if declaration.scopes.iter().any(|scope| scope.count.mentions(variable)) {
+        return Err("a count is a whole number".into());
+    }
+    let own = &mut declaration.variables[variable];
+    own.range.0 = if function == "string" { 0 } else { -HUGE };
+    own.kind = kind;
+    Ok(())
+}
+
+fn parse(declaration: &Declaration, text: &str) -> Result<Found, String> {
+    let mut parser = Parser::new(declaration, text)?;
+    let function = parser.peek(0).to_owned();
+    let is_call = ["distinct", "sorted", "permutation", "tree", "simple", "connected"].contains(&&*function)
+        && parser.peek(1) == "(";
+    let found = match is_call {
+        true => parser
+            .expect(&function)
+            .and(parser.expect("("))
+            .and_then(|()| structure(declaration, &function, &mut parser)),
+        false => comparisons(&mut parser),
+    }?;
+    if is_call {
+        parser.expect(")")?
+    }
+    parser.expect("").map(|()| found)
+}
+
+fn comparison(
+    scope: usize,
+    left: Expression,
+    relation: Relation,
+    right: Expression,
+) -> (usize, Vec<usize>, Demand) {
+    (scope, [left.variables(), right.variables()].concat(), Demand::Compare(left, relation, right))
+}
+
+/// A chain of lists, such as `1 <= a, b < N`.
+fn comparisons(parser: &mut Parser) -> Result<Found, String> {
+    let list = |parser: &mut Parser| {
+        let mut items = vec![parser.expression()?];
+        while parser.take(",") {
+            items.push(parser.expression()?);
+        }
+        Ok::<Vec<Scaled>, String>(items)
+    };
+    let (mut before, mut found) = (list(parser)?, Vec::new());
+    loop {
+        let (relation, is_mirrored) = match parser.peek(0) {
+            sign @ ("<" | ">") => (Relation::Below, sign == ">"),
+            sign @ ("<=" | ">=") => (Relation::AtMost, sign == ">="),
+            "=" | "==" => (Relation::Equal, false),
+            "!=" => (Relation::Unequal, false),
+            _ if found.is_empty() => return Err("expected a comparison, such as `1 <= N <= 100`".into()),
+            _ => return Ok(found),
+        };
+        let (_, after) = (parser.next(), list(parser)?);
+        for (left, right) in before.iter().flat_map(|left| after.iter().map(move |right| (left, right))) {
+            let (places, scope) = (left.places.max(right.places), parser.inner(left.scope, right.scope)?);
+            let [left, right] =
+                if is_mirrored { [right, left] } else { [left, right] }.map(|side| side.with_places(places));
+            found.push(comparison(scope, left, relation, right));
+        }
+        before = after;
+    }
+}
+
+fn structure(declaration: &Declaration, function: &str, parser: &mut Parser) -> Result<Found, String> {
+    let is_graph = ["tree", "simple", "connected"].contains(&function);
+    let vertices = is_graph
+        .then(|| parser.expression().and_then(|count| parser.expect(",").map(|()| count)))
+        .transpose()?;
+    let mut variables = vec![parser.variable()?];
+    while parser.take(",") {
+        variables.push(parser.variable()?);
+    }
+    let (scopes, first) = (&declaration.scopes, variables[0]);
+    let own = declaration.variables[first].scope;
+    let holds_all = |scope: &usize| {
+        variables
+            .iter()
+            .all(|&at| declaration.is_within(scopes[declaration.variables[at].scope].parent, *scope))
+    };
+    let scope = (0..scopes.len()).rev().find(holds_all).unwrap_or(0);
+    let is_whole = |at: &usize| {
+        declaration.variables[*at].kind == Kind::Number { places: 0 }
+            && declaration.variables[*at].scope == own
+    };
+    let (one, count) = (|| Expression::Constant(1), scopes[own].count.clone());
+    match (function, vertices, &variables[..]) {
+        ("distinct", ..) => Ok(vec![(scope, variables, Demand::Distinct)]),
+        ("sorted", _, [_]) if own > 0 => Ok(vec![(scope, variables, Demand::Sorted)]),
+        ("permutation", _, [only]) if own > 0 && is_whole(only) => Ok(vec![
+            comparison(own, one(), Relation::AtMost, Expression::Value(first)),
+            comparison(own, Expression::Value(first), Relation::AtMost, count),
+            (scope, variables, Demand::Distinct),
+        ]),
+        (_, Some(vertices), [u, v])
+            if own > 0
+                && u != v
+                && is_whole(u)
+                && is_whole(v)
+                && vertices.places == 0
+                && declaration.is_within(scope, vertices.scope) =>
+        {
+            Ok(graph(declaration, function, vertices.expression, variables))
+        }
+        _ if is_graph => Err(format!("expected `{function}(N, u, v)`, with u and v on a line that repeats")),
+        _ => Err(format!("expected `{function}(a)`, with one value that repeats")),
+    }
+}
+
+/// The graph, and the bounds that follow from it.
+fn graph(declaration: &Declaration, function: &str, vertices: Expression, ends: Vec<usize>) -> Found {
+    use {Expression::Constant, Expression::Value, Relation::AtMost};
+    let own = declaration.variables[ends[0]].scope;
+    let (scope, edges) = (declaration.scopes[own].parent, declaration.scopes[own].count.clone());
+    let allows_zero = |rule: &Rule| matches!(&rule.demand, Demand::Compare(Constant(0), AtMost, Value(end)) if ends.contains(end));
+    let first = i128::from(!declaration.rules.iter().any(allows_zero));
+    let plus = |more: i128| Expression::binary(Operator::Add, vertices.clone(), Constant(more));
+    let (is_simple, is_connected) = (function != "connected", function != "simple");
+    let mut found = Vec::new();
+    for &end in &ends {
+        found.extend([
+            comparison(own, Constant(first), AtMost, Value(end)),
+            comparison(own, Value(end), AtMost, plus(first - 1)),
+        ]);
+    }
+    let pairs = Expression::binary(
+        Operator::Divide,
+        Expression::binary(Operator::Multiply, vertices.clone(), plus(-1)),
+        Constant(2),
+    );
+    found.extend(is_connected.then(|| comparison(scope, plus(-1), AtMost, edges.clone())));
+    found.extend(
+        is_simple.then(|| comparison(scope, edges, AtMost, if is_connected { plus(-1) } else { pairs })),
+    );
+    found.push((scope, ends, Demand::Graph { vertices, first, is_simple, is_connected }));
+    found
+}

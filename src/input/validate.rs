@@ -1,0 +1,182 @@
+//! Reads an input as it is declared, and finds the first rule that it breaks.
+
+use super::data::{Data, Place, Value};
+use super::expression::HUGE;
+use super::rules::{Demand, Rule};
+use super::{Declaration, Element, Kind, structures};
+use crate::text::{clip, display::inline};
+use std::collections::HashSet;
+
+struct Reader<'t> {
+    rest: &'t str,
+    line: usize,
+    is_line_start: bool,
+}
+
+impl Declaration {
+    /// The error has the line, and the rule or what was expected there.
+    pub fn validate(&self, input: &[u8]) -> Result<(), String> {
+        self.read(input).map(drop)
+    }
+
+    pub(super) fn read(&self, input: &[u8]) -> Result<Data<'_>, String> {
+        let text = str::from_utf8(input).map_err(|_| "it is not UTF-8 text")?;
+        let (mut data, mut reader) = (Data::new(self), Reader { rest: text, line: 1, is_line_start: true });
+        let read = reader.read_scope(&mut data, (0, 0)).and_then(|()| match reader.rest {
+            "" => Ok(()),
+            rest => Err(format!("expected the end of the input, not {}", quoted(rest))),
+        });
+        read.map_err(|mistake| format!("line {}: {mistake}", reader.line))?;
+        let Some((rule, culprits)) = data.first_violation() else { return Ok(data) };
+        let (mut line, mut found) = (1, 1);
+        data.walk((0, 0), &mut |value| match value {
+            Some(value) if culprits.contains(&value) => found = line,
+            Some(_) => {}
+            None => line += 1,
+        });
+        let show = |&(variable, at): &(usize, usize)| {
+            format!("{} = {}", self.variables[variable].name, inline(&clip(&data.show(variable, at), 40)))
+        };
+        let values = Vec::from_iter(culprits.iter().map(show)).join(", ");
+        Err(format!(
+            "line {found}: `{}` does not hold{}{values}",
+            rule.text,
+            if values.is_empty() { "" } else { ", with " }
+        ))
+    }
+}
+
+fn quoted(rest: &str) -> String {
+    match rest.split('\n').next().unwrap_or_default() {
+        _ if rest.is_empty() => "the end of the input".into(),
+        "" => "the end of the line".into(),
+        line => format!("`{}`", inline(&clip(line, 30))),
+    }
+}
+
+impl Reader<'_> {
+    fn read_scope(&mut self, data: &mut Data, place: Place) -> Result<(), String> {
+        let declaration = data.declaration;
+        for element in &declaration.scopes[place.0].body {
+            match *element {
+                Element::Value(at) => data.columns[at].push(self.read_value(&declaration.variables[at])?),
+                Element::LineEnd => {
+                    let unended = || format!("expected the end of the line, not {}", quoted(self.rest));
+                    (self.rest, self.line, self.is_line_start) =
+                        (self.rest.strip_prefix('\n').ok_or_else(unended)?, self.line + 1, true);
+                }
+                Element::Repeat(scope) => {
+                    let count = data.exact(&declaration.scopes[scope].count, place);
+                    if !(0..=self.rest.len() as i128 + 1000).contains(&count) {
+                        return Err(format!("what follows cannot be there {count} times"));
+                    }
+                    for _ in 0..count {
+                        data.parents[scope].push(place.1);
+                        self.read_scope(data, (scope, data.parents[scope].len() - 1))?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read_value(&mut self, variable: &super::Variable) -> Result<Value, String> {
+        let missing = |rest: &str| format!("expected `{}`, not {}", variable.name, quoted(rest));
+        let rest = if self.is_line_start {
+            self.rest
+        } else {
+            self.rest.strip_prefix(' ').ok_or_else(|| missing(self.rest))?
+        };
+        let takes_spaces = matches!(&variable.kind, Kind::Text { alphabet } if alphabet.contains(&' '));
+        let (token, after) =
+            rest.split_at(rest.find(|it| it == '\n' || it == ' ' && !takes_spaces).unwrap_or(rest.len()));
+        (self.rest, self.is_line_start) = (after, false);
+        match &variable.kind {
+            _ if token.is_empty() && rest.starts_with(' ') => {
+                Err(format!("there is a space too many before `{}`", variable.name))
+            }
+            Kind::Text { alphabet } if !rest.is_empty() => {
+                match token.chars().find(|it| alphabet.binary_search(it).is_err()) {
+                    Some(odd) => Err(format!(
+                        "`{}` has the character {}, which is not in its alphabet",
+                        variable.name,
+                        quoted(&odd.to_string())
+                    )),
+                    None => Ok(Value::Text(token.chars().collect())),
+                }
+            }
+            Kind::Number { places } if !token.is_empty() => {
+                number(token, *places).map(Value::Number).ok_or_else(|| {
+                    let kind = if *places == 0 {
+                        "an integer".into()
+                    } else {
+                        format!("a number with up to {places} decimal places")
+                    };
+                    format!("expected {kind} for `{}`, not {}", variable.name, quoted(token))
+                })
+            }
+            _ => Err(missing(rest)),
+        }
+    }
+}
+
+/// With no plus sign, no needless leading zero and no negative zero.
+fn number(token: &str, places: u32) -> Option<i128> {
+    let unsigned = token.strip_prefix('-').unwrap_or(token);
+    let (whole, fraction) =
+        unsigned.split_once('.').filter(|(_, fraction)| !fraction.is_empty()).unwrap_or((unsigned, ""));
+    let is_plain = whole.bytes().chain(fraction.bytes()).all(|it| it.is_ascii_digit())
+        && (whole == "0" || !whole.starts_with('0'));
+    let unit = 10i128.pow(places.checked_sub(fraction.len() as u32)?);
+    let parts = whole
+        .parse::<i128>()
+        .ok()?
+        .checked_mul(10i128.pow(places))?
+        .checked_add(fraction.parse::<i128>().unwrap_or(0) * unit)?;
+    let is_negative = unsigned.len() < token.len();
+    (is_plain && parts < HUGE && !(is_negative && parts == 0)).then_some(if is_negative {
+        -parts
+    } else {
+        parts
+    })
+}
+
+impl<'a> Data<'a> {
+    /// The rule, and the values that show it by variable and instance.
+    pub fn first_violation(&self) -> Option<(&'a Rule, Vec<(usize, usize)>)> {
+        let breach = |rule: &'a Rule| {
+            (0..self.parents[rule.scope].len())
+                .find_map(|at| Some((rule, self.breach(rule, (rule.scope, at))?)))
+        };
+        self.declaration.rules.iter().find_map(breach)
+    }
+
+    pub fn breach(&self, rule: &Rule, place: Place) -> Option<Vec<(usize, usize)>> {
+        let first = *rule.variables.first().unwrap_or(&0);
+        match &rule.demand {
+            Demand::Compare(left, relation, right) => {
+                let scope_of = |at: usize| self.declaration.variables[at].scope;
+                let single =
+                    rule.variables.iter().filter(|&&at| self.declaration.is_within(rule.scope, scope_of(at)));
+                let holds = relation.may_hold(self.range(left, place, None), self.range(right, place, None));
+                (!holds).then(|| {
+                    Vec::from_iter(std::collections::BTreeSet::from_iter(
+                        single.map(|&at| (at, self.around(place, scope_of(at)))),
+                    ))
+                })
+            }
+            Demand::Distinct => {
+                let (mut seen, all) = (HashSet::new(), rule.variables.iter());
+                let mut all = all
+                    .flat_map(|&variable| self.values_inside(place, variable).map(move |at| (variable, at)));
+                all.find(|&(variable, at)| !seen.insert(&self.columns[variable][at]))
+                    .map(|repeated| vec![repeated])
+            }
+            Demand::Sorted => {
+                let (column, mut later) = (&self.columns[first], self.values_inside(place, first).skip(1));
+                later.find(|&at| column[at - 1] > column[at]).map(|at| vec![(first, at - 1), (first, at)])
+            }
+            Demand::Graph { .. } => structures::graph_breach(self, rule, place),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Where a batch of submissions is judged: on this machine, or on others.
+
+use super::{Judge, Judgement, Plan, Task};
+use crate::error::Result;
+use crate::language::{Language, Source};
+use rayon::prelude::*;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+pub struct Job<'a> {
+    pub task: &'a Task,
+    pub source: Source,
+    pub plan: Plan,
+}
+
+/// Is told how many more tests are done with.
+pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
+
+pub trait Engine: Sync {
+    /// One judgement for each job, in the jobs' order.
+    fn judge_all(&self, jobs: &[Job], progress: Progress) -> Result<Vec<Judgement>>;
+
+    /// Why nothing in this language can be judged, if that is so.
+    fn ensure_able(&self, language: &Arc<Language>) -> Result<()>;
+}
+
+impl Engine for Judge {
+    fn judge_all(&self, jobs: &[Job], progress: Progress) -> Result<Vec<Judgement>> {
+        // A compile cannot be shared out and tests can, so long compiles must not come last.
+        let mut order: Vec<usize> = (0..jobs.len()).collect();
+        order.sort_by_key(|&at| {
+            std::cmp::Reverse((jobs[at].source.language.is_compiled(), jobs[at].source.size() >> 12))
+        });
+        // Each thread stays with one submission, and helps with others' tests only at the end.
+        let next = AtomicUsize::new(0);
+        let work = |_| {
+            let taken = std::iter::from_fn(|| order.get(next.fetch_add(1, Relaxed)));
+            taken.map(|&at| (at, self.judge_counting(&jobs[at], progress))).collect::<Vec<_>>()
+        };
+        let threads = (0..rayon::current_num_threads().min(jobs.len())).into_par_iter().with_max_len(1);
+        let mut judged: Vec<_> = threads.flat_map_iter(work).collect();
+        judged.sort_by_key(|(at, _)| *at);
+        Ok(judged.into_iter().map(|(_, judgement)| judgement).collect())
+    }
+
+    fn ensure_able(&self, language: &Arc<Language>) -> Result<()> {
+        self.builder.ensure_working(language)
+    }
+}
+
+impl Judge {
+    fn judge_counting(&self, job: &Job, progress: Progress) -> Judgement {
+        let reported = AtomicUsize::new(0);
+        let report = |done: usize| progress(done.saturating_sub(reported.fetch_max(done, Relaxed)));
+        let judgement = self.judge(job.task, &job.source, job.plan, &report);
+        report(job.task.cases.len());
+        judgement
+    }
+}

@@ -1,0 +1,96 @@
+//! The marks as a table, in CSV and in `.xlsx`.
+
+use super::{delimited, inert};
+use crate::class::results::{ClassResults, Student};
+use crate::error::{Error, Result};
+use crate::judge::Score;
+use crate::text::clip;
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
+
+/// Excel's limit is 32,767 characters.
+const LONGEST_CELL: usize = 30_000;
+
+pub enum Cell {
+    Text(String),
+    Number(Option<Score>),
+}
+
+/// The header comes first.
+pub fn rows(results: &ClassResults) -> Vec<Vec<Cell>> {
+    let text = |text: &str| Cell::Text(clip(text, LONGEST_CELL));
+    let mut header = Vec::from(["id", "name", "score", "status"].map(text));
+    for entry in &results.problems {
+        header.extend(
+            ["score", "verdict", "passed", "late penalty"].map(|it| text(&format!("{} {it}", entry.problem))),
+        );
+    }
+    header.extend(["roster id", "team", "comment", "flags"].map(text));
+    let row = |student: &Student| {
+        let mut row = vec![
+            text(&student.id),
+            text(&student.name),
+            Cell::Number(student.score),
+            text(student.status.words()),
+        ];
+        for mark in &student.marks {
+            let result = student.result(&mark.problem);
+            let verdict = result.map_or(String::new(), |it| it.verdict.to_string());
+            let passed = result.filter(|it| it.score.is_some()).map(|it| Score(it.passed as f64));
+            row.extend([
+                Cell::Number(mark.score),
+                text(&verdict),
+                Cell::Number(passed),
+                Cell::Number(mark.late_penalty),
+            ]);
+        }
+        row.extend(
+            [&student.roster_id, &student.team, &student.comment]
+                .map(|it| text(it.as_deref().unwrap_or_default())),
+        );
+        row.push(text(&student.flags.join("; ")));
+        row
+    };
+    std::iter::once(header).chain(results.students.iter().map(row)).collect()
+}
+
+/// Excel reads UTF-8 only after a BOM.
+pub fn csv(rows: &[Vec<Cell>]) -> Result<Vec<u8>> {
+    let show = |cell: &Cell| match cell {
+        Cell::Text(text) => inert(text),
+        Cell::Number(number) => number.map_or(String::new(), |number| number.to_string()),
+    };
+    Ok(format!("\u{feff}{}", delimited(rows.iter().map(|row| row.iter().map(show).collect()), b',')?)
+        .into_bytes())
+}
+
+pub fn workbook(rows: &[Vec<Cell>]) -> Result<Vec<u8>> {
+    let build = || -> Result<Vec<u8>, XlsxError> {
+        let (mut workbook, heading, as_text) =
+            (Workbook::new(), Format::new().set_bold(), Format::new().set_num_format("@"));
+        // The same marks make the same file.
+        workbook.set_properties(
+            &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
+        );
+        let sheet = workbook.add_worksheet().set_name("Marks")?.set_freeze_panes(1, 2)?;
+        for (row, cells) in (0..).zip(rows) {
+            for (column, cell) in (0..).zip(cells) {
+                match cell {
+                    Cell::Text(text) => sheet.write_string_with_format(
+                        row,
+                        column,
+                        text,
+                        if row == 0 { &heading } else { &as_text },
+                    )?,
+                    Cell::Number(Some(number)) => sheet.write_number(row, column, number.0)?,
+                    Cell::Number(None) => continue,
+                };
+            }
+        }
+        sheet
+            .autofilter(0, 0, rows.len() as u32 - 1, rows[0].len() as u16 - 1)?
+            .set_autofit_max_width(400)
+            .autofit();
+        workbook.save_to_buffer()
+    };
+    build().map_err(|cause| Error::judge(format!("cannot make the workbook: {cause}")))
+}

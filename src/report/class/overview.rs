@@ -1,0 +1,70 @@
+//! The teacher's report: one offline page. Its script puts the data in as text only.
+
+use super::plain;
+use crate::check::Verdict;
+use crate::class::results::{ClassResults, Mark, Student};
+use crate::report::terminal::{evidence, hunt};
+use crate::store::Digest;
+use crate::text::{clip, display::safe};
+use serde_json::{Value, json};
+
+const SOURCE_BYTES: usize = 64 << 10;
+const SOURCE_FILES: usize = 20;
+
+pub fn page(results: &ClassResults) -> String {
+    let problem = |name: &String| {
+        let judgement = results.students.iter().find_map(|student| student.result(name));
+        json!({"name": name, "tests": judgement.iter().flat_map(|it| &it.tests).map(|test| &test.name).collect::<Vec<_>>()})
+    };
+    let data = json!({
+        "title": results.title,
+        "problems": results.problems.iter().map(|entry| problem(&entry.problem)).collect::<Vec<_>>(),
+        "students": results.students.iter().map(student).collect::<Vec<_>>(),
+        "identical": results.identical,
+        "unclaimed": results.unclaimed,
+    });
+    // With no `<`, nothing in the data can end its element.
+    let data = data.to_string().replace('<', "\\u003c");
+    let (before, after) = include_str!("overview.html").split_once("{data}").unwrap_or_default();
+    let nonce = Digest::of_bytes(data.as_bytes()).to_string();
+    let before = before.replace("{nonce}", &nonce).replace("{style}", include_str!("overview.css"));
+    before + &data + &after.replace("{nonce}", &nonce).replace("{script}", include_str!("overview.js"))
+}
+
+fn student(student: &Student) -> Value {
+    json!({
+        "id": student.id,
+        "name": safe(&student.name),
+        "score": student.score,
+        "status": student.status.words(),
+        "overridden": student.overridden,
+        "comment": student.comment,
+        "flags": student.flags,
+        "files": student.files,
+        "work": student.marks.iter().map(|mark| work(student, mark)).collect::<Vec<_>>(),
+    })
+}
+
+fn work(student: &Student, mark: &Mark) -> Value {
+    let Some(judgement) = student.result(&mark.problem) else { return Value::Null };
+    let failures = judgement.tests.iter().filter(|test| test.evidence.is_some());
+    let failures = failures
+        .map(|test| json!([format!("{}: {}", test.name, test.verdict), plain(&evidence::render(test))]));
+    let found = mark
+        .counterexample
+        .iter()
+        .map(|found| json!(["Counterexample", plain(&hunt::counterexample(found))]));
+    let message = judgement.message.iter().map(|message| json!([judgement.verdict, safe(message)]));
+    let files = mark.source.iter().flat_map(|source| source.named_files()).take(SOURCE_FILES);
+    json!({
+        "score": mark.score,
+        "verdict": judgement.verdict,
+        "reason": judgement.reason,
+        "hint": judgement.hint,
+        "language": judgement.language,
+        "time_ms": judgement.time_ms,
+        "cells": judgement.tests.iter().map(|test| Verdict::letter(test.verdict)).collect::<String>(),
+        "notes": message.chain(found).chain(failures).collect::<Vec<_>>(),
+        "sources": files.map(|(name, bytes)| json!([name, safe(&clip(&String::from_utf8_lossy(bytes), SOURCE_BYTES))])).collect::<Vec<_>>(),
+    })
+}

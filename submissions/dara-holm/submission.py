@@ -1,0 +1,7 @@
+n, m = map(int, input().split())
+jump = dict(map(int, input().split()) for _ in range(n))
+here, rolls = {1}, 0
+while 100 not in here:
+    here = {jump.get(s + d, s + d) for s in here for d in range(1, 7)}
+    rolls += 1
+print(rolls)
