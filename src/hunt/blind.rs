@@ -14,6 +14,8 @@ const HEADER_LINES: usize = 3;
 type Lines = Vec<Vec<String>>;
 /// A token, by its line and its place there.
 type Spot = (usize, usize);
+/// Gives nothing if it cannot be made.
+type Change = Box<dyn Fn(&mut Lines) -> Option<()> + Send + Sync>;
 
 fn stretches(within: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let length = within.len();
@@ -108,7 +110,7 @@ pub fn edits(input: &str) -> Vec<Edit<'static>> {
             .collect(),
     );
     let mut edits: Vec<(usize, Edit)> = Vec::new();
-    let mut add = |gain: usize, change: Box<dyn Fn(&mut Lines) -> Option<()> + Send + Sync>| {
+    let mut add = |gain: usize, change: Change| {
         let original = lines.clone();
         edits.push((
             gain,

@@ -114,7 +114,7 @@ fn style(number: u64, random: &mut Random) -> Style {
     let size = random.of_any_magnitude((number / 4 + number * number / 4000).min(3000).into()) as u32;
     match number {
         _ if number % 400 == 150 => Style::Largest,
-        30.. if number % 10 == 0 => Style::Boundary,
+        30.. if number.is_multiple_of(10) => Style::Boundary,
         30.. if number % 5 == 1 || number > 600 && number % 2 == 1 => Style::Wide(size),
         _ => Style::Small(size),
     }

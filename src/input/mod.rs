@@ -21,7 +21,7 @@ pub use shrink::Edit;
 use crate::error::{Error, Result};
 use crate::text::config;
 use expression::{Expression, Range};
-use rules::Rule;
+use rules::{Demand, Rule};
 use std::path::Path;
 use toml::Spanned;
 
@@ -131,11 +131,13 @@ impl Declaration {
         inner == outer || inner > outer && self.is_within(self.scopes[inner].parent, outer)
     }
 
-    /// Whether it says how often something is repeated, or how long a string is.
+    /// Whether it counts repetitions, characters or vertices.
     fn is_size(&self, variable: usize) -> bool {
         let is_text = |at: usize| matches!(self.variables[at].kind, Kind::Text { .. });
         let fixes_length = |rule: &Rule| rule.equates_length(variable, &is_text);
-        is_text(variable)
+        let counts_vertices = |rule: &Rule| matches!(&rule.demand, Demand::Graph { vertices, .. } if vertices.mentions(variable));
+        self.rules.iter().any(counts_vertices)
+            || is_text(variable)
             || self.scopes.iter().any(|it| it.count.mentions(variable))
             || self.rules.iter().any(fixes_length)
     }

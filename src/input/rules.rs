@@ -147,7 +147,8 @@ fn comparisons(parser: &mut Parser) -> Result<Found, String> {
         }
         Ok::<Vec<Scaled>, String>(items)
     };
-    let (mut before, mut found) = (list(parser)?, Vec::new());
+    // `earlier` are the links further back, as long as the chain has gone one way.
+    let (mut before, mut earlier, mut direction, mut found) = (list(parser)?, Vec::new(), None, Vec::new());
     loop {
         let (relation, is_mirrored) = match parser.peek(0) {
             sign @ ("<" | ">") => (Relation::Below, sign == ">"),
@@ -158,13 +159,26 @@ fn comparisons(parser: &mut Parser) -> Result<Found, String> {
             _ => return Ok(found),
         };
         let (_, after) = (parser.next(), list(parser)?);
-        for (left, right) in before.iter().flat_map(|left| after.iter().map(move |right| (left, right))) {
+        if direction.replace(is_mirrored) != Some(is_mirrored) || relation == Relation::Unequal {
+            earlier.clear();
+        }
+        // A number in a chain bounds all its links, and not only its neighbours.
+        let is_number = |side: &Scaled| matches!(side.expression, Expression::Constant(_));
+        let distant =
+            earlier.iter().flat_map(|left| after.iter().map(move |right| (left, Relation::AtMost, right)));
+        let near = before.iter().flat_map(|left| after.iter().map(move |right| (left, relation, right)));
+        for (left, relation, right) in near.chain(distant.filter(|it| is_number(it.0) != is_number(it.2))) {
             let (places, scope) = (left.places.max(right.places), parser.inner(left.scope, right.scope)?);
             let [left, right] =
                 if is_mirrored { [right, left] } else { [left, right] }.map(|side| side.with_places(places));
             found.push(comparison(scope, left, relation, right));
         }
-        before = after;
+        if found.len() > MAX_COMPARISONS {
+            return Err(format!("the limit is {MAX_COMPARISONS} comparisons"));
+        }
+        earlier.extend(
+            std::mem::replace(&mut before, after).into_iter().filter(|_| relation != Relation::Unequal),
+        );
     }
 }
 

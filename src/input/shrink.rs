@@ -141,6 +141,18 @@ impl Data<'_> {
             self.renumber(variable, at, (before, by), way);
         }
         let (rules, declaration) = (self.declaration.rules_by_variable(), self.declaration);
+        // An earlier value may have to follow, as the vertices of a connected graph follow its edges.
+        let scope = declaration.variables[variable].scope;
+        for other in (0..variable).filter(|&other| declaration.variables[other].scope == scope) {
+            let shared =
+                rules[other].iter().filter(|rule| rule.scope == scope && rule.variables.contains(&variable));
+            let high = self.bounds(other, at, &shared.copied().collect::<Vec<_>>()).map(|(_, high)| high);
+            if let Some(surplus) =
+                high.ok().map(|high| self.columns[other][at].size() - high).filter(|&it| it > 0)
+            {
+                self.lower(other, at, surplus, from, Renumbering::Lowest);
+            }
+        }
         let is_tied = |other: &usize| {
             *other > variable && rules[*other].iter().any(|rule| rule.variables.contains(&variable))
         };

@@ -21,6 +21,8 @@ const CGROUP_HEADROOM: u64 = 8 << 20;
 pub struct Cell {
     pub tier: Tier,
     pub role: Role,
+    /// The folder of the program that it last ran.
+    pub program: Option<std::path::PathBuf>,
     pub place: Ready,
     pub link: Link,
     /// Set from a run's start until its end is known. A cell left so is not used again.
@@ -49,6 +51,7 @@ impl Cell {
         Ok(Cell {
             tier,
             role,
+            program: None,
             place,
             link,
             busy: false,
@@ -59,7 +62,7 @@ impl Cell {
     }
 
     pub fn prepare(&mut self, view: View, command: &Command) -> Result<Workdir> {
-        self.busy = true;
+        (self.busy, self.program) = (true, command.program.clone());
         self.link.send(&Request::Prepare(view), &[])?;
         let (Reply::Prepared, mut fds) = self.link.receive()? else { return Err(out_of_step()) };
         let workdir = Workdir(fds.pop().ok_or_else(out_of_step)?);

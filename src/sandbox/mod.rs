@@ -51,6 +51,8 @@ pub struct Sandbox {
     /// The cgroup controllers in use.
     pub cgroup: Option<String>,
     idle: Mutex<Vec<Cell>>,
+    /// With this many of a role idle, one is taken over and no new one is made.
+    spare_cells: usize,
     gate: Gate,
     secrets: Secrets,
     delegation: Delegation,
@@ -97,6 +99,7 @@ impl Sandbox {
             unavailable: Vec::new(),
             cgroup: None,
             idle: Mutex::default(),
+            spare_cells: 2 * std::thread::available_parallelism().map_or(1, usize::from),
             gate: Gate::new(host::available_memory() / 10 * 9),
             secrets: Secrets::new(),
             delegation: if wanted == Some(Tier::None) {
@@ -187,7 +190,12 @@ impl Sandbox {
     fn prepare(&self, command: &Command) -> Result<(Lease<'_>, Workdir)> {
         let reused = {
             let mut idle = self.idle();
-            idle.iter().rposition(|cell| cell.role == command.role).map(|at| idle.remove(at))
+            // Showing a cell another program costs more than a short run, so each keeps its own.
+            let of_role = || (0..idle.len()).filter(|&at| idle[at].role == command.role);
+            let same =
+                of_role().rfind(|&at| idle[at].program == command.program || idle[at].program.is_none());
+            let longest_idle = of_role().next().filter(|_| of_role().count() >= self.spare_cells);
+            same.or(longest_idle).map(|at| idle.remove(at))
         };
         let mut cell = match reused {
             Some(cell) => cell,

@@ -215,7 +215,7 @@ fn deadlines_attempts_and_overrides_decide_the_mark() {
     };
     attempt("again", 19, SUM_C);
     attempt("again", 20, &flawed());
-    ["extended", "late", "set"].map(|user| attempt(user, 22, SUM_C));
+    ["extended", "late", "set"].into_iter().for_each(|user| attempt(user, 22, SUM_C));
     place.write("class/HW_late_attempt_2026-09-22-10-00-00.txt", "Name: La Te (late)\n");
     let rules = "deadline = 2026-09-20\nlate.penalty = '10%'\nstudents.extended.deadline = '22 Sep 2026 10:00'\n\
                  students.set = { score = '7,5', comment = 'as agreed' }\n";
