@@ -21,6 +21,9 @@ const SEARCH_SHARE: f64 = 0.85;
 /// After a find, this many inputs are drawn in the hope of a smaller one, within a share of the budget.
 const SECOND_LOOK: u64 = 3000;
 const SECOND_LOOK_SHARE: f64 = 0.3;
+/// Once an input has this few values, lowering them gets only a share of the budget.
+const TINY: u64 = 12;
+const POLISH_SHARE: f64 = 0.12;
 const MAX_TEST_BYTES: u64 = 64 << 20;
 
 pub struct Hunt<'a> {
@@ -89,7 +92,7 @@ impl<'a> Hunt<'a> {
             .try_for_each(|generator| self.judge.build_jury(generator, "the generator").map(drop))?;
         let secrets = self.task.cases.iter().filter(|case| self.keeps_secrets && !case.test.is_sample);
         let seen = secrets
-            .map(|case| text_of(&case.input, MAX_TEXT_BYTES).map(|text| key(&text)))
+            .map(|case| text_of(&case.input, MAX_TEST_BYTES).map(|text| key(&text)))
             .collect::<Result<_>>()?;
         Search {
             hunt: self,
@@ -102,8 +105,6 @@ impl<'a> Hunt<'a> {
         .run()
     }
 }
-
-const MAX_TEXT_BYTES: u64 = MAX_TEST_BYTES + 1;
 
 fn key(input: &str) -> Digest {
     Digest::of_bytes(input.as_bytes())
@@ -165,7 +166,12 @@ impl Search<'_> {
     }
 
     fn is_past(&self, share: f64) -> bool {
-        self.start.elapsed().as_secs_f64() > self.hunt.budget.as_secs_f64() * share
+        self.spent() > share
+    }
+
+    /// The share of the budget that is gone.
+    fn spent(&self) -> f64 {
+        self.start.elapsed().div_duration_f64(self.hunt.budget)
     }
 
     /// Makes a suspect small and confirms it.
@@ -176,11 +182,7 @@ impl Search<'_> {
         } else {
             self.shrink(test, first.clone())?
         };
-        let (mut next, share) = (
-            1 << 32,
-            (self.start.elapsed().as_secs_f64() / self.hunt.budget.as_secs_f64() + SECOND_LOOK_SHARE)
-                .min(0.95),
-        );
+        let (mut next, share) = (1 << 32, (self.spent() + SECOND_LOOK_SHARE).min(0.95));
         while can_draw
             && !self.hunt.is_hasty
             && let Some(smaller) =
@@ -261,13 +263,16 @@ impl Search<'_> {
 
     /// Takes the first edit that still breaks the program, until none does.
     fn shrink(&self, test: &Test, mut best: Suspect) -> Result<Suspect> {
-        let mut resume = 0;
-        while self.oracle.validators.can_vouch() && !self.is_past(1.0) {
+        let (mut resume, mut share, mut values) = (0, 1.0, u64::MAX);
+        while self.oracle.validators.can_vouch() && !self.is_past(share) {
             let (input, heaviest) = (best.input.clone(), weight(&best.input));
+            if std::mem::replace(&mut values, heaviest.0) > heaviest.0 && heaviest.0 <= TINY {
+                share = (self.spent() + POLISH_SHARE).min(1.0);
+            }
             let edits = super::edits(self.hunt.task, &input);
             let make =
                 |at: usize| Ok(edits[(resume + at) % edits.len()]().filter(|input| weight(input) < heaviest));
-            let Some((at, smaller)) = self.first_break(test, edits.len(), 1.0, &make)? else { break };
+            let Some((at, smaller)) = self.first_break(test, edits.len(), share, &make)? else { break };
             // After a small gain, the edits that have just failed would fail again.
             resume =
                 if weight(&smaller.input).0 * 10 < heaviest.0 * 9 { 0 } else { (resume + at) % edits.len() };

@@ -323,7 +323,7 @@ fn feedback_holds_no_secret_and_nothing_runs_anywhere() {
     let results = graded(&place, "class");
     assert_eq!(results["identical"][0]["students"].as_array().unwrap().len(), 2);
     let page = place.read("results/feedback/_1_1.html");
-    assert!(page.contains("&lt;script&gt;1 2") && page.contains("secret&#x2f;3"), "{page}");
+    assert!(page.contains("&lt;script&gt;1 2") && page.contains("secret 4 <b>WA"), "{page}");
     assert!(
         !["86420", "99999", "<script", "&lt;b&gt;x"].iter().any(|secret| page.contains(secret)),
         "{page}"

@@ -251,3 +251,49 @@ fn a_checker_is_confined_too() {
     assert_verdict(&place.judge("a.c", SUM_C, "sum"), "WA");
     assert_verdict(&place.judge("a.c", SUM_C, "sum --sandbox none"), "AC");
 }
+
+/// Starts a command on what looks like a host that blocks namespaces and, with `-`, Landlock too.
+const BLOCKER: &str = r#"#define _GNU_SOURCE
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+int main(int count, char **args) {
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, *args[1] == '-' ? 444 : 9999, 3, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_clone, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 16),
+        BPF_JUMP(BPF_JMP | BPF_JSET, CLONE_NEWUSER, 0, 1),
+        BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | 38),
+        BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
+    };
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){7, steps});
+    return execv(args[2], args + 2);
+}"#;
+
+#[test]
+fn the_tier_is_chosen_by_trying_and_a_class_refuses_none() {
+    let place = Place::with_sum();
+    Run::of(
+        &mut place
+            .write("blocker.c", BLOCKER)
+            .write("class/a.c", SUM_C)
+            .command_of("cc", "blocker.c -o blocker"),
+    )
+    .exits(0);
+    let blocked = |how: &str, line: &str| {
+        Run::of(&mut place.command_of(place.path("blocker"), &format!("{how} '{GRADE}' {line}")))
+    };
+    if place.grade("doctor -l c --sandbox restricted").status == Some(0) {
+        assert_eq!(blocked("+", "class/a.c -p sum --json").json()["sandbox"], "restricted");
+    }
+    blocked("+", "class/a.c -p sum --sandbox full").exits(3).tells("`full` sandbox is not available");
+    blocked("+", "doctor -l c").prints("`full` is not available").prints("allow user namespaces");
+    blocked("-", "class/a.c -p sum").exits(0).prints("sandbox none").tells("no sandbox works here");
+    blocked("-", "class class -p sum").exits(3).tells("--sandbox none");
+    blocked("-", "class class -p sum --sandbox none").exits(0);
+}

@@ -148,3 +148,23 @@ fn bonuses_follow_the_language_unless_they_are_turned_off() {
     place.write("sum/problem.toml", "limits = { time = 1, memory = 64, language_bonuses = false }");
     assert_has(&place.judge("a.py", SUM_PY, "sum"), plain);
 }
+
+#[test]
+fn a_slow_run_gets_a_second_chance_but_an_endless_loop_only_one() {
+    let place = Place::with_sum();
+    // Unconfined, so that the program can count its own runs.
+    let counting = |rest: &str| {
+        format!("#!/bin/sh\necho >> {0}; read a b\n{rest} while :; do :; done", place.path("runs").display())
+    };
+    let judge = |rest: &str| {
+        let judgement = place.write("runs", "").judge(
+            "a",
+            counting(rest),
+            "sum --all -j 1 --sandbox none --time-limit 0.2",
+        );
+        (verdicts(&judgement), place.read("runs").len())
+    };
+    let recovers = format!("[ $(wc -l < {}) -gt 1 ] && exec echo $((a + b));", place.path("runs").display());
+    assert_eq!(judge(&recovers), ("AC AC AC AC AC".into(), 6));
+    assert_eq!(judge(""), ("TLE TLE TLE TLE TLE".into(), 6));
+}

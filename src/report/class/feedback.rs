@@ -1,7 +1,8 @@
 //! A page for each student.
 //!
-//! Of a secret test it shows the name and the verdict and nothing else: a program can put its input
-//! into its output, its stderr, its exit status or the name of an exception.
+//! Of a secret test it shows a number and the verdict and nothing else. Its name may describe it,
+//! and a program can put its input into its output, its stderr, its exit status or the name of an
+//! exception.
 
 use super::plain;
 use crate::check::Verdict;
@@ -38,7 +39,9 @@ fn problem(student: &Student, mark: &Mark) -> Value {
         return json!({"name": mark.problem, "score": mark.score});
     };
     let words = |verdict: Verdict| Locale::Ko.verdict(verdict, None);
+    let mut secrets = (1..).map(|number| format!("secret {number}"));
     let tests = judgement.tests.iter().filter(|test| test.verdict != Verdict::Skipped);
+    let tests = tests.map(|test| json!({"name": if test.sample { Some(test.name.clone()) } else { secrets.next() }, "verdict": test.verdict}));
     let samples = judgement.tests.iter().filter(|test| test.sample && test.evidence.is_some());
     json!({
         "name": mark.problem,
@@ -51,7 +54,7 @@ fn problem(student: &Student, mark: &Mark) -> Value {
         "groups": judgement.groups,
         "compiler": judgement.message.as_deref().filter(|_| judgement.verdict == Verdict::CompileError).map(safe),
         "hint": judgement.hint.as_ref().filter(|_| judgement.first_failure().is_none_or(|test| test.sample)),
-        "tests": tests.map(|test| json!({"name": test.name, "verdict": test.verdict})).collect::<Vec<_>>(),
+        "tests": tests.collect::<Vec<_>>(),
         "samples": samples.map(|test| json!({"name": test.name, "text": plain(&evidence::render(test))})).collect::<Vec<_>>(),
         "counterexample": mark.counterexample.as_ref().map(|found| plain(&hunt::counterexample(found))),
     })
