@@ -178,10 +178,16 @@ fn solutions(
         taken.push((stem.clone(), folder::extension(&example.source.path)));
         let name =
             draft.copy_program(if example.is_reference { "reference" } else { &stem }, &example.source)?;
-        let tried = example.fallback_language.filter(|fallback| {
-            let runs = judge_examples(judge, judge, task, &[example]);
-            runs.is_ok_and(|runs| runs.iter().flatten().any(|judgement| judgement.language == *fallback))
-        });
+        let runs = if example.fallbacks.is_empty() {
+            Vec::new()
+        } else {
+            judge_examples(judge, judge, task, &[example])?
+        };
+        let tried = runs
+            .iter()
+            .flatten()
+            .map(|judgement| &*judgement.language)
+            .find(|id| example.fallbacks.contains(id));
         let any = [Verdict::Accepted].iter().chain(FOLDERS[9].1).copied().collect();
         let entry = json!({
             "verdicts": match shelf.0 {

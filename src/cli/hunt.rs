@@ -151,9 +151,7 @@ fn problem(judge: &Judge, args: &Args) -> Result<Problem> {
         let (path, expected) =
             (paths::load(judge, path, None)?.path, Expectation::verdict(&[Verdict::Accepted]));
         let (name, source) = (path.display().to_string(), SourceSpec::trusted(path));
-        problem
-            .examples
-            .insert(0, Example { name, source, is_reference: true, expected, fallback_language: None });
+        problem.examples.insert(0, Example { name, source, is_reference: true, expected, fallbacks: &[] });
         problem.examples.iter_mut().skip(1).for_each(|example| example.is_reference = false);
     }
     Ok(problem)

@@ -26,6 +26,9 @@ pub trait Engine: Sync {
 
 impl Engine for Judge {
     fn judge_all(&self, jobs: &[Job], progress: Progress) -> Result<Vec<Judgement>> {
+        if jobs.iter().any(|job| job.plan.reuses_results) || jobs.len() > 1 {
+            self.builder.expect(jobs.iter().map(|job| &job.source));
+        }
         // A compile cannot be shared out and tests can, so long compiles must not come last.
         let mut order: Vec<usize> = (0..jobs.len()).collect();
         order.sort_by_key(|&at| {

@@ -5,6 +5,7 @@
 use super::entry;
 use super::program::{Program, with_real_name};
 use super::row::{Keep, Language};
+use super::shortcuts::{Shortcut, Shortcuts, leading_includes};
 use super::source::{Source, lone_file_name};
 use super::toolchain::Toolchain;
 use crate::error::{Context, Error, Result};
@@ -13,7 +14,7 @@ use crate::store::{Digest, Memo, Shelf, Store};
 use crate::text::{clip, units::MB};
 use std::collections::BTreeMap;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -41,12 +42,13 @@ pub struct Builder {
     flags: Memo<Digest, Result<String>>,
     health: Memo<Digest, Result<()>>,
     builds: Memo<Digest, Result<Built>>,
+    shortcuts: Shortcuts,
 }
 
 impl Builder {
     pub fn new(sandbox: Arc<Sandbox>, store: Arc<Store>) -> Self {
-        let (toolchains, flags, health, builds) = Default::default();
-        Self { sandbox, store, toolchains, flags, health, builds }
+        let (toolchains, flags, health, builds, shortcuts) = Default::default();
+        Self { sandbox, store, toolchains, flags, health, builds, shortcuts }
     }
 
     /// The error says what to install.
@@ -58,6 +60,11 @@ impl Builder {
         self.toolchains.get(language.id.clone(), || Toolchain::find(language).map(Arc::new))
     }
 
+    /// Says what is about to be built, so that work that they share can be done once.
+    pub fn expect<'a>(&self, sources: impl Iterator<Item = &'a Source>) {
+        self.shortcuts.expect(sources);
+    }
+
     pub fn build(&self, source: &Source) -> Result<Built> {
         let toolchain = self.toolchain(&source.language)?;
         let flags = self.working_flags(&toolchain)?;
@@ -67,7 +74,11 @@ impl Builder {
             None => self.compile(&toolchain, &flags, source),
         })?;
         Ok(match built {
-            Built::Ready(program) => Built::Ready(Program { renamed: source.renamed.clone(), ..program }),
+            Built::Ready(program) => Built::Ready(Program {
+                renamed: source.renamed.clone(),
+                archive: self.archive(&toolchain),
+                ..program
+            }),
             Built::Rejected(message) => {
                 self.ensure_working(&source.language)?;
                 Built::Rejected(with_real_name(&message, &source.renamed))
@@ -107,7 +118,15 @@ impl Builder {
 
     fn program(&self, toolchain: &Arc<Toolchain>, key: Digest, folder: &Path, main: String) -> Program {
         let inside = self.sandbox.program_path(folder).display().to_string();
-        Program { key, toolchain: toolchain.clone(), folder: folder.into(), inside, main, renamed: None }
+        Program {
+            key,
+            toolchain: toolchain.clone(),
+            folder: folder.into(),
+            inside,
+            main,
+            archive: None,
+            renamed: None,
+        }
     }
 
     /// The first of the row's choices of flags with which this toolchain works.
@@ -154,7 +173,7 @@ impl Builder {
     fn compile(&self, toolchain: &Arc<Toolchain>, flags: &str, source: &Source) -> Result<Built> {
         let language = &source.language;
         let finished = match &language.compile {
-            Some(template) => match self.run_compiler(toolchain, template, flags, source)? {
+            Some(template) => match self.run_quickest_compiler(toolchain, template, flags, source)? {
                 Ok(finished) => Some(finished),
                 Err(message) => return Ok(Built::Rejected(message)),
             },
@@ -192,6 +211,60 @@ impl Builder {
         })
     }
 
+    fn archive(&self, toolchain: &Toolchain) -> Option<PathBuf> {
+        let language = &toolchain.language;
+        let row =
+            language.archive.as_ref().filter(|_| self.shortcuts.allows(Shortcut::Archive, &language.id))?;
+        self.made_once(toolchain, &row.make, &row.file, &row.exercise)
+    }
+
+    /// What a command of the row's leaves in `out/`, from one file with this text.
+    fn made_once(&self, toolchain: &Toolchain, template: &str, file: &str, text: &str) -> Option<PathBuf> {
+        self.shortcuts.get(&self.store, toolchain.fingerprint, (&toolchain.language.id, text), || {
+            let mut command = toolchain.command(template, &[], Role::Compiler, LIMITS).ok()?;
+            command.files = vec![(format!("out/{file}"), text.as_bytes().to_vec().into())];
+            let (run, draft) = (self.sandbox.run(&command, Turn::default()).ok()?, self.store.draft().ok()?);
+            run.outcome
+                .succeeded()
+                .then(|| run.workdir.export("out", draft.path(), LIMITS.scratch).ok())??;
+            self.store.put_folder(draft).ok()
+        })
+    }
+
+    /// Only the plain command may reject a source.
+    fn run_quickest_compiler(
+        &self,
+        toolchain: &Toolchain,
+        template: &str,
+        flags: &str,
+        source: &Source,
+    ) -> Result<Result<Finished<'_>, String>> {
+        let language = &source.language;
+        let allows = |shortcut| self.shortcuts.allows(shortcut, &language.id);
+        let includes = leading_includes(source).filter(|_| allows(Shortcut::Headers));
+        let headers = includes
+            .zip(language.precompile.as_ref())
+            .and_then(|(text, make)| self.made_once(toolchain, make, "headers.h", &text));
+        let mut quick = Vec::from_iter(language.quick_flags.clone().filter(|_| allows(Shortcut::Flags)));
+        quick.extend(headers.as_ref().map(|_| "-include {program}/headers.h".into()));
+        if !quick.is_empty()
+            && let Ok(finished) = self.run_compiler(
+                toolchain,
+                &format!("{template} {}", quick.join(" ")),
+                flags,
+                source,
+                headers,
+            )?
+        {
+            return Ok(Ok(finished));
+        }
+        let plain = self.run_compiler(toolchain, template, flags, source, None)?;
+        if plain.is_ok() && !quick.is_empty() {
+            self.shortcuts.distrust(&language.id);
+        }
+        Ok(plain)
+    }
+
     /// The inner error is the source's fault.
     fn run_compiler(
         &self,
@@ -199,6 +272,7 @@ impl Builder {
         template: &str,
         flags: &str,
         source: &Source,
+        precompiled: Option<PathBuf>,
     ) -> Result<Result<Finished<'_>, String>> {
         // A file name must not be taken for an option or a response file.
         let argument = |name: &String| {
@@ -215,7 +289,13 @@ impl Builder {
                 Err(message) => return Ok(Err(message)),
             }
         }
+        values.extend(
+            precompiled
+                .iter()
+                .map(|it| ("program", vec![self.sandbox.program_path(it).display().to_string()])),
+        );
         let mut command = toolchain.command(template, &values, Role::Compiler, LIMITS)?;
+        command.program = precompiled;
         command
             .files
             .extend(source.files.iter().map(|(name, bytes)| (name.clone(), Content::Bytes(bytes.clone()))));

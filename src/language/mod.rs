@@ -7,6 +7,7 @@ mod entry;
 mod java;
 mod program;
 mod row;
+mod shortcuts;
 mod source;
 mod toolchain;
 

@@ -20,6 +20,8 @@ pub struct Program {
     /// `folder` as a run sees it.
     pub(super) inside: String,
     pub(super) main: String,
+    /// The folder of the runtime's archive.
+    pub(super) archive: Option<PathBuf>,
     pub(super) renamed: Option<(String, String)>,
 }
 
@@ -29,9 +31,20 @@ impl Program {
     }
 
     pub fn command(&self, role: Role, args: &[String], limits: Limits) -> Result<Command> {
-        let values = [("program", vec![self.inside.clone()]), ("main", vec![self.main.clone()])];
+        let flag = self
+            .language()
+            .archive
+            .iter()
+            .zip(&self.archive)
+            .map(|(row, folder)| format!("{}{}/archive", row.flag, folder.display()));
+        let values = [
+            ("program", vec![self.inside.clone()]),
+            ("main", vec![self.main.clone()]),
+            ("archive", flag.collect()),
+        ];
         let mut command = self.toolchain.command(&self.language().run, &values, role, limits)?;
         command.argv.extend_from_slice(args);
+        command.toolchain.extend(self.archive.clone());
         command.program = Some(self.folder.clone());
         command.links = self.language().links.clone().into_iter().collect();
         Ok(command)
@@ -51,6 +64,7 @@ impl Program {
                 ("sources", entry::sources(source).into_iter().cloned().collect()),
                 ("headers", vec![".".into()]),
                 ("flags", Vec::new()),
+                ("archive", Vec::new()),
             ];
             let quote = |word: &String| match word.split_once('\u{1}') {
                 Some((before, after)) => format!("\"{before}{folder}{after}\""),

@@ -30,6 +30,11 @@ pub struct Language {
     pub compile: Option<String>,
     /// The compile command for `--explain`, with sanitizers or overflow checks.
     pub compile_checked: Option<String>,
+    /// Added to `compile`, and left out again if that fails.
+    pub quick_flags: Option<String>,
+    /// Makes `out/headers.h.gch` from `headers.h`.
+    pub precompile: Option<String>,
+    pub archive: Option<Archive>,
     pub flags: Vec<String>,
     pub keep: Keep,
     pub entry: Entry,
@@ -55,6 +60,19 @@ pub struct Tool {
     pub locate: Option<String>,
     pub beside: Option<String>,
     pub optional: bool,
+}
+
+/// A file that lets the runtime start sooner.
+#[derive(Debug, Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Archive {
+    /// A program that does what programs usually do, and its file's name.
+    pub exercise: String,
+    pub file: String,
+    /// Makes `out/archive` from it.
+    pub make: String,
+    /// What `{archive}` in `run` stands for, before the file's path.
+    pub flag: String,
 }
 
 /// What a build leaves as the program.
@@ -119,6 +137,7 @@ impl Language {
         if let Some(compile) = self.compile_checked.clone().filter(|_| self.project_file.is_none()) {
             (checked.id, checked.compile, checked.flags) =
                 (format!("{} with checks", self.id), Some(compile), Vec::new());
+            (checked.quick_flags, checked.precompile) = (None, None);
             checked.aliases.push(self.id.clone());
             checked.env.insert("ASAN_OPTIONS".into(), "detect_leaks=0:handle_abort=1:handle_sigill=1".into());
         }

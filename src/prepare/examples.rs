@@ -17,27 +17,35 @@ pub fn judge_examples(
 ) -> Result<Vec<ExampleRun>> {
     let as_filed = examples.iter().map(|example| (*example, example.source.clone()));
     let mut runs = judge_as(judge, engine, task, as_filed.collect())?;
-    let retry = |at: usize| {
-        let example = examples[at];
-        let first = runs[at].as_ref().ok()?;
-        let fallback =
-            example.fallback_language.filter(|it| !fits(example, first) && first.language != *it)?;
-        Some((at, (example, SourceSpec { language: Some(fallback.into()), ..example.source.clone() })))
-    };
-    let (places, retries): (Vec<_>, Vec<_>) = (0..examples.len()).filter_map(retry).unzip();
-    for (at, second) in places.into_iter().zip(judge_as(judge, engine, task, retries)?) {
-        let is_unreadable =
-            |it: &Judgement| it.verdict == Verdict::CompileError || it.reason.as_deref() == Some("NameError");
-        let was_unreadable = runs[at].as_ref().is_ok_and(is_unreadable);
-        match second {
-            Ok(second) if fits(examples[at], &second) || was_unreadable && !is_unreadable(&second) => {
-                runs[at] = Ok(second)
+    for fallback in ["python2", "pypy3"] {
+        let deserves_retry = |at: &usize| {
+            let is_missed = |run: &Judgement| !fits(examples[*at], run) && run.language == "python3";
+            let could_help = |run: &Judgement| fallback == "python2" || run.verdict == Verdict::TimeLimit;
+            examples[*at].fallbacks.contains(&fallback)
+                && runs[*at].as_ref().is_ok_and(|run| is_missed(run) && could_help(run))
+        };
+        let places: Vec<usize> = (0..examples.len()).filter(deserves_retry).collect();
+        let retry = |&at: &usize| {
+            (examples[at], SourceSpec { language: Some(fallback.into()), ..examples[at].source.clone() })
+        };
+        for (&at, second) in
+            places.iter().zip(judge_as(judge, engine, task, places.iter().map(retry).collect())?)
+        {
+            let was_unreadable = runs[at].as_ref().is_ok_and(is_unreadable);
+            match second {
+                Ok(second) if fits(examples[at], &second) || was_unreadable && !is_unreadable(&second) => {
+                    runs[at] = Ok(second)
+                }
+                Err(missing) if was_unreadable => runs[at] = Err(missing.within("it looks like Python 2")),
+                _ => {}
             }
-            Err(missing) if was_unreadable => runs[at] = Err(missing.within("it looks like Python 2")),
-            _ => {}
         }
     }
     Ok(runs)
+}
+
+fn is_unreadable(judgement: &Judgement) -> bool {
+    judgement.verdict == Verdict::CompileError || judgement.reason.as_deref() == Some("NameError")
 }
 
 fn fits(example: &Example, judgement: &Judgement) -> bool {

@@ -12,8 +12,8 @@ pub struct Example {
     /// It makes the answers.
     pub is_reference: bool,
     pub expected: Expectation,
-    /// Another language to try, where the format leaves that unclear.
-    pub fallback_language: Option<&'static str>,
+    /// Other languages to try if it misses its expectation, where the format leaves that open.
+    pub fallbacks: &'static [&'static str],
 }
 
 #[derive(Debug, Clone, Default)]

@@ -175,7 +175,7 @@ impl<'a> Package<'a> {
                 expected.is_lenient = true;
             }
             let is_reference = tag == "main";
-            problem.examples.push(Example { name, source, is_reference, expected, fallback_language: None });
+            problem.examples.push(Example { name, source, is_reference, expected, fallbacks: &[] });
         }
         problem.examples.sort_by_key(|example| !example.is_reference);
         Ok(())

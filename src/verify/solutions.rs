@@ -60,6 +60,9 @@ fn assess(task: &Task, example: &Example, run: &ExampleRun, report: &mut Problem
             report.errors.push(Finding::new(message).about(&task.problem, &test.answer));
         }
     }
+    if judgement.language == "pypy3" && example.fallbacks.contains(&"pypy3") {
+        report.warnings.push(finding("it is too slow under Python 3, so it was run under PyPy".into()));
+    }
     let is_as_expected = shortfall.misses.is_empty();
     report.errors.extend(shortfall.misses.into_iter().map(finding));
     report.warnings.extend(shortfall.doubts.into_iter().map(finding));

@@ -14,6 +14,7 @@ mod packages;
 mod probes;
 mod references;
 mod report;
+mod shortcuts;
 mod support;
 mod verdicts;
 mod verifying;

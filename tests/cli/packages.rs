@@ -141,6 +141,18 @@ fn expected_verdicts_are_read_as_the_format_reads_them() {
 }
 
 #[test]
+fn a_python_example_that_needs_pypy_gets_it_with_a_warning() {
+    needs!("python3", "pypy3");
+    let place = icpc("");
+    let source = format!("import sys\nwhile sys.implementation.name != 'pypy': pass\n{SUM_PY}");
+    place
+        .test("p/data/secret/1", "2 2\n", "4\n")
+        .write("p/.timelimit", "1")
+        .write("p/submissions/accepted/a.py", source);
+    place.grade("verify p").exits(0).prints("run under PyPy");
+}
+
+#[test]
 fn what_is_not_supported_is_refused_by_name() {
     for (file, text, words) in [
         ("problem.yaml", "problem_format_version: 2025-09\ntype: submit-answer", "submit-answer"),

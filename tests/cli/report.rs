@@ -12,7 +12,7 @@ document.querySelectorAll('#head button')[2].click(); seen.push(names());
 search.value = 'KIM'; search.dispatchEvent(new Event('input')); seen.push(names());
 search.value = 'img'; search.dispatchEvent(new Event('input'));
 document.querySelector('#rows button').click();
-seen.push(detail.open, detail.textContent.includes('</' + 'script>'), detail.textContent.includes('first difference'), document.images.length);
+seen.push(detail.open, detail.textContent.includes('</' + 'script>'), detail.textContent.includes('nothing was printed'), document.images.length);
 document.title = seen.join('|').replaceAll('<', '[');"#;
 
 #[test]

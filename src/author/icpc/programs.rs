@@ -56,9 +56,10 @@ pub fn write_input_validators(
             &format!("{start} \"$@\"\ncase $? in {valid}) exit 42 ;; esac\nexit 43\n"),
         )?;
     }
-    if task.problem.validators.is_empty() {
+    if task.problem.validators.is_empty() || task.problem.input.is_some() {
         notes.push(
-            "the problem has no validator program, so the package's accepts only these very inputs".into(),
+            "no validator program covers the whole input, so the package accepts only these very inputs"
+                .into(),
         );
         let mut listed = String::new();
         for case in &task.cases {

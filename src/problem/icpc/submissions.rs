@@ -51,10 +51,15 @@ pub fn add(problem: &mut Problem, package: &Path) -> Result<()> {
             let name = path.strip_prefix(&root).unwrap_or(&path).to_string_lossy().into_owned();
             let mut source = super::program(problem, &path, &shelf)?;
             source.language.take_if(|id| id == "scripts");
-            let is_unmarked = problem.format == Format::IcpcLegacy && folder::extension(&path) == "py";
+            let is_unmarked = folder::extension(&path) == "py" && source.language.is_none();
             let mut example = Example {
                 name: format!("submissions/{name}"),
-                fallback_language: (is_unmarked && source.language.is_none()).then_some("python2"),
+                // The format's own tools run Python under PyPy.
+                fallbacks: match problem.format {
+                    _ if !is_unmarked => &[],
+                    Format::IcpcLegacy => &["python2", "pypy3"],
+                    _ => &["pypy3"],
+                },
                 source,
                 is_reference: false,
                 expected: by_folder(&folder::file_name(&shelf), problem),

@@ -41,7 +41,7 @@ pub fn read(manifest: &Manifest, origin: &Origin) -> Result<Vec<Example>> {
         name,
         source: SourceSpec::trusted(path),
         expected,
-        fallback_language: None,
+        fallbacks: &[],
     };
     let mut examples: Vec<Example> = Vec::new();
     if let Some(path) = reference(origin.folder)? {

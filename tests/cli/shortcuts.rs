@@ -1,0 +1,95 @@
+//! Each shortcut gives the results of the plain way, can be switched off, and falls back.
+
+use crate::support::*;
+use serde_json::Value;
+
+/// Each student's verdict and reason, and the start of what they printed.
+fn results(place: &Place, plain: &str) -> Vec<Value> {
+    let run = Run::of(place.command("class class -p t --json --fresh -j 1").env("GRADE_PLAIN", plain));
+    let students = run.exits(0).json()["students"].as_array().unwrap().clone();
+    let of = |it: &Value| {
+        serde_json::json!([
+            it["verdict"],
+            it["reason"],
+            it["message"],
+            it["tests"][0]["evidence"]["actual"]["lines"][0]
+        ])
+    };
+    students.iter().map(|student| of(&student["results"][0])).collect()
+}
+
+fn is_cached(place: &Place, file: &str) -> bool {
+    walkdir::WalkDir::new(place.cache()).into_iter().flatten().any(|entry| entry.file_name() == file)
+}
+
+fn cpp_class() -> Place {
+    let (place, start) = (Place::new(), "/* mine */\n#include <cstdio>\n#include <vector>\n");
+    for (name, rest) in [
+        ("a", "int main() { std::puts(\"ok\"); }"),
+        ("b", "int main() { std::map<int, int> forgotten; }"),
+        ("c", "int main() { return std::vector<int>().at(1); }"),
+        (
+            "d",
+            "#define NDEBUG\n#include <cassert>\nint main() { assert(false); std::printf(\"%d\", __LINE__); }",
+        ),
+    ] {
+        place.write(&format!("class/{name}.cpp"), format!("{start}{rest}"));
+    }
+    place
+        .test("t/1", "", "ok\n")
+        .write("class/e.cpp", "// no headers \\\n#include <cstdio>\nint main() { std::puts(\"ok\"); }");
+    place
+}
+
+#[test]
+fn precompiled_headers_and_the_quick_linker_change_nothing() {
+    let place = cpp_class();
+    let plain = results(&place, "all");
+    assert_eq!(plain.iter().map(|it| &it[0]).collect::<Vec<_>>(), ["AC", "CE", "RE", "WA", "CE"]);
+    assert!(!is_cached(&place, "headers.h.gch"));
+    assert_eq!(results(&place, ""), plain);
+    assert!(is_cached(&place, "headers.h.gch"));
+}
+
+#[test]
+fn a_shortcut_that_does_not_work_is_done_without() {
+    let place = cpp_class();
+    let plain = results(&place, "all");
+    for broken in [
+        "quick_flags = '-fuse-ld=none'",
+        "precompile = '/bin/sh -c \"echo junk > out/headers.h\"'",
+        "precompile = '/bin/false'",
+    ] {
+        place.write("config/grade/languages.toml", format!("[languages.cpp]\n{broken}"));
+        assert_eq!(results(&place, ""), plain, "{broken}");
+    }
+}
+
+#[test]
+fn a_first_single_judgement_builds_no_header() {
+    let place = Place::with_sum();
+    assert_verdict(&place.judge("a.cpp", SUM_C.replace("stdio.h", "bits/stdc++.h"), "sum"), "AC");
+    assert!(!is_cached(&place, "headers.h.gch"));
+}
+
+#[test]
+fn the_class_archive_changes_nothing() {
+    needs!("java");
+    let place = Place::new();
+    for (name, body) in [
+        ("a", "System.out.println(new java.util.Scanner(System.in).next());"),
+        ("b", "new java.util.Scanner(System.in).nextInt();"),
+        ("c", "System.out.println(new long[1 << 30]);"),
+        ("d", "System.out.println(Usual.class.getDeclaredMethods().length + \" \" + java.util.Set.of(1));"),
+    ] {
+        place.write(
+            &format!("class/{name}.java"),
+            format!("class Usual {{ public static void main(String[] a) {{ {body} }} }}"),
+        );
+    }
+    let plain = results(place.test("t/1", "ok\n", "ok\n"), "archive,flags");
+    assert_eq!(plain.iter().map(|it| &it[0]).collect::<Vec<_>>(), ["AC", "RE", "MLE", "WA"]);
+    assert!(!is_cached(&place, "archive"));
+    assert_eq!(results(&place, ""), plain);
+    assert!(is_cached(&place, "archive"));
+}
