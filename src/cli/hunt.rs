@@ -110,6 +110,10 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     };
     let explanation = found.filter(|_| args.explain).map(explain).transpose()?;
     drop(progress);
+    findings
+        .fault
+        .iter()
+        .for_each(|fault| console::warn(&format!("some inputs were passed over: {}", fault.message)));
     let saved = found
         .filter(|_| args.save)
         .map(|found| author::add_test(&problem, "hunt", &found.input, &found.expected))

@@ -109,9 +109,18 @@ impl<'a> Oracle<'a> {
 
     /// A run that takes far longer than usual is stopped long before the time limit.
     pub fn screen(&self, test: &Test, input: &str) -> Result<Outcome> {
-        let Some((case, _answer, reference_time)) = self.answered(test, input)? else {
-            return Ok(Outcome::Invalid);
-        };
+        match self.answered(test, input)? {
+            Some((case, _answer, reference_time)) => self.screen_case(&case, reference_time),
+            None => Ok(Outcome::Invalid),
+        }
+    }
+
+    /// One of the problem's own tests, with its own answer and the whole time limit.
+    pub fn screen_test(&self, case: &Case) -> Result<Outcome> {
+        self.screen_case(case, self.contestant.allowance.time)
+    }
+
+    fn screen_case(&self, case: &Case, reference_time: Duration) -> Result<Outcome> {
         let start =
             Some(self.quickest.load(Relaxed)).filter(|&known| known < u64::MAX).unwrap_or(USUAL_START);
         let usual = Duration::from_micros(start * 4 + 40_000) + reference_time * 20;
@@ -121,8 +130,10 @@ impl<'a> Oracle<'a> {
             allowance: Allowance { time, cutoff: time, ..allowance },
             ..self.contestant.clone()
         };
-        let trial =
-            hasty.attempt(&case, Turn::default())?.ok_or(Error::judge("a run was called off"))?.settled(test);
+        let trial = hasty
+            .attempt(case, Turn::default())?
+            .ok_or(Error::judge("a run was called off"))?
+            .settled(&case.test);
         match trial.verdict {
             Verdict::JudgeError => Err(Error::judge(trial.message.unwrap_or_default())),
             Verdict::Accepted => {
@@ -136,8 +147,7 @@ impl<'a> Oracle<'a> {
     /// Runs it again, alone and under the real limits.
     pub fn confirm(&self, test: &Test, input: &str) -> Result<Option<Counterexample>> {
         let Some((case, _answer, _)) = self.answered(test, input)? else { return Ok(None) };
-        let (judge, task, allowance) =
-            (self.contestant.judge, self.contestant.task, self.contestant.allowance);
+        let (judge, task) = (self.contestant.judge, self.contestant.task);
         if task.problem.interactor.is_none()
             && let Some(ruling) =
                 judge.check(task, &case, &case.answer)?.filter(|it| it.verdict != Verdict::Accepted)
@@ -147,11 +157,20 @@ impl<'a> Oracle<'a> {
                 input,
             ));
         }
+        self.run_strictly(&case, input)
+    }
+
+    pub fn confirm_test(&self, case: &Case, input: &str) -> Result<Option<Counterexample>> {
+        if self.validators.objection(case)?.is_some() { Ok(None) } else { self.run_strictly(case, input) }
+    }
+
+    fn run_strictly(&self, case: &Case, input: &str) -> Result<Option<Counterexample>> {
+        let (judge, allowance, test) = (self.contestant.judge, self.contestant.allowance, &case.test);
         let strict = Contestant {
             allowance: Allowance { cutoff: allowance.time, ..allowance },
             ..self.contestant.clone()
         };
-        let (trial, got) = strict.attempt_keeping_output(&case, Turn { alone: true, ..Turn::default() })?;
+        let (trial, got) = strict.attempt_keeping_output(case, Turn { alone: true, ..Turn::default() })?;
         let Some(trial) = trial.map(|trial| trial.settled(test)).filter(|trial| trial.verdict.is_failure())
         else {
             return Ok(None);

@@ -5,7 +5,7 @@ use super::{Counterexample, text_of, weight};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::input::{Random, Style};
-use crate::judge::{Contestant, Judge, Progress, Task};
+use crate::judge::{Case, Contestant, Judge, Progress, Task};
 use crate::language::{Built, Source, SourceSpec};
 use crate::prepare::Generators;
 use crate::problem::{Recipe, Test};
@@ -13,7 +13,7 @@ use crate::store::Digest;
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// The share of the budget after which the search leaves the rest to shrinking.
@@ -47,6 +47,8 @@ pub struct Findings {
     /// Nothing could vouch for a changed input, so it is as it was found.
     pub is_unshrunk: bool,
     pub elapsed: Duration,
+    /// How the reference or the checker failed on some other input.
+    pub fault: Option<Error>,
 }
 
 #[derive(Clone)]
@@ -58,7 +60,9 @@ struct Suspect {
 struct Search<'a> {
     hunt: &'a Hunt<'a>,
     oracle: Oracle<'a>,
-    start: Instant,
+    /// Of the budget.
+    start: Mutex<Instant>,
+    fault: Mutex<Option<Error>>,
     seen: Mutex<HashSet<Digest>>,
     tried: AtomicUsize,
     progress: Progress<'a>,
@@ -97,13 +101,18 @@ impl<'a> Hunt<'a> {
         Search {
             hunt: self,
             oracle,
-            start: Instant::now(),
+            start: Mutex::new(Instant::now()),
+            fault: Mutex::default(),
             seen: Mutex::new(seen),
             tried: AtomicUsize::new(0),
             progress,
         }
         .run()
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn key(input: &str) -> Digest {
@@ -124,7 +133,7 @@ fn style(number: u64, random: &mut Random) -> Style {
 impl Search<'_> {
     fn run(&self) -> Result<Findings> {
         let (hunt, template) = (self.hunt, oracle::template(self.hunt.task));
-        let can_draw = hunt.generator.is_some() || hunt.task.problem.input.is_some();
+        let (can_draw, start) = (self.can_draw(), Instant::now());
         let (mut next, mut found, mut origin) = (0, None, None);
         let mut tests = hunt
             .task
@@ -139,20 +148,21 @@ impl Search<'_> {
                 && found.is_none()
                 && let Some(suspect) = self.draw(&template, &mut next, u64::MAX, share, None)?
             {
-                found = self.pursue(&template, suspect, true)?;
+                found = self.pursue(&template, suspect, None)?;
             }
             while found.is_none()
                 && (!can_draw || !self.is_past(1.0))
                 && let Some(case) = tests.pop()
             {
-                let input = text_of(&case.input, MAX_TEST_BYTES)?;
-                let test = if can_draw { &template } else { &case.test };
-                if let Some((_, suspect)) =
-                    self.first_break(test, 1, f64::INFINITY, &|_| Ok(Some(input.clone())))?
-                {
-                    found = self.pursue(test, suspect, can_draw)?;
-                    origin = found.is_some().then(|| (case.test.name.clone(), case.input.size()));
+                self.tried.fetch_add(1, Relaxed);
+                let Outcome::Breaks(verdict) = self.oracle.screen_test(case)? else { continue };
+                if !can_draw {
+                    // Judging on the tests is no search, so the whole budget goes to shrinking.
+                    *lock(&self.start) = Instant::now();
                 }
+                let suspect = Suspect { input: text_of(&case.input, MAX_TEST_BYTES)?, verdict };
+                found = self.pursue(if can_draw { &template } else { &case.test }, suspect, Some(case))?;
+                origin = found.is_some().then(|| (case.test.name.clone(), case.input.size()));
             }
         }
         let is_unshrunk = found.is_some() && !self.oracle.validators.can_vouch();
@@ -161,8 +171,18 @@ impl Search<'_> {
             counterexample: found,
             origin,
             is_unshrunk,
-            elapsed: self.start.elapsed(),
+            elapsed: start.elapsed(),
+            fault: lock(&self.fault).take(),
         })
+    }
+
+    fn can_draw(&self) -> bool {
+        self.hunt.generator.is_some() || self.hunt.task.problem.input.is_some()
+    }
+
+    /// Once there is a counterexample to show, the problem's fault on another input is only noted.
+    fn tolerating<T>(&self, result: Result<T>) -> Option<T> {
+        result.map_err(|fault| _ = lock(&self.fault).get_or_insert(fault)).ok()
     }
 
     fn is_past(&self, share: f64) -> bool {
@@ -171,11 +191,11 @@ impl Search<'_> {
 
     /// The share of the budget that is gone.
     fn spent(&self) -> f64 {
-        self.start.elapsed().div_duration_f64(self.hunt.budget)
+        lock(&self.start).elapsed().div_duration_f64(self.hunt.budget)
     }
 
-    /// Makes a suspect small and confirms it.
-    fn pursue(&self, test: &Test, first: Suspect, can_draw: bool) -> Result<Option<Counterexample>> {
+    /// Makes a suspect small and confirms it. `origin` is the problem's test that it is, if any.
+    fn pursue(&self, test: &Test, first: Suspect, origin: Option<&Case>) -> Result<Option<Counterexample>> {
         // Shrinking a slow run is slow, and a small input may make the program hang.
         let mut best = if first.verdict == Verdict::TimeLimit {
             first.clone()
@@ -183,7 +203,7 @@ impl Search<'_> {
             self.shrink(test, first.clone())?
         };
         let (mut next, share) = (1 << 32, (self.spent() + SECOND_LOOK_SHARE).min(0.95));
-        while can_draw
+        while self.can_draw()
             && !self.hunt.is_hasty
             && let Some(smaller) =
                 self.draw(test, &mut next, (1 << 32) + SECOND_LOOK, share, Some(&best.input))?
@@ -193,10 +213,13 @@ impl Search<'_> {
         if first.verdict == Verdict::TimeLimit {
             best = self.shrink(test, best)?;
         }
-        let mut confirmed = self.oracle.confirm(test, &best.input)?;
-        if confirmed.is_none() && best.input != first.input {
-            confirmed = self.oracle.confirm(test, &first.input)?;
-        }
+        let shrunk =
+            (best.input != first.input).then(|| self.tolerating(self.oracle.confirm(test, &best.input)));
+        let confirmed = match (shrunk.flatten().flatten(), origin) {
+            (Some(confirmed), _) => Some(confirmed),
+            (None, Some(case)) => self.oracle.confirm_test(case, &first.input)?,
+            (None, None) => self.oracle.confirm(test, &first.input)?,
+        };
         if confirmed.is_none() {
             self.oracle.grow_patient();
         }
@@ -250,7 +273,9 @@ impl Search<'_> {
             let (first, tried) = (*next, self.tried.load(Relaxed));
             let batch = ((first & 0xffff_ffff) / 2).clamp(2, 64);
             if let Some((at, suspect)) =
-                self.first_break(test, batch as usize, share, &|at| make(first + at as u64))?
+                self.first_break(test, batch as usize, share, to_beat.is_some(), &|at| {
+                    make(first + at as u64)
+                })?
             {
                 *next += at as u64 + 1;
                 return Ok(Some(suspect));
@@ -272,7 +297,7 @@ impl Search<'_> {
             let edits = super::edits(self.hunt.task, &input);
             let make =
                 |at: usize| Ok(edits[(resume + at) % edits.len()]().filter(|input| weight(input) < heaviest));
-            let Some((at, smaller)) = self.first_break(test, edits.len(), share, &make)? else { break };
+            let Some((at, smaller)) = self.first_break(test, edits.len(), share, true, &make)? else { break };
             // After a small gain, the edits that have just failed would fail again.
             resume =
                 if weight(&smaller.input).0 * 10 < heaviest.0 * 9 { 0 } else { (resume + at) % edits.len() };
@@ -287,15 +312,19 @@ impl Search<'_> {
         test: &Test,
         count: usize,
         share: f64,
+        is_tolerant: bool,
         make: &(dyn Fn(usize) -> Result<Option<String>> + Sync),
     ) -> Result<Option<(usize, Suspect)>> {
         let (next, winner) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
-        let seen = || self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let seen = || lock(&self.seen);
         let try_one = |at: usize| {
             let Some(input) = make(at)?.filter(|input| !seen().contains(&key(input))) else {
                 return Ok(None);
             };
-            let outcome = self.oracle.screen(test, &input)?;
+            let outcome = match self.oracle.screen(test, &input) {
+                screened if is_tolerant => self.tolerating(screened).unwrap_or(Outcome::Invalid),
+                screened => screened?,
+            };
             (self.progress)(self.tried.fetch_add(usize::from(!matches!(outcome, Outcome::Invalid)), Relaxed));
             if let Outcome::Breaks(verdict) = outcome {
                 return Ok(Some(Suspect { input, verdict }));

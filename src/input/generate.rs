@@ -4,7 +4,7 @@ use super::data::{Data, Place, Value};
 use super::expression::{Expression, Range};
 use super::random::Random;
 use super::rules::{Demand, Relation, Rule};
-use super::{Declaration, Element, Kind, structures};
+use super::{Declaration, Element, Kind, Scope, structures};
 use std::collections::HashSet;
 
 const ATTEMPTS: usize = 300;
@@ -110,6 +110,17 @@ impl Declaration {
     }
 }
 
+/// Whether it counts blocks that each have a size of their own.
+fn counts_cases(declaration: &Declaration, variable: usize) -> bool {
+    let has_own_size =
+        |scope: &&Scope| scope.count.variables().iter().any(|&at| declaration.variables[at].scope > 0);
+    declaration
+        .scopes
+        .iter()
+        .filter(has_own_size)
+        .any(|scope| declaration.scopes[scope.parent].count.mentions(variable))
+}
+
 fn unmet(rule: &Rule) -> String {
     format!("`{}` cannot be met", rule.text)
 }
@@ -204,13 +215,11 @@ impl<'a> Generator<'a, '_> {
             self.within_budget(rule, variable, place, range).ok_or_else(|| unmet(rule))
         })?;
         let distinct = || rules.iter().filter(|rule| matches!(rule.demand, Demand::Distinct));
-        let (mut obstacle, mut size, mut tries) = (String::new(), 0, 0);
         // Where nearly all values are taken, the last tries look through them in turn.
-        while tries < TRIES_A_VALUE
-            || obstacle.contains("distinct") | obstacle.contains("permutation")
-                && ((tries - TRIES_A_VALUE) as i128) < range.1 - range.0
-                && own.kind == (Kind::Number { places: 0 })
-        {
+        let taken = distinct().map(|rule| self.taken_under(rule).len()).sum::<usize>();
+        let scan = if matches!(own.kind, Kind::Number { .. }) { taken } else { 0 };
+        let (mut obstacle, mut size) = (String::new(), 0);
+        for tries in 0..=TRIES_A_VALUE + scan {
             size = match tries {
                 0..3 => self.number(variable, range),
                 3..TRIES_A_VALUE if self.sizes[variable] => self.number(variable, range),
@@ -250,8 +259,7 @@ impl<'a> Generator<'a, '_> {
             if tries < TRIES_A_VALUE {
                 obstacle = unmet(rule);
             }
-            tries += 1;
-            self.spend(i128::from(tries % 16 == 0))?;
+            self.spend(i128::from(tries % 16 == 15))?;
         }
         Err(obstacle)
     }
@@ -296,17 +304,7 @@ impl<'a> Generator<'a, '_> {
             }
             (Style::Boundary, true) => return random.between(base, around(2).1),
             // Of many cases in a file, either a few are huge or there are very many.
-            (Style::Largest, true)
-                if self.data.declaration.scopes.iter().any(|it| {
-                    it.parent > 0
-                        && self.data.declaration.scopes[it.parent].count.mentions(variable)
-                        && it
-                            .count
-                            .variables()
-                            .iter()
-                            .any(|&at| self.data.declaration.variables[at].scope > 0)
-                }) =>
-            {
+            (Style::Largest, true) if counts_cases(self.data.declaration, variable) => {
                 return random.pick(&[base, high]);
             }
             (Style::Largest, true) => return high,

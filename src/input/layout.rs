@@ -1,6 +1,7 @@
 //! Reads the `format`: lines of values, arrays, and lines that repeat.
 
-use super::expression::{ANYTHING, Expression, Parser};
+use super::expression::{ANYTHING, Expression};
+use super::parser::Parser;
 use super::{Declaration, Element, Kind, Scope, Variable};
 
 const MAX_NESTING: usize = 8;

@@ -6,6 +6,7 @@ mod data;
 mod expression;
 mod generate;
 mod layout;
+mod parser;
 mod random;
 mod rules;
 mod shrink;

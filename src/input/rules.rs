@@ -1,6 +1,7 @@
 //! Reads the `rules`.
 
-use super::expression::{Expression, HUGE, Operator, Parser, Range, Scaled};
+use super::expression::{Expression, HUGE, Operator, Range};
+use super::parser::{Parser, Scaled};
 use super::{Declaration, Kind, Mistake};
 
 const MAX_COMPARISONS: usize = 1000;
@@ -232,7 +233,10 @@ fn graph(declaration: &Declaration, function: &str, vertices: Expression, ends: 
     use {Expression::Constant, Expression::Value, Relation::AtMost};
     let own = declaration.variables[ends[0]].scope;
     let (scope, edges) = (declaration.scopes[own].parent, declaration.scopes[own].count.clone());
-    let allows_zero = |rule: &Rule| matches!(&rule.demand, Demand::Compare(Constant(0), AtMost, Value(end)) if ends.contains(end));
+    let allows_zero = |rule: &Rule| match &rule.demand {
+        Demand::Compare(Constant(0), AtMost, Value(end)) => ends.contains(end),
+        _ => false,
+    };
     let first = i128::from(!declaration.rules.iter().any(allows_zero));
     let plus = |more: i128| Expression::binary(Operator::Add, vertices.clone(), Constant(more));
     let (is_simple, is_connected) = (function != "connected", function != "simple");

@@ -16,6 +16,11 @@ const PASTED: [(char, &str); 7] = [
     ('’', "a curly quote"),
 ];
 
+const OPENS_FILE: &str = r#"(?i)(?:open|stream|File|Reader|read_to_string|readFileSync)[ \w]*\( *["']([^"'\n]+\.(?:txt|in|dat))["']"#;
+const RECURSION_LIMIT: &str =
+    "it hits Python's recursion limit; raise that with sys.setrecursionlimit, or see that the recursion ends";
+const TOO_DEEP: &str = "the recursion goes too deep; see that it ends";
+
 pub fn of(judgement: &Judgement, problem: &Problem, source: &Source) -> Option<String> {
     match judgement.verdict {
         Verdict::CompileError => pasted_character(source, judgement.message.as_deref()?),
@@ -34,16 +39,18 @@ fn pasted_character(source: &Source, message: &str) -> Option<String> {
     source.named_files().find_map(|(name, bytes)| {
         String::from_utf8_lossy(bytes).lines().zip(1..).find_map(|(line, number)| {
             let (character, words) = PASTED.iter().find(|(character, _)| line.contains(*character))?;
-            let is_blamed = [format!("{name}:{number}:"), format!("{name}\", line {number}"), format!("{name}:{number}\n")].iter().any(|it| message.contains(it));
-            let code = u32::from(*character);
-            is_blamed.then(|| format!("line {number} of {name} has {words} (U+{code:04X}), as text pasted from a web page does; type it again"))
+            let places = [":", "\", line "].map(|between| format!("{name}{between}{number}"));
+            let is_blamed =
+                places.iter().any(|it| [':', '\n'].iter().any(|end| message.contains(&format!("{it}{end}"))));
+            let found = format!("line {number} of {name} has {words} (U+{:04X})", u32::from(*character));
+            is_blamed.then(|| found + ", as text pasted from a web page does; type it again")
         })
     })
 }
 
 fn local_file(test: &TestResult, source: &Source) -> Option<String> {
     let evidence = test.evidence.as_ref().filter(|it| !it.read_input && !it.input.lines.is_empty())?;
-    let opens = Regex::new(r#"(?i)(?:open|stream|File|Reader|read_to_string|readFileSync)[ \w]*\( *["']([^"'\n]+\.(?:txt|in|dat))["']"#).ok()?;
+    let opens = Regex::new(OPENS_FILE).ok()?;
     let texts: Vec<_> = source.files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
     // Opening /dev/stdin reads the input without moving our descriptor.
     let is_sure = |file: &String| {
@@ -55,8 +62,8 @@ fn local_file(test: &TestResult, source: &Source) -> Option<String> {
 
 fn recursion(test: &TestResult) -> Option<String> {
     match test.reason.as_deref()? {
-        "RecursionError" => Some("it hits Python's recursion limit; raise that with sys.setrecursionlimit, or see that the recursion ends".into()),
-        "StackOverflow" | "StackSizeExceeded" | "SystemStackError" => Some("the recursion goes too deep; see that it ends".into()),
+        "RecursionError" => Some(RECURSION_LIMIT.into()),
+        "StackOverflow" | "StackSizeExceeded" | "SystemStackError" => Some(TOO_DEEP.into()),
         _ => None,
     }
 }

@@ -4,6 +4,7 @@ mod builder;
 mod catalog;
 mod crash;
 mod entry;
+mod files;
 mod java;
 mod program;
 mod row;

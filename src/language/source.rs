@@ -1,6 +1,7 @@
 //! A program's files, read into memory once so that a change on disk cannot reach a run.
 
 use super::catalog::Catalog;
+use super::files::{as_plain_text, list, usual_name};
 use super::row::{Entry, Language, extension};
 use super::{entry, java};
 use crate::error::{Context, Error, Result};
@@ -9,11 +10,8 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use walkdir::WalkDir;
 
-const MAX_FILES: usize = 5_000;
 const MAX_BYTES: u64 = 256 << 20;
-const CLUTTER: [&str; 4] = ["target", "node_modules", "__pycache__", "__MACOSX"];
 
 /// Where a program is, and what is known about it beforehand.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -173,30 +171,6 @@ impl Source {
     }
 }
 
-/// Compilers know `main.cpp`, but not `MAIN.CPP` or `main.cpp.txt`.
-fn usual_name(language: &Language, name: &str) -> String {
-    let found = extension(name).unwrap_or_default();
-    let exact = language.source_extensions().find(|known| *known == found);
-    let known = exact.or(language.source_extensions().find(|known| known.eq_ignore_ascii_case(found)));
-    let stem = name.rsplit_once(&format!(".{found}")).map_or(name, |(stem, _)| stem);
-    format!("{stem}.{}", known.unwrap_or(found))
-}
-
-/// UTF-8 with no BOM and LF line ends, which every compiler reads. A binary file stays as it is,
-/// and so does a script that names its own encoding.
-fn as_plain_text(bytes: Arc<[u8]>) -> Arc<[u8]> {
-    let text = crate::text::encoding::decode(&bytes);
-    let names_encoding =
-        |line: &str| line.starts_with('#') && (line.contains("coding:") || line.contains("coding="));
-    let is_labelled =
-        text.lines().take(2).any(|line| names_encoding(line) && !line.to_lowercase().contains("utf"));
-    if text.contains('\0') || is_labelled && !bytes.contains(&0) {
-        return bytes;
-    }
-    let line_break = if text.contains('\n') { "\r\n" } else { "\r" };
-    text.replace(line_break, "\n").into_bytes().into()
-}
-
 /// A fixed name keeps odd characters from the compiler, and `random.py` from hiding the module.
 pub(super) fn lone_file_name(language: &Language, name: &str, bytes: &[u8]) -> String {
     let public_type = (language.entry == Entry::JavaClass).then(|| java::public_type(bytes)).flatten();
@@ -243,30 +217,6 @@ fn read(path: &Path, room: u64) -> Result<Arc<[u8]>> {
         return Err(Error::input(message).help("leave out data and build output"));
     }
     Ok(bytes.into())
-}
-
-fn list(spec: &SourceSpec) -> Result<BTreeMap<String, PathBuf>> {
-    let real_root = spec.path.canonicalize().or_unreadable(&spec.path)?;
-    let is_clutter = |name: &str| {
-        name.starts_with('.')
-            || CLUTTER.contains(&name)
-            || name.starts_with("cmake-build-")
-            || name == "CMakeFiles"
-    };
-    let walk = WalkDir::new(&spec.path).min_depth(1).follow_links(spec.trusted).into_iter();
-    let mut files = BTreeMap::new();
-    for entry in walk.filter_entry(|entry| !is_clutter(&entry.file_name().to_string_lossy())) {
-        let path = entry.or_unreadable(&spec.path)?.into_path();
-        let stays_inside = || path.canonicalize().is_ok_and(|real| real.starts_with(&real_root));
-        if path.is_file() && (spec.trusted || stays_inside()) {
-            files.insert(path.strip_prefix(&spec.path).unwrap_or(&path).to_string_lossy().into_owned(), path);
-        }
-        if files.len() > MAX_FILES {
-            let message = format!("{} holds more than {MAX_FILES} files", spec.path.display());
-            return Err(Error::input(message).help("name the program's own file or folder"));
-        }
-    }
-    Ok(files)
 }
 
 fn detect(folder: &Path, files: &BTreeMap<String, PathBuf>, catalog: &Catalog) -> Result<Arc<Language>> {

@@ -86,6 +86,19 @@ fn a_failing_reference_or_impossible_rules_are_the_problems_fault() {
 }
 
 #[test]
+fn a_reference_that_fails_during_shrinking_does_not_cost_the_counterexample() {
+    let place = problem();
+    place.write("p/reference.c", largest("-1000").replace("while (n--", "if (n == 1) return 1; while (n--"));
+    place.write("p/problem.toml", "").write("p/validator.c", "#include <stdio.h>\nint main(void) { int n, a; scanf(\"%d\", &n); while (scanf(\"%d\", &a) == 1) n--; return n != 0 || ftell(stdin) < 4; }");
+    place.test("p/tests/secret/1", "4\n-5 -6 -7 -8\n", "-5\n");
+    place
+        .grade("hunt a.c -p p --budget 200")
+        .exits(1)
+        .tells("the problem is at fault")
+        .prints("  Input\n    2\n    -1 -1\n");
+}
+
+#[test]
 fn no_problem_is_needed() {
     let place = problem();
     place

@@ -24,7 +24,7 @@ pub fn repository(path: &str) -> PathBuf {
 
 /// Written past the test harness, which would hide it.
 pub fn skip(what: &str) {
-    writeln!(std::io::stderr(), "SKIPPED: {what}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED: {what}\n").as_bytes()).unwrap();
 }
 
 pub fn is_ci() -> bool {

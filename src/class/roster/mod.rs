@@ -20,7 +20,8 @@ const NAMES: &str = "name|full name|student name|student|이름|성명|ime i pre
 const FIRST_NAMES: &str = "first name|given name|ime|vorname";
 const LAST_NAMES: &str = "last name|surname|family name|prezime|nachname";
 const TEAMS: &str = "team|team name|group name|팀|조|tim";
-const TIMES: &str = "submitted|submitted at|submission time|handed in|last modified (submission)|zuletzt geändert (abgabe)|제출 시각|제출일시";
+const TIMES: &str = "submitted|submitted at|submission time|handed in|last modified (submission)|\
+    zuletzt geändert (abgabe)|제출 시각|제출일시";
 
 pub struct Roster {
     pub path: PathBuf,

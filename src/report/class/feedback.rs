@@ -41,7 +41,10 @@ fn problem(student: &Student, mark: &Mark) -> Value {
     let words = |verdict: Verdict| Locale::Ko.verdict(verdict, None);
     let mut secrets = (1..).map(|number| format!("secret {number}"));
     let tests = judgement.tests.iter().filter(|test| test.verdict != Verdict::Skipped);
-    let tests = tests.map(|test| json!({"name": if test.sample { Some(test.name.clone()) } else { secrets.next() }, "verdict": test.verdict}));
+    let tests = tests.map(|test| {
+        let name = if test.sample { Some(test.name.clone()) } else { secrets.next() };
+        json!({"name": name, "verdict": test.verdict})
+    });
     let samples = judgement.tests.iter().filter(|test| test.sample && test.evidence.is_some());
     json!({
         "name": mark.problem,

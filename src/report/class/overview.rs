@@ -56,6 +56,7 @@ fn work(student: &Student, mark: &Mark) -> Value {
         .map(|found| json!(["Counterexample", plain(&hunt::counterexample(found))]));
     let message = judgement.message.iter().map(|message| json!([judgement.verdict, safe(message)]));
     let files = mark.source.iter().flat_map(|source| source.named_files()).take(SOURCE_FILES);
+    let files = files.map(|(name, bytes)| (name, safe(&clip(&String::from_utf8_lossy(bytes), SOURCE_BYTES))));
     json!({
         "score": mark.score,
         "verdict": judgement.verdict,
@@ -65,6 +66,6 @@ fn work(student: &Student, mark: &Mark) -> Value {
         "time_ms": judgement.time_ms,
         "cells": judgement.tests.iter().map(|test| Verdict::letter(test.verdict)).collect::<String>(),
         "notes": message.chain(found).chain(failures).collect::<Vec<_>>(),
-        "sources": files.map(|(name, bytes)| json!([name, safe(&clip(&String::from_utf8_lossy(bytes), SOURCE_BYTES))])).collect::<Vec<_>>(),
+        "sources": files.collect::<Vec<_>>(),
     })
 }
