@@ -41,11 +41,18 @@ impl Cgroup {
         [&self.memory, &self.pids, &self.cpu].into_iter().flatten().collect()
     }
 
-    /// Moves the calling process, which has one thread, into this cgroup.
+    /// On v1, moves the calling process, which has one thread, into this cgroup. Moving oneself
+    /// spares the global lock that moving another process takes.
     pub fn join(&self) -> io::Result<()> {
-        // Moving one thread spares v1 the global lock that moving a process takes.
-        let members = if self.unified { "cgroup.procs" } else { "tasks" };
-        self.folders().iter().try_for_each(|folder| fs::write(folder.join(members), "0"))
+        let mut folders = self.folders().into_iter().filter(|_| !self.unified);
+        folders.try_for_each(|folder| fs::write(folder.join("tasks"), "0"))
+    }
+
+    /// On v2, moves another process in. That takes a right to the cgroup that it leaves, which root
+    /// in a new user namespace lacks if that belongs to a user, as under `sudo`.
+    pub fn admit(&self, pid: i32) -> io::Result<()> {
+        let mut folders = self.folders().into_iter().filter(|_| self.unified);
+        folders.try_for_each(|folder| fs::write(folder.join("cgroup.procs"), pid.to_string()))
     }
 
     pub fn remove(&self) {

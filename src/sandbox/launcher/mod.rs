@@ -87,6 +87,7 @@ fn run_reaper(setup: &Setup, channel: &Channel, mut place: Ready) -> Result<()> 
         Tier::Full => super::linux::namespaces::map_ids(reaper),
         _ => Ok(()),
     }
+    .and_then(|()| place.cgroup.admit(reaper.as_raw_nonzero().get()).or_judge("join the cell's cgroup"))
     .and_then(|()| go.write_all(&reaper.as_raw_nonzero().get().to_ne_bytes()).or_judge("start the reaper"));
     drop(go);
     let _ = rustix::io::retry_on_intr(|| rustix::process::waitpid(Some(reaper), WaitOptions::empty()));
