@@ -34,14 +34,19 @@ fn become_program(launch: &Launch, streams: Vec<OwnedFd>, walls: &dyn Walls) -> 
         streams.try_into().map_err(|_| Error::judge("too many files are open to start a program"))?;
     // No controlling terminal, and a process group to kill it by.
     rustix::process::setsid().or_judge("start a session")?;
+    let program = launch.argv.first().map_or("", String::as_str);
+    let mut command = std::process::Command::new(program);
     #[cfg(target_os = "linux")]
-    crate::sandbox::linux::tune_program();
+    {
+        crate::sandbox::linux::tune_program();
+        crate::sandbox::linux::shed_own_size(&mut command);
+    }
     let folders = walls.enter()?;
     std::env::set_current_dir(&folders.work).or_judge("enter the working folder")?;
     set_limits(launch, walls)?;
-    let Some((program, args)) = launch.argv.split_first() else { exit(0) };
+    let Some((_, args)) = launch.argv.split_first() else { exit(0) };
     // This also restores SIGPIPE, which Rust ignores and which would stay ignored.
-    let error = std::process::Command::new(program)
+    let error = command
         .args(args)
         .env("HOME", &folders.temporary)
         .env("TMPDIR", &folders.temporary)
