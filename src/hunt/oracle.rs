@@ -88,13 +88,15 @@ impl<'a> Oracle<'a> {
     }
 
     /// The case with its answer, which lives as long as the output, unless the input is not valid.
-    fn answered(&self, test: &Test, input: &str) -> Result<Option<(Case, Output, Duration)>> {
+    fn answered(&self, test: &Test, input: &str, turn: Turn) -> Result<Option<(Case, Output, Duration)>> {
         let case = Case::new(test.clone(), input.as_bytes().to_vec().into(), Content::empty());
-        if self.validators.objection(&case)?.is_some() {
+        if self.validators.objection_in(&case, turn)?.is_some() {
             return Ok(None);
         }
-        let (answer, time) =
-            self.reference.answer(&case)?.map_err(|failure| self.blame_problem(&failure, input))?;
+        let (answer, time) = match self.reference.answer(&case, turn)? {
+            Err(_) if (turn.cancelled)() => return Ok(None),
+            answered => answered.map_err(|failure| self.blame_problem(&failure, input))?,
+        };
         Ok(Some((Case::new(test.clone(), case.input, answer.content.clone()), answer, time)))
     }
 
@@ -108,8 +110,8 @@ impl<'a> Oracle<'a> {
     }
 
     /// A run that takes far longer than usual is stopped long before the time limit.
-    pub fn screen(&self, test: &Test, input: &str) -> Result<Outcome> {
-        match self.answered(test, input)? {
+    pub fn screen(&self, test: &Test, input: &str, turn: Turn) -> Result<Outcome> {
+        match self.answered(test, input, turn)? {
             Some((case, _answer, reference_time)) => self.screen_case(&case, reference_time),
             None => Ok(Outcome::Invalid),
         }
@@ -146,7 +148,7 @@ impl<'a> Oracle<'a> {
 
     /// Runs it again, alone and under the real limits.
     pub fn confirm(&self, test: &Test, input: &str) -> Result<Option<Counterexample>> {
-        let Some((case, _answer, _)) = self.answered(test, input)? else { return Ok(None) };
+        let Some((case, _answer, _)) = self.answered(test, input, Turn::default())? else { return Ok(None) };
         let (judge, task) = (self.contestant.judge, self.contestant.task);
         if task.problem.interactor.is_none()
             && let Some(ruling) =
@@ -160,8 +162,13 @@ impl<'a> Oracle<'a> {
         self.run_strictly(&case, input)
     }
 
+    /// A package's own test is taken as valid, since its validators can take minutes on a large one.
     pub fn confirm_test(&self, case: &Case, input: &str) -> Result<Option<Counterexample>> {
-        if self.validators.objection(case)?.is_some() { Ok(None) } else { self.run_strictly(case, input) }
+        if case.test.declaration.is_some() && self.validators.objection(case)?.is_some() {
+            Ok(None)
+        } else {
+            self.run_strictly(case, input)
+        }
     }
 
     fn run_strictly(&self, case: &Case, input: &str) -> Result<Option<Counterexample>> {

@@ -9,6 +9,7 @@ use crate::judge::{Case, Contestant, Judge, Progress, Task};
 use crate::language::{Built, Source, SourceSpec};
 use crate::prepare::Generators;
 use crate::problem::{Recipe, Test};
+use crate::sandbox::Turn;
 use crate::store::Digest;
 use rayon::prelude::*;
 use std::collections::HashSet;
@@ -321,7 +322,11 @@ impl Search<'_> {
             let Some(input) = make(at)?.filter(|input| !seen().contains(&key(input))) else {
                 return Ok(None);
             };
-            let outcome = match self.oracle.screen(test, &input) {
+            let outcome = match self.oracle.screen(
+                test,
+                &input,
+                Turn { alone: false, cancelled: &|| self.is_past(1.0) },
+            ) {
                 screened if is_tolerant => self.tolerating(screened).unwrap_or(Outcome::Invalid),
                 screened => screened?,
             };

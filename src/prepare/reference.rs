@@ -87,9 +87,9 @@ impl<'a> Reference<'a> {
     }
 
     /// The inner error says how the reference failed.
-    pub fn answer(&self, case: &Case) -> Result<Result<(Output, Duration), String>> {
+    pub fn answer(&self, case: &Case, turn: Turn) -> Result<Result<(Output, Duration), String>> {
         let name = &self.chosen()?.0.name;
-        Ok(self.contestant()?.answer(case, Turn::default())?.map_err(|failure| format!("{name} {failure}")))
+        Ok(self.contestant()?.answer(case, turn)?.map_err(|failure| format!("{name} {failure}")))
     }
 
     /// The answer in the cache, made if it is not there yet.
@@ -111,7 +111,7 @@ impl<'a> Reference<'a> {
         ));
         self.judge.store.made_file(key, || {
             let blame = |failure| Error::judge(format!("cannot make the answer of {}: {failure}", test.name));
-            let (output, _) = self.answer(case)?.map_err(blame)?;
+            let (output, _) = self.answer(case, Turn::default())?.map_err(blame)?;
             self.judge.store.put_file(output.content.open().or_judge("keep an answer")?)
         })
     }

@@ -54,6 +54,11 @@ impl<'a> Validators<'a> {
 
     /// What is wrong with the input, if anything.
     pub fn objection(&self, case: &Case) -> Result<Option<String>> {
+        self.objection_in(case, Turn::default())
+    }
+
+    /// A validator that is called off objects.
+    pub fn objection_in(&self, case: &Case, turn: Turn) -> Result<Option<String>> {
         if let Some(declaration) = &case.test.declaration {
             let mut input = Vec::new();
             case.input.open().and_then(|mut all| all.read_to_end(&mut input)).or_judge("read a test")?;
@@ -66,7 +71,7 @@ impl<'a> Validators<'a> {
             let mut command = program.command(Role::Jury, &args, self.problem.limits.jury())?;
             command.stdin = case.input.clone();
             command.files.extend(case.files());
-            let run = self.judge.sandbox.run(&command, Turn::default())?;
+            let run = self.judge.sandbox.run(&command, turn)?;
             let name = self.problem.name_of(&validator.source.path);
             match run.outcome.end {
                 End::Exited(status) if validator.valid_statuses.contains(&status) => {}
