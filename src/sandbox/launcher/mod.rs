@@ -13,6 +13,7 @@ mod scratch;
 mod walls;
 
 use super::protocol::{Channel, Ready, Reply, Setup};
+#[cfg(target_os = "linux")]
 use super::tier::Tier;
 use crate::error::{Context, Result};
 use rustix::process::{Pid, WaitOptions};
