@@ -15,6 +15,7 @@ mod problem;
 mod report;
 mod sandbox;
 mod store;
+mod sync;
 mod text;
 mod verify;
 

@@ -3,7 +3,7 @@
 use crate::error::{Context, Error, Result};
 use crate::language::SourceSpec;
 use crate::problem::folder;
-use crate::sandbox::Content;
+use crate::store::Content;
 use crate::text::fill_constants;
 use std::fs::{self, File, Permissions};
 use std::io;

@@ -4,7 +4,7 @@ use crate::error::{Context, Error, Result};
 use crate::judge::{Case, Judge, Task};
 use crate::prepare::{self, DataKind, Generators, Loader, Reference};
 use crate::problem::{Problem, Test};
-use crate::sandbox::Content;
+use crate::store::Content;
 use crate::store::{Digest, write_atomically};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};

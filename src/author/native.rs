@@ -8,7 +8,7 @@ use crate::judge::{Judge, Task};
 use crate::prepare::judge_examples;
 use crate::problem::native::{FOLDERS, MANIFEST};
 use crate::problem::{Aggregate, Example, Limits, Referee, Scoring, Test, folder};
-use crate::sandbox::Content;
+use crate::store::Content;
 use crate::text::units::{show_size, show_time};
 use serde_json::{Map, Value, json};
 

@@ -1,6 +1,6 @@
 //! A few short lines out of a text of any size.
 
-use crate::sandbox::Content;
+use crate::store::Content;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};

@@ -7,7 +7,7 @@ use crate::error::{Context, Error, Result};
 use crate::problem::{Library, Problem, Test};
 use crate::report::json;
 use crate::report::terminal::problem::{self, Sample, Summary};
-use crate::sandbox::Content;
+use crate::store::Content;
 use crate::text::config;
 use serde::Serialize;
 use std::path::Path;

@@ -51,13 +51,8 @@ pub fn for_feedback(
     Ok(found)
 }
 
-fn text_of(content: &crate::sandbox::Content, max_bytes: u64) -> Result<String> {
-    let mut bytes = Vec::new();
-    content
-        .open()
-        .and_then(|all| std::io::Read::read_to_end(&mut std::io::Read::take(all, max_bytes), &mut bytes))
-        .or_judge("read a test")?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+fn text_of(content: &crate::store::Content, max_bytes: u64) -> Result<String> {
+    Ok(String::from_utf8_lossy(&content.read(max_bytes).or_judge("read a test")?).into_owned())
 }
 
 /// What makes one input smaller than another: first its values, of which a large one counts as

@@ -3,10 +3,11 @@
 use super::{Counterexample, text_of};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
-use crate::judge::{Allowance, Case, Contestant, Judge, Task, TestResult};
+use crate::judge::{Case, Contestant, Judge, Task, TestResult};
 use crate::prepare::{Reference, Validators};
 use crate::problem::{Format, Test};
-use crate::sandbox::{Content, Output, Turn};
+use crate::sandbox::{Output, Turn};
+use crate::store::Content;
 use crate::text::{clip, display::indent};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -128,11 +129,9 @@ impl<'a> Oracle<'a> {
         let usual = Duration::from_micros(start * 4 + 40_000) + reference_time * 20;
         let allowance = self.contestant.allowance;
         let time = usual.saturating_mul(self.patience.load(Relaxed).min(1 << 20) as u32).min(allowance.time);
-        let hasty = Contestant {
-            allowance: Allowance { time, cutoff: time, ..allowance },
-            ..self.contestant.clone()
-        };
-        let trial = hasty
+        let trial = self
+            .contestant
+            .held_to(time)
             .attempt(case, Turn::default())?
             .ok_or(Error::judge("a run was called off"))?
             .settled(&case.test);
@@ -173,10 +172,7 @@ impl<'a> Oracle<'a> {
 
     fn run_strictly(&self, case: &Case, input: &str) -> Result<Option<Counterexample>> {
         let (judge, allowance, test) = (self.contestant.judge, self.contestant.allowance, &case.test);
-        let strict = Contestant {
-            allowance: Allowance { cutoff: allowance.time, ..allowance },
-            ..self.contestant.clone()
-        };
+        let strict = self.contestant.held_to(allowance.time);
         let (trial, got) = strict.attempt_keeping_output(case, Turn { alone: true, ..Turn::default() })?;
         let Some(trial) = trial.map(|trial| trial.settled(test)).filter(|trial| trial.verdict.is_failure())
         else {

@@ -11,10 +11,11 @@ use crate::prepare::Generators;
 use crate::problem::{Recipe, Test};
 use crate::sandbox::Turn;
 use crate::store::Digest;
+use crate::sync::lock;
 use rayon::prelude::*;
 use std::collections::HashSet;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// The share of the budget after which the search leaves the rest to shrinking.
@@ -110,10 +111,6 @@ impl<'a> Hunt<'a> {
         }
         .run()
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn key(input: &str) -> Digest {

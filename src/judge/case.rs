@@ -2,7 +2,7 @@
 
 use crate::error::{Context, Error, Result};
 use crate::problem::Test;
-use crate::sandbox::Content;
+use crate::store::Content;
 use crate::store::Digest;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -47,12 +47,11 @@ impl Case {
     /// Covers all of the test that a run or its checker can see.
     pub fn digest(&self) -> Result<Digest> {
         let compute = || {
-            let of = |content: &Content| Digest::of_reader(content.open()?);
             let files: std::io::Result<Vec<_>> =
-                self.files().map(|(name, it)| Ok((name, of(&it)?))).collect();
+                self.files().map(|(name, it)| Ok((name, it.digest()?))).collect();
             let settings =
                 (&self.test.args, &self.test.checker_args, serde_json::to_string(&self.test.comparison)?);
-            std::io::Result::Ok(Digest::of(&(of(&self.input)?, of(&self.answer)?, files?, settings)))
+            std::io::Result::Ok(Digest::of(&(self.input.digest()?, self.answer.digest()?, files?, settings)))
         };
         self.digest
             .get_or_init(|| compute().or_judge(format_args!("read the test {}", self.test.name)))

@@ -6,7 +6,8 @@ use super::{Case, Evidence, Judge, Task, Trial};
 use crate::check::{Excerpt, OUTPUT, Protocol, Ruling, Verdict};
 use crate::error::{Context, Error, Result};
 use crate::language::Program;
-use crate::sandbox::{Command, Content, End, Limit, Limits, Outcome, Output, Role, Turn};
+use crate::sandbox::{Command, End, Limit, Limits, Outcome, Output, Role, Turn};
+use crate::store::Content;
 use crate::text::{tail, units::MB};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -52,6 +53,11 @@ struct Pass {
 impl<'a> Contestant<'a> {
     pub fn new(judge: &'a Judge, task: &'a Task, program: Program, allowance: Allowance) -> Self {
         Contestant { judge, task, program, allowance }
+    }
+
+    /// The same, stopped as soon as it has used `time`.
+    pub fn held_to(&self, time: Duration) -> Self {
+        Contestant { allowance: Allowance { time, cutoff: time, ..self.allowance }, ..self.clone() }
     }
 
     /// Gives nothing if the turn was cancelled.

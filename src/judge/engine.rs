@@ -2,8 +2,9 @@
 
 use super::{Judge, Judgement, Plan, Task};
 use crate::error::Result;
-use crate::language::{Language, Source};
+use crate::language::{Demand, Language, Source};
 use rayon::prelude::*;
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -24,16 +25,24 @@ pub trait Engine: Sync {
     fn ensure_able(&self, language: &Arc<Language>) -> Result<()>;
 }
 
+/// What the jobs gain from sharing, and the order in which to start them.
+pub fn plan_batch(jobs: &[Job]) -> (Demand, Vec<usize>) {
+    let is_batch = jobs.len() > 1 || jobs.iter().any(|job| job.plan.reuses_results);
+    let demand = Demand::of(jobs.iter().filter(|_| is_batch).map(|job| &job.source));
+    let (mut order, mut unmade) = (Vec::from_iter(0..jobs.len()), demand.clone());
+    // What others wait for comes first. A compile cannot be shared out and tests can, so long
+    // compiles must not come last.
+    order.sort_by_cached_key(|&at| {
+        let source = &jobs[at].source;
+        Reverse((unmade.is_first_user(source), source.language.is_compiled(), source.size() >> 12))
+    });
+    (demand, order)
+}
+
 impl Engine for Judge {
     fn judge_all(&self, jobs: &[Job], progress: Progress) -> Result<Vec<Judgement>> {
-        if jobs.iter().any(|job| job.plan.reuses_results) || jobs.len() > 1 {
-            self.builder.expect(jobs.iter().map(|job| &job.source));
-        }
-        // A compile cannot be shared out and tests can, so long compiles must not come last.
-        let mut order: Vec<usize> = (0..jobs.len()).collect();
-        order.sort_by_key(|&at| {
-            std::cmp::Reverse((jobs[at].source.language.is_compiled(), jobs[at].source.size() >> 12))
-        });
+        let (demand, order) = plan_batch(jobs);
+        self.builder.expect(&demand);
         // Each thread stays with one submission, and helps with others' tests only at the end.
         let next = AtomicUsize::new(0);
         let work = |_| {

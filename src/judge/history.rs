@@ -3,9 +3,10 @@
 use super::{Allowance, Case, Contestant, Trial};
 use crate::check::Verdict;
 use crate::store::{Digest, Shelf, Store};
+use crate::sync::lock;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Entry {
@@ -66,6 +67,6 @@ impl<'a> History<'a> {
     }
 
     fn news(&self) -> MutexGuard<'_, HashMap<Digest, Entry>> {
-        self.news.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.news)
     }
 }

@@ -4,7 +4,8 @@ use super::task::Referee;
 use super::{Case, Judge, Task};
 use crate::check::{ANSWER, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, Protocol, Ruling, Testimony, Verdict};
 use crate::error::{Context, Error, Result};
-use crate::sandbox::{Command, Content, Conversation, End, Role, Turn, Workdir};
+use crate::sandbox::{Command, Conversation, End, Role, Turn, Workdir};
+use crate::store::Content;
 use crate::text::tail;
 use tempfile::TempDir;
 

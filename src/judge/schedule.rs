@@ -2,10 +2,11 @@
 
 use super::fold;
 use super::history::History;
-use super::{Allowance, Case, Contestant, Plan, Progress, Trial};
+use super::{Case, Contestant, Plan, Progress, Trial};
 use crate::check::Verdict;
 use crate::error::Result;
 use crate::sandbox::Turn;
+use crate::sync::lock;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -76,7 +77,7 @@ impl Schedule<'_> {
             Err(error) => Trial::faulted(&error),
         };
         let failed = trial.verdict.is_failure();
-        let mut trials = self.trials.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut trials = lock(&self.trials);
         trials[index] = Some(trial);
         if failed {
             let needless = fold::needless(&task.problem, &trials, self.plan.stop);
@@ -94,15 +95,15 @@ impl Schedule<'_> {
             Some(trial) if trial.verdict == Verdict::TimeLimit => trial,
             other => return Ok(other),
         };
-        let mut runs_away = self.runs_away.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut runs_away = lock(&self.runs_away);
         if first.ran_away && *runs_away {
             return Ok(Some(first));
         } else if cancelled() {
             return Ok(None);
         }
         let allowance = self.contestant.allowance;
-        let cutoff = if allowance.is_measured { allowance.cutoff } else { allowance.time };
-        let alone = Contestant { allowance: Allowance { cutoff, ..allowance }, ..self.contestant.clone() };
+        let alone =
+            if allowance.is_measured { self.contestant } else { &self.contestant.held_to(allowance.time) };
         match alone.attempt(case, Turn { alone: true, cancelled })? {
             Some(second) if second.verdict == Verdict::TimeLimit => {
                 *runs_away |= first.ran_away && second.ran_away;

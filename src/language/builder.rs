@@ -2,31 +2,22 @@
 //!
 //! A toolchain must first build and run its row's `hello` program before it may blame a source.
 
+use super::compiler::{Compiler, LIMITS, words_of};
 use super::entry;
 use super::program::{Program, with_real_name};
 use super::row::{Keep, Language};
-use super::shortcuts::{Shortcut, Shortcuts, leading_includes};
+use super::shortcuts::{Demand, Shortcuts};
 use super::source::{Source, lone_file_name};
 use super::toolchain::Toolchain;
 use crate::error::{Context, Error, Result};
-use crate::sandbox::{Content, End, Finished, Limits, Role, Sandbox, Turn};
-use crate::store::{Digest, Memo, Shelf, Store};
-use crate::text::{clip, units::MB};
+use crate::sandbox::{Role, Sandbox, Turn};
+use crate::store::{Digest, Shelf, Store};
+use crate::sync::Memo;
+use crate::text::clip;
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
-
-const LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(120),
-    wall: Duration::from_secs(150),
-    memory: 2048 * MB,
-    output: 8 * MB,
-    scratch: 1024 * MB,
-};
-const MAX_MESSAGE_BYTES: usize = 16 << 10;
-const HEADERS: &str = ".headers";
 
 #[derive(Debug, Clone)]
 pub enum Built {
@@ -47,7 +38,8 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(sandbox: Arc<Sandbox>, store: Arc<Store>) -> Self {
-        let (toolchains, flags, health, builds, shortcuts) = Default::default();
+        let (toolchains, flags, health, builds) = Default::default();
+        let shortcuts = Shortcuts::new(sandbox.clone(), store.clone());
         Self { sandbox, store, toolchains, flags, health, builds, shortcuts }
     }
 
@@ -61,8 +53,8 @@ impl Builder {
     }
 
     /// Says what is about to be built, so that work that they share can be done once.
-    pub fn expect<'a>(&self, sources: impl Iterator<Item = &'a Source>) {
-        self.shortcuts.expect(sources);
+    pub fn expect(&self, demand: &Demand) {
+        self.shortcuts.expect(demand);
     }
 
     pub fn build(&self, source: &Source) -> Result<Built> {
@@ -76,7 +68,7 @@ impl Builder {
         Ok(match built {
             Built::Ready(program) => Built::Ready(Program {
                 renamed: source.renamed.clone(),
-                archive: self.archive(&toolchain),
+                quick_start: self.shortcuts.quick_start(&toolchain),
                 ..program
             }),
             Built::Rejected(message) => {
@@ -124,7 +116,7 @@ impl Builder {
             folder: folder.into(),
             inside,
             main,
-            archive: None,
+            quick_start: None,
             renamed: None,
         }
     }
@@ -172,8 +164,9 @@ impl Builder {
 
     fn compile(&self, toolchain: &Arc<Toolchain>, flags: &str, source: &Source) -> Result<Built> {
         let language = &source.language;
+        let compiler = Compiler { sandbox: &self.sandbox, toolchain, flags, source };
         let finished = match &language.compile {
-            Some(template) => match self.run_quickest_compiler(toolchain, template, flags, source)? {
+            Some(template) => match compiler.run(template, &self.shortcuts)? {
                 Ok(finished) => Some(finished),
                 Err(message) => return Ok(Built::Rejected(message)),
             },
@@ -210,117 +203,4 @@ impl Builder {
             Err(message) => Built::Rejected(message),
         })
     }
-
-    fn archive(&self, toolchain: &Toolchain) -> Option<PathBuf> {
-        let language = &toolchain.language;
-        let row =
-            language.archive.as_ref().filter(|_| self.shortcuts.allows(Shortcut::Archive, &language.id))?;
-        self.made_once(toolchain, &row.make, &row.file, &row.exercise)
-    }
-
-    /// What a command of the row's leaves in `out/`, from one file with this text.
-    fn made_once(&self, toolchain: &Toolchain, template: &str, file: &str, text: &str) -> Option<PathBuf> {
-        self.shortcuts.get(&self.store, toolchain.fingerprint, (&toolchain.language.id, text), || {
-            let mut command = toolchain.command(template, &[], Role::Compiler, LIMITS).ok()?;
-            command.files = vec![(format!("out/{file}"), text.as_bytes().to_vec().into())];
-            let (run, draft) = (self.sandbox.run(&command, Turn::default()).ok()?, self.store.draft().ok()?);
-            run.outcome
-                .succeeded()
-                .then(|| run.workdir.export("out", draft.path(), LIMITS.scratch).ok())??;
-            self.store.put_folder(draft).ok()
-        })
-    }
-
-    /// Only the plain command may reject a source.
-    fn run_quickest_compiler(
-        &self,
-        toolchain: &Toolchain,
-        template: &str,
-        flags: &str,
-        source: &Source,
-    ) -> Result<Result<Finished<'_>, String>> {
-        let language = &source.language;
-        let allows = |shortcut| self.shortcuts.allows(shortcut, &language.id);
-        let includes = leading_includes(source).filter(|_| allows(Shortcut::Headers));
-        let headers = includes
-            .zip(language.precompile.as_ref())
-            .and_then(|(text, make)| self.made_once(toolchain, make, "headers.h", &text));
-        let mut quick = Vec::from_iter(language.quick_flags.clone().filter(|_| allows(Shortcut::Flags)));
-        quick.extend(headers.as_ref().map(|_| "-include {program}/headers.h".into()));
-        if !quick.is_empty()
-            && let Ok(finished) = self.run_compiler(
-                toolchain,
-                &format!("{template} {}", quick.join(" ")),
-                flags,
-                source,
-                headers,
-            )?
-        {
-            return Ok(Ok(finished));
-        }
-        let plain = self.run_compiler(toolchain, template, flags, source, None)?;
-        if plain.is_ok() && !quick.is_empty() {
-            self.shortcuts.distrust(&language.id);
-        }
-        Ok(plain)
-    }
-
-    /// The inner error is the source's fault.
-    fn run_compiler(
-        &self,
-        toolchain: &Toolchain,
-        template: &str,
-        flags: &str,
-        source: &Source,
-        precompiled: Option<PathBuf>,
-    ) -> Result<Result<Finished<'_>, String>> {
-        // A file name must not be taken for an option or a response file.
-        let argument = |name: &String| {
-            if name.starts_with(['-', '@', '+']) { format!("./{name}") } else { name.clone() }
-        };
-        let mut values = vec![
-            ("flags", shlex::split(flags).unwrap_or_default()),
-            ("headers", vec![HEADERS.into()]),
-            ("sources", entry::sources(source).into_iter().map(argument).collect()),
-        ];
-        if template.contains("{main}") {
-            match entry::main_file(source) {
-                Ok(main) => values.push(("main", vec![argument(&main)])),
-                Err(message) => return Ok(Err(message)),
-            }
-        }
-        values.extend(
-            precompiled
-                .iter()
-                .map(|it| ("program", vec![self.sandbox.program_path(it).display().to_string()])),
-        );
-        let mut command = toolchain.command(template, &values, Role::Compiler, LIMITS)?;
-        command.program = precompiled;
-        command
-            .files
-            .extend(source.files.iter().map(|(name, bytes)| (name.clone(), Content::Bytes(bytes.clone()))));
-        if source.language.keep == Keep::Out {
-            command.files.push(("out/".into(), Content::empty()));
-        }
-        if template.contains("{headers}") {
-            let header = include_bytes!("support/stdc++.h").to_vec();
-            command.files.push((format!("{HEADERS}/bits/stdc++.h"), header.into()));
-        }
-        let finished = self.sandbox.run(&command, Turn::default())?;
-        let said = clip(words_of(&finished).trim_end(), MAX_MESSAGE_BYTES);
-        match finished.outcome.end {
-            End::Exited(0) => Ok(Ok(finished)),
-            _ if said.contains("No space left on device")
-                && self.sandbox.is_short_of_disk(LIMITS.scratch) =>
-            {
-                Err(Error::judge("the disk filled up while compiling").help("free some space, or set TMPDIR"))
-            }
-            End::Exited(_) => Ok(Err(said)),
-            end => Ok(Err(format!("The compiler {end}.\n{said}"))),
-        }
-    }
-}
-
-fn words_of(finished: &Finished) -> String {
-    finished.stdout.start() + &finished.outcome.stderr
 }

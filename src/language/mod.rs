@@ -2,9 +2,11 @@
 
 mod builder;
 mod catalog;
+mod compiler;
 mod crash;
 mod entry;
 mod files;
+mod includes;
 mod java;
 mod program;
 mod row;
@@ -16,4 +18,5 @@ pub use builder::{Builder, Built};
 pub use catalog::Catalog;
 pub use program::Program;
 pub use row::Language;
+pub use shortcuts::Demand;
 pub use source::{Source, SourceSpec};

@@ -20,9 +20,17 @@ pub struct Program {
     /// `folder` as a run sees it.
     pub(super) inside: String,
     pub(super) main: String,
-    /// The folder of the runtime's archive.
-    pub(super) archive: Option<PathBuf>,
+    pub(super) quick_start: Option<QuickStart>,
     pub(super) renamed: Option<(String, String)>,
+}
+
+/// What lets a program's runtime start sooner.
+#[derive(Debug, Clone)]
+pub(super) struct QuickStart {
+    pub folder: PathBuf,
+    /// What `{archive}` stands for.
+    pub flags: Vec<String>,
+    pub standby: Option<(String, String)>,
 }
 
 impl Program {
@@ -31,20 +39,17 @@ impl Program {
     }
 
     pub fn command(&self, role: Role, args: &[String], limits: Limits) -> Result<Command> {
-        let flag = self
-            .language()
-            .archive
-            .iter()
-            .zip(&self.archive)
-            .map(|(row, folder)| format!("{}{}/archive", row.flag, folder.display()));
+        let flags = self.quick_start.iter().flat_map(|it| it.flags.clone());
         let values = [
             ("program", vec![self.inside.clone()]),
             ("main", vec![self.main.clone()]),
-            ("archive", flag.collect()),
+            ("archive", flags.collect()),
         ];
         let mut command = self.toolchain.command(&self.language().run, &values, role, limits)?;
         command.argv.extend_from_slice(args);
-        command.toolchain.extend(self.archive.clone());
+        if let Some(QuickStart { folder, standby, .. }) = self.quick_start.clone() {
+            (command.shortcut, command.standby) = (Some(folder), standby);
+        }
         command.program = Some(self.folder.clone());
         command.links = self.language().links.clone().into_iter().collect();
         Ok(command)

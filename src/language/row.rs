@@ -35,6 +35,8 @@ pub struct Language {
     /// Makes `out/headers.h.gch` from `headers.h`.
     pub precompile: Option<String>,
     pub archive: Option<Archive>,
+    /// The runtime is CPython 3, so runs can be forked from one that has started.
+    pub forks: bool,
     pub flags: Vec<String>,
     pub keep: Keep,
     pub entry: Entry,
@@ -71,8 +73,8 @@ pub struct Archive {
     pub file: String,
     /// Makes `out/archive` from it.
     pub make: String,
-    /// What `{archive}` in `run` stands for, before the file's path.
-    pub flag: String,
+    /// What `{archive}` in `run` stands for. `{shortcut}` in it is the archive's folder.
+    pub flags: String,
 }
 
 /// What a build leaves as the program.

@@ -1,141 +1,194 @@
 //! Ways to build and start programs sooner, none of which may change a verdict.
 //!
-//! Each rests on something made once for a toolchain. Making that costs more than one program
-//! saves, so it is made only where several will use it.
+//! Each rests on a folder made once for a toolchain. Making that can cost more than one program
+//! saves, so a costly one is made only where several will use it.
 
-use super::entry;
+use super::compiler::LIMITS;
+use super::includes::leading_includes;
+use super::program::QuickStart;
 use super::source::Source;
-use crate::store::{Digest, Memo, Shelf, Store};
+use super::toolchain::Toolchain;
+use crate::sandbox::{End, Role, Sandbox, Tier, Turn};
+use crate::store::{Digest, Shelf, Store};
+use crate::sync::Memo;
+use crate::sync::lock;
+use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 /// Names the shortcuts to switch off, or `all`.
 const SWITCH: &str = "GRADE_PLAIN";
-/// Programs in one batch that make a header worth precompiling.
+/// Programs in one batch that make a header or an archive worth making.
 const WORTHWHILE: usize = 4;
 /// So many programs start with this that it is always worth it.
 const ALL_HEADERS: &str = "#include <bits/stdc++.h>\n";
+const PYTHON_HOOK: &str = include_str!("support/sitecustomize.py");
+const PYTHON_PATH: &str = "PYTHONPATH";
+/// How the hook ends a start that has no reaper to wait for.
+const HOOKED: End = End::Exited(42);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Shortcut {
-    /// Precompiled headers.
-    Headers,
-    /// A quicker linker, and flags that make the compiler itself start sooner.
-    Flags,
-    /// The JVM's class-data archive.
-    Archive,
+/// The headers and archives that a batch of programs gains from.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Demand(HashSet<Digest>);
+
+impl Demand {
+    pub fn of<'a>(sources: impl Iterator<Item = &'a Source>) -> Demand {
+        let mut users: HashMap<Digest, usize> = HashMap::new();
+        for (source, text) in sources.filter_map(|source| Some((source, costly_text(source)?))) {
+            *users.entry(subject(&source.language.id, &text)).or_default() +=
+                if text == ALL_HEADERS { WORTHWHILE } else { 1 };
+        }
+        Demand(users.into_iter().filter(|(_, count)| *count >= WORTHWHILE).map(|(key, _)| key).collect())
+    }
+
+    /// Whether this source needs something that no source before it did.
+    pub fn is_first_user(&mut self, source: &Source) -> bool {
+        costly_text(source).is_some_and(|text| self.0.remove(&subject(&source.language.id, &text)))
+    }
 }
 
-#[derive(Default)]
+/// What the source's header or archive is made from.
+fn costly_text(source: &Source) -> Option<String> {
+    leading_includes(source).or_else(|| Some(source.language.archive.as_ref()?.exercise.clone()))
+}
+
+fn subject(language: &str, text: &str) -> Digest {
+    Digest::of(&(language, text))
+}
+
+enum Supply {
+    Ready(PathBuf),
+    /// `is_due` is set if it is worth making whatever the batch.
+    Missing {
+        is_due: bool,
+    },
+    /// It is being made, or that failed.
+    Claimed,
+}
+
 pub struct Shortcuts {
-    state: Mutex<State>,
-    found: Memo<Digest, Option<PathBuf>>,
-}
-
-#[derive(Default)]
-struct State {
-    /// By language, and by the text that is made from.
-    wanted: HashSet<(String, String)>,
-    /// Nothing while it is being made, or if that failed.
-    made: HashMap<Digest, Option<PathBuf>>,
+    sandbox: Arc<Sandbox>,
+    store: Arc<Store>,
+    demand: Mutex<Demand>,
+    supplies: Memo<Digest, Arc<Mutex<Supply>>>,
     /// Languages in which a quick compile failed where the plain one worked.
-    distrusted: HashSet<String>,
+    distrusted: Mutex<HashSet<String>>,
 }
 
 impl Shortcuts {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn new(sandbox: Arc<Sandbox>, store: Arc<Store>) -> Self {
+        let (demand, supplies, distrusted) = Default::default();
+        Shortcuts { sandbox, store, demand, supplies, distrusted }
     }
 
-    pub fn allows(&self, shortcut: Shortcut, language: &str) -> bool {
-        let (name, off) = (format!("{shortcut:?}").to_lowercase(), std::env::var(SWITCH).unwrap_or_default());
-        !off.split(',').any(|word| word.trim() == name || word.trim() == "all")
-            && !self.state().distrusted.contains(language)
+    pub fn expect(&self, demand: &Demand) {
+        lock(&self.demand).0.extend(&demand.0);
     }
 
     pub fn distrust(&self, language: &str) {
-        self.state().distrusted.insert(language.into());
+        lock(&self.distrusted).insert(language.into());
     }
 
-    /// Notes what a batch of programs would gain from.
-    pub fn expect<'a>(&self, sources: impl Iterator<Item = &'a Source>) {
-        let mut users: HashMap<(String, String), usize> = HashMap::new();
-        for source in sources {
-            let texts = leading_includes(source)
-                .into_iter()
-                .chain(source.language.archive.iter().map(|it| it.exercise.clone()));
-            texts.for_each(|text| *users.entry((source.language.id.clone(), text)).or_default() += 1);
-        }
-        let is_worthwhile =
-            |((_, text), count): &((String, String), usize)| *count >= WORTHWHILE || text == ALL_HEADERS;
-        self.state().wanted.extend(users.into_iter().filter(is_worthwhile).map(|(key, _)| key));
+    fn allows(&self, name: &str, toolchain: &Toolchain) -> bool {
+        let off = std::env::var(SWITCH).unwrap_or_default();
+        !off.split(',').any(|word| [name, "all"].contains(&word.trim()))
+            && !lock(&self.distrusted).contains(&toolchain.language.id)
+    }
+
+    /// A quicker linker, and flags that make the compiler itself start sooner.
+    pub fn flags(&self, toolchain: &Toolchain) -> Option<String> {
+        toolchain.language.quick_flags.clone().filter(|_| self.allows("flags", toolchain))
+    }
+
+    /// A folder with `headers.h` precompiled.
+    pub fn headers(&self, toolchain: &Toolchain, source: &Source) -> Option<PathBuf> {
+        let template =
+            toolchain.language.precompile.as_ref().filter(|_| self.allows("headers", toolchain))?;
+        let text = leading_includes(source)?;
+        self.supply(toolchain, &text, || self.make(toolchain, template, "headers.h", &text))
+    }
+
+    pub fn quick_start(&self, toolchain: &Toolchain) -> Option<QuickStart> {
+        self.archive(toolchain).or_else(|| self.python_hook(toolchain))
+    }
+
+    fn archive(&self, toolchain: &Toolchain) -> Option<QuickStart> {
+        let row = toolchain.language.archive.as_ref().filter(|_| self.allows("archive", toolchain))?;
+        let folder = self
+            .supply(toolchain, &row.exercise, || self.make(toolchain, &row.make, &row.file, &row.exercise))?;
+        let place = self.sandbox.shortcut_path(&folder).display().to_string();
+        let flags = shlex::split(&row.flags)?.iter().map(|flag| flag.replace("{shortcut}", &place)).collect();
+        Some(QuickStart { folder, flags, standby: None })
+    }
+
+    fn python_hook(&self, toolchain: &Toolchain) -> Option<QuickStart> {
+        let language = &toolchain.language;
+        let fits =
+            language.forks && !language.env.contains_key(PYTHON_PATH) && self.sandbox.tier == Tier::Full;
+        (fits && self.allows("fork", toolchain)).then_some(())?;
+        let variable =
+            |folder: &Path| (PYTHON_PATH.into(), self.sandbox.shortcut_path(folder).display().to_string());
+        // If the hook did not run first, a program could pose as the waiting interpreter.
+        let folder = self.supply(toolchain, PYTHON_HOOK, || {
+            let made =
+                self.store.put_files([(Path::new("sitecustomize.py"), PYTHON_HOOK.as_bytes())]).ok()?;
+            let mut command = toolchain.command(&language.run, &[], Role::Compiler, LIMITS).ok()?;
+            command.env.push(variable(&made.1));
+            command.shortcut = Some(made.1.clone());
+            (self.sandbox.run(&command, Turn::default()).ok()?.outcome.end == HOOKED).then_some(made)
+        })?;
+        Some(QuickStart { flags: Vec::new(), standby: Some(variable(&folder)), folder })
     }
 
     /// The folder made from `text`, if it is there or is worth making now. Nobody waits while
     /// another thread makes it.
-    pub fn get(
+    fn supply(
         &self,
-        store: &Store,
-        toolchain: Digest,
-        (language, text): (&str, &str),
+        toolchain: &Toolchain,
+        text: &str,
         make: impl FnOnce() -> Option<(Digest, PathBuf)>,
     ) -> Option<PathBuf> {
-        let key = Digest::of(&("shortcut", toolchain, text));
-        if let Some(folder) = self.found.get(key, || store.folder(store.record(Shelf::Toolchains, key)?)) {
-            return Some(folder);
+        let key = Digest::of(&("shortcut", toolchain.fingerprint, text));
+        let supply = self.supplies.get(key, || Arc::new(Mutex::new(self.look_up(key, text))));
+        let is_wanted = lock(&self.demand).0.contains(&subject(&toolchain.language.id, text));
+        match &mut *lock(&supply) {
+            Supply::Ready(folder) => return Some(folder.clone()),
+            Supply::Missing { is_due: false } if !is_wanted => return None,
+            Supply::Claimed => return None,
+            missing => *missing = Supply::Claimed,
+        }
+        let (digest, folder) = make()?;
+        self.store.put_record(Shelf::Toolchains, key, &digest);
+        *lock(&supply) = Supply::Ready(folder.clone());
+        Some(folder)
+    }
+
+    fn look_up(&self, key: Digest, text: &str) -> Supply {
+        if let Some(folder) = self.store.record(Shelf::Toolchains, key).and_then(|it| self.store.folder(it)) {
+            return Supply::Ready(folder);
+        } else if text != ALL_HEADERS {
+            return Supply::Missing { is_due: text == PYTHON_HOOK };
         }
         // Someone who judges one program again and again gains too, but never pays the first time.
         let seen = Digest::of(&("seen", key));
-        let is_habit = text == ALL_HEADERS
-            && store.record(Shelf::Toolchains, seen).is_some_and(|by: u32| by != std::process::id());
-        let mut state = self.state();
-        if let Some(made) = state.made.get(&key) {
-            return made.clone();
-        } else if !is_habit && !state.wanted.contains(&(language.into(), text.into())) {
-            if text == ALL_HEADERS {
-                store.put_record(Shelf::Toolchains, seen, &std::process::id());
-            }
-            return None;
-        }
-        state.made.insert(key, None);
-        drop(state);
-        let (digest, folder) = make()?;
-        store.put_record(Shelf::Toolchains, key, &digest);
-        self.state().made.insert(key, Some(folder.clone()));
-        Some(folder)
+        let is_due = self.store.record(Shelf::Toolchains, seen) == Some(true);
+        self.store.put_record(Shelf::Toolchains, seen, &true);
+        Supply::Missing { is_due }
     }
-}
 
-/// The system headers that a lone source includes before anything else, in its own order. Reading
-/// exactly these first changes nothing, so a forgotten one is still missed.
-pub fn leading_includes(source: &Source) -> Option<String> {
-    let [only] = entry::sources(source)[..] else { return None };
-    let text = str::from_utf8(&source.files[only]).ok().filter(|_| source.language.precompile.is_some())?;
-    let (mut rest, mut includes) = (text.trim_start(), String::new());
-    loop {
-        let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
-        let header = line
-            .trim_end()
-            .strip_prefix("#include")
-            .and_then(|it| it.trim_start().strip_prefix('<')?.strip_suffix('>'));
-        let comment = rest
-            .strip_prefix("/*")
-            .and_then(|inside| inside.split_once("*/"))
-            .filter(|(inside, _)| !inside.contains(['\\', '?']));
-        rest = match (header, comment) {
-            (Some(name), _)
-                if name.chars().all(|it| it.is_ascii_alphanumeric() || "_+./".contains(it))
-                    && !name.starts_with(['.', '/'])
-                    && !name.contains("..") =>
-            {
-                includes += &format!("#include <{name}>\n");
-                after
-            }
-            (_, Some((_, after))) => after,
-            _ if line.starts_with("//") && !line.contains(['\\', '?', '\r']) => after,
-            _ => return Some(includes).filter(|includes| !includes.is_empty()),
-        }
-        .trim_start();
+    /// What a command of the row's leaves in `out/`, from one file with this text.
+    fn make(
+        &self,
+        toolchain: &Toolchain,
+        template: &str,
+        file: &str,
+        text: &str,
+    ) -> Option<(Digest, PathBuf)> {
+        let mut command = toolchain.command(template, &[], Role::Compiler, LIMITS).ok()?;
+        command.files = vec![(format!("out/{file}"), text.as_bytes().to_vec().into())];
+        let (run, draft) = (self.sandbox.run(&command, Turn::default()).ok()?, self.store.draft().ok()?);
+        run.outcome.succeeded().then(|| run.workdir.export("out", draft.path(), LIMITS.scratch).ok())??;
+        self.store.put_folder(draft).ok()
     }
 }

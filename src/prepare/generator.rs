@@ -6,7 +6,8 @@ use crate::input::{Random, Style};
 use crate::judge::{Case, Judge};
 use crate::language::SourceSpec;
 use crate::problem::{Problem, Recipe, Test};
-use crate::sandbox::{Content, Output, Role, Turn};
+use crate::sandbox::{Output, Role, Turn};
+use crate::store::Content;
 use crate::store::{Digest, Shelf};
 use crate::text::tail;
 use std::path::PathBuf;
@@ -40,12 +41,7 @@ impl<'a> Generators<'a> {
         if self.judge.store.record(Shelf::Results, key) == Some(true) {
             return Ok(true);
         }
-        let second = self
-            .run(test, recipe)?
-            .content
-            .open()
-            .and_then(Digest::of_reader)
-            .or_judge("read a generated test")?;
+        let second = self.run(test, recipe)?.content.digest().or_judge("read a generated test")?;
         self.judge.store.put_record(Shelf::Results, key, &(first == second));
         Ok(first == second)
     }

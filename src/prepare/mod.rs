@@ -16,7 +16,7 @@ pub use validators::Validators;
 use crate::error::{Error, Result};
 use crate::judge::{Case, Judge, Task};
 use crate::problem::{Problem, Test};
-use crate::sandbox::Content;
+use crate::store::Content;
 use rayon::prelude::*;
 use std::time::Duration;
 

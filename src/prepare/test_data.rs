@@ -2,7 +2,7 @@
 
 use crate::error::{Context, Result};
 use crate::problem::{Format, Problem};
-use crate::sandbox::Content;
+use crate::store::Content;
 use crate::store::Store;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;

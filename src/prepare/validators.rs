@@ -8,7 +8,6 @@ use crate::sandbox::{End, Role, Turn};
 use crate::store::Digest;
 use crate::text::tail;
 use rayon::prelude::*;
-use std::io::Read;
 
 pub struct Validators<'a> {
     judge: &'a Judge,
@@ -60,8 +59,7 @@ impl<'a> Validators<'a> {
     /// A validator that is called off objects.
     pub fn objection_in(&self, case: &Case, turn: Turn) -> Result<Option<String>> {
         if let Some(declaration) = &case.test.declaration {
-            let mut input = Vec::new();
-            case.input.open().and_then(|mut all| all.read_to_end(&mut input)).or_judge("read a test")?;
+            let input = case.input.read(u64::MAX).or_judge("read a test")?;
             if let Err(objection) = declaration.validate(&input) {
                 return Ok(Some(objection));
             }
@@ -78,6 +76,7 @@ impl<'a> Validators<'a> {
                 End::Exceeded(_) => {
                     return Err(Error::judge(format!("the validator {name} {}", run.outcome.end)));
                 }
+                End::Cancelled => return Ok(Some(format!("{name} was called off"))),
                 end => {
                     self.judge.builder.ensure_working(program.language())?;
                     let said =

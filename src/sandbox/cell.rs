@@ -1,15 +1,17 @@
 //! A cell: one confined place, kept by a launcher process and used for run after run.
 
-use super::cgroup::{Cgroup, MemoryEvents};
-use super::command::{Command, MAX_TASKS, Role};
-use super::protocol::{Channel, Ended, Launch, Ready, Reply, Request, Setup};
+use super::cgroup::{Cgroup, Gauges, MemoryEvents};
+use super::command::{Command, Role, TASK_CAP};
+use super::protocol::{Channel, Ended, HeadStart, Launch, Ready, Reply, Request, Setup};
+use super::streams::{Pipe, private_input};
 use super::tier::Tier;
 use super::view::View;
 use super::workdir::Workdir;
 use super::{host, launcher};
 use crate::error::{Context, Error, Result};
+use crate::store::Content;
 use std::net::Shutdown;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
@@ -24,9 +26,15 @@ pub struct Cell {
     /// The folder of the program that it last ran.
     pub program: Option<std::path::PathBuf>,
     pub place: Ready,
+    pub gauges: Gauges,
     pub link: Link,
     /// Set from a run's start until its end is known. A cell left so is not used again.
     pub busy: bool,
+    /// Present while runs are forked from a runtime that stands by.
+    pub head_start: Option<HeadStart>,
+    /// The last run's, if that could have been forked.
+    forkable: Option<Launch>,
+    standby_has_failed: bool,
     memory_cap: u64,
     memory_events: MemoryEvents,
     host_oom_kills: u64,
@@ -46,25 +54,43 @@ impl Cell {
         let setup = Setup { tier, role, temporary_folder, parent_cgroup: parent_cgroup.clone() };
         link.send(&setup, &[])?;
         let (Reply::Ready(place), _) = link.receive()? else { return Err(out_of_step()) };
-        // One more than the limit each for the reaper and for noticing that it was passed.
-        place.cgroup.limit_tasks(MAX_TASKS + 2).or_judge("limit the number of processes")?;
+        place.cgroup.limit_tasks(TASK_CAP).or_judge("limit the number of processes")?;
         Ok(Cell {
             tier,
             role,
             program: None,
+            gauges: place.cgroup.gauges(),
             place,
             link,
             busy: false,
+            head_start: None,
+            forkable: None,
+            standby_has_failed: false,
             memory_cap: 0,
             memory_events: MemoryEvents::default(),
             host_oom_kills: host::oom_kills(),
         })
     }
 
-    pub fn prepare(&mut self, view: View, command: &Command) -> Result<Workdir> {
+    pub fn prepare(&mut self, view: View, command: &Command, may_fork: bool) -> Result<Workdir> {
         (self.busy, self.program) = (true, command.program.clone());
-        self.link.send(&Request::Prepare(view), &[])?;
-        let (Reply::Prepared, mut fds) = self.link.receive()? else { return Err(out_of_step()) };
+        let may_fork = may_fork && command.files.is_empty() && command.links.is_empty();
+        let forkable = command.standby.as_ref().filter(|_| may_fork).map(|variable| {
+            let mut launch = Launch::of(command);
+            launch.env.push(variable.clone());
+            launch
+        });
+        // A runtime is kept only from the second run on, so that a single run pays nothing for it.
+        let repeated =
+            std::mem::replace(&mut self.forkable, forkable).filter(|it| self.forkable.as_ref() == Some(it));
+        self.link.send(&Request::Prepare { view, keeps_standby: repeated.is_some() }, &[])?;
+        let (Reply::Prepared { is_as_before, has_standby }, mut fds) = self.link.receive()? else {
+            return Err(out_of_step());
+        };
+        if !has_standby {
+            let launch = repeated.filter(|_| is_as_before && !self.standby_has_failed);
+            self.head_start = launch.map(|launch| self.stand_by(launch)).transpose()?.flatten();
+        }
         let workdir = Workdir(fds.pop().ok_or_else(out_of_step)?);
         for (name, content) in &command.files {
             workdir.stage(name, content).or_judge(format_args!("copy {name} into the sandbox"))?;
@@ -81,9 +107,18 @@ impl Cell {
         Ok(workdir)
     }
 
+    /// A runtime looks at its streams as it starts, so they are of the kinds that a run gets.
+    fn stand_by(&mut self, launch: Launch) -> Result<Option<HeadStart>> {
+        let stdin = private_input(&Content::empty()).or_judge("make an empty input")?;
+        let (_unread, output) = Pipe::from_program()?;
+        self.link.send(&Request::StandBy(launch), &[stdin.as_fd(), output.as_fd(), output.as_fd()])?;
+        let (Reply::StandingBy(head_start), _) = self.link.receive()? else { return Err(out_of_step()) };
+        self.standby_has_failed = head_start.is_none();
+        Ok(head_start)
+    }
+
     pub fn start(&self, command: &Command, streams: [BorrowedFd; 3]) -> Result<()> {
-        let (argv, env) = (command.argv.clone(), command.env.clone());
-        self.link.send(&Request::Start(Launch { argv, env, limits: command.limits }), &streams)
+        self.link.send(&Request::Start(Launch::of(command)), &streams)
     }
 
     pub fn stop(&self) -> Result<()> {
@@ -99,7 +134,7 @@ impl Cell {
     /// Whether the kernel has killed for memory since the last call. Without a cgroup only a
     /// `SIGKILL` that we did not send is worth asking about.
     pub fn out_of_memory(&mut self, unexplained_kill: bool) -> Option<OutOfMemory> {
-        if let Some(now) = self.place.cgroup.memory_events() {
+        if let Some(now) = self.gauges.memory_events() {
             let before = std::mem::replace(&mut self.memory_events, now);
             let hit_limit = now.limit_hits > before.limit_hits;
             let culprit = if hit_limit { OutOfMemory::Run } else { OutOfMemory::Machine };

@@ -6,8 +6,9 @@
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
 use std::io;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -91,27 +92,26 @@ impl Cgroup {
         Ok(())
     }
 
-    pub fn cpu_time(&self) -> Option<Duration> {
-        let folder = self.cpu.as_ref()?;
-        if self.unified {
-            counter(&folder.join("cpu.stat"), "usage_usec").map(Duration::from_micros)
-        } else {
-            number(&folder.join("cpuacct.usage")).map(Duration::from_nanos)
+    pub fn gauges(&self) -> Gauges {
+        let open = |folder: &Option<PathBuf>, file, key| {
+            Some(Gauge(File::open(folder.as_ref()?.join(file)).ok()?, key))
+        };
+        let (cpu, memory) = (&self.cpu, &self.memory);
+        match self.unified {
+            true => Gauges {
+                cpu: open(cpu, "cpu.stat", Some("usage_usec")).map(|it| (it, 1000)),
+                kills: open(memory, "memory.events", Some("oom_kill")),
+                limit_hits: Vec::from_iter(open(memory, "memory.events", Some("oom"))),
+            },
+            false => Gauges {
+                cpu: open(cpu, "cpuacct.usage", None).map(|it| (it, 1)),
+                kills: open(memory, "memory.oom_control", Some("oom_kill")),
+                limit_hits: ["memory.failcnt", "memory.memsw.failcnt"]
+                    .into_iter()
+                    .filter_map(|file| open(memory, file, None))
+                    .collect(),
+            },
         }
-    }
-
-    pub fn memory_events(&self) -> Option<MemoryEvents> {
-        let folder = self.memory.as_ref()?;
-        if self.unified {
-            let events = folder.join("memory.events");
-            let (kills, limit_hits) = (counter(&events, "oom_kill")?, counter(&events, "oom")?);
-            return Some(MemoryEvents { kills, limit_hits });
-        }
-        let failures = ["memory.failcnt", "memory.memsw.failcnt"];
-        Some(MemoryEvents {
-            kills: counter(&folder.join("memory.oom_control"), "oom_kill")?,
-            limit_hits: failures.iter().filter_map(|file| number(&folder.join(file))).sum(),
-        })
     }
 
     /// For example "v2 (memory, pids, cpu)".
@@ -123,6 +123,38 @@ impl Cgroup {
     }
 }
 
+/// The counters that are read for every run. Their files stay open, since finding one costs more
+/// than reading it.
+pub struct Gauges {
+    /// With the nanoseconds in its unit.
+    cpu: Option<(Gauge, u64)>,
+    kills: Option<Gauge>,
+    limit_hits: Vec<Gauge>,
+}
+
+/// A file, and the key of the number in it unless that is all it holds.
+struct Gauge(File, Option<&'static str>);
+
+impl Gauge {
+    fn read(&self) -> Option<u64> {
+        let mut bytes = [0; 1024];
+        let length = self.0.read_at(&mut bytes, 0).ok()?;
+        let text = str::from_utf8(&bytes[..length]).ok()?;
+        self.1.map_or_else(|| text.trim().parse().ok(), |key| number_after(text, key))
+    }
+}
+
+impl Gauges {
+    pub fn cpu_time(&self) -> Option<Duration> {
+        self.cpu.as_ref().and_then(|(gauge, unit)| Some(Duration::from_nanos(gauge.read()? * unit)))
+    }
+
+    pub fn memory_events(&self) -> Option<MemoryEvents> {
+        let limit_hits = self.limit_hits.iter().filter_map(Gauge::read).sum();
+        Some(MemoryEvents { kills: self.kills.as_ref()?.read()?, limit_hits })
+    }
+}
+
 /// The number that is a file's whole content.
 pub fn number(file: &Path) -> Option<u64> {
     fs::read_to_string(file).ok()?.trim().parse().ok()
@@ -130,7 +162,11 @@ pub fn number(file: &Path) -> Option<u64> {
 
 /// The number after `key` in a file of `key value` lines.
 pub fn counter(file: &Path, key: &str) -> Option<u64> {
-    fs::read_to_string(file).ok()?.lines().find_map(|line| {
+    number_after(&fs::read_to_string(file).ok()?, key)
+}
+
+fn number_after(lines: &str, key: &str) -> Option<u64> {
+    lines.lines().find_map(|line| {
         let mut words = line.split_whitespace();
         (words.next()? == key).then(|| words.next()?.parse().ok())?
     })

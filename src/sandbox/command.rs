@@ -1,12 +1,14 @@
 //! What to run, what it may see and how much it may use.
 
+use crate::store::Content;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 /// Processes and threads that one run may have at once.
 pub const MAX_TASKS: u64 = 256;
+/// One more each for the reaper, a runtime that stands by, and noticing that the limit was passed.
+pub const TASK_CAP: u64 = MAX_TASKS + 3;
 /// Files and folders that one run may have in its scratch space.
 pub const MAX_SCRATCH_FILES: u64 = 20_000;
 
@@ -19,7 +21,7 @@ pub enum Role {
     Jury,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy)]
 pub struct Limits {
     /// User and system time of all threads and children.
     pub cpu: Duration,
@@ -31,46 +33,6 @@ pub struct Limits {
     pub scratch: u64,
 }
 
-/// The bytes of a staged file or of standard input.
-#[derive(Debug, Clone)]
-pub enum Content {
-    Bytes(Arc<[u8]>),
-    File(PathBuf),
-}
-
-impl Content {
-    pub fn empty() -> Self {
-        Self::from(Vec::new())
-    }
-
-    pub fn open(&self) -> std::io::Result<Box<dyn Readable>> {
-        Ok(match self {
-            Content::Bytes(bytes) => Box::new(std::io::Cursor::new(bytes.clone())),
-            Content::File(path) => Box::new(std::fs::File::open(path)?),
-        })
-    }
-
-    pub fn path(&self) -> Option<&std::path::Path> {
-        if let Content::File(path) = self { Some(path) } else { None }
-    }
-
-    pub fn size(&self) -> u64 {
-        match self {
-            Content::Bytes(bytes) => bytes.len() as u64,
-            Content::File(path) => path.metadata().map_or(0, |metadata| metadata.len()),
-        }
-    }
-}
-
-impl From<Vec<u8>> for Content {
-    fn from(bytes: Vec<u8>) -> Self {
-        Content::Bytes(bytes.into())
-    }
-}
-
-pub trait Readable: std::io::Read + std::io::Seek {}
-impl<T: std::io::Read + std::io::Seek> Readable for T {}
-
 #[derive(Debug, Clone)]
 pub struct Command {
     pub role: Role,
@@ -81,6 +43,10 @@ pub struct Command {
     pub toolchain: Vec<PathBuf>,
     /// The built program's folder, shown read-only at `Sandbox::program_path`.
     pub program: Option<PathBuf>,
+    /// What lets the runtime start sooner, shown read-only at `Sandbox::shortcut_path`.
+    pub shortcut: Option<PathBuf>,
+    /// A variable that makes the runtime stand by when it has started, to be forked for each run.
+    pub standby: Option<(String, String)>,
     /// Copied into the working folder. A name ending in `/` makes an empty folder.
     pub files: Vec<(String, Content)>,
     /// Symbolic links to make in the working folder, by name and target.
@@ -97,6 +63,8 @@ impl Command {
             env: Vec::new(),
             toolchain: Vec::new(),
             program: None,
+            shortcut: None,
+            standby: None,
             files: Vec::new(),
             links: Vec::new(),
             stdin: Content::empty(),

@@ -1,5 +1,6 @@
 //! Admits runs so that together they fit in memory, and lets one have the machine to itself.
 
+use crate::sync::lock;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 pub struct Gate {
@@ -42,7 +43,7 @@ impl Gate {
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 }
 

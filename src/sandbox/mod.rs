@@ -25,7 +25,7 @@ mod tier;
 mod view;
 mod workdir;
 
-pub use command::{Command, Content, Limits, Role};
+pub use command::{Command, Limits, Role};
 pub use dialogue::Transcript;
 pub use outcome::{End, Limit, Outcome};
 pub use streams::Output;
@@ -33,16 +33,14 @@ pub use tier::Tier;
 pub use workdir::Workdir;
 
 use crate::error::{Error, Result};
+use crate::sync::lock;
 use cell::Cell;
 use delegation::Delegation;
 use gate::Gate;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
-use view::Secrets;
-
-/// Where the full tier shows a run its own program.
-const PROGRAM_MOUNT: &str = "/program";
+use view::{PROGRAM_MOUNT, SHORTCUT_MOUNT, Secrets};
 
 pub struct Sandbox {
     pub tier: Tier,
@@ -154,10 +152,25 @@ impl Sandbox {
         if self.tier == Tier::Full { PROGRAM_MOUNT.into() } else { folder.into() }
     }
 
+    /// Where a run finds the folder given as its `Command::shortcut`.
+    pub fn shortcut_path(&self, folder: &Path) -> PathBuf {
+        if self.tier == Tier::Full { SHORTCUT_MOUNT.into() } else { folder.into() }
+    }
+
     pub fn run(&self, command: &Command, turn: Turn) -> Result<Finished<'_>> {
         let _permit = self.gate.admit(if turn.alone { u64::MAX } else { command.footprint() });
-        let (mut lease, workdir) = self.prepare(command)?;
+        // A forked run's charges are an upper bound, so only a plain start may go over a limit. A
+        // run that is too slow is repeated alone.
+        self.run_once(command, turn, !turn.alone)
+    }
+
+    fn run_once(&self, command: &Command, turn: Turn, may_fork: bool) -> Result<Finished<'_>> {
+        let (mut lease, workdir) = self.prepare(command, may_fork)?;
         let (outcome, stdout) = batch::run(lease.cell(), command, turn.cancelled)?;
+        if outcome.end == End::Exceeded(Limit::Memory) && lease.cell().head_start.is_some() {
+            drop((lease, workdir));
+            return self.run_once(command, turn, false);
+        }
         Ok(Finished { outcome, stdout, workdir, _lease: lease })
     }
 
@@ -172,8 +185,8 @@ impl Sandbox {
     ) -> Result<Conversation<'_>> {
         let footprint = program.footprint() + interactor.footprint();
         let _permit = self.gate.admit(if turn.alone { u64::MAX } else { footprint });
-        let (mut program_lease, _) = self.prepare(program)?;
-        let (mut lease, interactor_workdir) = self.prepare(interactor)?;
+        let (mut program_lease, _) = self.prepare(program, false)?;
+        let (mut lease, interactor_workdir) = self.prepare(interactor, false)?;
         let sides = [(program_lease.cell(), program), (lease.cell(), interactor)];
         let ([program, interactor], interactor_first, transcript) =
             dialogue::run(sides, accepts, turn.cancelled)?;
@@ -187,7 +200,7 @@ impl Sandbox {
         })
     }
 
-    fn prepare(&self, command: &Command) -> Result<(Lease<'_>, Workdir)> {
+    fn prepare(&self, command: &Command, may_fork: bool) -> Result<(Lease<'_>, Workdir)> {
         let reused = {
             let mut idle = self.idle();
             // Showing a cell another program costs more than a short run, so each keeps its own.
@@ -202,12 +215,12 @@ impl Sandbox {
             None if self.tier == Tier::None => Cell::new(self.tier, command.role, &Default::default())?,
             None => Cell::new(self.tier, command.role, &self.delegation.parent)?,
         };
-        let workdir = cell.prepare(self.secrets.view_for(command), command)?;
+        let workdir = cell.prepare(self.secrets.view_for(command), command, may_fork)?;
         Ok((Lease { sandbox: self, cell: Some(cell) }, workdir))
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Cell>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.idle)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The messages between `grade` and a cell's launcher, and the socket that carries them.
 
 use super::cgroup::Cgroup;
-use super::command::{Limits, Role};
+use super::command::{Command, Role};
 use super::tier::Tier;
 use super::view::View;
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
@@ -28,25 +28,44 @@ pub struct Setup {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     /// Wipe what the last run left, and show these files to the next.
-    Prepare(View),
+    Prepare {
+        view: View,
+        keeps_standby: bool,
+    },
+    /// Start a runtime for the next runs to be forked from. Comes with streams like theirs.
+    StandBy(Launch),
     /// Comes with standard input, output and error.
     Start(Launch),
     Stop,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Launch {
     /// Empty for a rehearsal, which is confined like any run and then exits.
     pub argv: Vec<String>,
     pub env: Vec<(String, String)>,
-    pub limits: Limits,
+    /// Only a backstop: `grade` stops a run well before.
+    pub cpu_seconds: u64,
+    pub stack: u64,
+    pub file_size: u64,
+}
+
+impl Launch {
+    pub fn of(Command { argv, env, limits, .. }: &Command) -> Launch {
+        let (cpu_seconds, stack) = (limits.cpu.as_secs() + 2, limits.memory & !0xffff);
+        Launch { argv: argv.clone(), env: env.clone(), cpu_seconds, stack, file_size: limits.scratch }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     Ready(Ready),
     /// Comes with the working folder.
-    Prepared,
+    Prepared {
+        is_as_before: bool,
+        has_standby: bool,
+    },
+    StandingBy(Option<HeadStart>),
     /// Every process of the run is gone.
     Ended(Ended),
     /// The sandbox's own fault, never the program's.
@@ -59,6 +78,15 @@ pub struct Ready {
     pub reaper: i32,
     pub scratch: PathBuf,
     pub cgroup: Cgroup,
+}
+
+/// What a forked run is spared, and is charged all the same.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct HeadStart {
+    /// The process that it is forked from, which is no part of it.
+    pub standby: i32,
+    pub cpu: Duration,
+    pub memory: u64,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -75,14 +103,17 @@ pub struct Channel(pub UnixStream);
 impl Channel {
     pub fn send(&self, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
         let body = serde_json::to_vec(message)?;
-        let frame = [&(body.len() as u32).to_ne_bytes(), &body[..]].concat();
+        self.send_bytes(&[&(body.len() as u32).to_ne_bytes(), &body[..]].concat(), fds)
+    }
+
+    pub fn send_bytes(&self, frame: &[u8], fds: &[BorrowedFd]) -> io::Result<()> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut control = SendAncillaryBuffer::new(&mut space);
         if !fds.is_empty() {
             control.push(SendAncillaryMessage::ScmRights(fds));
         }
         let sent = rustix::io::retry_on_intr(|| {
-            net::sendmsg(&self.0, &[IoSlice::new(&frame)], &mut control, SendFlags::empty())
+            net::sendmsg(&self.0, &[IoSlice::new(frame)], &mut control, SendFlags::empty())
         })?;
         (&self.0).write_all(&frame[sent..])
     }

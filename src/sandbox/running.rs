@@ -4,6 +4,7 @@ use super::cell::{Cell, OutOfMemory};
 use super::command::{Command, Limits, MAX_SCRATCH_FILES, MAX_TASKS};
 use super::meter::Meter;
 use super::outcome::{End, Limit, Outcome};
+use super::protocol::HeadStart;
 use super::streams::{Ends, Pipe};
 use super::tier::Tier;
 use crate::error::{Context, Error, Result};
@@ -26,6 +27,7 @@ pub struct Running<'a> {
     _stderr_writer: OwnedFd,
     stderr_ends: Ends,
     meter: Meter,
+    head_start: HeadStart,
     cgroup_cpu_at_start: Option<Duration>,
     last_tick: Instant,
     elapsed: Duration,
@@ -42,9 +44,10 @@ impl<'a> Running<'a> {
         stdout: BorrowedFd,
     ) -> Result<Self> {
         let (stderr, stderr_writer) = Pipe::from_program()?;
-        let cgroup_cpu_at_start = cell.place.cgroup.cpu_time();
+        let cgroup_cpu_at_start = cell.gauges.cpu_time();
         cell.start(command, [stdin, stdout, stderr_writer.as_fd()])?;
         Ok(Self {
+            head_start: cell.head_start.unwrap_or_default(),
             cell,
             limits: command.limits,
             scratch_size: command.scratch_size(),
@@ -76,8 +79,8 @@ impl<'a> Running<'a> {
     /// Samples the run and stops it if it is over a limit.
     pub fn tick(&mut self) -> Result<()> {
         self.elapsed += self.last_tick.elapsed().min(LONGEST_TICK);
-        self.meter.sample(self.cell.place.reaper);
-        let exceeded = if self.meter.peak_memory > self.limits.memory {
+        self.meter.sample(self.cell.place.reaper, self.head_start.standby);
+        let exceeded = if self.meter.peak_memory + self.head_start.memory > self.limits.memory {
             Some(Limit::Memory)
         } else if self.meter.tasks > MAX_TASKS {
             Some(Limit::Tasks)
@@ -120,10 +123,11 @@ impl<'a> Running<'a> {
     }
 
     fn cpu(&self) -> Duration {
-        match (self.cell.place.cgroup.cpu_time(), self.cgroup_cpu_at_start) {
+        let own = match (self.cell.gauges.cpu_time(), self.cgroup_cpu_at_start) {
             (Some(now), Some(start)) => now.saturating_sub(start),
             _ => self.meter.cpu(),
-        }
+        };
+        own + self.head_start.cpu
     }
 
     /// Only the full tier has a file system with a size, so the others are measured.
@@ -144,8 +148,8 @@ impl<'a> Running<'a> {
         let ended = self.cell.wait()?;
         self.stderr.drain_rest(&mut self.stderr_ends).or_judge("read the program's stderr")?;
         let status = ExitStatus::from_raw(ended.wait_status);
-        let cpu = self.cpu().max(ended.cpu);
-        let memory = self.meter.peak_memory.max(ended.memory);
+        let cpu = self.cpu().max(ended.cpu + self.head_start.cpu);
+        let memory = self.meter.peak_memory.max(ended.memory) + self.head_start.memory;
         let unexplained_kill = self.stopped.is_none() && status.signal() == Some(libc::SIGKILL);
         let out_of_memory = self.cell.out_of_memory(unexplained_kill);
         let end = if memory > self.limits.memory || out_of_memory == Some(OutOfMemory::Run) {

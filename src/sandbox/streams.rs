@@ -1,7 +1,7 @@
 //! A run's standard input, output and error.
 
-use super::command::Content;
 use crate::error::{Context, Result};
+use crate::store::Content;
 use std::collections::VecDeque;
 use std::fs::{File, Permissions};
 use std::io::{self, Read, Seek, Write};
@@ -168,9 +168,7 @@ impl Default for Output {
 impl Output {
     /// The first few kilobytes, as text.
     pub fn start(&self) -> String {
-        let mut bytes = Vec::new();
-        let _ = self.content.open().map(|all| all.take(STDERR_HEAD as u64).read_to_end(&mut bytes));
-        String::from_utf8_lossy(&bytes).into_owned()
+        String::from_utf8_lossy(&self.content.read(STDERR_HEAD as u64).unwrap_or_default()).into_owned()
     }
 }
 

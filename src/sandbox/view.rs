@@ -11,6 +11,10 @@ const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib 
     /usr/lib64 /usr/libexec /usr/include /usr/share /usr/local/lib /usr/local/lib64 \
     /usr/local/include /etc/alternatives /etc/ld.so.cache /nix/store /gnu/store";
 
+/// Where the full tier shows a run its own program, and what lets its runtime start sooner.
+pub const PROGRAM_MOUNT: &str = "/program";
+pub const SHORTCUT_MOUNT: &str = "/shortcut";
+
 /// What is shown of an installation prefix that holds other things too.
 const TOOL_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
 
@@ -21,6 +25,7 @@ pub struct View {
     /// Parts of `visible` that must stay out of reach.
     pub masked: Vec<PathBuf>,
     pub program: Option<PathBuf>,
+    pub shortcut: Option<PathBuf>,
     pub scratch_size: u64,
 }
 
@@ -64,6 +69,7 @@ impl Secrets {
             masked: outermost(secrets.iter().filter(is_inside).cloned()),
             visible,
             program: command.program.clone(),
+            shortcut: command.shortcut.clone(),
             scratch_size: command.scratch_size(),
         }
     }

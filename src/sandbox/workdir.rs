@@ -1,7 +1,8 @@
 //! A run's working folder, seen from outside. No link that a program left is ever followed.
 
-use super::command::{Content, MAX_SCRATCH_FILES};
+use super::command::MAX_SCRATCH_FILES;
 use super::streams::{Output, Spool};
+use crate::store::Content;
 use rustix::fs::{self as sys, Dir, Mode, OFlags};
 use std::fs::{self, File};
 use std::io::{self, Read};

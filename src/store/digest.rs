@@ -18,11 +18,7 @@ impl Digest {
     }
 
     pub fn of_file(path: &Path) -> io::Result<Digest> {
-        Self::of_reader(File::open(path)?)
-    }
-
-    pub fn of_reader(reader: impl io::Read) -> io::Result<Digest> {
-        Ok(Digest(blake3::Hasher::new().update_reader(reader)?.finalize().into()))
+        Ok(Digest(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().into()))
     }
 
     /// Covers names, contents, run bits and where links lead.

@@ -2,16 +2,17 @@
 //! small records point to them, so a damaged or half-written entry is only a miss.
 
 pub mod archive;
+mod content;
 mod digest;
 mod files;
-mod memo;
 pub mod outbox;
 
+pub use content::Content;
 pub use digest::Digest;
 pub use files::write_atomically;
-pub use memo::Memo;
 
 use crate::error::{Context, Result};
+use crate::sync::lock;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::collections::HashSet;
@@ -19,7 +20,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use tempfile::TempDir;
 
 /// The version of the cache's layout and of every record in it.
@@ -65,7 +66,7 @@ impl Store {
 
     pub fn record<T: DeserializeOwned>(&self, shelf: Shelf, key: Digest) -> Option<T> {
         let survives_fresh = matches!(shelf, Shelf::Toolchains | Shelf::Packages);
-        let is_ours = || self.written.lock().unwrap_or_else(PoisonError::into_inner).contains(&key);
+        let is_ours = || lock(&self.written).contains(&key);
         if self.fresh && !survives_fresh && !is_ours() {
             return None;
         }
@@ -80,7 +81,7 @@ impl Store {
         let Ok(body) = serde_json::to_string(value) else { return };
         let text = format!("{}\n{body}", Digest::of_bytes(body.as_bytes()));
         if write_atomically(&self.record_path(shelf, key), text.as_bytes()).is_ok() {
-            self.written.lock().unwrap_or_else(PoisonError::into_inner).insert(key);
+            lock(&self.written).insert(key);
         }
     }
 

@@ -5,7 +5,7 @@ use crate::check::Verdict;
 use crate::error::Result;
 use crate::judge::{Case, Judge, Task};
 use crate::problem::Format;
-use crate::sandbox::Content;
+use crate::store::Content;
 use crate::store::{Digest, Shelf};
 use rayon::prelude::*;
 
@@ -55,12 +55,7 @@ pub fn check(judge: &Judge, task: &Task, report: &mut ProblemReport) {
 }
 
 fn ruling(judge: &Judge, task: &Task, case: &Case, output: &Content) -> Result<Option<(Verdict, String)>> {
-    let key = Digest::of(&(
-        "ruling",
-        task.fingerprint(),
-        case.digest()?,
-        output.open().and_then(Digest::of_reader).ok(),
-    ));
+    let key = Digest::of(&("ruling", task.fingerprint(), case.digest()?, output.digest().ok()));
     if let Some(known) = judge.store.record(Shelf::Results, key) {
         return Ok(known);
     }

@@ -5,7 +5,7 @@ use crate::error::{Context, Result};
 use crate::judge::{Case, Judge};
 use crate::prepare::{self, DataKind, Generators, Loader, Validators};
 use crate::problem::{Problem, Test};
-use crate::sandbox::Content;
+use crate::store::Content;
 use crate::store::{Digest, Shelf};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -79,7 +79,7 @@ fn generator_fault(judge: &Judge, problem: &Problem, case: &Case) -> Result<Opti
     }
     let made =
         Loader::new(&judge.store, problem).load(&generators.cached(&case.test, recipe)?, DataKind::Input)?;
-    let digest = |content: &Content| content.open().and_then(Digest::of_reader).or_judge("read a test");
+    let digest = |content: &Content| content.digest().or_judge("read a test");
     let is_stale = digest(&made)? != digest(&case.input)?;
     Ok(is_stale.then_some("the file is not what its generator makes now; run `grade generate`"))
 }

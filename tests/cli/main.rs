@@ -5,6 +5,7 @@ mod built_in;
 mod checkers;
 mod classes;
 mod folders;
+mod forking;
 mod hunting;
 mod judging;
 mod languages;

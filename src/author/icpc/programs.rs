@@ -7,7 +7,6 @@ use crate::judge::{Judge, Task};
 use crate::language::SourceSpec;
 use crate::problem::{Referee, folder};
 use sha2::{Digest, Sha256};
-use std::io::Read;
 
 const PREAMBLE: &str = "#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n";
 
@@ -63,8 +62,7 @@ pub fn write_input_validators(
         );
         let mut listed = String::new();
         for case in &task.cases {
-            let mut bytes = Vec::new();
-            case.input.open().and_then(|mut input| input.read_to_end(&mut bytes)).or_judge("read a test")?;
+            let bytes = case.input.read(u64::MAX).or_judge("read a test")?;
             listed += &format!(
                 "    \"{}\",\n",
                 String::from_iter(Sha256::digest(bytes).iter().map(|it| format!("{it:02x}")))

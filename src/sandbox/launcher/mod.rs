@@ -10,6 +10,7 @@
 mod program;
 mod reaper;
 mod scratch;
+mod standby;
 mod walls;
 
 use super::protocol::{Channel, Ready, Reply, Setup};

@@ -1,72 +1,122 @@
-//! The steps between `fork` and `exec`.
+//! The steps from the reaper to a running program.
 
 use super::walls::Walls;
-use super::{exit, fork};
+use super::{exit, standby};
 use crate::error::{Context, Error, Result};
 use crate::sandbox::protocol::Launch;
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions};
+use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
+use std::collections::BTreeMap;
 use std::convert::Infallible;
+use std::ffi::{CString, c_char};
 use std::io::{self, Write};
-use std::os::fd::OwnedFd;
-use std::os::unix::process::CommandExt;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+
+#[cfg(target_os = "linux")]
+use crate::sandbox::linux::spawn::spawn;
+
+unsafe extern "C" {
+    static mut environ: *const *const c_char;
+}
+
+/// Strings, and the null-ended list of them that `exec` takes.
+struct Strings {
+    _owned: Vec<CString>,
+    list: Vec<*const c_char>,
+}
+
+impl Strings {
+    fn new(words: impl Iterator<Item = Vec<u8>>) -> Result<Strings> {
+        let owned: Vec<CString> =
+            words.map(CString::new).collect::<Result<_, _>>().or_judge("pass an argument")?;
+        let list = owned.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
+        Ok(Strings { _owned: owned, list })
+    }
+}
 
 /// Returns once the program runs. A failure before that comes back on a pipe of its own, so that
-/// it cannot be taken for the program's.
-pub fn start(launch: &Launch, streams: Vec<OwnedFd>, walls: &dyn Walls) -> Result<Pid> {
-    let (failures, mut report) = io::pipe().or_judge("make a pipe")?;
-    let Some(pid) = fork()? else {
-        let Err(error) = become_program(launch, streams, walls);
+/// it cannot be taken for the program's. `socket` is for a runtime that is to stand by.
+pub fn start(
+    launch: &Launch,
+    streams: &[OwnedFd],
+    socket: Option<OwnedFd>,
+    walls: &dyn Walls,
+) -> Result<Pid> {
+    let argv = Strings::new(launch.argv.iter().map(|word| word.clone().into_bytes()))?;
+    let (variables, (failures, mut report)) =
+        (variables(launch, walls)?, io::pipe().or_judge("make a pipe")?);
+    // SAFETY: a launcher has one thread, and nothing reads the environment until it is put back.
+    let own_variables = unsafe { std::ptr::replace(&raw mut environ, variables.list.as_ptr()) };
+    let pid = spawn(&mut || {
+        let Err(error) = become_program(launch, &argv, streams, socket.as_ref(), walls);
         let _ = report.write_all(error.message.as_bytes());
-        exit(127)
-    };
-    drop((report, streams));
-    match io::read_to_string(failures).or_judge("hear from a new process")? {
-        failure if failure.is_empty() => Ok(pid),
-        failure => {
+        127
+    });
+    // SAFETY: as above.
+    unsafe { environ = own_variables };
+    drop((report, socket));
+    match (pid?, io::read_to_string(failures).or_judge("hear from a new process")?) {
+        (pid, failure) if failure.is_empty() => Ok(pid),
+        (pid, failure) => {
             let _ = rustix::process::waitpid(Some(pid), WaitOptions::empty());
             Err(Error::judge(failure))
         }
     }
 }
 
-fn become_program(launch: &Launch, streams: Vec<OwnedFd>, walls: &dyn Walls) -> Result<Infallible> {
-    let [stdin, stdout, stderr]: [OwnedFd; 3] =
-        streams.try_into().map_err(|_| Error::judge("too many files are open to start a program"))?;
+#[cfg(not(target_os = "linux"))]
+fn spawn(child: &mut dyn FnMut() -> i32) -> Result<Pid> {
+    Ok(super::fork()?.unwrap_or_else(|| exit(child())))
+}
+
+fn variables(launch: &Launch, walls: &dyn Walls) -> Result<Strings> {
+    let temporary = walls.folders().temporary;
+    let locale = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+    let mut all = BTreeMap::from(["HOME", "TMPDIR"].map(|name| (name, temporary.as_os_str().as_bytes())));
+    all.insert("LANG", locale.as_bytes());
+    all.extend(launch.env.iter().map(|(name, value)| (&**name, value.as_bytes())));
+    Strings::new(all.into_iter().map(|(name, value)| [name.as_bytes(), b"=", value].concat()))
+}
+
+/// It may run in the reaper's own memory, so nothing that it allocates is alive at `exec`.
+fn become_program(
+    launch: &Launch,
+    argv: &Strings,
+    streams: &[OwnedFd],
+    socket: Option<&OwnedFd>,
+    walls: &dyn Walls,
+) -> Result<Infallible> {
+    let [stdin, stdout, stderr] = streams else {
+        return Err(Error::judge("too many files are open to start a program"));
+    };
+    dup2_stdin(stdin).and(dup2_stdout(stdout)).and(dup2_stderr(stderr)).or_judge("connect a program")?;
     // No controlling terminal, and a process group to kill it by.
     rustix::process::setsid().or_judge("start a session")?;
-    let program = launch.argv.first().map_or("", String::as_str);
-    let mut command = std::process::Command::new(program);
-    #[cfg(target_os = "linux")]
-    {
-        crate::sandbox::linux::tune_program();
-        crate::sandbox::linux::shed_own_size(&mut command);
-    }
-    let folders = walls.enter()?;
-    std::env::set_current_dir(&folders.work).or_judge("enter the working folder")?;
+    walls.enter()?;
+    std::env::set_current_dir(walls.folders().work).or_judge("enter the working folder")?;
     set_limits(launch, walls)?;
-    let Some((_, args)) = launch.argv.split_first() else { exit(0) };
-    // This also restores SIGPIPE, which Rust ignores and which would stay ignored.
-    let error = command
-        .args(args)
-        .env("HOME", &folders.temporary)
-        .env("TMPDIR", &folders.temporary)
-        .env("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" })
-        .envs(launch.env.iter().cloned())
-        .stdin(stdin)
-        .stdout(stdout)
-        .stderr(stderr)
-        .exec();
-    Err(error).or_judge(format_args!("start {program} in the sandbox"))
+    let Some(program) = launch.argv.first() else { exit(0) };
+    // SAFETY: `dup2` replaces only the reaper's channel, which this process does not use. The list
+    // is null-ended and its strings outlive the call.
+    unsafe {
+        socket.inspect(|socket| _ = libc::dup2(socket.as_raw_fd(), standby::SOCKET));
+        // Rust ignores SIGPIPE, and it would stay ignored.
+        libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+        #[cfg(target_os = "linux")]
+        crate::sandbox::linux::ballast::BALLAST.shed_and_exec(argv.list.as_ptr(), environ);
+        // This also searches PATH, and runs a script that names no interpreter.
+        libc::execvp(argv.list[0], argv.list.as_ptr());
+    }
+    Err(io::Error::last_os_error()).or_judge(format_args!("start {program} in the sandbox"))
 }
 
 /// There is no limit on address space: the JVM, Go and node reserve far more than they touch.
 fn set_limits(launch: &Launch, walls: &dyn Walls) -> Result<()> {
-    let limits = &launch.limits;
-    let backstop = limits.cpu.as_secs() + 2;
-    set_limit(Resource::Cpu, backstop, backstop + 1)?;
+    set_limit(Resource::Cpu, launch.cpu_seconds, launch.cpu_seconds + 1)?;
     let exact = [
-        (Resource::Stack, limits.memory & !0xffff),
-        (Resource::Fsize, limits.scratch),
+        (Resource::Stack, launch.stack),
+        (Resource::Fsize, launch.file_size),
         (Resource::Nofile, 1024),
         // Linux takes 1 to mean no dump even where dumps are piped to a handler; 0 does not.
         (Resource::Core, 1),

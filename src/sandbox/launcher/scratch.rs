@@ -20,7 +20,7 @@ impl Scratch {
 }
 
 impl Walls for Scratch {
-    fn prepare(&mut self, _view: View) -> Result<PathBuf> {
+    fn prepare(&mut self, _view: View) -> Result<(PathBuf, bool)> {
         for folder in [&self.work, &self.temporary] {
             // A compiler's build script or an unconfined program may have replaced the folder.
             if folder.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
@@ -30,11 +30,15 @@ impl Walls for Scratch {
                 fs::create_dir(folder).or_judge("make the scratch folder")?;
             }
         }
-        Ok(self.work.clone())
+        Ok((self.work.clone(), false))
     }
 
-    fn enter(&self) -> Result<Folders> {
-        Ok(Folders { work: self.work.clone(), temporary: self.temporary.clone() })
+    fn enter(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn folders(&self) -> Folders {
+        Folders { work: self.work.clone(), temporary: self.temporary.clone() }
     }
 }
 

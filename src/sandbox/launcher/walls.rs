@@ -15,11 +15,15 @@ pub struct Folders {
 }
 
 pub trait Walls {
-    /// Wipes what the last run left. Returns the working folder, as the reaper sees it.
-    fn prepare(&mut self, view: View) -> Result<PathBuf>;
+    /// Wipes what the last run left. Returns the working folder, as the reaper sees it, and whether
+    /// the file tree is the very one that the last run had.
+    fn prepare(&mut self, view: View) -> Result<(PathBuf, bool)>;
 
-    /// Confines the calling process, a child of the reaper. Returns the folders as it sees them.
-    fn enter(&self) -> Result<Folders>;
+    /// Confines the calling process, a child of the reaper.
+    fn enter(&self) -> Result<()>;
+
+    /// As a run sees them.
+    fn folders(&self) -> Folders;
 
     /// The `RLIMIT_NPROC` for a run, where one is of use.
     fn task_limit(&self) -> Option<u64> {

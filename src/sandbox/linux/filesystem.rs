@@ -1,9 +1,8 @@
 //! The file tree that a run sees in the full tier: one small tmpfs with read-only mounts on it.
 
 use crate::error::{Context, Result};
-use crate::sandbox::PROGRAM_MOUNT;
 use crate::sandbox::command::MAX_SCRATCH_FILES;
-use crate::sandbox::view::View;
+use crate::sandbox::view::{PROGRAM_MOUNT, SHORTCUT_MOUNT, View};
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use std::ffi::CString;
@@ -47,20 +46,21 @@ impl Filesystem {
         self.root.join(path.as_ref().strip_prefix("/").unwrap_or(path.as_ref()))
     }
 
-    /// Keeps the tree if the last run left it untouched, and else builds it anew.
-    pub fn show(&mut self, view: View) -> Result<()> {
+    /// Keeps the tree if the last run left it untouched, and else builds it anew. Says whether it
+    /// was kept.
+    pub fn show(&mut self, view: View) -> Result<bool> {
         // The folders that lead to a toolchain beneath /tmp are writable and not in the fingerprint.
         let traceable = !view.visible.iter().any(|path| WRITABLE.iter().any(|w| path.starts_with(w)));
         if let Some((shown, untouched)) = &self.built {
             if *shown == view && traceable && self.fingerprint().is_ok_and(|now| now == *untouched) {
-                return Ok(());
+                return Ok(true);
             }
             self.built = None;
             mount::unmount(&self.root, UnmountFlags::DETACH).or_judge("clear the sandbox")?;
         }
         self.build(&view)?;
         self.built = Some((view, self.fingerprint().or_judge("look at the sandbox")?));
-        Ok(())
+        Ok(false)
     }
 
     /// Changes with anything that a program can do to the writable folders.
@@ -82,8 +82,9 @@ impl Filesystem {
         let proc_flags = INERT | MountFlags::NOEXEC | MountFlags::RDONLY;
         mount::mount("proc", self.inside("/proc"), "proc", proc_flags, c"hidepid=2")
             .or_judge("mount a private /proc")?;
-        let program = view.program.iter().map(|folder| (folder.as_path(), Path::new(PROGRAM_MOUNT)));
-        for (from, to) in view.visible.iter().map(|path| (&**path, &**path)).chain(program) {
+        let own = [(&view.program, PROGRAM_MOUNT), (&view.shortcut, SHORTCUT_MOUNT)];
+        let own = own.into_iter().filter_map(|(folder, point)| Some((folder.as_deref()?, Path::new(point))));
+        for (from, to) in view.visible.iter().map(|path| (&**path, &**path)).chain(own) {
             self.expose(from, to).or_judge(format_args!("mount {} in the sandbox", from.display()))?;
         }
         for secret in &view.masked {

@@ -3,7 +3,7 @@
 use super::filesystem::{Filesystem, TEMPORARY, WORK};
 use super::{drop_capabilities, kernel_version, namespaces, seccomp, shared_task_limit};
 use crate::error::{Context, Error, Result};
-use crate::sandbox::command::MAX_TASKS;
+use crate::sandbox::command::TASK_CAP;
 use crate::sandbox::launcher::{Folders, Walls};
 use crate::sandbox::view::View;
 use rustix::process::Pid;
@@ -22,7 +22,7 @@ impl Full {
             return Err(Error::judge("the reaper is not in a pid namespace of its own"));
         }
         // From Linux 5.14 the limit counts only the tasks in this user namespace.
-        let task_limit = if kernel_version() >= (5, 14) { MAX_TASKS + 2 } else { shared_task_limit() };
+        let task_limit = if kernel_version() >= (5, 14) { TASK_CAP } else { shared_task_limit() };
         let filesystem = Filesystem::new(scratch)?;
         seccomp::install_allow_list()?;
         Ok(Self { filesystem, task_limit })
@@ -30,20 +30,22 @@ impl Full {
 }
 
 impl Walls for Full {
-    fn prepare(&mut self, view: View) -> Result<PathBuf> {
+    fn prepare(&mut self, view: View) -> Result<(PathBuf, bool)> {
         // Or a run could leave a number for the next in the pid counter.
         let _ = fs::write("/proc/sys/kernel/ns_last_pid", "1");
-        self.filesystem.show(view)?;
-        Ok(self.filesystem.inside(WORK))
+        Ok((self.filesystem.inside(WORK), self.filesystem.show(view)?))
     }
 
     /// The reaper keeps the host's tree, to mount from. A program cannot get back to it: it has no
     /// capabilities and no descriptor outside, and may not inspect the reaper, which has both.
-    fn enter(&self) -> Result<Folders> {
+    fn enter(&self) -> Result<()> {
         rustix::process::chroot(&self.filesystem.root).or_judge("enter the sandbox")?;
         namespaces::leave_root()?;
-        drop_capabilities()?;
-        Ok(Folders { work: WORK.into(), temporary: TEMPORARY.into() })
+        drop_capabilities()
+    }
+
+    fn folders(&self) -> Folders {
+        Folders { work: WORK.into(), temporary: TEMPORARY.into() }
     }
 
     fn task_limit(&self) -> Option<u64> {

@@ -80,9 +80,9 @@ fn grant_around(path: PathBuf, secrets: &[PathBuf], readable: &mut Vec<PathBuf>)
 }
 
 impl Walls for Restricted {
-    fn prepare(&mut self, view: View) -> Result<PathBuf> {
+    fn prepare(&mut self, view: View) -> Result<(PathBuf, bool)> {
         if view != self.view {
-            self.readable = view.program.iter().cloned().collect();
+            self.readable = view.program.iter().chain(&view.shortcut).cloned().collect();
             for path in &view.visible {
                 grant_around(path.clone(), &view.masked, &mut self.readable);
             }
@@ -91,16 +91,18 @@ impl Walls for Restricted {
         self.scratch.prepare(view)
     }
 
-    fn enter(&self) -> Result<Folders> {
-        let folders = self.scratch.enter()?;
-        match self.restrict(&folders) {
+    fn enter(&self) -> Result<()> {
+        match self.restrict(&self.folders()) {
             Ok(RulesetStatus::NotEnforced) => return Err(Error::judge("Landlock is not enforced")),
             Err(error) => return Err(Error::judge(format!("cannot apply Landlock: {error}"))),
             Ok(_) => {}
         }
         drop_capabilities()?;
-        seccomp::install_restricted(self.role, self.scopes_signals)?;
-        Ok(folders)
+        seccomp::install_restricted(self.role, self.scopes_signals)
+    }
+
+    fn folders(&self) -> Folders {
+        self.scratch.folders()
     }
 
     fn task_limit(&self) -> Option<u64> {

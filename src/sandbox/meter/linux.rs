@@ -20,10 +20,11 @@ struct Stat {
     resident: u64,
 }
 
-pub(super) fn sample(reaper: i32, peak_so_far: u64) -> Sample {
+pub(super) fn sample(reaper: i32, spared: i32, peak_so_far: u64) -> Sample {
     let mut sample = Sample::default();
     let mut resident = Vec::new();
-    let mut pending: Vec<_> = children(reaper).into_iter().map(|pid| (pid, None)).collect();
+    let mut pending: Vec<_> =
+        children(reaper).into_iter().filter(|&pid| pid != spared).map(|pid| (pid, None)).collect();
     while let Some((pid, parent_size)) = pending.pop() {
         let Some(stat) = stat(pid) else { continue };
         sample.cpu.push((pid, stat.cpu));

@@ -5,7 +5,7 @@ use crate::sandbox::command::MAX_TASKS;
 use std::mem::MaybeUninit;
 use std::time::Duration;
 
-pub(super) fn sample(reaper: i32, _peak_so_far: u64) -> Sample {
+pub(super) fn sample(reaper: i32, _spared: i32, _peak_so_far: u64) -> Sample {
     let mut sample = Sample::default();
     let mut pending = children(reaper);
     while let Some(pid) = pending.pop().filter(|_| sample.tasks <= MAX_TASKS) {

@@ -37,9 +37,9 @@ pub struct Meter {
 }
 
 impl Meter {
-    /// Looks at every descendant of `reaper`.
-    pub fn sample(&mut self, reaper: i32) {
-        let sample = system::sample(reaper, self.peak_memory);
+    /// Looks at every descendant of `reaper` but `spared`.
+    pub fn sample(&mut self, reaper: i32, spared: i32) {
+        let sample = system::sample(reaper, spared, self.peak_memory);
         self.cpu.extend(sample.cpu);
         self.waited.extend(sample.waited);
         self.peak_memory = self.peak_memory.max(sample.memory);
@@ -59,4 +59,9 @@ impl Meter {
 #[cfg(not(target_os = "linux"))]
 pub fn own_busy_time() -> Duration {
     Duration::ZERO
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn children(_pid: i32) -> Vec<i32> {
+    Vec::new()
 }

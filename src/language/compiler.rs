@@ -1,0 +1,104 @@
+//! One run of a language's compiler on a source.
+
+use super::entry;
+use super::row::Keep;
+use super::shortcuts::Shortcuts;
+use super::source::Source;
+use super::toolchain::Toolchain;
+use crate::error::{Error, Result};
+use crate::sandbox::{End, Finished, Limits, Role, Sandbox, Turn};
+use crate::store::Content;
+use crate::text::{clip, units::MB};
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(120),
+    wall: Duration::from_secs(150),
+    memory: 2048 * MB,
+    output: 8 * MB,
+    scratch: 1024 * MB,
+};
+const MAX_MESSAGE_BYTES: usize = 16 << 10;
+const HEADERS: &str = ".headers";
+
+pub struct Compiler<'a> {
+    pub sandbox: &'a Sandbox,
+    pub toolchain: &'a Toolchain,
+    pub flags: &'a str,
+    pub source: &'a Source,
+}
+
+/// The error is the source's fault, in the compiler's words.
+type Compiled<'a> = Result<Finished<'a>, String>;
+
+impl<'a> Compiler<'a> {
+    /// Tries the shortcuts first. Only the plain command may reject a source.
+    pub fn run(&self, template: &str, shortcuts: &Shortcuts) -> Result<Compiled<'a>> {
+        let headers = shortcuts.headers(self.toolchain, self.source);
+        let mut quick = Vec::from_iter(shortcuts.flags(self.toolchain));
+        quick.extend(headers.as_ref().map(|_| "-include {shortcut}/headers.h".into()));
+        if !quick.is_empty()
+            && let Ok(finished) = self.run_once(&format!("{template} {}", quick.join(" ")), headers)?
+        {
+            return Ok(Ok(finished));
+        }
+        let plain = self.run_once(template, None)?;
+        if plain.is_ok() && !quick.is_empty() {
+            shortcuts.distrust(&self.source.language.id);
+        }
+        Ok(plain)
+    }
+
+    fn run_once(&self, template: &str, precompiled: Option<PathBuf>) -> Result<Compiled<'a>> {
+        let Compiler { toolchain, flags, source, .. } = *self;
+        // A file name must not be taken for an option or a response file.
+        let argument = |name: &String| {
+            if name.starts_with(['-', '@', '+']) { format!("./{name}") } else { name.clone() }
+        };
+        let mut values = vec![
+            ("flags", shlex::split(flags).unwrap_or_default()),
+            ("headers", vec![HEADERS.into()]),
+            ("sources", entry::sources(source).into_iter().map(argument).collect()),
+        ];
+        if template.contains("{main}") {
+            match entry::main_file(source) {
+                Ok(main) => values.push(("main", vec![argument(&main)])),
+                Err(message) => return Ok(Err(message)),
+            }
+        }
+        values.extend(
+            precompiled
+                .iter()
+                .map(|it| ("shortcut", vec![self.sandbox.shortcut_path(it).display().to_string()])),
+        );
+        let mut command = toolchain.command(template, &values, Role::Compiler, LIMITS)?;
+        command.shortcut = precompiled;
+        command
+            .files
+            .extend(source.files.iter().map(|(name, bytes)| (name.clone(), Content::Bytes(bytes.clone()))));
+        if source.language.keep == Keep::Out {
+            command.files.push(("out/".into(), Content::empty()));
+        }
+        if template.contains("{headers}") {
+            let header = include_bytes!("support/stdc++.h").to_vec();
+            command.files.push((format!("{HEADERS}/bits/stdc++.h"), header.into()));
+        }
+        let finished = self.sandbox.run(&command, Turn::default())?;
+        let said = clip(words_of(&finished).trim_end(), MAX_MESSAGE_BYTES);
+        match finished.outcome.end {
+            End::Exited(0) => Ok(Ok(finished)),
+            _ if said.contains("No space left on device")
+                && self.sandbox.is_short_of_disk(LIMITS.scratch) =>
+            {
+                Err(Error::judge("the disk filled up while compiling").help("free some space, or set TMPDIR"))
+            }
+            End::Exited(_) => Ok(Err(said)),
+            end => Ok(Err(format!("The compiler {end}.\n{said}"))),
+        }
+    }
+}
+
+pub fn words_of(finished: &Finished) -> String {
+    finished.stdout.start() + &finished.outcome.stderr
+}
