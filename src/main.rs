@@ -1,9 +1,14 @@
 //! `grade`: a sandboxed online-judge harness. docs/architecture.md is the map of these modules.
 
+// Some of what the lower layers offer is for the cluster alone.
+#![cfg_attr(not(feature = "cluster"), allow(dead_code, unused_imports))]
+
 mod author;
 mod check;
 mod class;
 mod cli;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod error;
 mod hunt;
 mod input;

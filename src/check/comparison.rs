@@ -22,7 +22,7 @@ pub enum Spacing {
     Tokens,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub spacing: Spacing,
     pub ignore_case: bool,

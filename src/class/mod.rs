@@ -2,6 +2,7 @@
 
 pub mod assignment;
 pub mod changes;
+pub mod counterexamples;
 mod enrolment;
 pub mod intake;
 mod marks;

@@ -2,20 +2,20 @@
 
 use super::Exit;
 use super::console::{self, Progress};
+use super::nats::Workers;
 use super::options::{Limits, Machine, Wording};
 use crate::class::assignment::{self, Assignment, AttemptChoice, Part};
 use crate::class::intake::{self, Pattern, Unpacker};
 use crate::class::results::{ClassResults, Status};
 use crate::class::roster::Roster;
-use crate::class::{Class, Exercise, changes};
-use crate::error::{Error, Result};
+use crate::class::{Class, Exercise, changes, counterexamples};
+use crate::error::Result;
 use crate::judge::{Judge, Task};
+use crate::prepare;
 use crate::problem::{Library, Problem};
 use crate::report::class::{self as files, Upload};
 use crate::report::{json, terminal};
-use crate::sandbox::Tier;
 use crate::store::outbox::Outbox;
-use crate::{hunt, prepare};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -70,15 +70,14 @@ pub struct Args {
     limits: Limits,
     #[command(flatten)]
     machine: Machine,
+    #[command(flatten)]
+    workers: Workers,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let judge = args.machine.start()?;
-    if judge.sandbox.tier == Tier::None && args.machine.sandbox.is_none() && !args.dry_run {
-        return Err(Error::judge(
-            "no sandbox works here, so students' programs could read and change your files",
-        )
-        .help("`grade doctor` says how to get one; to go on without, add --sandbox none"));
+    if !args.dry_run && (args.workers.nats.url.is_none() || args.hunt) {
+        args.machine.ensure_confined(&judge)?;
     }
     let assignment = read_assignment(args)?;
     let (problems, exercises) = exercises(&judge, args, &assignment)?;
@@ -116,35 +115,22 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
 
 fn grade(judge: &Judge, class: &Class, problems: Vec<Problem>, args: &Args) -> Result<ClassResults> {
     let locale = args.wording.locale;
+    let workers = args.workers.connect(judge, &args.machine)?;
     let preparing = Progress::line(locale.preparing());
     problems.iter().for_each(|problem| prepare::hide(judge, problem));
     let tasks = problems.into_iter().map(|problem| prepare::task(judge, problem, &args.limits.overrides()));
     let tasks: Vec<Task> = tasks.collect::<Result<_>>()?;
     drop(preparing);
     let progress = Progress::bar(locale.judging(), class.tests_to_run() as u64);
-    let judged = class.judge(judge, &tasks, &|more| progress.advance(more as u64))?;
+    let judged =
+        class.judge(workers.as_deref().unwrap_or(judge), &tasks, &|more| progress.advance(more as u64))?;
     drop(progress);
     let mut results = class.results(Some(&judged));
     for (at, task) in tasks.iter().enumerate().filter(|_| args.hunt) {
-        let has_failed = |it: &&mut crate::class::results::Student| {
-            it.result(&task.problem.name).is_some_and(|it| it.first_failure().is_some() && it.score.is_some())
-        };
-        let failing: Vec<_> = results.students.iter_mut().filter(has_failed).collect();
+        let failing = counterexamples::wanted(&mut results, at);
         let progress = Progress::bar("Hunting", failing.len() as u64);
-        for mark in failing.into_iter().map(|student| &mut student.marks[at]) {
-            match mark
-                .source
-                .as_ref()
-                .map(|source| hunt::for_feedback(judge, task, source, args.budget))
-                .transpose()
-            {
-                Ok(found) => mark.counterexample = found.flatten(),
-                Err(error) => {
-                    console::warn(&format!("no more counterexamples for {}: {error}", task.problem.name));
-                    break;
-                }
-            }
-            progress.advance(1);
+        if let Err(error) = counterexamples::add(judge, task, failing, args.budget, &|| progress.advance(1)) {
+            console::warn(&format!("no more counterexamples for {}: {error}", task.problem.name));
         }
     }
     Ok(results)

@@ -180,7 +180,7 @@ fn reports(
     Ok((judgements.into_iter().zip(sources).map(report).collect::<Result<_>>()?, notes))
 }
 
-/// Its name, and its text without the stray spaces and blank lines that pasting adds.
+/// Its name, and its text without the stray spaces that pasting adds.
 fn read_input(path: &Path) -> Result<(String, String)> {
     let (name, file) = if path == Path::new("-") {
         ("stdin".into(), Path::new("/dev/stdin"))
@@ -188,11 +188,5 @@ fn read_input(path: &Path) -> Result<(String, String)> {
         (path.display().to_string(), path)
     };
     let text = config::read(file)?.replace('\u{a0}', " ");
-    let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
-    // An empty array at the end is an empty line, so one may stay after a count of zero.
-    let length = lines
-        .iter()
-        .rposition(|line| !line.is_empty())
-        .map_or(0, |last| last + 1 + usize::from(lines[last] == "0" && last == 0));
-    Ok((name, lines.iter().take(length).map(|line| format!("{line}\n")).collect()))
+    Ok((name, text.lines().map(|line| format!("{}\n", line.trim_end())).collect()))
 }

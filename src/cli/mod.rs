@@ -1,6 +1,8 @@
 //! The command line. One file a command: parse, call, print.
 
+mod cache;
 mod class;
+mod completions;
 mod console;
 mod convert;
 mod doctor;
@@ -8,7 +10,9 @@ mod generate;
 mod hunt;
 mod judge;
 mod list;
+mod man;
 mod mutate;
+mod nats;
 mod new;
 mod options;
 mod paths;
@@ -16,6 +20,7 @@ mod schema;
 mod show;
 mod verify;
 mod watch;
+mod worker;
 
 use crate::error::{Fault, Result};
 use crate::report;
@@ -60,6 +65,10 @@ enum Command {
     Convert(convert::Args),
     Schema(schema::Args),
     Doctor(doctor::Args),
+    Cache(cache::Args),
+    Worker(worker::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -110,6 +119,10 @@ fn run(Cli { command, judge, json }: Cli) -> Result<Exit> {
         Some(Command::Convert(args)) => convert::run(&args, json),
         Some(Command::Schema(_)) => schema::run(),
         Some(Command::Doctor(args)) => doctor::run(&args, json),
+        Some(Command::Cache(args)) => cache::run(&args, json),
+        Some(Command::Worker(args)) => worker::run(&args),
+        Some(Command::Completions(args)) => completions::run(&args),
+        Some(Command::Man(args)) => man::run(&args),
     }
 }
 

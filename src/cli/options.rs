@@ -41,6 +41,15 @@ impl Machine {
         }
         Ok(judge)
     }
+
+    /// Strangers' programs run unconfined only if that is asked for.
+    pub fn ensure_confined(&self, judge: &Judge) -> Result<()> {
+        if judge.sandbox.tier == Tier::None && self.sandbox.is_none() {
+            return Err(Error::judge("students' programs could read and change your files")
+                .help("`grade doctor` says how to get a sandbox; to go on without, add --sandbox none"));
+        }
+        Ok(())
+    }
 }
 
 pub fn open_store(fresh: bool) -> Result<Arc<Store>> {

@@ -2,6 +2,7 @@
 
 use super::Exit;
 use super::console::{self, Progress};
+use super::nats::Workers;
 use super::options::{Limits, Machine, Wording};
 use crate::error::{Context, Result};
 use crate::judge::SCHEMA;
@@ -36,15 +37,17 @@ pub struct Args {
     limits: Limits,
     #[command(flatten)]
     machine: Machine,
+    #[command(flatten)]
+    workers: Workers,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let judge = args.machine.start()?;
     let library = Library::new(&judge.store);
-
+    let workers = args.workers.connect(&judge, &args.machine)?;
     let verifier = Verifier {
         judge: &judge,
-        engine: &judge,
+        engine: workers.as_deref().unwrap_or(&judge),
         overrides: args.limits.overrides(),
         is_strict: args.strict,
     };

@@ -10,12 +10,10 @@ pub use oracle::case_for;
 pub use search::{Findings, Hunt};
 
 use crate::check::Verdict;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result};
 use crate::input::Edit;
-use crate::judge::{Judge, Task, TestResult};
-use crate::language::Source;
+use crate::judge::{Task, TestResult};
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
 
 /// The fields are those of the JSON document.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -27,28 +25,6 @@ pub struct Counterexample {
     pub verdict: Verdict,
     /// The run that confirmed it.
     pub test: TestResult,
-}
-
-/// For a student: found with no look at the tests, and equal to no secret one.
-pub fn for_feedback(
-    judge: &Judge,
-    task: &Task,
-    source: &Source,
-    budget: Duration,
-) -> Result<Option<Counterexample>> {
-    if task.problem.input.is_none() {
-        return Err(Error::input(
-            "it has no [input] declaration, and a shrunk test would give a secret one away",
-        ));
-    }
-    let key = crate::store::Digest::of(&("hunt", source.digest(), budget, task.digest()?));
-    if let Some(known) = judge.store.record(crate::store::Shelf::Results, key) {
-        return Ok(known);
-    }
-    let found =
-        Hunt { keeps_secrets: true, ..Hunt::new(judge, task, budget) }.run(source, &|_| {})?.counterexample;
-    judge.store.put_record(crate::store::Shelf::Results, key, &found);
-    Ok(found)
 }
 
 fn text_of(content: &crate::store::Content, max_bytes: u64) -> Result<String> {

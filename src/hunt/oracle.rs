@@ -12,6 +12,7 @@ use crate::text::{clip, display::indent};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+const MAX_BLANK_LINES: usize = 100;
 const KEPT_OUTPUT: u64 = 64 << 10;
 /// A program that has not been seen to pass is taken to start within this many microseconds.
 const USUAL_START: u64 = 60_000;
@@ -53,14 +54,20 @@ pub fn case_for(judge: &Judge, task: &Task, input: &str, origin: &str) -> Result
     let (validators, test) =
         (Validators::build(judge, &task.problem), Test { name: origin.into(), ..template(task) });
     validators.broken.first().cloned().map_or(Ok(()), Err)?;
-    let unanswered = Case::new(test.clone(), input.as_bytes().to_vec().into(), Content::empty());
-    if let Some(objection) = validators.objection(&unanswered)? {
-        return Err(Error::input(format!(
-            "{origin} is not a valid input of {}: {objection}",
-            task.problem.name
-        ))
-        .help("a program need not handle it"));
+    let case_of = |input: &str| Case::new(test.clone(), input.as_bytes().to_vec().into(), Content::empty());
+    // Blank lines at the end come from pasting, unless they are empty arrays or strings.
+    let mut text = input.trim_end_matches('\n').to_owned() + if input.trim().is_empty() { "" } else { "\n" };
+    let (mut objection, mut first_objection) = (validators.objection(&case_of(&text))?, None);
+    while let Some(words) = objection {
+        let words = first_objection.get_or_insert(words);
+        if text.len() > input.len() || text.ends_with(&"\n".repeat(MAX_BLANK_LINES + 1)) {
+            let message = format!("{origin} is not a valid input of {}: {words}", task.problem.name);
+            return Err(Error::input(message).help("a program need not handle it"));
+        }
+        text.push('\n');
+        objection = validators.objection(&case_of(&text))?;
     }
+    let unanswered = case_of(&text);
     let answer = Content::File(Reference::new(judge, task).cached_answer(&unanswered)?);
     let doubt =
         (!validators.can_vouch()).then(|| format!("nothing here can tell whether {origin} is a valid input"));

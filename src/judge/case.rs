@@ -36,7 +36,7 @@ impl Case {
         self.test.files.iter().map(|(name, path)| (name.clone(), Content::File(path.clone())))
     }
 
-    pub(super) fn ensure_unchanged(&self) -> Result<()> {
+    pub fn ensure_unchanged(&self) -> Result<()> {
         match self.stamps.iter().find(|(path, before)| stamp(path) != *before) {
             Some((path, _)) => Err(Error::judge(format!("{} changed during the run", path.display()))
                 .help("run the command again")),

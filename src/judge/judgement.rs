@@ -23,6 +23,11 @@ pub struct Judgement {
     pub submission: String,
     pub language: String,
     pub sandbox: Tier,
+    /// The process on another machine that made it, and the version of its compiler or runtime.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worker: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub toolchain: Option<String>,
     pub verdict: Verdict,
     pub reason: Option<String>,
     /// The compiler's words, or the cause of a judge error.
@@ -132,6 +137,8 @@ impl Judgement {
             submission: source.path.display().to_string(),
             language: source.language.id.clone(),
             sandbox,
+            worker: None,
+            toolchain: None,
             verdict: Verdict::JudgeError,
             reason: None,
             message: None,

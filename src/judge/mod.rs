@@ -14,7 +14,7 @@ mod trial;
 
 pub use case::Case;
 pub use contestant::{Allowance, Contestant};
-pub use engine::{Engine, Job, Progress};
+pub use engine::{Engine, Job, Progress, plan_batch};
 pub use fold::Stop;
 pub use judgement::{Judgement, SCHEMA, Score, TestResult};
 pub use task::Task;
@@ -35,7 +35,7 @@ pub struct Judge {
     pub sandbox: Arc<Sandbox>,
     pub store: Arc<Store>,
     pub builder: Builder,
-    pub catalog: Catalog,
+    pub catalog: Arc<Catalog>,
 }
 
 /// How to judge.
@@ -56,9 +56,13 @@ impl Plan {
 
 impl Judge {
     pub fn new(store: Arc<Store>, tier: Option<Tier>) -> Result<Judge> {
-        let (catalog, sandbox) = (Catalog::load()?, Arc::new(Sandbox::new(tier)?));
+        let catalog = Catalog::load()?.into();
+        Ok(Judge::with(store, Sandbox::new(tier)?.into(), catalog))
+    }
+
+    pub fn with(store: Arc<Store>, sandbox: Arc<Sandbox>, catalog: Arc<Catalog>) -> Judge {
         sandbox.hide(&store.root);
-        Ok(Judge { builder: Builder::new(sandbox.clone(), store.clone()), sandbox, store, catalog })
+        Judge { builder: Builder::new(sandbox.clone(), store.clone()), sandbox, store, catalog }
     }
 
     pub fn load(&self, spec: &SourceSpec) -> Result<Source> {
@@ -67,7 +71,11 @@ impl Judge {
 
     /// Builds a problem's own program, for which a compile error is a judge error.
     pub fn build_jury(&self, spec: &SourceSpec, name: &str) -> Result<Program> {
-        match self.load(spec).and_then(|source| self.builder.build(&source)).map_err(|it| it.within(name))? {
+        self.build_loaded_jury(self.load(spec), name)
+    }
+
+    fn build_loaded_jury(&self, source: Result<Source>, name: &str) -> Result<Program> {
+        match source.and_then(|source| self.builder.build(&source)).map_err(|it| it.within(name))? {
             Built::Ready(program) => Ok(program),
             Built::Rejected(message) => {
                 Err(Error::judge(format!("{name} does not compile:\n{}", clip(&message, 4000))))
@@ -140,9 +148,14 @@ impl Judge {
         let history = plan.reuses_results.then(|| History::open(contestant));
         let trials = schedule::run(contestant, history.as_ref(), plan, done);
         let crashed = |trial: &Trial| matches!(trial.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
-        // A runtime that cannot start looks the same as a program that crashes on every test.
-        if trials.iter().flatten().all(crashed) && history.as_ref().is_none_or(History::has_news) {
-            self.builder.ensure_working(contestant.program.language())?;
+        if history.as_ref().is_none_or(History::has_news) {
+            if trials.iter().flatten().any(|trial| trial.verdict.is_failure()) {
+                self.builder.ensure_intact(&contestant.program)?;
+            }
+            // A runtime that cannot start looks the same as a program that crashes on every test.
+            if trials.iter().flatten().all(crashed) {
+                self.builder.ensure_working(contestant.program.language())?;
+            }
         }
         history.into_iter().for_each(History::save);
         Ok(trials)

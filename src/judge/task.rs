@@ -3,7 +3,7 @@
 use super::{Allowance, Case, Judge};
 use crate::check::Protocol;
 use crate::error::Result;
-use crate::language::{Language, Program};
+use crate::language::{Language, Program, Source, SourceSpec};
 use crate::problem::{self, Format, Problem};
 use crate::store::Digest;
 use crate::text::units::MB;
@@ -35,9 +35,18 @@ pub(super) struct Referee {
 impl Task {
     /// Builds the checkers and the interactor. The cases are left to the caller.
     pub fn new(judge: &Judge, problem: Problem) -> Result<Task> {
+        Task::with_sources(judge, problem, &|spec| judge.load(spec))
+    }
+
+    /// As `new`, where `load` has the source of each checker and of the interactor.
+    pub fn with_sources(
+        judge: &Judge,
+        problem: Problem,
+        load: &(dyn Fn(&SourceSpec) -> Result<Source> + Sync),
+    ) -> Result<Task> {
         let build = |referee: &problem::Referee, role: &str| {
             let title = format!("the {role} {}", problem.name_of(&referee.source.path));
-            let program = judge.build_jury(&referee.source, &title)?;
+            let program = judge.build_loaded_jury(load(&referee.source), &title)?;
             Ok(Referee { title, program, protocol: referee.protocol, args: referee.args.clone() })
         };
         let (checkers, interactor) = rayon::join(

@@ -92,15 +92,29 @@ impl Builder {
         Ok(said.lines().next().map(|line| line.trim_start_matches("info: ").to_owned()))
     }
 
+    /// The toolchain's version, if it has ever been seen to work here.
+    pub fn vouch_for(&self, language: &Arc<Language>) -> Result<String> {
+        let key = Digest::of(&("works", self.toolchain(language)?.fingerprint, self.sandbox.tier));
+        if let Some(version) = self.store.record(Shelf::Toolchains, key) {
+            return Ok(version);
+        }
+        self.ensure_working(language)?;
+        let version = self.version(language)?.unwrap_or_else(|| language.name.clone());
+        self.store.put_record(Shelf::Toolchains, key, &version);
+        Ok(version)
+    }
+
+    /// A program that was damaged in the cache while it ran is not to blame for failing.
+    pub fn ensure_intact(&self, program: &Program) -> Result<()> {
+        match self.store.is_intact(&program.folder) {
+            true => Ok(()),
+            false => Err(Error::judge("the cache was changed during the run").help("run the command again")),
+        }
+    }
+
     /// The tier is part of it because an unconfined compiler could have read the answers.
     fn key(&self, toolchain: &Toolchain, flags: &str, source: &Source) -> Digest {
-        Digest::of(&(
-            toolchain.fingerprint,
-            flags,
-            &source.files,
-            &source.entry,
-            self.sandbox.tier.to_string(),
-        ))
+        Digest::of(&(toolchain.fingerprint, flags, &source.files, &source.entry, self.sandbox.tier))
     }
 
     fn cached(&self, toolchain: &Arc<Toolchain>, key: Digest) -> Option<Program> {

@@ -1,5 +1,6 @@
 //! One language, as data.
 
+use crate::store::Digest;
 use crate::text::units::MB;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -145,6 +146,13 @@ impl Language {
         }
         checked.env.insert("RUST_BACKTRACE".into(), "1".into());
         checked
+    }
+
+    /// Covers what decides a verdict, but not where the tools are, which differs between machines.
+    pub fn definition(&self) -> Digest {
+        let commands = (&self.compile, &self.flags, &self.run, &self.values, &self.env);
+        let rules = (self.keep, self.entry, self.bonus, &self.out_of_memory, self.out_of_memory_status);
+        Digest::of(&(commands, serde_json::to_string(&rules).ok()))
     }
 
     pub fn is_compiled(&self) -> bool {

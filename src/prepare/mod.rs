@@ -75,7 +75,7 @@ pub fn hide(judge: &Judge, problem: &Problem) {
 }
 
 /// The task has no time limit yet if the problem states none.
-pub fn with_cases(judge: &Judge, problem: Problem) -> Result<Task> {
+fn with_cases(judge: &Judge, problem: Problem) -> Result<Task> {
     hide(judge, &problem);
     let (task, inputs) = rayon::join(|| Task::new(judge, problem.clone()), || inputs(judge, &problem));
     let (inputs, mut task) = (Error::gather(inputs)?, task?);

@@ -1,8 +1,9 @@
 //! The tree of groups, which says when judging stops and how points add up.
 
 use super::test::{Scoring, Test};
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Group {
     pub name: String,
     pub children: Vec<Node>,
@@ -17,17 +18,18 @@ pub struct Group {
     /// The score is lost unless the group passes.
     pub pays_only_if_passed: bool,
     /// The lowest and highest score that the package allows.
+    #[serde(deserialize_with = "read_range")]
     pub range: Option<(f64, f64)>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Node {
     /// A position in the problem's tests.
     Test(usize),
     Group(Group),
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Aggregate {
     #[default]
     Sum,
@@ -37,12 +39,18 @@ pub enum Aggregate {
 }
 
 /// Which of its children a group needs in order to pass.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Passes {
     #[default]
     All,
     Any,
     Always,
+}
+
+/// JSON has null for an infinite bound.
+fn read_range<'de, D: serde::Deserializer<'de>>(reader: D) -> Result<Option<(f64, f64)>, D::Error> {
+    let range = Option::<(Option<f64>, Option<f64>)>::deserialize(reader)?;
+    Ok(range.map(|(low, high)| (low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY))))
 }
 
 impl Aggregate {

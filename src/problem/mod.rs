@@ -19,11 +19,12 @@ use crate::check::Protocol;
 use crate::error::{Error, Result};
 use crate::language::SourceSpec;
 use crate::text::{suggest, units::MB};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Format {
     #[default]
@@ -35,20 +36,29 @@ pub enum Format {
     Polygon,
 }
 
-#[derive(Debug, Clone, Default)]
+/// It is serialised for a worker, which needs only what decides a judgement.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Problem {
     pub name: String,
     /// For a zip or a built-in problem, this is in the cache.
+    #[serde(skip)]
     pub folder: PathBuf,
+    #[serde(skip)]
     pub is_unpacked: bool,
+    #[serde(skip)]
     pub is_built_in: bool,
     pub format: Format,
     /// Titles and statements are by language code.
+    #[serde(skip)]
     pub titles: BTreeMap<String, String>,
+    #[serde(skip)]
     pub statements: BTreeMap<String, PathBuf>,
+    #[serde(skip)]
     pub aliases: Vec<String>,
+    #[serde(skip)]
     pub source: Option<String>,
     pub limits: Limits,
+    #[serde(skip)]
     pub margins: Margins,
     /// In test order.
     pub tests: Vec<Test>,
@@ -67,15 +77,19 @@ pub struct Problem {
     pub constants: BTreeMap<String, String>,
     /// Empty if all are allowed.
     pub languages: Vec<String>,
+    #[serde(skip)]
     pub input: Option<std::sync::Arc<crate::input::Declaration>>,
+    #[serde(skip)]
     pub validators: Vec<Validator>,
     /// The reference comes first.
+    #[serde(skip)]
     pub examples: Vec<Example>,
     /// Oddities that a setter should hear of, and that do not stop judging.
+    #[serde(skip)]
     pub notes: Vec<String>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Limits {
     /// If there is none, it is inferred from the example solutions.
     pub time: Option<Duration>,
@@ -131,8 +145,9 @@ impl Default for Margins {
 }
 
 /// A checker or an interactor.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Referee {
+    #[serde(skip)]
     pub source: SourceSpec,
     pub protocol: Protocol,
     pub args: Vec<String>,

@@ -3,25 +3,30 @@
 use crate::check::Comparison;
 use crate::input::{Declaration, Style};
 use crate::language::SourceSpec;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Test {
     pub name: String,
     pub is_sample: bool,
     /// Where the input and the answer are, or would be if they were not still to be made.
+    #[serde(skip)]
     pub input: PathBuf,
+    #[serde(skip)]
     pub answer: PathBuf,
+    #[serde(skip)]
     pub recipe: Option<Recipe>,
     /// The problem's, with its group's tighter rules.
+    #[serde(skip)]
     pub declaration: Option<Arc<Declaration>>,
     pub comparison: Comparison,
     pub args: Vec<String>,
     pub checker_args: Vec<String>,
     /// By validator name; the empty name stands for all.
+    #[serde(skip)]
     pub validator_args: BTreeMap<String, Vec<String>>,
     /// Copied into the submission's working folder.
     pub files: Vec<(String, PathBuf)>,
@@ -31,7 +36,7 @@ pub struct Test {
 }
 
 /// What a checker may say of a test's score.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Scoring {
     /// Nothing: less than full credit is a wrong answer.
     #[default]

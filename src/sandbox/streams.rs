@@ -5,8 +5,9 @@ use crate::store::Content;
 use std::collections::VecDeque;
 use std::fs::{File, Permissions};
 use std::io::{self, Read, Seek, Write};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 use tempfile::{NamedTempFile, TempPath};
 
 const PIPE_SIZE: usize = 256 << 10;
@@ -30,8 +31,7 @@ pub fn private_input(content: &Content) -> io::Result<File> {
         use rustix::fs::SealFlags as Seal;
         rustix::fs::fcntl_add_seals(&file, Seal::WRITE | Seal::GROW | Seal::SHRINK | Seal::SEAL)?;
         // Older kernels refuse any shared mapping through a writable descriptor of a sealed file.
-        if let Ok(read_only) = File::open(format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file)))
-        {
+        if let Ok(read_only) = File::open(path_by_descriptor(&file)) {
             return Ok(read_only);
         }
     }
@@ -116,15 +116,35 @@ impl AsFd for Pipe {
 pub struct Spool {
     pub size: u64,
     memory: Vec<u8>,
-    file: Option<NamedTempFile>,
+    file: Option<Overflow>,
+}
+
+/// Where it can be opened again through `/proc` it has no name, so that even a kill leaves nothing.
+struct Overflow {
+    file: File,
+    path: PathBuf,
+    _name: Option<TempPath>,
+}
+
+impl Overflow {
+    fn new() -> io::Result<Overflow> {
+        let (file, name) = NamedTempFile::with_prefix("grade-output-")?.into_parts();
+        Ok(match path_by_descriptor(&file) {
+            path if path.exists() => Overflow { file, path, _name: None },
+            _ => Overflow { file, path: name.to_path_buf(), _name: Some(name) },
+        })
+    }
+}
+
+fn path_by_descriptor(file: &File) -> PathBuf {
+    format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }
 
 impl Spool {
     pub fn finish(self) -> Output {
-        match self.file.map(NamedTempFile::into_temp_path) {
-            Some(path) => Output { content: Content::File(path.to_path_buf()), _file: Some(path) },
-            None => Output { content: self.memory.into(), _file: None },
-        }
+        let content =
+            self.file.as_ref().map_or_else(|| self.memory.into(), |file| Content::File(file.path.clone()));
+        Output { content, _file: self.file }
     }
 }
 
@@ -132,11 +152,10 @@ impl Write for Spool {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.size += bytes.len() as u64;
         if self.file.is_none() && self.size > OUTPUT_IN_MEMORY as u64 {
-            let file = self.file.insert(NamedTempFile::with_prefix("grade-output-")?);
-            file.write_all(&std::mem::take(&mut self.memory))?;
+            self.file.insert(Overflow::new()?).file.write_all(&std::mem::take(&mut self.memory))?;
         }
         match &mut self.file {
-            Some(file) => file.write_all(bytes)?,
+            Some(overflow) => overflow.file.write_all(bytes)?,
             None => self.memory.extend_from_slice(bytes),
         }
         Ok(bytes.len())
@@ -150,7 +169,7 @@ impl Write for Spool {
 /// What a program wrote. `content` can be read for as long as this lives.
 pub struct Output {
     pub content: Content,
-    _file: Option<TempPath>,
+    _file: Option<Overflow>,
 }
 
 impl From<String> for Output {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Tier {
     /// Namespaces and seccomp
@@ -16,6 +16,10 @@ pub enum Tier {
 
 impl Tier {
     pub const STRONGEST_FIRST: [Tier; 3] = [Tier::Full, Tier::Restricted, Tier::None];
+
+    pub fn is_at_least(self, other: Tier) -> bool {
+        self == other || self == Tier::Full || other == Tier::None
+    }
 
     pub fn how_to_get(self) -> &'static str {
         match self {

@@ -8,7 +8,7 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Digest([u8; 32]);
 
@@ -18,6 +18,10 @@ impl Digest {
     }
 
     pub fn of_file(path: &Path) -> io::Result<Digest> {
+        // Opening a named pipe would wait without end.
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
         Ok(Digest(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().into()))
     }
 

@@ -6,6 +6,7 @@ mod content;
 mod digest;
 mod files;
 pub mod outbox;
+pub mod upkeep;
 
 pub use content::Content;
 pub use digest::Digest;
@@ -18,13 +19,11 @@ use serde::de::DeserializeOwned;
 use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Read};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use tempfile::TempDir;
-
-/// The version of the cache's layout and of every record in it.
-const LAYOUT: &str = "v1";
+use tempfile::{NamedTempFile, TempDir, TempPath};
+use upkeep::{DRAFTS, FILES, FOLDERS, Tenancy};
 
 /// What a record is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,21 +35,31 @@ pub enum Shelf {
     Results,
 }
 
+impl Shelf {
+    const ALL: [Shelf; 5] =
+        [Shelf::Toolchains, Shelf::Packages, Shelf::Programs, Shelf::Tests, Shelf::Results];
+
+    fn folder(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
 pub struct Store {
     pub root: PathBuf,
     /// Why the usual place could not be used, if this cache is a temporary one.
     pub warning: Option<String>,
-    fresh: bool,
+    /// Earlier commands' builds and runs are not reused.
+    pub is_fresh: bool,
     written: Mutex<HashSet<Digest>>,
+    tenancy: Tenancy,
     _temporary: Option<TempDir>,
 }
 
 impl Store {
-    /// With `fresh`, earlier commands' builds and runs are not reused.
-    pub fn open(fresh: bool) -> Result<Store> {
-        let wanted = location();
-        let (root, warning, temporary) = match make_root(&wanted) {
-            Ok(root) => (root, None, None),
+    pub fn open(is_fresh: bool) -> Result<Store> {
+        let (wanted, limit) = (upkeep::location(), upkeep::limit()?);
+        let (tenancy, warning, temporary) = match Tenancy::begin(&wanted, limit) {
+            Ok(tenancy) => (tenancy, None, None),
             Err(cause) => {
                 let temporary = TempDir::with_prefix("grade-cache-").or_judge("make a cache folder")?;
                 let warning = format!(
@@ -58,20 +67,30 @@ impl Store {
                      set GRADE_CACHE_DIR to a writable folder",
                     wanted.display()
                 );
-                (make_root(temporary.path()).or_judge("make a cache folder")?, Some(warning), Some(temporary))
+                let tenancy = Tenancy::begin(temporary.path(), limit).or_judge("make a cache folder")?;
+                (tenancy, Some(warning), Some(temporary))
             }
         };
-        Ok(Store { root, warning, fresh, written: Mutex::default(), _temporary: temporary })
+        let root = tenancy.root.clone();
+        Ok(Store { root, warning, is_fresh, written: Mutex::default(), tenancy, _temporary: temporary })
+    }
+
+    fn writing<T>(&self, result: io::Result<T>) -> Result<T> {
+        result
+            .or_judge(format_args!("write to the cache in {}", self.root.display()))
+            .map_err(|error| error.help("free some space, run `grade cache clear`, or set GRADE_CACHE_DIR"))
     }
 
     pub fn record<T: DeserializeOwned>(&self, shelf: Shelf, key: Digest) -> Option<T> {
         let survives_fresh = matches!(shelf, Shelf::Toolchains | Shelf::Packages);
         let is_ours = || lock(&self.written).contains(&key);
-        if self.fresh && !survives_fresh && !is_ours() {
+        if self.is_fresh && !survives_fresh && !is_ours() {
             return None;
         }
-        let text = fs::read_to_string(self.record_path(shelf, key)).ok()?;
+        let path = self.record_path(shelf, key);
+        let text = fs::read_to_string(&path).ok()?;
         let (checksum, body) = text.split_once('\n')?;
+        upkeep::note_use(&path);
         (Digest::of_bytes(body.as_bytes()).to_string() == checksum)
             .then(|| serde_json::from_str(body).ok())?
     }
@@ -80,41 +99,74 @@ impl Store {
     pub fn put_record(&self, shelf: Shelf, key: Digest, value: &impl Serialize) {
         let Ok(body) = serde_json::to_string(value) else { return };
         let text = format!("{}\n{body}", Digest::of_bytes(body.as_bytes()));
-        if write_atomically(&self.record_path(shelf, key), text.as_bytes()).is_ok() {
+        let put = |mut draft: NamedTempFile| {
+            io::Write::write_all(&mut draft, text.as_bytes())?;
+            self.install(draft.into_temp_path().as_ref(), &self.record_path(shelf, key))
+        };
+        if self.draft_file().is_ok_and(|draft| put(draft).is_ok()) {
             lock(&self.written).insert(key);
         }
     }
 
     fn record_path(&self, shelf: Shelf, key: Digest) -> PathBuf {
-        self.root.join(format!("{shelf:?}").to_lowercase()).join(key.to_string())
+        self.root.join(shelf.folder()).join(key.to_string())
+    }
+
+    /// Moves a draft into place, over whatever damaged thing is there.
+    fn install(&self, draft: &Path, path: &Path) -> io::Result<()> {
+        self.tenancy.note_growth(draft);
+        fs::rename(draft, path).or_else(|_| {
+            // Another command may have just put the same folder there, and be using it.
+            if draft.is_dir() && Digest::of_folder(draft).ok() == Digest::of_folder(path).ok() {
+                return Ok(());
+            }
+            upkeep::remove(path);
+            fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
+            fs::rename(draft, path)
+        })
     }
 
     pub fn file(&self, digest: Digest) -> Option<PathBuf> {
-        let path = self.root.join("files").join(digest.to_string());
-        (Digest::of_file(&path).ok()? == digest).then_some(path)
+        let path = self.root.join(FILES).join(digest.to_string());
+        (Digest::of_file(&path).ok()? == digest).then_some(path).inspect(|path| upkeep::note_use(path))
+    }
+
+    /// An empty file to fill and hand to `keep_file`.
+    pub fn draft_file(&self) -> Result<NamedTempFile> {
+        self.writing(NamedTempFile::new_in(self.root.join(DRAFTS)))
+    }
+
+    /// A sound file that is there already stays, since a run may be watching it for changes.
+    pub fn keep_file(&self, draft: TempPath) -> Result<(Digest, PathBuf)> {
+        let digest = self.writing(Digest::of_file(&draft))?;
+        let path = self.root.join(FILES).join(digest.to_string());
+        if fs::hard_link(&draft, &path).is_ok() {
+            self.tenancy.note_growth(&path);
+        } else if self.file(digest).is_none() {
+            self.writing(self.install(&draft, &path))?;
+        }
+        Ok((digest, path))
     }
 
     pub fn put_file(&self, mut content: impl Read) -> Result<(Digest, PathBuf)> {
-        let mut put = || {
-            let mut draft = tempfile::NamedTempFile::new_in(self.root.join("drafts"))?;
-            io::copy(&mut content, &mut draft)?;
-            let digest = Digest::of_file(draft.path())?;
-            let path = self.root.join("files").join(digest.to_string());
-            draft.persist(&path)?;
-            io::Result::Ok((digest, path))
-        };
-        put().or_judge(format_args!("write to the cache in {}", self.root.display()))
+        let mut draft = self.draft_file()?;
+        self.writing(io::copy(&mut content, &mut draft))?;
+        self.keep_file(draft.into_temp_path())
     }
 
     pub fn folder(&self, digest: Digest) -> Option<PathBuf> {
-        let path = self.root.join("folders").join(digest.to_string());
-        (Digest::of_folder(&path).ok()? == digest).then_some(path)
+        let path = self.root.join(FOLDERS).join(digest.to_string());
+        (Digest::of_folder(&path).ok()? == digest).then_some(path).inspect(|path| upkeep::note_use(path))
+    }
+
+    /// Whether a folder that the cache gave out still has what it had.
+    pub fn is_intact(&self, folder: &Path) -> bool {
+        Digest::of_folder(folder).is_ok_and(|digest| folder.ends_with(digest.to_string()))
     }
 
     /// An empty folder to fill and hand to `put_folder`.
     pub fn draft(&self) -> Result<TempDir> {
-        TempDir::new_in(self.root.join("drafts"))
-            .or_judge(format_args!("write to the cache in {}", self.root.display()))
+        self.writing(TempDir::new_in(self.root.join(DRAFTS)))
     }
 
     pub fn put_folder(&self, draft: TempDir) -> Result<(Digest, PathBuf)> {
@@ -127,14 +179,10 @@ impl Store {
                 }
             }
             let digest = Digest::of_folder(draft.path())?;
-            let path = self.root.join("folders").join(digest.to_string());
-            if fs::rename(draft.path(), &path).is_err() && self.folder(digest).is_none() {
-                let _ = fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path));
-                fs::rename(draft.path(), &path)?;
-            }
-            io::Result::Ok((digest, path))
+            let path = self.root.join(FOLDERS).join(digest.to_string());
+            self.install(draft.path(), &path).map(|()| (digest, path))
         };
-        put().or_judge(format_args!("write to the cache in {}", self.root.display()))
+        self.writing(put())
     }
 
     /// A folder with these files in it.
@@ -145,9 +193,10 @@ impl Store {
         let draft = self.draft()?;
         for (name, bytes) in files {
             let path = draft.path().join(name);
-            fs::create_dir_all(path.parent().unwrap_or(draft.path()))
-                .and_then(|()| fs::write(&path, bytes))
-                .or_judge(format_args!("write to the cache in {}", self.root.display()))?;
+            self.writing(
+                fs::create_dir_all(path.parent().unwrap_or(draft.path()))
+                    .and_then(|()| fs::write(&path, bytes)),
+            )?;
         }
         self.put_folder(draft)
     }
@@ -175,22 +224,4 @@ impl Store {
         self.put_record(Shelf::Packages, key, &digest);
         Ok(folder)
     }
-}
-
-fn location() -> PathBuf {
-    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    variable("GRADE_CACHE_DIR").unwrap_or_else(|| {
-        let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-        let home = || std::env::home_dir().unwrap_or_default().join(in_home);
-        variable("XDG_CACHE_HOME").unwrap_or_else(home).join("grade")
-    })
-}
-
-fn make_root(location: &Path) -> io::Result<PathBuf> {
-    let root = location.join(LAYOUT);
-    for folder in ["drafts", "files", "folders"] {
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(root.join(folder))?;
-        rustix::fs::access(root.join(folder), rustix::fs::Access::WRITE_OK)?;
-    }
-    root.canonicalize()
 }

@@ -152,6 +152,18 @@ fn an_input_from_a_forum_is_validated_first() {
 }
 
 #[test]
+fn an_input_may_end_in_empty_arrays() {
+    let place = problem();
+    let format =
+        "[input]\nformat = \"\"\"\nN M\na[N]\nb[M]\n\"\"\"\nrules = ['0 <= N, M <= 9', '0 <= a, b <= 9']\n";
+    place.write("p/problem.toml", format);
+    for input in ["1 0\n4\n\n", "1 0\n4\n", "1 0\n4 \n\n\n\n", "0 0\n\n\n"] {
+        place.write("in", input).grade("p/reference.c -p p --stdin in").exits(0);
+    }
+    place.write("in", "1 1\n4\n\n").grade("p/reference.c -p p --stdin in").exits(2).tells("expected `b`");
+}
+
+#[test]
 fn the_declaration_validates_and_generates_tests_within_a_groups_rules() {
     let place = problem();
     let groups = "[[groups]]\nname = 'few'\nrules = ['N <= 3']\n[[generate]]\nname = 'secret/few/drawn'\nsize = 'largest'\n";

@@ -4,12 +4,18 @@ mod authoring;
 mod built_in;
 mod checkers;
 mod classes;
+#[cfg(all(feature = "cluster", target_os = "linux"))]
+mod cluster;
+#[cfg(target_os = "linux")]
+mod faults;
 mod folders;
 mod forking;
 mod hunting;
 mod judging;
 mod languages;
 mod manual;
+#[cfg(all(feature = "cluster", target_os = "linux"))]
+mod nats;
 mod packages;
 #[cfg(target_os = "linux")]
 mod probes;

@@ -1,5 +1,6 @@
 //! A folder to work in, with a cache of its own, and a way to run `grade` there.
 
+use rustix::process::{Pid, Signal};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fs;
@@ -130,9 +131,16 @@ impl Place {
         let mut command = Command::new(program);
         command.args(shlex::split(line).unwrap()).current_dir(self.path(""));
         command.env("GRADE_CACHE_DIR", self.cache()).env("XDG_CONFIG_HOME", self.path("config"));
-        for variable in
-            ["GRADE_LANGUAGES", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE", "NO_COLOR"]
-        {
+        for variable in [
+            "GRADE_LANGUAGES",
+            "GRADE_PLAIN",
+            "GRADE_CACHE_LIMIT",
+            "GRADE_NATS_AUTH",
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+        ] {
             command.env_remove(variable);
         }
         command
@@ -228,4 +236,58 @@ pub fn processes_named(name: &str) -> usize {
         .flatten()
         .filter_map(|it| fs::read_to_string(it.path().join("stat")).ok());
     stats.filter(|stat| stat.contains(&format!("({name}) ")) && !stat.contains(") Z ")).count()
+}
+
+/// A process that goes on beside the test, and is killed when this is dropped.
+pub struct Background {
+    pub child: std::process::Child,
+    logs: TempDir,
+}
+
+impl Background {
+    pub fn of(command: &mut Command) -> Background {
+        let logs = TempDir::new().unwrap();
+        let [stdout, stderr] =
+            ["stdout", "stderr"].map(|name| fs::File::create(logs.path().join(name)).unwrap());
+        Background { child: command.stdout(stdout).stderr(stderr).spawn().unwrap(), logs }
+    }
+
+    pub fn stderr(&self) -> String {
+        fs::read_to_string(self.logs.path().join("stderr")).unwrap()
+    }
+
+    #[track_caller]
+    pub fn wait_for(&self, words: &str) {
+        wait_until(&format!("it says `{words}`"), || {
+            [words, "error: "].iter().any(|it| self.stderr().contains(it))
+        });
+        assert!(self.stderr().contains(words), "{}", self.stderr());
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        rustix::process::kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub fn finish(mut self) -> Run {
+        wait_until("it ends", || self.child.try_wait().unwrap().is_some());
+        let stdout = fs::read_to_string(self.logs.path().join("stdout")).unwrap();
+        Run { status: self.child.wait().unwrap().code(), stdout, stderr: self.stderr() }
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and(self.child.wait());
+    }
+}
+
+/// A right solution of `sum` that takes this name and then sleeps, so that a test can act meanwhile.
+pub fn sleeper(name: &str, milliseconds: u32) -> String {
+    let start = format!("prctl(PR_SET_NAME, \"{name}\"); usleep({milliseconds} * 1000); int a");
+    format!("#include <sys/prctl.h>\n#include <unistd.h>\n{}", SUM_C.replace("int a", &start))
+}
+
+/// One that no other test's processes have.
+pub fn unique_name(word: &str) -> String {
+    format!("{word}-{}", std::process::id())
 }

@@ -1,0 +1,128 @@
+//! What `grade` costs beside the bare work. Run it with `cargo bench --features cluster`.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+const ROUNDS: usize = 5;
+const ECHO: &str =
+    "#include <stdio.h>\nint main(void) { for (int c; (c = getchar_unlocked()) > 0;) putchar_unlocked(c); }";
+
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    std::env::set_current_dir(&folder).unwrap();
+    fs::write("echo.c", ECHO).unwrap();
+    run(Command::new("cc").args(["-O2", "-static", "echo.c", "-o", "echo"]));
+    cost_of_a_run();
+    judging_beside_a_shell_loop();
+    #[cfg(target_os = "linux")]
+    memory_with_long_outputs();
+    if cfg!(feature = "cluster") {
+        jobs_through_the_queue();
+    }
+}
+
+fn grade(line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_grade"));
+    command.args(line.split(' ')).env("GRADE_CACHE_DIR", "cache").stdout(Stdio::null());
+    command
+}
+
+fn run(command: &mut Command) {
+    assert!(command.status().unwrap().success(), "{command:?}");
+}
+
+/// In seconds, after one round to warm up.
+fn median(mut work: impl FnMut()) -> f64 {
+    let time = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed()
+    };
+    let mut times: Vec<Duration> = (0..=ROUNDS).map(time).skip(1).collect();
+    times.sort();
+    times[ROUNDS / 2].as_secs_f64()
+}
+
+fn write_tests(folder: &str, count: usize) {
+    fs::create_dir(folder).unwrap();
+    for (number, kind) in (0..count).flat_map(|number| [(number, "in"), (number, "out")]) {
+        fs::write(format!("{folder}/{number}.{kind}"), format!("{number}\n")).unwrap();
+    }
+}
+
+fn cost_of_a_run() {
+    write_tests("many", 1000);
+    let bare = median(|| {
+        for number in 0..1000 {
+            Command::new("./echo").stdin(File::open(format!("many/{number}.in")).unwrap()).output().unwrap();
+        }
+    });
+    println!("a bare spawn: {bare:.2} ms");
+    for tier in ["full", "restricted", "none"] {
+        let judged = median(|| run(&mut grade(&format!("echo.c -p many -j 1 --sandbox {tier}"))));
+        println!("a judged run in `{tier}`: {judged:.2} ms, {:.1} times that", judged / bare);
+    }
+}
+
+fn judging_beside_a_shell_loop() {
+    let snakes = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems/snakes");
+    fs::copy(snakes.join("solutions/accepted/breadth_first.cpp"), "a.cpp").unwrap();
+    run(Command::new("g++").args(["-O2", "-static", "a.cpp", "-o", "ready"]));
+    let script = r#"for test in "$0"/tests/*/*.in; do ./ready < "$test" > /dev/null; done"#;
+    let bare = median(|| run(Command::new("sh").args(["-c", script]).arg(&snakes)));
+    let judged = median(|| run(&mut grade("a.cpp -p snakes")));
+    println!(
+        "snakes: {:.0} ms, {:.1} times a shell loop's {:.0} ms",
+        judged * 1e3,
+        judged / bare,
+        bare * 1e3
+    );
+}
+
+/// The answer has spaces at its line ends, so every token is compared and not just the bytes.
+#[cfg(target_os = "linux")]
+fn memory_with_long_outputs() {
+    fs::create_dir("long").unwrap();
+    for (name, line) in [("long/1.in", "1234567 89\n"), ("long/1.out", "1234567 89 \n")] {
+        let (mut file, block) = (File::create(name).unwrap(), line.repeat(100_000));
+        (0..480).for_each(|_| file.write_all(block.as_bytes()).unwrap());
+    }
+    let (mut judging, mut peak) = (grade("echo.c -p long --time-limit 60").spawn().unwrap(), String::new());
+    while judging.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", judging.id())).unwrap_or_default();
+        status.lines().filter_map(|line| line.strip_prefix("VmHWM:")).for_each(|it| peak = it.trim().into());
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    assert!(judging.wait().unwrap().success());
+    println!("grade's peak while comparing two outputs of 500 MB: {peak}");
+}
+
+struct Service(Child);
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and(self.0.wait());
+    }
+}
+
+/// Every student hands in the same program for one test, so that judging takes next to nothing.
+fn jobs_through_the_queue() {
+    const STUDENTS: usize = 3000;
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
+    let flags = ["-js", "-sd", "nats", "-a", "127.0.0.1", "-p", &port];
+    let Ok(_server) = Command::new("nats-server").args(flags).stderr(Stdio::null()).spawn().map(Service)
+    else {
+        return println!("SKIPPED: nats-server is not on PATH");
+    };
+    std::thread::sleep(Duration::from_secs(1));
+    write_tests("one", 1);
+    fs::create_dir("class").unwrap();
+    (0..STUDENTS).for_each(|number| fs::write(format!("class/s{number}.c"), ECHO).unwrap());
+    let nats = format!("--nats 127.0.0.1:{port}");
+    let _worker = Service(grade(&format!("worker -j 16 {nats}")).stderr(Stdio::null()).spawn().unwrap());
+    let seconds = median(|| run(&mut grade(&format!("class class -p one --fresh {nats}"))));
+    println!("through the queue: {:.0} jobs a second", STUDENTS as f64 / seconds);
+}

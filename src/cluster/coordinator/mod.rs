@@ -1,0 +1,61 @@
+//! The teacher's side: an `Engine` that has workers do the judging.
+
+mod batch;
+mod roll;
+mod run;
+
+use super::Notify;
+use super::server::{self, Access, Server};
+use crate::error::{Error, Result};
+use crate::judge::{Engine, Job, Judge, Judgement, Progress};
+use crate::language::Language;
+use crate::sandbox::Tier;
+use crate::sync::lock;
+use batch::Batch;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+use tokio::runtime::Runtime;
+
+pub struct Coordinator<'a> {
+    judge: &'a Judge,
+    server: Server,
+    /// The weakest sandbox that a worker may have.
+    sandbox: Tier,
+    /// How long to do without the server or a suitable worker, if not for the usual times.
+    wait: Option<Duration>,
+    notify: Notify,
+    /// By language: why it was given up on, so that it is waited for only once.
+    unable: Mutex<HashMap<String, Error>>,
+    runtime: Runtime,
+}
+
+impl<'a> Coordinator<'a> {
+    pub fn connect(
+        judge: &'a Judge,
+        access: &Access,
+        sandbox: Option<Tier>,
+        wait: Option<Duration>,
+        notify: Notify,
+    ) -> Result<Self> {
+        access.secret_files().for_each(|file| judge.sandbox.hide(file));
+        let runtime = server::runtime()?;
+        let server = runtime.block_on(Server::connect(access, notify))?;
+        let sandbox = sandbox.unwrap_or(Tier::None);
+        Ok(Coordinator { judge, server, sandbox, wait, notify, unable: Mutex::default(), runtime })
+    }
+}
+
+impl Engine for Coordinator<'_> {
+    fn judge_all(&self, jobs: &[Job], progress: Progress) -> Result<Vec<Judgement>> {
+        let batch = Batch::new(self.judge, jobs, self.sandbox, progress)?;
+        if !batch.is_done() {
+            self.runtime.block_on(run::see_through(self, &batch))?;
+        }
+        Ok(batch.judgements())
+    }
+
+    fn ensure_able(&self, language: &Arc<Language>) -> Result<()> {
+        lock(&self.unable).get(&language.id).cloned().map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,110 @@
+//! A run's files in the server's object store, each named by its hash.
+
+use super::parcel::Files;
+use super::server::{Server, fault};
+use crate::error::{Context, Error, Result};
+use crate::store::{Content, Digest, Store};
+use async_nats::jetstream::object_store::{Config, ObjectStore};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+const AT_ONCE: usize = 16;
+const STALL: Duration = Duration::from_secs(10);
+
+pub struct Objects(ObjectStore);
+
+/// Why a file could not be fetched.
+#[derive(Clone)]
+pub enum Setback {
+    /// The server is away, or has lost the file. The coordinator mends that.
+    Passing(Error),
+    Lasting(Error),
+}
+
+impl Objects {
+    fn bucket(run: &str) -> String {
+        format!("grade-{run}")
+    }
+
+    pub async fn create(server: &Server, run: &str) -> Result<Objects> {
+        let config = Config { bucket: Self::bucket(run), ..Config::default() };
+        server.streams.create_object_store(config).await.map(Objects).map_err(fault("make an object store"))
+    }
+
+    pub async fn open(server: &Server, run: &str) -> Result<Objects> {
+        let store = server.streams.get_object_store(Self::bucket(run)).await;
+        store.map(Objects).map_err(fault("open the object store"))
+    }
+
+    pub async fn put(&self, digest: Digest, content: &Content) -> Result<()> {
+        let name = digest.to_string();
+        let sent = match content {
+            Content::Bytes(bytes) => self.0.put(&*name, &mut &bytes[..]).await,
+            Content::File(path) => {
+                let mut file =
+                    tokio::fs::File::open(path).await.or_judge(format!("read {}", path.display()))?;
+                self.0.put(&*name, &mut file).await
+            }
+        };
+        sent.map(drop).map_err(fault("send a file to the NATS server"))
+    }
+
+    /// Sends those that the server lacks.
+    pub async fn put_all(&self, files: &Files) -> Result<()> {
+        let put = async |(digest, content): (&Digest, &Content)| match self.0.info(digest.to_string()).await {
+            Ok(info) if !info.deleted => Ok(()),
+            _ => self.put(*digest, content).await,
+        };
+        stream::iter(&files.0).map(put).buffer_unordered(AT_ONCE).try_collect().await
+    }
+
+    /// The file in the cache, where it is put unless it is there already.
+    pub async fn fetch(&self, digest: Digest, store: &Arc<Store>) -> Result<Content, Setback> {
+        let cache = store.clone();
+        if let Ok(Some(path)) = tokio::task::spawn_blocking(move || cache.file(digest)).await {
+            return Ok(Content::File(path));
+        }
+        let (file, draft) = store.draft_file().map_err(Setback::Lasting)?.into_parts();
+        self.download(digest, file.into()).await?;
+        let cache = store.clone();
+        let kept = tokio::task::spawn_blocking(move || cache.keep_file(draft)).await;
+        match kept.map_err(Error::judge).flatten().map_err(Setback::Lasting)? {
+            (found, path) if found == digest => Ok(Content::File(path)),
+            _ => Err(Setback::Lasting(damaged(digest))),
+        }
+    }
+
+    pub async fn fetch_all(&self, digests: HashSet<Digest>, store: &Arc<Store>) -> Result<Files, Setback> {
+        let fetch = |digest| async move { Ok((digest, self.fetch(digest, store).await?)) };
+        stream::iter(digests).map(fetch).buffer_unordered(AT_ONCE).try_collect().await.map(Files)
+    }
+
+    async fn download(&self, digest: Digest, mut file: tokio::fs::File) -> Result<(), Setback> {
+        let passing = |cause: &dyn std::fmt::Display| Setback::Passing(fault("fetch a file")(cause));
+        let lasting = |cause| Setback::Lasting(fault("write to the cache")(cause));
+        let mut object = self.0.get(digest.to_string()).await.map_err(|cause| passing(&cause))?;
+        let (mut left, mut buffer) = (object.info.size, vec![0; object.info.size.min(128 << 10)]);
+        while left > 0 {
+            let count = match tokio::time::timeout(STALL, object.read(&mut buffer)).await {
+                Ok(Ok(0)) => break,
+                Ok(Ok(count)) => count,
+                Ok(Err(cause)) if cause.kind() == std::io::ErrorKind::InvalidData => {
+                    return Err(Setback::Lasting(damaged(digest)));
+                }
+                Ok(Err(cause)) => return Err(passing(&cause)),
+                Err(cause) => return Err(passing(&cause)),
+            };
+            file.write_all(&buffer[..count]).await.map_err(lasting)?;
+            left = left.saturating_sub(count);
+        }
+        file.flush().await.map_err(lasting)
+    }
+}
+
+fn damaged(digest: Digest) -> Error {
+    Error::judge(format!("the file {digest} from the NATS server does not match its hash"))
+        .help("it was damaged or changed on the way; run the command again")
+}

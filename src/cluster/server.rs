@@ -1,0 +1,156 @@
+//! The connection to the server. No secret leaves this file.
+
+use super::Notify;
+use crate::error::{Context, Error, Result};
+use crate::text::config;
+use async_nats::connection::State;
+use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, ServerAddr, jetstream};
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+use tokio::runtime::Runtime;
+
+/// Holds `USER:PASSWORD` or a token, which in a URL other users could see with `ps`.
+const SECRET_VARIABLE: &str = "GRADE_NATS_AUTH";
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub struct Access {
+    pub url: String,
+    /// A `.creds` file, or an nkey's seed.
+    pub credentials: Option<PathBuf>,
+    pub authority: Option<PathBuf>,
+    /// Our certificate and its key.
+    pub identity: Option<(PathBuf, PathBuf)>,
+}
+
+#[derive(Clone)]
+pub struct Server {
+    /// The URL with no user, password or token.
+    pub name: String,
+    pub client: Client,
+    pub streams: jetstream::Context,
+}
+
+pub fn runtime() -> Result<Runtime> {
+    tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(1)
+        .enable_all()
+        .build()
+        .or_judge("start threads")
+}
+
+/// For what goes wrong between us and the server: `doing` completes "cannot …".
+pub fn fault<E: Display>(doing: &str) -> impl FnOnce(E) -> Error {
+    move |cause| Error::judge(format!("cannot {doing}: {cause}"))
+}
+
+impl Access {
+    /// The files that no program may read.
+    pub fn secret_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.credentials.iter().chain(self.identity.iter().map(|(_, key)| key))
+    }
+
+    /// The address, and the user and password or the token.
+    fn parts(&self) -> Result<(ServerAddr, Option<(String, Option<String>)>)> {
+        let (scheme, rest) = self.url.split_once("://").unwrap_or(("nats", &self.url));
+        let (secret, host) =
+            rest.rsplit_once('@').map_or((None, rest), |(secret, host)| (Some(secret), host));
+        let address = format!("{scheme}://{host}").parse::<ServerAddr>().ok();
+        // The URL is not shown, since a password in a malformed one cannot be told from the rest.
+        let address = address.filter(|it| !it.host().is_empty() && !it.is_websocket()).ok_or_else(|| {
+            Error::input("--nats is not a server's URL")
+                .help("write it as nats://HOST:4222 or tls://HOST:4222")
+        })?;
+        let split = |text: &str, read: fn(&str) -> String| match text.split_once(':') {
+            Some((user, password)) => (read(user), Some(read(password))),
+            None => (read(text), None),
+        };
+        let decode = |text: &str| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let from_variable = || std::env::var(SECRET_VARIABLE).ok().filter(|it| !it.is_empty());
+        let secret =
+            secret.map(|it| split(it, decode)).or_else(|| Some(split(&from_variable()?, str::to_owned)));
+        Ok((address, secret))
+    }
+
+    fn options(&self, secret: Option<(String, Option<String>)>) -> Result<ConnectOptions> {
+        let mut options = match secret {
+            Some((user, Some(password))) => ConnectOptions::with_user_and_password(user, password),
+            Some((token, None)) => ConnectOptions::with_token(token),
+            None => ConnectOptions::new(),
+        };
+        if let Some(path) = &self.credentials {
+            options = match config::read(path)?.trim() {
+                seed if seed.starts_with("SU") => options.nkey(seed.into()),
+                text => options.credentials(text).map_err(|_| {
+                    Error::input(format!("{} holds no NATS credentials", path.display()))
+                        .help("name a .creds file, or a file with a user's nkey seed")
+                })?,
+            };
+        }
+        let readable = |path: &PathBuf| config::read_bytes(path).map(|_| path.clone());
+        if let Some(path) = &self.authority {
+            options = options.add_root_certificates(readable(path)?).require_tls(true);
+        }
+        if let Some((certificate, key)) = &self.identity {
+            options =
+                options.add_client_certificate(readable(certificate)?, readable(key)?).require_tls(true);
+        }
+        Ok(options)
+    }
+}
+
+impl Server {
+    /// Fails at once if the server is not there. Once connected, it reconnects without end.
+    pub async fn connect(access: &Access, notify: Notify) -> Result<Server> {
+        let (address, secret) = access.parts()?;
+        let name = format!("{}://{}:{}", address.scheme(), address.host(), address.port());
+        let options = access
+            .options(secret)?
+            .name("grade")
+            .connection_timeout(PATIENCE)
+            .request_timeout(Some(PATIENCE))
+            .ping_interval(PATIENCE)
+            .reconnect_delay_callback(|tries| {
+                Duration::from_millis(200 * tries.saturating_sub(1).min(5) as u64)
+            })
+            .event_callback(move |event| async move {
+                if let Event::ServerError(error) = event {
+                    notify(&format!("the NATS server says: {error}"));
+                }
+            });
+        let client = options.connect(address).await.map_err(|cause| {
+            let error = Error::judge(format!("cannot connect to the NATS server at {name}: {cause}"));
+            error.help(match cause.kind() {
+                ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
+                    format!("check the user and password in {SECRET_VARIABLE} or the URL, or --nats-creds")
+                }
+                _ if cause.kind() == ConnectErrorKind::Tls || cause.to_string().contains("ertificate") => {
+                    "check --nats-ca, --nats-cert and --nats-key".into()
+                }
+                _ => "check the URL, or start a server with `nats-server -js`".into(),
+            })
+        })?;
+        let streams = jetstream::ContextBuilder::new().timeout(PATIENCE).build(client.clone());
+        // The client's own type for this answer does not fit a 2.9 server's.
+        let account: Result<serde_json::Value, _> = streams.request("INFO", &serde_json::json!({})).await;
+        let refusal = match account {
+            Ok(account) => account["error"]["description"].as_str().map(String::from),
+            Err(cause) => Some(cause.to_string()),
+        };
+        if let Some(cause) = refusal {
+            let error = Error::judge(format!("cannot use JetStream on the NATS server at {name}: {cause}"));
+            return Err(error.help("start the server with `nats-server -js`"));
+        }
+        Ok(Server { name, client, streams })
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.client.connection_state() == State::Connected
+    }
+
+    /// Grows with each new connection.
+    pub fn connections(&self) -> u64 {
+        self.client.statistics().connects.load(Relaxed)
+    }
+}

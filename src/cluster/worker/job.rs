@@ -1,0 +1,133 @@
+//! One job on a worker, from its lease to the coordinator's receipt for its result.
+
+use super::Worker;
+use super::shift::{Shift, on_pool};
+use crate::cluster::objects::Setback;
+use crate::cluster::wire::{self, BEAT, News, Order, Report, decode, encode};
+use crate::error::Error;
+use crate::judge::Judgement;
+use crate::store::Digest;
+use async_nats::jetstream::{AckKind, Message};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use tokio::time::sleep;
+
+/// A file may fail to come this many times while the server is there.
+const MAX_SETBACKS: u32 = 20;
+
+struct Job<'a> {
+    worker: &'a Worker,
+    shift: &'a Arc<Shift>,
+    order: Order,
+    has_started: AtomicBool,
+    tests_done: Arc<AtomicUsize>,
+}
+
+pub async fn carry_out(worker: &Worker, shift: &Arc<Shift>, message: Message) {
+    let Some(order) = decode(&message.payload) else { return drop(message.ack_with(AckKind::Term).await) };
+    let job = Job { worker, shift, order, has_started: AtomicBool::new(false), tests_done: Arc::default() };
+    let is_retry = message.info().is_ok_and(|info| info.delivered > 1);
+    let ending = tokio::select! {
+        () = job.see_through(is_retry) => AckKind::Ack,
+        () = job.keep_lease(&message) => AckKind::Nak(None),
+    };
+    let _ = message.ack_with(ending).await;
+}
+
+impl Job<'_> {
+    /// Ends when the worker is told to leave.
+    async fn keep_lease(&self, message: &Message) {
+        while !self.worker.is_leaving.load(Relaxed) {
+            sleep(BEAT).await;
+            if self.worker.server.is_connected() {
+                let _ = message.ack_with(AckKind::Progress).await;
+                self.tell(News::TestsDone(self.tests_done.load(Relaxed))).await;
+            }
+        }
+        if self.has_started.load(Relaxed) {
+            self.tell(News::Returned).await;
+        }
+    }
+
+    async fn see_through(&self, is_retry: bool) {
+        let floor = &self.worker.floor;
+        let _turn =
+            if is_retry { (Some(floor.write().await), None) } else { (None, Some(floor.read().await)) };
+        if self.ask(News::Starting).await != Some(true) {
+            return;
+        }
+        self.has_started.store(true, Relaxed);
+        let (news, words) = match self.judge().await {
+            Ok(judgement) => {
+                let words = format!("{} {}/{}", judgement.verdict, judgement.passed, judgement.total);
+                (self.wrap(judgement).await, words)
+            }
+            Err(error) => (self.failure(&error), error.to_string()),
+        };
+        (self.worker.log)(&format!("run {}, job {}: {words}", self.shift.run, self.order.job));
+        self.ask(news).await;
+    }
+
+    fn failure(&self, error: &Error) -> News {
+        News::Failed(format!("on the worker {}: {error}", self.worker.name))
+    }
+
+    async fn judge(&self) -> Result<Judgement, Error> {
+        let (task, source) = self.persist(|| self.shift.unpack(&self.worker.server, &self.order)).await?;
+        let (shift, plan, tests_done) = (self.shift.clone(), self.order.plan, self.tests_done.clone());
+        let count = move |done| _ = tests_done.fetch_max(done, Relaxed);
+        let judgement = on_pool(move || Ok(shift.judge.judge(&task, &source, plan, &count))).await?;
+        let toolchain = self.shift.toolchain(&judgement.language);
+        Ok(Judgement { worker: Some(self.worker.name.clone()), toolchain, ..judgement })
+    }
+
+    async fn wrap(&self, judgement: Judgement) -> News {
+        let (server, bytes) = (&self.worker.server, encode(&judgement));
+        if bytes.len() + 1024 < server.client.max_payload() {
+            return News::Judged(judgement.into());
+        }
+        let (digest, content) = (Digest::of_bytes(&bytes), &bytes.into());
+        let put = || async {
+            self.shift.objects(server).await?.put(digest, content).await.map_err(Setback::Passing)
+        };
+        self.persist(put).await.map_or_else(|error| self.failure(&error), |()| News::JudgedAtLength(digest))
+    }
+
+    /// Tries again while the trouble may pass.
+    async fn persist<T, F: Future<Output = Result<T, Setback>>>(
+        &self,
+        attempt: impl Fn() -> F,
+    ) -> Result<T, Error> {
+        let mut setbacks = 0;
+        loop {
+            match attempt().await {
+                Ok(done) => return Ok(done),
+                Err(Setback::Passing(_)) if setbacks < MAX_SETBACKS && !self.shift.is_over() => {}
+                Err(Setback::Passing(error) | Setback::Lasting(error)) => return Err(error),
+            }
+            setbacks += u32::from(self.worker.server.is_connected());
+            sleep(BEAT).await;
+        }
+    }
+
+    async fn tell(&self, news: News) {
+        let report = encode(&Report { job: self.order.job, news });
+        let _ = self.worker.server.client.publish(wire::reports(&self.shift.run), report.into()).await;
+    }
+
+    /// Repeats a report until the coordinator has replied or is gone. The reply says whether the
+    /// job is still wanted.
+    async fn ask(&self, news: News) -> Option<bool> {
+        let (server, report) = (&self.worker.server, encode(&Report { job: self.order.job, news }));
+        while !self.shift.is_over() {
+            if server.is_connected()
+                && let Ok(reply) =
+                    server.client.request(wire::reports(&self.shift.run), report.clone().into()).await
+            {
+                return decode(&reply.payload);
+            }
+            sleep(BEAT).await;
+        }
+        None
+    }
+}
