@@ -3,7 +3,7 @@
 use super::Exercise;
 use crate::error::{Error, Result};
 use crate::language::Catalog;
-use crate::problem::Problem;
+use crate::problem::{Library, Problem};
 use crate::text::{config, dates, suggest, units};
 use jiff::civil::DateTime;
 use serde::{Deserialize, Deserializer, de::Error as _};
@@ -134,10 +134,29 @@ impl Assignment {
         }
     }
 
+    /// This file's problems or, if any are `named`, those, with what this file says of them.
+    fn parts(&self, library: &Library, named: &[String]) -> Result<Vec<(Part, Problem)>> {
+        let find = |part: &Part| {
+            let beside = self.path.with_file_name(&part.problem);
+            Ok((
+                part.clone(),
+                library.find(beside.to_str().filter(|_| beside.exists()).unwrap_or(&part.problem))?,
+            ))
+        };
+        let own: Vec<(Part, Problem)> = self.problems.iter().map(find).collect::<Result<_>>()?;
+        let find_named = |name: &String| {
+            let problem = library.find(name)?;
+            let part = own.iter().find(|(_, own)| own.name == problem.name).map(|(part, _)| part.clone());
+            Ok((part.unwrap_or_default(), problem))
+        };
+        if named.is_empty() { Ok(own) } else { named.iter().map(find_named).collect() }
+    }
+
     /// The problems under this assignment's rules, and how each counts.
     pub fn exercises(
         &self,
-        parts: Vec<(Part, Problem)>,
+        library: &Library,
+        named: &[String],
         catalog: &Catalog,
     ) -> Result<(Vec<Problem>, Vec<Exercise>)> {
         let known = |id: &Spanned<String>| match catalog.by_id(id.get_ref()) {
@@ -146,7 +165,7 @@ impl Assignment {
         };
         let languages: Vec<String> = self.languages.iter().map(known).collect::<Result<_>>()?;
         let (mut problems, mut exercises) = (Vec::<Problem>::new(), Vec::new());
-        for (part, mut problem) in parts {
+        for (part, mut problem) in self.parts(library, named)? {
             if problem.max_score().is_none() || problem.minimises {
                 return Err(Error::input(format!(
                     "{} has no best score to take as a full mark",

@@ -4,11 +4,11 @@ use super::Exit;
 use super::console::{self, Progress};
 use super::nats::Workers;
 use super::options::{Limits, Machine, Wording};
-use crate::class::assignment::{self, Assignment, AttemptChoice, Part};
+use crate::class::assignment::{self, Assignment, AttemptChoice};
 use crate::class::intake::{self, Pattern, Unpacker};
 use crate::class::results::{ClassResults, Status};
 use crate::class::roster::Roster;
-use crate::class::{Class, Exercise, changes, counterexamples};
+use crate::class::{Class, changes, counterexamples};
 use crate::error::Result;
 use crate::judge::{Judge, Task};
 use crate::prepare;
@@ -16,6 +16,7 @@ use crate::problem::{Library, Problem};
 use crate::report::class::{self as files, Upload};
 use crate::report::{json, terminal};
 use crate::store::outbox::Outbox;
+use crate::text::config;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -80,8 +81,9 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         args.machine.ensure_confined(&judge)?;
     }
     let assignment = read_assignment(args)?;
-    let (problems, exercises) = exercises(&judge, args, &assignment)?;
-    let rosters = read_rosters(args)?;
+    let (problems, exercises) =
+        assignment.exercises(&Library::new(&judge.store), &args.problems, &judge.catalog)?;
+    let rosters = Roster::read_both(args.roster.as_deref(), args.sheet.as_deref(), args.column.is_some())?;
     let filled_in = rosters.iter().find(|roster| roster.is_filled_in);
     let column = |sheet: &Roster| sheet.grade_column(args.column.as_deref(), assignment.title.as_deref());
     let sheet = filled_in.map(|sheet| column(sheet).map(|column| (sheet, column))).transpose()?;
@@ -137,9 +139,8 @@ fn grade(judge: &Judge, class: &Class, problems: Vec<Problem>, args: &Args) -> R
 }
 
 fn read_assignment(args: &Args) -> Result<Assignment> {
-    let usual = [Path::new(assignment::FILE).into(), args.download.join(assignment::FILE)]
-        .into_iter()
-        .find(|it: &PathBuf| it.is_file());
+    let usual =
+        [Path::new(""), &args.download].into_iter().find_map(|folder| config::find(folder, assignment::FILE));
     if let Some(path) = usual.as_ref().filter(|_| args.assignment.is_none()) {
         console::note(&format!("using {}", path.display()));
     }
@@ -150,36 +151,4 @@ fn read_assignment(args: &Args) -> Result<Assignment> {
         .map_or(Ok(Assignment::default()), |path| Assignment::read(&path))?;
     assignment.attempt = args.attempt.unwrap_or(assignment.attempt);
     Ok(assignment)
-}
-
-fn read_rosters(args: &Args) -> Result<Vec<Roster>> {
-    let mut rosters: Vec<Roster> =
-        args.roster.iter().chain(&args.sheet).map(|path| Roster::read(path)).collect::<Result<_>>()?;
-    if let Some(last) = rosters.last_mut() {
-        last.is_filled_in = last.system.is_some() || args.sheet.is_some() || args.column.is_some();
-    }
-    Ok(rosters)
-}
-
-fn exercises(judge: &Judge, args: &Args, assignment: &Assignment) -> Result<(Vec<Problem>, Vec<Exercise>)> {
-    let library = Library::new(&judge.store);
-    let find = |part: &Part| {
-        let beside = assignment.path.with_file_name(&part.problem);
-        Ok((
-            part.clone(),
-            library.find(beside.to_str().filter(|_| beside.exists()).unwrap_or(&part.problem))?,
-        ))
-    };
-    let mut parts: Vec<(Part, Problem)> = assignment.problems.iter().map(find).collect::<Result<_>>()?;
-    if !args.problems.is_empty() {
-        let named = |name: &String| {
-            let problem = library.find(name)?;
-            Ok((
-                parts.iter().find(|it| it.1.name == problem.name).map(|it| it.0.clone()).unwrap_or_default(),
-                problem,
-            ))
-        };
-        parts = args.problems.iter().map(named).collect::<Result<_>>()?;
-    }
-    assignment.exercises(parts, &judge.catalog)
 }

@@ -11,8 +11,8 @@ use crate::language::Source;
 use crate::prepare::{self, Overrides};
 use crate::problem::{Group, Library, Problem};
 use crate::report::{json, terminal};
-use crate::text::config;
 use crate::text::units::show_time;
+use crate::text::{config, encoding};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -187,6 +187,6 @@ fn read_input(path: &Path) -> Result<(String, String)> {
     } else {
         (path.display().to_string(), path)
     };
-    let text = config::read(file)?.replace('\u{a0}', " ");
+    let text = encoding::decode(&config::read_bytes(file)?).replace('\u{a0}', " ");
     Ok((name, text.lines().map(|line| format!("{}\n", line.trim_end())).collect()))
 }

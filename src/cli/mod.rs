@@ -93,7 +93,7 @@ impl From<Fault> for Exit {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(std::env::args_os().map(paths::not_a_flag));
     let json = cli.json;
     let exit = run(cli).unwrap_or_else(|error| {
         console::complain(&error);

@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(value_name = "P")]
     problem: String,
     /// Keep each input that proves a hole as a test
-    #[arg(long)]
+    #[arg(long, visible_alias = "save")]
     add: bool,
     /// Change only the accepted solutions with this in their name; may be repeated
     #[arg(long = "solution", value_name = "NAME")]

@@ -5,9 +5,21 @@ use crate::error::{Error, Result};
 use crate::judge::Judge;
 use crate::language::{Catalog, Source, SourceSpec};
 use crate::text::closest;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 const LISTED: usize = 12;
+
+/// `-a.cpp` is a file if there is one, and not the flag `-a`.
+pub fn not_a_flag(word: OsString) -> OsString {
+    let (path, starts_with_dash) = (Path::new(&word), word.as_encoded_bytes().starts_with(b"-"));
+    let is_unlike_a_flag = path.extension().is_some() || word.as_encoded_bytes().contains(&b'/');
+    if starts_with_dash && is_unlike_a_flag && path.exists() {
+        Path::new(".").join(path).into()
+    } else {
+        word
+    }
+}
 
 /// `grade submission a.cpp` means `grade a.cpp`.
 pub fn without_filler(paths: &[PathBuf]) -> &[PathBuf] {

@@ -47,7 +47,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let samples = found.tests.iter().filter(|test| test.is_sample && test.input.exists());
     let document = Document {
         summary: Summary::of(&found, language),
-        statement: found.statement(language).map(|path| config::read(path)).transpose()?,
+        statement: found.statement(language).map(|path| config::read_document(path)).transpose()?,
         samples: Error::gather(samples.map(|test| sample(&found, test)).collect())?,
     };
     console::print(&match json {
@@ -61,5 +61,5 @@ fn sample(problem: &Problem, test: &Test) -> Result<Sample> {
     let read = |path: &Path| Excerpt::start(&Content::File(path.into()), SAMPLE_LINES).or_unreadable(path);
     let answer =
         (test.answer.exists() && problem.interactor.is_none()).then(|| read(&test.answer)).transpose()?;
-    Ok(Sample { name: test.name.clone(), input: read(&test.input)?, answer })
+    Ok(Sample { name: test.name.clone(), input: read(&test.input)?, expected: answer })
 }

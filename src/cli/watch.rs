@@ -3,6 +3,7 @@
 use super::{Exit, console};
 use crate::error::{Error, Result};
 use crate::report::terminal::dim;
+use crate::text::clutter::{is_leftover, is_tool_output};
 use notify::{Event, RecursiveMode, Watcher};
 use std::path::{Component, Path, PathBuf};
 use std::sync::mpsc;
@@ -42,7 +43,7 @@ pub fn repeat(paths: &[PathBuf], job: impl Fn() -> Result<Exit>) -> Result<Exit>
 fn is_watched(changed: &Path, watched: &[PathBuf]) -> bool {
     let is_noise = |part: Component| {
         let name = part.as_os_str().to_string_lossy();
-        name.starts_with(['.', '#']) || name.ends_with('~') || name == "target"
+        is_leftover(&name) || is_tool_output(&name)
     };
     watched.iter().any(|root| changed.strip_prefix(root).is_ok_and(|rest| !rest.components().any(is_noise)))
 }

@@ -9,7 +9,6 @@ use crate::error::Result;
 #[derive(clap::Args)]
 #[command(
     mut_arg("nats", |nats| nats.required(true)),
-    mut_arg("fresh", |fresh| fresh.hide(true)),
     after_help = "Examples:
   grade worker --nats nats://queue.example.edu
   grade worker --nats tls://queue.example.edu --nats-creds worker.creds --jobs 4"

@@ -9,6 +9,7 @@
 //! it is after any break, and the first result of a job is the one that stands.
 
 mod coordinator;
+mod interrupt;
 mod objects;
 mod parcel;
 mod queue;

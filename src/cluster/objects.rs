@@ -21,6 +21,9 @@ pub struct Objects(ObjectStore);
 pub enum Setback {
     /// The server is away, or has lost the file. The coordinator mends that.
     Passing(Error),
+    /// This machine cannot keep it.
+    Local(Error),
+    /// It would be the same anywhere.
     Lasting(Error),
 }
 
@@ -67,11 +70,11 @@ impl Objects {
         if let Ok(Some(path)) = tokio::task::spawn_blocking(move || cache.file(digest)).await {
             return Ok(Content::File(path));
         }
-        let (file, draft) = store.draft_file().map_err(Setback::Lasting)?.into_parts();
+        let (file, draft) = store.draft_file().map_err(Setback::Local)?.into_parts();
         self.download(digest, file.into()).await?;
         let cache = store.clone();
         let kept = tokio::task::spawn_blocking(move || cache.keep_file(draft)).await;
-        match kept.map_err(Error::judge).flatten().map_err(Setback::Lasting)? {
+        match kept.map_err(Error::judge).flatten().map_err(Setback::Local)? {
             (found, path) if found == digest => Ok(Content::File(path)),
             _ => Err(Setback::Lasting(damaged(digest))),
         }
@@ -84,7 +87,7 @@ impl Objects {
 
     async fn download(&self, digest: Digest, mut file: tokio::fs::File) -> Result<(), Setback> {
         let passing = |cause: &dyn std::fmt::Display| Setback::Passing(fault("fetch a file")(cause));
-        let lasting = |cause| Setback::Lasting(fault("write to the cache")(cause));
+        let local = |cause| Setback::Local(fault("write to the cache")(cause));
         let mut object = self.0.get(digest.to_string()).await.map_err(|cause| passing(&cause))?;
         let (mut left, mut buffer) = (object.info.size, vec![0; object.info.size.min(128 << 10)]);
         while left > 0 {
@@ -97,10 +100,10 @@ impl Objects {
                 Ok(Err(cause)) => return Err(passing(&cause)),
                 Err(cause) => return Err(passing(&cause)),
             };
-            file.write_all(&buffer[..count]).await.map_err(lasting)?;
+            file.write_all(&buffer[..count]).await.map_err(local)?;
             left = left.saturating_sub(count);
         }
-        file.flush().await.map_err(lasting)
+        file.flush().await.map_err(local)
     }
 }
 

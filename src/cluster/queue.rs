@@ -65,8 +65,9 @@ impl Queue<'_> {
         stream.is_ok_and(|stream| stream.cached_info().state.messages > 0)
     }
 
-    pub async fn lane(&self, lane: usize) -> Option<PullConsumer> {
-        self.server.streams.get_consumer_from_stream(lane.to_string(), self.stream()).await.ok()
+    pub async fn lane(&self, lane: usize) -> Result<PullConsumer> {
+        let consumer = self.server.streams.get_consumer_from_stream(lane.to_string(), self.stream()).await;
+        consumer.map_err(fault("open the work queue"))
     }
 
     pub async fn remove(&self) {

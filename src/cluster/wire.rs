@@ -91,9 +91,18 @@ pub struct Needs {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Presence {
     pub sandbox: Tier,
-    /// The definition of each language called for, or why it cannot be judged. One that is still
-    /// being tried out is not here.
-    pub languages: BTreeMap<String, Result<Digest, String>>,
+    /// What keeps it from taking any job.
+    pub trouble: Option<String>,
+    /// Each language called for, or why it cannot be judged. One that is still being tried out is
+    /// not here.
+    pub languages: BTreeMap<String, Result<Ability, String>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Ability {
+    pub definition: Digest,
+    /// The version of the compiler or runtime.
+    pub toolchain: String,
 }
 
 pub enum Fit {
@@ -103,14 +112,20 @@ pub enum Fit {
 }
 
 impl Presence {
+    pub fn toolchain(&self, language: &str) -> Option<&String> {
+        Some(&self.languages.get(language)?.as_ref().ok()?.toolchain)
+    }
+
     pub fn fit(&self, needs: &Needs) -> Fit {
-        if !self.sandbox.is_at_least(needs.sandbox) {
+        if let Some(trouble) = &self.trouble {
+            return Fit::Unable(trouble.clone());
+        } else if !self.sandbox.is_at_least(needs.sandbox) {
             return Fit::Unable(format!("its sandbox is `{}`, not `{}`", self.sandbox, needs.sandbox));
         }
         let mut fit = Fit::Able;
         for (id, wanted) in &needs.languages {
             match self.languages.get(id) {
-                Some(Ok(own)) if own == wanted => {}
+                Some(Ok(own)) if own.definition == *wanted => {}
                 Some(Ok(_)) => return Fit::Unable(format!("its languages.toml defines `{id}` differently")),
                 Some(Err(cause)) => return Fit::Unable(cause.clone()),
                 None => fit = Fit::Undecided,
@@ -142,7 +157,7 @@ pub enum News {
     /// The reply says whether the job is still wanted.
     Starting,
     TestsDone(usize),
-    /// The worker is leaving, and the job is not to blame.
+    /// The worker is leaving or unwell, and the job is not to blame.
     Returned,
     Judged(Box<Judgement>),
     /// A judgement too long for a message is in the object store.

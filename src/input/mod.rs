@@ -89,10 +89,11 @@ impl Description {
     pub fn read(path: &Path) -> Result<Declaration> {
         #[derive(serde::Deserialize)]
         struct Within {
+            #[serde(alias = "Input", alias = "INPUT")]
             input: Description,
         }
         let text = config::read(path)?;
-        let description = match text.contains("[input]") {
+        let description = match text.to_lowercase().contains("[input]") {
             true => config::parse_toml::<Within>(path, &text, 1)?.input,
             false => config::parse_unversioned(path, &text)?,
         };

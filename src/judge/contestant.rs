@@ -190,7 +190,7 @@ impl<'a> Contestant<'a> {
                 Excerpt::around(content, parting.map(|at: [u64; 2]| at[side])).or_judge("read the output")
             };
             evidence.expected = Some(around(&hearing.case.answer, 0)?);
-            evidence.actual = output.as_ref().map(|output| around(&output.content, 1)).transpose()?;
+            evidence.got = output.as_ref().map(|output| around(&output.content, 1)).transpose()?;
         }
         Ok(Some(Pass { trial, next, output }))
     }

@@ -75,7 +75,7 @@ fn wrong_form(test: &TestResult) -> Option<String> {
             excerpt.as_ref().filter(|it| it.mark.is_some() && it.first_line == 1 && !it.continues)?;
         Some(excerpt.lines.join("\n")).filter(|text| !text.contains('…'))
     };
-    let (expected, actual) = (whole(&evidence.expected)?, whole(&evidence.actual)?);
+    let (expected, actual) = (whole(&evidence.expected)?, whole(&evidence.got)?);
     let [wanted, got] = [&expected, &actual].map(|text| text.split_whitespace().collect::<Vec<_>>());
     let all_pairs = |fits: fn(&str, &str) -> bool| {
         wanted.len() == got.len() && wanted.iter().zip(&got).all(|(a, b)| a == b || fits(a, b))

@@ -33,7 +33,7 @@ pub struct Trial {
 pub struct Evidence {
     pub input: Excerpt,
     pub expected: Option<Excerpt>,
-    pub actual: Option<Excerpt>,
+    pub got: Option<Excerpt>,
     /// Whether the program read from its standard input.
     pub read_input: bool,
     /// The last lines.

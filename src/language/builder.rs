@@ -80,8 +80,13 @@ impl Builder {
 
     /// Really compiles and runs a program in the language, once in a command.
     pub fn ensure_working(&self, language: &Arc<Language>) -> Result<()> {
+        self.health.get(self.toolchain(language)?.fingerprint, || self.try_again(language))
+    }
+
+    /// As `ensure_working`, however that went before.
+    pub fn try_again(&self, language: &Arc<Language>) -> Result<()> {
         let toolchain = self.toolchain(language)?;
-        self.health.get(toolchain.fingerprint, || self.try_out(&toolchain, &self.working_flags(&toolchain)?))
+        self.try_out(&toolchain, &self.working_flags(&toolchain)?)
     }
 
     /// The first line that the row's `version` command prints.

@@ -3,22 +3,17 @@
 use super::row::{Language, extension};
 use super::source::SourceSpec;
 use crate::error::{Context, Error, Result};
+use crate::text::clutter::{is_leftover, is_tool_output};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use walkdir::WalkDir;
 
 const MAX_FILES: usize = 5_000;
-const CLUTTER: [&str; 4] = ["target", "node_modules", "__pycache__", "__MACOSX"];
 
 pub fn list(spec: &SourceSpec) -> Result<BTreeMap<String, PathBuf>> {
     let real_root = spec.path.canonicalize().or_unreadable(&spec.path)?;
-    let is_clutter = |name: &str| {
-        name.starts_with('.')
-            || CLUTTER.contains(&name)
-            || name.starts_with("cmake-build-")
-            || name == "CMakeFiles"
-    };
+    let is_clutter = |name: &str| is_leftover(name) || is_tool_output(name);
     let walk = WalkDir::new(&spec.path).min_depth(1).follow_links(spec.trusted).into_iter();
     let mut files = BTreeMap::new();
     for entry in walk.filter_entry(|entry| !is_clutter(&entry.file_name().to_string_lossy())) {

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const MAX_BYTES: u64 = 256 << 20;
+const MAX_TEXT_BYTES: usize = 16 << 20;
 
 /// Where a program is, and what is known about it beforehand.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -88,7 +89,7 @@ impl Source {
     }
 
     fn from_file(path: &Path, name: &str, named: Option<Arc<Language>>, catalog: &Catalog) -> Result<Source> {
-        let (name, bytes) = (name.to_owned(), as_plain_text(read(path, MAX_BYTES)?));
+        let (name, bytes) = (name.to_owned(), as_source(path, read(path, MAX_BYTES)?)?);
         let language = match named
             .or_else(|| catalog.by_shebang(&bytes))
             .or_else(|| catalog.by_file_name(&name))
@@ -102,9 +103,13 @@ impl Source {
                     .help("name the language with --language; `grade doctor` lists them"));
             }
         };
+        Ok(Source::lone(path, name, language, bytes))
+    }
+
+    fn lone(path: &Path, name: String, language: Arc<Language>, bytes: Arc<[u8]>) -> Source {
         let staged = lone_file_name(&language, &name, &bytes);
         let source = Source::new(path, language, BTreeMap::from([(staged.clone(), bytes)]));
-        Ok(Source { renamed: Some((staged, name)), ..source })
+        Source { renamed: Some((staged, name)), ..source }
     }
 
     fn from_listing(
@@ -123,13 +128,19 @@ impl Source {
             let bytes = read(path, room)?;
             room -= bytes.len() as u64;
             match language.is_source(name) || language.is_companion(name) {
-                true => files.insert(usual_name(&language, name), as_plain_text(bytes)),
+                true => files.insert(usual_name(&language, name), as_source(path, bytes)?),
                 false => files.insert(name.clone(), bytes),
             };
         }
         if !takes_all && !files.keys().any(|name| language.is_source(name) || language.is_companion(name)) {
             let message = format!("{} holds no {} source", spec.path.display(), language.name);
             return Err(Error::input(message).help("check --language"));
+        }
+        // A lone script is treated alike in a folder and by itself, whatever it is called.
+        if let [(name, bytes)] = Vec::from_iter(&files)[..]
+            && !(takes_all || spec.trusted || language.is_compiled())
+        {
+            return Ok(Source::lone(&spec.path, name.clone(), language, bytes.clone()));
         }
         Ok(Source::new(&spec.path, language, files))
     }
@@ -195,6 +206,16 @@ fn is_executable(start: &[u8]) -> bool {
         start.starts_with(b"\x7fELF") && machine.is_none_or(|machine| start.get(18..20) == Some(&machine))
     };
     is_native || start.starts_with(b"#!")
+}
+
+fn as_source(path: &Path, bytes: Arc<[u8]>) -> Result<Arc<[u8]>> {
+    if is_executable(&bytes) && !bytes.starts_with(b"#!") {
+        return Ok(bytes);
+    } else if bytes.len() > MAX_TEXT_BYTES {
+        let message = format!("{} is over the limit of 16 MB for a source", path.display());
+        return Err(Error::input(message).help("check that it is the right file"));
+    }
+    Ok(as_plain_text(bytes))
 }
 
 fn fill_in(bytes: &mut Arc<[u8]>, constants: &BTreeMap<String, String>) {

@@ -66,6 +66,7 @@ pub fn run(
         source: source.clone(),
         plan: Plan { reuses_results: true, ..Plan::new(Stop::AtFailure) },
     };
+    let mut has_solution = false;
     for example in
         problem.examples.iter().filter(|example| example.expected.is_accepted() && is_wanted(&example.name))
     {
@@ -87,6 +88,7 @@ pub fn run(
                 continue;
             }
         };
+        has_solution = true;
         let jobs: Vec<Job> =
             std::iter::once(&source).chain(mutants.iter().map(|mutant| &mutant.source)).map(job).collect();
         let judgements = judge.judge_all(&jobs, &|_| {})?;
@@ -126,7 +128,7 @@ pub fn run(
             });
         }
     }
-    if mutation.mutants == 0 {
+    if !has_solution {
         return Err(Error::input(format!(
             "{} has no accepted solution in Rust, C, C++ or Python to change",
             problem.name

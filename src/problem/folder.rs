@@ -2,6 +2,7 @@
 
 use crate::error::{Context, Result};
 use crate::language::SourceSpec;
+use crate::text::clutter::is_leftover;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -22,9 +23,8 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Editors' and systems' own files.
-pub fn is_clutter(name: &str) -> bool {
-    name.starts_with(['.', '#']) || name.ends_with('~') || ["__MACOSX", "__pycache__"].contains(&name)
+fn is_clutter(name: &str) -> bool {
+    is_leftover(name) || name == "__pycache__"
 }
 
 /// Sorted by name. A folder that is not there has none.

@@ -3,7 +3,7 @@
 use super::{Problem, folder, icpc, native, polygon};
 use crate::error::{Context, Error, Result};
 use crate::store::{Digest, Store, archive};
-use crate::text::suggest;
+use crate::text::{config, suggest};
 use include_dir::{Dir, include_dir};
 use std::path::{Path, PathBuf};
 
@@ -89,7 +89,8 @@ impl<'a> Library<'a> {
         let mut listings: Vec<Listing> = Vec::new();
         for path in self.shelf.as_deref().map(folder::entries).transpose()?.unwrap_or_default() {
             if path.is_dir() || archive::is_archive(&path) {
-                let manifest = std::fs::read(path.join(native::MANIFEST)).unwrap_or_default();
+                let manifest =
+                    native::manifest_in(&path).and_then(|it| config::read(&it).ok()).unwrap_or_default();
                 listings.push((name_of(&path), native::aliases(&manifest), Some(path)));
             }
         }
@@ -97,7 +98,7 @@ impl<'a> Library<'a> {
             let name = folder::file_name(problem.path());
             let manifest = problem.get_file(problem.path().join(native::MANIFEST));
             if let Some(manifest) = manifest.filter(|_| !listings.iter().any(|listed| listed.0 == name)) {
-                listings.push((name, native::aliases(manifest.contents()), None));
+                listings.push((name, native::aliases(manifest.contents_utf8().unwrap_or_default()), None));
             }
         }
         Ok(listings)
@@ -158,7 +159,8 @@ impl<'a> Library<'a> {
 type Listing = (String, Vec<String>, Option<PathBuf>);
 
 fn has_manifest(folder: &Path) -> bool {
-    [native::MANIFEST, polygon::MANIFEST].iter().any(|name| folder.join(name).is_file())
+    native::manifest_in(folder).is_some()
+        || folder.join(polygon::MANIFEST).is_file()
         || icpc::is_package(folder)
 }
 

@@ -163,8 +163,8 @@ pub struct Validator {
 impl Problem {
     /// The problem in a folder, if the folder holds one.
     fn read(folder: &Path) -> Result<Option<Problem>> {
-        let mut problem = if folder.join(native::MANIFEST).is_file() {
-            native::read(folder)?
+        let mut problem = if let Some(manifest) = native::manifest_in(folder) {
+            native::read(folder, manifest)?
         } else if folder.join(polygon::MANIFEST).is_file() {
             polygon::read(folder)?
         } else if icpc::is_package(folder) {

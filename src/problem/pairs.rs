@@ -1,13 +1,14 @@
 //! Finds inputs and their answers in a folder, in any of the usual layouts.
 
-use super::folder::{self, is_clutter};
+use super::folder;
 use super::test::Test;
 use crate::error::{Context, Error, Result};
+use crate::text::clutter::{is_leftover, is_tool_output};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-const MAX_DEPTH: usize = 6;
+const MAX_DEPTH: usize = 20;
 const MAX_ENTRIES: usize = 500_000;
 
 /// In natural order. An input with no answer is kept, since a reference may make that.
@@ -53,7 +54,7 @@ fn is_sample_word(word: &str) -> bool {
 }
 
 fn list(root: &Path) -> Result<BTreeMap<String, PathBuf>> {
-    let is_wanted = |name: &str| !is_clutter(name) && !name.ends_with(".files") && name != "target";
+    let is_wanted = |name: &str| !is_leftover(name) && !is_tool_output(name) && !name.ends_with(".files");
     let walk = WalkDir::new(root).min_depth(1).max_depth(MAX_DEPTH).follow_links(true).into_iter();
     let mut files = BTreeMap::new();
     for (count, entry) in
@@ -64,7 +65,10 @@ fn list(root: &Path) -> Result<BTreeMap<String, PathBuf>> {
             return Err(Error::input(message).help("name the folder of the tests itself"));
         }
         let entry = entry.or_unreadable(root)?;
-        if entry.file_type().is_file() {
+        if entry.depth() == MAX_DEPTH && entry.file_type().is_dir() {
+            let message = format!("{} is over the limit of {MAX_DEPTH} folders deep", entry.path().display());
+            return Err(Error::input(message).help("name the folder of the tests itself"));
+        } else if entry.file_type().is_file() {
             let name = entry.path().strip_prefix(root).unwrap_or(entry.path()).to_string_lossy().into_owned();
             files.insert(name, entry.into_path());
         }

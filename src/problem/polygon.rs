@@ -54,7 +54,7 @@ fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
 
 pub fn read(folder: &Path) -> Result<Problem> {
     let path = folder.join(MANIFEST);
-    let text = config::read(&path)?;
+    let text = config::read_document(&path)?;
     let document = Document::parse(&text).map_err(|cause| {
         Error::input(format!("{} is not well-formed XML: {cause}", path.display()))
             .help("download the package again")

@@ -1,8 +1,8 @@
 //! Watches one started run: holds it to its limits and works out how it ended.
 
 use super::cell::{Cell, OutOfMemory};
-use super::command::{Command, Limits, MAX_SCRATCH_FILES, MAX_TASKS};
-use super::meter::Meter;
+use super::command::{Command, Limits, MAX_SCRATCH_FILES, MAX_TASKS, Role};
+use super::meter::{Meter, Scope};
 use super::outcome::{End, Limit, Outcome};
 use super::protocol::HeadStart;
 use super::streams::{Ends, Pipe};
@@ -15,6 +15,7 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(10);
+const TICKS_BETWEEN_FULL_SAMPLES: u32 = 10;
 /// A longer gap between ticks means that we were suspended and not reading the program's output.
 const LONGEST_TICK: Duration = Duration::from_millis(250);
 
@@ -30,6 +31,7 @@ pub struct Running<'a> {
     head_start: HeadStart,
     cgroup_cpu_at_start: Option<Duration>,
     last_tick: Instant,
+    ticks: u32,
     elapsed: Duration,
     /// Time that went on others whom the run was waiting for.
     pub excused: Duration,
@@ -57,6 +59,7 @@ impl<'a> Running<'a> {
             meter: Meter::default(),
             cgroup_cpu_at_start,
             last_tick: Instant::now(),
+            ticks: 0,
             elapsed: Duration::ZERO,
             excused: Duration::ZERO,
             stopped: None,
@@ -79,7 +82,15 @@ impl<'a> Running<'a> {
     /// Samples the run and stops it if it is over a limit.
     pub fn tick(&mut self) -> Result<()> {
         self.elapsed += self.last_tick.elapsed().min(LONGEST_TICK);
-        self.meter.sample(self.cell.place.reaper, self.head_start.standby);
+        self.ticks += 1;
+        // Waiting for a core is excused, so it is counted in full before the wall limit can apply.
+        let every_thread = self.ticks.is_multiple_of(TICKS_BETWEEN_FULL_SAMPLES)
+            || self.cell.role == Role::Jury
+            || self.wall() > self.limits.wall;
+        // Only a submission's memory is reported. For the others, all that matters is the limit.
+        let rough_memory = if self.cell.role == Role::Submission { 0 } else { self.limits.memory };
+        let (reaper, spared) = (self.cell.place.reaper, self.head_start.standby);
+        self.meter.sample(Scope { reaper, spared, every_thread, rough_memory });
         let exceeded = if self.meter.peak_memory + self.head_start.memory > self.limits.memory {
             Some(Limit::Memory)
         } else if self.meter.tasks > MAX_TASKS {
@@ -113,7 +124,7 @@ impl<'a> Running<'a> {
         self.cpu() + self.meter.waited()
     }
 
-    /// Whether any thread wanted a core at the last tick.
+    /// Whether any thread of a jury program wanted a core at the last tick.
     pub fn is_active(&self) -> bool {
         self.meter.active
     }

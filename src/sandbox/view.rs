@@ -3,6 +3,7 @@
 use super::command::Command;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
@@ -26,6 +27,8 @@ pub struct View {
     pub masked: Vec<PathBuf>,
     pub program: Option<PathBuf>,
     pub shortcut: Option<PathBuf>,
+    /// Tell those two from folders of the same names that were removed, and are still mounted.
+    pub inodes: [Option<u64>; 2],
     pub scratch_size: u64,
 }
 
@@ -70,6 +73,7 @@ impl Secrets {
             visible,
             program: command.program.clone(),
             shortcut: command.shortcut.clone(),
+            inodes: [&command.program, &command.shortcut].map(|it| Some(it.as_ref()?.metadata().ok()?.ino())),
             scratch_size: command.scratch_size(),
         }
     }

@@ -8,6 +8,8 @@ use std::path::{Component, Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 const MAX_ENTRIES: usize = 200_000;
+const MAX_DEPTH: usize = 64;
+const MAX_NAME_BYTES: usize = 2048;
 const MAX_BYTES: u64 = 16 << 30;
 
 pub fn is_archive(path: &Path) -> bool {
@@ -30,8 +32,19 @@ pub fn open(file: File, max_entries: usize) -> Result<(Zip, Vec<String>), String
     let raw: Vec<Vec<u8>> = raw.collect::<zip::result::ZipResult<_>>().map_err(|_| "it is damaged")?;
     let page = CodePage::of_names(raw.iter().map(Vec::as_slice));
     // Some Windows tools write backslashes.
-    let names = raw.iter().map(|name| page.decode(name).replace('\\', "/").nfc().collect()).collect();
+    let names: Vec<String> =
+        raw.iter().map(|name| page.decode(name).replace('\\', "/").nfc().collect()).collect();
+    if names.iter().any(|name| name.matches('/').count() > MAX_DEPTH || name.len() > MAX_NAME_BYTES) {
+        return Err(format!(
+            "a name in it is over the limit of {MAX_DEPTH} folders or {MAX_NAME_BYTES} bytes"
+        ));
+    }
     Ok((zip, names))
+}
+
+/// As its entries claim. The crate's own sum gives up on an archive that was written as a stream.
+pub fn unpacked_size<R: Read + io::Seek>(zip: &mut zip::ZipArchive<R>) -> u64 {
+    (0..zip.len()).map(|at| zip.by_index_raw(at).map_or(0, |entry| entry.size())).fold(0, u64::saturating_add)
 }
 
 pub fn unpack(archive: &Path, to: &Path) -> Result<()> {
@@ -41,7 +54,7 @@ pub fn unpack(archive: &Path, to: &Path) -> Result<()> {
     };
     let (mut zip, names) =
         open(File::open(archive).or_unreadable(archive)?, MAX_ENTRIES).map_err(|it| bad(&it))?;
-    if zip.decompressed_size().is_some_and(|size| size > MAX_BYTES.into()) {
+    if unpacked_size(&mut zip) > MAX_BYTES {
         return Err(bad(&"it is over the limit of 16 GB"));
     }
     let (mut room, mut links) = (MAX_BYTES, Vec::new());

@@ -117,6 +117,8 @@ impl Store {
         self.tenancy.note_growth(draft);
         fs::rename(draft, path).or_else(|_| {
             // Another command may have just put the same folder there, and be using it.
+            let turn = fs::File::open(&self.root)?;
+            let _ = turn.lock();
             if draft.is_dir() && Digest::of_folder(draft).ok() == Digest::of_folder(path).ok() {
                 return Ok(());
             }

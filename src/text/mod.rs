@@ -1,5 +1,6 @@
 //! Small tools for text that every layer needs.
 
+pub mod clutter;
 pub mod config;
 pub mod dates;
 pub mod display;
@@ -49,7 +50,20 @@ pub fn tail(text: &str, lines: usize, max_bytes: usize) -> &str {
 
 /// Replaces each `{{name}}` that has a value.
 pub fn fill_constants(text: &str, constants: &std::collections::BTreeMap<String, String>) -> String {
-    constants
-        .iter()
-        .fold(text.to_owned(), |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
+    let mut pieces = text.split("{{");
+    let start = pieces.next().unwrap_or_default().to_owned();
+    // In one pass, so that a value which names another cannot grow without bound.
+    pieces.fold(start, |filled, piece| {
+        let (brace, inside) = piece.split_at(usize::from(piece.starts_with('{')));
+        match inside.split_once("}}").and_then(|(name, rest)| Some((constants.get(name)?, rest))) {
+            Some((value, rest)) => filled + brace + value + rest,
+            None => filled + "{{" + piece,
+        }
+    })
+}
+
+#[test]
+fn constants_are_filled_in_once_and_other_braces_stay() {
+    let constants = [("a", "{{b}}"), ("b", "2")].map(|(name, value)| (name.into(), value.into())).into();
+    assert_eq!(fill_constants("{{a}} {{{b}}} {{1, {{b}}}} {{c}}", &constants), "{{b}} {2} {{1, 2}} {{c}}");
 }

@@ -202,10 +202,65 @@ fn a_worker_takes_only_what_it_can_judge_as_the_teacher_would() {
 }
 
 #[test]
+fn a_worker_that_breaks_gives_its_jobs_to_the_others() {
+    let (server, place, own) = (server!("-js"), slow_class("sick", 4, 0), Place::new());
+    let compiler = own
+        .write("tools/bin/cc", "#!/bin/sh\ntest -e \"$0.broken\" || exec /usr/bin/cc \"$@\"")
+        .path("tools/bin/cc");
+    own.write("config/grade/languages.toml", format!("languages.c.tools.cc.find = [{compiler:?}]"));
+    let _sick = Worker::in_place(own, &format!("--nats {}", server.url()));
+    assert_all_accepted(&start_class(&place, &server, "").finish(), 4);
+    std::fs::write(compiler.with_extension("broken"), "").unwrap();
+    let class = start_class(&place, &server, "--fresh");
+    class.wait_for("no worker can judge c");
+    let _sound = Worker::start(&server);
+    assert_all_accepted(&class.finish(), 4);
+}
+
+#[test]
+fn a_worker_that_may_not_take_jobs_says_so() {
+    let place = slow_class("denied", 1, 0);
+    let users = "{user: a, password: a}, {user: b, password: b, permissions: {publish: {deny: ['$JS.API.CONSUMER.>']}}}";
+    place.write("nats.conf", format!("authorization {{ users: [{users}] }}"));
+    let server = server!(&format!("-js -c {}", place.path("nats.conf").display()));
+    let _worker = Worker::in_place(Place::new(), &format!("--nats b:b@127.0.0.1:{}", server.port));
+    let run = place.grade(&format!("class class -p sum --nats a:a@127.0.0.1:{} --nats-wait 2", server.port));
+    run.exits(3).tells("cannot take from the work queue");
+}
+
+#[test]
+fn a_workers_cache_may_be_cleared_between_runs() {
+    needs!("python3");
+    let (server, place, own) = (server!("-js"), Place::with_sum(), Place::new());
+    let mut clear = own.command("cache clear");
+    let _worker = Worker::in_place(own, &format!("--nats {}", server.url()));
+    for _ in 0..2 {
+        assert_all_accepted(&start_class(place.write("class/a.py", SUM_PY), &server, "--fresh").finish(), 1);
+        wait_until("the cache is cleared", || Run::of(&mut clear).status == Some(0));
+    }
+}
+
+#[test]
+fn a_regrade_follows_the_workers_toolchain() {
+    let (server, place) = (server!("-js"), slow_class("upgrade", 1, 0));
+    for version in ["old", "new"] {
+        let own = Place::new();
+        own.write("config/grade/languages.toml", format!("languages.c.version = '/bin/echo {version}'"));
+        let _worker = Worker::in_place(own, &format!("--nats {}", server.url()));
+        assert_eq!(results(&start_class(&place, &server, "").finish())[0]["toolchain"], version);
+    }
+}
+
+#[test]
 fn what_is_missing_is_named() {
     let (mut server, place) = (server!("-js"), slow_class("none", 1, 0));
     start_class(&place, &server, "--nats-wait 1").finish().exits(3).tells("no worker is connected");
     assert_eq!(server.streams(), [""; 0]);
+
+    let interrupted = start_class(&place, &server, "");
+    wait_until("the jobs are queued", || server.streams().len() == 2);
+    interrupted.signal(Signal::INT);
+    assert_eq!((interrupted.finish().status, server.streams()), (None, vec![]));
 
     let mut stranger = Client::new(&server);
     stranger.subscribe("grade.calls");

@@ -21,7 +21,7 @@ fn tests(place: &Place, source: &str, plain: &str) -> Vec<Value> {
 }
 
 fn printed(tests: &[Value]) -> Vec<&str> {
-    tests.iter().map(|test| test["evidence"]["actual"]["lines"][0].as_str().unwrap_or("")).collect()
+    tests.iter().map(|test| test["evidence"]["got"]["lines"][0].as_str().unwrap_or("")).collect()
 }
 
 fn can_fork() -> bool {

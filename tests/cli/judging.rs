@@ -106,7 +106,7 @@ fn a_program_is_compiled_again_only_if_it_changed_or_on_request() {
     place.test("t/1", "", "x\n");
     let source = "#include <stdio.h>\nint main(void) { puts(__TIME__); }";
     let built_at = |source: &str, flags: &str| {
-        place.judge("a.c", source, &format!("t {flags}"))["tests"][0]["evidence"]["actual"].clone()
+        place.judge("a.c", source, &format!("t {flags}"))["tests"][0]["evidence"]["got"].clone()
     };
     let first = built_at(source, "");
     std::thread::sleep(std::time::Duration::from_millis(1100));

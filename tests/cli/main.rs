@@ -21,6 +21,7 @@ mod packages;
 mod probes;
 mod references;
 mod report;
+mod saved_files;
 mod shortcuts;
 mod support;
 mod verdicts;

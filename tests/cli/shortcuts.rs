@@ -12,7 +12,7 @@ fn results(place: &Place, plain: &str) -> Vec<Value> {
             it["verdict"],
             it["reason"],
             it["message"],
-            it["tests"][0]["evidence"]["actual"]["lines"][0]
+            it["tests"][0]["evidence"]["got"]["lines"][0]
         ])
     };
     students.iter().map(|student| of(&student["results"][0])).collect()

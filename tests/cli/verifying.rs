@@ -131,7 +131,7 @@ fn a_second_run_does_only_what_a_change_affects() {
     let outputs = |flags: &str| {
         let report = place.grade(&format!("verify sum --json {flags}")).exits(0).json();
         [0, 1].map(|test| {
-            report["problems"][0]["solutions"][1]["judgement"]["tests"][test]["evidence"]["actual"].clone()
+            report["problems"][0]["solutions"][1]["judgement"]["tests"][test]["evidence"]["got"].clone()
         })
     };
     let first = outputs("");

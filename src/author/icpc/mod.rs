@@ -37,8 +37,9 @@ pub fn write(judge: &Judge, task: &Task, draft: &Draft) -> Result<Vec<String>> {
     if !has_validator && problem.tests.iter().any(|test| test.comparison.spacing == Spacing::Lines) {
         notes.push("the package's comparison does not tell a line break from a space".into());
     }
-    let text =
-        problem.statement("en").map(|path| config::read(path).map(|text| (text, folder::extension(path))));
+    let text = problem
+        .statement("en")
+        .map(|path| config::read_document(path).map(|text| (text, folder::extension(path))));
     let (text, kind) = text.transpose()?.unwrap_or_default();
     let statement_folder = if is_legacy { "problem_statement" } else { "statement" };
     draft.write(

@@ -1,6 +1,9 @@
 //! Files that systems, editors and compilers leave, and that nobody meant to hand in.
 
-const FOLDERS: &str = "target node_modules __pycache__ cmakefiles venv build obj debug release x64";
+use crate::text::clutter::is_tool_output;
+
+/// Of whole projects, which students hand in as their editors left them.
+const FOLDERS: &str = "build obj debug release x64";
 const FILES: &str = "thumbs.db desktop.ini a.out";
 const EXTENSIONS: &str = "o obj exe class pyc pdb ilk hi dll iml";
 
@@ -9,8 +12,7 @@ pub fn is_clutter(name: &str) -> bool {
     let lower = name.to_lowercase();
     let (folders, file) = lower.rsplit_once('/').unwrap_or(("", &lower));
     let listed = |list: &str, word: &str| list.split(' ').any(|known| known == word);
-    let is_output =
-        |part: &str| listed(FOLDERS, part) || part.starts_with("cmake-build-") || part.ends_with(".dsym");
+    let is_output = |part: &str| listed(FOLDERS, part) || is_tool_output(part);
     lower.split('/').any(|part| part.starts_with('.') || part == "__macosx")
         || folders.split('/').skip(1).any(is_output)
         || folders

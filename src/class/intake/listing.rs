@@ -166,6 +166,12 @@ fn walk(root: &Path) -> Result<Vec<Item>> {
             if clutter::is_clutter(&inside) {
                 found.push((path.join("…"), 0, Err(String::new())));
                 walk.skip_current_dir();
+            } else if entry.depth() == MAX_DEPTH {
+                found.push((
+                    path.join("…"),
+                    0,
+                    Err(format!("it is over the limit of {MAX_DEPTH} folders deep")),
+                ));
             } else if entry.depth() <= 2 && path.read_dir().is_ok_and(|mut entries| entries.next().is_none())
             {
                 found.push((path.join(".empty"), 0, Err(String::new())));

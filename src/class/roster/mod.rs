@@ -53,7 +53,18 @@ impl Person {
 }
 
 impl Roster {
-    pub fn read(path: &Path) -> Result<Roster> {
+    /// The last is to be filled in if it is a course system's, or is named as the sheet, or if a
+    /// column is.
+    pub fn read_both(roster: Option<&Path>, sheet: Option<&Path>, names_column: bool) -> Result<Vec<Roster>> {
+        let mut rosters: Vec<Roster> =
+            roster.into_iter().chain(sheet).map(Roster::read).collect::<Result<_>>()?;
+        if let Some(last) = rosters.last_mut() {
+            last.is_filled_in = last.system.is_some() || sheet.is_some() || names_column;
+        }
+        Ok(rosters)
+    }
+
+    fn read(path: &Path) -> Result<Roster> {
         let lists = [IDS, NAMES, FIRST_NAMES, LAST_NAMES, TEAMS];
         let known: Vec<String> = lists.iter().flat_map(|list| list.split('|')).map(squashed).collect();
         let table = Table::read(path, |cell| known.contains(&squashed(cell)))?;

@@ -1,13 +1,17 @@
 //! A sheet of cells, from CSV, tab-separated text or `.xlsx`.
 
 use crate::error::{Error, Result};
+use crate::store::archive;
 use crate::text::{config, encoding};
 use calamine::{Data, Reader, Xlsx};
 use std::io::Cursor;
 use std::path::Path;
 
-const MAX_CELLS: usize = 5_000_000;
-const MAX_UNPACKED_BYTES: u128 = 256 << 20;
+const MAX_CELLS: usize = 2_500_000;
+const MAX_ROWS: usize = 100_000;
+const MAX_UNPACKED_BYTES: u64 = 256 << 20;
+/// Cells of a workbook can share one long text, so a long one counts as several.
+const BYTES_IN_A_CELL: usize = 64;
 const MAX_TITLE_ROWS: usize = 20;
 
 #[derive(Debug, Clone)]
@@ -88,11 +92,11 @@ impl Table {
 }
 
 fn too_large() -> String {
-    format!("it has more than the limit of {MAX_CELLS} cells")
+    format!("it has more than the limit of {MAX_ROWS} rows or {MAX_CELLS} cells")
 }
 
 fn from_text(text: &str, delimiter: u8) -> Result<Vec<Vec<String>>, String> {
-    if text.bytes().filter(|&byte| byte == delimiter || byte == b'\n').count() > MAX_CELLS / 2 {
+    if text.bytes().filter(|&byte| byte == delimiter).count() > MAX_CELLS {
         return Err(too_large());
     }
     let mut reader = csv::ReaderBuilder::new()
@@ -100,16 +104,14 @@ fn from_text(text: &str, delimiter: u8) -> Result<Vec<Vec<String>>, String> {
         .flexible(true)
         .delimiter(delimiter)
         .from_reader(text.as_bytes());
-    reader
-        .records()
-        .map(|row| Ok(row.map_err(|it| it.to_string())?.iter().map(Into::into).collect()))
-        .collect()
+    let cells = |row: csv::StringRecord| row.iter().map(Into::into).collect();
+    let rows = reader.records().take(MAX_ROWS + 1).map(|row| row.map(cells).map_err(|it| it.to_string()));
+    Some(rows.collect::<Result<Vec<_>, _>>()?).filter(|rows| rows.len() <= MAX_ROWS).ok_or_else(too_large)
 }
 
 fn from_workbook(bytes: &[u8]) -> Result<Vec<Vec<String>>, String> {
-    if zip::ZipArchive::new(Cursor::new(bytes))
-        .is_ok_and(|zip| zip.decompressed_size() > Some(MAX_UNPACKED_BYTES))
-    {
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|cause| cause.to_string())?;
+    if archive::unpacked_size(&mut zip) > MAX_UNPACKED_BYTES {
         return Err("it unpacks to more than the limit of 256 MB".into());
     }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|cause| cause.to_string())?;
@@ -129,9 +131,10 @@ fn from_workbook(bytes: &[u8]) -> Result<Vec<Vec<String>>, String> {
             other => other.to_string(),
         };
         rows.extend((last_row.replace(row) != Some(row)).then(Vec::new));
+        let row_count = rows.len();
         let Some(row) = rows.last_mut() else { continue };
-        count += (column as usize).saturating_sub(row.len()) + 1;
-        if count > MAX_CELLS {
+        count += (column as usize).saturating_sub(row.len()) + 1 + text.len() / BYTES_IN_A_CELL;
+        if count > MAX_CELLS || row_count > MAX_ROWS {
             return Err(too_large());
         }
         row.resize(row.len().max(column as usize), String::new());

@@ -2,7 +2,7 @@
 
 use crate::check::Verdict;
 use crate::cluster::parcel::{Files, SourceParcel, TaskParcel};
-use crate::cluster::wire::{Lane, Needs, Order, encode};
+use crate::cluster::wire::{Fit, Lane, Needs, Order, Presence, encode};
 use crate::error::{Error, Result};
 use crate::judge::{Job, Judge, Judgement, Progress, Task, plan_batch};
 use crate::language::Demand;
@@ -38,12 +38,13 @@ struct Ticket {
 #[derive(Default)]
 struct State {
     result: Option<Judgement>,
+    /// An earlier run's result. It stands once a worker turns out to have the same toolchain.
+    earlier: Option<Judgement>,
     tries: u32,
     tests_done: usize,
 }
 
 impl<'a> Batch<'a> {
-    /// Results that an earlier run left in the cache are taken from there.
     pub fn new(judge: &'a Judge, jobs: &'a [Job<'a>], sandbox: Tier, progress: Progress<'a>) -> Result<Self> {
         let ((demand, sequence), mut files) = (plan_batch(jobs), Files::default());
         let (mut packed, mut needs, mut tickets) = (HashMap::new(), Vec::new(), Vec::new());
@@ -64,16 +65,27 @@ impl<'a> Batch<'a> {
             tickets.push(Ticket { order, lane, key });
         }
         tickets.sort_by_key(|ticket| ticket.order.job);
-        let states = RefCell::new(jobs.iter().map(|_| State::default()).collect());
-        let batch = Batch { judge, jobs, progress, demand, files, needs, tickets, sequence, states };
-        for (at, ticket) in batch.tickets.iter().enumerate().filter(|(_, it)| it.order.plan.reuses_results) {
-            judge
-                .store
-                .record(Shelf::Results, ticket.key)
-                .into_iter()
-                .for_each(|known| batch.close(at, known));
+        let state = |ticket: &Ticket| {
+            let earlier =
+                ticket.order.plan.reuses_results.then(|| judge.store.record(Shelf::Results, ticket.key));
+            State { earlier: earlier.flatten(), ..State::default() }
+        };
+        let states = RefCell::new(tickets.iter().map(state).collect());
+        Ok(Batch { judge, jobs, progress, demand, files, needs, tickets, sequence, states })
+    }
+
+    /// Takes the earlier results that this worker would give again.
+    pub fn reuse_for(&self, worker: &Presence) {
+        let is_able = Vec::from_iter(self.needs.iter().map(|needs| matches!(worker.fit(needs), Fit::Able)));
+        for job in (0..self.jobs.len()).filter(|&job| is_able[self.tickets[job].lane]) {
+            let stands = |it: &mut Judgement| it.toolchain.as_ref() == worker.toolchain(&it.language);
+            let earlier = self.states.borrow_mut()[job].earlier.take_if(stands);
+            earlier.into_iter().for_each(|judgement| self.close(job, judgement));
         }
-        Ok(batch)
+    }
+
+    pub fn may_reuse(&self) -> bool {
+        self.states.borrow().iter().any(|state| state.earlier.is_some())
     }
 
     pub fn is_done(&self) -> bool {
@@ -95,10 +107,6 @@ impl<'a> Batch<'a> {
             has_jobs: self.open_in(at).next().is_some(),
         };
         self.needs.iter().enumerate().map(lane).collect()
-    }
-
-    pub fn language_of(&self, job: usize) -> &str {
-        &self.tickets[job].order.source.language
     }
 
     /// For a new queue, with each order's lane. A break is no job's fault, so the tries start anew.

@@ -5,6 +5,7 @@ mod roll;
 mod run;
 
 use super::Notify;
+use super::interrupt::Interrupt;
 use super::server::{self, Access, Server};
 use crate::error::{Error, Result};
 use crate::judge::{Engine, Job, Judge, Judgement, Progress};
@@ -27,6 +28,7 @@ pub struct Coordinator<'a> {
     notify: Notify,
     /// By language: why it was given up on, so that it is waited for only once.
     unable: Mutex<HashMap<String, Error>>,
+    interrupt: Interrupt,
     runtime: Runtime,
 }
 
@@ -42,7 +44,16 @@ impl<'a> Coordinator<'a> {
         let runtime = server::runtime()?;
         let server = runtime.block_on(Server::connect(access, notify))?;
         let sandbox = sandbox.unwrap_or(Tier::None);
-        Ok(Coordinator { judge, server, sandbox, wait, notify, unable: Mutex::default(), runtime })
+        Ok(Coordinator {
+            judge,
+            server,
+            sandbox,
+            wait,
+            notify,
+            unable: Mutex::default(),
+            interrupt: Interrupt::watch()?,
+            runtime,
+        })
     }
 }
 
@@ -50,7 +61,10 @@ impl Engine for Coordinator<'_> {
     fn judge_all(&self, jobs: &[Job], progress: Progress) -> Result<Vec<Judgement>> {
         let batch = Batch::new(self.judge, jobs, self.sandbox, progress)?;
         if !batch.is_done() {
-            self.runtime.block_on(run::see_through(self, &batch))?;
+            self.interrupt.put_off();
+            let ending = self.runtime.block_on(run::see_through(self, &batch));
+            self.interrupt.let_through();
+            ending?;
         }
         Ok(batch.judgements())
     }

@@ -2,6 +2,7 @@
 
 use crate::cluster::wire::{Envelope, Fit, Needs, Presence, VERSION};
 use crate::error::Error;
+use crate::store::Digest;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A worker that has missed this many calls is gone.
@@ -17,13 +18,11 @@ struct Entry {
 }
 
 impl Roll {
-    /// Gives a warning if the worker is new, and of no use.
-    pub fn note(&mut self, answer: Envelope) -> Option<String> {
-        let presence = answer.body().ok_or(answer.version);
-        let warning =
-            presence.as_ref().err().map(|version| format!("{}: {}", answer.from, mismatch(version)));
-        let is_new = self.0.insert(answer.from, Entry { presence, missed: 0 }).is_none();
-        warning.filter(|_| is_new)
+    /// Gives the worker's presence. The error is a warning, the first time, that it is of no use.
+    pub fn note(&mut self, answer: Envelope) -> Result<Presence, Option<String>> {
+        let (presence, name) = (answer.body::<Presence>().ok_or(answer.version), answer.from);
+        let is_new = self.0.insert(name.clone(), Entry { presence: presence.clone(), missed: 0 }).is_none();
+        presence.map_err(|version| is_new.then(|| format!("{name}: {}", mismatch(&version))))
     }
 
     pub fn count_call(&mut self) {
@@ -35,6 +34,13 @@ impl Roll {
 
     pub fn has_worker(&self) -> bool {
         self.0.values().any(|entry| entry.presence.is_ok())
+    }
+
+    /// Whether some worker offers the language as it is defined here.
+    pub fn offers(&self, id: &str, definition: Digest) -> bool {
+        let mut abilities =
+            self.0.values().filter_map(|entry| entry.presence.as_ref().ok()?.languages.get(id));
+        abilities.any(|ability| ability.as_ref().is_ok_and(|it| it.definition == definition))
     }
 
     /// Why no worker can take such jobs, if that is so.

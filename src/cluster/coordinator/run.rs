@@ -22,6 +22,7 @@ const FIRST_WAIT: Duration = Duration::from_secs(10);
 const LATER_WAIT: Duration = Duration::from_secs(60);
 /// The server may refuse our files or jobs this many times in a row.
 const MAX_REFUSALS: u32 = 3;
+const BEATS_TO_REUSE: u32 = 4;
 
 struct Run<'a> {
     coordinator: &'a Coordinator<'a>,
@@ -46,6 +47,7 @@ pub async fn see_through(coordinator: &Coordinator<'_>, batch: &Batch<'_>) -> Re
     let ending = tokio::select! {
         ending = run.attend() => ending,
         error = run.keep_stocked() => Err(error),
+        () = coordinator.interrupt.arrival() => Err(Error::judge("the run was interrupted")),
     };
     if server.is_connected() {
         run.call(true).await;
@@ -68,10 +70,11 @@ impl Run<'_> {
         while !self.batch.is_done() {
             tokio::select! {
                 Some(message) = reports.next() => self.hear(message).await,
-                Some(message) = presences.next() => {
-                    let warning = decode(&message.payload).and_then(|answer| roll.note(answer));
-                    warning.iter().for_each(|warning| (self.coordinator.notify)(warning));
-                }
+                Some(message) = presences.next() => match decode(&message.payload).map(|answer| roll.note(answer)) {
+                    Some(Ok(worker)) => self.batch.reuse_for(&worker),
+                    Some(Err(Some(warning))) => (self.coordinator.notify)(&warning),
+                    _ => {}
+                },
                 _ = beat.tick() => {
                     let lost = || Error::judge(format!("the NATS server at {} is gone", self.server.name));
                     let lack = (!self.server.is_connected()).then(lost);
@@ -103,17 +106,21 @@ impl Run<'_> {
         for (at, (lane, absence)) in lanes.filter(|(_, (lane, _))| lane.has_jobs) {
             let lack = roll.lack(&lane.needs, &self.server.name);
             let mut unable = lock(&self.coordinator.unable);
-            let is_known = self.batch.open_in(at).all(|job| unable.contains_key(self.batch.language_of(job)));
+            unable
+                .retain(|id, _| lane.needs.languages.get(id).is_none_or(|wanted| !roll.offers(id, *wanted)));
+            let is_known = lane.needs.languages.keys().any(|id| unable.contains_key(id));
             let given_up = match &lack {
                 Some(lack) if is_known && roll.has_worker() => Err(lack.clone()),
                 _ => self.endure(absence, lack.as_ref(), &mut said),
             };
             match given_up {
                 Err(error) if !roll.has_worker() => return Err(error),
-                Err(error) => self.batch.open_in(at).for_each(|job| {
-                    unable.insert(self.batch.language_of(job).into(), error.clone());
-                    self.batch.fail(job, &error);
-                }),
+                Err(error) => {
+                    let lacking =
+                        lane.needs.languages.iter().filter(|(id, wanted)| !roll.offers(id, **wanted));
+                    unable.extend(lacking.map(|(id, _)| (id.clone(), error.clone())));
+                    self.batch.open_in(at).for_each(|job| self.batch.fail(job, &error));
+                }
                 Ok(()) => {}
             }
         }
@@ -163,6 +170,10 @@ impl Run<'_> {
     /// the server may have lost some. Ends only if the server keeps refusing them.
     async fn keep_stocked(&self) -> Error {
         let (mut queue, mut refusals) = (Queue { server: self.server, run: &self.id, number: 0 }, 0);
+        // A regrade sends nothing if the workers' first answers show that all its results stand.
+        for _ in (0..BEATS_TO_REUSE).take_while(|_| self.batch.may_reuse()) {
+            sleep(BEAT).await;
+        }
         loop {
             let connections = self.server.connections();
             let is_unbroken = || self.server.is_connected() && self.server.connections() == connections;

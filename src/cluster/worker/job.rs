@@ -2,6 +2,7 @@
 
 use super::Worker;
 use super::shift::{Shift, on_pool};
+use crate::check::Verdict;
 use crate::cluster::objects::Setback;
 use crate::cluster::wire::{self, BEAT, News, Order, Report, decode, encode};
 use crate::error::Error;
@@ -19,16 +20,24 @@ struct Job<'a> {
     worker: &'a Worker,
     shift: &'a Arc<Shift>,
     order: Order,
+    languages: Vec<String>,
     has_started: AtomicBool,
     tests_done: Arc<AtomicUsize>,
 }
 
-pub async fn carry_out(worker: &Worker, shift: &Arc<Shift>, message: Message) {
+pub async fn carry_out(worker: &Worker, shift: &Arc<Shift>, message: Message, languages: Vec<String>) {
     let Some(order) = decode(&message.payload) else { return drop(message.ack_with(AckKind::Term).await) };
-    let job = Job { worker, shift, order, has_started: AtomicBool::new(false), tests_done: Arc::default() };
+    let job = Job {
+        worker,
+        shift,
+        order,
+        languages,
+        has_started: AtomicBool::new(false),
+        tests_done: Arc::default(),
+    };
     let is_retry = message.info().is_ok_and(|info| info.delivered > 1);
     let ending = tokio::select! {
-        () = job.see_through(is_retry) => AckKind::Ack,
+        is_done = job.see_through(is_retry) => if is_done { AckKind::Ack } else { AckKind::Nak(None) },
         () = job.keep_lease(&message) => AckKind::Nak(None),
     };
     let _ = message.ack_with(ending).await;
@@ -37,7 +46,7 @@ pub async fn carry_out(worker: &Worker, shift: &Arc<Shift>, message: Message) {
 impl Job<'_> {
     /// Ends when the worker is told to leave.
     async fn keep_lease(&self, message: &Message) {
-        while !self.worker.is_leaving.load(Relaxed) {
+        while !self.worker.interrupt.has_come() {
             sleep(BEAT).await;
             if self.worker.server.is_connected() {
                 let _ = message.ack_with(AckKind::Progress).await;
@@ -49,23 +58,33 @@ impl Job<'_> {
         }
     }
 
-    async fn see_through(&self, is_retry: bool) {
+    /// Says whether the job is done with, and not for another worker to take.
+    async fn see_through(&self, is_retry: bool) -> bool {
         let floor = &self.worker.floor;
         let _turn =
             if is_retry { (Some(floor.write().await), None) } else { (None, Some(floor.read().await)) };
         if self.ask(News::Starting).await != Some(true) {
-            return;
+            return true;
         }
         self.has_started.store(true, Relaxed);
-        let (news, words) = match self.judge().await {
-            Ok(judgement) => {
-                let words = format!("{} {}/{}", judgement.verdict, judgement.passed, judgement.total);
-                (self.wrap(judgement).await, words)
-            }
-            Err(error) => (self.failure(&error), error.to_string()),
+        let judged = self.judge().await;
+        let is_fault = judged.as_ref().map_or(true, |it| it.verdict == Verdict::JudgeError);
+        let is_sick =
+            is_fault && (self.shift.is_sick() || !self.shift.is_sound(self.languages.clone()).await);
+        let words = match &judged {
+            Ok(Judgement { message: Some(cause), .. }) if is_fault => cause.clone(),
+            Ok(judgement) => format!("{} {}/{}", judgement.verdict, judgement.passed, judgement.total),
+            Err(error) => error.to_string(),
         };
         (self.worker.log)(&format!("run {}, job {}: {words}", self.shift.run, self.order.job));
+        // A worker that fails at once would otherwise empty the queue into judge errors.
+        let news = match judged {
+            _ if is_sick => News::Returned,
+            Ok(judgement) => self.wrap(judgement).await,
+            Err(error) => self.failure(&error),
+        };
         self.ask(news).await;
+        !is_sick
     }
 
     fn failure(&self, error: &Error) -> News {
@@ -77,7 +96,7 @@ impl Job<'_> {
         let (shift, plan, tests_done) = (self.shift.clone(), self.order.plan, self.tests_done.clone());
         let count = move |done| _ = tests_done.fetch_max(done, Relaxed);
         let judgement = on_pool(move || Ok(shift.judge.judge(&task, &source, plan, &count))).await?;
-        let toolchain = self.shift.toolchain(&judgement.language);
+        let toolchain = self.shift.presence().toolchain(&judgement.language).cloned();
         Ok(Judgement { worker: Some(self.worker.name.clone()), toolchain, ..judgement })
     }
 
@@ -103,6 +122,10 @@ impl Job<'_> {
             match attempt().await {
                 Ok(done) => return Ok(done),
                 Err(Setback::Passing(_)) if setbacks < MAX_SETBACKS && !self.shift.is_over() => {}
+                Err(Setback::Local(error)) => {
+                    self.shift.report_sick(error.clone());
+                    return Err(error);
+                }
                 Err(Setback::Passing(error) | Setback::Lasting(error)) => return Err(error),
             }
             setbacks += u32::from(self.worker.server.is_connected());

@@ -4,10 +4,11 @@ mod job;
 mod shift;
 
 use super::Notify;
+use super::interrupt::Interrupt;
 use super::queue;
 use super::server::{self, Access, Server, fault};
 use super::wire::{self, BEAT, Call, Envelope, decode};
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::judge::Judge;
 use crate::language::Catalog;
 use crate::sandbox::Sandbox;
@@ -17,7 +18,6 @@ use async_nats::Message;
 use futures_util::StreamExt;
 use shift::Shift;
 use std::collections::{HashMap, VecDeque};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tokio::sync::{RwLock, watch};
@@ -35,6 +35,7 @@ pub struct Worker {
     /// Each run has a judge of its own, so that what went wrong in one is not remembered.
     sandbox: Arc<Sandbox>,
     catalog: Arc<Catalog>,
+    is_fresh: bool,
     log: Notify,
     /// The runs that we work for. The one whose turn it is comes first.
     shifts: Mutex<VecDeque<Arc<Shift>>>,
@@ -42,7 +43,7 @@ pub struct Worker {
     wake: watch::Sender<()>,
     /// Held alone by a job that another worker did not survive, so that it takes no other along.
     floor: RwLock<()>,
-    is_leaving: Arc<AtomicBool>,
+    interrupt: Interrupt,
 }
 
 impl Worker {
@@ -51,18 +52,27 @@ impl Worker {
         access.secret_files().for_each(|file| judge.sandbox.hide(file));
         let runtime = server::runtime()?;
         let server = runtime.block_on(Server::connect(access, log))?;
-        let is_leaving = Arc::new(AtomicBool::new(false));
-        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-            signal_hook::flag::register(signal, is_leaving.clone()).or_judge("handle signals")?;
-        }
+        let interrupt = Interrupt::watch()?;
+        interrupt.put_off();
         let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
         let name = format!("{host}-{}", &wire::random_id()[..8]);
         let (shifts, wake, floor) = Default::default();
         // The cache is let go between runs, so that it can be trimmed or cleared.
-        let (sandbox, catalog) = (judge.sandbox.clone(), judge.catalog.clone());
+        let (sandbox, catalog, is_fresh) =
+            (judge.sandbox.clone(), judge.catalog.clone(), judge.store.is_fresh);
         drop(judge);
-        let worker =
-            Arc::new(Worker { name, server, sandbox, catalog, log, shifts, wake, floor, is_leaving });
+        let worker = Arc::new(Worker {
+            name,
+            server,
+            sandbox,
+            catalog,
+            is_fresh,
+            log,
+            shifts,
+            wake,
+            floor,
+            interrupt,
+        });
         let served = runtime.block_on(worker.attend());
         // Tests may still be running. The sandbox ends them when we are gone.
         runtime.shutdown_background();
@@ -81,7 +91,7 @@ impl Worker {
         let mut silences: HashMap<String, Duration> = HashMap::new();
         let (mut beat, mut beats, mut was_connected) = (interval(BEAT), 0, true);
         beat.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        while !self.is_leaving.load(Relaxed) {
+        while !self.interrupt.has_come() {
             tokio::select! {
                 Some(message) = calls.next() => {
                     silences.extend(self.answer(message).await.map(|run| (run, Duration::ZERO)));
@@ -128,8 +138,11 @@ impl Worker {
         if let Some(known) = shifts.iter().find(|shift| shift.run == run) {
             return Ok(known.clone());
         }
-        let judge =
-            Judge::with(Store::open(call.is_fresh)?.into(), self.sandbox.clone(), self.catalog.clone());
+        let judge = Judge::with(
+            Store::open(call.is_fresh || self.is_fresh)?.into(),
+            self.sandbox.clone(),
+            self.catalog.clone(),
+        );
         let shift = Arc::new(Shift::new(run, judge, call));
         shifts.push_back(shift.clone());
         Ok(shift)
@@ -163,7 +176,7 @@ impl Worker {
     /// One slot's life. The runs take turns, so that a small class need not wait for a large one.
     async fn work(self: Arc<Self>) {
         let mut wake = self.wake.subscribe();
-        'working: while !self.is_leaving.load(Relaxed) {
+        'working: while !self.interrupt.has_come() {
             wake.mark_unchanged();
             let shifts = {
                 let mut shifts = lock(&self.shifts);
@@ -172,8 +185,8 @@ impl Worker {
                 shifts.clone()
             };
             for shift in shifts {
-                if let Some(message) = shift.take(&self.server).await {
-                    job::carry_out(&self, &shift, message).await;
+                if let Some((message, languages)) = shift.take(&self.server).await {
+                    job::carry_out(&self, &shift, message, languages).await;
                     continue 'working;
                 }
             }

@@ -3,8 +3,8 @@
 use crate::cluster::objects::{Objects, Setback};
 use crate::cluster::parcel::TaskParcel;
 use crate::cluster::queue::Queue;
-use crate::cluster::server::Server;
-use crate::cluster::wire::{Call, Fit, Order, Presence, decode};
+use crate::cluster::server::{Server, fault};
+use crate::cluster::wire::{Ability, Call, Fit, Lane, Order, Presence, decode};
 use crate::error::{Error, Result};
 use crate::judge::{Judge, Task};
 use crate::language::Source;
@@ -19,6 +19,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tokio::sync::{OnceCell, watch};
 
+const MAX_FAILED_PULLS: usize = 3;
 const PATIENCE: Duration = Duration::from_secs(3);
 
 pub struct Shift {
@@ -29,15 +30,14 @@ pub struct Shift {
     is_over: AtomicBool,
     /// By id, with nothing while it is being tried out.
     languages: Mutex<HashMap<String, Option<Result<Ability>>>>,
+    /// What is wrong with this machine, for the rest of the run.
+    ailment: Mutex<Option<Error>>,
+    /// Why the last pulls from the queue failed, if they all did.
+    failed_pulls: Mutex<Vec<Error>>,
     /// By queue and lane.
     consumers: Mutex<HashMap<(u32, usize), PullConsumer>>,
     objects: OnceCell<Objects>,
     tasks: Mutex<HashMap<Digest, Arc<OnceCell<Arc<Task>>>>>,
-}
-
-struct Ability {
-    definition: Digest,
-    toolchain: String,
 }
 
 /// Does work that blocks on the judge's threads. A panic there costs one job, and not the worker.
@@ -48,8 +48,19 @@ pub async fn on_pool<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send 
 impl Shift {
     pub fn new(run: &str, judge: Judge, call: &Call) -> Shift {
         judge.builder.expect(&call.demand);
-        let (call, is_over, languages, consumers, objects, tasks) = Default::default();
-        Shift { run: run.into(), judge, call, is_over, languages, consumers, objects, tasks }
+        let (call, is_over, languages, ailment, failed_pulls, consumers, objects, tasks) = Default::default();
+        Shift {
+            run: run.into(),
+            judge,
+            call,
+            is_over,
+            languages,
+            ailment,
+            failed_pulls,
+            consumers,
+            objects,
+            tasks,
+        }
     }
 
     /// Tries out the languages that are new in the call, and says what we can do so far.
@@ -76,16 +87,37 @@ impl Shift {
         Ok(Ability { definition: language.definition(), toolchain: self.judge.builder.vouch_for(&language)? })
     }
 
-    fn presence(&self) -> Presence {
-        let languages = lock(&self.languages);
-        let known = languages.iter().filter_map(|(id, ability)| {
-            Some((id.clone(), ability.as_ref()?.as_ref().map(|it| it.definition).map_err(Error::to_string)))
-        });
-        Presence { sandbox: self.judge.sandbox.tier, languages: known.collect() }
+    pub fn presence(&self) -> Presence {
+        let languages = lock(&self.languages).clone().into_iter();
+        let known = languages.filter_map(|(id, ability)| Some((id, ability?.map_err(|it| it.to_string()))));
+        let trouble =
+            lock(&self.ailment).clone().or(lock(&self.failed_pulls).get(MAX_FAILED_PULLS - 1).cloned());
+        Presence {
+            sandbox: self.judge.sandbox.tier,
+            trouble: trouble.map(|it| it.to_string()),
+            languages: known.collect(),
+        }
     }
 
-    pub fn toolchain(&self, language: &str) -> Option<String> {
-        Some(lock(&self.languages).get(language)?.as_ref()?.as_ref().ok()?.toolchain.clone())
+    pub fn report_sick(&self, ailment: Error) {
+        *lock(&self.ailment) = Some(ailment);
+    }
+
+    pub fn is_sick(&self) -> bool {
+        lock(&self.ailment).is_some()
+    }
+
+    /// After a judge error: whether correct programs in these languages still work here. One in
+    /// which they do not is no longer offered.
+    pub async fn is_sound(self: &Arc<Self>, languages: Vec<String>) -> bool {
+        let shift = self.clone();
+        let examine = move || {
+            languages.into_iter().try_for_each(|id| {
+                let tried = shift.judge.catalog.by_id(&id).and_then(|it| shift.judge.builder.try_again(&it));
+                tried.inspect_err(|error| _ = lock(&shift.languages).insert(id, Some(Err(error.clone()))))
+            })
+        };
+        on_pool(examine).await.is_ok()
     }
 
     pub fn pause(&self) {
@@ -101,29 +133,44 @@ impl Shift {
         self.is_over.load(Relaxed)
     }
 
-    /// A job from the first lane that has one and that we can serve.
-    pub async fn take(&self, server: &Server) -> Option<Message> {
-        let (call, presence) = (lock(&self.call).clone().filter(|_| server.is_connected())?, self.presence());
-        let queue = Queue { server, run: &self.run, number: call.queue? };
-        for (at, lane) in call.lanes.iter().enumerate() {
-            if lane.has_jobs
-                && let Fit::Able = presence.fit(&lane.needs)
-                && let Ok(Some(message)) = tokio::time::timeout(PATIENCE, self.take_from(&queue, at)).await
-            {
-                return Some(message);
+    /// A job from the first lane that has one and that we can serve, and the languages that it needs.
+    pub async fn take(&self, server: &Server) -> Option<(Message, Vec<String>)> {
+        let call = lock(&self.call).clone().filter(|_| server.is_connected() && !self.is_sick())?;
+        let (queue, presence) = (
+            Queue { server, run: &self.run, number: call.queue? },
+            Presence { trouble: None, ..self.presence() },
+        );
+        let is_ours =
+            |(_, lane): &(usize, Lane)| lane.has_jobs && matches!(presence.fit(&lane.needs), Fit::Able);
+        for (at, lane) in call.lanes.into_iter().enumerate().filter(is_ours) {
+            let pulled = tokio::time::timeout(PATIENCE, self.pull(&queue, at)).await;
+            let mut failed_pulls = lock(&self.failed_pulls);
+            match pulled.map_err(fault("take from the work queue")).flatten() {
+                Ok(message) => {
+                    failed_pulls.clear();
+                    if let Some(message) = message {
+                        return Some((message, lane.needs.languages.into_keys().collect()));
+                    }
+                }
+                Err(error) => {
+                    failed_pulls.insert(0, error);
+                    failed_pulls.truncate(MAX_FAILED_PULLS);
+                    break;
+                }
             }
         }
         None
     }
 
-    async fn take_from(&self, queue: &Queue<'_>, lane: usize) -> Option<Message> {
+    async fn pull(&self, queue: &Queue<'_>, lane: usize) -> Result<Option<Message>> {
         let known = lock(&self.consumers).get(&(queue.number, lane)).cloned();
         let consumer = match known {
             Some(consumer) => consumer,
             None => queue.lane(lane).await?,
         };
         lock(&self.consumers).entry((queue.number, lane)).or_insert_with(|| consumer.clone());
-        consumer.fetch().max_messages(1).messages().await.ok()?.next().await?.ok()
+        let mut batch = consumer.fetch().max_messages(1).messages().await.map_err(fault("ask for a job"))?;
+        batch.next().await.transpose().map_err(fault("take from the work queue"))
     }
 
     pub async fn objects(&self, server: &Server) -> Result<&Objects, Setback> {

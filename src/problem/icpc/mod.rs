@@ -18,6 +18,7 @@ use yaml::Yaml;
 
 pub const MANIFEST: &str = "problem.yaml";
 
+const MAX_CONSTANT_BYTES: usize = 256;
 const KNOWN_KEYS: &str = "problem_format_version type name uuid version author credits source source_url \
     license rights_owner embargo_until limits keywords languages allow_file_writing constants validation \
     validator_flags grading scoring";
@@ -52,7 +53,7 @@ pub fn read(folder: &Path) -> Result<Problem> {
         is_scored: is("scoring"),
         minimises: objective.text().as_deref() == Some("min"),
         includes: folder::includes(folder)?,
-        constants: constants(&yaml.get("constants")),
+        constants: constants(&yaml.get("constants"))?,
         languages: yaml.get("languages").words()?.into_iter().filter(|id| id != "all").collect(),
         ..Problem::default()
     };
@@ -112,7 +113,7 @@ fn kinds(yaml: &Yaml, folder: &Path) -> Result<Vec<String>> {
     Ok(kinds)
 }
 
-fn constants(yaml: &Yaml) -> BTreeMap<String, String> {
+fn constants(yaml: &Yaml) -> Result<BTreeMap<String, String>> {
     let mut constants = BTreeMap::new();
     for (name, constant) in yaml.entries() {
         let value = constant.get("value").or(constant.clone());
@@ -122,7 +123,12 @@ fn constants(yaml: &Yaml) -> BTreeMap<String, String> {
             .chain([(name.clone(), value)]);
         constants.extend(named.filter_map(|(name, text)| Some((name, text.text()?))));
     }
-    constants
+    match constants.iter().find(|(_, value)| value.len() > MAX_CONSTANT_BYTES) {
+        Some((name, _)) => {
+            Err(yaml.blame(format!("`{name}` is over the limit of {MAX_CONSTANT_BYTES} bytes")))
+        }
+        None => Ok(constants),
+    }
 }
 
 fn output_validators(problem: &Problem, folder: &Path) -> Result<Vec<Referee>> {

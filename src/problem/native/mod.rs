@@ -21,12 +21,13 @@ pub const MANIFEST: &str = "problem.toml";
 /// A manifest's file, for pointing into.
 struct Origin<'a> {
     folder: &'a Path,
+    path: PathBuf,
     text: String,
 }
 
 impl Origin<'_> {
     fn blame<T>(&self, value: &Spanned<T>, message: impl std::fmt::Display) -> Error {
-        Error::input(message).at(&self.folder.join(MANIFEST), &self.text, value.span())
+        Error::input(message).at(&self.path, &self.text, value.span())
     }
 
     /// A program of the problem's own, which a value names.
@@ -52,22 +53,30 @@ pub fn schema() -> serde_json::Value {
 }
 
 /// Read leniently, so that one broken problem does not hide the others.
-pub fn aliases(manifest: &[u8]) -> Vec<String> {
-    let table = toml::from_slice::<toml::Table>(manifest).unwrap_or_default();
-    let listed = table.get("aliases").and_then(|aliases| aliases.as_array()).into_iter().flatten();
+pub fn aliases(manifest: &str) -> Vec<String> {
+    let table = toml::from_str::<toml::Table>(manifest).unwrap_or_default();
+    let listed = table.iter().filter(|(key, _)| key.eq_ignore_ascii_case("aliases"));
+    let listed = listed.filter_map(|(_, aliases)| aliases.as_array()).flatten();
     listed.filter_map(|alias| alias.as_str().map(Into::into)).collect()
 }
 
-pub(super) fn read(folder: &Path) -> Result<Problem> {
-    let path = folder.join(MANIFEST);
-    let origin = Origin { folder, text: config::read(&path)? };
-    assemble(&config::parse_toml(&path, &origin.text, manifest::FORMAT)?, &origin)
+pub(super) fn manifest_in(folder: &Path) -> Option<PathBuf> {
+    config::find(folder, MANIFEST)
+}
+
+pub(super) fn read(folder: &Path, path: PathBuf) -> Result<Problem> {
+    let origin = Origin { folder, text: config::read(&path)?, path };
+    assemble(&config::parse_toml(&origin.path, &origin.text, manifest::FORMAT)?, &origin)
 }
 
 /// A folder with no manifest is a problem if it holds tests.
 pub(super) fn read_bare(folder: &Path) -> Result<Option<Problem>> {
     if folder.join("tests").is_dir() && solutions::reference(folder)?.is_some() {
-        return assemble(&Manifest::default(), &Origin { folder, text: String::new() }).map(Some);
+        return assemble(
+            &Manifest::default(),
+            &Origin { folder, path: folder.join(MANIFEST), text: String::new() },
+        )
+        .map(Some);
     }
     let tests = pairs::find(folder)?;
     let root = Group::of_tests("", 0..tests.len());

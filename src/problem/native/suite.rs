@@ -10,6 +10,7 @@ use crate::text::suggest;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+const MAX_TESTS: usize = 100_000;
 const SAMPLE: &str = "sample";
 
 pub fn add(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Result<()> {
@@ -34,7 +35,7 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Resul
     let declare =
         |tighter: Option<&[toml::Spanned<String>]>| match (&manifest.input, tighter.and_then(<[_]>::first)) {
             (Some(input), _) => input
-                .declare(tighter.unwrap_or_default(), &origin.folder.join(MANIFEST), &origin.text)
+                .declare(tighter.unwrap_or_default(), &origin.path, &origin.text)
                 .map(|it| Some(Arc::new(it))),
             (None, Some(rule)) => Err(origin.blame(rule, "a group's rules need an [input] declaration")),
             (None, None) => Ok(None),
@@ -72,8 +73,9 @@ fn add_generated(tests: &mut BTreeMap<String, Test>, entry: &Generate, origin: &
     if base.split('/').any(|part| part.is_empty() || part.starts_with('.')) {
         return Err(origin.blame(&entry.name, "expected a test's name, such as \"secret/random\""));
     }
-    if !(1..=100_000).contains(&entry.count.unwrap_or(1)) {
-        return Err(origin.blame(&entry.name, "`count` is from 1 to 100000"));
+    if !(1..=MAX_TESTS.saturating_sub(tests.len())).contains(&(entry.count.unwrap_or(1) as usize)) {
+        let message = format!("`count` is at least 1, and takes a problem to at most {MAX_TESTS} tests");
+        return Err(origin.blame(&entry.name, message));
     }
     let program = match &entry.run {
         Some(run) if entry.size.is_some() => {

@@ -12,16 +12,16 @@ pub fn render(test: &TestResult) -> String {
     let mut text = test.message.as_ref().map_or(String::new(), |message| indent(&safe(message), 2));
     let Some(evidence) = &test.evidence else { return text };
     text += &section("Input", &listing(&evidence.input));
-    match (&evidence.expected, &evidence.actual) {
+    match (&evidence.expected, &evidence.got) {
         (Some(expected), Some(actual)) if expected.mark.is_some() => {
-            let key = dim("(- expected, + actual)");
+            let key = dim("(- expected, + got)");
             text += &format!("  {} {key}\n{}", bold("Output"), diff(expected, actual, test.verdict));
         }
         (expected, actual) => {
             text.extend(expected.iter().map(|expected| section("Expected", &listing(expected))));
             let is_telling =
                 |actual: &&Excerpt| !actual.lines.is_empty() || test.verdict == Verdict::WrongAnswer;
-            text.extend(actual.iter().filter(is_telling).map(|actual| section("Actual", &listing(actual))));
+            text.extend(actual.iter().filter(is_telling).map(|actual| section("Got", &listing(actual))));
         }
     }
     text.extend(evidence.transcript.iter().map(exchange));

@@ -31,7 +31,7 @@ pub struct Summary {
 pub struct Sample {
     pub name: String,
     pub input: Excerpt,
-    pub answer: Option<Excerpt>,
+    pub expected: Option<Excerpt>,
 }
 
 impl Summary {
@@ -91,7 +91,7 @@ pub fn show(summary: &Summary, statement: Option<&str>, samples: &[Sample]) -> S
             evidence::section("Input", &evidence::listing(&sample.input))
         );
         text.extend(
-            sample.answer.iter().map(|answer| evidence::section("Output", &evidence::listing(answer))),
+            sample.expected.iter().map(|answer| evidence::section("Output", &evidence::listing(answer))),
         );
     }
     text

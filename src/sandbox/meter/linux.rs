@@ -1,6 +1,6 @@
 //! Samples a process tree through `/proc`.
 
-use super::Sample;
+use super::{Sample, Scope};
 use crate::sandbox::cgroup::counter;
 use crate::sandbox::command::MAX_TASKS;
 use std::fs;
@@ -15,12 +15,13 @@ struct Stat {
     active: bool,
     parent: i32,
     flags: u64,
+    threads: u64,
     cpu: Duration,
     mapped: u64,
     resident: u64,
 }
 
-pub(super) fn sample(reaper: i32, spared: i32, peak_so_far: u64) -> Sample {
+pub(super) fn sample(Scope { reaper, spared, every_thread, rough_memory }: Scope) -> Sample {
     let mut sample = Sample::default();
     let mut resident = Vec::new();
     let mut pending: Vec<_> =
@@ -33,26 +34,38 @@ pub(super) fn sample(reaper: i32, spared: i32, peak_so_far: u64) -> Sample {
         if stat.flags & FORKED_WITHOUT_EXEC == 0 || size != parent_size {
             resident.push((pid, stat.resident));
         }
-        for thread in ids_in(&format!("/proc/{pid}/task")) {
-            sample.tasks += 1;
+        sample.tasks += stat.threads;
+        let threads = if every_thread && stat.threads > 1 { threads_of(pid) } else { vec![pid] };
+        for &thread in &threads {
             let task = format!("{pid}/task/{thread}");
             sample.waited.extend(schedule(&task).map(|(_, waited)| (thread, waited)));
-            sample.active = sample.active || stat.active || self::stat(&task).is_some_and(|it| it.active);
+            sample.active = sample.active
+                || stat.active
+                || thread != pid && self::stat(&task).is_some_and(|it| it.active);
         }
         if sample.tasks > MAX_TASKS {
             break;
         }
-        pending.extend(children(pid).into_iter().map(|child| (child, size)));
+        pending.extend(children_of(pid, &threads).into_iter().map(|child| (child, size)));
     }
     sample.memory = resident.iter().map(|&(_, bytes)| bytes).sum();
     // Forked processes share pages. Dividing those up is slow, so it is done only if it matters.
-    if resident.len() > 1 && sample.memory > peak_so_far {
+    if resident.len() > 1 && sample.memory > rough_memory {
         sample.memory = resident.iter().map(|&(pid, _)| proportional_size(pid)).sum();
     }
     sample
 }
 
+/// Of a process with one thread.
 pub fn children(pid: i32) -> Vec<i32> {
+    children_of(pid, &[pid])
+}
+
+fn threads_of(pid: i32) -> Vec<i32> {
+    ids_in(&format!("/proc/{pid}/task")).collect()
+}
+
+fn children_of(pid: i32, threads: &[i32]) -> Vec<i32> {
     static LISTED: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
     if !*LISTED {
         return ids_in("/proc").filter(|&id| stat(id).is_some_and(|s| s.parent == pid)).collect();
@@ -61,7 +74,7 @@ pub fn children(pid: i32) -> Vec<i32> {
         let list = fs::read_to_string(format!("/proc/{pid}/task/{thread}/children"));
         list.unwrap_or_default().split_whitespace().flat_map(str::parse).collect::<Vec<i32>>()
     };
-    ids_in(&format!("/proc/{pid}/task")).flat_map(of_thread).collect()
+    threads.iter().flat_map(of_thread).collect()
 }
 
 fn ids_in(folder: &str) -> impl Iterator<Item = i32> + use<> {
@@ -81,6 +94,7 @@ fn stat(pid: impl std::fmt::Display) -> Option<Stat> {
         active: matches!(fields[0], "R" | "D"),
         parent: field(4)? as i32,
         flags: field(9)?,
+        threads: field(20)?,
         cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
         mapped: field(23)?,
         resident: field(24)? * rustix::param::page_size() as u64,

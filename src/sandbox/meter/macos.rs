@@ -1,11 +1,11 @@
 //! Samples a process tree through `libproc`.
 
-use super::Sample;
+use super::{Sample, Scope};
 use crate::sandbox::command::MAX_TASKS;
 use std::mem::MaybeUninit;
 use std::time::Duration;
 
-pub(super) fn sample(reaper: i32, _spared: i32, _peak_so_far: u64) -> Sample {
+pub(super) fn sample(Scope { reaper, .. }: Scope) -> Sample {
     let mut sample = Sample::default();
     let mut pending = children(reaper);
     while let Some(pid) = pending.pop().filter(|_| sample.tasks <= MAX_TASKS) {

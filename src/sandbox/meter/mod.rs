@@ -26,6 +26,20 @@ struct Sample {
     active: bool,
 }
 
+/// What to look at. Threads and shared pages are slow to go through, so they are left out where
+/// they cannot matter.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub struct Scope {
+    /// Every descendant of this process counts, but for `spared`.
+    pub reaper: i32,
+    pub spared: i32,
+    /// Otherwise only each process's first thread is asked for its waits and its children.
+    pub every_thread: bool,
+    /// Up to this much, pages that processes share may count for each of them.
+    pub rough_memory: u64,
+}
+
 /// Totals over all samples, so that what has since exited still counts.
 #[derive(Default)]
 pub struct Meter {
@@ -37,9 +51,9 @@ pub struct Meter {
 }
 
 impl Meter {
-    /// Looks at every descendant of `reaper` but `spared`.
-    pub fn sample(&mut self, reaper: i32, spared: i32) {
-        let sample = system::sample(reaper, spared, self.peak_memory);
+    pub fn sample(&mut self, scope: Scope) {
+        let sample =
+            system::sample(Scope { rough_memory: scope.rough_memory.max(self.peak_memory), ..scope });
         self.cpu.extend(sample.cpu);
         self.waited.extend(sample.waited);
         self.peak_memory = self.peak_memory.max(sample.memory);

@@ -1,0 +1,49 @@
+//! Ctrl-C and `SIGTERM`, put off until what is on the server has been seen to.
+
+use crate::error::{Context, Result};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+
+pub struct Interrupt {
+    ends_us_at_once: Arc<AtomicBool>,
+    signal: Arc<AtomicUsize>,
+}
+
+impl Interrupt {
+    pub fn watch() -> Result<Interrupt> {
+        let interrupt = Interrupt { ends_us_at_once: Arc::new(true.into()), signal: Arc::default() };
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_conditional_default(signal, interrupt.ends_us_at_once.clone())
+                // A second one is not put off.
+                .and(flag::register(signal, interrupt.ends_us_at_once.clone()))
+                .and(flag::register_usize(signal, interrupt.signal.clone(), signal as usize))
+                .or_judge("handle signals")?;
+        }
+        Ok(interrupt)
+    }
+
+    pub fn put_off(&self) {
+        self.ends_us_at_once.store(false, SeqCst);
+    }
+
+    pub fn has_come(&self) -> bool {
+        self.signal.load(SeqCst) != 0
+    }
+
+    pub async fn arrival(&self) {
+        while !self.has_come() {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    }
+
+    /// Ends this process if one has come meanwhile.
+    pub fn let_through(&self) {
+        self.ends_us_at_once.store(true, SeqCst);
+        if self.has_come() {
+            let _ = signal_hook::low_level::emulate_default_handler(self.signal.load(SeqCst) as i32);
+        }
+    }
+}
