@@ -15,6 +15,9 @@ use tokio::runtime::Runtime;
 const SECRET_VARIABLE: &str = "GRADE_NATS_AUTH";
 const PATIENCE: Duration = Duration::from_secs(5);
 
+/// A user and a password, or a token alone.
+type Secret = (String, Option<String>);
+
 pub struct Access {
     pub url: String,
     /// A `.creds` file, or an nkey's seed.
@@ -51,8 +54,7 @@ impl Access {
         self.credentials.iter().chain(self.identity.iter().map(|(_, key)| key))
     }
 
-    /// The address, and the user and password or the token.
-    fn parts(&self) -> Result<(ServerAddr, Option<(String, Option<String>)>)> {
+    fn parts(&self) -> Result<(ServerAddr, Option<Secret>)> {
         let (scheme, rest) = self.url.split_once("://").unwrap_or(("nats", &self.url));
         let (secret, host) =
             rest.rsplit_once('@').map_or((None, rest), |(secret, host)| (Some(secret), host));
@@ -73,7 +75,7 @@ impl Access {
         Ok((address, secret))
     }
 
-    fn options(&self, secret: Option<(String, Option<String>)>) -> Result<ConnectOptions> {
+    fn options(&self, secret: Option<Secret>) -> Result<ConnectOptions> {
         let mut options = match secret {
             Some((user, Some(password))) => ConnectOptions::with_user_and_password(user, password),
             Some((token, None)) => ConnectOptions::with_token(token),

@@ -14,8 +14,6 @@ const HEADER_LINES: usize = 3;
 type Lines = Vec<Vec<String>>;
 /// A token, by its line and its place there.
 type Spot = (usize, usize);
-/// Gives nothing if it cannot be made.
-type Change = Box<dyn Fn(&mut Lines) -> Option<()> + Send + Sync>;
 
 fn stretches(within: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let length = within.len();
@@ -102,106 +100,140 @@ fn simpler(token: &str) -> Vec<String> {
     }
 }
 
+/// The edits of one input, each with the number of tokens that it takes away.
+struct Editor {
+    lines: Arc<Lines>,
+    edits: Vec<(usize, Edit<'static>)>,
+}
+
+/// Those that take the most away come first.
 pub fn edits(input: &str) -> Vec<Edit<'static>> {
-    let lines: Arc<Lines> = Arc::new(
-        input
-            .lines()
-            .map(|line| line.split(' ').filter(|it| !it.is_empty()).map(Into::into).collect())
-            .collect(),
-    );
-    let mut edits: Vec<(usize, Edit)> = Vec::new();
-    let mut add = |gain: usize, change: Change| {
-        let original = lines.clone();
-        edits.push((
-            gain,
-            Box::new(move || {
-                let mut lines = (*original).clone();
-                change(&mut lines).map(|()| lines.iter().map(|line| line.join(" ") + "\n").collect())
-            }),
-        ));
-    };
-    for block in blocks(&lines) {
-        let (width, length) = (lines[block.start].len(), lines[block.start].first().map_or(0, String::len));
-        for cut in stretches(block.clone()).filter(|cut| cut.start > 0) {
-            for count in counts(&lines, block.start, block.len()).into_iter().map(Some).chain([None]) {
-                let (gain, rows) = (cut.len() * width.max(1), cut.clone());
-                add(
-                    gain,
-                    Box::new(move |lines| {
-                        count
-                            .map_or(Some(0), |it| lower(lines, it, rows.len()))
-                            .map(|_| drop(lines.drain(rows.clone())))
-                    }),
-                );
-            }
-        }
-        // The same columns go from each line of the block, and from any other as long.
-        for cut in stretches(0..width).filter(|_| width > 3 || block.len() == 1 && block.start > 0) {
-            for count in counts(&lines, block.start, width).into_iter().map(Some).chain([None]) {
-                let cut = cut.clone();
-                add(
-                    cut.len() * block.len(),
-                    Box::new(move |lines| {
-                        count.map_or(Some(0), |it| lower(lines, it, cut.len()))?;
-                        let rows = lines
-                            .iter_mut()
-                            .enumerate()
-                            .filter(|(row, line)| line.len() == width && count.is_none_or(|it| it.0 != *row));
-                        rows.for_each(|(_, line)| drop(line.drain(cut.clone())));
-                        Some(())
-                    }),
-                );
-            }
-        }
-        for cut in stretches(0..length).filter(|_| width == 1 && length > 3) {
-            for count in counts(&lines, block.start, length).into_iter().map(Some).chain([None]) {
-                let (cut, block) = (cut.clone(), block.clone());
-                add(
-                    cut.len() * block.len(),
-                    Box::new(move |lines| {
-                        count.map_or(Some(0), |it| lower(lines, it, cut.len()))?;
-                        let tokens = lines[block.clone()]
-                            .iter_mut()
-                            .flatten()
-                            .filter(|token| token.len() == length && token.is_ascii());
-                        tokens.for_each(|token| drop(token.drain(cut.clone())));
-                        Some(())
-                    }),
-                );
-            }
-        }
-        for columns in [2, usize::MAX] {
+    let tokens = |line: &str| line.split(' ').filter(|it| !it.is_empty()).map(Into::into).collect();
+    let lines: Arc<Lines> = Arc::new(input.lines().map(tokens).collect());
+    let (mut editor, blocks) = (Editor { lines: lines.clone(), edits: Vec::new() }, blocks(&lines));
+    // Lines that each hold a list of their own are one block, whatever their lengths.
+    if lines.len() > 2 && blocks.iter().all(|block| block.len() * 2 < lines.len()) {
+        editor.cut_lines(1..lines.len());
+    }
+    for block in blocks {
+        editor.cut_lines(block.clone());
+        editor.cut_columns(block.clone());
+        editor.cut_characters(block.clone());
+        for columns in [2, usize::MAX].into_iter().filter(|_| block.start > 0) {
             let block = block.clone();
-            add(
-                1,
-                Box::new(move |lines| {
-                    (block.start > 0).then(|| renumber(&mut lines[block.clone()], columns))
-                }),
-            );
+            editor.add(1, move |lines| lines.get_mut(block.clone()).map(|block| renumber(block, columns)));
         }
     }
-    let is_small = lines.iter().map(Vec::len).sum::<usize>() <= FEW;
-    let spots =
-        lines.iter().enumerate().flat_map(|(row, line)| (0..line.len()).map(move |column| (row, column)));
-    for (row, column) in spots.take(if is_small { FEW } else { 5 }) {
-        let old = &lines[row][column];
-        for new in simpler(old).into_iter().filter(|new| !new.is_empty() && new != old) {
-            let (old, everywhere) = (old.clone(), new.clone());
-            add(0, Box::new(move |lines| lines.get_mut(row).map(|line| line[column].clone_from(&new))));
-            add(
-                0,
-                Box::new(move |lines| {
-                    lines
-                        .iter_mut()
-                        .skip(1)
-                        .flatten()
-                        .filter(|token| **token == old)
-                        .for_each(|token| token.clone_from(&everywhere));
+    editor.cut_counted_lists();
+    editor.lower_tokens();
+    editor.edits.sort_by_key(|(gain, _)| std::cmp::Reverse(*gain));
+    editor.edits.into_iter().map(|(_, edit)| edit).collect()
+}
+
+impl Editor {
+    /// `change` gives nothing if it cannot be made.
+    fn add(&mut self, gain: usize, change: impl Fn(&mut Lines) -> Option<()> + Send + Sync + 'static) {
+        let original = self.lines.clone();
+        let edit = move || {
+            let mut lines = (*original).clone();
+            change(&mut lines).map(|()| lines.iter().map(|line| line.join(" ") + "\n").collect())
+        };
+        self.edits.push((gain, Box::new(edit)));
+    }
+
+    /// A cut from a sequence of `length` at line `at`, once with each count that it may have
+    /// lowered, and once with none.
+    fn add_cut(
+        &mut self,
+        (at, length): (usize, usize),
+        (cut, gain): (usize, usize),
+        change: impl Fn(&mut Lines, Option<Spot>) + Clone + Send + Sync + 'static,
+    ) {
+        for count in counts(&self.lines, at, length).into_iter().map(Some).chain([None]) {
+            let change = change.clone();
+            self.add(gain, move |lines| {
+                count.map_or(Some(0), |spot| lower(lines, spot, cut)).map(|_| change(lines, count))
+            });
+        }
+    }
+
+    fn cut_lines(&mut self, block: Range<usize>) {
+        let width = self.lines[block.clone()].iter().map(Vec::len).sum::<usize>() / block.len();
+        for cut in stretches(block.clone()).filter(|cut| cut.start > 0) {
+            let size = (cut.len(), cut.len() * width.max(1));
+            self.add_cut((block.start, block.len()), size, move |lines, _| drop(lines.drain(cut.clone())));
+        }
+    }
+
+    /// The same columns go from each line of the block, and from any other as long.
+    fn cut_columns(&mut self, block: Range<usize>) {
+        let width = self.lines[block.start].len();
+        for cut in stretches(0..width).filter(|_| width > 3 || block.len() == 1 && block.start > 0) {
+            self.add_cut((block.start, width), (cut.len(), cut.len() * block.len()), move |lines, count| {
+                let rows = lines.iter_mut().enumerate();
+                let rows =
+                    rows.filter(|(row, line)| line.len() == width && count.is_none_or(|it| it.0 != *row));
+                rows.for_each(|(_, line)| drop(line.drain(cut.clone())));
+            });
+        }
+    }
+
+    /// From a string, or from each row of a grid.
+    fn cut_characters(&mut self, block: Range<usize>) {
+        let length = match &self.lines[block.start][..] {
+            [word] if word.len() > 3 => word.len(),
+            _ => return,
+        };
+        for cut in stretches(0..length) {
+            let rows = block.clone();
+            self.add_cut((block.start, length), (cut.len(), cut.len() * block.len()), move |lines, _| {
+                let words = lines[rows.clone()].iter_mut().flatten();
+                words
+                    .filter(|it| it.len() == length && it.is_ascii())
+                    .for_each(|it| drop(it.drain(cut.clone())));
+            });
+        }
+    }
+
+    /// From lines such as `3 a b c`.
+    fn cut_counted_lists(&mut self) {
+        let lines = self.lines.clone();
+        let is_list =
+            |(_, line): &(usize, &Vec<String>)| line.len() > 1 && line[0].parse() == Ok(line.len() - 1);
+        for (row, line) in lines.iter().enumerate().filter(is_list).take(FEW) {
+            for cut in stretches(1..line.len()) {
+                self.add(cut.len(), move |lines| {
+                    lower(lines, (row, 0), cut.len()).map(|_| drop(lines[row].drain(cut.clone())))
+                });
+            }
+        }
+    }
+
+    /// Each by itself, and wherever it occurs below the first line.
+    fn lower_tokens(&mut self) {
+        let lines = self.lines.clone();
+        let is_small = lines.iter().map(Vec::len).sum::<usize>() <= FEW;
+        let spots = lines.iter().enumerate().flat_map(|(row, line)| (0..line.len()).map(move |at| (row, at)));
+        for (row, column) in spots.take(if is_small { FEW } else { 5 }) {
+            let old = &lines[row][column];
+            for new in simpler(old).into_iter().filter(|new| !new.is_empty() && new != old) {
+                let (old, everywhere) = (old.clone(), new.clone());
+                self.add(0, move |lines| lines.get_mut(row).map(|line| line[column].clone_from(&new)));
+                self.add(0, move |lines| {
+                    let same = lines.iter_mut().skip(1).flatten().filter(|token| **token == old);
+                    same.for_each(|token| token.clone_from(&everywhere));
                     Some(())
-                }),
-            );
+                });
+            }
         }
     }
-    edits.sort_by_key(|(gain, _)| std::cmp::Reverse(*gain));
-    edits.into_iter().map(|(_, edit)| edit).collect()
+}
+
+#[test]
+fn lists_of_unequal_length_are_cut_and_their_counts_mended() {
+    let edited: Vec<String> =
+        edits("4\n1 a\n3 b c d\n2 e f\n1 g\n").iter().filter_map(|edit| edit()).collect();
+    for wanted in ["2\n1 a\n3 b c d\n", "4\n1 a\n1 b\n2 e f\n1 g\n"] {
+        assert!(edited.iter().any(|input| input == wanted), "{wanted}");
+    }
 }

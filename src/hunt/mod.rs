@@ -4,6 +4,7 @@ mod blind;
 mod explain;
 mod oracle;
 mod search;
+mod trials;
 
 pub use explain::{Explanation, explain};
 pub use oracle::case_for;

@@ -1,21 +1,16 @@
 //! The search: small inputs first, then shrinking, then a look for something smaller still.
 
 use super::oracle::{self, Oracle, Outcome};
+use super::trials::{Round, Suspect, Trials};
 use super::{Counterexample, text_of, weight};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::input::{Random, Style};
 use crate::judge::{Case, Contestant, Judge, Progress, Task};
-use crate::language::{Built, Source, SourceSpec};
+use crate::language::{Built, Program, Source, SourceSpec};
 use crate::prepare::Generators;
-use crate::problem::{Recipe, Test};
-use crate::sandbox::Turn;
-use crate::store::Digest;
-use crate::sync::lock;
-use rayon::prelude::*;
-use std::collections::HashSet;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use crate::problem::Test;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 /// The share of the budget after which the search leaves the rest to shrinking.
@@ -26,6 +21,7 @@ const SECOND_LOOK_SHARE: f64 = 0.3;
 /// Once an input has this few values, lowering them gets only a share of the budget.
 const TINY: u64 = 12;
 const POLISH_SHARE: f64 = 0.12;
+const GENERATOR: &str = "the generator";
 const MAX_TEST_BYTES: u64 = 64 << 20;
 
 pub struct Hunt<'a> {
@@ -53,21 +49,10 @@ pub struct Findings {
     pub fault: Option<Error>,
 }
 
-#[derive(Clone)]
-struct Suspect {
-    input: String,
-    verdict: Verdict,
-}
-
 struct Search<'a> {
     hunt: &'a Hunt<'a>,
-    oracle: Oracle<'a>,
-    /// Of the budget.
-    start: Mutex<Instant>,
-    fault: Mutex<Option<Error>>,
-    seen: Mutex<HashSet<Digest>>,
-    tried: AtomicUsize,
-    progress: Progress<'a>,
+    generator: Option<Program>,
+    trials: Trials<'a>,
 }
 
 impl<'a> Hunt<'a> {
@@ -93,28 +78,14 @@ impl<'a> Hunt<'a> {
         {
             return Err(missing.clone());
         }
-        self.generator
-            .iter()
-            .try_for_each(|generator| self.judge.build_jury(generator, "the generator").map(drop))?;
-        let secrets = self.task.cases.iter().filter(|case| self.keeps_secrets && !case.test.is_sample);
-        let seen = secrets
-            .map(|case| text_of(&case.input, MAX_TEST_BYTES).map(|text| key(&text)))
-            .collect::<Result<_>>()?;
-        Search {
-            hunt: self,
-            oracle,
-            start: Mutex::new(Instant::now()),
-            fault: Mutex::default(),
-            seen: Mutex::new(seen),
-            tried: AtomicUsize::new(0),
-            progress,
+        let generator = self.generator.as_ref().map(|it| self.judge.build_jury(it, GENERATOR)).transpose()?;
+        let trials = Trials::new(oracle, self.budget, progress);
+        for secret in self.task.cases.iter().filter(|case| self.keeps_secrets && !case.test.is_sample) {
+            trials.rule_out(&text_of(&secret.input, MAX_TEST_BYTES)?);
         }
-        .run()
+        trials.restart_budget();
+        Search { hunt: self, generator, trials }.run()
     }
-}
-
-fn key(input: &str) -> Digest {
-    Digest::of_bytes(input.as_bytes())
 }
 
 /// The style of the input with this number: mostly small at first, and ever larger.
@@ -130,222 +101,143 @@ fn style(number: u64, random: &mut Random) -> Style {
 
 impl Search<'_> {
     fn run(&self) -> Result<Findings> {
-        let (hunt, template) = (self.hunt, oracle::template(self.hunt.task));
+        let (hunt, trials, template) = (self.hunt, &self.trials, oracle::template(self.hunt.task));
         let (can_draw, start) = (self.can_draw(), Instant::now());
-        let (mut next, mut found, mut origin) = (0, None, None);
-        let mut tests = hunt
-            .task
-            .cases
-            .iter()
-            .filter(|case| !hunt.keeps_secrets && case.input.size() <= MAX_TEST_BYTES)
-            .collect::<Vec<_>>();
+        let (mut numbers, mut found, mut origin) = (0..u64::MAX, None, None);
+        let is_usable = |case: &&Case| !hunt.keeps_secrets && case.input.size() <= MAX_TEST_BYTES;
+        let mut tests = Vec::from_iter(hunt.task.cases.iter().filter(is_usable));
         tests.sort_by_key(|case| std::cmp::Reverse(case.input.size()));
         // The problem's own tests get their turn half way, since one of them may be all that breaks it.
-        for share in [SEARCH_SHARE / 2.0, SEARCH_SHARE] {
+        for until in [SEARCH_SHARE / 2.0, SEARCH_SHARE] {
             while can_draw
                 && found.is_none()
-                && let Some(suspect) = self.draw(&template, &mut next, u64::MAX, share, None)?
+                && let Some(suspect) =
+                    self.draw(Round { test: &template, until, has_find: false }, &mut numbers, None)?
             {
                 found = self.pursue(&template, suspect, None)?;
             }
             while found.is_none()
-                && (!can_draw || !self.is_past(1.0))
+                && (!can_draw || trials.spent() <= 1.0)
                 && let Some(case) = tests.pop()
             {
-                self.tried.fetch_add(1, Relaxed);
-                let Outcome::Breaks(verdict) = self.oracle.screen_test(case)? else { continue };
+                trials.count_one();
+                let Outcome::Breaks(verdict) = trials.oracle.screen_test(case)? else { continue };
                 if !can_draw {
                     // Judging on the tests is no search, so the whole budget goes to shrinking.
-                    *lock(&self.start) = Instant::now();
+                    trials.restart_budget();
                 }
                 let suspect = Suspect { input: text_of(&case.input, MAX_TEST_BYTES)?, verdict };
                 found = self.pursue(if can_draw { &template } else { &case.test }, suspect, Some(case))?;
                 origin = found.is_some().then(|| (case.test.name.clone(), case.input.size()));
             }
         }
-        let is_unshrunk = found.is_some() && !self.oracle.validators.can_vouch();
         Ok(Findings {
-            tried: self.tried.load(Relaxed),
+            tried: trials.tried(),
+            is_unshrunk: found.is_some() && !trials.oracle.validators.can_vouch(),
             counterexample: found,
             origin,
-            is_unshrunk,
             elapsed: start.elapsed(),
-            fault: lock(&self.fault).take(),
+            fault: trials.fault(),
         })
     }
 
     fn can_draw(&self) -> bool {
-        self.hunt.generator.is_some() || self.hunt.task.problem.input.is_some()
-    }
-
-    /// Once there is a counterexample to show, the problem's fault on another input is only noted.
-    fn tolerating<T>(&self, result: Result<T>) -> Option<T> {
-        result.map_err(|fault| _ = lock(&self.fault).get_or_insert(fault)).ok()
-    }
-
-    fn is_past(&self, share: f64) -> bool {
-        self.spent() > share
-    }
-
-    /// The share of the budget that is gone.
-    fn spent(&self) -> f64 {
-        lock(&self.start).elapsed().div_duration_f64(self.hunt.budget)
+        self.generator.is_some() || self.hunt.task.problem.input.is_some()
     }
 
     /// Makes a suspect small and confirms it. `origin` is the problem's test that it is, if any.
     fn pursue(&self, test: &Test, first: Suspect, origin: Option<&Case>) -> Result<Option<Counterexample>> {
+        let (trials, is_slow) = (&self.trials, first.verdict == Verdict::TimeLimit);
         // Shrinking a slow run is slow, and a small input may make the program hang.
-        let mut best = if first.verdict == Verdict::TimeLimit {
-            first.clone()
-        } else {
-            self.shrink(test, first.clone())?
-        };
-        let (mut next, share) = (1 << 32, (self.spent() + SECOND_LOOK_SHARE).min(0.95));
+        let mut best = if is_slow { first.clone() } else { self.shrink(test, first.clone())? };
+        let second_look =
+            Round { test, until: (trials.spent() + SECOND_LOOK_SHARE).min(0.95), has_find: true };
+        let mut numbers = 1 << 32..(1 << 32) + SECOND_LOOK;
         while self.can_draw()
             && !self.hunt.is_hasty
-            && let Some(smaller) =
-                self.draw(test, &mut next, (1 << 32) + SECOND_LOOK, share, Some(&best.input))?
+            && let Some(smaller) = self.draw(second_look, &mut numbers, Some(weight(&best.input).0))?
         {
             best = self.shrink(test, smaller)?;
         }
-        if first.verdict == Verdict::TimeLimit {
+        if is_slow {
             best = self.shrink(test, best)?;
         }
         let shrunk =
-            (best.input != first.input).then(|| self.tolerating(self.oracle.confirm(test, &best.input)));
+            (best.input != first.input).then(|| trials.tolerating(trials.oracle.confirm(test, &best.input)));
         let confirmed = match (shrunk.flatten().flatten(), origin) {
             (Some(confirmed), _) => Some(confirmed),
-            (None, Some(case)) => self.oracle.confirm_test(case, &first.input)?,
-            (None, None) => self.oracle.confirm(test, &first.input)?,
+            (None, Some(case)) => trials.oracle.confirm_test(case, &first.input)?,
+            (None, None) => trials.oracle.confirm(test, &first.input)?,
         };
         if confirmed.is_none() {
-            self.oracle.grow_patient();
+            trials.oracle.grow_patient();
         }
         Ok(confirmed)
     }
 
-    /// Draws inputs from number `next` on. With `to_beat`, it tries only those with fewer values.
-    fn draw(
-        &self,
-        test: &Test,
-        next: &mut u64,
-        end: u64,
-        share: f64,
-        to_beat: Option<&str>,
-    ) -> Result<Option<Suspect>> {
-        let (hunt, most) = (self.hunt, to_beat.map_or(u64::MAX, |input| weight(input).0));
-        let make = |number: u64| {
-            let mut random = Random::new(hunt.seed, number);
-            let input = match (&hunt.generator, &hunt.task.problem.input) {
-                (Some(generator), _) => {
-                    let recipe = Recipe::Program {
-                        generator: generator.clone(),
-                        args: vec![random.below(1 << 31).to_string()],
-                    };
-                    text_of(
-                        &Generators::new(hunt.judge, &hunt.task.problem).run(test, &recipe)?.content,
-                        MAX_TEST_BYTES,
-                    )?
-                }
-                (None, Some(declaration)) => {
-                    let size = random.of_any_magnitude(most.min(40).into()) as u32;
-                    match declaration.generate(
-                        if to_beat.is_some() { Style::Small(size) } else { style(number, &mut random) },
-                        &mut random,
-                    ) {
-                        Ok(input) => input,
-                        Err(obstacle) if number == 0 => {
-                            return Err(Error::input(format!("no input can be made: {obstacle}"))
-                                .help("check the rules"));
-                        }
-                        Err(_) => return Ok(None),
-                    }
-                }
-                (None, None) => return Ok(None),
-            };
-            Ok(Some(input).filter(|input| weight(input).0 < most))
-        };
+    /// Tries the inputs with these numbers, and takes off those that it has used.
+    fn draw(&self, round: Round, numbers: &mut Range<u64>, to_beat: Option<u64>) -> Result<Option<Suspect>> {
         let mut fruitless = 0;
         // A long run of inputs that were all seen before means that there are no more.
-        while *next < end && !self.is_past(share) && fruitless < 2000 {
-            let (first, tried) = (*next, self.tried.load(Relaxed));
+        while !numbers.is_empty() && self.trials.spent() <= round.until && fruitless < 2000 {
+            let (first, tried) = (numbers.start, self.trials.tried());
             let batch = ((first & 0xffff_ffff) / 2).clamp(2, 64);
-            if let Some((at, suspect)) =
-                self.first_break(test, batch as usize, share, to_beat.is_some(), &|at| {
-                    make(first + at as u64)
-                })?
-            {
-                *next += at as u64 + 1;
+            let make = |at: usize| self.input(first + at as u64, to_beat);
+            if let Some((at, suspect)) = self.trials.first_break(round, batch as usize, &make)? {
+                numbers.start += at as u64 + 1;
                 return Ok(Some(suspect));
             }
-            (*next, fruitless) =
-                (*next + batch, if self.tried.load(Relaxed) == tried { fruitless + batch } else { 0 });
+            numbers.start += batch;
+            fruitless = if self.trials.tried() == tried { fruitless + batch } else { 0 };
         }
         Ok(None)
     }
 
+    /// The input with this number, unless it has as many values as `to_beat` or cannot be made.
+    fn input(&self, number: u64, to_beat: Option<u64>) -> Result<Option<String>> {
+        let (Hunt { judge, task, seed, .. }, most) = (self.hunt, to_beat.unwrap_or(u64::MAX));
+        let mut random = Random::new(*seed, number);
+        let input = match (&self.generator, &task.problem.input) {
+            (Some(program), _) => {
+                let args = [random.below(1 << 31).to_string()];
+                let output = Generators::new(judge, &task.problem).run_built(program, GENERATOR, &args)?;
+                text_of(&output.content, MAX_TEST_BYTES)?
+            }
+            (None, Some(declaration)) => {
+                let size = random.of_any_magnitude(most.min(40).into()) as u32;
+                let style = if to_beat.is_some() { Style::Small(size) } else { style(number, &mut random) };
+                match declaration.generate(style, &mut random) {
+                    Ok(input) => input,
+                    Err(obstacle) if number == 0 => {
+                        return Err(
+                            Error::input(format!("no input can be made: {obstacle}")).help("check the rules")
+                        );
+                    }
+                    Err(_) => return Ok(None),
+                }
+            }
+            (None, None) => return Ok(None),
+        };
+        Ok(Some(input).filter(|input| weight(input).0 < most))
+    }
+
     /// Takes the first edit that still breaks the program, until none does.
     fn shrink(&self, test: &Test, mut best: Suspect) -> Result<Suspect> {
-        let (mut resume, mut share, mut values) = (0, 1.0, u64::MAX);
-        while self.oracle.validators.can_vouch() && !self.is_past(share) {
+        let (mut round, mut resume, mut values) = (Round { test, until: 1.0, has_find: true }, 0, u64::MAX);
+        while self.trials.oracle.validators.can_vouch() && self.trials.spent() <= round.until {
             let (input, heaviest) = (best.input.clone(), weight(&best.input));
             if std::mem::replace(&mut values, heaviest.0) > heaviest.0 && heaviest.0 <= TINY {
-                share = (self.spent() + POLISH_SHARE).min(1.0);
+                round.until = (self.trials.spent() + POLISH_SHARE).min(1.0);
             }
             let edits = super::edits(self.hunt.task, &input);
             let make =
                 |at: usize| Ok(edits[(resume + at) % edits.len()]().filter(|input| weight(input) < heaviest));
-            let Some((at, smaller)) = self.first_break(test, edits.len(), share, true, &make)? else { break };
+            let Some((at, smaller)) = self.trials.first_break(round, edits.len(), &make)? else { break };
             // After a small gain, the edits that have just failed would fail again.
             resume =
                 if weight(&smaller.input).0 * 10 < heaviest.0 * 9 { 0 } else { (resume + at) % edits.len() };
             best = smaller;
         }
         Ok(best)
-    }
-
-    /// Tries inputs in parallel. The first in order wins, so a seed gives the same on any machine.
-    fn first_break(
-        &self,
-        test: &Test,
-        count: usize,
-        share: f64,
-        is_tolerant: bool,
-        make: &(dyn Fn(usize) -> Result<Option<String>> + Sync),
-    ) -> Result<Option<(usize, Suspect)>> {
-        let (next, winner) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
-        let seen = || lock(&self.seen);
-        let try_one = |at: usize| {
-            let Some(input) = make(at)?.filter(|input| !seen().contains(&key(input))) else {
-                return Ok(None);
-            };
-            let outcome = match self.oracle.screen(
-                test,
-                &input,
-                Turn { alone: false, cancelled: &|| self.is_past(1.0) },
-            ) {
-                screened if is_tolerant => self.tolerating(screened).unwrap_or(Outcome::Invalid),
-                screened => screened?,
-            };
-            (self.progress)(self.tried.fetch_add(usize::from(!matches!(outcome, Outcome::Invalid)), Relaxed));
-            if let Outcome::Breaks(verdict) = outcome {
-                return Ok(Some(Suspect { input, verdict }));
-            }
-            seen().insert(key(&input));
-            Ok(None)
-        };
-        let work = |_| {
-            let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            let mut open =
-                places.take_while(|&at| at < count.min(winner.load(Relaxed)) && !self.is_past(share));
-            open.find_map(|at| Some((at, try_one(at).transpose()?)))
-                .inspect(|(at, _)| _ = winner.fetch_min(*at, Relaxed))
-        };
-        let first = (0..rayon::current_num_threads())
-            .into_par_iter()
-            .with_max_len(1)
-            .filter_map(work)
-            .min_by_key(|(at, _)| *at);
-        first.map(|(at, found): (usize, Result<Suspect>)| Ok((at, found?))).transpose()
     }
 }

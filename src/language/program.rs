@@ -20,7 +20,7 @@ pub struct Program {
     /// `folder` as a run sees it.
     pub(super) inside: String,
     pub(super) main: String,
-    pub(super) quick_start: Option<QuickStart>,
+    pub(super) quick_start: Option<Arc<QuickStart>>,
     pub(super) renamed: Option<(String, String)>,
 }
 
@@ -47,7 +47,7 @@ impl Program {
         ];
         let mut command = self.toolchain.command(&self.language().run, &values, role, limits)?;
         command.argv.extend_from_slice(args);
-        if let Some(QuickStart { folder, standby, .. }) = self.quick_start.clone() {
+        if let Some(QuickStart { folder, standby, .. }) = self.quick_start.as_deref().cloned() {
             (command.shortcut, command.standby) = (Some(folder), standby);
         }
         command.program = Some(self.folder.clone());

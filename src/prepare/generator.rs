@@ -4,7 +4,7 @@ use super::Validators;
 use crate::error::{Context, Error, Result};
 use crate::input::{Random, Style};
 use crate::judge::{Case, Judge};
-use crate::language::SourceSpec;
+use crate::language::{Program, SourceSpec};
 use crate::problem::{Problem, Recipe, Test};
 use crate::sandbox::{Output, Role, Turn};
 use crate::store::Content;
@@ -62,7 +62,7 @@ impl<'a> Generators<'a> {
         })
     }
 
-    pub fn run(&self, test: &Test, recipe: &Recipe) -> Result<Output> {
+    fn run(&self, test: &Test, recipe: &Recipe) -> Result<Output> {
         match recipe {
             Recipe::Program { generator, args } => self.run_program(generator, args),
             Recipe::Declared { style, seed } => self.draw(test, *style, *seed),
@@ -92,7 +92,10 @@ impl<'a> Generators<'a> {
 
     fn run_program(&self, generator: &SourceSpec, args: &[String]) -> Result<Output> {
         let name = format!("the generator {}", self.problem.name_of(&generator.path));
-        let program = self.judge.build_jury(generator, &name)?;
+        self.run_built(&self.judge.build_jury(generator, &name)?, &name, args)
+    }
+
+    pub fn run_built(&self, program: &Program, name: &str, args: &[String]) -> Result<Output> {
         let command = program.command(Role::Jury, args, self.problem.limits.jury())?;
         let run = self.judge.sandbox.run(&command, Turn::default())?;
         if run.outcome.succeeded() {

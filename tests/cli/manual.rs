@@ -76,7 +76,8 @@ fn every_command_in_the_docs_works() {
         if page == "docs/hunting.md" {
             place.grade("new sums").exits(0);
         }
-        commands(&page).iter().inspect(|_| count += 1).for_each(|line| assert_works(&place, line));
+        count += commands(&page).len();
+        commands(&page).iter().for_each(|line| assert_works(&place, line));
     }
     assert!(count >= 25, "{count}");
 }

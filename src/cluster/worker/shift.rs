@@ -192,7 +192,7 @@ impl Shift {
             on_pool(move || parcel.unpack(&shift.judge, &files)).await.map(Arc::new).map_err(Setback::Lasting)
         };
         let slot = lock(&self.tasks).entry(order.task).or_default().clone();
-        let task = slot.get_or_try_init(|| unpack_task()).await?.clone();
+        let task = slot.get_or_try_init(unpack_task).await?.clone();
         let files = objects.fetch_all(order.source.digests().collect(), store).await?;
         Ok((task, order.source.unpack(&files, &self.judge.catalog).map_err(Setback::Lasting)?))
     }
