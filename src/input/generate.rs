@@ -129,17 +129,13 @@ impl<'a> Generator<'a, '_> {
     fn whole(&mut self) -> Result<String, String> {
         self.fill((0, 0))?;
         structures::impose(&mut self.data, self.random);
-        let counts_hold = self.data.declaration.scopes.iter().enumerate().skip(1).all(|(at, scope)| {
-            let places = (0..self.data.parents[scope.parent].len()).map(|instance| (scope.parent, instance));
-            places.into_iter().all(|place| {
-                self.data.inside(place, at).len() as i128 == self.data.exact(&scope.count, place)
-            })
-        });
-        match self.data.first_violation() {
-            Some((rule, _)) => Err(unmet(rule)),
-            None if counts_hold => Ok(self.data.text()),
-            None => Err("a count is also sorted or a vertex".into()),
+        if let Some((rule, _)) = self.data.first_violation() {
+            return Err(unmet(rule));
         }
+        // The values may meet the rules and yet not read back, as when a count has been sorted.
+        let text = self.data.text();
+        let read_back = self.data.declaration.validate(text.as_bytes());
+        read_back.map(|()| text).map_err(|mistake| format!("what is drawn cannot be read back: {mistake}"))
     }
 
     fn spend(&mut self, work: i128) -> Result<(), String> {

@@ -47,7 +47,9 @@ impl Declaration {
         while !rest.is_empty() {
             let (name, after) =
                 rest.split_at(rest.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(rest.len()));
-            if !name.starts_with(char::is_alphabetic) {
+            if rest.starts_with(['.', '…']) {
+                return Err("write an array as `a[N]`, and repeated lines as `N times: x y`".into());
+            } else if !name.starts_with(char::is_alphabetic) {
                 return Err(format!("expected a name at `{rest}`"));
             } else if self.variables.iter().any(|variable| variable.name == name) {
                 return Err(format!("`{name}` is there twice; give each value a name of its own"));

@@ -46,6 +46,12 @@ impl<'a> Parser<'a> {
             let word =
                 rest.find(|it: char| !it.is_alphanumeric() && !"_.".contains(it)).unwrap_or(rest.len());
             let length = match first {
+                '[' => return Err("write `a` with no index: a rule holds for each of its values".into()),
+                '|' => {
+                    return Err(
+                        "write `|a| <= 5` as `-5 <= a <= 5`, and a string's length as `len(s)`".into()
+                    );
+                }
                 '"' | '\'' => 2 + rest[1..].find(first).ok_or("a quote is not closed")?,
                 '<' | '>' | '=' | '!' if rest[1..].starts_with('=') => 2,
                 _ => word.max(first.len_utf8()),

@@ -158,6 +158,7 @@ fn adjust_count(data: &mut Data, rule: &Rule, place: Place, random: &mut Random)
     } else {
         free
     };
+    let wanted = &Vec::from_iter(wanted.iter().filter(|it| alphabet.contains(it)).copied())[..];
     let (from, to) = if surplus > 0 { (wanted, &others[..]) } else { (&others[..], wanted) };
     let rows = data.values_inside(place, variable);
     let texts = data.columns[variable][rows]

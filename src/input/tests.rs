@@ -158,6 +158,10 @@ fn what_cannot_be_met_or_read_gets_a_message() {
         ("a[N]\nN", "", "not yet"),
         ("N\nN times:", "", "nothing follows"),
         ("N\na[N]\nb[N]", "1 <= N, a, b <= 9; a < b", "different repetitions"),
+        ("N\na_1 ... a_N", "", "write an array as `a[N]`"),
+        ("N\na[N]", "1 <= a[i] <= 9", "with no index"),
+        ("a", "|a| <= 9", "-5 <= a <= 5"),
+        ("s", "string(s, 'ab'); 1 <= len(s) <= 9; count(s, 'x') == 1", "cannot be met"),
         ("N", "distnct(N)", "did you mean `distinct`?"),
     ] {
         let message = declared(format, rules)
