@@ -18,7 +18,7 @@ pub fn add_test(problem: &Problem, stem: &str, input: &str, answer: &str) -> Res
     let folder = match last.and_then(|test| test.input.parent()) {
         Some(folder) if folder.ends_with("sample") => folder.with_file_name("secret"),
         Some(folder) => folder.into(),
-        None => ELSEWHERE.into(),
+        None => Path::new(ELSEWHERE).join(&problem.name),
     };
     let extension = if last.is_some_and(|test| test.answer.extension().is_some_and(|it| it == "ans")) {
         "ans"

@@ -47,15 +47,15 @@ fn why(then: &Student, now: &Student) -> String {
                     match old.tests.iter().find(|it| it.name == test.name) {
                         Some(was) if was.verdict == test.verdict => None,
                         Some(was) => {
-                            Some(format!("{} went from {} to {}", test.name, was.verdict, test.verdict))
+                            Some(format!("test {} went from {} to {}", test.name, was.verdict, test.verdict))
                         }
-                        None => Some(format!("{} is new", test.name)),
+                        None => Some(format!("test {} is new", test.name)),
                     }
                 });
                 let removed =
                     old.tests.iter().filter(|test| !new.tests.iter().any(|it| it.name == test.name));
                 let mut all: Vec<String> =
-                    moved.chain(removed.map(|test| format!("{} is gone", test.name))).collect();
+                    moved.chain(removed.map(|test| format!("test {} is gone", test.name))).collect();
                 if all.len() > NAMED_TESTS {
                     let more = all.split_off(NAMED_TESTS).len();
                     all.push(format!("and {more} more"));

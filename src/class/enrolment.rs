@@ -5,7 +5,7 @@ use super::intake::Intake;
 use super::results::Student;
 use super::roster::{Person, Roster, Seeker, pair_up, squashed};
 use crate::error::Result;
-use crate::text::suggest;
+use crate::text::closest;
 use jiff::civil::DateTime;
 
 /// One row of the results, before any judging.
@@ -185,8 +185,14 @@ fn apply_exceptions(seats: &mut [Seat], assignment: &Assignment) -> Result<()> {
                     .help("use the id"));
             }
             None => {
-                let known = seats.iter().flat_map(|seat| [&*seat.student.id, &*seat.student.name]);
-                let help = crate::text::clip(&suggest(&wanted, known), 300);
+                // A number that is nearly the same is another student's, so none is suggested.
+                let names = seats.iter().flat_map(|seat| [&*seat.student.id, &*seat.student.name]);
+                let help = match closest(&wanted, names).filter(|_| !wanted.contains(char::is_numeric)) {
+                    Some(name) => format!("did you mean `{name}`?"),
+                    None => {
+                        "--dry-run without this entry lists the students; a roster's ids need --roster".into()
+                    }
+                };
                 return Err(assignment.blame(key, format!("no student is `{key}`")).help(help));
             }
         }

@@ -30,6 +30,7 @@ enum Action {
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
     if args.action == Action::Clear {
         upkeep::clear()?;
+        console::note("the cache is cleared");
     }
     let usage = upkeep::usage()?;
     let (size, limit) = (usage.size_kb as f64 / 1024.0, show_size(usage.limit_kb << 10));

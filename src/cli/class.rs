@@ -103,6 +103,11 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let mut results = grade(&judge, &class, problems, args)?;
     let earlier =
         outbox.earlier(files::RESULTS).and_then(|bytes| serde_json::from_slice::<ClassResults>(&bytes).ok());
+    if rosters.is_empty() && earlier.iter().flat_map(|it| &it.students).any(|it| it.roster_id.is_some()) {
+        console::warn(
+            "the last results were made with a roster, and these are not; add --roster if that is a slip",
+        );
+    }
     results.changes =
         earlier.map(|earlier| changes::between(&earlier.students, &results.students)).unwrap_or_default();
     let upload = Upload { system: filled_in.map_or(intake.system, |sheet| sheet.system), sheet };
@@ -132,7 +137,7 @@ fn grade(judge: &Judge, class: &Class, problems: Vec<Problem>, args: &Args) -> R
         let failing = counterexamples::wanted(&mut results, at);
         let progress = Progress::bar("Hunting", failing.len() as u64);
         if let Err(error) = counterexamples::add(judge, task, failing, args.budget, &|| progress.advance(1)) {
-            console::warn(&format!("no more counterexamples for {}: {error}", task.problem.name));
+            console::warn(&format!("hunting on {} stopped: {error}", task.problem.name));
         }
     }
     Ok(results)

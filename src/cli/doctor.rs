@@ -43,7 +43,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         sandbox: sandbox.tier,
         unavailable: sandbox.unavailable.iter().map(missing).collect(),
         cgroup: sandbox.cgroup.clone(),
-        cache: judge.store.root.display().to_string(),
+        cache: judge.store.root.parent().unwrap_or(&judge.store.root).display().to_string(),
         jobs: rayon::current_num_threads(),
         languages,
     };

@@ -9,7 +9,7 @@ use crate::hunt::{self, Counterexample, Explanation, Hunt};
 use crate::input::Description;
 use crate::judge::Judge;
 use crate::language::SourceSpec;
-use crate::problem::{Example, Expectation, Library, Problem};
+use crate::problem::{Example, Expectation, Library, Problem, folder};
 use crate::report::{json, terminal};
 use crate::text::units::parse_time;
 use crate::{author, prepare};
@@ -74,6 +74,8 @@ struct Document<'a> {
     sandbox: crate::sandbox::Tier,
     #[serde(flatten)]
     counterexample: Option<&'a Counterexample>,
+    /// The budget ran out while it was being made smaller.
+    cut_short: bool,
     /// The test that it was shrunk from.
     #[serde(skip_serializing_if = "Option::is_none")]
     from_test: Option<&'a String>,
@@ -127,6 +129,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
             time_ms: findings.elapsed.as_millis(),
             sandbox: judge.sandbox.tier,
             counterexample: found,
+            cut_short: findings.is_cut_short,
             from_test: findings.origin.as_ref().map(|(test, _)| test),
             explanation: explanation.as_ref(),
             saved: saved.as_ref(),
@@ -146,7 +149,7 @@ fn problem(judge: &Judge, args: &Args) -> Result<Problem> {
             return Err(Error::input("nothing says what an input looks like")
                 .help("add --input FILE or --generator PROGRAM"));
         }
-        None => Problem { name: "hunt".into(), ..Problem::default() },
+        None => Problem { name: folder::stem(&args.path), ..Problem::default() },
     };
     if let Some(path) = &args.input {
         problem.input = Some(Description::read(path)?.into());

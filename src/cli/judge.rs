@@ -56,15 +56,7 @@ pub struct Args {
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let Some(wanted) = &args.problem else {
-        return Err(
-            match super::command_like(&args.paths[0].to_string_lossy()).filter(|_| !args.paths[0].exists()) {
-                Some(command) => {
-                    Error::input("there is no such command").help(format!("did you mean `grade {command}`?"))
-                }
-                None => Error::input("no problem is named")
-                    .help("add --problem NAME or --problem FOLDER; see `grade list`"),
-            },
-        );
+        return Err(no_problem(&args.paths));
     };
     let judge = args.machine.start()?;
     let read = || -> Result<(Problem, Vec<Source>)> {
@@ -80,6 +72,16 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     watched.extend((!problem.is_unpacked).then_some(problem.folder));
     watch::repeat(&watched, || {
         read().and_then(|(problem, sources)| judge_all(&judge, problem, &sources, args, json))
+    })
+}
+
+fn no_problem(paths: &[PathBuf]) -> Error {
+    if let Some(command) = super::command_like(&paths[0].to_string_lossy()).filter(|_| !paths[0].exists()) {
+        return Error::input("there is no such command").help(format!("did you mean `grade {command}`?"));
+    }
+    Error::input("no problem is named").help(match paths {
+        [_, .., last] if !last.is_file() => format!("did you mean --problem {}?", last.display()),
+        _ => "add --problem NAME or --problem FOLDER; see `grade list`".into(),
     })
 }
 

@@ -25,7 +25,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         let path = folder.join(format!("{}.1", command.get_display_name().unwrap_or(command.get_name())));
         write_atomically(&path, page(command)?.as_bytes()).or_unwritable(&path)?;
     }
-    Ok(Exit::Success)
+    console::print(&format!("Wrote the pages into {}.\n", folder.display())).map(|()| Exit::Success)
 }
 
 fn page(command: &Command) -> Result<String> {

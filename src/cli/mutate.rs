@@ -16,7 +16,7 @@ use std::time::Duration;
 #[command(after_help = "Examples:\n  grade mutate sums\n  grade mutate sums --solution reference --add")]
 pub struct Args {
     /// A problem's name, alias, folder or zip
-    #[arg(value_name = "P")]
+    #[arg(value_name = "P", default_value = ".")]
     problem: String,
     /// Keep each input that proves a hole as a test
     #[arg(long, visible_alias = "save")]

@@ -3,12 +3,15 @@
 use super::{Exit, console};
 use crate::author::{self, Template};
 use crate::error::Result;
+use crate::language::Catalog;
 use crate::report::json;
 use std::path::{Path, PathBuf};
 
 /// Make a problem from a template that already verifies
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  grade new sums\n  grade new guessing --template interactive")]
+#[command(
+    after_help = "Examples:\n  grade new sums --language cpp\n  grade new guessing --template interactive"
+)]
 pub struct Args {
     /// The new folder; a bare name goes into problems/, if that is here
     #[arg(value_name = "NAME")]
@@ -16,13 +19,16 @@ pub struct Args {
     /// The kind of problem
     #[arg(long, value_enum, default_value_t)]
     template: Template,
+    /// The reference's language: rust, cpp or python3 [default: the first that is installed]
+    #[arg(short, long, value_name = "ID")]
+    language: Option<String>,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let shelf = Path::new("problems");
     let is_bare = args.name.parent() == Some(Path::new(""));
     let folder = if is_bare && shelf.is_dir() { shelf.join(&args.name) } else { args.name.clone() };
-    author::new(args.template, &folder)?;
+    author::new(args.template, args.language.as_deref(), &Catalog::load()?, &folder)?;
     let folder = folder.display().to_string();
     console::print(&match json {
         true => json::versioned(&serde_json::json!({"folder": folder})),

@@ -21,10 +21,11 @@ pub fn not_a_flag(word: OsString) -> OsString {
     }
 }
 
-/// `grade submission a.cpp` means `grade a.cpp`.
+/// `grade submission a.cpp` and `grade judge a.cpp` mean `grade a.cpp`.
 pub fn without_filler(paths: &[PathBuf]) -> &[PathBuf] {
     match paths {
         [first, rest @ ..] if first.as_os_str() == "submission" && !rest.is_empty() => rest,
+        [first, rest @ ..] if first.as_os_str() == "judge" && !rest.is_empty() && !first.exists() => rest,
         all => all,
     }
 }

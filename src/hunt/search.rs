@@ -11,6 +11,7 @@ use crate::language::{Built, Program, Source, SourceSpec};
 use crate::prepare::Generators;
 use crate::problem::Test;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// The share of the budget after which the search leaves the rest to shrinking.
@@ -44,6 +45,8 @@ pub struct Findings {
     pub origin: Option<(String, u64)>,
     /// Nothing could vouch for a changed input, so it is as it was found.
     pub is_unshrunk: bool,
+    /// Time ran out, so there may be a smaller one.
+    pub is_cut_short: bool,
     pub elapsed: Duration,
     /// How the reference or the checker failed on some other input.
     pub fault: Option<Error>,
@@ -53,6 +56,7 @@ struct Search<'a> {
     hunt: &'a Hunt<'a>,
     generator: Option<Program>,
     trials: Trials<'a>,
+    is_cut_short: AtomicBool,
 }
 
 impl<'a> Hunt<'a> {
@@ -84,7 +88,7 @@ impl<'a> Hunt<'a> {
             trials.rule_out(&text_of(&secret.input, MAX_TEST_BYTES)?);
         }
         trials.restart_budget();
-        Search { hunt: self, generator, trials }.run()
+        Search { hunt: self, generator, trials, is_cut_short: AtomicBool::new(false) }.run()
     }
 }
 
@@ -134,6 +138,7 @@ impl Search<'_> {
         Ok(Findings {
             tried: trials.tried(),
             is_unshrunk: found.is_some() && !trials.oracle.validators.can_vouch(),
+            is_cut_short: found.is_some() && self.is_cut_short.load(Relaxed),
             counterexample: found,
             origin,
             elapsed: start.elapsed(),
@@ -159,9 +164,11 @@ impl Search<'_> {
         {
             best = self.shrink(test, smaller)?;
         }
+        let has_looked = !self.can_draw() || trials.spent() <= second_look.until;
         if is_slow {
             best = self.shrink(test, best)?;
         }
+        self.is_cut_short.store(!has_looked || trials.spent() > 1.0, Relaxed);
         let shrunk =
             (best.input != first.input).then(|| trials.tolerating(trials.oracle.confirm(test, &best.input)));
         let confirmed = match (shrunk.flatten().flatten(), origin) {

@@ -25,6 +25,12 @@ pub struct Toolchain {
 /// The words that a placeholder stands for.
 pub type Values<'a> = [(&'a str, Vec<String>)];
 
+impl Language {
+    pub fn is_installed(self: &Arc<Self>) -> bool {
+        Toolchain::find(self).is_ok()
+    }
+}
+
 impl Toolchain {
     pub fn find(language: &Arc<Language>) -> Result<Toolchain> {
         let mut tools = BTreeMap::new();

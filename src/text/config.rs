@@ -77,19 +77,35 @@ pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str, newest_format: u
 /// Keys and fixed values may have other capitals, and `-` for `_` or the reverse.
 pub fn parse_unversioned<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     let (mut respelt, mut respellings) = (text.to_owned(), 0);
+    if !text.contains('\n') {
+        respelt = text.replace('\r', "\n");
+    }
     loop {
         let error = match toml::from_str(&respelt) {
             Ok(parsed) => return Ok(parsed),
             Err(error) => error,
         };
         let (span, unknown) = (error.span().unwrap_or(0..0), Unknown::named_in(error.message()));
-        match unknown.as_ref().and_then(|unknown| unknown.respelling(&respelt, &span)) {
+        let respelling = unknown.as_ref().and_then(|unknown| unknown.respelling(&respelt, &span));
+        match respelling.or_else(|| pasted_space(&respelt, &span)) {
             // The length stays, so every place in the file does too.
             Some((place, meant)) if respellings < MAX_RESPELLINGS => respelt.replace_range(place, meant),
             _ => return Err(explain(error.message(), unknown, text, &span).at(path, text, span)),
         }
         respellings += 1;
     }
+}
+
+/// A no-break space on the line of a mistake, and as many bytes of plain ones.
+fn pasted_space(text: &str, span: &Range<usize>) -> Option<(Range<usize>, &'static str)> {
+    let line = line_at(text, span);
+    let start = line.start + text[line].find('\u{a0}')?;
+    Some((start..start + 2, "  "))
+}
+
+fn line_at(text: &str, span: &Range<usize>) -> Range<usize> {
+    let start = text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+    start..text[start..].find('\n').map_or(text.len(), |length| start + length)
 }
 
 /// From serde's "unknown field `a`, expected one of `b`, `c`".
@@ -121,8 +137,7 @@ fn explain(message: &str, unknown: Option<Unknown>, text: &str, span: &Range<usi
     } else if message.contains("recursion") {
         return Error::input("the values are nested too deep").help("check that it is the right file");
     }
-    let start = text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
-    let line = text[start..].lines().next().unwrap_or_default().split('#').next().unwrap_or_default();
+    let line = text[line_at(text, span)].split('#').next().unwrap_or_default();
     let is_bare =
         |value: &str| !value.contains(['"', '\'', '[', '{']) && value.parse::<toml::Value>().is_err();
     match line.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {

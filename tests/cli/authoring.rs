@@ -27,6 +27,24 @@ fn generated(generator: &str) -> Place {
 }
 
 #[test]
+fn a_new_problem_verifies_with_no_rust() {
+    needs!("python3");
+    let place = Place::new();
+    place.write("config/grade/languages.toml", "languages.rust.tools.rustc.find = ['no-such-tool']");
+    for template in ["batch", "checker", "interactive"] {
+        place.grade(&format!("new all/{template} --template {template}")).exits(0);
+        place.grade(&format!("new all/py-{template} --template {template} --language py")).exits(0);
+    }
+    place
+        .grade("verify all --strict")
+        .exits(0)
+        .prints("reference.cpp")
+        .prints("reference.py")
+        .prints("6 of 6");
+    place.grade("new other --language java").exits(2).tells("choose from rust, cpp, python3");
+}
+
+#[test]
 fn generated_tests_are_made_on_first_use_and_written_on_request() {
     let place = generated("echo $(($1 % 1000)) $2");
     assert_eq!(place.judge("a.c", SUM_C, "sum")["passed"], 7);

@@ -352,7 +352,7 @@ fn a_regrade_says_what_moved_and_spares_the_teachers_files() {
     std::fs::remove_file(place.path("class/gone.c")).unwrap();
     place.test("sum/tests/secret/10", "4 1\n", "5\n").write("class/new.c", SUM_C);
     let run = place.grade("class class -p sum");
-    run.prints("lee: 66.67 → 100 (sum: secret/10 went from WA to AC)")
+    run.prints("lee: 66.67 → 100 (sum: test secret/10 went from WA to AC)")
         .prints("new: - → 100")
         .prints("no longer in the class");
     assert!(

@@ -108,6 +108,9 @@ fn no_problem_is_needed() {
         place.grade("hunt a.c --against p/reference.c --input input.toml --budget 200 --json").json()["input"],
         "1\n-1\n"
     );
+    let saved =
+        place.grade("hunt a.c --against p/reference.c --input input.toml --budget 200 --save --json").json();
+    assert_has(&saved, json!({"saved": "counterexamples/a/hunt-1.in", "cut_short": false}));
     // With nothing to vouch for an edit, the input stays as it was made.
     place
         .grade("hunt a.c --against p/reference.c --generator gen --budget 3")

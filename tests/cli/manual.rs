@@ -27,7 +27,7 @@ fn commands(page: &str) -> Vec<String> {
 fn reader_of_the_docs() -> Place {
     let (place, read) = (Place::new(), |file: &str| fs::read(repository(file)).unwrap());
     place.write("a.cpp", "#include <cstdio>\nint main() { std::puts(\"0\"); }").write("b.py", "print(1)");
-    place.write("a.py", read(&format!("{RIGHT}/relax_until_stable.py"))).write("brute.py", "print(2)");
+    place.write("c.py", read(&format!("{RIGHT}/relax_until_stable.py"))).write("brute.py", "print(2)");
     place.write("gen.py", "print(3)").write("forum.txt", "1 1\n2 3\n5 4\n").test("tests/1", "", "0\n");
     place.write("input.toml", &blocks("README.ko.md", "toml")[0]);
     place.write("class/kim.cpp", read(&format!("{RIGHT}/breadth_first.cpp"))).zip("download.zip", "class");

@@ -71,6 +71,7 @@ fn no_break_spaces_stay_a_compile_error_and_are_named() {
 fn a_problems_settings_may_be_saved_and_spelt_in_any_usual_way() {
     let clean = "title = '합'\naliases = ['77']\n[limits]\ntime = 1.5\nmemory = 1024\n";
     let spelt = [
+        "title\u{a0}=\u{a0}'합'\raliases = ['77']\r[limits]\rtime = 1.5\rmemory = 1024\r[checker]\rabsolute_tolerance = '0,001'",
         "Title = '합'\nAliases = ['77']\n[Limits]\nTIME = '1,5 s'\nMemory = '1 GB'\nlanguage-bonuses = true\n",
         "title = '합'\naliases = ['77']\n\n[limits]\ntime = '1500ms'\nmemory = '1024mb'\n[checker]\ncompare = 'Tokens'",
     ];
@@ -103,7 +104,7 @@ fn a_roster_and_an_assignment_may_be_saved_in_any_usual_way() {
         .write("Assignment.toml", utf16("Deadline = '20.9.2026.'\n[Late]\nPenalty = '7,5%'\nPer = 'Once'\n"));
     let clean = "id,name,submitted\n7,김민준,2026-09-21 08:00\n";
     let spelt = [
-        "과제 1;;\n;;\nID;NAME;Submitted\n\n7;김민준;21.9.2026 8:00\n;;\n",
+        "과제 1;;\n;;\nID;NAME;Submitted\n\n7.0;김민준\u{a0};21.9.2026 8:00\n;;\n",
         "학번\t이름\t제출 시각\n7\t김민준\t2026/9/21 오전 8:00",
     ];
     let mut workbook = rust_xlsxwriter::Workbook::new();
@@ -121,6 +122,7 @@ fn a_roster_and_an_assignment_may_be_saved_in_any_usual_way() {
         assert_eq!(results["students"].as_array().unwrap().len(), 1);
         assert_has(&results["students"][0], json!({"name": "김민준", "score": 92.5}));
     }
+    place.grade("class class -p sum").exits(0).tells("add --roster if that is a slip");
 }
 
 #[test]

@@ -246,6 +246,9 @@ pub struct Background {
 
 impl Background {
     pub fn of(command: &mut Command) -> Background {
+        // A shell's `&` has us ignore Ctrl-C. That would be inherited, and a handler is not.
+        signal_hook::flag::register_conditional_default(libc::SIGINT, std::sync::Arc::new(true.into()))
+            .unwrap();
         let logs = TempDir::new().unwrap();
         let [stdout, stderr] =
             ["stdout", "stderr"].map(|name| fs::File::create(logs.path().join(name)).unwrap());

@@ -52,6 +52,14 @@ impl Person {
     }
 }
 
+/// Without what spreadsheets and web pages add: odd spaces, a mark for text, and `.0` after an id.
+fn tidy(cell: &str) -> Option<String> {
+    let cell = cell.trim().trim_start_matches(['#', '\'']);
+    let whole = cell.strip_suffix(".0").filter(|digits| digits.bytes().all(|it| it.is_ascii_digit()));
+    let words = Vec::from_iter(whole.unwrap_or(cell).split_whitespace()).join(" ");
+    Some(words.nfc().collect()).filter(|it: &String| !it.is_empty() && it != "-")
+}
+
 impl Roster {
     /// The last is to be filled in if it is a course system's, or is named as the sheet, or if a
     /// column is.
@@ -79,10 +87,7 @@ impl Roster {
             }
         };
         let person = |(row, cells): (usize, &Vec<String>)| {
-            let cell = |at: usize| {
-                Some(cells[at].trim().trim_start_matches(['#', '\'']).nfc().collect::<String>())
-                    .filter(|it| !it.is_empty() && it != "-")
-            };
+            let cell = |at: usize| tidy(&cells[at]);
             if keyed.is_some_and(|(_, key)| cell(key).is_none()) {
                 return None;
             }

@@ -54,7 +54,7 @@ pub fn schema() -> serde_json::Value {
 
 /// Read leniently, so that one broken problem does not hide the others.
 pub fn aliases(manifest: &str) -> Vec<String> {
-    let table = toml::from_str::<toml::Table>(manifest).unwrap_or_default();
+    let table: toml::Table = config::parse_unversioned(Path::new(MANIFEST), manifest).unwrap_or_default();
     let listed = table.iter().filter(|(key, _)| key.eq_ignore_ascii_case("aliases"));
     let listed = listed.filter_map(|(_, aliases)| aliases.as_array()).flatten();
     listed.filter_map(|alias| alias.as_str().map(Into::into)).collect()

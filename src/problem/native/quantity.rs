@@ -54,18 +54,13 @@ quantity!(
     units::parse_memory
 );
 
-/// A number that is not negative.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(try_from = "f64")]
-pub struct Points(pub f64);
+quantity!(
+    /// A number that is not negative. In quotes, it may have a decimal comma.
+    Points(f64),
+    parse_points
+);
 
-impl TryFrom<f64> for Points {
-    type Error = String;
-
-    fn try_from(number: f64) -> Result<Self, String> {
-        let is_valid = number.is_finite() && number >= 0.0;
-        is_valid
-            .then_some(Points(number))
-            .ok_or(format!("expected a number that is not negative, not {number}"))
-    }
+fn parse_points(text: &str) -> Result<f64, String> {
+    let number = units::parse_decimal(text).filter(|&number| number >= 0.0);
+    number.ok_or(format!("expected a number that is not negative, not {text}"))
 }

@@ -29,7 +29,7 @@ pub fn reference(folder: &Path) -> Result<Option<PathBuf>> {
     match &programs_called(folder, &["reference"])?[..] {
         [one, other, ..] => {
             Err(Error::input(format!("both {} and {} are a reference", one.display(), other.display()))
-                .help("move one to solutions/accepted"))
+                .help("remove one, or move it to solutions/accepted"))
         }
         found => Ok(found.first().cloned()),
     }

@@ -50,6 +50,7 @@ fn problem(student: &Student, mark: &Mark) -> Value {
         "name": mark.problem,
         "score": mark.score,
         "late_penalty": mark.late_penalty,
+        "handed_in": mark.handed_in,
         "verdict": judgement.verdict,
         "words": format!("{} {}", words(judgement.verdict).text, words(judgement.verdict).gloss),
         "passed": judgement.passed,

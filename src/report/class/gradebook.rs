@@ -47,7 +47,8 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<Cell>> {
             [&student.roster_id, &student.team, &student.comment]
                 .map(|it| text(it.as_deref().unwrap_or_default())),
         );
-        row.push(text(&student.flags.join("; ")));
+        let overridden = student.overridden.then(|| "the score is the teacher's own".to_owned());
+        row.push(text(&[overridden.as_slice(), &student.flags].concat().join("; ")));
         row
     };
     std::iter::once(header).chain(results.students.iter().map(row)).collect()

@@ -18,7 +18,12 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
             Some(it) => format!(
                 "{} {}",
                 in_colour_of(it.verdict, inline(&locale.headline(it).text)),
-                dim(format!("{}/{}", it.passed, it.total))
+                dim(format!(
+                    "{}/{}{}",
+                    it.passed,
+                    it.total,
+                    mark.late_penalty.map_or(String::new(), |it| format!(", late -{it}%"))
+                ))
             ),
             None => dim(if student.results.is_empty() { student.status.words() } else { "no program" }),
         }));

@@ -52,6 +52,7 @@ pub fn findings(findings: &Findings, locale: Locale, seed: u64) -> String {
     facts.extend(
         findings.is_unshrunk.then(|| "not shrunk, since nothing can tell which inputs are valid".into()),
     );
+    facts.extend(findings.is_cut_short.then(|| "a longer --budget may find a smaller one".into()));
     let verdict = headline(&locale.verdict(found.verdict, found.test.reason.as_deref()));
     format!("{verdict}\n{}\n\n{}", dim(facts.join(" · ")), counterexample(found))
 }

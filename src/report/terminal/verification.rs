@@ -61,7 +61,11 @@ fn row(solution: &SolutionReport) -> Vec<String> {
     let name = solution.path.split_once('/').map_or(&*solution.path, |(_, rest)| rest);
     let Some(judgement) = &solution.judgement else { return vec![dim("-"), inline(name), dim("skipped")] };
     let result = match judgement.score.filter(|_| judgement.scored) {
-        Some(score) => format!("{} {score}", judgement.verdict),
+        Some(score) => format!(
+            "{} {score}{}",
+            judgement.verdict,
+            judgement.max_score.map_or(String::new(), |max| format!("/{max}"))
+        ),
         None => judgement.verdict.to_string(),
     };
     let cells = grid(judgement).map(|(letter, verdict)| in_colour_of(verdict, letter)).collect();
