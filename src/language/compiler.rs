@@ -35,11 +35,10 @@ type Compiled<'a> = Result<Finished<'a>, String>;
 impl<'a> Compiler<'a> {
     /// Tries the shortcuts first. Only the plain command may reject a source.
     pub fn run(&self, template: &str, shortcuts: &Shortcuts) -> Result<Compiled<'a>> {
-        let headers = shortcuts.headers(self.toolchain, self.source);
-        let mut quick = Vec::from_iter(shortcuts.flags(self.toolchain));
-        quick.extend(headers.as_ref().map(|_| "-include {shortcut}/headers.h".into()));
+        let (folder, its_flags) = shortcuts.for_compiler(self.toolchain, self.source).unzip();
+        let quick = Vec::from_iter(shortcuts.flags(self.toolchain).into_iter().chain(its_flags));
         if !quick.is_empty()
-            && let Ok(finished) = self.run_once(&format!("{template} {}", quick.join(" ")), headers)?
+            && let Ok(finished) = self.run_once(&format!("{template} {}", quick.join(" ")), folder)?
         {
             return Ok(Ok(finished));
         }
@@ -50,7 +49,7 @@ impl<'a> Compiler<'a> {
         Ok(plain)
     }
 
-    fn run_once(&self, template: &str, precompiled: Option<PathBuf>) -> Result<Compiled<'a>> {
+    fn run_once(&self, template: &str, shortcut: Option<PathBuf>) -> Result<Compiled<'a>> {
         let Compiler { toolchain, flags, source, .. } = *self;
         // A file name must not be taken for an option or a response file.
         let argument = |name: &String| {
@@ -68,12 +67,12 @@ impl<'a> Compiler<'a> {
             }
         }
         values.extend(
-            precompiled
+            shortcut
                 .iter()
                 .map(|it| ("shortcut", vec![self.sandbox.shortcut_path(it).display().to_string()])),
         );
         let mut command = toolchain.command(template, &values, Role::Compiler, LIMITS)?;
-        command.shortcut = precompiled;
+        command.shortcut = shortcut;
         command
             .files
             .extend(source.files.iter().map(|(name, bytes)| (name.clone(), Content::Bytes(bytes.clone()))));

@@ -38,6 +38,11 @@ impl Program {
         &self.toolchain.language
     }
 
+    /// The same, with nothing to start its runtime sooner.
+    pub fn plain(&self) -> Program {
+        Program { quick_start: None, ..self.clone() }
+    }
+
     pub fn command(&self, role: Role, args: &[String], limits: Limits) -> Result<Command> {
         let flags = self.quick_start.iter().flat_map(|it| it.flags.clone());
         let values = [

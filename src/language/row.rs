@@ -76,6 +76,8 @@ pub struct Archive {
     pub make: String,
     /// What `{archive}` in `run` stands for. `{shortcut}` in it is the archive's folder.
     pub flags: String,
+    /// Added to `compile`, for a compiler that runs on the same runtime.
+    pub compile_flags: String,
 }
 
 /// What a build leaves as the program.

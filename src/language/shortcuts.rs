@@ -101,8 +101,15 @@ impl Shortcuts {
         toolchain.language.quick_flags.clone().filter(|_| self.allows("flags", toolchain))
     }
 
-    /// A folder with `headers.h` precompiled.
-    pub fn headers(&self, toolchain: &Toolchain, source: &Source) -> Option<PathBuf> {
+    /// A folder that lets the compiler do less, and the flags that make it use that.
+    pub fn for_compiler(&self, toolchain: &Toolchain, source: &Source) -> Option<(PathBuf, String)> {
+        let headers = || Some((self.headers(toolchain, source)?, "-include {shortcut}/headers.h".into()));
+        let archive =
+            || Some((self.archive(toolchain)?.folder, toolchain.language.archive.clone()?.compile_flags));
+        headers().or_else(archive)
+    }
+
+    fn headers(&self, toolchain: &Toolchain, source: &Source) -> Option<PathBuf> {
         let template =
             toolchain.language.precompile.as_ref().filter(|_| self.allows("headers", toolchain))?;
         let text = leading_includes(source)?;
@@ -160,12 +167,15 @@ impl Shortcuts {
         }
         let (digest, folder) = make()?;
         self.store.put_record(Shelf::Toolchains, key, &digest);
+        self.store.note_as_checked(digest, &folder);
         *lock(&supply) = Supply::Ready(folder.clone());
         Some(folder)
     }
 
     fn look_up(&self, key: Digest, text: &str) -> Supply {
-        if let Some(folder) = self.store.record(Shelf::Toolchains, key).and_then(|it| self.store.folder(it)) {
+        if let Some(folder) =
+            self.store.record(Shelf::Toolchains, key).and_then(|it| self.store.large_folder(it))
+        {
             return Supply::Ready(folder);
         } else if text != ALL_HEADERS {
             return Supply::Missing { is_due: text == PYTHON_HOOK };

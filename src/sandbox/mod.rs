@@ -159,14 +159,13 @@ impl Sandbox {
 
     pub fn run(&self, command: &Command, turn: Turn) -> Result<Finished<'_>> {
         let _permit = self.gate.admit(if turn.alone { u64::MAX } else { command.footprint() });
-        // A forked run's charges are an upper bound, so only a plain start may go over a limit. A
-        // run that is too slow is repeated alone.
-        self.run_once(command, turn, !turn.alone)
+        self.run_once(command, turn, true)
     }
 
     fn run_once(&self, command: &Command, turn: Turn, may_fork: bool) -> Result<Finished<'_>> {
         let (mut lease, workdir) = self.prepare(command, may_fork)?;
         let (outcome, stdout) = batch::run(lease.cell(), command, turn.cancelled)?;
+        // A forked run's memory is an upper bound, so only a plain start may go over the limit.
         if outcome.end == End::Exceeded(Limit::Memory) && lease.cell().head_start.is_some() {
             drop((lease, workdir));
             return self.run_once(command, turn, false);

@@ -5,7 +5,7 @@ use std::fmt;
 use std::fs::{self, File};
 use std::hash::{Hash, Hasher};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -39,6 +39,14 @@ impl Digest {
             }
         }
         Ok(Digest::of(&entries))
+    }
+
+    /// Covers what the file system says of a folder's files, which changes with any write to them.
+    pub fn of_stamps(folder: &Path) -> Digest {
+        let entries = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().flatten();
+        let stamp =
+            |path: &Path| path.metadata().ok().map(|it| (it.ino(), it.len(), it.ctime(), it.ctime_nsec()));
+        Digest::of(&Vec::from_iter(entries.map(|entry| (stamp(entry.path()), entry.into_path()))))
     }
 
     /// A cache key. It includes our version, since another may do the same work differently.

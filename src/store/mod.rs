@@ -161,6 +161,21 @@ impl Store {
         (Digest::of_folder(&path).ok()? == digest).then_some(path).inspect(|path| upkeep::note_use(path))
     }
 
+    /// As `folder`, but it is read through only if a file in it has been written since it last was.
+    pub fn large_folder(&self, digest: Digest) -> Option<PathBuf> {
+        let path = self.root.join(FOLDERS).join(digest.to_string());
+        if self.record(Shelf::Toolchains, Digest::of(&("checked", digest))) == Some(Digest::of_stamps(&path))
+        {
+            upkeep::note_use(&path);
+            return Some(path);
+        }
+        self.folder(digest).inspect(|folder| self.note_as_checked(digest, folder))
+    }
+
+    pub fn note_as_checked(&self, digest: Digest, folder: &Path) {
+        self.put_record(Shelf::Toolchains, Digest::of(&("checked", digest)), &Digest::of_stamps(folder));
+    }
+
     /// Whether a folder that the cache gave out still has what it had.
     pub fn is_intact(&self, folder: &Path) -> bool {
         Digest::of_folder(folder).is_ok_and(|digest| folder.ends_with(digest.to_string()))

@@ -190,8 +190,8 @@ fn a_worker_takes_only_what_it_can_judge_as_the_teacher_would() {
         let own = Place::new();
         own.write("config/grade/languages.toml", rows);
         let _worker = Worker::in_place(own, &format!("--nats {}", server.url()));
-        let run = start_class(&place, &server, "--nats-wait 5").finish();
-        let results = results(run.exits(3).tells(cause));
+        let run = start_class(&place, &server, "").finish();
+        let results = results(run.exits(3).tells(cause).tells("waiting up to 10 s"));
         assert_eq!([&results[0]["verdict"], &results[1]["verdict"]], ["AC", "JE"]);
     }
     let _unconfined = Worker::in_place(Place::new(), &format!("--nats {} --sandbox none", server.url()));

@@ -3,8 +3,8 @@
 use crate::support::*;
 use serde_json::{Value, json};
 
-/// Prints whether this run was forked, since the waiting interpreter takes the first process id.
-const IS_FORKED: &str = "import os\nprint(os.getpid() != 2)";
+/// Only the kernel's copy of the environment gives a forked run away.
+const IS_FORKED: &str = "print('PYTHONPATH' in open('/proc/self/environ').read())";
 
 /// Three tests that every output fails, so that each run's output is kept.
 fn place() -> Place {

@@ -48,7 +48,12 @@ fn precompiled_headers_and_the_quick_linker_change_nothing() {
     assert_eq!(plain.iter().map(|it| &it[0]).collect::<Vec<_>>(), ["AC", "CE", "RE", "WA", "CE"]);
     assert!(!is_cached(&place, "headers.h.gch"));
     assert_eq!(results(&place, ""), plain);
-    assert!(is_cached(&place, "headers.h.gch"));
+    let mut cached = walkdir::WalkDir::new(place.cache()).into_iter().flatten();
+    let header = cached.find(|entry| entry.file_name() == "headers.h.gch").unwrap().into_path();
+    std::fs::write(header.with_extension(""), "#include <map>\n#include <cstdio>\n#include <vector>")
+        .unwrap();
+    std::fs::remove_file(header).unwrap();
+    assert_eq!(results(&place, ""), plain, "a damaged header is not used");
 }
 
 #[test]

@@ -36,6 +36,11 @@ impl Roll {
         self.0.values().any(|entry| entry.presence.is_ok())
     }
 
+    /// Not counting one that is still trying out a language.
+    pub fn has_able(&self, needs: &Needs) -> bool {
+        self.0.values().flat_map(|entry| &entry.presence).any(|it| matches!(it.fit(needs), Fit::Able))
+    }
+
     /// Whether some worker offers the language as it is defined here.
     pub fn offers(&self, id: &str, definition: Digest) -> bool {
         let mut abilities =

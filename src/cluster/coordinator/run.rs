@@ -105,6 +105,7 @@ impl Run<'_> {
         let (mut said, lanes) = (Vec::new(), self.batch.lanes().into_iter().zip(absences).enumerate());
         for (at, (lane, absence)) in lanes.filter(|(_, (lane, _))| lane.has_jobs) {
             let lack = roll.lack(&lane.needs, &self.server.name);
+            absence.was_there |= roll.has_able(&lane.needs);
             let mut unable = lock(&self.coordinator.unable);
             unable
                 .retain(|id, _| lane.needs.languages.get(id).is_none_or(|wanted| !roll.offers(id, *wanted)));
@@ -130,7 +131,7 @@ impl Run<'_> {
     /// Counts one beat. `said` keeps several lanes from saying the same.
     fn endure(&self, absence: &mut Absence, lack: Option<&Error>, said: &mut Vec<String>) -> Result<()> {
         let Some(lack) = lack else {
-            *absence = Absence { length: Duration::ZERO, was_there: true };
+            absence.length = Duration::ZERO;
             return Ok(());
         };
         absence.length += BEAT;

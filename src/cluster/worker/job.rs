@@ -8,6 +8,7 @@ use crate::cluster::wire::{self, BEAT, News, Order, Report, decode, encode};
 use crate::error::Error;
 use crate::judge::Judgement;
 use crate::store::Digest;
+use async_nats::RequestErrorKind;
 use async_nats::jetstream::{AckKind, Message};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -143,11 +144,17 @@ impl Job<'_> {
     async fn ask(&self, news: News) -> Option<bool> {
         let (server, report) = (&self.worker.server, encode(&Report { job: self.order.job, news }));
         while !self.shift.is_over() {
-            if server.is_connected()
-                && let Ok(reply) =
-                    server.client.request(wire::reports(&self.shift.run), report.clone().into()).await
-            {
-                return decode(&reply.payload);
+            if server.is_connected() {
+                match server.client.request(wire::reports(&self.shift.run), report.clone().into()).await {
+                    Ok(reply) => return decode(&reply.payload),
+                    // One that comes back queues its open jobs again, and other runs are waiting.
+                    Err(error)
+                        if error.kind() == RequestErrorKind::NoResponders && self.shift.is_paused() =>
+                    {
+                        break;
+                    }
+                    Err(_) => {}
+                }
             }
             sleep(BEAT).await;
         }

@@ -124,6 +124,10 @@ impl Shift {
         *lock(&self.call) = None;
     }
 
+    pub fn is_paused(&self) -> bool {
+        lock(&self.call).is_none()
+    }
+
     pub fn end(&self) {
         self.is_over.store(true, Relaxed);
         self.pause();
