@@ -91,7 +91,7 @@ fn the_commands_for_many_machines_work() {
     let worker = Background::of(&mut shell(&place, &format!("exec {worker}")));
     worker.wait_for("is ready");
     others.lines().for_each(|line| assert_works(&place, line));
-    assert!(worker.stderr().contains("AC 58/58"));
+    assert!(worker.stderr().contains("AC 59/59"));
 }
 
 #[test]
