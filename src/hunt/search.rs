@@ -22,6 +22,8 @@ const SECOND_LOOK_SHARE: f64 = 0.3;
 /// Once an input has this few values, lowering them gets only a share of the budget.
 const TINY: u64 = 12;
 const POLISH_SHARE: f64 = 0.12;
+/// The share of the budget that drawing one input may take.
+const DRAW_SHARE: f64 = 0.3;
 const GENERATOR: &str = "the generator";
 const MAX_TEST_BYTES: u64 = 64 << 20;
 
@@ -57,6 +59,8 @@ struct Search<'a> {
     generator: Option<Program>,
     trials: Trials<'a>,
     is_cut_short: AtomicBool,
+    /// The budget is too short to draw an input of the largest size.
+    skips_largest: AtomicBool,
 }
 
 impl<'a> Hunt<'a> {
@@ -88,7 +92,8 @@ impl<'a> Hunt<'a> {
             trials.rule_out(&text_of(&secret.input, MAX_TEST_BYTES)?);
         }
         trials.restart_budget();
-        Search { hunt: self, generator, trials, is_cut_short: AtomicBool::new(false) }.run()
+        let (is_cut_short, skips_largest) = Default::default();
+        Search { hunt: self, generator, trials, is_cut_short, skips_largest }.run()
     }
 }
 
@@ -213,14 +218,23 @@ impl Search<'_> {
             (None, Some(declaration)) => {
                 let size = random.of_any_magnitude(most.min(40).into()) as u32;
                 let style = if to_beat.is_some() { Style::Small(size) } else { style(number, &mut random) };
-                match declaration.generate(style, &mut random) {
+                if style == Style::Largest && self.skips_largest.load(Relaxed) {
+                    return Ok(None);
+                }
+                let until = (self.trials.spent() + DRAW_SHARE).min(1.0);
+                // The first input, which is the smallest, shows whether the rules can be met at all.
+                let is_late = || number > 0 && self.trials.spent() > until;
+                match declaration.generate_in_time(style, &mut random, &is_late) {
                     Ok(input) => input,
                     Err(obstacle) if number == 0 => {
                         return Err(
                             Error::input(format!("no input can be made: {obstacle}")).help("check the rules")
                         );
                     }
-                    Err(_) => return Ok(None),
+                    Err(_) => {
+                        self.skips_largest.fetch_or(style == Style::Largest, Relaxed);
+                        return Ok(None);
+                    }
                 }
             }
             (None, None) => return Ok(None),

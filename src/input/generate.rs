@@ -4,11 +4,13 @@ use super::data::{Data, Place, Value};
 use super::expression::{Expression, Range};
 use super::random::Random;
 use super::rules::{Demand, Relation, Rule};
+use super::taken::Taken;
 use super::{Declaration, Element, Kind, Scope, structures};
-use std::collections::HashSet;
 
 const ATTEMPTS: usize = 300;
 const TRIES_A_VALUE: usize = 30;
+/// Then the nearest values that are not taken.
+const FREE_VALUES_TRIED: usize = 200;
 const TRIES_A_LINE: usize = 20;
 /// Values and characters in one input, and in all the attempts at it.
 const MAX_VALUES: i128 = 12_000_000;
@@ -47,18 +49,29 @@ struct Generator<'a, 'r> {
     sizes: Vec<bool>,
     rules: &'r [Vec<&'a Rule>],
     /// For each rule of distinctness, by its place among the written ones, the values taken.
-    taken: Vec<HashSet<Value>>,
+    taken: Vec<Taken>,
     /// For each variable, its sum so far under a rule that bounds that.
     spent: Vec<(usize, usize, i128)>,
     /// For each scope, the instances still to come after this one.
     to_come: Vec<i128>,
     last: i128,
     work: i128,
+    is_late: &'r dyn Fn() -> bool,
 }
 
 impl Declaration {
     /// The input is always valid. The error says which rule stood in the way.
     pub fn generate(&self, style: Style, random: &mut Random) -> Result<String, String> {
+        self.generate_in_time(style, random, &|| false)
+    }
+
+    /// Gives up soon after `is_late` says so.
+    pub fn generate_in_time(
+        &self,
+        style: Style,
+        random: &mut Random,
+        is_late: &dyn Fn() -> bool,
+    ) -> Result<String, String> {
         use Manner::*;
         let (rules, mut work, mut obstacle) = (self.rules_by_variable(), 0, String::new());
         let sizes: Vec<bool> = (0..self.variables.len()).map(|at| self.is_size(at)).collect();
@@ -92,17 +105,18 @@ impl Declaration {
                 manners,
                 sizes: sizes.clone(),
                 rules: &rules,
-                taken: vec![HashSet::new(); self.rules.len()],
+                taken: vec![Taken::default(); self.rules.len()],
                 spent: vec![(usize::MAX, 0, 0); sizes.len()],
                 to_come: vec![0; self.scopes.len()],
                 last: 0,
                 work: 0,
+                is_late,
             };
             match generator.whole() {
                 Ok(text) => return Ok(text),
                 Err(cause) => (obstacle, work) = (cause, work + generator.work),
             }
-            if work > MAX_WORK {
+            if work > MAX_WORK || is_late() {
                 break;
             }
         }
@@ -164,6 +178,9 @@ impl<'a> Generator<'a, '_> {
                     }
                     self.spend(count)?;
                     for to_come in (0..count).rev() {
+                        if self.data.parents[scope].len() % 1024 == 1023 && (self.is_late)() {
+                            return Err("time ran out".into());
+                        }
                         self.to_come[scope] = to_come;
                         self.add_instance(scope, place.1)?;
                     }
@@ -174,7 +191,7 @@ impl<'a> Generator<'a, '_> {
         Ok(())
     }
 
-    fn taken_under(&mut self, rule: &Rule) -> &mut HashSet<Value> {
+    fn taken_under(&mut self, rule: &Rule) -> &mut Taken {
         let at = self.data.declaration.rules.iter().position(|it| std::ptr::eq(it, rule)).unwrap_or(0);
         &mut self.taken[at]
     }
@@ -195,9 +212,9 @@ impl<'a> Generator<'a, '_> {
             {
                 self.manners[variable] = Manner::Uniform;
                 let undone = self.data.columns[variable].split_off(instance);
-                self.rules[variable].iter().for_each(|rule| {
-                    undone.iter().for_each(|value| _ = self.taken_under(rule).remove(value))
-                });
+                for rule in &self.rules[variable] {
+                    undone.iter().for_each(|value| self.taken_under(rule).release(value));
+                }
             }
             drawn = self.spend(1).and_then(|()| self.fill((scope, instance)));
         }
@@ -211,11 +228,10 @@ impl<'a> Generator<'a, '_> {
             self.within_budget(rule, variable, place, range).ok_or_else(|| unmet(rule))
         })?;
         let distinct = || rules.iter().filter(|rule| matches!(rule.demand, Demand::Distinct));
-        // Where nearly all values are taken, the last tries look through them in turn.
-        let taken = distinct().map(|rule| self.taken_under(rule).len()).sum::<usize>();
-        let scan = if matches!(own.kind, Kind::Number { .. }) { taken } else { 0 };
-        let (mut obstacle, mut size) = (String::new(), 0);
-        for tries in 0..=TRIES_A_VALUE + scan {
+        // Where nearly all values are taken, the last tries go straight to the free ones.
+        let scanned = distinct().next().filter(|_| matches!(own.kind, Kind::Number { .. }));
+        let (mut obstacle, mut size) = (None, 0);
+        for tries in 0..=TRIES_A_VALUE + scanned.map_or(0, |_| FREE_VALUES_TRIED) {
             size = match tries {
                 0..3 => self.number(variable, range),
                 3..TRIES_A_VALUE if self.sizes[variable] => self.number(variable, range),
@@ -224,11 +240,12 @@ impl<'a> Generator<'a, '_> {
                 }
                 3..TRIES_A_VALUE => self.random.between(range.0, range.1),
                 _ => {
-                    if size < range.1 {
-                        size + 1
-                    } else {
-                        range.0
-                    }
+                    let mut free_from = |start| {
+                        let free = scanned.map_or(start, |rule| self.taken_under(rule).first_free(start));
+                        Some(free).filter(|free| *free <= range.1)
+                    };
+                    let Some(free) = free_from(size + 1).or_else(|| free_from(range.0)) else { break };
+                    free
                 }
             };
             let value = match &own.kind {
@@ -247,17 +264,17 @@ impl<'a> Generator<'a, '_> {
                 _ => false,
             };
             let Some(rule) = clash.or_else(|| rules.iter().find(breaks)) else {
-                distinct().for_each(|rule| _ = self.taken_under(rule).insert(value.clone()));
+                distinct().for_each(|rule| self.taken_under(rule).take(value.clone()));
                 self.data.columns[variable].push(value);
                 self.last = size;
                 return Ok(());
             };
             if tries < TRIES_A_VALUE {
-                obstacle = unmet(rule);
+                obstacle = Some(*rule);
             }
             self.spend(i128::from(tries % 16 == 15))?;
         }
-        Err(obstacle)
+        Err(obstacle.map(unmet).unwrap_or_default())
     }
 
     /// Leaves enough of a bound such as `sum(N) <= 200000` for the instances to come.

@@ -11,6 +11,7 @@ mod random;
 mod rules;
 mod shrink;
 mod structures;
+mod taken;
 #[cfg(test)]
 mod tests;
 mod validate;

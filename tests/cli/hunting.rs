@@ -74,6 +74,16 @@ fn a_crash_and_a_hang_are_counterexamples_too() {
 }
 
 #[test]
+fn an_input_too_large_to_draw_within_the_budget_is_passed_over() {
+    let place = problem();
+    let rules = "'1 <= N <= 10000000', '-10000000 <= a <= 10000000', 'distinct(a)'";
+    place.write("p/problem.toml", format!("[input]\nformat = \"N\\na[N]\"\nrules = [{rules}]"));
+    place.write("p/reference.c", largest("-10000000"));
+    place.write("a.c", largest("-10000000").replace("while (n--", "if (n == 10000000) return 1; while (n--"));
+    place.grade("hunt a.c -p p --budget 4 --seed 1").exits(0).prints("No counterexample");
+}
+
+#[test]
 fn a_failing_reference_or_impossible_rules_are_the_problems_fault() {
     let place = problem();
     place
