@@ -68,7 +68,7 @@ impl Builder {
         Ok(match built {
             Built::Ready(program) => Built::Ready(Program {
                 renamed: source.renamed.clone(),
-                quick_start: self.shortcuts.quick_start(&toolchain).map(Arc::new),
+                quick_start: self.shortcuts.quick_start(&toolchain, source),
                 ..program
             }),
             Built::Rejected(message) => {

@@ -36,9 +36,11 @@ impl<'a> Compiler<'a> {
     /// Tries the shortcuts first. Only the plain command may reject a source.
     pub fn run(&self, template: &str, shortcuts: &Shortcuts) -> Result<Compiled<'a>> {
         let (folder, its_flags) = shortcuts.for_compiler(self.toolchain, self.source).unzip();
-        let quick = Vec::from_iter(shortcuts.flags(self.toolchain).into_iter().chain(its_flags));
+        let quick_flags = shortcuts.flags(self.toolchain);
+        let start = if quick_flags.is_some() { self.without_warnings(template) } else { template.into() };
+        let quick = Vec::from_iter(quick_flags.into_iter().chain(its_flags));
         if !quick.is_empty()
-            && let Ok(finished) = self.run_once(&format!("{template} {}", quick.join(" ")), folder)?
+            && let Ok(finished) = self.run_once(&format!("{start} {}", quick.join(" ")), folder)?
         {
             return Ok(Ok(finished));
         }
@@ -47,6 +49,18 @@ impl<'a> Compiler<'a> {
             shortcuts.distrust(&self.source.language.id);
         }
         Ok(plain)
+    }
+
+    /// Warnings take time to find and are shown only beside an error, unless a flag makes errors of them.
+    fn without_warnings(&self, template: &str) -> String {
+        let language = &self.toolchain.language;
+        let mut settings = language.values.values().map(String::as_str).chain([template, self.flags]);
+        match &language.quick_omits {
+            Some(flag) if !settings.any(|it| it.contains("error")) => {
+                template.replace(&format!(" {flag} "), " ")
+            }
+            _ => template.into(),
+        }
     }
 
     fn run_once(&self, template: &str, shortcut: Option<PathBuf>) -> Result<Compiled<'a>> {

@@ -6,6 +6,7 @@ mod compiler;
 mod crash;
 mod entry;
 mod files;
+mod imports;
 mod includes;
 mod java;
 mod program;

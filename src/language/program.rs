@@ -5,7 +5,7 @@ use super::row::{Keep, Language};
 use super::source::Source;
 use super::toolchain::Toolchain;
 use crate::error::Result;
-use crate::sandbox::{Command, Limits, Role};
+use crate::sandbox::{Command, Limits, Role, Sprint, SprintRecord};
 use crate::store::Digest;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,17 +20,23 @@ pub struct Program {
     /// `folder` as a run sees it.
     pub(super) inside: String,
     pub(super) main: String,
-    pub(super) quick_start: Option<Arc<QuickStart>>,
+    pub(super) quick_start: Option<QuickStart>,
     pub(super) renamed: Option<(String, String)>,
 }
 
 /// What lets a program's runtime start sooner.
 #[derive(Debug, Clone)]
-pub(super) struct QuickStart {
-    pub folder: PathBuf,
-    /// What `{archive}` stands for.
-    pub flags: Vec<String>,
-    pub standby: Option<(String, String)>,
+pub(super) enum QuickStart {
+    /// `flags` are what `{archive}` stands for in a sprint.
+    Archive {
+        folder: PathBuf,
+        flags: Vec<String>,
+        record: Arc<SprintRecord>,
+    },
+    Standby {
+        folder: PathBuf,
+        variables: Vec<(String, String)>,
+    },
 }
 
 impl Program {
@@ -44,16 +50,25 @@ impl Program {
     }
 
     pub fn command(&self, role: Role, args: &[String], limits: Limits) -> Result<Command> {
-        let flags = self.quick_start.iter().flat_map(|it| it.flags.clone());
-        let values = [
-            ("program", vec![self.inside.clone()]),
-            ("main", vec![self.main.clone()]),
-            ("archive", flags.collect()),
-        ];
-        let mut command = self.toolchain.command(&self.language().run, &values, role, limits)?;
-        command.argv.extend_from_slice(args);
-        if let Some(QuickStart { folder, standby, .. }) = self.quick_start.as_deref().cloned() {
-            (command.shortcut, command.standby) = (Some(folder), standby);
+        let with_flags = |flags: Vec<String>| -> Result<Command> {
+            let values = [
+                ("program", vec![self.inside.clone()]),
+                ("main", vec![self.main.clone()]),
+                ("archive", flags),
+            ];
+            let mut command = self.toolchain.command(&self.language().run, &values, role, limits)?;
+            command.argv.extend_from_slice(args);
+            Ok(command)
+        };
+        let mut command = with_flags(Vec::new())?;
+        match self.quick_start.clone() {
+            Some(QuickStart::Archive { folder, flags, record }) => {
+                command.sprint = Some(Sprint { argv: with_flags(flags)?.argv, shortcut: folder, record });
+            }
+            Some(QuickStart::Standby { folder, variables }) => {
+                (command.shortcut, command.standby) = (Some(folder), Some(variables));
+            }
+            None => {}
         }
         command.program = Some(self.folder.clone());
         command.links = self.language().links.clone().into_iter().collect();

@@ -33,6 +33,8 @@ pub struct Language {
     pub compile_checked: Option<String>,
     /// Added to `compile`, and left out again if that fails.
     pub quick_flags: Option<String>,
+    /// A flag for warnings that is left out beside `quick_flags`.
+    pub quick_omits: Option<String>,
     /// Makes `out/headers.h.gch` from `headers.h`.
     pub precompile: Option<String>,
     pub archive: Option<Archive>,
@@ -74,7 +76,7 @@ pub struct Archive {
     pub file: String,
     /// Makes `out/archive` from it.
     pub make: String,
-    /// What `{archive}` in `run` stands for. `{shortcut}` in it is the archive's folder.
+    /// What `{archive}` in `run` stands for in a short run. `{shortcut}` in it is the archive's folder.
     pub flags: String,
     /// Added to `compile`, for a compiler that runs on the same runtime.
     pub compile_flags: String,

@@ -4,6 +4,7 @@
 //! saves, so a costly one is made only where several will use it.
 
 use super::compiler::LIMITS;
+use super::imports::leading_imports;
 use super::includes::leading_includes;
 use super::program::QuickStart;
 use super::source::Source;
@@ -25,6 +26,8 @@ const WORTHWHILE: usize = 4;
 const ALL_HEADERS: &str = "#include <bits/stdc++.h>\n";
 const PYTHON_HOOK: &str = include_str!("support/sitecustomize.py");
 const PYTHON_PATH: &str = "PYTHONPATH";
+/// Names the modules for the hook to import.
+const PYTHON_IMPORTS: &str = "GRADE_IMPORTS";
 /// How the hook ends a start that has no reaper to wait for.
 const HOOKED: End = End::Exited(42);
 
@@ -104,8 +107,7 @@ impl Shortcuts {
     /// A folder that lets the compiler do less, and the flags that make it use that.
     pub fn for_compiler(&self, toolchain: &Toolchain, source: &Source) -> Option<(PathBuf, String)> {
         let headers = || Some((self.headers(toolchain, source)?, "-include {shortcut}/headers.h".into()));
-        let archive =
-            || Some((self.archive(toolchain)?.folder, toolchain.language.archive.clone()?.compile_flags));
+        let archive = || Some((self.archive(toolchain)?, toolchain.language.archive.clone()?.compile_flags));
         headers().or_else(archive)
     }
 
@@ -116,20 +118,23 @@ impl Shortcuts {
         self.supply(toolchain, &text, || self.make(toolchain, template, "headers.h", &text))
     }
 
-    pub fn quick_start(&self, toolchain: &Toolchain) -> Option<QuickStart> {
-        self.archive(toolchain).or_else(|| self.python_hook(toolchain))
+    pub fn quick_start(&self, toolchain: &Toolchain, source: &Source) -> Option<QuickStart> {
+        self.sprint(toolchain).or_else(|| self.standby(toolchain, source))
     }
 
-    fn archive(&self, toolchain: &Toolchain) -> Option<QuickStart> {
+    fn archive(&self, toolchain: &Toolchain) -> Option<PathBuf> {
         let row = toolchain.language.archive.as_ref().filter(|_| self.allows("archive", toolchain))?;
-        let folder = self
-            .supply(toolchain, &row.exercise, || self.make(toolchain, &row.make, &row.file, &row.exercise))?;
+        self.supply(toolchain, &row.exercise, || self.make(toolchain, &row.make, &row.file, &row.exercise))
+    }
+
+    fn sprint(&self, toolchain: &Toolchain) -> Option<QuickStart> {
+        let (folder, row) = (self.archive(toolchain)?, toolchain.language.archive.as_ref()?);
         let place = self.sandbox.shortcut_path(&folder).display().to_string();
         let flags = shlex::split(&row.flags)?.iter().map(|flag| flag.replace("{shortcut}", &place)).collect();
-        Some(QuickStart { folder, flags, standby: None })
+        Some(QuickStart::Archive { folder, flags, record: Arc::default() })
     }
 
-    fn python_hook(&self, toolchain: &Toolchain) -> Option<QuickStart> {
+    fn standby(&self, toolchain: &Toolchain, source: &Source) -> Option<QuickStart> {
         let language = &toolchain.language;
         let fits =
             language.forks && !language.env.contains_key(PYTHON_PATH) && self.sandbox.tier == Tier::Full;
@@ -145,7 +150,9 @@ impl Shortcuts {
             command.shortcut = Some(made.1.clone());
             (self.sandbox.run(&command, Turn::default()).ok()?.outcome.end == HOOKED).then_some(made)
         })?;
-        Some(QuickStart { flags: Vec::new(), standby: Some(variable(&folder)), folder })
+        let imports = if self.allows("imports", toolchain) { leading_imports(source) } else { Vec::new() };
+        let variables = vec![variable(&folder), (PYTHON_IMPORTS.into(), imports.join(" "))];
+        Some(QuickStart::Standby { folder, variables })
     }
 
     /// The folder made from `text`, if it is there or is worth making now. Nobody waits while

@@ -75,9 +75,9 @@ impl Cell {
     pub fn prepare(&mut self, view: View, command: &Command, may_fork: bool) -> Result<Workdir> {
         (self.busy, self.program) = (true, command.program.clone());
         let may_fork = may_fork && command.files.is_empty() && command.links.is_empty();
-        let forkable = command.standby.as_ref().filter(|_| may_fork).map(|variable| {
+        let forkable = command.standby.as_ref().filter(|_| may_fork).map(|variables| {
             let mut launch = Launch::of(command);
-            launch.env.push(variable.clone());
+            launch.env.extend_from_slice(variables);
             launch
         });
         // A runtime is kept only from the second run on, so that a single run pays nothing for it.

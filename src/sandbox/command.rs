@@ -1,5 +1,6 @@
 //! What to run, what it may see and how much it may use.
 
+use super::sprint::Sprint;
 use crate::store::Content;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -45,8 +46,10 @@ pub struct Command {
     pub program: Option<PathBuf>,
     /// What lets the runtime start sooner, shown read-only at `Sandbox::shortcut_path`.
     pub shortcut: Option<PathBuf>,
-    /// A variable that makes the runtime stand by when it has started, to be forked for each run.
-    pub standby: Option<(String, String)>,
+    /// Variables that make the runtime stand by when it has started, to be forked for each run.
+    pub standby: Option<Vec<(String, String)>>,
+    /// Another way to start it, for runs that turn out short.
+    pub sprint: Option<Sprint>,
     /// Copied into the working folder. A name ending in `/` makes an empty folder.
     pub files: Vec<(String, Content)>,
     /// Symbolic links to make in the working folder, by name and target.
@@ -65,6 +68,7 @@ impl Command {
             program: None,
             shortcut: None,
             standby: None,
+            sprint: None,
             files: Vec::new(),
             links: Vec::new(),
             stdin: Content::empty(),

@@ -20,6 +20,7 @@ mod meter;
 mod outcome;
 mod protocol;
 mod running;
+mod sprint;
 mod streams;
 mod tier;
 mod view;
@@ -28,6 +29,7 @@ mod workdir;
 pub use command::{Command, Limits, Role};
 pub use dialogue::Transcript;
 pub use outcome::{End, Limit, Outcome};
+pub use sprint::{Sprint, SprintRecord};
 pub use streams::Output;
 pub use tier::Tier;
 pub use workdir::Workdir;
@@ -159,7 +161,10 @@ impl Sandbox {
 
     pub fn run(&self, command: &Command, turn: Turn) -> Result<Finished<'_>> {
         let _permit = self.gate.admit(if turn.alone { u64::MAX } else { command.footprint() });
-        self.run_once(command, turn, true)
+        match &command.sprint {
+            Some(sprint) => sprint.run(command, &|command| self.run_once(command, turn, true)),
+            None => self.run_once(command, turn, true),
+        }
     }
 
     fn run_once(&self, command: &Command, turn: Turn, may_fork: bool) -> Result<Finished<'_>> {

@@ -66,6 +66,10 @@ fn a_forked_run_does_all_that_a_plain_one_does() {
          print(zlib.crc32(repr(seen).encode()), sum(name.isdigit() for name in os.listdir('/proc')))",
         "import os, signal\nprint(signal.pthread_sigmask(0, []), flush=True)\nos.kill(os.getpid(), signal.SIGTERM)",
         "import multiprocessing\nwith multiprocessing.Pool(2) as pool: print(pool.map(abs, [-1, -2]))",
+        "import re, typing\nfrom collections import deque\nimport sys, decimal, dataclasses, os\n\
+         print(decimal.Decimal(1) / 7, len(sys.modules), hash(str(sorted(sys.modules))), sorted(os.environ))",
+        "import heapq\nprint(collections.deque())",
+        "import sys\nsys.path.clear()\nimport heapq",
         "hoard = b'x' * (200 << 20)",
     ] {
         let seen = |plain| {
@@ -74,6 +78,20 @@ fn a_forked_run_does_all_that_a_plain_one_does() {
         };
         assert_eq!(seen(""), seen("fork"), "{source}");
     }
+}
+
+#[test]
+fn the_waiting_interpreter_imports_what_a_lone_file_starts_with() {
+    if !can_fork() {
+        return;
+    }
+    // The program's own folder is searched for a module only once the program runs.
+    let (place, source) = (place(), "import heapq, sys\nprint('/program' in sys.path_importer_cache)");
+    assert_eq!(printed(&tests(&place, source, "")), ["True", "False", "False"]);
+    assert_eq!(printed(&tests(&place, source, "imports")), ["True"; 3]);
+    place.write("two/main.py", "import heapq\nprint(heapq.OWN)").write("two/heapq.py", "OWN = 'own'");
+    let judgement = place.grade("two -p t --all --json -j 1").json();
+    assert_eq!(printed(judgement["tests"].as_array().unwrap()), ["own"; 3]);
 }
 
 #[test]

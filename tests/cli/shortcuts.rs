@@ -71,6 +71,17 @@ fn a_shortcut_that_does_not_work_is_done_without() {
 }
 
 #[test]
+fn a_warning_that_is_made_an_error_rejects_a_program() {
+    let place = Place::new();
+    place.test("t/1", "", "").write("a.c", "int main(void) { int unused; return 0; }");
+    place.grade("a.c -p t").exits(0);
+    for strict in ["flags = ['-Werror']", "compile = '{cc} {sources} -o out/main -Wall -Werror'"] {
+        place.write("config/grade/languages.toml", format!("[languages.c]\n{strict}"));
+        assert_eq!(place.grade("a.c -p t --json").json()["verdict"], "CE", "{strict}");
+    }
+}
+
+#[test]
 fn a_first_single_judgement_builds_no_header() {
     let place = Place::with_sum();
     assert_verdict(&place.judge("a.cpp", SUM_C.replace("stdio.h", "bits/stdc++.h"), "sum"), "AC");
@@ -97,4 +108,42 @@ fn the_class_archive_changes_nothing() {
     assert!(!is_cached(&place, "archive"));
     assert_eq!(results(&place, ""), plain);
     assert!(is_cached(&place, "archive"));
+}
+
+/// Obeys its input, and prints whether it was started from the archive. Under a dot it prints `false`.
+const SPRINTER: &str = r#"
+import java.nio.file.*;
+public class Main {
+    public static void main(String[] args) throws Exception {
+        boolean isQuick = new String(Files.readAllBytes(Paths.get("/proc/self/cmdline"))).contains("SharedArchive");
+        int order = System.in.read();
+        if (order == 'x' && isQuick) System.exit(3);
+        if (order == 'm') java.util.Arrays.fill(new byte[70 << 20], (byte) 1);
+        for (long end = System.nanoTime() + 1100000000; order == 't' && System.nanoTime() < end; ) {}
+        System.out.print(order != '.' && isQuick);
+    }
+}"#;
+
+#[test]
+#[cfg(target_os = "linux")]
+fn only_short_java_runs_that_agree_with_a_plain_one_start_from_the_archive() {
+    needs!("java");
+    let place = Place::new();
+    for student in 0..4 {
+        place.write(&format!("class/{student}.java"), format!("{SPRINTER} // {student}"));
+    }
+    place.test("t/1", ".", "false").grade("class class -p t").exits(0);
+    let has_quick_result = |orders: &str, plain: &str| {
+        let tests = format!("tests{orders}");
+        for (at, order) in orders.chars().enumerate() {
+            place.test(&format!("{tests}/{at}"), &order.to_string(), "false");
+        }
+        let mut command = place.command(&format!("class/0.java -p {tests} --all --json --fresh -j 1"));
+        Run::of(command.env("GRADE_PLAIN", plain)).json()["verdict"] != "AC"
+    };
+    // A run that a busy machine holds up is repeated plainly, so one try may not do.
+    assert!((0..5).any(|_| has_quick_result(".sss", "")));
+    assert!(!has_quick_result(".sss", "archive"));
+    assert!(!has_quick_result("ss", ""), "the two ways print different things");
+    assert!(!has_quick_result(".xmts", ""), "a crash, a large and a long run use up its chances");
 }
