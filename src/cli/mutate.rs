@@ -51,8 +51,11 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     };
     let mutation = mutate::run(&judge, &task, &settings, &|doing| progress.say(doing))?;
     drop(progress);
-    let holes =
-        mutation.survivors.iter().filter_map(|it| it.counterexample.as_ref().zip(it.expected.as_ref()));
+    let holes = mutation
+        .survivors
+        .iter()
+        .filter_map(|it| it.counterexample.as_ref())
+        .map(|it| (&it.input, &it.expected));
     for (input, answer) in std::collections::BTreeMap::from_iter(holes).into_iter().filter(|_| args.add) {
         console::note(&format!(
             "added {}",

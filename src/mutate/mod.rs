@@ -8,6 +8,7 @@ use crate::hunt::{Counterexample, Hunt};
 use crate::judge::{Engine, Job, Judge, Plan, Stop, Task};
 use crate::language::Source;
 use serde::Serialize;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 pub struct Settings {
@@ -42,9 +43,7 @@ pub struct Survivor {
     pub line: usize,
     pub change: String,
     /// An input that breaks it, which proves a hole in the tests.
-    pub counterexample: Option<String>,
-    pub expected: Option<String>,
-    pub verdict: Option<Verdict>,
+    pub counterexample: Option<Counterexample>,
     pub tried: usize,
 }
 
@@ -91,7 +90,12 @@ pub fn run(
         has_solution = true;
         let jobs: Vec<Job> =
             std::iter::once(&source).chain(mutants.iter().map(|mutant| &mutant.source)).map(job).collect();
-        let judgements = judge.judge_all(&jobs, &|_| {})?;
+        let (done, tests) = (AtomicUsize::new(0), (jobs.len() * task.cases.len()).max(1));
+        let judgements = judge.judge_all(&jobs, &|more| {
+            let percent = (done.fetch_add(more, Relaxed) + more) * 100 / tests;
+            progress(&format!("Judging {} mutants of {}: {percent}%", mutants.len(), example.name));
+        })?;
+        let mut to_hunt = judgements[1..].iter().filter(|it| it.verdict == Verdict::Accepted).count();
         if let Some(fault) = judgements.iter().find(|judgement| judgement.verdict == Verdict::JudgeError) {
             return Err(Error::judge(fault.message.clone().unwrap_or_default()).within(&example.name));
         } else if judgements[0].verdict != Verdict::Accepted {
@@ -106,7 +110,8 @@ pub fn run(
                 mutation.killed += 1;
                 continue;
             }
-            progress(&format!("Hunting {}:{}", example.name, mutant.line));
+            to_hunt -= 1;
+            progress(&format!("Hunting on {}:{}, with {to_hunt} more to come", example.name, mutant.line));
             let hunt = Hunt {
                 seed: settings.seed,
                 keeps_secrets: true,
@@ -114,16 +119,13 @@ pub fn run(
                 ..Hunt::new(judge, task, settings.budget)
             };
             let findings = mutation.hunted.then(|| hunt.run(&mutant.source, &|_| {})).transpose()?;
-            let (tried, found): (usize, Option<Counterexample>) =
-                findings.map_or((0, None), |it| (it.tried, it.counterexample));
-            mutation.holes += usize::from(found.is_some());
+            let (tried, counterexample) = findings.map_or((0, None), |it| (it.tried, it.counterexample));
+            mutation.holes += usize::from(counterexample.is_some());
             mutation.survivors.push(Survivor {
                 solution: example.name.clone(),
                 line: mutant.line,
                 change: mutant.change.clone(),
-                verdict: found.as_ref().map(|found| found.verdict),
-                expected: found.as_ref().map(|found| found.expected.clone()),
-                counterexample: found.map(|found| found.input),
+                counterexample,
                 tried,
             });
         }

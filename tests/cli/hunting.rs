@@ -251,7 +251,7 @@ fn mutants_prove_holes_until_they_are_filled() {
         .iter()
         .find(|it| it["change"].to_string().contains("if (1)"))
         .unwrap();
-    assert!(hole["counterexample"].is_string() && hole["line"] == 6, "{first:#}");
+    assert!(hole["counterexample"]["input"].is_string() && hole["line"] == 6, "{first:#}");
     let second = place.grade("mutate p --budget 1 --json").json();
     assert!(
         second["killed"].as_u64() > first["killed"].as_u64() && !second.to_string().contains("if (1)"),

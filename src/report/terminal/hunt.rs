@@ -84,10 +84,10 @@ pub fn mutation(mutation: &Mutation) -> String {
     for survivor in &mutation.survivors {
         let place = format!("{}:{}: {}", inline(&survivor.solution), survivor.line, inline(&survivor.change));
         text += &match &survivor.counterexample {
-            Some(input) => format!(
+            Some(found) => format!(
                 "{} {place}\n{}",
                 in_colour_of(Verdict::WrongAnswer, "hole:"),
-                evidence::section("Input", &block(input))
+                evidence::section("Input", &block(&found.input))
             ),
             None if mutation.hunted => dim(format!("looks equivalent: {place}")) + "\n",
             None => format!("passes: {place}\n"),
