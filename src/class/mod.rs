@@ -14,7 +14,7 @@ pub mod systems;
 
 use crate::error::Result;
 use crate::judge::{Engine, Job, Judgement, Plan, Progress, SCHEMA, Score, Stop, Task};
-use crate::language::Catalog;
+use crate::language::{Catalog, Source};
 use crate::store::Digest;
 use assignment::{Assignment, AttemptChoice, Marking};
 use enrolment::Seat;
@@ -89,14 +89,19 @@ impl<'a> Class<'a> {
         self.entries().iter().map(|entry| self.exercises[entry.2].tests).sum()
     }
 
+    fn source(&self, (hand_in, attempt, problem): Entry) -> &Source {
+        &self.sortings[hand_in][attempt].programs[&problem].0
+    }
+
+    /// Each program to be judged, with the number of its exercise.
+    pub fn programs(&self) -> impl Iterator<Item = (usize, &Source)> {
+        self.entries().into_iter().map(|entry| (entry.2, self.source(entry)))
+    }
+
     /// `tasks` has one for each exercise.
     pub fn judge(&self, engine: &dyn Engine, tasks: &[Task], progress: Progress) -> Result<Judged> {
         let (entries, plan) = (self.entries(), Plan { reuses_results: true, ..Plan::new(Stop::Never) });
-        let job = |&(hand_in, attempt, problem): &Entry| Job {
-            task: &tasks[problem],
-            source: self.sortings[hand_in][attempt].programs[&problem].0.clone(),
-            plan,
-        };
+        let job = |&entry: &Entry| Job { task: &tasks[entry.2], source: self.source(entry).clone(), plan };
         let judgements = engine.judge_all(&Vec::from_iter(entries.iter().map(job)), progress)?;
         Ok(entries.into_iter().zip(judgements).collect())
     }

@@ -100,7 +100,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let private =
         [&args.download, &args.out, &assignment.path].into_iter().chain(rosters.iter().map(|it| &it.path));
     private.for_each(|path| judge.sandbox.hide(path));
-    let mut results = grade(&judge, &class, problems, args)?;
+    let mut results = grade(&judge, &class, &problems, args)?;
     let earlier =
         outbox.earlier(files::RESULTS).and_then(|bytes| serde_json::from_slice::<ClassResults>(&bytes).ok());
     if rosters.is_empty() && earlier.iter().flat_map(|it| &it.students).any(|it| it.roster_id.is_some()) {
@@ -120,18 +120,24 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     Ok(if has_fault { Exit::JudgeError } else { Exit::Success })
 }
 
-fn grade(judge: &Judge, class: &Class, problems: Vec<Problem>, args: &Args) -> Result<ClassResults> {
+fn grade(judge: &Judge, class: &Class, problems: &[Problem], args: &Args) -> Result<ClassResults> {
     let locale = args.wording.locale;
     let workers = args.workers.connect(judge, &args.machine)?;
     let preparing = Progress::line(locale.preparing());
     problems.iter().for_each(|problem| prepare::hide(judge, problem));
-    let tasks = problems.into_iter().map(|problem| prepare::task(judge, problem, &args.limits.overrides()));
-    let tasks: Vec<Task> = tasks.collect::<Result<_>>()?;
-    drop(preparing);
-    let progress = Progress::bar(locale.judging(), class.tests_to_run() as u64);
-    let judged =
-        class.judge(workers.as_deref().unwrap_or(judge), &tasks, &|more| progress.advance(more as u64))?;
-    drop(progress);
+    let batch = Vec::from_iter(class.programs().map(|(at, source)| (&problems[at], source)));
+    let (tasks, judged) = std::thread::scope(|scope| {
+        // Outside the pool, so that judging need not wait for it. If no thread can be had, nothing is lost.
+        if workers.is_none() && rayon::current_num_threads() > 1 {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || judge.build_ahead(&batch));
+        }
+        let tasks = problems.iter().map(|it| prepare::task(judge, it.clone(), &args.limits.overrides()));
+        let tasks: Vec<Task> = tasks.collect::<Result<_>>()?;
+        drop(preparing);
+        let progress = Progress::bar(locale.judging(), class.tests_to_run() as u64);
+        let engine = workers.as_deref().unwrap_or(judge);
+        class.judge(engine, &tasks, &|more| progress.advance(more as u64)).map(|judged| (tasks, judged))
+    })?;
     let mut results = class.results(Some(&judged));
     for (at, task) in tasks.iter().enumerate().filter(|_| args.hunt) {
         let failing = counterexamples::wanted(&mut results, at);

@@ -3,6 +3,7 @@
 use super::{Judge, Judgement, Plan, Task};
 use crate::error::Result;
 use crate::language::{Demand, Language, Source};
+use crate::problem::Problem;
 use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -28,12 +29,16 @@ pub trait Engine: Sync {
 /// What the jobs gain from sharing, and the order in which to start them.
 pub fn plan_batch(jobs: &[Job]) -> (Demand, Vec<usize>) {
     let is_batch = jobs.len() > 1 || jobs.iter().any(|job| job.plan.reuses_results);
-    let demand = Demand::of(jobs.iter().filter(|_| is_batch).map(|job| &job.source));
-    let (mut order, mut unmade) = (Vec::from_iter(0..jobs.len()), demand.clone());
+    plan_builds(&Vec::from_iter(jobs.iter().map(|job| &job.source)), is_batch)
+}
+
+fn plan_builds(sources: &[&Source], is_batch: bool) -> (Demand, Vec<usize>) {
+    let demand = Demand::of(sources.iter().copied().filter(|_| is_batch));
+    let (mut order, mut unmade) = (Vec::from_iter(0..sources.len()), demand.clone());
     // What others wait for comes first. A compile cannot be shared out and tests can, so long
     // compiles must not come last.
     order.sort_by_cached_key(|&at| {
-        let source = &jobs[at].source;
+        let source = sources[at];
         Reverse((unmade.is_first_user(source), source.language.is_compiled(), source.size() >> 12))
     });
     (demand, order)
@@ -61,6 +66,14 @@ impl Engine for Judge {
 }
 
 impl Judge {
+    /// Makes the build that a batch will start with, which needs no test. The problems must be hidden.
+    pub fn build_ahead(&self, batch: &[(&Problem, &Source)]) {
+        let (demand, order) = plan_builds(&Vec::from_iter(batch.iter().map(|(_, source)| *source)), true);
+        self.builder.expect(&demand);
+        // Judging meets any error again, and reports it.
+        order.first().inspect(|&&at| drop(self.build(batch[at].0, batch[at].1)));
+    }
+
     fn judge_counting(&self, job: &Job, progress: Progress) -> Judgement {
         let reported = AtomicUsize::new(0);
         let report = |done: usize| progress(done.saturating_sub(reported.fetch_max(done, Relaxed)));

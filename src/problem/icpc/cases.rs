@@ -85,7 +85,9 @@ impl<'a> Cases<'a> {
             true => folder::extension(path) != "files",
             false => path.extension() == Some("in".as_ref()),
         });
-        entries.sort_by_key(|path| if path.is_dir() { folder::file_name(path) } else { folder::stem(path) });
+        entries.sort_by_cached_key(
+            |path| if path.is_dir() { folder::file_name(path) } else { folder::stem(path) },
+        );
         Ok(entries)
     }
 
