@@ -9,7 +9,7 @@ use super::includes::leading_includes;
 use super::program::QuickStart;
 use super::source::Source;
 use super::toolchain::Toolchain;
-use crate::sandbox::{End, Role, Sandbox, Tier, Turn};
+use crate::sandbox::{End, Role, Sandbox, Tier, Turn, is_switched_off};
 use crate::store::{Digest, Shelf, Store};
 use crate::sync::Memo;
 use crate::sync::lock;
@@ -18,8 +18,6 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-/// Names the shortcuts to switch off, or `all`.
-const SWITCH: &str = "GRADE_PLAIN";
 /// Programs in one batch that make a header or an archive worth making.
 const WORTHWHILE: usize = 4;
 /// So many programs start with this that it is always worth it.
@@ -94,9 +92,7 @@ impl Shortcuts {
     }
 
     fn allows(&self, name: &str, toolchain: &Toolchain) -> bool {
-        let off = std::env::var(SWITCH).unwrap_or_default();
-        !off.split(',').any(|word| [name, "all"].contains(&word.trim()))
-            && !lock(&self.distrusted).contains(&toolchain.language.id)
+        !is_switched_off(name) && !lock(&self.distrusted).contains(&toolchain.language.id)
     }
 
     /// A quicker linker, and flags that make the compiler itself start sooner.

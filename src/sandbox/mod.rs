@@ -22,6 +22,7 @@ mod protocol;
 mod running;
 mod sprint;
 mod streams;
+mod switches;
 mod tier;
 mod view;
 mod workdir;
@@ -31,6 +32,7 @@ pub use dialogue::Transcript;
 pub use outcome::{End, Limit, Outcome};
 pub use sprint::{Sprint, SprintRecord};
 pub use streams::Output;
+pub use switches::is_switched_off;
 pub use tier::Tier;
 pub use workdir::Workdir;
 

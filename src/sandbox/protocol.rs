@@ -48,12 +48,25 @@ pub struct Launch {
     pub cpu_seconds: u64,
     pub stack: u64,
     pub file_size: u64,
+    /// The reaper's code may count towards the least memory that a program can show.
+    pub may_keep_code: bool,
 }
+
+/// The reaper's code is far below a memory limit of this or more.
+const ROOMY: u64 = 16 << 20;
 
 impl Launch {
     pub fn of(Command { argv, env, limits, .. }: &Command) -> Launch {
         let (cpu_seconds, stack) = (limits.cpu.as_secs() + 2, limits.memory & !0xffff);
-        Launch { argv: argv.clone(), env: env.clone(), cpu_seconds, stack, file_size: limits.scratch }
+        let may_keep_code = limits.memory >= ROOMY && !super::is_switched_off("pages");
+        Launch {
+            argv: argv.clone(),
+            env: env.clone(),
+            cpu_seconds,
+            stack,
+            file_size: limits.scratch,
+            may_keep_code,
+        }
     }
 }
 

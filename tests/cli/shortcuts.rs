@@ -147,3 +147,29 @@ fn only_short_java_runs_that_agree_with_a_plain_one_start_from_the_archive() {
     assert!(!has_quick_result("ss", ""), "the two ways print different things");
     assert!(!has_quick_result(".xmts", ""), "a crash, a large and a long run use up its chances");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_launchers_kept_pages_add_nothing_to_a_programs_own_or_under_a_tight_limit() {
+    let place = Place::new();
+    for number in 0..70 {
+        place.test(&format!("t/{number}"), "", "");
+    }
+    place.write("tiny.c", "int main(void) { return 0; }");
+    place.write(
+        "large.c",
+        "volatile char a[8 << 20];\nint main(void) { for (int i = 0; i < 8 << 20; i += 512) a[i] = 1; }",
+    );
+    let median_kb = |program: &str, limit: u32, plain: &str| {
+        let mut command = place.command(&format!("{program} -p t --json -j 1 --memory-limit {limit}"));
+        let judgement = Run::of(command.env("GRADE_PLAIN", plain)).exits(0).json();
+        let tests = judgement["tests"].as_array().unwrap();
+        let mut sizes = Vec::from_iter(tests.iter().map(|test| test["memory_kb"].as_i64().unwrap()));
+        sizes.sort();
+        sizes[sizes.len() / 2]
+    };
+    for (program, limit, most_added) in [("large.c", 64, 256), ("tiny.c", 15, 256), ("tiny.c", 64, 3000)] {
+        let added = median_kb(program, limit, "") - median_kb(program, limit, "pages");
+        assert!((-256..=most_added).contains(&added), "{program} under {limit} MB: {added} KB");
+    }
+}

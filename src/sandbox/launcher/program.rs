@@ -104,7 +104,11 @@ fn become_program(
         // Rust ignores SIGPIPE, and it would stay ignored.
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
         #[cfg(target_os = "linux")]
-        crate::sandbox::linux::ballast::BALLAST.shed_and_exec(argv.list.as_ptr(), environ);
+        crate::sandbox::linux::ballast::BALLAST.shed_and_exec(
+            argv.list.as_ptr(),
+            environ,
+            launch.may_keep_code,
+        );
         // This also searches PATH, and runs a script that names no interpreter.
         libc::execvp(argv.list[0], argv.list.as_ptr());
     }
