@@ -59,7 +59,7 @@ struct Search<'a> {
     generator: Option<Program>,
     trials: Trials<'a>,
     is_cut_short: AtomicBool,
-    /// The budget is too short to draw an input of the largest size.
+    /// Drawing an input of the largest size has failed, for lack of time or otherwise.
     skips_largest: AtomicBool,
 }
 
