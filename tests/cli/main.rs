@@ -19,6 +19,7 @@ mod nats;
 mod packages;
 #[cfg(target_os = "linux")]
 mod probes;
+mod promises;
 mod references;
 mod report;
 mod saved_files;

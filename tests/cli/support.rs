@@ -23,6 +23,13 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// By their names there, in order.
+fn files_in(folder: &Path) -> Vec<String> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files.map(|file| file.path().strip_prefix(folder).unwrap().display().to_string()).collect()
+}
+
 /// Written past the test harness, which would hide it.
 pub fn skip(what: &str) {
     std::io::stderr().write_all(format!("SKIPPED: {what}\n").as_bytes()).unwrap();
@@ -103,6 +110,17 @@ impl Place {
             fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
         }
         self
+    }
+
+    pub fn copy(&self, folder: &Path, to: &str) -> &Place {
+        for name in files_in(folder) {
+            self.write(Path::new(to).join(&name).to_str().unwrap(), fs::read(folder.join(&name)).unwrap());
+        }
+        self
+    }
+
+    pub fn files(&self, folder: &str) -> Vec<String> {
+        files_in(&self.path(folder))
     }
 
     pub fn read(&self, name: &str) -> String {

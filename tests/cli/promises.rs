@@ -1,0 +1,123 @@
+//! What scripts and stored files rely on from a release still holds. See `tests/released`.
+
+use crate::support::*;
+use serde_json::{Map, Value, json};
+use std::fs;
+
+const RECORDED: &str = "tests/released/recorded.json";
+/// Fields whose values depend on the machine or the clock, or are words for people.
+const FREE_VALUES: &str = "time_ms memory_kb sandbox folder entries size_kb cache jobs version tried stderr \
+    error message hint fate flags warnings statement";
+/// Fields that may be null on one machine and not on another.
+const FREE_TYPES: &str = "cgroup unavailable";
+
+fn course() -> Place {
+    let place = Place::new();
+    place.copy(&repository("tests/released/course"), "");
+    place.write("config/grade/languages.toml", place.read("languages.toml"));
+    place
+}
+
+fn flags_of(place: &Place, grade: &str, command: &str) -> Vec<String> {
+    let help = Run::of(&mut place.command_of(grade, &format!("{command} --help"))).stdout;
+    let options = help.lines().map(str::trim_start).filter(|line| line.starts_with('-'));
+    let words = options.flat_map(|line| line.split([' ', ',']).filter(|word| !word.is_empty()).take(2));
+    words.filter(|word| word.starts_with('-') && word.len() > 1).map(Into::into).collect()
+}
+
+/// `folder` and `cache` are the only fields that hold a path of this machine.
+fn without_paths(mut document: Value) -> Value {
+    for field in ["folder", "cache"] {
+        if let Some(Value::String(path)) = document.get_mut(field) {
+            path.clear();
+        }
+    }
+    document
+}
+
+/// The flags of each command, and the outcome of each line in `commands.txt`.
+fn interface(grade: &str) -> Value {
+    let place = course();
+    let commands = " hunt class verify mutate list show new generate convert schema doctor cache worker \
+                    completions man";
+    let flags: Map<_, _> =
+        commands.split(' ').map(|name| (name.into(), json!(flags_of(&place, grade, name)))).collect();
+    let outcome = |line: &str| {
+        let run = Run::of(&mut place.command_of(grade, &format!("{line} --json")));
+        (line.to_owned(), json!({"status": run.status, "document": without_paths(run.json())}))
+    };
+    let lines = fs::read_to_string(repository("tests/released/commands.txt")).unwrap();
+    json!({"flags": flags, "lines": lines.lines().map(outcome).collect::<Map<_, _>>()})
+}
+
+/// New fields are allowed. Every old one must keep its type and, unless it is free, its value.
+fn assert_keeps(old: &Value, new: &Value, path: &str) {
+    let field = path.rsplit('.').next().unwrap();
+    let is_in = |list: &str| list.split_whitespace().any(|listed| listed == field);
+    if is_in(FREE_TYPES) {
+        return;
+    }
+    assert_eq!(std::mem::discriminant(old), std::mem::discriminant(new), "{path}: {old} became {new}");
+    match (old, new) {
+        _ if is_in(FREE_VALUES) => {}
+        // How far a hunt shrinks its find depends on the machine's speed.
+        _ if path.starts_with(".hunt") && !old.is_object() && field != "status" => {}
+        (Value::Object(old), Value::Object(new)) => {
+            for (key, value) in old {
+                let now = new.get(key).unwrap_or_else(|| panic!("{path}.{key} is gone"));
+                assert_keeps(value, now, &format!("{path}.{key}"));
+            }
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            assert_eq!(old.len(), new.len(), "the length of {path}");
+            old.iter().zip(new).for_each(|(old, new)| assert_keeps(old, new, path));
+        }
+        _ => assert_eq!(old, new, "{path}"),
+    }
+}
+
+#[test]
+fn flags_exit_statuses_and_json_fields_stay() {
+    needs!("python3");
+    if let Ok(release) = std::env::var("GRADE_RECORD_WITH") {
+        fs::write(repository(RECORDED), format!("{:#}\n", interface(&release))).unwrap();
+    }
+    let old: Value = serde_json::from_slice(&fs::read(repository(RECORDED)).unwrap()).unwrap();
+    let new = interface(GRADE);
+    for (command, flags) in old["flags"].as_object().unwrap() {
+        for flag in flags.as_array().unwrap() {
+            assert!(new["flags"][command].as_array().unwrap().contains(flag), "grade {command} lost {flag}");
+        }
+    }
+    assert_keeps(&old["lines"], &new["lines"], "");
+}
+
+#[test]
+fn a_stored_results_folder_is_regraded_in_place() {
+    needs!("python3");
+    let place = course();
+    let stored: Value = serde_json::from_str(&place.read("results/results.json")).unwrap();
+    let files = place.files("results");
+    let regraded = place.grade("class class --roster sheet.csv --json").exits(0).json();
+    assert_keeps(&stored, &regraded, "results");
+    assert!(files.iter().all(|file| place.path("results").join(file).exists()), "{files:?}");
+    assert_eq!(
+        place.read("results/upload/moodle.csv"),
+        fs::read_to_string(repository("tests/released/course/results/upload/moodle.csv")).unwrap()
+    );
+
+    let place = course();
+    place.write("class/Bo Tarn_42_assignsubmission_file/final.py", SUM_PY);
+    place
+        .grade("class class --roster sheet.csv")
+        .exits(0)
+        .prints("Bo Tarn: 60 → 100 (sums: the program changed)");
+}
+
+#[test]
+fn the_names_of_withdrawn_shortcuts_are_still_accepted() {
+    let place = course();
+    for names in ["archive,fork,imports,pages", "headers,flags", "all"] {
+        Run::of(place.command("right.c -p pairs").env("GRADE_PLAIN", names)).exits(0);
+    }
+}

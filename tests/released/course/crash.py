@@ -1,0 +1,1 @@
+print([1][int(input().split()[0])])

@@ -1,0 +1,3 @@
+import sys
+
+print(100 * int(sys.argv[1]), 7)
