@@ -21,6 +21,8 @@ pub struct Error {
     pub message: String,
     pub help: Option<String>,
     pub place: Option<Box<Place>>,
+    /// The same work may succeed on another disk.
+    pub is_disk_full: bool,
 }
 
 /// The bytes of a text file that an error is about.
@@ -40,7 +42,7 @@ impl Place {
 
 impl Error {
     fn new(fault: Fault, message: impl Display) -> Self {
-        Self { fault, message: message.to_string(), help: None, place: None }
+        Self { fault, message: message.to_string(), help: None, place: None, is_disk_full: false }
     }
 
     pub fn input(message: impl Display) -> Self {
@@ -92,6 +94,10 @@ impl Display for Error {
 
 impl std::error::Error for Error {}
 
+pub fn is_disk_full(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+}
+
 /// Turns a system error into ours.
 pub trait Context<T> {
     /// For the judge's own work: `doing` completes "cannot …".
@@ -104,17 +110,18 @@ pub trait Context<T> {
 
 impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
     fn or_judge(self, doing: impl Display) -> Result<T> {
-        self.map_err(|cause| Error::judge(format!("cannot {doing}: {}", cause.into())))
+        self.map_err(Into::into).map_err(|cause: io::Error| Error {
+            is_disk_full: is_disk_full(&cause),
+            ..Error::judge(format!("cannot {doing}: {cause}"))
+        })
     }
 
     fn or_unwritable(self, path: &Path) -> Result<T> {
         self.map_err(Into::into).map_err(|cause: io::Error| {
             let message = format!("cannot write {}: {cause}", path.display());
-            match cause.kind() {
-                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
-                    Error::judge(message).help("free some space")
-                }
-                _ => Error::input(message).help("check the path and its permissions"),
+            match is_disk_full(&cause) {
+                true => Error::judge(message).help("free some space"),
+                false => Error::input(message).help("check the path and its permissions"),
             }
         })
     }

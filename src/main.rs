@@ -10,6 +10,7 @@ mod cli;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod error;
+mod files;
 mod hunt;
 mod input;
 mod judge;

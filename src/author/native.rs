@@ -5,12 +5,14 @@ use super::subtasks::{self, Subtask};
 use crate::check::{Comparison, Verdict};
 use crate::error::{Context, Error, Result};
 use crate::judge::{Judge, Task};
+use crate::language::Source;
 use crate::prepare::judge_examples;
 use crate::problem::native::{FOLDERS, MANIFEST};
 use crate::problem::{Aggregate, Example, Limits, Referee, Scoring, Test, folder};
 use crate::store::Content;
 use crate::text::units::{show_size, show_time};
 use serde_json::{Map, Value, json};
+use std::io::{Read, Seek, SeekFrom};
 
 const FORMAT: &str = "our layout";
 
@@ -58,6 +60,8 @@ pub fn write(judge: &Judge, task: &Task, draft: &Draft) -> Result<Vec<String>> {
         "title": problem.titles,
         "source": problem.source,
         "languages": problem.languages,
+        "final_newline": lacks_final_newline(task)?.then_some(false),
+        "points_as_percent": problem.points_are_percent.then_some(true),
         "limits": limits(&problem.limits),
         "files": {"input": problem.input_file, "output": problem.output_file},
         "checker": match problem.checkers.first() {
@@ -72,6 +76,18 @@ pub fn write(judge: &Judge, task: &Task, draft: &Draft) -> Result<Vec<String>> {
     });
     draft.write(MANIFEST, toml::to_string(&without_blanks(manifest)).map_err(Error::judge)?)?;
     Ok(notes)
+}
+
+fn lacks_final_newline(task: &Task) -> Result<bool> {
+    let lacks = |input: &Content| -> std::io::Result<bool> {
+        let (mut file, mut last) = (input.open()?, [b'\n']);
+        if input.size() > 0 {
+            file.seek(SeekFrom::End(-1)).and_then(|_| file.read_exact(&mut last))?;
+        }
+        Ok(last != [b'\n'])
+    };
+    let all: std::io::Result<Vec<bool>> = task.cases.iter().map(|case| lacks(&case.input)).collect();
+    Ok(all.or_judge("read a test")?.contains(&true))
 }
 
 /// The value that all the tests share, or else the empty one.
@@ -188,6 +204,16 @@ fn solutions(
             .flatten()
             .map(|judgement| &*judgement.language)
             .find(|id| example.fallbacks.contains(id));
+        let needs_newest = |source: Source| {
+            source.language.with_newest_standard()?;
+            judge
+                .builder
+                .build(&source)
+                .is_ok_and(|built| !built.is_ready())
+                .then(|| source.language.newer.last().cloned())?
+        };
+        let newest =
+            judge.load(&example.source).ok().filter(|_| task.problem.format.is_icpc()).and_then(needs_newest);
         let any = [Verdict::Accepted].iter().chain(FOLDERS[9].1).copied().collect();
         let entry = json!({
             "verdicts": match shelf.0 {
@@ -196,7 +222,7 @@ fn solutions(
                 _ => verdicts,
             },
             "score": expected.score().map(|(low, high)| if low == high { json!(low) } else { json!([low, high]) }),
-            "language": tried.or(example.source.language.as_deref()),
+            "language": tried.or(newest.as_deref()).or(example.source.language.as_deref()),
             "entry": example.source.entry,
         });
         settings.insert(name.trim_start_matches("solutions/").into(), entry);

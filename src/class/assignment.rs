@@ -179,7 +179,7 @@ impl Assignment {
                 problem.languages.clone_from(&languages);
             }
             exercises.push(Exercise {
-                names: [&[problem.name.clone()], &problem.aliases[..], &part.names].concat(),
+                wanted: problem.wanted(&part.names),
                 weight: part.weight.map_or(1.0, |weight| weight.0),
                 marking: part.marking.unwrap_or(self.marking),
                 tests: problem.tests.len(),
@@ -191,7 +191,7 @@ impl Assignment {
                 .help(format!("add --problem NAME, or [[problems]] in {FILE}")));
         }
         for (key, own) in &self.students {
-            let names = || exercises.iter().flat_map(|exercise| &exercise.names).map(String::as_str);
+            let names = || exercises.iter().flat_map(|exercise| &exercise.wanted.names).map(String::as_str);
             if let Some(unknown) = own.files.keys().find(|problem| !names().any(|name| name == *problem)) {
                 return Err(self
                     .blame(key, format!("`files` names the unknown problem `{unknown}`"))
@@ -199,6 +199,24 @@ impl Assignment {
             }
         }
         Ok((problems, exercises))
+    }
+
+    /// The deadline as it was understood, for the teacher.
+    pub fn notes(&self) -> Vec<String> {
+        let Late { penalty, per, .. } = &self.late;
+        let period = match per {
+            Period::Hour => " for each hour begun",
+            Period::Day => " for each day begun",
+            Period::Once => "",
+        };
+        let cost = penalty.map_or("nothing".into(), |it| format!("{}%{period}", units::show_points(it.0)));
+        let general = self
+            .deadline
+            .map(|it| format!("the deadline is {}; lateness costs {cost}", dates::show_in_words(it.0)));
+        let own = self.students.iter().filter_map(|(key, own)| {
+            Some(format!("{key} has until {}", dates::show_in_words(own.deadline?.0)))
+        });
+        general.into_iter().chain(own).collect()
     }
 
     pub fn blame(&self, value: &Spanned<String>, message: impl std::fmt::Display) -> Error {

@@ -29,10 +29,13 @@ pub fn add(
             "it has no [input] declaration, and a shrunk test would give a secret one away",
         ));
     }
-    let (hunt, problem) = (Hunt { keeps_secrets: true, ..Hunt::new(judge, task, budget) }, task.digest()?);
+    let (hunt, problem) = (
+        Hunt { avoids_tests: true, is_for_students: true, ..Hunt::new(judge, task, budget) },
+        task.digest()?,
+    );
     for mark in marks {
         let Some(source) = &mark.source else { continue };
-        let key = Digest::of(&("hunt", source.digest(), budget, problem));
+        let key = Digest::of(&("hunt", judge.source_digest(source), budget, problem));
         mark.counterexample = match judge.store.record(Shelf::Results, key) {
             Some(known) => known,
             None => {

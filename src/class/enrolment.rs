@@ -3,9 +3,9 @@
 use super::assignment::{Assignment, Exception};
 use super::intake::Intake;
 use super::results::Student;
-use super::roster::{Person, Roster, Seeker, pair_up, squashed};
+use super::roster::{Person, Roster, Seeker, pair_up};
 use crate::error::Result;
-use crate::text::closest;
+use crate::text::{closest, squashed};
 use jiff::civil::DateTime;
 
 /// One row of the results, before any judging.
@@ -26,10 +26,14 @@ pub struct Seat {
 pub fn seats(intake: &Intake, rosters: &[&Roster], assignment: &Assignment) -> Result<Vec<Seat>> {
     let seat = |(at, hand_in): (usize, &super::intake::HandIn)| {
         let (id, name) = (hand_in.id.clone(), hand_in.name.clone());
-        let has_own_ids = intake.system.is_some_and(|system| system.name() != "blackboard");
+        let has_own_ids = intake.system.is_some_and(|system| !system.ids_are_user_names());
         Seat {
             system_id: has_own_ids.then(|| id.clone()),
-            keys: if has_own_ids { Vec::new() } else { vec![id.clone(), name.clone()] },
+            keys: if has_own_ids {
+                Vec::from_iter(hand_in.student_number.clone())
+            } else {
+                vec![id.clone(), name.clone()]
+            },
             student: Student {
                 in_download: Some((id.clone(), hand_in.reply_name.clone())),
                 id,
@@ -42,8 +46,10 @@ pub fn seats(intake: &Intake, rosters: &[&Roster], assignment: &Assignment) -> R
     };
     let mut seats: Vec<Seat> = intake.hand_ins.iter().enumerate().map(seat).collect();
     for roster in rosters {
-        let is_same_system =
-            roster.system.zip(intake.system).is_some_and(|(ours, theirs)| ours.name() == theirs.name());
+        let is_same_system = roster
+            .course_system()
+            .zip(intake.system)
+            .is_some_and(|(ours, theirs)| ours.name() == theirs.name());
         join(&mut seats, roster, assignment, is_same_system);
     }
     let mut taken = std::collections::HashSet::new();
@@ -87,7 +93,11 @@ fn join(seats: &mut Vec<Seat>, roster: &Roster, assignment: &Assignment, is_same
     for (seat, found) in seats.iter_mut().zip(&found) {
         match found {
             Ok(at) => seat.take_from(&roster.people[*at], roster),
-            Err(unsure) if unsure.is_empty() => seat.student.flags.push(format!("matches nobody in {list}")),
+            Err(unsure) if unsure.is_empty() => {
+                seat.student.flags.push(format!("matches nobody in {list}"));
+                // It may be a team's, whose id would be someone else's in an upload.
+                seat.student.in_download.take_if(|_| seat.system_id.is_some());
+            }
             Err(unsure) => {
                 let ids = Vec::from_iter(unsure.iter().map(|&at| roster.people[at].id())).join(" or ");
                 seat.student
@@ -114,6 +124,12 @@ fn join(seats: &mut Vec<Seat>, roster: &Roster, assignment: &Assignment, is_same
         let may_be_theirs = found.iter().any(|it| it.as_ref().is_err_and(|unsure| unsure.contains(&at)));
         match of_team[..] {
             [only] => seat.hand_in = Some(only),
+            [] if !may_be_theirs && seat.time.is_some() => {
+                let flag =
+                    format!("{list} has a time for their hand-in, and the download has no files of theirs");
+                // A course system has seen a hand-in. A teacher's own list may only be out of date.
+                if roster.system.is_some() { seat.doubt(&flag) } else { seat.student.flags.push(flag) }
+            }
             [] if !may_be_theirs => {}
             [] => seat.doubt("a hand-in with this name could be theirs or someone else's"),
             _ => seat.doubt("their team has several hand-ins, and none is their own"),
@@ -123,7 +139,7 @@ fn join(seats: &mut Vec<Seat>, roster: &Roster, assignment: &Assignment, is_same
                 .student
                 .in_download
                 .clone()
-                .filter(|_| roster.system.is_some_and(|it| it.name() == "canvas"));
+                .filter(|_| roster.course_system().is_some_and(|it| it.teams_use_a_members_id()));
         }
         seats.push(seat);
     }

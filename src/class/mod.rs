@@ -6,31 +6,38 @@ pub mod counterexamples;
 mod enrolment;
 pub mod intake;
 mod marks;
-mod programs;
 pub mod results;
 pub mod roster;
+pub mod sheet;
 mod student;
 pub mod systems;
 
 use crate::error::Result;
 use crate::judge::{Engine, Job, Judgement, Plan, Progress, SCHEMA, Score, Stop, Task};
+use crate::language::find::{Finder, Selection, Wanted};
 use crate::language::{Catalog, Source};
 use crate::store::Digest;
 use assignment::{Assignment, AttemptChoice, Marking};
 use enrolment::Seat;
 use intake::Intake;
-use programs::{Sorter, Sorting};
+use rayon::prelude::*;
 use results::{ClassResults, Identical, ProblemEntry, Student};
 use roster::Roster;
+use sheet::Destination;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// One problem of the assignment.
 pub struct Exercise {
-    /// What a file for it may be called. The problem's name comes first.
-    pub names: Vec<String>,
+    pub wanted: Wanted,
     pub weight: f64,
     pub marking: Marking,
     pub tests: usize,
+}
+
+impl Exercise {
+    pub fn name(&self) -> &String {
+        &self.wanted.names[0]
+    }
 }
 
 /// Who handed in what, before any judging.
@@ -40,7 +47,8 @@ pub struct Class<'a> {
     intake: &'a Intake,
     seats: Vec<Seat>,
     /// By hand-in and attempt.
-    sortings: Vec<Vec<Sorting>>,
+    sortings: Vec<Vec<Selection>>,
+    excused_rows: HashSet<usize>,
 }
 
 /// A hand-in, one of its attempts and a problem.
@@ -53,21 +61,39 @@ impl<'a> Class<'a> {
         exercises: &'a [Exercise],
         intake: &'a Intake,
         rosters: &[&Roster],
+        destination: &Destination,
         catalog: &Catalog,
     ) -> Result<Self> {
         let seats = enrolment::seats(intake, rosters, assignment)?;
-        let names: Vec<Vec<String>> = exercises.iter().map(|exercise| exercise.names.clone()).collect();
-        let sorter = Sorter { catalog, names: &names, common: common_files(intake, catalog) };
+        let problems = Vec::from_iter(exercises.iter().map(|exercise| exercise.wanted.clone()));
+        let finder = Finder {
+            catalog,
+            problems: &problems,
+            language: None,
+            starter_code: common_files(intake, catalog),
+        };
         let sort = |(at, hand_in): (usize, &intake::HandIn)| {
             let chosen = seats
                 .iter()
                 .filter(|seat| seat.hand_in == Some(at))
                 .flat_map(|seat| seat.exception.files.clone())
                 .collect();
-            hand_in.attempts.iter().map(|attempt| sorter.sort(&attempt.files, &chosen)).collect()
+            let unreadable = hand_in.attempts.iter().find_map(|attempt| attempt.time.clone()?.err());
+            let is_order_needed = hand_in.attempts.len() > 1 && assignment.attempt == AttemptChoice::Latest;
+            let select = |attempt: &intake::Attempt| {
+                let mut selection = finder.select(&attempt.files, &chosen);
+                if let Some(cause) = unreadable.as_ref().filter(|_| is_order_needed) {
+                    selection.programs.clear();
+                    selection.doubt(format!(
+                        "which attempt is the latest is not known, unless you add --attempt best: {cause}"
+                    ));
+                }
+                selection
+            };
+            hand_in.attempts.iter().map(select).collect()
         };
-        let sortings = intake.hand_ins.iter().enumerate().map(sort).collect();
-        Ok(Class { assignment, exercises, intake, seats, sortings })
+        let sortings = intake.hand_ins.par_iter().enumerate().map(sort).collect();
+        Ok(Class { assignment, exercises, intake, seats, sortings, excused_rows: destination.excused_rows() })
     }
 
     /// The attempts that may count for a problem, the latest first.
@@ -90,7 +116,7 @@ impl<'a> Class<'a> {
     }
 
     fn source(&self, (hand_in, attempt, problem): Entry) -> &Source {
-        &self.sortings[hand_in][attempt].programs[&problem].0
+        &self.sortings[hand_in][attempt].programs[&problem].source
     }
 
     /// Each program to be judged, with the number of its exercise.
@@ -108,9 +134,9 @@ impl<'a> Class<'a> {
 
     /// With nothing judged, it says who handed in what.
     pub fn results(&self, judged: Option<&Judged>) -> ClassResults {
-        let names = Vec::from_iter(self.exercises.iter().map(|exercise| &*exercise.names[0]));
+        let names = Vec::from_iter(self.exercises.iter().map(|exercise| exercise.name().as_str()));
         let entry = |it: &Exercise| ProblemEntry {
-            problem: it.names[0].clone(),
+            problem: it.name().clone(),
             weight: Score(it.weight),
             total: it.tests,
         };
@@ -119,6 +145,8 @@ impl<'a> Class<'a> {
             schema: SCHEMA,
             title: self.assignment.title.clone().unwrap_or(names.join(", ")),
             layout: self.intake.layout.into(),
+            notes: Vec::new(),
+            flags: Vec::new(),
             problems: self.exercises.iter().map(entry).collect(),
             identical: self.identical(&students),
             students,

@@ -10,6 +10,12 @@ pub struct ClassResults {
     pub title: String,
     /// How the download was arranged, such as `moodle` or `folders`.
     pub layout: String,
+    /// How the assignment, the tests and the sheets were understood.
+    #[serde(default)]
+    pub notes: Vec<String>,
+    /// What the teacher should look at, and is about no one student.
+    #[serde(default)]
+    pub flags: Vec<String>,
     pub problems: Vec<ProblemEntry>,
     pub students: Vec<Student>,
     /// Files of the download that are nobody's.
@@ -39,6 +45,9 @@ pub struct Student {
     pub team: Option<String>,
     /// The score is the teacher's own.
     pub overridden: bool,
+    /// The grade sheet says so, and keeps that.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub excused: bool,
     pub comment: Option<String>,
     /// What the teacher should look at.
     pub flags: Vec<String>,

@@ -5,6 +5,7 @@ use super::enrolment::Seat;
 use super::results::{FileFate, Mark, Status, Student};
 use super::{Class, Entry, Judged, marks};
 use crate::judge::Score;
+use crate::language::find::{Fate, Found};
 use crate::text::{count, dates};
 use std::collections::HashSet;
 
@@ -23,7 +24,7 @@ impl Class<'_> {
             let Some((entry, (mark, flags))) = marked.min_by(|a, b| worth(&b.1.0).total_cmp(&worth(&a.1.0)))
             else {
                 let score = (!is_unclear && judged.is_some()).then_some(Score(0.0));
-                student.marks.push(Mark { problem: exercise.names[0].clone(), score, ..Mark::default() });
+                student.marks.push(Mark { problem: exercise.name().clone(), score, ..Mark::default() });
                 continue;
             };
             counted.insert(entry.1);
@@ -51,6 +52,19 @@ impl Class<'_> {
                 .flags
                 .extend(student.files.iter().take(3).map(|file| format!("{} {}", file.path, file.fate)));
         }
+        if student.status == Status::Unclear {
+            let id = toml::Value::from(student.id.as_str());
+            let fix = match last.is_some_and(|it| it.fates.values().any(|fate| *fate == Fate::Unused)) {
+                true => format!(
+                    "files.{:?} = \"FILE\" or score = N",
+                    student.marks.iter().find(|it| it.source.is_none()).map_or("", |it| &it.problem)
+                ),
+                false => "score = N".into(),
+            };
+            student.flags.push(format!("to settle it, add [students.{id}] with {fix} to assignment.toml"));
+        }
+        student.excused = student.sheet_row.is_some_and(|row| self.excused_rows.contains(&row));
+        student.flags.extend(student.excused.then(|| "is excused in the sheet, which keeps that".into()));
         let weighted: Option<f64> =
             student.marks.iter().zip(self.exercises).map(|(mark, it)| Some(mark.score?.0 * it.weight)).sum();
         let earned = weighted.map(|sum| sum / self.exercises.iter().map(|it| it.weight).sum::<f64>());
@@ -70,20 +84,27 @@ impl Class<'_> {
         judged: Option<&Judged>,
     ) -> (Mark, Vec<String>) {
         let (attempts, exercise) = (&self.intake.hand_ins[hand_in].attempts, &self.exercises[problem]);
-        let (attempt, (source, files)) = (&attempts[at], &self.sortings[hand_in][at].programs[&problem]);
-        let (time, judgement) = (attempt.time.or(seat.time), judged.and_then(|judged| judged.get(&entry)));
+        let (attempt, Found { source, files }) =
+            (&attempts[at], &self.sortings[hand_in][at].programs[&problem]);
+        let (time, judgement) = (
+            attempt.time.clone().and_then(Result::ok).or(seat.time),
+            judged.and_then(|judged| judged.get(&entry)),
+        );
         let late = marks::lateness(self.assignment, &seat.exception, time, attempt.is_late);
         let mut flags = [&self.sortings[hand_in][at].flags[..], late.flag.as_slice()].concat();
         if at + 1 < attempts.len() && self.assignment.attempt == AttemptChoice::Latest {
             flags.push(format!(
                 "the latest attempt has no program for {}, so an earlier one counts",
-                exercise.names[0]
+                exercise.name()
             ));
         }
+        let unreadable = attempt.time.clone().and_then(Result::err);
+        flags.extend(unreadable.map(|cause| format!("the time of the hand-in cannot be read: {cause}")));
+        flags.extend(judgement.iter().flat_map(|it| it.notes.clone()));
         flags.extend(judgement.filter(|it| it.score.is_none()).and_then(|it| it.message.clone()));
         let earned = judgement.and_then(|judgement| marks::earned(judgement, exercise.marking));
         let mark = Mark {
-            problem: exercise.names[0].clone(),
+            problem: exercise.name().clone(),
             score: earned.map(|earned| Score(earned * (1.0 - late.penalty / 100.0))),
             late_penalty: (late.penalty > 0.0).then_some(Score(late.penalty)),
             handed_in: time.map(dates::show),
@@ -101,9 +122,12 @@ impl Class<'_> {
         for (at, (attempt, sorting)) in attempts.iter().zip(&self.sortings[hand_in]).enumerate() {
             let folder = if attempts.len() > 1 { format!("attempt {}/", at + 1) } else { String::new() };
             for (name, fate) in &sorting.fates {
-                let is_passed_over = fate.starts_with("is judged") && !counted.contains(&at);
-                let fate =
-                    if is_passed_over { "is in an attempt that does not count".into() } else { fate.clone() };
+                let is_passed_over = matches!(fate, Fate::Judged(_)) && !counted.contains(&at);
+                let fate = if is_passed_over {
+                    "is in an attempt that does not count".into()
+                } else {
+                    fate.to_string()
+                };
                 files.push(FileFate { path: format!("{folder}{name}"), fate });
             }
             let clutter = FileFate {

@@ -1,24 +1,47 @@
 //! Results go to stdout; progress, warnings and errors go to stderr.
 
 use crate::error::{Context, Error, Result};
+use crate::report::github;
 use crate::report::terminal::{self, coloured};
 use crate::report::words::{BUSY_COLOUR, PARTIAL_COLOUR};
-use crate::text::display::safe;
+use crate::text::{display::safe, encoding, some_of};
 use indicatif::{ProgressBar, ProgressStyle};
+use std::borrow::Cow;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::time::Duration;
 
 /// A reader that has gone away, as in `grade … | head`, is not an error.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(for_log(text).as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.or_judge("write the results"),
     }
 }
 
 pub fn tell(text: &str) {
-    let _ = anstream::stderr().write_all(text.as_bytes());
+    let _ = anstream::stderr().write_all(for_log(text).as_bytes());
+}
+
+/// The only way to give GitHub Actions a command.
+pub fn annotate(commands: &str) {
+    let _ = anstream::stderr().write_all(commands.as_bytes());
+}
+
+pub fn is_in_github_actions() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+fn for_log(text: &str) -> Cow<'_, str> {
+    if is_in_github_actions() { github::without_commands(text).into() } else { text.into() }
+}
+
+/// Says which files were not UTF-8, and how they were read.
+pub fn note_encodings() {
+    let fix = if encoding::is_overruled() { "" } else { "; if that is wrong, add --encoding NAME" };
+    for (name, files) in encoding::take_log() {
+        note(&format!("read as {name}: {}{fix}", some_of(files)));
+    }
 }
 
 pub fn note(message: &str) {

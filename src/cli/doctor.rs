@@ -45,6 +45,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         cgroup: sandbox.cgroup.clone(),
         cache: judge.store.root.parent().unwrap_or(&judge.store.root).display().to_string(),
         jobs: rayon::current_num_threads(),
+        build: crate::store::BUILD,
         languages,
     };
     console::print(&if json { json::versioned(&checkup) } else { checkup::render(&checkup) })?;

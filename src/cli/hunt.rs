@@ -8,7 +8,6 @@ use crate::error::{Error, Result};
 use crate::hunt::{self, Counterexample, Explanation, Hunt};
 use crate::input::Description;
 use crate::judge::Judge;
-use crate::language::SourceSpec;
 use crate::problem::{Example, Expectation, Library, Problem, folder};
 use crate::report::{json, terminal};
 use crate::text::units::parse_time;
@@ -87,8 +86,10 @@ struct Document<'a> {
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let (judge, locale) = (args.machine.start()?, args.wording.locale);
-    let (source, problem) =
-        (paths::load(&judge, &args.path, args.language.as_deref())?, problem(&judge, args)?);
+    let problem = problem(&judge, args)?;
+    let source =
+        paths::load_all(&judge, &problem, std::slice::from_ref(&args.path), args.language.as_deref())?
+            .remove(0);
     let progress = Progress::line(locale.preparing());
     prepare::hide(&judge, &problem);
     let task = rayon::join(
@@ -99,11 +100,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let seed = args.seed.unwrap_or_else(|| {
         SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| u64::from(since.subsec_micros()))
     });
-    let generator = args
-        .generator
-        .as_ref()
-        .map(|path| paths::load(&judge, path, None).map(|it| SourceSpec::trusted(it.path)))
-        .transpose()?;
+    let generator = args.generator.as_ref().map(|path| paths::helper(&judge, path)).transpose()?;
     let hunt = Hunt { seed, generator, ..Hunt::new(&judge, &task, args.budget) };
     let findings = hunt.run(&source, &|tried| progress.say(&format!("Hunting ({tried} inputs)")))?;
     let found = findings.counterexample.as_ref();
@@ -155,9 +152,8 @@ fn problem(judge: &Judge, args: &Args) -> Result<Problem> {
         problem.input = Some(Description::read(path)?.into());
     }
     if let Some(path) = &args.against {
-        let (path, expected) =
-            (paths::load(judge, path, None)?.path, Expectation::verdict(&[Verdict::Accepted]));
-        let (name, source) = (path.display().to_string(), SourceSpec::trusted(path));
+        let (source, expected) = (paths::helper(judge, path)?, Expectation::verdict(&[Verdict::Accepted]));
+        let name = source.path.display().to_string();
         problem.examples.insert(0, Example { name, source, is_reference: true, expected, fallbacks: &[] });
         problem.examples.iter_mut().skip(1).for_each(|example| example.is_reference = false);
     }

@@ -61,8 +61,9 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let judge = args.machine.start()?;
     let read = || -> Result<(Problem, Vec<Source>)> {
         let problem = Library::new(&judge.store).find(wanted)?;
-        let load = |path: &PathBuf| paths::load(&judge, path, args.language.as_deref());
-        Ok((problem, Error::gather(paths::without_filler(&args.paths).iter().map(load).collect())?))
+        let sources =
+            paths::load_all(&judge, &problem, paths::without_filler(&args.paths), args.language.as_deref())?;
+        Ok((problem, sources))
     };
     let (problem, sources) = read()?;
     if !args.watch {
@@ -89,6 +90,7 @@ fn judge_all(judge: &Judge, problem: Problem, sources: &[Source], args: &Args, j
     if problem.tests.iter().all(|test| test.is_sample) && !args.samples && !problem.notes.is_empty() {
         problem.notes.iter().for_each(|note| console::warn(note));
     }
+    problem.warnings.iter().for_each(|warning| console::warn(warning));
     let can_hunt = problem.input.is_some() || !problem.validators.is_empty();
     let (reports, notes) = reports(judge, problem, sources, args)?;
     notes.iter().for_each(|note| console::note(note));
@@ -189,6 +191,6 @@ fn read_input(path: &Path) -> Result<(String, String)> {
     } else {
         (path.display().to_string(), path)
     };
-    let text = encoding::decode(&config::read_bytes(file)?).replace('\u{a0}', " ");
+    let text = encoding::decode(&config::read_bytes(file)?, &name).replace('\u{a0}', " ");
     Ok((name, text.lines().map(|line| format!("{}\n", line.trim_end())).collect()))
 }

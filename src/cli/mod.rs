@@ -24,6 +24,7 @@ mod worker;
 
 use crate::error::{Fault, Result};
 use crate::report;
+use crate::text::encoding::{self, CodePage};
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 
@@ -50,9 +51,13 @@ struct Cli {
     /// Print one JSON document
     #[arg(long, global = true, display_order = 50)]
     json: bool,
+    /// The encoding of files that are not UTF-8, such as cp949 [default: guessed]
+    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', value_parser = CodePage::parse, display_order = 52)]
+    encoding: Vec<CodePage>,
 }
 
 #[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     Hunt(hunt::Args),
     Class(class::Args),
@@ -95,7 +100,10 @@ impl From<Fault> for Exit {
 pub fn main() -> ExitCode {
     let cli = Cli::parse_from(std::env::args_os().map(paths::not_a_flag));
     let json = cli.json;
-    let exit = run(cli).unwrap_or_else(|error| {
+    encoding::overrule(cli.encoding.clone());
+    let outcome = run(cli);
+    console::note_encodings();
+    let exit = outcome.unwrap_or_else(|error| {
         console::complain(&error);
         if json {
             let _ = console::print(&report::json::error(&error));
@@ -105,7 +113,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn run(Cli { command, judge, json }: Cli) -> Result<Exit> {
+fn run(Cli { command, judge, json, .. }: Cli) -> Result<Exit> {
     match command {
         None => judge::run(&judge, json),
         Some(Command::Class(args)) => class::run(&args, json),

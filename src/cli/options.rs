@@ -53,9 +53,7 @@ impl Machine {
 }
 
 pub fn open_store(fresh: bool) -> Result<Arc<Store>> {
-    let store = Store::open(fresh)?;
-    store.warning.iter().for_each(|warning| console::warn(warning));
-    Ok(Arc::new(store))
+    Store::open(fresh, console::warn).map(Arc::new)
 }
 
 #[derive(clap::Args)]
@@ -70,12 +68,21 @@ pub struct Limits {
     /// Give slower languages no extra time or memory
     #[arg(long)]
     no_bonus: bool,
+    /// Add no line break to an input that ends without one
+    #[arg(long)]
+    no_final_newline: bool,
 }
 
 impl Limits {
     pub fn overrides(&self) -> Overrides {
         let (time, memory) = (self.time_limit, self.memory_limit);
-        Overrides { time, memory, without_bonuses: self.no_bonus, ..Overrides::default() }
+        Overrides {
+            time,
+            memory,
+            without_bonuses: self.no_bonus,
+            without_final_newline: self.no_final_newline,
+            ..Overrides::default()
+        }
     }
 }
 

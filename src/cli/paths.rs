@@ -4,6 +4,8 @@ use super::console;
 use crate::error::{Error, Result};
 use crate::judge::Judge;
 use crate::language::{Catalog, Source, SourceSpec};
+use crate::prepare;
+use crate::problem::Problem;
 use crate::text::closest;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -30,11 +32,24 @@ pub fn without_filler(paths: &[PathBuf]) -> &[PathBuf] {
     }
 }
 
-/// Reads the submission, and keeps its files from every run.
-pub fn load(judge: &Judge, typed: &Path, language: Option<&str>) -> Result<Source> {
-    let path = resolve(typed, language, &judge.catalog)?;
-    judge.sandbox.hide(&path);
-    judge.load(&SourceSpec { path, language: language.map(Into::into), ..SourceSpec::default() })
+/// Reads each submission, and keeps its files from every run.
+pub fn load_all(
+    judge: &Judge,
+    problem: &Problem,
+    typed: &[PathBuf],
+    language: Option<&str>,
+) -> Result<Vec<Source>> {
+    let paths = Error::gather(typed.iter().map(|path| resolve(path, language, &judge.catalog)).collect())?;
+    let loaded = prepare::submissions(judge, problem, &paths, language)?;
+    loaded.iter().flat_map(|(_, notes)| notes).for_each(|note| console::note(note));
+    Ok(loaded.into_iter().map(|(source, _)| source).collect())
+}
+
+/// Finds a program of the user's own that stands in for one of a problem's.
+pub fn helper(judge: &Judge, typed: &Path) -> Result<SourceSpec> {
+    let spec = SourceSpec::trusted(resolve(typed, None, &judge.catalog)?);
+    judge.sandbox.hide(&spec.path);
+    judge.load(&spec).map(|_| spec)
 }
 
 fn resolve(typed: &Path, language: Option<&str>, catalog: &Catalog) -> Result<PathBuf> {

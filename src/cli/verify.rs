@@ -76,8 +76,8 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
 }
 
 fn tell_github(verification: &Verification) -> Result<()> {
-    if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
-        console::tell(&github::annotations(verification));
+    if console::is_in_github_actions() {
+        console::annotate(&github::annotations(verification));
     }
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
         return Ok(());

@@ -2,8 +2,8 @@
 
 use super::{Exit, console};
 use crate::error::{Error, Result};
+use crate::files::clutter::{is_leftover, is_tool_output};
 use crate::report::terminal::dim;
-use crate::text::clutter::{is_leftover, is_tool_output};
 use notify::{Event, RecursiveMode, Watcher};
 use std::path::{Component, Path, PathBuf};
 use std::sync::mpsc;

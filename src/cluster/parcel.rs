@@ -2,7 +2,7 @@
 
 use crate::error::{Context, Error, Result};
 use crate::judge::{Case, Judge, Task};
-use crate::language::{Catalog, Source, SourceSpec};
+use crate::language::{Catalog, Layout, Source, SourceSpec};
 use crate::problem::Problem;
 use crate::store::{Content, Digest};
 use serde::{Deserialize, Serialize};
@@ -34,6 +34,7 @@ pub struct SourceParcel {
     entry: Option<String>,
     is_trusted: bool,
     renamed: Option<(String, String)>,
+    layout: Layout,
 }
 
 impl SourceParcel {
@@ -48,6 +49,7 @@ impl SourceParcel {
             entry: source.entry.clone(),
             is_trusted: source.is_trusted,
             renamed: source.renamed.clone(),
+            layout: source.layout.clone(),
         })
     }
 
@@ -56,6 +58,11 @@ impl SourceParcel {
     }
 
     pub fn unpack(&self, files: &Files, catalog: &Catalog) -> Result<Source> {
+        self.layout
+            .class_path
+            .values()
+            .chain(&self.layout.makefile)
+            .try_for_each(|name| ensure_inside(name))?;
         let read = |(name, digest): (&String, &Digest)| {
             ensure_inside(name)?;
             Ok((name.clone(), files.get(*digest)?.read(u64::MAX).or_judge("read a source")?.into()))
@@ -67,6 +74,7 @@ impl SourceParcel {
             entry: self.entry.clone(),
             is_trusted: self.is_trusted,
             renamed: self.renamed.clone(),
+            layout: self.layout.clone(),
         })
     }
 }

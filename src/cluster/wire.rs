@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-/// Only equal versions work together, since another might give another verdict.
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Only equal builds work together, since another might give another verdict.
+pub const VERSION: &str = crate::store::BUILD;
 pub const CALLS: &str = "grade.calls";
 /// How often a coordinator calls, and a worker renews its leases.
 pub const BEAT: Duration = Duration::from_millis(500);
@@ -103,6 +103,8 @@ pub struct Ability {
     pub definition: Digest,
     /// The version of the compiler or runtime.
     pub toolchain: String,
+    /// Changes when a tool or a library on the worker does.
+    pub installation: Digest,
 }
 
 pub enum Fit {
@@ -114,6 +116,12 @@ pub enum Fit {
 impl Presence {
     pub fn toolchain(&self, language: &str) -> Option<&String> {
         Some(&self.languages.get(language)?.as_ref().ok()?.toolchain)
+    }
+
+    /// Covers the tools and libraries that would judge a job in these languages.
+    pub fn installation<'a>(&self, languages: impl IntoIterator<Item = &'a String>) -> Option<Digest> {
+        let of = |id| Some(self.languages.get(id)?.as_ref().ok()?.installation);
+        Some(Digest::of(&languages.into_iter().map(of).collect::<Option<Vec<_>>>()?))
     }
 
     pub fn fit(&self, needs: &Needs) -> Fit {
@@ -145,6 +153,13 @@ pub struct Order {
     pub plan: Plan,
 }
 
+#[derive(Serialize, Deserialize)]
+pub struct Judged {
+    pub judgement: Judgement,
+    /// As `Presence::installation` gives it.
+    pub installation: Option<Digest>,
+}
+
 /// From a worker, about one job.
 #[derive(Serialize, Deserialize)]
 pub struct Report {
@@ -159,7 +174,7 @@ pub enum News {
     TestsDone(usize),
     /// The worker is leaving or unwell, and the job is not to blame.
     Returned,
-    Judged(Box<Judgement>),
+    Judged(Box<Judged>),
     /// A judgement too long for a message is in the object store.
     JudgedAtLength(Digest),
     Failed(String),

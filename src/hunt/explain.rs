@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::judge::{Allowance, Case, Contestant, Judge, Task};
-use crate::language::{Built, Source};
+use crate::language::{Built, Layout, Source};
 use crate::text::{clip, units::MB};
 use regex_lite::Regex;
 use serde::Serialize;
@@ -45,7 +45,8 @@ pub struct Explanation {
 }
 
 pub fn explain(judge: &Judge, task: &Task, source: &Source, case: &Case) -> Result<Explanation> {
-    let checked = Source { language: source.language.with_checks().into(), ..source.clone() };
+    let layout = Layout { makefile: None, ..source.layout.clone() };
+    let checked = Source { language: source.language.with_checks().into(), layout, ..source.clone() };
     let Built::Ready(program) = judge.build(&task.problem, &checked)? else {
         return Ok(Explanation::default());
     };
@@ -88,7 +89,12 @@ pub fn explain(judge: &Judge, task: &Task, source: &Source, case: &Case) -> Resu
         ..Explanation::default()
     };
     if let Some((at, line)) = innermost_line(source, said) {
-        let (name, bytes) = source.named_files().nth(at).unwrap_or_default();
+        let (name, bytes) = source
+            .files
+            .iter()
+            .nth(at)
+            .map(|(name, bytes)| (source.real_name(name), &**bytes))
+            .unwrap_or_default();
         let code = String::from_utf8_lossy(bytes)
             .lines()
             .nth(line.saturating_sub(1))

@@ -19,6 +19,8 @@ const USUAL_START: u64 = 60_000;
 
 pub struct Oracle<'a> {
     pub contestant: Contestant<'a>,
+    /// The same program, started in the quickest way. What it gets is only a suspicion.
+    screener: Contestant<'a>,
     pub validators: Validators<'a>,
     reference: Reference<'a>,
     /// The least CPU time of a run that passed, in microseconds.
@@ -47,6 +49,17 @@ pub fn template(task: &Task) -> Test {
         declaration: task.problem.input.clone(),
         ..last
     }
+}
+
+/// As `template`, with nothing that a run could print of a secret test.
+pub fn public_template(task: &Task) -> Test {
+    let sample = task.problem.tests.iter().rfind(|test| test.is_sample).cloned().unwrap_or_default();
+    let usual = template(task);
+    // Arguments that all tests share, such as a tolerance, say nothing of any one.
+    let is_shared = task.problem.tests.len() > 1
+        && task.problem.tests.iter().all(|it| it.checker_args == usual.checker_args);
+    let checker_args = if is_shared { usual.checker_args.clone() } else { sample.checker_args };
+    Test { files: sample.files, args: sample.args, checker_args, ..usual }
 }
 
 /// An input of the user's, checked and with the reference's answer. `origin` names it in messages.
@@ -81,7 +94,9 @@ impl<'a> Oracle<'a> {
         let (validators, built) =
             rayon::join(|| Validators::build(judge, &task.problem), || reference.contestant().map(drop));
         built.and(validators.broken.first().cloned().map_or(Ok(()), Err))?;
+        let program = judge.builder.for_searching(&contestant.program);
         Ok(Oracle {
+            screener: Contestant { program, ..contestant.clone() },
             contestant,
             validators,
             reference,
@@ -137,7 +152,7 @@ impl<'a> Oracle<'a> {
         let allowance = self.contestant.allowance;
         let time = usual.saturating_mul(self.patience.load(Relaxed).min(1 << 20) as u32).min(allowance.time);
         let trial = self
-            .contestant
+            .screener
             .held_to(time)
             .attempt(case, Turn::default())?
             .ok_or(Error::judge("a run was called off"))?

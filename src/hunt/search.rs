@@ -34,8 +34,10 @@ pub struct Hunt<'a> {
     pub seed: u64,
     /// Prints an input for a seed, in place of the declaration's generator.
     pub generator: Option<SourceSpec>,
-    /// No secret test may be looked at or found.
-    pub keeps_secrets: bool,
+    /// No test is looked at, and no secret one may be found.
+    pub avoids_tests: bool,
+    /// An input takes its files and arguments from a sample, and never from a secret test.
+    pub is_for_students: bool,
     /// Any counterexample will do, so there is no second look.
     pub is_hasty: bool,
 }
@@ -65,7 +67,16 @@ struct Search<'a> {
 
 impl<'a> Hunt<'a> {
     pub fn new(judge: &'a Judge, task: &'a Task, budget: Duration) -> Self {
-        Hunt { judge, task, budget, seed: 1, generator: None, keeps_secrets: false, is_hasty: false }
+        Hunt {
+            judge,
+            task,
+            budget,
+            seed: 1,
+            generator: None,
+            avoids_tests: false,
+            is_for_students: false,
+            is_hasty: false,
+        }
     }
 
     /// `progress` is told how many inputs have been tried. The budget starts once all is compiled.
@@ -86,9 +97,13 @@ impl<'a> Hunt<'a> {
         {
             return Err(missing.clone());
         }
-        let generator = self.generator.as_ref().map(|it| self.judge.build_jury(it, GENERATOR)).transpose()?;
+        let generator = self
+            .generator
+            .as_ref()
+            .map(|it| self.judge.build_jury(&self.task.problem, it, GENERATOR))
+            .transpose()?;
         let trials = Trials::new(oracle, self.budget, progress);
-        for secret in self.task.cases.iter().filter(|case| self.keeps_secrets && !case.test.is_sample) {
+        for secret in self.task.cases.iter().filter(|case| self.avoids_tests && !case.test.is_sample) {
             trials.rule_out(&text_of(&secret.input, MAX_TEST_BYTES)?);
         }
         trials.restart_budget();
@@ -110,10 +125,15 @@ fn style(number: u64, random: &mut Random) -> Style {
 
 impl Search<'_> {
     fn run(&self) -> Result<Findings> {
-        let (hunt, trials, template) = (self.hunt, &self.trials, oracle::template(self.hunt.task));
+        let (hunt, trials) = (self.hunt, &self.trials);
+        let template = if hunt.is_for_students {
+            oracle::public_template(hunt.task)
+        } else {
+            oracle::template(hunt.task)
+        };
         let (can_draw, start) = (self.can_draw(), Instant::now());
         let (mut numbers, mut found, mut origin) = (0..u64::MAX, None, None);
-        let is_usable = |case: &&Case| !hunt.keeps_secrets && case.input.size() <= MAX_TEST_BYTES;
+        let is_usable = |case: &&Case| !hunt.avoids_tests && case.input.size() <= MAX_TEST_BYTES;
         let mut tests = Vec::from_iter(hunt.task.cases.iter().filter(is_usable));
         tests.sort_by_key(|case| std::cmp::Reverse(case.input.size()));
         // The problem's own tests get their turn half way, since one of them may be all that breaks it.

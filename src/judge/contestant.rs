@@ -67,14 +67,6 @@ impl<'a> Contestant<'a> {
 
     /// The output is that of the last pass.
     pub fn attempt_keeping_output(&self, case: &Case, turn: Turn) -> Result<(Option<Trial>, Option<Output>)> {
-        // A run alone settles a doubt, which no shortcut may have a part in.
-        match turn.alone {
-            true => Contestant { program: self.program.plain(), ..self.clone() }.run_passes(case, turn),
-            false => self.run_passes(case, turn),
-        }
-    }
-
-    fn run_passes(&self, case: &Case, turn: Turn) -> Result<(Option<Trial>, Option<Output>)> {
         let (mut carried, mut most) = (None::<Feedback>, (Duration::ZERO, Duration::ZERO, 0));
         for _ in 0..self.task.problem.limits.passes {
             let hearing = Hearing::new(self.judge, self.task, case, carried.as_ref());

@@ -1,8 +1,8 @@
 //! One line on a well-known mistake, where the evidence for it is clear.
 
-use super::{Judgement, TestResult};
+use super::{Judgement, Task, TestResult};
 use crate::check::{Excerpt, Verdict};
-use crate::language::Source;
+use crate::language::{Language, Source};
 use crate::problem::Problem;
 use regex_lite::Regex;
 
@@ -17,6 +17,8 @@ const PASTED: [(char, &str); 7] = [
 ];
 
 const OPENS_FILE: &str = r#"(?i)(?:open|stream|File|Reader|read_to_string|readFileSync)[ \w]*\( *["']([^"'\n]+\.(?:txt|in|dat))["']"#;
+const MISSING_MODULE: &str =
+    r"(?m)^(?:ModuleNotFoundError: No module named|Error: Cannot find module) '([\w./@-]{1,60})'";
 const RECURSION_LIMIT: &str =
     "it hits Python's recursion limit; raise that with sys.setrecursionlimit, or see that the recursion ends";
 const TOO_DEEP: &str = "the recursion goes too deep; see that it ends";
@@ -32,6 +34,27 @@ pub fn of(judgement: &Judgement, problem: &Problem, source: &Source) -> Option<S
             local_file.or_else(|| recursion(test)).or_else(|| wrong_form(test))
         }
     }
+}
+
+pub fn newer_standard(language: &Language) -> String {
+    let id = &language.id;
+    format!(
+        "it compiles as {}: add --language {id} or, for a class, languages = [\"{id}\"] in assignment.toml",
+        language.name
+    )
+}
+
+/// A likely cause that is the judging machine's, and that its owner can mend.
+pub fn of_machine(judgement: &Judgement, task: &Task) -> Option<String> {
+    let test = judgement.first_failure()?;
+    if test.verdict == Verdict::TimeLimit
+        && judgement.language == "python3"
+        && task.problem.is_timed_with_pypy
+    {
+        return Some("the time limit comes from solutions that ran under PyPy; try --language pypy3".into());
+    }
+    let missing = Regex::new(MISSING_MODULE).ok()?.captures(&test.evidence.as_ref()?.stderr)?;
+    Some(format!("it imports `{}`, which is not among its files and is not installed here", &missing[1]))
 }
 
 /// Only on a line that the compiler complains of.

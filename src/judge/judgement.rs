@@ -34,6 +34,9 @@ pub struct Judgement {
     pub message: Option<String>,
     /// A likely cause of the failure, where the evidence is clear.
     pub hint: Option<String>,
+    /// What the person in charge should know, such as that a Makefile failed. Never for a student's page.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     pub percent: u32,
     /// There is none after a judge error.
     pub score: Option<Score>,
@@ -143,6 +146,7 @@ impl Judgement {
             reason: None,
             message: None,
             hint: None,
+            notes: Vec::new(),
             percent: 0,
             score: None,
             max_score: problem.max_score().map(Score),

@@ -22,11 +22,11 @@ pub use trial::{Evidence, Trial};
 
 use crate::check::{Ruling, Verdict};
 use crate::error::{Error, Result};
-use crate::language::{Builder, Built, Catalog, Program, Source, SourceSpec};
+use crate::language::{Builder, Built, Catalog, Language, Layout, Program, Source, SourceSpec};
 use crate::problem::Problem;
 use crate::sandbox::{Sandbox, Tier};
 use crate::store::Content;
-use crate::store::Store;
+use crate::store::{Digest, Store};
 use crate::text::{clip, units::show_size};
 use history::History;
 use std::sync::Arc;
@@ -69,14 +69,37 @@ impl Judge {
         Source::load(spec, &self.catalog)
     }
 
-    /// Builds a problem's own program, for which a compile error is a judge error.
-    pub fn build_jury(&self, spec: &SourceSpec, name: &str) -> Result<Program> {
-        self.build_loaded_jury(self.load(spec), name)
+    /// Covers a source, and the tools and libraries that it would be built and run with.
+    pub fn source_digest(&self, source: &Source) -> Digest {
+        Digest::of(&(source.digest(), self.builder.fingerprint(&source.language).ok()))
     }
 
-    fn build_loaded_jury(&self, source: Result<Source>, name: &str) -> Result<Program> {
-        match source.and_then(|source| self.builder.build(&source)).map_err(|it| it.within(name))? {
+    /// Builds a problem's own program, for which a compile error is a judge error.
+    pub fn build_jury(&self, problem: &Problem, spec: &SourceSpec, name: &str) -> Result<Program> {
+        self.build_loaded_jury(problem, self.load(spec), name)
+    }
+
+    fn build_loaded_jury(&self, problem: &Problem, source: Result<Source>, name: &str) -> Result<Program> {
+        let build = |source: Source| match (
+            self.build_for(problem, &source)?,
+            source.language.with_newest_standard(),
+        ) {
+            // It may have been converted from an ICPC package.
+            (Built::Rejected(_), Some(newest)) => {
+                self.builder.build(&Source { language: newest.into(), ..source })
+            }
+            (built, _) => Ok(built),
+        };
+        match source.and_then(build).map_err(|it| it.within(name))? {
             Built::Ready(program) => Ok(program),
+            Built::Rejected(message)
+                if message.contains("testlib.h: No such") || message.contains("'testlib.h' file not") =>
+            {
+                Err(Error::judge(format!("{name} includes testlib.h, which is not there")).help(
+                    "download it from github.com/MikeMirzayanov/testlib, and put it beside that file \
+                     or in a folder that CPLUS_INCLUDE_PATH names",
+                ))
+            }
             Built::Rejected(message) => {
                 Err(Error::judge(format!("{name} does not compile:\n{}", clip(&message, 4000))))
             }
@@ -87,9 +110,7 @@ impl Judge {
     pub fn build(&self, problem: &Problem, source: &Source) -> Result<Built> {
         let language = &source.language;
         // A problem's own solutions are not bound by the rules for submissions.
-        let is_allowed =
-            problem.languages.is_empty() || problem.languages.iter().any(|id| language.answers_to(id));
-        if !is_allowed && !source.is_trusted {
+        if !problem.allows(language) && !source.is_trusted {
             let allowed = problem.languages.join(", ");
             return Ok(Built::Rejected(format!(
                 "{} is not allowed here. Use one of: {allowed}.",
@@ -110,11 +131,37 @@ impl Judge {
             problem.includes.iter().find(|(id, _)| language.answers_to(id)).map(|(_, files)| files)
         });
         let Some(files) = own.or_else(|| problem.includes.get("default")) else {
-            return self.builder.build(source);
+            return self.build_for(problem, source);
         };
         let mut source = source.clone();
         source.add(files, &problem.constants)?;
-        self.builder.build(&source)
+        self.build_for(problem, &source)
+    }
+
+    /// The ICPC formats' own tools build with the newest standard. An older compiler lacks that, and
+    /// an older program may not fit it.
+    fn build_for(&self, problem: &Problem, source: &Source) -> Result<Built> {
+        let newest = source.language.with_newest_standard().filter(|_| problem.format.is_icpc());
+        let Some(language) = newest else { return self.builder.build(source) };
+        match self.builder.build(&Source { language: language.into(), ..source.clone() }) {
+            Ok(Built::Ready(program)) => Ok(Built::Ready(program)),
+            Ok(rejected) => {
+                self.builder.build(source).map(|usual| if usual.is_ready() { usual } else { rejected })
+            }
+            Err(_) => self.builder.build(source),
+        }
+    }
+
+    /// The oldest later standard under which a rejected source compiles.
+    fn newer_standard_for(&self, problem: &Problem, source: &Source) -> Option<Arc<Language>> {
+        let unrestricted = Problem { languages: Vec::new(), ..problem.clone() };
+        let layout = Layout { makefile: None, ..source.layout.clone() };
+        let compiles = |language: &Arc<Language>| {
+            let source = Source { language: language.clone(), layout: layout.clone(), ..source.clone() };
+            self.build(&unrestricted, &source).is_ok_and(|built| built.is_ready())
+        };
+        let newer = source.language.newer.iter().rev().filter_map(|id| self.catalog.by_id(id).ok());
+        newer.take_while(compiles).last()
     }
 
     /// The checker's verdict on an output. There is none if it asks for another pass.
@@ -126,8 +173,15 @@ impl Judge {
     /// Never fails: what goes wrong in the judge is the verdict `JE`. `done` is told how many tests
     /// are done with so far.
     pub fn judge(&self, task: &Task, source: &Source, plan: Plan, done: Progress) -> Judgement {
-        let judgement = self.judge_without_hint(task, source, plan, done);
-        Judgement { hint: hint::of(&judgement, &task.problem, source), ..judgement }
+        let (problem, mut judgement) = (&task.problem, self.judge_without_hint(task, source, plan, done));
+        let is_rejected = judgement.verdict == Verdict::CompileError && problem.allows(&source.language);
+        let newer =
+            (is_rejected && !source.is_trusted).then(|| self.newer_standard_for(problem, source)).flatten();
+        let of_machine =
+            newer.map(|it| hint::newer_standard(&it)).or_else(|| hint::of_machine(&judgement, task));
+        judgement.notes.extend(of_machine.clone());
+        judgement.hint = of_machine.or_else(|| hint::of(&judgement, problem, source));
+        judgement
     }
 
     fn judge_without_hint(&self, task: &Task, source: &Source, plan: Plan, done: Progress) -> Judgement {
@@ -138,6 +192,7 @@ impl Judge {
             Ok(Built::Rejected(message)) => return blank.not_compiled(message),
             Err(error) => return blank.not_judged(&error),
         };
+        let blank = Judgement { notes: program.notes.clone(), ..blank };
         match self.run_tests(&Contestant::new(self, task, program, allowance), plan, done) {
             Ok(trials) => blank.with_trials(&task.problem, trials),
             Err(error) => blank.not_judged(&error),

@@ -51,8 +51,10 @@ impl<'a> Hearing<'a> {
     pub fn check(&self, output: &Content) -> Result<Finding> {
         let mut finding = Finding { ruling: Ruling::new(Verdict::Accepted, ""), parting: None, next: None };
         if self.task.checkers.is_empty() {
-            let difference =
-                self.case.test.comparison.compare(&self.case.answer, output).or_judge("compare outputs")?;
+            let compare = |output: &Content| self.case.test.comparison.compare(&self.case.answer, output);
+            let is_same_text =
+                || self.case.other_readings(output).iter().any(|it| matches!(compare(it), Ok(None)));
+            let difference = compare(output).or_judge("compare outputs")?.filter(|_| !is_same_text());
             difference
                 .into_iter()
                 .for_each(|it| (finding.ruling.verdict, finding.parting) = (it.verdict, it.at));
@@ -112,18 +114,24 @@ impl<'a> Hearing<'a> {
                 referee.title
             )));
         }
-        let folder = self.judge.store.draft()?;
-        let limit = self.task.problem.limits.jury().scratch;
-        workdir
-            .export(FEEDBACK.trim_end_matches('/'), folder.path(), limit)
-            .or_judge("keep the checker's files")?;
-        Ok(Some(Feedback(folder)))
+        let (store, limit) = (&self.judge.store, self.task.problem.limits.jury().scratch);
+        store.with_room(|| {
+            let folder = store.draft()?;
+            let exported = workdir.export(FEEDBACK.trim_end_matches('/'), folder.path(), limit);
+            exported.or_judge("keep the checker's files").map(|()| Some(Feedback(folder)))
+        })
     }
 
     fn command(&self, referee: &Referee) -> Result<Command> {
         let named = referee.protocol.arguments().iter().map(|name| name.to_string());
-        let args: Vec<String> =
+        let mut args: Vec<String> =
             named.chain(referee.args.clone()).chain(self.case.test.checker_args.clone()).collect();
+        if referee.is_interactor && referee.protocol == Protocol::Testlib {
+            // Only testlib's checkers and validators know these. Its interactors take them for files.
+            while let Some(at) = args.iter().position(|arg| arg == "--testset" || arg == "--group") {
+                args.drain(at..args.len().min(at + 2));
+            }
+        }
         let mut command = referee.program.command(Role::Jury, &args, self.task.problem.limits.jury())?;
         command.files.extend([(INPUT.into(), self.input.clone()), (ANSWER.into(), self.case.answer.clone())]);
         if referee.protocol == Protocol::Icpc {
@@ -135,7 +143,18 @@ impl<'a> Hearing<'a> {
 }
 
 fn rule(referee: &Referee, testimony: &Testimony) -> Result<Ruling> {
-    referee.protocol.ruling(testimony).map_err(|fault| {
+    let language = referee.program.language();
+    let is_rejection = referee.protocol.rejects_by_assertion()
+        && language.crash_reason(testimony.outcome).starts_with("Assertion");
+    let ruling = match language.died_uncaught(testimony.outcome) {
+        true if is_rejection => Ok(Ruling::new(Verdict::WrongAnswer, &testimony.outcome.stderr)),
+        true => Err("died of an uncaught exception or a panic".into()),
+        false => referee.protocol.ruling(testimony),
+    };
+    let in_per_cent = |ruling: Ruling| {
+        if referee.points_are_percent { ruling.with_points_as_percent() } else { Ok(ruling) }
+    };
+    ruling.and_then(in_per_cent).map_err(|fault| {
         let said = referee.program.with_real_names(tail(&testimony.outcome.stderr, 5, 600));
         Error::judge(format!("{} {fault}{}{said}", referee.title, if said.is_empty() { "" } else { ":\n" }))
     })

@@ -30,6 +30,8 @@ pub(super) struct Referee {
     pub program: Program,
     pub protocol: Protocol,
     pub args: Vec<String>,
+    pub is_interactor: bool,
+    pub points_are_percent: bool,
 }
 
 impl Task {
@@ -46,8 +48,15 @@ impl Task {
     ) -> Result<Task> {
         let build = |referee: &problem::Referee, role: &str| {
             let title = format!("the {role} {}", problem.name_of(&referee.source.path));
-            let program = judge.build_loaded_jury(load(&referee.source), &title)?;
-            Ok(Referee { title, program, protocol: referee.protocol, args: referee.args.clone() })
+            let program = judge.build_loaded_jury(&problem, load(&referee.source), &title)?;
+            Ok(Referee {
+                title,
+                program,
+                protocol: referee.protocol,
+                args: referee.args.clone(),
+                is_interactor: role == "interactor",
+                points_are_percent: problem.points_are_percent,
+            })
         };
         let (checkers, interactor) = rayon::join(
             || problem.checkers.iter().map(|it| build(it, "checker")).collect::<Result<_>>(),
@@ -110,7 +119,7 @@ impl Task {
 
     /// Covers all that decides a verdict, but for the program, the test and the time limit.
     pub fn fingerprint(&self) -> Digest {
-        let describe = |it: &Referee| (it.program.key, it.protocol, it.args.clone());
+        let describe = |it: &Referee| (it.program.key, it.protocol, it.args.clone(), it.points_are_percent);
         let checkers: Vec<_> = self.checkers.iter().map(describe).collect();
         let (problem, limits) = (&self.problem, &self.problem.limits);
         let files = (&problem.input_file, &problem.output_file);

@@ -72,6 +72,9 @@ impl Trial {
                 self.verdict = Verdict::WrongAnswer;
                 return self;
             }
+            (Scoring::UpToPoints | Scoring::ByChecker, Some(Credit::Unstated)) => {
+                "gave `points_info` that is no number, and scoring programs are not supported".into()
+            }
             (Scoring::PassFail, Some(Credit::Points(_))) => {
                 "gave points on a test that is passed or failed".into()
             }
@@ -92,7 +95,7 @@ impl Trial {
     pub(super) fn points(&self, test: &Test) -> f64 {
         match self.credit {
             _ if self.verdict != Verdict::Accepted => test.points_if_rejected,
-            None => test.points,
+            None | Some(Credit::Unstated) => test.points,
             Some(Credit::Share(share)) => test.points * share,
             Some(Credit::Points(points)) if test.scoring == Scoring::ByChecker => points,
             Some(Credit::Points(points)) => points.min(test.points),

@@ -3,33 +3,51 @@
 //! A toolchain must first build and run its row's `hello` program before it may blame a source.
 
 use super::compiler::{Compiler, LIMITS, words_of};
-use super::entry;
 use super::program::{Program, with_real_name};
 use super::row::{Keep, Language};
 use super::shortcuts::{Demand, Shortcuts};
 use super::source::{Source, lone_file_name};
 use super::toolchain::Toolchain;
+use super::{entry, make};
 use crate::error::{Context, Error, Result};
 use crate::sandbox::{Role, Sandbox, Turn};
 use crate::store::{Digest, Shelf, Store};
 use crate::sync::Memo;
-use crate::text::clip;
+use crate::text::{clip, some_of};
 use std::collections::BTreeMap;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "most builds are ready")]
 pub enum Built {
     Ready(Program),
     /// A compile error, in the compiler's words.
     Rejected(String),
 }
 
+impl Built {
+    pub fn is_ready(&self) -> bool {
+        matches!(self, Built::Ready(_))
+    }
+}
+
+/// A folder in the cache with a built program. The error is the source's fault, in the compiler's words.
+type Product = Result<(Digest, PathBuf), String>;
+
+/// What the cache keeps of a build.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Record {
+    folder: Digest,
+    main: String,
+    notes: Vec<String>,
+}
+
 pub struct Builder {
     sandbox: Arc<Sandbox>,
     store: Arc<Store>,
-    toolchains: Memo<String, Result<Arc<Toolchain>>>,
+    toolchains: Memo<(String, Digest), Result<Arc<Toolchain>>>,
     flags: Memo<Digest, Result<String>>,
     health: Memo<Digest, Result<()>>,
     builds: Memo<Digest, Result<Built>>,
@@ -49,7 +67,8 @@ impl Builder {
     }
 
     fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
-        self.toolchains.get(language.id.clone(), || Toolchain::find(language).map(Arc::new))
+        let find = || Toolchain::find(language)?.with_libraries(&|folder| self.sandbox.may_show(folder));
+        self.toolchains.get((language.id.clone(), language.definition()), || find().map(Arc::new))
     }
 
     /// Says what is about to be built, so that work that they share can be done once.
@@ -61,21 +80,24 @@ impl Builder {
         let toolchain = self.toolchain(&source.language)?;
         let flags = self.working_flags(&toolchain)?;
         let key = self.key(&toolchain, &flags, source);
-        let built = self.builds.get(key, || match self.cached(&toolchain, key) {
+        let built = self.builds.get(key, || match self.cached(&toolchain, key, source) {
             Some(program) => Ok(Built::Ready(program)),
-            None => self.compile(&toolchain, &flags, source),
+            None => self.build_afresh(&toolchain, &flags, source),
         })?;
         Ok(match built {
-            Built::Ready(program) => Built::Ready(Program {
-                renamed: source.renamed.clone(),
-                quick_start: self.shortcuts.quick_start(&toolchain, source),
-                ..program
-            }),
+            Built::Ready(program) => Built::Ready(Program { renamed: source.renamed.clone(), ..program }),
             Built::Rejected(message) => {
                 self.ensure_working(&source.language)?;
                 Built::Rejected(with_real_name(&message, &source.renamed))
             }
         })
+    }
+
+    /// The same program, started in a quicker way where there is one. Its runs may never count.
+    pub fn for_searching(&self, program: &Program) -> Program {
+        let can_fork = program.layout.search_folders.is_empty();
+        let fork_server = can_fork.then(|| self.shortcuts.fork_server(&program.toolchain)).flatten();
+        Program { fork_server, ..program.clone() }
     }
 
     /// Really compiles and runs a program in the language, once in a command.
@@ -95,6 +117,11 @@ impl Builder {
         let command = self.toolchain(language)?.command(template, &[], Role::Compiler, LIMITS)?;
         let said = words_of(&self.sandbox.run(&command, Turn::default())?);
         Ok(said.lines().next().map(|line| line.trim_start_matches("info: ").to_owned()))
+    }
+
+    /// Changes when a tool or a library of the language does.
+    pub fn fingerprint(&self, language: &Arc<Language>) -> Result<Digest> {
+        Ok(self.toolchain(language)?.fingerprint)
     }
 
     /// The toolchain's version, if it has ever been seen to work here.
@@ -119,23 +146,38 @@ impl Builder {
 
     /// The tier is part of it because an unconfined compiler could have read the answers.
     fn key(&self, toolchain: &Toolchain, flags: &str, source: &Source) -> Digest {
-        Digest::of(&(toolchain.fingerprint, flags, &source.files, &source.entry, self.sandbox.tier))
+        Digest::of(&(
+            toolchain.fingerprint,
+            flags,
+            &source.files,
+            &source.entry,
+            &source.layout,
+            self.sandbox.tier,
+        ))
     }
 
-    fn cached(&self, toolchain: &Arc<Toolchain>, key: Digest) -> Option<Program> {
-        let (folder, main): (Digest, String) = self.store.record(Shelf::Programs, key)?;
-        Some(self.program(toolchain, key, &self.store.folder(folder)?, main))
+    fn cached(&self, toolchain: &Arc<Toolchain>, key: Digest, source: &Source) -> Option<Program> {
+        let record: Record = self.store.record(Shelf::Programs, key)?;
+        Some(self.program(toolchain, key, source, self.store.folder(record.folder)?, record))
     }
 
-    fn program(&self, toolchain: &Arc<Toolchain>, key: Digest, folder: &Path, main: String) -> Program {
-        let inside = self.sandbox.program_path(folder).display().to_string();
+    fn program(
+        &self,
+        toolchain: &Arc<Toolchain>,
+        key: Digest,
+        source: &Source,
+        folder: PathBuf,
+        record: Record,
+    ) -> Program {
         Program {
             key,
             toolchain: toolchain.clone(),
-            folder: folder.into(),
-            inside,
-            main,
-            quick_start: None,
+            inside: self.sandbox.program_path(&folder).display().to_string(),
+            folder,
+            main: record.main,
+            layout: source.layout.clone(),
+            notes: record.notes,
+            fork_server: None,
             renamed: None,
         }
     }
@@ -164,62 +206,111 @@ impl Builder {
         let files = language.hello_support.iter().chain([(&name, hello)]);
         let files: BTreeMap<_, _> =
             files.map(|(name, text)| (name.clone(), text.as_bytes().into())).collect();
-        let failure =
-            match self.compile(toolchain, flags, &Source::new(Path::new(&name), language.clone(), files))? {
-                Built::Rejected(message) => format!("cannot compile a correct program:\n{message}"),
-                Built::Ready(program) => {
-                    let run = self
-                        .sandbox
-                        .run(&program.command(Role::Submission, &[], LIMITS)?, Turn::default())?;
-                    if run.outcome.succeeded() && words_of(&run).contains("ready") {
-                        return Ok(());
-                    }
-                    format!("cannot run a correct program, which {}:\n{}", run.outcome.end, words_of(&run))
+        let failure = match self.build_afresh(
+            toolchain,
+            flags,
+            &Source::new(Path::new(&name), language.clone(), files),
+        )? {
+            Built::Rejected(message) => format!("cannot compile a correct program:\n{message}"),
+            Built::Ready(program) => {
+                let run =
+                    self.sandbox.run(&program.command(Role::Submission, &[], LIMITS)?, Turn::default())?;
+                if run.outcome.succeeded() && words_of(&run).contains("ready") {
+                    return Ok(());
                 }
-            };
+                format!("cannot run a correct program, which {}:\n{}", run.outcome.end, words_of(&run))
+            }
+        };
         let message = format!("the {} toolchain {}", language.name, clip(failure.trim_end(), 2000));
         Err(Error::judge(message).help(format!("{}; `grade doctor` checks every language", language.install)))
     }
 
-    fn compile(&self, toolchain: &Arc<Toolchain>, flags: &str, source: &Source) -> Result<Built> {
-        let language = &source.language;
-        let compiler = Compiler { sandbox: &self.sandbox, toolchain, flags, source };
-        let finished = match &language.compile {
-            Some(template) => match compiler.run(template, &self.shortcuts)? {
-                Ok(finished) => Some(finished),
-                Err(message) => return Ok(Built::Rejected(message)),
+    fn build_afresh(&self, toolchain: &Arc<Toolchain>, flags: &str, source: &Source) -> Result<Built> {
+        let mut notes = Vec::new();
+        let product = self
+            .first_that_builds(&Compiler { sandbox: &self.sandbox, toolchain, flags, source }, &mut notes)?;
+        Ok(
+            match product.and_then(|(digest, folder)| Ok((entry::start_of(source, &folder)?, digest, folder)))
+            {
+                Ok((main, digest, folder)) => {
+                    let (key, record) =
+                        (self.key(toolchain, flags, source), Record { folder: digest, main, notes });
+                    self.store.put_record(Shelf::Programs, key, &record);
+                    Built::Ready(self.program(toolchain, key, source, folder, record))
+                }
+                Err(message) => Built::Rejected(message),
             },
-            None => None,
-        };
-        let (digest, folder) = match finished.filter(|_| language.keep != Keep::Sources) {
-            None => {
-                self.store.put_files(source.files.iter().map(|(name, bytes)| (Path::new(name), &**bytes)))?
-            }
-            Some(finished) => {
-                let (draft, kept) =
-                    (self.store.draft()?, if language.keep == Keep::Out { "out" } else { "." });
-                match finished.workdir.export(kept, draft.path(), LIMITS.scratch) {
-                    Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
-                        return Ok(Built::Rejected("The compiled program is too large.".into()));
-                    }
-                    exported => exported.or_judge("keep the compiled program")?,
+        )
+    }
+
+    /// Tries the Makefile, then all the sources, then only those that are surely needed.
+    fn first_that_builds(&self, compiler: &Compiler, notes: &mut Vec<String>) -> Result<Product> {
+        let (source, mut make_failure) = (compiler.source, String::new());
+        let can_make = compiler.toolchain.has_tool("make");
+        if let Some(makefile) = &source.layout.makefile {
+            let made = if can_make {
+                make::build(compiler, &self.store, makefile)?
+            } else {
+                Err("`make` is not installed".into())
+            };
+            let words = match made {
+                Ok(executable) => {
+                    return self.store.put_files([(Path::new("main"), &executable[..])]).map(Ok);
                 }
-                if draft.path().read_dir().or_judge("keep the compiled program")?.next().is_none() {
-                    return Ok(Built::Rejected(format!(
-                        "The compiler made no program.\n{}",
-                        words_of(&finished)
-                    )));
-                }
-                self.store.put_folder(draft)?
-            }
+                Err(words) => words,
+            };
+            let cause = words.lines().find(|line| line.contains("error")).or(words.lines().last());
+            notes.push(format!(
+                "{makefile} fails, so the sources were compiled without it: {}",
+                clip(cause.unwrap_or_default(), 200)
+            ));
+            make_failure = format!("\n\nWith {makefile}:\n{}", clip(&words, 2000));
+        }
+        let words = match self.compile(compiler)? {
+            Ok(product) => return Ok(Ok(product)),
+            Err(words) => words,
         };
-        Ok(match entry::start_of(source, &folder) {
-            Ok(main) => {
-                let key = self.key(toolchain, flags, source);
-                self.store.put_record(Shelf::Programs, key, &(digest, &main));
-                Built::Ready(self.program(toolchain, key, &folder, main))
+        if !source.layout.optional.is_empty()
+            && let Ok(product) =
+                self.compile(&Compiler { source: &source.without_optional_files(), ..*compiler })?
+        {
+            notes.push(format!(
+                "it builds only without {}, which it does not need",
+                some_of(&source.layout.optional)
+            ));
+            return Ok(Ok(product));
+        } else if source.layout.makefile.is_some() && !can_make {
+            return Err(Error::judge("the program has a Makefile, and `make` is not installed")
+                .help(&source.language.install));
+        }
+        Ok(Err(words + &make_failure))
+    }
+
+    fn compile(&self, compiler: &Compiler) -> Result<Product> {
+        let (source, language) = (compiler.source, &compiler.source.language);
+        let finished =
+            match language.compile.as_ref().map(|it| compiler.run(it, &self.shortcuts)).transpose()? {
+                Some(Err(words)) => return Ok(Err(words)),
+                Some(Ok(finished)) if language.keep != Keep::Sources => finished,
+                _ => {
+                    return self
+                        .store
+                        .put_files(source.files.iter().map(|(name, bytes)| (Path::new(name), &**bytes)))
+                        .map(Ok);
+                }
+            };
+        self.store.with_room(|| {
+            let (draft, kept) = (self.store.draft()?, if language.keep == Keep::Out { "out" } else { "." });
+            match finished.workdir.export(kept, draft.path(), LIMITS.scratch) {
+                Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                    return Ok(Err("The compiled program is too large.".into()));
+                }
+                exported => exported.or_judge("keep the compiled program")?,
             }
-            Err(message) => Built::Rejected(message),
+            if draft.path().read_dir().or_judge("keep the compiled program")?.next().is_none() {
+                return Ok(Err(format!("The compiler made no program.\n{}", words_of(&finished))));
+            }
+            self.store.put_folder(draft).map(Ok)
         })
     }
 }

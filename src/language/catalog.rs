@@ -11,7 +11,8 @@ use toml::{Table, Value};
 
 const FORMAT: u32 = 1;
 /// Keys that say how a row is chosen, which a row `like` it must not take over.
-const NOT_INHERITED: [&str; 4] = ["aliases", "extensions", "shebang", "project_file"];
+const NOT_INHERITED: [&str; 6] =
+    ["aliases", "extensions", "shebang", "project_file", "newer", "newest_values"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -76,6 +77,15 @@ impl Catalog {
         let claiming =
             |wanted: &str| self.languages.iter().find(|it| it.extensions.iter().any(|e| e == wanted));
         claiming(found).or_else(|| claiming(&found.to_lowercase())).cloned()
+    }
+
+    /// If `allowed` has a variant of the language and not the language itself, such as `cpp20` for
+    /// a `.cpp` file, that variant is meant.
+    pub fn allowed_variant(&self, language: &Arc<Language>, allowed: &[String]) -> Arc<Language> {
+        let is_allowed = allowed.iter().any(|id| language.answers_to(id));
+        let mut variants = allowed.iter().filter_map(|id| self.by_id(id).ok());
+        let variant = variants.find(|it| it.answers_to(&language.id) && it.project_file.is_none());
+        variant.filter(|_| !is_allowed).unwrap_or_else(|| language.clone())
     }
 
     pub fn by_shebang(&self, start: &[u8]) -> Option<Arc<Language>> {

@@ -2,11 +2,11 @@
 
 use super::entry;
 use super::row::Keep;
-use super::shortcuts::Shortcuts;
+use super::shortcuts::{Precompiled, Shortcuts};
 use super::source::Source;
 use super::toolchain::Toolchain;
 use crate::error::{Error, Result};
-use crate::sandbox::{End, Finished, Limits, Role, Sandbox, Turn};
+use crate::sandbox::{Command, End, Finished, Limits, Role, Sandbox, Turn};
 use crate::store::Content;
 use crate::text::{clip, units::MB};
 use std::path::PathBuf;
@@ -21,6 +21,7 @@ pub const LIMITS: Limits = Limits {
 };
 const MAX_MESSAGE_BYTES: usize = 16 << 10;
 const HEADERS: &str = ".headers";
+const OLDER_C: &str = ".headers/older_c.h";
 
 pub struct Compiler<'a> {
     pub sandbox: &'a Sandbox,
@@ -35,20 +36,47 @@ type Compiled<'a> = Result<Finished<'a>, String>;
 impl<'a> Compiler<'a> {
     /// Tries the shortcuts first. Only the plain command may reject a source.
     pub fn run(&self, template: &str, shortcuts: &Shortcuts) -> Result<Compiled<'a>> {
-        let (folder, its_flags) = shortcuts.for_compiler(self.toolchain, self.source).unzip();
-        let quick_flags = shortcuts.flags(self.toolchain);
-        let start = if quick_flags.is_some() { self.without_warnings(template) } else { template.into() };
-        let quick = Vec::from_iter(quick_flags.into_iter().chain(its_flags));
-        if !quick.is_empty()
-            && let Ok(finished) = self.run_once(&format!("{start} {}", quick.join(" ")), folder)?
+        let template = &self.with_layout_flags(template);
+        let quick = self.quick_command(template, shortcuts);
+        if let Some((template, folder)) = quick.clone()
+            && let Ok(finished) = self.run_once(&template, folder)?
         {
             return Ok(Ok(finished));
         }
         let plain = self.run_once(template, None)?;
-        if plain.is_ok() && !quick.is_empty() {
+        if plain.is_ok() && quick.is_some() {
             shortcuts.distrust(&self.source.language.id);
         }
         Ok(plain)
+    }
+
+    /// Tells the compiler where the program's own headers and jars are.
+    fn with_layout_flags(&self, template: &str) -> String {
+        let (language, layout) = (&self.source.language, &self.source.layout);
+        let quoted = |word: String| shlex::try_quote(&word).unwrap_or_default().into_owned();
+        let folders = layout.search_folders.iter().filter_map(|folder| {
+            Some(language.folder_flags.as_ref()?.replace("{folder}", &quoted(format!("./{folder}"))))
+        });
+        let jars = Vec::from_iter(layout.jars().map(|jar| format!("out/{jar}"))).join(":");
+        let jars = language
+            .jar_flags
+            .iter()
+            .filter(|_| !jars.is_empty())
+            .map(|it| it.replace("{jars}", &quoted(jars.clone())));
+        Vec::from_iter(std::iter::once(template.to_owned()).chain(folders).chain(jars)).join(" ")
+    }
+
+    /// The template with every shortcut that applies, and the folder that it needs.
+    fn quick_command(&self, template: &str, shortcuts: &Shortcuts) -> Option<(String, Option<PathBuf>)> {
+        let quick_flags = shortcuts.flags(self.toolchain);
+        let with_flags = quick_flags.map(|flags| format!("{} {flags}", self.without_warnings(template)));
+        match shortcuts.for_compiler(self.toolchain, self.source) {
+            Some(Precompiled { folder, prefix, flags }) => Some((
+                format!("{prefix} {} {flags}", with_flags.as_deref().unwrap_or(template)),
+                Some(folder),
+            )),
+            None => Some((with_flags?, None)),
+        }
     }
 
     /// Warnings take time to find and are shown only beside an error, unless a flag makes errors of them.
@@ -72,6 +100,7 @@ impl<'a> Compiler<'a> {
         let mut values = vec![
             ("flags", shlex::split(flags).unwrap_or_default()),
             ("headers", vec![HEADERS.into()]),
+            ("older_c", vec!["-include".into(), OLDER_C.into()]),
             ("sources", entry::sources(source).into_iter().map(argument).collect()),
         ];
         if template.contains("{main}") {
@@ -97,7 +126,18 @@ impl<'a> Compiler<'a> {
             let header = include_bytes!("support/stdc++.h").to_vec();
             command.files.push((format!("{HEADERS}/bits/stdc++.h"), header.into()));
         }
-        let finished = self.sandbox.run(&command, Turn::default())?;
+        if template.contains("{older_c}") {
+            command.files.push((OLDER_C.into(), include_bytes!("support/older_c.h").to_vec().into()));
+        }
+        for (name, built_name) in &source.layout.class_path {
+            let bytes = source.files.get(name).cloned().unwrap_or_default();
+            command.files.push((format!("out/{built_name}"), Content::Bytes(bytes)));
+        }
+        self.run_command(&command)
+    }
+
+    pub fn run_command(&self, command: &Command) -> Result<Compiled<'a>> {
+        let finished = self.sandbox.run(command, Turn::default())?;
         let said = clip(words_of(&finished).trim_end(), MAX_MESSAGE_BYTES);
         match finished.outcome.end {
             End::Exited(0) => Ok(Ok(finished)),

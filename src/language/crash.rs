@@ -1,6 +1,6 @@
 //! Names the reason for a crash, from how the program ended and what its runtime said.
 
-use super::row::Language;
+use super::row::{Language, Uncaught};
 use crate::sandbox::{End, Limit, Outcome};
 use regex_lite::Regex;
 
@@ -10,6 +10,15 @@ impl Language {
         let pattern = self.out_of_memory.as_deref().and_then(|pattern| Regex::new(pattern).ok());
         self.out_of_memory_status.is_some_and(|status| outcome.end == End::Exited(status))
             || pattern.is_some_and(|pattern| pattern.is_match(&outcome.stderr))
+    }
+
+    /// Whether a run died of an uncaught exception or a panic.
+    pub fn died_uncaught(&self, outcome: &Outcome) -> bool {
+        let Some(Uncaught { pattern, statuses }) = &self.uncaught else { return false };
+        let is_deliberate = matches!(outcome.end, End::Exited(status) if !statuses.contains(&status));
+        !is_deliberate
+            && !outcome.stderr.is_empty()
+            && Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&outcome.stderr))
     }
 
     pub fn crash_reason(&self, outcome: &Outcome) -> String {
@@ -36,7 +45,9 @@ impl Language {
 }
 
 pub fn check_patterns(language: &Language) -> Result<(), String> {
-    let mut patterns = language.reasons.iter().map(|(pattern, _)| pattern).chain(&language.out_of_memory);
+    let uncaught = language.uncaught.iter().map(|uncaught| &uncaught.pattern);
+    let reasons = language.reasons.iter().map(|(pattern, _)| pattern);
+    let mut patterns = reasons.chain(&language.out_of_memory).chain(uncaught);
     patterns.try_for_each(|pattern| {
         Regex::new(pattern).map(drop).map_err(|error| format!("bad pattern `{pattern}`: {error}"))
     })

@@ -1,17 +1,16 @@
 //! Finds where a program of several files starts. An `Err` is the program's fault, in words.
 
+use super::find::is_called_main;
 use super::java;
 use super::row::Entry;
 use super::source::Source;
 use std::path::Path;
 
-pub fn is_called_main(file: &str) -> bool {
-    let stem = Path::new(file).file_stem().unwrap_or_default();
-    stem.eq_ignore_ascii_case("main") || stem == "__main__"
-}
-
 /// The files that go to the compiler.
 pub fn sources(source: &Source) -> Vec<&String> {
+    if let Some(compiled) = &source.layout.compiled {
+        return compiled.iter().collect();
+    }
     let all = || source.files.keys();
     let own: Vec<_> = all().filter(|name| source.language.is_source(name)).collect();
     let companions: Vec<_> = all().filter(|name| source.language.is_companion(name)).collect();
@@ -25,23 +24,11 @@ pub fn main_file(source: &Source) -> Result<String, String> {
             [name] => Some((*name).clone()),
             _ => None,
         };
-    let text = |name: &str| String::from_utf8_lossy(&source.files[name]).into_owned();
-    let stem = |name: &str| Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    // What no other file mentions cannot be one of its modules.
-    let is_unmentioned = |name: &str| {
-        let mentions = |other: &str| {
-            text(other).split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == stem(name))
-        };
-        files.iter().all(|other| *other == name || !mentions(other))
-    };
     only(&|name| Some(name) == source.entry.as_deref())
+        .or_else(|| source.layout.start.clone())
         .or_else(|| only(&|_| true))
-        .or_else(|| {
-            only(&|name| source.renamed.as_ref().is_some_and(|it| it.0 == name) && is_called_main(name))
-        })
         .or_else(|| only(&|name| is_called_main(name) && !name.contains('/')))
         .or_else(|| only(&is_called_main))
-        .or_else(|| only(&is_unmentioned))
         .ok_or_else(|| {
             let names: Vec<&str> = files.iter().map(|name| name.as_str()).collect();
             format!("Cannot tell which file starts the program: {}. Call it `main`.", names.join(", "))
@@ -51,6 +38,7 @@ pub fn main_file(source: &Source) -> Result<String, String> {
 /// What `{main}` stands for in the run command, given the folder that the build left.
 pub fn start_of(source: &Source, built: &Path) -> Result<String, String> {
     match source.language.entry {
+        Entry::File if source.layout.module.is_some() => Ok(source.layout.module.clone().unwrap_or_default()),
         Entry::File if source.language.run.contains("{main}") => main_file(source),
         Entry::File => Ok(String::new()),
         Entry::JavaClass => java::main_class(source, built),

@@ -2,6 +2,7 @@
 
 use super::source::Source;
 use cafebabe::MethodAccessFlags;
+use cafebabe::attributes::AttributeData;
 use regex_lite::Regex;
 use std::path::Path;
 
@@ -31,19 +32,21 @@ pub fn public_type(source: &[u8]) -> Option<String> {
 pub fn main_class(source: &Source, classes: &Path) -> Result<String, String> {
     let files = walkdir::WalkDir::new(classes).into_iter().flatten();
     let candidates = files.filter_map(|entry| launchable(&std::fs::read(entry.path()).ok()?));
-    let rank = |(class, is_classic): &(String, bool)| {
+    let rank = |Launchable { class, file, is_classic }: &Launchable| {
+        let is_in_start = source.layout.start.as_ref().is_some_and(|start| Path::new(start).ends_with(file));
         let simple = class.rsplit('.').next().unwrap_or(class);
         let has_own_file =
             source.files.keys().any(|file| Path::new(file).file_stem().is_some_and(|stem| stem == simple));
         (
             Some(class) == source.entry.as_ref(),
+            is_in_start,
             *is_classic,
             simple == "Main",
             has_own_file,
             !simple.contains('$'),
         )
     };
-    let mut ranked: Vec<_> = candidates.map(|candidate| (rank(&candidate), candidate.0)).collect();
+    let mut ranked: Vec<_> = candidates.map(|candidate| (rank(&candidate), candidate.class)).collect();
     ranked.sort();
     match &ranked[..] {
         [] => Err("No class has a `public static void main(String[] args)` method.".into()),
@@ -54,8 +57,16 @@ pub fn main_class(source: &Source, classes: &Path) -> Result<String, String> {
     }
 }
 
-/// The class's name if it has a `main`, and whether that is the kind that every Java can start.
-fn launchable(class_file: &[u8]) -> Option<(String, bool)> {
+/// A class with a `main` method.
+struct Launchable {
+    class: String,
+    /// The name of its source.
+    file: String,
+    /// Its `main` is the kind that every Java can start.
+    is_classic: bool,
+}
+
+fn launchable(class_file: &[u8]) -> Option<Launchable> {
     const JAVA_25: u16 = 69;
     let mut options = cafebabe::ParseOptions::default();
     let class = cafebabe::parse_class_with_options(class_file, options.parse_bytecode(false)).ok()?;
@@ -65,5 +76,10 @@ fn launchable(class_file: &[u8]) -> Option<(String, bool)> {
             && method.descriptor.to_string() == "([Ljava/lang/String;)V"
     });
     let is_modern = class.major_version >= JAVA_25 && mains().next().is_some();
-    (is_classic || is_modern).then(|| (class.this_class.to_string().replace('/', "."), is_classic))
+    let file = class.attributes.iter().find_map(|attribute| match &attribute.data {
+        AttributeData::SourceFile(file) => Some(file.to_string()),
+        _ => None,
+    });
+    let class = class.this_class.to_string().replace('/', ".");
+    (is_classic || is_modern).then(|| Launchable { class, file: file.unwrap_or_default(), is_classic })
 }

@@ -2,10 +2,10 @@
 
 use super::entry;
 use super::row::{Keep, Language};
-use super::source::Source;
+use super::source::{Layout, Source};
 use super::toolchain::Toolchain;
 use crate::error::Result;
-use crate::sandbox::{Command, Limits, Role, Sprint, SprintRecord};
+use crate::sandbox::{Command, Limits, Role};
 use crate::store::Digest;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,23 +20,19 @@ pub struct Program {
     /// `folder` as a run sees it.
     pub(super) inside: String,
     pub(super) main: String,
-    pub(super) quick_start: Option<QuickStart>,
+    pub(super) layout: Layout,
+    /// How it was built, where that was not the first way tried.
+    pub notes: Vec<String>,
+    /// Set only for a search, whose finds a plain run confirms.
+    pub(super) fork_server: Option<ForkServer>,
     pub(super) renamed: Option<(String, String)>,
 }
 
-/// What lets a program's runtime start sooner.
+/// What makes an interpreter wait at the end of its start-up, to be forked for each run.
 #[derive(Debug, Clone)]
-pub(super) enum QuickStart {
-    /// `flags` are what `{archive}` stands for in a sprint.
-    Archive {
-        folder: PathBuf,
-        flags: Vec<String>,
-        record: Arc<SprintRecord>,
-    },
-    Standby {
-        folder: PathBuf,
-        variables: Vec<(String, String)>,
-    },
+pub(super) struct ForkServer {
+    pub folder: PathBuf,
+    pub variables: Vec<(String, String)>,
 }
 
 impl Program {
@@ -44,31 +40,28 @@ impl Program {
         &self.toolchain.language
     }
 
-    /// The same, with nothing to start its runtime sooner.
-    pub fn plain(&self) -> Program {
-        Program { quick_start: None, ..self.clone() }
-    }
-
     pub fn command(&self, role: Role, args: &[String], limits: Limits) -> Result<Command> {
-        let with_flags = |flags: Vec<String>| -> Result<Command> {
-            let values = [
-                ("program", vec![self.inside.clone()]),
-                ("main", vec![self.main.clone()]),
-                ("archive", flags),
-            ];
-            let mut command = self.toolchain.command(&self.language().run, &values, role, limits)?;
-            command.argv.extend_from_slice(args);
-            Ok(command)
-        };
-        let mut command = with_flags(Vec::new())?;
-        match self.quick_start.clone() {
-            Some(QuickStart::Archive { folder, flags, record }) => {
-                command.sprint = Some(Sprint { argv: with_flags(flags)?.argv, shortcut: folder, record });
-            }
-            Some(QuickStart::Standby { folder, variables }) => {
-                (command.shortcut, command.standby) = (Some(folder), Some(variables));
-            }
-            None => {}
+        let (language, inside) = (self.language(), |name: &String| format!("{}/{name}", self.inside));
+        let class_path =
+            Vec::from_iter(std::iter::once(self.inside.clone()).chain(self.layout.jars().map(inside)));
+        let values = [
+            ("program", vec![self.inside.clone()]),
+            ("class_path", vec![class_path.join(":")]),
+            ("main", vec![self.main.clone()]),
+        ];
+        let template = language.run_module.as_ref().filter(|_| self.layout.module.is_some());
+        let mut command = self.toolchain.command(template.unwrap_or(&language.run), &values, role, limits)?;
+        if let Some(variable) =
+            language.folder_variable.as_ref().filter(|_| !self.layout.search_folders.is_empty())
+        {
+            let inherited =
+                command.env.iter().rfind(|(name, _)| name == variable).map(|(_, value)| value.clone());
+            let folders = Vec::from_iter(self.layout.search_folders.iter().map(inside).chain(inherited));
+            command.env.push((variable.clone(), folders.join(":")));
+        }
+        command.argv.extend_from_slice(args);
+        if let Some(ForkServer { folder, variables }) = self.fork_server.clone() {
+            (command.shortcut, command.standby) = (Some(folder), Some(variables));
         }
         command.program = Some(self.folder.clone());
         command.links = self.language().links.clone().into_iter().collect();
@@ -85,11 +78,12 @@ impl Program {
             let built = if language.keep == Keep::Out { "\u{1}/out" } else { "\u{1}" };
             let values = [
                 ("program", vec![built.to_owned()]),
+                ("class_path", vec![built.to_owned()]),
+                ("older_c", Vec::new()),
                 ("main", vec![main]),
                 ("sources", entry::sources(source).into_iter().cloned().collect()),
                 ("headers", vec![".".into()]),
                 ("flags", Vec::new()),
-                ("archive", Vec::new()),
             ];
             let quote = |word: &String| match word.split_once('\u{1}') {
                 Some((before, after)) => format!("\"{before}{folder}{after}\""),

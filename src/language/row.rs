@@ -25,10 +25,26 @@ pub struct Language {
     pub install: String,
     pub tools: BTreeMap<String, Tool>,
     pub expose: Vec<String>,
+    /// The user's variables that list folders of libraries, such as `PYTHONPATH`.
+    pub search_paths: Vec<String>,
+    /// Folders in which a change can change what a program does.
+    pub libraries: Vec<String>,
+    /// Prints more of them, one on a line, and `NAME=VALUE` for a variable that a run needs.
+    pub list_libraries: Option<String>,
     pub env: BTreeMap<String, String>,
     pub links: BTreeMap<String, String>,
     pub values: BTreeMap<String, String>,
+    /// Replace some of `values` for a package that expects the newest standard.
+    pub newest_values: BTreeMap<String, String>,
+    /// Variants with later standards, the oldest first.
+    pub newer: Vec<String>,
     pub compile: Option<String>,
+    /// Added to `compile` for each `{folder}` of a program's own headers.
+    pub folder_flags: Option<String>,
+    /// Added to `compile` for a program with `{jars}`.
+    pub jar_flags: Option<String>,
+    /// Is given the folders of a program's own modules when it runs.
+    pub folder_variable: Option<String>,
     /// The compile command for `--explain`, with sanitizers or overflow checks.
     pub compile_checked: Option<String>,
     /// Added to `compile`, and left out again if that fails.
@@ -38,12 +54,14 @@ pub struct Language {
     /// Makes `out/headers.h.gch` from `headers.h`.
     pub precompile: Option<String>,
     pub archive: Option<Archive>,
-    /// The runtime is CPython 3, so runs can be forked from one that has started.
+    /// The runtime is CPython 3, so a search's runs can be forked from one that has started.
     pub forks: bool,
     pub flags: Vec<String>,
     pub keep: Keep,
     pub entry: Entry,
     pub run: String,
+    /// In place of `run`, for a program that must be started as a module.
+    pub run_module: Option<String>,
     pub version: Option<String>,
     pub bonus: Bonus,
     pub hello: Option<String>,
@@ -51,6 +69,7 @@ pub struct Language {
     pub hello_support: BTreeMap<String, String>,
     pub out_of_memory: Option<String>,
     pub out_of_memory_status: Option<i32>,
+    pub uncaught: Option<Uncaught>,
     pub reasons: Vec<(String, String)>,
     pub exit_reasons: BTreeMap<String, String>,
     /// The extensions of the row that this one is `like`, which it reads but is not chosen by.
@@ -67,7 +86,17 @@ pub struct Tool {
     pub optional: bool,
 }
 
-/// A file that lets the runtime start sooner.
+/// How the runtime reports an exception that nothing caught, or a panic.
+#[derive(Debug, Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Uncaught {
+    /// In stderr.
+    pub pattern: String,
+    /// Any other exit status is the program's own choice. It is 0 if only a second thread died.
+    pub statuses: Vec<i32>,
+}
+
+/// Files, made once for a toolchain, that spare its compiler work.
 #[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Archive {
@@ -76,10 +105,18 @@ pub struct Archive {
     pub file: String,
     /// Makes `out/archive` from it.
     pub make: String,
-    /// What `{archive}` in `run` stands for in a short run. `{shortcut}` in it is the archive's folder.
-    pub flags: String,
-    /// Added to `compile`, for a compiler that runs on the same runtime.
+    /// Format 1 has this key, which no longer has any effect.
+    #[serde(default, rename = "flags")]
+    _run_flags: String,
+    /// Put before `compile`. `{shortcut}` is the archive's folder.
+    #[serde(default)]
+    pub compile_prefix: String,
+    /// Put after `compile`.
+    #[serde(default)]
     pub compile_flags: String,
+    /// Making it costs little more than one compile without it.
+    #[serde(default)]
+    pub always: bool,
 }
 
 /// What a build leaves as the program.
@@ -150,6 +187,12 @@ impl Language {
         }
         checked.env.insert("RUST_BACKTRACE".into(), "1".into());
         checked
+    }
+
+    pub fn with_newest_standard(&self) -> Option<Language> {
+        let mut newest = Some(self.clone()).filter(|it| !it.newest_values.is_empty())?;
+        newest.values.append(&mut newest.newest_values);
+        Some(newest)
     }
 
     /// Covers what decides a verdict, but not where the tools are, which differs between machines.

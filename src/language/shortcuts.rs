@@ -1,15 +1,14 @@
-//! Ways to build and start programs sooner, none of which may change a verdict.
+//! Ways to compile sooner, and to start a program sooner in a search. None is used in a run that counts.
 //!
 //! Each rests on a folder made once for a toolchain. Making that can cost more than one program
 //! saves, so a costly one is made only where several will use it.
 
 use super::compiler::LIMITS;
-use super::imports::leading_imports;
 use super::includes::leading_includes;
-use super::program::QuickStart;
+use super::program::ForkServer;
 use super::source::Source;
 use super::toolchain::Toolchain;
-use crate::sandbox::{End, Role, Sandbox, Tier, Turn, is_switched_off};
+use crate::sandbox::{End, Role, Sandbox, Tier, Turn};
 use crate::store::{Digest, Shelf, Store};
 use crate::sync::Memo;
 use crate::sync::lock;
@@ -24,8 +23,8 @@ const WORTHWHILE: usize = 4;
 const ALL_HEADERS: &str = "#include <bits/stdc++.h>\n";
 const PYTHON_HOOK: &str = include_str!("support/sitecustomize.py");
 const PYTHON_PATH: &str = "PYTHONPATH";
-/// Names the modules for the hook to import.
-const PYTHON_IMPORTS: &str = "GRADE_IMPORTS";
+/// Names the shortcuts to do without, or says `all`.
+const SWITCH: &str = "GRADE_PLAIN";
 /// How the hook ends a start that has no reaper to wait for.
 const HOOKED: End = End::Exited(42);
 
@@ -58,6 +57,13 @@ fn subject(language: &str, text: &str) -> Digest {
     Digest::of(&(language, text))
 }
 
+/// A folder that lets the compiler do less, and the words around its command that make it use that.
+pub struct Precompiled {
+    pub folder: PathBuf,
+    pub prefix: String,
+    pub flags: String,
+}
+
 enum Supply {
     Ready(PathBuf),
     /// `is_due` is set if it is worth making whatever the batch.
@@ -73,14 +79,15 @@ pub struct Shortcuts {
     store: Arc<Store>,
     demand: Mutex<Demand>,
     supplies: Memo<Digest, Arc<Mutex<Supply>>>,
+    essentials: Memo<Digest, Option<PathBuf>>,
     /// Languages in which a quick compile failed where the plain one worked.
     distrusted: Mutex<HashSet<String>>,
 }
 
 impl Shortcuts {
     pub fn new(sandbox: Arc<Sandbox>, store: Arc<Store>) -> Self {
-        let (demand, supplies, distrusted) = Default::default();
-        Shortcuts { sandbox, store, demand, supplies, distrusted }
+        let (demand, supplies, essentials, distrusted) = Default::default();
+        Shortcuts { sandbox, store, demand, supplies, essentials, distrusted }
     }
 
     pub fn expect(&self, demand: &Demand) {
@@ -92,7 +99,9 @@ impl Shortcuts {
     }
 
     fn allows(&self, name: &str, toolchain: &Toolchain) -> bool {
-        !is_switched_off(name) && !lock(&self.distrusted).contains(&toolchain.language.id)
+        let switched_off = std::env::var(SWITCH).unwrap_or_default();
+        let is_switched_off = switched_off.split(',').any(|word| [name, "all"].contains(&word.trim()));
+        !is_switched_off && !lock(&self.distrusted).contains(&toolchain.language.id)
     }
 
     /// A quicker linker, and flags that make the compiler itself start sooner.
@@ -100,45 +109,37 @@ impl Shortcuts {
         toolchain.language.quick_flags.clone().filter(|_| self.allows("flags", toolchain))
     }
 
-    /// A folder that lets the compiler do less, and the flags that make it use that.
-    pub fn for_compiler(&self, toolchain: &Toolchain, source: &Source) -> Option<(PathBuf, String)> {
-        let headers = || Some((self.headers(toolchain, source)?, "-include {shortcut}/headers.h".into()));
-        let archive = || Some((self.archive(toolchain)?, toolchain.language.archive.clone()?.compile_flags));
-        headers().or_else(archive)
+    pub fn for_compiler(&self, toolchain: &Toolchain, source: &Source) -> Option<Precompiled> {
+        self.headers(toolchain, source).or_else(|| self.archive(toolchain))
     }
 
-    fn headers(&self, toolchain: &Toolchain, source: &Source) -> Option<PathBuf> {
+    fn headers(&self, toolchain: &Toolchain, source: &Source) -> Option<Precompiled> {
         let template =
             toolchain.language.precompile.as_ref().filter(|_| self.allows("headers", toolchain))?;
         let text = leading_includes(source)?;
-        self.supply(toolchain, &text, || self.make(toolchain, template, "headers.h", &text))
+        let folder = self.supply(toolchain, &text, || self.make(toolchain, template, "headers.h", &text))?;
+        Some(Precompiled { folder, prefix: String::new(), flags: "-include {shortcut}/headers.h".into() })
     }
 
-    pub fn quick_start(&self, toolchain: &Toolchain, source: &Source) -> Option<QuickStart> {
-        self.sprint(toolchain).or_else(|| self.standby(toolchain, source))
-    }
-
-    fn archive(&self, toolchain: &Toolchain) -> Option<PathBuf> {
+    fn archive(&self, toolchain: &Toolchain) -> Option<Precompiled> {
         let row = toolchain.language.archive.as_ref().filter(|_| self.allows("archive", toolchain))?;
-        self.supply(toolchain, &row.exercise, || self.make(toolchain, &row.make, &row.file, &row.exercise))
+        let make = || self.make(toolchain, &row.make, &row.file, &row.exercise);
+        let folder = match row.always {
+            true => self.essential(toolchain, &row.exercise, make),
+            false => self.supply(toolchain, &row.exercise, make),
+        }?;
+        Some(Precompiled { folder, prefix: row.compile_prefix.clone(), flags: row.compile_flags.clone() })
     }
 
-    fn sprint(&self, toolchain: &Toolchain) -> Option<QuickStart> {
-        let (folder, row) = (self.archive(toolchain)?, toolchain.language.archive.as_ref()?);
-        let place = self.sandbox.shortcut_path(&folder).display().to_string();
-        let flags = shlex::split(&row.flags)?.iter().map(|flag| flag.replace("{shortcut}", &place)).collect();
-        Some(QuickStart::Archive { folder, flags, record: Arc::default() })
-    }
-
-    fn standby(&self, toolchain: &Toolchain, source: &Source) -> Option<QuickStart> {
+    pub fn fork_server(&self, toolchain: &Toolchain) -> Option<ForkServer> {
         let language = &toolchain.language;
-        let fits =
-            language.forks && !language.env.contains_key(PYTHON_PATH) && self.sandbox.tier == Tier::Full;
+        let has_own_path = language.env.contains_key(PYTHON_PATH) || language.search_path().next().is_some();
+        let fits = language.forks && !has_own_path && self.sandbox.tier == Tier::Full;
         (fits && self.allows("fork", toolchain)).then_some(())?;
         let variable =
             |folder: &Path| (PYTHON_PATH.into(), self.sandbox.shortcut_path(folder).display().to_string());
         // If the hook did not run first, a program could pose as the waiting interpreter.
-        let folder = self.supply(toolchain, PYTHON_HOOK, || {
+        let folder = self.essential(toolchain, PYTHON_HOOK, || {
             let made =
                 self.store.put_files([(Path::new("sitecustomize.py"), PYTHON_HOOK.as_bytes())]).ok()?;
             let mut command = toolchain.command(&language.run, &[], Role::Compiler, LIMITS).ok()?;
@@ -146,9 +147,28 @@ impl Shortcuts {
             command.shortcut = Some(made.1.clone());
             (self.sandbox.run(&command, Turn::default()).ok()?.outcome.end == HOOKED).then_some(made)
         })?;
-        let imports = if self.allows("imports", toolchain) { leading_imports(source) } else { Vec::new() };
-        let variables = vec![variable(&folder), (PYTHON_IMPORTS.into(), imports.join(" "))];
-        Some(QuickStart::Standby { folder, variables })
+        Some(ForkServer { variables: vec![variable(&folder)], folder })
+    }
+
+    /// The folder made from `text`, which is always worth making and waiting for.
+    fn essential(
+        &self,
+        toolchain: &Toolchain,
+        text: &str,
+        make: impl FnOnce() -> Option<(Digest, PathBuf)>,
+    ) -> Option<PathBuf> {
+        let key = Digest::of(&("shortcut", toolchain.fingerprint, text));
+        self.essentials.get(key, || self.cached(key).or_else(|| self.keep(key, make()?)))
+    }
+
+    fn cached(&self, key: Digest) -> Option<PathBuf> {
+        self.store.large_folder(self.store.record(Shelf::Toolchains, key)?)
+    }
+
+    fn keep(&self, key: Digest, (digest, folder): (Digest, PathBuf)) -> Option<PathBuf> {
+        self.store.put_record(Shelf::Toolchains, key, &digest);
+        self.store.note_as_checked(digest, &folder);
+        Some(folder)
     }
 
     /// The folder made from `text`, if it is there or is worth making now. Nobody waits while
@@ -168,20 +188,16 @@ impl Shortcuts {
             Supply::Claimed => return None,
             missing => *missing = Supply::Claimed,
         }
-        let (digest, folder) = make()?;
-        self.store.put_record(Shelf::Toolchains, key, &digest);
-        self.store.note_as_checked(digest, &folder);
+        let folder = self.keep(key, make()?)?;
         *lock(&supply) = Supply::Ready(folder.clone());
         Some(folder)
     }
 
     fn look_up(&self, key: Digest, text: &str) -> Supply {
-        if let Some(folder) =
-            self.store.record(Shelf::Toolchains, key).and_then(|it| self.store.large_folder(it))
-        {
+        if let Some(folder) = self.cached(key) {
             return Supply::Ready(folder);
         } else if text != ALL_HEADERS {
-            return Supply::Missing { is_due: text == PYTHON_HOOK };
+            return Supply::Missing { is_due: false };
         }
         // Someone who judges one program again and again gains too, but never pays the first time.
         let seen = Digest::of(&("seen", key));

@@ -1,18 +1,17 @@
 //! A program's files, read into memory once so that a change on disk cannot reach a run.
 
 use super::catalog::Catalog;
-use super::files::{as_plain_text, list, usual_name};
+use super::files::{as_source, ensure_within_limits, is_executable, list, read, usual_name};
+use super::find::{self, Finder, Surroundings, is_called_main};
+use super::java;
 use super::row::{Entry, Language, extension};
-use super::{entry, java};
+use super::syntax::Grammar;
 use crate::error::{Context, Error, Result};
 use crate::store::Digest;
-use std::collections::BTreeMap;
-use std::io::Read;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-const MAX_BYTES: u64 = 256 << 20;
-const MAX_TEXT_BYTES: usize = 16 << 20;
 
 /// Where a program is, and what is known about it beforehand.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -43,8 +42,36 @@ pub struct Source {
     pub entry: Option<String>,
     /// It is a problem's own.
     pub is_trusted: bool,
-    /// A lone file's name in `files`, and its real one.
+    /// The main file's name in `files`, and its real one.
     pub renamed: Option<(String, String)>,
+    pub layout: Layout,
+}
+
+/// What each file of a program of several is for. All names are those in `Source::files`.
+#[derive(Debug, Clone, Default, Hash, Serialize, Deserialize)]
+pub struct Layout {
+    /// The file with the main function.
+    pub start: Option<String>,
+    /// Those that are handed to the compiler, unless their extensions tell.
+    pub compiled: Option<BTreeSet<String>>,
+    /// Left out if the program does not build with them.
+    pub optional: BTreeSet<String>,
+    /// Not code of the author's, such as a Makefile or a library.
+    pub support: BTreeSet<String>,
+    /// Where included or imported files are, each with its last `/`.
+    pub search_folders: Vec<String>,
+    pub makefile: Option<String>,
+    /// Set if the program must be started by this name, and not as a file.
+    pub module: Option<String>,
+    /// Jars and resources, and what each is called beside the compiled classes.
+    pub class_path: BTreeMap<String, String>,
+}
+
+impl Layout {
+    /// By their names beside the compiled classes.
+    pub fn jars(&self) -> impl Iterator<Item = &String> {
+        self.class_path.values().filter(|name| name.ends_with(".jar"))
+    }
 }
 
 impl Source {
@@ -55,41 +82,71 @@ impl Source {
             true => Self::from_listing(spec, &list(spec)?, named, catalog)?,
             false => {
                 let name = spec.path.file_name().unwrap_or_default().to_string_lossy();
-                Self::from_file(&spec.path, &name, named, catalog)?
+                let lone = Self::from_file(&spec.path, &name, named, catalog)?;
+                // A problem keeps its other solutions beside this one, so only an include brings a file.
+                let includes = spec.trusted
+                    && spec.extra_files.is_empty()
+                    && Grammar::of(&lone.language) == Some(Grammar::C);
+                let anywhere = Surroundings { search_path: Vec::new(), is_off_limits: &|_| false };
+                if includes { lone.with_neighbours(&anywhere)?.source } else { lone }
             }
         };
         source.entry =
             spec.entry.clone().filter(|entry| source.renamed.as_ref().is_none_or(|it| it.1 != *entry));
         for (name, path) in &spec.extra_files {
-            source.files.entry(name.clone()).or_insert(read(path, MAX_BYTES)?);
+            source.files.entry(name.clone()).or_insert(read(path)?);
         }
         source.files.values_mut().for_each(|bytes| fill_in(bytes, &spec.constants));
         Ok(Source { is_trusted: spec.trusted, ..source })
     }
 
-    /// A submission from files that lie anywhere, by the names that they have in it.
-    pub fn assemble(label: &str, files: &BTreeMap<String, PathBuf>, catalog: &Catalog) -> Result<Source> {
-        let spec = SourceSpec { path: label.into(), ..SourceSpec::default() };
-        let source = match files.first_key_value().filter(|_| files.len() == 1) {
-            Some((name, path)) => Self::from_file(path, name, None, catalog)?,
-            None => Self::from_listing(&spec, files, None, catalog)?,
-        };
-        Ok(Source { path: spec.path, ..source })
-    }
-
-    /// The files by the names that their author gave them.
-    pub fn named_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.files.iter().map(|(name, bytes)| {
-            (self.renamed.as_ref().filter(|it| it.0 == *name).map_or(&**name, |it| &it.1), &**bytes)
+    /// A lone file, with what it includes or imports from near it.
+    pub fn with_neighbours(self, surroundings: &Surroundings) -> Result<find::Found> {
+        let is_text = self.files.values().all(|bytes| !bytes.contains(&0));
+        if !is_text || self.language.source_extensions().next().is_none() {
+            return Ok(find::Found { source: self, files: Vec::new() });
+        }
+        let found = find::with_neighbours(&self.path, &self.language, surroundings)?;
+        let is_lone = found.files.len() == 1;
+        Ok(find::Found {
+            source: if is_lone { self } else { Source { path: self.path, ..found.source } },
+            ..found
         })
     }
 
+    /// The author's own files, by the names that the author gave them.
+    pub fn named_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let own = self.files.iter().filter(|(name, _)| !self.layout.support.contains(*name));
+        own.map(|(name, bytes)| (self.real_name(name), &**bytes))
+    }
+
+    pub fn real_name<'a>(&'a self, staged: &'a str) -> &'a str {
+        self.renamed.as_ref().filter(|it| it.0 == staged).map_or(staged, |it| &it.1)
+    }
+
+    pub(super) fn without_optional_files(&self) -> Source {
+        let mut source = self.clone();
+        for name in std::mem::take(&mut source.layout.optional) {
+            source.files.remove(&name);
+            source.layout.compiled.as_mut().map(|compiled| compiled.remove(&name));
+        }
+        source
+    }
+
     pub(super) fn new(path: &Path, language: Arc<Language>, files: BTreeMap<String, Arc<[u8]>>) -> Source {
-        Source { path: path.into(), language, files, entry: None, is_trusted: false, renamed: None }
+        Source {
+            path: path.into(),
+            language,
+            files,
+            entry: None,
+            is_trusted: false,
+            renamed: None,
+            layout: Layout::default(),
+        }
     }
 
     fn from_file(path: &Path, name: &str, named: Option<Arc<Language>>, catalog: &Catalog) -> Result<Source> {
-        let (name, bytes) = (name.to_owned(), as_source(path, read(path, MAX_BYTES)?)?);
+        let (name, bytes) = (name.to_owned(), as_source(path, name, read(path)?)?);
         let language = match named
             .or_else(|| catalog.by_shebang(&bytes))
             .or_else(|| catalog.by_file_name(&name))
@@ -106,7 +163,7 @@ impl Source {
         Ok(Source::lone(path, name, language, bytes))
     }
 
-    fn lone(path: &Path, name: String, language: Arc<Language>, bytes: Arc<[u8]>) -> Source {
+    pub(super) fn lone(path: &Path, name: String, language: Arc<Language>, bytes: Arc<[u8]>) -> Source {
         let staged = lone_file_name(&language, &name, &bytes);
         let source = Source::new(path, language, BTreeMap::from([(staged.clone(), bytes)]));
         Source { renamed: Some((staged, name)), ..source }
@@ -120,37 +177,32 @@ impl Source {
     ) -> Result<Source> {
         let language = named.map_or_else(|| detect(&spec.path, listed, catalog), Ok)?;
         let takes_all = language.project_file.is_some() || language.source_extensions().next().is_none();
-        // A submission's data files stay out: an online judge would not have its `input.txt` either.
-        let belongs =
-            |name: &str| takes_all || spec.trusted || language.is_source(name) || language.is_companion(name);
-        let (mut files, mut room) = (BTreeMap::new(), MAX_BYTES);
-        for (name, path) in listed.iter().filter(|(name, _)| belongs(name)) {
-            let bytes = read(path, room)?;
-            room -= bytes.len() as u64;
-            match language.is_source(name) || language.is_companion(name) {
-                true => files.insert(usual_name(&language, name), as_source(path, bytes)?),
-                false => files.insert(name.clone(), bytes),
-            };
+        let is_code = |name: &str| language.is_source(name) || language.is_companion(name);
+        let mut files = BTreeMap::new();
+        for (name, path) in listed {
+            let bytes = if is_code(name) { as_source(path, name, read(path)?)? } else { read(path)? };
+            files.insert(usual_name(&language, name, &bytes), bytes);
+            ensure_within_limits(path, &files)?;
         }
-        if !takes_all && !files.keys().any(|name| language.is_source(name) || language.is_companion(name)) {
+        if !takes_all && !files.keys().any(|name| is_code(name)) {
             let message = format!("{} holds no {} source", spec.path.display(), language.name);
             return Err(Error::input(message).help("check --language"));
         }
-        // A lone script is treated alike in a folder and by itself, whatever it is called.
-        if let [(name, bytes)] = Vec::from_iter(&files)[..]
-            && !(takes_all || spec.trusted || language.is_compiled())
-        {
-            return Ok(Source::lone(&spec.path, name.clone(), language, bytes.clone()));
-        }
-        Ok(Source::new(&spec.path, language, files))
+        let start = (!takes_all).then(|| Finder::start_among(catalog, listed, &language)).flatten();
+        Ok(Source {
+            layout: Layout { start, ..Layout::default() },
+            ..Source::new(&spec.path, language, files)
+        })
     }
 
     /// Lays a problem's files over the submission's, replacing those of the same name.
     pub fn add(&mut self, files: &[(String, PathBuf)], constants: &BTreeMap<String, String>) -> Result<()> {
-        let is_main = |name: &str| self.language.is_source(name) && entry::is_called_main(name);
+        let sources =
+            Vec::from_iter(files.iter().map(|(name, _)| name).filter(|name| self.language.is_source(name)));
+        let driver = sources.iter().find(|name| is_called_main(name));
         // With a driver as the main file, a lone file goes by a name that the driver can import.
         if let Some((staged, real)) =
-            self.renamed.clone().filter(|_| files.iter().any(|(name, _)| is_main(name)))
+            self.renamed.clone().filter(|_| driver.is_some() && self.files.len() == 1)
             && self.language.entry != Entry::JavaClass
             && let Some(bytes) = self.files.remove(&staged)
         {
@@ -158,9 +210,20 @@ impl Source {
             self.files.insert(staged.clone(), bytes);
             self.renamed = Some((staged, real));
         }
+        let layout = &mut self.layout;
+        if let Some(driver) = driver {
+            (layout.start, layout.module) = (Some(driver.to_string()), None);
+        }
+        // The author's Makefile knows nothing of the added sources.
+        layout.makefile.take_if(|_| !sources.is_empty());
+        layout
+            .compiled
+            .iter_mut()
+            .for_each(|compiled| compiled.extend(sources.iter().map(|name| name.to_string())));
         for (name, path) in files {
-            let mut bytes = read(path, MAX_BYTES)?;
+            let mut bytes = read(path)?;
             fill_in(&mut bytes, constants);
+            layout.optional.remove(name);
             self.files.insert(name.clone(), bytes);
         }
         Ok(())
@@ -168,17 +231,17 @@ impl Source {
 
     /// Covers the text and the language, but not the toolchain.
     pub fn digest(&self) -> Digest {
-        Digest::of(&(&self.language.id, &self.files, &self.entry))
+        Digest::of(&(&self.language.id, &self.files, &self.entry, &self.layout))
     }
 
     /// The same for the same text, in every release.
     pub fn fingerprint(&self) -> String {
-        let texts: Vec<&[u8]> = self.files.values().map(|bytes| bytes.trim_ascii()).collect();
+        let texts: Vec<&[u8]> = self.named_files().map(|(_, bytes)| bytes.trim_ascii()).collect();
         Digest::of_bytes(&texts.join(&0)).to_string()[..16].into()
     }
 
     pub fn size(&self) -> u64 {
-        self.files.values().map(|bytes| bytes.len() as u64).sum()
+        self.named_files().map(|(_, bytes)| bytes.len() as u64).sum()
     }
 }
 
@@ -193,51 +256,10 @@ pub(super) fn lone_file_name(language: &Language, name: &str, bytes: &[u8]) -> S
     }
 }
 
-/// Whether these first bytes begin a script, or a program for this system and processor.
-fn is_executable(start: &[u8]) -> bool {
-    let machine = match std::env::consts::ARCH {
-        "x86_64" => Some([62, 0]),
-        "aarch64" => Some([183, 0]),
-        _ => None,
-    };
-    let is_native = if cfg!(target_os = "macos") {
-        start.starts_with(&[0xcf, 0xfa, 0xed, 0xfe]) || start.starts_with(&[0xca, 0xfe, 0xba, 0xbe])
-    } else {
-        start.starts_with(b"\x7fELF") && machine.is_none_or(|machine| start.get(18..20) == Some(&machine))
-    };
-    is_native || start.starts_with(b"#!")
-}
-
-fn as_source(path: &Path, bytes: Arc<[u8]>) -> Result<Arc<[u8]>> {
-    if is_executable(&bytes) && !bytes.starts_with(b"#!") {
-        return Ok(bytes);
-    } else if bytes.len() > MAX_TEXT_BYTES {
-        let message = format!("{} is over the limit of 16 MB for a source", path.display());
-        return Err(Error::input(message).help("check that it is the right file"));
-    }
-    Ok(as_plain_text(bytes))
-}
-
 fn fill_in(bytes: &mut Arc<[u8]>, constants: &BTreeMap<String, String>) {
     if let Some(text) = str::from_utf8(bytes).ok().filter(|_| !constants.is_empty()) {
         *bytes = crate::text::fill_constants(text, constants).into_bytes().into();
     }
-}
-
-fn read(path: &Path, room: u64) -> Result<Arc<[u8]>> {
-    if !path.metadata().or_unreadable(path)?.is_file() {
-        return Err(Error::input(format!("{} is not a regular file", path.display()))
-            .help("save the program to a file"));
-    }
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(room + 1).read_to_end(&mut bytes))
-        .or_unreadable(path)?;
-    if bytes.len() as u64 > room {
-        let message = format!("{} takes the program over the limit of 256 MB", path.display());
-        return Err(Error::input(message).help("leave out data and build output"));
-    }
-    Ok(bytes.into())
 }
 
 fn detect(folder: &Path, files: &BTreeMap<String, PathBuf>, catalog: &Catalog) -> Result<Arc<Language>> {
@@ -248,7 +270,7 @@ fn detect(folder: &Path, files: &BTreeMap<String, PathBuf>, catalog: &Catalog) -
         return Ok(project.clone());
     }
     let languages_of = |only_main: bool| -> BTreeMap<String, Arc<Language>> {
-        let names = files.keys().filter(|name| !only_main || entry::is_called_main(name));
+        let names = files.keys().filter(|name| !only_main || is_called_main(name));
         names.filter_map(|name| catalog.by_file_name(name)).map(|it| (it.id.clone(), it)).collect()
     };
     let (all, of_main) = (languages_of(false), languages_of(true));
@@ -256,8 +278,7 @@ fn detect(folder: &Path, files: &BTreeMap<String, PathBuf>, catalog: &Catalog) -
         [&all, &of_main].into_iter().find(|found| found.len() == 1).and_then(|found| found.values().next())
     {
         let sources = files.iter().filter(|(name, _)| language.is_source(name));
-        let by_shebang =
-            sources.filter_map(|(_, path)| catalog.by_shebang(&read(path, MAX_BYTES).ok()?)).next();
+        let by_shebang = sources.filter_map(|(_, path)| catalog.by_shebang(&read(path).ok()?)).next();
         return Ok(by_shebang.unwrap_or_else(|| language.clone()));
     }
     let folder = folder.display();

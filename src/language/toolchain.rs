@@ -1,5 +1,6 @@
 //! Finds a language's real tools, past any shim or link, and fills in its command templates.
 
+use super::libraries::Libraries;
 use super::row::{Language, Tool};
 use crate::error::{Error, Result};
 use crate::sandbox::{Command, Limits, Role, host};
@@ -15,11 +16,12 @@ const COMPILER_CACHES: [&str; 3] = ["ccache", "sccache", "distcc"];
 #[derive(Debug)]
 pub struct Toolchain {
     pub language: Arc<Language>,
-    /// Changes when a tool or the row does.
+    /// Changes when a tool, a library or the row does.
     pub fingerprint: Digest,
     tools: BTreeMap<String, PathBuf>,
     visible: Vec<PathBuf>,
     conda_prefix: Option<PathBuf>,
+    libraries: Libraries,
 }
 
 /// The words that a placeholder stands for.
@@ -50,9 +52,8 @@ impl Toolchain {
         let stamp = |path: &PathBuf| path.metadata().ok().map(|it| (it.len(), it.modified().ok()));
         let stamps: Vec<_> = tools.values().map(stamp).collect();
         let fingerprint = Digest::of(&(serde_json::to_string(&**language).ok(), &tools, stamps));
-        let prefixes = tools.values().map(|tool| installation(tool));
         let prefixes =
-            prefixes.flat_map(|prefix| base_of_virtual_environment(&prefix).into_iter().chain([prefix]));
+            tools.values().flat_map(|tool| virtual_environment(tool).unwrap_or(vec![installation(tool)]));
         let visible = prefixes.chain(language.expose.iter().flat_map(|pattern| matching(pattern))).collect();
         // The compiler's, if the runtime comes from another.
         let is_compiler =
@@ -60,7 +61,25 @@ impl Toolchain {
         let conda = tools.iter().map(|(key, tool)| (is_compiler(key), installation(tool)));
         let conda_prefix =
             conda.filter(|(_, prefix)| prefix.join("conda-meta").is_dir()).max().map(|it| it.1);
-        Ok(Toolchain { language: language.clone(), fingerprint, tools, visible, conda_prefix })
+        let libraries = Libraries::default();
+        Ok(Toolchain { language: language.clone(), fingerprint, tools, visible, conda_prefix, libraries })
+    }
+
+    /// `may_show` says whether a run may see a folder of the user's.
+    pub fn with_libraries(self, may_show: &dyn Fn(&Path) -> bool) -> Result<Toolchain> {
+        let lister =
+            self.expand(self.language.list_libraries.as_deref().unwrap_or_default(), &self.tool_values())?;
+        let libraries = Libraries::find(&self.language, &lister, may_show);
+        let fingerprint = Digest::of(&(self.fingerprint, libraries.stamp(&self.language)));
+        Ok(Toolchain { fingerprint, libraries, ..self })
+    }
+
+    pub fn has_tool(&self, key: &str) -> bool {
+        self.tools.contains_key(key)
+    }
+
+    fn tool_values(&self) -> Vec<(&str, Vec<String>)> {
+        self.tools.iter().map(|(key, path)| (&**key, vec![path.display().to_string()])).collect()
     }
 
     /// As on another machine, where each tool is found on `PATH`.
@@ -73,13 +92,16 @@ impl Toolchain {
             tools: tools.collect(),
             visible: Vec::new(),
             conda_prefix: None,
+            libraries: Libraries::default(),
         }
     }
 
     pub fn command(&self, template: &str, values: &Values, role: Role, limits: Limits) -> Result<Command> {
         let mut known = sizes(limits.memory);
-        known.extend(self.tools.iter().map(|(key, path)| (&**key, vec![path.display().to_string()])));
+        known.extend(self.tool_values());
         known.extend(values.iter().cloned());
+        // Users' rows may still have this withdrawn placeholder.
+        known.push(("archive", Vec::new()));
         for (key, text) in &self.language.values {
             let words = self.expand(text, &known)?;
             known.push((key, words));
@@ -90,6 +112,8 @@ impl Toolchain {
         let own = folders.filter(|folder| folder != "/usr/bin" && folder != "/bin");
         let path = own.chain(["/usr/bin".into(), "/bin".into()]).collect::<Vec<_>>().join(":");
         command.env.push(("PATH".into(), path));
+        command.env.extend(self.libraries.variables.clone());
+        command.libraries.clone_from(&self.libraries.folders);
         command.env.extend(self.language.env.iter().map(|(name, text)| (name.clone(), fill(text, &known))));
         // Conda's wrapper scripts find their own installation through this.
         let conda =
@@ -147,6 +171,7 @@ fn find_tool(tool: &Tool, found: &BTreeMap<String, PathBuf>) -> Result<PathBuf, 
     // A shim can be there for a version that is not selected, with a working tool after it.
     for candidate in beside.chain(on_path).filter(is_real) {
         match locate(tool, &candidate) {
+            Ok(path) if virtual_environment(&path).is_some() => return Ok(with_real_folder(&path)),
             Ok(path) => return Ok(past_links(path)),
             Err(why) => cause = format!("{} does not work: {why}", candidate.display()),
         }
@@ -186,9 +211,24 @@ fn installation(tool: &Path) -> PathBuf {
     folder.ancestors().find(is_package_root).or(above_bin).unwrap_or(folder).into()
 }
 
-/// A Python virtual environment holds only links to the interpreter that made it.
-fn base_of_virtual_environment(prefix: &Path) -> Option<PathBuf> {
-    prefix.join("pyvenv.cfg").exists().then(|| installation(&past_links(prefix.join("bin/python"))))
+fn with_real_folder(path: &Path) -> PathBuf {
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    folder.zip(path.file_name()).map_or(path.into(), |(folder, name)| folder.join(name))
+}
+
+/// What must be seen of a Python virtual environment, and of the installation that its links lead
+/// to. Its own folder may be a project's, with anything else in it.
+fn virtual_environment(python: &Path) -> Option<Vec<PathBuf>> {
+    const MAX_LINKS: usize = 40;
+    let root = python.parent()?.parent()?;
+    let settings = std::fs::read_to_string(root.join("pyvenv.cfg")).ok()?;
+    let home = settings.lines().find_map(|line| Some(line.strip_prefix("home")?.split_once('=')?.1.trim()));
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let links = std::iter::successors(Some(python.to_owned()), follow).take(MAX_LINKS);
+    let interpreters =
+        links.chain(home.map(|home| Path::new(home).join("python"))).chain(python.canonicalize());
+    let bases = interpreters.filter(|path| !path.starts_with(root)).map(|path| installation(&path));
+    Some(bases.chain(["bin", "lib", "lib64", "pyvenv.cfg"].map(|name| root.join(name))).collect())
 }
 
 /// The paths that a pattern names. It may end in `*`.

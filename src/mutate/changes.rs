@@ -1,9 +1,10 @@
 //! Small changes to a program, of the kind that people make by mistake.
 
 use crate::language::Source;
+use crate::language::syntax::Grammar;
 use crate::text::clip;
 use std::ops::Range;
-use tree_sitter::{Language, Node, Parser};
+use tree_sitter::Node;
 
 /// An operator, and what it is mistaken for.
 const OPERATORS: [(&str, &[&str]); 21] = [
@@ -40,16 +41,16 @@ pub struct Mutant {
 
 /// There are none for a language that has no grammar here. More than `limit` are thinned out evenly.
 pub fn mutants(source: &Source, limit: usize) -> Option<Vec<Mutant>> {
-    let (grammar, truth): (Language, _) = match source.language.source_extensions().next()? {
-        "rs" => (tree_sitter_rust::LANGUAGE.into(), ["true", "false"]),
-        "c" | "cpp" => (tree_sitter_cpp::LANGUAGE.into(), ["1", "0"]),
-        "py" => (tree_sitter_python::LANGUAGE.into(), ["True", "False"]),
-        _ => return None,
+    let grammar = Grammar::of(&source.language)?;
+    let truth = match grammar {
+        Grammar::Rust => ["true", "false"],
+        Grammar::C => ["1", "0"],
+        Grammar::Python => ["True", "False"],
+        Grammar::Java | Grammar::JavaScript => return None,
     };
-    let (mut parser, mut all) = (Parser::new(), Vec::new());
-    parser.set_language(&grammar).ok()?;
+    let mut all = Vec::new();
     for (name, bytes) in source.files.iter().filter(|(name, _)| source.language.is_source(name)) {
-        let (text, tree) = (str::from_utf8(bytes).ok()?, parser.parse(bytes, None)?);
+        let (text, tree) = (str::from_utf8(bytes).ok()?, grammar.parse(str::from_utf8(bytes).ok()?)?);
         let (mut pending, mut changes) = (vec![tree.root_node()], Vec::new());
         while let Some(node) = pending.pop() {
             changes.extend(changes_of(node, text, truth));

@@ -114,7 +114,7 @@ pub fn run(
             progress(&format!("Hunting on {}:{}, with {to_hunt} more to come", example.name, mutant.line));
             let hunt = Hunt {
                 seed: settings.seed,
-                keeps_secrets: true,
+                avoids_tests: true,
                 is_hasty: true,
                 ..Hunt::new(judge, task, settings.budget)
             };

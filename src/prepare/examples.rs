@@ -17,10 +17,16 @@ pub fn judge_examples(
 ) -> Result<Vec<ExampleRun>> {
     let as_filed = examples.iter().map(|example| (*example, example.source.clone()));
     let mut runs = judge_as(judge, engine, task, as_filed.collect())?;
-    for fallback in ["python2", "pypy3"] {
+    for fallback in ["python3", "python2", "pypy3"] {
         let deserves_retry = |at: &usize| {
-            let is_missed = |run: &Judgement| !fits(examples[*at], run) && run.language == "python3";
-            let could_help = |run: &Judgement| fallback == "python2" || run.verdict == Verdict::TimeLimit;
+            let is_missed =
+                |run: &Judgement| !fits(examples[*at], run) && ["python3", "pypy3"].contains(&&*run.language);
+            let could_help = |run: &Judgement| match fallback {
+                // A solution that is meant to be too slow must not be made so by a slower Python.
+                "python3" => run.verdict != Verdict::Accepted,
+                "pypy3" => run.verdict == Verdict::TimeLimit,
+                _ => true,
+            };
             examples[*at].fallbacks.contains(&fallback)
                 && runs[*at].as_ref().is_ok_and(|run| is_missed(run) && could_help(run))
         };
@@ -36,7 +42,9 @@ pub fn judge_examples(
                 Ok(second) if fits(examples[at], &second) || was_unreadable && !is_unreadable(&second) => {
                     runs[at] = Ok(second)
                 }
-                Err(missing) if was_unreadable => runs[at] = Err(missing.within("it looks like Python 2")),
+                Err(missing) if was_unreadable && fallback == "python2" => {
+                    runs[at] = Err(missing.within("it looks like Python 2"))
+                }
                 _ => {}
             }
         }

@@ -30,7 +30,7 @@ impl<'a> Generators<'a> {
         self.judge.store.made_file(key, || {
             let output =
                 self.run(test, recipe).map_err(|error| error.within(format!("cannot make {}", test.name)))?;
-            self.judge.store.put_file(output.content.open().or_judge("keep a generated test")?)
+            self.judge.store.put_file(|| output.content.open())
         })
     }
 
@@ -48,7 +48,9 @@ impl<'a> Generators<'a> {
 
     fn digest(&self, test: &Test, recipe: &Recipe) -> Result<Digest> {
         Ok(match recipe {
-            Recipe::Program { generator, args } => Digest::of(&(self.judge.load(generator)?.digest(), args)),
+            Recipe::Program { generator, args } => {
+                Digest::of(&(self.judge.source_digest(&self.judge.load(generator)?), args))
+            }
             Recipe::Declared { style, seed } => {
                 let validators = Validators::build(self.judge, self.problem).digest();
                 Digest::of(&(
@@ -92,7 +94,7 @@ impl<'a> Generators<'a> {
 
     fn run_program(&self, generator: &SourceSpec, args: &[String]) -> Result<Output> {
         let name = format!("the generator {}", self.problem.name_of(&generator.path));
-        self.run_built(&self.judge.build_jury(generator, &name)?, &name, args)
+        self.run_built(&self.judge.build_jury(self.problem, generator, &name)?, &name, args)
     }
 
     pub fn run_built(&self, program: &Program, name: &str, args: &[String]) -> Result<Output> {

@@ -3,6 +3,7 @@
 mod examples;
 mod generator;
 mod reference;
+mod submission;
 mod test_data;
 mod time_limit;
 mod validators;
@@ -10,6 +11,7 @@ mod validators;
 pub use examples::{ExampleRun, judge_examples};
 pub use generator::Generators;
 pub use reference::Reference;
+pub use submission::submissions;
 pub use test_data::{DataKind, Loader};
 pub use validators::Validators;
 
@@ -26,6 +28,7 @@ pub struct Overrides {
     pub time: Option<Duration>,
     pub memory: Option<u64>,
     pub without_bonuses: bool,
+    pub without_final_newline: bool,
     pub tests: Vec<String>,
     pub samples: bool,
 }
@@ -35,11 +38,15 @@ impl Overrides {
         let limits = &mut problem.limits;
         (limits.time, limits.memory) = (self.time.or(limits.time), self.memory.unwrap_or(limits.memory));
         limits.has_bonuses &= !self.without_bonuses;
+        problem.adds_final_newline &= !self.without_final_newline;
     }
 }
 
 pub fn task(judge: &Judge, mut problem: Problem, overrides: &Overrides) -> Result<Task> {
     overrides.change_limits(&mut problem);
+    if problem.limits.time.is_none() {
+        time_limit::prefer_pypy(judge, &mut problem);
+    }
     let mut whole = problem.limits.time.is_none().then(|| problem.clone());
     problem.select(&overrides.tests, overrides.samples)?;
     whole.take_if(|whole| whole.tests.len() == problem.tests.len());
@@ -80,6 +87,7 @@ fn with_cases(judge: &Judge, problem: Problem) -> Result<Task> {
     let (task, inputs) = rayon::join(|| Task::new(judge, problem.clone()), || inputs(judge, &problem));
     let (inputs, mut task) = (Error::gather(inputs)?, task?);
     let (loader, reference) = (Loader::new(&judge.store, &problem), Reference::new(judge, &task));
+    let code_page = test_data::code_page_of_answers(&problem);
     let case_of = |(test, input): (&Test, Content)| {
         let answer = match test.answer.exists() {
             true => loader.load(&test.answer, DataKind::Answer)?,
@@ -89,7 +97,7 @@ fn with_cases(judge: &Judge, problem: Problem) -> Result<Task> {
                 loader.load(&reference.cached_answer(&unanswered)?, DataKind::Answer)?
             }
         };
-        Ok(Case::new(test.clone(), input, answer))
+        loader.in_utf8(Case::new(test.clone(), input, answer), code_page)
     };
     let cases = Error::gather(problem.tests.par_iter().zip(inputs).map(case_of).collect())?;
     task.cases = cases;

@@ -1,6 +1,6 @@
 //! The solution that makes answers: the reference or, where that cannot run, an accepted one.
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::judge::{Allowance, Case, Contestant, Judge, Task};
 use crate::language::{Built, Source};
 use crate::problem::Example;
@@ -104,7 +104,7 @@ impl<'a> Reference<'a> {
             (!problem.includes.is_empty()).then(|| self.contestant().map(|it| it.program.key)).transpose()?;
         let key = Digest::of(&(
             "answer",
-            self.chosen()?.1.digest(),
+            self.judge.source_digest(&self.chosen()?.1),
             driver,
             case.digest()?,
             self.task.fingerprint(),
@@ -112,7 +112,7 @@ impl<'a> Reference<'a> {
         self.judge.store.made_file(key, || {
             let blame = |failure| Error::judge(format!("cannot make the answer of {}: {failure}", test.name));
             let (output, _) = self.answer(case, Turn::default())?.map_err(blame)?;
-            self.judge.store.put_file(output.content.open().or_judge("keep an answer")?)
+            self.judge.store.put_file(|| output.content.open())
         })
     }
 }

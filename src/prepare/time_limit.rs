@@ -4,8 +4,22 @@ use super::examples::judge_examples;
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::judge::{Judge, Judgement, Task};
-use crate::problem::{Example, Format, Margins, Problem};
+use crate::problem::{Example, Format, Margins, Problem, Rule};
 use std::time::Duration;
+
+const PYPY: &str = "pypy3";
+
+/// The format's own tools run Python under PyPy, so a limit that is to match theirs needs it too.
+/// A solution that PyPy cannot run goes back to Python 3.
+pub fn prefer_pypy(judge: &Judge, problem: &mut Problem) {
+    let has_pypy = || judge.catalog.by_id(PYPY).is_ok_and(|it| judge.builder.ensure_installed(&it).is_ok());
+    for example in problem.examples.iter_mut().filter(|it| it.fallbacks.contains(&PYPY) && has_pypy()) {
+        example.source.language = Some(PYPY.into());
+        example.fallbacks =
+            if example.fallbacks.contains(&"python2") { &["python3", "python2"] } else { &["python3"] };
+        problem.is_timed_with_pypy |= example.expected.is_accepted();
+    }
+}
 
 pub fn infer(judge: &Judge, task: &Task) -> Result<Duration> {
     let problem = &task.problem;
@@ -39,11 +53,10 @@ pub fn infer(judge: &Judge, task: &Task) -> Result<Duration> {
 /// The tests on which the example must not be too slow.
 fn timed_tests(problem: &Problem, example: &Example) -> Vec<usize> {
     let expected = &example.expected;
-    let must_be_quick = |name: &str| match expected.bounds_time {
-        Some((is_lower_bound, _)) => is_lower_bound,
-        None if problem.format == Format::IcpcLegacy => expected.is_accepted(),
-        None => expected.rules.iter().any(|rule| rule.covers(name) && !rule.permits(Verdict::TimeLimit)),
-    };
+    let is_legacy = problem.format == Format::IcpcLegacy;
+    let by_default =
+        |rule: &Rule| if is_legacy { expected.is_accepted() } else { !rule.permits(Verdict::TimeLimit) };
+    let must_be_quick = |name: &str| expected.bounds_time_below(name, by_default);
     (0..problem.tests.len()).filter(|&at| must_be_quick(&problem.tests[at].name)).collect()
 }
 

@@ -25,8 +25,6 @@ pub struct Expectation {
     pub is_lenient: bool,
     /// Some of the points, but not all.
     pub is_partial: bool,
-    /// Whether it bounds an inferred time limit from below and from above, if the author says.
-    pub bounds_time: Option<(bool, bool)>,
 }
 
 /// A demand on the tests of one group, or on all.
@@ -41,6 +39,16 @@ pub struct Rule {
     pub score: Option<(f64, f64)>,
     /// Part of what the checker says of some test.
     pub message: Option<String>,
+    /// What the author says, in place of what follows from the verdicts.
+    pub time_bound: Option<TimeBound>,
+}
+
+/// How a solution's time bounds the time limit.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum TimeBound {
+    Neither,
+    Lower,
+    Upper,
 }
 
 impl Rule {
@@ -48,6 +56,14 @@ impl Rule {
         let is_in =
             |scope: &String| test.strip_prefix(scope).is_some_and(|it| it.is_empty() || it.starts_with('/'));
         self.scope.as_ref().is_none_or(is_in)
+    }
+
+    /// It asks for no verdict, score or message.
+    pub fn only_bounds_time(&self) -> bool {
+        self.permitted.is_empty()
+            && self.required.is_empty()
+            && self.score.is_none()
+            && self.message.is_none()
     }
 
     pub fn permits(&self, verdict: Verdict) -> bool {
@@ -77,7 +93,34 @@ impl Expectation {
 
     pub fn is_too_slow(&self) -> bool {
         self.verdicts == [Verdict::TimeLimit]
-            || self.rules.iter().any(|rule| rule.required == [Verdict::TimeLimit])
+            || self.rules.iter().any(|rule| {
+                rule.required == [Verdict::TimeLimit] || rule.time_bound == Some(TimeBound::Upper)
+            })
+    }
+
+    /// Whether the time limit must leave room for its time on this test. `by_default` says whether
+    /// a rule on which the author is silent asks for that.
+    pub fn bounds_time_below(&self, test: &str, by_default: impl Fn(&Rule) -> bool) -> bool {
+        self.bounds_time(test, TimeBound::Lower, by_default)
+    }
+
+    /// Whether the time limit must stay well below its time on the slowest of such tests.
+    pub fn bounds_time_above(&self, test: &str) -> bool {
+        let by_default = |rule: &Rule| rule.required == [Verdict::TimeLimit];
+        self.bounds_time(test, TimeBound::Upper, by_default)
+            || self.verdicts == [Verdict::TimeLimit] && !self.opts_out()
+    }
+
+    fn bounds_time(&self, test: &str, bound: TimeBound, by_default: impl Fn(&Rule) -> bool) -> bool {
+        let bounds = |rule: &Rule| {
+            rule.time_bound.map_or_else(|| by_default(rule) && !self.opts_out(), |it| it == bound)
+        };
+        self.rules.iter().filter(|rule| rule.covers(test)).any(bounds)
+    }
+
+    /// The whole solution has no say in the time limit. Under a group, that holds only for the one rule.
+    pub fn opts_out(&self) -> bool {
+        self.general_rules().any(|rule| rule.time_bound == Some(TimeBound::Neither))
     }
 
     pub fn score(&self) -> Option<(f64, f64)> {

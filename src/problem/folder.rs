@@ -1,15 +1,17 @@
 //! Ways to look through a problem's folder that all formats share.
 
 use crate::error::{Context, Result};
+use crate::files::clutter::is_leftover;
 use crate::language::SourceSpec;
-use crate::text::clutter::is_leftover;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 const HEADERS: [&str; 3] = ["h", "hh", "hpp"];
-const NOT_PROGRAMS: [&str; 13] =
-    ["md", "txt", "yaml", "desc", "bin", "exe", "out", "o", "class", "pyc", "disabled", "h", "hpp"];
+const NOT_PROGRAMS: [&str; 20] = [
+    "pdf", "html", "docx", "zip", "in", "ans", "csv", "md", "txt", "yaml", "desc", "bin", "exe", "out", "o",
+    "class", "pyc", "disabled", "h", "hpp",
+];
 
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
@@ -59,9 +61,12 @@ pub fn files(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     Ok(files)
 }
 
-/// `include/<language>/`.
+/// `include/<language>/`, or files straight in `include/` for every language.
 pub fn includes(folder: &Path) -> Result<BTreeMap<String, Vec<(String, PathBuf)>>> {
     let languages = entries(&folder.join("include"))?;
+    if !languages.is_empty() && !languages.iter().any(|it| it.is_dir()) {
+        return Ok([("default".into(), files(&folder.join("include"))?)].into());
+    }
     languages.iter().filter(|it| it.is_dir()).map(|it| Ok((file_name(it), files(it)?))).collect()
 }
 

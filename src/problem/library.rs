@@ -135,14 +135,21 @@ impl<'a> Library<'a> {
         }
         let problem =
             Problem::read(&folder).map_err(|it| if is_unpacked { it.within(path.display()) } else { it })?;
-        Ok(problem.map(|problem| Problem { name: name_of(path), is_unpacked, ..problem }))
+        Ok(problem.map(|problem| Problem {
+            name: name_of(path),
+            is_unpacked,
+            archive: is_unpacked.then(|| path.into()),
+            ..problem
+        }))
     }
 
     fn unpack(&self, zip: &Path) -> Result<PathBuf> {
         let mut folder = self.store.unpacked(Digest::of_file(zip).or_unreadable(zip)?, || {
-            let draft = self.store.draft()?;
-            archive::unpack(zip, draft.path())?;
-            self.store.put_folder(draft)
+            self.store.with_room(|| {
+                let draft = self.store.draft()?;
+                archive::unpack(zip, draft.path())?;
+                self.store.put_folder(draft)
+            })
         })?;
         // Zipping a folder wraps its contents in one of that name.
         while let [only] = &folder::entries(&folder)?[..]

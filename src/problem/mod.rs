@@ -10,15 +10,16 @@ mod pairs;
 mod polygon;
 mod test;
 
-pub use example::{Example, Expectation, Rule};
+pub use example::{Example, Expectation, Rule, TimeBound};
 pub use group::{Aggregate, Group, Node, Passes};
 pub use library::{Library, embedded_files};
-pub use test::{Recipe, Scoring, Test};
+pub use test::{Recipe, Scoring, SelfCheck, Test};
 
 use crate::check::Protocol;
 use crate::error::{Error, Result};
-use crate::language::SourceSpec;
-use crate::text::{suggest, units::MB};
+use crate::language::find::Wanted;
+use crate::language::{Language, SourceSpec};
+use crate::text::{count, some_of, suggest, units::MB};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -36,6 +37,12 @@ pub enum Format {
     Polygon,
 }
 
+impl Format {
+    pub fn is_icpc(self) -> bool {
+        matches!(self, Format::IcpcLegacy | Format::Icpc2025)
+    }
+}
+
 /// It is serialised for a worker, which needs only what decides a judgement.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Problem {
@@ -45,6 +52,9 @@ pub struct Problem {
     pub folder: PathBuf,
     #[serde(skip)]
     pub is_unpacked: bool,
+    /// The zip that it was unpacked from.
+    #[serde(skip)]
+    pub archive: Option<PathBuf>,
     #[serde(skip)]
     pub is_built_in: bool,
     pub format: Format,
@@ -69,6 +79,12 @@ pub struct Problem {
     /// All must accept. With none, and no interactor, each test's comparison decides.
     pub checkers: Vec<Referee>,
     pub interactor: Option<Referee>,
+    /// The points that a checker gives are per cent of the test's.
+    pub points_are_percent: bool,
+    /// An input that ends with no line break gets one.
+    pub adds_final_newline: bool,
+    /// Its time limit is inferred from Python solutions that ran under PyPy.
+    pub is_timed_with_pypy: bool,
     /// Files that stand in for standard input and output.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
@@ -87,6 +103,12 @@ pub struct Problem {
     /// Oddities that a setter should hear of, and that do not stop judging.
     #[serde(skip)]
     pub notes: Vec<String>,
+    /// Files that seem to be part of it and are not used. Whoever judges with it should hear of them.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+    /// Tests of its own validators.
+    #[serde(skip)]
+    pub self_checks: Vec<SelfCheck>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -195,6 +217,43 @@ impl Problem {
     /// A file of the problem, as a message should name it.
     pub fn name_of(&self, path: &Path) -> String {
         path.strip_prefix(&self.folder).unwrap_or(path).display().to_string()
+    }
+
+    pub fn allows(&self, language: &Language) -> bool {
+        self.languages.is_empty() || self.languages.iter().any(|id| language.answers_to(id))
+    }
+
+    /// For finding its program in a hand-in, whose files may also have one of `other_names`.
+    pub fn wanted(&self, other_names: &[String]) -> Wanted {
+        Wanted {
+            names: [std::slice::from_ref(&self.name), &self.aliases, other_names].concat(),
+            added_files: self.includes.values().flatten().cloned().collect(),
+            languages: self.languages.clone(),
+        }
+    }
+
+    /// Its solutions, checkers, validators and generators.
+    pub fn programs(&self) -> impl Iterator<Item = &SourceSpec> {
+        let generators = self.tests.iter().filter_map(|test| match &test.recipe {
+            Some(Recipe::Program { generator, .. }) => Some(generator),
+            _ => None,
+        });
+        let referees = self.checkers.iter().chain(&self.interactor).map(|it| &it.source);
+        let validators = self.validators.iter().map(|it| &it.source);
+        self.examples.iter().map(|it| &it.source).chain(referees).chain(validators).chain(generators)
+    }
+
+    /// Which tests make a mark, and which are shown to students.
+    pub fn what_counts(&self) -> String {
+        let samples = Vec::from_iter(self.tests.iter().filter(|test| test.is_sample).map(|test| &test.name));
+        let secret = count(self.tests.len() - samples.len(), "secret test");
+        match samples.len() {
+            0 => format!("{} is marked on {secret}, and has no sample", self.name),
+            all if all == self.tests.len() => {
+                format!("{} is marked on its samples, which students are shown", self.name)
+            }
+            _ => format!("{} is marked on {secret}; students are shown {}", self.name, some_of(samples)),
+        }
     }
 
     /// An interactor that decides alone has no use for them.

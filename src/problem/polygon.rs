@@ -119,6 +119,7 @@ impl<'a> Package<'a> {
                 .collect(),
             statements: statements.map(|it| (code(&it), self.folder.join(attribute(&it, "path")))).collect(),
             limits: self.limits(set)?,
+            points_are_percent: judging.attribute("treat-points-from-checker-as-percent") == Some("true"),
             input_file: file("input-file"),
             output_file: file("output-file"),
             checkers: all(self.root, "assets/checker").into_iter().map(referee).collect::<Result<_>>()?,

@@ -23,6 +23,8 @@ pub struct Test {
     #[serde(skip)]
     pub declaration: Option<Arc<Declaration>>,
     pub comparison: Comparison,
+    /// The name of the code page that its answer was saved in, if that is not UTF-8.
+    pub code_page: Option<String>,
     pub args: Vec<String>,
     pub checker_args: Vec<String>,
     /// By validator name; the empty name stands for all.
@@ -74,4 +76,11 @@ impl Test {
         let own = names.into_iter().flatten().find_map(|name| self.validator_args.get(name.to_str()?));
         own.into_iter().flatten().chain(&self.args).cloned().collect()
     }
+}
+
+/// An input or an output that a problem's own validators must judge in a known way.
+#[derive(Debug, Clone)]
+pub enum SelfCheck {
+    InvalidInput(Test),
+    Output { test: Test, output: PathBuf, is_valid: bool },
 }

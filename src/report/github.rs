@@ -4,6 +4,16 @@ use super::terminal::verification::grid;
 use crate::text::display::{inline, safe};
 use crate::verify::{Finding, Verification};
 
+/// The runner obeys a line that starts with `::`, and `##[` anywhere, whoever printed them. In JSON
+/// the escape leaves the value as it is.
+pub fn without_commands(text: &str) -> String {
+    let defuse = |line: &str| {
+        let is_command = anstream::adapter::strip_str(line).to_string().trim_start().starts_with("::");
+        if is_command { line.replacen(':', "\\:", 1) } else { line.into() }
+    };
+    String::from_iter(text.split_inclusive('\n').map(defuse)).replace("##[", "##\\u005b")
+}
+
 pub fn annotations(verification: &Verification) -> String {
     let mut text = String::new();
     for problem in &verification.problems {

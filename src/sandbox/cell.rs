@@ -117,8 +117,12 @@ impl Cell {
         Ok(head_start)
     }
 
-    pub fn start(&self, command: &Command, streams: [BorrowedFd; 3]) -> Result<()> {
-        self.link.send(&Request::Start(Launch::of(command)), &streams)
+    /// Returns a pipe that is closed once the new process has become the program.
+    pub fn start(&self, command: &Command, streams: [BorrowedFd; 3]) -> Result<OwnedFd> {
+        let (start_signal, writer) = std::io::pipe().or_judge("make a pipe")?;
+        let [stdin, stdout, stderr] = streams;
+        self.link.send(&Request::Start(Launch::of(command)), &[stdin, stdout, stderr, writer.as_fd()])?;
+        Ok(start_signal.into())
     }
 
     pub fn stop(&self) -> Result<()> {

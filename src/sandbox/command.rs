@@ -1,6 +1,5 @@
 //! What to run, what it may see and how much it may use.
 
-use super::sprint::Sprint;
 use crate::store::Content;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -42,14 +41,14 @@ pub struct Command {
     pub env: Vec<(String, String)>,
     /// Installations to show read-only, beside the system's libraries.
     pub toolchain: Vec<PathBuf>,
+    /// The user's own libraries. Each is shown read-only, unless that could show a secret.
+    pub libraries: Vec<PathBuf>,
     /// The built program's folder, shown read-only at `Sandbox::program_path`.
     pub program: Option<PathBuf>,
     /// What lets the runtime start sooner, shown read-only at `Sandbox::shortcut_path`.
     pub shortcut: Option<PathBuf>,
     /// Variables that make the runtime stand by when it has started, to be forked for each run.
     pub standby: Option<Vec<(String, String)>>,
-    /// Another way to start it, for runs that turn out short.
-    pub sprint: Option<Sprint>,
     /// Copied into the working folder. A name ending in `/` makes an empty folder.
     pub files: Vec<(String, Content)>,
     /// Symbolic links to make in the working folder, by name and target.
@@ -65,10 +64,10 @@ impl Command {
             argv,
             env: Vec::new(),
             toolchain: Vec::new(),
+            libraries: Vec::new(),
             program: None,
             shortcut: None,
             standby: None,
-            sprint: None,
             files: Vec::new(),
             links: Vec::new(),
             stdin: Content::empty(),

@@ -20,9 +20,7 @@ mod meter;
 mod outcome;
 mod protocol;
 mod running;
-mod sprint;
 mod streams;
-mod switches;
 mod tier;
 mod view;
 mod workdir;
@@ -30,9 +28,7 @@ mod workdir;
 pub use command::{Command, Limits, Role};
 pub use dialogue::Transcript;
 pub use outcome::{End, Limit, Outcome};
-pub use sprint::{Sprint, SprintRecord};
 pub use streams::Output;
-pub use switches::is_switched_off;
 pub use tier::Tier;
 pub use workdir::Workdir;
 
@@ -145,6 +141,11 @@ impl Sandbox {
         self.secrets.add(path);
     }
 
+    /// Whether a run would be shown this folder as one of its `Command::libraries`.
+    pub fn may_show(&self, folder: &Path) -> bool {
+        self.secrets.may_show(folder)
+    }
+
     /// Whether a run could find the disk full before it has written `bytes` to its scratch space.
     pub fn is_short_of_disk(&self, bytes: u64) -> bool {
         let disk = rustix::fs::statvfs(std::env::temp_dir());
@@ -163,20 +164,8 @@ impl Sandbox {
 
     pub fn run(&self, command: &Command, turn: Turn) -> Result<Finished<'_>> {
         let _permit = self.gate.admit(if turn.alone { u64::MAX } else { command.footprint() });
-        match &command.sprint {
-            Some(sprint) => sprint.run(command, &|command| self.run_once(command, turn, true)),
-            None => self.run_once(command, turn, true),
-        }
-    }
-
-    fn run_once(&self, command: &Command, turn: Turn, may_fork: bool) -> Result<Finished<'_>> {
-        let (mut lease, workdir) = self.prepare(command, may_fork)?;
+        let (mut lease, workdir) = self.prepare(command, true)?;
         let (outcome, stdout) = batch::run(lease.cell(), command, turn.cancelled)?;
-        // A forked run's memory is an upper bound, so only a plain start may go over the limit.
-        if outcome.end == End::Exceeded(Limit::Memory) && lease.cell().head_start.is_some() {
-            drop((lease, workdir));
-            return self.run_once(command, turn, false);
-        }
         Ok(Finished { outcome, stdout, workdir, _lease: lease })
     }
 

@@ -34,7 +34,7 @@ pub enum Request {
     },
     /// Start a runtime for the next runs to be forked from. Comes with streams like theirs.
     StandBy(Launch),
-    /// Comes with standard input, output and error.
+    /// Comes with standard input, output and error, and a pipe to close once the program has started.
     Start(Launch),
     Stop,
 }
@@ -48,25 +48,12 @@ pub struct Launch {
     pub cpu_seconds: u64,
     pub stack: u64,
     pub file_size: u64,
-    /// The reaper's code may count towards the least memory that a program can show.
-    pub may_keep_code: bool,
 }
-
-/// The reaper's code is far below a memory limit of this or more.
-const ROOMY: u64 = 16 << 20;
 
 impl Launch {
     pub fn of(Command { argv, env, limits, .. }: &Command) -> Launch {
         let (cpu_seconds, stack) = (limits.cpu.as_secs() + 2, limits.memory & !0xffff);
-        let may_keep_code = limits.memory >= ROOMY && !super::is_switched_off("pages");
-        Launch {
-            argv: argv.clone(),
-            env: env.clone(),
-            cpu_seconds,
-            stack,
-            file_size: limits.scratch,
-            may_keep_code,
-        }
+        Launch { argv: argv.clone(), env: env.clone(), cpu_seconds, stack, file_size: limits.scratch }
     }
 }
 
@@ -110,7 +97,7 @@ pub struct Ended {
     pub memory: u64,
 }
 
-/// Length-prefixed JSON, with up to three descriptors a message.
+/// Length-prefixed JSON, with up to four descriptors a message.
 pub struct Channel(pub UnixStream);
 
 impl Channel {
@@ -120,7 +107,7 @@ impl Channel {
     }
 
     pub fn send_bytes(&self, frame: &[u8], fds: &[BorrowedFd]) -> io::Result<()> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
         let mut control = SendAncillaryBuffer::new(&mut space);
         if !fds.is_empty() {
             control.push(SendAncillaryMessage::ScmRights(fds));
@@ -133,7 +120,7 @@ impl Channel {
 
     pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
         let mut length = [0; 4];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let received = rustix::io::retry_on_intr(|| {
             let buffers = &mut [IoSliceMut::new(&mut length)];

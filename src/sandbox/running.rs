@@ -8,7 +8,7 @@ use super::protocol::HeadStart;
 use super::streams::{Ends, Pipe};
 use super::tier::Tier;
 use crate::error::{Context, Error, Result};
-use rustix::event::{PollFd, Timespec};
+use rustix::event::{PollFd, PollFlags, Timespec};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -28,6 +28,8 @@ pub struct Running<'a> {
     _stderr_writer: OwnedFd,
     stderr_ends: Ends,
     meter: Meter,
+    /// Dropped once it shows that the program has started.
+    start_signal: Option<OwnedFd>,
     head_start: HeadStart,
     cgroup_cpu_at_start: Option<Duration>,
     last_tick: Instant,
@@ -47,7 +49,7 @@ impl<'a> Running<'a> {
     ) -> Result<Self> {
         let (stderr, stderr_writer) = Pipe::from_program()?;
         let cgroup_cpu_at_start = cell.gauges.cpu_time();
-        cell.start(command, [stdin, stdout, stderr_writer.as_fd()])?;
+        let start_signal = cell.start(command, [stdin, stdout, stderr_writer.as_fd()])?;
         Ok(Self {
             head_start: cell.head_start.unwrap_or_default(),
             cell,
@@ -57,6 +59,7 @@ impl<'a> Running<'a> {
             _stderr_writer: stderr_writer,
             stderr_ends: Ends::default(),
             meter: Meter::default(),
+            start_signal: Some(start_signal),
             cgroup_cpu_at_start,
             last_tick: Instant::now(),
             ticks: 0,
@@ -90,7 +93,8 @@ impl<'a> Running<'a> {
         // Only a submission's memory is reported. For the others, all that matters is the limit.
         let rough_memory = if self.cell.role == Role::Submission { 0 } else { self.limits.memory };
         let (reaper, spared) = (self.cell.place.reaper, self.head_start.standby);
-        self.meter.sample(Scope { reaper, spared, every_thread, rough_memory });
+        let counts_memory = self.has_started()?;
+        self.meter.sample(Scope { reaper, spared, every_thread, rough_memory, counts_memory });
         let exceeded = if self.meter.peak_memory + self.head_start.memory > self.limits.memory {
             Some(Limit::Memory)
         } else if self.meter.tasks > MAX_TASKS {
@@ -108,6 +112,17 @@ impl<'a> Running<'a> {
             return Err(Error::judge(message).help("stop other work, or lower --jobs"));
         }
         exceeded.map_or(Ok(()), |limit| self.stop(End::Exceeded(limit)))
+    }
+
+    /// Until `exec`, the new process borrows the reaper's memory, which is not the program's. On a
+    /// busy machine that can last several ticks.
+    fn has_started(&mut self) -> Result<bool> {
+        let Some(signal) = &self.start_signal else { return Ok(true) };
+        let mut fds = [PollFd::new(signal, PollFlags::IN)];
+        poll(&mut fds, Duration::ZERO)?;
+        let is_closed = !fds[0].revents().is_empty();
+        self.start_signal.take_if(|_| is_closed);
+        Ok(is_closed)
     }
 
     /// The first reason to stop is the one that stands.

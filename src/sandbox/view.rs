@@ -65,6 +65,7 @@ impl Secrets {
                 visible.insert(prefix.clone());
             }
         }
+        visible.extend(command.libraries.iter().filter(|it| self.is_apart(it, &secrets)).cloned());
         let visible = outermost(visible);
         let is_inside =
             |secret: &&PathBuf| visible.iter().any(|shown| secret.starts_with(shown) && *secret != shown);
@@ -76,6 +77,18 @@ impl Secrets {
             inodes: [&command.program, &command.shortcut].map(|it| Some(it.as_ref()?.metadata().ok()?.ino())),
             scratch_size: command.scratch_size(),
         }
+    }
+
+    pub fn may_show(&self, folder: &Path) -> bool {
+        self.is_apart(folder, &self.paths.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// A folder that holds a secret probably holds others that we do not know of.
+    fn is_apart(&self, folder: &Path, secrets: &BTreeSet<PathBuf>) -> bool {
+        let overlaps = |secret: &PathBuf| {
+            secret.starts_with(folder) || folder.starts_with(secret) && Some(secret) != self.home.as_ref()
+        };
+        !self.is_shared(folder) && !secrets.iter().any(overlaps)
     }
 
     fn is_shared(&self, prefix: &Path) -> bool {

@@ -1,11 +1,10 @@
 //! Unpacks a zip archive without letting it write outside its folder or fill the disk.
 
-use crate::error::{Context, Error, Result};
-use crate::text::encoding::CodePage;
+use crate::error::{Context, Error, Result, is_disk_full};
+use crate::text::encoding;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use unicode_normalization::UnicodeNormalization;
 
 const MAX_ENTRIES: usize = 200_000;
 const MAX_DEPTH: usize = 64;
@@ -30,10 +29,9 @@ pub fn open(file: File, max_entries: usize) -> Result<(Zip, Vec<String>), String
     }
     let raw = (0..zip.len()).map(|at| Ok(zip.by_index_raw(at)?.name_raw().to_vec()));
     let raw: Vec<Vec<u8>> = raw.collect::<zip::result::ZipResult<_>>().map_err(|_| "it is damaged")?;
-    let page = CodePage::of_names(raw.iter().map(Vec::as_slice));
     // Some Windows tools write backslashes.
-    let names: Vec<String> =
-        raw.iter().map(|name| page.decode(name).replace('\\', "/").nfc().collect()).collect();
+    let names = encoding::decode_names(&raw).into_iter().map(|name| name.replace('\\', "/"));
+    let names: Vec<String> = names.collect();
     if names.iter().any(|name| name.matches('/').count() > MAX_DEPTH || name.len() > MAX_NAME_BYTES) {
         return Err(format!(
             "a name in it is over the limit of {MAX_DEPTH} folders or {MAX_NAME_BYTES} bytes"
@@ -76,12 +74,10 @@ pub fn unpack(archive: &Path, to: &Path) -> Result<()> {
             }
             Ok(())
         };
-        write().map_err(|cause| match cause.kind() {
-            io::ErrorKind::StorageFull => {
-                Error::judge(format!("the disk filled up while unpacking `{name}`"))
-            }
-            _ => bad(&format!("`{name}`: {cause}")),
-        })?;
+        match write() {
+            Err(cause) if !is_disk_full(&cause) => return Err(bad(&format!("`{name}`: {cause}"))),
+            written => written.or_judge(format_args!("unpack `{name}`"))?,
+        }
     }
     // Links are made last, so that no file is written through one.
     let root = to.canonicalize().or_judge("unpack an archive")?;

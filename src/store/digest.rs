@@ -49,10 +49,10 @@ impl Digest {
         Digest::of(&Vec::from_iter(entries.map(|entry| (stamp(entry.path()), entry.into_path()))))
     }
 
-    /// A cache key. It includes our version, since another may do the same work differently.
+    /// A cache key. It includes our build, since another may do the same work differently.
     pub fn of(value: &impl Hash) -> Digest {
         let mut hasher = Blake3(blake3::Hasher::new());
-        (env!("CARGO_PKG_VERSION"), value).hash(&mut hasher);
+        (super::BUILD, value).hash(&mut hasher);
         Digest(hasher.0.finalize().into())
     }
 

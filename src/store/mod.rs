@@ -17,13 +17,17 @@ use crate::sync::lock;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::fs;
 use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use tempfile::{NamedTempFile, TempDir, TempPath};
 use upkeep::{DRAFTS, FILES, FOLDERS, Tenancy};
+
+/// The version and a hash of the sources, such as `0.1.0+5f0c1e9ab372`.
+pub const BUILD: &str = env!("GRADE_BUILD");
 
 /// What a record is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,38 +50,68 @@ impl Shelf {
 
 pub struct Store {
     pub root: PathBuf,
-    /// Why the usual place could not be used, if this cache is a temporary one.
-    pub warning: Option<String>,
     /// Earlier commands' builds and runs are not reused.
     pub is_fresh: bool,
     written: Mutex<HashSet<Digest>>,
-    tenancy: Tenancy,
-    _temporary: Option<TempDir>,
+    /// There is none if the usual place cannot be used.
+    usual: Option<Tenancy>,
+    /// Takes what is written from the moment that the usual place fails.
+    temporary: OnceLock<Result<(Tenancy, TempDir)>>,
+    warn: fn(&str),
 }
 
 impl Store {
-    pub fn open(is_fresh: bool) -> Result<Store> {
-        let (wanted, limit) = (upkeep::location(), upkeep::limit()?);
-        let (tenancy, warning, temporary) = match Tenancy::begin(&wanted, limit) {
-            Ok(tenancy) => (tenancy, None, None),
-            Err(cause) => {
-                let temporary = TempDir::with_prefix("grade-cache-").or_judge("make a cache folder")?;
-                let warning = format!(
-                    "cannot use the cache in {} ({cause}), so nothing is kept; \
-                     set GRADE_CACHE_DIR to a writable folder",
-                    wanted.display()
-                );
-                let tenancy = Tenancy::begin(temporary.path(), limit).or_judge("make a cache folder")?;
-                (tenancy, Some(warning), Some(temporary))
-            }
+    /// `warn` is told if the cache has to be done without.
+    pub fn open(is_fresh: bool, warn: fn(&str)) -> Result<Store> {
+        let usual = Tenancy::begin(&upkeep::location(), upkeep::limit()?);
+        let (root, written, temporary) = Default::default();
+        let mut store = Store { root, is_fresh, written, usual: None, temporary, warn };
+        match usual {
+            Ok(usual) => store.usual = Some(usual),
+            Err(cause) => store.do_without(&cause)?,
+        }
+        store.root = store.writable().root.clone();
+        Ok(store)
+    }
+
+    fn do_without(&self, cause: &dyn Display) -> Result<()> {
+        let begin = || {
+            let folder = TempDir::with_prefix("grade-cache-").or_judge("make a cache folder")?;
+            let tenancy = Tenancy::begin(folder.path(), u64::MAX).or_judge("make a cache folder")?;
+            (self.warn)(&format!(
+                "cannot use the cache in {} ({cause}), so nothing is kept; \
+                 set GRADE_CACHE_DIR to a writable folder with room",
+                upkeep::location().display()
+            ));
+            Ok((tenancy, folder))
         };
-        let root = tenancy.root.clone();
-        Ok(Store { root, warning, is_fresh, written: Mutex::default(), tenancy, _temporary: temporary })
+        self.temporary.get_or_init(begin).as_ref().map(drop).map_err(Clone::clone)
+    }
+
+    /// Where entries may be. New ones go to the first.
+    fn places(&self) -> impl Iterator<Item = &Tenancy> {
+        let temporary = self.temporary.get().into_iter().flatten().map(|(tenancy, _)| tenancy);
+        temporary.chain(&self.usual)
+    }
+
+    fn writable(&self) -> &Tenancy {
+        self.places().next().expect("opening fails unless there is a place")
+    }
+
+    /// Does work that fills drafts. If the cache's disk is full, it is done again in a temporary folder.
+    pub fn with_room<T>(&self, work: impl Fn() -> Result<T>) -> Result<T> {
+        let is_in_usual_place = self.temporary.get().is_none();
+        match work() {
+            Err(error) if error.is_disk_full && is_in_usual_place => {
+                self.do_without(&"its disk is full").and_then(|()| work())
+            }
+            done => done,
+        }
     }
 
     fn writing<T>(&self, result: io::Result<T>) -> Result<T> {
         result
-            .or_judge(format_args!("write to the cache in {}", self.root.display()))
+            .or_judge(format_args!("write to the cache in {}", self.writable().root.display()))
             .map_err(|error| error.help("free some space, run `grade cache clear`, or set GRADE_CACHE_DIR"))
     }
 
@@ -87,8 +121,10 @@ impl Store {
         if self.is_fresh && !survives_fresh && !is_ours() {
             return None;
         }
-        let path = self.record_path(shelf, key);
-        let text = fs::read_to_string(&path).ok()?;
+        let (path, text) = self.paths(shelf.folder(), key).find_map(|path| {
+            let text = fs::read_to_string(&path).ok()?;
+            Some((path, text))
+        })?;
         let (checksum, body) = text.split_once('\n')?;
         upkeep::note_use(&path);
         (Digest::of_bytes(body.as_bytes()).to_string() == checksum)
@@ -99,77 +135,87 @@ impl Store {
     pub fn put_record(&self, shelf: Shelf, key: Digest, value: &impl Serialize) {
         let Ok(body) = serde_json::to_string(value) else { return };
         let text = format!("{}\n{body}", Digest::of_bytes(body.as_bytes()));
-        let put = |mut draft: NamedTempFile| {
-            io::Write::write_all(&mut draft, text.as_bytes())?;
-            self.install(draft.into_temp_path().as_ref(), &self.record_path(shelf, key))
+        let put = || {
+            let mut draft = self.draft_file()?;
+            self.writing(io::Write::write_all(&mut draft, text.as_bytes()))?;
+            self.writing(self.install(&draft.into_temp_path(), &shelf.folder(), key))
         };
-        if self.draft_file().is_ok_and(|draft| put(draft).is_ok()) {
+        if self.with_room(put).is_ok() {
             lock(&self.written).insert(key);
         }
     }
 
-    fn record_path(&self, shelf: Shelf, key: Digest) -> PathBuf {
-        self.root.join(shelf.folder()).join(key.to_string())
+    fn paths(&self, section: impl AsRef<Path>, name: Digest) -> impl Iterator<Item = PathBuf> {
+        self.places().map(move |place| place.root.join(&section).join(name.to_string()))
+    }
+
+    /// The place that a draft was made in, which may no longer take new ones.
+    fn place_of(&self, draft: &Path) -> &Tenancy {
+        self.places().find(|place| draft.starts_with(&place.root)).unwrap_or(self.writable())
     }
 
     /// Moves a draft into place, over whatever damaged thing is there.
-    fn install(&self, draft: &Path, path: &Path) -> io::Result<()> {
-        self.tenancy.note_growth(draft);
-        fs::rename(draft, path).or_else(|_| {
+    fn install(&self, draft: &Path, section: &str, name: Digest) -> io::Result<PathBuf> {
+        let place = self.place_of(draft);
+        let path = place.root.join(section).join(name.to_string());
+        place.note_growth(draft);
+        if fs::rename(draft, &path).is_err() {
             // Another command may have just put the same folder there, and be using it.
-            let turn = fs::File::open(&self.root)?;
-            let _ = turn.lock();
-            if draft.is_dir() && Digest::of_folder(draft).ok() == Digest::of_folder(path).ok() {
-                return Ok(());
+            let root = fs::File::open(&place.root)?;
+            let _ = root.lock();
+            if !draft.is_dir() || Digest::of_folder(draft).ok() != Digest::of_folder(&path).ok() {
+                upkeep::remove(&path);
+                fs::create_dir_all(place.root.join(section))?;
+                fs::rename(draft, &path)?;
             }
-            upkeep::remove(path);
-            fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
-            fs::rename(draft, path)
-        })
+        }
+        Ok(path)
     }
 
     pub fn file(&self, digest: Digest) -> Option<PathBuf> {
-        let path = self.root.join(FILES).join(digest.to_string());
-        (Digest::of_file(&path).ok()? == digest).then_some(path).inspect(|path| upkeep::note_use(path))
+        let found = self.paths(FILES, digest).find(|path| Digest::of_file(path).ok() == Some(digest));
+        found.inspect(|path| upkeep::note_use(path))
     }
 
     /// An empty file to fill and hand to `keep_file`.
     pub fn draft_file(&self) -> Result<NamedTempFile> {
-        self.writing(NamedTempFile::new_in(self.root.join(DRAFTS)))
+        self.writing(NamedTempFile::new_in(self.writable().root.join(DRAFTS)))
     }
 
     /// A sound file that is there already stays, since a run may be watching it for changes.
     pub fn keep_file(&self, draft: TempPath) -> Result<(Digest, PathBuf)> {
         let digest = self.writing(Digest::of_file(&draft))?;
-        let path = self.root.join(FILES).join(digest.to_string());
+        let place = self.place_of(&draft);
+        let path = place.root.join(FILES).join(digest.to_string());
         if fs::hard_link(&draft, &path).is_ok() {
-            self.tenancy.note_growth(&path);
-        } else if self.file(digest).is_none() {
-            self.writing(self.install(&draft, &path))?;
+            place.note_growth(&path);
+            return Ok((digest, path));
         }
-        Ok((digest, path))
+        let path = self.file(digest).map_or_else(|| self.install(&draft, FILES, digest), Ok);
+        Ok((digest, self.writing(path)?))
     }
 
-    pub fn put_file(&self, mut content: impl Read) -> Result<(Digest, PathBuf)> {
-        let mut draft = self.draft_file()?;
-        self.writing(io::copy(&mut content, &mut draft))?;
-        self.keep_file(draft.into_temp_path())
+    /// `open` may be called twice.
+    pub fn put_file<R: Read>(&self, open: impl Fn() -> io::Result<R>) -> Result<(Digest, PathBuf)> {
+        self.with_room(|| {
+            let mut draft = self.draft_file()?;
+            self.writing(open().and_then(|mut content| io::copy(&mut content, &mut draft)))?;
+            self.keep_file(draft.into_temp_path())
+        })
     }
 
     pub fn folder(&self, digest: Digest) -> Option<PathBuf> {
-        let path = self.root.join(FOLDERS).join(digest.to_string());
-        (Digest::of_folder(&path).ok()? == digest).then_some(path).inspect(|path| upkeep::note_use(path))
+        let found = self.paths(FOLDERS, digest).find(|path| Digest::of_folder(path).ok() == Some(digest));
+        found.inspect(|path| upkeep::note_use(path))
     }
 
     /// As `folder`, but it is read through only if a file in it has been written since it last was.
     pub fn large_folder(&self, digest: Digest) -> Option<PathBuf> {
-        let path = self.root.join(FOLDERS).join(digest.to_string());
-        if self.record(Shelf::Toolchains, Digest::of(&("checked", digest))) == Some(Digest::of_stamps(&path))
-        {
-            upkeep::note_use(&path);
-            return Some(path);
+        let checked: Option<Digest> = self.record(Shelf::Toolchains, Digest::of(&("checked", digest)));
+        match self.paths(FOLDERS, digest).find(|path| checked == Some(Digest::of_stamps(path))) {
+            Some(path) => Some(path).inspect(|path| upkeep::note_use(path)),
+            None => self.folder(digest).inspect(|folder| self.note_as_checked(digest, folder)),
         }
-        self.folder(digest).inspect(|folder| self.note_as_checked(digest, folder))
     }
 
     pub fn note_as_checked(&self, digest: Digest, folder: &Path) {
@@ -183,7 +229,7 @@ impl Store {
 
     /// An empty folder to fill and hand to `put_folder`.
     pub fn draft(&self) -> Result<TempDir> {
-        self.writing(TempDir::new_in(self.root.join(DRAFTS)))
+        self.writing(TempDir::new_in(self.writable().root.join(DRAFTS)))
     }
 
     pub fn put_folder(&self, draft: TempDir) -> Result<(Digest, PathBuf)> {
@@ -196,8 +242,7 @@ impl Store {
                 }
             }
             let digest = Digest::of_folder(draft.path())?;
-            let path = self.root.join(FOLDERS).join(digest.to_string());
-            self.install(draft.path(), &path).map(|()| (digest, path))
+            Ok((digest, self.install(draft.path(), FOLDERS, digest)?))
         };
         self.writing(put())
     }
@@ -207,15 +252,16 @@ impl Store {
         &self,
         files: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
     ) -> Result<(Digest, PathBuf)> {
-        let draft = self.draft()?;
-        for (name, bytes) in files {
-            let path = draft.path().join(name);
-            self.writing(
-                fs::create_dir_all(path.parent().unwrap_or(draft.path()))
-                    .and_then(|()| fs::write(&path, bytes)),
-            )?;
-        }
-        self.put_folder(draft)
+        let files = Vec::from_iter(files);
+        self.with_room(|| {
+            let draft = self.draft()?;
+            for (name, bytes) in &files {
+                let path = draft.path().join(name);
+                self.writing(fs::create_dir_all(path.parent().unwrap_or(draft.path())))?;
+                self.writing(fs::write(&path, bytes))?;
+            }
+            self.put_folder(draft)
+        })
     }
 
     /// The file that `make` gives for `key`, made only if the cache lacks it.

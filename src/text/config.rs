@@ -43,7 +43,7 @@ fn read_file(path: &Path, limit: u64) -> Result<String> {
     if !path.metadata().or_unreadable(path)?.is_file() {
         return Err(Error::input(format!("{} is not a regular file", path.display())).help("save it as one"));
     }
-    Ok(decode(&read_up_to(path, limit)?).into_owned())
+    Ok(decode(&read_up_to(path, limit)?, path.display()).into_owned())
 }
 
 fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {

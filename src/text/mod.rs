@@ -1,6 +1,5 @@
 //! Small tools for text that every layer needs.
 
-pub mod clutter;
 pub mod config;
 pub mod dates;
 pub mod display;
@@ -30,9 +29,40 @@ pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     }
 }
 
+/// `First Name`, `first_name` and `FirstName` are all `firstname`.
+pub fn squashed(text: &str) -> String {
+    text.to_lowercase().chars().filter(|it| it.is_alphanumeric()).collect()
+}
+
+/// The runs of letters in a name, in lower case. `sampleInput_2` has `sample` and `input`.
+pub fn words(name: &str) -> Vec<String> {
+    let (mut words, mut previous) = (Vec::<String>::new(), ' ');
+    for character in name.chars() {
+        if character.is_alphabetic() {
+            let starts_word =
+                !previous.is_alphabetic() || previous.is_lowercase() && character.is_uppercase();
+            words.extend(starts_word.then(String::new));
+            words.last_mut().into_iter().for_each(|word| word.extend(character.to_lowercase()));
+        }
+        previous = character;
+    }
+    words
+}
+
 /// "1 test", "2 tests".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "a, b, c and 4 more".
+pub fn some_of(names: impl IntoIterator<Item = impl ToString>) -> String {
+    const SHOWN: usize = 5;
+    let mut names = names.into_iter();
+    let shown = Vec::from_iter(names.by_ref().take(SHOWN).map(|name| name.to_string())).join(", ");
+    match names.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
 }
 
 /// At most `max_bytes` from the start, ending in `…` if anything was cut.

@@ -4,6 +4,7 @@ mod checker;
 mod expectation;
 mod findings;
 mod inputs;
+mod self_checks;
 mod solutions;
 
 pub use findings::{Finding, ProblemReport, SolutionReport, Verification};
@@ -37,7 +38,7 @@ impl Verifier<'_> {
         let Verifier { judge, engine, overrides, .. } = self;
         (report.problem, report.format, report.total) =
             (problem.name.clone(), Some(problem.format), problem.tests.len());
-        report.warnings.extend(problem.notes.iter().map(Finding::new));
+        report.warnings.extend(problem.notes.iter().chain(&problem.warnings).map(Finding::new));
         if !inputs::check(judge, &problem, report) {
             return Ok(());
         }
@@ -45,6 +46,7 @@ impl Verifier<'_> {
         (report.time_limit_ms, report.time_limit_inferred) =
             (Some(task.time_limit().as_millis() as u64), task.time_is_inferred);
         checker::check(judge, &task, report);
+        self_checks::check(judge, &task, report);
         solutions::check(judge, *engine, &task, report)
     }
 }

@@ -71,14 +71,23 @@ fn assess(task: &Task, example: &Example, run: &ExampleRun, report: &mut Problem
 
 fn margin_warning(task: &Task, example: &Example, judgement: &Judgement) -> Option<String> {
     let (margins, expected) = (task.problem.margins, &example.expected);
-    let (time, limit) = (judgement.time_ms, judgement.time_limit_ms);
-    let (bounds_below, bounds_above) =
-        expected.bounds_time.unwrap_or((expected.is_accepted(), expected.is_too_slow()));
-    let was_stopped = judgement.tests.iter().any(|test| test.stopped);
-    if bounds_below && time as f64 * margins.accepted > limit as f64 {
+    let limit = judgement.time_limit_ms;
+    let is_quick = |name: &str| {
+        expected.bounds_time_below(name, |_| false) || expected.is_accepted() && !expected.opts_out()
+    };
+    let quick = judgement.tests.iter().filter(|test| is_quick(&test.name));
+    let slow = || judgement.tests.iter().filter(|test| expected.bounds_time_above(&test.name));
+    let was_stopped = slow().any(|test| test.stopped);
+    if let Some(time) =
+        quick.map(|test| test.time_ms).max().filter(|&time| time as f64 * margins.accepted > limit as f64)
+    {
         let factor = margins.accepted;
         Some(format!("it takes {time} ms, and the time limit of {limit} ms is less than {factor} times that"))
-    } else if bounds_above && !was_stopped && (time as f64) < limit as f64 * margins.too_slow {
+    } else if let Some(time) = slow()
+        .map(|test| test.time_ms)
+        .max()
+        .filter(|&time| !was_stopped && (time as f64) < limit as f64 * margins.too_slow)
+    {
         let factor = margins.too_slow;
         Some(format!(
             "it takes {time} ms, less than {factor} times the limit of {limit} ms, so it may pass elsewhere"

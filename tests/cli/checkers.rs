@@ -225,3 +225,38 @@ fn a_problem_adds_a_driver_and_limits_the_languages() {
         .exits(1)
         .prints("Python 3 is not allowed");
 }
+
+#[test]
+fn a_checker_or_interactor_that_dies_of_an_exception_is_a_judge_error() {
+    needs!("python3", "java", "javascript");
+    let java = "class C { public static void main(String[] a) { a[9].length(); } }";
+    for (role, protocol, file, source, verdict) in [
+        ("checker", "testlib", "c.py", "undefined", "JE"),
+        (
+            "checker",
+            "testlib",
+            "c.py",
+            "import threading\nthreading.Thread(target=lambda: 1 / 0).start()",
+            "JE",
+        ),
+        ("checker", "testlib", "c.py", "raise SystemExit('wrong')", "WA"),
+        ("checker", "testlib", "C.java", java, "JE"),
+        ("checker", "testlib", "c.js", "null.x", "JE"),
+        ("checker", "baekjoon", "c.cpp", "int main() { throw 1; }", "JE"),
+        ("checker", "baekjoon", "c.rs", "fn main() { None::<u8>.unwrap(); }", "JE"),
+        ("checker", "baekjoon", "c.py", "assert False, 'wrong'", "WA"),
+        (
+            "checker",
+            "icpc",
+            "c.py",
+            "import traceback\ntry: 1 / 0\nexcept Exception: traceback.print_exc(); exit(43)",
+            "WA",
+        ),
+        ("interactor", "testlib", "c.py", "undefined", "JE"),
+    ] {
+        let place = Place::with_sum();
+        let settings = format!("{role} = {{ program = '{file}', protocol = '{protocol}' }}");
+        place.write("sum/problem.toml", settings).write(&format!("sum/{file}"), source);
+        assert_eq!(place.judge("a.c", SUM_C, "sum --samples")["verdict"], verdict, "{source}");
+    }
+}

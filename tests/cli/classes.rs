@@ -1,7 +1,7 @@
 //! `grade class`: downloads as they come, marks, files that go back, and regrading.
 
 use crate::support::*;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::io::{Cursor, Write};
 
 /// Passes two of the three secret tests.
@@ -24,25 +24,6 @@ fn zip_of(entries: &[(&[u8], &[u8])]) -> Vec<u8> {
         }
     }
     bytes
-}
-
-fn graded(place: &Place, flags: &str) -> Value {
-    place.grade(&format!("class {flags} --problem sum --json")).exits(0).json()
-}
-
-/// Such as "kim=100 lee=null".
-fn marks(results: &Value) -> String {
-    let mark = |it: &Value| format!("{}={}", it["id"].as_str().unwrap(), it["score"]);
-    results["students"].as_array().unwrap().iter().map(mark).collect::<Vec<_>>().join(" ")
-}
-
-fn student<'a>(results: &'a Value, id: &str) -> &'a Value {
-    results["students"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|it| it["id"] == id)
-        .unwrap_or_else(|| panic!("{results:#}"))
 }
 
 #[test]
@@ -272,7 +253,7 @@ fn the_teachers_own_sheet_is_filled_in() {
         graded(&place, &format!("{system} --roster sheet.csv --out {system}-out"));
         assert_eq!(
             place.read(&format!("{system}-out/upload/{system}.csv")),
-            format!("\u{feff}{}", sheet.replace('@', "20"))
+            format!("{}{}", if system == "canvas" { "" } else { "\u{feff}" }, sheet.replace('@', "20"))
         );
     }
     for (system, name) in

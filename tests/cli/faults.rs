@@ -40,7 +40,6 @@ fn with_disk(place: &Place, options: &str, line: &str) -> Option<Run> {
 fn a_full_disk_is_a_judge_error() {
     let place = class();
     for (line, size) in [
-        ("GRADE_CACHE_DIR=disk $GRADE class class -p sum --json --out a", "12k"),
         ("$GRADE class class -p sum --json --out disk/results", "16k"),
         ("TMPDIR=$PWD/disk $GRADE class class -p sum --json --out b --fresh --sandbox none", "12k"),
     ] {
@@ -53,6 +52,18 @@ fn a_full_disk_is_a_judge_error() {
         assert!(!said.contains("\\\"CE\\\"") && !said.contains("\\\"RE\\\""), "{said}");
     }
     assert_marks(&place.grade("class class -p sum --json"));
+}
+
+#[test]
+fn a_full_cache_disk_is_done_without() {
+    let place = class();
+    place.zip("class.zip", "class");
+    // It is full from the start, when the zip is unpacked, and after the first program.
+    for (size, download) in [("4k", "class"), ("4k", "class.zip"), ("1m", "class")] {
+        let line = format!("GRADE_CACHE_DIR=disk $GRADE class {download} -p sum --json");
+        let Some(run) = with_disk(&place, &format!("size={size}"), &line) else { return };
+        assert_marks(run.tells("its disk is full"));
+    }
 }
 
 #[test]

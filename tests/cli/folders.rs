@@ -54,3 +54,42 @@ fn tests_reach_the_program_clean_however_they_were_saved() {
     let counts_bytes = "#include <stdio.h>\nint main(void) { int n = 0; while (getchar() >= 0) n++; if (n) printf(\"%d\", n); }";
     assert_eq!(verdicts(&place.judge("a.c", counts_bytes, "t --all")), "AC AC AC AC AC AC AC");
 }
+
+#[test]
+fn a_file_that_looks_like_a_test_is_used_or_named() {
+    let place = Place::new();
+    place.write("a.c", SUM_C).test("t/1", "1 2\n", "3\n").write("t/2.in.txt", "1 1\n");
+    place.grade("a.c -p t").exits(2).tells("2.in.txt has no answer");
+    place
+        .write("t/2.out.txt", "3\n")
+        .write("t/expected3.txt", "")
+        .grade("a.c -p t")
+        .exits(1)
+        .tells("t/expected3.txt");
+    let place = Place::with_sum();
+    place.write("a.c", SUM_C).test("sum/extra/1", "", "").write("sum/tests/in9.txt", "");
+    place.grade("a.c -p sum").exits(0).tells("sum/extra/1.in").tells("in9.txt");
+}
+
+#[test]
+fn a_reference_and_included_files_count_with_no_settings() {
+    let place = Place::new();
+    place
+        .write("t/reference.c", SUM_C)
+        .write("t/1.in", "1 2\n")
+        .write("t/include/c/plus.h", "#define PLUS +");
+    assert_verdict(
+        &place.judge("a.c", format!("#include \"plus.h\"\n{}", SUM_C.replace("a + b", "a PLUS b")), "t"),
+        "AC",
+    );
+}
+
+#[test]
+fn the_added_line_break_can_be_turned_off() {
+    let place = Place::new();
+    let counts_bytes =
+        "#include <stdio.h>\nint main(void) { int n = 0; while (getchar() >= 0) n++; printf(\"%d\", n); }";
+    assert_verdict(&place.test("t/1", "abc", "3").judge("a.c", counts_bytes, "t"), "WA");
+    place.grade("a.c -p t --no-final-newline").exits(0);
+    place.write("t/problem.toml", "final_newline = false").grade("a.c -p t").exits(0);
+}

@@ -9,10 +9,11 @@ mod cluster;
 #[cfg(target_os = "linux")]
 mod faults;
 mod folders;
-mod forking;
+mod hand_ins;
 mod hunting;
 mod judging;
 mod languages;
+mod libraries;
 mod manual;
 #[cfg(all(feature = "cluster", target_os = "linux"))]
 mod nats;
@@ -23,6 +24,8 @@ mod promises;
 mod references;
 mod report;
 mod saved_files;
+mod secrets;
+mod sheets;
 mod shortcuts;
 mod support;
 mod verdicts;

@@ -215,3 +215,129 @@ fn a_standard_polygon_package_gets_its_tests_generated() {
         .exits(2)
         .tells("run-count");
 }
+
+fn polygon(judging: &str, assets: &str, points: u32) -> Place {
+    let place = Place::new();
+    let xml = format!(
+        "<problem><judging {judging}><testset name='tests'><time-limit>1000</time-limit><memory-limit>268435456</memory-limit>\
+         <input-path-pattern>tests/%d</input-path-pattern><answer-path-pattern>tests/%d.a</answer-path-pattern>\
+         <tests><test points='{points}' group='g'/></tests></testset></judging><assets>\
+         <checker type='testlib'><source path='files/check'/></checker>{assets}</assets></problem>"
+    );
+    place.write("p/problem.xml", xml).write("p/tests/1", "1 2\n").write("p/tests/1.a", "3\n");
+    place.write("p/files/testlib.h", "// checker.setGroup");
+    place
+}
+
+#[test]
+fn a_polygon_interactor_gets_no_test_set_and_its_checker_does() {
+    let place = polygon("", "<interactor><source path='files/interact'/></interactor>", 0);
+    place.write("p/files/interact", "#!/bin/sh\n[ $# = 3 ] || exit 3\ncat $1; read sum; echo $sum > $2");
+    place.write("p/files/check", "#!/bin/sh\n[ \"$4 $6\" = '--testset --group' ] || exit 3\ncmp $2 $3");
+    assert_verdict(&place.judge("a.c", SUM_C, "p"), "AC");
+    place.grade("convert p --out ours").exits(0);
+    assert_verdict(&place.judge("a.c", SUM_C, "ours"), "AC");
+}
+
+#[test]
+fn a_polygon_checkers_points_may_be_per_cent_or_info() {
+    let percent = "treat-points-from-checker-as-percent='true'";
+    for (judging, said, points, verdict, score) in [
+        (percent, "10", 20, "AC", json!(2)),
+        ("", "10", 20, "AC", json!(10)),
+        (percent, "points_info=50 half", 20, "AC", json!(10)),
+        (percent, "101", 20, "JE", json!(null)),
+        ("", "points_info=a/b", 0, "AC", json!(100)),
+        ("", "points_info=a/b", 20, "JE", json!(null)),
+    ] {
+        let place = polygon(judging, "", points);
+        place.write("p/files/check", format!("#!/bin/sh\necho 'points {said}' >&2; exit 7"));
+        assert_has(&place.judge("a.c", SUM_C, "p"), json!({"verdict": verdict, "score": score}));
+    }
+}
+
+#[test]
+fn a_missing_testlib_says_where_to_put_one() {
+    let place = Place::with_sum();
+    place.write("sum/problem.toml", "checker.program = 'c.cpp'").write("sum/c.cpp", "#include \"testlib.h\"");
+    place.write("a.c", SUM_C).grade("a.c -p sum").exits(3).prints("put it beside that file");
+}
+
+fn modern(yaml: &str) -> Place {
+    let place = Place::new();
+    place.write("p/problem.yaml", format!("problem_format_version: 2025-09\n{yaml}")).test(
+        "p/data/secret/1",
+        "1 2\n",
+        "3\n",
+    );
+    place.write("p/submissions/accepted/a.c", SUM_C);
+    place
+}
+
+#[test]
+fn a_packages_cpp_is_built_with_the_newest_standard_that_it_compiles_under() {
+    let place = modern("limits: {time_limit: 1}");
+    place.write(
+        "p/output_validator/v.cpp",
+        "#include <string>\nint main() { return 43 - std::string(\"ab\").contains('a'); }",
+    );
+    place.write(
+        "p/submissions/accepted/new.cpp",
+        format!("#include <ranges>\nauto r = std::views::iota(1);\n{SUM_C}"),
+    );
+    place
+        .write("p/submissions/accepted/old.cpp", format!("int requires;\n{SUM_C}"))
+        .grade("verify p")
+        .exits(0);
+    assert_has(
+        &place.grade("p/submissions/accepted/new.cpp -p p --json").json(),
+        json!({"verdict": "AC", "language": "cpp"}),
+    );
+    place.grade("convert p --out ours").exits(0);
+    place.grade("verify ours").exits(0);
+}
+
+#[test]
+fn a_rule_under_a_group_may_opt_out_of_the_time_limit() {
+    let place = modern("");
+    let slow = format!("#include <time.h>\n{}", SUM_C.replace("int a", "while (clock() < 1100000); int a"));
+    place.write("p/submissions/time_limit_exceeded/slow.c", slow);
+    for (setting, limit) in [("false", 1000), ("true", 3000)] {
+        let rules = format!("'*/slow.c':\n  secret/1: {{permitted: [AC], use_for_time_limit: {setting}}}");
+        let report = place.write("p/submissions/submissions.yaml", rules).grade("verify p --json").json();
+        assert_eq!(report["problems"][0]["time_limit_ms"], limit);
+    }
+}
+
+#[test]
+fn a_limit_is_inferred_under_pypy_and_python_is_told_so() {
+    needs!("python3", "pypy3");
+    let place = modern("");
+    let slow_without_pypy =
+        "import sys, time\nwhile sys.implementation.name != 'pypy' and time.process_time() < 3: pass\n";
+    place.write("p/submissions/accepted/a.py", format!("{slow_without_pypy}{SUM_PY}"));
+    place.write(
+        "p/submissions/accepted/b.py",
+        format!("import sys\nassert sys.implementation.name != 'pypy'\n{SUM_PY}"),
+    );
+    assert_eq!(place.grade("verify p --json").exits(0).json()["problems"][0]["time_limit_ms"], 1000);
+    place.grade("p/submissions/accepted/a.py -p p").exits(1).prints("--language pypy3");
+}
+
+#[test]
+fn a_packages_tests_of_its_own_validators_are_checked() {
+    let place = modern("limits: {time_limit: 1}");
+    place.write("p/input_validators/v", "#!/bin/sh\ngrep -q '^[0-9] [0-9]$' && exit 42");
+    place.write("p/data/invalid_input/crlf.in", "1 2\r\n");
+    place.test("p/data/invalid_output/off", "1 2\n", "3\n").write("p/data/invalid_output/off.out", "4\n");
+    place.test("p/data/valid_output/spaced", "1 2\n", "3\n").write("p/data/valid_output/spaced.out", " 3");
+    place.grade("verify p --strict").exits(0);
+    place
+        .write("p/data/invalid_input/crlf.in", "1 2\n")
+        .write("p/data/invalid_output/off.out", "3\n")
+        .write("p/data/valid_output/spaced.out", "4");
+    let run = place.grade("verify p");
+    run.exits(1).prints("invalid_input/crlf: no input validator rejects it");
+    run.prints("invalid_output/off: the output validator accepts it")
+        .prints("valid_output/spaced: the output validator rejects it");
+}

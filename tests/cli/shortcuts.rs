@@ -110,66 +110,68 @@ fn the_class_archive_changes_nothing() {
     assert!(is_cached(&place, "archive"));
 }
 
-/// Obeys its input, and prints whether it was started from the archive. Under a dot it prints `false`.
-const SPRINTER: &str = r#"
-import java.nio.file.*;
-public class Main {
-    public static void main(String[] args) throws Exception {
-        boolean isQuick = new String(Files.readAllBytes(Paths.get("/proc/self/cmdline"))).contains("SharedArchive");
-        int order = System.in.read();
-        if (order == 'x' && isQuick) System.exit(3);
-        if (order == 'm') java.util.Arrays.fill(new byte[70 << 20], (byte) 1);
-        for (long end = System.nanoTime() + 1100000000; order == 't' && System.nanoTime() < end; ) {}
-        System.out.print(order != '.' && isQuick);
-    }
-}"#;
-
 #[test]
-#[cfg(target_os = "linux")]
-fn only_short_java_runs_that_agree_with_a_plain_one_start_from_the_archive() {
+fn a_java_program_prints_the_same_in_a_class_of_any_size() {
     needs!("java");
     let place = Place::new();
-    for student in 0..4 {
-        place.write(&format!("class/{student}.java"), format!("{SPRINTER} // {student}"));
+    let source = "import java.util.*;\nclass Main { enum Day { A, B, C, D, E, F }\n\
+        public static void main(String[] a) { System.out.println(new HashSet<>(List.of(Day.values())) + \" \" \
+        + java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments().hashCode()); } }";
+    for number in 0..3 {
+        place.test(&format!("t/{number}"), "", "never\n");
     }
-    place.test("t/1", ".", "false").grade("class class -p t").exits(0);
-    let has_quick_result = |orders: &str, plain: &str| {
-        let tests = format!("tests{orders}");
-        for (at, order) in orders.chars().enumerate() {
-            place.test(&format!("{tests}/{at}"), &order.to_string(), "false");
-        }
-        let mut command = place.command(&format!("class/0.java -p {tests} --all --json --fresh -j 1"));
-        Run::of(command.env("GRADE_PLAIN", plain)).json()["verdict"] != "AC"
+    for student in 0..4 {
+        place.write(&format!("class/{student}.java"), format!("{source} // {student}"));
+    }
+    let printed = |judgement: &Value| {
+        Vec::from_iter(
+            judgement["tests"].as_array().unwrap().iter().map(|it| it["evidence"]["got"]["lines"].clone()),
+        )
     };
-    // A run that a busy machine holds up is repeated plainly, so one try may not do.
-    assert!((0..5).any(|_| has_quick_result(".sss", "")));
-    assert!(!has_quick_result(".sss", "archive"));
-    assert!(!has_quick_result("ss", ""), "the two ways print different things");
-    assert!(!has_quick_result(".xmts", ""), "a crash, a large and a long run use up its chances");
+    let alone = Run::of(place.command("class/0.java -p t --all --json").env("GRADE_PLAIN", "all")).json();
+    for student in place.grade("class class -p t --json --fresh").json()["students"].as_array().unwrap() {
+        assert_eq!(printed(&student["results"][0]), printed(&alone));
+    }
 }
 
 #[test]
+fn go_compiles_its_standard_library_once() {
+    needs!("go");
+    let place = Place::with_sum();
+    let source =
+        "package main\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }";
+    // Given a second package to compile, this wrapper fails.
+    let only_main = r#"[languages.go]
+compile = """/bin/sh -c '"$0" build -v -o out/main "$@" 2> built; ! grep -qx fmt built' {go} {sources}""""#;
+    place.write("config/grade/languages.toml", only_main).write("a.go", source).grade("a.go -p sum").exits(0);
+    let plain = Run::of(place.command("a.go -p sum --fresh").env("GRADE_PLAIN", "archive"));
+    assert_ne!(plain.status, Some(0));
+}
+
+/// Only the kernel's copy of the environment gives a forked run away.
+const IS_FORKED: &str = "n = int(input())\nforked = 'PYTHONPATH' in open('/proc/self/environ').read()\n";
+
+#[test]
 #[cfg(target_os = "linux")]
-fn the_launchers_kept_pages_add_nothing_to_a_programs_own_or_under_a_tight_limit() {
+fn python_is_forked_only_in_a_search_whose_finds_are_confirmed_plainly() {
+    needs!("python3");
     let place = Place::new();
-    for number in 0..70 {
-        place.test(&format!("t/{number}"), "", "");
+    if place.grade("doctor --json -l c").json()["sandbox"] != "full" {
+        return skip("forking needs the full sandbox");
     }
-    place.write("tiny.c", "int main(void) { return 0; }");
-    place.write(
-        "large.c",
-        "volatile char a[8 << 20];\nint main(void) { for (int i = 0; i < 8 << 20; i += 512) a[i] = 1; }",
-    );
-    let median_kb = |program: &str, limit: u32, plain: &str| {
-        let mut command = place.command(&format!("{program} -p t --json -j 1 --memory-limit {limit}"));
-        let judgement = Run::of(command.env("GRADE_PLAIN", plain)).exits(0).json();
-        let tests = judgement["tests"].as_array().unwrap();
-        let mut sizes = Vec::from_iter(tests.iter().map(|test| test["memory_kb"].as_i64().unwrap()));
-        sizes.sort();
-        sizes[sizes.len() / 2]
+    for number in 1..=4 {
+        place.test(&format!("t/{number}"), "1\n", "False\n");
+    }
+    place.write("a.py", format!("{IS_FORKED}print(forked)")).grade("a.py -p t --all -j 1").exits(0);
+    place.write("input.toml", "format = 'N'\nrules = ['1 <= N <= 9']").write("right.py", "print(False)");
+    let finds = |condition: &str, plain: &str| {
+        place.write("a.py", format!("{IS_FORKED}print({condition})"));
+        let mut hunt =
+            place.command("hunt a.py --against right.py --input input.toml -j 1 --seed 1 --json --budget 60");
+        Run::of(hunt.env("GRADE_PLAIN", plain)).json()["input"].clone()
     };
-    for (program, limit, most_added) in [("large.c", 64, 256), ("tiny.c", 15, 256), ("tiny.c", 64, 3000)] {
-        let added = median_kb(program, limit, "") - median_kb(program, limit, "pages");
-        assert!((-256..=most_added).contains(&added), "{program} under {limit} MB: {added} KB");
-    }
+    assert_eq!(finds("n == 7", ""), "7\n");
+    assert_eq!(finds("n == 7 and forked", ""), Value::Null, "a plain run does not confirm it");
+    assert_eq!(finds("n == 7 and not forked", ""), Value::Null, "the search is forked");
+    assert_eq!(finds("n == 7 and not forked", "fork"), "7\n");
 }

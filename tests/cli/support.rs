@@ -312,3 +312,23 @@ pub fn sleeper(name: &str, milliseconds: u32) -> String {
 pub fn unique_name(word: &str) -> String {
     format!("{word}-{}", std::process::id())
 }
+
+/// Grades a class on `sum`.
+pub fn graded(place: &Place, flags: &str) -> Value {
+    place.grade(&format!("class {flags} --problem sum --json")).exits(0).json()
+}
+
+/// Such as "kim=100 lee=null".
+pub fn marks(results: &Value) -> String {
+    let mark = |it: &Value| format!("{}={}", it["id"].as_str().unwrap(), it["score"]);
+    results["students"].as_array().unwrap().iter().map(mark).collect::<Vec<_>>().join(" ")
+}
+
+pub fn student<'a>(results: &'a Value, id: &str) -> &'a Value {
+    results["students"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["id"] == id)
+        .unwrap_or_else(|| panic!("{results:#}"))
+}

@@ -13,13 +13,15 @@ const PREAMBLE: &str = "#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n";
 /// Puts a program's sources in `folder/part`. Returns the lines that build it and that start it.
 fn add_part(
     judge: &Judge,
+    task: &Task,
     draft: &Draft,
     folder: &str,
     part: &str,
     spec: &SourceSpec,
 ) -> Result<(String, String)> {
     let (source, name) = (judge.load(spec)?, folder::file_name(&spec.path));
-    let commands = judge.build_jury(spec, &name)?.shell_commands(&source, &format!("$here/{part}"))?;
+    let commands =
+        judge.build_jury(&task.problem, spec, &name)?.shell_commands(&source, &format!("$here/{part}"))?;
     source
         .files
         .iter()
@@ -46,7 +48,7 @@ pub fn write_input_validators(
             draft.copy_program(&folder, &validator.source)?;
             continue;
         }
-        let (build, start) = add_part(judge, draft, &folder, "validator", &validator.source)?;
+        let (build, start) = add_part(judge, task, draft, &folder, "validator", &validator.source)?;
         let valid = Vec::from_iter(validator.valid_statuses.iter().map(i32::to_string)).join("|");
         write_scripts(
             draft,
@@ -88,7 +90,7 @@ pub fn write_output_validator(judge: &Judge, task: &Task, draft: &Draft, folder:
     }
     for (at, (referee, is_interactor)) in referees.enumerate() {
         let part = if is_interactor { "interactor".into() } else { format!("checker{at}") };
-        let (lines, start) = add_part(judge, draft, folder, &part, &referee.source)?;
+        let (lines, start) = add_part(judge, task, draft, folder, &part, &referee.source)?;
         (build, run) =
             (build + &lines, run + &ruling_lines(&start, referee, is_interactor, problem.is_scored));
     }
@@ -112,7 +114,11 @@ fn ruling_lines(start: &str, referee: &Referee, is_interactor: bool, is_scored: 
     let args = named
         .chain(referee.args.iter().flat_map(|it| shlex::try_quote(it)).map(Into::into))
         .collect::<Vec<_>>();
-    let call = format!("{start} {} \"$@\"", args.join(" "));
+    let call = match is_interactor && referee.protocol == Protocol::Testlib {
+        // Polygon's arguments are for the checker alone.
+        true => format!("(case $1 in --testset) set -- ;; esac; {start} {} \"$@\")", args.join(" ")),
+        false => format!("{start} {} \"$@\"", args.join(" ")),
+    };
     let message = "\"$feedback/judgemessage.txt\"";
     // Partial credit has no place here, so where it would count it is a judge error.
     let partial = if is_scored { 1 } else { 43 };

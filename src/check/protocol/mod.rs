@@ -42,6 +42,8 @@ pub enum Credit {
     /// A share of the test's points, from 0 to 1.
     Share(f64),
     Points(f64),
+    /// A note for a scoring program of the contest's own, as from testlib's `quitpi`.
+    Unstated,
 }
 
 #[derive(Debug, Clone)]
@@ -65,6 +67,19 @@ impl Ruling {
     pub fn and(self, later: Ruling) -> Ruling {
         let message = if later.message.is_empty() { self.message } else { later.message };
         Ruling { verdict: later.verdict, credit: later.credit.or(self.credit), message }
+    }
+
+    /// The error completes "the checker …".
+    pub fn with_points_as_percent(self) -> Result<Ruling, String> {
+        match self.credit {
+            Some(Credit::Points(percent)) if percent > 100.0 + 1e-6 => {
+                Err(format!("gave {percent} per cent"))
+            }
+            Some(Credit::Points(percent)) => {
+                Ok(Ruling { credit: Some(Credit::Share(percent.min(100.0) / 100.0)), ..self })
+            }
+            _ => Ok(self),
+        }
     }
 
     /// Credit of nothing is a wrong answer.
@@ -100,6 +115,10 @@ impl Protocol {
     /// The error completes "the checker …".
     pub fn ruling(self, testimony: &Testimony) -> Result<Ruling, String> {
         self.dialect().ruling(testimony)
+    }
+
+    pub fn rejects_by_assertion(self) -> bool {
+        self == Protocol::Baekjoon
     }
 
     /// Whether an interactor that ended so has certainly rejected the program, or failed.

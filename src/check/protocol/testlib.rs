@@ -39,10 +39,15 @@ impl Dialect for Testlib {
             1 => Ok(Ruling::new(Verdict::WrongAnswer, said)),
             2 | 4 | 8 => Ok(Ruling::new(Verdict::PresentationError, said)),
             3 => Err("found a fault in the test or in itself".into()),
-            POINTS => match after(said, "points ").and_then(number).filter(|points| *points >= 0.0) {
-                Some(points) => Ok(Ruling::partial(Credit::Points(points), said)),
-                None => Err("gave points but no number".into()),
-            },
+            POINTS => {
+                let stated = after(said, "points ").unwrap_or_default();
+                let info = stated.strip_prefix("points_info=");
+                match number(info.unwrap_or(stated)).filter(|points| *points >= 0.0) {
+                    Some(points) => Ok(Ruling::partial(Credit::Points(points), said)),
+                    None if info.is_some() => Ok(Ruling::partial(Credit::Unstated, said)),
+                    None => Err("gave points but no number".into()),
+                }
+            }
             _ => Err(end.to_string()),
         }
     }

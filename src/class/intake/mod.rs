@@ -1,15 +1,13 @@
 //! Sorts a download's files by student and attempt.
 
-mod clutter;
-mod listing;
 mod pattern;
 mod plain;
 
-pub use listing::{Item, Unpacker};
 pub use pattern::Pattern;
 
 use super::systems::{self, CourseSystem};
 use crate::error::{Error, Result};
+use crate::files::listing::{Item, Unpacker, is_clutter_item};
 use jiff::civil::DateTime;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -19,11 +17,13 @@ use std::path::Path;
 pub struct Claim {
     pub id: String,
     pub name: String,
+    pub student_number: Option<String>,
     /// The file's name within the hand-in.
     pub file: String,
     /// The same for all files of one attempt.
     pub attempt: String,
-    pub time: Option<DateTime>,
+    /// When it was handed in, or why that cannot be read.
+    pub time: Option<Result<DateTime, String>>,
     /// Set where the system says whether it was late, but not by how much.
     pub is_late: Option<bool>,
     /// It is the system's own note on the attempt.
@@ -36,6 +36,7 @@ pub struct Claim {
 pub struct HandIn {
     pub id: String,
     pub name: String,
+    pub student_number: Option<String>,
     pub reply_name: Option<String>,
     /// The earliest comes first.
     pub attempts: Vec<Attempt>,
@@ -44,7 +45,7 @@ pub struct HandIn {
 #[derive(Debug, Default)]
 pub struct Attempt {
     pub label: String,
-    pub time: Option<DateTime>,
+    pub time: Option<Result<DateTime, String>>,
     pub is_late: Option<bool>,
     pub files: Vec<Item>,
     /// How many files of clutter were left out.
@@ -57,6 +58,8 @@ pub struct Intake {
     pub hand_ins: Vec<HandIn>,
     /// Files that are nobody's.
     pub unclaimed: Vec<String>,
+    /// Students choose the names of the files at the top, so any file there could be a student's.
+    pub has_loose_files: bool,
 }
 
 /// `problems` are the names that a file a student may have beside the student's own.
@@ -66,8 +69,8 @@ pub fn read(
     pattern: Option<&Pattern>,
     problems: &[String],
 ) -> Result<Intake> {
-    let mut items = unpacker.list(download)?;
-    items.retain(|item| !clutter::is_the_systems(&item.name));
+    let mut items = unpacker.list_class(download)?;
+    items.retain(|item| !is_the_systems(&item.name));
     let mut wrapper = download.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let (layout, system, claims) = loop {
         let names: Vec<&str> = items.iter().map(|item| item.name.as_str()).collect();
@@ -85,13 +88,18 @@ pub fn read(
         };
         wrapper = top.to_owned();
         items.iter_mut().for_each(|item| drop(item.name.drain(..=wrapper.len())));
-        items.retain(|item| !clutter::is_the_systems(&item.name));
+        items.retain(|item| !is_the_systems(&item.name));
     };
     let (mut hand_ins, mut unclaimed) = (BTreeMap::<String, HandIn>::new(), Vec::new());
+    let is_loose = |(item, claim): (&Item, &Option<Claim>)| {
+        !item.name.contains('/')
+            && (claim.is_some() || pattern.is_some() && !plain::is_the_teachers(&item.name))
+    };
+    let has_loose_files = system.is_none() && items.iter().zip(&claims).any(is_loose);
     for (item, claim) in items.into_iter().zip(claims) {
         match claim {
             Some(claim) => hand_ins.entry(claim.id.clone()).or_default().add(item, claim, system),
-            None => unclaimed.extend((!clutter::is_clutter(&item.name)).then_some(item.name)),
+            None => unclaimed.extend((!is_clutter_item(&item.name)).then_some(item.name)),
         }
     }
     let mut hand_ins: Vec<HandIn> = hand_ins.into_values().collect();
@@ -100,11 +108,8 @@ pub fn read(
             .attempts
             .sort_by(|a, b| a.time.cmp(&b.time).then_with(|| natord::compare(&a.label, &b.label)));
         for attempt in &mut hand_in.attempts {
-            let all = unpacker.open_zips(std::mem::take(&mut attempt.files))?;
-            let is_clutter = |item: &Item| clutter::is_clutter(&format!("student/{}", item.name));
-            let (clutter, files): (Vec<_>, _) = all.into_iter().partition(is_clutter);
-            (attempt.clutter, attempt.files) =
-                (clutter.iter().filter(|it| it.name != ".empty").count(), files);
+            let work = unpacker.open_work(std::mem::take(&mut attempt.files))?;
+            (attempt.files, attempt.clutter) = (work.files, work.clutter);
         }
     }
     if hand_ins.is_empty() {
@@ -114,7 +119,14 @@ pub fn read(
             .help("check the path, or describe the names with --pattern"));
     }
     hand_ins.sort_by(|a, b| natord::compare(&a.id, &b.id));
-    Ok(Intake { layout, system, hand_ins, unclaimed })
+    Ok(Intake { layout, system, hand_ins, unclaimed, has_loose_files })
+}
+
+/// Not even a sign that a student's folder is there.
+fn is_the_systems(name: &str) -> bool {
+    name.starts_with('.')
+        || name.split('/').any(|part| part == "__MACOSX")
+        || !name.contains('/') && is_clutter_item(name)
 }
 
 type Claims = Vec<Option<Claim>>;
@@ -140,7 +152,7 @@ fn only_folder<'a>(names: &[&'a str]) -> Option<&'a str> {
 /// Whether the one folder holds the class, and is not that of a class's only student.
 fn wraps(top: &str, names: &[&str], problems: &[String], is_on_disk: bool) -> bool {
     let inside: Vec<&str> =
-        names.iter().map(|name| &name[top.len() + 1..]).filter(|it| !clutter::is_the_systems(it)).collect();
+        names.iter().map(|name| &name[top.len() + 1..]).filter(|it| !is_the_systems(it)).collect();
     let entries: BTreeSet<String> =
         inside.iter().filter_map(|name| name.split('/').next()).map(str::to_lowercase).collect();
     let is_programs = |entry: &String| {
@@ -164,20 +176,22 @@ impl HandIn {
             .ok()
             .filter(|_| claim.is_receipt)
             .and_then(|it| crate::text::config::read(it).ok());
-        if let Some(name) = system.zip(receipt).and_then(|(system, text)| system.name_in_receipt(&text)) {
-            self.name = name;
-        } else if self.id.is_empty() {
-            self.name = claim.name;
+        if self.id.is_empty() {
+            (self.id, self.name, self.student_number) = (claim.id, claim.name, claim.student_number);
         }
-        (self.id, self.reply_name) = (claim.id, self.reply_name.take().or(claim.reply_name));
+        // A file's name can only suggest where the user name begins.
+        if let Some((name, id)) = system.zip(receipt).and_then(|(system, text)| system.read_receipt(&text)) {
+            (self.name, self.id) = (name, id);
+        }
+        self.reply_name = self.reply_name.take().or(claim.reply_name);
         if !self.attempts.iter().any(|attempt| attempt.label == claim.attempt) {
-            let (label, time, is_late) = (claim.attempt.clone(), claim.time, claim.is_late);
+            let (label, time, is_late) = (claim.attempt.clone(), claim.time.clone(), claim.is_late);
             self.attempts.push(Attempt { label, time, is_late, ..Attempt::default() });
         }
         let attempt = self.attempts.iter_mut().find(|attempt| attempt.label == claim.attempt);
         attempt
             .filter(|_| !claim.is_receipt)
             .into_iter()
-            .for_each(|it| it.files.push(Item { name: claim.file.clone(), ..item.clone() }));
+            .for_each(|it| it.files.push(item.renamed(claim.file.clone())));
     }
 }

@@ -28,7 +28,7 @@ impl Pattern {
             name: field("name").or(field("id"))?,
             file: field("file").or(path.rsplit('/').next().map(Into::into))?,
             attempt: field("attempt").or(field("time")).unwrap_or_default(),
-            time: field("time").and_then(|time| parse_moment(&time).ok()),
+            time: field("time").map(|time| parse_moment(&time)),
             ..Claim::default()
         })
     }

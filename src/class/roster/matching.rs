@@ -1,6 +1,7 @@
 //! Finds each hand-in's author in a roster. A match that is not the only one possible is not made.
 
-use super::{Person, squashed};
+use super::Person;
+use crate::text::squashed;
 use std::collections::{BTreeSet, HashMap};
 
 /// What is known of someone who is looked for.

@@ -4,22 +4,28 @@ mod matching;
 mod table;
 
 pub use matching::{Seeker, pair_up};
-pub use table::{Table, squashed};
+pub use table::Table;
 
-use super::systems::{self, CourseSystem, GradeColumn};
+use super::intake::HandIn;
+use super::systems::{self, CourseSystem, SheetLayout};
 use crate::error::{Error, Result};
-use crate::text::{dates::parse_moment, suggest};
+use crate::text::{clip, dates, some_of, squashed};
 use jiff::civil::DateTime;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use table::Clues;
 use unicode_normalization::UnicodeNormalization;
 
 /// Headers, the likeliest first.
 const IDS: &str = "id|student id|student number|student no|학번|broj indeksa|indeks|identifier|id number|number|\
-    orgdefinedid|sis user id|username|user|login|sis login id|github username|github|email|email address|e-mail";
-const NAMES: &str = "name|full name|student name|student|이름|성명|ime i prezime|vollständiger name";
-const FIRST_NAMES: &str = "first name|given name|ime|vorname";
-const LAST_NAMES: &str = "last name|surname|family name|prezime|nachname";
-const TEAMS: &str = "team|team name|group name|팀|조|tim";
+    orgdefinedid|sis user id|matrikelnummer|matricule|matricola|matrícula|numéro étudiant|\
+    username|user|login|sis login id|github username|github|email|email address|e-mail|이메일 주소|이메일";
+const NAMES: &str = "name|full name|student name|student|이름|성명|ime i prezime|vollständiger name|nom complet|\
+    nombre completo|nome completo|alumno|estudiante|étudiant";
+const FIRST_NAMES: &str = "first name|given name|forename|ime|vorname|prénom|nombre|nome";
+const LAST_NAMES: &str =
+    "last name|surname|family name|prezime|nachname|nom|apellidos|apellido|cognome|sobrenome";
+const TEAMS: &str = "team|team name|group name|팀|조|tim|équipe|equipo";
 const TIMES: &str = "submitted|submitted at|submission time|handed in|last modified (submission)|\
     zuletzt geändert (abgabe)|제출 시각|제출일시";
 
@@ -27,10 +33,12 @@ pub struct Roster {
     pub path: PathBuf,
     pub table: Table,
     /// Set if it is that system's grade sheet.
-    pub system: Option<&'static dyn CourseSystem>,
+    pub system: Option<(&'static dyn CourseSystem, SheetLayout)>,
     pub people: Vec<Person>,
     /// The marks are to be written into a copy of it.
     pub is_filled_in: bool,
+    /// What was understood of it, for the teacher.
+    pub notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -63,96 +71,103 @@ fn tidy(cell: &str) -> Option<String> {
 impl Roster {
     /// The last is to be filled in if it is a course system's, or is named as the sheet, or if a
     /// column is.
-    pub fn read_both(roster: Option<&Path>, sheet: Option<&Path>, names_column: bool) -> Result<Vec<Roster>> {
-        let mut rosters: Vec<Roster> =
-            roster.into_iter().chain(sheet).map(Roster::read).collect::<Result<_>>()?;
+    pub fn read_both(
+        roster: Option<&Path>,
+        sheet: Option<&Path>,
+        names_column: bool,
+        hand_ins: &[HandIn],
+    ) -> Result<Vec<Roster>> {
+        let mut rosters: Vec<Roster> = roster
+            .into_iter()
+            .chain(sheet)
+            .map(|path| Roster::read(path, hand_ins))
+            .collect::<Result<_>>()?;
         if let Some(last) = rosters.last_mut() {
             last.is_filled_in = last.system.is_some() || sheet.is_some() || names_column;
         }
         Ok(rosters)
     }
 
-    fn read(path: &Path) -> Result<Roster> {
+    pub fn course_system(&self) -> Option<&'static dyn CourseSystem> {
+        self.system.as_ref().map(|(system, _)| *system)
+    }
+
+    fn read(path: &Path, hand_ins: &[HandIn]) -> Result<Roster> {
         let lists = [IDS, NAMES, FIRST_NAMES, LAST_NAMES, TEAMS];
-        let known: Vec<String> = lists.iter().flat_map(|list| list.split('|')).map(squashed).collect();
-        let table = Table::read(path, |cell| known.contains(&squashed(cell)))?;
-        let keyed = systems::ALL.into_iter().find_map(|system| Some((system, system.key_column(&table)?)));
-        let (ids, time) = (Vec::from_iter(table.columns(IDS)), table.column(TIMES));
-        // In a teacher's own list a group is more often a section than a team.
-        let team = table.column(TEAMS).or(table.column("group|gruppe").filter(|_| keyed.is_some()));
-        let name_parts = match table.column(NAMES) {
-            Some(whole) if table.column(FIRST_NAMES).is_none() => vec![whole],
-            whole => {
-                table.column(FIRST_NAMES).into_iter().chain(table.column(LAST_NAMES).or(whole)).collect()
-            }
-        };
-        let person = |(row, cells): (usize, &Vec<String>)| {
-            let cell = |at: usize| tidy(&cells[at]);
-            if keyed.is_some_and(|(_, key)| cell(key).is_none()) {
-                return None;
-            }
-            let download_id = keyed.and_then(|(system, key)| system.id_in_download(&cell(key)?));
-            let own_ids =
-                ids.iter().filter(|&&at| download_id.is_none() || keyed.is_none_or(|it| it.1 != at));
-            let person = Person {
-                row,
-                keys: own_ids.filter_map(|&at| cell(at)).collect(),
-                download_id,
-                name: name_parts.iter().filter_map(|&at| cell(at)).collect::<Vec<_>>().join(" "),
-                team: team.and_then(cell),
-                time: time.and_then(cell).map(|text| parse_moment(&text)),
-            };
-            Some(person).filter(|person| !person.id().is_empty())
-        };
-        let people: Vec<Person> = table.rows.iter().enumerate().filter_map(person).collect();
-        let mut seen = std::collections::HashSet::new();
+        let headers: HashSet<String> = lists.iter().flat_map(|list| list.split('|')).map(squashed).collect();
+        let students: HashSet<String> =
+            hand_ins.iter().flat_map(|it| [squashed(&it.id), squashed(&it.name)]).collect();
+        let is_header = &|cell: &str| headers.contains(&squashed(cell));
+        let table =
+            Table::read(path, &Clues { is_header, is_student: &|cell| students.contains(&squashed(cell)) })?;
+        Roster::of(path, table, hand_ins)
+    }
+
+    pub(super) fn of(path: &Path, table: Table, hand_ins: &[HandIn]) -> Result<Roster> {
+        let system =
+            systems::ALL.into_iter().find_map(|system| Some((system, system.layout(&table, hand_ins)?)));
+        let (people, other_rows) = people(&table, system.as_ref());
+        let mut seen = HashSet::new();
         if let Some(twice) = people.iter().find(|it| it.id() != it.name && !seen.insert(it.id())) {
             return Err(Error::input(format!("{} lists the id {} twice", path.display(), twice.id()))
                 .help("remove one row"));
         } else if people.is_empty() {
             return Err(Error::input(format!("{} lists nobody", path.display()))
-                .help("check that it is the right file"));
+                .help("check that it is the right file, and that it has a header such as: id,name"));
         }
-        Ok(Roster { path: path.into(), system: keyed.map(|it| it.0), table, people, is_filled_in: false })
+        let mut notes = Vec::from_iter(
+            table.sheet.iter().map(|it| format!("{}: the sheet `{it}` is read", path.display())),
+        );
+        let quoted = other_rows.iter().filter_map(|&row| table.rows[row].iter().find_map(|cell| tidy(cell)));
+        let quoted = some_of(quoted.map(|cell| format!("`{}`", clip(&cell, 40))));
+        notes.extend(
+            (!quoted.is_empty()).then(|| format!("{}: rows that are no student's: {quoted}", path.display())),
+        );
+        Ok(Roster { path: path.into(), system, table, people, is_filled_in: false, notes })
     }
+}
 
-    /// The column to fill in. `wanted` is its header, or the start of that.
-    pub fn grade_column(&self, wanted: Option<&str>, title: Option<&str>) -> Result<GradeColumn> {
-        let (header, path) = (&self.table.header, self.path.display());
-        let known = self.system.map(|system| system.grade_columns(&self.table)).unwrap_or_default();
-        let named = |name: &str| {
-            let starts = |at: &usize| {
-                let (own, name) = (header[*at].trim().to_lowercase(), name.trim().to_lowercase());
-                own.strip_prefix(&name).is_some_and(|rest| {
-                    rest.is_empty() || [" (", " [", " points grade"].iter().any(|it| rest.starts_with(it))
-                })
-            };
-            let [at] = (0..header.len()).filter(starts).collect::<Vec<_>>()[..] else { return None };
-            Some(
-                known
-                    .iter()
-                    .find(|column| column.at == at)
-                    .cloned()
-                    .unwrap_or(GradeColumn { at, out_of: 100.0 }),
-            )
-        };
-        let choices = || {
-            header
-                .iter()
-                .enumerate()
-                .filter(|(at, _)| known.is_empty() || known.iter().any(|it| it.at == *at))
-        };
-        match (wanted, &known[..]) {
-            (Some(name), _) => named(name).ok_or_else(|| {
-                Error::input(format!("{path} has no one column `{name}`"))
-                    .help(suggest(name, choices().map(|it| it.1.as_str())))
-            }),
-            (None, [only]) => Ok(only.clone()),
-            (None, _) => title.and_then(named).ok_or_else(|| {
-                let choices = Vec::from_iter(choices().map(|it| it.1.as_str())).join(", ");
-                Error::input(format!("cannot tell which column of {path} takes the marks"))
-                    .help(format!("choose with --column: {choices}"))
-            }),
+/// Also gives the rows that are no student's, such as a total or a note.
+fn people(table: &Table, system: Option<&(&dyn CourseSystem, SheetLayout)>) -> (Vec<Person>, Vec<usize>) {
+    let found = system.map(|(_, layout)| layout.clone()).unwrap_or_default();
+    let ids = Vec::from_iter(table.columns(IDS));
+    // In a teacher's own list a group is more often a section than a team.
+    let group = table.column("group|gruppe|모둠").filter(|_| system.is_some());
+    let (team, time) = (found.team.or(table.column(TEAMS)).or(group), table.column(TIMES).or(found.time));
+    let name_parts = match (table.column(NAMES), table.column(FIRST_NAMES)) {
+        (whole, None) if whole.or(found.name).is_some() => Vec::from_iter(whole.or(found.name)),
+        (whole, first) => first.into_iter().chain(table.column(LAST_NAMES).or(whole)).collect(),
+    };
+    let time_cells =
+        Vec::from_iter(table.rows.iter().map(|row| time.and_then(|at| tidy(&row[at])).unwrap_or_default()));
+    let times = dates::parse_column(&Vec::from_iter(time_cells.iter().map(String::as_str)));
+    let person = |(row, time): (usize, Result<DateTime, String>)| {
+        let cell = |at: usize| tidy(&table.rows[row][at]);
+        let download_id = system.and_then(|(system, layout)| system.id_in_download(&cell(layout.key)?));
+        let own_ids = ids.iter().filter(|&&at| download_id.is_none() || at != found.key);
+        Person {
+            row,
+            keys: own_ids.filter_map(|&at| cell(at)).collect(),
+            download_id,
+            name: Vec::from_iter(name_parts.iter().filter_map(|&at| cell(at))).join(" "),
+            team: team.and_then(cell),
+            time: (!time_cells[row].is_empty()).then_some(time),
         }
-    }
+    };
+    let all: Vec<Person> = times.into_iter().enumerate().map(person).collect();
+    let is_number = |person: &&Person| {
+        person.keys.first().is_some_and(|id| id.contains(|it: char| it.is_ascii_digit()) && !id.contains(' '))
+    };
+    let has_numbers = !name_parts.is_empty() && all.iter().filter(is_number).count() * 2 >= all.len();
+    let is_student = |person: &Person| match system {
+        Some((_, layout)) => layout.students.binary_search(&person.row).is_ok(),
+        None => {
+            !person.id().is_empty()
+                && (!has_numbers || is_number(&person) || person.name.contains(char::is_alphabetic))
+        }
+    };
+    let (people, others): (Vec<_>, Vec<_>) = all.into_iter().partition(is_student);
+    // A course system's own rows stand above its students.
+    let first = people.first().map_or(0, |person| person.row);
+    (people, others.into_iter().map(|it| it.row).filter(|&row| system.is_none() || row > first).collect())
 }

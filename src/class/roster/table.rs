@@ -2,8 +2,9 @@
 
 use crate::error::{Error, Result};
 use crate::store::archive;
-use crate::text::{config, encoding};
+use crate::text::{config, encoding, squashed};
 use calamine::{Data, Reader, Xlsx};
+use std::cmp::Reverse;
 use std::io::Cursor;
 use std::path::Path;
 
@@ -21,61 +22,85 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
     pub delimiter: u8,
     pub is_utf16: bool,
+    pub has_bom: bool,
+    /// Which sheet of a workbook it is, if there are several.
+    pub sheet: Option<String>,
 }
 
-/// `First Name`, `first_name` and `FirstName` are one header.
-pub fn squashed(text: &str) -> String {
-    text.to_lowercase().chars().filter(|it| it.is_alphanumeric()).collect()
+/// One way to read a file: with one delimiter, or as one sheet of a workbook.
+struct Reading {
+    rows: Vec<Vec<String>>,
+    delimiter: u8,
+    sheet: Option<String>,
+}
+
+/// What tells the table from a title, a note or another sheet.
+pub struct Clues<'a> {
+    pub is_header: &'a dyn Fn(&str) -> bool,
+    pub is_student: &'a dyn Fn(&str) -> bool,
+}
+
+impl Reading {
+    /// The first row with the most known headers or else, for a sheet in another language, one
+    /// that has the shape of a course system's header.
+    fn header(&self, clues: &Clues) -> Option<(usize, usize)> {
+        let top = || self.rows.iter().take(MAX_TITLE_ROWS).enumerate();
+        let known = top().map(|(at, row)| (at, row.iter().filter(|cell| (clues.is_header)(cell)).count()));
+        let is_marked = |cell: &String| cell.trim_end().ends_with([')', '）']) || cell.contains("] |");
+        let shaped =
+            || top().find(|(_, row)| row.len() > 3 && row.iter().any(is_marked)).map(|(at, _)| (at, 0));
+        known.filter(|(_, count)| *count > 0).min_by_key(|(_, count)| Reverse(*count)).or_else(shaped)
+    }
 }
 
 impl Table {
-    /// The header is the first row with a cell that `is_header` knows.
-    pub fn read(path: &Path, is_header: impl Fn(&str) -> bool) -> Result<Table> {
+    pub fn read(path: &Path, clues: &Clues) -> Result<Table> {
         let bytes = config::read_bytes(path)?;
         let blame = |cause: String| {
             Error::input(format!("cannot read {}: {cause}", path.display())).help("save it as CSV or .xlsx")
         };
-        let text = encoding::decode(if bytes.starts_with(b"PK") { &[] } else { &bytes });
+        let is_workbook = bytes.starts_with(b"PK\x03\x04");
         let readings = match &bytes[..] {
-            [b'P', b'K', 3, 4, ..] => vec![(b',', from_workbook(&bytes).map_err(blame)?)],
-            [0xd0, 0xcf, ..] => return Err(blame("it is in Excel's old format".into())),
-            _ => [b'\t', b';', b',']
-                .map(|it| Ok((it, from_text(&text, it)?)))
-                .into_iter()
-                .collect::<Result<_, _>>()
-                .map_err(blame)?,
+            _ if is_workbook => from_workbook(&bytes),
+            [0xd0, 0xcf, ..] => Err("it is in Excel's old format".into()),
+            _ => {
+                let text = encoding::decode(&bytes, path.display());
+                [b',', b';', b'\t'].into_iter().map(|delimiter| from_text(&text, delimiter)).collect()
+            }
         };
-        let known = |row: &Vec<String>| row.iter().filter(|cell| is_header(cell)).count();
-        let headers = readings.iter().filter_map(|(delimiter, rows)| {
-            let best = rows.iter().take(MAX_TITLE_ROWS).map(known).max().filter(|&count| count > 0)?;
-            let at = rows.iter().position(|row| known(row) == best)?;
-            Some((best, rows[at].len(), *delimiter, &rows[at..]))
+        let readings = readings.map_err(blame)?;
+        let candidates = readings.iter().filter_map(|reading| {
+            let (at, known) = reading.header(clues)?;
+            let students =
+                reading.rows.iter().filter(|row| is_workbook && row.iter().any(|it| (clues.is_student)(it)));
+            Some((Reverse((students.count(), known, reading.rows[at].len())), reading, &reading.rows[at..]))
         });
-        let Some((_, width, delimiter, rows)) = headers.max_by_key(|it| (it.0, it.1)) else {
+        let Some((_, reading, rows)) = candidates.min_by_key(|(rank, ..)| *rank) else {
             return Err(Error::input(format!(
                 "{} has no header that says which column is which",
                 path.display()
             ))
             .help("add a first row such as: id,name,team"));
         };
-        let is_filled = |cell: &String| !cell.trim().is_empty();
-        if let Some(long) = rows.iter().find(|row| row.iter().skip(width).any(is_filled)) {
+        let (width, is_filled) = (rows[0].len(), |cell: &String| !cell.trim().is_empty());
+        // In a workbook such a cell is a note. In text it may be half of another.
+        if let Some(long) = rows.iter().find(|row| !is_workbook && row.iter().skip(width).any(is_filled)) {
             let message =
                 format!("{}: the row `{}` has more cells than the header", path.display(), long.join(" | "));
             return Err(Error::input(message).help("put quotes round a cell that holds a comma"));
-        }
-        let padded = |row: &Vec<String>| {
-            row.iter().cloned().chain(std::iter::repeat(String::new())).take(width).collect()
-        };
-        if width.saturating_mul(rows.len()) > MAX_CELLS {
+        } else if width.saturating_mul(rows.len()) > MAX_CELLS {
             return Err(blame(too_large()));
         }
-        let body = rows[1..].iter().filter(|row| row.iter().any(is_filled)).map(padded).collect();
+        let padded = |row: &Vec<String>| -> Vec<String> {
+            row.iter().cloned().chain(std::iter::repeat(String::new())).take(width).collect()
+        };
         Ok(Table {
-            header: rows[0].clone(),
-            rows: body,
-            delimiter,
+            header: rows[0].iter().map(|header| header.trim().into()).collect(),
+            rows: rows[1..].iter().map(padded).filter(|row| row.iter().any(is_filled)).collect(),
+            delimiter: reading.delimiter,
             is_utf16: bytes.starts_with(&[0xff, 0xfe]),
+            has_bom: encoding_rs::Encoding::for_bom(&bytes).is_some(),
+            sheet: reading.sheet.clone().filter(|_| readings.len() > 1),
         })
     }
 
@@ -95,7 +120,7 @@ fn too_large() -> String {
     format!("it has more than the limit of {MAX_ROWS} rows or {MAX_CELLS} cells")
 }
 
-fn from_text(text: &str, delimiter: u8) -> Result<Vec<Vec<String>>, String> {
+fn from_text(text: &str, delimiter: u8) -> Result<Reading, String> {
     if text.bytes().filter(|&byte| byte == delimiter).count() > MAX_CELLS {
         return Err(too_large());
     }
@@ -106,19 +131,37 @@ fn from_text(text: &str, delimiter: u8) -> Result<Vec<Vec<String>>, String> {
         .from_reader(text.as_bytes());
     let cells = |row: csv::StringRecord| row.iter().map(Into::into).collect();
     let rows = reader.records().take(MAX_ROWS + 1).map(|row| row.map(cells).map_err(|it| it.to_string()));
-    Some(rows.collect::<Result<Vec<_>, _>>()?).filter(|rows| rows.len() <= MAX_ROWS).ok_or_else(too_large)
+    let rows: Vec<_> = rows.collect::<Result<_, _>>()?;
+    if rows.len() > MAX_ROWS { Err(too_large()) } else { Ok(Reading { rows, delimiter, sheet: None }) }
 }
 
-fn from_workbook(bytes: &[u8]) -> Result<Vec<Vec<String>>, String> {
+fn from_workbook(bytes: &[u8]) -> Result<Vec<Reading>, String> {
     let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|cause| cause.to_string())?;
     if archive::unpacked_size(&mut zip) > MAX_UNPACKED_BYTES {
         return Err("it unpacks to more than the limit of 256 MB".into());
     }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|cause| cause.to_string())?;
-    let first = workbook.sheet_names().first().cloned().unwrap_or_default();
-    let (mut cells, mut rows) =
-        (workbook.worksheet_cells_reader(&first).map_err(|it| it.to_string())?, Vec::<Vec<String>>::new());
-    let (mut last_row, mut count) = (None, 0);
+    let sheets =
+        workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
+    let (names, mut count) = (Vec::from_iter(sheets.map(|sheet| sheet.name.clone())), 0);
+    let read = |name: String| {
+        Ok(Reading {
+            rows: from_sheet(&mut workbook, &name, &mut count)?,
+            delimiter: b',',
+            sheet: Some(name),
+        })
+    };
+    names.into_iter().map(read).collect()
+}
+
+/// `count` is that of the workbook's cells so far.
+fn from_sheet(
+    workbook: &mut Xlsx<Cursor<&[u8]>>,
+    name: &str,
+    count: &mut usize,
+) -> Result<Vec<Vec<String>>, String> {
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(|cause| cause.to_string())?;
+    let (mut rows, mut last_row) = (Vec::<Vec<String>>::new(), None);
     // Cell by cell, since a stray one far down would make the whole range huge.
     while let Some(cell) = cells.next_cell().map_err(|cause| cause.to_string())? {
         let ((row, column), value) = (cell.get_position(), Data::from(cell.get_value().clone()));
@@ -133,8 +176,8 @@ fn from_workbook(bytes: &[u8]) -> Result<Vec<Vec<String>>, String> {
         rows.extend((last_row.replace(row) != Some(row)).then(Vec::new));
         let row_count = rows.len();
         let Some(row) = rows.last_mut() else { continue };
-        count += (column as usize).saturating_sub(row.len()) + 1 + text.len() / BYTES_IN_A_CELL;
-        if count > MAX_CELLS || row_count > MAX_ROWS {
+        *count += (column as usize).saturating_sub(row.len()) + 1 + text.len() / BYTES_IN_A_CELL;
+        if *count > MAX_CELLS || row_count > MAX_ROWS {
             return Err(too_large());
         }
         row.resize(row.len().max(column as usize), String::new());

@@ -1,7 +1,7 @@
 //! Blackboard Learn: "Assignment File Download" and the Grade Center's sheet.
 
-use super::{BlankRow, CourseSystem, GradeColumn, claim_each, number_after};
-use crate::class::intake::Claim;
+use super::{BlankSheet, CourseSystem, GradeColumn, NO_MAXIMUM, SheetLayout, claim_each, number_after};
+use crate::class::intake::{Claim, HandIn};
 use crate::class::roster::Table;
 use jiff::civil::DateTime;
 
@@ -20,7 +20,7 @@ impl CourseSystem for Blackboard {
                 id: found[1].into(),
                 file: found.get(3).map_or("", |file| file.as_str()).into(),
                 attempt: found[2].into(),
-                time: DateTime::strptime("%Y-%m-%d-%H-%M-%S", &found[2]).ok(),
+                time: Some(DateTime::strptime("%Y-%m-%d-%H-%M-%S", &found[2]).map_err(|it| it.to_string())),
                 is_receipt: found.get(3).is_none(),
                 ..Claim::default()
             })
@@ -40,28 +40,42 @@ impl CourseSystem for Blackboard {
     }
 
     /// From a first line such as `Name: Mira Tolvan (mtolvan)`.
-    fn name_in_receipt(&self, text: &str) -> Option<String> {
-        Some(text.lines().next()?.split_once(':')?.1.rsplit_once('(')?.0.trim().into())
+    fn read_receipt(&self, text: &str) -> Option<(String, String)> {
+        let (name, user) =
+            text.lines().next()?.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once('(')?;
+        Some((name.trim().into(), user.into()))
     }
 
-    fn key_column(&self, sheet: &Table) -> Option<usize> {
-        sheet.column("username").filter(|_| !self.grade_columns(sheet).is_empty())
+    fn ids_are_user_names(&self) -> bool {
+        true
     }
 
-    fn grade_columns(&self, sheet: &Table) -> Vec<GradeColumn> {
+    fn layout(&self, sheet: &Table, hand_ins: &[HandIn]) -> Option<SheetLayout> {
         let column = |(at, header): (usize, &String)| {
             header.rsplit_once('|')?.1.trim().parse::<u64>().ok()?;
             let is_total = header.starts_with("Total") || header.starts_with("Weighted Total");
-            (!is_total).then(|| GradeColumn { at, out_of: number_after(header, "Pts:").unwrap_or(100.0) })
+            let out_of =
+                header.rsplit_once('[').and_then(|(_, scale)| number_after(scale, ":")).ok_or(NO_MAXIMUM);
+            (!is_total).then_some(GradeColumn { at, out_of })
         };
-        sheet.header.iter().enumerate().filter_map(column).collect()
+        let grades: Vec<GradeColumn> = sheet.header.iter().enumerate().filter_map(column).collect();
+        // Its header may be translated.
+        let has_user =
+            |at: &usize| sheet.rows.iter().any(|row| hand_ins.iter().any(|it| it.id == row[*at].trim()));
+        let first_grade = grades.first()?.at;
+        let key = sheet.column("username").or_else(|| (0..first_grade).find(has_user))?;
+        Some(SheetLayout {
+            comment: sheet.column("feedback to learner"),
+            ..SheetLayout::keyed_by(key, sheet, grades)
+        })
     }
 
-    fn comment_column(&self, sheet: &Table) -> Option<usize> {
-        sheet.column("feedback to learner")
+    fn tab_separated_extension(&self) -> &'static str {
+        "xls"
     }
 
-    fn blank_sheet(&self, title: &str) -> Option<(Vec<String>, BlankRow)> {
-        Some((vec!["Username".into(), title.into()], |id, _| vec![id.into(), String::new()]))
+    fn blank_sheet(&self, title: &str) -> Option<BlankSheet> {
+        let header = vec!["Username".into(), title.into()];
+        Some(BlankSheet { header, row: |id, _, mark| vec![id.into(), mark.into()] })
     }
 }

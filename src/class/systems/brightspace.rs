@@ -1,7 +1,7 @@
 //! Brightspace (D2L): a download of submissions, and the exported grades.
 
-use super::{BlankRow, CourseSystem, GradeColumn, claim_each, number_after};
-use crate::class::intake::Claim;
+use super::{BlankSheet, CourseSystem, GradeColumn, NO_MAXIMUM, SheetLayout, claim_each, number_after};
+use crate::class::intake::{Claim, HandIn};
 use crate::class::roster::Table;
 use crate::text::dates::parse_moment;
 
@@ -13,23 +13,33 @@ impl CourseSystem for Brightspace {
     }
 
     fn claims(&self, paths: &[&str]) -> Vec<Option<Claim>> {
-        // The time has no colon: `926 PM` is 9:26.
-        let pattern = r"^(\d+)-\d+ - ([^/]+?) ?- ([^/]*?\d{4},? \d{1,2})[:_]?(\d\d(?: ?[AaPp]\.?[Mm]\.?)?)(?:/| - )(.+)$";
+        // Some sites put a student number before the name. The time has no colon: `926 PM` is 9:26.
+        let pattern = concat!(
+            r"^(\d+)-\d+ - (?:([^/ ]*\d[^/ ]*) - )?([^/]+?) ?- ([^/-]*?\d{4}\.?|\d{4}-\d\d-\d\d|\d+-\w+-\d{4}),? ",
+            r"(\d{1,2})[:_h]?(\d\d(?: ?[AaPp]\.?[Mm]\.?)?)(?:/| - )(.+)$"
+        );
         claim_each(pattern, paths, |found| {
-            let time = format!("{}:{}", &found[3], &found[4]);
+            let time = format!("{} {}:{}", &found[4], &found[5], &found[6]);
             Some(Claim {
                 id: found[1].into(),
-                name: found[2].into(),
-                file: found[5].into(),
-                time: parse_moment(&time).ok(),
+                student_number: found.get(2).map(|number| number.as_str().into()),
+                name: found[3].into(),
+                file: found[7].into(),
+                time: Some(parse_moment(&time)),
                 attempt: time,
                 ..Claim::default()
             })
         })
     }
 
-    fn key_column(&self, sheet: &Table) -> Option<usize> {
-        sheet.column("end-of-line indicator").and(sheet.column("orgdefinedid|username"))
+    fn layout(&self, sheet: &Table, _hand_ins: &[HandIn]) -> Option<SheetLayout> {
+        let key = sheet.column("end-of-line indicator").and(sheet.column("orgdefinedid|username"))?;
+        let columns = sheet.header.iter().enumerate().filter(|(_, header)| header.contains(" Points Grade"));
+        let column = |(at, header): (usize, &String)| GradeColumn {
+            at,
+            out_of: number_after(header, "MaxPoints:").ok_or(NO_MAXIMUM),
+        };
+        Some(SheetLayout::keyed_by(key, sheet, columns.map(column).collect()))
     }
 
     /// A download shows neither of the sheet's keys, so the two are joined by name.
@@ -37,17 +47,7 @@ impl CourseSystem for Brightspace {
         None
     }
 
-    fn grade_columns(&self, sheet: &Table) -> Vec<GradeColumn> {
-        let columns = sheet.header.iter().enumerate().filter(|(_, header)| header.contains(" Points Grade"));
-        columns
-            .map(|(at, header)| GradeColumn {
-                at,
-                out_of: number_after(header, "MaxPoints:").unwrap_or(100.0),
-            })
-            .collect()
-    }
-
-    fn blank_sheet(&self, _title: &str) -> Option<(Vec<String>, BlankRow)> {
+    fn blank_sheet(&self, _title: &str) -> Option<BlankSheet> {
         None
     }
 }

@@ -1,11 +1,12 @@
 //! Canvas: "Download Submissions" and the gradebook's CSV.
 
-use super::{BlankRow, CourseSystem, GradeColumn, claim_each};
-use crate::class::intake::Claim;
+use super::{BlankSheet, CourseSystem, GradeColumn, NO_MAXIMUM, SheetLayout, claim_each, maximum_in};
+use crate::class::intake::{Claim, HandIn};
 use crate::class::roster::Table;
-use crate::text::units::parse_decimal;
 
 pub struct Canvas;
+
+const ANONYMOUS: &str = "anonymous";
 
 impl CourseSystem for Canvas {
     fn name(&self) -> &'static str {
@@ -23,7 +24,7 @@ impl CourseSystem for Canvas {
             let file = text(7).or(text(8))?;
             Some(Claim {
                 id: text(2).or(text(5))?.into(),
-                name: text(3).unwrap_or("anonymous").into(),
+                name: text(3).unwrap_or(ANONYMOUS).into(),
                 file: file.into(),
                 is_late: Some(text(1).or(text(4)).is_some()),
                 reply_name: text(6)
@@ -33,25 +34,40 @@ impl CourseSystem for Canvas {
         })
     }
 
-    fn key_column(&self, sheet: &Table) -> Option<usize> {
-        sheet.column("student|lastname").and(sheet.column("section")).and(sheet.column("id"))
-    }
-
-    fn grade_columns(&self, sheet: &Table) -> Vec<GradeColumn> {
-        let possible = sheet.rows.iter().find(|row| row[0].trim() == "Points Possible");
+    fn layout(&self, sheet: &Table, _hand_ins: &[HandIn]) -> Option<SheetLayout> {
+        let key = sheet.column("student|lastname").and(sheet.column("section")).and(sheet.column("id"))?;
         let has_id = |header: &str| {
-            header
-                .strip_suffix(')')
-                .and_then(|it| it.rsplit_once('('))
-                .is_some_and(|it| it.1.parse::<u64>().is_ok())
+            let id = header.strip_suffix(')').and_then(|it| it.rsplit_once('('));
+            id.is_some_and(|(_, id)| id.parse::<u64>().is_ok())
         };
+        // `Points Possible`, in any language, is among the rows with no id above the students.
+        let above_students = || sheet.rows.iter().take_while(|row| row[key].trim().is_empty());
+        let labelled = sheet.rows.iter().filter(|row| row[0].trim() == "Points Possible");
+        let out_of =
+            |at: usize| labelled.clone().chain(above_students()).find_map(|row| maximum_in(&row[at]));
         let columns = (0..sheet.header.len()).filter(|&at| has_id(sheet.header[at].trim()));
-        let out_of = |at: usize| possible.and_then(|row| parse_decimal(&row[at])).unwrap_or(100.0);
-        columns.map(|at| GradeColumn { at, out_of: out_of(at) }).collect()
+        let grades = columns.map(|at| GradeColumn { at, out_of: out_of(at).ok_or(NO_MAXIMUM) }).collect();
+        Some(SheetLayout::keyed_by(key, sheet, grades))
     }
 
-    fn blank_sheet(&self, title: &str) -> Option<(Vec<String>, BlankRow)> {
+    fn is_excused(&self, cell: &str) -> bool {
+        ["ex", "excused"].contains(&&*cell.trim().to_lowercase())
+    }
+
+    fn doubt_about_id(&self, hand_in: &HandIn) -> Option<&'static str> {
+        (hand_in.name == ANONYMOUS).then_some("the download is anonymous, and its ids are not users'")
+    }
+
+    fn teams_use_a_members_id(&self) -> bool {
+        true
+    }
+
+    fn accepts_bom(&self) -> bool {
+        false
+    }
+
+    fn blank_sheet(&self, title: &str) -> Option<BlankSheet> {
         let header = ["Student", "ID", "Section", title].map(Into::into).into();
-        Some((header, |id, name| [name, id, "", ""].map(Into::into).into()))
+        Some(BlankSheet { header, row: |id, name, mark| [name, id, "", mark].map(Into::into).into() })
     }
 }

@@ -5,7 +5,7 @@ mod brightspace;
 mod canvas;
 mod moodle;
 
-use super::intake::Claim;
+use super::intake::{Claim, HandIn};
 use super::roster::Table;
 use regex_lite::{Captures, Regex};
 
@@ -17,8 +17,33 @@ pub const ALL: [&dyn CourseSystem; 4] =
 #[derive(Debug, Clone)]
 pub struct GradeColumn {
     pub at: usize,
-    /// What a full mark is there.
-    pub out_of: f64,
+    /// What a full mark is there, or why that is not known. The reason completes "the column …".
+    pub out_of: Result<f64, &'static str>,
+}
+
+const NO_MAXIMUM: &str = "does not say what a full mark is";
+
+/// Where things are in a course system's grade sheet.
+#[derive(Debug, Clone, Default)]
+pub struct SheetLayout {
+    /// The column by which the system knows a student.
+    pub key: usize,
+    /// The rows that are students'.
+    pub students: Vec<usize>,
+    pub grades: Vec<GradeColumn>,
+    /// These may also be found by their headers.
+    pub name: Option<usize>,
+    pub team: Option<usize>,
+    pub time: Option<usize>,
+    pub comment: Option<usize>,
+}
+
+impl SheetLayout {
+    /// Every row with something in the key column is a student's.
+    fn keyed_by(key: usize, sheet: &Table, grades: Vec<GradeColumn>) -> SheetLayout {
+        let students = (0..sheet.rows.len()).filter(|&row| !sheet.rows[row][key].trim().is_empty()).collect();
+        SheetLayout { key, students, grades, ..SheetLayout::default() }
+    }
 }
 
 pub trait CourseSystem: Sync {
@@ -27,29 +52,58 @@ pub trait CourseSystem: Sync {
     /// What each path in a download says, if it is one of this system's.
     fn claims(&self, paths: &[&str]) -> Vec<Option<Claim>>;
 
-    fn name_in_receipt(&self, _text: &str) -> Option<String> {
+    /// The student's name and id, from the system's note on an attempt.
+    fn read_receipt(&self, _text: &str) -> Option<(String, String)> {
         None
     }
 
-    /// The column that names a sheet's students, if the sheet is this system's.
-    fn key_column(&self, sheet: &Table) -> Option<usize>;
+    /// Whether the ids in a download are user names, which any roster may have.
+    fn ids_are_user_names(&self) -> bool {
+        false
+    }
+
+    /// There is none unless the sheet is this system's. `hand_ins` are those of the download.
+    fn layout(&self, sheet: &Table, hand_ins: &[HandIn]) -> Option<SheetLayout>;
 
     /// The id that a download has for the student with this cell in the key column.
     fn id_in_download(&self, cell: &str) -> Option<String> {
         Some(cell.into())
     }
 
-    fn grade_columns(&self, sheet: &Table) -> Vec<GradeColumn>;
+    /// Whether a grade cell means that the student is excused, and must stay.
+    fn is_excused(&self, _cell: &str) -> bool {
+        false
+    }
 
-    fn comment_column(&self, _sheet: &Table) -> Option<usize> {
+    /// Why the id of this hand-in may be someone else's in an upload, if that is so.
+    fn doubt_about_id(&self, _hand_in: &HandIn) -> Option<&'static str> {
         None
     }
 
-    /// The header of a sheet made from nothing, and its row for an id and a name.
-    fn blank_sheet(&self, title: &str) -> Option<(Vec<String>, BlankRow)>;
+    /// Whether a team's hand-in has the id of one of its members.
+    fn teams_use_a_members_id(&self) -> bool {
+        false
+    }
+
+    /// Whether its importer reads past a BOM that the sheet did not have.
+    fn accepts_bom(&self) -> bool {
+        true
+    }
+
+    /// What the system calls a tab-separated sheet.
+    fn tab_separated_extension(&self) -> &'static str {
+        "csv"
+    }
+
+    /// A sheet made from nothing. There is none if the download lacks the sheet's keys.
+    fn blank_sheet(&self, title: &str) -> Option<BlankSheet>;
 }
 
-pub type BlankRow = fn(&str, &str) -> Vec<String>;
+pub struct BlankSheet {
+    pub header: Vec<String>,
+    /// For an id, a name and a mark.
+    pub row: fn(&str, &str, &str) -> Vec<String>,
+}
 
 fn claim_each(
     pattern: &str,
@@ -63,7 +117,9 @@ fn claim_each(
 /// The first number after `label`.
 fn number_after(text: &str, label: &str) -> Option<f64> {
     let rest = text.split_once(label)?.1.trim_start_matches(|it: char| !it.is_ascii_digit());
-    crate::text::units::parse_decimal(
-        rest.split(|it: char| !it.is_ascii_digit() && !".,".contains(it)).next()?,
-    )
+    maximum_in(rest.split(|it: char| !it.is_ascii_digit() && !".,".contains(it)).next()?)
+}
+
+fn maximum_in(cell: &str) -> Option<f64> {
+    crate::text::units::parse_decimal(cell).filter(|maximum| *maximum > 0.0)
 }

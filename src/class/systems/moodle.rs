@@ -1,16 +1,24 @@
 //! Moodle: "Download all submissions" and the offline grading worksheet.
+//!
+//! A worksheet's headers are in the teacher's language, so its columns are found by their order:
+//! identifier, name, …, team, grade, maximum, …, time (submission), …, time (grade), comments.
 
-use super::{BlankRow, CourseSystem, GradeColumn, claim_each};
-use crate::class::intake::Claim;
+use super::{BlankSheet, CourseSystem, GradeColumn, NO_MAXIMUM, SheetLayout, claim_each, maximum_in};
+use crate::class::intake::{Claim, HandIn};
 use crate::class::roster::Table;
 use crate::text::units::parse_decimal;
+use crate::text::{squashed, words};
+use std::collections::HashSet;
 
 pub struct Moodle;
 
-/// Headers are in the teacher's language.
+/// For a sheet whose columns were moved or removed.
 const GRADE: &str = "grade|bewertung|성적|ocena|оцена";
-const MAXIMUM: &str = "maximum grade|bestwertung|최고 성적|maksimalna ocena|максимална оцена";
+const MAXIMUM: &str = "maximum grade|bestwertung|최대 성적|최고 성적|maksimalna ocena|максимална оцена";
 const COMMENT: &str = "feedback comments|feedback als kommentar";
+const TEAM_WORDS: &str = "team group gruppe groupe équipe grupo equipo equipe gruppo groep grupp grupa tim \
+    группа команда група тим";
+const TEAM_ENDINGS: [&str; 6] = ["팀", "모둠", "그룹", "班", "组", "グループ"];
 
 impl CourseSystem for Moodle {
     fn name(&self) -> &'static str {
@@ -30,34 +38,104 @@ impl CourseSystem for Moodle {
         })
     }
 
-    /// The first column, if its cells are such as `Participant 4021`.
-    fn key_column(&self, sheet: &Table) -> Option<usize> {
-        let has_word = |cell: &str| {
-            cell.starts_with(char::is_alphabetic) && cell.ends_with(|it: char| it.is_ascii_digit())
-        };
-        let has_grade_time =
-            sheet.header.iter().any(|header| header.ends_with(')')) && sheet.column(GRADE).is_some();
+    fn layout(&self, sheet: &Table, hand_ins: &[HandIn]) -> Option<SheetLayout> {
         let key = sheet.column("identifier|id").unwrap_or(0);
-        (has_grade_time && sheet.rows.iter().all(|row| has_word(&row[key]))).then_some(key)
+        let word = sheet.rows.iter().find_map(|row| participant(&row[key])).map(|(word, _)| word)?;
+        let is_student = |row: &usize| participant(&sheet.rows[*row][key]).is_some_and(|it| it.0 == word);
+        let students = Vec::from_iter((0..sheet.rows.len()).filter(is_student));
+        let cells =
+            |column: usize| Vec::from_iter(students.iter().map(|&row| sheet.rows[row][column].trim()));
+        let times = Vec::from_iter((0..sheet.header.len()).filter(|&at| is_time_header(&sheet.header[at])));
+        let maximum = sheet
+            .column(MAXIMUM)
+            .or_else(|| (key + 2..*times.first()?).rev().find(|&at| is_maximum(&cells(at), &cells(at - 1))));
+        let grade = sheet.column(GRADE).or(maximum.map(|at| at.saturating_sub(1)));
+        let scale = (key + 2..sheet.header.len()).find(|&at| maximum.is_none() && is_scale(&cells(at)));
+        let grade = grade.or(scale.map(|at| at - 1));
+        // A teacher's own list may have ids such as `s1234`, and headers with brackets.
+        let has_long_word = word.len() > 3;
+        let ids =
+            HashSet::<&str>::from_iter(cells(key).into_iter().filter_map(|cell| Some(participant(cell)?.1)));
+        let fits_download = hand_ins.iter().any(|it| it.reply_name.is_some() && ids.contains(&*it.id));
+        let is_worksheet = !times.is_empty()
+            && (sheet.column(GRADE).is_some() || has_long_word && grade.is_some())
+            || has_long_word && fits_download && grade.is_some();
+        is_worksheet.then_some(())?;
+
+        let out_of = match maximum.and_then(|at| maximum_in(cells(at)[0])) {
+            None if scale.is_some() => Err("takes a scale's labels, and not numbers"),
+            stated => stated.ok_or(NO_MAXIMUM),
+        };
+        // A team's hand-in has the team's name, and an id that is no participant's.
+        let names: HashSet<String> = hand_ins.iter().map(|it| squashed(&it.name)).collect();
+        let has_handed_in =
+            |at: &usize| cells(*at).iter().any(|cell| !cell.is_empty() && names.contains(&squashed(cell)));
+        let name = Some(key + 1).filter(|&at| {
+            let distinct = HashSet::<&str>::from_iter(cells(at)).len();
+            Some(at) < grade && (has_handed_in(&at) || distinct > 3 || distinct == students.len())
+        });
+        Some(SheetLayout {
+            key,
+            grades: Vec::from_iter(grade.map(|at| GradeColumn { at, out_of })),
+            name,
+            team: (key + 2..grade?).rev().find(has_handed_in),
+            time: times.first().copied().filter(|_| times.len() > 1),
+            comment: sheet
+                .column(COMMENT)
+                .or(times.last().map(|at| at + 1).filter(|at| at + 1 == sheet.header.len())),
+            students,
+        })
     }
 
     fn id_in_download(&self, cell: &str) -> Option<String> {
-        cell.rsplit(|it: char| !it.is_ascii_digit()).next().map(Into::into)
+        Some(participant(cell)?.1.into())
     }
 
-    fn grade_columns(&self, sheet: &Table) -> Vec<GradeColumn> {
-        let stated = sheet.column(MAXIMUM).and_then(|at| parse_decimal(&sheet.rows.first()?[at]));
-        Vec::from_iter(sheet.column(GRADE).map(|at| GradeColumn { at, out_of: stated.unwrap_or(100.0) }))
+    fn doubt_about_id(&self, hand_in: &HandIn) -> Option<&'static str> {
+        let is_team_word = |word: &String| {
+            TEAM_WORDS.split_whitespace().any(|it| it == word)
+                || TEAM_ENDINGS.iter().any(|it| word.ends_with(it))
+        };
+        let is_numbered_team =
+            hand_in.name.strip_suffix('조').is_some_and(|it| it.ends_with(|c: char| c.is_ascii_digit()));
+        let is_team =
+            hand_in.reply_name.is_none() || is_numbered_team || words(&hand_in.name).iter().any(is_team_word);
+        is_team.then_some("the download is of teams, whose numbers are not participants'")
     }
 
-    fn comment_column(&self, sheet: &Table) -> Option<usize> {
-        sheet.column(COMMENT)
-    }
-
-    fn blank_sheet(&self, _title: &str) -> Option<(Vec<String>, BlankRow)> {
+    fn blank_sheet(&self, _title: &str) -> Option<BlankSheet> {
         let header = ["Identifier", "Full name", "Grade", "Last modified (grade)"].map(Into::into).into();
-        Some((header, |id, name| vec![format!("Participant {id}"), name.into(), String::new(), "-".into()]))
+        let row = |id: &str, name: &str, mark: &str| {
+            [&format!("Participant {id}"), name, mark, "-"].map(Into::into).into()
+        };
+        Some(BlankSheet { header, row })
     }
+}
+
+/// The word and the number of a cell such as `Participant 4021`.
+fn participant(cell: &str) -> Option<(&str, &str)> {
+    let cell = cell.trim();
+    let word = cell.trim_end_matches(|it: char| it.is_ascii_digit());
+    let is_one = word.starts_with(char::is_alphabetic) && word.len() < cell.len();
+    is_one.then(|| (word.trim_end(), &cell[word.len()..]))
+}
+
+/// Such as `Last modified (grade)`.
+fn is_time_header(header: &str) -> bool {
+    header.trim_end().ends_with([')', '）'])
+}
+
+/// It is the same in every row, and no grade before it is higher.
+fn is_maximum(cells: &[&str], grades: &[&str]) -> bool {
+    let Some(maximum) = maximum_in(cells[0]) else { return false };
+    let is_grade =
+        |cell: &&str| ["", "-"].contains(cell) || parse_decimal(cell).is_some_and(|it| it <= maximum);
+    cells.iter().all(|cell| maximum_in(cell) == Some(maximum)) && grades.iter().all(is_grade)
+}
+
+/// In place of the maximum, every row lists the labels, one on a line.
+fn is_scale(cells: &[&str]) -> bool {
+    cells[0].contains('\n') && cells.iter().all(|cell| *cell == cells[0])
 }
 
 /// Only the id picks the student, so the name must hold no `_`.

@@ -2,7 +2,7 @@
 
 use crate::check::Verdict;
 use crate::cluster::parcel::{Files, SourceParcel, TaskParcel};
-use crate::cluster::wire::{Fit, Lane, Needs, Order, Presence, encode};
+use crate::cluster::wire::{Fit, Judged, Lane, Needs, Order, Presence, encode};
 use crate::error::{Error, Result};
 use crate::judge::{Job, Judge, Judgement, Progress, Task, plan_batch};
 use crate::language::Demand;
@@ -38,8 +38,8 @@ struct Ticket {
 #[derive(Default)]
 struct State {
     result: Option<Judgement>,
-    /// An earlier run's result. It stands once a worker turns out to have the same toolchain.
-    earlier: Option<Judgement>,
+    /// An earlier run's result. It stands once a worker turns out to have the same tools and libraries.
+    earlier: Option<Judged>,
     tries: u32,
     tests_done: usize,
 }
@@ -78,9 +78,10 @@ impl<'a> Batch<'a> {
     pub fn reuse_for(&self, worker: &Presence) {
         let is_able = Vec::from_iter(self.needs.iter().map(|needs| matches!(worker.fit(needs), Fit::Able)));
         for job in (0..self.jobs.len()).filter(|&job| is_able[self.tickets[job].lane]) {
-            let stands = |it: &mut Judgement| it.toolchain.as_ref() == worker.toolchain(&it.language);
+            let installation = worker.installation(self.needs[self.tickets[job].lane].languages.keys());
+            let stands = |it: &mut Judged| it.installation == installation;
             let earlier = self.states.borrow_mut()[job].earlier.take_if(stands);
-            earlier.into_iter().for_each(|judgement| self.close(job, judgement));
+            earlier.into_iter().for_each(|it| self.close(job, it.judgement));
         }
     }
 
@@ -140,15 +141,16 @@ impl<'a> Batch<'a> {
         });
     }
 
-    pub fn accept(&self, job: usize, judgement: Judgement) {
+    pub fn accept(&self, job: usize, judged: Judged) {
+        let judgement = &judged.judgement;
         if !self.is_open(job) {
             return;
         } else if judgement.tests.len() != self.jobs[job].task.cases.len() {
             return self.fail(job, &Error::judge("a worker's result is not for this problem"));
         } else if judgement.verdict != Verdict::JudgeError {
-            self.judge.store.put_record(Shelf::Results, self.tickets[job].key, &judgement);
+            self.judge.store.put_record(Shelf::Results, self.tickets[job].key, &judged);
         }
-        self.close(job, judgement);
+        self.close(job, judged.judgement);
     }
 
     pub fn fail(&self, job: usize, error: &Error) {

@@ -4,7 +4,7 @@ use super::Worker;
 use super::shift::{Shift, on_pool};
 use crate::check::Verdict;
 use crate::cluster::objects::Setback;
-use crate::cluster::wire::{self, BEAT, News, Order, Report, decode, encode};
+use crate::cluster::wire::{self, BEAT, Judged, News, Order, Report, decode, encode};
 use crate::error::Error;
 use crate::judge::Judgement;
 use crate::store::Digest;
@@ -102,9 +102,10 @@ impl Job<'_> {
     }
 
     async fn wrap(&self, judgement: Judgement) -> News {
-        let (server, bytes) = (&self.worker.server, encode(&judgement));
+        let judged = Judged { judgement, installation: self.shift.presence().installation(&self.languages) };
+        let (server, bytes) = (&self.worker.server, encode(&judged));
         if bytes.len() + 1024 < server.client.max_payload() {
-            return News::Judged(judgement.into());
+            return News::Judged(judged.into());
         }
         let (digest, content) = (Digest::of_bytes(&bytes), &bytes.into());
         let put = || async {

@@ -139,7 +139,7 @@ impl Worker {
             return Ok(known.clone());
         }
         let judge = Judge::with(
-            Store::open(call.is_fresh || self.is_fresh)?.into(),
+            Store::open(call.is_fresh || self.is_fresh, self.log)?.into(),
             self.sandbox.clone(),
             self.catalog.clone(),
         );

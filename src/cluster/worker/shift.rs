@@ -84,7 +84,9 @@ impl Shift {
 
     fn try_out(&self, id: &str) -> Result<Ability> {
         let language = self.judge.catalog.by_id(id)?;
-        Ok(Ability { definition: language.definition(), toolchain: self.judge.builder.vouch_for(&language)? })
+        let (toolchain, installation) =
+            (self.judge.builder.vouch_for(&language)?, self.judge.builder.fingerprint(&language)?);
+        Ok(Ability { definition: language.definition(), toolchain, installation })
     }
 
     pub fn presence(&self) -> Presence {

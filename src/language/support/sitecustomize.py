@@ -41,8 +41,6 @@ def stand_by(modules: "set[str]") -> bool:
     except ImportError as error:
         if error.name != __name__:
             raise
-    for name in os.environ.pop("GRADE_IMPORTS", "").split():
-        __import__(name)
     start_time += time.process_time_ns() // 1000
 
     def c_function(name: str, flags: int = 0) -> "_ctypes.CFuncPtr":

@@ -93,11 +93,17 @@ impl<'a> Cases<'a> {
 
     /// Adds the test with this input, and returns its position.
     pub fn add(&mut self, input: &Path, inherited: &Arguments) -> Result<usize> {
-        let (answer, name) = (input.with_extension("ans"), self.name_of(&input.with_extension("")));
-        if !answer.exists() && self.problem.interactor.is_none() {
+        let test = self.test(input, inherited)?;
+        if !test.answer.exists() && self.problem.interactor.is_none() {
             return Err(Error::input(format!("{} has no answer", input.display()))
-                .help(format!("add {}", answer.display())));
+                .help(format!("add {}", test.answer.display())));
         }
+        self.tests.push(test);
+        Ok(self.tests.len() - 1)
+    }
+
+    pub fn test(&self, input: &Path, inherited: &Arguments) -> Result<Test> {
+        let (answer, name) = (input.with_extension("ans"), self.name_of(&input.with_extension("")));
         let arguments = inherited.overridden_by(&self.yaml(&input.with_extension("yaml"))?)?;
         let flags = [&self.flags[..], &arguments.output_validator].concat();
         let mut test = Test {
@@ -118,8 +124,7 @@ impl<'a> Cases<'a> {
         } else {
             test.checker_args = flags;
         }
-        self.tests.push(test);
-        Ok(self.tests.len() - 1)
+        Ok(test)
     }
 }
 

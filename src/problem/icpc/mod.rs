@@ -4,6 +4,7 @@ mod cases;
 mod legacy_groups;
 mod limits;
 mod modern_groups;
+mod self_checks;
 mod submissions;
 mod yaml;
 
@@ -175,7 +176,9 @@ fn add_tests(problem: &mut Problem, folder: &Path, flags: Vec<String>, checker_s
         true => legacy_groups::read(&mut cases, checker_scores)?,
         false => modern_groups::read(&mut cases)?,
     };
-    let tests = cases.tests;
+    let ((self_checks, notes), tests) = (self_checks::read(&cases), cases.tests);
+    problem.self_checks = self_checks;
+    problem.notes.extend(notes);
     if tests.iter().all(|test| test.is_sample) {
         let is_planned = folder.join("generators/generators.yaml").exists();
         let help = if is_planned {

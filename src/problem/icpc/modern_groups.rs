@@ -6,16 +6,20 @@ use crate::error::{Error, Result};
 use crate::problem::{Aggregate, Group, Node, Scoring};
 use std::path::Path;
 
-const FILE: &str = "test_group.yaml";
+pub const FILE: &str = "test_group.yaml";
 
-pub fn read(cases: &mut Cases) -> Result<Group> {
+pub fn outermost_arguments(cases: &Cases) -> Result<Arguments> {
     // BAPCtools keeps the outermost file here until it generates the tests.
     let planned =
         cases.yaml(&cases.data.with_file_name("generators/generators.yaml")).map(|yaml| yaml.get(FILE));
-    let shared = Arguments::default().overridden_by(&match planned {
+    Arguments::default().overridden_by(&match planned {
         Ok(planned) if !cases.data.join(FILE).exists() => planned,
         _ => cases.yaml(&cases.data.join(FILE))?,
-    })?;
+    })
+}
+
+pub fn read(cases: &mut Cases) -> Result<Group> {
+    let shared = outermost_arguments(cases)?;
     let (sample, secret) = (cases.data.join("sample"), cases.data.join("secret"));
     let mut samples = Group::of_tests("sample", tests_beneath(cases, &sample, &shared)?);
     samples.is_uncounted = true;

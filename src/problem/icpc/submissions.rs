@@ -3,7 +3,7 @@
 use super::yaml::Yaml;
 use crate::check::Verdict::{self, *};
 use crate::error::{Error, Result};
-use crate::problem::{Example, Expectation, Format, Problem, Rule, folder};
+use crate::problem::{Example, Expectation, Format, Problem, Rule, TimeBound, folder};
 use globset::GlobBuilder;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -73,7 +73,10 @@ pub fn add(problem: &mut Problem, package: &Path) -> Result<()> {
                 }
             }
             let expected = &example.expected;
-            match expected.rules.is_empty() && expected.verdicts.is_empty() && !expected.is_partial {
+            match expected.rules.iter().all(|rule| rule.only_bounds_time())
+                && expected.verdicts.is_empty()
+                && !expected.is_partial
+            {
                 true => problem
                     .notes
                     .push(format!("{} is not run: nothing says what it should get", example.name)),
@@ -138,12 +141,6 @@ fn apply_entry(example: &mut Example, entry: &Yaml, names_its_folder: bool, prob
     let (source, expected) = (&mut example.source, &mut example.expected);
     source.language = entry.get("language").text().or(source.language.take());
     source.entry = entry.get("entrypoint").text().or(source.entry.take());
-    expected.bounds_time = match entry.get("use_for_time_limit").text().as_deref() {
-        Some("false" | "no") => Some((false, false)),
-        Some("lower") => Some((true, false)),
-        Some("upper") => Some((false, true)),
-        _ => expected.bounds_time,
-    };
     let base = if names_its_folder && !expected.rules.is_empty() {
         expected.rules.remove(0)
     } else {
@@ -165,10 +162,9 @@ fn apply_entry(example: &mut Example, entry: &Yaml, names_its_folder: bool, prob
             return Err(nested.blame("this is no key, and matches no group or test"));
         }
     }
-    let demands = |it: &Rule| {
-        !it.permitted.is_empty() || !it.required.is_empty() || it.score.is_some() || it.message.is_some()
-    };
-    expected.rules.extend(rules.into_iter().filter(demands));
+    expected
+        .rules
+        .extend(rules.into_iter().filter(|rule| !rule.only_bounds_time() || rule.time_bound.is_some()));
     Ok(())
 }
 
@@ -184,5 +180,16 @@ fn rule(entry: &Yaml, base: Rule) -> Result<Rule> {
         required: set(entry.get("required"), base.required)?,
         score: entry.get("score").range()?,
         message: entry.get("message").text(),
+        time_bound: match entry.get("use_for_time_limit").text().as_deref() {
+            None | Some("true" | "yes") => None,
+            Some("false" | "no") => Some(TimeBound::Neither),
+            Some("lower") => Some(TimeBound::Lower),
+            Some("upper") => Some(TimeBound::Upper),
+            Some(_) => {
+                return Err(entry
+                    .get("use_for_time_limit")
+                    .blame("expected false, true, `lower` or `upper`"));
+            }
+        },
     })
 }

@@ -26,6 +26,10 @@ pub struct Manifest {
     pub source: Option<String>,
     /// The ids of the languages that submissions may use. By default, all.
     pub languages: Option<Vec<String>>,
+    /// Whether an input that ends with no line break gets one. By default it does.
+    pub final_newline: Option<bool>,
+    /// Whether the points that a checker or interactor gives are per cent of the test's.
+    pub points_as_percent: Option<bool>,
     pub limits: Option<Limits>,
     pub input: Option<crate::input::Description>,
     pub files: Option<Files>,

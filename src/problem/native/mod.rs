@@ -11,12 +11,15 @@ use super::{Format, Group, Limits, Problem, Referee, Validator, folder, pairs};
 use crate::check::{Comparison, Protocol};
 use crate::error::{Error, Result};
 use crate::language::SourceSpec;
-use crate::text::{config, suggest};
+use crate::text::{config, some_of, suggest};
 use manifest::{Checker, Manifest, Title};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 pub const MANIFEST: &str = "problem.toml";
+/// Folders of a problem that hold something else.
+const NOT_TESTS: [&str; 6] =
+    ["include", "reference", "solutions", "generators", "validators", "counterexamples"];
 
 /// A manifest's file, for pointing into.
 struct Origin<'a> {
@@ -78,10 +81,42 @@ pub(super) fn read_bare(folder: &Path) -> Result<Option<Problem>> {
         )
         .map(Some);
     }
-    let tests = pairs::find(folder)?;
-    let root = Group::of_tests("", 0..tests.len());
-    let has_pair = tests.iter().any(|test| test.answer.exists() || folder::extension(&test.input) == "in");
-    Ok(has_pair.then(|| Problem { format: Format::Folder, tests, root, ..Problem::default() }))
+    let pairs::Found { tests, unused } = pairs::find(folder, &NOT_TESTS[..2])?;
+    let reference = solutions::reference(folder)?.map(|path| solutions::reference_example(&path));
+    if !tests
+        .iter()
+        .any(|test| test.answer.exists() || folder::extension(&test.input) == "in" || reference.is_some())
+    {
+        return Ok(None);
+    }
+    let mut problem = Problem {
+        format: Format::Folder,
+        root: Group::of_tests("", 0..tests.len()),
+        tests,
+        examples: Vec::from_iter(reference),
+        includes: folder::includes(folder)?,
+        adds_final_newline: true,
+        warnings: Vec::from_iter(unused_tests_warning(&unused)),
+        ..Problem::default()
+    };
+    warn_of_unused_referees(&mut problem, folder)?;
+    Ok(Some(problem))
+}
+
+fn unused_tests_warning(files: &[PathBuf]) -> Option<String> {
+    let names = some_of(files.iter().map(|path| path.display()));
+    (!files.is_empty()).then(|| format!("not used, though named like tests: {names}"))
+}
+
+fn warn_of_unused_referees(problem: &mut Problem, folder: &Path) -> Result<()> {
+    for stray in programs_called(folder, &["checker", "interactor"])? {
+        if !problem.checkers.iter().chain(&problem.interactor).any(|referee| referee.source.path == stray) {
+            problem
+                .warnings
+                .push(format!("{} is not used: name it in {MANIFEST}", folder::file_name(&stray)));
+        }
+    }
+    Ok(())
 }
 
 fn assemble(manifest: &Manifest, origin: &Origin) -> Result<Problem> {
@@ -100,6 +135,8 @@ fn assemble(manifest: &Manifest, origin: &Origin) -> Result<Problem> {
         includes: folder::includes(folder)?,
         validators: validators(folder)?,
         examples: solutions::read(manifest, origin)?,
+        adds_final_newline: manifest.final_newline.unwrap_or(true),
+        points_are_percent: manifest.points_as_percent.unwrap_or(false),
         ..Problem::default()
     };
     add_referees(&mut problem, manifest, origin)?;
@@ -112,11 +149,6 @@ fn assemble(manifest: &Manifest, origin: &Origin) -> Result<Problem> {
         return Err(origin
             .blame(passes, "passes need a checker or interactor with the `icpc` protocol")
             .help(help));
-    }
-    for stray in programs_called(folder, &["checker", "interactor"])? {
-        if !referees().any(|referee| referee.source.path == stray) {
-            problem.notes.push(format!("{} is not used: name it in {MANIFEST}", folder::file_name(&stray)));
-        }
     }
     if let Some(files) = &manifest.files {
         let name = |value: &Option<Spanned<String>>| match value {
@@ -131,6 +163,7 @@ fn assemble(manifest: &Manifest, origin: &Origin) -> Result<Problem> {
         (problem.input_file, problem.output_file) = (name(&files.input)?, name(&files.output)?);
     }
     suite::add(&mut problem, manifest, origin)?;
+    warn_of_unused_referees(&mut problem, folder)?;
     Ok(problem)
 }
 

@@ -35,18 +35,20 @@ pub fn reference(folder: &Path) -> Result<Option<PathBuf>> {
     }
 }
 
+pub fn reference_example(path: &Path) -> Example {
+    let (name, expected) = (folder::file_name(path), Expectation::verdict(&[Accepted]));
+    Example { name, source: SourceSpec::trusted(path), is_reference: true, expected, fallbacks: &[] }
+}
+
 pub fn read(manifest: &Manifest, origin: &Origin) -> Result<Vec<Example>> {
     let example = |name: String, path: &Path, expected| Example {
-        is_reference: !name.contains('/'),
+        is_reference: false,
         name,
         source: SourceSpec::trusted(path),
         expected,
         fallbacks: &[],
     };
-    let mut examples: Vec<Example> = Vec::new();
-    if let Some(path) = reference(origin.folder)? {
-        examples.push(example(folder::file_name(&path), &path, Expectation::verdict(&[Accepted])));
-    }
+    let mut examples = Vec::from_iter(reference(origin.folder)?.map(|path| reference_example(&path)));
     let mut shelves = folder::programs(&origin.folder.join("solutions"))?;
     let position = |path: &PathBuf| FOLDERS.iter().position(|known| path.ends_with(known.0));
     shelves.sort_by_key(|path| position(path).unwrap_or(usize::MAX));

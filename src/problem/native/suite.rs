@@ -1,10 +1,10 @@
 //! The tests of our layout: those on disk, those to generate, and their groups.
 
 use super::manifest::{self, DrawnSize, Generate, GroupScoring, Manifest};
-use super::{MANIFEST, Origin, comparison};
+use super::{MANIFEST, NOT_TESTS, Origin, comparison, unused_tests_warning};
 use crate::error::{Error, Result};
 use crate::input::Style;
-use crate::problem::{Aggregate, Group, Problem, Recipe, Scoring, Test, pairs};
+use crate::problem::{Aggregate, Group, Problem, Recipe, Scoring, Test, folder, pairs};
 use crate::store::Digest;
 use crate::text::suggest;
 use std::collections::BTreeMap;
@@ -16,13 +16,27 @@ const SAMPLE: &str = "sample";
 pub fn add(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Result<()> {
     let root = ["tests", "test"].map(|name| origin.folder.join(name)).into_iter().find(|it| it.is_dir());
     let has_recipes = manifest.generate.is_some();
-    let found = match root {
-        Some(root) => pairs::find(&root)?,
-        None if has_recipes => Vec::new(),
-        None => pairs::find(origin.folder)?,
+    let mut found = match &root {
+        Some(root) => pairs::find(root, &[])?,
+        None if has_recipes => pairs::Found::default(),
+        None => pairs::find(origin.folder, &NOT_TESTS[..2])?,
     };
+    if root.is_some() || has_recipes {
+        let judged = root.as_deref().map(folder::file_name).unwrap_or_default();
+        found.unused.extend(pairs::paired_files(origin.folder, &[&NOT_TESTS[..], &[&judged]].concat()));
+    }
+    // These kinds of input stop judging if they have no answer. A stored problem may have strays of other kinds.
+    let is_stray = |test: &mut Test| {
+        let stem = folder::stem(&test.input).to_lowercase();
+        let is_required = folder::extension(&test.input) == "in"
+            || stem.starts_with("input")
+            || stem.parse::<u64>().is_ok();
+        !test.answer.exists() && !is_required && problem.examples.is_empty() && problem.interactor.is_none()
+    };
+    found.unused.extend(found.tests.extract_if(.., is_stray).map(|test| test.input));
+    problem.warnings.extend(unused_tests_warning(&found.unused));
     let mut by_name: BTreeMap<String, Test> =
-        found.into_iter().map(|test| (test.name.clone(), test)).collect();
+        found.tests.into_iter().map(|test| (test.name.clone(), test)).collect();
     for entry in manifest.generate.iter().flatten() {
         add_generated(&mut by_name, entry, origin)?;
     }
@@ -46,7 +60,7 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Resul
     for test in &mut tests {
         test.declaration = group_of(test, groups).map_or(&problem.input, |at| &declarations[at]).clone();
         (test.comparison, test.points) = (usual, 1.0);
-        if !test.answer.exists() {
+        if test.answer.as_os_str().is_empty() {
             test.answer = test.input.with_extension("out");
         }
         let args = group_of(test, groups).and_then(|at| groups[at].validator_args.clone());

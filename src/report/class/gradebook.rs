@@ -1,6 +1,6 @@
 //! The marks as a table, in CSV and in `.xlsx`.
 
-use super::{delimited, inert};
+use super::{delimited, inert, without_controls};
 use crate::class::results::{ClassResults, Student};
 use crate::error::{Error, Result};
 use crate::judge::Score;
@@ -17,7 +17,7 @@ pub enum Cell {
 
 /// The header comes first.
 pub fn rows(results: &ClassResults) -> Vec<Vec<Cell>> {
-    let text = |text: &str| Cell::Text(clip(text, LONGEST_CELL));
+    let text = |text: &str| Cell::Text(clip(&without_controls(text), LONGEST_CELL));
     let mut header = Vec::from(["id", "name", "score", "status"].map(text));
     for entry in &results.problems {
         header.extend(

@@ -6,9 +6,8 @@ mod overview;
 mod sources;
 mod upload;
 
-pub use upload::Upload;
-
 use crate::class::results::{ClassResults, Student};
+use crate::class::sheet::Destination;
 use crate::error::Result;
 use crate::store::outbox::Outbox;
 use std::collections::HashSet;
@@ -17,13 +16,18 @@ pub const RESULTS: &str = "results.json";
 pub const ALWAYS_WRITTEN: [&str; 4] = ["report.html", "gradebook.csv", "gradebook.xlsx", RESULTS];
 
 /// `json` is the results' document. It is added last, so that it stands for a complete set.
-pub fn write(results: &ClassResults, json: &str, upload: &Upload, outbox: &mut Outbox) -> Result<()> {
+pub fn write(
+    results: &ClassResults,
+    json: &str,
+    destination: &Destination,
+    outbox: &mut Outbox,
+) -> Result<()> {
     let (names, pages) = (file_names(&results.students), feedback::pages(results)?);
     for (name, page) in names.iter().zip(&pages) {
         outbox.add(&format!("feedback/{name}.html"), page.as_bytes())?;
     }
     sources::write(results, &names, outbox)?;
-    upload.write(results, &pages, outbox)?;
+    upload::write(destination, results, &pages, outbox)?;
     let rows = gradebook::rows(results);
     outbox.add(ALWAYS_WRITTEN[0], overview::page(results).as_bytes())?;
     outbox.add(ALWAYS_WRITTEN[1], &gradebook::csv(&rows)?)?;
@@ -56,6 +60,11 @@ fn inert(cell: &str) -> String {
     if is_formula && !is_harmless { format!("'{cell}") } else { cell.into() }
 }
 
+/// A terminal that shows the file would obey an escape byte.
+fn without_controls(cell: &str) -> String {
+    cell.replace(|it: char| it.is_control() && !matches!(it, '\t' | '\n' | '\r'), "\u{fffd}")
+}
+
 /// With CRLF line ends and no BOM.
 fn delimited(rows: impl IntoIterator<Item = Vec<String>>, delimiter: u8) -> Result<String> {
     use crate::error::Error;
@@ -63,6 +72,7 @@ fn delimited(rows: impl IntoIterator<Item = Vec<String>>, delimiter: u8) -> Resu
         .delimiter(delimiter)
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::new());
-    rows.into_iter().try_for_each(|row| writer.write_record(row)).map_err(Error::judge)?;
+    let printable = |row: Vec<String>| row.into_iter().map(|cell| without_controls(&cell));
+    rows.into_iter().try_for_each(|row| writer.write_record(printable(row))).map_err(Error::judge)?;
     String::from_utf8(writer.into_inner().map_err(Error::judge)?).map_err(Error::judge)
 }

@@ -55,6 +55,7 @@ function showAttention() {
   const line = (text, students) => filterButton(text.split("\n")[0], students, make("b", {}, some(students.map(nameOf), 4)), ": ", text);
   const absent = data.students.filter((student) => student.status === "nothing handed in");
   const lines = [
+    ...data.flags.map((flag) => make("div", {}, flag)),
     ...[...flagged].map(([flag, pairs]) => line(flag, pairs.map((pair) => pair[1]))),
     ...(absent.length ? [line("nothing handed in", absent)] : []),
     ...data.identical.map((same) => line(`identical programs for ${same.problem}`, data.students.filter((it) => same.students.includes(it.id)))),

@@ -22,6 +22,7 @@ pub fn page(results: &ClassResults) -> String {
         "students": results.students.iter().map(student).collect::<Vec<_>>(),
         "identical": results.identical,
         "unclaimed": results.unclaimed,
+        "flags": results.flags,
     });
     // With no `<`, nothing in the data can end its element.
     let data = data.to_string().replace('<', "\\u003c");

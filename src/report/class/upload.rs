@@ -3,89 +3,83 @@
 use super::{delimited, inert};
 use crate::class::results::{ClassResults, Student};
 use crate::class::roster::{Roster, Table};
-use crate::class::systems::{CourseSystem, GradeColumn};
+use crate::class::sheet::Destination;
+use crate::class::systems::CourseSystem;
 use crate::error::{Context, Result};
 use crate::judge::Score;
 use crate::store::outbox::Outbox;
 use std::collections::HashSet;
 use std::io::{Cursor, Write};
 
-pub struct Upload<'a> {
-    pub system: Option<&'static dyn CourseSystem>,
-    /// The teacher's own, and the column to fill in.
-    pub sheet: Option<(&'a Roster, GradeColumn)>,
-}
-
-impl Upload<'_> {
-    pub(super) fn write(&self, results: &ClassResults, pages: &[String], outbox: &mut Outbox) -> Result<()> {
-        let name = self.system.map_or("sheet", |system| system.name());
-        let table = match &self.sheet {
-            Some((sheet, column)) => Some(self.filled_in(&sheet.table, column, &results.students)),
-            None => self.system.and_then(|system| from_nothing(system, results)),
-        };
-        if let Some(Table { header, rows, delimiter, is_utf16 }) = table {
-            let text = format!("\u{feff}{}", delimited(std::iter::once(header).chain(rows), delimiter)?);
-            let bytes = if is_utf16 {
-                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-            } else {
-                text.into_bytes()
-            };
-            // Blackboard calls its tab-separated text `.xls`.
-            let extension = if delimiter == b'\t' && name == "blackboard" { "xls" } else { "csv" };
-            outbox.add(&format!("upload/{name}.{extension}"), &bytes)?;
+pub fn write(
+    destination: &Destination,
+    results: &ClassResults,
+    pages: &[String],
+    outbox: &mut Outbox,
+) -> Result<()> {
+    let (system, table) = match *destination {
+        Destination::Sheet { sheet, column, out_of } => {
+            (sheet.course_system(), Some(filled_in(sheet, column, out_of, &results.students)))
         }
-        let mut seen = HashSet::new();
-        let named = results
-            .students
-            .iter()
-            .zip(pages)
-            .filter_map(|(student, page)| Some((student.in_download.as_ref()?.1.as_ref()?, page)));
-        let replies: Vec<_> = named.filter(|(name, _)| seen.insert(*name)).collect();
-        if replies.is_empty() {
-            Ok(())
-        } else {
-            outbox.add("upload/feedback.zip", &zipped(&replies).or_judge("make the feedback zip")?)
-        }
-    }
-
-    /// A student with no mark keeps what the sheet has, and a comment that is there stays.
-    fn filled_in(&self, sheet: &Table, column: &GradeColumn, students: &[Student]) -> Table {
-        let mut table = sheet.clone();
-        let (key, comments) =
-            self.system.map_or((None, None), |it| (it.key_column(sheet), it.comment_column(sheet)));
-        for student in students {
-            let Some(row) = student.sheet_row.map(|at| &mut table.rows[at]) else { continue };
-            if let Some(score) = student.score {
-                row[column.at] = Score((score.0 * column.out_of).round() / 100.0).to_string();
-            }
-            if let Some((at, comment)) =
-                comments.zip(student.comment.as_ref()).filter(|(at, _)| row[*at].trim().is_empty())
-            {
-                // They are shown as HTML.
-                row[at] = comment.replace('&', "&amp;").replace('<', "&lt;").replace('\\', "&#92;");
-            }
-        }
-        let cells = table.rows.iter_mut().flat_map(|row| row.iter_mut().enumerate());
-        cells.filter(|(at, _)| Some(*at) != key).for_each(|(_, cell)| *cell = inert(cell));
-        table
-    }
-}
-
-fn from_nothing(system: &dyn CourseSystem, results: &ClassResults) -> Option<Table> {
-    let (header, blank_row) = system.blank_sheet(&inert(&results.title))?;
-    let row = |student: &Student| {
-        let mut row: Vec<String> =
-            blank_row(&student.in_download.as_ref()?.0, &student.name).iter().map(|it| inert(it)).collect();
-        let at = header.iter().position(|it| it == "Grade").unwrap_or(row.len() - 1);
-        row[at] = student.score?.to_string();
-        Some(row)
+        Destination::Blank { system, out_of } => (Some(system), from_nothing(system, out_of, results)),
+        Destination::Nowhere(_) => return Ok(()),
     };
-    Some(Table {
-        rows: results.students.iter().filter_map(row).collect(),
-        header,
-        delimiter: b',',
-        is_utf16: false,
-    })
+    if let Some(Table { header, rows, delimiter, is_utf16, has_bom, .. }) = table {
+        let bom = if has_bom || system.is_none_or(|it| it.accepts_bom()) { "\u{feff}" } else { "" };
+        let text = format!("{bom}{}", delimited(std::iter::once(header).chain(rows), delimiter)?);
+        let bytes = if is_utf16 {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else {
+            text.into_bytes()
+        };
+        let extension =
+            system.filter(|_| delimiter == b'\t').map_or("csv", |it| it.tab_separated_extension());
+        outbox.add(&format!("upload/{}.{extension}", system.map_or("sheet", |it| it.name())), &bytes)?;
+    }
+    let mut seen = HashSet::new();
+    let students = results.students.iter().zip(pages);
+    let named =
+        students.filter_map(|(student, page)| Some((student.in_download.as_ref()?.1.as_ref()?, page)));
+    let replies: Vec<_> = named.filter(|(name, _)| seen.insert(*name)).collect();
+    if replies.is_empty() {
+        return Ok(());
+    }
+    outbox.add("upload/feedback.zip", &zipped(&replies).or_judge("make the feedback zip")?)
+}
+
+fn scaled(score: Score, out_of: f64) -> String {
+    Score((score.0 * out_of).round() / 100.0).to_string()
+}
+
+/// A student with no mark or an excuse keeps what the sheet has, and a comment that is there stays.
+fn filled_in(sheet: &Roster, column: usize, out_of: f64, students: &[Student]) -> Table {
+    let (mut table, layout) = (sheet.table.clone(), sheet.system.as_ref().map(|(_, layout)| layout));
+    for student in students {
+        let Some(row) = student.sheet_row.map(|at| &mut table.rows[at]) else { continue };
+        if let Some(score) = student.score.filter(|_| !student.excused) {
+            row[column] = scaled(score, out_of);
+        }
+        let free_cell = layout.and_then(|it| it.comment).filter(|&at| row[at].trim().is_empty());
+        if let Some((at, comment)) = free_cell.zip(student.comment.as_ref()) {
+            // They are shown as HTML.
+            row[at] = comment.replace('&', "&amp;").replace('<', "&lt;").replace('\\', "&#92;");
+        }
+    }
+    let cells = table.rows.iter_mut().flat_map(|row| row.iter_mut().enumerate());
+    cells.filter(|(at, _)| Some(*at) != layout.map(|it| it.key)).for_each(|(_, cell)| *cell = inert(cell));
+    table
+}
+
+fn from_nothing(system: &dyn CourseSystem, out_of: f64, results: &ClassResults) -> Option<Table> {
+    let blank = system.blank_sheet(&inert(&results.title))?;
+    let row = |student: &Student| {
+        let cells =
+            (blank.row)(&student.in_download.as_ref()?.0, &student.name, &scaled(student.score?, out_of));
+        Some(cells.iter().map(|cell| inert(cell)).collect())
+    };
+    let rows =
+        Some(Vec::from_iter(results.students.iter().filter_map(row))).filter(|rows| !rows.is_empty())?;
+    Some(Table { header: blank.header, rows, delimiter: b',', is_utf16: false, has_bom: false, sheet: None })
 }
 
 fn zipped(files: &[(&String, &String)]) -> std::io::Result<Vec<u8>> {

@@ -13,6 +13,7 @@ pub struct Checkup {
     pub cgroup: Option<String>,
     pub cache: String,
     pub jobs: usize,
+    pub build: &'static str,
     pub languages: Vec<LanguageCheck>,
 }
 
@@ -58,6 +59,7 @@ pub fn render(checkup: &Checkup) -> String {
     facts.push(vec![bold("Cgroup"), checkup.cgroup.clone().unwrap_or(sampled)]);
     facts.push(vec![bold("Cache"), inline(&checkup.cache)]);
     facts.push(vec![bold("Jobs"), checkup.jobs.to_string()]);
+    facts.push(vec![bold("Build"), checkup.build.into()]);
     let mut text =
         table(&facts, 0) + "\n" + &table(&checkup.languages.iter().map(row).collect::<Vec<_>>(), 0);
     for broken in checkup.languages.iter().filter(|language| language.status == Health::Broken) {

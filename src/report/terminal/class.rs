@@ -36,6 +36,7 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
         .collect();
     let rows: Vec<_> = std::iter::once(header).chain(results.students.iter().map(row)).collect();
     let mut text = if results.students.len() <= LISTED_STUDENTS { table(&rows, 0) } else { String::new() };
+    text += &listed("Understood", results.notes.clone());
     text += &remarks(results);
     let moved = results
         .changes
@@ -78,6 +79,7 @@ pub fn dry_run(results: &ClassResults) -> String {
         );
     }
     let students = count(results.students.len(), "student");
+    text += &listed("Understood", results.notes.clone());
     text + &remarks(results) + &format!("\n{students}, read as: {}. Nothing was judged.\n", results.layout)
 }
 
@@ -97,8 +99,8 @@ fn remarks(results: &ClassResults) -> String {
     }
     let who =
         |names: &[String]| if names.len() > 5 { count(names.len(), "student") } else { names.join(", ") };
-    let mut lines: Vec<String> =
-        flagged.iter().map(|(flag, names)| format!("{}: {flag}", who(names))).collect();
+    let mut lines = results.flags.clone();
+    lines.extend(flagged.iter().map(|(flag, names)| format!("{}: {flag}", who(names))));
     lines.extend(
         results
             .identical

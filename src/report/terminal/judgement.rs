@@ -31,6 +31,8 @@ pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool) -> Strin
     if let Some(test) = judgement.first_failure().filter(|_| has_run) {
         text += &format!("\n{}\n{}", bold(format!("Test {}", inline(&test.name))), evidence::render(test));
     }
+    let notes = judgement.notes.iter().filter(|note| Some(*note) != judgement.hint.as_ref());
+    text.extend(notes.map(|note| format!("\n{} {}\n", bold("Note:"), inline(note))));
     text.extend(judgement.hint.iter().map(|hint| format!("\n{} {}\n", bold("Hint:"), inline(hint))));
     text
 }

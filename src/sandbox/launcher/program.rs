@@ -104,11 +104,7 @@ fn become_program(
         // Rust ignores SIGPIPE, and it would stay ignored.
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
         #[cfg(target_os = "linux")]
-        crate::sandbox::linux::ballast::BALLAST.shed_and_exec(
-            argv.list.as_ptr(),
-            environ,
-            launch.may_keep_code,
-        );
+        crate::sandbox::linux::ballast::BALLAST.shed_and_exec(argv.list.as_ptr(), environ);
         // This also searches PATH, and runs a script that names no interpreter.
         libc::execvp(argv.list[0], argv.list.as_ptr());
     }
@@ -118,8 +114,9 @@ fn become_program(
 /// There is no limit on address space: the JVM, Go and node reserve far more than they touch.
 fn set_limits(launch: &Launch, walls: &dyn Walls) -> Result<()> {
     set_limit(Resource::Cpu, launch.cpu_seconds, launch.cpu_seconds + 1)?;
+    // A program may raise this one, as deep recursions do. Its stack still counts as memory.
+    set_limit(Resource::Stack, launch.stack, u64::MAX)?;
     let exact = [
-        (Resource::Stack, launch.stack),
         (Resource::Fsize, launch.file_size),
         (Resource::Nofile, 1024),
         // Linux takes 1 to mean no dump even where dumps are piped to a handler; 0 does not.

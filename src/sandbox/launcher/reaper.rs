@@ -31,7 +31,7 @@ pub fn serve(setup: &Setup, channel: &Channel, place: Ready) -> Result<()> {
     let mut reaper = Reaper { channel, child_signals, walls: walls::build(setup, &place)?, standby: None };
     let (own_id, reply) = (place.reaper, |reply: Reply| channel.send(&reply, &[]).or_judge("reach grade"));
     reply(Reply::Ready(place))?;
-    while let Ok((request, streams)) = channel.receive() {
+    while let Ok((request, mut streams)) = channel.receive() {
         match request {
             Request::Prepare { view, keeps_standby } => {
                 let (folder, is_as_before) = reaper.walls.prepare(view)?;
@@ -50,7 +50,9 @@ pub fn serve(setup: &Setup, channel: &Channel, place: Ready) -> Result<()> {
                 reply(Reply::StandingBy(head_start))?;
             }
             Request::Start(launch) => {
+                let start_signal = streams.pop();
                 let leader = reaper.start(&launch, streams)?;
+                drop(start_signal);
                 reply(Reply::Ended(reaper.see_out(leader)))?;
             }
             // Sent for a run that has ended, by itself or because this message was waiting.

@@ -1,16 +1,10 @@
 //! A program's reported peak memory starts from the size of the process that became it. That is
 //! mostly the reaper's code, which is therefore dropped just before `exec`.
 
-use super::single_pages;
 use std::ffi::c_char;
 use std::fs::{self, File};
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::AsRawFd;
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-
-/// Dropping the code and bringing it back is a quarter of a short run. Where it comes back in single
-/// pages it stays small, and is dropped only once in so many starts.
-const STARTS_A_DROP: u32 = 64;
 
 /// The reaper must be the first to use it: a program's process has lost the right to look.
 pub static BALLAST: LazyLock<Ballast> = LazyLock::new(Ballast::find);
@@ -20,8 +14,6 @@ pub struct Ballast {
     mappings: Vec<(usize, usize)>,
     /// Opened beforehand, since a confined process may not.
     peak_reset: Option<File>,
-    single_pages: Option<OwnedFd>,
-    starts: AtomicU32,
 }
 
 impl Ballast {
@@ -47,31 +39,22 @@ impl Ballast {
         }
         let peak_reset = File::options().write(true).open("/proc/self/clear_refs").ok();
         let mappings = Vec::from_iter(mappings.into_iter().map(|(start, end)| (start, end - start)));
-        Ballast { single_pages: single_pages::ask_for(&mappings), mappings, peak_reset, starts: 0.into() }
+        Ballast { mappings, peak_reset }
     }
 
-    /// Drops the pages if that is due, starts the peak anew and calls `execve`. Returns only if that fails.
+    /// Drops the pages, starts the peak anew and calls `execve`. Returns only if that fails.
     ///
     /// # Safety
     /// `argv` and `variables` are null-ended lists of C strings.
     #[inline(never)]
-    pub unsafe fn shed_and_exec(
-        &self,
-        argv: *const *const c_char,
-        variables: *const *const c_char,
-        may_keep: bool,
-    ) {
+    pub unsafe fn shed_and_exec(&self, argv: *const *const c_char, variables: *const *const c_char) {
         // On the stack, since reading a constant would bring pages back.
         let (reset, order) =
             (self.peak_reset.as_ref().map_or(-1, File::as_raw_fd), std::hint::black_box(b'5'));
-        let is_due = !may_keep
-            || self.single_pages.is_none()
-            || self.starts.fetch_add(1, Relaxed).is_multiple_of(STARTS_A_DROP);
-        let dropped = if is_due { &self.mappings[..] } else { &[] };
         // SAFETY: these mappings cannot be written and never were, so a dropped page is only read
         // from its file again. `write` reads one byte, and the caller vouches for the lists.
         unsafe {
-            for &(start, length) in dropped {
+            for &(start, length) in &self.mappings {
                 libc::syscall(libc::SYS_madvise, start, length, libc::MADV_DONTNEED);
             }
             libc::syscall(libc::SYS_write, reset, &raw const order, 1usize);

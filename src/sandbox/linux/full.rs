@@ -5,6 +5,7 @@ use super::{drop_capabilities, kernel_version, namespaces, seccomp, shared_task_
 use crate::error::{Context, Error, Result};
 use crate::sandbox::command::TASK_CAP;
 use crate::sandbox::launcher::{Folders, Walls};
+use crate::sandbox::tier::Tier;
 use crate::sandbox::view::View;
 use rustix::process::Pid;
 use std::fs;
@@ -24,7 +25,7 @@ impl Full {
         // From Linux 5.14 the limit counts only the tasks in this user namespace.
         let task_limit = if kernel_version() >= (5, 14) { TASK_CAP } else { shared_task_limit() };
         let filesystem = Filesystem::new(scratch)?;
-        seccomp::install_allow_list()?;
+        seccomp::install_allow_list(Tier::Full)?;
         Ok(Self { filesystem, task_limit })
     }
 }

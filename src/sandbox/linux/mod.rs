@@ -6,7 +6,6 @@ pub mod full;
 pub mod namespaces;
 pub mod restricted;
 mod seccomp;
-mod single_pages;
 pub mod spawn;
 
 use crate::error::{Context, Result};

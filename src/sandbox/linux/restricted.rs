@@ -5,6 +5,7 @@ use super::{drop_capabilities, seccomp, shared_task_limit};
 use crate::error::{Error, Result};
 use crate::sandbox::command::Role;
 use crate::sandbox::launcher::{Folders, Walls};
+use crate::sandbox::tier::Tier;
 use crate::sandbox::view::View;
 use landlock::{ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd};
 use landlock::{Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope};
@@ -40,7 +41,7 @@ impl Restricted {
         }
         let scopes_signals = strict().scope(Scope::Signal).is_ok();
         let task_limit = shared_task_limit();
-        seccomp::install_allow_list()?;
+        seccomp::install_allow_list(Tier::Restricted)?;
         Ok(Self { scratch, role, view: View::default(), readable: Vec::new(), scopes_signals, task_limit })
     }
 

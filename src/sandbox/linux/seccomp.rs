@@ -1,11 +1,12 @@
 //! Which system calls a run may make.
 //!
-//! It is an allow-list, and anything else fails with `ENOSYS`. That covers sockets, keyrings,
+//! It is an allow-list, and anything else fails with `ENOSYS`. That covers network sockets, keyrings,
 //! io_uring, System V IPC, POSIX queues, `ptrace`, `memfd_create`, `clone3`, the x32 numbers and
 //! whatever a later kernel adds. A call through a foreign ABI kills the process.
 
 use crate::error::{Error, Result};
 use crate::sandbox::command::Role;
+use crate::sandbox::tier::Tier;
 use libc::*;
 use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition};
 use seccompiler::{SeccompFilter, SeccompRule};
@@ -109,12 +110,20 @@ fn masked(argument: u8, mask: c_int, values: &[c_int]) -> Vec<Vec<Test>> {
 
 /// Installed once, in the reaper, for both tiers.
 #[allow(clippy::unnecessary_cast, reason = "the type of an ioctl number depends on the C library")]
-pub fn install_allow_list() -> Result<()> {
+pub fn install_allow_list(tier: Tier) -> Result<()> {
     let mut calls = always([ALLOWED, OLDER_CALLS, FILE_ATTRIBUTES, OLDER_FILE_ATTRIBUTES].concat().iter());
     // A new user namespace would allow a new tmpfs of any size. The others need capabilities.
     calls.insert(SYS_clone, masked(0, CLONE_NEWUSER, &[0]));
     // A datagram pair could still send to any named socket.
     calls.insert(SYS_socketpair, masked(1, 0xf, &[SOCK_STREAM, SOCK_SEQPACKET]));
+    // Python's `multiprocessing` listens on a named socket from 3.14 on. Only the full tier has a
+    // file tree and a network namespace of its own, which keep other programs' sockets out of reach.
+    if tier == Tier::Full {
+        let mut local_stream = masked(1, 0xf, &[SOCK_STREAM]);
+        local_stream[0].push((0, SeccompCmpOp::Eq, AF_UNIX as u64));
+        calls.insert(SYS_socket, local_stream);
+        calls.extend(always(&[SYS_bind, SYS_listen, SYS_accept, SYS_accept4, SYS_connect]));
+    }
     // Only on oneself: processes of one user may otherwise change each other's.
     calls.insert(SYS_prlimit64, one_of(0, &[0]));
     calls.insert(SYS_sched_setaffinity, one_of(0, &[0]));

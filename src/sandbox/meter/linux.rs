@@ -11,8 +11,11 @@ use std::time::Duration;
 /// The kernel's flag for a process that has forked and not yet called `exec`.
 const FORKED_WITHOUT_EXEC: u64 = 0x40;
 
+#[derive(Clone, Copy)]
 struct Stat {
     active: bool,
+    /// In a wait that signals do not end, as the caller of `vfork` is.
+    is_suspended: bool,
     parent: i32,
     flags: u64,
     threads: u64,
@@ -21,17 +24,25 @@ struct Stat {
     resident: u64,
 }
 
-pub(super) fn sample(Scope { reaper, spared, every_thread, rough_memory }: Scope) -> Sample {
+impl Stat {
+    /// The child of a `vfork` does, and that memory must not count twice. It may have touched more
+    /// pages between our looks at the two.
+    fn borrows_memory_of(&self, parent: &Stat) -> bool {
+        self.flags & FORKED_WITHOUT_EXEC != 0
+            && self.mapped == parent.mapped
+            && (parent.is_suspended || self.resident == parent.resident)
+    }
+}
+
+pub(super) fn sample(Scope { reaper, spared, every_thread, rough_memory, .. }: Scope) -> Sample {
     let mut sample = Sample::default();
     let mut resident = Vec::new();
     let mut pending: Vec<_> =
         children(reaper).into_iter().filter(|&pid| pid != spared).map(|pid| (pid, None)).collect();
-    while let Some((pid, parent_size)) = pending.pop() {
+    while let Some((pid, parent)) = pending.pop() {
         let Some(stat) = stat(pid) else { continue };
         sample.cpu.push((pid, stat.cpu));
-        let size = Some((stat.mapped, stat.resident));
-        // The child of a `vfork` borrows its parent's memory, which must not count twice.
-        if stat.flags & FORKED_WITHOUT_EXEC == 0 || size != parent_size {
+        if !parent.is_some_and(|parent| stat.borrows_memory_of(&parent)) {
             resident.push((pid, stat.resident));
         }
         sample.tasks += stat.threads;
@@ -46,7 +57,7 @@ pub(super) fn sample(Scope { reaper, spared, every_thread, rough_memory }: Scope
         if sample.tasks > MAX_TASKS {
             break;
         }
-        pending.extend(children_of(pid, &threads).into_iter().map(|child| (child, size)));
+        pending.extend(children_of(pid, &threads).into_iter().map(|child| (child, Some(stat))));
     }
     sample.memory = resident.iter().map(|&(_, bytes)| bytes).sum();
     // Forked processes share pages. Dividing those up is slow, so it is done only if it matters.
@@ -92,6 +103,7 @@ fn stat(pid: impl std::fmt::Display) -> Option<Stat> {
     let ticks = field(14)? + field(15)?;
     Some(Stat {
         active: matches!(fields[0], "R" | "D"),
+        is_suspended: fields[0] == "D",
         parent: field(4)? as i32,
         flags: field(9)?,
         threads: field(20)?,

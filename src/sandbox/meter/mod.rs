@@ -38,6 +38,7 @@ pub struct Scope {
     pub every_thread: bool,
     /// Up to this much, pages that processes share may count for each of them.
     pub rough_memory: u64,
+    pub counts_memory: bool,
 }
 
 /// Totals over all samples, so that what has since exited still counts.
@@ -56,7 +57,9 @@ impl Meter {
             system::sample(Scope { rough_memory: scope.rough_memory.max(self.peak_memory), ..scope });
         self.cpu.extend(sample.cpu);
         self.waited.extend(sample.waited);
-        self.peak_memory = self.peak_memory.max(sample.memory);
+        if scope.counts_memory {
+            self.peak_memory = self.peak_memory.max(sample.memory);
+        }
         self.tasks = sample.tasks;
         self.active = sample.active;
     }

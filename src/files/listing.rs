@@ -6,16 +6,19 @@
 use super::clutter;
 use crate::error::{Context, Error, Result};
 use crate::store::{archive, outbox};
-use crate::text::encoding::CodePage;
+use crate::text::encoding;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
-use unicode_normalization::UnicodeNormalization;
 
 const CLASS: Bounds = Bounds { entries: 500_000, megabytes: 8192 };
 const STUDENT: Bounds = Bounds { entries: 50_000, megabytes: 512 };
+/// Stand in a listing for a folder that is empty, and for the contents of one that is not read.
+const EMPTY: &str = ".empty";
+pub const UNREAD: &str = "…";
 const MAX_NESTING: usize = 3;
 const MAX_DEPTH: usize = 40;
 
@@ -32,6 +35,39 @@ pub struct Item {
     pub size: u64,
     /// Where its bytes are, or why they cannot be had.
     pub place: Result<PathBuf, String>,
+    /// Where it leads, if it is a link.
+    target: Option<PathBuf>,
+}
+
+impl Item {
+    pub fn renamed(&self, name: String) -> Item {
+        Item { name, ..self.clone() }
+    }
+}
+
+/// The files of one person's work, with their zips opened.
+#[derive(Debug, Default)]
+pub struct Work {
+    pub files: Vec<Item>,
+    /// How many files and folders of clutter were left out.
+    pub clutter: usize,
+}
+
+/// What a listing's top folder holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Top {
+    /// Its folders are students', whatever they are called.
+    Class,
+    Work,
+}
+
+impl Top {
+    fn within_work(self, path: &str) -> &str {
+        match path.split_once('/') {
+            Some((student, rest)) if self == Top::Class && !student.starts_with(['.', '_']) => rest,
+            _ => path,
+        }
+    }
 }
 
 /// Owns what is unpacked, so it must outlive the items.
@@ -46,25 +82,51 @@ impl Unpacker {
         Unpacker { folder, entries: 0, bytes: 0 }
     }
 
-    pub fn list(&mut self, download: &Path) -> Result<Vec<Item>> {
+    pub fn list_class(&mut self, download: &Path) -> Result<Vec<Item>> {
+        self.list(download, Top::Class)
+    }
+
+    /// One person's folder or zip, less the files that `is_excluded` names.
+    pub fn list_work(&mut self, path: &Path, is_excluded: impl Fn(&Path) -> bool) -> Result<Work> {
+        let mut items = self.list(path, Top::Work)?;
+        items.retain(|item| !item.place.as_deref().is_ok_and(&is_excluded));
+        self.open_work(items)
+    }
+
+    /// Opens the zips among one person's files, and follows the links from one of them to another.
+    pub fn open_work(&mut self, items: Vec<Item>) -> Result<Work> {
+        let (clutter, mut files): (Vec<_>, Vec<_>) =
+            self.open_zips(items)?.into_iter().partition(|item| is_clutter_item(&item.name));
+        if files.iter().any(|item| item.target.is_some()) {
+            let real_path = |item: &Item| Some((item.place.as_ref().ok()?.canonicalize().ok()?, item.size));
+            let sizes: HashMap<PathBuf, u64> = files.iter().filter_map(real_path).collect();
+            for link in &mut files {
+                if let Some((path, size)) = link.target.as_ref().and_then(|it| sizes.get_key_value(it)) {
+                    (link.place, link.size) = (Ok(path.clone()), *size);
+                }
+            }
+        }
+        Ok(Work { files, clutter: clutter.iter().filter(|item| !item.name.ends_with(EMPTY)).count() })
+    }
+
+    fn list(&mut self, download: &Path, top: Top) -> Result<Vec<Item>> {
         if download.metadata().or_unreadable(download)?.is_dir() {
-            return walk(download);
+            return walk(download, top);
         }
         let refuse = |cause| {
             Error::input(format!("cannot unpack {}: {cause}", download.display()))
                 .help("download it again, or unpack it yourself and name the folder")
         };
-        self.unzip(File::open(download).or_unreadable(download)?, CLASS)?.map_err(refuse)
+        self.unzip(File::open(download).or_unreadable(download)?, CLASS, top)?.map_err(refuse)
     }
 
     /// Replaces each zip among one student's files by what is in it.
-    pub fn open_zips(&mut self, items: Vec<Item>) -> Result<Vec<Item>> {
+    fn open_zips(&mut self, items: Vec<Item>) -> Result<Vec<Item>> {
         let (mut pending, mut opened) =
             (Vec::from_iter(items.into_iter().rev().map(|item| (item, 1))), Vec::new());
         let (entries_before, bytes_before) = (self.entries, self.bytes);
         while let Some((item, nesting)) = pending.pop() {
-            let Some(path) = item.place.as_ref().ok().filter(|_| item.name.to_lowercase().ends_with(".zip"))
-            else {
+            let Some(path) = item.place.as_ref().ok().filter(|_| is_zip(&item.name)) else {
                 opened.push(item);
                 continue;
             };
@@ -74,7 +136,7 @@ impl Unpacker {
             };
             let inside = match File::open(path) {
                 _ if nesting > MAX_NESTING => Err(format!("zips are nested more than {MAX_NESTING} deep")),
-                Ok(file) => self.unzip(file, left)?,
+                Ok(file) => self.unzip(file, left, Top::Work)?,
                 Err(cause) => Err(cause.to_string()),
             };
             match inside {
@@ -92,15 +154,17 @@ impl Unpacker {
     }
 
     /// The inner error is the archive's fault.
-    fn unzip(&mut self, file: File, bounds: Bounds) -> Result<Result<Vec<Item>, String>> {
+    fn unzip(&mut self, file: File, bounds: Bounds, top: Top) -> Result<Result<Vec<Item>, String>> {
         let (mut zip, names) = match archive::open(file, bounds.entries) {
             Ok(opened) => opened,
             Err(cause) => return Ok(Err(cause)),
         };
         let wanted: Vec<_> = names.iter().enumerate().filter(|(_, name)| !name.ends_with('/')).collect();
         let mut size_of = |at: usize| zip.by_index_raw(at).map_or(0, |entry| entry.size());
-        let unpacked =
-            wanted.iter().filter(|(_, name)| !clutter::is_clutter(name)).map(|(at, _)| size_of(*at));
+        let unpacked = wanted
+            .iter()
+            .filter(|(_, name)| !clutter::is_clutter(top.within_work(name)))
+            .map(|(at, _)| size_of(*at));
         if unpacked.fold(0, u64::saturating_add) > bounds.megabytes << 20 {
             return Ok(Err(format!("it unpacks to more than the limit of {} MB", bounds.megabytes)));
         }
@@ -108,9 +172,9 @@ impl Unpacker {
         for (at, name) in wanted {
             let parts: Vec<&str> = name.split('/').filter(|part| !["", ".", ".."].contains(part)).collect();
             let (name, size) = (parts.join("/"), zip.by_index_raw(at).map_or(0, |entry| entry.size()));
-            let place =
-                if clutter::is_clutter(&name) { Err(String::new()) } else { self.extract(&mut zip, at)? };
-            items.extend((!name.is_empty()).then_some(Item { name, size, place }));
+            let is_clutter = clutter::is_clutter(top.within_work(&name));
+            let place = if is_clutter { Err(String::new()) } else { self.extract(&mut zip, at)? };
+            items.extend((!name.is_empty()).then_some(Item { name, size, place, target: None }));
         }
         Ok(Ok(items))
     }
@@ -141,9 +205,20 @@ impl Unpacker {
 }
 
 /// A link could lead to the answers or to another student's work.
-const LINK: &str = "it is a link, and links are not followed";
+const LINK: &str = "it is a link, and it leads out of the hand-in";
 
-fn walk(root: &Path) -> Result<Vec<Item>> {
+fn is_zip(name: &str) -> bool {
+    name.to_lowercase().ends_with(".zip") && !is_clutter_item(name) && !name.contains("vendor/")
+}
+
+pub fn is_clutter_item(name: &str) -> bool {
+    match name.strip_suffix(UNREAD) {
+        Some(folder) => clutter::is_clutter_folder(folder),
+        None => clutter::is_clutter(name),
+    }
+}
+
+fn walk(root: &Path, top: Top) -> Result<Vec<Item>> {
     let mut found = Vec::new();
     let mut walk =
         walkdir::WalkDir::new(root).min_depth(1).max_depth(MAX_DEPTH).sort_by_file_name().into_iter();
@@ -153,7 +228,7 @@ fn walk(root: &Path) -> Result<Vec<Item>> {
             Err(error) if error.depth() == 0 => return Err(error).or_unreadable(root),
             Err(error) => {
                 let cause = error.io_error().map_or(String::new(), io::Error::to_string);
-                found.push((error.path().unwrap_or(root).join("…"), 0, Err(cause)));
+                found.push((error.path().unwrap_or(root).join(UNREAD), 0, Err(cause)));
                 continue;
             }
         };
@@ -162,19 +237,19 @@ fn walk(root: &Path) -> Result<Vec<Item>> {
             walk.skip_current_dir();
         } else if kind.is_dir() {
             // It stands for all that is in it, and shows that a folder with nothing else is there.
-            let inside = format!("{}/…", path.strip_prefix(root).unwrap_or(&path).display());
-            if clutter::is_clutter(&inside) {
-                found.push((path.join("…"), 0, Err(String::new())));
+            let inside = format!("{}/", path.strip_prefix(root).unwrap_or(&path).display());
+            if clutter::is_clutter_folder(top.within_work(&inside)) {
+                found.push((path.join(UNREAD), 0, Err(String::new())));
                 walk.skip_current_dir();
             } else if entry.depth() == MAX_DEPTH {
                 found.push((
-                    path.join("…"),
+                    path.join(UNREAD),
                     0,
                     Err(format!("it is over the limit of {MAX_DEPTH} folders deep")),
                 ));
             } else if entry.depth() <= 2 && path.read_dir().is_ok_and(|mut entries| entries.next().is_none())
             {
-                found.push((path.join(".empty"), 0, Err(String::new())));
+                found.push((path.join(EMPTY), 0, Err(String::new())));
             }
         } else {
             let size = entry.metadata().map_or(0, |metadata| metadata.len());
@@ -187,10 +262,9 @@ fn walk(root: &Path) -> Result<Vec<Item>> {
     }
     let raw = |path: &PathBuf| path.strip_prefix(root).unwrap_or(path).as_os_str().as_bytes().to_vec();
     let names: Vec<Vec<u8>> = found.iter().map(|(path, ..)| raw(path)).collect();
-    let page = CodePage::of_names(names.iter().map(Vec::as_slice));
-    let item = |(name, (_, size, place)): (&Vec<u8>, _)| {
-        let parts: Vec<String> = name.split(|&byte| byte == b'/').map(|part| page.decode(part)).collect();
-        Item { name: parts.join("/").nfc().collect(), size, place }
+    let item = |(name, (path, size, place)): (String, (PathBuf, u64, Result<PathBuf, String>))| {
+        let target = place.is_err().then(|| path.canonicalize().ok()).flatten();
+        Item { name, size, place, target }
     };
-    Ok(names.iter().zip(found).map(item).collect())
+    Ok(encoding::decode_names(&names).into_iter().zip(found).map(item).collect())
 }

@@ -1,0 +1,96 @@
+//! Paths within a hand-in, which have `/` between their parts, and what their names suggest.
+
+use regex_lite::Regex;
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+/// What Canvas and browsers add to a name that is already in use.
+static COPY_SUFFIX: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?:-\d|-[0-9a-f-]{36}| ?\(\d+\))(\.\w+)$").expect("it is valid"));
+const TEST_WORDS: [&str; 7] = ["test", "tests", "tester", "testing", "spec", "conftest", "unittest"];
+
+/// With its last `/`, or empty at the top.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |at| at + 1)]
+}
+
+pub fn file_of(path: &str) -> &str {
+    &path[folder_of(path).len()..]
+}
+
+/// With no extension, and no mark of a copy.
+pub fn stem_of(path: &str) -> String {
+    COPY_SUFFIX.replace(file_of(path), "$1").split('.').next().unwrap_or_default().into()
+}
+
+/// There is none if it climbs above the top.
+pub fn joined(folder: &str, relative: &str) -> Option<String> {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in folder.split('/').chain(relative.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            name => parts.push(name),
+        }
+    }
+    Some(parts.join("/")).filter(|_| !relative.starts_with('/'))
+}
+
+/// The same for two names of one file: on Windows, or before and after a course system renamed it.
+pub fn loosely(path: &str) -> String {
+    COPY_SUFFIX.replace(path, "$1").to_lowercase()
+}
+
+/// The steps up and down from one file's folder to another's.
+pub fn distance(from: &str, to: &str) -> usize {
+    let [from, to] = [from, to].map(|path| Vec::from_iter(folder_of(path).split_terminator('/')));
+    let shared = from.iter().zip(&to).take_while(|(one, other)| one == other).count();
+    from.len() + to.len() - 2 * shared
+}
+
+/// The deepest folder that holds them all.
+pub fn common_folder<'a>(mut paths: impl Iterator<Item = &'a str>) -> &'a str {
+    let mut common = folder_of(paths.next().unwrap_or_default());
+    for path in paths {
+        while !path.starts_with(common) {
+            common = folder_of(common.trim_end_matches('/'));
+        }
+    }
+    common
+}
+
+pub fn is_called_main(path: &str) -> bool {
+    let stem = stem_of(path);
+    stem.eq_ignore_ascii_case("main") || stem == "__main__"
+}
+
+pub fn is_in_test_folder(path: &str) -> bool {
+    folder_of(path).split('/').any(|folder| TEST_WORDS.contains(&folder.to_lowercase().trim_matches('_')))
+}
+
+pub fn is_called_test(path: &str) -> bool {
+    crate::text::words(file_of(path)).iter().any(|word| TEST_WORDS.contains(&word.as_str()))
+}
+
+/// Which problem a path is named after. `names` has each problem's own. The file's name counts
+/// before its folders'. Of `snakes` and `snakes-hard`, the longer wins.
+pub fn problem_named_in(path: &str, names: &[&[String]]) -> Option<usize> {
+    use crate::text::squashed;
+    path.rsplit('/').find_map(|part| {
+        let words: Vec<String> =
+            part.split('.').next()?.split(|it: char| !it.is_alphanumeric()).map(squashed).collect();
+        let runs: HashSet<String> = (0..words.len())
+            .flat_map(|from| (from..words.len().min(from + 8)).map(move |to| from..=to))
+            .map(|run| words[run].concat())
+            .collect();
+        let all = names
+            .iter()
+            .enumerate()
+            .flat_map(|(at, names)| names.iter().map(move |name| (squashed(name), at)));
+        let found: Vec<(String, usize)> = all.filter(|(name, _)| runs.contains(name)).collect();
+        let (longest, problem) = found.iter().max_by_key(|(name, _)| name.len())?;
+        let is_only =
+            found.iter().all(|(name, at)| at == problem || longest.contains(name) && longest != name);
+        Some(is_only.then_some(*problem))
+    })?
+}

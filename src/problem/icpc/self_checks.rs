@@ -1,0 +1,56 @@
+//! The tests of a package's validators: `data/invalid_input`, `invalid_output` and `valid_output`.
+
+use super::cases::{Arguments, Cases};
+use super::modern_groups::{FILE, outermost_arguments};
+use crate::error::{Error, Result};
+use crate::problem::SelfCheck;
+use std::path::Path;
+
+/// Each folder, and whether its outputs are valid, if it has any.
+const FOLDERS: [(&str, Option<bool>); 3] =
+    [("invalid_input", None), ("invalid_output", Some(false)), ("valid_output", Some(true))];
+
+/// A fault in one is a note, since it must not keep a submission from being judged.
+pub fn read(cases: &Cases) -> (Vec<SelfCheck>, Vec<String>) {
+    let (mut checks, mut notes) = (Vec::new(), Vec::new());
+    for (name, is_valid) in FOLDERS {
+        let folder = cases.data.join(name);
+        if is_valid.is_some() && cases.problem.interactor.is_some() {
+            notes.extend(
+                folder
+                    .is_dir()
+                    .then(|| format!("data/{name} is not checked, since the problem is interactive")),
+            );
+        } else if let Err(error) =
+            outermost_arguments(cases).and_then(|it| add(cases, &folder, &it, is_valid, &mut checks))
+        {
+            notes.push(format!("data/{name} is not checked in full: {error}"));
+        }
+    }
+    (checks, notes)
+}
+
+fn add(
+    cases: &Cases,
+    folder: &Path,
+    inherited: &Arguments,
+    is_valid: Option<bool>,
+    checks: &mut Vec<SelfCheck>,
+) -> Result<()> {
+    let arguments = inherited.overridden_by(&cases.yaml(&folder.join(FILE))?)?;
+    for child in cases.children(folder)? {
+        if child.is_dir() {
+            add(cases, &child, &arguments, is_valid, checks)?;
+            continue;
+        }
+        let (test, output) = (cases.test(&child, &arguments)?, child.with_extension("out"));
+        checks.push(match is_valid {
+            None => SelfCheck::InvalidInput(test),
+            Some(is_valid) if output.exists() && test.answer.exists() => {
+                SelfCheck::Output { test, output, is_valid }
+            }
+            Some(_) => return Err(Error::input(format!("{} needs an .ans and an .out", child.display()))),
+        });
+    }
+    Ok(())
+}
