@@ -44,6 +44,7 @@ pub fn is_clutter(path: &str) -> bool {
     is_clutter_folder(folders)
         || is_hidden(file)
         || file.ends_with('~')
+        || file.starts_with("tempCodeRunnerFile.")
         || lists(FILES, file)
         || lists(EXTENSIONS, extension)
         || is_in_build_folder(path) && !lists(SOURCE_EXTENSIONS, extension)

@@ -288,3 +288,30 @@ fn c_that_gcc_12_accepts_is_accepted_by_any() {
                main() { int v[2], *p = 1; scanf(\"%d %d\", v, v + 1); qsort(v, 2, 4L, compare); printf(\"%d\\n\", v[0] + v[1]); }";
     assert_verdict(&Place::with_sum().judge("a.c", format!("#include <stdlib.h>\n{old}"), "sum"), "AC");
 }
+
+#[test]
+fn code_is_found_whatever_an_editor_left_or_called_it() {
+    needs!("python3");
+    let (place, template) =
+        (Place::with_sum(), "def hi():\n    print('Hi')\n\nif __name__ == '__main__':\n    hi()");
+    let results = assert_all_pass(
+        &place,
+        &[
+            ("template", &[("main.py", template), ("homework.py", SUM_PY)]),
+            (
+                "descriptor",
+                &[("main.py", "print(sum(map(int, open(0).read().split())))"), ("try.py", "input()")],
+            ),
+            ("runner", &[("hw.py", SUM_PY), ("tempCodeRunnerFile.py", "input()")]),
+            ("bare", &[("answer", SUM_PY), ("README", "Reads the input and adds.")]),
+            ("text", &[("my answer.txt", SUM_C)]),
+        ],
+    );
+    assert_eq!(flagged(&results), ["bare", "descriptor", "template", "text"]);
+    let results =
+        graded(place.write("other/kim/hw.ipynb", "{}").write("other/lee/notes.txt", "input"), "other");
+    assert_eq!(
+        [&student(&results, "kim")["status"], &student(&results, "lee")["status"]],
+        ["unclear", "no-program"]
+    );
+}

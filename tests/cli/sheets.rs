@@ -154,3 +154,15 @@ fn tests_in_a_code_page_match_the_same_text() {
         assert_verdict(&place.judge("a.c", source, "t"), verdict);
     }
 }
+
+#[test]
+fn a_name_typed_without_its_accents_is_matched_and_a_forms_timestamp_is_read() {
+    let place = Place::with_sum();
+    place
+        .write("class/garcia_lucia.c", SUM_C)
+        .write("assignment.toml", "deadline = 2026-09-20\nlate.penalty = 25");
+    place.write("list.csv", "Timestamp,MSSV,Apellidos,Nombre\n9/21/2026 0:15:00,77,García,Lucía\n");
+    let results = graded(&place, "class --roster list.csv");
+    assert_eq!(marks(&results), "garcia_lucia=75");
+    assert_eq!(results["students"][0]["roster_id"], "77");
+}

@@ -3,6 +3,7 @@
 use super::Person;
 use crate::text::squashed;
 use std::collections::{BTreeSet, HashMap};
+use unicode_normalization::UnicodeNormalization;
 
 /// What is known of someone who is looked for.
 #[derive(Default)]
@@ -17,7 +18,7 @@ pub struct Seeker {
 type Round = (fn(&Seeker) -> Vec<String>, fn(&Person) -> Vec<String>);
 
 /// The surest comes first.
-const ROUNDS: [Round; 6] = [
+const ROUNDS: [Round; 7] = [
     (
         |it| Vec::from_iter(it.system_id.iter().map(|id| key(id))),
         |it| Vec::from_iter(it.download_id.iter().map(|id| key(id))),
@@ -42,6 +43,8 @@ const ROUNDS: [Round; 6] = [
         all_keys,
     ),
     (|it| names(&it.name.replace(|it: char| it.is_ascii_digit(), "")), |it| names(&it.name)),
+    // File names are often typed without accents.
+    (|it| names(&unaccented(&it.name)), |it| names(&unaccented(&it.name))),
 ];
 
 /// For each seeker the person's place, or else the places of those whom it could be.
@@ -72,6 +75,10 @@ pub fn pair_up(seekers: &[Seeker], people: &[Person]) -> Vec<Result<usize, Vec<u
         }
     }
     found
+}
+
+fn unaccented(name: &str) -> String {
+    name.nfd().filter(|it| !('\u{300}'..='\u{36f}').contains(it) && !it.is_ascii_digit()).nfc().collect()
 }
 
 /// Excel drops a number's leading zeros.

@@ -19,15 +19,16 @@ use unicode_normalization::UnicodeNormalization;
 /// Headers, the likeliest first.
 const IDS: &str = "id|student id|student number|student no|학번|broj indeksa|indeks|identifier|id number|number|\
     orgdefinedid|sis user id|matrikelnummer|matricule|matricola|matrícula|numéro étudiant|\
+    mssv|mã sinh viên|nim|学号|學號|学籍番号|öğrenci no|nr albumu|neptun kód|\
     username|user|login|sis login id|github username|github|email|email address|e-mail|이메일 주소|이메일";
 const NAMES: &str = "name|full name|student name|student|이름|성명|ime i prezime|vollständiger name|nom complet|\
-    nombre completo|nome completo|alumno|estudiante|étudiant";
+    nombre completo|nome completo|alumno|estudiante|étudiant|họ và tên|họ tên|nama|姓名|氏名|ad soyad|фио";
 const FIRST_NAMES: &str = "first name|given name|forename|ime|vorname|prénom|nombre|nome";
 const LAST_NAMES: &str =
     "last name|surname|family name|prezime|nachname|nom|apellidos|apellido|cognome|sobrenome";
 const TEAMS: &str = "team|team name|group name|팀|조|tim|équipe|equipo";
 const TIMES: &str = "submitted|submitted at|submission time|handed in|last modified (submission)|\
-    zuletzt geändert (abgabe)|제출 시각|제출일시";
+    zuletzt geändert (abgabe)|제출 시각|제출일시|timestamp|타임스탬프";
 
 pub struct Roster {
     pub path: PathBuf,

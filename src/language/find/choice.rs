@@ -8,6 +8,7 @@ use super::starts::{Starts, narrow};
 use super::{Fate, Finder, Selection};
 use crate::error::Result;
 use crate::language::Language;
+use crate::language::syntax::Grammar;
 use crate::store::Digest;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
@@ -189,6 +190,8 @@ impl Search<'_> {
         narrow(&mut candidates, |&it| !self.is_starter_code(it));
         let own = Vec::from_iter(BTreeSet::from_iter(candidates.iter().map(|&it| self.name(it))));
         narrow(&mut candidates, |&it| self.problem_of(self.name(it)) == Some(problem));
+        // An editor's untouched template is often called `main`.
+        narrow(&mut candidates, |&it| self.may_read_input(it));
         narrow(&mut candidates, |&it| matches!(it, Candidate::Project(_)) || is_called_main(self.name(it)));
         narrow(&mut candidates, |&it| self.is_in_makefile(self.name(it)));
         let (listed, name) = (own.join(", "), &self.finder.problems[problem].names[0]);
@@ -205,6 +208,13 @@ impl Search<'_> {
                 None
             }
         }
+    }
+
+    fn may_read_input(&self, candidate: Candidate) -> bool {
+        let Candidate::Unit(start) = candidate else { return true };
+        let members = self.graph.reach(&[start], &BTreeSet::new());
+        Grammar::of(&self.unit(start).language).is_none()
+            || members.into_iter().any(|at| self.unit(at).outline.may_read_input())
     }
 
     /// The same for two copies of a program.

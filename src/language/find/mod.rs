@@ -12,6 +12,7 @@ mod neighbours;
 mod outline;
 mod sources;
 mod starts;
+mod unnamed;
 
 pub use assemble::Found;
 pub use names::is_called_main;
@@ -99,9 +100,18 @@ impl Finder<'_> {
     /// `chosen` has the teacher's choice of a file, by the problem's name.
     pub fn select(&self, items: &[Item], chosen: &BTreeMap<String, String>) -> Selection {
         let mut selection = Selection::default();
-        let files = sources::readable(items, self.catalog, &mut selection);
+        let mut files = sources::readable(items, self.catalog, &mut selection);
+        let has_source = selection.fates.values().any(|fate| *fate == Fate::Unused);
+        let renamed = match has_source || self.language.is_some() {
+            true => Vec::new(),
+            false => unnamed::add_programs(&mut files, self.catalog, &mut selection),
+        };
         if let Err(error) = self.select_among(&files, chosen, &mut selection) {
             selection.doubt(error.message);
+        }
+        for (new_name, name) in renamed {
+            let fate = selection.fates.remove(&new_name).unwrap_or(Fate::Unused);
+            selection.fates.insert(name, fate);
         }
         selection
     }

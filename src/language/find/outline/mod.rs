@@ -17,6 +17,10 @@ const MAX_PARSED_BYTES: usize = 1 << 20;
 const INPUT_WORDS: &str = "scanf cin getchar fgets gets getline fscanf input raw_input stdin Scanner \
     BufferedReader readline readFileSync read_line ReadLine readLine";
 
+/// Less certain signs, such as `open(0)`.
+const OTHER_INPUT_WORDS: &str = "open fileinput read fread getc fgetc getchar_unlocked scanf_s ifstream wcin \
+    InputStreamReader StreamTokenizer DataInputStream console Console process argv exec eval";
+
 #[derive(Debug, Default)]
 pub struct Outline {
     /// It has a main function, or statements that run when it is loaded.
@@ -85,6 +89,10 @@ impl Outline {
 
     pub fn reads_input(&self) -> bool {
         INPUT_WORDS.split_whitespace().any(|word| self.words.contains(word))
+    }
+
+    pub fn may_read_input(&self) -> bool {
+        self.reads_input() || OTHER_INPUT_WORDS.split_whitespace().any(|word| self.words.contains(word))
     }
 
     pub fn asserts(&self) -> bool {
