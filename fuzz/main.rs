@@ -1,37 +1,12 @@
-//! Fuzz targets for the parsers that we wrote. `grade` has no library, so its modules are included.
+//! Fuzz targets for the parsers that we wrote.
 
 #![no_main]
-#![allow(dead_code, unused_imports)]
 
-#[path = "../src/error.rs"]
-mod error;
-#[path = "../src/input/mod.rs"]
-mod input;
-#[path = "../src/store/mod.rs"]
-mod store;
-#[path = "../src/sync.rs"]
-mod sync;
-#[path = "../src/text/mod.rs"]
-mod text;
-#[path = "../src/check"]
-mod check {
-    pub mod comparison;
-    pub mod excerpt;
-    mod number;
-    mod scanner;
-    pub mod verdict;
-}
-#[path = "../src/class"]
-mod class {
-    pub mod intake;
-    pub mod roster;
-    pub mod systems;
-}
-
-use check::comparison::{Comparison, Spacing};
-use check::verdict::Verdict;
-use class::intake::{self, Pattern, Unpacker};
-use input::{Description, Random, Style};
+use grade::check::{self, Comparison, Spacing, Verdict};
+use grade::class::intake::{self, Pattern};
+use grade::files::listing::Unpacker;
+use grade::input::{Description, Random, Style};
+use grade::{store, text};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -80,7 +55,7 @@ fn comparisons(data: &[u8]) {
     let difference = comparison.compare(&contents[0], &contents[1]).unwrap();
     for (side, content) in contents.iter().enumerate() {
         let parting = difference.as_ref().and_then(|it| it.at).map(|at| at[side]);
-        check::excerpt::Excerpt::around(content, parting).unwrap();
+        check::Excerpt::around(content, parting).unwrap();
     }
     // With no tolerance and in order, an output is wrong exactly if its tokens differ.
     if settings >> 3 & 7 == 0 {
@@ -104,7 +79,7 @@ fn names(data: &[u8]) {
         let _ = zip.start_file(name, zip::write::SimpleFileOptions::default());
     }
     let Ok(zip) = zip.finish() else { return };
-    text::encoding::CodePage::of_names(data.split(|&byte| byte == b'\n')).decode(data);
+    text::encoding::decode_names(&Vec::from_iter(data.split(|&byte| byte == b'\n').map(Vec::from)));
     let file = tempfile::Builder::new().suffix(".zip").tempfile().unwrap();
     std::fs::write(&file, zip.into_inner()).unwrap();
     let mut unpacker = Unpacker::new(tempfile::tempdir().unwrap());
