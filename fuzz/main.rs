@@ -3,10 +3,11 @@
 #![no_main]
 
 use grade::check::{self, Comparison, Spacing, Verdict};
-use grade::class::intake::{self, Pattern};
+use grade::class::download::{self, Pattern};
+use grade::files::Content;
 use grade::files::listing::Unpacker;
-use grade::input::{Description, Random, Style};
-use grade::{store, text};
+use grade::input::{DeclarationText, Random, Style};
+use grade::text;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -25,7 +26,7 @@ fn declarations(data: &[u8]) {
     let [format, rules, given] = text.splitn(3, '|').collect::<Vec<_>>()[..] else { return };
     let rules = Vec::from_iter(rules.split(';'));
     let file = toml::to_string(&serde_json::json!({"format": format, "rules": rules})).unwrap();
-    let description: Description = toml::from_str(&file).unwrap();
+    let description: DeclarationText = toml::from_str(&file).unwrap();
     let Ok(declaration) = description.declare(&[], Path::new("input.toml"), &file) else { return };
     let drawn = declaration.generate(Style::Small(2), &mut Random::new(data.len() as u64, 0)).ok();
     let given = declaration.validate(given.as_bytes()).is_ok().then(|| given.to_owned());
@@ -51,7 +52,7 @@ fn comparisons(data: &[u8]) {
         relative_tolerance: is_set(5).then_some(1e-6),
         bad_spacing_is_wrong: false,
     };
-    let contents = [answer, output].map(|bytes| store::Content::from(bytes.to_vec()));
+    let contents = [answer, output].map(|bytes| Content::from(bytes.to_vec()));
     let difference = comparison.compare(&contents[0], &contents[1]).unwrap();
     for (side, content) in contents.iter().enumerate() {
         let parting = difference.as_ref().and_then(|it| it.at).map(|at| at[side]);
@@ -83,5 +84,5 @@ fn names(data: &[u8]) {
     let file = tempfile::Builder::new().suffix(".zip").tempfile().unwrap();
     std::fs::write(&file, zip.into_inner()).unwrap();
     let mut unpacker = Unpacker::new(tempfile::tempdir().unwrap());
-    let _ = intake::read(file.path(), &mut unpacker, pattern.as_ref(), &["snakes".into()]);
+    let _ = download::read(file.path(), &mut unpacker, pattern.as_ref(), &["snakes".into()]);
 }

@@ -20,20 +20,20 @@ pub struct Error {
     pub fault: Fault,
     pub message: String,
     pub help: Option<String>,
-    pub place: Option<Box<Place>>,
+    pub place: Option<Box<ErrorLocation>>,
     /// The same work may succeed on another disk.
     pub is_disk_full: bool,
 }
 
 /// The bytes of a text file that an error is about.
 #[derive(Debug, Clone)]
-pub struct Place {
+pub struct ErrorLocation {
     pub file: String,
     pub text: String,
     pub span: Range<usize>,
 }
 
-impl Place {
+impl ErrorLocation {
     pub fn line(&self) -> usize {
         let before = &self.text.as_bytes()[..self.span.start.min(self.text.len())];
         1 + before.iter().filter(|&&byte| byte == b'\n').count()
@@ -60,7 +60,7 @@ impl Error {
 
     pub fn at(mut self, file: &Path, text: &str, span: Range<usize>) -> Self {
         let (file, text) = (file.display().to_string(), text.to_owned());
-        self.place = Some(Box::new(Place { file, text, span }));
+        self.place = Some(Box::new(ErrorLocation { file, text, span }));
         self
     }
 

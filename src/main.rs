@@ -1,5 +1,7 @@
 //! `grade`: a sandboxed online-judge harness.
 
+#![forbid(unsafe_code)]
+
 use grade::sandbox::launcher;
 use std::process::ExitCode;
 

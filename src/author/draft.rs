@@ -1,9 +1,9 @@
 //! A new folder that appears whole or not at all.
 
 use crate::error::{Context, Error, Result};
-use crate::language::SourceSpec;
+use crate::files::Content;
 use crate::problem::folder;
-use crate::store::Content;
+use crate::program::SourceSpec;
 use crate::text::fill_constants;
 use std::fs::{self, File, Permissions};
 use std::io;

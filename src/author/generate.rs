@@ -1,25 +1,31 @@
 //! Writes a problem's generated tests and missing answers into its folder.
 
 use crate::error::{Context, Error, Result};
-use crate::judge::{Case, Judge, Task};
-use crate::prepare::{self, DataKind, Generators, Loader, Reference};
-use crate::problem::{Problem, Test};
-use crate::store::Content;
-use crate::store::{Digest, write_atomically};
+use crate::files::{Content, Digest, write_atomically};
+use crate::judge::{HiddenProblem, Jury, TestCase};
+use crate::problem::Test;
+use crate::session::{DataKind, Generators, Loader, Overrides, Reference, Session, Stage};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
 /// Returns the files that changed. Unless `remakes_answers`, an answer to an input that was not
 /// generated is kept. Nothing is written unless everything could be made.
-pub fn generate(judge: &Judge, problem: Problem, remakes_answers: bool) -> Result<Vec<PathBuf>> {
+pub fn generate(
+    session: &Session,
+    mut problem: HiddenProblem,
+    overrides: &Overrides,
+    remakes_answers: bool,
+) -> Result<Vec<PathBuf>> {
     if problem.is_unpacked {
         let help = format!("make one with `grade convert {} --out FOLDER`", problem.name);
         return Err(Error::input(format!("{} has no folder to write to", problem.name)).help(help));
     }
-    prepare::hide(judge, &problem);
-    let task = Task::new(judge, problem)?;
-    let (problem, reference) = (&task.problem, Reference::new(judge, &task));
-    let (generators, loader) = (Generators::new(judge, problem), Loader::new(&judge.store, problem));
+    session.begin(Stage::Generating { problem: &problem.name });
+    overrides.change_limits(&mut problem);
+    let (judge, problem) = (&*session.judge, &problem);
+    let jury = Jury::build(judge, problem)?;
+    let reference = Reference::new(judge, problem, &jury);
+    let (generators, loader) = (Generators::new(judge, problem), Loader::new(&judge.cache, problem));
     let make = |test: &Test| {
         let made = test.recipe.as_ref().map(|recipe| generators.cached(test, recipe)).transpose()?;
         if let Some(recipe) = &test.recipe
@@ -31,7 +37,7 @@ pub fn generate(judge: &Judge, problem: Problem, remakes_answers: bool) -> Resul
         let mut files = Vec::from_iter(made.clone().map(|made| (test.input.clone(), made)));
         if (made.is_some() || remakes_answers || !test.answer.exists()) && problem.needs_answers() {
             let input = loader.load(made.as_ref().unwrap_or(&test.input), DataKind::Input)?;
-            let answer = reference.cached_answer(&Case::new(test.clone(), input, Content::empty()))?;
+            let answer = reference.cached_answer(&TestCase::new(test.clone(), input, Content::empty()))?;
             files.push((test.answer.clone(), answer));
         }
         Ok(files)

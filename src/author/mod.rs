@@ -13,13 +13,14 @@ pub use new_test::add_test;
 pub use template::{Template, new};
 
 use crate::error::Result;
-use crate::judge::{Judge, Task};
+use crate::judge::HiddenProblem;
+use crate::session::{Overrides, Session, Stage};
 use draft::Draft;
 use std::path::Path;
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Target {
+pub enum OutputFormat {
     /// Our own layout
     Grade,
     /// An ICPC package, for Kattis, DOMjudge and problemtools
@@ -27,11 +28,20 @@ pub enum Target {
 }
 
 /// Writes the problem as a new folder. Returns a note on each thing that did not carry over.
-pub fn convert(judge: &Judge, task: &Task, target: Target, out: &Path) -> Result<Vec<String>> {
+pub fn convert(
+    session: &Session,
+    problem: &HiddenProblem,
+    mut overrides: Overrides,
+    target: OutputFormat,
+    out: &Path,
+) -> Result<Vec<String>> {
+    session.begin(Stage::Converting);
+    overrides.without_bonuses |= target == OutputFormat::Icpc;
+    let (judge, prepared) = (&*session.judge, &session.prepare(problem, &overrides)?);
     let draft = Draft::new(out)?;
     let notes = match target {
-        Target::Grade => native::write(judge, task, &draft)?,
-        Target::Icpc => icpc::write(judge, task, &draft)?,
+        OutputFormat::Grade => native::write(judge, prepared, &draft)?,
+        OutputFormat::Icpc => icpc::write(judge, prepared, &draft)?,
     };
     draft.publish().map(|()| notes)
 }

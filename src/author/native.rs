@@ -4,20 +4,20 @@ use super::draft::Draft;
 use super::subtasks::{self, Subtask};
 use crate::check::{Comparison, Verdict};
 use crate::error::{Context, Error, Result};
-use crate::judge::{Judge, Task};
-use crate::language::Source;
-use crate::prepare::judge_examples;
+use crate::files::Content;
+use crate::judge::{Judge, PreparedProblem};
 use crate::problem::native::{FOLDERS, MANIFEST};
-use crate::problem::{Aggregate, Example, Limits, Referee, Scoring, Test, folder};
-use crate::store::Content;
+use crate::problem::{Aggregate, CheckerSpec, Example, ProblemLimits, Scoring, Test, folder};
+use crate::program::Source;
+use crate::session::judge_examples;
 use crate::text::units::{show_size, show_time};
 use serde_json::{Map, Value, json};
 use std::io::{Read, Seek, SeekFrom};
 
 const FORMAT: &str = "our layout";
 
-pub fn write(judge: &Judge, task: &Task, draft: &Draft) -> Result<Vec<String>> {
-    let (problem, mut notes) = (&task.problem, Vec::new());
+pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result<Vec<String>> {
+    let (problem, mut notes) = (&prepared.problem, Vec::new());
     if problem.format == crate::problem::Format::Grade {
         for (name, path) in folder::files(&problem.folder)? {
             draft.write(&name, std::fs::read(&path).or_unreadable(&path)?)?;
@@ -28,9 +28,9 @@ pub fn write(judge: &Judge, task: &Task, draft: &Draft) -> Result<Vec<String>> {
     }
     let subtasks = subtasks::of(problem).map_err(|feature| super::cannot_express(FORMAT, feature))?;
     let names = subtasks::test_names(problem, &subtasks);
-    for (case, name) in task.cases.iter().zip(&names) {
-        draft.copy(&format!("tests/{name}.in"), &case.input)?;
-        draft.copy(&format!("tests/{name}.out"), &case.answer)?;
+    for (case, name) in prepared.cases.iter().zip(&names) {
+        draft.copy(&format!("tests/{name}.in"), case.input())?;
+        draft.copy(&format!("tests/{name}.out"), case.answer())?;
         case.files()
             .try_for_each(|(file, content)| draft.copy(&format!("tests/{name}.files/{file}"), &content))?;
     }
@@ -50,35 +50,36 @@ pub fn write(judge: &Judge, task: &Task, draft: &Draft) -> Result<Vec<String>> {
         notes.push("arguments for one input validator alone are left out".into());
     }
     draft.copy_includes(problem)?;
-    let referee = |stem: &str, referee: &Referee| -> Result<Value> {
-        let (program, language) = (draft.copy_program(stem, &referee.source)?, &referee.source.language);
-        let args = [&referee.args[..], &usual(&problem.tests, |test| &test.checker_args)].concat();
-        Ok(json!({"program": program, "protocol": referee.protocol, "language": language, "args": args}))
+    let checker_spec = |stem: &str, checker_spec: &CheckerSpec| -> Result<Value> {
+        let (program, language) =
+            (draft.copy_program(stem, &checker_spec.source)?, &checker_spec.source.language);
+        let args = [&checker_spec.args[..], &usual(&problem.tests, |test| &test.checker_args)].concat();
+        Ok(json!({"program": program, "protocol": checker_spec.protocol, "language": language, "args": args}))
     };
     let manifest = json!({
         "format": 1,
         "title": problem.titles,
         "source": problem.source,
         "languages": problem.languages,
-        "final_newline": lacks_final_newline(task)?.then_some(false),
+        "final_newline": lacks_final_newline(prepared)?.then_some(false),
         "points_as_percent": problem.points_are_percent.then_some(true),
         "limits": limits(&problem.limits),
         "files": {"input": problem.input_file, "output": problem.output_file},
         "checker": match problem.checkers.first() {
-            Some(checker) => referee("checker", checker)?,
+            Some(checker) => checker_spec("checker", checker)?,
             None if problem.interactor.is_some() => Value::Null,
             None => comparison(&problem.tests[0].comparison),
         },
-        "interactor": problem.interactor.as_ref().map(|it| referee("interactor", it)).transpose()?,
+        "interactor": problem.interactor.as_ref().map(|it| checker_spec("interactor", it)).transpose()?,
         "groups": subtasks.iter().map(group).collect::<Vec<_>>(),
         "tests": test_settings(&problem.tests, &names, &subtasks),
-        "solutions": solutions(judge, task, draft, &mut notes)?,
+        "solutions": solutions(judge, prepared, draft, &mut notes)?,
     });
     draft.write(MANIFEST, toml::to_string(&without_blanks(manifest)).map_err(Error::judge)?)?;
     Ok(notes)
 }
 
-fn lacks_final_newline(task: &Task) -> Result<bool> {
+fn lacks_final_newline(prepared: &PreparedProblem) -> Result<bool> {
     let lacks = |input: &Content| -> std::io::Result<bool> {
         let (mut file, mut last) = (input.open()?, [b'\n']);
         if input.size() > 0 {
@@ -86,7 +87,7 @@ fn lacks_final_newline(task: &Task) -> Result<bool> {
         }
         Ok(last != [b'\n'])
     };
-    let all: std::io::Result<Vec<bool>> = task.cases.iter().map(|case| lacks(&case.input)).collect();
+    let all: std::io::Result<Vec<bool>> = prepared.cases.iter().map(|case| lacks(case.input())).collect();
     Ok(all.or_judge("read a test")?.contains(&true))
 }
 
@@ -107,8 +108,8 @@ fn without_blanks(value: Value) -> Value {
     }
 }
 
-fn limits(limits: &Limits) -> Value {
-    let usual = Limits::default();
+fn limits(limits: &ProblemLimits) -> Value {
+    let usual = ProblemLimits::default();
     json!({
         "time": limits.time.map(show_time),
         "memory": show_size(limits.memory),
@@ -169,12 +170,12 @@ fn test_settings(tests: &[Test], names: &[String], subtasks: &[Subtask]) -> Map<
 
 fn solutions(
     judge: &Judge,
-    task: &Task,
+    prepared: &PreparedProblem,
     draft: &Draft,
     notes: &mut Vec<String>,
 ) -> Result<Map<String, Value>> {
     let (mut settings, mut taken) = (Map::new(), Vec::new());
-    for example in &task.problem.examples {
+    for example in &prepared.problem.examples {
         let expected = &example.expected;
         if expected.rules.iter().any(|rule| rule.scope.is_some() || rule.message.is_some()) {
             notes.push(format!("{}: what it must get on single groups or tests is left out", example.name));
@@ -197,7 +198,7 @@ fn solutions(
         let runs = if example.fallbacks.is_empty() {
             Vec::new()
         } else {
-            judge_examples(judge, judge, task, &[example])?
+            judge_examples(judge, judge, prepared, &[example])?
         };
         let tried = runs
             .iter()
@@ -212,8 +213,11 @@ fn solutions(
                 .is_ok_and(|built| !built.is_ready())
                 .then(|| source.language.newer.last().cloned())?
         };
-        let newest =
-            judge.load(&example.source).ok().filter(|_| task.problem.format.is_icpc()).and_then(needs_newest);
+        let newest = judge
+            .load(&example.source)
+            .ok()
+            .filter(|_| prepared.problem.format.is_icpc())
+            .and_then(needs_newest);
         let any = [Verdict::Accepted].iter().chain(FOLDERS[9].1).copied().collect();
         let entry = json!({
             "verdicts": match shelf.0 {
@@ -230,7 +234,7 @@ fn solutions(
     Ok(settings)
 }
 
-/// What its first failing test may be.
+/// The verdicts that the solution's first failing test may have.
 fn verdicts_of(example: &Example) -> Vec<Verdict> {
     let expected = &example.expected;
     let mut verdicts = expected.overall();

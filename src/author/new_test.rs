@@ -1,8 +1,8 @@
 //! Keeps an input and its answer as a test.
 
 use crate::error::{Context, Result};
+use crate::files::write_atomically;
 use crate::problem::{Format, Problem};
-use crate::store::write_atomically;
 use std::path::{Path, PathBuf};
 
 /// Where tests go when the problem has no folder that takes them.

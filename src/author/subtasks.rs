@@ -1,6 +1,6 @@
 //! A tree of groups as a flat list whose points add up, which is what other formats can hold.
 
-use crate::problem::{Aggregate, Group, Node, Passes, Problem, Scoring};
+use crate::problem::{Aggregate, Group, Node, PassRule, Problem, Scoring};
 
 pub struct Subtask {
     /// Fit to name a folder.
@@ -54,7 +54,7 @@ fn flatten(
     } else if group.children.iter().any(|child| matches!(child, Node::Test(_))) {
         return Err("a group that holds both tests and groups");
     } else if counted > 1
-        && (group.aggregate != Aggregate::Sum || group.pays_only_if_passed && group.passes == Passes::All)
+        && (group.aggregate != Aggregate::Sum || group.pays_only_if_passed && group.passes == PassRule::All)
     {
         return Err("groups whose points do not simply add up");
     }

@@ -2,8 +2,8 @@
 
 use super::draft::Draft;
 use crate::error::{Error, Result};
-use crate::language::Catalog;
 use crate::problem::{embedded_files, folder, native};
+use crate::program::Catalog;
 use include_dir::{Dir, include_dir};
 use std::path::Path;
 

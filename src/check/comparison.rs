@@ -3,7 +3,7 @@
 use super::number;
 use super::scanner::{Gap, Scanner, common_prefix};
 use super::verdict::Verdict;
-use crate::store::Content;
+use crate::files::Content;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Seek, SeekFrom};
 

@@ -1,6 +1,6 @@
 //! A few short lines out of a text of any size.
 
-use crate::store::Content;
+use crate::files::Content;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};

@@ -9,5 +9,7 @@ mod verdict;
 
 pub use comparison::{Comparison, Spacing};
 pub use excerpt::Excerpt;
-pub use protocol::{ANSWER, Credit, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, Protocol, Ruling, Testimony};
+pub use protocol::{
+    ANSWER, CheckResult, CheckerOutput, Credit, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, Protocol,
+};
 pub use verdict::Verdict;

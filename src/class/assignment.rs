@@ -1,12 +1,15 @@
 //! `assignment.toml`: the problems, how they are marked, and what holds for single students.
 
-use super::Exercise;
 use crate::error::{Error, Result};
-use crate::language::Catalog;
-use crate::problem::{Library, Problem};
-use crate::text::{config, dates, suggest, units};
+use crate::files::config;
+use crate::judge::HiddenProblem;
+use crate::problem::Problem;
+use crate::program::find::WantedProblem;
+use crate::session::Session;
+use crate::text::{dates, suggest, units};
 use jiff::civil::DateTime;
-use serde::{Deserialize, Deserializer, de::Error as _};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
@@ -20,22 +23,36 @@ pub struct Assignment {
     #[serde(rename = "format")]
     _format: Option<u32>,
     pub title: Option<String>,
-    pub problems: Vec<Part>,
+    pub problems: Vec<ProblemSettings>,
     pub marking: Marking,
     pub attempt: AttemptChoice,
     pub languages: Vec<Spanned<String>>,
     pub deadline: Option<Deadline>,
     pub late: Late,
-    pub students: BTreeMap<Spanned<String>, Exception>,
+    pub students: BTreeMap<Spanned<String>, StudentSettings>,
     #[serde(skip)]
     pub path: PathBuf,
     #[serde(skip)]
     text: String,
 }
 
+/// One problem of the assignment.
+pub struct Exercise {
+    pub wanted: WantedProblem,
+    pub weight: f64,
+    pub marking: Marking,
+    pub tests: usize,
+}
+
+impl Exercise {
+    pub fn name(&self) -> &String {
+        &self.wanted.names[0]
+    }
+}
+
 #[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Part {
+pub struct ProblemSettings {
     /// A name, or a path from the folder of this file.
     pub problem: String,
     pub weight: Option<Amount>,
@@ -82,7 +99,7 @@ pub enum Period {
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Exception {
+pub struct StudentSettings {
     pub deadline: Option<Deadline>,
     /// The mark, in place of the one earned.
     pub score: Option<Amount>,
@@ -135,19 +152,25 @@ impl Assignment {
     }
 
     /// This file's problems or, if any are `named`, those, with what this file says of them.
-    fn parts(&self, library: &Library, named: &[String]) -> Result<Vec<(Part, Problem)>> {
-        let find = |part: &Part| {
-            let beside = self.path.with_file_name(&part.problem);
+    fn problems_with_settings(
+        &self,
+        session: &Session,
+        named: &[String],
+    ) -> Result<Vec<(ProblemSettings, HiddenProblem)>> {
+        let find = |settings: &ProblemSettings| {
+            let beside = self.path.with_file_name(&settings.problem);
             Ok((
-                part.clone(),
-                library.find(beside.to_str().filter(|_| beside.exists()).unwrap_or(&part.problem))?,
+                settings.clone(),
+                session.open(beside.to_str().filter(|_| beside.exists()).unwrap_or(&settings.problem))?,
             ))
         };
-        let own: Vec<(Part, Problem)> = self.problems.iter().map(find).collect::<Result<_>>()?;
+        let own: Vec<(ProblemSettings, HiddenProblem)> =
+            self.problems.iter().map(find).collect::<Result<_>>()?;
         let find_named = |name: &String| {
-            let problem = library.find(name)?;
-            let part = own.iter().find(|(_, own)| own.name == problem.name).map(|(part, _)| part.clone());
-            Ok((part.unwrap_or_default(), problem))
+            let problem = session.open(name)?;
+            let settings =
+                own.iter().find(|(_, own)| own.name == problem.name).map(|(settings, _)| settings.clone());
+            Ok((settings.unwrap_or_default(), problem))
         };
         if named.is_empty() { Ok(own) } else { named.iter().map(find_named).collect() }
     }
@@ -155,17 +178,16 @@ impl Assignment {
     /// The problems under this assignment's rules, and how each counts.
     pub fn exercises(
         &self,
-        library: &Library,
+        session: &Session,
         named: &[String],
-        catalog: &Catalog,
-    ) -> Result<(Vec<Problem>, Vec<Exercise>)> {
-        let known = |id: &Spanned<String>| match catalog.by_id(id.get_ref()) {
+    ) -> Result<(Vec<HiddenProblem>, Vec<Exercise>)> {
+        let known = |id: &Spanned<String>| match session.judge.catalog.by_id(id.get_ref()) {
             Ok(language) => Ok(language.id.clone()),
             Err(error) => Err(Error { help: error.help, ..self.blame(id, error.message) }),
         };
         let languages: Vec<String> = self.languages.iter().map(known).collect::<Result<_>>()?;
-        let (mut problems, mut exercises) = (Vec::<Problem>::new(), Vec::new());
-        for (part, mut problem) in self.parts(library, named)? {
+        let (mut problems, mut exercises) = (Vec::<HiddenProblem>::new(), Vec::new());
+        for (settings, mut problem) in self.problems_with_settings(session, named)? {
             if problem.max_score().is_none() || problem.minimises {
                 return Err(Error::input(format!(
                     "{} has no best score to take as a full mark",
@@ -178,12 +200,7 @@ impl Assignment {
             } else if !languages.is_empty() {
                 problem.languages.clone_from(&languages);
             }
-            exercises.push(Exercise {
-                wanted: problem.wanted(&part.names),
-                weight: part.weight.map_or(1.0, |weight| weight.0),
-                marking: part.marking.unwrap_or(self.marking),
-                tests: problem.tests.len(),
-            });
+            exercises.push(self.exercise(&settings, &problem));
             problems.push(problem);
         }
         if exercises.iter().all(|exercise| exercise.weight == 0.0) {
@@ -199,6 +216,15 @@ impl Assignment {
             }
         }
         Ok((problems, exercises))
+    }
+
+    pub(super) fn exercise(&self, settings: &ProblemSettings, problem: &Problem) -> Exercise {
+        Exercise {
+            wanted: problem.wanted(&settings.names),
+            weight: settings.weight.map_or(1.0, |weight| weight.0),
+            marking: settings.marking.unwrap_or(self.marking),
+            tests: problem.tests.len(),
+        }
     }
 
     /// The deadline as it was understood, for the teacher.

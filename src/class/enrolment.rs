@@ -1,33 +1,34 @@
 //! Joins hand-ins, the roster, the grade sheet and the assignment's exceptions into one list.
 
-use super::assignment::{Assignment, Exception};
-use super::intake::Intake;
+use super::assignment::{Assignment, StudentSettings};
+use super::download::Download;
+use super::hand_in::HandIn;
 use super::results::Student;
-use super::roster::{Person, Roster, Seeker, pair_up};
+use super::roster::{Identity, Person, Roster, pair_up};
 use crate::error::Result;
 use crate::text::{closest, squashed};
 use jiff::civil::DateTime;
 
 /// One row of the results, before any judging.
 #[derive(Default)]
-pub struct Seat {
+pub struct Enrolment {
     pub student: Student,
     /// Their own or their team's.
     pub hand_in: Option<usize>,
     /// From a roster or a sheet.
     pub time: Option<DateTime>,
-    pub exception: Exception,
+    pub settings: StudentSettings,
     /// A hand-in may be theirs, and only the teacher can tell.
     pub is_unclear: bool,
     keys: Vec<String>,
     system_id: Option<String>,
 }
 
-pub fn seats(intake: &Intake, rosters: &[&Roster], assignment: &Assignment) -> Result<Vec<Seat>> {
-    let seat = |(at, hand_in): (usize, &super::intake::HandIn)| {
+pub fn enrol(download: &Download, rosters: &[Roster], assignment: &Assignment) -> Result<Vec<Enrolment>> {
+    let enrolment = |(at, hand_in): (usize, &HandIn)| {
         let (id, name) = (hand_in.id.clone(), hand_in.name.clone());
-        let has_own_ids = intake.system.is_some_and(|system| !system.ids_are_user_names());
-        Seat {
+        let has_own_ids = download.system.is_some_and(|system| !system.ids_are_user_names());
+        Enrolment {
             system_id: has_own_ids.then(|| id.clone()),
             keys: if has_own_ids {
                 Vec::from_iter(hand_in.student_number.clone())
@@ -41,41 +42,42 @@ pub fn seats(intake: &Intake, rosters: &[&Roster], assignment: &Assignment) -> R
                 ..Student::default()
             },
             hand_in: Some(at),
-            ..Seat::default()
+            ..Enrolment::default()
         }
     };
-    let mut seats: Vec<Seat> = intake.hand_ins.iter().enumerate().map(seat).collect();
+    let mut enrolments: Vec<Enrolment> = download.hand_ins.iter().enumerate().map(enrolment).collect();
     for roster in rosters {
         let is_same_system = roster
             .course_system()
-            .zip(intake.system)
+            .zip(download.system)
             .is_some_and(|(ours, theirs)| ours.name() == theirs.name());
-        join(&mut seats, roster, assignment, is_same_system);
+        join(&mut enrolments, roster, assignment, is_same_system);
     }
     let mut taken = std::collections::HashSet::new();
-    for seat in &mut seats {
-        let base = seat.student.id.clone();
+    for enrolment in &mut enrolments {
+        let base = enrolment.student.id.clone();
         let mut forms = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base} ({number})")));
-        seat.student.id = forms.find(|id| taken.insert(id.clone())).unwrap_or_default();
+        enrolment.student.id = forms.find(|id| taken.insert(id.clone())).unwrap_or_default();
     }
-    apply_exceptions(&mut seats, assignment).map(|()| seats)
+    apply_settings(&mut enrolments, assignment).map(|()| enrolments)
 }
 
-fn join(seats: &mut Vec<Seat>, roster: &Roster, assignment: &Assignment, is_same_system: bool) {
-    let team_of = |seat: &Seat| {
-        let own = [&seat.student.name, &seat.student.id].map(|name| squashed(name));
+fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignment, is_same_system: bool) {
+    let team_of = |enrolment: &Enrolment| {
+        let own = [&enrolment.student.name, &enrolment.student.id].map(|name| squashed(name));
         let mut teams = roster.people.iter().filter_map(|person| person.team.as_ref());
-        teams.find(|team| seat.student.team.is_none() && own.contains(&squashed(team))).cloned()
+        teams.find(|team| enrolment.student.team.is_none() && own.contains(&squashed(team))).cloned()
     };
     // A team's id in Moodle could equal a student's, so teams are told by their names first.
-    let teams: Vec<(String, Seat)> = seats
-        .extract_if(.., |seat| team_of(seat).is_some())
-        .filter_map(|seat| Some((team_of(&seat)?, seat)))
+    let teams: Vec<(String, Enrolment)> = enrolments
+        .extract_if(.., |enrolment| team_of(enrolment).is_some())
+        .filter_map(|enrolment| Some((team_of(&enrolment)?, enrolment)))
         .collect();
-    let seeker = |seat: &Seat| {
-        let told = assignment.students.iter().find(|(_, own)| own.hand_in.as_ref() == Some(&seat.student.id));
-        let keys = told.map_or(seat.keys.clone(), |(key, _)| vec![key.get_ref().clone()]);
-        Seeker { system_id: seat.system_id.clone(), keys, name: seat.student.name.clone() }
+    let identity = |enrolment: &Enrolment| {
+        let told =
+            assignment.students.iter().find(|(_, own)| own.hand_in.as_ref() == Some(&enrolment.student.id));
+        let keys = told.map_or(enrolment.keys.clone(), |(key, _)| vec![key.get_ref().clone()]);
+        Identity { system_id: enrolment.system_id.clone(), keys, name: enrolment.student.name.clone() }
     };
     let comparable = |person: &Person| match is_same_system {
         true => person.clone(),
@@ -86,70 +88,79 @@ fn join(seats: &mut Vec<Seat>, roster: &Roster, assignment: &Assignment, is_same
         },
     };
     let found = pair_up(
-        &Vec::from_iter(seats.iter().map(seeker)),
+        &Vec::from_iter(enrolments.iter().map(identity)),
         &Vec::from_iter(roster.people.iter().map(comparable)),
     );
     let list = roster.path.file_name().unwrap_or_default().display();
-    for (seat, found) in seats.iter_mut().zip(&found) {
+    for (enrolment, found) in enrolments.iter_mut().zip(&found) {
         match found {
-            Ok(at) => seat.take_from(&roster.people[*at], roster),
+            Ok(at) => enrolment.take_from(&roster.people[*at], roster),
             Err(unsure) if unsure.is_empty() => {
-                seat.student.flags.push(format!("matches nobody in {list}"));
+                enrolment.student.flags.push(format!("matches nobody in {list}"));
                 // It may be a team's, whose id would be someone else's in an upload.
-                seat.student.in_download.take_if(|_| seat.system_id.is_some());
+                enrolment.student.in_download.take_if(|_| enrolment.system_id.is_some());
             }
             Err(unsure) => {
                 let ids = Vec::from_iter(unsure.iter().map(|&at| roster.people[at].id())).join(" or ");
-                seat.student
+                enrolment
+                    .student
                     .flags
                     .push(format!("could be {ids} in {list}; say which with `hand_in` in assignment.toml"));
             }
         }
     }
-    let handed_in: Vec<(&str, usize)> = seats
+    let handed_in: Vec<(&str, usize)> = enrolments
         .iter()
         .zip(&found)
-        .filter_map(|(seat, found)| {
-            Some((roster.people[*found.as_ref().ok()?].team.as_deref()?, seat.hand_in?))
+        .filter_map(|(enrolment, found)| {
+            Some((roster.people[*found.as_ref().ok()?].team.as_deref()?, enrolment.hand_in?))
         })
-        .chain(teams.iter().filter_map(|(team, seat)| Some((&**team, seat.hand_in?))))
+        .chain(teams.iter().filter_map(|(team, enrolment)| Some((&**team, enrolment.hand_in?))))
         .collect();
     for (at, person) in roster.people.iter().enumerate().filter(|(at, _)| !found.contains(&Ok(*at))) {
-        let mut seat =
-            Seat { student: Student { id: person.id().into(), ..Student::default() }, ..Seat::default() };
-        seat.take_from(person, roster);
+        let mut enrolment = Enrolment {
+            student: Student { id: person.id().into(), ..Student::default() },
+            ..Enrolment::default()
+        };
+        enrolment.take_from(person, roster);
         let mut of_team: Vec<usize> =
             handed_in.iter().filter(|it| Some(it.0) == person.team.as_deref()).map(|it| it.1).collect();
         of_team.dedup();
         let may_be_theirs = found.iter().any(|it| it.as_ref().is_err_and(|unsure| unsure.contains(&at)));
         match of_team[..] {
-            [only] => seat.hand_in = Some(only),
-            [] if !may_be_theirs && seat.time.is_some() => {
+            [only] => enrolment.hand_in = Some(only),
+            [] if !may_be_theirs && enrolment.time.is_some() => {
                 let flag =
                     format!("{list} has a time for their hand-in, and the download has no files of theirs");
                 // A course system has seen a hand-in. A teacher's own list may only be out of date.
-                if roster.system.is_some() { seat.doubt(&flag) } else { seat.student.flags.push(flag) }
+                if roster.system.is_some() {
+                    enrolment.doubt(&flag)
+                } else {
+                    enrolment.student.flags.push(flag)
+                }
             }
             [] if !may_be_theirs => {}
-            [] => seat.doubt("a hand-in with this name could be theirs or someone else's"),
-            _ => seat.doubt("their team has several hand-ins, and none is their own"),
+            [] => enrolment.doubt("a hand-in with this name could be theirs or someone else's"),
+            _ => enrolment.doubt("their team has several hand-ins, and none is their own"),
         }
-        if let Some((_, team)) = teams.iter().find(|(_, team)| team.hand_in == seat.hand_in) {
-            seat.student.in_download = team
+        if let Some((_, team)) = teams.iter().find(|(_, team)| team.hand_in == enrolment.hand_in) {
+            enrolment.student.in_download = team
                 .student
                 .in_download
                 .clone()
                 .filter(|_| roster.course_system().is_some_and(|it| it.teams_use_a_members_id()));
         }
-        seats.push(seat);
+        enrolments.push(enrolment);
     }
     // A team whose members all handed in on their own still has its files accounted for.
-    let is_unseated = |team: &Seat| !seats.iter().any(|seat| seat.hand_in == team.hand_in);
-    let unseated: Vec<Seat> = teams.into_iter().map(|(_, seat)| seat).filter(is_unseated).collect();
-    seats.extend(unseated);
+    let is_unlisted =
+        |team: &Enrolment| !enrolments.iter().any(|enrolment| enrolment.hand_in == team.hand_in);
+    let unlisted: Vec<Enrolment> =
+        teams.into_iter().map(|(_, enrolment)| enrolment).filter(is_unlisted).collect();
+    enrolments.extend(unlisted);
 }
 
-impl Seat {
+impl Enrolment {
     fn doubt(&mut self, flag: &str) {
         self.is_unclear = true;
         self.student.flags.push(flag.into());
@@ -174,27 +185,30 @@ impl Seat {
     }
 }
 
-fn apply_exceptions(seats: &mut [Seat], assignment: &Assignment) -> Result<()> {
+fn apply_settings(enrolments: &mut [Enrolment], assignment: &Assignment) -> Result<()> {
     // A team's entry comes first, so that a member's own can replace it.
-    let is_team = |key: &str| seats.iter().any(|seat| seat.student.team.as_deref() == Some(key));
+    let is_team =
+        |key: &str| enrolments.iter().any(|enrolment| enrolment.student.team.as_deref() == Some(key));
     let (of_teams, of_people): (Vec<_>, Vec<_>) =
         assignment.students.iter().partition(|(key, _)| is_team(key.get_ref()));
-    for (key, exception) in of_teams {
-        let members = seats.iter_mut().filter(|seat| seat.student.team.as_ref() == Some(key.get_ref()));
-        members.for_each(|seat| seat.exception = exception.clone());
+    for (key, settings) in of_teams {
+        let members =
+            enrolments.iter_mut().filter(|enrolment| enrolment.student.team.as_ref() == Some(key.get_ref()));
+        members.for_each(|enrolment| enrolment.settings = settings.clone());
     }
-    for (key, exception) in of_people {
+    for (key, settings) in of_people {
         let wanted: String =
             unicode_normalization::UnicodeNormalization::nfc(key.get_ref().as_str()).collect();
-        let tests: [&dyn Fn(&Seat) -> bool; 3] = [
-            &|seat| seat.student.id == wanted,
-            &|seat| seat.keys.iter().any(|key| key.eq_ignore_ascii_case(&wanted)),
-            &|seat| squashed(&seat.student.name) == squashed(&wanted),
+        let tests: [&dyn Fn(&Enrolment) -> bool; 3] = [
+            &|enrolment| enrolment.student.id == wanted,
+            &|enrolment| enrolment.keys.iter().any(|key| key.eq_ignore_ascii_case(&wanted)),
+            &|enrolment| squashed(&enrolment.student.name) == squashed(&wanted),
         ];
-        let mut found =
-            tests.iter().map(|fits| Vec::from_iter((0..seats.len()).filter(|&at| fits(&seats[at]))));
+        let mut found = tests
+            .iter()
+            .map(|fits| Vec::from_iter((0..enrolments.len()).filter(|&at| fits(&enrolments[at]))));
         match found.find(|found| !found.is_empty()).as_deref() {
-            Some(&[at]) => seats[at].exception = exception.clone(),
+            Some(&[at]) => enrolments[at].settings = settings.clone(),
             Some(_) => {
                 return Err(assignment
                     .blame(key, format!("several students are `{key}`"))
@@ -202,7 +216,9 @@ fn apply_exceptions(seats: &mut [Seat], assignment: &Assignment) -> Result<()> {
             }
             None => {
                 // A number that is nearly the same is another student's, so none is suggested.
-                let names = seats.iter().flat_map(|seat| [&*seat.student.id, &*seat.student.name]);
+                let names = enrolments
+                    .iter()
+                    .flat_map(|enrolment| [&*enrolment.student.id, &*enrolment.student.name]);
                 let help = match closest(&wanted, names).filter(|_| !wanted.contains(char::is_numeric)) {
                     Some(name) => format!("did you mean `{name}`?"),
                     None => {

@@ -1,6 +1,6 @@
 //! What a judgement is worth, and what lateness costs. No clock, no I/O.
 
-use super::assignment::{Assignment, Exception, Marking, Period};
+use super::assignment::{Assignment, Marking, Period, StudentSettings};
 use crate::check::Verdict;
 use crate::judge::{Judgement, Score};
 use crate::text::dates;
@@ -33,7 +33,7 @@ pub struct Lateness {
 /// `is_late` is the course system's word, where it gives no time.
 pub fn lateness(
     assignment: &Assignment,
-    own: &Exception,
+    own: &StudentSettings,
     time: Option<DateTime>,
     is_late: Option<bool>,
 ) -> Lateness {

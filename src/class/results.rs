@@ -1,7 +1,7 @@
 //! A graded class. The fields are those of `results.json`.
 
 use crate::judge::{Judgement, Score};
-use crate::language::Source;
+use crate::program::Source;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -55,7 +55,7 @@ pub struct Student {
     pub marks: Vec<Mark>,
     /// One for each problem handed in.
     pub results: Vec<Judgement>,
-    pub files: Vec<FileFate>,
+    pub files: Vec<HandedInFile>,
     /// The row of the course system's sheet.
     #[serde(skip)]
     pub sheet_row: Option<usize>,
@@ -98,7 +98,7 @@ pub struct Mark {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct FileFate {
+pub struct HandedInFile {
     pub path: String,
     /// It completes "this file …".
     pub fate: String,

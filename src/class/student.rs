@@ -1,40 +1,43 @@
 //! One student's row of the results: the attempts that count, the marks, and what became of each file.
 
 use super::assignment::AttemptChoice;
-use super::enrolment::Seat;
-use super::results::{FileFate, Mark, Status, Student};
-use super::{Class, Entry, Judged, marks};
+use super::enrolment::Enrolment;
+use super::marks;
+use super::results::{HandedInFile, Mark, Status, Student};
+use super::submissions::{Class, Judgements, ProgramId};
 use crate::judge::Score;
-use crate::language::find::{Fate, Found};
+use crate::program::find::{FileStatus, FoundProgram};
 use crate::text::{count, dates};
 use std::collections::HashSet;
 
 impl Class<'_> {
-    pub(super) fn student(&self, seat: &Seat, judged: Option<&Judged>) -> Student {
-        let mut student = Student { comment: seat.exception.comment.clone(), ..seat.student.clone() };
-        let last = seat.hand_in.and_then(|hand_in| self.sortings[hand_in].last());
-        student.flags.extend(last.iter().flat_map(|sorting| sorting.flags.clone()));
+    pub(super) fn student(&self, enrolment: &Enrolment, judged: Option<&Judgements>) -> Student {
+        let mut student =
+            Student { comment: enrolment.settings.comment.clone(), ..enrolment.student.clone() };
+        let last = enrolment.hand_in.and_then(|hand_in| self.selections[hand_in].last());
+        student.flags.extend(last.iter().flat_map(|selection| selection.flags.clone()));
         let (is_unclear, mut counted) =
-            (seat.is_unclear || last.is_some_and(|it| it.is_unclear), HashSet::new());
+            (enrolment.is_unclear || last.is_some_and(|it| it.is_unclear), HashSet::new());
         for (problem, exercise) in self.exercises.iter().enumerate() {
-            let contenders = seat.hand_in.into_iter().flat_map(|hand_in| self.contenders(hand_in, problem));
-            let marked = contenders.map(|entry| (entry, self.mark(seat, entry, judged)));
+            let counting_attempts =
+                enrolment.hand_in.into_iter().flat_map(|hand_in| self.counting_attempts(hand_in, problem));
+            let marked = counting_attempts.map(|id| (id, self.mark(enrolment, id, judged)));
             // A judge error in any attempt leaves open which is the best. A tie goes to the latest.
             let worth = |mark: &Mark| mark.score.map_or(f64::INFINITY, |score| score.0);
-            let Some((entry, (mark, flags))) = marked.min_by(|a, b| worth(&b.1.0).total_cmp(&worth(&a.1.0)))
+            let Some((id, (mark, flags))) = marked.min_by(|a, b| worth(&b.1.0).total_cmp(&worth(&a.1.0)))
             else {
                 let score = (!is_unclear && judged.is_some()).then_some(Score(0.0));
                 student.marks.push(Mark { problem: exercise.name().clone(), score, ..Mark::default() });
                 continue;
             };
-            counted.insert(entry.1);
+            counted.insert(id.attempt);
             let news: Vec<String> = flags.into_iter().filter(|flag| !student.flags.contains(flag)).collect();
             student.flags.extend(news);
             student.marks.push(mark);
-            student.results.extend(judged.and_then(|judged| judged.get(&entry)).cloned());
+            student.results.extend(judged.and_then(|judged| judged.get(&id)).cloned());
         }
-        student.files = seat.hand_in.map(|hand_in| self.fates(hand_in, &counted)).unwrap_or_default();
-        student.status = match seat.hand_in {
+        student.files = enrolment.hand_in.map(|hand_in| self.statuses(hand_in, &counted)).unwrap_or_default();
+        student.status = match enrolment.hand_in {
             _ if student.results.iter().any(|judgement| judgement.score.is_none()) => Status::JudgeError,
             _ if is_unclear && student.marks.iter().any(|mark| mark.source.is_none()) => Status::Unclear,
             _ if student.files.is_empty() => Status::NothingHandedIn,
@@ -54,7 +57,9 @@ impl Class<'_> {
         }
         if student.status == Status::Unclear {
             let id = toml::Value::from(student.id.as_str());
-            let fix = match last.is_some_and(|it| it.fates.values().any(|fate| *fate == Fate::Unused)) {
+            let fix = match last
+                .is_some_and(|it| it.statuses.values().any(|status| *status == FileStatus::Unused))
+            {
                 true => format!(
                     "files.{:?} = \"FILE\" or score = N",
                     student.marks.iter().find(|it| it.source.is_none()).map_or("", |it| &it.problem)
@@ -68,8 +73,8 @@ impl Class<'_> {
         let weighted: Option<f64> =
             student.marks.iter().zip(self.exercises).map(|(mark, it)| Some(mark.score?.0 * it.weight)).sum();
         let earned = weighted.map(|sum| sum / self.exercises.iter().map(|it| it.weight).sum::<f64>());
-        student.overridden = seat.exception.score.is_some();
-        student.score = seat.exception.score.map(|score| score.0).or(earned).map(marks::rounded);
+        student.overridden = enrolment.settings.score.is_some();
+        student.score = enrolment.settings.score.map(|score| score.0).or(earned).map(marks::rounded);
         student
             .marks
             .iter_mut()
@@ -79,19 +84,19 @@ impl Class<'_> {
 
     fn mark(
         &self,
-        seat: &Seat,
-        entry @ (hand_in, at, problem): Entry,
-        judged: Option<&Judged>,
+        enrolment: &Enrolment,
+        id @ ProgramId { hand_in, attempt: at, problem }: ProgramId,
+        judged: Option<&Judgements>,
     ) -> (Mark, Vec<String>) {
-        let (attempts, exercise) = (&self.intake.hand_ins[hand_in].attempts, &self.exercises[problem]);
-        let (attempt, Found { source, files }) =
-            (&attempts[at], &self.sortings[hand_in][at].programs[&problem]);
+        let (attempts, exercise) = (&self.download.hand_ins[hand_in].attempts, &self.exercises[problem]);
+        let (attempt, FoundProgram { source, files }) =
+            (&attempts[at], &self.selections[hand_in][at].programs[&problem]);
         let (time, judgement) = (
-            attempt.time.clone().and_then(Result::ok).or(seat.time),
-            judged.and_then(|judged| judged.get(&entry)),
+            attempt.time.clone().and_then(Result::ok).or(enrolment.time),
+            judged.and_then(|judged| judged.get(&id)),
         );
-        let late = marks::lateness(self.assignment, &seat.exception, time, attempt.is_late);
-        let mut flags = [&self.sortings[hand_in][at].flags[..], late.flag.as_slice()].concat();
+        let late = marks::lateness(self.assignment, &enrolment.settings, time, attempt.is_late);
+        let mut flags = [&self.selections[hand_in][at].flags[..], late.flag.as_slice()].concat();
         if at + 1 < attempts.len() && self.assignment.attempt == AttemptChoice::Latest {
             flags.push(format!(
                 "the latest attempt has no program for {}, so an earlier one counts",
@@ -117,20 +122,20 @@ impl Class<'_> {
         (mark, flags)
     }
 
-    fn fates(&self, hand_in: usize, counted: &HashSet<usize>) -> Vec<FileFate> {
-        let (attempts, mut files) = (&self.intake.hand_ins[hand_in].attempts, Vec::new());
-        for (at, (attempt, sorting)) in attempts.iter().zip(&self.sortings[hand_in]).enumerate() {
+    fn statuses(&self, hand_in: usize, counted: &HashSet<usize>) -> Vec<HandedInFile> {
+        let (attempts, mut files) = (&self.download.hand_ins[hand_in].attempts, Vec::new());
+        for (at, (attempt, selection)) in attempts.iter().zip(&self.selections[hand_in]).enumerate() {
             let folder = if attempts.len() > 1 { format!("attempt {}/", at + 1) } else { String::new() };
-            for (name, fate) in &sorting.fates {
-                let is_passed_over = matches!(fate, Fate::Judged(_)) && !counted.contains(&at);
-                let fate = if is_passed_over {
+            for (name, status) in &selection.statuses {
+                let is_passed_over = matches!(status, FileStatus::Judged(_)) && !counted.contains(&at);
+                let status = if is_passed_over {
                     "is in an attempt that does not count".into()
                 } else {
-                    fate.to_string()
+                    status.to_string()
                 };
-                files.push(FileFate { path: format!("{folder}{name}"), fate });
+                files.push(HandedInFile { path: format!("{folder}{name}"), fate: status });
             }
-            let clutter = FileFate {
+            let clutter = HandedInFile {
                 path: format!("{folder}({})", count(attempt.clutter, "other item")),
                 fate: "is clutter or build output".into(),
             };

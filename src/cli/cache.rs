@@ -1,9 +1,9 @@
 //! `grade cache [clear]`
 
 use super::{Exit, console};
+use crate::cache::upkeep;
 use crate::error::Result;
 use crate::report::json;
-use crate::store::upkeep;
 use crate::text::display::inline;
 use crate::text::units::show_size;
 

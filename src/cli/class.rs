@@ -1,26 +1,15 @@
 //! `grade class DIR|ZIP --problem P... --out DIR`
 
-use super::Exit;
-use super::console::{self, Progress};
-use super::nats::Workers;
-use super::options::{Limits, Machine, Wording};
-use crate::class::assignment::{self, Assignment, AttemptChoice};
-use crate::class::intake::{self, Intake, Pattern};
-use crate::class::results::{ClassResults, Status};
-use crate::class::roster::Roster;
-use crate::class::sheet::{ColumnChoice, Destination};
-use crate::class::{Class, changes, counterexamples};
+use super::nats::WorkerFlags;
+use super::options::{LimitFlags, LocaleFlag, MachineFlags};
+use super::{Exit, console};
+use crate::class::assignment::AttemptChoice;
+use crate::class::download::Pattern;
+use crate::class::results::Status;
+use crate::class::{ClassRequest, GradedClass};
 use crate::error::Result;
-use crate::files::listing::Unpacker;
-use crate::judge::{Judge, Task};
-use crate::prepare;
-use crate::problem::{Library, Problem};
-use crate::report::class::{self as files};
 use crate::report::{json, terminal};
-use crate::store::outbox::Outbox;
-use crate::text::config;
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// Grade a class: marks, a report, feedback and files to upload
@@ -72,163 +61,44 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "5", requires = "hunt", value_parser = crate::text::units::parse_time)]
     budget: Duration,
     #[command(flatten)]
-    wording: Wording,
+    wording: LocaleFlag,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
     #[command(flatten)]
-    workers: Workers,
+    workers: WorkerFlags,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let judge = args.machine.start()?;
-    if !args.dry_run && (args.workers.nats.url.is_none() || args.hunt) {
-        args.machine.ensure_confined(&judge)?;
-    }
-    let (assignment, mut flags) = read_assignment(&judge, args)?;
-    let (problems, exercises) =
-        assignment.exercises(&Library::new(&judge.store), &args.problems, &judge.catalog)?;
-    let names: Vec<String> = exercises.iter().flat_map(|exercise| exercise.wanted.names.clone()).collect();
-    let (intake, _unpacked) = read_download(&judge, args, &names)?;
-    let rosters = Roster::read_both(
-        args.roster.as_deref(),
-        args.sheet.as_deref(),
-        args.column.is_some(),
-        &intake.hand_ins,
-    )?;
-    let choice = ColumnChoice {
-        header: args.column.as_deref(),
-        title: assignment.title.as_deref(),
+    let session = args.machine.start(args.wording.locale)?;
+    let request = ClassRequest {
+        download: &args.download,
+        problems: &args.problems,
+        out: &args.out,
+        assignment: args.assignment.as_deref(),
+        roster: args.roster.as_deref(),
+        sheet: args.sheet.as_deref(),
+        column: args.column.as_deref(),
         out_of: args.out_of,
+        pattern: args.pattern.as_ref(),
+        attempt: args.attempt,
+        hunt_budget: args.hunt.then_some(args.budget),
+        overrides: args.limits.overrides(),
     };
-    let destination = Destination::choose(&rosters, &intake, choice)?;
-    let class = Class::new(
-        &assignment,
-        &exercises,
-        &intake,
-        &Vec::from_iter(&rosters),
-        &destination,
-        &judge.catalog,
-    )?;
-    let mut notes = assignment.notes();
-    notes.extend(problems.iter().map(Problem::what_counts));
-    notes.extend(rosters.iter().flat_map(|roster| roster.notes.clone()).chain(destination.note()));
-    for problem in &problems {
-        flags.extend(problem.warnings.iter().map(|warning| format!("{}: {warning}", problem.name)));
-        let is_handed_in = is_within(&problem.folder, &args.download);
-        flags.extend(
-            is_handed_in.then(|| format!("the problem {} lies among the hand-ins", problem.folder.display())),
-        );
-    }
     if args.dry_run {
-        let results = ClassResults { notes, flags, ..class.results(None) };
+        let results = crate::class::preview(&session, &request)?;
         console::print(&if json { json::document(&results) } else { terminal::class::dry_run(&results) })?;
         return Ok(Exit::Success);
     }
-    let mut outbox = Outbox::open(&args.out, &files::ALWAYS_WRITTEN)?;
-    let private =
-        [&args.download, &args.out, &assignment.path].into_iter().chain(rosters.iter().map(|it| &it.path));
-    private.for_each(|path| judge.sandbox.hide(path));
-    let mut results = ClassResults { notes, ..grade(&judge, &class, &problems, args)? };
-    results.flags.extend(flags);
-    let earlier =
-        outbox.earlier(files::RESULTS).and_then(|bytes| serde_json::from_slice::<ClassResults>(&bytes).ok());
-    if rosters.is_empty() && earlier.iter().flat_map(|it| &it.students).any(|it| it.roster_id.is_some()) {
-        console::warn(
-            "the last results were made with a roster, and these are not; add --roster if that is a slip",
-        );
-    }
-    results.changes =
-        earlier.map(|earlier| changes::between(&earlier.students, &results.students)).unwrap_or_default();
+    let session = args.workers.connect(session, &args.machine)?;
+    let GradedClass { results, target, folder } = crate::class::grade(&session, &request)?;
     let document = json::document(&results);
-    files::write(&results, &document, &destination, &mut outbox)?;
-    outbox.publish()?;
+    crate::report::class::publish(&results, &document, &target, folder)?;
     let summary = || terminal::class::summary(&results, args.wording.locale, &args.out.display().to_string());
     console::print(&if json { document } else { summary() })?;
     let has_fault = results.students.iter().any(|student| student.status == Status::JudgeError);
     Ok(if has_fault { Exit::JudgeError } else { Exit::Success })
-}
-
-fn grade(judge: &Judge, class: &Class, problems: &[Problem], args: &Args) -> Result<ClassResults> {
-    let locale = args.wording.locale;
-    let workers = args.workers.connect(judge, &args.machine)?;
-    let preparing = Progress::line(locale.preparing());
-    problems.iter().for_each(|problem| prepare::hide(judge, problem));
-    let batch = Vec::from_iter(class.programs().map(|(at, source)| (&problems[at], source)));
-    let (tasks, judged) = std::thread::scope(|scope| {
-        // Outside the pool, so that judging need not wait for it. If no thread can be had, nothing is lost.
-        if workers.is_none() && rayon::current_num_threads() > 1 {
-            let _ = std::thread::Builder::new().spawn_scoped(scope, || judge.build_ahead(&batch));
-        }
-        let tasks = problems.iter().map(|it| prepare::task(judge, it.clone(), &args.limits.overrides()));
-        let tasks: Vec<Task> = tasks.collect::<Result<_>>()?;
-        drop(preparing);
-        let progress = Progress::bar(locale.judging(), class.tests_to_run() as u64);
-        let engine = workers.as_deref().unwrap_or(judge);
-        class.judge(engine, &tasks, &|more| progress.advance(more as u64)).map(|judged| (tasks, judged))
-    })?;
-    let mut results = class.results(Some(&judged));
-    let languages =
-        BTreeMap::from_iter(batch.iter().map(|(_, source)| (&source.language.id, &source.language)));
-    for (variable, folder) in
-        languages.values().flat_map(|it| it.search_path()).filter(|(_, it)| !judge.sandbox.may_show(it))
-    {
-        results.flags.push(format!(
-            "{variable} names {}, which holds private files, so programs cannot use it; put the libraries in a folder of their own",
-            folder.display()
-        ));
-    }
-    for (at, task) in tasks.iter().enumerate().filter(|_| args.hunt) {
-        let failing = counterexamples::wanted(&mut results, at);
-        let progress = Progress::bar("Hunting", failing.len() as u64);
-        if let Err(error) = counterexamples::add(judge, task, failing, args.budget, &|| progress.advance(1)) {
-            console::warn(&format!("hunting on {} stopped: {error}", task.problem.name));
-        }
-    }
-    Ok(results)
-}
-
-/// The unpacker holds the files.
-fn read_download(judge: &Judge, args: &Args, problems: &[String]) -> Result<(Intake, Unpacker)> {
-    judge.store.with_room(|| {
-        let mut unpacker = Unpacker::new(judge.store.draft()?);
-        Ok((intake::read(&args.download, &mut unpacker, args.pattern.as_ref(), problems)?, unpacker))
-    })
-}
-
-fn is_within(path: &Path, folder: &Path) -> bool {
-    path.canonicalize()
-        .ok()
-        .zip(folder.canonicalize().ok())
-        .is_some_and(|(path, folder)| path.starts_with(folder))
-}
-
-/// Also gives a flag for each file that is not obeyed because a student could have handed it in.
-fn read_assignment(judge: &Judge, args: &Args) -> Result<(Assignment, Vec<String>)> {
-    let found = [Path::new(""), &args.download].map(|folder| config::find(folder, assignment::FILE));
-    let (mut path, mut flags) = (args.assignment.clone(), Vec::new());
-    for found in found.into_iter().flatten().filter(|_| args.assignment.is_none()) {
-        let folder = Path::new(".").join(&found).with_file_name("");
-        let is_at_top = is_within(&args.download, &folder);
-        if is_within(&folder, &args.download)
-            && (!is_at_top || read_download(judge, args, &[])?.0.has_loose_files)
-        {
-            let flag = format!(
-                "{} lies among the hand-ins, so it is not obeyed; if it is yours, name it with --assignment",
-                found.display()
-            );
-            console::warn(&flag);
-            flags = vec![flag];
-        } else {
-            console::note(&format!("using {}", found.display()));
-            path = Some(found);
-            break;
-        }
-    }
-    let mut assignment = path.map_or(Ok(Assignment::default()), |path| Assignment::read(&path))?;
-    assignment.attempt = args.attempt.unwrap_or(assignment.attempt);
-    Ok((assignment, flags))
 }
 
 fn parse_full_mark(text: &str) -> Result<f64, String> {

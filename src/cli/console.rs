@@ -1,17 +1,20 @@
 //! Results go to stdout; progress, warnings and errors go to stderr.
 
+use super::progress;
 use crate::error::{Context, Error, Result};
 use crate::report::github;
 use crate::report::terminal::{self, coloured};
-use crate::report::words::{BUSY_COLOUR, PARTIAL_COLOUR};
-use crate::text::{display::safe, encoding, some_of};
-use indicatif::{ProgressBar, ProgressStyle};
+use crate::report::words::{Locale, PARTIAL_COLOUR};
+use crate::session::{Event, Listener};
+use crate::text::display::safe;
+use crate::text::{encoding, some_of};
 use std::borrow::Cow;
-use std::io::{ErrorKind, IsTerminal, Write};
-use std::time::Duration;
+use std::io::{ErrorKind, Write};
+use std::sync::Arc;
 
 /// A reader that has gone away, as in `grade … | head`, is not an error.
 pub fn print(text: &str) -> Result<()> {
+    progress::clear();
     let mut stdout = anstream::stdout().lock();
     match stdout.write_all(for_log(text).as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -20,7 +23,7 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 pub fn tell(text: &str) {
-    let _ = anstream::stderr().write_all(for_log(text).as_bytes());
+    progress::suspend(|| drop(anstream::stderr().write_all(for_log(text).as_bytes())));
 }
 
 /// The only way to give GitHub Actions a command.
@@ -53,51 +56,22 @@ pub fn warn(message: &str) {
 }
 
 pub fn complain(error: &Error) {
+    progress::clear();
     tell(&terminal::error::render(error));
+}
+
+/// Shows a session's events.
+pub fn listener(locale: Locale) -> Listener {
+    Arc::new(move |event| match event {
+        Event::Began(stage) => progress::begin(stage, locale),
+        Event::Advanced(steps) => progress::advance(steps),
+        Event::Note(message) => note(message),
+        Event::Warning(message) => warn(message),
+    })
 }
 
 /// A word as it would be typed into a shell.
 pub fn quoted(word: &str) -> String {
     let is_plain = word.chars().all(|it| it.is_alphanumeric() || "-_./+:@".contains(it));
     if is_plain { word.into() } else { shlex::try_quote(word).map_or(word.into(), Into::into) }
-}
-
-/// A live line on a terminal, and nothing anywhere else. It is wiped when dropped.
-pub struct Progress(ProgressBar);
-
-impl Progress {
-    pub fn line(message: &str) -> Progress {
-        Progress::new("{msg}", 0, message)
-    }
-
-    /// Out of `steps`, with the time left.
-    pub fn bar(message: &str, steps: u64) -> Progress {
-        Progress::new("{msg} {bar:30} {percent}%  {eta} left", steps, message)
-    }
-
-    fn new(template: &str, steps: u64, message: &str) -> Progress {
-        let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        if is_plain || !std::io::stderr().is_terminal() {
-            return Progress(ProgressBar::hidden());
-        }
-        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let progress = Progress(ProgressBar::new(steps).with_style(style));
-        progress.say(message);
-        progress.0.enable_steady_tick(Duration::from_millis(100));
-        progress
-    }
-
-    pub fn say(&self, message: &str) {
-        self.0.set_message(coloured(message, BUSY_COLOUR));
-    }
-
-    pub fn advance(&self, steps: u64) {
-        self.0.inc(steps);
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
-    }
 }

@@ -1,13 +1,11 @@
 //! `grade convert P --out DIR`
 
-use super::Exit;
-use super::console::{self, Progress};
-use super::options::{Limits, Machine};
-use crate::author::{self, Target};
+use super::options::{LimitFlags, MachineFlags};
+use super::{Exit, console};
+use crate::author::{self, OutputFormat};
 use crate::error::Result;
-use crate::prepare;
-use crate::problem::Library;
 use crate::report::json;
+use crate::report::words::Locale;
 use std::path::PathBuf;
 
 /// Turn a package into our layout, or a problem into an ICPC package
@@ -25,26 +23,22 @@ pub struct Args {
     out: PathBuf,
     /// The format to write
     #[arg(long, value_enum, value_name = "FORMAT", default_value = "grade")]
-    to: Target,
+    to: OutputFormat,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let judge = args.machine.start()?;
-    let (problem, progress) = (Library::new(&judge.store).find(&args.problem)?, Progress::line("Converting"));
-    let mut overrides = args.limits.overrides();
-    overrides.without_bonuses |= args.to == Target::Icpc;
-    let task = prepare::task(&judge, problem, &overrides)?;
-    let notes = author::convert(&judge, &task, args.to, &args.out)?;
-    drop(progress);
+    let session = args.machine.start(Locale::En)?;
+    let problem = session.open(&args.problem)?;
+    let notes = author::convert(&session, &problem, args.limits.overrides(), args.to, &args.out)?;
     notes.iter().for_each(|note| console::warn(note));
     let folder = args.out.display().to_string();
     console::print(&match json {
         true => json::versioned(
-            &serde_json::json!({"problem": task.problem.name, "folder": folder, "warnings": notes}),
+            &serde_json::json!({"problem": problem.name, "folder": folder, "warnings": notes}),
         ),
         false => format!("Made {folder}. Check it with: grade verify {}\n", console::quoted(&folder)),
     })?;

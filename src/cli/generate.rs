@@ -1,13 +1,13 @@
 //! `grade generate [P...]`
 
-use super::Exit;
-use super::console::{self, Progress};
-use super::options::{Limits, Machine};
+use super::options::{LimitFlags, MachineFlags};
+use super::{Exit, console};
 use crate::author;
 use crate::error::Result;
-use crate::problem::Library;
 use crate::report::json;
-use crate::text::{count, display::inline};
+use crate::report::words::Locale;
+use crate::text::count;
+use crate::text::display::inline;
 
 /// Write a problem's generated tests and missing answers into its folder
 #[derive(clap::Args)]
@@ -20,21 +20,18 @@ pub struct Args {
     #[arg(long)]
     answers: bool,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let judge = args.machine.start()?;
-    let (library, mut problems) = (Library::new(&judge.store), Vec::new());
-    for name in library.expand(&args.problems)? {
-        let (mut problem, progress) = (library.find(&name)?, Progress::line(&format!("Generating {name}")));
-        args.limits.overrides().change_limits(&mut problem);
+    let (session, mut problems) = (args.machine.start(Locale::En)?, Vec::new());
+    for path in session.library().expand(&args.problems)? {
+        let problem = session.open(&path)?;
         let name = problem.name.clone();
-        let written = author::generate(&judge, problem, args.answers)?;
+        let written = author::generate(&session, problem, &args.limits.overrides(), args.answers)?;
         let written: Vec<String> = written.iter().map(|path| path.display().to_string()).collect();
-        drop(progress);
         if !json {
             let lines: String = written.iter().map(|path| format!("  {}\n", inline(path))).collect();
             console::print(&format!("{name}: {} changed\n{lines}", count(written.len(), "file")))?;

@@ -1,18 +1,12 @@
 //! `grade hunt PATH --problem P`
 
-use super::console::{self, Progress};
-use super::options::{Limits, Machine, Wording};
-use super::{Exit, paths};
-use crate::check::Verdict;
-use crate::error::{Error, Result};
-use crate::hunt::{self, Counterexample, Explanation, Hunt};
-use crate::input::Description;
-use crate::judge::Judge;
-use crate::problem::{Example, Expectation, Library, Problem, folder};
+use super::options::{LimitFlags, LocaleFlag, MachineFlags};
+use super::{Exit, console, paths};
+use crate::author;
+use crate::error::Result;
+use crate::hunt::{Counterexample, HuntRequest};
 use crate::report::{json, terminal};
 use crate::text::units::parse_time;
-use crate::{author, prepare};
-use serde::Serialize;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
@@ -57,107 +51,45 @@ pub struct Args {
     #[arg(short, long, value_name = "ID")]
     language: Option<String>,
     #[command(flatten)]
-    wording: Wording,
+    wording: LocaleFlag,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     #[command(flatten)]
-    machine: Machine,
-}
-
-#[derive(Serialize)]
-struct Document<'a> {
-    found: bool,
-    tried: usize,
-    seed: u64,
-    time_ms: u128,
-    sandbox: crate::sandbox::Tier,
-    #[serde(flatten)]
-    counterexample: Option<&'a Counterexample>,
-    /// The budget ran out while it was being made smaller.
-    cut_short: bool,
-    /// The test that it was shrunk from.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    from_test: Option<&'a String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    explanation: Option<&'a Explanation>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    saved: Option<&'a String>,
+    machine: MachineFlags,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let (judge, locale) = (args.machine.start()?, args.wording.locale);
-    let problem = problem(&judge, args)?;
-    let source =
-        paths::load_all(&judge, &problem, std::slice::from_ref(&args.path), args.language.as_deref())?
-            .remove(0);
-    let progress = Progress::line(locale.preparing());
-    prepare::hide(&judge, &problem);
-    let task = rayon::join(
-        || prepare::task(&judge, problem.clone(), &args.limits.overrides()),
-        || judge.build(&problem, &source),
-    )
-    .0?;
-    let seed = args.seed.unwrap_or_else(|| {
-        SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| u64::from(since.subsec_micros()))
-    });
-    let generator = args.generator.as_ref().map(|path| paths::helper(&judge, path)).transpose()?;
-    let hunt = Hunt { seed, generator, ..Hunt::new(&judge, &task, args.budget) };
-    let findings = hunt.run(&source, &|tried| progress.say(&format!("Hunting ({tried} inputs)")))?;
-    let found = findings.counterexample.as_ref();
-    let explain = |found: &Counterexample| {
-        hunt::explain(&judge, &task, &source, &hunt::case_for(&judge, &task, &found.input, "it")?.0)
+    let session = args.machine.start(args.wording.locale)?;
+    let (language, catalog) = (args.language.as_deref(), &*session.judge.catalog);
+    let helper =
+        |typed: &Option<PathBuf>| typed.as_ref().map(|it| paths::resolve(it, None, catalog)).transpose();
+    let new_seed = || SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| u64::from(since.subsec_micros()));
+    let request = HuntRequest {
+        path: paths::resolve(&args.path, language, catalog)?,
+        language,
+        problem: args.problem.as_deref(),
+        against: helper(&args.against)?,
+        declaration: args.input.as_deref(),
+        generator: helper(&args.generator)?,
+        overrides: args.limits.overrides(),
+        budget: args.budget,
+        seed: args.seed.unwrap_or_else(new_seed),
+        explains: args.explain,
     };
-    let explanation = found.filter(|_| args.explain).map(explain).transpose()?;
-    drop(progress);
-    findings
-        .fault
-        .iter()
-        .for_each(|fault| console::warn(&format!("some inputs were passed over: {}", fault.message)));
-    let saved = found
-        .filter(|_| args.save)
-        .map(|found| author::add_test(&problem, "hunt", &found.input, &found.expected))
-        .transpose()?;
-    let saved = saved.map(|path| path.display().to_string());
+    let outcome = crate::hunt::run(&session, &request)?;
+    let found = outcome.result.counterexample.as_ref();
+    let save =
+        |found: &Counterexample| author::add_test(&outcome.problem, "hunt", &found.input, &found.expected);
+    let saved = found.filter(|_| args.save).map(save).transpose()?.map(|path| path.display().to_string());
     console::print(&if json {
-        json::versioned(&Document {
-            found: found.is_some(),
-            tried: findings.tried,
-            seed,
-            time_ms: findings.elapsed.as_millis(),
-            sandbox: judge.sandbox.tier,
-            counterexample: found,
-            cut_short: findings.is_cut_short,
-            from_test: findings.origin.as_ref().map(|(test, _)| test),
-            explanation: explanation.as_ref(),
-            saved: saved.as_ref(),
-        })
+        json::hunt(&outcome, request.seed, session.judge.sandbox.tier, saved.as_deref())
     } else {
-        let why = explanation.as_ref().map_or(String::new(), terminal::hunt::explanation);
-        let again = found.map_or(String::new(), |found| how_to_repeat(args, found, saved.as_deref(), seed));
-        terminal::hunt::findings(&findings, locale, seed) + &why + &again
+        let why = outcome.explanation.as_ref().map_or(String::new(), terminal::hunt::explanation);
+        let again =
+            found.map_or(String::new(), |found| how_to_repeat(args, found, saved.as_deref(), request.seed));
+        terminal::hunt::findings(&outcome.result, args.wording.locale, request.seed) + &why + &again
     })?;
     Ok(Exit::success_if(found.is_none()))
-}
-
-fn problem(judge: &Judge, args: &Args) -> Result<Problem> {
-    let mut problem = match &args.problem {
-        Some(wanted) => Library::new(&judge.store).find(wanted)?,
-        None if args.input.is_none() && args.generator.is_none() => {
-            return Err(Error::input("nothing says what an input looks like")
-                .help("add --input FILE or --generator PROGRAM"));
-        }
-        None => Problem { name: folder::stem(&args.path), ..Problem::default() },
-    };
-    if let Some(path) = &args.input {
-        problem.input = Some(Description::read(path)?.into());
-    }
-    if let Some(path) = &args.against {
-        let (source, expected) = (paths::helper(judge, path)?, Expectation::verdict(&[Verdict::Accepted]));
-        let name = source.path.display().to_string();
-        problem.examples.insert(0, Example { name, source, is_reference: true, expected, fallbacks: &[] });
-        problem.examples.iter_mut().skip(1).for_each(|example| example.is_reference = false);
-    }
-    Ok(problem)
 }
 
 fn how_to_repeat(args: &Args, found: &Counterexample, saved: Option<&str>, seed: u64) -> String {

@@ -2,7 +2,7 @@
 
 use super::{Cli, Exit, console};
 use crate::error::{Context, Result};
-use crate::store::write_atomically;
+use crate::files::write_atomically;
 use clap::{Command, CommandFactory};
 use std::path::PathBuf;
 

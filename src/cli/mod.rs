@@ -16,6 +16,7 @@ mod nats;
 mod new;
 mod options;
 mod paths;
+mod progress;
 mod schema;
 mod show;
 mod verify;
@@ -45,7 +46,7 @@ Exit status: 0 accepted, 1 not accepted, 2 bad usage or a bad file, 3 judge erro
 )]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Subcommands>,
     #[command(flatten)]
     judge: judge::Args,
     /// Print one JSON document
@@ -58,7 +59,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
-enum Command {
+enum Subcommands {
     Hunt(hunt::Args),
     Class(class::Args),
     Verify(verify::Args),
@@ -102,6 +103,7 @@ pub fn main() -> ExitCode {
     let json = cli.json;
     encoding::overrule(cli.encoding.clone());
     let outcome = run(cli);
+    progress::clear();
     console::note_encodings();
     let exit = outcome.unwrap_or_else(|error| {
         console::complain(&error);
@@ -116,21 +118,21 @@ pub fn main() -> ExitCode {
 fn run(Cli { command, judge, json, .. }: Cli) -> Result<Exit> {
     match command {
         None => judge::run(&judge, json),
-        Some(Command::Class(args)) => class::run(&args, json),
-        Some(Command::Hunt(args)) => hunt::run(&args, json),
-        Some(Command::Mutate(args)) => mutate::run(&args, json),
-        Some(Command::Verify(args)) => verify::run(&args, json),
-        Some(Command::List(args)) => list::run(&args, json),
-        Some(Command::Show(args)) => show::run(&args, json),
-        Some(Command::New(args)) => new::run(&args, json),
-        Some(Command::Generate(args)) => generate::run(&args, json),
-        Some(Command::Convert(args)) => convert::run(&args, json),
-        Some(Command::Schema(_)) => schema::run(),
-        Some(Command::Doctor(args)) => doctor::run(&args, json),
-        Some(Command::Cache(args)) => cache::run(&args, json),
-        Some(Command::Worker(args)) => worker::run(&args),
-        Some(Command::Completions(args)) => completions::run(&args),
-        Some(Command::Man(args)) => man::run(&args),
+        Some(Subcommands::Class(args)) => class::run(&args, json),
+        Some(Subcommands::Hunt(args)) => hunt::run(&args, json),
+        Some(Subcommands::Mutate(args)) => mutate::run(&args, json),
+        Some(Subcommands::Verify(args)) => verify::run(&args, json),
+        Some(Subcommands::List(args)) => list::run(&args, json),
+        Some(Subcommands::Show(args)) => show::run(&args, json),
+        Some(Subcommands::New(args)) => new::run(&args, json),
+        Some(Subcommands::Generate(args)) => generate::run(&args, json),
+        Some(Subcommands::Convert(args)) => convert::run(&args, json),
+        Some(Subcommands::Schema(_)) => schema::run(),
+        Some(Subcommands::Doctor(args)) => doctor::run(&args, json),
+        Some(Subcommands::Cache(args)) => cache::run(&args, json),
+        Some(Subcommands::Worker(args)) => worker::run(&args),
+        Some(Subcommands::Completions(args)) => completions::run(&args),
+        Some(Subcommands::Man(args)) => man::run(&args),
     }
 }
 

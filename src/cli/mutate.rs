@@ -1,14 +1,13 @@
 //! `grade mutate P`
 
-use super::Exit;
-use super::console::{self, Progress};
-use super::options::{Limits, Machine};
+use super::options::{LimitFlags, MachineFlags};
+use super::{Exit, console};
+use crate::author;
 use crate::error::Result;
-use crate::mutate::{self, Settings};
-use crate::problem::Library;
+use crate::mutate::{self, MutateRequest};
+use crate::report::words::Locale;
 use crate::report::{json, terminal};
 use crate::text::units::parse_time;
-use crate::{author, prepare};
 use std::time::Duration;
 
 /// Find mistakes that a problem's tests would let through
@@ -34,33 +33,29 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let (judge, progress) = (args.machine.start()?, Progress::line("Preparing"));
-    let task =
-        prepare::task(&judge, Library::new(&judge.store).find(&args.problem)?, &args.limits.overrides())?;
-    let settings = Settings {
+    let session = args.machine.start(Locale::En)?;
+    let problem = session.open(&args.problem)?;
+    let request = MutateRequest {
+        overrides: args.limits.overrides(),
         budget: args.budget,
         seed: args.seed,
         limit: args.limit,
         solutions: args.solutions.clone(),
     };
-    let mutation = mutate::run(&judge, &task, &settings, &|doing| progress.say(doing))?;
-    drop(progress);
+    let mutation = mutate::run(&session, &problem, &request)?;
     let holes = mutation
         .survivors
         .iter()
         .filter_map(|it| it.counterexample.as_ref())
         .map(|it| (&it.input, &it.expected));
     for (input, answer) in std::collections::BTreeMap::from_iter(holes).into_iter().filter(|_| args.add) {
-        console::note(&format!(
-            "added {}",
-            author::add_test(&task.problem, "mutant", input, answer)?.display()
-        ));
+        console::note(&format!("added {}", author::add_test(&problem, "mutant", input, answer)?.display()));
     }
     console::print(&if json { json::versioned(&mutation) } else { terminal::hunt::mutation(&mutation) })?;
     Ok(Exit::success_if(mutation.holes == 0))

@@ -1,15 +1,15 @@
-//! The flags that name a NATS server, and the engine that they choose.
+//! The flags that name a NATS server, and the connection to it.
 
-use super::options::Machine;
+use super::options::MachineFlags;
 use crate::error::Result;
-use crate::judge::{Engine, Judge};
+use crate::session::Session;
 use crate::text::units::parse_time;
 use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Many machines")]
-pub struct Nats {
+pub struct NatsFlags {
     /// The NATS server between grade and its workers; GRADE_NATS_AUTH holds USER:PASSWORD or a token
     #[arg(id = "nats", long = "nats", value_name = "URL")]
     pub url: Option<String>,
@@ -30,16 +30,16 @@ pub struct Nats {
 /// For a command that can hand its judging to workers.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Many machines")]
-pub struct Workers {
+pub struct WorkerFlags {
     #[command(flatten)]
-    pub nats: Nats,
+    pub nats: NatsFlags,
     /// How long to wait for a missing worker or server [default: 10, and 60 once it has been there]
     #[arg(long, value_name = "SECONDS", requires = "nats", value_parser = parse_time)]
     nats_wait: Option<Duration>,
 }
 
 #[cfg(feature = "cluster")]
-impl Nats {
+impl NatsFlags {
     fn access(&self) -> Option<crate::cluster::Access> {
         Some(crate::cluster::Access {
             url: self.url.clone()?,
@@ -49,39 +49,35 @@ impl Nats {
         })
     }
 
-    pub fn serve(&self, judge: Judge) -> Result<()> {
+    pub fn serve(&self, session: Session) -> Result<()> {
         self.access()
-            .map_or(Ok(()), |access| crate::cluster::Worker::serve(judge, &access, super::console::note))
+            .map_or(Ok(()), |access| crate::cluster::Worker::serve(session, &access, super::console::note))
     }
 }
 
 #[cfg(feature = "cluster")]
-impl Workers {
-    /// There is none unless a server is named.
-    pub fn connect<'a>(&self, judge: &'a Judge, machine: &Machine) -> Result<Option<Box<dyn Engine + 'a>>> {
-        let Some(access) = self.nats.access() else { return Ok(None) };
-        let warn = super::console::warn;
-        Ok(Some(Box::new(crate::cluster::Coordinator::connect(
-            judge,
-            &access,
-            machine.sandbox,
-            self.nats_wait,
-            warn,
-        )?)))
+impl WorkerFlags {
+    /// Hands the session's judging to workers, if a server is named.
+    pub fn connect(&self, session: Session, machine: &MachineFlags) -> Result<Session> {
+        let Some(access) = self.nats.access() else { return Ok(session) };
+        let (judge, warn) = (session.judge.clone(), super::console::warn);
+        let coordinator =
+            crate::cluster::Coordinator::connect(judge, &access, machine.sandbox, self.nats_wait, warn)?;
+        Ok(session.with_remote(coordinator))
     }
 }
 
 #[cfg(not(feature = "cluster"))]
-impl Nats {
-    pub fn serve(&self, _judge: Judge) -> Result<()> {
+impl NatsFlags {
+    pub fn serve(&self, _session: Session) -> Result<()> {
         Err(not_built_in())
     }
 }
 
 #[cfg(not(feature = "cluster"))]
-impl Workers {
-    pub fn connect<'a>(&self, _judge: &'a Judge, _machine: &Machine) -> Result<Option<Box<dyn Engine + 'a>>> {
-        self.nats.url.as_ref().map_or(Ok(None), |_| Err(not_built_in()))
+impl WorkerFlags {
+    pub fn connect(&self, session: Session, _machine: &MachineFlags) -> Result<Session> {
+        self.nats.url.as_ref().map_or(Ok(session), |_| Err(not_built_in()))
     }
 }
 

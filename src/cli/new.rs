@@ -3,7 +3,7 @@
 use super::{Exit, console};
 use crate::author::{self, Template};
 use crate::error::Result;
-use crate::language::Catalog;
+use crate::program::Catalog;
 use crate::report::json;
 use std::path::{Path, PathBuf};
 
@@ -25,9 +25,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let shelf = Path::new("problems");
+    let problems_folder = Path::new("problems");
     let is_bare = args.name.parent() == Some(Path::new(""));
-    let folder = if is_bare && shelf.is_dir() { shelf.join(&args.name) } else { args.name.clone() };
+    let folder = if is_bare && problems_folder.is_dir() {
+        problems_folder.join(&args.name)
+    } else {
+        args.name.clone()
+    };
     author::new(args.template, args.language.as_deref(), &Catalog::load()?, &folder)?;
     let folder = folder.display().to_string();
     console::print(&match json {

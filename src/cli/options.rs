@@ -1,19 +1,18 @@
 //! Flags that several commands share.
 
 use super::console;
-use crate::error::{Error, Result};
-use crate::judge::Judge;
-use crate::prepare::Overrides;
+use crate::cache::Cache;
+use crate::error::Result;
 use crate::report::words::Locale;
 use crate::sandbox::Tier;
-use crate::store::Store;
+use crate::session::{Overrides, Session, SessionOptions};
 use crate::text::units::{parse_memory, parse_time};
 use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Machine")]
-pub struct Machine {
+pub struct MachineFlags {
     /// Programs to run at once [default: the number of cores]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
@@ -25,40 +24,22 @@ pub struct Machine {
     pub fresh: bool,
 }
 
-impl Machine {
-    pub fn start(&self) -> Result<Judge> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(cores, usize::from));
-        // A waiting thread takes up other work on top of its own.
-        pool.stack_size(32 << 20)
-            .build_global()
-            .map_err(|cause| Error::judge(format!("cannot start threads: {cause}")))?;
-        let judge = Judge::new(open_store(self.fresh)?, self.sandbox)?;
-        if judge.sandbox.tier == Tier::None && self.sandbox.is_none() {
-            console::warn(
-                "no sandbox works here, so programs can do whatever you can; `grade doctor` says why",
-            );
-        }
-        Ok(judge)
-    }
-
-    /// Strangers' programs run unconfined only if that is asked for.
-    pub fn ensure_confined(&self, judge: &Judge) -> Result<()> {
-        if judge.sandbox.tier == Tier::None && self.sandbox.is_none() {
-            return Err(Error::judge("students' programs could read and change your files")
-                .help("`grade doctor` says how to get a sandbox; to go on without, add --sandbox none"));
-        }
-        Ok(())
+impl MachineFlags {
+    pub fn start(&self, locale: Locale) -> Result<Session> {
+        let options =
+            SessionOptions { jobs: self.jobs.map(usize::from), sandbox: self.sandbox, is_fresh: self.fresh };
+        Session::start(options, console::listener(locale))
     }
 }
 
-pub fn open_store(fresh: bool) -> Result<Arc<Store>> {
-    Store::open(fresh, console::warn).map(Arc::new)
+/// For a command that runs no program.
+pub fn open_cache(fresh: bool) -> Result<Arc<Cache>> {
+    Cache::open(fresh, console::warn).map(Arc::new)
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
-pub struct Limits {
+pub struct LimitFlags {
     /// CPU time for a test, in place of the problem's
     #[arg(long, value_name = "SECONDS", value_parser = parse_time)]
     time_limit: Option<Duration>,
@@ -73,7 +54,7 @@ pub struct Limits {
     no_final_newline: bool,
 }
 
-impl Limits {
+impl LimitFlags {
     pub fn overrides(&self) -> Overrides {
         let (time, memory) = (self.time_limit, self.memory_limit);
         Overrides {
@@ -87,7 +68,7 @@ impl Limits {
 }
 
 #[derive(clap::Args)]
-pub struct Wording {
+pub struct LocaleFlag {
     /// The language of verdicts
     #[arg(long, value_enum, default_value_t, help_heading = "Options", display_order = 51)]
     pub locale: Locale,

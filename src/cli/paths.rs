@@ -2,10 +2,7 @@
 
 use super::console;
 use crate::error::{Error, Result};
-use crate::judge::Judge;
-use crate::language::{Catalog, Source, SourceSpec};
-use crate::prepare;
-use crate::problem::Problem;
+use crate::program::Catalog;
 use crate::text::closest;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -32,27 +29,11 @@ pub fn without_filler(paths: &[PathBuf]) -> &[PathBuf] {
     }
 }
 
-/// Reads each submission, and keeps its files from every run.
-pub fn load_all(
-    judge: &Judge,
-    problem: &Problem,
-    typed: &[PathBuf],
-    language: Option<&str>,
-) -> Result<Vec<Source>> {
-    let paths = Error::gather(typed.iter().map(|path| resolve(path, language, &judge.catalog)).collect())?;
-    let loaded = prepare::submissions(judge, problem, &paths, language)?;
-    loaded.iter().flat_map(|(_, notes)| notes).for_each(|note| console::note(note));
-    Ok(loaded.into_iter().map(|(source, _)| source).collect())
+pub fn resolve_all(typed: &[PathBuf], language: Option<&str>, catalog: &Catalog) -> Result<Vec<PathBuf>> {
+    Error::gather(typed.iter().map(|path| resolve(path, language, catalog)).collect())
 }
 
-/// Finds a program of the user's own that stands in for one of a problem's.
-pub fn helper(judge: &Judge, typed: &Path) -> Result<SourceSpec> {
-    let spec = SourceSpec::trusted(resolve(typed, None, &judge.catalog)?);
-    judge.sandbox.hide(&spec.path);
-    judge.load(&spec).map(|_| spec)
-}
-
-fn resolve(typed: &Path, language: Option<&str>, catalog: &Catalog) -> Result<PathBuf> {
+pub fn resolve(typed: &Path, language: Option<&str>, catalog: &Catalog) -> Result<PathBuf> {
     let language = language.map(|id| catalog.by_id(id)).transpose()?;
     let is_named_in_full =
         typed.extension().is_some() || language.as_ref().is_some_and(|it| it.id == "executable");

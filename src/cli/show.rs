@@ -1,14 +1,13 @@
 //! `grade show P`
 
-use super::options::open_store;
+use super::options::open_cache;
 use super::{Exit, console};
 use crate::check::Excerpt;
 use crate::error::{Context, Error, Result};
+use crate::files::{Content, config};
 use crate::problem::{Library, Problem, Test};
 use crate::report::json;
-use crate::report::terminal::problem::{self, Sample, Summary};
-use crate::store::Content;
-use crate::text::config;
+use crate::report::terminal::problem::{self, ProblemSummary, ShownSample};
 use serde::Serialize;
 use std::path::Path;
 
@@ -27,16 +26,16 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Document {
+struct ShowDocument {
     #[serde(flatten)]
-    summary: Summary,
+    summary: ProblemSummary,
     statement: Option<String>,
-    samples: Vec<Sample>,
+    samples: Vec<ShownSample>,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let store = open_store(false)?;
-    let found = Library::new(&store).find(&args.problem)?;
+    let cache = open_cache(false)?;
+    let found = Library::new(&cache).find(&args.problem)?;
     let language = args.locale.as_deref().unwrap_or("en");
     let others: Vec<&str> =
         found.statements.keys().map(String::as_str).filter(|it| *it != language).collect();
@@ -45,8 +44,8 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         console::note(&format!("--locale also takes: {}", others.join(", ")));
     }
     let samples = found.tests.iter().filter(|test| test.is_sample && test.input.exists());
-    let document = Document {
-        summary: Summary::of(&found, language),
+    let document = ShowDocument {
+        summary: ProblemSummary::of(&found, language),
         statement: found.statement(language).map(|path| config::read_document(path)).transpose()?,
         samples: Error::gather(samples.map(|test| sample(&found, test)).collect())?,
     };
@@ -57,9 +56,9 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn sample(problem: &Problem, test: &Test) -> Result<Sample> {
+fn sample(problem: &Problem, test: &Test) -> Result<ShownSample> {
     let read = |path: &Path| Excerpt::start(&Content::File(path.into()), SAMPLE_LINES).or_unreadable(path);
     let answer =
         (test.answer.exists() && problem.interactor.is_none()).then(|| read(&test.answer)).transpose()?;
-    Ok(Sample { name: test.name.clone(), input: read(&test.input)?, expected: answer })
+    Ok(ShownSample { name: test.name.clone(), input: read(&test.input)?, expected: answer })
 }

@@ -1,15 +1,12 @@
 //! `grade verify [P...]`
 
-use super::Exit;
-use super::console::{self, Progress};
-use super::nats::Workers;
-use super::options::{Limits, Machine, Wording};
+use super::nats::WorkerFlags;
+use super::options::{LimitFlags, LocaleFlag, MachineFlags};
+use super::{Exit, console};
 use crate::error::{Context, Result};
-use crate::judge::SCHEMA;
-use crate::problem::Library;
+use crate::files::write_atomically;
 use crate::report::{github, json, junit, terminal};
-use crate::store::write_atomically;
-use crate::verify::{Verification, Verifier};
+use crate::verify::{ProblemReport, Verification, VerifyRequest};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -32,37 +29,26 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     #[command(flatten)]
-    wording: Wording,
+    wording: LocaleFlag,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
     #[command(flatten)]
-    workers: Workers,
+    workers: WorkerFlags,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let judge = args.machine.start()?;
-    let library = Library::new(&judge.store);
-    let workers = args.workers.connect(&judge, &args.machine)?;
-    let verifier = Verifier {
-        judge: &judge,
-        engine: workers.as_deref().unwrap_or(&judge),
+    let session = args.workers.connect(args.machine.start(args.wording.locale)?, &args.machine)?;
+    let request = VerifyRequest {
+        problems: &args.problems,
         overrides: args.limits.overrides(),
         is_strict: args.strict,
     };
-    let mut problems = Vec::new();
-    for name in library.expand(&args.problems)? {
-        let progress = Progress::line(&format!("{} {name}", args.wording.locale.judging()));
-        let report = verifier.verify(&name, library.find(&name));
-        drop(progress);
-        if !json {
-            console::print(&terminal::verification::problem(&report))?;
-        }
-        problems.push(report);
-    }
-    let ok = problems.iter().all(|problem| problem.ok);
-    let verification = Verification { schema: SCHEMA, ok, sandbox: judge.sandbox.tier, problems };
+    let show = |report: &ProblemReport| {
+        if json { Ok(()) } else { console::print(&terminal::verification::problem(report)) }
+    };
+    let verification = crate::verify::run(&session, &request, &show)?;
     console::print(&if json {
         json::document(&verification)
     } else {
@@ -72,7 +58,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         write_atomically(path, junit::render(&verification, args.strict)?.as_bytes()).or_unwritable(path)?;
     }
     tell_github(&verification)?;
-    Ok(verification.fault().map_or(Exit::success_if(ok), Exit::from))
+    Ok(verification.fault().map_or(Exit::success_if(verification.ok), Exit::from))
 }
 
 fn tell_github(verification: &Verification) -> Result<()> {

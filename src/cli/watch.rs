@@ -4,6 +4,7 @@ use super::{Exit, console};
 use crate::error::{Error, Result};
 use crate::files::clutter::{is_leftover, is_tool_output};
 use crate::report::terminal::dim;
+use crate::session::Session;
 use notify::{Event, RecursiveMode, Watcher};
 use std::path::{Component, Path, PathBuf};
 use std::sync::mpsc;
@@ -12,8 +13,12 @@ use std::time::Duration;
 /// An editor saves in several steps.
 const SETTLE: Duration = Duration::from_millis(100);
 
-/// Ends only with Ctrl-C, or if the files cannot be watched.
-pub fn repeat(paths: &[PathBuf], job: impl Fn() -> Result<Exit>) -> Result<Exit> {
+/// A change cancels the job under way. It ends only with Ctrl-C, or if the files cannot be watched.
+pub fn repeat(
+    mut session: Session,
+    paths: &[PathBuf],
+    job: &(dyn Fn(&Session) -> Result<Exit> + Sync),
+) -> Result<Exit> {
     let blame = |cause: notify::Error| Error::judge(format!("cannot watch for changes: {cause}"));
     let (sender, events) = mpsc::channel::<notify::Result<Event>>();
     let mut watcher = notify::recommended_watcher(sender).map_err(blame)?;
@@ -29,9 +34,20 @@ pub fn repeat(paths: &[PathBuf], job: impl Fn() -> Result<Exit>) -> Result<Exit>
     let matters =
         |event: &Event| !event.kind.is_access() && event.paths.iter().any(|it| is_watched(it, &paths));
     loop {
-        job().err().iter().for_each(console::complain);
-        console::tell(&dim("\nWatching for changes. Ctrl-C stops.\n\n"));
-        if !events.iter().flatten().any(|event| matters(&event)) {
+        let has_changed = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                let outcome = job(&session);
+                if session.judge.sandbox.ensure_not_cancelled().is_ok() {
+                    outcome.err().iter().for_each(console::complain);
+                    console::tell(&dim("\nWatching for changes. Ctrl-C stops.\n\n"));
+                }
+            });
+            let has_changed = events.iter().flatten().any(|event| matters(&event));
+            session.cancel();
+            has_changed
+        });
+        session.reset();
+        if !has_changed {
             return Err(Error::judge("cannot watch for changes any more"));
         }
         std::thread::sleep(SETTLE);

@@ -1,9 +1,10 @@
 //! `grade worker --nats URL`
 
 use super::Exit;
-use super::nats::Nats;
-use super::options::Machine;
+use super::nats::NatsFlags;
+use super::options::MachineFlags;
 use crate::error::Result;
+use crate::report::words::Locale;
 
 /// Judge for other machines, until interrupted
 #[derive(clap::Args)]
@@ -15,13 +16,13 @@ use crate::error::Result;
 )]
 pub struct Args {
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
     #[command(flatten)]
-    nats: Nats,
+    nats: NatsFlags,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let judge = args.machine.start()?;
-    args.machine.ensure_confined(&judge)?;
-    args.nats.serve(judge).map(|()| Exit::Success)
+    let session = args.machine.start(Locale::En)?;
+    session.ensure_confined()?;
+    args.nats.serve(session).map(|()| Exit::Success)
 }

@@ -1,4 +1,4 @@
-//! Ctrl-C and `SIGTERM`, put off until what is on the server has been seen to.
+//! Ctrl-C and `SIGTERM`, deferred until what is on the server has been seen to.
 
 use crate::error::{Context, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -17,7 +17,7 @@ impl Interrupt {
         let interrupt = Interrupt { ends_us_at_once: Arc::new(true.into()), signal: Arc::default() };
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_default(signal, interrupt.ends_us_at_once.clone())
-                // A second one is not put off.
+                // A second one is not deferred.
                 .and(flag::register(signal, interrupt.ends_us_at_once.clone()))
                 .and(flag::register_usize(signal, interrupt.signal.clone(), signal as usize))
                 .or_judge("handle signals")?;
@@ -25,24 +25,24 @@ impl Interrupt {
         Ok(interrupt)
     }
 
-    pub fn put_off(&self) {
+    pub fn defer(&self) {
         self.ends_us_at_once.store(false, SeqCst);
     }
 
-    pub fn has_come(&self) -> bool {
+    pub fn has_arrived(&self) -> bool {
         self.signal.load(SeqCst) != 0
     }
 
     pub async fn arrival(&self) {
-        while !self.has_come() {
+        while !self.has_arrived() {
             tokio::time::sleep(Duration::from_millis(50)).await;
         }
     }
 
     /// Ends this process if one has come meanwhile.
-    pub fn let_through(&self) {
+    pub fn stop_deferring(&self) {
         self.ends_us_at_once.store(true, SeqCst);
-        if self.has_come() {
+        if self.has_arrived() {
             let _ = signal_hook::low_level::emulate_default_handler(self.signal.load(SeqCst) as i32);
         }
     }

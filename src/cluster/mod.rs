@@ -1,7 +1,7 @@
 //! The judge's work, sent to other machines through a NATS JetStream server.
 //!
 //! ```text
-//! coordinator ── call, twice a second ──▶ workers ── presence ──▶ coordinator
+//! coordinator ── announcement, twice a second ──▶ workers ── status ──▶ coordinator
 //!             ── files: object store  ──▶         ── reports  ──▶
 //!             ── jobs: work queue     ──▶
 //! ```
@@ -11,7 +11,7 @@
 mod coordinator;
 mod interrupt;
 mod objects;
-mod parcel;
+mod packed;
 mod queue;
 mod server;
 mod wire;

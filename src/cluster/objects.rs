@@ -1,9 +1,10 @@
 //! A run's files in the server's object store, each named by its hash.
 
-use super::parcel::Files;
+use super::packed::FilesByHash;
 use super::server::{Server, fault};
+use crate::cache::Cache;
 use crate::error::{Context, Error, Result};
-use crate::store::{Content, Digest, Store};
+use crate::files::{Content, Digest};
 use async_nats::jetstream::object_store::{Config, ObjectStore};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use std::collections::HashSet;
@@ -18,13 +19,13 @@ pub struct Objects(ObjectStore);
 
 /// Why a file could not be fetched.
 #[derive(Clone)]
-pub enum Setback {
+pub enum FetchError {
     /// The server is away, or has lost the file. The coordinator mends that.
-    Passing(Error),
+    Transient(Error),
     /// This machine cannot keep it.
     Local(Error),
     /// It would be the same anywhere.
-    Lasting(Error),
+    Permanent(Error),
 }
 
 impl Objects {
@@ -56,7 +57,7 @@ impl Objects {
     }
 
     /// Sends those that the server lacks.
-    pub async fn put_all(&self, files: &Files) -> Result<()> {
+    pub async fn put_all(&self, files: &FilesByHash) -> Result<()> {
         let put = async |(digest, content): (&Digest, &Content)| match self.0.info(digest.to_string()).await {
             Ok(info) if !info.deleted => Ok(()),
             _ => self.put(*digest, content).await,
@@ -65,29 +66,33 @@ impl Objects {
     }
 
     /// The file in the cache, where it is put unless it is there already.
-    pub async fn fetch(&self, digest: Digest, store: &Arc<Store>) -> Result<Content, Setback> {
-        let cache = store.clone();
-        if let Ok(Some(path)) = tokio::task::spawn_blocking(move || cache.file(digest)).await {
+    pub async fn fetch(&self, digest: Digest, cache: &Arc<Cache>) -> Result<Content, FetchError> {
+        let shared = cache.clone();
+        if let Ok(Some(path)) = tokio::task::spawn_blocking(move || shared.file(digest)).await {
             return Ok(Content::File(path));
         }
-        let (file, draft) = store.draft_file().map_err(Setback::Local)?.into_parts();
+        let (file, draft) = cache.draft_file().map_err(FetchError::Local)?.into_parts();
         self.download(digest, file.into()).await?;
-        let cache = store.clone();
+        let cache = cache.clone();
         let kept = tokio::task::spawn_blocking(move || cache.keep_file(draft)).await;
-        match kept.map_err(Error::judge).flatten().map_err(Setback::Local)? {
+        match kept.map_err(Error::judge).flatten().map_err(FetchError::Local)? {
             (found, path) if found == digest => Ok(Content::File(path)),
-            _ => Err(Setback::Lasting(damaged(digest))),
+            _ => Err(FetchError::Permanent(damaged(digest))),
         }
     }
 
-    pub async fn fetch_all(&self, digests: HashSet<Digest>, store: &Arc<Store>) -> Result<Files, Setback> {
-        let fetch = |digest| async move { Ok((digest, self.fetch(digest, store).await?)) };
-        stream::iter(digests).map(fetch).buffer_unordered(AT_ONCE).try_collect().await.map(Files)
+    pub async fn fetch_all(
+        &self,
+        digests: HashSet<Digest>,
+        cache: &Arc<Cache>,
+    ) -> Result<FilesByHash, FetchError> {
+        let fetch = |digest| async move { Ok((digest, self.fetch(digest, cache).await?)) };
+        stream::iter(digests).map(fetch).buffer_unordered(AT_ONCE).try_collect().await.map(FilesByHash)
     }
 
-    async fn download(&self, digest: Digest, mut file: tokio::fs::File) -> Result<(), Setback> {
-        let passing = |cause: &dyn std::fmt::Display| Setback::Passing(fault("fetch a file")(cause));
-        let local = |cause| Setback::Local(fault("write to the cache")(cause));
+    async fn download(&self, digest: Digest, mut file: tokio::fs::File) -> Result<(), FetchError> {
+        let passing = |cause: &dyn std::fmt::Display| FetchError::Transient(fault("fetch a file")(cause));
+        let local = |cause| FetchError::Local(fault("write to the cache")(cause));
         let mut object = self.0.get(digest.to_string()).await.map_err(|cause| passing(&cause))?;
         let (mut left, mut buffer) = (object.info.size, vec![0; object.info.size.min(128 << 10)]);
         while left > 0 {
@@ -95,7 +100,7 @@ impl Objects {
                 Ok(Ok(0)) => break,
                 Ok(Ok(count)) => count,
                 Ok(Err(cause)) if cause.kind() == std::io::ErrorKind::InvalidData => {
-                    return Err(Setback::Lasting(damaged(digest)));
+                    return Err(FetchError::Permanent(damaged(digest)));
                 }
                 Ok(Err(cause)) => return Err(passing(&cause)),
                 Err(cause) => return Err(passing(&cause)),

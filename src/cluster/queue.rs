@@ -1,7 +1,7 @@
-//! A run's work queue: a stream, with a consumer for each lane that the able workers share.
+//! A run's work queue: a stream, with a consumer for each job group that the able workers share.
 
 use super::server::{Server, fault};
-use super::wire::{Order, encode};
+use super::wire::{JobMessage, encode};
 use crate::error::Result;
 use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
 use async_nats::jetstream::stream::{Config, RetentionPolicy};
@@ -23,18 +23,18 @@ impl Queue<'_> {
         format!("grade-{}-{}", self.run, self.number)
     }
 
-    fn subject(&self, lane: &str) -> String {
-        format!("grade.{}.jobs.{}.{lane}", self.run, self.number)
+    fn subject(&self, group: &str) -> String {
+        format!("grade.{}.jobs.{}.{group}", self.run, self.number)
     }
 
-    pub async fn create(&self, lanes: usize) -> Result<()> {
+    pub async fn create(&self, groups: usize) -> Result<()> {
         let (name, subjects) = (self.stream(), vec![self.subject("*")]);
         let config = Config { name, subjects, retention: RetentionPolicy::WorkQueue, ..Config::default() };
         let stream = self.server.streams.create_stream(config).await.map_err(fault("make a work queue"))?;
-        for lane in (0..lanes).map(|lane| lane.to_string()) {
+        for group in (0..groups).map(|group| group.to_string()) {
             let config = pull::Config {
-                filter_subject: self.subject(&lane),
-                durable_name: Some(lane),
+                filter_subject: self.subject(&group),
+                durable_name: Some(group),
                 ack_policy: AckPolicy::Explicit,
                 ack_wait: LEASE,
                 max_ack_pending: 1 << 16,
@@ -46,17 +46,22 @@ impl Queue<'_> {
         Ok(())
     }
 
-    /// Each order goes into its lane.
-    pub async fn fill(&self, orders: Vec<(usize, &Order)>) -> Result<()> {
-        let publish = async |(lane, order): (usize, &Order)| {
+    /// Each job goes into its group.
+    pub async fn fill(&self, job_messages: Vec<(usize, &JobMessage)>) -> Result<()> {
+        let publish = async |(group, job_message): (usize, &JobMessage)| {
             self.server
                 .streams
-                .publish(self.subject(&lane.to_string()), encode(order).into())
+                .publish(self.subject(&group.to_string()), encode(job_message).into())
                 .await?
                 .await
                 .map(drop)
         };
-        stream::iter(orders).map(publish).buffered(AT_ONCE).try_collect().await.map_err(fault("queue a job"))
+        stream::iter(job_messages)
+            .map(publish)
+            .buffered(AT_ONCE)
+            .try_collect()
+            .await
+            .map_err(fault("queue a job"))
     }
 
     /// Whether it is still there, with a job in it.
@@ -65,8 +70,8 @@ impl Queue<'_> {
         stream.is_ok_and(|stream| stream.cached_info().state.messages > 0)
     }
 
-    pub async fn lane(&self, lane: usize) -> Result<PullConsumer> {
-        let consumer = self.server.streams.get_consumer_from_stream(lane.to_string(), self.stream()).await;
+    pub async fn consumer(&self, group: usize) -> Result<PullConsumer> {
+        let consumer = self.server.streams.get_consumer_from_stream(group.to_string(), self.stream()).await;
         consumer.map_err(fault("open the work queue"))
     }
 
@@ -76,7 +81,7 @@ impl Queue<'_> {
 }
 
 /// The name of each queue and object store of ours on the server, and the run that it belongs to.
-pub async fn holdings(server: &Server) -> Vec<(String, String)> {
+pub async fn streams_of_runs(server: &Server) -> Vec<(String, String)> {
     let names = server.streams.stream_names().take_while(|name| std::future::ready(name.is_ok()));
     let with_run = |name: String| {
         let run = name.trim_start_matches("OBJ_").strip_prefix("grade-")?.split('-').next()?.to_owned();
@@ -87,7 +92,7 @@ pub async fn holdings(server: &Server) -> Vec<(String, String)> {
 
 /// Removes all that a run has on the server.
 pub async fn clear_away(server: &Server, run: &str) {
-    for (name, _) in holdings(server).await.into_iter().filter(|(_, owner)| owner == run) {
+    for (name, _) in streams_of_runs(server).await.into_iter().filter(|(_, owner)| owner == run) {
         let _ = server.streams.delete_stream(name).await;
     }
 }

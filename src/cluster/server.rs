@@ -2,7 +2,7 @@
 
 use super::Notify;
 use crate::error::{Context, Error, Result};
-use crate::text::config;
+use crate::files::config;
 use async_nats::connection::State;
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, ServerAddr, jetstream};
 use std::fmt::Display;
@@ -13,7 +13,7 @@ use tokio::runtime::Runtime;
 
 /// Holds `USER:PASSWORD` or a token, which in a URL other users could see with `ps`.
 const SECRET_VARIABLE: &str = "GRADE_NATS_AUTH";
-const PATIENCE: Duration = Duration::from_secs(5);
+const PULL_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A user and a password, or a token alone.
 type Secret = (String, Option<String>);
@@ -110,9 +110,9 @@ impl Server {
         let options = access
             .options(secret)?
             .name("grade")
-            .connection_timeout(PATIENCE)
-            .request_timeout(Some(PATIENCE))
-            .ping_interval(PATIENCE)
+            .connection_timeout(PULL_TIMEOUT)
+            .request_timeout(Some(PULL_TIMEOUT))
+            .ping_interval(PULL_TIMEOUT)
             .reconnect_delay_callback(|tries| {
                 Duration::from_millis(200 * tries.saturating_sub(1).min(5) as u64)
             })
@@ -133,7 +133,7 @@ impl Server {
                 _ => "check the URL, or start a server with `nats-server -js`".into(),
             })
         })?;
-        let streams = jetstream::ContextBuilder::new().timeout(PATIENCE).build(client.clone());
+        let streams = jetstream::ContextBuilder::new().timeout(PULL_TIMEOUT).build(client.clone());
         // The client's own type for this answer does not fit a 2.9 server's.
         let account: Result<serde_json::Value, _> = streams.request("INFO", &serde_json::json!({})).await;
         let refusal = match account {

@@ -1,10 +1,11 @@
 //! What a coordinator and its workers say to each other, as JSON, and the subjects that carry it.
 
-use super::parcel::SourceParcel;
-use crate::judge::{Judgement, Plan};
-use crate::language::Demand;
+use super::packed::PackedSource;
+use crate::cache::BUILD;
+use crate::files::Digest;
+use crate::judge::{JudgeOptions, Judgement};
+use crate::program::SharedBuildWork;
 use crate::sandbox::Tier;
-use crate::store::Digest;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -12,12 +13,12 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 /// Only equal builds work together, since another might give another verdict.
-pub const VERSION: &str = crate::store::BUILD;
-pub const CALLS: &str = "grade.calls";
-/// How often a coordinator calls, and a worker renews its leases.
-pub const BEAT: Duration = Duration::from_millis(500);
+pub const VERSION: &str = BUILD;
+pub const ANNOUNCEMENTS: &str = "grade.calls";
+/// How often a coordinator announces its run, and a worker renews its leases.
+pub const HEARTBEAT: Duration = Duration::from_millis(500);
 
-pub fn presences(run: &str) -> String {
+pub fn statuses(run: &str) -> String {
     format!("grade.{run}.presences")
 }
 
@@ -38,7 +39,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     serde_json::from_slice(bytes).ok()
 }
 
-/// Around a call or a presence. Every version has this form, so that a stranger can be named.
+/// Around an announcement or a status. Every build has this form, so that a worker of another build can be named.
 #[derive(Serialize, Deserialize)]
 pub struct Envelope {
     pub version: String,
@@ -49,7 +50,7 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    pub fn seal(from: &str, body: &impl Serialize) -> Vec<u8> {
+    pub fn encode(from: &str, body: &impl Serialize) -> Vec<u8> {
         let body = serde_json::to_value(body).unwrap_or_default();
         encode(&Envelope { version: VERSION.into(), from: from.into(), body })
     }
@@ -60,46 +61,46 @@ impl Envelope {
     }
 }
 
-/// A coordinator's word that its run goes on.
+/// A coordinator's message that its run goes on.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Call {
+pub struct Announcement {
     /// The number of the run's work queue, once there is one. It is made anew after a break.
     pub queue: Option<u32>,
-    /// For each lane of the queue, the most urgent first.
-    pub lanes: Vec<Lane>,
-    pub demand: Demand,
+    /// For each job group of the queue, the most urgent first.
+    pub groups: Vec<JobGroup>,
+    pub demand: SharedBuildWork,
     pub is_fresh: bool,
     pub is_over: bool,
 }
 
 /// The jobs that need the same of a worker.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Lane {
-    pub needs: Needs,
+pub struct JobGroup {
+    pub requirements: Requirements,
     pub has_jobs: bool,
 }
 
 #[derive(Clone, PartialEq, Hash, Serialize, Deserialize)]
-pub struct Needs {
+pub struct Requirements {
     /// Each language's definition, by its id: the submission's, and the checker's.
     pub languages: BTreeMap<String, Digest>,
-    /// The weakest that will do.
+    /// The weakest sandbox that will do.
     pub sandbox: Tier,
 }
 
-/// A worker's answer to a call.
+/// A worker's answer to an announcement.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Presence {
+pub struct WorkerStatus {
     pub sandbox: Tier,
     /// What keeps it from taking any job.
     pub trouble: Option<String>,
-    /// Each language called for, or why it cannot be judged. One that is still being tried out is
+    /// Each language asked for, or why it cannot be judged. One that is still being tried out is
     /// not here.
-    pub languages: BTreeMap<String, Result<Ability, String>>,
+    pub languages: BTreeMap<String, Result<LanguageSupport, String>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Ability {
+pub struct LanguageSupport {
     pub definition: Digest,
     /// The version of the compiler or runtime.
     pub toolchain: String,
@@ -107,13 +108,13 @@ pub struct Ability {
     pub installation: Digest,
 }
 
-pub enum Fit {
+pub enum Suitability {
     Able,
     Undecided,
     Unable(String),
 }
 
-impl Presence {
+impl WorkerStatus {
     pub fn toolchain(&self, language: &str) -> Option<&String> {
         Some(&self.languages.get(language)?.as_ref().ok()?.toolchain)
     }
@@ -124,58 +125,63 @@ impl Presence {
         Some(Digest::of(&languages.into_iter().map(of).collect::<Option<Vec<_>>>()?))
     }
 
-    pub fn fit(&self, needs: &Needs) -> Fit {
+    pub fn suitability(&self, requirements: &Requirements) -> Suitability {
         if let Some(trouble) = &self.trouble {
-            return Fit::Unable(trouble.clone());
-        } else if !self.sandbox.is_at_least(needs.sandbox) {
-            return Fit::Unable(format!("its sandbox is `{}`, not `{}`", self.sandbox, needs.sandbox));
+            return Suitability::Unable(trouble.clone());
+        } else if !self.sandbox.is_at_least(requirements.sandbox) {
+            return Suitability::Unable(format!(
+                "its sandbox is `{}`, not `{}`",
+                self.sandbox, requirements.sandbox
+            ));
         }
-        let mut fit = Fit::Able;
-        for (id, wanted) in &needs.languages {
+        let mut suitability = Suitability::Able;
+        for (id, wanted) in &requirements.languages {
             match self.languages.get(id) {
                 Some(Ok(own)) if own.definition == *wanted => {}
-                Some(Ok(_)) => return Fit::Unable(format!("its languages.toml defines `{id}` differently")),
-                Some(Err(cause)) => return Fit::Unable(cause.clone()),
-                None => fit = Fit::Undecided,
+                Some(Ok(_)) => {
+                    return Suitability::Unable(format!("its languages.toml defines `{id}` differently"));
+                }
+                Some(Err(cause)) => return Suitability::Unable(cause.clone()),
+                None => suitability = Suitability::Undecided,
             }
         }
-        fit
+        suitability
     }
 }
 
 /// One submission to judge.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Order {
+pub struct JobMessage {
     pub job: usize,
-    /// Of a `TaskParcel` in the object store.
-    pub task: Digest,
-    pub source: SourceParcel,
-    pub plan: Plan,
+    /// Of a `PackedProblem` in the object store.
+    pub prepared: Digest,
+    pub source: PackedSource,
+    pub options: JudgeOptions,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Judged {
+pub struct WorkerResult {
     pub judgement: Judgement,
-    /// As `Presence::installation` gives it.
+    /// As `WorkerStatus::installation` gives it.
     pub installation: Option<Digest>,
 }
 
 /// From a worker, about one job.
 #[derive(Serialize, Deserialize)]
-pub struct Report {
+pub struct JobReport {
     pub job: usize,
-    pub news: News,
+    pub update: JobUpdate,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum News {
+pub enum JobUpdate {
     /// The reply says whether the job is still wanted.
     Starting,
     TestsDone(usize),
-    /// The worker is leaving or unwell, and the job is not to blame.
+    /// The worker is leaving or has a fault, and the job is not to blame.
     Returned,
-    Judged(Box<Judged>),
+    Judged(Box<WorkerResult>),
     /// A judgement too long for a message is in the object store.
-    JudgedAtLength(Digest),
+    JudgedInObjectStore(Digest),
     Failed(String),
 }

@@ -13,7 +13,11 @@ fn lists(list: &str, word: &str) -> bool {
 
 /// An editor's or a system's own file or folder.
 pub fn is_leftover(name: &str) -> bool {
-    name.starts_with(['.', '#']) || name.ends_with('~') || name == "__MACOSX"
+    name.starts_with(['.', '#']) || name.ends_with('~') || name == "__MACOSX" || name == "__pycache__"
+}
+
+pub fn is_compiler_output(extension: &str) -> bool {
+    lists(EXTENSIONS, extension)
 }
 
 /// A folder of dependencies or of build output.
@@ -46,7 +50,7 @@ pub fn is_clutter(path: &str) -> bool {
         || file.ends_with('~')
         || file.starts_with("tempCodeRunnerFile.")
         || lists(FILES, file)
-        || lists(EXTENSIONS, extension)
+        || is_compiler_output(extension)
         || is_in_build_folder(path) && !lists(SOURCE_EXTENSIONS, extension)
 }
 

@@ -3,19 +3,19 @@
 //! An archive's entries are unpacked under numbers, never under their own names, so that no name
 //! can lead anywhere.
 
-use super::clutter;
+use super::zip::{Zip, ZipEntry, total_size};
+use super::{clutter, results_folder};
 use crate::error::{Context, Error, Result};
-use crate::store::{archive, outbox};
 use crate::text::encoding;
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
-const CLASS: Bounds = Bounds { entries: 500_000, megabytes: 8192 };
-const STUDENT: Bounds = Bounds { entries: 50_000, megabytes: 512 };
+const CLASS: UnpackLimits = UnpackLimits { entries: 500_000, megabytes: 8192 };
+const STUDENT: UnpackLimits = UnpackLimits { entries: 50_000, megabytes: 512 };
 /// Stand in a listing for a folder that is empty, and for the contents of one that is not read.
 const EMPTY: &str = ".empty";
 pub const UNREAD: &str = "…";
@@ -23,13 +23,13 @@ const MAX_NESTING: usize = 3;
 const MAX_DEPTH: usize = 40;
 
 #[derive(Clone, Copy)]
-struct Bounds {
+struct UnpackLimits {
     entries: usize,
     megabytes: u64,
 }
 
 #[derive(Debug, Clone)]
-pub struct Item {
+pub struct ListedFile {
     /// With `/` between folders.
     pub name: String,
     pub size: u64,
@@ -39,32 +39,32 @@ pub struct Item {
     target: Option<PathBuf>,
 }
 
-impl Item {
-    pub fn renamed(&self, name: String) -> Item {
-        Item { name, ..self.clone() }
+impl ListedFile {
+    pub fn renamed(&self, name: String) -> ListedFile {
+        ListedFile { name, ..self.clone() }
     }
 }
 
 /// The files of one person's work, with their zips opened.
 #[derive(Debug, Default)]
-pub struct Work {
-    pub files: Vec<Item>,
+pub struct HandInFiles {
+    pub files: Vec<ListedFile>,
     /// How many files and folders of clutter were left out.
     pub clutter: usize,
 }
 
 /// What a listing's top folder holds.
 #[derive(Clone, Copy, PartialEq)]
-enum Top {
+enum ListingKind {
     /// Its folders are students', whatever they are called.
     Class,
-    Work,
+    HandIn,
 }
 
-impl Top {
+impl ListingKind {
     fn within_work(self, path: &str) -> &str {
         match path.split_once('/') {
-            Some((student, rest)) if self == Top::Class && !student.starts_with(['.', '_']) => rest,
+            Some((student, rest)) if self == ListingKind::Class && !student.starts_with(['.', '_']) => rest,
             _ => path,
         }
     }
@@ -82,23 +82,24 @@ impl Unpacker {
         Unpacker { folder, entries: 0, bytes: 0 }
     }
 
-    pub fn list_class(&mut self, download: &Path) -> Result<Vec<Item>> {
-        self.list(download, Top::Class)
+    pub fn list_class(&mut self, download: &Path) -> Result<Vec<ListedFile>> {
+        self.list(download, ListingKind::Class)
     }
 
     /// One person's folder or zip, less the files that `is_excluded` names.
-    pub fn list_work(&mut self, path: &Path, is_excluded: impl Fn(&Path) -> bool) -> Result<Work> {
-        let mut items = self.list(path, Top::Work)?;
+    pub fn list_work(&mut self, path: &Path, is_excluded: impl Fn(&Path) -> bool) -> Result<HandInFiles> {
+        let mut items = self.list(path, ListingKind::HandIn)?;
         items.retain(|item| !item.place.as_deref().is_ok_and(&is_excluded));
         self.open_work(items)
     }
 
     /// Opens the zips among one person's files, and follows the links from one of them to another.
-    pub fn open_work(&mut self, items: Vec<Item>) -> Result<Work> {
+    pub fn open_work(&mut self, items: Vec<ListedFile>) -> Result<HandInFiles> {
         let (clutter, mut files): (Vec<_>, Vec<_>) =
             self.open_zips(items)?.into_iter().partition(|item| is_clutter_item(&item.name));
         if files.iter().any(|item| item.target.is_some()) {
-            let real_path = |item: &Item| Some((item.place.as_ref().ok()?.canonicalize().ok()?, item.size));
+            let real_path =
+                |item: &ListedFile| Some((item.place.as_ref().ok()?.canonicalize().ok()?, item.size));
             let sizes: HashMap<PathBuf, u64> = files.iter().filter_map(real_path).collect();
             for link in &mut files {
                 if let Some((path, size)) = link.target.as_ref().and_then(|it| sizes.get_key_value(it)) {
@@ -106,22 +107,22 @@ impl Unpacker {
                 }
             }
         }
-        Ok(Work { files, clutter: clutter.iter().filter(|item| !item.name.ends_with(EMPTY)).count() })
+        Ok(HandInFiles { files, clutter: clutter.iter().filter(|item| !item.name.ends_with(EMPTY)).count() })
     }
 
-    fn list(&mut self, download: &Path, top: Top) -> Result<Vec<Item>> {
+    fn list(&mut self, download: &Path, listing: ListingKind) -> Result<Vec<ListedFile>> {
         if download.metadata().or_unreadable(download)?.is_dir() {
-            return walk(download, top);
+            return walk(download, listing);
         }
         let refuse = |cause| {
             Error::input(format!("cannot unpack {}: {cause}", download.display()))
                 .help("download it again, or unpack it yourself and name the folder")
         };
-        self.unzip(File::open(download).or_unreadable(download)?, CLASS, top)?.map_err(refuse)
+        self.unzip(File::open(download).or_unreadable(download)?, CLASS, listing)?.map_err(refuse)
     }
 
     /// Replaces each zip among one student's files by what is in it.
-    fn open_zips(&mut self, items: Vec<Item>) -> Result<Vec<Item>> {
+    fn open_zips(&mut self, items: Vec<ListedFile>) -> Result<Vec<ListedFile>> {
         let (mut pending, mut opened) =
             (Vec::from_iter(items.into_iter().rev().map(|item| (item, 1))), Vec::new());
         let (entries_before, bytes_before) = (self.entries, self.bytes);
@@ -130,77 +131,74 @@ impl Unpacker {
                 opened.push(item);
                 continue;
             };
-            let left = Bounds {
+            let left = UnpackLimits {
                 entries: STUDENT.entries.saturating_sub(self.entries - entries_before),
                 megabytes: STUDENT.megabytes.saturating_sub((self.bytes - bytes_before) >> 20),
             };
             let inside = match File::open(path) {
                 _ if nesting > MAX_NESTING => Err(format!("zips are nested more than {MAX_NESTING} deep")),
-                Ok(file) => self.unzip(file, left, Top::Work)?,
+                Ok(file) => self.unzip(file, left, ListingKind::HandIn)?,
                 Err(cause) => Err(cause.to_string()),
             };
             match inside {
                 Ok(inside) if !inside.is_empty() => {
-                    let named = |inner: Item| {
-                        (Item { name: format!("{}/{}", item.name, inner.name), ..inner }, nesting + 1)
+                    let named = |inner: ListedFile| {
+                        (ListedFile { name: format!("{}/{}", item.name, inner.name), ..inner }, nesting + 1)
                     };
                     pending.extend(inside.into_iter().rev().map(named));
                 }
-                Ok(_) => opened.push(Item { size: 0, ..item }),
-                Err(cause) => opened.push(Item { place: Err(cause), ..item }),
+                Ok(_) => opened.push(ListedFile { size: 0, ..item }),
+                Err(cause) => opened.push(ListedFile { place: Err(cause), ..item }),
             }
         }
         Ok(opened)
     }
 
     /// The inner error is the archive's fault.
-    fn unzip(&mut self, file: File, bounds: Bounds, top: Top) -> Result<Result<Vec<Item>, String>> {
-        let (mut zip, names) = match archive::open(file, bounds.entries) {
-            Ok(opened) => opened,
+    fn unzip(
+        &mut self,
+        file: File,
+        bounds: UnpackLimits,
+        listing: ListingKind,
+    ) -> Result<Result<Vec<ListedFile>, String>> {
+        let mut zip = match Zip::open(file, bounds.entries) {
+            Ok(zip) => zip,
             Err(cause) => return Ok(Err(cause)),
         };
-        let wanted: Vec<_> = names.iter().enumerate().filter(|(_, name)| !name.ends_with('/')).collect();
-        let mut size_of = |at: usize| zip.by_index_raw(at).map_or(0, |entry| entry.size());
-        let unpacked = wanted
-            .iter()
-            .filter(|(_, name)| !clutter::is_clutter(top.within_work(name)))
-            .map(|(at, _)| size_of(*at));
-        if unpacked.fold(0, u64::saturating_add) > bounds.megabytes << 20 {
+        let files = Vec::from_iter(zip.entries.iter().filter(|entry| !entry.name.ends_with('/')).cloned());
+        let is_clutter = |name: &str| clutter::is_clutter(listing.within_work(name));
+        if total_size(files.iter().filter(|entry| !is_clutter(&entry.name))) > bounds.megabytes << 20 {
             return Ok(Err(format!("it unpacks to more than the limit of {} MB", bounds.megabytes)));
         }
         let mut items = Vec::new();
-        for (at, name) in wanted {
-            let parts: Vec<&str> = name.split('/').filter(|part| !["", ".", ".."].contains(part)).collect();
-            let (name, size) = (parts.join("/"), zip.by_index_raw(at).map_or(0, |entry| entry.size()));
-            let is_clutter = clutter::is_clutter(top.within_work(&name));
-            let place = if is_clutter { Err(String::new()) } else { self.extract(&mut zip, at)? };
-            items.extend((!name.is_empty()).then_some(Item { name, size, place, target: None }));
+        for entry in files {
+            let parts = entry.name.split('/').filter(|part| !["", ".", ".."].contains(part));
+            let name = Vec::from_iter(parts).join("/");
+            let place = if is_clutter(&name) { Err(String::new()) } else { self.extract(&mut zip, &entry)? };
+            items.extend((!name.is_empty()).then_some(ListedFile {
+                name,
+                size: entry.size,
+                place,
+                target: None,
+            }));
         }
         Ok(Ok(items))
     }
 
-    fn extract(&mut self, zip: &mut archive::Zip, at: usize) -> Result<Result<PathBuf, String>> {
-        let mut entry = match zip.by_index(at) {
-            Ok(entry) if entry.is_symlink() => return Ok(Err(LINK.into())),
-            Ok(entry) => entry,
-            Err(cause) if cause.to_string().contains("assword") => {
-                return Ok(Err("it has a password".into()));
-            }
-            Err(cause) => return Ok(Err(cause.to_string())),
-        };
-        (self.entries, self.bytes) = (self.entries + 1, self.bytes + entry.size());
+    fn extract(&mut self, zip: &mut Zip, entry: &ZipEntry) -> Result<Result<PathBuf, String>> {
+        if entry.is_link {
+            return Ok(Err(LINK.into()));
+        }
+        self.entries += 1;
+        self.bytes += entry.size;
         if self.entries > CLASS.entries || self.bytes > CLASS.megabytes << 20 {
             let message =
                 format!("the class unpacks to more than {} files or {} MB", CLASS.entries, CLASS.megabytes);
             return Err(Error::input(message).help("grade it in parts"));
         }
-        let (path, claimed) = (self.folder.path().join(self.entries.to_string()), entry.size());
-        let mut file = File::create(&path).or_judge("unpack the class")?;
-        match io::copy(&mut entry.by_ref().take(claimed + 1), &mut file) {
-            Ok(size) if size == claimed => Ok(Ok(path)),
-            Err(cause) if cause.raw_os_error().is_some() => Err(cause).or_judge("unpack the class"),
-            _ => Ok(Err("it is damaged in the zip".into())),
-        }
+        let path = self.folder.path().join(self.entries.to_string());
+        let extracted = File::create(&path).and_then(|mut file| zip.extract(entry, &mut file));
+        Ok(extracted.or_judge("unpack the class")?.map(|()| path))
     }
 }
 
@@ -218,7 +216,7 @@ pub fn is_clutter_item(name: &str) -> bool {
     }
 }
 
-fn walk(root: &Path, top: Top) -> Result<Vec<Item>> {
+fn walk(root: &Path, listing: ListingKind) -> Result<Vec<ListedFile>> {
     let mut found = Vec::new();
     let mut walk =
         walkdir::WalkDir::new(root).min_depth(1).max_depth(MAX_DEPTH).sort_by_file_name().into_iter();
@@ -233,12 +231,12 @@ fn walk(root: &Path, top: Top) -> Result<Vec<Item>> {
             }
         };
         let (path, kind) = (entry.path().to_owned(), entry.file_type());
-        if kind.is_dir() && entry.depth() == 1 && path.join(outbox::OWN_FOLDER).is_dir() {
+        if kind.is_dir() && entry.depth() == 1 && path.join(results_folder::OWN_FOLDER).is_dir() {
             walk.skip_current_dir();
         } else if kind.is_dir() {
-            // It stands for all that is in it, and shows that a folder with nothing else is there.
+            // One entry stands for a whole skipped folder, so that a student with nothing else is still seen.
             let inside = format!("{}/", path.strip_prefix(root).unwrap_or(&path).display());
-            if clutter::is_clutter_folder(top.within_work(&inside)) {
+            if clutter::is_clutter_folder(listing.within_work(&inside)) {
                 found.push((path.join(UNREAD), 0, Err(String::new())));
                 walk.skip_current_dir();
             } else if entry.depth() == MAX_DEPTH {
@@ -264,7 +262,7 @@ fn walk(root: &Path, top: Top) -> Result<Vec<Item>> {
     let names: Vec<Vec<u8>> = found.iter().map(|(path, ..)| raw(path)).collect();
     let item = |(name, (path, size, place)): (String, (PathBuf, u64, Result<PathBuf, String>))| {
         let target = place.is_err().then(|| path.canonicalize().ok()).flatten();
-        Item { name, size, place, target }
+        ListedFile { name, size, place, target }
     };
     Ok(encoding::decode_names(&names).into_iter().zip(found).map(item).collect())
 }

@@ -1,4 +1,14 @@
-//! The files that people bring: listing folders and zips, and telling work from clutter.
+//! Files: reading, listing, hashing and unzipping them, and writing them whole.
 
+mod atomic;
 pub mod clutter;
+pub mod config;
+mod content;
+mod digest;
 pub mod listing;
+pub mod results_folder;
+pub mod zip;
+
+pub use atomic::write_atomically;
+pub use content::Content;
+pub use digest::Digest;

@@ -1,8 +1,8 @@
 //! Runs a failing input again with the language's checks on, to name the line that goes wrong.
 
 use crate::error::Result;
-use crate::judge::{Allowance, Case, Contestant, Judge, Task};
-use crate::language::{Built, Layout, Source};
+use crate::judge::{Judge, LanguageLimits, PreparedProblem, TestCase, TestRunner};
+use crate::program::{BuildResult, Layout, Source};
 use crate::text::{clip, units::MB};
 use regex_lite::Regex;
 use serde::Serialize;
@@ -44,21 +44,26 @@ pub struct Explanation {
     pub message: Option<String>,
 }
 
-pub fn explain(judge: &Judge, task: &Task, source: &Source, case: &Case) -> Result<Explanation> {
+pub fn explain(
+    judge: &Judge,
+    prepared: &PreparedProblem,
+    source: &Source,
+    case: &TestCase,
+) -> Result<Explanation> {
     let layout = Layout { makefile: None, ..source.layout.clone() };
     let checked = Source { language: source.language.with_checks().into(), layout, ..source.clone() };
-    let Built::Ready(program) = judge.build(&task.problem, &checked)? else {
+    let BuildResult::Ready(program) = judge.build(&prepared.problem, &checked)? else {
         return Ok(Explanation::default());
     };
     // Checks cost time and memory.
-    let usual = task.allowance(&source.language, None);
-    let allowance = Allowance {
+    let usual = prepared.limits_for(&source.language);
+    let limits = LanguageLimits {
         time: usual.time * 5,
         cutoff: usual.time * 5,
         memory: usual.memory * 3 + 512 * MB,
         ..usual
     };
-    let outcome = Contestant::new(judge, task, program, allowance).observe(case)?;
+    let outcome = TestRunner::new(judge, prepared, program, limits).observe(case)?;
     let said = outcome.stderr.as_str();
     let telling = |(pattern, cause): &(&str, &str)| {
         let pattern = Regex::new(pattern).ok()?;

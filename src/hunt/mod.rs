@@ -1,19 +1,21 @@
 //! Finds an input that breaks a program, and makes it as small as it can.
 
-mod blind;
 mod explain;
 mod oracle;
+mod request;
+mod screener;
 mod search;
-mod trials;
+mod text_edits;
 
 pub use explain::{Explanation, explain};
-pub use oracle::case_for;
-pub use search::{Findings, Hunt};
+pub use request::{HuntOutcome, HuntRequest, run};
+pub use search::{Hunt, HuntResult};
 
 use crate::check::Verdict;
 use crate::error::{Context, Result};
+use crate::files::Content;
 use crate::input::Edit;
-use crate::judge::{Task, TestResult};
+use crate::judge::{PreparedProblem, TestResult};
 use serde::{Deserialize, Serialize};
 
 /// The fields are those of the JSON document.
@@ -28,13 +30,13 @@ pub struct Counterexample {
     pub test: TestResult,
 }
 
-fn text_of(content: &crate::store::Content, max_bytes: u64) -> Result<String> {
+fn text_of(content: &Content, max_bytes: u64) -> Result<String> {
     Ok(String::from_utf8_lossy(&content.read(max_bytes).or_judge("read a test")?).into_owned())
 }
 
 /// What makes one input smaller than another: first its values, of which a large one counts as
 /// several, and then their sum.
-fn weight(input: &str) -> (u64, u128) {
+fn size_of_input(input: &str) -> (u64, u128) {
     let of = |token: &str| match token.parse::<f64>() {
         Ok(number) if number.is_finite() && token.len() < 40 => {
             let size = token.replace(['-', '.'], "").parse::<u128>().unwrap_or(u128::MAX >> 40);
@@ -48,6 +50,10 @@ fn weight(input: &str) -> (u64, u128) {
     input.split_whitespace().map(of).fold((0, 0), |sum, own| (sum.0 + own.0, sum.1.saturating_add(own.1)))
 }
 
-fn edits<'a>(task: &'a Task, input: &'a str) -> Vec<Edit<'a>> {
-    task.problem.input.as_ref().map_or_else(|| blind::edits(input), |declaration| declaration.edits(input))
+fn edits<'a>(prepared: &'a PreparedProblem, input: &'a str) -> Vec<Edit<'a>> {
+    prepared
+        .problem
+        .input
+        .as_ref()
+        .map_or_else(|| text_edits::edits(input), |declaration| declaration.edits(input))
 }

@@ -1,17 +1,18 @@
 //! The search: small inputs first, then shrinking, then a look for something smaller still.
 
-use super::oracle::{self, Oracle, Outcome};
-use super::trials::{Round, Suspect, Trials};
-use super::{Counterexample, text_of, weight};
+use super::oracle::{Oracle, Screening};
+use super::screener::{FailingInput, Phase, Screener};
+use super::{Counterexample, size_of_input, text_of};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::input::{Random, Style};
-use crate::judge::{Case, Contestant, Judge, Progress, Task};
-use crate::language::{Built, Program, Source, SourceSpec};
-use crate::prepare::Generators;
+use crate::judge::{Judge, PreparedProblem, Progress, TestCase, TestRunner};
 use crate::problem::Test;
+use crate::program::{BuildResult, Program, Source, SourceSpec};
+use crate::session::{Generators, public_settings_for_new_input, settings_for_new_input};
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 /// The share of the budget after which the search leaves the rest to shrinking.
@@ -29,7 +30,7 @@ const MAX_TEST_BYTES: u64 = 64 << 20;
 
 pub struct Hunt<'a> {
     pub judge: &'a Judge,
-    pub task: &'a Task,
+    pub prepared: &'a PreparedProblem,
     pub budget: Duration,
     pub seed: u64,
     /// Prints an input for a seed, in place of the declaration's generator.
@@ -39,15 +40,15 @@ pub struct Hunt<'a> {
     /// An input takes its files and arguments from a sample, and never from a secret test.
     pub is_for_students: bool,
     /// Any counterexample will do, so there is no second look.
-    pub is_hasty: bool,
+    pub takes_first_find: bool,
 }
 
-pub struct Findings {
+pub struct HuntResult {
     pub tried: usize,
     pub counterexample: Option<Counterexample>,
     /// The test that it was shrunk from, and that test's bytes.
     pub origin: Option<(String, u64)>,
-    /// Nothing could vouch for a changed input, so it is as it was found.
+    /// Nothing could validate a changed input, so it is as it was found.
     pub is_unshrunk: bool,
     /// Time ran out, so there may be a smaller one.
     pub is_cut_short: bool,
@@ -59,56 +60,55 @@ pub struct Findings {
 struct Search<'a> {
     hunt: &'a Hunt<'a>,
     generator: Option<Program>,
-    trials: Trials<'a>,
+    screener: Screener<'a>,
     is_cut_short: AtomicBool,
     /// Drawing an input of the largest size has failed, for lack of time or otherwise.
     skips_largest: AtomicBool,
 }
 
 impl<'a> Hunt<'a> {
-    pub fn new(judge: &'a Judge, task: &'a Task, budget: Duration) -> Self {
+    pub fn new(judge: &'a Judge, prepared: &'a PreparedProblem, budget: Duration) -> Self {
         Hunt {
             judge,
-            task,
+            prepared,
             budget,
             seed: 1,
             generator: None,
             avoids_tests: false,
             is_for_students: false,
-            is_hasty: false,
+            takes_first_find: false,
         }
     }
 
-    /// `progress` is told how many inputs have been tried. The budget starts once all is compiled.
-    pub fn run(&self, source: &Source, progress: Progress) -> Result<Findings> {
-        let program = match self.judge.build(&self.task.problem, source)? {
-            Built::Ready(program) => program,
-            Built::Rejected(words) => {
+    /// `progress` is told of each input tried. The budget starts once all is compiled.
+    pub fn run(&self, source: &Source, progress: Progress) -> Result<HuntResult> {
+        let program = match self.judge.build(&self.prepared.problem, source)? {
+            BuildResult::Ready(program) => program,
+            BuildResult::Rejected(words) => {
                 return Err(Error::input(format!("{} does not compile:\n{words}", source.path.display())));
             }
         };
-        let oracle = Oracle::new(Contestant::new(
-            self.judge,
-            self.task,
-            program,
-            self.task.allowance(&source.language, None),
-        ))?;
-        if let Some(missing) = oracle.validators.skipped.first().filter(|_| self.task.problem.input.is_some())
+        let oracle = Oracle::new(
+            self.prepared,
+            TestRunner::new(self.judge, self.prepared, program, self.prepared.limits_for(&source.language)),
+        )?;
+        if let Some(missing) =
+            oracle.validators.skipped.first().filter(|_| self.prepared.problem.input.is_some())
         {
             return Err(missing.clone());
         }
         let generator = self
             .generator
             .as_ref()
-            .map(|it| self.judge.build_jury(&self.task.problem, it, GENERATOR))
+            .map(|it| self.judge.build_jury(&self.prepared.problem, it, GENERATOR))
             .transpose()?;
-        let trials = Trials::new(oracle, self.budget, progress);
-        for secret in self.task.cases.iter().filter(|case| self.avoids_tests && !case.test.is_sample) {
-            trials.rule_out(&text_of(&secret.input, MAX_TEST_BYTES)?);
+        let screener = Screener::new(oracle, self.budget, progress);
+        for secret in self.prepared.cases.iter().filter(|case| self.avoids_tests && !case.test.is_sample) {
+            screener.rule_out(&text_of(secret.input(), MAX_TEST_BYTES)?);
         }
-        trials.restart_budget();
+        screener.restart_budget();
         let (is_cut_short, skips_largest) = Default::default();
-        Search { hunt: self, generator, trials, is_cut_short, skips_largest }.run()
+        Search { hunt: self, generator, screener, is_cut_short, skips_largest }.run()
     }
 }
 
@@ -124,115 +124,130 @@ fn style(number: u64, random: &mut Random) -> Style {
 }
 
 impl Search<'_> {
-    fn run(&self) -> Result<Findings> {
-        let (hunt, trials) = (self.hunt, &self.trials);
-        let template = if hunt.is_for_students {
-            oracle::public_template(hunt.task)
+    fn run(&self) -> Result<HuntResult> {
+        let (hunt, screener) = (self.hunt, &self.screener);
+        let settings = if hunt.is_for_students {
+            public_settings_for_new_input(&hunt.prepared.problem)
         } else {
-            oracle::template(hunt.task)
+            settings_for_new_input(&hunt.prepared.problem)
         };
         let (can_draw, start) = (self.can_draw(), Instant::now());
         let (mut numbers, mut found, mut origin) = (0..u64::MAX, None, None);
-        let is_usable = |case: &&Case| !hunt.avoids_tests && case.input.size() <= MAX_TEST_BYTES;
-        let mut tests = Vec::from_iter(hunt.task.cases.iter().filter(is_usable));
-        tests.sort_by_key(|case| std::cmp::Reverse(case.input.size()));
+        let is_usable = |case: &&TestCase| !hunt.avoids_tests && case.input().size() <= MAX_TEST_BYTES;
+        let mut tests = Vec::from_iter(hunt.prepared.cases.iter().filter(is_usable));
+        tests.sort_by_key(|case| std::cmp::Reverse(case.input().size()));
         // The problem's own tests get their turn half way, since one of them may be all that breaks it.
         for until in [SEARCH_SHARE / 2.0, SEARCH_SHARE] {
             while can_draw
                 && found.is_none()
-                && let Some(suspect) =
-                    self.draw(Round { test: &template, until, has_find: false }, &mut numbers, None)?
+                && let Some(failing) =
+                    self.draw(Phase { test: &settings, until, has_find: false }, &mut numbers, None)?
             {
-                found = self.pursue(&template, suspect, None)?;
+                found = self.shrink_and_confirm(&settings, failing, None)?;
             }
             while found.is_none()
-                && (!can_draw || trials.spent() <= 1.0)
+                && (!can_draw || screener.spent() <= 1.0)
                 && let Some(case) = tests.pop()
             {
-                trials.count_one();
-                let Outcome::Breaks(verdict) = trials.oracle.screen_test(case)? else { continue };
+                screener.count_one();
+                let Screening::Breaks(verdict) = screener.oracle.screen_test(case)? else { continue };
                 if !can_draw {
-                    // Judging on the tests is no search, so the whole budget goes to shrinking.
-                    trials.restart_budget();
+                    // With nothing to draw from, running the tests does not count, and the whole budget goes to shrinking.
+                    screener.restart_budget();
                 }
-                let suspect = Suspect { input: text_of(&case.input, MAX_TEST_BYTES)?, verdict };
-                found = self.pursue(if can_draw { &template } else { &case.test }, suspect, Some(case))?;
-                origin = found.is_some().then(|| (case.test.name.clone(), case.input.size()));
+                let failing = FailingInput { input: text_of(case.input(), MAX_TEST_BYTES)?, verdict };
+                found = self.shrink_and_confirm(
+                    if can_draw { &settings } else { &case.test },
+                    failing,
+                    Some(case),
+                )?;
+                origin = found.is_some().then(|| (case.test.name.clone(), case.input().size()));
             }
         }
-        Ok(Findings {
-            tried: trials.tried(),
-            is_unshrunk: found.is_some() && !trials.oracle.validators.can_vouch(),
+        Ok(HuntResult {
+            tried: screener.tried(),
+            is_unshrunk: found.is_some() && !screener.oracle.validators.can_validate(),
             is_cut_short: found.is_some() && self.is_cut_short.load(Relaxed),
             counterexample: found,
             origin,
             elapsed: start.elapsed(),
-            fault: trials.fault(),
+            fault: screener.fault(),
         })
     }
 
     fn can_draw(&self) -> bool {
-        self.generator.is_some() || self.hunt.task.problem.input.is_some()
+        self.generator.is_some() || self.hunt.prepared.problem.input.is_some()
     }
 
-    /// Makes a suspect small and confirms it. `origin` is the problem's test that it is, if any.
-    fn pursue(&self, test: &Test, first: Suspect, origin: Option<&Case>) -> Result<Option<Counterexample>> {
-        let (trials, is_slow) = (&self.trials, first.verdict == Verdict::TimeLimit);
+    /// Shrinks a failing input and confirms it. `origin` is the problem's test that it is, if any.
+    fn shrink_and_confirm(
+        &self,
+        test: &Test,
+        first: FailingInput,
+        origin: Option<&TestCase>,
+    ) -> Result<Option<Counterexample>> {
+        let (screener, is_slow) = (&self.screener, first.verdict == Verdict::TimeLimit);
         // Shrinking a slow run is slow, and a small input may make the program hang.
         let mut best = if is_slow { first.clone() } else { self.shrink(test, first.clone())? };
         let second_look =
-            Round { test, until: (trials.spent() + SECOND_LOOK_SHARE).min(0.95), has_find: true };
+            Phase { test, until: (screener.spent() + SECOND_LOOK_SHARE).min(0.95), has_find: true };
         let mut numbers = 1 << 32..(1 << 32) + SECOND_LOOK;
         while self.can_draw()
-            && !self.hunt.is_hasty
-            && let Some(smaller) = self.draw(second_look, &mut numbers, Some(weight(&best.input).0))?
+            && !self.hunt.takes_first_find
+            && let Some(smaller) = self.draw(second_look, &mut numbers, Some(size_of_input(&best.input).0))?
         {
             best = self.shrink(test, smaller)?;
         }
-        let has_looked = !self.can_draw() || trials.spent() <= second_look.until;
+        let has_looked = !self.can_draw() || screener.spent() <= second_look.until;
         if is_slow {
             best = self.shrink(test, best)?;
         }
-        self.is_cut_short.store(!has_looked || trials.spent() > 1.0, Relaxed);
-        let shrunk =
-            (best.input != first.input).then(|| trials.tolerating(trials.oracle.confirm(test, &best.input)));
+        self.is_cut_short.store(!has_looked || screener.spent() > 1.0, Relaxed);
+        let shrunk = (best.input != first.input)
+            .then(|| screener.noting_fault(screener.oracle.confirm(test, &best.input)));
         let confirmed = match (shrunk.flatten().flatten(), origin) {
             (Some(confirmed), _) => Some(confirmed),
-            (None, Some(case)) => trials.oracle.confirm_test(case, &first.input)?,
-            (None, None) => trials.oracle.confirm(test, &first.input)?,
+            (None, Some(case)) => screener.oracle.confirm_test(case, &first.input)?,
+            (None, None) => screener.oracle.confirm(test, &first.input)?,
         };
         if confirmed.is_none() {
-            trials.oracle.grow_patient();
+            screener.oracle.allow_more_time();
         }
         Ok(confirmed)
     }
 
     /// Tries the inputs with these numbers, and takes off those that it has used.
-    fn draw(&self, round: Round, numbers: &mut Range<u64>, to_beat: Option<u64>) -> Result<Option<Suspect>> {
+    fn draw(
+        &self,
+        phase: Phase,
+        numbers: &mut Range<u64>,
+        to_beat: Option<u64>,
+    ) -> Result<Option<FailingInput>> {
         let mut fruitless = 0;
         // A long run of inputs that were all seen before means that there are no more.
-        while !numbers.is_empty() && self.trials.spent() <= round.until && fruitless < 2000 {
-            let (first, tried) = (numbers.start, self.trials.tried());
+        while !numbers.is_empty() && self.screener.spent() <= phase.until && fruitless < 2000 {
+            let (first, tried) = (numbers.start, self.screener.tried());
             let batch = ((first & 0xffff_ffff) / 2).clamp(2, 64);
             let make = |at: usize| self.input(first + at as u64, to_beat);
-            if let Some((at, suspect)) = self.trials.first_break(round, batch as usize, &make)? {
+            if let Some((at, failing)) = self.screener.first_failing(phase, batch as usize, &make)? {
                 numbers.start += at as u64 + 1;
-                return Ok(Some(suspect));
+                return Ok(Some(failing));
             }
             numbers.start += batch;
-            fruitless = if self.trials.tried() == tried { fruitless + batch } else { 0 };
+            fruitless = if self.screener.tried() == tried { fruitless + batch } else { 0 };
         }
         Ok(None)
     }
 
     /// The input with this number, unless it has as many values as `to_beat` or cannot be made.
     fn input(&self, number: u64, to_beat: Option<u64>) -> Result<Option<String>> {
-        let (Hunt { judge, task, seed, .. }, most) = (self.hunt, to_beat.unwrap_or(u64::MAX));
+        let (Hunt { judge, prepared, seed, .. }, most) = (self.hunt, to_beat.unwrap_or(u64::MAX));
         let mut random = Random::new(*seed, number);
-        let input = match (&self.generator, &task.problem.input) {
+        let input = match (&self.generator, &prepared.problem.input) {
             (Some(program), _) => {
                 let args = [random.below(1 << 31).to_string()];
-                let output = Generators::new(judge, &task.problem).run_built(program, GENERATOR, &args)?;
+                let output =
+                    Generators::new(judge, &prepared.problem).run_built(program, GENERATOR, &args)?;
                 text_of(&output.content, MAX_TEST_BYTES)?
             }
             (None, Some(declaration)) => {
@@ -241,9 +256,9 @@ impl Search<'_> {
                 if style == Style::Largest && self.skips_largest.load(Relaxed) {
                     return Ok(None);
                 }
-                let until = (self.trials.spent() + DRAW_SHARE).min(1.0);
+                let until = (self.screener.spent() + DRAW_SHARE).min(1.0);
                 // The first input, which is the smallest, shows whether the rules can be met at all.
-                let is_late = || number > 0 && self.trials.spent() > until;
+                let is_late = || number > 0 && self.screener.spent() > until;
                 match declaration.generate_in_time(style, &mut random, &is_late) {
                     Ok(input) => input,
                     Err(obstacle) if number == 0 => {
@@ -259,24 +274,28 @@ impl Search<'_> {
             }
             (None, None) => return Ok(None),
         };
-        Ok(Some(input).filter(|input| weight(input).0 < most))
+        Ok(Some(input).filter(|input| size_of_input(input).0 < most))
     }
 
     /// Takes the first edit that still breaks the program, until none does.
-    fn shrink(&self, test: &Test, mut best: Suspect) -> Result<Suspect> {
-        let (mut round, mut resume, mut values) = (Round { test, until: 1.0, has_find: true }, 0, u64::MAX);
-        while self.trials.oracle.validators.can_vouch() && self.trials.spent() <= round.until {
-            let (input, heaviest) = (best.input.clone(), weight(&best.input));
+    fn shrink(&self, test: &Test, mut best: FailingInput) -> Result<FailingInput> {
+        let (mut phase, mut resume, mut values) = (Phase { test, until: 1.0, has_find: true }, 0, u64::MAX);
+        while self.screener.oracle.validators.can_validate() && self.screener.spent() <= phase.until {
+            let (input, heaviest) = (best.input.clone(), size_of_input(&best.input));
             if std::mem::replace(&mut values, heaviest.0) > heaviest.0 && heaviest.0 <= TINY {
-                round.until = (self.trials.spent() + POLISH_SHARE).min(1.0);
+                phase.until = (self.screener.spent() + POLISH_SHARE).min(1.0);
             }
-            let edits = super::edits(self.hunt.task, &input);
-            let make =
-                |at: usize| Ok(edits[(resume + at) % edits.len()]().filter(|input| weight(input) < heaviest));
-            let Some((at, smaller)) = self.trials.first_break(round, edits.len(), &make)? else { break };
+            let edits = super::edits(self.hunt.prepared, &input);
+            let make = |at: usize| {
+                Ok(edits[(resume + at) % edits.len()]().filter(|input| size_of_input(input) < heaviest))
+            };
+            let Some((at, smaller)) = self.screener.first_failing(phase, edits.len(), &make)? else { break };
             // After a small gain, the edits that have just failed would fail again.
-            resume =
-                if weight(&smaller.input).0 * 10 < heaviest.0 * 9 { 0 } else { (resume + at) % edits.len() };
+            resume = if size_of_input(&smaller.input).0 * 10 < heaviest.0 * 9 {
+                0
+            } else {
+                (resume + at) % edits.len()
+            };
             best = smaller;
         }
         Ok(best)

@@ -1,9 +1,9 @@
 //! The range that the comparisons leave a variable: in any input, or beside the values at hand.
 
-use super::data::Data;
+use super::data::InputValues;
 use super::expression::{ANYTHING, Expression, HUGE, Range};
-use super::rules::{Demand, Relation, Rule};
-use super::{Declaration, Kind, Mistake};
+use super::rules::{Relation, Requirement, Rule};
+use super::{Declaration, DeclarationError, VariableKind};
 
 const ROUNDS: usize = 12;
 
@@ -15,7 +15,9 @@ fn narrowed(
     range: Range,
     range_of: &dyn Fn(&Expression, Range) -> Range,
 ) -> Range {
-    let (Demand::Compare(left, relation, right), (low, high)) = (&rule.demand, range) else { return range };
+    let (Requirement::Compare(left, relation, right), (low, high)) = (&rule.demand, range) else {
+        return range;
+    };
     let is_alone = |side: &Expression| {
         *side == Expression::Value(variable)
             && rule.variables.iter().filter(|&&it| it == variable).count() == 1
@@ -46,7 +48,7 @@ fn narrowed(
 }
 
 impl Declaration {
-    pub(super) fn settle_ranges(&mut self) -> Result<(), Mistake> {
+    pub(super) fn settle_ranges(&mut self) -> Result<(), DeclarationError> {
         for _ in 0..ROUNDS {
             let before: Vec<Range> = self.variables.iter().map(|variable| variable.range).collect();
             for rule in &self.rules {
@@ -86,7 +88,7 @@ impl Declaration {
         let Some(open) = self.variables.iter().find(|variable| is_open(variable.range)) else {
             return Ok(());
         };
-        let value = if matches!(open.kind, Kind::Text { .. }) {
+        let value = if matches!(open.kind, VariableKind::Text { .. }) {
             format!("len({})", open.name)
         } else {
             open.name.clone()
@@ -98,7 +100,7 @@ impl Declaration {
     }
 }
 
-impl Data<'_> {
+impl InputValues<'_> {
     /// What the values at hand leave for one instance of a variable. The error is the rule that
     /// leaves nothing. `rules` are those that mention it.
     pub fn bounds<'r>(

@@ -1,7 +1,7 @@
 //! One input's values, a column for each variable.
 
 use super::expression::{ANYTHING, Expression, HUGE, Range};
-use super::{Declaration, Element, Kind};
+use super::{Declaration, FormatElement, VariableKind};
 use std::ops;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,10 +21,10 @@ impl Value {
 }
 
 /// A scope, and which of its instances.
-pub type Place = (usize, usize);
+pub type ScopeInstance = (usize, usize);
 
 #[derive(Clone)]
-pub struct Data<'a> {
+pub struct InputValues<'a> {
     pub declaration: &'a Declaration,
     /// By variable: its value in each instance of its scope.
     pub columns: Vec<Vec<Value>>,
@@ -32,15 +32,15 @@ pub struct Data<'a> {
     pub parents: Vec<Vec<usize>>,
 }
 
-impl<'a> Data<'a> {
+impl<'a> InputValues<'a> {
     pub fn new(declaration: &'a Declaration) -> Self {
         let mut parents = vec![Vec::new(); declaration.scopes.len()];
         parents[0].push(0);
-        Data { declaration, columns: vec![Vec::new(); declaration.variables.len()], parents }
+        InputValues { declaration, columns: vec![Vec::new(); declaration.variables.len()], parents }
     }
 
     /// The instance of an outer scope that a place lies in.
-    pub fn around(&self, (scope, instance): Place, outer: usize) -> usize {
+    pub fn around(&self, (scope, instance): ScopeInstance, outer: usize) -> usize {
         if scope <= outer {
             instance
         } else {
@@ -49,7 +49,7 @@ impl<'a> Data<'a> {
     }
 
     /// The instances of an inner scope that lie in a place.
-    pub fn inside(&self, place: Place, inner: usize) -> ops::Range<usize> {
+    pub fn inside(&self, place: ScopeInstance, inner: usize) -> ops::Range<usize> {
         if inner <= place.0 {
             return place.1..place.1 + 1;
         }
@@ -58,12 +58,17 @@ impl<'a> Data<'a> {
         parents.partition_point(|&it| it < outer.start)..parents.partition_point(|&it| it < outer.end)
     }
 
-    pub fn values_inside(&self, place: Place, variable: usize) -> ops::Range<usize> {
+    pub fn values_inside(&self, place: ScopeInstance, variable: usize) -> ops::Range<usize> {
         self.inside(place, self.declaration.variables[variable].scope)
     }
 
     /// Exact once all its values are there. `probe` is a variable still to be chosen, and its range.
-    pub fn range(&self, expression: &Expression, place: Place, probe: Option<(usize, Range)>) -> Range {
+    pub fn range(
+        &self,
+        expression: &Expression,
+        place: ScopeInstance,
+        probe: Option<(usize, Range)>,
+    ) -> Range {
         let value =
             |at: usize| self.columns[at].get(self.around(place, self.declaration.variables[at].scope));
         expression.range(&|leaf| match (leaf, probe) {
@@ -96,19 +101,19 @@ impl<'a> Data<'a> {
         })
     }
 
-    pub fn exact(&self, expression: &Expression, place: Place) -> i128 {
+    pub fn exact(&self, expression: &Expression, place: ScopeInstance) -> i128 {
         self.range(expression, place, None).0
     }
 
     /// Calls `visit` with each variable and instance in reading order, and with nothing at a line's end.
-    pub fn walk(&self, place: Place, visit: &mut impl FnMut(Option<(usize, usize)>)) {
+    pub fn walk(&self, place: ScopeInstance, visit: &mut impl FnMut(Option<(usize, usize)>)) {
         for element in &self.declaration.scopes[place.0].body {
             match *element {
-                Element::Value(variable) => visit(Some((variable, place.1))),
-                Element::Repeat(scope) => {
+                FormatElement::Value(variable) => visit(Some((variable, place.1))),
+                FormatElement::Repeat(scope) => {
                     self.inside(place, scope).for_each(|instance| self.walk((scope, instance), visit))
                 }
-                Element::LineEnd => visit(None),
+                FormatElement::LineEnd => visit(None),
             }
         }
     }
@@ -116,7 +121,7 @@ impl<'a> Data<'a> {
     pub fn show(&self, variable: usize, instance: usize) -> String {
         match (&self.columns[variable][instance], &self.declaration.variables[variable].kind) {
             (Value::Text(text), _) => text.iter().collect(),
-            (Value::Number(number), &Kind::Number { places: places @ 1.. }) => {
+            (Value::Number(number), &VariableKind::Number { places: places @ 1.. }) => {
                 let (unit, width) = (10i128.pow(places), places as usize);
                 format!(
                     "{}{}.{:0width$}",
@@ -156,15 +161,15 @@ impl<'a> Data<'a> {
         filter(&mut self.parents[scope], keeps);
         for element in &self.declaration.scopes[scope].body {
             match *element {
-                Element::Value(variable) => filter(&mut self.columns[variable], keeps),
-                Element::Repeat(inner) => {
+                FormatElement::Value(variable) => filter(&mut self.columns[variable], keeps),
+                FormatElement::Repeat(inner) => {
                     self.retain(
                         inner,
                         &Vec::from_iter(self.parents[inner].iter().map(|&parent| keeps[parent])),
                     );
                     self.parents[inner].iter_mut().for_each(|parent| *parent = places[*parent]);
                 }
-                Element::LineEnd => {}
+                FormatElement::LineEnd => {}
             }
         }
     }

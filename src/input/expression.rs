@@ -14,7 +14,7 @@ pub enum Expression {
     Value(usize),
     /// How many of a string's characters are among these.
     Count(usize, Vec<char>),
-    /// Over the repetition with this scope.
+    /// A sum over the repetition with this scope.
     Sum(Box<Expression>, usize),
     Binary(Operator, Box<Expression>, Box<Expression>),
 }

@@ -1,15 +1,15 @@
 //! Draws an input, value by value, each within what the rules still leave it.
 
-use super::data::{Data, Place, Value};
+use super::data::{InputValues, ScopeInstance, Value};
 use super::expression::{Expression, Range};
 use super::random::Random;
-use super::rules::{Demand, Relation, Rule};
-use super::taken::Taken;
-use super::{Declaration, Element, Kind, Scope, structures};
+use super::rules::{Relation, Requirement, Rule};
+use super::used_values::UsedValues;
+use super::{Declaration, FormatElement, Scope, VariableKind, structures};
 
 const ATTEMPTS: usize = 300;
 const TRIES_A_VALUE: usize = 30;
-/// Then the nearest values that are not taken.
+/// After this many random tries, the nearest unused values are tried.
 const FREE_VALUES_TRIED: usize = 200;
 const TRIES_A_LINE: usize = 20;
 /// Values and characters in one input, and in all the attempts at it.
@@ -31,7 +31,7 @@ pub enum Style {
 
 /// How one variable's values are drawn throughout an input.
 #[derive(Clone, Copy)]
-enum Manner {
+enum ValueDistribution {
     Tiny,
     Uniform,
     AnyMagnitude,
@@ -42,14 +42,14 @@ enum Manner {
 }
 
 struct Generator<'a, 'r> {
-    data: Data<'a>,
+    data: InputValues<'a>,
     random: &'r mut Random,
     style: Style,
-    manners: Vec<Manner>,
+    manners: Vec<ValueDistribution>,
     sizes: Vec<bool>,
     rules: &'r [Vec<&'a Rule>],
     /// For each rule of distinctness, by its place among the written ones, the values taken.
-    taken: Vec<Taken>,
+    used_values: Vec<UsedValues>,
     /// For each variable, its sum so far under a rule that bounds that.
     spent: Vec<(usize, usize, i128)>,
     /// For each scope, the instances still to come after this one.
@@ -72,7 +72,7 @@ impl Declaration {
         random: &mut Random,
         is_late: &dyn Fn() -> bool,
     ) -> Result<String, String> {
-        use Manner::*;
+        use ValueDistribution::*;
         let (rules, mut work, mut obstacle) = (self.rules_by_variable(), 0, String::new());
         let sizes: Vec<bool> = (0..self.variables.len()).map(|at| self.is_size(at)).collect();
         for attempt in 0..ATTEMPTS {
@@ -84,7 +84,7 @@ impl Declaration {
                 Style::Boundary | Style::Largest if attempt >= 40 => Style::Wide(attempt as u32 / 4),
                 style => style,
             };
-            let choices: &[Manner] = match style {
+            let choices: &[ValueDistribution] = match style {
                 Style::Small(_) => &[Tiny, Tiny, Uniform, Uniform, Uniform, Uniform, NearTheLast],
                 Style::Wide(_) => {
                     &[Tiny, Uniform, Uniform, AnyMagnitude, Ends, Highest, Repeating, NearTheLast]
@@ -99,13 +99,13 @@ impl Declaration {
                 .map(|at| if is_lone(at) { Highest } else { shared.unwrap_or_else(|| random.pick(choices)) })
                 .collect();
             let mut generator = Generator {
-                data: Data::new(self),
+                data: InputValues::new(self),
                 random,
                 style,
                 manners,
                 sizes: sizes.clone(),
                 rules: &rules,
-                taken: vec![Taken::default(); self.rules.len()],
+                used_values: vec![UsedValues::default(); self.rules.len()],
                 spent: vec![(usize::MAX, 0, 0); sizes.len()],
                 to_come: vec![0; self.scopes.len()],
                 last: 0,
@@ -161,17 +161,17 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
-    fn fill(&mut self, place: Place) -> Result<(), String> {
+    fn fill(&mut self, place: ScopeInstance) -> Result<(), String> {
         let declaration = self.data.declaration;
         let starting = declaration
             .rules
             .iter()
-            .filter(|rule| rule.scope == place.0 && matches!(rule.demand, Demand::Distinct));
+            .filter(|rule| rule.scope == place.0 && matches!(rule.demand, Requirement::Distinct));
         starting.for_each(|rule| self.taken_under(rule).clear());
         for element in &declaration.scopes[place.0].body {
             match *element {
-                Element::Value(variable) => self.draw(variable, place)?,
-                Element::Repeat(scope) => {
+                FormatElement::Value(variable) => self.draw(variable, place)?,
+                FormatElement::Repeat(scope) => {
                     let count = self.data.exact(&declaration.scopes[scope].count, place);
                     if count < 0 {
                         return Err("a count is negative".into());
@@ -185,21 +185,21 @@ impl<'a> Generator<'a, '_> {
                         self.add_instance(scope, place.1)?;
                     }
                 }
-                Element::LineEnd => {}
+                FormatElement::LineEnd => {}
             }
         }
         Ok(())
     }
 
-    fn taken_under(&mut self, rule: &Rule) -> &mut Taken {
+    fn taken_under(&mut self, rule: &Rule) -> &mut UsedValues {
         let at = self.data.declaration.rules.iter().position(|it| std::ptr::eq(it, rule)).unwrap_or(0);
-        &mut self.taken[at]
+        &mut self.used_values[at]
     }
 
     /// A line that runs into a dead end is drawn again.
     fn add_instance(&mut self, scope: usize, parent: usize) -> Result<(), String> {
         let (body, instance) = (&self.data.declaration.scopes[scope].body, self.data.parents[scope].len());
-        let is_one_line = !body.iter().any(|element| matches!(element, Element::Repeat(_)));
+        let is_one_line = !body.iter().any(|element| matches!(element, FormatElement::Repeat(_)));
         self.data.parents[scope].push(parent);
         let mut drawn = self.fill((scope, instance));
         for _ in (0..TRIES_A_LINE).filter(|_| is_one_line) {
@@ -208,9 +208,9 @@ impl<'a> Generator<'a, '_> {
             }
             for variable in body
                 .iter()
-                .filter_map(|element| if let Element::Value(at) = element { Some(*at) } else { None })
+                .filter_map(|element| if let FormatElement::Value(at) = element { Some(*at) } else { None })
             {
-                self.manners[variable] = Manner::Uniform;
+                self.manners[variable] = ValueDistribution::Uniform;
                 let undone = self.data.columns[variable].split_off(instance);
                 for rule in &self.rules[variable] {
                     undone.iter().for_each(|value| self.taken_under(rule).release(value));
@@ -221,15 +221,15 @@ impl<'a> Generator<'a, '_> {
         drawn
     }
 
-    fn draw(&mut self, variable: usize, place: Place) -> Result<(), String> {
+    fn draw(&mut self, variable: usize, place: ScopeInstance) -> Result<(), String> {
         let (rules, own) = (&self.rules[variable], &self.data.declaration.variables[variable]);
         let range = self.data.bounds(variable, place.1, rules).map_err(unmet)?;
         let range = rules.iter().try_fold(range, |range, rule| {
             self.within_budget(rule, variable, place, range).ok_or_else(|| unmet(rule))
         })?;
-        let distinct = || rules.iter().filter(|rule| matches!(rule.demand, Demand::Distinct));
+        let distinct = || rules.iter().filter(|rule| matches!(rule.demand, Requirement::Distinct));
         // Where nearly all values are taken, the last tries go straight to the free ones.
-        let scanned = distinct().next().filter(|_| matches!(own.kind, Kind::Number { .. }));
+        let scanned = distinct().next().filter(|_| matches!(own.kind, VariableKind::Number { .. }));
         let (mut obstacle, mut size) = (None, 0);
         for tries in 0..=TRIES_A_VALUE + scanned.map_or(0, |_| FREE_VALUES_TRIED) {
             size = match tries {
@@ -249,14 +249,14 @@ impl<'a> Generator<'a, '_> {
                 }
             };
             let value = match &own.kind {
-                Kind::Number { .. } => Value::Number(size),
-                Kind::Text { alphabet } => {
+                VariableKind::Number { .. } => Value::Number(size),
+                VariableKind::Text { alphabet } => {
                     self.spend(size).map(|()| self.text(variable, alphabet, size, tries))?
                 }
             };
             let clash = distinct().find(|rule| self.taken_under(rule).contains(&value));
             let breaks = |rule: &&&Rule| match &rule.demand {
-                Demand::Compare(left, relation, right) if rule.scope == place.0 => {
+                Requirement::Compare(left, relation, right) if rule.scope == place.0 => {
                     let [left, right] = [left, right]
                         .map(|side| self.data.range(side, place, Some((variable, (size, size)))));
                     !relation.may_hold(left, right)
@@ -282,15 +282,19 @@ impl<'a> Generator<'a, '_> {
         &mut self,
         rule: &Rule,
         variable: usize,
-        place: Place,
+        place: ScopeInstance,
         (low, high): Range,
     ) -> Option<Range> {
         let is_its_sum = |side: &Expression| matches!(side, Expression::Sum(inner, _) if **inner == Expression::Value(variable));
         let (relation, budget) = match &rule.demand {
-            Demand::Compare(left, relation, right) if is_its_sum(left) && *relation != Relation::Unequal => {
+            Requirement::Compare(left, relation, right)
+                if is_its_sum(left) && *relation != Relation::Unequal =>
+            {
                 (*relation, right)
             }
-            Demand::Compare(left, Relation::Equal, right) if is_its_sum(right) => (Relation::Equal, left),
+            Requirement::Compare(left, Relation::Equal, right) if is_its_sum(right) => {
+                (Relation::Equal, left)
+            }
             _ => return Some((low, high)),
         };
         let outer = self.data.around(place, rule.scope);
@@ -326,19 +330,19 @@ impl<'a> Generator<'a, '_> {
         };
         let previous = self.data.columns[variable].last().map(Value::size).filter(|_| random.below(8) > 0);
         let value = match self.manners[variable] {
-            Manner::Tiny => random.between(around(reach + 2).0, around(reach + 2).1),
-            Manner::AnyMagnitude if low < base && random.below(2) == 0 => {
+            ValueDistribution::Tiny => random.between(around(reach + 2).0, around(reach + 2).1),
+            ValueDistribution::AnyMagnitude if low < base && random.below(2) == 0 => {
                 base - random.of_any_magnitude(base - low)
             }
-            Manner::AnyMagnitude => base + random.of_any_magnitude(high - base),
-            Manner::Ends => random.pick(&[low, low, low + 1, base, high - 1, high, high]),
-            Manner::Highest => {
+            ValueDistribution::AnyMagnitude => base + random.of_any_magnitude(high - base),
+            ValueDistribution::Ends => random.pick(&[low, low, low + 1, base, high - 1, high, high]),
+            ValueDistribution::Highest => {
                 high - random.pick(&[0, 0, 0, 1, 2])
                     * i128::from(self.data.declaration.variables[variable].scope > 0)
             }
-            Manner::Repeating => previous.unwrap_or_else(|| random.between(low, high)),
-            Manner::NearTheLast if random.below(2) == 0 => self.last + random.between(-7, 7),
-            Manner::Uniform | Manner::NearTheLast => random.between(low, high),
+            ValueDistribution::Repeating => previous.unwrap_or_else(|| random.between(low, high)),
+            ValueDistribution::NearTheLast if random.below(2) == 0 => self.last + random.between(-7, 7),
+            ValueDistribution::Uniform | ValueDistribution::NearTheLast => random.between(low, high),
         };
         value.clamp(low, high)
     }
@@ -346,14 +350,14 @@ impl<'a> Generator<'a, '_> {
     fn text(&mut self, variable: usize, alphabet: &[char], length: i128, tries: usize) -> Value {
         let letters = match self.manners[variable] {
             _ if tries > 2 => alphabet,
-            Manner::Tiny | Manner::NearTheLast => &alphabet[..alphabet.len().min(2)],
-            Manner::Highest => &alphabet[alphabet.len() - 1..],
-            Manner::Ends if self.random.below(2) == 0 => &alphabet[..1],
+            ValueDistribution::Tiny | ValueDistribution::NearTheLast => &alphabet[..alphabet.len().min(2)],
+            ValueDistribution::Highest => &alphabet[alphabet.len() - 1..],
+            ValueDistribution::Ends if self.random.below(2) == 0 => &alphabet[..1],
             _ => alphabet,
         };
         let (usual, is_skewed) = (
             self.random.pick(letters),
-            matches!(self.manners[variable], Manner::Repeating | Manner::AnyMagnitude),
+            matches!(self.manners[variable], ValueDistribution::Repeating | ValueDistribution::AnyMagnitude),
         );
         Value::Text(
             (0..length)

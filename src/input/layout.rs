@@ -2,7 +2,7 @@
 
 use super::expression::{ANYTHING, Expression};
 use super::parser::Parser;
-use super::{Declaration, Element, Kind, Scope, Variable};
+use super::{Declaration, FormatElement, Scope, Variable, VariableKind};
 
 const MAX_NESTING: usize = 8;
 const MAX_VARIABLES: usize = 100;
@@ -61,16 +61,16 @@ impl Declaration {
                 }
                 None => (scope, after),
             };
-            self.scopes[own_scope].body.push(Element::Value(self.variables.len()));
+            self.scopes[own_scope].body.push(FormatElement::Value(self.variables.len()));
             self.variables.push(Variable {
                 name: name.into(),
                 scope: own_scope,
-                kind: Kind::Number { places: 0 },
+                kind: VariableKind::Number { places: 0 },
                 range: ANYTHING,
             });
             rest = after.trim_start();
         }
-        self.scopes[scope].body.push(Element::LineEnd);
+        self.scopes[scope].body.push(FormatElement::LineEnd);
         Ok(None)
     }
 
@@ -81,7 +81,7 @@ impl Declaration {
             return Err("a count is a whole number, from values that have one value at this place".into());
         }
         let scope = self.scopes.len();
-        self.scopes[parent].body.push(Element::Repeat(scope));
+        self.scopes[parent].body.push(FormatElement::Repeat(scope));
         self.scopes.push(Scope { parent, count: count.expression, body: Vec::new() });
         Ok(scope)
     }

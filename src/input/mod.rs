@@ -11,9 +11,9 @@ mod random;
 mod rules;
 mod shrink;
 mod structures;
-mod taken;
 #[cfg(test)]
 mod tests;
+mod used_values;
 mod validate;
 
 pub use generate::Style;
@@ -21,9 +21,9 @@ pub use random::Random;
 pub use shrink::Edit;
 
 use crate::error::{Error, Result};
-use crate::text::config;
+use crate::files::config;
 use expression::{Expression, Range};
-use rules::{Demand, Rule};
+use rules::{Requirement, Rule};
 use std::path::Path;
 use toml::Spanned;
 
@@ -33,7 +33,7 @@ const MAX_RULES: usize = 200;
 /// How the input is laid out, and what holds for its values.
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Description {
+pub struct DeclarationText {
     /// A line for each line of the input, such as "N M", "a[N]" or "M times: u v".
     #[schemars(with = "String")]
     format: Spanned<String>,
@@ -55,13 +55,13 @@ pub struct Declaration {
 struct Variable {
     name: String,
     scope: usize,
-    kind: Kind,
-    /// Of a number, or of a string's length, in any input.
+    kind: VariableKind,
+    /// The range of the number, or of the string's length, in any input.
     range: Range,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-enum Kind {
+enum VariableKind {
     /// Held as a whole multiple of its last decimal place.
     Number {
         places: u32,
@@ -75,27 +75,27 @@ enum Kind {
 struct Scope {
     parent: usize,
     count: Expression,
-    body: Vec<Element>,
+    body: Vec<FormatElement>,
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Element {
+enum FormatElement {
     Value(usize),
     Repeat(usize),
     LineEnd,
 }
 
-impl Description {
+impl DeclarationText {
     /// From a file of its own, where the `[input]` header may be left out.
     pub fn read(path: &Path) -> Result<Declaration> {
         #[derive(serde::Deserialize)]
-        struct Within {
+        struct InProblemFile {
             #[serde(alias = "Input", alias = "INPUT")]
-            input: Description,
+            input: DeclarationText,
         }
         let text = config::read(path)?;
         let description = match text.to_lowercase().contains("[input]") {
-            true => config::parse_toml::<Within>(path, &text, 1)?.input,
+            true => config::parse_toml::<InProblemFile>(path, &text, 1)?.input,
             false => config::parse_unversioned(path, &text)?,
         };
         description.declare(&[], path, &text)
@@ -112,10 +112,10 @@ impl Description {
 }
 
 /// A mistake in a rule, by its place, or else in the format.
-type Mistake = (Option<usize>, String);
+type DeclarationError = (Option<usize>, String);
 
 impl Declaration {
-    fn new(format: &str, rules: &[&str]) -> Result<Declaration, Mistake> {
+    fn new(format: &str, rules: &[&str]) -> Result<Declaration, DeclarationError> {
         if rules.len() > MAX_RULES || rules.iter().chain([&format]).any(|text| text.len() > MAX_TEXT_BYTES) {
             return Err((
                 None,
@@ -136,9 +136,9 @@ impl Declaration {
 
     /// Whether it counts repetitions, characters or vertices.
     fn is_size(&self, variable: usize) -> bool {
-        let is_text = |at: usize| matches!(self.variables[at].kind, Kind::Text { .. });
+        let is_text = |at: usize| matches!(self.variables[at].kind, VariableKind::Text { .. });
         let fixes_length = |rule: &Rule| rule.equates_length(variable, &is_text);
-        let counts_vertices = |rule: &Rule| matches!(&rule.demand, Demand::Graph { vertices, .. } if vertices.mentions(variable));
+        let counts_vertices = |rule: &Rule| matches!(&rule.demand, Requirement::Graph { vertices, .. } if vertices.mentions(variable));
         self.rules.iter().any(counts_vertices)
             || is_text(variable)
             || self.scopes.iter().any(|it| it.count.mentions(variable))

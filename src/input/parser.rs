@@ -1,7 +1,7 @@
 //! Reads the arithmetic in rules and counts.
 
 use super::expression::{Expression, HUGE, Operator};
-use super::{Declaration, Kind};
+use super::{Declaration, VariableKind};
 use crate::text::suggest;
 
 const MAX_NESTING: usize = 40;
@@ -10,14 +10,14 @@ const MAX_PLACES: u32 = 15;
 
 /// An expression whose value is to be divided by ten to the power of `places`.
 #[derive(Clone)]
-pub struct Scaled {
+pub struct ScaledExpression {
     pub expression: Expression,
     pub places: u32,
     /// The innermost repetition that it has one value in.
     pub scope: usize,
 }
 
-impl Scaled {
+impl ScaledExpression {
     pub fn with_places(&self, places: u32) -> Expression {
         match places - self.places {
             0 => self.expression.clone(),
@@ -32,7 +32,7 @@ impl Scaled {
 
 pub struct Parser<'a> {
     declaration: &'a Declaration,
-    /// The next comes last.
+    /// The tokens still to read, in reverse order.
     tokens: Vec<String>,
     nesting: usize,
 }
@@ -138,7 +138,12 @@ impl<'a> Parser<'a> {
         self.declaration.is_within(a.max(b), a.min(b)).then_some(a.max(b)).ok_or_else(apart)
     }
 
-    fn combine(&self, operator: Operator, a: Scaled, b: Scaled) -> Result<Scaled, String> {
+    fn combine(
+        &self,
+        operator: Operator,
+        a: ScaledExpression,
+        b: ScaledExpression,
+    ) -> Result<ScaledExpression, String> {
         let (scope, widest) = (self.inner(a.scope, b.scope)?, a.places.max(b.places));
         let (places, left, right) = match operator {
             Operator::Multiply => (a.places + b.places, a.expression, b.expression),
@@ -147,11 +152,12 @@ impl<'a> Parser<'a> {
             }
             _ => (widest, a.with_places(widest), b.with_places(widest)),
         };
-        let scaled = Scaled { expression: Expression::binary(operator, left, right), places, scope };
+        let scaled =
+            ScaledExpression { expression: Expression::binary(operator, left, right), places, scope };
         if places > 2 * MAX_PLACES { Err("this has too many decimal places".into()) } else { Ok(scaled) }
     }
 
-    pub fn expression(&mut self) -> Result<Scaled, String> {
+    pub fn expression(&mut self) -> Result<ScaledExpression, String> {
         self.chain(&[("+", Operator::Add), ("-", Operator::Subtract)], |parser| {
             parser.chain(
                 &[("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)],
@@ -163,8 +169,8 @@ impl<'a> Parser<'a> {
     fn chain(
         &mut self,
         signs: &[(&str, Operator)],
-        part: fn(&mut Self) -> Result<Scaled, String>,
-    ) -> Result<Scaled, String> {
+        part: fn(&mut Self) -> Result<ScaledExpression, String>,
+    ) -> Result<ScaledExpression, String> {
         let mut whole = part(self)?;
         while let Some((_, operator)) = signs.iter().find(|(sign, _)| self.take(sign)) {
             let next = part(self)?;
@@ -173,7 +179,7 @@ impl<'a> Parser<'a> {
         Ok(whole)
     }
 
-    fn signed(&mut self) -> Result<Scaled, String> {
+    fn signed(&mut self) -> Result<ScaledExpression, String> {
         self.nesting += 1;
         if self.nesting > MAX_NESTING {
             return Err("this is nested too deeply".into());
@@ -190,7 +196,7 @@ impl<'a> Parser<'a> {
         result
     }
 
-    fn atom(&mut self) -> Result<Scaled, String> {
+    fn atom(&mut self) -> Result<ScaledExpression, String> {
         if self.peek(0).starts_with(|it: char| it.is_ascii_digit()) {
             let token = self.next();
             return literal(&token).ok_or(format!("`{token}` is not a number"));
@@ -203,14 +209,16 @@ impl<'a> Parser<'a> {
         let at = self.variable()?;
         let variable = &self.declaration.variables[at];
         match variable.kind {
-            Kind::Number { places } => {
-                Ok(Scaled { expression: Expression::Value(at), places, scope: variable.scope })
+            VariableKind::Number { places } => {
+                Ok(ScaledExpression { expression: Expression::Value(at), places, scope: variable.scope })
             }
-            Kind::Text { .. } => Err(format!("`{0}` is a string; its length is `len({0})`", variable.name)),
+            VariableKind::Text { .. } => {
+                Err(format!("`{0}` is a string; its length is `len({0})`", variable.name))
+            }
         }
     }
 
-    fn call(&mut self, function: &str) -> Result<Scaled, String> {
+    fn call(&mut self, function: &str) -> Result<ScaledExpression, String> {
         match function {
             "min" | "max" => {
                 let operator = if function == "min" { Operator::Min } else { Operator::Max };
@@ -221,7 +229,7 @@ impl<'a> Parser<'a> {
                 let inner = self.expression()?;
                 let outer = (inner.scope > 0).then(|| self.declaration.scopes[inner.scope].parent);
                 let expression = Expression::Sum(inner.expression.into(), inner.scope);
-                Ok(Scaled {
+                Ok(ScaledExpression {
                     expression,
                     places: inner.places,
                     scope: outer.ok_or("`sum` takes a value that is repeated")?,
@@ -231,7 +239,7 @@ impl<'a> Parser<'a> {
                 let at = self.variable()?;
                 let variable = &self.declaration.variables[at];
                 let expression = match variable.kind {
-                    Kind::Number { .. } => {
+                    VariableKind::Number { .. } => {
                         return Err(format!(
                             "`{0}` is a number; say that it is a string with `string({0}, 'a-z')`",
                             variable.name
@@ -240,7 +248,7 @@ impl<'a> Parser<'a> {
                     _ if function == "len" => Expression::Value(at),
                     _ => Expression::Count(at, self.expect(",").and_then(|()| self.alphabet())?),
                 };
-                Ok(Scaled { expression, places: 0, scope: variable.scope })
+                Ok(ScaledExpression { expression, places: 0, scope: variable.scope })
             }
             _ => {
                 let known =
@@ -251,12 +259,12 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn whole(value: i128) -> Scaled {
-    Scaled { expression: Expression::Constant(value), places: 0, scope: 0 }
+fn whole(value: i128) -> ScaledExpression {
+    ScaledExpression { expression: Expression::Constant(value), places: 0, scope: 0 }
 }
 
 /// Such as `12`, `100_000`, `0.25` or `2.5e5`.
-fn literal(token: &str) -> Option<Scaled> {
+fn literal(token: &str) -> Option<ScaledExpression> {
     let token = token.replace('_', "").to_lowercase();
     let (digits, exponent) = token
         .split_once('e')
@@ -268,5 +276,5 @@ fn literal(token: &str) -> Option<Scaled> {
         .ok()?
         .checked_mul(10i128.checked_pow(exponent.saturating_sub(places))?)?;
     (value < HUGE && places <= MAX_PLACES)
-        .then(|| Scaled { places: places.saturating_sub(exponent), ..whole(value) })
+        .then(|| ScaledExpression { places: places.saturating_sub(exponent), ..whole(value) })
 }

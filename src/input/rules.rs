@@ -1,24 +1,24 @@
 //! Reads the `rules`.
 
 use super::expression::{Expression, HUGE, Operator, Range};
-use super::parser::{Parser, Scaled};
-use super::{Declaration, Kind, Mistake};
+use super::parser::{Parser, ScaledExpression};
+use super::{Declaration, DeclarationError, VariableKind};
 
 const MAX_COMPARISONS: usize = 1000;
 
 #[derive(Debug, Clone)]
 pub struct Rule {
-    /// As it was written, and its place among those.
+    /// The rule as it was written, and its place in the list of written rules.
     pub text: String,
     pub origin: usize,
-    /// It holds for each instance of this.
+    /// The rule holds for each instance of this scope.
     pub scope: usize,
     pub variables: Vec<usize>,
-    pub demand: Demand,
+    pub demand: Requirement,
 }
 
 #[derive(Debug, Clone)]
-pub enum Demand {
+pub enum Requirement {
     Compare(Expression, Relation, Expression),
     Distinct,
     Sorted,
@@ -55,14 +55,14 @@ impl Rule {
     /// Whether it sets some string's length to a value with `variable` in it.
     pub fn equates_length(&self, variable: usize, is_text: &dyn Fn(usize) -> bool) -> bool {
         let is_length = |side: &Expression| matches!(side, Expression::Value(at) if is_text(*at));
-        matches!(&self.demand, Demand::Compare(left, Relation::Equal, right) if is_length(left) || is_length(right))
+        matches!(&self.demand, Requirement::Compare(left, Relation::Equal, right) if is_length(left) || is_length(right))
             && self.variables.contains(&variable)
     }
 }
 
-type Found = Vec<(usize, Vec<usize>, Demand)>;
+type ParsedRequirements = Vec<(usize, Vec<usize>, Requirement)>;
 
-pub fn add(declaration: &mut Declaration, texts: &[&str]) -> Result<(), Mistake> {
+pub fn add(declaration: &mut Declaration, texts: &[&str]) -> Result<(), DeclarationError> {
     // Kinds come first, since they decide how the others read. Graphs come last, and look at the rest.
     let phase = |text: &str| match text.split('(').next().unwrap_or_default().trim() {
         "string" | "decimal" => 0,
@@ -92,8 +92,8 @@ fn set_kind(declaration: &mut Declaration, text: &str) -> Result<(), String> {
     let (function, (), variable, ()) =
         (parser.next(), parser.expect("(")?, parser.variable()?, parser.expect(",")?);
     let kind = match &*function {
-        "string" => Kind::Text { alphabet: parser.alphabet()? },
-        _ => Kind::Number {
+        "string" => VariableKind::Text { alphabet: parser.alphabet()? },
+        _ => VariableKind::Number {
             places: parser
                 .next()
                 .parse()
@@ -112,7 +112,7 @@ fn set_kind(declaration: &mut Declaration, text: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn parse(declaration: &Declaration, text: &str) -> Result<Found, String> {
+fn parse(declaration: &Declaration, text: &str) -> Result<ParsedRequirements, String> {
     let mut parser = Parser::new(declaration, text)?;
     let function = parser.peek(0).to_owned();
     let is_call = ["distinct", "sorted", "permutation", "tree", "simple", "connected"].contains(&&*function)
@@ -135,18 +135,18 @@ fn comparison(
     left: Expression,
     relation: Relation,
     right: Expression,
-) -> (usize, Vec<usize>, Demand) {
-    (scope, [left.variables(), right.variables()].concat(), Demand::Compare(left, relation, right))
+) -> (usize, Vec<usize>, Requirement) {
+    (scope, [left.variables(), right.variables()].concat(), Requirement::Compare(left, relation, right))
 }
 
 /// A chain of lists, such as `1 <= a, b < N`.
-fn comparisons(parser: &mut Parser) -> Result<Found, String> {
+fn comparisons(parser: &mut Parser) -> Result<ParsedRequirements, String> {
     let list = |parser: &mut Parser| {
         let mut items = vec![parser.expression()?];
         while parser.take(",") {
             items.push(parser.expression()?);
         }
-        Ok::<Vec<Scaled>, String>(items)
+        Ok::<Vec<ScaledExpression>, String>(items)
     };
     // `earlier` are the links further back, as long as the chain has gone one way.
     let (mut before, mut earlier, mut direction, mut found) = (list(parser)?, Vec::new(), None, Vec::new());
@@ -164,7 +164,7 @@ fn comparisons(parser: &mut Parser) -> Result<Found, String> {
             earlier.clear();
         }
         // A number in a chain bounds all its links, and not only its neighbours.
-        let is_number = |side: &Scaled| matches!(side.expression, Expression::Constant(_));
+        let is_number = |side: &ScaledExpression| matches!(side.expression, Expression::Constant(_));
         let distant =
             earlier.iter().flat_map(|left| after.iter().map(move |right| (left, Relation::AtMost, right)));
         let near = before.iter().flat_map(|left| after.iter().map(move |right| (left, relation, right)));
@@ -183,7 +183,11 @@ fn comparisons(parser: &mut Parser) -> Result<Found, String> {
     }
 }
 
-fn structure(declaration: &Declaration, function: &str, parser: &mut Parser) -> Result<Found, String> {
+fn structure(
+    declaration: &Declaration,
+    function: &str,
+    parser: &mut Parser,
+) -> Result<ParsedRequirements, String> {
     let is_graph = ["tree", "simple", "connected"].contains(&function);
     let vertices = is_graph
         .then(|| parser.expression().and_then(|count| parser.expect(",").map(|()| count)))
@@ -201,17 +205,17 @@ fn structure(declaration: &Declaration, function: &str, parser: &mut Parser) -> 
     };
     let scope = (0..scopes.len()).rev().find(holds_all).unwrap_or(0);
     let is_whole = |at: &usize| {
-        declaration.variables[*at].kind == Kind::Number { places: 0 }
+        declaration.variables[*at].kind == VariableKind::Number { places: 0 }
             && declaration.variables[*at].scope == own
     };
     let (one, count) = (|| Expression::Constant(1), scopes[own].count.clone());
     match (function, vertices, &variables[..]) {
-        ("distinct", ..) => Ok(vec![(scope, variables, Demand::Distinct)]),
-        ("sorted", _, [_]) if own > 0 => Ok(vec![(scope, variables, Demand::Sorted)]),
+        ("distinct", ..) => Ok(vec![(scope, variables, Requirement::Distinct)]),
+        ("sorted", _, [_]) if own > 0 => Ok(vec![(scope, variables, Requirement::Sorted)]),
         ("permutation", _, [only]) if own > 0 && is_whole(only) => Ok(vec![
             comparison(own, one(), Relation::AtMost, Expression::Value(first)),
             comparison(own, Expression::Value(first), Relation::AtMost, count),
-            (scope, variables, Demand::Distinct),
+            (scope, variables, Requirement::Distinct),
         ]),
         (_, Some(vertices), [u, v])
             if own > 0
@@ -229,12 +233,17 @@ fn structure(declaration: &Declaration, function: &str, parser: &mut Parser) -> 
 }
 
 /// The graph, and the bounds that follow from it.
-fn graph(declaration: &Declaration, function: &str, vertices: Expression, ends: Vec<usize>) -> Found {
+fn graph(
+    declaration: &Declaration,
+    function: &str,
+    vertices: Expression,
+    ends: Vec<usize>,
+) -> ParsedRequirements {
     use {Expression::Constant, Expression::Value, Relation::AtMost};
     let own = declaration.variables[ends[0]].scope;
     let (scope, edges) = (declaration.scopes[own].parent, declaration.scopes[own].count.clone());
     let allows_zero = |rule: &Rule| match &rule.demand {
-        Demand::Compare(Constant(0), AtMost, Value(end)) => ends.contains(end),
+        Requirement::Compare(Constant(0), AtMost, Value(end)) => ends.contains(end),
         _ => false,
     };
     let first = i128::from(!declaration.rules.iter().any(allows_zero));
@@ -256,6 +265,6 @@ fn graph(declaration: &Declaration, function: &str, vertices: Expression, ends: 
     found.extend(
         is_simple.then(|| comparison(scope, edges, AtMost, if is_connected { plus(-1) } else { pairs })),
     );
-    found.push((scope, ends, Demand::Graph { vertices, first, is_simple, is_connected }));
+    found.push((scope, ends, Requirement::Graph { vertices, first, is_simple, is_connected }));
     found
 }

@@ -1,7 +1,7 @@
 //! Smaller inputs that differ a little from a given one, and are valid.
 
-use super::data::{Data, Value};
-use super::{Declaration, Kind};
+use super::data::{InputValues, Value};
+use super::{Declaration, VariableKind};
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
@@ -36,7 +36,7 @@ impl Declaration {
     pub fn edits<'a>(&'a self, input: &str) -> Vec<Edit<'a>> {
         let Ok(data) = self.read(input.as_bytes()).map(Arc::new) else { return Vec::new() };
         let mut edits: Vec<Edit> = Vec::new();
-        let mut add = |change: Box<dyn Fn(&mut Data<'a>) + Send + Sync + 'a>| {
+        let mut add = |change: Box<dyn Fn(&mut InputValues<'a>) + Send + Sync + 'a>| {
             let original = data.clone();
             edits.push(Box::new(move || {
                 let mut data = (*original).clone();
@@ -71,7 +71,7 @@ impl Declaration {
         for variable in others.into_iter().chain(sizes) {
             let (column, own) = (&data.columns[variable], &self.variables[variable]);
             let simplest = 0.clamp(own.range.0, own.range.1);
-            if let Kind::Text { alphabet } = &own.kind {
+            if let VariableKind::Text { alphabet } = &own.kind {
                 let total = column.iter().map(|text| text.size() as usize).sum();
                 for (cells, letter) in stretches(total, total)
                     .flat_map(|cells| alphabet.iter().take(2).map(move |it| (cells.clone(), *it)))
@@ -116,7 +116,7 @@ impl Declaration {
     }
 }
 
-impl Data<'_> {
+impl InputValues<'_> {
     /// Repeated numbers that a rule ties to this one, such as vertices to their count.
     fn bounded_by(&self, variable: usize) -> Vec<usize> {
         let declaration = self.declaration;

@@ -1,15 +1,15 @@
 //! Rules about a whole repetition, which are met by rewriting its values: graphs, order and counts.
 
-use super::Kind;
-use super::data::{Data, Place, Value};
+use super::VariableKind;
+use super::data::{InputValues, ScopeInstance, Value};
 use super::expression::Expression;
 use super::random::Random;
-use super::rules::{Demand, Relation, Rule};
+use super::rules::{Relation, Requirement, Rule};
 use std::collections::HashSet;
 
 /// The edge that is one too many or, in a graph that is not connected, the last.
-pub fn graph_breach(data: &Data, rule: &Rule, place: Place) -> Option<Vec<(usize, usize)>> {
-    let (Demand::Graph { vertices, first, is_simple, is_connected }, &[u, v]) =
+pub fn graph_breach(data: &InputValues, rule: &Rule, place: ScopeInstance) -> Option<Vec<(usize, usize)>> {
+    let (Requirement::Graph { vertices, first, is_simple, is_connected }, &[u, v]) =
         (&rule.demand, &rule.variables[..])
     else {
         return None;
@@ -42,26 +42,28 @@ pub fn graph_breach(data: &Data, rule: &Rule, place: Place) -> Option<Vec<(usize
 }
 
 /// Makes the values meet these rules where it can. What it cannot, the final check finds.
-pub fn impose(data: &mut Data, random: &mut Random) {
+pub fn impose(data: &mut InputValues, random: &mut Random) {
     let declaration = data.declaration;
     for (at, rule) in declaration.rules.iter().enumerate() {
-        let is_same_graph =
-            |other: &Rule| matches!(other.demand, Demand::Graph { .. }) && other.variables == rule.variables;
+        let is_same_graph = |other: &Rule| {
+            matches!(other.demand, Requirement::Graph { .. }) && other.variables == rule.variables
+        };
         for place in (0..data.parents[rule.scope].len()).map(|instance| (rule.scope, instance)) {
             match &rule.demand {
-                Demand::Sorted => {
+                Requirement::Sorted => {
                     let values = data.values_inside(place, rule.variables[0]);
                     data.columns[rule.variables[0]][values].sort();
                 }
-                Demand::Graph { .. } if !declaration.rules[..at].iter().any(is_same_graph) => {
-                    let wants = |wanted: fn(&Demand) -> bool| {
+                Requirement::Graph { .. } if !declaration.rules[..at].iter().any(is_same_graph) => {
+                    let wants = |wanted: fn(&Requirement) -> bool| {
                         declaration.rules.iter().any(|it| is_same_graph(it) && wanted(&it.demand))
                     };
-                    let is_simple = wants(|it| matches!(it, Demand::Graph { is_simple: true, .. }));
-                    let is_connected = wants(|it| matches!(it, Demand::Graph { is_connected: true, .. }));
+                    let is_simple = wants(|it| matches!(it, Requirement::Graph { is_simple: true, .. }));
+                    let is_connected =
+                        wants(|it| matches!(it, Requirement::Graph { is_connected: true, .. }));
                     draw_graph(data, rule, place, (is_simple, is_connected), random);
                 }
-                Demand::Compare(..) => adjust_count(data, rule, place, random),
+                Requirement::Compare(..) => adjust_count(data, rule, place, random),
                 _ => {}
             }
         }
@@ -69,13 +71,13 @@ pub fn impose(data: &mut Data, random: &mut Random) {
 }
 
 fn draw_graph(
-    data: &mut Data,
+    data: &mut InputValues,
     rule: &Rule,
-    place: Place,
+    place: ScopeInstance,
     (is_simple, is_connected): (bool, bool),
     random: &mut Random,
 ) {
-    let (Demand::Graph { vertices, first, .. }, &[u, v]) = (&rule.demand, &rule.variables[..]) else {
+    let (Requirement::Graph { vertices, first, .. }, &[u, v]) = (&rule.demand, &rule.variables[..]) else {
         return;
     };
     let (vertices, rows) =
@@ -111,7 +113,7 @@ fn draw_graph(
         .declaration
         .rules
         .iter()
-        .filter(|it| it.scope == scope && matches!(it.demand, Demand::Compare(..)))
+        .filter(|it| it.scope == scope && matches!(it.demand, Requirement::Compare(..)))
         .collect();
     for (at, (a, b)) in rows.zip(edges) {
         let mut ends =
@@ -135,20 +137,20 @@ fn counted(side: &Expression) -> Option<(usize, &[char])> {
 }
 
 /// Changes characters until a rule such as `sum(count(row, 'S')) == 1` holds.
-fn adjust_count(data: &mut Data, rule: &Rule, place: Place, random: &mut Random) {
-    let Demand::Compare(left, relation, right) = &rule.demand else { return };
+fn adjust_count(data: &mut InputValues, rule: &Rule, place: ScopeInstance, random: &mut Random) {
+    let Requirement::Compare(left, relation, right) = &rule.demand else { return };
     let Some((variable, wanted)) =
         counted(left).or(counted(right)).filter(|_| data.breach(rule, place).is_some())
     else {
         return;
     };
-    let Kind::Text { alphabet } = &data.declaration.variables[variable].kind else { return };
+    let VariableKind::Text { alphabet } = &data.declaration.variables[variable].kind else { return };
     let shortfall = data.exact(left, place) - data.exact(right, place)
         + i128::from(matches!(relation, Relation::Below | Relation::Unequal));
     let surplus = if counted(left).is_some() { shortfall } else { -shortfall };
     // Characters that another rule counts are left alone.
     let sides = data.declaration.rules.iter().filter_map(|it| {
-        if let Demand::Compare(left, _, right) = &it.demand { Some([left, right]) } else { None }
+        if let Requirement::Compare(left, _, right) = &it.demand { Some([left, right]) } else { None }
     });
     let reserved: Vec<char> =
         sides.flatten().filter_map(counted).flat_map(|(_, wanted)| wanted).copied().collect();

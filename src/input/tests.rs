@@ -148,7 +148,7 @@ fn the_largest_style_reaches_the_bounds_and_the_smallest_the_least() {
 #[test]
 fn every_last_distinct_value_is_found_in_one_attempt() {
     let declaration = declared("N\na[N]", "N == 100000; 1 <= a <= N; distinct(a)").unwrap();
-    // It asks once in 1,024 values, and after each failed attempt.
+    // The generator asks once in 1,024 values, and after each failed attempt.
     let asked = std::cell::Cell::new(0);
     let is_late = || asked.replace(asked.get() + 1) > 100;
     assert!(declaration.generate_in_time(Style::Largest, &mut Random::new(1, 0), &is_late).is_ok());

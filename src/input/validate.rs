@@ -1,13 +1,13 @@
 //! Reads an input as it is declared, and finds the first rule that it breaks.
 
-use super::data::{Data, Place, Value};
+use super::data::{InputValues, ScopeInstance, Value};
 use super::expression::HUGE;
-use super::rules::{Demand, Rule};
-use super::{Declaration, Element, Kind, structures};
+use super::rules::{Requirement, Rule};
+use super::{Declaration, FormatElement, VariableKind, structures};
 use crate::text::{clip, display::inline};
 use std::collections::HashSet;
 
-struct Reader<'t> {
+struct InputReader<'t> {
     rest: &'t str,
     line: usize,
     is_line_start: bool,
@@ -19,9 +19,10 @@ impl Declaration {
         self.read(input).map(drop)
     }
 
-    pub(super) fn read(&self, input: &[u8]) -> Result<Data<'_>, String> {
+    pub(super) fn read(&self, input: &[u8]) -> Result<InputValues<'_>, String> {
         let text = str::from_utf8(input).map_err(|_| "it is not UTF-8 text")?;
-        let (mut data, mut reader) = (Data::new(self), Reader { rest: text, line: 1, is_line_start: true });
+        let (mut data, mut reader) =
+            (InputValues::new(self), InputReader { rest: text, line: 1, is_line_start: true });
         let read = reader.read_scope(&mut data, (0, 0)).and_then(|()| match reader.rest {
             "" => Ok(()),
             rest => Err(format!("expected the end of the input, not {}", quoted(rest))),
@@ -54,18 +55,20 @@ fn quoted(rest: &str) -> String {
     }
 }
 
-impl Reader<'_> {
-    fn read_scope(&mut self, data: &mut Data, place: Place) -> Result<(), String> {
+impl InputReader<'_> {
+    fn read_scope(&mut self, data: &mut InputValues, place: ScopeInstance) -> Result<(), String> {
         let declaration = data.declaration;
         for element in &declaration.scopes[place.0].body {
             match *element {
-                Element::Value(at) => data.columns[at].push(self.read_value(&declaration.variables[at])?),
-                Element::LineEnd => {
+                FormatElement::Value(at) => {
+                    data.columns[at].push(self.read_value(&declaration.variables[at])?)
+                }
+                FormatElement::LineEnd => {
                     let unended = || format!("expected the end of the line, not {}", quoted(self.rest));
                     (self.rest, self.line, self.is_line_start) =
                         (self.rest.strip_prefix('\n').ok_or_else(unended)?, self.line + 1, true);
                 }
-                Element::Repeat(scope) => {
+                FormatElement::Repeat(scope) => {
                     let count = data.exact(&declaration.scopes[scope].count, place);
                     if !(0..=self.rest.len() as i128 + 1000).contains(&count) {
                         return Err(format!("what follows cannot be there {count} times"));
@@ -87,7 +90,8 @@ impl Reader<'_> {
         } else {
             self.rest.strip_prefix(' ').ok_or_else(|| missing(self.rest))?
         };
-        let takes_spaces = matches!(&variable.kind, Kind::Text { alphabet } if alphabet.contains(&' '));
+        let takes_spaces =
+            matches!(&variable.kind, VariableKind::Text { alphabet } if alphabet.contains(&' '));
         let (token, after) =
             rest.split_at(rest.find(|it| it == '\n' || it == ' ' && !takes_spaces).unwrap_or(rest.len()));
         (self.rest, self.is_line_start) = (after, false);
@@ -95,7 +99,7 @@ impl Reader<'_> {
             _ if token.is_empty() && rest.starts_with(' ') => {
                 Err(format!("there is a space too many before `{}`", variable.name))
             }
-            Kind::Text { alphabet } if !rest.is_empty() => {
+            VariableKind::Text { alphabet } if !rest.is_empty() => {
                 match token.chars().find(|it| alphabet.binary_search(it).is_err()) {
                     Some(odd) => Err(format!(
                         "`{}` has the character {}, which is not in its alphabet",
@@ -105,7 +109,7 @@ impl Reader<'_> {
                     None => Ok(Value::Text(token.chars().collect())),
                 }
             }
-            Kind::Number { places } if !token.is_empty() => {
+            VariableKind::Number { places } if !token.is_empty() => {
                 number(token, *places).map(Value::Number).ok_or_else(|| {
                     let kind = if *places == 0 {
                         "an integer".into()
@@ -141,7 +145,7 @@ fn number(token: &str, places: u32) -> Option<i128> {
     })
 }
 
-impl<'a> Data<'a> {
+impl<'a> InputValues<'a> {
     /// The rule, and the values that show it by variable and instance.
     pub fn first_violation(&self) -> Option<(&'a Rule, Vec<(usize, usize)>)> {
         let breach = |rule: &'a Rule| {
@@ -151,10 +155,10 @@ impl<'a> Data<'a> {
         self.declaration.rules.iter().find_map(breach)
     }
 
-    pub fn breach(&self, rule: &Rule, place: Place) -> Option<Vec<(usize, usize)>> {
+    pub fn breach(&self, rule: &Rule, place: ScopeInstance) -> Option<Vec<(usize, usize)>> {
         let first = *rule.variables.first().unwrap_or(&0);
         match &rule.demand {
-            Demand::Compare(left, relation, right) => {
+            Requirement::Compare(left, relation, right) => {
                 let scope_of = |at: usize| self.declaration.variables[at].scope;
                 let single =
                     rule.variables.iter().filter(|&&at| self.declaration.is_within(rule.scope, scope_of(at)));
@@ -165,18 +169,18 @@ impl<'a> Data<'a> {
                     ))
                 })
             }
-            Demand::Distinct => {
+            Requirement::Distinct => {
                 let (mut seen, all) = (HashSet::new(), rule.variables.iter());
                 let mut all = all
                     .flat_map(|&variable| self.values_inside(place, variable).map(move |at| (variable, at)));
                 all.find(|&(variable, at)| !seen.insert(&self.columns[variable][at]))
                     .map(|repeated| vec![repeated])
             }
-            Demand::Sorted => {
+            Requirement::Sorted => {
                 let (column, mut later) = (&self.columns[first], self.values_inside(place, first).skip(1));
                 later.find(|&at| column[at - 1] > column[at]).map(|at| vec![(first, at - 1), (first, at)])
             }
-            Demand::Graph { .. } => structures::graph_breach(self, rule, place),
+            Requirement::Graph { .. } => structures::graph_breach(self, rule, place),
         }
     }
 }

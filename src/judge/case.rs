@@ -1,40 +1,76 @@
 //! A test with its data at hand.
 
 use crate::error::{Context, Error, Result};
+use crate::files::{Content, Digest};
 use crate::problem::Test;
-use crate::store::Content;
-use crate::store::Digest;
 use crate::text::encoding::{self, CodePage};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
+/// The cache and the cluster see only the test and its parts, whatever its kind.
 #[derive(Clone)]
-pub struct Case {
+pub struct TestCase {
     pub test: Test,
-    pub input: Content,
-    pub answer: Content,
+    parts: BTreeMap<Part, Content>,
     /// Large files stay on disk, where someone may change them under us.
     stamps: Vec<(PathBuf, Option<Stamp>)>,
     digest: OnceLock<Result<Digest>>,
 }
 
+/// One piece of a test's data. Which of them a test has depends on its kind.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Part {
+    Input,
+    Answer,
+    /// A file for the working folder, by its name there.
+    File(String),
+}
+
+/// A file's inode, size and time of change.
 type Stamp = (u64, u64, i64, i64);
+
+static NOTHING: LazyLock<Content> = LazyLock::new(Content::empty);
 
 fn stamp(path: &Path) -> Option<Stamp> {
     path.metadata().ok().map(|it| (it.ino(), it.len(), it.mtime(), it.mtime_nsec()))
 }
 
-impl Case {
-    pub fn new(test: Test, input: Content, answer: Content) -> Case {
-        let on_disk = [&input, &answer].into_iter().filter_map(Content::path);
-        let on_disk = on_disk.chain(test.files.iter().map(|(_, path)| &**path));
+impl TestCase {
+    pub fn from_parts(test: Test, parts: BTreeMap<Part, Content>) -> TestCase {
+        let on_disk = parts.values().filter_map(Content::path);
         let stamps = on_disk.map(|path| (path.to_owned(), stamp(path))).collect();
-        Case { test, input, answer, stamps, digest: OnceLock::new() }
+        TestCase { test, parts, stamps, digest: OnceLock::new() }
+    }
+
+    /// It also takes the test's files.
+    pub fn new(test: Test, input: Content, answer: Content) -> TestCase {
+        let files =
+            test.files.iter().map(|(name, path)| (Part::File(name.clone()), Content::File(path.clone())));
+        let parts = files.chain([(Part::Input, input), (Part::Answer, answer)]).collect();
+        TestCase::from_parts(test, parts)
+    }
+
+    pub fn parts(&self) -> &BTreeMap<Part, Content> {
+        &self.parts
+    }
+
+    pub fn input(&self) -> &Content {
+        self.parts.get(&Part::Input).unwrap_or(&NOTHING)
+    }
+
+    pub fn answer(&self) -> &Content {
+        self.parts.get(&Part::Answer).unwrap_or(&NOTHING)
     }
 
     pub fn files(&self) -> impl Iterator<Item = (String, Content)> {
-        self.test.files.iter().map(|(name, path)| (name.clone(), Content::File(path.clone())))
+        self.parts.iter().filter_map(|(part, content)| match part {
+            Part::File(name) => Some((name.clone(), content.clone())),
+            _ => None,
+        })
     }
 
     /// Other texts that an output may stand for, where the answer was saved in a code page. The
@@ -43,7 +79,7 @@ impl Case {
         let Some(page) = self.test.code_page.as_deref().and_then(|name| CodePage::parse(name).ok()) else {
             return Vec::new();
         };
-        let bytes = output.read(self.answer.size() * 4 + 1024).unwrap_or_default();
+        let bytes = output.read(self.answer().size() * 4 + 1024).unwrap_or_default();
         let originals = match str::from_utf8(&bytes) {
             _ if bytes.len() as u64 != output.size() || bytes.is_ascii() => Vec::new(),
             Ok(text) => encoding::guessable().filter_map(|other| other.encode(text)).collect(),
@@ -63,15 +99,10 @@ impl Case {
     /// Covers all of the test that a run or its checker can see.
     pub fn digest(&self) -> Result<Digest> {
         let compute = || {
-            let files: std::io::Result<Vec<_>> =
-                self.files().map(|(name, it)| Ok((name, it.digest()?))).collect();
-            let settings = (
-                &self.test.args,
-                &self.test.checker_args,
-                serde_json::to_string(&self.test.comparison)?,
-                &self.test.code_page,
-            );
-            std::io::Result::Ok(Digest::of(&(self.input.digest()?, self.answer.digest()?, files?, settings)))
+            let Test { kind, args, checker_args, comparison, code_page, .. } = &self.test;
+            let settings = serde_json::to_string(&(kind, args, checker_args, comparison, code_page))?;
+            let parts = self.parts.iter().map(|(part, content)| Ok((part, content.digest()?)));
+            io::Result::Ok(Digest::of(&(settings, parts.collect::<io::Result<Vec<_>>>()?)))
         };
         self.digest
             .get_or_init(|| compute().or_judge(format_args!("read the test {}", self.test.name)))

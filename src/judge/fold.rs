@@ -1,21 +1,21 @@
 //! Walks a problem's groups to say which tests are needed and what they add up to. No clock, no I/O.
 
-use super::Trial;
+use super::test_run::TestRun;
 use crate::check::Verdict;
-use crate::problem::{Group, Node, Passes, Problem};
+use crate::problem::{Group, Node, PassRule, Problem};
 use std::collections::HashMap;
 
 /// Which failures end a group.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
-pub enum Stop {
+pub enum StopRule {
     AtFailure,
-    /// Only a run that had to be stopped, since more of those would take long.
-    AtRunaway,
+    /// Only a run that was stopped for time, since more of those would take long.
+    AtStoppedRun,
     Never,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Standing {
+pub struct GroupStatus {
     /// Unknown while a test that could change it has not run.
     pub passed: Option<bool>,
     pub points: f64,
@@ -23,79 +23,79 @@ pub struct Standing {
 
 struct Walk<'a> {
     problem: &'a Problem,
-    trials: &'a [Option<Trial>],
-    stop: Stop,
+    test_runs: &'a [Option<TestRun>],
+    stop: StopRule,
     needless: Vec<bool>,
-    groups: HashMap<&'a str, Standing>,
+    groups: HashMap<&'a str, GroupStatus>,
 }
 
 /// The tests that need not run, given the results so far.
-pub fn needless(problem: &Problem, trials: &[Option<Trial>], stop: Stop) -> Vec<bool> {
-    let mut needless = Walk::over(problem, trials, stop).0.needless;
-    let is_fault = |at: &usize| trials[*at].as_ref().is_some_and(|it| it.verdict == Verdict::JudgeError);
-    if let Some(fault) = (0..trials.len()).filter(|&at| !needless[at]).find(is_fault) {
+pub fn needless(problem: &Problem, test_runs: &[Option<TestRun>], stop: StopRule) -> Vec<bool> {
+    let mut needless = Walk::over(problem, test_runs, stop).0.needless;
+    let is_fault = |at: &usize| test_runs[*at].as_ref().is_some_and(|it| it.verdict == Verdict::JudgeError);
+    if let Some(fault) = (0..test_runs.len()).filter(|&at| !needless[at]).find(is_fault) {
         needless[fault + 1..].fill(true);
     }
     needless
 }
 
 /// The whole and each group, by the problem's own rules, even if more tests were run.
-pub fn standings<'a>(
+pub fn statuses<'a>(
     problem: &'a Problem,
-    trials: &'a [Option<Trial>],
-) -> (Standing, HashMap<&'a str, Standing>) {
-    let (walk, whole) = Walk::over(problem, trials, Stop::AtFailure);
+    test_runs: &'a [Option<TestRun>],
+) -> (GroupStatus, HashMap<&'a str, GroupStatus>) {
+    let (walk, whole) = Walk::over(problem, test_runs, StopRule::AtFailure);
     (whole, walk.groups)
 }
 
 impl<'a> Walk<'a> {
-    fn over(problem: &'a Problem, trials: &'a [Option<Trial>], stop: Stop) -> (Self, Standing) {
+    fn over(problem: &'a Problem, test_runs: &'a [Option<TestRun>], stop: StopRule) -> (Self, GroupStatus) {
         let mut walk =
-            Walk { problem, trials, stop, needless: vec![true; trials.len()], groups: HashMap::new() };
+            Walk { problem, test_runs, stop, needless: vec![true; test_runs.len()], groups: HashMap::new() };
         let whole = walk.group(&problem.root, false);
         (walk, whole)
     }
 
-    fn test(&mut self, index: usize) -> Standing {
+    fn test(&mut self, index: usize) -> GroupStatus {
         self.needless[index] = false;
-        let Some(trial) = &self.trials[index] else { return Standing { passed: None, points: 0.0 } };
+        let Some(test_run) = &self.test_runs[index] else { return GroupStatus { passed: None, points: 0.0 } };
         let stops = match self.stop {
-            Stop::AtFailure => trial.verdict.is_failure(),
-            Stop::AtRunaway => trial.ran_away,
-            Stop::Never => false,
+            StopRule::AtFailure => test_run.verdict.is_failure(),
+            StopRule::AtStoppedRun => test_run.was_stopped,
+            StopRule::Never => false,
         };
-        Standing { passed: Some(!stops), points: trial.points(&self.problem.tests[index]) }
+        GroupStatus { passed: Some(!stops), points: test_run.points(&self.problem.tests[index]) }
     }
 
-    fn group(&mut self, group: &'a Group, is_called_off: bool) -> Standing {
+    fn group(&mut self, group: &'a Group, is_cancelled: bool) -> GroupStatus {
         let has_failed = |name: &String| self.groups.get(&**name).is_some_and(|it| it.passed == Some(false));
-        let is_called_off = is_called_off || group.requires.iter().any(has_failed);
-        let (mut counted, mut has_ended) = (Vec::new(), is_called_off);
+        let is_cancelled = is_cancelled || group.requires.iter().any(has_failed);
+        let (mut counted, mut has_ended) = (Vec::new(), is_cancelled);
         for child in &group.children {
-            let (standing, counts) = match child {
+            let (status, counts) = match child {
                 Node::Test(_) if has_ended => continue,
                 Node::Test(index) => (self.test(*index), true),
                 Node::Group(inner) => (self.group(inner, has_ended), !inner.is_uncounted && !has_ended),
             };
-            counted.extend(counts.then_some(standing));
-            has_ended |= group.stops_at_failure && standing.passed == Some(false);
+            counted.extend(counts.then_some(status));
+            has_ended |= group.stops_at_failure && status.passed == Some(false);
         }
         let any = |passed: Option<bool>| counted.iter().any(|it| it.passed == passed);
         let passed = match group.passes {
-            _ if is_called_off => Some(false),
-            Passes::Always => Some(true),
-            Passes::Any if any(Some(true)) => Some(true),
-            Passes::All if any(Some(false)) || has_ended => Some(false),
+            _ if is_cancelled => Some(false),
+            PassRule::Always => Some(true),
+            PassRule::Any if any(Some(true)) => Some(true),
+            PassRule::All if any(Some(false)) || has_ended => Some(false),
             _ if any(None) => None,
-            Passes::Any => Some(counted.is_empty() && !has_ended),
-            Passes::All => Some(true),
+            PassRule::Any => Some(counted.is_empty() && !has_ended),
+            PassRule::All => Some(true),
         };
         let points = match group.pays_only_if_passed && passed != Some(true) {
             true => 0.0,
             false => group.aggregate.of(&counted.iter().map(|it| it.points).collect::<Vec<_>>()),
         };
-        self.groups.insert(&group.name, Standing { passed, points });
-        Standing { passed, points }
+        self.groups.insert(&group.name, GroupStatus { passed, points });
+        GroupStatus { passed, points }
     }
 }
 
@@ -123,7 +123,7 @@ mod tests {
         Problem { tests, root: Group::of_groups("", groups), is_scored: true, ..Problem::default() }
     }
 
-    fn trials(letters: &str) -> Vec<Option<Trial>> {
+    fn test_runs(letters: &str) -> Vec<Option<TestRun>> {
         let verdict = |letter| match letter {
             'A' => Some(Verdict::Accepted),
             'W' => Some(Verdict::WrongAnswer),
@@ -131,31 +131,32 @@ mod tests {
             'J' => Some(Verdict::JudgeError),
             _ => None,
         };
-        let trial = |verdict| Trial { ran_away: verdict == Verdict::TimeLimit, ..Trial::new(verdict, "") };
-        letters.chars().map(|letter| verdict(letter).map(trial)).collect()
+        let test_run =
+            |verdict| TestRun { was_stopped: verdict == Verdict::TimeLimit, ..TestRun::new(verdict, "") };
+        letters.chars().map(|letter| verdict(letter).map(test_run)).collect()
     }
 
     #[test]
     fn a_failure_stops_its_own_group_and_those_that_need_it() {
         for (letters, stop, skipped, points) in [
-            ("AAAAAAAA", Stop::AtFailure, "........", 60.0),
-            ("WAAAAAAA", Stop::AtFailure, ".x......", 60.0),
-            ("AAWAAAAA", Stop::AtFailure, "...xxx..", 30.0),
-            ("AAAAWAWA", Stop::AtFailure, ".....x..", 25.0),
-            ("AAWAAAAA", Stop::Never, "........", 30.0),
-            ("AAWATAAA", Stop::AtRunaway, ".....x..", 30.0),
-            ("AAWJAAAA", Stop::AtFailure, "...xxx..", 30.0),
+            ("AAAAAAAA", StopRule::AtFailure, "........", 60.0),
+            ("WAAAAAAA", StopRule::AtFailure, ".x......", 60.0),
+            ("AAWAAAAA", StopRule::AtFailure, "...xxx..", 30.0),
+            ("AAAAWAWA", StopRule::AtFailure, ".....x..", 25.0),
+            ("AAWAAAAA", StopRule::Never, "........", 30.0),
+            ("AAWATAAA", StopRule::AtStoppedRun, ".....x..", 30.0),
+            ("AAWJAAAA", StopRule::AtFailure, "...xxx..", 30.0),
         ] {
-            let (problem, trials) = (scored(), trials(letters));
+            let (problem, test_runs) = (scored(), test_runs(letters));
             let found: String =
-                needless(&problem, &trials, stop).iter().map(|&it| if it { 'x' } else { '.' }).collect();
-            assert_eq!((&*found, standings(&problem, &trials).0.points), (skipped, points), "{letters}");
+                needless(&problem, &test_runs, stop).iter().map(|&it| if it { 'x' } else { '.' }).collect();
+            assert_eq!((&*found, statuses(&problem, &test_runs).0.points), (skipped, points), "{letters}");
         }
     }
 
     #[test]
     fn a_judge_error_ends_everything() {
-        assert_eq!(needless(&scored(), &trials("AAAAAJ??"), Stop::Never)[5..], [false, true, true]);
+        assert_eq!(needless(&scored(), &test_runs("AAAAAJ??"), StopRule::Never)[5..], [false, true, true]);
     }
 
     proptest! {
@@ -164,9 +165,9 @@ mod tests {
         })]
 
         #[test]
-        fn what_is_called_off_early_is_never_needed(all in "[AAWT]{8}", known in any::<[bool; 8]>()) {
+        fn what_is_cancelled_early_is_never_needed(all in "[AAWT]{8}", known in any::<[bool; 8]>()) {
             let part: String = all.chars().zip(known).map(|(it, known)| if known { it } else { '?' }).collect();
-            let [early, last] = [part, all].map(|it| needless(&scored(), &trials(&it), Stop::AtFailure));
+            let [early, last] = [part, all].map(|it| needless(&scored(), &test_runs(&it), StopRule::AtFailure));
             prop_assert!(early.iter().zip(&last).all(|(early, last)| !early || *last));
         }
     }

@@ -1,9 +1,10 @@
 //! One line on a well-known mistake, where the evidence for it is clear.
 
-use super::{Judgement, Task, TestResult};
+use super::judgement::{Judgement, TestResult};
+use super::prepared::PreparedProblem;
 use crate::check::{Excerpt, Verdict};
-use crate::language::{Language, Source};
 use crate::problem::Problem;
+use crate::program::{Language, Source};
 use regex_lite::Regex;
 
 const PASTED: [(char, &str); 7] = [
@@ -45,11 +46,11 @@ pub fn newer_standard(language: &Language) -> String {
 }
 
 /// A likely cause that is the judging machine's, and that its owner can mend.
-pub fn of_machine(judgement: &Judgement, task: &Task) -> Option<String> {
+pub fn of_machine(judgement: &Judgement, prepared: &PreparedProblem) -> Option<String> {
     let test = judgement.first_failure()?;
     if test.verdict == Verdict::TimeLimit
         && judgement.language == "python3"
-        && task.problem.is_timed_with_pypy
+        && prepared.problem.is_timed_with_pypy
     {
         return Some("the time limit comes from solutions that ran under PyPy; try --language pypy3".into());
     }

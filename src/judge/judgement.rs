@@ -1,11 +1,12 @@
 //! The result of judging one submission. Its fields are those of the JSON document.
 
-use super::trial::ROUNDING;
-use super::{Allowance, Evidence, Trial, fold};
+use super::fold;
+use super::limits::LanguageLimits;
+use super::test_run::{Evidence, ROUNDING, TestRun};
 use crate::check::Verdict;
 use crate::error::Error;
-use crate::language::Source;
 use crate::problem::Problem;
+use crate::program::Source;
 use crate::sandbox::Tier;
 use crate::text::units::show_points;
 use serde::{Deserialize, Serialize};
@@ -111,18 +112,18 @@ impl fmt::Display for Score {
 }
 
 impl TestResult {
-    pub fn of(name: &str, trial: Trial) -> TestResult {
+    pub fn of(name: &str, test_run: TestRun) -> TestResult {
         TestResult {
             name: name.into(),
-            verdict: trial.verdict,
-            time_ms: trial.cpu.as_millis() as u64,
-            memory_kb: trial.memory >> 10,
+            verdict: test_run.verdict,
+            time_ms: test_run.cpu.as_millis() as u64,
+            memory_kb: test_run.memory >> 10,
             sample: false,
-            stopped: trial.ran_away,
+            stopped: test_run.was_stopped,
             score: None,
-            reason: trial.reason,
-            message: trial.message,
-            evidence: trial.evidence,
+            reason: test_run.reason,
+            message: test_run.message,
+            evidence: test_run.evidence,
         }
     }
 }
@@ -132,7 +133,7 @@ impl Judgement {
     pub fn blank(problem: &Problem, source: &Source, sandbox: Tier) -> Judgement {
         let skipped = |test: &crate::problem::Test| TestResult {
             sample: test.is_sample,
-            ..TestResult::of(&test.name, Trial::new(Verdict::Skipped, ""))
+            ..TestResult::of(&test.name, TestRun::new(Verdict::Skipped, ""))
         };
         Judgement {
             schema: SCHEMA,
@@ -162,10 +163,10 @@ impl Judgement {
         }
     }
 
-    pub(super) fn with_limits(self, allowance: &Allowance) -> Judgement {
+    pub(super) fn with_limits(self, limits: &LanguageLimits) -> Judgement {
         Judgement {
-            time_limit_ms: allowance.time.as_millis() as u64,
-            memory_limit_kb: allowance.memory >> 10,
+            time_limit_ms: limits.time.as_millis() as u64,
+            memory_limit_kb: limits.memory >> 10,
             ..self
         }
     }
@@ -178,28 +179,28 @@ impl Judgement {
         Judgement { verdict: Verdict::JudgeError, message: Some(error.to_string()), score: None, ..self }
     }
 
-    pub(super) fn with_trials(mut self, problem: &Problem, trials: Vec<Option<Trial>>) -> Judgement {
-        let (whole, groups) = fold::standings(problem, &trials);
+    pub(super) fn with_runs(mut self, problem: &Problem, test_runs: Vec<Option<TestRun>>) -> Judgement {
+        let (whole, groups) = fold::statuses(problem, &test_runs);
         for group in
             problem.root.leaves().into_iter().filter(|group| problem.is_scored && !group.is_uncounted)
         {
             let mut verdicts =
-                group.tests().into_iter().filter_map(|at| trials[at].as_ref()).map(|it| it.verdict);
-            self.groups.extend(groups.get(&*group.name).map(|standing| GroupResult {
+                group.tests().into_iter().filter_map(|at| test_runs[at].as_ref()).map(|it| it.verdict);
+            self.groups.extend(groups.get(&*group.name).map(|status| GroupResult {
                 name: group.name.clone(),
-                verdict: verdicts.find(|verdict| verdict.is_failure()).unwrap_or(match standing.passed {
+                verdict: verdicts.find(|verdict| verdict.is_failure()).unwrap_or(match status.passed {
                     Some(true) => Verdict::Accepted,
                     _ => Verdict::Skipped,
                 }),
-                score: Score(standing.points),
+                score: Score(status.points),
                 max_score: group.max_score(&problem.tests).map(Score),
             }));
         }
         let mut failures = [0; 2];
-        for ((result, test), trial) in self.tests.iter_mut().zip(&problem.tests).zip(trials) {
-            let Some(trial) = trial else { continue };
-            let score = problem.is_scored.then(|| Score(trial.points(test)));
-            *result = TestResult { sample: test.is_sample, score, ..TestResult::of(&test.name, trial) };
+        for ((result, test), test_run) in self.tests.iter_mut().zip(&problem.tests).zip(test_runs) {
+            let Some(test_run) = test_run else { continue };
+            let score = problem.is_scored.then(|| Score(test_run.points(test)));
+            *result = TestResult { sample: test.is_sample, score, ..TestResult::of(&test.name, test_run) };
             let seen = &mut failures[usize::from(test.is_sample)];
             *seen += usize::from(result.verdict.is_failure());
             result.evidence.take_if(|_| !result.verdict.is_failure() || *seen > FAILURES_WITH_EVIDENCE);

@@ -1,7 +1,6 @@
 //! Small changes to a program, of the kind that people make by mistake.
 
-use crate::language::Source;
-use crate::language::syntax::Grammar;
+use crate::program::{Grammar, Source};
 use crate::text::clip;
 use std::ops::Range;
 use tree_sitter::Node;

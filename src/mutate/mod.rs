@@ -5,13 +5,16 @@ mod changes;
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::hunt::{Counterexample, Hunt};
-use crate::judge::{Engine, Job, Judge, Plan, Stop, Task};
-use crate::language::Source;
+use crate::judge::{HiddenProblem, Job, JudgeOptions, PreparedProblem, StopRule};
+use crate::problem::Example;
+use crate::program::Source;
+use crate::session::{Overrides, Session, Stage};
+use changes::Mutant;
 use serde::Serialize;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-pub struct Settings {
+pub struct MutateRequest {
+    pub overrides: Overrides,
     /// For the hunt on each mutant that passes.
     pub budget: Duration,
     pub seed: u64,
@@ -47,87 +50,34 @@ pub struct Survivor {
     pub tried: usize,
 }
 
-/// `progress` is told what is being done.
-pub fn run(
-    judge: &Judge,
-    task: &Task,
-    settings: &Settings,
-    progress: &(dyn Fn(&str) + Sync),
-) -> Result<Mutation> {
-    let problem = &task.problem;
+pub fn run(session: &Session, problem: &HiddenProblem, request: &MutateRequest) -> Result<Mutation> {
+    session.begin(Stage::Preparing);
+    let (judge, prepared) = (&session.judge, session.prepare(problem, &request.overrides)?);
     let mut mutation =
         Mutation { problem: problem.name.clone(), hunted: problem.input.is_some(), ..Mutation::default() };
-    let is_wanted = |name: &str| {
-        settings.solutions.is_empty() || settings.solutions.iter().any(|part| name.contains(part))
-    };
-    let job = |source: &Source| Job {
-        task,
-        source: source.clone(),
-        plan: Plan { reuses_results: true, ..Plan::new(Stop::AtFailure) },
-    };
+    let is_wanted =
+        |name: &str| request.solutions.is_empty() || request.solutions.iter().any(|part| name.contains(part));
+    let examples =
+        prepared.problem.examples.iter().filter(|it| it.expected.is_accepted() && is_wanted(&it.name));
     let mut has_solution = false;
-    for example in
-        problem.examples.iter().filter(|example| example.expected.is_accepted() && is_wanted(&example.name))
-    {
-        progress(&format!("Changing {}", example.name));
-        let usable = judge
-            .load(&example.source)
-            .and_then(|it| judge.builder.ensure_installed(&it.language).map(|()| it));
-        let (source, mutants) = match usable.map(|source| (changes::mutants(&source, settings.limit), source))
-        {
-            Ok((Some(mutants), source)) => (source, mutants),
+    for Example { name, source, .. } in examples {
+        session.begin(Stage::Mutating { solution: name });
+        let usable =
+            judge.load(source).and_then(|it| judge.builder.ensure_installed(&it.language).map(|()| it));
+        match usable.map(|source| (changes::mutants(&source, request.limit), source)) {
+            Ok((Some(mutants), source)) => {
+                has_solution = true;
+                let verdicts = judge_mutants(session, &prepared, name, &source, &mutants)?;
+                mutation.mutants += verdicts.iter().filter(|it| **it != Verdict::CompileError).count();
+                let passing =
+                    mutants.iter().zip(verdicts).filter(|(_, verdict)| *verdict == Verdict::Accepted);
+                let passing = Vec::from_iter(passing.map(|(mutant, _)| mutant));
+                mutation.survivors.extend(hunt_on(session, &prepared, name, &passing, request)?);
+            }
             Ok((None, source)) => {
-                mutation
-                    .skipped
-                    .push(format!("{}: {} programs are not changed", example.name, source.language.name));
-                continue;
+                mutation.skipped.push(format!("{name}: {} programs are not changed", source.language.name))
             }
-            Err(cause) => {
-                mutation.skipped.push(format!("{}: {cause}", example.name));
-                continue;
-            }
-        };
-        has_solution = true;
-        let jobs: Vec<Job> =
-            std::iter::once(&source).chain(mutants.iter().map(|mutant| &mutant.source)).map(job).collect();
-        let (done, tests) = (AtomicUsize::new(0), (jobs.len() * task.cases.len()).max(1));
-        let judgements = judge.judge_all(&jobs, &|more| {
-            let percent = (done.fetch_add(more, Relaxed) + more) * 100 / tests;
-            progress(&format!("Judging {} mutants of {}: {percent}%", mutants.len(), example.name));
-        })?;
-        let mut to_hunt = judgements[1..].iter().filter(|it| it.verdict == Verdict::Accepted).count();
-        if let Some(fault) = judgements.iter().find(|judgement| judgement.verdict == Verdict::JudgeError) {
-            return Err(Error::judge(fault.message.clone().unwrap_or_default()).within(&example.name));
-        } else if judgements[0].verdict != Verdict::Accepted {
-            return Err(Error::input(format!("{} itself gets {}", example.name, judgements[0].verdict))
-                .help("run `grade verify`"));
-        }
-        for (mutant, judgement) in
-            mutants.iter().zip(&judgements[1..]).filter(|(_, it)| it.verdict != Verdict::CompileError)
-        {
-            mutation.mutants += 1;
-            if judgement.verdict != Verdict::Accepted {
-                mutation.killed += 1;
-                continue;
-            }
-            to_hunt -= 1;
-            progress(&format!("Hunting on {}:{}, with {to_hunt} more to come", example.name, mutant.line));
-            let hunt = Hunt {
-                seed: settings.seed,
-                avoids_tests: true,
-                is_hasty: true,
-                ..Hunt::new(judge, task, settings.budget)
-            };
-            let findings = mutation.hunted.then(|| hunt.run(&mutant.source, &|_| {})).transpose()?;
-            let (tried, counterexample) = findings.map_or((0, None), |it| (it.tried, it.counterexample));
-            mutation.holes += usize::from(counterexample.is_some());
-            mutation.survivors.push(Survivor {
-                solution: example.name.clone(),
-                line: mutant.line,
-                change: mutant.change.clone(),
-                counterexample,
-                tried,
-            });
+            Err(cause) => mutation.skipped.push(format!("{name}: {cause}")),
         }
     }
     if !has_solution {
@@ -136,5 +86,65 @@ pub fn run(
             problem.name
         )));
     }
+    mutation.killed = mutation.mutants - mutation.survivors.len();
+    mutation.holes = mutation.survivors.iter().filter(|it| it.counterexample.is_some()).count();
     Ok(mutation)
+}
+
+/// Each mutant's verdict. The original is judged too, and must be accepted.
+fn judge_mutants(
+    session: &Session,
+    prepared: &PreparedProblem,
+    solution: &str,
+    original: &Source,
+    mutants: &[Mutant],
+) -> Result<Vec<Verdict>> {
+    let options = JudgeOptions { reuses_results: true, ..JudgeOptions::new(StopRule::AtFailure) };
+    let sources = std::iter::once(original).chain(mutants.iter().map(|mutant| &mutant.source));
+    let jobs = Vec::from_iter(sources.map(|source| Job { prepared, source: source.clone(), options }));
+    session.begin(Stage::JudgingMutants {
+        solution,
+        mutants: mutants.len(),
+        tests: jobs.len() * prepared.cases.len(),
+    });
+    let judgements = session.executor().judge_all(&jobs, &|tests| session.advance(tests))?;
+    if let Some(fault) = judgements.iter().find(|judgement| judgement.verdict == Verdict::JudgeError) {
+        return Err(Error::judge(fault.message.clone().unwrap_or_default()).within(solution));
+    } else if judgements[0].verdict != Verdict::Accepted {
+        return Err(Error::input(format!("{solution} itself gets {}", judgements[0].verdict))
+            .help("run `grade verify`"));
+    }
+    Ok(judgements[1..].iter().map(|judgement| judgement.verdict).collect())
+}
+
+fn hunt_on(
+    session: &Session,
+    prepared: &PreparedProblem,
+    solution: &str,
+    mutants: &[&Mutant],
+    request: &MutateRequest,
+) -> Result<Vec<Survivor>> {
+    let hunt = Hunt {
+        seed: request.seed,
+        avoids_tests: true,
+        takes_first_find: true,
+        ..Hunt::new(&session.judge, prepared, request.budget)
+    };
+    let survivor = |(at, mutant): (usize, &&Mutant)| {
+        session.begin(Stage::HuntingOnMutant {
+            solution,
+            line: mutant.line,
+            remaining: mutants.len() - at - 1,
+        });
+        let result =
+            prepared.problem.input.is_some().then(|| hunt.run(&mutant.source, &|_| {})).transpose()?;
+        Ok(Survivor {
+            solution: solution.into(),
+            line: mutant.line,
+            change: mutant.change.clone(),
+            tried: result.as_ref().map_or(0, |it| it.tried),
+            counterexample: result.and_then(|it| it.counterexample),
+        })
+    };
+    mutants.iter().enumerate().map(survivor).collect()
 }

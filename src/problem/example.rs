@@ -1,7 +1,7 @@
 //! An example solution, and what its author says that it gets.
 
 use crate::check::Verdict;
-use crate::language::SourceSpec;
+use crate::program::SourceSpec;
 use crate::text::units::show_points;
 
 #[derive(Debug, Clone)]
@@ -9,7 +9,7 @@ pub struct Example {
     /// Its path in the problem's folder.
     pub name: String,
     pub source: SourceSpec,
-    /// It makes the answers.
+    /// This solution makes the answers.
     pub is_reference: bool,
     pub expected: Expectation,
     /// Other languages to try if it misses its expectation, where the format leaves that open.
@@ -20,7 +20,7 @@ pub struct Example {
 pub struct Expectation {
     /// What the submission's own verdict may be. Empty if that is left to the rules.
     pub verdicts: Vec<Verdict>,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<VerdictRule>,
     /// Either the verdict or the rules suffice, for formats whose tools disagree.
     pub is_lenient: bool,
     /// Some of the points, but not all.
@@ -29,7 +29,7 @@ pub struct Expectation {
 
 /// A demand on the tests of one group, or on all.
 #[derive(Debug, Clone, Default)]
-pub struct Rule {
+pub struct VerdictRule {
     /// The name of a group or of a test.
     pub scope: Option<String>,
     /// Every test gets one of these. Empty permits all.
@@ -51,7 +51,7 @@ pub enum TimeBound {
     Upper,
 }
 
-impl Rule {
+impl VerdictRule {
     pub fn covers(&self, test: &str) -> bool {
         let is_in =
             |scope: &String| test.strip_prefix(scope).is_some_and(|it| it.is_empty() || it.starts_with('/'));
@@ -80,7 +80,7 @@ impl Expectation {
         Expectation { is_partial: true, ..Expectation::default() }
     }
 
-    fn general_rules(&self) -> impl Iterator<Item = &Rule> {
+    fn general_rules(&self) -> impl Iterator<Item = &VerdictRule> {
         self.rules.iter().filter(|rule| rule.scope.is_none())
     }
 
@@ -100,19 +100,19 @@ impl Expectation {
 
     /// Whether the time limit must leave room for its time on this test. `by_default` says whether
     /// a rule on which the author is silent asks for that.
-    pub fn bounds_time_below(&self, test: &str, by_default: impl Fn(&Rule) -> bool) -> bool {
+    pub fn bounds_time_below(&self, test: &str, by_default: impl Fn(&VerdictRule) -> bool) -> bool {
         self.bounds_time(test, TimeBound::Lower, by_default)
     }
 
     /// Whether the time limit must stay well below its time on the slowest of such tests.
     pub fn bounds_time_above(&self, test: &str) -> bool {
-        let by_default = |rule: &Rule| rule.required == [Verdict::TimeLimit];
+        let by_default = |rule: &VerdictRule| rule.required == [Verdict::TimeLimit];
         self.bounds_time(test, TimeBound::Upper, by_default)
             || self.verdicts == [Verdict::TimeLimit] && !self.opts_out()
     }
 
-    fn bounds_time(&self, test: &str, bound: TimeBound, by_default: impl Fn(&Rule) -> bool) -> bool {
-        let bounds = |rule: &Rule| {
+    fn bounds_time(&self, test: &str, bound: TimeBound, by_default: impl Fn(&VerdictRule) -> bool) -> bool {
+        let bounds = |rule: &VerdictRule| {
             rule.time_bound.map_or_else(|| by_default(rule) && !self.opts_out(), |it| it == bound)
         };
         self.rules.iter().filter(|rule| rule.covers(test)).any(bounds)

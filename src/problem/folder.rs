@@ -1,16 +1,16 @@
 //! Ways to look through a problem's folder that all formats share.
 
 use crate::error::{Context, Result};
-use crate::files::clutter::is_leftover;
-use crate::language::SourceSpec;
+use crate::files::clutter::{is_compiler_output, is_leftover};
+use crate::program::SourceSpec;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 const HEADERS: [&str; 3] = ["h", "hh", "hpp"];
-const NOT_PROGRAMS: [&str; 20] = [
-    "pdf", "html", "docx", "zip", "in", "ans", "csv", "md", "txt", "yaml", "desc", "bin", "exe", "out", "o",
-    "class", "pyc", "disabled", "h", "hpp",
+const DOCUMENTS_AND_DATA: [&str; 16] = [
+    "pdf", "html", "docx", "zip", "in", "ans", "csv", "md", "txt", "yaml", "desc", "bin", "out", "disabled",
+    "h", "hpp",
 ];
 
 pub fn file_name(path: &Path) -> String {
@@ -25,10 +25,6 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn is_clutter(name: &str) -> bool {
-    is_leftover(name) || name == "__pycache__"
-}
-
 /// Sorted by name. A folder that is not there has none.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
@@ -36,14 +32,18 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     let listed = folder.read_dir().and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = listed.or_unreadable(folder)?;
-    paths.retain(|path| !is_clutter(&file_name(path)));
+    paths.retain(|path| !is_leftover(&file_name(path)));
     paths.sort();
     Ok(paths)
 }
 
 /// The entries that may be programs: not notes, headers or what a compiler left.
 pub fn programs(folder: &Path) -> Result<Vec<PathBuf>> {
-    Ok(entries(folder)?.into_iter().filter(|path| !NOT_PROGRAMS.contains(&&*extension(path))).collect())
+    let is_program = |path: &Path| {
+        let extension = extension(path);
+        !is_compiler_output(&extension) && !DOCUMENTS_AND_DATA.contains(&&*extension)
+    };
+    Ok(entries(folder)?.into_iter().filter(|path| is_program(path)).collect())
 }
 
 /// Every file beneath a folder, by its name there.
@@ -51,7 +51,7 @@ pub fn files(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     let mut files = Vec::new();
     if folder.is_dir() {
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| !is_clutter(&entry.file_name().to_string_lossy())) {
+        for entry in walk.filter_entry(|entry| !is_leftover(&entry.file_name().to_string_lossy())) {
             let path = entry.or_unreadable(folder)?.into_path();
             if path.is_file() {
                 files.push((path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned(), path));

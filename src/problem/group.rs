@@ -12,7 +12,7 @@ pub struct Group {
     /// Earlier groups, without which this one is skipped.
     pub requires: Vec<String>,
     pub aggregate: Aggregate,
-    pub passes: Passes,
+    pub passes: PassRule,
     /// Left out of its parent's score and result, as samples are.
     pub is_uncounted: bool,
     /// The score is lost unless the group passes.
@@ -40,7 +40,7 @@ pub enum Aggregate {
 
 /// Which of its children a group needs in order to pass.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub enum Passes {
+pub enum PassRule {
     #[default]
     All,
     Any,

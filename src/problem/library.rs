@@ -1,25 +1,27 @@
 //! Finds a problem by path, name or alias: in the nearest `problems/`, then among the built-in ones.
 
 use super::{Problem, folder, icpc, native, polygon};
+use crate::cache::{Cache, Key};
 use crate::error::{Context, Error, Result};
-use crate::store::{Digest, Store, archive};
-use crate::text::{config, suggest};
+use crate::files::zip::{is_zip_file, unpack_package};
+use crate::files::{Digest, config};
+use crate::text::suggest;
 use include_dir::{Dir, include_dir};
 use std::path::{Path, PathBuf};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
 
 pub struct Library<'a> {
-    store: &'a Store,
+    cache: &'a Cache,
     /// The nearest `problems/` folder.
-    pub shelf: Option<PathBuf>,
+    pub problems_folder: Option<PathBuf>,
 }
 
 impl<'a> Library<'a> {
-    pub fn new(store: &'a Store) -> Self {
+    pub fn new(cache: &'a Cache) -> Self {
         let depth = std::env::current_dir().map_or(1, |here| here.ancestors().count());
         let mut candidates = (0..depth).map(|up| PathBuf::from("../".repeat(up) + "problems"));
-        Self { store, shelf: candidates.find(|folder| folder.is_dir()) }
+        Self { cache, problems_folder: candidates.find(|folder| folder.is_dir()) }
     }
 
     pub fn find(&self, wanted: &str) -> Result<Problem> {
@@ -47,12 +49,12 @@ impl<'a> Library<'a> {
 
     /// Every problem that can be found by name.
     pub fn all(&self) -> Result<Vec<(String, Result<Problem>)>> {
-        let open = |(name, _, place): Listing| (name.clone(), self.open(&name, place.as_deref()));
+        let open = |(name, _, place): KnownProblem| (name.clone(), self.open(&name, place.as_deref()));
         Ok(self.catalogue()?.into_iter().map(open).collect())
     }
 
     /// Replaces each folder of problems by its members. With nothing named, it takes the problem
-    /// that the current folder is, or else those on the shelf, or else those in the current folder.
+    /// that the current folder is, or else those under `problems/`, or else those in the current folder.
     pub fn expand(&self, named: &[String]) -> Result<Vec<String>> {
         let texts =
             |paths: Vec<PathBuf>| paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>();
@@ -63,11 +65,11 @@ impl<'a> Library<'a> {
             };
             return Ok(named.iter().map(expand).collect::<Result<Vec<_>>>()?.concat());
         }
-        let found = match &self.shelf {
+        let found = match &self.problems_folder {
             _ if has_manifest(Path::new(".")) => vec![".".into()],
-            Some(shelf) => folder::entries(shelf)?
+            Some(problems_folder) => folder::entries(problems_folder)?
                 .into_iter()
-                .filter(|it| it.is_dir() || archive::is_archive(it))
+                .filter(|it| it.is_dir() || is_zip_file(it))
                 .collect(),
             None => Self::members(Path::new("."))?,
         };
@@ -80,15 +82,15 @@ impl<'a> Library<'a> {
 
     /// The problems that a folder holds, if it is not one itself.
     fn members(folder: &Path) -> Result<Vec<PathBuf>> {
-        let is_package = |path: &Path| has_manifest(path) || archive::is_archive(path);
+        let is_package = |path: &Path| has_manifest(path) || is_zip_file(path);
         let members = if is_package(folder) { Vec::new() } else { folder::entries(folder)? };
         Ok(members.into_iter().filter(|path| is_package(path)).collect())
     }
 
-    fn catalogue(&self) -> Result<Vec<Listing>> {
-        let mut listings: Vec<Listing> = Vec::new();
-        for path in self.shelf.as_deref().map(folder::entries).transpose()?.unwrap_or_default() {
-            if path.is_dir() || archive::is_archive(&path) {
+    fn catalogue(&self) -> Result<Vec<KnownProblem>> {
+        let mut listings: Vec<KnownProblem> = Vec::new();
+        for path in self.problems_folder.as_deref().map(folder::entries).transpose()?.unwrap_or_default() {
+            if path.is_dir() || is_zip_file(&path) {
                 let manifest =
                     native::manifest_in(&path).and_then(|it| config::read(&it).ok()).unwrap_or_default();
                 listings.push((name_of(&path), native::aliases(&manifest), Some(path)));
@@ -109,8 +111,9 @@ impl<'a> Library<'a> {
             return self.at(path)?.ok_or_else(|| no_tests_in(path));
         }
         let files = BUILT_IN.get_dir(name).map(embedded_files).unwrap_or_default();
-        let folder =
-            self.store.unpacked(Digest::of(&files), || self.store.put_files(files.iter().copied()))?;
+        let folder = self.cache.made_folder(Key::Package { content: Digest::of(&files) }, || {
+            self.cache.put_files(files.iter().copied())
+        })?;
         let problem = Problem::read(&folder)?.ok_or_else(|| no_tests_in(&folder))?;
         Ok(Problem { name: name.into(), is_unpacked: true, is_built_in: true, ..problem })
     }
@@ -121,7 +124,7 @@ impl<'a> Library<'a> {
         if is_manifest && path.is_file() {
             return self.at(&Path::new(".").join(path.parent().unwrap_or(path)));
         }
-        let is_unpacked = archive::is_archive(path);
+        let is_unpacked = is_zip_file(path);
         let folder = match is_unpacked {
             true => self.unpack(path)?,
             false if path.is_dir() => path.to_owned(),
@@ -144,13 +147,16 @@ impl<'a> Library<'a> {
     }
 
     fn unpack(&self, zip: &Path) -> Result<PathBuf> {
-        let mut folder = self.store.unpacked(Digest::of_file(zip).or_unreadable(zip)?, || {
-            self.store.with_room(|| {
-                let draft = self.store.draft()?;
-                archive::unpack(zip, draft.path())?;
-                self.store.put_folder(draft)
-            })
-        })?;
+        let mut folder = self.cache.made_folder(
+            Key::Package { content: Digest::of_file(zip).or_unreadable(zip)? },
+            || {
+                self.cache.with_room(|| {
+                    let draft = self.cache.draft()?;
+                    unpack_package(zip, draft.path())?;
+                    self.cache.put_folder(draft)
+                })
+            },
+        )?;
         // Zipping a folder wraps its contents in one of that name.
         while let [only] = &folder::entries(&folder)?[..]
             && only.symlink_metadata().is_ok_and(|it| it.is_dir())
@@ -163,7 +169,7 @@ impl<'a> Library<'a> {
 }
 
 /// A name, its aliases and, unless it is built in, its place.
-type Listing = (String, Vec<String>, Option<PathBuf>);
+type KnownProblem = (String, Vec<String>, Option<PathBuf>);
 
 fn has_manifest(folder: &Path) -> bool {
     native::manifest_in(folder).is_some()

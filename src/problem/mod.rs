@@ -9,17 +9,21 @@ pub mod native;
 mod pairs;
 mod polygon;
 mod test;
+#[cfg(test)]
+mod tests;
 
-pub use example::{Example, Expectation, Rule, TimeBound};
-pub use group::{Aggregate, Group, Node, Passes};
+pub use example::{Example, Expectation, VerdictRule};
+pub use group::{Aggregate, Group, Node, PassRule};
 pub use library::{Library, embedded_files};
-pub use test::{Recipe, Scoring, SelfCheck, Test};
+pub use test::{InputRecipe, Scoring, SelfCheck, Test, TestKind};
 
 use crate::check::Protocol;
 use crate::error::{Error, Result};
-use crate::language::find::Wanted;
-use crate::language::{Language, SourceSpec};
-use crate::text::{count, some_of, suggest, units::MB};
+use crate::program::find::WantedProblem;
+use crate::program::{Language, SourceSpec};
+use crate::sandbox::ResourceLimits;
+use crate::text::units::MB;
+use crate::text::{count, some_of, suggest};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -67,7 +71,7 @@ pub struct Problem {
     pub aliases: Vec<String>,
     #[serde(skip)]
     pub source: Option<String>,
-    pub limits: Limits,
+    pub limits: ProblemLimits,
     #[serde(skip)]
     pub margins: Margins,
     /// In test order.
@@ -77,8 +81,8 @@ pub struct Problem {
     /// A lower score is a better one.
     pub minimises: bool,
     /// All must accept. With none, and no interactor, each test's comparison decides.
-    pub checkers: Vec<Referee>,
-    pub interactor: Option<Referee>,
+    pub checkers: Vec<CheckerSpec>,
+    pub interactor: Option<CheckerSpec>,
     /// The points that a checker gives are per cent of the test's.
     pub points_are_percent: bool,
     /// An input that ends with no line break gets one.
@@ -112,7 +116,7 @@ pub struct Problem {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Limits {
+pub struct ProblemLimits {
     /// If there is none, it is inferred from the example solutions.
     pub time: Option<Duration>,
     pub memory: u64,
@@ -126,9 +130,9 @@ pub struct Limits {
     pub jury_memory: u64,
 }
 
-impl Default for Limits {
+impl Default for ProblemLimits {
     fn default() -> Self {
-        Limits {
+        ProblemLimits {
             time: Some(Duration::from_secs(2)),
             memory: 512 * MB,
             output: None,
@@ -141,11 +145,11 @@ impl Default for Limits {
     }
 }
 
-impl Limits {
+impl ProblemLimits {
     /// For a checker, interactor, validator or generator.
-    pub fn jury(&self) -> crate::sandbox::Limits {
+    pub fn jury(&self) -> ResourceLimits {
         let (cpu, memory, output, scratch) = (self.jury_time, self.jury_memory, 2048 * MB, 256 * MB);
-        crate::sandbox::Limits { cpu, wall: cpu + Duration::from_secs(1), memory, output, scratch }
+        ResourceLimits { cpu, wall: cpu + Duration::from_secs(1), memory, output, scratch }
     }
 }
 
@@ -168,7 +172,7 @@ impl Default for Margins {
 
 /// A checker or an interactor.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Referee {
+pub struct CheckerSpec {
     #[serde(skip)]
     pub source: SourceSpec,
     pub protocol: Protocol,
@@ -224,8 +228,8 @@ impl Problem {
     }
 
     /// For finding its program in a hand-in, whose files may also have one of `other_names`.
-    pub fn wanted(&self, other_names: &[String]) -> Wanted {
-        Wanted {
+    pub fn wanted(&self, other_names: &[String]) -> WantedProblem {
+        WantedProblem {
             names: [std::slice::from_ref(&self.name), &self.aliases, other_names].concat(),
             added_files: self.includes.values().flatten().cloned().collect(),
             languages: self.languages.clone(),
@@ -235,12 +239,12 @@ impl Problem {
     /// Its solutions, checkers, validators and generators.
     pub fn programs(&self) -> impl Iterator<Item = &SourceSpec> {
         let generators = self.tests.iter().filter_map(|test| match &test.recipe {
-            Some(Recipe::Program { generator, .. }) => Some(generator),
+            Some(InputRecipe::Program { generator, .. }) => Some(generator),
             _ => None,
         });
-        let referees = self.checkers.iter().chain(&self.interactor).map(|it| &it.source);
+        let checker_specs = self.checkers.iter().chain(&self.interactor).map(|it| &it.source);
         let validators = self.validators.iter().map(|it| &it.source);
-        self.examples.iter().map(|it| &it.source).chain(referees).chain(validators).chain(generators)
+        self.examples.iter().map(|it| &it.source).chain(checker_specs).chain(validators).chain(generators)
     }
 
     /// Which tests make a mark, and which are shown to students.

@@ -1,12 +1,14 @@
 //! Polygon packages, full or standard.
 
-use super::{Aggregate, Example, Expectation, Format, Group, Limits, Problem, Recipe, Referee, Rule};
-use super::{Scoring, Test, Validator, folder};
+use super::example::{Example, Expectation, VerdictRule};
+use super::group::{Aggregate, Group};
+use super::test::{InputRecipe, Scoring, Test};
+use super::{CheckerSpec, Format, Problem, ProblemLimits, Validator, folder};
 use crate::check::Protocol;
 use crate::check::Verdict::{self, *};
 use crate::error::{Error, Result};
-use crate::language::SourceSpec;
-use crate::text::config;
+use crate::files::config;
+use crate::program::SourceSpec;
 use crate::text::units::{MB, megabytes_to_size, seconds_to_time};
 use roxmltree::{Document, Node};
 use std::path::{Path, PathBuf};
@@ -104,11 +106,11 @@ impl<'a> Package<'a> {
         let attribute = |node: &Node, key| node.attribute(key).unwrap_or_default().to_owned();
         let statements = all(self.root, "statements/statement").into_iter();
         let statements = statements.filter(|it| it.attribute("type") == Some("application/x-tex"));
-        let referee = |node: Node<'a, 'a>| -> Result<Referee> {
+        let checker_spec = |node: Node<'a, 'a>| -> Result<CheckerSpec> {
             if node.attribute("type").is_some_and(|kind| kind != "testlib") {
                 return Err(self.blame(node, "only testlib checkers are supported in Polygon packages"));
             }
-            Ok(Referee { source: self.source(node)?, protocol: Protocol::Testlib, args: Vec::new() })
+            Ok(CheckerSpec { source: self.source(node)?, protocol: Protocol::Testlib, args: Vec::new() })
         };
         let validator = |node| Ok(Validator { source: self.source(node)?, valid_statuses: &[0] });
         let mut problem = Problem {
@@ -122,8 +124,15 @@ impl<'a> Package<'a> {
             points_are_percent: judging.attribute("treat-points-from-checker-as-percent") == Some("true"),
             input_file: file("input-file"),
             output_file: file("output-file"),
-            checkers: all(self.root, "assets/checker").into_iter().map(referee).collect::<Result<_>>()?,
-            interactor: all(self.root, "assets/interactor").into_iter().next().map(referee).transpose()?,
+            checkers: all(self.root, "assets/checker")
+                .into_iter()
+                .map(checker_spec)
+                .collect::<Result<_>>()?,
+            interactor: all(self.root, "assets/interactor")
+                .into_iter()
+                .next()
+                .map(checker_spec)
+                .transpose()?,
             validators: all(self.root, "assets/validators/validator")
                 .into_iter()
                 .map(validator)
@@ -139,15 +148,15 @@ impl<'a> Package<'a> {
         Ok(problem)
     }
 
-    fn limits(&self, set: Node<'a, 'a>) -> Result<Limits> {
+    fn limits(&self, set: Node<'a, 'a>) -> Result<ProblemLimits> {
         let (time, memory) = (self.one(set, "time-limit")?, self.one(set, "memory-limit")?);
         let seconds = self.number(time, time.text())? / 1000.0;
         let megabytes = self.number(memory, memory.text())? / MB as f64;
-        Ok(Limits {
+        Ok(ProblemLimits {
             time: Some(seconds_to_time(seconds).map_err(|cause| self.blame(time, cause))?),
             memory: megabytes_to_size(megabytes).map_err(|cause| self.blame(memory, cause))?,
             has_bonuses: false,
-            ..Limits::default()
+            ..ProblemLimits::default()
         })
     }
 
@@ -172,7 +181,7 @@ impl<'a> Package<'a> {
             };
             let mut expected = Expectation::verdict(verdicts);
             if !verdicts.contains(&Accepted) {
-                expected.rules.push(Rule { required: verdicts.to_vec(), ..Rule::default() });
+                expected.rules.push(VerdictRule { required: verdicts.to_vec(), ..VerdictRule::default() });
                 expected.is_lenient = true;
             }
             let is_reference = tag == "main";
@@ -234,7 +243,7 @@ impl<'a> Package<'a> {
         fill().ok_or_else(|| self.blame(pattern, "expected a pattern such as tests/%02d"))
     }
 
-    fn recipe(&self, test: Node, command: &str) -> Result<Recipe> {
+    fn recipe(&self, test: Node, command: &str) -> Result<InputRecipe> {
         if test.has_attribute("from-file") {
             let message = "generators that write several tests at once (`from-file`) are not supported";
             return Err(self.blame(test, message).help("download the full package"));
@@ -248,7 +257,7 @@ impl<'a> Package<'a> {
             self.blame(test, format!("the package has no generator `{name}`"))
                 .help("download the full package")
         };
-        Ok(Recipe::Program { generator: generator.ok_or_else(missing)?, args: words.collect() })
+        Ok(InputRecipe::Program { generator: generator.ok_or_else(missing)?, args: words.collect() })
     }
 
     fn groups(&self, stated: &[Node<'a, 'a>], nodes: &[Node], tests: &mut [Test]) -> Result<Group> {

@@ -2,7 +2,7 @@
 
 use crate::check::Comparison;
 use crate::input::{Declaration, Style};
-use crate::language::SourceSpec;
+use crate::program::SourceSpec;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,13 +12,14 @@ use std::sync::Arc;
 pub struct Test {
     pub name: String,
     pub is_sample: bool,
+    pub kind: TestKind,
     /// Where the input and the answer are, or would be if they were not still to be made.
     #[serde(skip)]
     pub input: PathBuf,
     #[serde(skip)]
     pub answer: PathBuf,
     #[serde(skip)]
-    pub recipe: Option<Recipe>,
+    pub recipe: Option<InputRecipe>,
     /// The problem's, with its group's tighter rules.
     #[serde(skip)]
     pub declaration: Option<Arc<Declaration>>,
@@ -31,10 +32,19 @@ pub struct Test {
     #[serde(skip)]
     pub validator_args: BTreeMap<String, Vec<String>>,
     /// Copied into the submission's working folder.
+    #[serde(skip)]
     pub files: Vec<(String, PathBuf)>,
     pub scoring: Scoring,
     pub points: f64,
     pub points_if_rejected: f64,
+}
+
+/// How a test is run and decided. `judge/runner/` has a file for each kind.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub enum TestKind {
+    /// The program reads an input, and its output is checked.
+    #[default]
+    InputOutput,
 }
 
 /// What a checker may say of a test's score.
@@ -51,7 +61,7 @@ pub enum Scoring {
 
 /// How an input is made.
 #[derive(Debug, Clone)]
-pub enum Recipe {
+pub enum InputRecipe {
     Program {
         generator: SourceSpec,
         args: Vec<String>,

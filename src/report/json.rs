@@ -1,7 +1,9 @@
 //! The JSON documents. Results serialise themselves; this adds what every document shares.
 
 use crate::error::{Error, Fault};
+use crate::hunt::{Counterexample, Explanation, HuntOutcome};
 use crate::judge::SCHEMA;
+use crate::sandbox::Tier;
 use serde::Serialize;
 use serde_json::json;
 
@@ -24,4 +26,44 @@ pub fn versioned(fields: &impl Serialize) -> String {
 pub fn error(error: &Error) -> String {
     let fault = if error.fault == Fault::Input { "input" } else { "judge" };
     versioned(&json!({"error": error.to_string(), "fault": fault}))
+}
+
+/// `saved` is the file that the counterexample was kept in.
+pub fn hunt(
+    HuntOutcome { result, explanation, .. }: &HuntOutcome,
+    seed: u64,
+    sandbox: Tier,
+    saved: Option<&str>,
+) -> String {
+    #[derive(Serialize)]
+    struct HuntDocument<'a> {
+        found: bool,
+        tried: usize,
+        seed: u64,
+        time_ms: u128,
+        sandbox: Tier,
+        #[serde(flatten)]
+        counterexample: &'a Option<Counterexample>,
+        /// The budget ran out while it was being made smaller.
+        cut_short: bool,
+        /// The test that it was shrunk from.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        from_test: Option<&'a String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        explanation: &'a Option<Explanation>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        saved: Option<&'a str>,
+    }
+    versioned(&HuntDocument {
+        found: result.counterexample.is_some(),
+        tried: result.tried,
+        seed,
+        time_ms: result.elapsed.as_millis(),
+        sandbox,
+        counterexample: &result.counterexample,
+        cut_short: result.is_cut_short,
+        from_test: result.origin.as_ref().map(|(test, _)| test),
+        explanation,
+        saved,
+    })
 }

@@ -5,4 +5,6 @@ pub mod github;
 pub mod json;
 pub mod junit;
 pub mod terminal;
+#[cfg(test)]
+mod tests;
 pub mod words;

@@ -1,18 +1,18 @@
 //! What to run, what it may see and how much it may use.
 
-use crate::store::Content;
+use crate::files::Content;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
 
 /// Processes and threads that one run may have at once.
 pub const MAX_TASKS: u64 = 256;
-/// One more each for the reaper, a runtime that stands by, and noticing that the limit was passed.
+/// The kernel's cap: room for the reaper, a fork server, and one task too many, which shows that the limit was passed.
 pub const TASK_CAP: u64 = MAX_TASKS + 3;
 /// Files and folders that one run may have in its scratch space.
 pub const MAX_SCRATCH_FILES: u64 = 20_000;
 
-/// Runs of different roles never share a cell.
+/// Runs of different roles never share an instance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     Submission,
@@ -22,7 +22,7 @@ pub enum Role {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Limits {
+pub struct ResourceLimits {
     /// User and system time of all threads and children.
     pub cpu: Duration,
     /// Elapsed time, less any spent waiting for a core.
@@ -47,18 +47,18 @@ pub struct Command {
     pub program: Option<PathBuf>,
     /// What lets the runtime start sooner, shown read-only at `Sandbox::shortcut_path`.
     pub shortcut: Option<PathBuf>,
-    /// Variables that make the runtime stand by when it has started, to be forked for each run.
-    pub standby: Option<Vec<(String, String)>>,
+    /// Variables that make the runtime a fork server, which starts once and is forked for each run.
+    pub fork_server: Option<Vec<(String, String)>>,
     /// Copied into the working folder. A name ending in `/` makes an empty folder.
     pub files: Vec<(String, Content)>,
     /// Symbolic links to make in the working folder, by name and target.
     pub links: Vec<(String, String)>,
     pub stdin: Content,
-    pub limits: Limits,
+    pub limits: ResourceLimits,
 }
 
 impl Command {
-    pub fn new(role: Role, argv: Vec<String>, limits: Limits) -> Self {
+    pub fn new(role: Role, argv: Vec<String>, limits: ResourceLimits) -> Self {
         Self {
             role,
             argv,
@@ -67,7 +67,7 @@ impl Command {
             libraries: Vec::new(),
             program: None,
             shortcut: None,
-            standby: None,
+            fork_server: None,
             files: Vec::new(),
             links: Vec::new(),
             stdin: Content::empty(),

@@ -1,11 +1,13 @@
-//! The messages between `grade` and a cell's launcher, and the socket that carries them.
+//! The messages between `grade` and an instance's launcher, and the socket that carries them.
 
-use super::cgroup::Cgroup;
 use super::command::{Command, Role};
+use super::os::cgroup::Cgroup;
 use super::tier::Tier;
 use super::view::View;
-use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
-use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
+use rustix::net::{
+    self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
+    SendFlags,
+};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
@@ -15,13 +17,16 @@ use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::time::Duration;
 
+/// The `argv[0]` that makes `grade` a launcher. `pkill grade` spares it, so that it can clean up.
+pub const LAUNCHER_NAME: &str = "judge-sandbox";
+
 /// The first message.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Setup {
+pub struct InstanceSetup {
     pub tier: Tier,
     pub role: Role,
     pub temporary_folder: PathBuf,
-    /// The cgroup to make the cell's own beneath.
+    /// The cgroup to make the instance's own beneath.
     pub parent_cgroup: Cgroup,
 }
 
@@ -30,10 +35,10 @@ pub enum Request {
     /// Wipe what the last run left, and show these files to the next.
     Prepare {
         view: View,
-        keeps_standby: bool,
+        keeps_fork_server: bool,
     },
     /// Start a runtime for the next runs to be forked from. Comes with streams like theirs.
-    StandBy(Launch),
+    StartForkServer(Launch),
     /// Comes with standard input, output and error, and a pipe to close once the program has started.
     Start(Launch),
     Stop,
@@ -41,7 +46,7 @@ pub enum Request {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Launch {
-    /// Empty for a rehearsal, which is confined like any run and then exits.
+    /// Empty for a trial run, which is confined like any run and then exits.
     pub argv: Vec<String>,
     pub env: Vec<(String, String)>,
     /// Only a backstop: `grade` stops a run well before.
@@ -59,13 +64,13 @@ impl Launch {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
-    Ready(Ready),
+    InstanceInfo(InstanceInfo),
     /// Comes with the working folder.
     Prepared {
         is_as_before: bool,
-        has_standby: bool,
+        has_fork_server: bool,
     },
-    StandingBy(Option<HeadStart>),
+    ForkServerStarted(Option<StartupCost>),
     /// Every process of the run is gone.
     Ended(Ended),
     /// The sandbox's own fault, never the program's.
@@ -73,18 +78,18 @@ pub enum Reply {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Ready {
+pub struct InstanceInfo {
     /// The process that every run descends from.
     pub reaper: i32,
     pub scratch: PathBuf,
     pub cgroup: Cgroup,
 }
 
-/// What a forked run is spared, and is charged all the same.
+/// The time and memory that starting the fork server took. Each forked run is charged for them.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct HeadStart {
-    /// The process that it is forked from, which is no part of it.
-    pub standby: i32,
+pub struct StartupCost {
+    /// The fork server's process id, which is left out when the run is measured.
+    pub fork_server: i32,
     pub cpu: Duration,
     pub memory: u64,
 }

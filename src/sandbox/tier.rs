@@ -17,6 +17,14 @@ pub enum Tier {
 impl Tier {
     pub const STRONGEST_FIRST: [Tier; 3] = [Tier::Full, Tier::Restricted, Tier::None];
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Tier::Full => "full",
+            Tier::Restricted => "restricted",
+            Tier::None => "none",
+        }
+    }
+
     pub fn is_at_least(self, other: Tier) -> bool {
         self == other || self == Tier::Full || other == Tier::None
     }
@@ -38,10 +46,6 @@ impl Tier {
 
 impl fmt::Display for Tier {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Tier::Full => "full",
-            Tier::Restricted => "restricted",
-            Tier::None => "none",
-        })
+        f.write_str(self.name())
     }
 }

@@ -1,23 +1,11 @@
 //! Which of the host's files a run may read.
 
-use super::command::Command;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
-use std::sync::{PoisonError, RwLock};
-
-/// Programs and libraries. Not all of `/usr`: containers keep their work in `/usr/src`.
-const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib32 \
-    /usr/lib64 /usr/libexec /usr/include /usr/share /usr/local/lib /usr/local/lib64 \
-    /usr/local/include /etc/alternatives /etc/ld.so.cache /nix/store /gnu/store";
+use std::path::PathBuf;
 
 /// Where the full tier shows a run its own program, and what lets its runtime start sooner.
 pub const PROGRAM_MOUNT: &str = "/program";
 pub const SHORTCUT_MOUNT: &str = "/shortcut";
-
-/// What is shown of an installation prefix that holds other things too.
-const TOOL_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
@@ -27,80 +15,7 @@ pub struct View {
     pub masked: Vec<PathBuf>,
     pub program: Option<PathBuf>,
     pub shortcut: Option<PathBuf>,
-    /// Tell those two from folders of the same names that were removed, and are still mounted.
+    /// Of `program` and `shortcut`. They tell each from a removed folder of the same name that is still mounted.
     pub inodes: [Option<u64>; 2],
     pub scratch_size: u64,
-}
-
-/// Paths that no run may read, even where they lie inside a toolchain or a system folder.
-pub struct Secrets {
-    home: Option<PathBuf>,
-    paths: RwLock<BTreeSet<PathBuf>>,
-}
-
-impl Secrets {
-    pub fn new() -> Self {
-        let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
-        let secrets = Self { paths: RwLock::new(home.iter().cloned().collect()), home };
-        // The executable embeds the answers of the built-in problems.
-        if let Ok(executable) = std::env::current_exe() {
-            secrets.add(&executable);
-        }
-        secrets
-    }
-
-    pub fn add(&self, path: &Path) {
-        if let Ok(path) = path.canonicalize() {
-            self.paths.write().unwrap_or_else(PoisonError::into_inner).insert(path);
-        }
-    }
-
-    pub fn view_for(&self, command: &Command) -> View {
-        let secrets = self.paths.read().unwrap_or_else(PoisonError::into_inner);
-        let mut visible: BTreeSet<PathBuf> = SYSTEM.split_whitespace().map(Into::into).collect();
-        for prefix in &command.toolchain {
-            if self.is_shared(prefix) || secrets.contains(prefix) {
-                visible.extend(TOOL_FOLDERS.map(|folder| prefix.join(folder)));
-            } else {
-                visible.insert(prefix.clone());
-            }
-        }
-        visible.extend(command.libraries.iter().filter(|it| self.is_apart(it, &secrets)).cloned());
-        let visible = outermost(visible);
-        let is_inside =
-            |secret: &&PathBuf| visible.iter().any(|shown| secret.starts_with(shown) && *secret != shown);
-        View {
-            masked: outermost(secrets.iter().filter(is_inside).cloned()),
-            visible,
-            program: command.program.clone(),
-            shortcut: command.shortcut.clone(),
-            inodes: [&command.program, &command.shortcut].map(|it| Some(it.as_ref()?.metadata().ok()?.ino())),
-            scratch_size: command.scratch_size(),
-        }
-    }
-
-    pub fn may_show(&self, folder: &Path) -> bool {
-        self.is_apart(folder, &self.paths.read().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    /// A folder that holds a secret probably holds others that we do not know of.
-    fn is_apart(&self, folder: &Path, secrets: &BTreeSet<PathBuf>) -> bool {
-        let overlaps = |secret: &PathBuf| {
-            secret.starts_with(folder) || folder.starts_with(secret) && Some(secret) != self.home.as_ref()
-        };
-        !self.is_shared(folder) && !secrets.iter().any(overlaps)
-    }
-
-    fn is_shared(&self, prefix: &Path) -> bool {
-        let in_home = |home: &PathBuf| home.starts_with(prefix) || prefix == home.join(".local");
-        ["/", "/usr", "/usr/local", "/opt", "/tmp"].map(Path::new).contains(&prefix)
-            || self.home.as_ref().is_some_and(in_home)
-    }
-}
-
-/// Drops each of the sorted paths that lies inside another.
-fn outermost(sorted: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> = sorted.into_iter().collect();
-    paths.dedup_by(|later, earlier| later.starts_with(earlier));
-    paths
 }

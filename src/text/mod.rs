@@ -1,6 +1,5 @@
 //! Small tools for text that every layer needs.
 
-pub mod config;
 pub mod dates;
 pub mod display;
 pub mod encoding;

@@ -2,36 +2,36 @@
 
 use crate::check::Verdict;
 use crate::judge::{Judgement, Score, TestResult};
-use crate::problem::{Expectation, Problem, Rule};
+use crate::problem::{Expectation, Problem, VerdictRule};
 use crate::text::{clip, units::show_points};
 
 #[derive(Default)]
-pub struct Shortfall {
+pub struct UnmetExpectations {
     pub misses: Vec<String>,
-    /// What one tool for the format allows and another does not.
+    /// Misses that one of the format's tools allows and another does not.
     pub doubts: Vec<String>,
 }
 
-pub fn compare(problem: &Problem, expected: &Expectation, judgement: &Judgement) -> Shortfall {
+pub fn compare(problem: &Problem, expected: &Expectation, judgement: &Judgement) -> UnmetExpectations {
     let missed = || format!("expected {}, got {}", expected.label(), outcome(judgement));
     let is_listed = expected.verdicts.contains(&judgement.verdict);
     if judgement.verdict == Verdict::CompileError {
         let words = clip(judgement.message.as_deref().unwrap_or_default(), 2000);
-        return Shortfall {
+        return UnmetExpectations {
             misses: Vec::from_iter((!is_listed).then(|| format!("{}:\n{words}", missed()))),
             doubts: vec![],
         };
     }
     let mut broken: Vec<String> = expected.rules.iter().filter_map(|rule| breach(rule, judgement)).collect();
     let verdict_fits = is_listed || expected.verdicts.is_empty();
-    let mut shortfall = Shortfall::default();
+    let mut unmet = UnmetExpectations::default();
     match (verdict_fits, broken.is_empty()) {
-        (true, false) if expected.is_lenient => shortfall.doubts = broken,
+        (true, false) if expected.is_lenient => unmet.doubts = broken,
         (false, true) if expected.is_lenient => {
-            shortfall.doubts.push(missed() + ", and the expected verdict only later")
+            unmet.doubts.push(missed() + ", and the expected verdict only later")
         }
-        (true, _) => shortfall.misses.append(&mut broken),
-        (false, _) => shortfall.misses.push(missed()),
+        (true, _) => unmet.misses.append(&mut broken),
+        (false, _) => unmet.misses.push(missed()),
     }
     let score = judgement.score.map_or(0.0, |score| score.0);
     let is_best = match problem.minimises {
@@ -39,13 +39,13 @@ pub fn compare(problem: &Problem, expected: &Expectation, judgement: &Judgement)
         false => judgement.max_score.is_some() && judgement.has_full_score(),
     };
     if expected.is_partial && (is_best || score == 0.0 && !problem.minimises) {
-        shortfall.misses.push(format!("expected some of the points but not all, got {}", outcome(judgement)));
+        unmet.misses.push(format!("expected some of the points but not all, got {}", outcome(judgement)));
     }
-    let may_fall_short = problem.minimises || !shortfall.misses.is_empty() || expected.score().is_some();
+    let may_fall_short = problem.minimises || !unmet.misses.is_empty() || expected.score().is_some();
     if expected.is_accepted() && !judgement.has_full_score() && !may_fall_short {
-        shortfall.doubts.push(format!("it is accepted with only {}", outcome(judgement)));
+        unmet.doubts.push(format!("it is accepted with only {}", outcome(judgement)));
     }
-    shortfall
+    unmet
 }
 
 /// Such as "WA on secret/3", or "score 40 (TLE on secret/large/1)".
@@ -67,7 +67,7 @@ fn on_test(test: &TestResult) -> String {
     )
 }
 
-fn breach(rule: &Rule, judgement: &Judgement) -> Option<String> {
+fn breach(rule: &VerdictRule, judgement: &Judgement) -> Option<String> {
     let covered = || judgement.tests.iter().filter(|test| rule.covers(&test.name));
     let within = rule.scope.as_ref().map_or(String::new(), |scope| format!(" in {scope}"));
     if let Some(test) = covered().find(|test| test.verdict != Verdict::Skipped && !rule.permits(test.verdict))
@@ -102,7 +102,7 @@ fn breach(rule: &Rule, judgement: &Judgement) -> Option<String> {
         .map(|words| format!("the checker never said `{words}`{within}"))
 }
 
-fn score_within(rule: &Rule, judgement: &Judgement) -> Score {
+fn score_within(rule: &VerdictRule, judgement: &Judgement) -> Score {
     let Some(scope) = rule.scope.as_deref().filter(|scope| *scope != "secret") else {
         return judgement.score.unwrap_or(Score(0.0));
     };

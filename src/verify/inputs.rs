@@ -1,23 +1,23 @@
 //! Checks that test inputs can be made, are valid and differ from one another.
 
 use super::findings::{Finding, ProblemReport};
+use crate::cache::Key;
 use crate::error::{Context, Result};
-use crate::judge::{Case, Judge};
-use crate::prepare::{self, DataKind, Generators, Loader, Validators};
-use crate::problem::{Problem, Test};
-use crate::store::Content;
-use crate::store::{Digest, Shelf};
+use crate::files::{Content, Digest};
+use crate::judge::{HiddenProblem, Judge, TestCase};
+use crate::problem::Test;
+use crate::session::{DataKind, Generators, Loader, Session, Validators};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 
 /// Says whether every input is at hand.
-pub fn check(judge: &Judge, problem: &Problem, report: &mut ProblemReport) -> bool {
-    let (inputs, validators) =
-        rayon::join(|| prepare::inputs(judge, problem), || Validators::build(judge, problem));
+pub fn check(session: &Session, problem: &HiddenProblem, report: &mut ProblemReport) -> bool {
+    let judge = &*session.judge;
+    let (inputs, validators) = rayon::join(|| session.inputs(problem), || Validators::build(judge, problem));
     let mut cases = Vec::new();
     for (test, input) in problem.tests.iter().zip(inputs) {
         match input {
-            Ok(input) => cases.push(Case::new(test.clone(), input, Content::empty())),
+            Ok(input) => cases.push(TestCase::new(test.clone(), input, Content::empty())),
             Err(error) => report.add_fault(&error),
         }
     }
@@ -35,39 +35,39 @@ pub fn check(judge: &Judge, problem: &Problem, report: &mut ProblemReport) -> bo
     cases.len() == problem.tests.len()
 }
 
-fn finding(problem: &Problem, test: &Test, fault: impl std::fmt::Display) -> Finding {
+fn finding(problem: &HiddenProblem, test: &Test, fault: impl std::fmt::Display) -> Finding {
     Finding::new(format!("test {}: {fault}", test.name)).about(problem, &test.input)
 }
 
 fn validate(
     judge: &Judge,
-    problem: &Problem,
+    problem: &HiddenProblem,
     validators: &Validators,
-    cases: &[Case],
+    cases: &[TestCase],
     report: &mut ProblemReport,
 ) {
-    let key = Digest::of(&("valid", &problem.name, validators.digest()));
-    let known_valid: HashSet<Digest> = judge.store.record(Shelf::Results, key).unwrap_or_default();
-    let examine = |case: &Case| {
+    let key = Key::ValidInputs { problem: &problem.name, validators: validators.digest() };
+    let known_valid: HashSet<Digest> = judge.cache.record(key).unwrap_or_default();
+    let examine = |case: &TestCase| {
         let digest =
             Digest::of(&(case.digest()?, &case.test.validator_args, format!("{:?}", case.test.declaration)));
-        let objection = if known_valid.contains(&digest) { None } else { validators.objection(case)? };
-        Ok(objection.map_or(Ok(digest), Err))
+        let rejection = if known_valid.contains(&digest) { None } else { validators.rejection(case)? };
+        Ok(rejection.map_or(Ok(digest), Err))
     };
     let mut valid = HashSet::new();
     for (case, result) in cases.iter().zip(cases.par_iter().map(examine).collect::<Vec<Result<_>>>()) {
         match result {
             Ok(Ok(digest)) => valid.extend([digest]),
-            Ok(Err(objection)) => report.errors.push(finding(problem, &case.test, objection)),
+            Ok(Err(rejection)) => report.errors.push(finding(problem, &case.test, rejection)),
             Err(error) => report.add_fault(&error),
         }
     }
     if valid != known_valid {
-        judge.store.put_record(Shelf::Results, key, &valid);
+        judge.cache.put_record(key, &valid);
     }
 }
 
-fn generator_fault(judge: &Judge, problem: &Problem, case: &Case) -> Result<Option<&'static str>> {
+fn generator_fault(judge: &Judge, problem: &HiddenProblem, case: &TestCase) -> Result<Option<&'static str>> {
     // A package's tests on disk may come from another system's build of the generator.
     let is_ours = problem.format == crate::problem::Format::Grade;
     let Some(recipe) = case.test.recipe.as_ref().filter(|_| is_ours || !case.test.input.exists()) else {
@@ -78,16 +78,16 @@ fn generator_fault(judge: &Judge, problem: &Problem, case: &Case) -> Result<Opti
         return Ok(Some("its generator makes another input each time; seed it from its arguments"));
     }
     let made =
-        Loader::new(&judge.store, problem).load(&generators.cached(&case.test, recipe)?, DataKind::Input)?;
+        Loader::new(&judge.cache, problem).load(&generators.cached(&case.test, recipe)?, DataKind::Input)?;
     let digest = |content: &Content| content.digest().or_judge("read a test");
-    let is_stale = digest(&made)? != digest(&case.input)?;
+    let is_stale = digest(&made)? != digest(case.input())?;
     Ok(is_stale.then_some("the file is not what its generator makes now; run `grade generate`"))
 }
 
 /// Groups share tests on purpose, so only those in one folder count. A link is on purpose too.
-fn duplicates(problem: &Problem, cases: &[Case]) -> Vec<Finding> {
+fn duplicates(problem: &HiddenProblem, cases: &[TestCase]) -> Vec<Finding> {
     let mut first_with = HashMap::new();
-    let repeat = |case: &Case| {
+    let repeat = |case: &TestCase| {
         let folder = case
             .test
             .name

@@ -10,43 +10,58 @@ mod solutions;
 pub use findings::{Finding, ProblemReport, SolutionReport, Verification};
 
 use crate::error::Result;
-use crate::judge::{Engine, Judge};
-use crate::prepare::{self, Overrides};
-use crate::problem::Problem;
+use crate::judge::{HiddenProblem, SCHEMA};
+use crate::session::{Overrides, Session, Stage};
 
-pub struct Verifier<'a> {
-    pub judge: &'a Judge,
-    /// Judges the example solutions.
-    pub engine: &'a dyn Engine,
+pub struct VerifyRequest<'a> {
+    /// Problems, or folders of them. Empty means those here.
+    pub problems: &'a [String],
     pub overrides: Overrides,
     /// A warning or a skip fails the problem.
     pub is_strict: bool,
 }
 
-impl Verifier<'_> {
-    pub fn verify(&self, name: &str, problem: Result<Problem>) -> ProblemReport {
-        let mut report = ProblemReport::new(name);
-        if let Err(error) = problem.and_then(|problem| self.examine(problem, &mut report)) {
+/// `on_problem` is given each problem's report as soon as it is complete.
+pub fn run(
+    session: &Session,
+    request: &VerifyRequest,
+    on_problem: &dyn Fn(&ProblemReport) -> Result<()>,
+) -> Result<Verification> {
+    let mut problems = Vec::new();
+    for name in session.library().expand(request.problems)? {
+        session.begin(Stage::Verifying { problem: &name });
+        let mut report = ProblemReport::new(&name);
+        if let Err(error) =
+            session.open(&name).and_then(|it| examine(session, &it, &request.overrides, &mut report))
+        {
             report.add_fault(&error);
         }
         let has_remarks = !report.warnings.is_empty() || !report.skipped.is_empty();
-        report.ok = report.errors.is_empty() && !(self.is_strict && has_remarks);
-        report
+        report.ok = report.errors.is_empty() && !(request.is_strict && has_remarks);
+        on_problem(&report)?;
+        problems.push(report);
     }
+    let ok = problems.iter().all(|problem| problem.ok);
+    Ok(Verification { schema: SCHEMA, ok, sandbox: session.judge.sandbox.tier, problems })
+}
 
-    fn examine(&self, problem: Problem, report: &mut ProblemReport) -> Result<()> {
-        let Verifier { judge, engine, overrides, .. } = self;
-        (report.problem, report.format, report.total) =
-            (problem.name.clone(), Some(problem.format), problem.tests.len());
-        report.warnings.extend(problem.notes.iter().chain(&problem.warnings).map(Finding::new));
-        if !inputs::check(judge, &problem, report) {
-            return Ok(());
-        }
-        let task = prepare::task(judge, problem, overrides)?;
-        (report.time_limit_ms, report.time_limit_inferred) =
-            (Some(task.time_limit().as_millis() as u64), task.time_is_inferred);
-        checker::check(judge, &task, report);
-        self_checks::check(judge, &task, report);
-        solutions::check(judge, *engine, &task, report)
+fn examine(
+    session: &Session,
+    problem: &HiddenProblem,
+    overrides: &Overrides,
+    report: &mut ProblemReport,
+) -> Result<()> {
+    report.problem = problem.name.clone();
+    report.format = Some(problem.format);
+    report.total = problem.tests.len();
+    report.warnings.extend(problem.notes.iter().chain(&problem.warnings).map(Finding::new));
+    if !inputs::check(session, problem, report) {
+        return Ok(());
     }
+    let prepared = session.prepare(problem, overrides)?;
+    report.time_limit_ms = Some(prepared.time_limit().as_millis() as u64);
+    report.time_limit_inferred = prepared.time_is_inferred;
+    checker::check(&session.judge, &prepared, report);
+    self_checks::check(&session.judge, &prepared, report);
+    solutions::check(&session.judge, session.executor(), &prepared, report)
 }

@@ -3,20 +3,20 @@
 use super::findings::{Finding, ProblemReport};
 use crate::check::Verdict;
 use crate::error::Result;
-use crate::judge::{Case, Judge, Task};
-use crate::prepare::Validators;
+use crate::files::Content;
+use crate::judge::{Judge, PreparedProblem, TestCase};
 use crate::problem::{SelfCheck, Test};
-use crate::store::Content;
+use crate::session::Validators;
 use rayon::prelude::*;
 
-pub fn check(judge: &Judge, task: &Task, report: &mut ProblemReport) {
-    let problem = &task.problem;
+pub fn check(judge: &Judge, prepared: &PreparedProblem, report: &mut ProblemReport) {
+    let problem = &prepared.problem;
     if problem.self_checks.is_empty() {
         return;
     }
     let validators = Validators::build(judge, problem);
     let misses: Vec<_> =
-        problem.self_checks.par_iter().map(|it| miss(judge, task, &validators, it)).collect();
+        problem.self_checks.par_iter().map(|it| miss(judge, prepared, &validators, it)).collect();
     for (self_check, miss) in problem.self_checks.iter().zip(misses) {
         let (SelfCheck::InvalidInput(test) | SelfCheck::Output { test, .. }) = self_check;
         let finding =
@@ -36,28 +36,28 @@ pub fn check(judge: &Judge, task: &Task, report: &mut ProblemReport) {
 /// The files are taken byte for byte: a stray carriage return may be the very fault.
 fn miss(
     judge: &Judge,
-    task: &Task,
+    prepared: &PreparedProblem,
     validators: &Validators,
     self_check: &SelfCheck,
 ) -> Result<Option<String>> {
     let case_of =
-        |test: &Test, answer: Content| Case::new(test.clone(), Content::File(test.input.clone()), answer);
+        |test: &Test, answer: Content| TestCase::new(test.clone(), Content::File(test.input.clone()), answer);
     let (test, output, is_valid) = match self_check {
         SelfCheck::InvalidInput(test) => {
-            let objection = validators.objection(&case_of(test, Content::empty()))?;
-            return Ok(objection.is_none().then(|| "no input validator rejects it".into()));
+            let rejection = validators.rejection(&case_of(test, Content::empty()))?;
+            return Ok(rejection.is_none().then(|| "no input validator rejects it".into()));
         }
         SelfCheck::Output { test, output, is_valid } => (test, output, *is_valid),
     };
     let case = case_of(test, Content::File(test.answer.clone()));
-    if let Some(objection) = validators.objection(&case)? {
-        return Ok(Some(format!("its input must be valid, and {objection}")));
+    if let Some(rejection) = validators.rejection(&case)? {
+        return Ok(Some(format!("its input must be valid, and {rejection}")));
     }
-    let ruling = judge.check(task, &case, &Content::File(output.clone()))?;
-    Ok(ruling.and_then(|ruling| match (ruling.verdict == Verdict::Accepted, is_valid) {
+    let result = judge.check(prepared, &case, &Content::File(output.clone()))?;
+    Ok(result.and_then(|result| match (result.verdict == Verdict::Accepted, is_valid) {
         (true, false) => Some("the output validator accepts it".into()),
         (false, true) => Some(
-            format!("the output validator rejects it: {}", ruling.message)
+            format!("the output validator rejects it: {}", result.message)
                 .trim_end_matches([':', ' '])
                 .into(),
         ),

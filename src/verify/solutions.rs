@@ -4,18 +4,23 @@ use super::expectation;
 use super::findings::{Finding, ProblemReport, SolutionReport};
 use crate::check::Verdict;
 use crate::error::{Error, Fault, Result};
-use crate::judge::{Engine, Judge, Judgement, Task};
-use crate::prepare::{ExampleRun, judge_examples};
+use crate::judge::{Executor, Judge, Judgement, PreparedProblem};
 use crate::problem::Example;
+use crate::session::{ExampleRun, judge_examples};
 
-pub fn check(judge: &Judge, engine: &dyn Engine, task: &Task, report: &mut ProblemReport) -> Result<()> {
-    let problem = &task.problem;
-    let runs = judge_examples(judge, engine, task, &Vec::from_iter(&problem.examples))?;
+pub fn check(
+    judge: &Judge,
+    executor: &dyn Executor,
+    prepared: &PreparedProblem,
+    report: &mut ProblemReport,
+) -> Result<()> {
+    let problem = &prepared.problem;
+    let runs = judge_examples(judge, executor, prepared, &Vec::from_iter(&problem.examples))?;
     let has_accepted_run =
         problem.examples.iter().zip(&runs).any(|(it, run)| it.expected.is_accepted() && run.is_ok());
     for (example, run) in problem.examples.iter().zip(runs) {
         let errors_before = report.errors.len();
-        assess(task, example, &run, report);
+        assess(prepared, example, &run, report);
         report.solutions.push(SolutionReport {
             path: example.name.clone(),
             expected: example.expected.label(),
@@ -31,10 +36,10 @@ pub fn check(judge: &Judge, engine: &dyn Engine, task: &Task, report: &mut Probl
     Ok(())
 }
 
-fn assess(task: &Task, example: &Example, run: &ExampleRun, report: &mut ProblemReport) {
+fn assess(prepared: &PreparedProblem, example: &Example, run: &ExampleRun, report: &mut ProblemReport) {
     let finding = |message: String| Finding {
         solution: Some(example.name.clone()),
-        ..Finding::new(format!("{}: {message}", example.name)).about(&task.problem, &example.source.path)
+        ..Finding::new(format!("{}: {message}", example.name)).about(&prepared.problem, &example.source.path)
     };
     let judge_error = |message: String| Finding { fault: Some(Fault::Judge), ..finding(message) };
     let judgement = match run {
@@ -52,25 +57,27 @@ fn assess(task: &Task, example: &Example, run: &ExampleRun, report: &mut Problem
         }
         _ => {}
     }
-    let shortfall = expectation::compare(&task.problem, &example.expected, judgement);
-    if example.is_reference && !shortfall.misses.is_empty() {
-        let results = task.problem.tests.iter().zip(&judgement.tests);
+    let unmet = expectation::compare(&prepared.problem, &example.expected, judgement);
+    if example.is_reference && !unmet.misses.is_empty() {
+        let results = prepared.problem.tests.iter().zip(&judgement.tests);
         for (test, _) in results.filter(|(_, result)| result.verdict == Verdict::WrongAnswer) {
             let message = format!("test {}: the answer does not match {}", test.name, example.name);
-            report.errors.push(Finding::new(message).about(&task.problem, &test.answer));
+            report.errors.push(Finding::new(message).about(&prepared.problem, &test.answer));
         }
     }
     if judgement.language == "pypy3" && example.fallbacks.contains(&"pypy3") {
         report.warnings.push(finding("it is too slow under Python 3, so it was run under PyPy".into()));
     }
-    let is_as_expected = shortfall.misses.is_empty();
-    report.errors.extend(shortfall.misses.into_iter().map(finding));
-    report.warnings.extend(shortfall.doubts.into_iter().map(finding));
-    report.warnings.extend(margin_warning(task, example, judgement).filter(|_| is_as_expected).map(finding));
+    let is_as_expected = unmet.misses.is_empty();
+    report.errors.extend(unmet.misses.into_iter().map(finding));
+    report.warnings.extend(unmet.doubts.into_iter().map(finding));
+    report
+        .warnings
+        .extend(margin_warning(prepared, example, judgement).filter(|_| is_as_expected).map(finding));
 }
 
-fn margin_warning(task: &Task, example: &Example, judgement: &Judgement) -> Option<String> {
-    let (margins, expected) = (task.problem.margins, &example.expected);
+fn margin_warning(prepared: &PreparedProblem, example: &Example, judgement: &Judgement) -> Option<String> {
+    let (margins, expected) = (prepared.problem.margins, &example.expected);
     let limit = judgement.time_limit_ms;
     let is_quick = |name: &str| {
         expected.bounds_time_below(name, |_| false) || expected.is_accepted() && !expected.opts_out()

@@ -132,6 +132,20 @@ fn watch_judges_again_after_a_save() {
 }
 
 #[test]
+fn a_save_cancels_the_judgement_under_way() {
+    let (place, name) = (Place::with_sum(), unique_name("slow"));
+    let grade = Background::of(
+        &mut place.write("a.c", sleeper(&name, 900_000)).command("a.c -p sum --watch --time-limit 600"),
+    );
+    wait_until("it runs", || processes_named(&name) > 0);
+    fs::rename(place.write("draft", SUM_C).path("draft"), place.path("a.c")).unwrap();
+    grade.wait_for("Watching");
+    grade.signal(rustix::process::Signal::INT);
+    assert!(grade.finish().stdout.starts_with("맞았습니다!!"));
+    assert_eq!(processes_named(&name), 0);
+}
+
+#[test]
 fn problems_are_listed_and_shown() {
     let place = Place::new();
     place.write("problems/own/problem.toml", "title = 'Mine'\naliases = ['42']").test(

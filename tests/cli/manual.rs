@@ -40,13 +40,50 @@ fn reader_of_the_docs() -> Place {
     place
 }
 
+/// Each command of the docs, its exit status, and part of what it prints for `reader_of_the_docs`.
+const RESULTS: &[(&str, i32, &str)] = &[
+    ("a.cpp --problem snakes", 1, "틀렸습니다 (0%)"),
+    ("a.cpp --problem snakes --explain", 1, "틀렸습니다 (0%)"),
+    ("a.cpp --problem snakes --stdin forum.txt", 1, "0/1 tests"),
+    ("a.cpp --problem ./tests", 0, "맞았습니다!!"),
+    ("a --problem ./tests --all", 0, "1/1 tests"),
+    ("b.py c.py --problem 16928", 1, "c.py (python3) · snakes · 59/59 tests"),
+    ("hunt a.cpp --problem snakes", 1, "Got\n    0\n"),
+    ("hunt a.cpp --against brute.py --input input.toml", 1, "Input\n    1\n    0\n  Expected\n    2\n"),
+    ("hunt a.cpp --against brute.py --generator gen.py", 1, "Input\n    3\n  Expected\n    2\n"),
+    ("mutate sums --add", 0, "0 holes"),
+    ("class download.zip --problem snakes --dry-run", 0, "kim.cpp is judged for snakes"),
+    ("class download.zip --problem snakes --out results", 0, "100  맞았습니다!! 59/59"),
+    ("class download.zip --problem snakes --nats", 0, "100  맞았습니다!! 59/59"),
+    ("verify package.zip --nats", 0, "✓ package"),
+    ("convert package.zip --out problems/sums", 0, "Made problems/sums"),
+    ("convert sums --to icpc --out package", 0, "Made package"),
+    ("new sums", 0, "Made sums"),
+    ("verify sums", 0, "✓ sums"),
+    ("generate sums", 0, "secret/"),
+    ("show snakes --locale ko", 0, "사다리"),
+    ("doctor --language cpp", 0, "✓  cpp"),
+    ("cache", 0, "MB of 4096 MB"),
+    ("cache clear", 0, "0.0 MB of"),
+    ("completions bash > grade.bash", 0, ""),
+    ("man --out man/man1", 0, ""),
+];
+
 #[track_caller]
 fn assert_works(place: &Place, line: &str) {
-    let run = Run::of(&mut shell(place, line));
-    assert!(matches!(run.status, Some(0 | 1)) && !run.stderr.contains("error"), "{line}: {run:#?}");
+    let command = line["grade ".len()..].split(" #").next().unwrap().split(" nats://").next().unwrap().trim();
+    let (_, status, text) =
+        RESULTS.iter().find(|it| it.0 == command).unwrap_or_else(|| panic!("RESULTS lacks `{command}`"));
+    Run::of(&mut shell(place, line)).exits(*status).prints(text);
 }
 
-/// Each `$` line of a console block is run, and must print the first words that the block shows.
+/// Hides what differs from run to run and from machine to machine.
+fn masked(text: &str) -> String {
+    let varying = r"\d+ ms +\d+ KB|after \d+ inputs? in [\d.]+ s, seed \d+|sandbox \w+";
+    regex_lite::Regex::new(varying).unwrap().replace_all(text, "_").into()
+}
+
+/// Each `$` line of a console block is run, and must print what the block shows. `…` stands for any lines.
 #[test]
 fn the_readmes_commands_print_what_it_shows() {
     needs!("python3", "java", "cargo");
@@ -56,7 +93,14 @@ fn the_readmes_commands_print_what_it_shows() {
     let examples: Vec<&str> = blocks.iter().flat_map(|block| block.split("$ ").skip(1)).collect();
     assert!(examples.len() >= 6);
     for (line, shown) in examples.iter().map(|example| example.split_once('\n').unwrap()) {
-        Run::of(&mut shell(&place, line)).prints(shown.lines().next().unwrap().split("  ").next().unwrap());
+        let printed = masked(&Run::of(&mut shell(&place, line)).stdout);
+        let mut rest = printed.as_str();
+        for part in masked(shown).split("…\n") {
+            rest = rest
+                .split_once(part)
+                .unwrap_or_else(|| panic!("`{line}` does not print\n{part}but\n{printed}"))
+                .1;
+        }
     }
 }
 

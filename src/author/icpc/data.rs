@@ -5,18 +5,18 @@ use crate::author::draft::Draft;
 use crate::author::subtasks::{self, Subtask};
 use crate::check::Spacing;
 use crate::error::{Error, Result};
-use crate::judge::Task;
+use crate::judge::PreparedProblem;
 use crate::problem::{Aggregate, Problem, Scoring, Test};
 use crate::text::units::show_points;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub fn write(task: &Task, subtasks: &[Subtask], draft: &Draft) -> Result<()> {
-    let (problem, names) = (&task.problem, subtasks::test_names(&task.problem, subtasks));
+pub fn write(prepared: &PreparedProblem, subtasks: &[Subtask], draft: &Draft) -> Result<()> {
+    let (problem, names) = (&prepared.problem, subtasks::test_names(&prepared.problem, subtasks));
     let mut settings: BTreeMap<&str, Value> = BTreeMap::new();
-    for (case, name) in task.cases.iter().zip(&names) {
-        draft.copy(&format!("data/{name}.in"), &case.input)?;
-        draft.copy(&format!("data/{name}.ans"), &case.answer)?;
+    for (case, name) in prepared.cases.iter().zip(&names) {
+        draft.copy(&format!("data/{name}.in"), case.input())?;
+        draft.copy(&format!("data/{name}.ans"), case.answer())?;
         let (folder, own) = (name.rsplit_once('/').unwrap_or_default().0, flags(problem, &case.test));
         if *settings.entry(folder).or_insert_with(|| own.clone()) != own {
             return Err(cannot_express("tests of one group that are checked or validated in different ways"));

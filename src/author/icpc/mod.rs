@@ -8,20 +8,20 @@ use super::draft::Draft;
 use super::subtasks;
 use crate::check::{Spacing, Verdict};
 use crate::error::{Context, Error, Result};
-use crate::judge::{Judge, Judgement, Task};
-use crate::prepare::judge_examples;
+use crate::files::{Digest, config};
+use crate::judge::{Judge, Judgement, PreparedProblem};
 use crate::problem::{Example, Problem, folder};
-use crate::store::Digest;
-use crate::text::{config, units::MB};
+use crate::session::judge_examples;
+use crate::text::units::MB;
 use serde_json::json;
 
 fn cannot_express(feature: &str) -> Error {
     super::cannot_express("an ICPC package", feature)
 }
 
-/// The task must have no language bonuses, since the format has none.
-pub fn write(judge: &Judge, task: &Task, draft: &Draft) -> Result<Vec<String>> {
-    let (problem, mut notes) = (&task.problem, Vec::new());
+/// The problem must have no language bonuses, since the format has none.
+pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result<Vec<String>> {
+    let (problem, mut notes) = (&prepared.problem, Vec::new());
     if problem.input_file.is_some() || problem.output_file.is_some() {
         return Err(cannot_express("input or output through named files"));
     } else if problem.tests.iter().any(|test| !test.args.is_empty() || !test.files.is_empty()) {
@@ -29,11 +29,11 @@ pub fn write(judge: &Judge, task: &Task, draft: &Draft) -> Result<Vec<String>> {
     }
     let is_legacy = problem.limits.passes == 1;
     let subtasks = subtasks::of(problem).map_err(cannot_express)?;
-    data::write(task, &subtasks, draft)?;
+    data::write(prepared, &subtasks, draft)?;
     draft.copy_includes(problem)?;
-    programs::write_input_validators(judge, task, draft, &mut notes)?;
+    programs::write_input_validators(judge, prepared, draft, &mut notes)?;
     let validator_folder = if is_legacy { "output_validators/validator" } else { "output_validator" };
-    let has_validator = programs::write_output_validator(judge, task, draft, validator_folder)?;
+    let has_validator = programs::write_output_validator(judge, prepared, draft, validator_folder)?;
     if !has_validator && problem.tests.iter().any(|test| test.comparison.spacing == Spacing::Lines) {
         notes.push("the package's comparison does not tell a line break from a space".into());
     }
@@ -50,18 +50,23 @@ pub fn write(judge: &Judge, task: &Task, draft: &Draft) -> Result<Vec<String>> {
         let name = format!("attachments/statement.{language}.{}", folder::extension(path));
         draft.write(&name, std::fs::read(path).or_unreadable(path)?)?;
     }
-    let slowest_ms = write_submissions(judge, task, draft, &mut notes)?;
-    let manifest = manifest(task, is_legacy, has_validator, slowest_ms);
+    let slowest_ms = write_submissions(judge, prepared, draft, &mut notes)?;
+    let manifest = manifest(prepared, is_legacy, has_validator, slowest_ms);
     draft.write("problem.yaml", serde_saphyr::to_string(&manifest).map_err(Error::judge)?)?;
-    draft.write(".timelimit", format!("{}\n", task.time_limit().as_secs_f64()))?;
+    draft.write(".timelimit", format!("{}\n", prepared.time_limit().as_secs_f64()))?;
     Ok(notes)
 }
 
-fn manifest(task: &Task, is_legacy: bool, has_validator: bool, slowest_ms: u64) -> serde_json::Value {
-    let (problem, limits) = (&task.problem, &task.problem.limits);
+fn manifest(
+    prepared: &PreparedProblem,
+    is_legacy: bool,
+    has_validator: bool,
+    slowest_ms: u64,
+) -> serde_json::Value {
+    let (problem, limits) = (&prepared.problem, &prepared.problem.limits);
     let hex = Digest::of_bytes(format!("{} {}", problem.name, problem.title("en")).as_bytes()).to_string();
     let uuid = format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30]);
-    let largest_answer = task.cases.iter().map(|case| case.answer.size()).max().unwrap_or(0);
+    let largest_answer = prepared.cases.iter().map(|case| case.answer().size()).max().unwrap_or(0);
     let output = limits.output.unwrap_or((2 * largest_answer + MB).max(8 * MB));
     let mut manifest = json!({
         "name": problem.title("en"),
@@ -71,7 +76,7 @@ fn manifest(task: &Task, is_legacy: bool, has_validator: bool, slowest_ms: u64) 
     let is_interactive = problem.interactor.is_some();
     if is_legacy {
         // A legacy package states only a multiple of its slowest accepted solution.
-        let multiple = task.time_limit().as_millis() as u64 * 3 / 4 / slowest_ms.max(1);
+        let multiple = prepared.time_limit().as_millis() as u64 * 3 / 4 / slowest_ms.max(1);
         manifest["limits"]["time_multiplier"] = multiple.clamp(2, 20).into();
         manifest["limits"]["time_safety_margin"] = problem.margins.too_slow.into();
         manifest["type"] = if problem.is_scored { "scoring" } else { "pass-fail" }.into();
@@ -81,7 +86,7 @@ fn manifest(task: &Task, is_legacy: bool, has_validator: bool, slowest_ms: u64) 
         let kinds = [(true, "multi-pass"), (is_interactive, "interactive"), (problem.is_scored, "scoring")];
         manifest["problem_format_version"] = "2023-07-draft".into();
         manifest["type"] = kinds.iter().filter(|kind| kind.0).map(|kind| kind.1).collect();
-        manifest["limits"]["time_limit"] = task.time_limit().as_secs_f64().into();
+        manifest["limits"]["time_limit"] = prepared.time_limit().as_secs_f64().into();
         manifest["limits"]["time_resolution"] = 0.001.into();
         manifest["limits"]["validation_passes"] = limits.passes.into();
     }
@@ -91,18 +96,23 @@ fn manifest(task: &Task, is_legacy: bool, has_validator: bool, slowest_ms: u64) 
 }
 
 /// Files each example by what it gets with no bonus. Returns the slowest accepted time.
-fn write_submissions(judge: &Judge, task: &Task, draft: &Draft, notes: &mut Vec<String>) -> Result<u64> {
-    let (problem, mut slowest_ms) = (&task.problem, None);
-    let runs = judge_examples(judge, judge, task, &Vec::from_iter(&problem.examples))?;
+fn write_submissions(
+    judge: &Judge,
+    prepared: &PreparedProblem,
+    draft: &Draft,
+    notes: &mut Vec<String>,
+) -> Result<u64> {
+    let (problem, mut slowest_ms) = (&prepared.problem, None);
+    let runs = judge_examples(judge, judge, prepared, &Vec::from_iter(&problem.examples))?;
     for (example, run) in problem.examples.iter().zip(runs) {
         let filed = run.map_err(|cause| cause.message).and_then(|judgement| {
-            Ok((shelf(problem, example, &judgement, slowest_ms.is_none())?, judgement.time_ms))
+            Ok((folder_name(problem, example, &judgement, slowest_ms.is_none())?, judgement.time_ms))
         });
         match filed {
-            Ok((shelf, time_ms)) => {
-                slowest_ms = slowest_ms.max((shelf == "accepted").then_some(time_ms));
+            Ok((folder_name, time_ms)) => {
+                slowest_ms = slowest_ms.max((folder_name == "accepted").then_some(time_ms));
                 draft.copy_program(
-                    &format!("submissions/{shelf}/{}", folder::stem(&example.source.path)),
+                    &format!("submissions/{folder_name}/{}", folder::stem(&example.source.path)),
                     &example.source,
                 )?;
             }
@@ -114,7 +124,7 @@ fn write_submissions(judge: &Judge, task: &Task, draft: &Draft, notes: &mut Vec<
     ))
 }
 
-fn shelf(
+fn folder_name(
     problem: &Problem,
     example: &Example,
     judgement: &Judgement,

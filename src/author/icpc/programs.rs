@@ -3,9 +3,9 @@
 use crate::author::draft::Draft;
 use crate::check::{ANSWER, INPUT, OUTPUT, Protocol};
 use crate::error::{Context, Result};
-use crate::judge::{Judge, Task};
-use crate::language::SourceSpec;
-use crate::problem::{Referee, folder};
+use crate::judge::{Judge, PreparedProblem};
+use crate::problem::{CheckerSpec, folder};
+use crate::program::SourceSpec;
 use sha2::{Digest, Sha256};
 
 const PREAMBLE: &str = "#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n";
@@ -13,15 +13,16 @@ const PREAMBLE: &str = "#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n";
 /// Puts a program's sources in `folder/part`. Returns the lines that build it and that start it.
 fn add_part(
     judge: &Judge,
-    task: &Task,
+    prepared: &PreparedProblem,
     draft: &Draft,
     folder: &str,
     part: &str,
     spec: &SourceSpec,
 ) -> Result<(String, String)> {
     let (source, name) = (judge.load(spec)?, folder::file_name(&spec.path));
-    let commands =
-        judge.build_jury(&task.problem, spec, &name)?.shell_commands(&source, &format!("$here/{part}"))?;
+    let commands = judge
+        .build_jury(&prepared.problem, spec, &name)?
+        .shell_commands(&source, &format!("$here/{part}"))?;
     source
         .files
         .iter()
@@ -38,17 +39,17 @@ fn write_scripts(draft: &Draft, folder: &str, build: &str, run: &str) -> Result<
 
 pub fn write_input_validators(
     judge: &Judge,
-    task: &Task,
+    prepared: &PreparedProblem,
     draft: &Draft,
     notes: &mut Vec<String>,
 ) -> Result<()> {
-    for validator in &task.problem.validators {
+    for validator in &prepared.problem.validators {
         let folder = format!("input_validators/{}", folder::stem(&validator.source.path));
         if ["ctd", "viva"].contains(&&*folder::extension(&validator.source.path)) {
             draft.copy_program(&folder, &validator.source)?;
             continue;
         }
-        let (build, start) = add_part(judge, task, draft, &folder, "validator", &validator.source)?;
+        let (build, start) = add_part(judge, prepared, draft, &folder, "validator", &validator.source)?;
         let valid = Vec::from_iter(validator.valid_statuses.iter().map(i32::to_string)).join("|");
         write_scripts(
             draft,
@@ -57,14 +58,14 @@ pub fn write_input_validators(
             &format!("{start} \"$@\"\ncase $? in {valid}) exit 42 ;; esac\nexit 43\n"),
         )?;
     }
-    if task.problem.validators.is_empty() || task.problem.input.is_some() {
+    if prepared.problem.validators.is_empty() || prepared.problem.input.is_some() {
         notes.push(
             "no validator program covers the whole input, so the package accepts only these very inputs"
                 .into(),
         );
         let mut listed = String::new();
-        for case in &task.cases {
-            let bytes = case.input.read(u64::MAX).or_judge("read a test")?;
+        for case in &prepared.cases {
+            let bytes = case.input().read(u64::MAX).or_judge("read a test")?;
             listed += &format!(
                 "    \"{}\",\n",
                 String::from_iter(Sha256::digest(bytes).iter().map(|it| format!("{it:02x}")))
@@ -79,20 +80,25 @@ pub fn write_input_validators(
 }
 
 /// Says whether the problem needs one.
-pub fn write_output_validator(judge: &Judge, task: &Task, draft: &Draft, folder: &str) -> Result<bool> {
-    let problem = &task.problem;
-    let referees =
+pub fn write_output_validator(
+    judge: &Judge,
+    prepared: &PreparedProblem,
+    draft: &Draft,
+    folder: &str,
+) -> Result<bool> {
+    let problem = &prepared.problem;
+    let checker_specs =
         problem.interactor.iter().map(|it| (it, true)).chain(problem.checkers.iter().map(|it| (it, false)));
     let (mut build, mut run) =
         (String::new(), String::from("input=$1 answer=$2 feedback=$3 output=$3/output\nshift 3\n"));
     if problem.interactor.is_none() {
         run += "cat > \"$output\"\n";
     }
-    for (at, (referee, is_interactor)) in referees.enumerate() {
+    for (at, (checker, is_interactor)) in checker_specs.enumerate() {
         let part = if is_interactor { "interactor".into() } else { format!("checker{at}") };
-        let (lines, start) = add_part(judge, task, draft, folder, &part, &referee.source)?;
+        let (lines, start) = add_part(judge, prepared, draft, folder, &part, &checker.source)?;
         (build, run) =
-            (build + &lines, run + &ruling_lines(&start, referee, is_interactor, problem.is_scored));
+            (build + &lines, run + &ruling_lines(&start, checker, is_interactor, problem.is_scored));
     }
     if problem.interactor.is_some() || !problem.checkers.is_empty() {
         return write_scripts(draft, folder, &build, &(run + "exit 42\n")).map(|()| true);
@@ -104,17 +110,17 @@ pub fn write_output_validator(judge: &Judge, task: &Task, draft: &Draft, folder:
     Ok(false)
 }
 
-/// Lines that go on if the referee accepts, exit 43 if it rejects, and else exit 1.
-fn ruling_lines(start: &str, referee: &Referee, is_interactor: bool, is_scored: bool) -> String {
+/// Lines that go on if the checker accepts, exit 43 if it rejects, and else exit 1.
+fn ruling_lines(start: &str, checker: &CheckerSpec, is_interactor: bool, is_scored: bool) -> String {
     let variable = |name: &&str| match *name {
         INPUT | ANSWER | OUTPUT => format!("\"${name}\""),
         _ => "\"$feedback\"".into(),
     };
-    let named = referee.protocol.arguments().iter().map(variable);
+    let named = checker.protocol.arguments().iter().map(variable);
     let args = named
-        .chain(referee.args.iter().flat_map(|it| shlex::try_quote(it)).map(Into::into))
+        .chain(checker.args.iter().flat_map(|it| shlex::try_quote(it)).map(Into::into))
         .collect::<Vec<_>>();
-    let call = match is_interactor && referee.protocol == Protocol::Testlib {
+    let call = match is_interactor && checker.protocol == Protocol::Testlib {
         // Polygon's arguments are for the checker alone.
         true => format!("(case $1 in --testset) set -- ;; esac; {start} {} \"$@\")", args.join(" ")),
         false => format!("{start} {} \"$@\"", args.join(" ")),
@@ -122,7 +128,7 @@ fn ruling_lines(start: &str, referee: &Referee, is_interactor: bool, is_scored: 
     let message = "\"$feedback/judgemessage.txt\"";
     // Partial credit has no place here, so where it would count it is a judge error.
     let partial = if is_scored { 1 } else { 43 };
-    match referee.protocol {
+    match checker.protocol {
         Protocol::Icpc => {
             let stdin = if is_interactor { "" } else { " < \"$output\"" };
             format!("{call}{stdin}\nstatus=$?\n[ $status = 42 ] || exit $status\n")

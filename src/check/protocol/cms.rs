@@ -1,25 +1,25 @@
 //! The checkers of the Contest Management System, as at the IOI.
 
-use super::{ANSWER, Credit, Dialect, INPUT, OUTPUT, Ruling, Testimony, number};
+use super::{ANSWER, CheckResult, CheckerOutput, Convention, Credit, INPUT, OUTPUT, number};
 
 pub struct Cms;
 
-impl Dialect for Cms {
+impl Convention for Cms {
     fn arguments(&self) -> &'static [&'static str] {
         &[INPUT, ANSWER, OUTPUT]
     }
 
-    fn ruling(&self, testimony: &Testimony) -> Result<Ruling, String> {
-        if !testimony.outcome.succeeded() {
-            return Err(testimony.outcome.end.to_string());
+    fn result(&self, output: &CheckerOutput) -> Result<CheckResult, String> {
+        if !output.outcome.succeeded() {
+            return Err(output.outcome.end.to_string());
         }
-        let share = number(testimony.stdout).filter(|share| (0.0..=1.0).contains(share));
-        let message = match testimony.outcome.stderr.lines().next().unwrap_or_default().trim() {
+        let share = number(output.stdout).filter(|share| (0.0..=1.0).contains(share));
+        let message = match output.outcome.stderr.lines().next().unwrap_or_default().trim() {
             "translate:success" => "the output is correct",
             "translate:wrong" => "the output is not correct",
             "translate:partial" => "the output is partly correct",
             own => own,
         };
-        Ok(Ruling::partial(Credit::Share(share.ok_or("printed no score from 0 to 1")?), message))
+        Ok(CheckResult::partial(Credit::Share(share.ok_or("printed no score from 0 to 1")?), message))
     }
 }

@@ -1,7 +1,7 @@
 //! The output validators of ICPC and Kattis packages.
 
-use super::{ANSWER, Credit, Dialect, FEEDBACK, INPUT, Ruling, Testimony, number};
-use crate::check::Verdict;
+use super::{ANSWER, CheckResult, CheckerOutput, Convention, Credit, FEEDBACK, INPUT, number};
+use crate::check::verdict::Verdict;
 use crate::sandbox::End;
 
 pub const ACCEPT: i32 = 42;
@@ -9,25 +9,25 @@ const REJECT: i32 = 43;
 
 pub struct Icpc;
 
-impl Dialect for Icpc {
+impl Convention for Icpc {
     fn arguments(&self) -> &'static [&'static str] {
         &[INPUT, ANSWER, FEEDBACK]
     }
 
-    fn ruling(&self, testimony: &Testimony) -> Result<Ruling, String> {
-        let read = |name: &str| match testimony.workdir.read(&format!("{FEEDBACK}{name}"), 1 << 16) {
+    fn result(&self, output: &CheckerOutput) -> Result<CheckResult, String> {
+        let read = |name: &str| match output.workdir.read(&format!("{FEEDBACK}{name}"), 1 << 16) {
             Ok(file) => Ok(file.map(|file| file.start())),
             Err(cause) => Err(format!("left a {name} that cannot be read: {cause}")),
         };
         // Some validators print their reason in place of writing it to a file.
-        let printed = [testimony.stdout, &testimony.outcome.stderr].map(|text| Some(text.to_owned()));
+        let printed = [output.stdout, &output.outcome.stderr].map(|text| Some(text.to_owned()));
         let mut messages =
             [read("judgemessage.txt")?, read("teammessage.txt")?].into_iter().chain(printed).flatten();
         let message = messages.find(|text| !text.trim().is_empty()).unwrap_or_default();
-        match testimony.outcome.end {
+        match output.outcome.end {
             End::Exited(ACCEPT) => {}
             // Real validators leave a score of 0 here, though the format forbids it.
-            End::Exited(REJECT) => return Ok(Ruling::new(Verdict::WrongAnswer, &message)),
+            End::Exited(REJECT) => return Ok(CheckResult::new(Verdict::WrongAnswer, &message)),
             end => return Err(format!("{end}, not with {ACCEPT} or {REJECT}")),
         }
         let credit = match (read("score.txt")?, read("score_multiplier.txt")?) {
@@ -39,6 +39,6 @@ impl Dialect for Icpc {
             }
             (Some(_), Some(_)) => return Err("wrote both score.txt and score_multiplier.txt".into()),
         };
-        Ok(Ruling { credit, ..Ruling::new(Verdict::Accepted, &message) })
+        Ok(CheckResult { credit, ..CheckResult::new(Verdict::Accepted, &message) })
     }
 }

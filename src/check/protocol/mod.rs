@@ -31,7 +31,7 @@ pub enum Protocol {
 }
 
 /// What an ended checker or interactor left.
-pub struct Testimony<'a> {
+pub struct CheckerOutput<'a> {
     pub outcome: &'a Outcome,
     pub stdout: &'a str,
     pub workdir: &'a Workdir,
@@ -47,15 +47,15 @@ pub enum Credit {
 }
 
 #[derive(Debug, Clone)]
-pub struct Ruling {
+pub struct CheckResult {
     pub verdict: Verdict,
     pub credit: Option<Credit>,
     pub message: String,
 }
 
-impl Ruling {
-    pub fn new(verdict: Verdict, message: &str) -> Ruling {
-        Ruling { verdict, credit: None, message: message.trim().to_owned() }
+impl CheckResult {
+    pub fn new(verdict: Verdict, message: &str) -> CheckResult {
+        CheckResult { verdict, credit: None, message: message.trim().to_owned() }
     }
 
     pub fn earns_nothing(&self) -> bool {
@@ -63,42 +63,42 @@ impl Ruling {
             || matches!(self.credit, Some(Credit::Share(0.0) | Credit::Points(0.0)))
     }
 
-    /// An acceptance, followed by another program's ruling on the same run.
-    pub fn and(self, later: Ruling) -> Ruling {
+    /// An acceptance, followed by another program's result on the same run.
+    pub fn and(self, later: CheckResult) -> CheckResult {
         let message = if later.message.is_empty() { self.message } else { later.message };
-        Ruling { verdict: later.verdict, credit: later.credit.or(self.credit), message }
+        CheckResult { verdict: later.verdict, credit: later.credit.or(self.credit), message }
     }
 
     /// The error completes "the checker …".
-    pub fn with_points_as_percent(self) -> Result<Ruling, String> {
+    pub fn with_points_as_percent(self) -> Result<CheckResult, String> {
         match self.credit {
             Some(Credit::Points(percent)) if percent > 100.0 + 1e-6 => {
                 Err(format!("gave {percent} per cent"))
             }
             Some(Credit::Points(percent)) => {
-                Ok(Ruling { credit: Some(Credit::Share(percent.min(100.0) / 100.0)), ..self })
+                Ok(CheckResult { credit: Some(Credit::Share(percent.min(100.0) / 100.0)), ..self })
             }
             _ => Ok(self),
         }
     }
 
     /// Credit of nothing is a wrong answer.
-    fn partial(credit: Credit, message: &str) -> Ruling {
+    fn partial(credit: Credit, message: &str) -> CheckResult {
         match credit {
-            Credit::Share(0.0) | Credit::Points(0.0) => Ruling::new(Verdict::WrongAnswer, message),
-            _ => Ruling { credit: Some(credit), ..Ruling::new(Verdict::Accepted, message) },
+            Credit::Share(0.0) | Credit::Points(0.0) => CheckResult::new(Verdict::WrongAnswer, message),
+            _ => CheckResult { credit: Some(credit), ..CheckResult::new(Verdict::Accepted, message) },
         }
     }
 }
 
-trait Dialect {
+trait Convention {
     fn arguments(&self) -> &'static [&'static str];
     /// The error completes "the checker …".
-    fn ruling(&self, testimony: &Testimony) -> Result<Ruling, String>;
+    fn result(&self, output: &CheckerOutput) -> Result<CheckResult, String>;
 }
 
 impl Protocol {
-    fn dialect(self) -> &'static dyn Dialect {
+    fn convention(self) -> &'static dyn Convention {
         match self {
             Protocol::Testlib => &testlib::Testlib,
             Protocol::Icpc => &icpc::Icpc,
@@ -109,12 +109,12 @@ impl Protocol {
 
     /// A checker that is not given the output by name reads it on standard input.
     pub fn arguments(self) -> &'static [&'static str] {
-        self.dialect().arguments()
+        self.convention().arguments()
     }
 
     /// The error completes "the checker …".
-    pub fn ruling(self, testimony: &Testimony) -> Result<Ruling, String> {
-        self.dialect().ruling(testimony)
+    pub fn result(self, output: &CheckerOutput) -> Result<CheckResult, String> {
+        self.convention().result(output)
     }
 
     pub fn rejects_by_assertion(self) -> bool {

@@ -1,7 +1,7 @@
 //! testlib, as on Codeforces and Polygon.
 
-use super::{ANSWER, Credit, Dialect, INPUT, OUTPUT, Ruling, Testimony, number};
-use crate::check::Verdict;
+use super::{ANSWER, CheckResult, CheckerOutput, Convention, Credit, INPUT, OUTPUT, number};
+use crate::check::verdict::Verdict;
 use crate::sandbox::{End, Outcome};
 
 const POINTS: i32 = 7;
@@ -18,33 +18,33 @@ pub fn gives_credit(outcome: &Outcome) -> bool {
     outcome.end == End::Exited(POINTS) || after(&outcome.stderr, PARTIAL).is_some()
 }
 
-impl Dialect for Testlib {
+impl Convention for Testlib {
     fn arguments(&self) -> &'static [&'static str] {
         &[INPUT, OUTPUT, ANSWER]
     }
 
-    fn ruling(&self, testimony: &Testimony) -> Result<Ruling, String> {
-        let (end, said) = (testimony.outcome.end, &testimony.outcome.stderr);
+    fn result(&self, output: &CheckerOutput) -> Result<CheckResult, String> {
+        let (end, said) = (output.outcome.end, &output.outcome.stderr);
         let End::Exited(status) = end else { return Err(end.to_string()) };
         // Its exit status collides with the others, so only the message tells.
         let percent = after(said, PARTIAL).and_then(|rest| rest.split(')').next()?.parse::<u8>().ok());
         if let Some(percent) = percent.filter(|&it| [0, 50].contains(&(status - i32::from(it)))) {
             return match percent {
-                0..=100 => Ok(Ruling::partial(Credit::Share(f64::from(percent) / 100.0), said)),
+                0..=100 => Ok(CheckResult::partial(Credit::Share(f64::from(percent) / 100.0), said)),
                 _ => Err(format!("gave {percent} per cent")),
             };
         }
         match status {
-            0 => Ok(Ruling::new(Verdict::Accepted, said)),
-            1 => Ok(Ruling::new(Verdict::WrongAnswer, said)),
-            2 | 4 | 8 => Ok(Ruling::new(Verdict::PresentationError, said)),
+            0 => Ok(CheckResult::new(Verdict::Accepted, said)),
+            1 => Ok(CheckResult::new(Verdict::WrongAnswer, said)),
+            2 | 4 | 8 => Ok(CheckResult::new(Verdict::PresentationError, said)),
             3 => Err("found a fault in the test or in itself".into()),
             POINTS => {
                 let stated = after(said, "points ").unwrap_or_default();
                 let info = stated.strip_prefix("points_info=");
                 match number(info.unwrap_or(stated)).filter(|points| *points >= 0.0) {
-                    Some(points) => Ok(Ruling::partial(Credit::Points(points), said)),
-                    None if info.is_some() => Ok(Ruling::partial(Credit::Unstated, said)),
+                    Some(points) => Ok(CheckResult::partial(Credit::Points(points), said)),
+                    None if info.is_some() => Ok(CheckResult::partial(Credit::Unstated, said)),
                     None => Err("gave points but no number".into()),
                 }
             }

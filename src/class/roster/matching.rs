@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// What is known of someone who is looked for.
 #[derive(Default)]
-pub struct Seeker {
+pub struct Identity {
     /// A course system's own id, which may equal someone else's student number by chance.
     pub system_id: Option<String>,
     pub keys: Vec<String>,
@@ -15,10 +15,10 @@ pub struct Seeker {
 }
 
 /// The forms under which a seeker and a person are compared in one round.
-type Round = (fn(&Seeker) -> Vec<String>, fn(&Person) -> Vec<String>);
+type MatchRule = (fn(&Identity) -> Vec<String>, fn(&Person) -> Vec<String>);
 
 /// The surest comes first.
-const ROUNDS: [Round; 7] = [
+const RULES: [MatchRule; 7] = [
     (
         |it| Vec::from_iter(it.system_id.iter().map(|id| key(id))),
         |it| Vec::from_iter(it.download_id.iter().map(|id| key(id))),
@@ -48,9 +48,9 @@ const ROUNDS: [Round; 7] = [
 ];
 
 /// For each seeker the person's place, or else the places of those whom it could be.
-pub fn pair_up(seekers: &[Seeker], people: &[Person]) -> Vec<Result<usize, Vec<usize>>> {
-    let mut found: Vec<Result<usize, Vec<usize>>> = vec![Err(Vec::new()); seekers.len()];
-    for (of_seeker, of_person) in ROUNDS {
+pub fn pair_up(identities: &[Identity], people: &[Person]) -> Vec<Result<usize, Vec<usize>>> {
+    let mut found: Vec<Result<usize, Vec<usize>>> = vec![Err(Vec::new()); identities.len()];
+    for (of_identity, of_person) in RULES {
         let taken: BTreeSet<usize> = found.iter().flatten().copied().collect();
         let mut index: HashMap<String, Vec<usize>> = HashMap::new();
         for (at, person) in people.iter().enumerate().filter(|(at, _)| !taken.contains(at)) {
@@ -60,16 +60,21 @@ pub fn pair_up(seekers: &[Seeker], people: &[Person]) -> Vec<Result<usize, Vec<u
                 .for_each(|form| index.entry(form).or_default().push(at));
         }
         let fitting = |at: usize| {
-            of_seeker(&seekers[at]).iter().filter_map(|form| index.get(form)).flatten().copied().collect()
+            of_identity(&identities[at])
+                .iter()
+                .filter_map(|form| index.get(form))
+                .flatten()
+                .copied()
+                .collect()
         };
         let open: Vec<(usize, BTreeSet<usize>)> =
-            (0..seekers.len()).filter(|&at| found[at].is_err()).map(|at| (at, fitting(at))).collect();
-        let mut suitors = vec![0; people.len()];
-        open.iter().flat_map(|(_, fitting)| fitting).for_each(|&person| suitors[person] += 1);
+            (0..identities.len()).filter(|&at| found[at].is_err()).map(|at| (at, fitting(at))).collect();
+        let mut matches = vec![0; people.len()];
+        open.iter().flat_map(|(_, fitting)| fitting).for_each(|&person| matches[person] += 1);
         for (at, fitting) in open {
             match Vec::from_iter(fitting)[..] {
                 [] => {}
-                [only] if suitors[only] == 1 => found[at] = Ok(only),
+                [only] if matches[only] == 1 => found[at] = Ok(only),
                 ref several => found[at] = Err(several.to_vec()),
             }
         }

@@ -1,19 +1,17 @@
 //! Who is in the class: a teacher's own list, or a course system's grade sheet.
 
 mod matching;
-mod table;
 
-pub use matching::{Seeker, pair_up};
-pub use table::Table;
+pub use matching::{Identity, pair_up};
 
-use super::intake::HandIn;
+use super::hand_in::HandIn;
 use super::systems::{self, CourseSystem, SheetLayout};
+use super::table::{HeaderHints, Table};
 use crate::error::{Error, Result};
 use crate::text::{clip, dates, some_of, squashed};
 use jiff::civil::DateTime;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use table::Clues;
 use unicode_normalization::UnicodeNormalization;
 
 /// Headers, the likeliest first.
@@ -99,8 +97,10 @@ impl Roster {
         let students: HashSet<String> =
             hand_ins.iter().flat_map(|it| [squashed(&it.id), squashed(&it.name)]).collect();
         let is_header = &|cell: &str| headers.contains(&squashed(cell));
-        let table =
-            Table::read(path, &Clues { is_header, is_student: &|cell| students.contains(&squashed(cell)) })?;
+        let table = Table::read(
+            path,
+            &HeaderHints { is_header, is_student: &|cell| students.contains(&squashed(cell)) },
+        )?;
         Roster::of(path, table, hand_ins)
     }
 

@@ -1,8 +1,8 @@
 //! Blackboard Learn: "Assignment File Download" and the Grade Center's sheet.
 
-use super::{BlankSheet, CourseSystem, GradeColumn, NO_MAXIMUM, SheetLayout, claim_each, number_after};
-use crate::class::intake::{Claim, HandIn};
-use crate::class::roster::Table;
+use super::{BlankSheet, CourseSystem, GradeColumn, NO_MAXIMUM, SheetLayout, number_after, parse_each};
+use crate::class::hand_in::{HandIn, ParsedPath};
+use crate::class::table::Table;
 use jiff::civil::DateTime;
 
 pub struct Blackboard;
@@ -12,31 +12,31 @@ impl CourseSystem for Blackboard {
         "blackboard"
     }
 
-    fn claims(&self, paths: &[&str]) -> Vec<Option<Claim>> {
+    fn parse_paths(&self, paths: &[&str]) -> Vec<Option<ParsedPath>> {
         // The word before the time is `attempt`, or its translation.
         let pattern = r"^([^/]+?_[^/]+?)_[^_/]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$";
-        let mut claims = claim_each(pattern, paths, |found| {
-            Some(Claim {
+        let mut parse_paths = parse_each(pattern, paths, |found| {
+            Some(ParsedPath {
                 id: found[1].into(),
                 file: found.get(3).map_or("", |file| file.as_str()).into(),
                 attempt: found[2].into(),
                 time: Some(DateTime::strptime("%Y-%m-%d-%H-%M-%S", &found[2]).map_err(|it| it.to_string())),
                 is_receipt: found.get(3).is_none(),
-                ..Claim::default()
+                ..ParsedPath::default()
             })
         });
         // Titles and user names may both hold `_`. The title is what all the names share.
-        let first = claims.iter().flatten().next().map_or(String::new(), |claim| claim.id.clone());
+        let first = parse_paths.iter().flatten().next().map_or(String::new(), |parsed| parsed.id.clone());
         let is_shared = |start: &&str| {
-            claims.iter().flatten().all(|claim| claim.id.starts_with(start) && claim.id != *start)
+            parse_paths.iter().flatten().all(|parsed| parsed.id.starts_with(start) && parsed.id != *start)
         };
         let title =
             first.rmatch_indices('_').map(|(at, _)| &first[..=at]).find(is_shared).unwrap_or_default();
-        for claim in claims.iter_mut().flatten() {
-            claim.id.drain(..title.len());
-            claim.name.clone_from(&claim.id);
+        for parsed in parse_paths.iter_mut().flatten() {
+            parsed.id.drain(..title.len());
+            parsed.name.clone_from(&parsed.id);
         }
-        claims
+        parse_paths
     }
 
     /// From a first line such as `Name: Mira Tolvan (mtolvan)`.

@@ -1,8 +1,8 @@
 //! Brightspace (D2L): a download of submissions, and the exported grades.
 
-use super::{BlankSheet, CourseSystem, GradeColumn, NO_MAXIMUM, SheetLayout, claim_each, number_after};
-use crate::class::intake::{Claim, HandIn};
-use crate::class::roster::Table;
+use super::{BlankSheet, CourseSystem, GradeColumn, NO_MAXIMUM, SheetLayout, number_after, parse_each};
+use crate::class::hand_in::{HandIn, ParsedPath};
+use crate::class::table::Table;
 use crate::text::dates::parse_moment;
 
 pub struct Brightspace;
@@ -12,22 +12,22 @@ impl CourseSystem for Brightspace {
         "brightspace"
     }
 
-    fn claims(&self, paths: &[&str]) -> Vec<Option<Claim>> {
+    fn parse_paths(&self, paths: &[&str]) -> Vec<Option<ParsedPath>> {
         // Some sites put a student number before the name. The time has no colon: `926 PM` is 9:26.
         let pattern = concat!(
             r"^(\d+)-\d+ - (?:([^/ ]*\d[^/ ]*) - )?([^/]+?) ?- ([^/-]*?\d{4}\.?|\d{4}-\d\d-\d\d|\d+-\w+-\d{4}),? ",
             r"(\d{1,2})[:_h]?(\d\d(?: ?[AaPp]\.?[Mm]\.?)?)(?:/| - )(.+)$"
         );
-        claim_each(pattern, paths, |found| {
+        parse_each(pattern, paths, |found| {
             let time = format!("{} {}:{}", &found[4], &found[5], &found[6]);
-            Some(Claim {
+            Some(ParsedPath {
                 id: found[1].into(),
                 student_number: found.get(2).map(|number| number.as_str().into()),
                 name: found[3].into(),
                 file: found[7].into(),
                 time: Some(parse_moment(&time)),
                 attempt: time,
-                ..Claim::default()
+                ..ParsedPath::default()
             })
         })
     }

@@ -1,8 +1,8 @@
 //! Canvas: "Download Submissions" and the gradebook's CSV.
 
-use super::{BlankSheet, CourseSystem, GradeColumn, NO_MAXIMUM, SheetLayout, claim_each, maximum_in};
-use crate::class::intake::{Claim, HandIn};
-use crate::class::roster::Table;
+use super::{BlankSheet, CourseSystem, GradeColumn, NO_MAXIMUM, SheetLayout, maximum_in, parse_each};
+use crate::class::hand_in::{HandIn, ParsedPath};
+use crate::class::table::Table;
 
 pub struct Canvas;
 
@@ -13,23 +13,23 @@ impl CourseSystem for Canvas {
         "canvas"
     }
 
-    fn claims(&self, paths: &[&str]) -> Vec<Option<Claim>> {
+    fn parse_paths(&self, paths: &[&str]) -> Vec<Option<ParsedPath>> {
         // Canvas writes names in lower case and with no punctuation.
         let named = r"([^/A-Z .-]*?)_(LATE_)?(\d+)";
         let pattern = format!(
             r"^(?:(LATE_)?anon_([A-Za-z0-9]+)|{named})_(?:(\d{{3,}})_([^/]+)|((?:text|link)\.html))$"
         );
-        claim_each(&pattern, paths, |found| {
+        parse_each(&pattern, paths, |found| {
             let text = |at: usize| found.get(at).map(|text| text.as_str());
             let file = text(7).or(text(8))?;
-            Some(Claim {
+            Some(ParsedPath {
                 id: text(2).or(text(5))?.into(),
                 name: text(3).unwrap_or(ANONYMOUS).into(),
                 file: file.into(),
                 is_late: Some(text(1).or(text(4)).is_some()),
                 reply_name: text(6)
                     .map(|_| format!("{}feedback.html", &found[0][..found[0].len() - file.len()])),
-                ..Claim::default()
+                ..ParsedPath::default()
             })
         })
     }

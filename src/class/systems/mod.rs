@@ -5,8 +5,8 @@ mod brightspace;
 mod canvas;
 mod moodle;
 
-use super::intake::{Claim, HandIn};
-use super::roster::Table;
+use super::hand_in::{HandIn, ParsedPath};
+use super::table::Table;
 use regex_lite::{Captures, Regex};
 
 /// Canvas comes last, since its names say the least.
@@ -50,7 +50,7 @@ pub trait CourseSystem: Sync {
     fn name(&self) -> &'static str;
 
     /// What each path in a download says, if it is one of this system's.
-    fn claims(&self, paths: &[&str]) -> Vec<Option<Claim>>;
+    fn parse_paths(&self, paths: &[&str]) -> Vec<Option<ParsedPath>>;
 
     /// The student's name and id, from the system's note on an attempt.
     fn read_receipt(&self, _text: &str) -> Option<(String, String)> {
@@ -105,13 +105,13 @@ pub struct BlankSheet {
     pub row: fn(&str, &str, &str) -> Vec<String>,
 }
 
-fn claim_each(
+fn parse_each(
     pattern: &str,
     paths: &[&str],
-    claim: impl Fn(&Captures) -> Option<Claim>,
-) -> Vec<Option<Claim>> {
+    parsed: impl Fn(&Captures) -> Option<ParsedPath>,
+) -> Vec<Option<ParsedPath>> {
     let pattern = Regex::new(pattern).expect("the patterns of the course systems are valid");
-    paths.iter().map(|path| claim(&pattern.captures(path)?)).collect()
+    paths.iter().map(|path| parsed(&pattern.captures(path)?)).collect()
 }
 
 /// The first number after `label`.

@@ -3,9 +3,9 @@
 //! A worksheet's headers are in the teacher's language, so its columns are found by their order:
 //! identifier, name, …, team, grade, maximum, …, time (submission), …, time (grade), comments.
 
-use super::{BlankSheet, CourseSystem, GradeColumn, NO_MAXIMUM, SheetLayout, claim_each, maximum_in};
-use crate::class::intake::{Claim, HandIn};
-use crate::class::roster::Table;
+use super::{BlankSheet, CourseSystem, GradeColumn, NO_MAXIMUM, SheetLayout, maximum_in, parse_each};
+use crate::class::hand_in::{HandIn, ParsedPath};
+use crate::class::table::Table;
 use crate::text::units::parse_decimal;
 use crate::text::{squashed, words};
 use std::collections::HashSet;
@@ -25,15 +25,15 @@ impl CourseSystem for Moodle {
         "moodle"
     }
 
-    fn claims(&self, paths: &[&str]) -> Vec<Option<Claim>> {
-        claim_each(r"^([^/]*?)(?:_(\d*))?_assignsubmission_[a-z]+(?:_?/|_)(.+)$", paths, |found| {
+    fn parse_paths(&self, paths: &[&str]) -> Vec<Option<ParsedPath>> {
+        parse_each(r"^([^/]*?)(?:_(\d*))?_assignsubmission_[a-z]+(?:_?/|_)(.+)$", paths, |found| {
             let (name, id) = (&found[1], found.get(2).map(|id| id.as_str()).filter(|id| !id.is_empty()));
-            Some(Claim {
+            Some(ParsedPath {
                 id: id.unwrap_or(name).into(),
                 name: name.into(),
                 file: found[3].into(),
                 reply_name: id.map(|id| reply_name(name, id)),
-                ..Claim::default()
+                ..ParsedPath::default()
             })
         })
     }

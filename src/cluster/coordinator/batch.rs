@@ -1,13 +1,16 @@
 //! The jobs of one run, and what has become of each. Here every job gets exactly one result.
 
+use crate::cache::Key;
 use crate::check::Verdict;
-use crate::cluster::parcel::{Files, SourceParcel, TaskParcel};
-use crate::cluster::wire::{Fit, Judged, Lane, Needs, Order, Presence, encode};
+use crate::cluster::packed::{FilesByHash, PackedProblem, PackedSource};
+use crate::cluster::wire::{
+    JobGroup, JobMessage, Requirements, Suitability, WorkerResult, WorkerStatus, encode,
+};
 use crate::error::{Error, Result};
-use crate::judge::{Job, Judge, Judgement, Progress, Task, plan_batch};
-use crate::language::Demand;
+use crate::files::Digest;
+use crate::judge::{Job, Judge, Judgement, PreparedProblem, Progress, plan_batch};
+use crate::program::SharedBuildWork;
 use crate::sandbox::Tier;
-use crate::store::{Digest, Shelf};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
@@ -18,68 +21,81 @@ pub struct Batch<'a> {
     judge: &'a Judge,
     jobs: &'a [Job<'a>],
     progress: Progress<'a>,
-    pub demand: Demand,
-    pub files: Files,
-    needs: Vec<Needs>,
+    pub demand: SharedBuildWork,
+    pub files: FilesByHash,
+    requirements: Vec<Requirements>,
     /// In the jobs' order.
-    tickets: Vec<Ticket>,
+    queued_jobs: Vec<QueuedJob>,
     /// The jobs in the order in which to start them.
     sequence: Vec<usize>,
-    states: RefCell<Vec<State>>,
+    states: RefCell<Vec<JobState>>,
 }
 
-struct Ticket {
-    order: Order,
-    lane: usize,
-    /// Of its result in the cache.
-    key: Digest,
+struct QueuedJob {
+    job_message: JobMessage,
+    group: usize,
+    /// The key of its result in the cache.
+    key: Key<'static>,
 }
 
 #[derive(Default)]
-struct State {
+struct JobState {
     result: Option<Judgement>,
     /// An earlier run's result. It stands once a worker turns out to have the same tools and libraries.
-    earlier: Option<Judged>,
+    earlier: Option<WorkerResult>,
     tries: u32,
     tests_done: usize,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(judge: &'a Judge, jobs: &'a [Job<'a>], sandbox: Tier, progress: Progress<'a>) -> Result<Self> {
-        let ((demand, sequence), mut files) = (plan_batch(jobs), Files::default());
-        let (mut packed, mut needs, mut tickets) = (HashMap::new(), Vec::new(), Vec::new());
+        let ((demand, sequence), mut files) = (plan_batch(jobs), FilesByHash::default());
+        let (mut packed, mut requirements, mut queued_jobs) = (HashMap::new(), Vec::new(), Vec::new());
         for &at in &sequence {
-            let Job { task, source, plan } = &jobs[at];
-            let (task, mut languages) = match packed.get(&std::ptr::from_ref(*task)) {
+            let Job { prepared, source, options } = &jobs[at];
+            let (prepared, mut languages) = match packed.get(&std::ptr::from_ref(*prepared)) {
                 Some(known) => Clone::clone(known),
-                None => {
-                    packed.entry(std::ptr::from_ref(*task)).or_insert(pack(judge, task, &mut files)?).clone()
-                }
+                None => packed
+                    .entry(std::ptr::from_ref(*prepared))
+                    .or_insert(pack(judge, prepared, &mut files)?)
+                    .clone(),
             };
             languages.insert(source.language.id.clone(), source.language.definition());
-            let own = Needs { languages, sandbox };
-            let order = Order { job: at, task, source: SourceParcel::pack(source, &mut files)?, plan: *plan };
-            let key = Digest::of(&("remote", task, encode(&(&order.source, plan)), &own));
-            let lane = needs.iter().position(|known| *known == own).unwrap_or(needs.len());
-            needs.extend((lane == needs.len()).then_some(own));
-            tickets.push(Ticket { order, lane, key });
+            let own = Requirements { languages, sandbox };
+            let job_message = JobMessage {
+                job: at,
+                prepared,
+                source: PackedSource::pack(source, &mut files)?,
+                options: *options,
+            };
+            let key = Key::RemoteJudgement {
+                problem: prepared,
+                job: Digest::of(&(encode(&(&job_message.source, options)), &own)),
+            };
+            let group = requirements.iter().position(|known| *known == own).unwrap_or(requirements.len());
+            requirements.extend((group == requirements.len()).then_some(own));
+            queued_jobs.push(QueuedJob { job_message, group, key });
         }
-        tickets.sort_by_key(|ticket| ticket.order.job);
-        let state = |ticket: &Ticket| {
-            let earlier =
-                ticket.order.plan.reuses_results.then(|| judge.store.record(Shelf::Results, ticket.key));
-            State { earlier: earlier.flatten(), ..State::default() }
+        queued_jobs.sort_by_key(|queued| queued.job_message.job);
+        let state = |queued: &QueuedJob| {
+            let earlier = queued.job_message.options.reuses_results.then(|| judge.cache.record(queued.key));
+            JobState { earlier: earlier.flatten(), ..JobState::default() }
         };
-        let states = RefCell::new(tickets.iter().map(state).collect());
-        Ok(Batch { judge, jobs, progress, demand, files, needs, tickets, sequence, states })
+        let states = RefCell::new(queued_jobs.iter().map(state).collect());
+        Ok(Batch { judge, jobs, progress, demand, files, requirements, queued_jobs, sequence, states })
     }
 
     /// Takes the earlier results that this worker would give again.
-    pub fn reuse_for(&self, worker: &Presence) {
-        let is_able = Vec::from_iter(self.needs.iter().map(|needs| matches!(worker.fit(needs), Fit::Able)));
-        for job in (0..self.jobs.len()).filter(|&job| is_able[self.tickets[job].lane]) {
-            let installation = worker.installation(self.needs[self.tickets[job].lane].languages.keys());
-            let stands = |it: &mut Judged| it.installation == installation;
+    pub fn reuse_for(&self, worker: &WorkerStatus) {
+        let is_able = Vec::from_iter(
+            self.requirements
+                .iter()
+                .map(|requirements| matches!(worker.suitability(requirements), Suitability::Able)),
+        );
+        for job in (0..self.jobs.len()).filter(|&job| is_able[self.queued_jobs[job].group]) {
+            let installation =
+                worker.installation(self.requirements[self.queued_jobs[job].group].languages.keys());
+            let stands = |it: &mut WorkerResult| it.installation == installation;
             let earlier = self.states.borrow_mut()[job].earlier.take_if(stands);
             earlier.into_iter().for_each(|it| self.close(job, it.judgement));
         }
@@ -98,24 +114,26 @@ impl<'a> Batch<'a> {
     }
 
     /// The jobs with no result yet.
-    pub fn open_in(&self, lane: usize) -> impl Iterator<Item = usize> {
-        (0..self.jobs.len()).filter(move |&job| self.tickets[job].lane == lane && self.is_open(job))
+    pub fn open_in(&self, group: usize) -> impl Iterator<Item = usize> {
+        (0..self.jobs.len()).filter(move |&job| self.queued_jobs[job].group == group && self.is_open(job))
     }
 
-    pub fn lanes(&self) -> Vec<Lane> {
-        let lane = |(at, needs): (usize, &Needs)| Lane {
-            needs: needs.clone(),
+    pub fn groups(&self) -> Vec<JobGroup> {
+        let group = |(at, requirements): (usize, &Requirements)| JobGroup {
+            requirements: requirements.clone(),
             has_jobs: self.open_in(at).next().is_some(),
         };
-        self.needs.iter().enumerate().map(lane).collect()
+        self.requirements.iter().enumerate().map(group).collect()
     }
 
-    /// For a new queue, with each order's lane. A break is no job's fault, so the tries start anew.
+    /// For a new queue, with each job's group. A break is no job's fault, so the tries start anew.
     /// A job that has been started goes last, since its worker may yet finish it.
-    pub fn reissue(&self) -> Vec<(usize, &Order)> {
+    pub fn reissue(&self) -> Vec<(usize, &JobMessage)> {
         let mut open: Vec<usize> = self.sequence.iter().copied().filter(|&job| self.is_open(job)).collect();
         open.sort_by_cached_key(|&job| std::mem::take(&mut self.states.borrow_mut()[job].tries) > 0);
-        open.into_iter().map(|job| (self.tickets[job].lane, &self.tickets[job].order)).collect()
+        open.into_iter()
+            .map(|job| (self.queued_jobs[job].group, &self.queued_jobs[job].job_message))
+            .collect()
     }
 
     /// Counts a try, and says whether the job is still wanted.
@@ -135,29 +153,29 @@ impl<'a> Batch<'a> {
 
     pub fn advance(&self, job: usize, tests_done: usize) {
         self.change(job, |state| {
-            let more = tests_done.min(self.jobs[job].task.cases.len()).saturating_sub(state.tests_done);
+            let more = tests_done.min(self.jobs[job].prepared.cases.len()).saturating_sub(state.tests_done);
             state.tests_done += more;
             (self.progress)(more);
         });
     }
 
-    pub fn accept(&self, job: usize, judged: Judged) {
+    pub fn accept(&self, job: usize, judged: WorkerResult) {
         let judgement = &judged.judgement;
         if !self.is_open(job) {
             return;
-        } else if judgement.tests.len() != self.jobs[job].task.cases.len() {
+        } else if judgement.tests.len() != self.jobs[job].prepared.cases.len() {
             return self.fail(job, &Error::judge("a worker's result is not for this problem"));
         } else if judgement.verdict != Verdict::JudgeError {
-            self.judge.store.put_record(Shelf::Results, self.tickets[job].key, &judged);
+            self.judge.cache.put_record(self.queued_jobs[job].key, &judged);
         }
         self.close(job, judged.judgement);
     }
 
     pub fn fail(&self, job: usize, error: &Error) {
-        if let Some(Job { task, source, .. }) = self.jobs.get(job) {
+        if let Some(Job { prepared, source, .. }) = self.jobs.get(job) {
             self.close(
                 job,
-                Judgement::blank(&task.problem, source, self.judge.sandbox.tier).not_judged(error),
+                Judgement::blank(&prepared.problem, source, self.judge.sandbox.tier).not_judged(error),
             );
         }
     }
@@ -167,8 +185,8 @@ impl<'a> Batch<'a> {
         self.change(job, |state| state.result = Some(judgement));
     }
 
-    /// News of a job that has its result, or that is none of ours, changes nothing.
-    fn change(&self, job: usize, change: impl FnOnce(&mut State)) {
+    /// An update on a job that has its result, or that is none of ours, changes nothing.
+    fn change(&self, job: usize, change: impl FnOnce(&mut JobState)) {
         self.states.borrow_mut().get_mut(job).filter(|state| state.result.is_none()).map(change);
     }
 
@@ -177,10 +195,14 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// The hash of the task's parcel, and the languages of its checkers.
-fn pack(judge: &Judge, task: &Task, files: &mut Files) -> Result<(Digest, BTreeMap<String, Digest>)> {
-    let parcel = TaskParcel::pack(judge, task, files)?;
+/// The hash of the packed problem, and the languages of its checkers.
+fn pack(
+    judge: &Judge,
+    prepared: &PreparedProblem,
+    files: &mut FilesByHash,
+) -> Result<(Digest, BTreeMap<String, Digest>)> {
+    let packed = PackedProblem::pack(judge, prepared, files)?;
     let define =
-        |it: &SourceParcel| Ok((it.language.clone(), judge.catalog.by_id(&it.language)?.definition()));
-    Ok((files.add(encode(&parcel).into())?, parcel.referees.iter().map(define).collect::<Result<_>>()?))
+        |it: &PackedSource| Ok((it.language.clone(), judge.catalog.by_id(&it.language)?.definition()));
+    Ok((files.add(encode(&packed).into())?, packed.checkers.iter().map(define).collect::<Result<_>>()?))
 }

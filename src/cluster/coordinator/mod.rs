@@ -1,15 +1,15 @@
-//! The teacher's side: an `Engine` that has workers do the judging.
+//! The teacher's side: an `Executor` that has workers do the judging.
 
 mod batch;
-mod roll;
+mod live_workers;
 mod run;
 
 use super::Notify;
 use super::interrupt::Interrupt;
 use super::server::{self, Access, Server};
 use crate::error::{Error, Result};
-use crate::judge::{Engine, Job, Judge, Judgement, Progress};
-use crate::language::Language;
+use crate::judge::{Executor, Job, Judge, Judgement, Progress};
+use crate::program::Language;
 use crate::sandbox::Tier;
 use crate::sync::lock;
 use batch::Batch;
@@ -18,8 +18,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tokio::runtime::Runtime;
 
-pub struct Coordinator<'a> {
-    judge: &'a Judge,
+pub struct Coordinator {
+    judge: Arc<Judge>,
     server: Server,
     /// The weakest sandbox that a worker may have.
     sandbox: Tier,
@@ -32,9 +32,9 @@ pub struct Coordinator<'a> {
     runtime: Runtime,
 }
 
-impl<'a> Coordinator<'a> {
+impl Coordinator {
     pub fn connect(
-        judge: &'a Judge,
+        judge: Arc<Judge>,
         access: &Access,
         sandbox: Option<Tier>,
         wait: Option<Duration>,
@@ -57,13 +57,13 @@ impl<'a> Coordinator<'a> {
     }
 }
 
-impl Engine for Coordinator<'_> {
+impl Executor for Coordinator {
     fn judge_all(&self, jobs: &[Job], progress: Progress) -> Result<Vec<Judgement>> {
-        let batch = Batch::new(self.judge, jobs, self.sandbox, progress)?;
+        let batch = Batch::new(&self.judge, jobs, self.sandbox, progress)?;
         if !batch.is_done() {
-            self.interrupt.put_off();
-            let ending = self.runtime.block_on(run::see_through(self, &batch));
-            self.interrupt.let_through();
+            self.interrupt.defer();
+            let ending = self.runtime.block_on(run::run_to_end(self, &batch));
+            self.interrupt.stop_deferring();
             ending?;
         }
         Ok(batch.judgements())

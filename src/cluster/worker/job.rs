@@ -1,163 +1,178 @@
 //! One job on a worker, from its lease to the coordinator's receipt for its result.
 
 use super::Worker;
-use super::shift::{Shift, on_pool};
+use super::active_run::{ActiveRun, on_pool};
 use crate::check::Verdict;
-use crate::cluster::objects::Setback;
-use crate::cluster::wire::{self, BEAT, Judged, News, Order, Report, decode, encode};
+use crate::cluster::objects::FetchError;
+use crate::cluster::wire::{self, HEARTBEAT, JobMessage, JobReport, JobUpdate, WorkerResult, decode, encode};
 use crate::error::Error;
+use crate::files::Digest;
 use crate::judge::Judgement;
-use crate::store::Digest;
 use async_nats::RequestErrorKind;
 use async_nats::jetstream::{AckKind, Message};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use tokio::time::sleep;
 
 /// A file may fail to come this many times while the server is there.
-const MAX_SETBACKS: u32 = 20;
+const MAX_FAILURES: u32 = 20;
 
-struct Job<'a> {
+struct LeasedJob<'a> {
     worker: &'a Worker,
-    shift: &'a Arc<Shift>,
-    order: Order,
+    active_run: &'a Arc<ActiveRun>,
+    job_message: JobMessage,
     languages: Vec<String>,
     has_started: AtomicBool,
     tests_done: Arc<AtomicUsize>,
 }
 
-pub async fn carry_out(worker: &Worker, shift: &Arc<Shift>, message: Message, languages: Vec<String>) {
-    let Some(order) = decode(&message.payload) else { return drop(message.ack_with(AckKind::Term).await) };
-    let job = Job {
+pub async fn run(worker: &Worker, active_run: &Arc<ActiveRun>, message: Message, languages: Vec<String>) {
+    let Some(job_message) = decode(&message.payload) else {
+        return drop(message.ack_with(AckKind::Term).await);
+    };
+    let job = LeasedJob {
         worker,
-        shift,
-        order,
+        active_run,
+        job_message,
         languages,
         has_started: AtomicBool::new(false),
         tests_done: Arc::default(),
     };
     let is_retry = message.info().is_ok_and(|info| info.delivered > 1);
     let ending = tokio::select! {
-        is_done = job.see_through(is_retry) => if is_done { AckKind::Ack } else { AckKind::Nak(None) },
+        is_done = job.run_to_end(is_retry) => if is_done { AckKind::Ack } else { AckKind::Nak(None) },
         () = job.keep_lease(&message) => AckKind::Nak(None),
     };
     let _ = message.ack_with(ending).await;
 }
 
-impl Job<'_> {
+impl LeasedJob<'_> {
     /// Ends when the worker is told to leave.
     async fn keep_lease(&self, message: &Message) {
-        while !self.worker.interrupt.has_come() {
-            sleep(BEAT).await;
+        while !self.worker.interrupt.has_arrived() {
+            sleep(HEARTBEAT).await;
             if self.worker.server.is_connected() {
                 let _ = message.ack_with(AckKind::Progress).await;
-                self.tell(News::TestsDone(self.tests_done.load(Relaxed))).await;
+                self.tell(JobUpdate::TestsDone(self.tests_done.load(Relaxed))).await;
             }
         }
         if self.has_started.load(Relaxed) {
-            self.tell(News::Returned).await;
+            self.tell(JobUpdate::Returned).await;
         }
     }
 
     /// Says whether the job is done with, and not for another worker to take.
-    async fn see_through(&self, is_retry: bool) -> bool {
-        let floor = &self.worker.floor;
-        let _turn =
-            if is_retry { (Some(floor.write().await), None) } else { (None, Some(floor.read().await)) };
-        if self.ask(News::Starting).await != Some(true) {
+    async fn run_to_end(&self, is_retry: bool) -> bool {
+        let exclusive = &self.worker.exclusive;
+        let _turn = if is_retry {
+            (Some(exclusive.write().await), None)
+        } else {
+            (None, Some(exclusive.read().await))
+        };
+        if self.ask(JobUpdate::Starting).await != Some(true) {
             return true;
         }
         self.has_started.store(true, Relaxed);
         let judged = self.judge().await;
         let is_fault = judged.as_ref().map_or(true, |it| it.verdict == Verdict::JudgeError);
-        let is_sick =
-            is_fault && (self.shift.is_sick() || !self.shift.is_sound(self.languages.clone()).await);
+        let has_local_fault = is_fault
+            && (self.active_run.has_local_fault()
+                || !self.active_run.languages_still_work(self.languages.clone()).await);
         let words = match &judged {
             Ok(Judgement { message: Some(cause), .. }) if is_fault => cause.clone(),
             Ok(judgement) => format!("{} {}/{}", judgement.verdict, judgement.passed, judgement.total),
             Err(error) => error.to_string(),
         };
-        (self.worker.log)(&format!("run {}, job {}: {words}", self.shift.run, self.order.job));
+        (self.worker.log)(&format!("run {}, job {}: {words}", self.active_run.run, self.job_message.job));
         // A worker that fails at once would otherwise empty the queue into judge errors.
-        let news = match judged {
-            _ if is_sick => News::Returned,
+        let update = match judged {
+            _ if has_local_fault => JobUpdate::Returned,
             Ok(judgement) => self.wrap(judgement).await,
             Err(error) => self.failure(&error),
         };
-        self.ask(news).await;
-        !is_sick
+        self.ask(update).await;
+        !has_local_fault
     }
 
-    fn failure(&self, error: &Error) -> News {
-        News::Failed(format!("on the worker {}: {error}", self.worker.name))
+    fn failure(&self, error: &Error) -> JobUpdate {
+        JobUpdate::Failed(format!("on the worker {}: {error}", self.worker.name))
     }
 
     async fn judge(&self) -> Result<Judgement, Error> {
-        let (task, source) = self.persist(|| self.shift.unpack(&self.worker.server, &self.order)).await?;
-        let (shift, plan, tests_done) = (self.shift.clone(), self.order.plan, self.tests_done.clone());
+        let (prepared, source) =
+            self.with_retries(|| self.active_run.unpack(&self.worker.server, &self.job_message)).await?;
+        let (active_run, options, tests_done) =
+            (self.active_run.clone(), self.job_message.options, self.tests_done.clone());
         let count = move |done| _ = tests_done.fetch_max(done, Relaxed);
-        let judgement = on_pool(move || Ok(shift.judge.judge(&task, &source, plan, &count))).await?;
-        let toolchain = self.shift.presence().toolchain(&judgement.language).cloned();
+        let judgement =
+            on_pool(move || Ok(active_run.judge.judge(&prepared, &source, options, &count))).await?;
+        let toolchain = self.active_run.status().toolchain(&judgement.language).cloned();
         Ok(Judgement { worker: Some(self.worker.name.clone()), toolchain, ..judgement })
     }
 
-    async fn wrap(&self, judgement: Judgement) -> News {
-        let judged = Judged { judgement, installation: self.shift.presence().installation(&self.languages) };
+    async fn wrap(&self, judgement: Judgement) -> JobUpdate {
+        let judged =
+            WorkerResult { judgement, installation: self.active_run.status().installation(&self.languages) };
         let (server, bytes) = (&self.worker.server, encode(&judged));
         if bytes.len() + 1024 < server.client.max_payload() {
-            return News::Judged(judged.into());
+            return JobUpdate::Judged(judged.into());
         }
         let (digest, content) = (Digest::of_bytes(&bytes), &bytes.into());
         let put = || async {
-            self.shift.objects(server).await?.put(digest, content).await.map_err(Setback::Passing)
+            self.active_run.objects(server).await?.put(digest, content).await.map_err(FetchError::Transient)
         };
-        self.persist(put).await.map_or_else(|error| self.failure(&error), |()| News::JudgedAtLength(digest))
+        self.with_retries(put)
+            .await
+            .map_or_else(|error| self.failure(&error), |()| JobUpdate::JudgedInObjectStore(digest))
     }
 
     /// Tries again while the trouble may pass.
-    async fn persist<T, F: Future<Output = Result<T, Setback>>>(
+    async fn with_retries<T, F: Future<Output = Result<T, FetchError>>>(
         &self,
         attempt: impl Fn() -> F,
     ) -> Result<T, Error> {
-        let mut setbacks = 0;
+        let mut failures = 0;
         loop {
             match attempt().await {
                 Ok(done) => return Ok(done),
-                Err(Setback::Passing(_)) if setbacks < MAX_SETBACKS && !self.shift.is_over() => {}
-                Err(Setback::Local(error)) => {
-                    self.shift.report_sick(error.clone());
+                Err(FetchError::Transient(_)) if failures < MAX_FAILURES && !self.active_run.is_over() => {}
+                Err(FetchError::Local(error)) => {
+                    self.active_run.report_local_fault(error.clone());
                     return Err(error);
                 }
-                Err(Setback::Passing(error) | Setback::Lasting(error)) => return Err(error),
+                Err(FetchError::Transient(error) | FetchError::Permanent(error)) => return Err(error),
             }
-            setbacks += u32::from(self.worker.server.is_connected());
-            sleep(BEAT).await;
+            failures += u32::from(self.worker.server.is_connected());
+            sleep(HEARTBEAT).await;
         }
     }
 
-    async fn tell(&self, news: News) {
-        let report = encode(&Report { job: self.order.job, news });
-        let _ = self.worker.server.client.publish(wire::reports(&self.shift.run), report.into()).await;
+    async fn tell(&self, update: JobUpdate) {
+        let report = encode(&JobReport { job: self.job_message.job, update });
+        let _ = self.worker.server.client.publish(wire::reports(&self.active_run.run), report.into()).await;
     }
 
     /// Repeats a report until the coordinator has replied or is gone. The reply says whether the
     /// job is still wanted.
-    async fn ask(&self, news: News) -> Option<bool> {
-        let (server, report) = (&self.worker.server, encode(&Report { job: self.order.job, news }));
-        while !self.shift.is_over() {
+    async fn ask(&self, update: JobUpdate) -> Option<bool> {
+        let (server, report) =
+            (&self.worker.server, encode(&JobReport { job: self.job_message.job, update }));
+        while !self.active_run.is_over() {
             if server.is_connected() {
-                match server.client.request(wire::reports(&self.shift.run), report.clone().into()).await {
+                match server.client.request(wire::reports(&self.active_run.run), report.clone().into()).await
+                {
                     Ok(reply) => return decode(&reply.payload),
-                    // One that comes back queues its open jobs again, and other runs are waiting.
+                    // A coordinator that comes back queues its open jobs again, so this slot can go to another run.
                     Err(error)
-                        if error.kind() == RequestErrorKind::NoResponders && self.shift.is_paused() =>
+                        if error.kind() == RequestErrorKind::NoResponders && self.active_run.is_paused() =>
                     {
                         break;
                     }
                     Err(_) => {}
                 }
             }
-            sleep(BEAT).await;
+            sleep(HEARTBEAT).await;
         }
         None
     }

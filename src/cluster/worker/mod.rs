@@ -1,35 +1,35 @@
-//! `grade worker`: answers coordinators' calls, and takes their jobs in turn.
+//! `grade worker`: answers coordinators' announcements, and takes their jobs in turn.
 
+mod active_run;
 mod job;
-mod shift;
 
-use super::Notify;
 use super::interrupt::Interrupt;
-use super::queue;
 use super::server::{self, Access, Server, fault};
-use super::wire::{self, BEAT, Call, Envelope, decode};
+use super::wire::{self, Announcement, Envelope, HEARTBEAT, decode};
+use super::{Notify, queue};
+use crate::cache::Cache;
 use crate::error::Result;
 use crate::judge::Judge;
-use crate::language::Catalog;
+use crate::program::Catalog;
 use crate::sandbox::Sandbox;
-use crate::store::Store;
+use crate::session::Session;
 use crate::sync::lock;
+use active_run::ActiveRun;
 use async_nats::Message;
 use futures_util::StreamExt;
-use shift::Shift;
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tokio::sync::{RwLock, watch};
 use tokio::time::{MissedTickBehavior, interval, timeout};
 
-/// A run that has not called for this long gets no more work, and then is cleared away.
+/// A run that has not been announced for this long gets no more work, and then is cleared away.
 const SILENCE_TO_PAUSE: Duration = Duration::from_secs(3);
 const SILENCE_TO_CLEAR: Duration = Duration::from_secs(15);
 const BEATS_BETWEEN_SWEEPS: u32 = 10;
 
 pub struct Worker {
-    /// Differs between processes.
+    /// The host's name and a random part, so that it differs between processes.
     name: String,
     server: Server,
     /// Each run has a judge of its own, so that what went wrong in one is not remembered.
@@ -38,29 +38,30 @@ pub struct Worker {
     is_fresh: bool,
     log: Notify,
     /// The runs that we work for. The one whose turn it is comes first.
-    shifts: Mutex<VecDeque<Arc<Shift>>>,
+    active_runs: Mutex<VecDeque<Arc<ActiveRun>>>,
     /// Changes when there may be a new job to take.
     wake: watch::Sender<()>,
-    /// Held alone by a job that another worker did not survive, so that it takes no other along.
-    floor: RwLock<()>,
+    /// A job that another worker died on holds this alone, so that a second crash loses no other job.
+    exclusive: RwLock<()>,
     interrupt: Interrupt,
 }
 
 impl Worker {
     /// Works until it is interrupted or terminated, and then gives its jobs back.
-    pub fn serve(judge: Judge, access: &Access, log: Notify) -> Result<()> {
+    pub fn serve(session: Session, access: &Access, log: Notify) -> Result<()> {
+        let judge = &session.judge;
         access.secret_files().for_each(|file| judge.sandbox.hide(file));
         let runtime = server::runtime()?;
         let server = runtime.block_on(Server::connect(access, log))?;
         let interrupt = Interrupt::watch()?;
-        interrupt.put_off();
+        interrupt.defer();
         let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
         let name = format!("{host}-{}", &wire::random_id()[..8]);
-        let (shifts, wake, floor) = Default::default();
+        let (active_runs, wake, exclusive) = Default::default();
         // The cache is let go between runs, so that it can be trimmed or cleared.
         let (sandbox, catalog, is_fresh) =
-            (judge.sandbox.clone(), judge.catalog.clone(), judge.store.is_fresh);
-        drop(judge);
+            (judge.sandbox.clone(), judge.catalog.clone(), judge.cache.is_fresh);
+        drop(session);
         let worker = Arc::new(Worker {
             name,
             server,
@@ -68,129 +69,139 @@ impl Worker {
             catalog,
             is_fresh,
             log,
-            shifts,
+            active_runs,
             wake,
-            floor,
+            exclusive,
             interrupt,
         });
-        let served = runtime.block_on(worker.attend());
+        let served = runtime.block_on(worker.serve_until_done());
         // Tests may still be running. The sandbox ends them when we are gone.
         runtime.shutdown_background();
         served
     }
 
-    async fn attend(self: &Arc<Self>) -> Result<()> {
+    async fn serve_until_done(self: &Arc<Self>) -> Result<()> {
         let client = &self.server.client;
-        let mut calls = client.subscribe(wire::CALLS).await.map_err(fault("listen for work"))?;
+        let mut announcements =
+            client.subscribe(wire::ANNOUNCEMENTS).await.map_err(fault("listen for work"))?;
         client.flush().await.map_err(fault("listen for work"))?;
         let (slots, tier) = (rayon::current_num_threads(), self.sandbox.tier);
         let (name, server) = (&self.name, &self.server.name);
         (self.log)(&format!("{name} is ready at {server}: {slots} at once, sandbox {tier}"));
         let slots: Vec<_> = (0..slots).map(|_| tokio::spawn(self.clone().work())).collect();
-        // Also of runs that we do not work for, which may have left something on the server.
+        // How long each run has been silent, also those that we do not work for: they may have left something on the server.
         let mut silences: HashMap<String, Duration> = HashMap::new();
-        let (mut beat, mut beats, mut was_connected) = (interval(BEAT), 0, true);
-        beat.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        while !self.interrupt.has_come() {
+        let (mut heartbeat, mut heartbeats, mut was_connected) = (interval(HEARTBEAT), 0, true);
+        heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        while !self.interrupt.has_arrived() {
             tokio::select! {
-                Some(message) = calls.next() => {
+                Some(message) = announcements.next() => {
                     silences.extend(self.answer(message).await.map(|run| (run, Duration::ZERO)));
                 }
-                _ = beat.tick() => {
+                _ = heartbeat.tick() => {
                     let is_connected = self.server.is_connected();
                     if std::mem::replace(&mut was_connected, is_connected) != is_connected {
                         (self.log)(if is_connected { "the server is back" } else { "the server is gone; waiting" });
                     }
                     if is_connected {
-                        self.count_silence(&mut silences, beats % BEATS_BETWEEN_SWEEPS == 0).await;
-                        beats += 1;
+                        self.count_silence(&mut silences, heartbeats % BEATS_BETWEEN_SWEEPS == 0).await;
+                        heartbeats += 1;
                     }
                 }
             }
         }
-        let _ = timeout(2 * BEAT, futures_util::future::join_all(slots)).await;
-        let _ = timeout(2 * BEAT, client.flush()).await;
+        let _ = timeout(2 * HEARTBEAT, futures_util::future::join_all(slots)).await;
+        let _ = timeout(2 * HEARTBEAT, client.flush()).await;
         Ok(())
     }
 
-    /// Says which run called.
+    /// Says which run was announced.
     async fn answer(&self, message: Message) -> Option<String> {
         let envelope: Envelope = decode(&message.payload)?;
-        let (run, call) = (&envelope.from, envelope.body::<Call>());
-        let presence = match call {
-            Some(call) if call.is_over => {
-                self.end_shift(run);
+        let (run, announcement) = (&envelope.from, envelope.body::<Announcement>());
+        let status = match announcement {
+            Some(announcement) if announcement.is_over => {
+                self.end_run(run);
                 return None;
             }
-            Some(call) => Some(self.shift_for(run, &call).map(|shift| shift.hear(call, &self.wake))),
+            Some(announcement) => Some(
+                self.active_run_for(run, &announcement)
+                    .map(|active_run| active_run.receive(announcement, &self.wake)),
+            ),
             None => None,
         };
-        let presence = presence.transpose().map_err(|error| (self.log)(&error.to_string())).ok()?;
+        let status = status.transpose().map_err(|error| (self.log)(&error.to_string())).ok()?;
         if let Some(reply) = message.reply {
-            let _ = self.server.client.publish(reply, Envelope::seal(&self.name, &presence).into()).await;
+            let _ = self.server.client.publish(reply, Envelope::encode(&self.name, &status).into()).await;
         }
         self.wake.send_replace(());
         Some(envelope.from)
     }
 
-    fn shift_for(&self, run: &str, call: &Call) -> Result<Arc<Shift>> {
-        let mut shifts = lock(&self.shifts);
-        if let Some(known) = shifts.iter().find(|shift| shift.run == run) {
+    fn active_run_for(&self, run: &str, announcement: &Announcement) -> Result<Arc<ActiveRun>> {
+        let mut active_runs = lock(&self.active_runs);
+        if let Some(known) = active_runs.iter().find(|active_run| active_run.run == run) {
             return Ok(known.clone());
         }
-        let judge = Judge::with(
-            Store::open(call.is_fresh || self.is_fresh, self.log)?.into(),
+        let judge = Judge::new(
+            Cache::open(announcement.is_fresh || self.is_fresh, self.log)?.into(),
             self.sandbox.clone(),
             self.catalog.clone(),
         );
-        let shift = Arc::new(Shift::new(run, judge, call));
-        shifts.push_back(shift.clone());
-        Ok(shift)
+        let active_run = Arc::new(ActiveRun::new(run, judge, announcement));
+        active_runs.push_back(active_run.clone());
+        Ok(active_run)
     }
 
-    fn end_shift(&self, run: &str) {
-        let mut shifts = lock(&self.shifts);
-        if let Some(shift) = shifts.iter().position(|shift| shift.run == run).and_then(|at| shifts.remove(at))
+    fn end_run(&self, run: &str) {
+        let mut active_runs = lock(&self.active_runs);
+        if let Some(active_run) = active_runs
+            .iter()
+            .position(|active_run| active_run.run == run)
+            .and_then(|at| active_runs.remove(at))
         {
-            shift.end();
+            active_run.end();
             // Closing the cache may trim it, which takes a while.
-            tokio::task::spawn_blocking(move || drop(shift));
+            tokio::task::spawn_blocking(move || drop(active_run));
         }
     }
 
     /// A coordinator that was killed cannot clear its run away, so its workers do.
     async fn count_silence(&self, silences: &mut HashMap<String, Duration>, looks_at_server: bool) {
-        if looks_at_server && let Ok(holdings) = timeout(BEAT, queue::holdings(&self.server)).await {
-            holdings.into_iter().for_each(|(_, run)| _ = silences.entry(run).or_default());
+        if looks_at_server
+            && let Ok(streams_of_runs) = timeout(HEARTBEAT, queue::streams_of_runs(&self.server)).await
+        {
+            streams_of_runs.into_iter().for_each(|(_, run)| _ = silences.entry(run).or_default());
         }
-        silences.values_mut().for_each(|silence| *silence += BEAT);
-        let is_silent = |shift: &&Arc<Shift>| silences.get(&shift.run) > Some(&SILENCE_TO_PAUSE);
-        lock(&self.shifts).iter().filter(is_silent).for_each(|shift| shift.pause());
+        silences.values_mut().for_each(|silence| *silence += HEARTBEAT);
+        let is_silent =
+            |active_run: &&Arc<ActiveRun>| silences.get(&active_run.run) > Some(&SILENCE_TO_PAUSE);
+        lock(&self.active_runs).iter().filter(is_silent).for_each(|active_run| active_run.pause());
         for (run, _) in silences.extract_if(|_, silence| *silence > SILENCE_TO_CLEAR) {
-            self.end_shift(&run);
+            self.end_run(&run);
             let server = self.server.clone();
             tokio::spawn(async move { queue::clear_away(&server, &run).await });
         }
     }
 
-    /// One slot's life. The runs take turns, so that a small class need not wait for a large one.
+    /// Takes and judges one job after another. The runs take turns, so that a small class need not wait for a large one.
     async fn work(self: Arc<Self>) {
         let mut wake = self.wake.subscribe();
-        'working: while !self.interrupt.has_come() {
+        'working: while !self.interrupt.has_arrived() {
             wake.mark_unchanged();
-            let shifts = {
-                let mut shifts = lock(&self.shifts);
-                let turn = shifts.len().min(1);
-                shifts.rotate_left(turn);
-                shifts.clone()
+            let active_runs = {
+                let mut active_runs = lock(&self.active_runs);
+                let turn = active_runs.len().min(1);
+                active_runs.rotate_left(turn);
+                active_runs.clone()
             };
-            for shift in shifts {
-                if let Some((message, languages)) = shift.take(&self.server).await {
-                    job::carry_out(&self, &shift, message, languages).await;
+            for active_run in active_runs {
+                if let Some((message, languages)) = active_run.take(&self.server).await {
+                    job::run(&self, &active_run, message, languages).await;
                     continue 'working;
                 }
             }
-            let _ = timeout(BEAT, wake.changed()).await;
+            let _ = timeout(HEARTBEAT, wake.changed()).await;
         }
     }
 }

@@ -3,13 +3,14 @@
 use super::yaml::Yaml;
 use crate::check::{Comparison, Spacing};
 use crate::error::{Error, Result};
-use crate::problem::{Problem, Test, folder};
+use crate::problem::test::Test;
+use crate::problem::{Problem, folder};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const MAX_DEPTH: usize = 20;
 
-pub struct Cases<'a> {
+pub struct TestCollector<'a> {
     pub problem: &'a Problem,
     pub data: &'a Path,
     /// The package's own arguments for the output validator.
@@ -53,7 +54,7 @@ impl Arguments {
     }
 }
 
-impl<'a> Cases<'a> {
+impl<'a> TestCollector<'a> {
     pub fn new(problem: &'a Problem, data: &'a Path, flags: Vec<String>) -> Self {
         Self { problem, data, flags, tests: Vec::new() }
     }

@@ -1,14 +1,16 @@
 //! Legacy groups: every folder is one, and inherits each key of `testdata.yaml` from above.
 
-use super::cases::{Arguments, Cases};
+use super::cases::{Arguments, TestCollector};
 use super::yaml::Yaml;
 use crate::error::Result;
-use crate::problem::{Aggregate, Format, Group, Node, Passes, Scoring};
+use crate::problem::Format;
+use crate::problem::group::{Aggregate, Group, Node, PassRule};
+use crate::problem::test::Scoring;
 use std::path::Path;
 
 pub const FILE: &str = "testdata.yaml";
 
-pub fn read(cases: &mut Cases, checker_scores: bool) -> Result<Group> {
+pub fn read(cases: &mut TestCollector, checker_scores: bool) -> Result<Group> {
     let scoring = match cases.problem.format {
         _ if checker_scores => Scoring::ByChecker,
         Format::Icpc2025 if cases.problem.is_scored => Scoring::UpToPoints,
@@ -16,20 +18,20 @@ pub fn read(cases: &mut Cases, checker_scores: bool) -> Result<Group> {
     };
     // A draft of 2025-09 kept this file, but scored as its successor does.
     let is_draft = cases.problem.format == Format::Icpc2025 && !cases.data.join(FILE).exists();
-    let mut root = Reader { scoring, is_draft }.group(cases, cases.data, &[], &Arguments::default())?;
+    let mut root = GroupReader { scoring, is_draft }.group(cases, cases.data, &[], &Arguments::default())?;
     root.pays_only_if_passed = !is_draft;
     Ok(root)
 }
 
-struct Reader {
+struct GroupReader {
     scoring: Scoring,
     is_draft: bool,
 }
 
-impl Reader {
+impl GroupReader {
     fn group(
         &self,
-        cases: &mut Cases,
+        cases: &mut TestCollector,
         folder: &Path,
         above: &[Yaml],
         arguments: &Arguments,
@@ -45,7 +47,7 @@ impl Reader {
             Group { name: cases.name_of(folder), range: key("range").range()?, ..Group::default() };
         let mut ignores_sample = self.is_draft;
         let flags = [key("grader_flags"), own.get("scoring").get("aggregation")];
-        for (flag, origin) in
+        for (flag, manifest_file) in
             flags.iter().flat_map(|yaml| yaml.words().into_iter().flatten().map(move |it| (it, yaml)))
         {
             match flag.as_str() {
@@ -53,11 +55,11 @@ impl Reader {
                 "min" => group.aggregate = Aggregate::Min,
                 "max" => group.aggregate = Aggregate::Max,
                 "avg" => group.aggregate = Aggregate::Average,
-                "always_accept" => group.passes = Passes::Always,
-                "accept_if_any_accepted" if group.passes == Passes::All => group.passes = Passes::Any,
+                "always_accept" => group.passes = PassRule::Always,
+                "accept_if_any_accepted" if group.passes == PassRule::All => group.passes = PassRule::Any,
                 "ignore_sample" => ignores_sample = true,
                 "accept_if_any_accepted" | "worst_error" | "first_error" | "no_errors" => {}
-                _ => return Err(origin.blame(format!("`{flag}` is not supported"))),
+                _ => return Err(manifest_file.blame(format!("`{flag}` is not supported"))),
             }
         }
         group.stops_at_failure = match key("on_reject").text().as_deref() {

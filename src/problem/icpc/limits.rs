@@ -2,8 +2,8 @@
 
 use super::yaml::Yaml;
 use crate::error::{Error, Result};
-use crate::problem::{Format, Limits, Margins, Problem};
-use crate::text::config;
+use crate::files::config;
+use crate::problem::{Format, Margins, Problem, ProblemLimits};
 use crate::text::units::{MB, megabytes_to_size, parse_time, seconds_to_time, show_time};
 use std::path::Path;
 use std::time::Duration;
@@ -16,7 +16,7 @@ pub fn add(problem: &mut Problem, yaml: &Yaml, folder: &Path, is_multi_pass: boo
         }
     };
     let passes = yaml.get("validation_passes").limit(within(1.0, 1000.0))?.unwrap_or(2.0);
-    problem.limits = Limits {
+    problem.limits = ProblemLimits {
         time: stated_time(yaml, folder, &mut problem.notes)?,
         memory: size("memory")?.unwrap_or(2048 * MB),
         output: size("output")?.or(Some(8 * MB)),

@@ -8,11 +8,12 @@ mod self_checks;
 mod submissions;
 mod yaml;
 
-use super::{Format, Group, Problem, Referee, Validator, folder};
+use super::group::Group;
+use super::{CheckerSpec, Format, Problem, Validator, folder};
 use crate::check::Protocol;
 use crate::error::{Error, Result};
-use crate::language::SourceSpec;
-use cases::Cases;
+use crate::program::SourceSpec;
+use cases::TestCollector;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use yaml::Yaml;
@@ -132,7 +133,7 @@ fn constants(yaml: &Yaml) -> Result<BTreeMap<String, String>> {
     }
 }
 
-fn output_validators(problem: &Problem, folder: &Path) -> Result<Vec<Referee>> {
+fn output_validators(problem: &Problem, folder: &Path) -> Result<Vec<CheckerSpec>> {
     let single = folder.join("output_validator");
     let paths: Vec<PathBuf> = match &folder::entries(&single)?[..] {
         [] => folder::programs(&folder.join("output_validators"))?,
@@ -140,10 +141,14 @@ fn output_validators(problem: &Problem, folder: &Path) -> Result<Vec<Referee>> {
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![single],
     };
-    let referee = |path: &PathBuf| {
-        Ok(Referee { source: program(problem, path, folder)?, protocol: Protocol::Icpc, args: Vec::new() })
+    let checker_spec = |path: &PathBuf| {
+        Ok(CheckerSpec {
+            source: program(problem, path, folder)?,
+            protocol: Protocol::Icpc,
+            args: Vec::new(),
+        })
     };
-    paths.iter().map(referee).collect()
+    paths.iter().map(checker_spec).collect()
 }
 
 fn program(problem: &Problem, path: &Path, folder: &Path) -> Result<SourceSpec> {
@@ -168,7 +173,7 @@ fn looks_like_python2(path: &Path) -> bool {
 
 fn add_tests(problem: &mut Problem, folder: &Path, flags: Vec<String>, checker_scores: bool) -> Result<()> {
     let data = folder.join("data");
-    let mut cases = Cases::new(problem, &data, flags);
+    let mut cases = TestCollector::new(problem, &data, flags);
     let has_legacy_groups =
         ["", "sample", "secret"].iter().any(|it| data.join(it).join(legacy_groups::FILE).exists())
             || folder::entries(&data.join("secret"))?.iter().any(|it| it.join(legacy_groups::FILE).exists());

@@ -1,14 +1,15 @@
 //! The groups of 2025-09: the folders in `secret/` that hold a `test_group.yaml`.
 
-use super::cases::{Arguments, Cases};
+use super::cases::{Arguments, TestCollector};
 use super::yaml::Yaml;
 use crate::error::{Error, Result};
-use crate::problem::{Aggregate, Group, Node, Scoring};
+use crate::problem::group::{Aggregate, Group, Node};
+use crate::problem::test::Scoring;
 use std::path::Path;
 
 pub const FILE: &str = "test_group.yaml";
 
-pub fn outermost_arguments(cases: &Cases) -> Result<Arguments> {
+pub fn outermost_arguments(cases: &TestCollector) -> Result<Arguments> {
     // BAPCtools keeps the outermost file here until it generates the tests.
     let planned =
         cases.yaml(&cases.data.with_file_name("generators/generators.yaml")).map(|yaml| yaml.get(FILE));
@@ -18,7 +19,7 @@ pub fn outermost_arguments(cases: &Cases) -> Result<Arguments> {
     })
 }
 
-pub fn read(cases: &mut Cases) -> Result<Group> {
+pub fn read(cases: &mut TestCollector) -> Result<Group> {
     let shared = outermost_arguments(cases)?;
     let (sample, secret) = (cases.data.join("sample"), cases.data.join("secret"));
     let mut samples = Group::of_tests("sample", tests_beneath(cases, &sample, &shared)?);
@@ -62,7 +63,7 @@ pub fn read(cases: &mut Cases) -> Result<Group> {
     Ok(Group::of_groups("", [samples, whole].into_iter().filter(|group| !group.children.is_empty())))
 }
 
-fn tests_beneath(cases: &mut Cases, folder: &Path, inherited: &Arguments) -> Result<Vec<usize>> {
+fn tests_beneath(cases: &mut TestCollector, folder: &Path, inherited: &Arguments) -> Result<Vec<usize>> {
     let settings = cases.yaml(&folder.join(FILE))?;
     if let Some((_, key)) = settings.entries().iter().find(|(key, _)| key.starts_with("static_validat")) {
         return Err(key.blame("static validators are not supported"));
@@ -92,7 +93,13 @@ fn aggregation(settings: &Yaml, usual: &str) -> Result<(Aggregate, Scoring)> {
     }
 }
 
-fn score(cases: &mut Cases, group: &mut Group, settings: &Yaml, max: Option<f64>, usual: &str) -> Result<()> {
+fn score(
+    cases: &mut TestCollector,
+    group: &mut Group,
+    settings: &Yaml,
+    max: Option<f64>,
+    usual: &str,
+) -> Result<()> {
     match (aggregation(settings, usual)?, max) {
         ((aggregate, scoring), Some(max)) => group.share_out(max, aggregate, scoring, &mut cases.tests),
         ((_, Scoring::PassFail), None) => {

@@ -1,9 +1,9 @@
 //! The tests of a package's validators: `data/invalid_input`, `invalid_output` and `valid_output`.
 
-use super::cases::{Arguments, Cases};
+use super::cases::{Arguments, TestCollector};
 use super::modern_groups::{FILE, outermost_arguments};
 use crate::error::{Error, Result};
-use crate::problem::SelfCheck;
+use crate::problem::test::SelfCheck;
 use std::path::Path;
 
 /// Each folder, and whether its outputs are valid, if it has any.
@@ -11,7 +11,7 @@ const FOLDERS: [(&str, Option<bool>); 3] =
     [("invalid_input", None), ("invalid_output", Some(false)), ("valid_output", Some(true))];
 
 /// A fault in one is a note, since it must not keep a submission from being judged.
-pub fn read(cases: &Cases) -> (Vec<SelfCheck>, Vec<String>) {
+pub fn read(cases: &TestCollector) -> (Vec<SelfCheck>, Vec<String>) {
     let (mut checks, mut notes) = (Vec::new(), Vec::new());
     for (name, is_valid) in FOLDERS {
         let folder = cases.data.join(name);
@@ -31,7 +31,7 @@ pub fn read(cases: &Cases) -> (Vec<SelfCheck>, Vec<String>) {
 }
 
 fn add(
-    cases: &Cases,
+    cases: &TestCollector,
     folder: &Path,
     inherited: &Arguments,
     is_valid: Option<bool>,

@@ -3,7 +3,8 @@
 use super::yaml::Yaml;
 use crate::check::Verdict::{self, *};
 use crate::error::{Error, Result};
-use crate::problem::{Example, Expectation, Format, Problem, Rule, TimeBound, folder};
+use crate::problem::example::{Example, Expectation, TimeBound, VerdictRule};
+use crate::problem::{Format, Problem, folder};
 use globset::GlobBuilder;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -93,10 +94,10 @@ fn by_folder(name: &str, problem: &Problem) -> Expectation {
     };
     let set = |names: &str| verdicts(names.split_whitespace()).unwrap_or_default();
     let is_legacy = problem.format == Format::IcpcLegacy;
-    let rule = Rule {
+    let rule = VerdictRule {
         permitted: set(if is_legacy { legacy } else { modern }),
         required: set(required),
-        ..Rule::default()
+        ..VerdictRule::default()
     };
     match name {
         "partially_accepted" => Expectation::partial(),
@@ -121,18 +122,20 @@ fn apply_tags(example: &mut Example) -> Result<()> {
         let listed = verdicts(list.split(',').map(str::trim)).map_err(|name| {
             Error::input(format!("{}: @EXPECTED_RESULTS@ has the unknown verdict `{name}`", path.display()))
         })?;
-        let rule = Rule { permitted: [&listed[..], &[Accepted]].concat(), ..Rule::default() };
+        let rule = VerdictRule { permitted: [&listed[..], &[Accepted]].concat(), ..VerdictRule::default() };
         example.expected = Expectation { rules: vec![rule], ..Expectation::verdict(&listed) };
     }
     let score = after("@EXPECTED_SCORE@:").and_then(|number| number.parse().ok()).map(|score| (score, score));
-    example.expected.rules.extend(score.map(|_| Rule { score, ..Rule::default() }));
+    example.expected.rules.extend(score.map(|_| VerdictRule { score, ..VerdictRule::default() }));
     Ok(())
 }
 
 /// Whether a glob matches a name, or a folder above it.
-fn matches(pattern: &str, name: &str, origin: &Yaml) -> Result<bool> {
-    let glob =
-        GlobBuilder::new(pattern).literal_separator(true).build().map_err(|cause| origin.blame(cause))?;
+fn matches(pattern: &str, name: &str, manifest_file: &Yaml) -> Result<bool> {
+    let glob = GlobBuilder::new(pattern)
+        .literal_separator(true)
+        .build()
+        .map_err(|cause| manifest_file.blame(cause))?;
     let glob = glob.compile_matcher();
     Ok(Path::new(name).ancestors().any(|path| !path.as_os_str().is_empty() && glob.is_match(path)))
 }
@@ -144,7 +147,7 @@ fn apply_entry(example: &mut Example, entry: &Yaml, names_its_folder: bool, prob
     let base = if names_its_folder && !expected.rules.is_empty() {
         expected.rules.remove(0)
     } else {
-        Rule::default()
+        VerdictRule::default()
     };
     let mut rules = vec![rule(entry, base)?];
     for (pattern, nested) in
@@ -156,7 +159,10 @@ fn apply_entry(example: &mut Example, entry: &Yaml, names_its_folder: bool, prob
         let scopes: BTreeSet<&Path> = names.filter(|name| *name != Path::new("")).collect();
         let (glob, before) = (glob.compile_matcher(), rules.len());
         for scope in scopes.into_iter().filter(|scope| glob.is_match(scope)) {
-            rules.push(rule(nested, Rule { scope: Some(scope.display().to_string()), ..Rule::default() })?);
+            rules.push(rule(
+                nested,
+                VerdictRule { scope: Some(scope.display().to_string()), ..VerdictRule::default() },
+            )?);
         }
         if rules.len() == before {
             return Err(nested.blame("this is no key, and matches no group or test"));
@@ -168,13 +174,13 @@ fn apply_entry(example: &mut Example, entry: &Yaml, names_its_folder: bool, prob
     Ok(())
 }
 
-fn rule(entry: &Yaml, base: Rule) -> Result<Rule> {
+fn rule(entry: &Yaml, base: VerdictRule) -> Result<VerdictRule> {
     let set = |key: Yaml, inherited: Vec<Verdict>| match key.is_set() {
         true => verdicts(key.words()?.iter().map(|it| &**it))
             .map_err(|name| key.blame(format!("`{name}` is no verdict"))),
         false => Ok(inherited),
     };
-    Ok(Rule {
+    Ok(VerdictRule {
         scope: base.scope,
         permitted: set(entry.get("permitted"), base.permitted)?,
         required: set(entry.get("required"), base.required)?,

@@ -1,7 +1,8 @@
 //! Reads YAML as loosely as real packages write it.
 
 use crate::error::{Error, Result};
-use crate::text::{config, fill_constants};
+use crate::files::config;
+use crate::text::fill_constants;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

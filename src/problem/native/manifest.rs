@@ -30,15 +30,15 @@ pub struct Manifest {
     pub final_newline: Option<bool>,
     /// Whether the points that a checker or interactor gives are per cent of the test's.
     pub points_as_percent: Option<bool>,
-    pub limits: Option<Limits>,
-    pub input: Option<crate::input::Description>,
-    pub files: Option<Files>,
-    #[schemars(with = "Option<Checker>")]
-    pub checker: Option<Spanned<Checker>>,
-    #[schemars(with = "Option<Interactor>")]
-    pub interactor: Option<Spanned<Interactor>>,
+    pub limits: Option<LimitsTable>,
+    pub input: Option<crate::input::DeclarationText>,
+    pub files: Option<FilesTable>,
+    #[schemars(with = "Option<CheckerTable>")]
+    pub checker: Option<Spanned<CheckerTable>>,
+    #[schemars(with = "Option<InteractorTable>")]
+    pub interactor: Option<Spanned<InteractorTable>>,
     /// The groups of tests, each a folder in tests/secret.
-    pub groups: Option<Vec<Group>>,
+    pub groups: Option<Vec<GroupTable>>,
     /// Tests that a generator makes.
     pub generate: Option<Vec<Generate>>,
     /// Settings for the tests whose name, or folder, matches the key.
@@ -59,7 +59,7 @@ pub enum Title {
 /// The limits of one run on one test.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Limits {
+pub struct LimitsTable {
     /// CPU time. By default "2 s".
     pub time: Option<Time>,
     /// By default "512 MB".
@@ -82,7 +82,7 @@ pub struct Limits {
 /// Files that a submission reads and writes in place of the standard streams.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Files {
+pub struct FilesTable {
     #[schemars(with = "Option<String>")]
     pub input: Option<Spanned<String>>,
     #[schemars(with = "Option<String>")]
@@ -92,7 +92,7 @@ pub struct Files {
 /// A built-in comparison, or a program.
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Checker {
+pub struct CheckerTable {
     pub compare: Option<Spacing>,
     pub ignore_case: Option<bool>,
     /// Lines may come in any order.
@@ -114,7 +114,7 @@ pub struct Checker {
 /// A program that talks to the submission.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Interactor {
+pub struct InteractorTable {
     /// A source file or folder.
     #[schemars(with = "String")]
     pub program: Spanned<String>,
@@ -128,7 +128,7 @@ pub struct Interactor {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Group {
+pub struct GroupTable {
     /// The name of its folder in tests/secret.
     #[schemars(with = "String")]
     pub name: Spanned<String>,
@@ -197,8 +197,8 @@ pub struct TestSettings {
     pub checker_args: Option<Vec<String>>,
     pub validator_args: Option<Vec<String>>,
     /// Another built-in comparison.
-    #[schemars(with = "Option<Checker>")]
-    pub checker: Option<Spanned<Checker>>,
+    #[schemars(with = "Option<CheckerTable>")]
+    pub checker: Option<Spanned<CheckerTable>>,
     /// In a group scored by `sum`, the test's weight. By default 1.
     pub weight: Option<Points>,
 }
@@ -209,7 +209,7 @@ pub struct Solution {
     /// The verdicts that it may get, in place of its folder's.
     pub verdicts: Option<Vec<Verdict>>,
     /// Its score, or the lowest and highest.
-    pub score: Option<Score>,
+    pub score: Option<ExpectedScore>,
     /// Its language's id, where the file's name does not tell.
     pub language: Option<String>,
     /// Its main file or class.
@@ -218,7 +218,7 @@ pub struct Solution {
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a score is a number, or a list of the lowest and the highest")]
-pub enum Score {
+pub enum ExpectedScore {
     Exactly(f64),
     Between([f64; 2]),
 }

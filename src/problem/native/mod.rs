@@ -7,12 +7,14 @@ mod suite;
 
 pub use solutions::FOLDERS;
 
-use super::{Format, Group, Limits, Problem, Referee, Validator, folder, pairs};
+use super::group::Group;
+use super::{CheckerSpec, Format, Problem, ProblemLimits, Validator, folder, pairs};
 use crate::check::{Comparison, Protocol};
 use crate::error::{Error, Result};
-use crate::language::SourceSpec;
-use crate::text::{config, some_of, suggest};
-use manifest::{Checker, Manifest, Title};
+use crate::files::config;
+use crate::program::SourceSpec;
+use crate::text::{some_of, suggest};
+use manifest::{CheckerTable, Manifest, Title};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
@@ -22,13 +24,13 @@ const NOT_TESTS: [&str; 6] =
     ["include", "reference", "solutions", "generators", "validators", "counterexamples"];
 
 /// A manifest's file, for pointing into.
-struct Origin<'a> {
+struct ManifestFile<'a> {
     folder: &'a Path,
     path: PathBuf,
     text: String,
 }
 
-impl Origin<'_> {
+impl ManifestFile<'_> {
     fn blame<T>(&self, value: &Spanned<T>, message: impl std::fmt::Display) -> Error {
         Error::input(message).at(&self.path, &self.text, value.span())
     }
@@ -68,8 +70,8 @@ pub(super) fn manifest_in(folder: &Path) -> Option<PathBuf> {
 }
 
 pub(super) fn read(folder: &Path, path: PathBuf) -> Result<Problem> {
-    let origin = Origin { folder, text: config::read(&path)?, path };
-    assemble(&config::parse_toml(&origin.path, &origin.text, manifest::FORMAT)?, &origin)
+    let manifest_file = ManifestFile { folder, text: config::read(&path)?, path };
+    assemble(&config::parse_toml(&manifest_file.path, &manifest_file.text, manifest::FORMAT)?, &manifest_file)
 }
 
 /// A folder with no manifest is a problem if it holds tests.
@@ -77,11 +79,11 @@ pub(super) fn read_bare(folder: &Path) -> Result<Option<Problem>> {
     if folder.join("tests").is_dir() && solutions::reference(folder)?.is_some() {
         return assemble(
             &Manifest::default(),
-            &Origin { folder, path: folder.join(MANIFEST), text: String::new() },
+            &ManifestFile { folder, path: folder.join(MANIFEST), text: String::new() },
         )
         .map(Some);
     }
-    let pairs::Found { tests, unused } = pairs::find(folder, &NOT_TESTS[..2])?;
+    let pairs::FoundTests { tests, unused } = pairs::find(folder, &NOT_TESTS[..2])?;
     let reference = solutions::reference(folder)?.map(|path| solutions::reference_example(&path));
     if !tests
         .iter()
@@ -99,7 +101,7 @@ pub(super) fn read_bare(folder: &Path) -> Result<Option<Problem>> {
         warnings: Vec::from_iter(unused_tests_warning(&unused)),
         ..Problem::default()
     };
-    warn_of_unused_referees(&mut problem, folder)?;
+    warn_of_unused_checkers(&mut problem, folder)?;
     Ok(Some(problem))
 }
 
@@ -108,9 +110,14 @@ fn unused_tests_warning(files: &[PathBuf]) -> Option<String> {
     (!files.is_empty()).then(|| format!("not used, though named like tests: {names}"))
 }
 
-fn warn_of_unused_referees(problem: &mut Problem, folder: &Path) -> Result<()> {
+fn warn_of_unused_checkers(problem: &mut Problem, folder: &Path) -> Result<()> {
     for stray in programs_called(folder, &["checker", "interactor"])? {
-        if !problem.checkers.iter().chain(&problem.interactor).any(|referee| referee.source.path == stray) {
+        if !problem
+            .checkers
+            .iter()
+            .chain(&problem.interactor)
+            .any(|checker_spec| checker_spec.source.path == stray)
+        {
             problem
                 .warnings
                 .push(format!("{} is not used: name it in {MANIFEST}", folder::file_name(&stray)));
@@ -119,8 +126,8 @@ fn warn_of_unused_referees(problem: &mut Problem, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn assemble(manifest: &Manifest, origin: &Origin) -> Result<Problem> {
-    let folder = origin.folder;
+fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem> {
+    let folder = manifest_file.folder;
     let mut problem = Problem {
         titles: match &manifest.title {
             None => Default::default(),
@@ -131,48 +138,51 @@ fn assemble(manifest: &Manifest, origin: &Origin) -> Result<Problem> {
         aliases: manifest.aliases.clone().unwrap_or_default(),
         source: manifest.source.clone(),
         languages: manifest.languages.clone().unwrap_or_default(),
-        limits: manifest.limits.as_ref().map_or(Ok(Limits::default()), |it| limits(it, origin))?,
+        limits: manifest
+            .limits
+            .as_ref()
+            .map_or(Ok(ProblemLimits::default()), |it| limits(it, manifest_file))?,
         includes: folder::includes(folder)?,
         validators: validators(folder)?,
-        examples: solutions::read(manifest, origin)?,
+        examples: solutions::read(manifest, manifest_file)?,
         adds_final_newline: manifest.final_newline.unwrap_or(true),
         points_are_percent: manifest.points_as_percent.unwrap_or(false),
         ..Problem::default()
     };
-    add_referees(&mut problem, manifest, origin)?;
-    let referees = || problem.checkers.iter().chain(&problem.interactor);
+    add_checkers(&mut problem, manifest, manifest_file)?;
+    let checker_specs = || problem.checkers.iter().chain(&problem.interactor);
     if let Some(passes) = manifest.limits.as_ref().and_then(|limits| limits.passes.as_ref())
         && problem.limits.passes > 1
-        && !referees().any(|referee| referee.protocol == Protocol::Icpc)
+        && !checker_specs().any(|checker_spec| checker_spec.protocol == Protocol::Icpc)
     {
         let help = "it starts the next pass by writing nextpass.in";
-        return Err(origin
+        return Err(manifest_file
             .blame(passes, "passes need a checker or interactor with the `icpc` protocol")
             .help(help));
     }
     if let Some(files) = &manifest.files {
         let name = |value: &Option<Spanned<String>>| match value {
             Some(name) if problem.interactor.is_some() => {
-                Err(origin.blame(name, "an interactive problem has no files"))
+                Err(manifest_file.blame(name, "an interactive problem has no files"))
             }
             Some(name) if Path::new(name.get_ref()).file_name() != Some(name.get_ref().as_ref()) => {
-                Err(origin.blame(name, "expected the name of a file, with no folder"))
+                Err(manifest_file.blame(name, "expected the name of a file, with no folder"))
             }
             _ => Ok(value.clone().map(Spanned::into_inner)),
         };
         (problem.input_file, problem.output_file) = (name(&files.input)?, name(&files.output)?);
     }
-    suite::add(&mut problem, manifest, origin)?;
-    warn_of_unused_referees(&mut problem, folder)?;
+    suite::add(&mut problem, manifest, manifest_file)?;
+    warn_of_unused_checkers(&mut problem, folder)?;
     Ok(problem)
 }
 
-fn limits(stated: &manifest::Limits, origin: &Origin) -> Result<Limits> {
+fn limits(stated: &manifest::LimitsTable, manifest_file: &ManifestFile) -> Result<ProblemLimits> {
     if let Some(passes) = stated.passes.as_ref().filter(|passes| !(1..=1000).contains(passes.get_ref())) {
-        return Err(origin.blame(passes, "a test has from 1 to 1000 passes"));
+        return Err(manifest_file.blame(passes, "a test has from 1 to 1000 passes"));
     }
-    let usual = Limits::default();
-    Ok(Limits {
+    let usual = ProblemLimits::default();
+    Ok(ProblemLimits {
         time: stated.time.map(|it| it.0).or(usual.time),
         memory: stated.memory.map_or(usual.memory, |it| it.0),
         output: stated.output.map(|it| it.0),
@@ -184,14 +194,14 @@ fn limits(stated: &manifest::Limits, origin: &Origin) -> Result<Limits> {
     })
 }
 
-fn add_referees(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Result<()> {
-    let referee = |program: &Spanned<String>,
-                   protocol: Option<Protocol>,
-                   args: &Option<Vec<String>>,
-                   language: &Option<String>| {
-        let mut source = origin.program(origin.folder, program.get_ref(), program)?;
+fn add_checkers(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestFile) -> Result<()> {
+    let checker_spec = |program: &Spanned<String>,
+                        protocol: Option<Protocol>,
+                        args: &Option<Vec<String>>,
+                        language: &Option<String>| {
+        let mut source = manifest_file.program(manifest_file.folder, program.get_ref(), program)?;
         source.language = language.clone().or(source.language);
-        Ok::<_, Error>(Referee {
+        Ok::<_, Error>(CheckerSpec {
             source,
             protocol: protocol.unwrap_or_default(),
             args: args.clone().unwrap_or_default(),
@@ -200,16 +210,19 @@ fn add_referees(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> 
     if let Some(table) = &manifest.checker {
         let checker = table.get_ref();
         match &checker.program {
-            Some(program) if comparison(table, origin)? != Comparison::default() => {
+            Some(program) if comparison(table, manifest_file)? != Comparison::default() => {
                 return Err(
-                    origin.blame(program, "a checker is a program or a built-in comparison, not both")
+                    manifest_file.blame(program, "a checker is a program or a built-in comparison, not both")
                 );
             }
-            Some(program) => {
-                problem.checkers.push(referee(program, checker.protocol, &checker.args, &checker.language)?)
-            }
+            Some(program) => problem.checkers.push(checker_spec(
+                program,
+                checker.protocol,
+                &checker.args,
+                &checker.language,
+            )?),
             None if checker.protocol.is_some() || checker.args.is_some() => {
-                return Err(origin.blame(table, "`protocol` and `args` need a `program`"));
+                return Err(manifest_file.blame(table, "`protocol` and `args` need a `program`"));
             }
             None => {}
         }
@@ -217,21 +230,21 @@ fn add_referees(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> 
     if let Some(table) = &manifest.interactor {
         let interactor = table.get_ref();
         let interactor =
-            referee(&interactor.program, interactor.protocol, &interactor.args, &interactor.language)?;
+            checker_spec(&interactor.program, interactor.protocol, &interactor.args, &interactor.language)?;
         match interactor.protocol {
             Protocol::Icpc if !problem.checkers.is_empty() => {
-                return Err(origin
+                return Err(manifest_file
                     .blame(table, "an `icpc` interactor decides alone")
                     .help("remove the checker"));
             }
             Protocol::Icpc | Protocol::Testlib => problem.interactor = Some(interactor),
-            _ => return Err(origin.blame(table, "an interactor's protocol is `testlib` or `icpc`")),
+            _ => return Err(manifest_file.blame(table, "an interactor's protocol is `testlib` or `icpc`")),
         }
     }
     Ok(())
 }
 
-fn comparison(table: &Spanned<Checker>, origin: &Origin) -> Result<Comparison> {
+fn comparison(table: &Spanned<CheckerTable>, manifest_file: &ManifestFile) -> Result<Comparison> {
     let checker = table.get_ref();
     let comparison = Comparison {
         spacing: checker.compare.unwrap_or_default(),
@@ -243,7 +256,7 @@ fn comparison(table: &Spanned<Checker>, origin: &Origin) -> Result<Comparison> {
     };
     if comparison.any_order && (comparison.has_tolerance() || checker.compare.is_some()) {
         let message = "`any_order` cannot be combined with `compare` or a tolerance";
-        return Err(origin.blame(table, message).help("use a checker program for that"));
+        return Err(manifest_file.blame(table, message).help("use a checker program for that"));
     }
     Ok(comparison)
 }

@@ -7,16 +7,16 @@ use std::time::Duration;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a number, or a string such as \"1 s\" or \"512 MB\"")]
-enum Amount {
+enum NumberOrText {
     Bare(f64),
     WithUnit(String),
 }
 
-impl Amount {
+impl NumberOrText {
     fn text(self) -> String {
         match self {
-            Amount::Bare(number) => number.to_string(),
-            Amount::WithUnit(text) => text,
+            NumberOrText::Bare(number) => number.to_string(),
+            NumberOrText::WithUnit(text) => text,
         }
     }
 }
@@ -25,13 +25,13 @@ macro_rules! quantity {
     ($(#[$doc:meta])* $name:ident($inner:ty), $parse:path) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Deserialize, JsonSchema)]
-        #[serde(try_from = "Amount")]
+        #[serde(try_from = "NumberOrText")]
         pub struct $name(pub $inner);
 
-        impl TryFrom<Amount> for $name {
+        impl TryFrom<NumberOrText> for $name {
             type Error = String;
 
-            fn try_from(amount: Amount) -> Result<Self, String> {
+            fn try_from(amount: NumberOrText) -> Result<Self, String> {
                 $parse(&amount.text()).map($name)
             }
         }

@@ -1,11 +1,12 @@
 //! The reference, and the examples in `solutions/`.
 
-use super::manifest::{Manifest, Score};
-use super::{MANIFEST, Origin, programs_called};
+use super::manifest::{ExpectedScore, Manifest};
+use super::{MANIFEST, ManifestFile, programs_called};
 use crate::check::Verdict::{self, *};
 use crate::error::{Error, Result};
-use crate::language::SourceSpec;
-use crate::problem::{Example, Expectation, Rule, folder};
+use crate::problem::example::{Example, Expectation, VerdictRule};
+use crate::problem::folder;
+use crate::program::SourceSpec;
 use crate::text::suggest;
 use std::path::{Path, PathBuf};
 
@@ -40,7 +41,7 @@ pub fn reference_example(path: &Path) -> Example {
     Example { name, source: SourceSpec::trusted(path), is_reference: true, expected, fallbacks: &[] }
 }
 
-pub fn read(manifest: &Manifest, origin: &Origin) -> Result<Vec<Example>> {
+pub fn read(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Vec<Example>> {
     let example = |name: String, path: &Path, expected| Example {
         is_reference: false,
         name,
@@ -48,8 +49,8 @@ pub fn read(manifest: &Manifest, origin: &Origin) -> Result<Vec<Example>> {
         expected,
         fallbacks: &[],
     };
-    let mut examples = Vec::from_iter(reference(origin.folder)?.map(|path| reference_example(&path)));
-    let mut shelves = folder::programs(&origin.folder.join("solutions"))?;
+    let mut examples = Vec::from_iter(reference(manifest_file.folder)?.map(|path| reference_example(&path)));
+    let mut shelves = folder::programs(&manifest_file.folder.join("solutions"))?;
     let position = |path: &PathBuf| FOLDERS.iter().position(|known| path.ends_with(known.0));
     shelves.sort_by_key(|path| position(path).unwrap_or(usize::MAX));
     for shelf in shelves {
@@ -83,17 +84,17 @@ pub fn read(manifest: &Manifest, origin: &Origin) -> Result<Vec<Example>> {
         let names: Vec<String> = examples.iter().map(short).collect();
         let Some(example) = examples.iter_mut().find(|example| short(example) == *key.get_ref()) else {
             let help = suggest(key.get_ref(), names.iter().map(|it| &**it));
-            return Err(origin.blame(key, format!("there is no solution `{key}`")).help(help));
+            return Err(manifest_file.blame(key, format!("there is no solution `{key}`")).help(help));
         };
         (example.source.language, example.source.entry) = (settings.language.clone(), settings.entry.clone());
         if let Some(verdicts) = &settings.verdicts {
             example.expected.verdicts = verdicts.clone();
         }
         let score = settings.score.map(|score| match score {
-            Score::Exactly(score) => (score, score),
-            Score::Between([low, high]) => (low, high),
+            ExpectedScore::Exactly(score) => (score, score),
+            ExpectedScore::Between([low, high]) => (low, high),
         });
-        example.expected.rules.extend(score.map(|_| Rule { score, ..Rule::default() }));
+        example.expected.rules.extend(score.map(|_| VerdictRule { score, ..VerdictRule::default() }));
     }
     Ok(examples)
 }

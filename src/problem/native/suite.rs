@@ -1,11 +1,13 @@
 //! The tests of our layout: those on disk, those to generate, and their groups.
 
 use super::manifest::{self, DrawnSize, Generate, GroupScoring, Manifest};
-use super::{MANIFEST, NOT_TESTS, Origin, comparison, unused_tests_warning};
+use super::{MANIFEST, ManifestFile, NOT_TESTS, comparison, unused_tests_warning};
 use crate::error::{Error, Result};
+use crate::files::Digest;
 use crate::input::Style;
-use crate::problem::{Aggregate, Group, Problem, Recipe, Scoring, Test, folder, pairs};
-use crate::store::Digest;
+use crate::problem::group::{Aggregate, Group};
+use crate::problem::test::{InputRecipe, Scoring, Test};
+use crate::problem::{Problem, folder, pairs};
 use crate::text::suggest;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,17 +15,20 @@ use std::sync::Arc;
 const MAX_TESTS: usize = 100_000;
 const SAMPLE: &str = "sample";
 
-pub fn add(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Result<()> {
-    let root = ["tests", "test"].map(|name| origin.folder.join(name)).into_iter().find(|it| it.is_dir());
+pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestFile) -> Result<()> {
+    let root =
+        ["tests", "test"].map(|name| manifest_file.folder.join(name)).into_iter().find(|it| it.is_dir());
     let has_recipes = manifest.generate.is_some();
     let mut found = match &root {
         Some(root) => pairs::find(root, &[])?,
-        None if has_recipes => pairs::Found::default(),
-        None => pairs::find(origin.folder, &NOT_TESTS[..2])?,
+        None if has_recipes => pairs::FoundTests::default(),
+        None => pairs::find(manifest_file.folder, &NOT_TESTS[..2])?,
     };
     if root.is_some() || has_recipes {
         let judged = root.as_deref().map(folder::file_name).unwrap_or_default();
-        found.unused.extend(pairs::paired_files(origin.folder, &[&NOT_TESTS[..], &[&judged]].concat()));
+        found
+            .unused
+            .extend(pairs::paired_files(manifest_file.folder, &[&NOT_TESTS[..], &[&judged]].concat()));
     }
     // These kinds of input stop judging if they have no answer. A stored problem may have strays of other kinds.
     let is_stray = |test: &mut Test| {
@@ -38,20 +43,26 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Resul
     let mut by_name: BTreeMap<String, Test> =
         found.tests.into_iter().map(|test| (test.name.clone(), test)).collect();
     for entry in manifest.generate.iter().flatten() {
-        add_generated(&mut by_name, entry, origin)?;
+        add_generated(&mut by_name, entry, manifest_file)?;
     }
     let groups = manifest.groups.as_deref().unwrap_or_default();
     let mut tests: Vec<Test> = by_name.into_values().collect();
     let rank = |test: &Test| (!test.is_sample, group_of(test, groups).unwrap_or(usize::MAX));
     tests.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| natord::compare(&a.name, &b.name)));
-    let usual =
-        manifest.checker.as_ref().map(|table| comparison(table, origin)).transpose()?.unwrap_or_default();
+    let usual = manifest
+        .checker
+        .as_ref()
+        .map(|table| comparison(table, manifest_file))
+        .transpose()?
+        .unwrap_or_default();
     let declare =
         |tighter: Option<&[toml::Spanned<String>]>| match (&manifest.input, tighter.and_then(<[_]>::first)) {
             (Some(input), _) => input
-                .declare(tighter.unwrap_or_default(), &origin.path, &origin.text)
+                .declare(tighter.unwrap_or_default(), &manifest_file.path, &manifest_file.text)
                 .map(|it| Some(Arc::new(it))),
-            (None, Some(rule)) => Err(origin.blame(rule, "a group's rules need an [input] declaration")),
+            (None, Some(rule)) => {
+                Err(manifest_file.blame(rule, "a group's rules need an [input] declaration"))
+            }
             (None, None) => Ok(None),
         };
     problem.input = declare(None)?;
@@ -66,40 +77,44 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, origin: &Origin) -> Resul
         let args = group_of(test, groups).and_then(|at| groups[at].validator_args.clone());
         test.validator_args.extend(args.map(|args| (String::new(), args)));
     }
-    apply_settings(&mut tests, manifest, origin)?;
+    apply_settings(&mut tests, manifest, manifest_file)?;
     problem.is_scored = groups.iter().any(|group| {
         group.points.is_some()
             || matches!(group.scoring, Some(GroupScoring::CheckerSum | GroupScoring::CheckerMin))
     });
-    let grouped = arrange(&mut tests, groups, problem.is_scored, origin)?;
+    let grouped = arrange(&mut tests, groups, problem.is_scored, manifest_file)?;
     problem.root = if problem.is_scored { grouped } else { Group::of_tests("", 0..tests.len()) };
     problem.tests = tests;
     Ok(())
 }
 
-fn group_of(test: &Test, groups: &[manifest::Group]) -> Option<usize> {
+fn group_of(test: &Test, groups: &[manifest::GroupTable]) -> Option<usize> {
     let (folder, _) = test.name.strip_prefix("secret/").unwrap_or(&test.name).split_once('/')?;
     groups.iter().position(|group| group.name.get_ref() == folder).filter(|_| !test.is_sample)
 }
 
-fn add_generated(tests: &mut BTreeMap<String, Test>, entry: &Generate, origin: &Origin) -> Result<()> {
+fn add_generated(
+    tests: &mut BTreeMap<String, Test>,
+    entry: &Generate,
+    manifest_file: &ManifestFile,
+) -> Result<()> {
     let base = entry.name.get_ref();
     if base.split('/').any(|part| part.is_empty() || part.starts_with('.')) {
-        return Err(origin.blame(&entry.name, "expected a test's name, such as \"secret/random\""));
+        return Err(manifest_file.blame(&entry.name, "expected a test's name, such as \"secret/random\""));
     }
     if !(1..=MAX_TESTS.saturating_sub(tests.len())).contains(&(entry.count.unwrap_or(1) as usize)) {
         let message = format!("`count` is at least 1, and takes a problem to at most {MAX_TESTS} tests");
-        return Err(origin.blame(&entry.name, message));
+        return Err(manifest_file.blame(&entry.name, message));
     }
     let program = match &entry.run {
         Some(run) if entry.size.is_some() => {
-            return Err(origin.blame(run, "a test has `run` or `size`, not both"));
+            return Err(manifest_file.blame(run, "a test has `run` or `size`, not both"));
         }
         Some(run) => {
-            let words =
-                shlex::split(run.get_ref()).ok_or_else(|| origin.blame(run, "a quote is not closed"))?;
+            let words = shlex::split(run.get_ref())
+                .ok_or_else(|| manifest_file.blame(run, "a quote is not closed"))?;
             let name = words.first().map_or("", |word| word.trim_start_matches("generators/"));
-            Some((origin.program(&origin.folder.join("generators"), name, run)?, words))
+            Some((manifest_file.program(&manifest_file.folder.join("generators"), name, run)?, words))
         }
         None => None,
     };
@@ -111,22 +126,24 @@ fn add_generated(tests: &mut BTreeMap<String, Test>, entry: &Generate, origin: &
             |word: &String| word.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string());
         let test = tests.entry(name.clone()).or_insert_with(|| Test {
             is_sample: name.starts_with(SAMPLE),
-            input: origin.folder.join(format!("tests/{name}.in")),
+            input: manifest_file.folder.join(format!("tests/{name}.in")),
             name: name.clone(),
             ..Test::default()
         });
         let styles = [Style::Small(index.min(8)), Style::Boundary, Style::Wide(100), Style::Largest];
         let recipe = match (&program, entry.size.unwrap_or(DrawnSize::Mixed)) {
-            (Some((generator, words)), _) => {
-                Recipe::Program { generator: generator.clone(), args: words[1..].iter().map(fill).collect() }
-            }
-            (None, DrawnSize::Mixed) => {
-                Recipe::Declared { style: styles[(index as usize - 1) % styles.len()], seed: seed.into() }
-            }
-            (None, size) => Recipe::Declared { style: styles[size as usize], seed: seed.into() },
+            (Some((generator, words)), _) => InputRecipe::Program {
+                generator: generator.clone(),
+                args: words[1..].iter().map(fill).collect(),
+            },
+            (None, DrawnSize::Mixed) => InputRecipe::Declared {
+                style: styles[(index as usize - 1) % styles.len()],
+                seed: seed.into(),
+            },
+            (None, size) => InputRecipe::Declared { style: styles[size as usize], seed: seed.into() },
         };
         if test.recipe.replace(recipe).is_some() {
-            return Err(origin
+            return Err(manifest_file
                 .blame(&entry.name, format!("the test `{name}` is generated twice"))
                 .help("rename one"));
         }
@@ -135,7 +152,7 @@ fn add_generated(tests: &mut BTreeMap<String, Test>, entry: &Generate, origin: &
 }
 
 /// Keys come in sorted order, so a test's own settings win over its folder's.
-fn apply_settings(tests: &mut [Test], manifest: &Manifest, origin: &Origin) -> Result<()> {
+fn apply_settings(tests: &mut [Test], manifest: &Manifest, manifest_file: &ManifestFile) -> Result<()> {
     let names: Vec<String> = tests.iter().map(|test| test.name.clone()).collect();
     for (key, settings) in manifest.tests.iter().flatten() {
         let prefix = format!("{}/", key.get_ref().trim_end_matches('/'));
@@ -143,14 +160,15 @@ fn apply_settings(tests: &mut [Test], manifest: &Manifest, origin: &Origin) -> R
             tests.iter_mut().filter(|test| format!("{}/", test.name).starts_with(&prefix)).peekable();
         if matching.peek().is_none() {
             let help = suggest(key.get_ref(), names.iter().map(|it| &**it));
-            return Err(origin.blame(key, format!("there is no test or folder `{key}`")).help(help));
+            return Err(manifest_file.blame(key, format!("there is no test or folder `{key}`")).help(help));
         }
         if let Some(program) = settings.checker.as_ref().and_then(|table| table.get_ref().program.as_ref()) {
-            return Err(origin
+            return Err(manifest_file
                 .blame(program, "a test cannot have a checker program of its own")
                 .help("use `checker_args`"));
         }
-        let own_comparison = settings.checker.as_ref().map(|table| comparison(table, origin)).transpose()?;
+        let own_comparison =
+            settings.checker.as_ref().map(|table| comparison(table, manifest_file)).transpose()?;
         for test in matching {
             test.comparison = own_comparison.unwrap_or(test.comparison);
             test.points = settings.weight.map_or(test.points, |it| it.0);
@@ -165,9 +183,9 @@ fn apply_settings(tests: &mut [Test], manifest: &Manifest, origin: &Origin) -> R
 /// Builds the tree. Each test's `points` comes in as its weight.
 fn arrange(
     tests: &mut [Test],
-    stated: &[manifest::Group],
+    stated: &[manifest::GroupTable],
     is_scored: bool,
-    origin: &Origin,
+    manifest_file: &ManifestFile,
 ) -> Result<Group> {
     let mut samples = Group::of_tests(SAMPLE, (0..tests.len()).filter(|&index| tests[index].is_sample));
     samples.is_uncounted = true;
@@ -185,16 +203,18 @@ fn arrange(
         let members: Vec<usize> =
             (0..tests.len()).filter(|&index| group_of(&tests[index], stated) == Some(at)).collect();
         if groups.iter().any(|earlier| earlier.name == *name) {
-            return Err(origin.blame(&entry.name, format!("there is already a group `{name}`")));
+            return Err(manifest_file.blame(&entry.name, format!("there is already a group `{name}`")));
         } else if members.is_empty() {
             let help = format!("put them in tests/secret/{name}/");
-            return Err(origin.blame(&entry.name, format!("the group `{name}` has no tests")).help(help));
+            return Err(manifest_file
+                .blame(&entry.name, format!("the group `{name}` has no tests"))
+                .help(help));
         }
         let mut group = Group::of_tests(name, members.iter().copied());
         for required in entry.requires.iter().flatten() {
             if !groups.iter().any(|earlier| earlier.name == *required.get_ref()) {
                 let help = suggest(required.get_ref(), groups.iter().map(|earlier| &*earlier.name));
-                return Err(origin
+                return Err(manifest_file
                     .blame(required, format!("`{required}` is not an earlier group"))
                     .help(help));
             }

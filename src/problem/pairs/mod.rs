@@ -7,7 +7,7 @@ use super::folder;
 use super::test::Test;
 use crate::error::{Context, Error, Result};
 use crate::files::clutter::{is_leftover, is_tool_output};
-use name::{Name, Role};
+use name::{FileRole, TestFileName};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 20;
 const MAX_ENTRIES: usize = 500_000;
 
 #[derive(Default)]
-pub struct Found {
+pub struct FoundTests {
     /// In natural order. An input with no answer is kept, since a reference may make that.
     pub tests: Vec<Test>,
     /// Files that look like tests and are not used.
@@ -32,7 +32,7 @@ struct Pairing<'a> {
 }
 
 /// `skipped` are folders beneath `root` that hold something else.
-pub fn find(root: &Path, skipped: &[&str]) -> Result<Found> {
+pub fn find(root: &Path, skipped: &[&str]) -> Result<FoundTests> {
     let files = list(root, skipped)?;
     let pairing = pair(&Vec::from_iter(files.iter().map(String::as_str)));
     let is_stray_answer = |name: &&&str| ["out", "ans"].contains(&&*folder::extension(Path::new(name)));
@@ -56,7 +56,7 @@ pub fn find(root: &Path, skipped: &[&str]) -> Result<Found> {
         tests.push(Test { name, is_sample, input: root.join(input), answer, files, ..Test::default() });
     }
     tests.sort_by(|a, b| natord::compare(&a.name, &b.name).then_with(|| a.name.cmp(&b.name)));
-    Ok(Found { tests, unused: pairing.unused.iter().map(|name| root.join(name)).collect() })
+    Ok(FoundTests { tests, unused: pairing.unused.iter().map(|name| root.join(name)).collect() })
 }
 
 /// Every file beneath `root` that is part of a pair, for a folder that is not judged.
@@ -86,16 +86,16 @@ fn usual_answer(input: &str) -> String {
 }
 
 fn pair<'a>(files: &[&'a str]) -> Pairing<'a> {
-    let names: BTreeMap<&str, Name> =
-        files.iter().filter_map(|&file| Some((file, Name::of(file)?))).collect();
+    let names: BTreeMap<&str, TestFileName> =
+        files.iter().filter_map(|&file| Some((file, TestFileName::of(file)?))).collect();
     let (mut open, mut pairing) = (BTreeSet::from_iter(names.keys().copied()), Pairing::default());
     // Last, a file with no word for a role is the input of an answer that has no other.
-    for (key, input_role) in [(0, Some(Role::Input)), (1, Some(Role::Input)), (1, None)] {
+    for (key, input_role) in [(0, Some(FileRole::Input)), (1, Some(FileRole::Input)), (1, None)] {
         let mut groups: BTreeMap<&str, (Vec<&str>, Vec<&str>)> = BTreeMap::new();
         for &file in &open {
             let (inputs, answers) = groups.entry(&names[file].keys[key]).or_default();
             match names[file].role {
-                Some(Role::Answer(_)) => answers.push(file),
+                Some(FileRole::Answer(_)) => answers.push(file),
                 role if role == input_role && (role.is_some() || names[file].is_plain_data) => {
                     inputs.push(file)
                 }
@@ -125,7 +125,7 @@ fn pair<'a>(files: &[&'a str]) -> Pairing<'a> {
             file.rsplit('/').next().is_some_and(|it| it.bytes().all(|byte| byte.is_ascii_digit()));
         let is_marked = name.has_role_extension || name.is_numbered && name.is_plain_data;
         match name.role {
-            Some(Role::Input) if is_marked => pairing.tests.push((file, name.test.clone(), None)),
+            Some(FileRole::Input) if is_marked => pairing.tests.push((file, name.test.clone(), None)),
             None if is_all_digits => pairing.tests.push((file, name.test.clone(), None)),
             _ if Path::new(file).ends_with("a.out") => {}
             _ => pairing.unused.extend(is_marked.then_some(file)),

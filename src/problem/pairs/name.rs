@@ -10,14 +10,14 @@ const NOT_DATA: &str = "c cc cpp cxx h hpp java class py pyc rs js ts go kt cs r
     toml yaml yml zip png jpg";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum FileRole {
     Input,
     /// With its place among the kinds of answer.
     Answer(usize),
 }
 
-pub struct Name {
-    pub role: Option<Role>,
+pub struct TestFileName {
+    pub role: Option<FileRole>,
     /// The test's name, if it is an input.
     pub test: String,
     /// Ever looser forms of the name. An input and its answer are alike in one of them.
@@ -47,16 +47,16 @@ fn tokens(text: &str) -> Vec<&str> {
     tokens
 }
 
-fn role_of_word(word: &str) -> Option<Role> {
+fn role_of_word(word: &str) -> Option<FileRole> {
     let place_in = |list: &str| list.split_whitespace().position(|listed| listed == word.to_lowercase());
-    place_in(INPUT_WORDS).map(|_| Role::Input).or(place_in(ANSWER_WORDS).map(Role::Answer))
+    place_in(INPUT_WORDS).map(|_| FileRole::Input).or(place_in(ANSWER_WORDS).map(FileRole::Answer))
 }
 
 /// As in `I.1`, `O.1` and `01.a`.
-fn role_of_letter(letter: &str) -> Option<Role> {
+fn role_of_letter(letter: &str) -> Option<FileRole> {
     match &*letter.to_lowercase() {
-        "i" => Some(Role::Input),
-        "a" => Some(Role::Answer(0)),
+        "i" => Some(FileRole::Input),
+        "a" => Some(FileRole::Answer(0)),
         "o" => role_of_word("out"),
         _ => None,
     }
@@ -66,9 +66,9 @@ fn is_number(token: &str) -> bool {
     token.starts_with(|it: char| it.is_ascii_digit())
 }
 
-impl Name {
+impl TestFileName {
     /// There is none for a program or a document.
-    pub fn of(path: &str) -> Option<Name> {
+    pub fn of(path: &str) -> Option<TestFileName> {
         let (folders, file) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
         let extension = file.rsplit_once('.').map(|(_, extension)| extension.to_lowercase());
         if extension.as_ref().is_some_and(|own| NOT_DATA.split_whitespace().any(|it| it == own)) {
@@ -85,10 +85,10 @@ impl Name {
         };
         let by_folder = above.iter().rev().find_map(|token| role_of_word(token));
         let by_first_letter = by_letter(&is_first_before_number)
-            .filter(|(_, role)| by_folder.is_none() && *role != Role::Answer(0));
+            .filter(|(_, role)| by_folder.is_none() && *role != FileRole::Answer(0));
         // In `in/left_out.txt` the folder decides, and in `output/1.in` the extension does.
         let by_word = by_word.filter(|(at, role)| {
-            is_last(*at) || by_folder.is_none_or(|it| (it == Role::Input) == (*role == Role::Input))
+            is_last(*at) || by_folder.is_none_or(|it| (it == FileRole::Input) == (*role == FileRole::Input))
         });
         let decisive = by_letter(&is_last).or(by_word).or(by_first_letter);
         let place = decisive.map(|(at, _)| at);
@@ -109,7 +109,7 @@ impl Name {
             _ => format!("{}{stem}", folders.strip_prefix("input/").unwrap_or(folders)),
         };
         let is_numbered_extension = extension.as_deref().is_some_and(is_number);
-        Some(Name {
+        Some(TestFileName {
             role: decisive.map(|(_, role)| role).or(by_folder),
             test,
             keys: [format!("{folders}{}", String::from_iter(exact)).to_lowercase(), loose],

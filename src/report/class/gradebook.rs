@@ -10,14 +10,14 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError}
 /// Excel's limit is 32,767 characters.
 const LONGEST_CELL: usize = 30_000;
 
-pub enum Cell {
+pub enum SheetCell {
     Text(String),
     Number(Option<Score>),
 }
 
 /// The header comes first.
-pub fn rows(results: &ClassResults) -> Vec<Vec<Cell>> {
-    let text = |text: &str| Cell::Text(clip(&without_controls(text), LONGEST_CELL));
+pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
+    let text = |text: &str| SheetCell::Text(clip(&without_controls(text), LONGEST_CELL));
     let mut header = Vec::from(["id", "name", "score", "status"].map(text));
     for entry in &results.problems {
         header.extend(
@@ -29,7 +29,7 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<Cell>> {
         let mut row = vec![
             text(&student.id),
             text(&student.name),
-            Cell::Number(student.score),
+            SheetCell::Number(student.score),
             text(student.status.words()),
         ];
         for mark in &student.marks {
@@ -37,10 +37,10 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<Cell>> {
             let verdict = result.map_or(String::new(), |it| it.verdict.to_string());
             let passed = result.filter(|it| it.score.is_some()).map(|it| Score(it.passed as f64));
             row.extend([
-                Cell::Number(mark.score),
+                SheetCell::Number(mark.score),
                 text(&verdict),
-                Cell::Number(passed),
-                Cell::Number(mark.late_penalty),
+                SheetCell::Number(passed),
+                SheetCell::Number(mark.late_penalty),
             ]);
         }
         row.extend(
@@ -55,16 +55,16 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<Cell>> {
 }
 
 /// Excel reads UTF-8 only after a BOM.
-pub fn csv(rows: &[Vec<Cell>]) -> Result<Vec<u8>> {
-    let show = |cell: &Cell| match cell {
-        Cell::Text(text) => inert(text),
-        Cell::Number(number) => number.map_or(String::new(), |number| number.to_string()),
+pub fn csv(rows: &[Vec<SheetCell>]) -> Result<Vec<u8>> {
+    let show = |cell: &SheetCell| match cell {
+        SheetCell::Text(text) => inert(text),
+        SheetCell::Number(number) => number.map_or(String::new(), |number| number.to_string()),
     };
     Ok(format!("\u{feff}{}", delimited(rows.iter().map(|row| row.iter().map(show).collect()), b',')?)
         .into_bytes())
 }
 
-pub fn workbook(rows: &[Vec<Cell>]) -> Result<Vec<u8>> {
+pub fn workbook(rows: &[Vec<SheetCell>]) -> Result<Vec<u8>> {
     let build = || -> Result<Vec<u8>, XlsxError> {
         let (mut workbook, heading, as_text) =
             (Workbook::new(), Format::new().set_bold(), Format::new().set_num_format("@"));
@@ -76,14 +76,14 @@ pub fn workbook(rows: &[Vec<Cell>]) -> Result<Vec<u8>> {
         for (row, cells) in (0..).zip(rows) {
             for (column, cell) in (0..).zip(cells) {
                 match cell {
-                    Cell::Text(text) => sheet.write_string_with_format(
+                    SheetCell::Text(text) => sheet.write_string_with_format(
                         row,
                         column,
                         text,
                         if row == 0 { &heading } else { &as_text },
                     )?,
-                    Cell::Number(Some(number)) => sheet.write_number(row, column, number.0)?,
-                    Cell::Number(None) => continue,
+                    SheetCell::Number(Some(number)) => sheet.write_number(row, column, number.0)?,
+                    SheetCell::Number(None) => continue,
                 };
             }
         }

@@ -6,33 +6,34 @@ mod overview;
 mod sources;
 mod upload;
 
+use crate::class::feedback::Feedback;
 use crate::class::results::{ClassResults, Student};
-use crate::class::sheet::Destination;
+use crate::class::upload_target::UploadTarget;
+use crate::class::{GRADEBOOK_CSV, GRADEBOOK_XLSX, REPORT_FILE, RESULTS_FILE};
 use crate::error::Result;
-use crate::store::outbox::Outbox;
+use crate::files::results_folder::ResultsFolder;
 use std::collections::HashSet;
 
-pub const RESULTS: &str = "results.json";
-pub const ALWAYS_WRITTEN: [&str; 4] = ["report.html", "gradebook.csv", "gradebook.xlsx", RESULTS];
-
-/// `json` is the results' document. It is added last, so that it stands for a complete set.
-pub fn write(
+/// `json` is the results' document. It is put in place last, so that it stands for a complete set.
+pub fn publish(
     results: &ClassResults,
     json: &str,
-    destination: &Destination,
-    outbox: &mut Outbox,
+    target: &UploadTarget,
+    mut folder: ResultsFolder,
 ) -> Result<()> {
-    let (names, pages) = (file_names(&results.students), feedback::pages(results)?);
+    let feedback = results.students.iter().map(|student| Feedback::of(&results.title, student));
+    let (names, pages) = (file_names(&results.students), feedback::pages(feedback)?);
     for (name, page) in names.iter().zip(&pages) {
-        outbox.add(&format!("feedback/{name}.html"), page.as_bytes())?;
+        folder.add(&format!("feedback/{name}.html"), page.as_bytes())?;
     }
-    sources::write(results, &names, outbox)?;
-    upload::write(destination, results, &pages, outbox)?;
+    sources::write(results, &names, &mut folder)?;
+    upload::write(target, results, &pages, &mut folder)?;
     let rows = gradebook::rows(results);
-    outbox.add(ALWAYS_WRITTEN[0], overview::page(results).as_bytes())?;
-    outbox.add(ALWAYS_WRITTEN[1], &gradebook::csv(&rows)?)?;
-    outbox.add(ALWAYS_WRITTEN[2], &gradebook::workbook(&rows)?)?;
-    outbox.add(RESULTS, json.as_bytes())
+    folder.add(REPORT_FILE, overview::page(results).as_bytes())?;
+    folder.add(GRADEBOOK_CSV, &gradebook::csv(&rows)?)?;
+    folder.add(GRADEBOOK_XLSX, &gradebook::workbook(&rows)?)?;
+    folder.add(RESULTS_FILE, json.as_bytes())?;
+    folder.publish()
 }
 
 /// A name for each student's files, which no file system takes for another's.

@@ -3,9 +3,10 @@
 use super::plain;
 use crate::check::Verdict;
 use crate::class::results::{ClassResults, Mark, Student};
+use crate::files::Digest;
 use crate::report::terminal::{evidence, hunt};
-use crate::store::Digest;
-use crate::text::{clip, display::safe};
+use crate::text::clip;
+use crate::text::display::safe;
 use serde_json::{Value, json};
 
 const SOURCE_BYTES: usize = 64 << 10;

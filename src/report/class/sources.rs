@@ -4,11 +4,11 @@
 use super::{delimited, inert};
 use crate::class::results::ClassResults;
 use crate::error::Result;
-use crate::store::outbox::Outbox;
+use crate::files::results_folder::ResultsFolder;
 use crate::text::clip;
 use std::collections::{BTreeMap, HashSet};
 
-pub fn write(results: &ClassResults, names: &[String], outbox: &mut Outbox) -> Result<()> {
+pub fn write(results: &ClassResults, names: &[String], results_folder: &mut ResultsFolder) -> Result<()> {
     let (mut listings, mut written) = (BTreeMap::<String, Vec<Vec<String>>>::new(), HashSet::new());
     for (student, name) in results.students.iter().zip(names) {
         for (mark, source) in student.marks.iter().filter_map(|mark| Some((mark, mark.source.as_ref()?))) {
@@ -24,7 +24,7 @@ pub fn write(results: &ClassResults, names: &[String], outbox: &mut Outbox) -> R
                     file.split('/').map(|part| shortened(&part.replace(|it: char| it.is_control(), "_")));
                 let path = format!("{name}/{}", parts.collect::<Vec<_>>().join("/"));
                 if path.len() < 900 && written.insert(format!("{folder}/{path}").to_lowercase()) {
-                    outbox.add(&format!("{folder}/{path}"), bytes)?;
+                    results_folder.add(&format!("{folder}/{path}"), bytes)?;
                     listings.entry(folder.clone()).or_default().push(vec![
                         path,
                         inert(&student.id),
@@ -36,7 +36,7 @@ pub fn write(results: &ClassResults, names: &[String], outbox: &mut Outbox) -> R
     }
     for (folder, rows) in listings {
         let header = ["filename", "id", "full_name"].map(Into::into).into();
-        outbox.add(
+        results_folder.add(
             &format!("{folder}/info.csv"),
             delimited(std::iter::once(header).chain(rows), b',')?.as_bytes(),
         )?;

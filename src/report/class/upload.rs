@@ -1,28 +1,29 @@
 //! What goes back into the course system: its grade sheet, filled in, and a zip of feedback.
 
 use super::{delimited, inert};
+use crate::class::Table;
 use crate::class::results::{ClassResults, Student};
-use crate::class::roster::{Roster, Table};
-use crate::class::sheet::Destination;
+use crate::class::roster::Roster;
 use crate::class::systems::CourseSystem;
+use crate::class::upload_target::UploadTarget;
 use crate::error::{Context, Result};
+use crate::files::results_folder::ResultsFolder;
 use crate::judge::Score;
-use crate::store::outbox::Outbox;
 use std::collections::HashSet;
 use std::io::{Cursor, Write};
 
 pub fn write(
-    destination: &Destination,
+    target: &UploadTarget,
     results: &ClassResults,
     pages: &[String],
-    outbox: &mut Outbox,
+    results_folder: &mut ResultsFolder,
 ) -> Result<()> {
-    let (system, table) = match *destination {
-        Destination::Sheet { sheet, column, out_of } => {
+    let (system, table) = match *target {
+        UploadTarget::Sheet { ref sheet, column, out_of } => {
             (sheet.course_system(), Some(filled_in(sheet, column, out_of, &results.students)))
         }
-        Destination::Blank { system, out_of } => (Some(system), from_nothing(system, out_of, results)),
-        Destination::Nowhere(_) => return Ok(()),
+        UploadTarget::Blank { system, out_of } => (Some(system), from_nothing(system, out_of, results)),
+        UploadTarget::Nowhere(_) => return Ok(()),
     };
     if let Some(Table { header, rows, delimiter, is_utf16, has_bom, .. }) = table {
         let bom = if has_bom || system.is_none_or(|it| it.accepts_bom()) { "\u{feff}" } else { "" };
@@ -34,7 +35,8 @@ pub fn write(
         };
         let extension =
             system.filter(|_| delimiter == b'\t').map_or("csv", |it| it.tab_separated_extension());
-        outbox.add(&format!("upload/{}.{extension}", system.map_or("sheet", |it| it.name())), &bytes)?;
+        results_folder
+            .add(&format!("upload/{}.{extension}", system.map_or("sheet", |it| it.name())), &bytes)?;
     }
     let mut seen = HashSet::new();
     let students = results.students.iter().zip(pages);
@@ -44,7 +46,7 @@ pub fn write(
     if replies.is_empty() {
         return Ok(());
     }
-    outbox.add("upload/feedback.zip", &zipped(&replies).or_judge("make the feedback zip")?)
+    results_folder.add("upload/feedback.zip", &zipped(&replies).or_judge("make the feedback zip")?)
 }
 
 fn scaled(score: Score, out_of: f64) -> String {

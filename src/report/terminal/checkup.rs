@@ -2,47 +2,9 @@
 
 use super::{bold, dim, in_colour_of, table};
 use crate::check::Verdict;
+use crate::doctor::{Checkup, Health, LanguageCheck};
 use crate::sandbox::Tier;
 use crate::text::display::{indent, inline, safe};
-use serde::Serialize;
-
-#[derive(Serialize)]
-pub struct Checkup {
-    pub sandbox: Tier,
-    pub unavailable: Vec<MissingTier>,
-    pub cgroup: Option<String>,
-    pub cache: String,
-    pub jobs: usize,
-    pub build: &'static str,
-    pub languages: Vec<LanguageCheck>,
-}
-
-#[derive(Serialize)]
-pub struct MissingTier {
-    pub sandbox: Tier,
-    pub cause: String,
-    pub fix: &'static str,
-}
-
-#[derive(Serialize)]
-pub struct LanguageCheck {
-    pub id: String,
-    pub name: String,
-    pub status: Health,
-    pub version: Option<String>,
-    pub cause: Option<String>,
-    pub fix: Option<String>,
-}
-
-#[derive(PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Health {
-    Working,
-    /// Installed, but its row has no program to try.
-    Untried,
-    Missing,
-    Broken,
-}
 
 pub fn render(checkup: &Checkup) -> String {
     let mut facts = vec![vec![bold("Sandbox"), checkup.sandbox.to_string()]];

@@ -2,7 +2,7 @@
 
 use super::{bold, in_colour_of};
 use crate::check::Verdict;
-use crate::error::{Error, Fault, Place};
+use crate::error::{Error, ErrorLocation, Fault};
 use crate::text::display::{inline, safe};
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
 
@@ -14,7 +14,7 @@ pub fn render(error: &Error) -> String {
     text
 }
 
-fn snippet(place: &Place) -> String {
+fn snippet(place: &ErrorLocation) -> String {
     const LONGEST_LINE: usize = 400;
     if place.text.lines().any(|line| line.len() > LONGEST_LINE) || place.text.is_empty() {
         return format!("  at {}:{}\n", inline(&place.file), place.line());

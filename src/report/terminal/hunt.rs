@@ -2,7 +2,7 @@
 
 use super::{bold, dim, evidence, headline, in_colour_of};
 use crate::check::Verdict;
-use crate::hunt::{Counterexample, Explanation, Findings};
+use crate::hunt::{Counterexample, Explanation, HuntResult};
 use crate::mutate::Mutation;
 use crate::report::words::Locale;
 use crate::text::display::{indent, inline, safe};
@@ -36,7 +36,7 @@ pub fn counterexample(found: &Counterexample) -> String {
     text
 }
 
-pub fn findings(findings: &Findings, locale: Locale, seed: u64) -> String {
+pub fn findings(findings: &HuntResult, locale: Locale, seed: u64) -> String {
     let effort =
         format!("{} in {:.1} s, seed {seed}", count(findings.tried, "input"), findings.elapsed.as_secs_f64());
     let Some(found) = &findings.counterexample else {

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 /// What `list` and `show` say of a problem, in JSON too.
 #[derive(Serialize)]
-pub struct Summary {
+pub struct ProblemSummary {
     pub problem: String,
     pub title: String,
     pub aliases: Vec<String>,
@@ -28,15 +28,15 @@ pub struct Summary {
 }
 
 #[derive(Serialize)]
-pub struct Sample {
+pub struct ShownSample {
     pub name: String,
     pub input: Excerpt,
     pub expected: Option<Excerpt>,
 }
 
-impl Summary {
-    pub fn of(problem: &Problem, language: &str) -> Summary {
-        Summary {
+impl ProblemSummary {
+    pub fn of(problem: &Problem, language: &str) -> ProblemSummary {
+        ProblemSummary {
             problem: problem.name.clone(),
             title: problem.title(language).into(),
             aliases: problem.aliases.clone(),
@@ -65,8 +65,8 @@ impl Summary {
     }
 }
 
-pub fn list(problems: &[Summary]) -> String {
-    let row = |it: &Summary| {
+pub fn list(problems: &[ProblemSummary]) -> String {
+    let row = |it: &ProblemSummary| {
         let cells =
             [&it.problem, &it.aliases.join(", "), it.kind, &it.total.to_string(), &it.limits(), &it.title];
         cells.map(inline).to_vec()
@@ -75,7 +75,7 @@ pub fn list(problems: &[Summary]) -> String {
     table(&std::iter::once(header).chain(problems.iter().map(row)).collect::<Vec<_>>(), 0)
 }
 
-pub fn show(summary: &Summary, statement: Option<&str>, samples: &[Sample]) -> String {
+pub fn show(summary: &ProblemSummary, statement: Option<&str>, samples: &[ShownSample]) -> String {
     let mut facts =
         vec![summary.problem.clone(), summary.limits(), crate::text::count(summary.total, "test")];
     facts.extend(summary.source.clone());

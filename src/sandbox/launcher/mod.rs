@@ -1,75 +1,72 @@
-//! The other side of a cell: `grade` started again under another name, small and single-threaded.
+//! The other side of an instance: `grade` started again under another name, small and single-threaded.
 //!
 //! ```text
 //! grade ── keeper ── reaper ── program
 //! ```
-//! The keeper stays outside the confinement and removes the cell when the reaper ends. The reaper
+//! The keeper stays outside the confinement and removes the instance when the reaper ends. The reaper
 //! starts and ends runs; in the full tier it is pid 1. A child's reported peak memory is at least
 //! its parent's size, which is why programs are not started from `grade` itself.
 
+mod fork_server;
+mod isolation;
+mod process;
 mod program;
 mod reaper;
-mod scratch;
-mod standby;
-mod walls;
 
-use super::protocol::{Channel, Ready, Reply, Setup};
-#[cfg(target_os = "linux")]
-use super::tier::Tier;
+use super::protocol::{Channel, InstanceInfo, InstanceSetup, LAUNCHER_NAME, Reply};
 use crate::error::{Context, Result};
-use rustix::process::{Pid, WaitOptions};
-use std::fs::{self, File};
+use isolation::wipe;
+use process::{exit, fork};
+use rustix::process::WaitOptions;
+use std::fs;
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 #[cfg(target_os = "linux")]
-pub use walls::{Folders, Walls};
-
-/// The `argv[0]` that makes `grade` a launcher.
-pub const NAME: &str = "judge-cell";
+use super::tier::Tier;
 
 pub fn is_this_process() -> bool {
-    std::env::args_os().next().is_some_and(|name| name == NAME)
+    std::env::args_os().next().is_some_and(|name| name == LAUNCHER_NAME)
 }
 
 pub fn main() {
     forget_inheritance();
     let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else { return };
     let channel = Channel(socket.into());
-    let Ok((setup, _)) = channel.receive::<Setup>() else { return };
+    let Ok((setup, _)) = channel.receive::<InstanceSetup>() else { return };
     if let Err(error) = keep(&setup, &channel) {
         let _ = channel.send(&Reply::Failed(error.message), &[]);
     }
 }
 
-fn keep(setup: &Setup, channel: &Channel) -> Result<()> {
+fn keep(setup: &InstanceSetup, channel: &Channel) -> Result<()> {
     let folder = &setup.temporary_folder;
     let scratch = tempfile::Builder::new()
-        .prefix("grade-cell-")
+        .prefix("grade-sandbox-")
         .permissions(fs::Permissions::from_mode(0o700))
         .tempdir_in(folder)
         .and_then(|scratch| scratch.keep().canonicalize())
         .or_judge(format_args!("make a folder in {}", folder.display()))?;
     let name = scratch.file_name().unwrap_or_default().to_string_lossy();
     let cgroup = setup.parent_cgroup.make_child(&name);
-    let place = Ready { reaper: 0, scratch: scratch.clone(), cgroup: cgroup.clone() };
-    let served = run_reaper(setup, channel, place);
+    let info = InstanceInfo { reaper: 0, scratch: scratch.clone(), cgroup: cgroup.clone() };
+    let served = run_reaper(setup, channel, info);
     cgroup.remove();
     remove(&scratch);
     served
 }
 
 fn remove(folder: &Path) {
-    let _ = scratch::wipe(folder).and_then(|()| fs::remove_dir(folder));
+    let _ = wipe(folder).and_then(|()| fs::remove_dir(folder));
 }
 
-fn run_reaper(setup: &Setup, channel: &Channel, mut place: Ready) -> Result<()> {
+fn run_reaper(setup: &InstanceSetup, channel: &Channel, mut info: InstanceInfo) -> Result<()> {
     let (mut wait_for_go, mut go) = io::pipe().or_judge("make a pipe")?;
     let forked = match setup.tier {
         #[cfg(target_os = "linux")]
-        Tier::Full => super::linux::namespaces::fork_into_new()?,
+        Tier::Full => crate::sandbox::os::linux::namespaces::fork_into_new()?,
         _ => fork()?,
     };
     let Some(reaper) = forked else {
@@ -77,8 +74,8 @@ fn run_reaper(setup: &Setup, channel: &Channel, mut place: Ready) -> Result<()> 
         // Inside a pid namespace the reaper cannot see the id that the host knows it by.
         let mut id = [0; 4];
         if wait_for_go.read_exact(&mut id).is_ok() {
-            place.reaper = i32::from_ne_bytes(id);
-            if let Err(error) = reaper::serve(setup, channel, place) {
+            info.reaper = i32::from_ne_bytes(id);
+            if let Err(error) = reaper::serve(setup, channel, info) {
                 let _ = channel.send(&Reply::Failed(error.message), &[]);
             }
         }
@@ -86,10 +83,10 @@ fn run_reaper(setup: &Setup, channel: &Channel, mut place: Ready) -> Result<()> 
     };
     let released = match setup.tier {
         #[cfg(target_os = "linux")]
-        Tier::Full => super::linux::namespaces::map_ids(reaper),
+        Tier::Full => crate::sandbox::os::linux::namespaces::map_ids(reaper),
         _ => Ok(()),
     }
-    .and_then(|()| place.cgroup.admit(reaper.as_raw_nonzero().get()).or_judge("join the cell's cgroup"))
+    .and_then(|()| info.cgroup.admit(reaper.as_raw_nonzero().get()).or_judge("join the sandbox's cgroup"))
     .and_then(|()| go.write_all(&reaper.as_raw_nonzero().get().to_ne_bytes()).or_judge("start the reaper"));
     drop(go);
     let _ = rustix::io::retry_on_intr(|| rustix::process::waitpid(Some(reaper), WaitOptions::empty()));
@@ -114,22 +111,4 @@ fn forget_inheritance() {
         libc::sigemptyset(&mut none);
         libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
     }
-}
-
-/// The child's id in the parent, and nothing in the child.
-fn fork() -> Result<Option<Pid>> {
-    // SAFETY: a launcher has one thread, so the child inherits no held lock and may run any code.
-    match unsafe { libc::fork() } {
-        -1 => Err(io::Error::last_os_error()).or_judge("start a process"),
-        pid => Ok(Pid::from_raw(pid)),
-    }
-}
-
-fn exit(status: i32) -> ! {
-    // SAFETY: `_exit` is always sound. It skips the clean-up that belongs to the parent.
-    unsafe { libc::_exit(status) }
-}
-
-fn open_folder(path: &Path) -> Result<File> {
-    File::open(path).or_judge(format_args!("open {}", path.display()))
 }

@@ -1,7 +1,7 @@
 //! The steps from the reaper to a running program.
 
-use super::walls::Walls;
-use super::{exit, standby};
+use super::isolation::Isolation;
+use super::process::exit;
 use crate::error::{Context, Error, Result};
 use crate::sandbox::protocol::Launch;
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions};
@@ -14,42 +14,45 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 
 #[cfg(target_os = "linux")]
-use crate::sandbox::linux::spawn::spawn;
+use crate::sandbox::os::linux::spawn::spawn;
+
+/// Where a fork server finds its socket to the reaper.
+const FORK_SERVER_SOCKET: i32 = 3;
 
 unsafe extern "C" {
     static mut environ: *const *const c_char;
 }
 
 /// Strings, and the null-ended list of them that `exec` takes.
-struct Strings {
+struct CStringList {
     _owned: Vec<CString>,
     list: Vec<*const c_char>,
 }
 
-impl Strings {
-    fn new(words: impl Iterator<Item = Vec<u8>>) -> Result<Strings> {
+impl CStringList {
+    fn new(words: impl Iterator<Item = Vec<u8>>) -> Result<CStringList> {
         let owned: Vec<CString> =
             words.map(CString::new).collect::<Result<_, _>>().or_judge("pass an argument")?;
         let list = owned.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
-        Ok(Strings { _owned: owned, list })
+        Ok(CStringList { _owned: owned, list })
     }
 }
 
 /// Returns once the program runs. A failure before that comes back on a pipe of its own, so that
-/// it cannot be taken for the program's. `socket` is for a runtime that is to stand by.
+/// it cannot be taken for the program's. `socket` is for a fork server.
 pub fn start(
     launch: &Launch,
     streams: &[OwnedFd],
     socket: Option<OwnedFd>,
-    walls: &dyn Walls,
+    isolation: &dyn Isolation,
 ) -> Result<Pid> {
-    let argv = Strings::new(launch.argv.iter().map(|word| word.clone().into_bytes()))?;
+    let argv = CStringList::new(launch.argv.iter().map(|word| word.clone().into_bytes()))?;
     let (variables, (failures, mut report)) =
-        (variables(launch, walls)?, io::pipe().or_judge("make a pipe")?);
+        (variables(launch, isolation)?, io::pipe().or_judge("make a pipe")?);
     // SAFETY: a launcher has one thread, and nothing reads the environment until it is put back.
     let own_variables = unsafe { std::ptr::replace(&raw mut environ, variables.list.as_ptr()) };
     let pid = spawn(&mut || {
-        let Err(error) = become_program(launch, &argv, streams, socket.as_ref(), walls);
+        let Err(error) = become_program(launch, &argv, streams, socket.as_ref(), isolation);
         let _ = report.write_all(error.message.as_bytes());
         127
     });
@@ -67,25 +70,25 @@ pub fn start(
 
 #[cfg(not(target_os = "linux"))]
 fn spawn(child: &mut dyn FnMut() -> i32) -> Result<Pid> {
-    Ok(super::fork()?.unwrap_or_else(|| exit(child())))
+    Ok(super::process::fork()?.unwrap_or_else(|| exit(child())))
 }
 
-fn variables(launch: &Launch, walls: &dyn Walls) -> Result<Strings> {
-    let temporary = walls.folders().temporary;
+fn variables(launch: &Launch, isolation: &dyn Isolation) -> Result<CStringList> {
+    let temporary = isolation.folders().temporary;
     let locale = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
     let mut all = BTreeMap::from(["HOME", "TMPDIR"].map(|name| (name, temporary.as_os_str().as_bytes())));
     all.insert("LANG", locale.as_bytes());
     all.extend(launch.env.iter().map(|(name, value)| (&**name, value.as_bytes())));
-    Strings::new(all.into_iter().map(|(name, value)| [name.as_bytes(), b"=", value].concat()))
+    CStringList::new(all.into_iter().map(|(name, value)| [name.as_bytes(), b"=", value].concat()))
 }
 
 /// It may run in the reaper's own memory, so nothing that it allocates is alive at `exec`.
 fn become_program(
     launch: &Launch,
-    argv: &Strings,
+    argv: &CStringList,
     streams: &[OwnedFd],
     socket: Option<&OwnedFd>,
-    walls: &dyn Walls,
+    isolation: &dyn Isolation,
 ) -> Result<Infallible> {
     let [stdin, stdout, stderr] = streams else {
         return Err(Error::judge("too many files are open to start a program"));
@@ -93,26 +96,26 @@ fn become_program(
     dup2_stdin(stdin).and(dup2_stdout(stdout)).and(dup2_stderr(stderr)).or_judge("connect a program")?;
     // No controlling terminal, and a process group to kill it by.
     rustix::process::setsid().or_judge("start a session")?;
-    walls.enter()?;
-    std::env::set_current_dir(walls.folders().work).or_judge("enter the working folder")?;
-    set_limits(launch, walls)?;
+    isolation.enter()?;
+    std::env::set_current_dir(isolation.folders().work).or_judge("enter the working folder")?;
+    set_limits(launch, isolation)?;
     let Some(program) = launch.argv.first() else { exit(0) };
     // SAFETY: `dup2` replaces only the reaper's channel, which this process does not use. The list
     // is null-ended and its strings outlive the call.
     unsafe {
-        socket.inspect(|socket| _ = libc::dup2(socket.as_raw_fd(), standby::SOCKET));
+        socket.inspect(|socket| _ = libc::dup2(socket.as_raw_fd(), FORK_SERVER_SOCKET));
         // Rust ignores SIGPIPE, and it would stay ignored.
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
         #[cfg(target_os = "linux")]
-        crate::sandbox::linux::ballast::BALLAST.shed_and_exec(argv.list.as_ptr(), environ);
+        crate::sandbox::os::linux::file_pages::FILE_PAGES.drop_and_exec(argv.list.as_ptr(), environ);
         // This also searches PATH, and runs a script that names no interpreter.
         libc::execvp(argv.list[0], argv.list.as_ptr());
     }
     Err(io::Error::last_os_error()).or_judge(format_args!("start {program} in the sandbox"))
 }
 
-/// There is no limit on address space: the JVM, Go and node reserve far more than they touch.
-fn set_limits(launch: &Launch, walls: &dyn Walls) -> Result<()> {
+/// There is no limit on address space: runtimes with a garbage collector reserve far more than they touch.
+fn set_limits(launch: &Launch, isolation: &dyn Isolation) -> Result<()> {
     set_limit(Resource::Cpu, launch.cpu_seconds, launch.cpu_seconds + 1)?;
     // A program may raise this one, as deep recursions do. Its stack still counts as memory.
     set_limit(Resource::Stack, launch.stack, u64::MAX)?;
@@ -122,7 +125,7 @@ fn set_limits(launch: &Launch, walls: &dyn Walls) -> Result<()> {
         // Linux takes 1 to mean no dump even where dumps are piped to a handler; 0 does not.
         (Resource::Core, 1),
     ];
-    let tasks = walls.task_limit().map(|tasks| (Resource::Nproc, tasks));
+    let tasks = isolation.task_limit().map(|tasks| (Resource::Nproc, tasks));
     exact.into_iter().chain(tasks).try_for_each(|(resource, value)| set_limit(resource, value, value))
 }
 

@@ -1,59 +1,64 @@
-//! Serves a cell's runs: starts each, and kills and reaps all of it when it ends or is stopped.
+//! Serves an instance's runs: starts each, and kills and reaps all of it when it ends or is stopped.
 
-use super::standby::Standby;
-use super::walls::{self, Walls};
-use super::{open_folder, program};
+use super::fork_server::ForkServer;
+use super::isolation::{self, FileTree, Isolation};
+use super::process::reap;
+use super::program;
 use crate::error::{Context, Result};
-use crate::sandbox::protocol::{Channel, Ended, Launch, Ready, Reply, Request, Setup};
+use crate::sandbox::protocol::{Channel, Ended, InstanceInfo, InstanceSetup, Launch, Reply, Request};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
+use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::time::Duration;
+use std::path::Path;
 
 const ANY_CHILD: i32 = -1;
 
 struct Reaper<'a> {
     channel: &'a Channel,
     child_signals: UnixStream,
-    walls: Box<dyn Walls>,
-    standby: Option<Standby>,
+    isolation: Box<dyn Isolation>,
+    fork_server: Option<ForkServer>,
 }
 
 /// Returns when `grade` has gone.
-pub fn serve(setup: &Setup, channel: &Channel, place: Ready) -> Result<()> {
-    place.cgroup.join().or_judge("join the cell's cgroup")?;
+pub fn serve(setup: &InstanceSetup, channel: &Channel, info: InstanceInfo) -> Result<()> {
+    info.cgroup.join().or_judge("join the sandbox's cgroup")?;
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     #[cfg(target_os = "linux")]
-    crate::sandbox::linux::tune_reaper()?;
+    crate::sandbox::os::linux::tune_reaper()?;
     let child_signals = watch_children().or_judge("watch for ended processes")?;
-    let mut reaper = Reaper { channel, child_signals, walls: walls::build(setup, &place)?, standby: None };
-    let (own_id, reply) = (place.reaper, |reply: Reply| channel.send(&reply, &[]).or_judge("reach grade"));
-    reply(Reply::Ready(place))?;
+    let mut reaper =
+        Reaper { channel, child_signals, isolation: isolation::build(setup, &info)?, fork_server: None };
+    let (own_id, reply) = (info.reaper, |reply: Reply| channel.send(&reply, &[]).or_judge("reach grade"));
+    reply(Reply::InstanceInfo(info))?;
     while let Ok((request, mut streams)) = channel.receive() {
         match request {
-            Request::Prepare { view, keeps_standby } => {
-                let (folder, is_as_before) = reaper.walls.prepare(view)?;
-                if !(keeps_standby && is_as_before) {
-                    reaper.dismiss_standby();
+            Request::Prepare { view, keeps_fork_server } => {
+                let FileTree { work_folder, is_as_before } = reaper.isolation.prepare(view)?;
+                if !(keeps_fork_server && is_as_before) {
+                    reaper.stop_fork_server();
                 }
-                let prepared = Reply::Prepared { is_as_before, has_standby: reaper.standby.is_some() };
-                channel.send(&prepared, &[open_folder(&folder)?.as_fd()]).or_judge("reach grade")?;
+                let prepared =
+                    Reply::Prepared { is_as_before, has_fork_server: reaper.fork_server.is_some() };
+                channel.send(&prepared, &[open_folder(&work_folder)?.as_fd()]).or_judge("reach grade")?;
             }
-            Request::StandBy(launch) => {
-                let (standby, head_start) = Standby::start(&launch, &streams, &*reaper.walls, own_id).unzip();
-                reaper.standby = standby;
-                if head_start.is_none() {
+            Request::StartForkServer(launch) => {
+                let (fork_server, startup_cost) =
+                    ForkServer::start(&launch, &streams, &*reaper.isolation, own_id).unzip();
+                reaper.fork_server = fork_server;
+                if startup_cost.is_none() {
                     reaper.clear(Pid::INIT, &mut Ended::default());
                 }
-                reply(Reply::StandingBy(head_start))?;
+                reply(Reply::ForkServerStarted(startup_cost))?;
             }
             Request::Start(launch) => {
                 let start_signal = streams.pop();
                 let leader = reaper.start(&launch, streams)?;
                 drop(start_signal);
-                reply(Reply::Ended(reaper.see_out(leader)))?;
+                reply(Reply::Ended(reaper.wait_for_end(leader)))?;
             }
             // Sent for a run that has ended, by itself or because this message was waiting.
             Request::Stop => {}
@@ -71,15 +76,15 @@ fn watch_children() -> io::Result<UnixStream> {
 
 impl Reaper<'_> {
     fn start(&mut self, launch: &Launch, streams: Vec<OwnedFd>) -> Result<Pid> {
-        if let Some(copy) = self.standby.as_ref().map(|it| it.fork(&streams)).transpose()?.flatten() {
+        if let Some(copy) = self.fork_server.as_ref().map(|it| it.fork(&streams)).transpose()?.flatten() {
             return Ok(copy);
         }
-        self.dismiss_standby();
-        program::start(launch, &streams, None, &*self.walls)
+        self.stop_fork_server();
+        program::start(launch, &streams, None, &*self.isolation)
     }
 
     /// Waits for the program to end or for any word from `grade`, its hanging up included.
-    fn see_out(&mut self, leader: Pid) -> Ended {
+    fn wait_for_end(&mut self, leader: Pid) -> Ended {
         let (mut ended, mut has_ended) = (Ended::default(), false);
         while !has_ended {
             let mut fds =
@@ -93,22 +98,22 @@ impl Reaper<'_> {
                 has_ended |= pid == leader;
             }
         }
-        if !(has_ended && self.standby.as_ref().is_some_and(Standby::is_alone)) {
+        if !(has_ended && self.fork_server.as_ref().is_some_and(ForkServer::is_alone)) {
             self.clear(leader, &mut ended);
         }
         ended
     }
 
-    fn dismiss_standby(&mut self) {
-        if let Some(pid) = self.standby.as_ref().map(|standby| standby.pid) {
+    fn stop_fork_server(&mut self) {
+        if let Some(pid) = self.fork_server.as_ref().map(|fork_server| fork_server.pid) {
             self.clear(pid, &mut Ended::default());
         }
     }
 
-    /// Kills and collects every process in the cell.
+    /// Kills and collects every process in the instance.
     fn clear(&mut self, leader: Pid, ended: &mut Ended) {
         loop {
-            self.walls.kill_all(leader);
+            self.isolation.kill_all(leader);
             if self.collect(0, leader, ended).is_none() {
                 return;
             }
@@ -119,7 +124,7 @@ impl Reaper<'_> {
     /// Collects one ended child and adds what it used.
     fn collect(&mut self, flags: i32, leader: Pid, ended: &mut Ended) -> Option<Pid> {
         let (pid, child) = reap(ANY_CHILD, flags)?;
-        if self.standby.take_if(|standby| standby.pid == pid).is_none() {
+        if self.fork_server.take_if(|fork_server| fork_server.pid == pid).is_none() {
             (ended.cpu, ended.memory) = (ended.cpu + child.cpu, ended.memory.max(child.memory));
         }
         if pid == leader {
@@ -129,21 +134,6 @@ impl Reaper<'_> {
     }
 }
 
-pub fn wait_for(child: Pid) -> Option<Ended> {
-    reap(child.as_raw_nonzero().get(), 0).map(|(_, ended)| ended)
-}
-
-fn reap(child: i32, flags: i32) -> Option<(Pid, Ended)> {
-    let mut wait_status = 0;
-    // SAFETY: zeroes are a valid `rusage`, and `wait4` only writes to the two values it is lent.
-    let (pid, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::wait4(child, &mut wait_status, flags, &mut usage), usage)
-    };
-    // The one signal that we handle restarts the call, so an error means that no child is left.
-    let pid = Pid::from_raw(pid.max(0))?;
-    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-    let (cpu, memory) = (time(usage.ru_utime) + time(usage.ru_stime), usage.ru_maxrss as u64 * unit);
-    Some((pid, Ended { wait_status, cpu, memory }))
+fn open_folder(path: &Path) -> Result<File> {
+    File::open(path).or_judge(format_args!("open {}", path.display()))
 }

@@ -25,7 +25,7 @@ fn pattern(text: &str) -> Regex {
 
 /// Which comes first in a date such as `3/4/2026`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Order {
+enum DateOrder {
     DayFirst,
     MonthFirst,
 }
@@ -59,9 +59,9 @@ fn from_serial(cell: &str) -> Option<DateTime> {
 }
 
 /// A moment that a text could mean, and the order that it takes the numbers in.
-type Reading = (DateTime, Option<Order>);
+type DateReading = (DateTime, Option<DateOrder>);
 
-fn only(text: &str, readings: &[Reading], order: Option<Order>) -> Result<DateTime, String> {
+fn only(text: &str, readings: &[DateReading], order: Option<DateOrder>) -> Result<DateTime, String> {
     let settled = readings.iter().find(|reading| order.is_some() && reading.1 == order);
     match (readings, settled) {
         ([], _) => Err(format!("`{text}` is not a date such as \"2026-09-20 23:59\"")),
@@ -72,7 +72,7 @@ fn only(text: &str, readings: &[Reading], order: Option<Order>) -> Result<DateTi
 }
 
 /// `unstated` gives the parts of the time that the text leaves out.
-fn readings(text: &str, unstated: Time) -> Result<Vec<Reading>, String> {
+fn readings(text: &str, unstated: Time) -> Result<Vec<DateReading>, String> {
     let mut lower = text.trim().to_lowercase().replace(char::is_whitespace, " ").replace(['\'', 'ʼ'], "");
     for (spelt, plain) in [("a.m.", "am"), ("p.m.", "pm"), ("a. m.", "am"), ("p. m.", "pm"), ("noon", "12pm")]
     {
@@ -115,7 +115,7 @@ fn time_of(clock: &Captures, words: &[&str], unstated: Time) -> Option<Time> {
     Time::new(hour, minute, number(3).unwrap_or(unstated.second()), 0).ok()
 }
 
-fn dates(text: &str, words: &[&str]) -> Vec<(Date, Option<Order>)> {
+fn dates(text: &str, words: &[&str]) -> Vec<(Date, Option<DateOrder>)> {
     let numbers = Vec::from_iter(text.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty()));
     let is_year = |at: usize| numbers[at].len() == 4;
     let parse =
@@ -135,8 +135,8 @@ fn dates(text: &str, words: &[&str]) -> Vec<(Date, Option<Order>)> {
             dates.filter(fits).map(|date| (date, None)).collect()
         }
         ([], 3) => {
-            let (day_first, month_first) = (Some(Order::DayFirst), Some(Order::MonthFirst));
-            let formats: &[(&str, Option<Order>)] = match (numbers[2].len(), text.contains('.')) {
+            let (day_first, month_first) = (Some(DateOrder::DayFirst), Some(DateOrder::MonthFirst));
+            let formats: &[(&str, Option<DateOrder>)] = match (numbers[2].len(), text.contains('.')) {
                 _ if is_year(0) => &[(" %Y %m %d", None)],
                 (4, true) => &[(" %d %m %Y", None)],
                 (4, false) => &[(" %d %m %Y", day_first), (" %m %d %Y", month_first)],

@@ -1,0 +1,271 @@
+//! The cache. Files and folders are named by their content and checked when they are used, and
+//! small records point to them, so a damaged or half-written entry is only a miss.
+
+mod key;
+#[cfg(test)]
+mod tests;
+pub mod upkeep;
+
+pub use key::{BUILD, Key};
+
+use crate::error::{Context, Result};
+use crate::files::Digest;
+use crate::sync::lock;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
+use tempfile::{NamedTempFile, TempDir, TempPath};
+use upkeep::{CacheLock, DRAFTS, FILES, FOLDERS};
+
+pub struct Cache {
+    pub root: PathBuf,
+    /// Earlier commands' builds and runs are not reused.
+    pub is_fresh: bool,
+    written: Mutex<HashSet<Digest>>,
+    /// There is none if the usual place cannot be used.
+    usual: Option<CacheLock>,
+    /// Takes what is written from the moment that the usual place fails.
+    temporary: OnceLock<Result<(CacheLock, TempDir)>>,
+    warn: Box<dyn Fn(&str) + Send + Sync>,
+}
+
+impl Cache {
+    /// `warn` is told if the cache has to be done without.
+    pub fn open(is_fresh: bool, warn: impl Fn(&str) + Send + Sync + 'static) -> Result<Cache> {
+        Cache::open_in(&upkeep::location(), upkeep::limit()?, is_fresh, warn)
+    }
+
+    fn open_in(
+        location: &Path,
+        limit: u64,
+        is_fresh: bool,
+        warn: impl Fn(&str) + Send + Sync + 'static,
+    ) -> Result<Cache> {
+        let usual = CacheLock::begin(location, limit);
+        let (root, written, temporary) = Default::default();
+        let mut cache = Cache { root, is_fresh, written, usual: None, temporary, warn: Box::new(warn) };
+        match usual {
+            Ok(usual) => cache.usual = Some(usual),
+            Err(cause) => cache.do_without(&cause)?,
+        }
+        cache.root = cache.writable().root.clone();
+        Ok(cache)
+    }
+
+    fn do_without(&self, cause: &dyn Display) -> Result<()> {
+        let begin = || {
+            let folder = TempDir::with_prefix("grade-cache-").or_judge("make a cache folder")?;
+            let lock = CacheLock::begin(folder.path(), u64::MAX).or_judge("make a cache folder")?;
+            (self.warn)(&format!(
+                "cannot use the cache in {} ({cause}), so nothing is kept; \
+                 set GRADE_CACHE_DIR to a writable folder with room",
+                upkeep::location().display()
+            ));
+            Ok((lock, folder))
+        };
+        self.temporary.get_or_init(begin).as_ref().map(drop).map_err(Clone::clone)
+    }
+
+    /// Where entries may be. New ones go to the first.
+    fn places(&self) -> impl Iterator<Item = &CacheLock> {
+        let temporary = self.temporary.get().into_iter().flatten().map(|(lock, _)| lock);
+        temporary.chain(&self.usual)
+    }
+
+    fn writable(&self) -> &CacheLock {
+        self.places().next().expect("opening fails unless there is a place")
+    }
+
+    /// Does work that fills drafts. If the cache's disk is full, it is done again in a temporary folder.
+    pub fn with_room<T>(&self, work: impl Fn() -> Result<T>) -> Result<T> {
+        let is_in_usual_place = self.temporary.get().is_none();
+        match work() {
+            Err(error) if error.is_disk_full && is_in_usual_place => {
+                self.do_without(&"its disk is full").and_then(|()| work())
+            }
+            done => done,
+        }
+    }
+
+    fn writing<T>(&self, result: io::Result<T>) -> Result<T> {
+        result
+            .or_judge(format_args!("write to the cache in {}", self.writable().root.display()))
+            .map_err(|error| error.help("free some space, run `grade cache clear`, or set GRADE_CACHE_DIR"))
+    }
+
+    pub fn record<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        let (section, key) = (key.section(), key.digest());
+        let is_ours = || lock(&self.written).contains(&key);
+        if self.is_fresh && !section.survives_fresh() && !is_ours() {
+            return None;
+        }
+        let (path, text) = self.paths(section.folder(), key).find_map(|path| {
+            let text = fs::read_to_string(&path).ok()?;
+            Some((path, text))
+        })?;
+        let (checksum, body) = text.split_once('\n')?;
+        upkeep::note_use(&path);
+        (Digest::of_bytes(body.as_bytes()).to_string() == checksum)
+            .then(|| serde_json::from_str(body).ok())?
+    }
+
+    /// A record that cannot be written only costs time later, so that is not an error.
+    pub fn put_record(&self, key: Key, value: &impl Serialize) {
+        let (section, key) = (key.section(), key.digest());
+        let Ok(body) = serde_json::to_string(value) else { return };
+        let text = format!("{}\n{body}", Digest::of_bytes(body.as_bytes()));
+        let put = || {
+            let mut draft = self.draft_file()?;
+            self.writing(io::Write::write_all(&mut draft, text.as_bytes()))?;
+            self.writing(self.install(&draft.into_temp_path(), &section.folder(), key))
+        };
+        if self.with_room(put).is_ok() {
+            lock(&self.written).insert(key);
+        }
+    }
+
+    fn paths(&self, section: impl AsRef<Path>, name: Digest) -> impl Iterator<Item = PathBuf> {
+        self.places().map(move |place| place.root.join(&section).join(name.to_string()))
+    }
+
+    /// The place that a draft was made in, which may no longer take new ones.
+    fn place_of(&self, draft: &Path) -> &CacheLock {
+        self.places().find(|place| draft.starts_with(&place.root)).unwrap_or(self.writable())
+    }
+
+    /// Moves a draft into place, over whatever damaged thing is there.
+    fn install(&self, draft: &Path, section: &str, name: Digest) -> io::Result<PathBuf> {
+        let place = self.place_of(draft);
+        let path = place.root.join(section).join(name.to_string());
+        place.note_growth(draft);
+        if fs::rename(draft, &path).is_err() {
+            // Another command may have just put the same folder there, and be using it.
+            let root = fs::File::open(&place.root)?;
+            let _ = root.lock();
+            if !draft.is_dir() || Digest::of_folder(draft).ok() != Digest::of_folder(&path).ok() {
+                upkeep::remove(&path);
+                fs::create_dir_all(place.root.join(section))?;
+                fs::rename(draft, &path)?;
+            }
+        }
+        Ok(path)
+    }
+
+    pub fn file(&self, digest: Digest) -> Option<PathBuf> {
+        let found = self.paths(FILES, digest).find(|path| Digest::of_file(path).ok() == Some(digest));
+        found.inspect(|path| upkeep::note_use(path))
+    }
+
+    /// An empty file to fill and hand to `keep_file`.
+    pub fn draft_file(&self) -> Result<NamedTempFile> {
+        self.writing(NamedTempFile::new_in(self.writable().root.join(DRAFTS)))
+    }
+
+    /// A sound file that is there already stays, since a run may be watching it for changes.
+    pub fn keep_file(&self, draft: TempPath) -> Result<(Digest, PathBuf)> {
+        let digest = self.writing(Digest::of_file(&draft))?;
+        let place = self.place_of(&draft);
+        let path = place.root.join(FILES).join(digest.to_string());
+        if fs::hard_link(&draft, &path).is_ok() {
+            place.note_growth(&path);
+            return Ok((digest, path));
+        }
+        let path = self.file(digest).map_or_else(|| self.install(&draft, FILES, digest), Ok);
+        Ok((digest, self.writing(path)?))
+    }
+
+    /// `open` may be called twice.
+    pub fn put_file<R: Read>(&self, open: impl Fn() -> io::Result<R>) -> Result<(Digest, PathBuf)> {
+        self.with_room(|| {
+            let mut draft = self.draft_file()?;
+            self.writing(open().and_then(|mut content| io::copy(&mut content, &mut draft)))?;
+            self.keep_file(draft.into_temp_path())
+        })
+    }
+
+    pub fn folder(&self, digest: Digest) -> Option<PathBuf> {
+        let found = self.paths(FOLDERS, digest).find(|path| Digest::of_folder(path).ok() == Some(digest));
+        found.inspect(|path| upkeep::note_use(path))
+    }
+
+    /// As `folder`, but it is read through only if a file in it has been written since it last was.
+    pub fn large_folder(&self, digest: Digest) -> Option<PathBuf> {
+        let checked: Option<Digest> = self.record(Key::FolderStamps { folder: digest });
+        match self.paths(FOLDERS, digest).find(|path| checked == Some(Digest::of_stamps(path))) {
+            Some(path) => Some(path).inspect(|path| upkeep::note_use(path)),
+            None => self.folder(digest).inspect(|folder| self.note_as_checked(digest, folder)),
+        }
+    }
+
+    pub fn note_as_checked(&self, digest: Digest, folder: &Path) {
+        self.put_record(Key::FolderStamps { folder: digest }, &Digest::of_stamps(folder));
+    }
+
+    /// Whether a folder that the cache gave out still has what it had.
+    pub fn is_intact(&self, folder: &Path) -> bool {
+        Digest::of_folder(folder).is_ok_and(|digest| folder.ends_with(digest.to_string()))
+    }
+
+    /// An empty folder to fill and hand to `put_folder`.
+    pub fn draft(&self) -> Result<TempDir> {
+        self.writing(TempDir::new_in(self.writable().root.join(DRAFTS)))
+    }
+
+    pub fn put_folder(&self, draft: TempDir) -> Result<(Digest, PathBuf)> {
+        let put = || {
+            // Under root, programs run as another user. The cache's own root keeps others out.
+            for entry in walkdir::WalkDir::new(draft.path()) {
+                let entry = entry?;
+                if !entry.path_is_symlink() {
+                    fs::set_permissions(entry.path(), fs::Permissions::from_mode(0o755))?;
+                }
+            }
+            let digest = Digest::of_folder(draft.path())?;
+            Ok((digest, self.install(draft.path(), FOLDERS, digest)?))
+        };
+        self.writing(put())
+    }
+
+    /// A folder with these files in it.
+    pub fn put_files<'a>(
+        &self,
+        files: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
+    ) -> Result<(Digest, PathBuf)> {
+        let files = Vec::from_iter(files);
+        self.with_room(|| {
+            let draft = self.draft()?;
+            for (name, bytes) in &files {
+                let path = draft.path().join(name);
+                self.writing(fs::create_dir_all(path.parent().unwrap_or(draft.path())))?;
+                self.writing(fs::write(&path, bytes))?;
+            }
+            self.put_folder(draft)
+        })
+    }
+
+    /// The file that `make` gives for `key`, made only if the cache lacks it.
+    pub fn made_file(&self, key: Key, make: impl FnOnce() -> Result<(Digest, PathBuf)>) -> Result<PathBuf> {
+        if let Some(file) = self.record(key).and_then(|digest| self.file(digest)) {
+            return Ok(file);
+        }
+        let (digest, file) = make()?;
+        self.put_record(key, &digest);
+        Ok(file)
+    }
+
+    /// The folder that `make` gives for `key`, made only if the cache lacks it.
+    pub fn made_folder(&self, key: Key, make: impl FnOnce() -> Result<(Digest, PathBuf)>) -> Result<PathBuf> {
+        if let Some(folder) = self.record(key).and_then(|digest| self.folder(digest)) {
+            return Ok(folder);
+        }
+        let (digest, folder) = make()?;
+        self.put_record(key, &digest);
+        Ok(folder)
+    }
+}

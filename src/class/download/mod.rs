@@ -1,0 +1,156 @@
+//! Sorts a download's files by student and attempt.
+
+mod pattern;
+mod plain;
+
+pub use pattern::Pattern;
+
+use super::hand_in::{Attempt, HandIn, ParsedPath};
+use super::systems::{self, CourseSystem};
+use crate::error::{Error, Result};
+use crate::files::config;
+use crate::files::listing::{ListedFile, Unpacker, is_clutter_item};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+pub struct Download {
+    pub layout: &'static str,
+    pub system: Option<&'static dyn CourseSystem>,
+    pub hand_ins: Vec<HandIn>,
+    /// Files that are nobody's.
+    pub unclaimed: Vec<String>,
+    /// Students choose the names of the files at the top, so any file there could be a student's.
+    pub has_loose_files: bool,
+}
+
+/// `problems` are the names that a file a student may have beside the student's own.
+pub fn read(
+    path: &Path,
+    unpacker: &mut Unpacker,
+    pattern: Option<&Pattern>,
+    problems: &[String],
+) -> Result<Download> {
+    let mut items = unpacker.list_class(path)?;
+    items.retain(|item| !is_system_file(&item.name));
+    let mut wrapper = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let (layout, system, parsed_paths) = loop {
+        let names: Vec<&str> = items.iter().map(|item| item.name.as_str()).collect();
+        let by_pattern =
+            pattern.map(|pattern| Vec::from_iter(names.iter().map(|name| pattern.parse_path(name))));
+        if let Some(parsed_paths) = by_pattern.filter(|parsed_paths| parsed_paths.iter().any(Option::is_some))
+        {
+            break ("pattern", None, parsed_paths);
+        } else if let Some((system, parsed_paths)) = recognise(&names).filter(|_| pattern.is_none()) {
+            break (system.name(), Some(system), parsed_paths);
+        }
+        let Some(top) = only_folder(&names)
+            .filter(|top| pattern.is_some() || wraps(top, &names, problems, path.is_dir()))
+        else {
+            let (layout, parsed_paths) = plain::parse_paths(&names, &wrapper, problems);
+            break (layout, None, if pattern.is_some() { vec![None; names.len()] } else { parsed_paths });
+        };
+        wrapper = top.to_owned();
+        items.iter_mut().for_each(|item| drop(item.name.drain(..=wrapper.len())));
+        items.retain(|item| !is_system_file(&item.name));
+    };
+    let (mut hand_ins, mut unclaimed) = (BTreeMap::<String, HandIn>::new(), Vec::new());
+    let is_loose = |(item, parsed): (&ListedFile, &Option<ParsedPath>)| {
+        !item.name.contains('/')
+            && (parsed.is_some() || pattern.is_some() && !plain::is_teachers_file(&item.name))
+    };
+    let has_loose_files = system.is_none() && items.iter().zip(&parsed_paths).any(is_loose);
+    for (item, parsed) in items.into_iter().zip(parsed_paths) {
+        match parsed {
+            Some(parsed) => hand_ins.entry(parsed.id.clone()).or_default().add(item, parsed, system),
+            None => unclaimed.extend((!is_clutter_item(&item.name)).then_some(item.name)),
+        }
+    }
+    let mut hand_ins: Vec<HandIn> = hand_ins.into_values().collect();
+    for hand_in in &mut hand_ins {
+        hand_in
+            .attempts
+            .sort_by(|a, b| a.time.cmp(&b.time).then_with(|| natord::compare(&a.label, &b.label)));
+        for attempt in &mut hand_in.attempts {
+            let work = unpacker.open_work(std::mem::take(&mut attempt.files))?;
+            (attempt.files, attempt.clutter) = (work.files, work.clutter);
+        }
+    }
+    if hand_ins.is_empty() {
+        let example =
+            unclaimed.first().map_or(String::new(), |name| format!("; it holds, for example, {name}"));
+        return Err(Error::input(format!("found no student's files in {}{example}", path.display()))
+            .help("check the path, or describe the names with --pattern"));
+    }
+    hand_ins.sort_by(|a, b| natord::compare(&a.id, &b.id));
+    Ok(Download { layout, system, hand_ins, unclaimed, has_loose_files })
+}
+
+/// Whether an operating system left this file, so that it is no sign of a student.
+fn is_system_file(name: &str) -> bool {
+    name.starts_with('.')
+        || name.split('/').any(|part| part == "__MACOSX")
+        || !name.contains('/') && is_clutter_item(name)
+}
+
+type ParsedPaths = Vec<Option<ParsedPath>>;
+
+/// The course system whose names most of the topmost entries have.
+fn recognise(names: &[&str]) -> Option<(&'static dyn CourseSystem, ParsedPaths)> {
+    let top = |name: &str| name.split('/').next().unwrap_or_default().to_owned();
+    let all: BTreeSet<String> =
+        names.iter().filter(|name| !plain::is_teachers_file(name)).map(|name| top(name)).collect();
+    systems::ALL.into_iter().find_map(|system| {
+        let parsed_paths = system.parse_paths(names);
+        let claimed: BTreeSet<_> =
+            names.iter().zip(&parsed_paths).filter(|it| it.1.is_some()).map(|it| top(it.0)).collect();
+        (!claimed.is_empty() && claimed.len() * 2 >= all.len()).then_some((system, parsed_paths))
+    })
+}
+
+fn only_folder<'a>(names: &[&'a str]) -> Option<&'a str> {
+    let (top, _) = names.first()?.split_once('/')?;
+    names.iter().all(|name| name.split_once('/').is_some_and(|it| it.0 == top)).then_some(top)
+}
+
+/// Whether the one folder holds the class, and is not that of a class's only student.
+fn wraps(top: &str, names: &[&str], problems: &[String], is_on_disk: bool) -> bool {
+    let inside: Vec<&str> =
+        names.iter().map(|name| &name[top.len() + 1..]).filter(|it| !is_system_file(it)).collect();
+    let entries: BTreeSet<String> =
+        inside.iter().filter_map(|name| name.split('/').next()).map(str::to_lowercase).collect();
+    let is_programs = |entry: &String| {
+        let stem = entry.split('.').next().unwrap_or_default();
+        ["main", "src", "cargo", "solution"].contains(&stem)
+            || problems.iter().any(|it| it.eq_ignore_ascii_case(stem))
+    };
+    let has_own_files = inside.iter().any(|name| !name.contains('/') && !plain::is_teachers_file(name));
+    recognise(&inside).is_some()
+        || only_folder(&inside).is_some_and(|inner| wraps(inner, &inside, problems, is_on_disk))
+        || entries.len() > 1
+            && !entries.iter().any(is_programs)
+            && !(is_on_disk && has_own_files && entries.len() < 4)
+}
+
+impl HandIn {
+    fn add(&mut self, item: ListedFile, parsed: ParsedPath, system: Option<&dyn CourseSystem>) {
+        let receipt =
+            item.place.as_ref().ok().filter(|_| parsed.is_receipt).and_then(|it| config::read(it).ok());
+        if self.id.is_empty() {
+            (self.id, self.name, self.student_number) = (parsed.id, parsed.name, parsed.student_number);
+        }
+        // A file's name can only suggest where the user name begins.
+        if let Some((name, id)) = system.zip(receipt).and_then(|(system, text)| system.read_receipt(&text)) {
+            (self.name, self.id) = (name, id);
+        }
+        self.reply_name = self.reply_name.take().or(parsed.reply_name);
+        if !self.attempts.iter().any(|attempt| attempt.label == parsed.attempt) {
+            let (label, time, is_late) = (parsed.attempt.clone(), parsed.time.clone(), parsed.is_late);
+            self.attempts.push(Attempt { label, time, is_late, ..Attempt::default() });
+        }
+        let attempt = self.attempts.iter_mut().find(|attempt| attempt.label == parsed.attempt);
+        attempt
+            .filter(|_| !parsed.is_receipt)
+            .into_iter()
+            .for_each(|it| it.files.push(item.renamed(parsed.file.clone())));
+    }
+}

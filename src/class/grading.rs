@@ -1,0 +1,232 @@
+//! `grade class`, step by step: read what the teacher gave, judge, hunt, and compare with last time.
+
+use super::assignment::{self, Assignment, AttemptChoice, Exercise};
+use super::download::{self, Download, Pattern};
+use super::enrolment::{Enrolment, enrol};
+use super::results::ClassResults;
+use super::roster::Roster;
+use super::submissions::{Class, Judgements};
+use super::upload_target::{ColumnChoice, UploadTarget};
+use super::{changes, counterexamples};
+use crate::error::Result;
+use crate::files::config;
+use crate::files::listing::Unpacker;
+use crate::files::results_folder::ResultsFolder;
+use crate::judge::{HiddenProblem, PreparedProblem};
+use crate::program::Catalog;
+use crate::session::{Overrides, Session, Stage};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// The files that are always written into the results folder.
+pub const REPORT_FILE: &str = "report.html";
+pub const GRADEBOOK_CSV: &str = "gradebook.csv";
+pub const GRADEBOOK_XLSX: &str = "gradebook.xlsx";
+pub const RESULTS_FILE: &str = "results.json";
+
+pub struct ClassRequest<'a> {
+    pub download: &'a Path,
+    /// Empty means those of the assignment.
+    pub problems: &'a [String],
+    pub out: &'a Path,
+    pub assignment: Option<&'a Path>,
+    pub roster: Option<&'a Path>,
+    pub sheet: Option<&'a Path>,
+    pub column: Option<&'a str>,
+    pub out_of: Option<f64>,
+    pub pattern: Option<&'a Pattern>,
+    pub attempt: Option<AttemptChoice>,
+    /// For each failing student's hunt. With none, there are no hunts.
+    pub hunt_budget: Option<Duration>,
+    pub overrides: Overrides,
+}
+
+/// All that the reports are made from.
+pub struct GradedClass {
+    pub results: ClassResults,
+    pub target: UploadTarget,
+    /// Locked, and still as the last command left it.
+    pub folder: ResultsFolder,
+}
+
+/// What the teacher gave, read and matched up.
+struct ClassSetup {
+    assignment: Assignment,
+    problems: Vec<HiddenProblem>,
+    exercises: Vec<Exercise>,
+    download: Download,
+    enrolments: Vec<Enrolment>,
+    target: UploadTarget,
+    /// What was understood, and what the teacher should look at.
+    notes: Vec<String>,
+    flags: Vec<String>,
+    /// Holds the download's files.
+    _unpacker: Unpacker,
+}
+
+impl ClassSetup {
+    fn read(session: &Session, request: &ClassRequest) -> Result<ClassSetup> {
+        let (assignment, mut flags) = read_assignment(session, request)?;
+        let (problems, exercises) = assignment.exercises(session, request.problems)?;
+        let names = Vec::from_iter(exercises.iter().flat_map(|exercise| exercise.wanted.names.clone()));
+        let (download, _unpacker) = read_download(session, request, &names)?;
+        let rosters =
+            Roster::read_both(request.roster, request.sheet, request.column.is_some(), &download.hand_ins)?;
+        let private =
+            [request.download, &assignment.path].into_iter().chain(request.roster).chain(request.sheet);
+        private.for_each(|path| session.judge.sandbox.hide(path));
+
+        let mut notes = assignment.notes();
+        notes.extend(problems.iter().map(|problem| problem.what_counts()));
+        notes.extend(rosters.iter().flat_map(|roster| roster.notes.clone()));
+        for problem in &problems {
+            flags.extend(problem.warnings.iter().map(|warning| format!("{}: {warning}", problem.name)));
+            if is_within(&problem.folder, request.download) {
+                flags.push(format!("the problem {} lies among the hand-ins", problem.folder.display()));
+            }
+        }
+        let enrolments = enrol(&download, &rosters, &assignment);
+        let choice = ColumnChoice {
+            header: request.column,
+            title: assignment.title.as_deref(),
+            out_of: request.out_of,
+        };
+        let target = UploadTarget::choose(rosters, &download, choice)?;
+        notes.extend(target.note());
+        Ok(ClassSetup {
+            enrolments: enrolments?,
+            assignment,
+            problems,
+            exercises,
+            download,
+            target,
+            notes,
+            flags,
+            _unpacker,
+        })
+    }
+
+    fn class(&self, catalog: &Catalog) -> Class<'_> {
+        Class::new(&self.assignment, &self.exercises, &self.download, &self.enrolments, &self.target, catalog)
+    }
+}
+
+/// Who handed in what. Nothing is run.
+pub fn preview(session: &Session, request: &ClassRequest) -> Result<ClassResults> {
+    let setup = ClassSetup::read(session, request)?;
+    let results = setup.class(&session.judge.catalog).results(None);
+    Ok(ClassResults { notes: setup.notes, flags: setup.flags, ..results })
+}
+
+pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
+    if !session.is_remote() || request.hunt_budget.is_some() {
+        session.ensure_confined()?;
+    }
+    let setup = ClassSetup::read(session, request)?;
+    let folder =
+        ResultsFolder::open(request.out, &[REPORT_FILE, GRADEBOOK_CSV, GRADEBOOK_XLSX, RESULTS_FILE])?;
+    session.judge.sandbox.hide(request.out);
+    let class = setup.class(&session.judge.catalog);
+    let (prepared, judgements) = prepare_and_judge(session, &class, &setup.problems, &request.overrides)?;
+    let mut results = class.results(Some(&judgements));
+    results.flags = [unusable_libraries(session, &class), setup.flags].concat();
+    results.notes = setup.notes;
+    if let Some(budget) = request.hunt_budget {
+        counterexamples::add_all(session, &prepared, &mut results, budget);
+    }
+    let earlier =
+        folder.earlier(RESULTS_FILE).and_then(|bytes| serde_json::from_slice::<ClassResults>(&bytes).ok());
+    if let Some(earlier) = earlier {
+        let has_roster = request.roster.or(request.sheet).is_some();
+        if !has_roster && earlier.students.iter().any(|student| student.roster_id.is_some()) {
+            session.warn(
+                "the last results were made with a roster, and these are not; add --roster if that is a slip",
+            );
+        }
+        results.changes = changes::between(&earlier.students, &results.students);
+    }
+    Ok(GradedClass { results, target: setup.target, folder })
+}
+
+fn prepare_and_judge(
+    session: &Session,
+    class: &Class,
+    problems: &[HiddenProblem],
+    overrides: &Overrides,
+) -> Result<(Vec<PreparedProblem>, Judgements)> {
+    session.begin(Stage::Preparing);
+    let batch = Vec::from_iter(class.programs().map(|(at, source)| (&problems[at], source)));
+    std::thread::scope(|scope| {
+        // Outside the pool, so that judging need not wait for it. If no thread can be had, nothing is lost.
+        if !session.is_remote() && rayon::current_num_threads() > 1 {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || session.judge.build_ahead(&batch));
+        }
+        let prepared =
+            problems.iter().map(|problem| session.prepare(problem, overrides)).collect::<Result<Vec<_>>>()?;
+        session.begin(Stage::JudgingClass { tests: class.tests_to_run() });
+        let judgements = class.judge(session.executor(), &prepared, &|tests| session.advance(tests))?;
+        Ok((prepared, judgements))
+    })
+}
+
+/// A flag for each folder on a search path that the sandbox must not show.
+fn unusable_libraries(session: &Session, class: &Class) -> Vec<String> {
+    let languages =
+        BTreeMap::from_iter(class.programs().map(|(_, source)| (&source.language.id, &source.language)));
+    let folders = languages.values().flat_map(|language| language.search_path());
+    let flag = |(variable, folder): (&str, PathBuf)| {
+        format!(
+            "{variable} names {}, which holds private files, so programs cannot use it; \
+             put the libraries in a folder of their own",
+            folder.display()
+        )
+    };
+    folders.filter(|(_, folder)| !session.judge.sandbox.may_show(folder)).map(flag).collect()
+}
+
+/// The unpacker holds the files.
+fn read_download(
+    session: &Session,
+    request: &ClassRequest,
+    problems: &[String],
+) -> Result<(Download, Unpacker)> {
+    session.judge.cache.with_room(|| {
+        let mut unpacker = Unpacker::new(session.judge.cache.draft()?);
+        Ok((download::read(request.download, &mut unpacker, request.pattern, problems)?, unpacker))
+    })
+}
+
+fn is_within(path: &Path, folder: &Path) -> bool {
+    path.canonicalize()
+        .ok()
+        .zip(folder.canonicalize().ok())
+        .is_some_and(|(path, folder)| path.starts_with(folder))
+}
+
+/// Also gives a flag for each file that is not obeyed because a student could have handed it in.
+fn read_assignment(session: &Session, request: &ClassRequest) -> Result<(Assignment, Vec<String>)> {
+    let found = [Path::new(""), request.download].map(|folder| config::find(folder, assignment::FILE));
+    let (mut path, mut flags) = (request.assignment.map(Path::to_owned), Vec::new());
+    for found in found.into_iter().flatten().filter(|_| request.assignment.is_none()) {
+        let folder = Path::new(".").join(&found).with_file_name("");
+        let is_at_top = is_within(request.download, &folder);
+        if is_within(&folder, request.download)
+            && (!is_at_top || read_download(session, request, &[])?.0.has_loose_files)
+        {
+            let flag = format!(
+                "{} lies among the hand-ins, so it is not obeyed; if it is yours, name it with --assignment",
+                found.display()
+            );
+            session.warn(&flag);
+            flags = vec![flag];
+        } else {
+            session.note(&format!("using {}", found.display()));
+            path = Some(found);
+            break;
+        }
+    }
+    let mut assignment = path.map_or(Ok(Assignment::default()), |path| Assignment::read(&path))?;
+    assignment.attempt = request.attempt.unwrap_or(assignment.attempt);
+    Ok((assignment, flags))
+}

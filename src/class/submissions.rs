@@ -1,0 +1,193 @@
+//! Each student's programs, and which of them are to be judged.
+
+use super::assignment::{Assignment, AttemptChoice, Exercise};
+use super::download::Download;
+use super::enrolment::Enrolment;
+use super::hand_in::{Attempt, HandIn};
+use super::results::{ClassResults, Identical, ProblemEntry, Student};
+use super::upload_target::UploadTarget;
+use crate::error::Result;
+use crate::files::Digest;
+use crate::judge::{
+    Executor, Job, JudgeOptions, Judgement, PreparedProblem, Progress, SCHEMA, Score, StopRule,
+};
+use crate::program::find::{Finder, Selection};
+use crate::program::{Catalog, Source};
+use rayon::prelude::*;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+/// Who handed in what, before any judging.
+pub struct Class<'a> {
+    pub(super) assignment: &'a Assignment,
+    pub(super) exercises: &'a [Exercise],
+    pub(super) download: &'a Download,
+    pub(super) enrolments: &'a [Enrolment],
+    /// By hand-in and attempt.
+    pub(super) selections: Vec<Vec<Selection>>,
+    pub(super) excused_rows: HashSet<usize>,
+}
+
+/// One program, by the places of its hand-in, its attempt and its exercise.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ProgramId {
+    pub hand_in: usize,
+    pub attempt: usize,
+    pub problem: usize,
+}
+
+pub type Judgements = HashMap<ProgramId, Judgement>;
+
+impl<'a> Class<'a> {
+    pub fn new(
+        assignment: &'a Assignment,
+        exercises: &'a [Exercise],
+        download: &'a Download,
+        enrolments: &'a [Enrolment],
+        target: &UploadTarget,
+        catalog: &Catalog,
+    ) -> Self {
+        let problems = Vec::from_iter(exercises.iter().map(|exercise| exercise.wanted.clone()));
+        let finder = Finder {
+            catalog,
+            problems: &problems,
+            language: None,
+            starter_code: common_files(download, catalog),
+        };
+        let select_all = |(at, hand_in): (usize, &HandIn)| {
+            let chosen = enrolments
+                .iter()
+                .filter(|enrolment| enrolment.hand_in == Some(at))
+                .flat_map(|enrolment| enrolment.settings.files.clone())
+                .collect();
+            let unreadable = hand_in.attempts.iter().find_map(|attempt| attempt.time.clone()?.err());
+            let is_order_needed = hand_in.attempts.len() > 1 && assignment.attempt == AttemptChoice::Latest;
+            let select = |attempt: &Attempt| {
+                let mut selection = finder.select(&attempt.files, &chosen);
+                if let Some(cause) = unreadable.as_ref().filter(|_| is_order_needed) {
+                    selection.programs.clear();
+                    selection.doubt(format!(
+                        "which attempt is the latest is not known, unless you add --attempt best: {cause}"
+                    ));
+                }
+                selection
+            };
+            hand_in.attempts.iter().map(select).collect()
+        };
+        let selections = download.hand_ins.par_iter().enumerate().map(select_all).collect();
+        Class { assignment, exercises, download, enrolments, selections, excused_rows: target.excused_rows() }
+    }
+
+    /// The attempts that may count for a problem, the latest first.
+    pub(super) fn counting_attempts(
+        &self,
+        hand_in: usize,
+        problem: usize,
+    ) -> impl Iterator<Item = ProgramId> {
+        let attempts = (0..self.selections[hand_in].len()).rev();
+        let with_program =
+            attempts.filter(move |&at| self.selections[hand_in][at].programs.contains_key(&problem));
+        let most = if self.assignment.attempt == AttemptChoice::Best { usize::MAX } else { 1 };
+        with_program.take(most).map(move |attempt| ProgramId { hand_in, attempt, problem })
+    }
+
+    pub(super) fn program_ids(&self) -> Vec<ProgramId> {
+        let pairs = (0..self.selections.len())
+            .flat_map(|hand_in| (0..self.exercises.len()).map(move |it| (hand_in, it)));
+        pairs.flat_map(|(hand_in, problem)| self.counting_attempts(hand_in, problem)).collect()
+    }
+
+    pub fn tests_to_run(&self) -> usize {
+        self.program_ids().iter().map(|id| self.exercises[id.problem].tests).sum()
+    }
+
+    fn source(&self, ProgramId { hand_in, attempt, problem }: ProgramId) -> &Source {
+        &self.selections[hand_in][attempt].programs[&problem].source
+    }
+
+    /// Each program to be judged, with the number of its exercise.
+    pub fn programs(&self) -> impl Iterator<Item = (usize, &Source)> {
+        self.program_ids().into_iter().map(|id| (id.problem, self.source(id)))
+    }
+
+    /// `prepared_problems` has one for each exercise.
+    pub fn judge(
+        &self,
+        executor: &dyn Executor,
+        prepared_problems: &[PreparedProblem],
+        progress: Progress,
+    ) -> Result<Judgements> {
+        let (program_ids, options) =
+            (self.program_ids(), JudgeOptions { reuses_results: true, ..JudgeOptions::new(StopRule::Never) });
+        let job = |&id: &ProgramId| Job {
+            prepared: &prepared_problems[id.problem],
+            source: self.source(id).clone(),
+            options,
+        };
+        let judgements = executor.judge_all(&Vec::from_iter(program_ids.iter().map(job)), progress)?;
+        Ok(program_ids.into_iter().zip(judgements).collect())
+    }
+
+    /// With nothing judged, it says who handed in what.
+    pub fn results(&self, judged: Option<&Judgements>) -> ClassResults {
+        let names = Vec::from_iter(self.exercises.iter().map(|exercise| exercise.name().as_str()));
+        let entry = |it: &Exercise| ProblemEntry {
+            problem: it.name().clone(),
+            weight: Score(it.weight),
+            total: it.tests,
+        };
+        let students: Vec<Student> =
+            self.enrolments.iter().map(|enrolment| self.student(enrolment, judged)).collect();
+        ClassResults {
+            schema: SCHEMA,
+            title: self.assignment.title.clone().unwrap_or(names.join(", ")),
+            layout: self.download.layout.into(),
+            notes: Vec::new(),
+            flags: Vec::new(),
+            problems: self.exercises.iter().map(entry).collect(),
+            identical: self.identical(&students),
+            students,
+            unclaimed: self.download.unclaimed.clone(),
+            changes: Vec::new(),
+        }
+    }
+
+    fn identical(&self, students: &[Student]) -> Vec<Identical> {
+        let mut groups: BTreeMap<(&String, &String), Vec<(&Enrolment, &Student)>> = BTreeMap::new();
+        for (enrolment, student) in self.enrolments.iter().zip(students) {
+            let keys =
+                student.marks.iter().filter_map(|mark| Some((&mark.problem, mark.fingerprint.as_ref()?)));
+            keys.for_each(|key| groups.entry(key).or_default().push((enrolment, student)));
+        }
+        let are_apart = |a: &(&Enrolment, &Student), b: &(&Enrolment, &Student)| {
+            a.0.hand_in != b.0.hand_in && (a.1.team.is_none() || a.1.team != b.1.team)
+        };
+        let shared =
+            groups.into_iter().filter(|(_, group)| group.iter().any(|member| are_apart(member, &group[0])));
+        shared
+            .map(|(key, group)| Identical {
+                problem: key.0.clone(),
+                students: group.iter().map(|it| it.1.id.clone()).collect(),
+            })
+            .collect()
+    }
+}
+
+/// Sources that more than half of a class of five or more have, to the byte.
+fn common_files(download: &Download, catalog: &Catalog) -> HashSet<Digest> {
+    let mut owners: HashMap<Digest, usize> = HashMap::new();
+    for files in
+        download.hand_ins.iter().filter_map(|hand_in| hand_in.attempts.last()).map(|attempt| &attempt.files)
+    {
+        let sources =
+            files.iter().filter(|item| files.len() > 1 && catalog.by_file_name(&item.name).is_some());
+        let digests: HashSet<Digest> =
+            sources.filter_map(|item| Digest::of_file(item.place.as_ref().ok()?).ok()).collect();
+        digests.into_iter().for_each(|digest| *owners.entry(digest).or_default() += 1);
+    }
+    let class = download.hand_ins.len();
+    owners
+        .into_iter()
+        .filter(|&(_, count)| class >= 5 && count * 2 > class)
+        .map(|(digest, _)| digest)
+        .collect()
+}

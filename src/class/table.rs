@@ -1,0 +1,188 @@
+//! A sheet of cells, from CSV, tab-separated text or `.xlsx`.
+
+use crate::error::{Error, Result};
+use crate::files::config;
+use crate::files::zip::unpacked_size;
+use crate::text::{encoding, squashed};
+use calamine::{Data, Reader, Xlsx};
+use std::cmp::Reverse;
+use std::io::Cursor;
+use std::path::Path;
+
+const MAX_CELLS: usize = 2_500_000;
+const MAX_ROWS: usize = 100_000;
+const MAX_UNPACKED_BYTES: u64 = 256 << 20;
+/// Cells of a workbook can share one long text, so a long one counts as several.
+const BYTES_IN_A_CELL: usize = 64;
+const MAX_TITLE_ROWS: usize = 20;
+
+#[derive(Debug, Clone)]
+pub struct Table {
+    pub header: Vec<String>,
+    /// Each is as long as the header. Empty ones are left out.
+    pub rows: Vec<Vec<String>>,
+    pub delimiter: u8,
+    pub is_utf16: bool,
+    pub has_bom: bool,
+    /// Which sheet of a workbook it is, if there are several.
+    pub sheet: Option<String>,
+}
+
+/// One way to read a file: with one delimiter, or as one sheet of a workbook.
+struct Interpretation {
+    rows: Vec<Vec<String>>,
+    delimiter: u8,
+    sheet: Option<String>,
+}
+
+/// What tells the table from a title, a note or another sheet.
+pub struct HeaderHints<'a> {
+    pub is_header: &'a dyn Fn(&str) -> bool,
+    pub is_student: &'a dyn Fn(&str) -> bool,
+}
+
+impl Interpretation {
+    /// The first row with the most known headers or else, for a sheet in another language, one
+    /// that has the shape of a course system's header.
+    fn header(&self, clues: &HeaderHints) -> Option<(usize, usize)> {
+        let top = || self.rows.iter().take(MAX_TITLE_ROWS).enumerate();
+        let known = top().map(|(at, row)| (at, row.iter().filter(|cell| (clues.is_header)(cell)).count()));
+        let is_marked = |cell: &String| cell.trim_end().ends_with([')', '）']) || cell.contains("] |");
+        let shaped =
+            || top().find(|(_, row)| row.len() > 3 && row.iter().any(is_marked)).map(|(at, _)| (at, 0));
+        known.filter(|(_, count)| *count > 0).min_by_key(|(_, count)| Reverse(*count)).or_else(shaped)
+    }
+}
+
+impl Table {
+    pub fn read(path: &Path, clues: &HeaderHints) -> Result<Table> {
+        let bytes = config::read_bytes(path)?;
+        let blame = |cause: String| {
+            Error::input(format!("cannot read {}: {cause}", path.display())).help("save it as CSV or .xlsx")
+        };
+        let is_workbook = bytes.starts_with(b"PK\x03\x04");
+        let readings = match &bytes[..] {
+            _ if is_workbook => from_workbook(&bytes),
+            [0xd0, 0xcf, ..] => Err("it is in Excel's old format".into()),
+            _ => {
+                let text = encoding::decode(&bytes, path.display());
+                [b',', b';', b'\t'].into_iter().map(|delimiter| from_text(&text, delimiter)).collect()
+            }
+        };
+        let readings = readings.map_err(blame)?;
+        let candidates = readings.iter().filter_map(|reading| {
+            let (at, known) = reading.header(clues)?;
+            let students =
+                reading.rows.iter().filter(|row| is_workbook && row.iter().any(|it| (clues.is_student)(it)));
+            Some((Reverse((students.count(), known, reading.rows[at].len())), reading, &reading.rows[at..]))
+        });
+        let Some((_, reading, rows)) = candidates.min_by_key(|(rank, ..)| *rank) else {
+            return Err(Error::input(format!(
+                "{} has no header that says which column is which",
+                path.display()
+            ))
+            .help("add a first row such as: id,name,team"));
+        };
+        let (width, is_filled) = (rows[0].len(), |cell: &String| !cell.trim().is_empty());
+        // In a workbook such a cell is a note. In text it may be half of another.
+        if let Some(long) = rows.iter().find(|row| !is_workbook && row.iter().skip(width).any(is_filled)) {
+            let message =
+                format!("{}: the row `{}` has more cells than the header", path.display(), long.join(" | "));
+            return Err(Error::input(message).help("put quotes round a cell that holds a comma"));
+        } else if width.saturating_mul(rows.len()) > MAX_CELLS {
+            return Err(blame(too_large()));
+        }
+        let padded = |row: &Vec<String>| -> Vec<String> {
+            row.iter().cloned().chain(std::iter::repeat(String::new())).take(width).collect()
+        };
+        Ok(Table {
+            header: rows[0].iter().map(|header| header.trim().into()).collect(),
+            rows: rows[1..].iter().map(padded).filter(|row| row.iter().any(is_filled)).collect(),
+            delimiter: reading.delimiter,
+            is_utf16: bytes.starts_with(&[0xff, 0xfe]),
+            has_bom: encoding_rs::Encoding::for_bom(&bytes).is_some(),
+            sheet: reading.sheet.clone().filter(|_| readings.len() > 1),
+        })
+    }
+
+    /// The column with the first of these headers, which `|` separates.
+    pub fn column(&self, headers: &str) -> Option<usize> {
+        self.columns(headers).next()
+    }
+
+    pub fn columns(&self, headers: &str) -> impl Iterator<Item = usize> {
+        headers
+            .split('|')
+            .filter_map(|wanted| self.header.iter().position(|it| squashed(it) == squashed(wanted)))
+    }
+}
+
+fn too_large() -> String {
+    format!("it has more than the limit of {MAX_ROWS} rows or {MAX_CELLS} cells")
+}
+
+fn from_text(text: &str, delimiter: u8) -> Result<Interpretation, String> {
+    if text.bytes().filter(|&byte| byte == delimiter).count() > MAX_CELLS {
+        return Err(too_large());
+    }
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
+    let cells = |row: csv::StringRecord| row.iter().map(Into::into).collect();
+    let rows = reader.records().take(MAX_ROWS + 1).map(|row| row.map(cells).map_err(|it| it.to_string()));
+    let rows: Vec<_> = rows.collect::<Result<_, _>>()?;
+    if rows.len() > MAX_ROWS { Err(too_large()) } else { Ok(Interpretation { rows, delimiter, sheet: None }) }
+}
+
+fn from_workbook(bytes: &[u8]) -> Result<Vec<Interpretation>, String> {
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|cause| cause.to_string())?;
+    if unpacked_size(&mut zip) > MAX_UNPACKED_BYTES {
+        return Err("it unpacks to more than the limit of 256 MB".into());
+    }
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|cause| cause.to_string())?;
+    let sheets =
+        workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
+    let (names, mut count) = (Vec::from_iter(sheets.map(|sheet| sheet.name.clone())), 0);
+    let read = |name: String| {
+        Ok(Interpretation {
+            rows: from_sheet(&mut workbook, &name, &mut count)?,
+            delimiter: b',',
+            sheet: Some(name),
+        })
+    };
+    names.into_iter().map(read).collect()
+}
+
+/// `count` is that of the workbook's cells so far.
+fn from_sheet(
+    workbook: &mut Xlsx<Cursor<&[u8]>>,
+    name: &str,
+    count: &mut usize,
+) -> Result<Vec<Vec<String>>, String> {
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(|cause| cause.to_string())?;
+    let (mut rows, mut last_row) = (Vec::<Vec<String>>::new(), None);
+    // Cell by cell, since a stray one far down would make the whole range huge.
+    while let Some(cell) = cells.next_cell().map_err(|cause| cause.to_string())? {
+        let ((row, column), value) = (cell.get_position(), Data::from(cell.get_value().clone()));
+        let text = match value {
+            Data::Empty => continue,
+            Data::DateTime(moment) => {
+                let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
+                format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+            }
+            other => other.to_string(),
+        };
+        rows.extend((last_row.replace(row) != Some(row)).then(Vec::new));
+        let row_count = rows.len();
+        let Some(row) = rows.last_mut() else { continue };
+        *count += (column as usize).saturating_sub(row.len()) + 1 + text.len() / BYTES_IN_A_CELL;
+        if *count > MAX_CELLS || row_count > MAX_ROWS {
+            return Err(too_large());
+        }
+        row.resize(row.len().max(column as usize), String::new());
+        row.push(text);
+    }
+    Ok(rows)
+}

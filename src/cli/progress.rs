@@ -1,0 +1,68 @@
+//! One live line on a terminal, and nothing anywhere else.
+
+use crate::report::terminal::coloured;
+use crate::report::words::{BUSY_COLOUR, Locale};
+use crate::session::Stage;
+use crate::sync::lock;
+use crate::text::display::inline;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::IsTerminal;
+use std::sync::Mutex;
+use std::time::Duration;
+
+const BAR: &str = "{msg} {bar:30} {percent}%  {eta} left";
+
+static LINE: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+/// The message, the template around it, and the number of steps.
+fn describe(stage: Stage, locale: Locale) -> (String, &'static str, usize) {
+    let words = |message: String| (message, "{msg}", 0);
+    match stage {
+        Stage::Preparing => words(locale.preparing().into()),
+        Stage::Judging { tests } => (locale.judging().into(), "{msg} ({percent}%)", tests),
+        Stage::JudgingClass { tests } => (locale.judging().into(), BAR, tests),
+        Stage::Hunting => ("Hunting".into(), "{msg} ({pos} inputs)", 0),
+        Stage::HuntingForClass { programs } => ("Hunting".into(), BAR, programs),
+        Stage::Verifying { problem } => words(format!("{} {problem}", locale.judging())),
+        Stage::Generating { problem } => words(format!("Generating {problem}")),
+        Stage::Converting => words("Converting".into()),
+        Stage::TryingLanguages => words("Trying each language".into()),
+        Stage::Mutating { solution } => words(format!("Changing {solution}")),
+        Stage::JudgingMutants { solution, mutants, tests } => {
+            (format!("Judging {mutants} mutants of {solution}"), "{msg}: {percent}%", tests)
+        }
+        Stage::HuntingOnMutant { solution, line, remaining } => {
+            words(format!("Hunting on {solution}:{line}, with {remaining} more to come"))
+        }
+    }
+}
+
+pub fn begin(stage: Stage, locale: Locale) {
+    clear();
+    let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    if is_plain || !std::io::stderr().is_terminal() {
+        return;
+    }
+    let (message, template, steps) = describe(stage, locale);
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let line = ProgressBar::new(steps as u64).with_style(style);
+    line.set_message(coloured(inline(&message), BUSY_COLOUR));
+    line.enable_steady_tick(Duration::from_millis(100));
+    *lock(&LINE) = Some(line);
+}
+
+pub fn advance(steps: usize) {
+    lock(&LINE).iter().for_each(|line| line.inc(steps as u64));
+}
+
+pub fn clear() {
+    lock(&LINE).take().iter().for_each(ProgressBar::finish_and_clear);
+}
+
+/// Takes the line off the screen while `write` prints.
+pub fn suspend(write: impl FnOnce()) {
+    match &*lock(&LINE) {
+        Some(line) => line.suspend(write),
+        None => write(),
+    }
+}

@@ -1,0 +1,172 @@
+//! A problem or a source with each of its files replaced by the file's hash.
+
+use crate::error::{Context, Error, Result};
+use crate::files::{Content, Digest};
+use crate::judge::{HiddenProblem, Judge, Jury, Part, PreparedProblem, TestCase};
+use crate::problem::{CheckerSpec, Problem, Test};
+use crate::program::{Catalog, Layout, Source, SourceSpec};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Component, Path};
+
+/// Files by their hashes.
+#[derive(Default)]
+pub struct FilesByHash(pub HashMap<Digest, Content>);
+
+impl FilesByHash {
+    pub fn add(&mut self, content: Content) -> Result<Digest> {
+        let name = content.path().unwrap_or(Path::new("a test")).display().to_string();
+        let digest = content.digest().or_judge(format_args!("read {name}"))?;
+        self.0.insert(digest, content);
+        Ok(digest)
+    }
+
+    fn get(&self, digest: Digest) -> Result<&Content> {
+        self.0.get(&digest).ok_or(Error::judge("a job names a file that did not come with it"))
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PackedSource {
+    path: String,
+    pub language: String,
+    files: BTreeMap<String, Digest>,
+    entry: Option<String>,
+    is_trusted: bool,
+    renamed: Option<(String, String)>,
+    layout: Layout,
+}
+
+impl PackedSource {
+    pub fn pack(source: &Source, files: &mut FilesByHash) -> Result<PackedSource> {
+        let add = |(name, bytes): (&String, &std::sync::Arc<[u8]>)| {
+            Ok((name.clone(), files.add(Content::Bytes(bytes.clone()))?))
+        };
+        Ok(PackedSource {
+            path: source.path.display().to_string(),
+            language: source.language.id.clone(),
+            files: source.files.iter().map(add).collect::<Result<_>>()?,
+            entry: source.entry.clone(),
+            is_trusted: source.is_trusted,
+            renamed: source.renamed.clone(),
+            layout: source.layout.clone(),
+        })
+    }
+
+    pub fn digests(&self) -> impl Iterator<Item = Digest> {
+        self.files.values().copied()
+    }
+
+    pub fn unpack(&self, files: &FilesByHash, catalog: &Catalog) -> Result<Source> {
+        self.layout
+            .class_path
+            .values()
+            .chain(&self.layout.makefile)
+            .try_for_each(|name| ensure_inside(name))?;
+        let read = |(name, digest): (&String, &Digest)| {
+            ensure_inside(name)?;
+            Ok((name.clone(), files.get(*digest)?.read(u64::MAX).or_judge("read a source")?.into()))
+        };
+        Ok(Source {
+            path: self.path.clone().into(),
+            language: catalog.by_id(&self.language)?,
+            files: self.files.iter().map(read).collect::<Result<_>>()?,
+            entry: self.entry.clone(),
+            is_trusted: self.is_trusted,
+            renamed: self.renamed.clone(),
+            layout: self.layout.clone(),
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PackedProblem {
+    /// As far as judging needs it, and with no paths.
+    problem: Problem,
+    /// The parts of each test.
+    cases: Vec<Vec<(Part, Digest)>>,
+    /// The files that are laid over a submission, in the order of `Problem::includes`.
+    includes: Vec<Digest>,
+    /// The checkers, then the interactor.
+    pub checkers: Vec<PackedSource>,
+}
+
+impl PackedProblem {
+    pub fn pack(judge: &Judge, prepared: &PreparedProblem, files: &mut FilesByHash) -> Result<PackedProblem> {
+        let mut problem = Problem::clone(&prepared.problem);
+        let mut checkers = Vec::new();
+        for CheckerSpec { source, .. } in problem.checkers.iter().chain(&problem.interactor) {
+            let source = Source { path: problem.name_of(&source.path).into(), ..judge.load(source)? };
+            checkers.push(PackedSource::pack(&source, files)?);
+        }
+        let includes = problem.includes.values_mut().flatten();
+        let includes = includes
+            .map(|(_, path)| files.add(Content::File(std::mem::take(path))))
+            .collect::<Result<_>>()?;
+        let pack_case = |case: &TestCase| {
+            let parts =
+                case.parts().iter().map(|(part, content)| Ok((part.clone(), files.add(content.clone())?)));
+            let parts = parts.collect::<Result<_>>()?;
+            case.ensure_unchanged().map(|()| parts)
+        };
+        let cases = prepared.cases.iter().map(pack_case).collect::<Result<_>>()?;
+        Ok(PackedProblem { problem, cases, includes, checkers })
+    }
+
+    pub fn digests(&self) -> impl Iterator<Item = Digest> {
+        let parts = self.cases.iter().flatten().map(|(_, digest)| digest);
+        parts.chain(&self.includes).copied().chain(self.checkers.iter().flat_map(PackedSource::digests))
+    }
+
+    /// Builds the checkers. Each of `files` is on disk.
+    pub fn unpack(self, judge: &Judge, files: &FilesByHash) -> Result<PreparedProblem> {
+        let PackedProblem { mut problem, cases, includes, checkers } = self;
+        if problem.includes.values().flatten().count() != includes.len() || problem.tests.len() != cases.len()
+        {
+            return Err(Error::judge("a job's problem is malformed"));
+        }
+        for ((name, path), digest) in problem.includes.values_mut().flatten().zip(includes) {
+            ensure_inside(name)?;
+            *path = files.get(digest)?.path().unwrap_or(Path::new("")).into();
+        }
+        problem.input_file.iter().chain(&problem.output_file).try_for_each(|name| ensure_inside(name))?;
+        for (spec, packed) in problem.checkers.iter_mut().chain(&mut problem.interactor).zip(&checkers) {
+            spec.source.path = packed.path.clone().into();
+        }
+        let load = |spec: &SourceSpec| {
+            let packed = checkers.iter().find(|packed| spec.path == Path::new(&packed.path));
+            packed.ok_or(Error::judge("a job lacks its checker"))?.unpack(files, &judge.catalog)
+        };
+        let unpack_part = |(part, digest): (Part, Digest)| {
+            if let Part::File(name) = &part {
+                ensure_inside(name)?;
+            }
+            Ok((part, files.get(digest)?.clone()))
+        };
+        let unpack_case = |(test, parts): (&Test, Vec<(Part, Digest)>)| {
+            Ok(TestCase::from_parts(test.clone(), parts.into_iter().map(unpack_part).collect::<Result<_>>()?))
+        };
+        let cases = problem.tests.iter().zip(cases).map(unpack_case).collect::<Result<_>>()?;
+        let problem = HiddenProblem::new(problem, &judge.sandbox);
+        let jury = Jury::build_from(judge, &problem, &load)?;
+        Ok(PreparedProblem { problem, jury, cases, time_is_inferred: false })
+    }
+}
+
+/// Whoever can write to the queue must not be able to write to a worker's own files.
+fn ensure_inside(name: &str) -> Result<()> {
+    match Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        true => Ok(()),
+        false => {
+            Err(Error::judge(format!("a job has a file called `{name}`, which leads out of its folder")))
+        }
+    }
+}
+
+#[test]
+fn a_name_may_not_lead_out_of_its_folder() {
+    assert!(ensure_inside("src/main.rs").is_ok());
+    for name in ["../a", "a/../../b", "/etc/a"] {
+        assert!(ensure_inside(name).is_err(), "{name}");
+    }
+}

@@ -1,0 +1,232 @@
+//! What a worker holds for one run: a judge, the languages tried out, and the problems fetched.
+
+use crate::cluster::objects::{FetchError, Objects};
+use crate::cluster::packed::PackedProblem;
+use crate::cluster::queue::Queue;
+use crate::cluster::server::{Server, fault};
+use crate::cluster::wire::{
+    Announcement, JobGroup, JobMessage, LanguageSupport, Suitability, WorkerStatus, decode,
+};
+use crate::error::{Error, Result};
+use crate::files::Digest;
+use crate::judge::{Judge, PreparedProblem};
+use crate::program::Source;
+use crate::sync::lock;
+use async_nats::jetstream::Message;
+use async_nats::jetstream::consumer::PullConsumer;
+use futures_util::StreamExt;
+use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+use tokio::sync::{OnceCell, watch};
+
+const MAX_FAILED_PULLS: usize = 3;
+const PULL_TIMEOUT: Duration = Duration::from_secs(3);
+
+pub struct ActiveRun {
+    pub run: String,
+    pub judge: Judge,
+    /// The last announcement, unless the coordinator has fallen silent.
+    announcement: Mutex<Option<Announcement>>,
+    is_over: AtomicBool,
+    /// By id, with nothing while it is being tried out.
+    languages: Mutex<HashMap<String, Option<Result<LanguageSupport>>>>,
+    /// What is wrong with this machine, for the rest of the run.
+    local_fault: Mutex<Option<Error>>,
+    /// Why the last pulls from the queue failed, if they all did.
+    failed_pulls: Mutex<Vec<Error>>,
+    /// By queue and job group.
+    consumers: Mutex<HashMap<(u32, usize), PullConsumer>>,
+    objects: OnceCell<Objects>,
+    prepared_problems: Mutex<HashMap<Digest, Arc<OnceCell<Arc<PreparedProblem>>>>>,
+}
+
+/// Does work that blocks on the judge's threads. A panic there costs one job, and not the worker.
+pub async fn on_pool<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(|| rayon::scope(|_| work())).await.map_err(Error::judge).flatten()
+}
+
+impl ActiveRun {
+    pub fn new(run: &str, judge: Judge, announcement: &Announcement) -> ActiveRun {
+        judge.builder.expect(&announcement.demand);
+        let (
+            announcement,
+            is_over,
+            languages,
+            local_fault,
+            failed_pulls,
+            consumers,
+            objects,
+            prepared_problems,
+        ) = Default::default();
+        ActiveRun {
+            run: run.into(),
+            judge,
+            announcement,
+            is_over,
+            languages,
+            local_fault,
+            failed_pulls,
+            consumers,
+            objects,
+            prepared_problems,
+        }
+    }
+
+    /// Tries out the languages that are new in the announcement, and says what we can do so far.
+    pub fn receive(self: Arc<Self>, announcement: Announcement, wake: &watch::Sender<()>) -> WorkerStatus {
+        for id in announcement
+            .groups
+            .iter()
+            .filter(|group| group.has_jobs)
+            .flat_map(|group| group.requirements.languages.keys())
+        {
+            lock(&self.languages).entry(id.clone()).or_insert_with(|| {
+                let (active_run, id, wake) = (self.clone(), id.clone(), wake.clone());
+                // Not on the pool, where it would wait for other runs' jobs.
+                tokio::task::spawn_blocking(move || {
+                    let support = active_run.try_out(&id);
+                    lock(&active_run.languages).insert(id, Some(support));
+                    wake.send_replace(());
+                });
+                None
+            });
+        }
+        *lock(&self.announcement) = Some(announcement);
+        self.status()
+    }
+
+    fn try_out(&self, id: &str) -> Result<LanguageSupport> {
+        let language = self.judge.catalog.by_id(id)?;
+        let (toolchain, installation) =
+            (self.judge.builder.known_version(&language)?, self.judge.builder.fingerprint(&language)?);
+        Ok(LanguageSupport { definition: language.definition(), toolchain, installation })
+    }
+
+    pub fn status(&self) -> WorkerStatus {
+        let languages = lock(&self.languages).clone().into_iter();
+        let known = languages.filter_map(|(id, support)| Some((id, support?.map_err(|it| it.to_string()))));
+        let trouble =
+            lock(&self.local_fault).clone().or(lock(&self.failed_pulls).get(MAX_FAILED_PULLS - 1).cloned());
+        WorkerStatus {
+            sandbox: self.judge.sandbox.tier,
+            trouble: trouble.map(|it| it.to_string()),
+            languages: known.collect(),
+        }
+    }
+
+    pub fn report_local_fault(&self, local_fault: Error) {
+        *lock(&self.local_fault) = Some(local_fault);
+    }
+
+    pub fn has_local_fault(&self) -> bool {
+        lock(&self.local_fault).is_some()
+    }
+
+    /// After a judge error: whether correct programs in these languages still work here. One in
+    /// which they do not is no longer offered.
+    pub async fn languages_still_work(self: &Arc<Self>, languages: Vec<String>) -> bool {
+        let active_run = self.clone();
+        let examine = move || {
+            languages.into_iter().try_for_each(|id| {
+                let tried = active_run
+                    .judge
+                    .catalog
+                    .by_id(&id)
+                    .and_then(|it| active_run.judge.builder.try_again(&it));
+                tried
+                    .inspect_err(|error| _ = lock(&active_run.languages).insert(id, Some(Err(error.clone()))))
+            })
+        };
+        on_pool(examine).await.is_ok()
+    }
+
+    pub fn pause(&self) {
+        *lock(&self.announcement) = None;
+    }
+
+    pub fn is_paused(&self) -> bool {
+        lock(&self.announcement).is_none()
+    }
+
+    pub fn end(&self) {
+        self.is_over.store(true, Relaxed);
+        self.pause();
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_over.load(Relaxed)
+    }
+
+    /// A job from the first job group that has one and that we can serve, and the languages that it needs.
+    pub async fn take(&self, server: &Server) -> Option<(Message, Vec<String>)> {
+        let announcement =
+            lock(&self.announcement).clone().filter(|_| server.is_connected() && !self.has_local_fault())?;
+        let (queue, status) = (
+            Queue { server, run: &self.run, number: announcement.queue? },
+            WorkerStatus { trouble: None, ..self.status() },
+        );
+        let is_ours = |(_, group): &(usize, JobGroup)| {
+            group.has_jobs && matches!(status.suitability(&group.requirements), Suitability::Able)
+        };
+        for (at, group) in announcement.groups.into_iter().enumerate().filter(is_ours) {
+            let pulled = tokio::time::timeout(PULL_TIMEOUT, self.pull(&queue, at)).await;
+            let mut failed_pulls = lock(&self.failed_pulls);
+            match pulled.map_err(fault("take from the work queue")).flatten() {
+                Ok(message) => {
+                    failed_pulls.clear();
+                    if let Some(message) = message {
+                        return Some((message, group.requirements.languages.into_keys().collect()));
+                    }
+                }
+                Err(error) => {
+                    failed_pulls.insert(0, error);
+                    failed_pulls.truncate(MAX_FAILED_PULLS);
+                    break;
+                }
+            }
+        }
+        None
+    }
+
+    async fn pull(&self, queue: &Queue<'_>, group: usize) -> Result<Option<Message>> {
+        let known = lock(&self.consumers).get(&(queue.number, group)).cloned();
+        let consumer = match known {
+            Some(consumer) => consumer,
+            None => queue.consumer(group).await?,
+        };
+        lock(&self.consumers).entry((queue.number, group)).or_insert_with(|| consumer.clone());
+        let mut batch = consumer.fetch().max_messages(1).messages().await.map_err(fault("ask for a job"))?;
+        batch.next().await.transpose().map_err(fault("take from the work queue"))
+    }
+
+    pub async fn objects(&self, server: &Server) -> Result<&Objects, FetchError> {
+        self.objects.get_or_try_init(|| Objects::open(server, &self.run)).await.map_err(FetchError::Transient)
+    }
+
+    /// Fetches what the cache lacks of a job's files.
+    pub async fn unpack(
+        self: &Arc<Self>,
+        server: &Server,
+        job_message: &JobMessage,
+    ) -> Result<(Arc<PreparedProblem>, Source), FetchError> {
+        let (objects, cache) = (self.objects(server).await?, &self.judge.cache);
+        let unpack_task = async || {
+            let bytes = objects.fetch(job_message.prepared, cache).await?.read(u64::MAX).unwrap_or_default();
+            let packed: PackedProblem =
+                decode(&bytes).ok_or(FetchError::Permanent(Error::judge("a job's problem is malformed")))?;
+            let (files, active_run) =
+                (objects.fetch_all(packed.digests().collect(), cache).await?, self.clone());
+            on_pool(move || packed.unpack(&active_run.judge, &files))
+                .await
+                .map(Arc::new)
+                .map_err(FetchError::Permanent)
+        };
+        let slot = lock(&self.prepared_problems).entry(job_message.prepared).or_default().clone();
+        let prepared = slot.get_or_try_init(unpack_task).await?.clone();
+        let files = objects.fetch_all(job_message.source.digests().collect(), cache).await?;
+        Ok((prepared, job_message.source.unpack(&files, &self.judge.catalog).map_err(FetchError::Permanent)?))
+    }
+}

@@ -1,0 +1,146 @@
+//! Deserializes parsed TOML, and on the way gives keys and fixed values the spelling that the type
+//! expects. The keys of a map are the user's own names, and stay as they are.
+
+use crate::error::Error;
+use crate::text::suggest;
+use serde::de::value::{MapDeserializer, SeqDeserializer};
+use serde::de::{self, Deserializer, IntoDeserializer, Visitor};
+use serde_spanned::de::{SpannedDeserializer, is_spanned};
+use std::fmt;
+use std::ops::Range;
+use toml::Spanned;
+use toml::de::{DeValue, ValueDeserializer};
+
+pub struct Lenient<'de>(pub Spanned<DeValue<'de>>);
+
+/// A value that does not fit its type.
+#[derive(Debug)]
+pub struct Mismatch {
+    pub error: Error,
+    pub span: Option<Range<usize>>,
+}
+
+fn expected_spelling<'a>(typed: &str, expected: &[&'a str]) -> Option<&'a str> {
+    let plain = |word: &str| word.to_ascii_lowercase().replace(['-', ' '], "_");
+    let exact = expected.iter().find(|word| **word == typed);
+    exact.or_else(|| expected.iter().find(|word| plain(word) == plain(typed))).copied()
+}
+
+impl<'de> Lenient<'de> {
+    /// An error gets this value's place, unless it has that of a value inside.
+    fn visit<T>(self, visit: impl FnOnce(Self) -> Result<T, Mismatch>) -> Result<T, Mismatch> {
+        let span = self.0.span();
+        visit(self).map_err(|mismatch| Mismatch { span: mismatch.span.or(Some(span)), ..mismatch })
+    }
+
+    /// `fields` is empty for anything but a struct.
+    fn visit_contents<V: Visitor<'de>>(
+        self,
+        fields: &[&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mismatch> {
+        let span = self.0.span();
+        match self.0.into_inner() {
+            DeValue::Table(table) => {
+                let entries = table.into_iter().map(|(key, value)| {
+                    let span = key.span();
+                    let name = expected_spelling(key.get_ref(), fields).map_or(key.into_inner(), Into::into);
+                    (Lenient(Spanned::new(span, DeValue::String(name))), Lenient(value))
+                });
+                MapDeserializer::new(entries).deserialize_any(visitor)
+            }
+            DeValue::Array(items) => {
+                SeqDeserializer::new(items.into_iter().map(Lenient)).deserialize_any(visitor)
+            }
+            DeValue::String(text) => visitor.visit_str(&text),
+            scalar => ValueDeserializer::from(Spanned::new(span, scalar))
+                .deserialize_any(visitor)
+                .map_err(|error| de::Error::custom(error.message())),
+        }
+    }
+}
+
+impl<'de> Deserializer<'de> for Lenient<'de> {
+    type Error = Mismatch;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+        self.visit(|value| value.visit_contents(&[], visitor))
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+        self.visit(|value| visitor.visit_some(value))
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Mismatch> {
+        self.visit(|value| visitor.visit_newtype_struct(value))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mismatch> {
+        let span = self.0.span();
+        self.visit(|value| match is_spanned(name) {
+            true => visitor.visit_map(SpannedDeserializer::new(value, span)),
+            false => value.visit_contents(fields, visitor),
+        })
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mismatch> {
+        self.visit(|value| match value.0.get_ref().as_str() {
+            Some(typed) => {
+                visitor.visit_enum(expected_spelling(typed, variants).unwrap_or(typed).into_deserializer())
+            }
+            None => Err(de::Error::custom(format!("expected one of: {}", variants.join(", ")))),
+        })
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 char str string seq bytes byte_buf map unit
+        ignored_any unit_struct tuple_struct tuple identifier
+    }
+}
+
+impl<'de> IntoDeserializer<'de, Mismatch> for Lenient<'de> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
+impl Mismatch {
+    fn unknown(kind: &str, typed: &str, expected: &[&str]) -> Mismatch {
+        let help = suggest(typed, expected.iter().copied());
+        Mismatch { error: Error::input(format!("unknown {kind} `{typed}`")).help(help), span: None }
+    }
+}
+
+impl de::Error for Mismatch {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Mismatch { error: Error::input(message), span: None }
+    }
+
+    fn unknown_field(typed: &str, expected: &'static [&'static str]) -> Self {
+        Mismatch::unknown("key", typed, expected)
+    }
+
+    fn unknown_variant(typed: &str, expected: &'static [&'static str]) -> Self {
+        Mismatch::unknown("value", typed, expected)
+    }
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(f)
+    }
+}
+
+impl std::error::Error for Mismatch {}

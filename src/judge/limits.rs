@@ -1,0 +1,41 @@
+//! The time and memory that one language gets on one problem.
+
+use crate::problem::Problem;
+use crate::program::Language;
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// What a program may take while the time limit is still to be inferred.
+pub const UNKNOWN_TIME_LIMIT: Duration = Duration::from_secs(300);
+/// A run is stopped at this multiple of its limit. One that ends sooner was near the limit.
+const CUTOFF: f64 = 1.5;
+
+/// The limits for one language on one problem.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct LanguageLimits {
+    pub time: Duration,
+    /// The CPU time at which a run is stopped.
+    pub cutoff: Duration,
+    /// Someone wants to know by how much a slow run misses the limit.
+    pub is_measured: bool,
+    pub memory: u64,
+}
+
+impl LanguageLimits {
+    /// `measures_to` lets a slow run go on to that multiple of the limit.
+    pub fn of(problem: &Problem, language: &Language, measures_to: Option<f64>) -> LanguageLimits {
+        let bonus = if problem.limits.has_bonuses { language.bonus } else { Default::default() };
+        let time = bonus.time(problem.limits.time.unwrap_or(UNKNOWN_TIME_LIMIT));
+        LanguageLimits {
+            time,
+            cutoff: time.mul_f64(measures_to.unwrap_or(CUTOFF).max(CUTOFF)),
+            is_measured: measures_to.is_some(),
+            memory: bonus.memory(problem.limits.memory),
+        }
+    }
+
+    /// For a program that sleeps or waits for input.
+    pub fn wall(&self) -> Duration {
+        self.cutoff.max(self.time * 2) + self.time.min(Duration::from_secs(1)).max(Duration::from_millis(300))
+    }
+}

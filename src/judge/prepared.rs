@@ -1,0 +1,59 @@
+//! A problem that is ready to judge: its programs are built and its tests are at hand.
+
+use super::case::TestCase;
+use super::hidden::HiddenProblem;
+use super::jury::Jury;
+use super::limits::{LanguageLimits, UNKNOWN_TIME_LIMIT};
+use crate::error::Result;
+use crate::files::Digest;
+use crate::problem::Group;
+use crate::program::Language;
+use std::time::Duration;
+
+#[derive(Clone)]
+pub struct PreparedProblem {
+    pub problem: HiddenProblem,
+    pub jury: Jury,
+    /// One for each of the problem's tests.
+    pub cases: Vec<TestCase>,
+    /// The problem states no time limit, so ours comes from its example solutions.
+    pub time_is_inferred: bool,
+}
+
+impl PreparedProblem {
+    pub fn with_inferred_time_limit(mut self, time: Duration) -> PreparedProblem {
+        self.problem.limits.time = Some(time);
+        PreparedProblem { time_is_inferred: true, ..self }
+    }
+
+    /// The same problem with this test in place of its own, and no score.
+    pub fn with_only(mut self, case: TestCase) -> PreparedProblem {
+        self.problem.tests = vec![case.test.clone()];
+        self.problem.root = Group::of_tests("", [0]);
+        self.problem.is_scored = false;
+        PreparedProblem { cases: vec![case], ..self }
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        self.problem.limits.time.unwrap_or(UNKNOWN_TIME_LIMIT)
+    }
+
+    pub fn limits_for(&self, language: &Language) -> LanguageLimits {
+        LanguageLimits::of(&self.problem, language, None)
+    }
+
+    /// Covers the tests, the limits, the declaration and the problem's programs.
+    pub fn digest(&self) -> Result<Digest> {
+        let problem = &self.problem;
+        let cases = self.cases.iter().map(TestCase::digest).collect::<Result<Vec<_>>>()?;
+        let validators = problem.validators.iter().map(|validator| &validator.source);
+        let programs = validators.chain(problem.examples.first().map(|reference| &reference.source));
+        let programs = Vec::from_iter(programs.map(|spec| Digest::of_folder(&spec.path).ok()));
+        Ok(Digest::of(&(
+            self.jury.digest,
+            cases,
+            programs,
+            format!("{:?}{:?}", problem.limits, problem.input),
+        )))
+    }
+}

@@ -1,0 +1,104 @@
+//! What came of running one program on one test.
+
+use crate::check::{CheckResult, Credit, Excerpt, Verdict};
+use crate::error::Error;
+use crate::problem::{Scoring, Test};
+use crate::sandbox::Transcript;
+use crate::text::{clip, units::show_points};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+const MAX_MESSAGE_BYTES: usize = 1000;
+/// Sums of shares may be off by this much.
+pub(super) const ROUNDING: f64 = 1e-6;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TestRun {
+    pub verdict: Verdict,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    /// It had to be stopped, so how long it needs is not known.
+    pub was_stopped: bool,
+    /// Why it crashed, in a word.
+    pub reason: Option<String>,
+    /// What the checker said, or how the program ended.
+    pub message: Option<String>,
+    pub credit: Option<Credit>,
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// Enough of a failed run for a person to see what went wrong.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Evidence {
+    pub input: Excerpt,
+    pub expected: Option<Excerpt>,
+    pub got: Option<Excerpt>,
+    /// Whether the program read from its standard input.
+    pub read_input: bool,
+    /// The last lines of stderr.
+    pub stderr: String,
+    pub transcript: Option<Transcript>,
+}
+
+impl TestRun {
+    pub(super) fn new(verdict: Verdict, message: &str) -> TestRun {
+        TestRun {
+            verdict,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: 0,
+            was_stopped: false,
+            reason: None,
+            message: Some(clip(message, MAX_MESSAGE_BYTES)).filter(|text| !text.is_empty()),
+            credit: None,
+            evidence: None,
+        }
+    }
+
+    pub(super) fn from_check(result: &CheckResult) -> TestRun {
+        TestRun { credit: result.credit, ..TestRun::new(result.verdict, &result.message) }
+    }
+
+    pub(super) fn faulted(error: &Error) -> TestRun {
+        TestRun { message: Some(error.to_string()), ..TestRun::new(Verdict::JudgeError, "") }
+    }
+
+    /// Holds a checker's credit against what the test allows.
+    pub fn with_credit_checked(mut self, test: &Test) -> TestRun {
+        let fault = match (test.scoring, self.credit) {
+            _ if self.verdict != Verdict::Accepted => return self,
+            (Scoring::PassFail, Some(Credit::Share(share))) if share < 1.0 => {
+                self.verdict = Verdict::WrongAnswer;
+                return self;
+            }
+            (Scoring::UpToPoints | Scoring::ByChecker, Some(Credit::Unstated)) => {
+                "gave `points_info` that is no number, and scoring programs are not supported".into()
+            }
+            (Scoring::PassFail, Some(Credit::Points(_))) => {
+                "gave points on a test that is passed or failed".into()
+            }
+            (Scoring::UpToPoints, Some(Credit::Points(points)))
+                if test.points > 0.0 && !(0.0..=test.points + ROUNDING).contains(&points) =>
+            {
+                format!("gave {} points on a test worth {}", show_points(points), show_points(test.points))
+            }
+            (Scoring::ByChecker, None | Some(Credit::Share(_))) => {
+                "accepted the output and gave no score".into()
+            }
+            _ => return self,
+        };
+        TestRun::faulted(&Error::judge(format!("the checker {fault}")))
+    }
+
+    /// The points earned. Call it only after `with_credit_checked`.
+    pub(super) fn points(&self, test: &Test) -> f64 {
+        match self.credit {
+            _ if self.verdict != Verdict::Accepted => test.points_if_rejected,
+            None | Some(Credit::Unstated) => test.points,
+            Some(Credit::Share(share)) => test.points * share,
+            Some(Credit::Points(points)) if test.scoring == Scoring::ByChecker => points,
+            Some(Credit::Points(points)) => points.min(test.points),
+        }
+    }
+}

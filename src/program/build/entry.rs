@@ -1,0 +1,31 @@
+//! Finds what to start in a built program. An `Err` is the program's fault, in words.
+
+use super::main_class;
+use crate::program::language::EntryKind;
+use crate::program::source::{Source, main_file};
+use std::path::Path;
+
+/// What `{main}` stands for in the run command, given the folder that the build left.
+pub fn start_of(source: &Source, built: &Path) -> Result<String, String> {
+    match source.language.entry {
+        EntryKind::File if source.layout.module.is_some() => {
+            Ok(source.layout.module.clone().unwrap_or_default())
+        }
+        EntryKind::File if source.language.run.contains("{main}") => main_file(source),
+        EntryKind::File => Ok(String::new()),
+        EntryKind::JavaClass => main_class::main_class(source, built),
+        EntryKind::CargoBinary => cargo_binary(source, built),
+    }
+}
+
+fn cargo_binary(source: &Source, built: &Path) -> Result<String, String> {
+    let entries = std::fs::read_dir(built.join("bin")).into_iter().flatten().flatten();
+    let binaries: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let manifest =
+        source.files.get("Cargo.toml").and_then(|bytes| toml::from_slice::<toml::Table>(bytes).ok());
+    let package_key = |key| Some(manifest.as_ref()?.get("package")?.get(key)?.as_str()?.to_owned());
+    let only = binaries.first().filter(|_| binaries.len() == 1).cloned();
+    let mut candidates = [only, package_key("default-run"), package_key("name")].into_iter().flatten();
+    let unclear = "Cannot tell which binary to run. Set `default-run` in Cargo.toml.";
+    candidates.find(|name| binaries.contains(name)).map(|name| format!("bin/{name}")).ok_or(unclear.into())
+}

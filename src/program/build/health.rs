@@ -1,0 +1,94 @@
+//! Whether a toolchain works. It must build and run its `hello` program before it may blame a source.
+
+use super::compiler::output_of;
+use super::{BuildResult, Builder};
+use crate::cache::Key;
+use crate::error::{Error, Result};
+use crate::program::language::Language;
+use crate::program::source::{Source, lone_file_name};
+use crate::program::toolchain::{COMPILE_LIMITS, Toolchain};
+use crate::sandbox::{Role, RunOptions};
+use crate::text::clip;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+impl Builder {
+    /// Really compiles and runs a program in the language, once in a command.
+    pub fn ensure_working(&self, language: &Arc<Language>) -> Result<()> {
+        self.health.get(self.toolchain(language)?.fingerprint, || self.try_again(language))
+    }
+
+    /// As `ensure_working`, however that went before.
+    pub fn try_again(&self, language: &Arc<Language>) -> Result<()> {
+        let toolchain = self.toolchain(language)?;
+        self.run_hello(&toolchain, &self.working_flags(&toolchain)?)
+    }
+
+    /// The first line that the row's `version` command prints.
+    pub fn version(&self, language: &Arc<Language>) -> Result<Option<String>> {
+        let Some(template) = &language.version else { return Ok(None) };
+        let command = self.toolchain(language)?.command(template, &[], Role::Compiler, COMPILE_LIMITS)?;
+        let said = output_of(&self.sandbox.run(&command, RunOptions::default())?);
+        Ok(said.lines().next().map(|line| line.trim_start_matches("info: ").to_owned()))
+    }
+
+    /// The toolchain's version, if it has ever been seen to work here.
+    pub fn known_version(&self, language: &Arc<Language>) -> Result<String> {
+        let key = Key::ToolchainVersion {
+            toolchain: self.toolchain(language)?.fingerprint,
+            sandbox: self.sandbox.tier.name(),
+        };
+        if let Some(version) = self.cache.record(key) {
+            return Ok(version);
+        }
+        self.ensure_working(language)?;
+        let version = self.version(language)?.unwrap_or_else(|| language.name.clone());
+        self.cache.put_record(key, &version);
+        Ok(version)
+    }
+
+    /// The first of the row's choices of flags with which this toolchain works.
+    pub(super) fn working_flags(&self, toolchain: &Arc<Toolchain>) -> Result<String> {
+        let Some((last, preferred)) = toolchain.language.flags.split_last() else { return Ok(String::new()) };
+        self.flags.get(toolchain.fingerprint, || {
+            if let Some(flags) = self.cache.record(Key::WorkingFlags { toolchain: toolchain.fingerprint }) {
+                return Ok(flags);
+            }
+            // Only the first choice is remembered: another may be due to a passing fault.
+            let working = preferred.iter().position(|flags| self.run_hello(toolchain, flags).is_ok());
+            if working == Some(0) {
+                self.cache.put_record(Key::WorkingFlags { toolchain: toolchain.fingerprint }, &preferred[0]);
+            }
+            Ok(working.map_or(last, |at| &preferred[at]).clone())
+        })
+    }
+
+    fn run_hello(&self, toolchain: &Arc<Toolchain>, flags: &str) -> Result<()> {
+        let language = &toolchain.language;
+        let Some(hello) = &language.hello else { return Ok(()) };
+        let name =
+            language.hello_file.clone().unwrap_or_else(|| lone_file_name(language, "", hello.as_bytes()));
+        let files = language.hello_support.iter().chain([(&name, hello)]);
+        let files: BTreeMap<_, _> =
+            files.map(|(name, text)| (name.clone(), text.as_bytes().into())).collect();
+        let failure = match self.build_afresh(
+            toolchain,
+            flags,
+            &Source::new(Path::new(&name), language.clone(), files),
+        )? {
+            BuildResult::Rejected(message) => format!("cannot compile a correct program:\n{message}"),
+            BuildResult::Ready(program) => {
+                let run = self
+                    .sandbox
+                    .run(&program.command(Role::Submission, &[], COMPILE_LIMITS)?, RunOptions::default())?;
+                if run.outcome.succeeded() && output_of(&run).contains("ready") {
+                    return Ok(());
+                }
+                format!("cannot run a correct program, which {}:\n{}", run.outcome.end, output_of(&run))
+            }
+        };
+        let message = format!("the {} toolchain {}", language.name, clip(failure.trim_end(), 2000));
+        Err(Error::judge(message).help(format!("{}; `grade doctor` checks every language", language.install)))
+    }
+}

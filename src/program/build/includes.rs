@@ -1,0 +1,36 @@
+//! Which headers of a C++ file can be precompiled without changing what it means.
+
+use crate::program::source::{Source, compiled_files};
+
+/// The system headers that a lone source includes before anything else, in its own order. Reading
+/// exactly these first changes nothing, so a forgotten one is still missed.
+pub fn leading_includes(source: &Source) -> Option<String> {
+    let [only] = compiled_files(source)[..] else { return None };
+    let text = str::from_utf8(&source.files[only]).ok().filter(|_| source.language.precompile.is_some())?;
+    let (mut rest, mut includes) = (text.trim_start(), String::new());
+    loop {
+        let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
+        let header = line
+            .trim_end()
+            .strip_prefix("#include")
+            .and_then(|it| it.trim_start().strip_prefix('<')?.strip_suffix('>'));
+        let comment = rest
+            .strip_prefix("/*")
+            .and_then(|inside| inside.split_once("*/"))
+            .filter(|(inside, _)| !inside.contains(['\\', '?']));
+        rest = match (header, comment) {
+            (Some(name), _)
+                if name.chars().all(|it| it.is_ascii_alphanumeric() || "_+./".contains(it))
+                    && !name.starts_with(['.', '/'])
+                    && !name.contains("..") =>
+            {
+                includes += &format!("#include <{name}>\n");
+                after
+            }
+            (_, Some((_, after))) => after,
+            _ if line.starts_with("//") && !line.contains(['\\', '?', '\r']) => after,
+            _ => return Some(includes).filter(|includes| !includes.is_empty()),
+        }
+        .trim_start();
+    }
+}

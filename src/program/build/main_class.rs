@@ -1,0 +1,62 @@
+//! Finds the Java class to start, whatever its name and package.
+
+use crate::program::source::Source;
+use cafebabe::MethodAccessFlags;
+use cafebabe::attributes::AttributeData;
+use std::path::Path;
+
+/// The class with a `main` method, read from the compiled classes.
+pub fn main_class(source: &Source, classes: &Path) -> Result<String, String> {
+    let files = walkdir::WalkDir::new(classes).into_iter().flatten();
+    let candidates = files.filter_map(|entry| launchable(&std::fs::read(entry.path()).ok()?));
+    let rank = |Launchable { class, file, is_classic }: &Launchable| {
+        let is_in_start = source.layout.start.as_ref().is_some_and(|start| Path::new(start).ends_with(file));
+        let simple = class.rsplit('.').next().unwrap_or(class);
+        let has_own_file =
+            source.files.keys().any(|file| Path::new(file).file_stem().is_some_and(|stem| stem == simple));
+        (
+            Some(class) == source.entry.as_ref(),
+            is_in_start,
+            *is_classic,
+            simple == "Main",
+            has_own_file,
+            !simple.contains('$'),
+        )
+    };
+    let mut ranked: Vec<_> = candidates.map(|candidate| (rank(&candidate), candidate.class)).collect();
+    ranked.sort();
+    match &ranked[..] {
+        [] => Err("No class has a `public static void main(String[] args)` method.".into()),
+        [.., (next, one), (best, other)] if next == best => {
+            Err(format!("Both {one} and {other} have a main method. Call the one to run `Main`."))
+        }
+        [.., (_, class)] => Ok(class.clone()),
+    }
+}
+
+/// A class with a `main` method.
+struct Launchable {
+    class: String,
+    /// The name of its source.
+    file: String,
+    /// Its `main` is the kind that every Java can start.
+    is_classic: bool,
+}
+
+fn launchable(class_file: &[u8]) -> Option<Launchable> {
+    const JAVA_25: u16 = 69;
+    let mut options = cafebabe::ParseOptions::default();
+    let class = cafebabe::parse_class_with_options(class_file, options.parse_bytecode(false)).ok()?;
+    let mains = || class.methods.iter().filter(|method| method.name == "main");
+    let is_classic = mains().any(|method| {
+        method.access_flags.contains(MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC)
+            && method.descriptor.to_string() == "([Ljava/lang/String;)V"
+    });
+    let is_modern = class.major_version >= JAVA_25 && mains().next().is_some();
+    let file = class.attributes.iter().find_map(|attribute| match &attribute.data {
+        AttributeData::SourceFile(file) => Some(file.to_string()),
+        _ => None,
+    });
+    let class = class.this_class.to_string().replace('/', ".");
+    (is_classic || is_modern).then(|| Launchable { class, file: file.unwrap_or_default(), is_classic })
+}

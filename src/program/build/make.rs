@@ -1,0 +1,63 @@
+//! Builds a program with its author's Makefile, and finds the executable among what that leaves.
+
+use super::compiler::Compiler;
+use crate::cache::Cache;
+use crate::error::{Context, Result};
+use crate::files::Content;
+use crate::program::source::files::is_executable;
+use crate::program::toolchain::COMPILE_LIMITS;
+use crate::sandbox::Role;
+use std::io::ErrorKind;
+use std::path::Path;
+
+/// Where the files are staged, so that only what `make` left is looked through.
+const FOLDER: &str = "project";
+const COMMAND: &str = "{make} --no-print-directory -C {folder}";
+const NOT_PROGRAMS: [&str; 3] = ["o", "so", "dylib"];
+
+/// The executable. The inner error says what went wrong, in the words of `make` where it has any.
+pub fn build(compiler: &Compiler, cache: &Cache, makefile: &str) -> Result<Result<Vec<u8>, String>> {
+    let source = compiler.source;
+    let folder = Path::new(FOLDER).join(makefile).with_file_name("").display().to_string();
+    let mut command =
+        compiler.toolchain.command(COMMAND, &[("folder", vec![folder])], Role::Compiler, COMPILE_LIMITS)?;
+    let staged =
+        source.files.iter().map(|(name, bytes)| (format!("{FOLDER}/{name}"), Content::Bytes(bytes.clone())));
+    command.files.extend(staged);
+    let finished = match compiler.run_command(&command)? {
+        Ok(finished) => finished,
+        Err(words) => return Ok(Err(words)),
+    };
+    cache.with_room(|| {
+        let draft = cache.draft()?;
+        match finished.workdir.export(FOLDER, draft.path(), COMPILE_LIMITS.scratch) {
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                return Ok(Err("it makes too many files".into()));
+            }
+            exported => exported.or_judge("keep what make built")?,
+        }
+        let start = source.layout.start.as_deref().unwrap_or_default();
+        Ok(executable_in(draft.path(), Path::new(start).file_name().unwrap_or_default().as_encoded_bytes()))
+    })
+}
+
+/// An executable names the sources that it was made from, unless it is stripped.
+fn executable_in(folder: &Path, start: &[u8]) -> Result<Vec<u8>, String> {
+    let paths =
+        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten().map(|it| it.into_path());
+    let products = Vec::from_iter(paths.filter_map(|path| Some((std::fs::read(&path).ok()?, path))));
+    let products =
+        products.into_iter().filter(|(bytes, _)| is_executable(bytes) && !bytes.starts_with(b"#!"));
+    let (libraries, mut programs): (Vec<_>, Vec<_>) = products
+        .partition(|(_, path)| path.extension().is_some_and(|it| NOT_PROGRAMS.iter().any(|no| it == *no)));
+    let contains = |bytes: &[u8], part: &[u8]| bytes.windows(part.len()).any(|window| window == part);
+    let marker = [b"\0", start, b"\0"].concat();
+    programs.retain(|(bytes, _)| contains(bytes, &marker) || !contains(bytes, b"\0.symtab\0"));
+    let has_shared_library = libraries.iter().any(|(_, path)| path.extension() != Some("o".as_ref()));
+    match programs.len() {
+        _ if has_shared_library => Err("it makes a shared library, which a run would not have".into()),
+        0 => Err(format!("it makes no executable from {}", String::from_utf8_lossy(start))),
+        1 => Ok(programs.remove(0).0),
+        _ => Err("it makes several executables".into()),
+    }
+}

@@ -1,0 +1,167 @@
+//! Compiles sources in the sandbox, once for each source, set of flags and toolchain.
+
+mod compiler;
+mod entry;
+mod health;
+mod includes;
+mod main_class;
+mod make;
+mod shortcuts;
+mod steps;
+
+pub use shortcuts::SharedBuildWork;
+
+use super::language::Language;
+use super::runnable::{Program, with_real_name};
+use super::source::Source;
+use super::toolchain::Toolchain;
+use crate::cache::{Cache, Key};
+use crate::error::{Error, Result};
+use crate::files::Digest;
+use crate::sandbox::Sandbox;
+use crate::sync::Memo;
+use compiler::Compiler;
+use shortcuts::Shortcuts;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "most builds are ready")]
+pub enum BuildResult {
+    Ready(Program),
+    /// A compile error, in the compiler's words.
+    Rejected(String),
+}
+
+impl BuildResult {
+    pub fn is_ready(&self) -> bool {
+        matches!(self, BuildResult::Ready(_))
+    }
+}
+
+/// What the cache keeps of a build.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct BuildRecord {
+    folder: Digest,
+    main: String,
+    notes: Vec<String>,
+}
+
+pub struct Builder {
+    sandbox: Arc<Sandbox>,
+    cache: Arc<Cache>,
+    toolchains: Memo<(String, Digest), Result<Arc<Toolchain>>>,
+    flags: Memo<Digest, Result<String>>,
+    health: Memo<Digest, Result<()>>,
+    builds: Memo<Digest, Result<BuildResult>>,
+    shortcuts: Shortcuts,
+}
+
+impl Builder {
+    pub fn new(sandbox: Arc<Sandbox>, cache: Arc<Cache>) -> Self {
+        let (toolchains, flags, health, builds) = Default::default();
+        let shortcuts = Shortcuts::new(sandbox.clone(), cache.clone());
+        Self { sandbox, cache, toolchains, flags, health, builds, shortcuts }
+    }
+
+    /// The error says what to install.
+    pub fn ensure_installed(&self, language: &Arc<Language>) -> Result<()> {
+        self.toolchain(language).map(drop)
+    }
+
+    fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
+        let find = || Toolchain::find(language)?.with_libraries(&|folder| self.sandbox.may_show(folder));
+        self.toolchains.get((language.id.clone(), language.definition()), || find().map(Arc::new))
+    }
+
+    /// Says what is about to be built, so that work that they share can be done once.
+    pub fn expect(&self, demand: &SharedBuildWork) {
+        self.shortcuts.expect(demand);
+    }
+
+    pub fn build(&self, source: &Source) -> Result<BuildResult> {
+        let toolchain = self.toolchain(&source.language)?;
+        let flags = self.working_flags(&toolchain)?;
+        let key = self.key(&toolchain, &flags, source);
+        let built = self.builds.get(key.digest(), || match self.cached(&toolchain, key, source) {
+            Some(program) => Ok(BuildResult::Ready(program)),
+            None => self.build_afresh(&toolchain, &flags, source),
+        })?;
+        Ok(match built {
+            BuildResult::Ready(program) => {
+                BuildResult::Ready(Program { renamed: source.renamed.clone(), ..program })
+            }
+            BuildResult::Rejected(message) => {
+                self.ensure_working(&source.language)?;
+                BuildResult::Rejected(with_real_name(&message, &source.renamed))
+            }
+        })
+    }
+
+    /// The same program, started in a quicker way where there is one. Its runs may never count.
+    pub fn for_searching(&self, program: &Program) -> Program {
+        let can_fork = program.layout.search_folders.is_empty();
+        let fork_server = can_fork.then(|| self.shortcuts.fork_server(&program.toolchain)).flatten();
+        Program { fork_server, ..program.clone() }
+    }
+
+    /// Changes when a tool or a library of the language does.
+    pub fn fingerprint(&self, language: &Arc<Language>) -> Result<Digest> {
+        Ok(self.toolchain(language)?.fingerprint)
+    }
+
+    /// A program that was damaged in the cache while it ran is not to blame for failing.
+    pub fn ensure_intact(&self, program: &Program) -> Result<()> {
+        match self.cache.is_intact(&program.folder) {
+            true => Ok(()),
+            false => Err(Error::judge("the cache was changed during the run").help("run the command again")),
+        }
+    }
+
+    fn key<'a>(&self, toolchain: &Toolchain, flags: &'a str, source: &Source) -> Key<'a> {
+        let files = Digest::of(&(&source.files, &source.entry, &source.layout));
+        Key::Program { toolchain: toolchain.fingerprint, flags, files, sandbox: self.sandbox.tier.name() }
+    }
+
+    fn cached(&self, toolchain: &Arc<Toolchain>, key: Key, source: &Source) -> Option<Program> {
+        let record: BuildRecord = self.cache.record(key)?;
+        Some(self.program(toolchain, key, source, self.cache.folder(record.folder)?, record))
+    }
+
+    fn program(
+        &self,
+        toolchain: &Arc<Toolchain>,
+        key: Key,
+        source: &Source,
+        folder: PathBuf,
+        record: BuildRecord,
+    ) -> Program {
+        Program {
+            key: key.digest(),
+            toolchain: toolchain.clone(),
+            inside: self.sandbox.program_path(&folder).display().to_string(),
+            folder,
+            main: record.main,
+            layout: source.layout.clone(),
+            notes: record.notes,
+            fork_server: None,
+            renamed: None,
+        }
+    }
+
+    fn build_afresh(&self, toolchain: &Arc<Toolchain>, flags: &str, source: &Source) -> Result<BuildResult> {
+        let mut notes = Vec::new();
+        let compiler = Compiler { sandbox: &self.sandbox, toolchain, flags, source };
+        let (digest, path) = match self.first_that_builds(&compiler, &mut notes)? {
+            Ok(folder) => folder,
+            Err(message) => return Ok(BuildResult::Rejected(message)),
+        };
+        let main = match entry::start_of(source, &path) {
+            Ok(main) => main,
+            Err(message) => return Ok(BuildResult::Rejected(message)),
+        };
+        let (key, record) = (self.key(toolchain, flags, source), BuildRecord { folder: digest, main, notes });
+        self.cache.put_record(key, &record);
+        Ok(BuildResult::Ready(self.program(toolchain, key, source, path, record)))
+    }
+}

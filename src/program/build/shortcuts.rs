@@ -1,0 +1,229 @@
+//! Ways to compile sooner, and to start a program sooner in a search. None is used in a run that counts.
+//!
+//! Each rests on a folder made once for a toolchain. Making that can cost more than one program
+//! saves, so a costly one is made only where several will use it.
+
+use super::includes::leading_includes;
+use crate::cache::{Cache, Key};
+use crate::files::Digest;
+use crate::program::runnable::ForkServerHook;
+use crate::program::source::Source;
+use crate::program::toolchain::{COMPILE_LIMITS, Toolchain};
+use crate::sandbox::{End, Role, RunOptions, Sandbox, Tier};
+use crate::sync::{Memo, lock};
+use serde::{Deserialize, Serialize};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+/// Programs in one batch that make a header or an archive worth making.
+const WORTHWHILE: usize = 4;
+/// So many programs start with this that it is always worth it.
+const ALL_HEADERS: &str = "#include <bits/stdc++.h>\n";
+const PYTHON_HOOK: &str = include_str!("support/sitecustomize.py");
+const PYTHON_PATH: &str = "PYTHONPATH";
+/// Names the shortcuts to do without, or says `all`.
+const SWITCH: &str = "GRADE_PLAIN";
+/// How the hook ends a start that has no reaper to wait for.
+const HOOKED: End = End::Exited(42);
+
+/// The headers and archives that a batch of programs gains from.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct SharedBuildWork(HashSet<Digest>);
+
+impl SharedBuildWork {
+    pub fn of<'a>(sources: impl Iterator<Item = &'a Source>) -> SharedBuildWork {
+        let mut users: HashMap<Digest, usize> = HashMap::new();
+        for (source, text) in sources.filter_map(|source| Some((source, costly_text(source)?))) {
+            *users.entry(work_id(&source.language.id, &text)).or_default() +=
+                if text == ALL_HEADERS { WORTHWHILE } else { 1 };
+        }
+        SharedBuildWork(
+            users.into_iter().filter(|(_, count)| *count >= WORTHWHILE).map(|(key, _)| key).collect(),
+        )
+    }
+
+    /// Whether this source needs something that no source before it did.
+    pub fn is_first_user(&mut self, source: &Source) -> bool {
+        costly_text(source).is_some_and(|text| self.0.remove(&work_id(&source.language.id, &text)))
+    }
+}
+
+/// What the source's header or archive is made from.
+fn costly_text(source: &Source) -> Option<String> {
+    leading_includes(source).or_else(|| Some(source.language.archive.as_ref()?.exercise.clone()))
+}
+
+fn work_id(language: &str, text: &str) -> Digest {
+    Digest::of(&(language, text))
+}
+
+/// A folder that lets the compiler do less, and the words around its command that make it use that.
+pub struct Precompiled {
+    pub folder: PathBuf,
+    pub prefix: String,
+    pub flags: String,
+}
+
+enum ShortcutState {
+    Ready(PathBuf),
+    /// `is_due` is set if it is worth making whatever the batch.
+    Missing {
+        is_due: bool,
+    },
+    /// It is being made, or that failed.
+    Claimed,
+}
+
+pub struct Shortcuts {
+    sandbox: Arc<Sandbox>,
+    cache: Arc<Cache>,
+    demand: Mutex<SharedBuildWork>,
+    states: Memo<Digest, Arc<Mutex<ShortcutState>>>,
+    made: Memo<Digest, Option<PathBuf>>,
+    /// Languages in which a quick compile failed where the plain one worked.
+    disabled: Mutex<HashSet<String>>,
+}
+
+impl Shortcuts {
+    pub fn new(sandbox: Arc<Sandbox>, cache: Arc<Cache>) -> Self {
+        let (demand, states, made, disabled) = Default::default();
+        Shortcuts { sandbox, cache, demand, states, made, disabled }
+    }
+
+    pub fn expect(&self, demand: &SharedBuildWork) {
+        lock(&self.demand).0.extend(&demand.0);
+    }
+
+    pub fn disable(&self, language: &str) {
+        lock(&self.disabled).insert(language.into());
+    }
+
+    fn allows(&self, name: &str, toolchain: &Toolchain) -> bool {
+        let switched_off = std::env::var(SWITCH).unwrap_or_default();
+        let is_switched_off = switched_off.split(',').any(|word| [name, "all"].contains(&word.trim()));
+        !is_switched_off && !lock(&self.disabled).contains(&toolchain.language.id)
+    }
+
+    /// A quicker linker, and flags that make the compiler itself start sooner.
+    pub fn flags(&self, toolchain: &Toolchain) -> Option<String> {
+        toolchain.language.quick_flags.clone().filter(|_| self.allows("flags", toolchain))
+    }
+
+    pub fn for_compiler(&self, toolchain: &Toolchain, source: &Source) -> Option<Precompiled> {
+        self.headers(toolchain, source).or_else(|| self.archive(toolchain))
+    }
+
+    fn headers(&self, toolchain: &Toolchain, source: &Source) -> Option<Precompiled> {
+        let template =
+            toolchain.language.precompile.as_ref().filter(|_| self.allows("headers", toolchain))?;
+        let text = leading_includes(source)?;
+        let folder =
+            self.if_worthwhile(toolchain, &text, || self.make(toolchain, template, "headers.h", &text))?;
+        Some(Precompiled { folder, prefix: String::new(), flags: "-include {shortcut}/headers.h".into() })
+    }
+
+    fn archive(&self, toolchain: &Toolchain) -> Option<Precompiled> {
+        let row = toolchain.language.archive.as_ref().filter(|_| self.allows("archive", toolchain))?;
+        let make = || self.make(toolchain, &row.make, &row.file, &row.exercise);
+        let folder = match row.always {
+            true => self.made_once(toolchain, &row.exercise, make),
+            false => self.if_worthwhile(toolchain, &row.exercise, make),
+        }?;
+        Some(Precompiled { folder, prefix: row.compile_prefix.clone(), flags: row.compile_flags.clone() })
+    }
+
+    pub fn fork_server(&self, toolchain: &Toolchain) -> Option<ForkServerHook> {
+        let language = &toolchain.language;
+        let has_own_path = language.env.contains_key(PYTHON_PATH) || language.search_path().next().is_some();
+        let fits = language.forks && !has_own_path && self.sandbox.tier == Tier::Full;
+        (fits && self.allows("fork", toolchain)).then_some(())?;
+        let variable =
+            |folder: &Path| (PYTHON_PATH.into(), self.sandbox.shortcut_path(folder).display().to_string());
+        // If the hook did not run first, a program could pose as the waiting interpreter.
+        let folder = self.made_once(toolchain, PYTHON_HOOK, || {
+            let made =
+                self.cache.put_files([(Path::new("sitecustomize.py"), PYTHON_HOOK.as_bytes())]).ok()?;
+            let mut command = toolchain.command(&language.run, &[], Role::Compiler, COMPILE_LIMITS).ok()?;
+            command.env.push(variable(&made.1));
+            command.shortcut = Some(made.1.clone());
+            (self.sandbox.run(&command, RunOptions::default()).ok()?.outcome.end == HOOKED).then_some(made)
+        })?;
+        Some(ForkServerHook { variables: vec![variable(&folder)], folder })
+    }
+
+    /// The folder made from `text`, which is always worth making and waiting for.
+    fn made_once(
+        &self,
+        toolchain: &Toolchain,
+        text: &str,
+        make: impl FnOnce() -> Option<(Digest, PathBuf)>,
+    ) -> Option<PathBuf> {
+        let key = Key::Shortcut { toolchain: toolchain.fingerprint, text };
+        self.made.get(key.digest(), || self.cached(key).or_else(|| self.keep(key, make()?)))
+    }
+
+    fn cached(&self, key: Key) -> Option<PathBuf> {
+        self.cache.large_folder(self.cache.record(key)?)
+    }
+
+    fn keep(&self, key: Key, (digest, folder): (Digest, PathBuf)) -> Option<PathBuf> {
+        self.cache.put_record(key, &digest);
+        self.cache.note_as_checked(digest, &folder);
+        Some(folder)
+    }
+
+    /// The folder made from `text`, if it is there or is worth making now. Nobody waits while
+    /// another thread makes it.
+    fn if_worthwhile(
+        &self,
+        toolchain: &Toolchain,
+        text: &str,
+        make: impl FnOnce() -> Option<(Digest, PathBuf)>,
+    ) -> Option<PathBuf> {
+        let key = Key::Shortcut { toolchain: toolchain.fingerprint, text };
+        let state =
+            self.states.get(key.digest(), || Arc::new(Mutex::new(self.look_up(key, toolchain, text))));
+        let is_wanted = lock(&self.demand).0.contains(&work_id(&toolchain.language.id, text));
+        match &mut *lock(&state) {
+            ShortcutState::Ready(folder) => return Some(folder.clone()),
+            ShortcutState::Missing { is_due: false } if !is_wanted => return None,
+            ShortcutState::Claimed => return None,
+            missing => *missing = ShortcutState::Claimed,
+        }
+        let folder = self.keep(key, make()?)?;
+        *lock(&state) = ShortcutState::Ready(folder.clone());
+        Some(folder)
+    }
+
+    fn look_up(&self, key: Key, toolchain: &Toolchain, text: &str) -> ShortcutState {
+        if let Some(folder) = self.cached(key) {
+            return ShortcutState::Ready(folder);
+        } else if text != ALL_HEADERS {
+            return ShortcutState::Missing { is_due: false };
+        }
+        // Someone who judges one program again and again gains too, but never pays the first time.
+        let seen = Key::ShortcutWasMissed { toolchain: toolchain.fingerprint, text };
+        let is_due = self.cache.record(seen) == Some(true);
+        self.cache.put_record(seen, &true);
+        ShortcutState::Missing { is_due }
+    }
+
+    /// What a command of the row's leaves in `out/`, from one file with this text.
+    fn make(
+        &self,
+        toolchain: &Toolchain,
+        template: &str,
+        file: &str,
+        text: &str,
+    ) -> Option<(Digest, PathBuf)> {
+        let mut command = toolchain.command(template, &[], Role::Compiler, COMPILE_LIMITS).ok()?;
+        command.files = vec![(format!("out/{file}"), text.as_bytes().to_vec().into())];
+        let (run, draft) =
+            (self.sandbox.run(&command, RunOptions::default()).ok()?, self.cache.draft().ok()?);
+        run.outcome
+            .succeeded()
+            .then(|| run.workdir.export("out", draft.path(), COMPILE_LIMITS.scratch).ok())??;
+        self.cache.put_folder(draft).ok()
+    }
+}

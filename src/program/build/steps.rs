@@ -1,0 +1,91 @@
+//! The ways to build a source, in the order in which they are tried.
+
+use super::compiler::{Compiler, output_of};
+use super::{Builder, make};
+use crate::error::{Context, Error, Result};
+use crate::files::Digest;
+use crate::program::language::Keep;
+use crate::program::toolchain::COMPILE_LIMITS;
+use crate::text::{clip, some_of};
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A folder in the cache with a built program. The error is the source's fault, in the compiler's words.
+type BuiltFolder = Result<(Digest, PathBuf), String>;
+
+impl Builder {
+    /// Tries the Makefile, then all the sources, then only those that are surely needed.
+    pub(super) fn first_that_builds(
+        &self,
+        compiler: &Compiler,
+        notes: &mut Vec<String>,
+    ) -> Result<BuiltFolder> {
+        let (source, mut make_failure) = (compiler.source, String::new());
+        let can_make = compiler.toolchain.has_tool("make");
+        if let Some(makefile) = &source.layout.makefile {
+            let made = if can_make {
+                make::build(compiler, &self.cache, makefile)?
+            } else {
+                Err("`make` is not installed".into())
+            };
+            let words = match made {
+                Ok(executable) => {
+                    return self.cache.put_files([(Path::new("main"), &executable[..])]).map(Ok);
+                }
+                Err(words) => words,
+            };
+            let cause = words.lines().find(|line| line.contains("error")).or(words.lines().last());
+            notes.push(format!(
+                "{makefile} fails, so the sources were compiled without it: {}",
+                clip(cause.unwrap_or_default(), 200)
+            ));
+            make_failure = format!("\n\nWith {makefile}:\n{}", clip(&words, 2000));
+        }
+        let words = match self.compile(compiler)? {
+            Ok(product) => return Ok(Ok(product)),
+            Err(words) => words,
+        };
+        if !source.layout.optional.is_empty()
+            && let Ok(product) =
+                self.compile(&Compiler { source: &source.without_optional_files(), ..*compiler })?
+        {
+            notes.push(format!(
+                "it builds only without {}, which it does not need",
+                some_of(&source.layout.optional)
+            ));
+            return Ok(Ok(product));
+        } else if source.layout.makefile.is_some() && !can_make {
+            return Err(Error::judge("the program has a Makefile, and `make` is not installed")
+                .help(&source.language.install));
+        }
+        Ok(Err(words + &make_failure))
+    }
+
+    fn compile(&self, compiler: &Compiler) -> Result<BuiltFolder> {
+        let (source, language) = (compiler.source, &compiler.source.language);
+        let finished =
+            match language.compile.as_ref().map(|it| compiler.run(it, &self.shortcuts)).transpose()? {
+                Some(Err(words)) => return Ok(Err(words)),
+                Some(Ok(finished)) if language.keep != Keep::Sources => finished,
+                _ => {
+                    return self
+                        .cache
+                        .put_files(source.files.iter().map(|(name, bytes)| (Path::new(name), &**bytes)))
+                        .map(Ok);
+                }
+            };
+        self.cache.with_room(|| {
+            let (draft, kept) = (self.cache.draft()?, if language.keep == Keep::Out { "out" } else { "." });
+            match finished.workdir.export(kept, draft.path(), COMPILE_LIMITS.scratch) {
+                Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                    return Ok(Err("The compiled program is too large.".into()));
+                }
+                exported => exported.or_judge("keep the compiled program")?,
+            }
+            if draft.path().read_dir().or_judge("keep the compiled program")?.next().is_none() {
+                return Ok(Err(format!("The compiler made no program.\n{}", output_of(&finished))));
+            }
+            self.cache.put_folder(draft).map(Ok)
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! From where a program starts, all the files that make it up.
+
+use super::graph::{Graph, SourceFile};
+use super::starts::{Starts, is_generated};
+use crate::program::source::names::{distance, folder_of, is_in_test_folder, stem_of};
+use std::collections::BTreeSet;
+
+/// Units, by their places in the graph.
+pub struct Members {
+    pub start: Option<usize>,
+    pub needed: BTreeSet<usize>,
+    /// Nothing seems to use these, though the linker or the runtime may.
+    pub optional: BTreeSet<usize>,
+    /// What the teacher should know of the choice.
+    pub flags: Vec<String>,
+}
+
+pub struct MemberFinder<'a> {
+    pub graph: &'a Graph<'a>,
+    pub sources: usize,
+    pub starts: &'a Starts,
+    /// Units that are named after another problem.
+    pub foreign: BTreeSet<usize>,
+}
+
+impl MemberFinder<'_> {
+    fn unit(&self, at: usize) -> &SourceFile {
+        &self.graph.units[at]
+    }
+
+    /// `roots` has the start, or the files that a problem's driver uses. The error says which two
+    /// files only a person can choose between.
+    pub fn gather(&self, start: Option<usize>, roots: &[usize]) -> Result<Members, String> {
+        let (mut excluded, mut flags) = (self.starts.tests.clone(), Vec::new());
+        excluded.retain(|at| !roots.contains(at));
+        let needed = loop {
+            let needed = self.graph.reach(roots, &excluded);
+            let Some(pair) = self.clash_among(&needed) else { break needed };
+            let [one, other] = pair.map(|at| self.claim(at, start, roots[0], &needed));
+            let [winner, loser] = if one > other { pair } else { [pair[1], pair[0]] };
+            let [kept, dropped] = [winner, loser].map(|at| self.unit(at));
+            let is_copy = kept.text == dropped.text;
+            if one == other && !is_copy {
+                return Err(format!(
+                    "{} and {} define the same things, so neither is judged",
+                    dropped.name, kept.name
+                ));
+            } else if !is_copy && !self.foreign.contains(&loser) {
+                flags.push(format!("{} defines what {} does, so it is left out", dropped.name, kept.name));
+            }
+            excluded.insert(loser);
+        };
+        let others =
+            self.starts.candidates.iter().chain(&self.starts.tests).filter(|at| !needed.contains(at));
+        let of_others = self.graph.reach(&Vec::from_iter(others.copied()), &BTreeSet::new());
+        let is_spare = |at: &usize| {
+            let unit = self.unit(*at);
+            [&needed, &excluded, &of_others, &self.foreign].iter().all(|set| !set.contains(at))
+                && unit.language.id == self.unit(roots[0]).language.id
+                && !unit.outline.starts
+                && !is_in_test_folder(&unit.name)
+                && !is_generated(self.graph, unit)
+                && !needed.iter().any(|&member| self.unit(member).clashes_with(unit))
+        };
+        let mut optional = self.graph.reach(&Vec::from_iter((0..self.sources).filter(is_spare)), &excluded);
+        optional.retain(|at| !needed.contains(at) && !self.unit(*at).outline.starts);
+        Ok(Members { start, needed, optional, flags })
+    }
+
+    fn clash_among(&self, members: &BTreeSet<usize>) -> Option<[usize; 2]> {
+        let sources = || members.range(..self.sources).copied();
+        let mut pairs = sources()
+            .flat_map(|one| sources().filter(move |other| one < *other).map(move |other| [one, other]));
+        pairs.find(|&[one, other]| self.unit(one).clashes_with(self.unit(other)))
+    }
+
+    /// Of two files that clash, the one with the greater claim stays.
+    fn claim(
+        &self,
+        at: usize,
+        start: Option<usize>,
+        root: usize,
+        members: &BTreeSet<usize>,
+    ) -> impl Ord + use<> {
+        let unit = self.unit(at);
+        let references = members.iter().flat_map(|&member| &self.unit(member).references);
+        let imported = Vec::from_iter(references.filter(|it| it.is_import).map(|it| it.to));
+        let stem = stem_of(&unit.name);
+        // As `add.c` with `add.h`, or `Stack.java` with the class `Stack`.
+        let is_namesake = imported.iter().any(|&header| stem_of(&self.unit(header).name) == stem)
+            || unit.outline.defines.iter().any(|it| it.signature.ends_with(&format!(".{stem}")));
+        let is_beside = start.is_some() && folder_of(&unit.name) == folder_of(&self.unit(root).name);
+        let nearness = std::cmp::Reverse(start.map(|_| distance(&self.unit(root).name, &unit.name)));
+        (
+            start == Some(at),
+            imported.contains(&at),
+            !self.foreign.contains(&at),
+            is_beside,
+            is_namesake,
+            nearness,
+        )
+    }
+}

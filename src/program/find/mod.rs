@@ -1,0 +1,193 @@
+//! Which files are the program. This one answer serves `grade FOLDER` and `grade class`.
+//!
+//! Each source is outlined from its syntax tree, and the outlines are joined into a graph of what
+//! refers to what. A program starts at a file that nothing else uses, and is all that this leads to.
+
+mod assemble;
+mod choice;
+mod graph;
+mod members;
+mod neighbours;
+mod outline;
+mod sources;
+mod starts;
+mod unnamed;
+
+pub use assemble::FoundProgram;
+pub use neighbours::{NeighbourSearch, with_neighbours};
+
+use super::language::{Catalog, Language};
+use super::source::{is_called_main, names};
+use crate::error::Result;
+use crate::files::Digest;
+use crate::files::listing::ListedFile;
+use graph::{FilesByName, Graph, SourceFile};
+use starts::{Starts, narrow};
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// A problem that a hand-in may have a program for.
+#[derive(Clone, Default)]
+pub struct WantedProblem {
+    /// What a file for it may be called. Its own name comes first.
+    pub names: Vec<String>,
+    /// The files that it lays over a submission, which may hold a driver.
+    pub added_files: Vec<(String, PathBuf)>,
+    /// The ids of the languages that it allows. Empty allows all.
+    pub languages: Vec<String>,
+}
+
+pub struct Finder<'a> {
+    pub catalog: &'a Catalog,
+    pub problems: &'a [WantedProblem],
+    /// The user's choice, in place of what the files' names say.
+    pub language: Option<Arc<Language>>,
+    /// Files that most of a class has.
+    pub starter_code: HashSet<Digest>,
+}
+
+/// What one hand-in's files come to.
+#[derive(Default)]
+pub struct Selection {
+    /// By the problem's place.
+    pub programs: BTreeMap<usize, FoundProgram>,
+    pub statuses: BTreeMap<String, FileStatus>,
+    /// What a person should look at.
+    pub flags: Vec<String>,
+    /// A problem with no program may have one that only a person can find.
+    pub is_unclear: bool,
+}
+
+/// What became of a file. Its text completes "this file …".
+#[derive(Debug, Clone, PartialEq)]
+pub enum FileStatus {
+    /// With the problem's name.
+    Judged(String),
+    Unused,
+    OwnTest,
+    NotProgram,
+    Empty,
+    /// With its extension.
+    OtherArchive(String),
+    Unreadable(String),
+}
+
+impl fmt::Display for FileStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            FileStatus::Judged(problem) => write!(f, "is judged for {problem}"),
+            FileStatus::Unused => f.write_str("is not part of a judged program"),
+            FileStatus::OwnTest => f.write_str("is a test, and not part of the program"),
+            FileStatus::NotProgram => f.write_str("is not a program"),
+            FileStatus::Empty => f.write_str("is empty"),
+            FileStatus::OtherArchive(extension) => {
+                write!(f, "is a .{extension} archive, and only zips are opened")
+            }
+            FileStatus::Unreadable(cause) => write!(f, "cannot be read: {cause}"),
+        }
+    }
+}
+
+impl Selection {
+    pub fn doubt(&mut self, flag: String) {
+        self.flags.push(flag);
+        self.is_unclear = true;
+    }
+}
+
+impl Finder<'_> {
+    /// `chosen` has the teacher's choice of a file, by the problem's name.
+    pub fn select(&self, items: &[ListedFile], chosen: &BTreeMap<String, String>) -> Selection {
+        let mut selection = Selection::default();
+        let mut files = sources::readable(items, self.catalog, &mut selection);
+        let has_source = selection.statuses.values().any(|status| *status == FileStatus::Unused);
+        let renamed = match has_source || self.language.is_some() {
+            true => Vec::new(),
+            false => unnamed::add_programs(&mut files, self.catalog, &mut selection),
+        };
+        if let Err(error) = self.select_among(&files, chosen, &mut selection) {
+            selection.doubt(error.message);
+        }
+        for (new_name, name) in renamed {
+            let status = selection.statuses.remove(&new_name).unwrap_or(FileStatus::Unused);
+            selection.statuses.insert(name, status);
+        }
+        selection
+    }
+
+    /// Where a problem's own program of several files starts, if that is clear.
+    pub fn start_among(catalog: &Catalog, files: &FilesByName, language: &Arc<Language>) -> Option<String> {
+        let finder =
+            Finder { catalog, problems: &[], language: Some(language.clone()), starter_code: HashSet::new() };
+        let sources = finder.read_sources(files, &[]).ok()?;
+        let count = sources.len();
+        let graph = Graph::new(files, sources).ok()?;
+        let mut candidates = Starts::of(&graph, count).candidates;
+        narrow(&mut candidates, |&at| is_called_main(&graph.units[at].name));
+        (candidates.len() == 1).then(|| graph.units[candidates[0]].staged_name.clone())
+    }
+
+    fn select_among(
+        &self,
+        files: &FilesByName,
+        chosen: &BTreeMap<String, String>,
+        selection: &mut Selection,
+    ) -> Result<()> {
+        let projects = self.projects(files);
+        let sources = self.read_sources(files, &projects)?;
+        let count = sources.len();
+        let graph = Graph::new(files, sources)?;
+        let starts = Starts::of(&graph, count);
+        selection
+            .statuses
+            .extend(starts.tests.iter().map(|&at| (graph.units[at].name.clone(), FileStatus::OwnTest)));
+        let search = choice::ProgramChooser { finder: self, graph: &graph, sources: count, starts, projects };
+        search.run(chosen, selection)
+    }
+
+    /// Those that are not inside another, as a vendored crate is.
+    fn projects(&self, files: &FilesByName) -> Vec<(String, Arc<Language>)> {
+        let is_allowed =
+            |language: &&Arc<Language>| self.language.as_ref().is_none_or(|it| it.id == language.id);
+        let mut projects = Vec::new();
+        for language in self.catalog.languages.iter().filter(is_allowed) {
+            let manifests =
+                || files.keys().filter(|name| language.project_file.as_deref() == Some(names::file_of(name)));
+            let is_outermost = |name: &&String| {
+                !manifests().any(|other| other != *name && name.starts_with(names::folder_of(other)))
+            };
+            projects.extend(manifests().filter(is_outermost).map(|name| (name.clone(), language.clone())));
+        }
+        projects
+    }
+
+    fn read_sources(
+        &self,
+        files: &FilesByName,
+        projects: &[(String, Arc<Language>)],
+    ) -> Result<Vec<SourceFile>> {
+        let is_in_project =
+            |name: &str| projects.iter().any(|(manifest, _)| name.starts_with(names::folder_of(manifest)));
+        let mut sources = Vec::new();
+        for (name, path) in files.iter().filter(|(name, _)| !is_in_project(name)) {
+            let language = match &self.language {
+                Some(named) => Some(named.clone())
+                    .filter(|it| it.is_source(name) || it.is_companion(name) && !it.is_compiled()),
+                None => self.catalog.by_file_name(name),
+            };
+            let Some(language) = language.filter(|_| path.metadata().is_ok_and(|it| it.len() > 0)) else {
+                continue;
+            };
+            let mut unit = SourceFile::read(name, path, language)?;
+            unit.language = self
+                .catalog
+                .by_shebang(&unit.text)
+                .filter(|_| self.language.is_none())
+                .unwrap_or(unit.language);
+            sources.push(unit);
+        }
+        Ok(sources)
+    }
+}

@@ -1,0 +1,139 @@
+//! What one source file says of itself: whether it starts a program, and what it refers to.
+//! Comments and strings never count.
+
+mod c;
+mod java;
+mod javascript;
+mod other;
+mod python;
+mod rust;
+
+use crate::program::language::Language;
+use crate::program::source::syntax::{self, Grammar};
+use std::collections::BTreeSet;
+
+/// A larger file is data, and is not worth a syntax tree.
+const MAX_PARSED_BYTES: usize = 1 << 20;
+const INPUT_WORDS: &str = "scanf cin getchar fgets gets getline fscanf input raw_input stdin Scanner \
+    BufferedReader readline readFileSync read_line ReadLine readLine";
+
+/// Less certain signs, such as `open(0)`.
+const OTHER_INPUT_WORDS: &str = "open fileinput read fread getc fgetc getchar_unlocked scanf_s ifstream wcin \
+    InputStreamReader StreamTokenizer DataInputStream console Console process argv exec eval";
+
+#[derive(Debug, Default)]
+pub struct Outline {
+    /// It has a main function, or statements that run when it is loaded.
+    pub starts: bool,
+    /// No other file can use it: two main functions do not link.
+    pub stands_alone: bool,
+    pub imports: Vec<Import>,
+    pub defines: Vec<Definition>,
+    /// Names that another file may define.
+    pub uses: BTreeSet<String>,
+    /// Files beside it that may define them.
+    pub likely_neighbours: Vec<String>,
+    pub uses_test_framework: bool,
+    /// All its identifiers.
+    words: BTreeSet<String>,
+}
+
+#[derive(Debug)]
+pub struct Definition {
+    pub name: String,
+    /// Two files with the same one cannot be built together. It is empty if that is not known.
+    pub signature: String,
+}
+
+#[derive(Debug)]
+pub struct Import {
+    /// What the file may be called. The first that exists is meant.
+    pub paths: Vec<String>,
+    pub lookup: Lookup,
+}
+
+/// Where the language looks for an imported file.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Lookup {
+    Beside,
+    BesideThenSearchPath,
+    SearchPath,
+}
+
+impl Import {
+    fn new(lookup: Lookup, paths: impl IntoIterator<Item = String>) -> Import {
+        Import { paths: paths.into_iter().collect(), lookup }
+    }
+}
+
+impl Outline {
+    pub fn of(language: &Language, name: &str, text: &str) -> Outline {
+        let grammar = Grammar::of(language).filter(|_| text.len() <= MAX_PARSED_BYTES);
+        let Some((grammar, tree)) = grammar.and_then(|it| Some((it, it.parse(text)?))) else {
+            return other::outline(language, text);
+        };
+        let root = tree.root_node();
+        let identifiers = syntax::nodes(root, |_| true).filter(|node| node.kind().ends_with("identifier"));
+        let words =
+            identifiers.filter(|node| node.child_count() == 0).map(|node| text[node.byte_range()].into());
+        let mut outline = Outline { words: words.collect(), ..Outline::default() };
+        match grammar {
+            Grammar::C => c::fill(&mut outline, root, text),
+            Grammar::Java => java::fill(&mut outline, root, text),
+            Grammar::JavaScript => javascript::fill(&mut outline, root, text),
+            Grammar::Python => python::fill(&mut outline, root, text),
+            Grammar::Rust => rust::fill(&mut outline, root, name, text),
+        }
+        outline
+    }
+
+    pub fn reads_input(&self) -> bool {
+        INPUT_WORDS.split_whitespace().any(|word| self.words.contains(word))
+    }
+
+    pub fn may_read_input(&self) -> bool {
+        self.reads_input() || OTHER_INPUT_WORDS.split_whitespace().any(|word| self.words.contains(word))
+    }
+
+    pub fn asserts(&self) -> bool {
+        self.words.iter().any(|word| word.to_lowercase().starts_with("assert"))
+    }
+
+    /// A Python file that imports from its own package must be run as a module.
+    pub fn has_relative_import(&self) -> bool {
+        self.words.contains(python::RELATIVE_IMPORT)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::Catalog;
+
+    #[test]
+    fn only_code_starts_a_program() {
+        let catalog = Catalog::load().unwrap();
+        for (name, text, starts) in [
+            ("a.c", "main() { return 0; }", true),
+            ("a.cpp", "#define int long long\nsigned main() {}", true),
+            ("a.cpp", "auto main() -> int { if ( }", true),
+            ("a.c", "/* int main() {} */ char *s = \"main(\"; int domain(void) { return end.x; }", false),
+            ("a.c", "#if 0\nint main() {}\n#endif", false),
+            ("a.cpp", "struct Game { int main(); };\nint Game::main() { return 0; }", false),
+            ("A.java", "class A { public static void main(String... a) {} }", true),
+            ("A.java", "class A { /* void main() */ int x() { return end.x; } }", false),
+            ("a.py", "import sys\nLIMIT = 5\ndef main():\n    print(1)\n", false),
+            ("a.py", "def main(): pass\nif __name__ == '__main__':\n    main()\n", true),
+            ("a.js", "const fs = require('fs'); module.exports = { f: () => g() };", false),
+            ("a.js", "console.log(1)", true),
+            ("a.rs", "// fn main() {}\nmod a { fn main() {} }", false),
+            ("a.rs", "fn main() {}", true),
+            ("a.go", "package main\n// func main() {}\n", false),
+            ("a.pas", "unit U; interface implementation end.", false),
+            ("a.pas", "{ unit U; } begin writeln(1) end.", true),
+        ] {
+            let language = catalog.by_file_name(name).unwrap();
+            assert_eq!(Outline::of(&language, name, text).starts, starts, "{text}");
+        }
+    }
+}

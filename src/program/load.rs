@@ -1,0 +1,146 @@
+//! Reads a `Source` from the file or folder that a `SourceSpec` names.
+
+use super::find::{self, Finder, NeighbourSearch};
+use super::language::{Catalog, Language};
+use super::source::files::{MAX_FILES, as_source, ensure_within_limits, is_executable, read, usual_name};
+use super::source::syntax::Grammar;
+use super::source::{Layout, Source, SourceSpec, fill_in, is_called_main};
+use crate::error::{Context, Error, Result};
+use crate::files::clutter::{is_leftover, is_tool_output};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use walkdir::WalkDir;
+
+impl Source {
+    pub fn load(spec: &SourceSpec, catalog: &Catalog) -> Result<Source> {
+        let named = spec.language.as_deref().map(|id| catalog.by_id(id)).transpose()?;
+        let metadata = spec.path.metadata().or_unreadable(&spec.path)?;
+        let mut source = match metadata.is_dir() {
+            true => Self::from_listing(spec, &list(spec)?, named, catalog)?,
+            false => {
+                let name = spec.path.file_name().unwrap_or_default().to_string_lossy();
+                let lone = Self::from_file(&spec.path, &name, named, catalog)?;
+                // A problem keeps its other solutions beside this one, so only an include brings a file.
+                let includes = spec.trusted
+                    && spec.extra_files.is_empty()
+                    && Grammar::of(&lone.language) == Some(Grammar::C);
+                let anywhere = NeighbourSearch { search_path: Vec::new(), is_off_limits: &|_| false };
+                if includes { lone.with_neighbours(&anywhere)?.source } else { lone }
+            }
+        };
+        source.entry =
+            spec.entry.clone().filter(|entry| source.renamed.as_ref().is_none_or(|it| it.1 != *entry));
+        for (name, path) in &spec.extra_files {
+            source.files.entry(name.clone()).or_insert(read(path)?);
+        }
+        source.files.values_mut().for_each(|bytes| fill_in(bytes, &spec.constants));
+        Ok(Source { is_trusted: spec.trusted, ..source })
+    }
+
+    /// A lone file, with what it includes or imports from near it.
+    pub fn with_neighbours(self, search: &NeighbourSearch) -> Result<find::FoundProgram> {
+        let is_text = self.files.values().all(|bytes| !bytes.contains(&0));
+        if !is_text || self.language.source_extensions().next().is_none() {
+            return Ok(find::FoundProgram { source: self, files: Vec::new() });
+        }
+        let found = find::with_neighbours(&self.path, &self.language, search)?;
+        let is_lone = found.files.len() == 1;
+        Ok(find::FoundProgram {
+            source: if is_lone { self } else { Source { path: self.path, ..found.source } },
+            ..found
+        })
+    }
+
+    fn from_file(path: &Path, name: &str, named: Option<Arc<Language>>, catalog: &Catalog) -> Result<Source> {
+        let (name, bytes) = (name.to_owned(), as_source(path, name, read(path)?)?);
+        let language = match named
+            .or_else(|| catalog.by_shebang(&bytes))
+            .or_else(|| catalog.by_file_name(&name))
+        {
+            Some(language) => language,
+            None if is_executable(&bytes) => catalog.by_id("executable")?,
+            None => {
+                let message =
+                    format!("{} is not in a known language, nor a program for this machine", path.display());
+                return Err(Error::input(message)
+                    .help("name the language with --language; `grade doctor` lists them"));
+            }
+        };
+        Ok(Source::lone(path, name, language, bytes))
+    }
+
+    fn from_listing(
+        spec: &SourceSpec,
+        listed: &BTreeMap<String, PathBuf>,
+        named: Option<Arc<Language>>,
+        catalog: &Catalog,
+    ) -> Result<Source> {
+        let language = named.map_or_else(|| detect(&spec.path, listed, catalog), Ok)?;
+        let takes_all = language.project_file.is_some() || language.source_extensions().next().is_none();
+        let is_code = |name: &str| language.is_source(name) || language.is_companion(name);
+        let mut files = BTreeMap::new();
+        for (name, path) in listed {
+            let bytes = if is_code(name) { as_source(path, name, read(path)?)? } else { read(path)? };
+            files.insert(usual_name(&language, name, &bytes), bytes);
+            ensure_within_limits(path, &files)?;
+        }
+        if !takes_all && !files.keys().any(|name| is_code(name)) {
+            let message = format!("{} holds no {} source", spec.path.display(), language.name);
+            return Err(Error::input(message).help("check --language"));
+        }
+        let start = (!takes_all).then(|| Finder::start_among(catalog, listed, &language)).flatten();
+        Ok(Source {
+            layout: Layout { start, ..Layout::default() },
+            ..Source::new(&spec.path, language, files)
+        })
+    }
+}
+
+fn detect(folder: &Path, files: &BTreeMap<String, PathBuf>, catalog: &Catalog) -> Result<Arc<Language>> {
+    let has_project = |language: &&Arc<Language>| {
+        language.project_file.as_ref().is_some_and(|file| files.contains_key(file))
+    };
+    if let Some(project) = catalog.languages.iter().find(has_project) {
+        return Ok(project.clone());
+    }
+    let languages_of = |only_main: bool| -> BTreeMap<String, Arc<Language>> {
+        let names = files.keys().filter(|name| !only_main || is_called_main(name));
+        names.filter_map(|name| catalog.by_file_name(name)).map(|it| (it.id.clone(), it)).collect()
+    };
+    let (all, of_main) = (languages_of(false), languages_of(true));
+    if let Some(language) =
+        [&all, &of_main].into_iter().find(|found| found.len() == 1).and_then(|found| found.values().next())
+    {
+        let sources = files.iter().filter(|(name, _)| language.is_source(name));
+        let by_shebang = sources.filter_map(|(_, path)| catalog.by_shebang(&read(path).ok()?)).next();
+        return Ok(by_shebang.unwrap_or_else(|| language.clone()));
+    }
+    let folder = folder.display();
+    Err(match all.into_keys().collect::<Vec<_>>().join(", ") {
+        ids if ids.is_empty() => Error::input(format!("{folder} holds no source in a known language"))
+            .help("`grade doctor` lists the languages"),
+        ids => Error::input(format!("{folder} holds sources in several languages: {ids}"))
+            .help("name one file, or choose with --language"),
+    })
+}
+
+/// The files of a program that is taken whole, such as a problem's own.
+fn list(spec: &SourceSpec) -> Result<BTreeMap<String, PathBuf>> {
+    let real_root = spec.path.canonicalize().or_unreadable(&spec.path)?;
+    let is_clutter = |name: &str| is_leftover(name) || is_tool_output(name);
+    let walk = WalkDir::new(&spec.path).min_depth(1).follow_links(spec.trusted).into_iter();
+    let mut files = BTreeMap::new();
+    for entry in walk.filter_entry(|entry| !is_clutter(&entry.file_name().to_string_lossy())) {
+        let path = entry.or_unreadable(&spec.path)?.into_path();
+        let stays_inside = || path.canonicalize().is_ok_and(|real| real.starts_with(&real_root));
+        if path.is_file() && (spec.trusted || stays_inside()) {
+            files.insert(path.strip_prefix(&spec.path).unwrap_or(&path).to_string_lossy().into_owned(), path);
+        }
+        if files.len() > MAX_FILES {
+            let message = format!("{} holds more than {MAX_FILES} files", spec.path.display());
+            return Err(Error::input(message).help("name the program's own file or folder"));
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,120 @@
+//! A built program, ready to run any number of times.
+
+use super::language::{Keep, Language};
+use super::source::{Layout, Source, compiled_files, main_file};
+use super::toolchain::Toolchain;
+use crate::error::Result;
+use crate::files::Digest;
+use crate::sandbox::{Command, ResourceLimits, Role};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+#[derive(Debug, Clone)]
+pub struct Program {
+    /// Covers the source, the flags and the toolchain.
+    pub key: Digest,
+    pub(super) toolchain: Arc<Toolchain>,
+    pub(super) folder: PathBuf,
+    /// `folder` as a run sees it.
+    pub(super) inside: String,
+    pub(super) main: String,
+    pub(super) layout: Layout,
+    /// How it was built, where that was not the first way tried.
+    pub notes: Vec<String>,
+    /// Set only for a search, whose finds a plain run confirms.
+    pub(super) fork_server: Option<ForkServerHook>,
+    pub(super) renamed: Option<(String, String)>,
+}
+
+/// What makes an interpreter wait at the end of its start-up, to be forked for each run.
+#[derive(Debug, Clone)]
+pub struct ForkServerHook {
+    pub folder: PathBuf,
+    pub variables: Vec<(String, String)>,
+}
+
+impl Program {
+    pub fn language(&self) -> &Arc<Language> {
+        &self.toolchain.language
+    }
+
+    pub fn command(&self, role: Role, args: &[String], limits: ResourceLimits) -> Result<Command> {
+        let (language, inside) = (self.language(), |name: &String| format!("{}/{name}", self.inside));
+        let class_path =
+            Vec::from_iter(std::iter::once(self.inside.clone()).chain(self.layout.jars().map(inside)));
+        let values = [
+            ("program", vec![self.inside.clone()]),
+            ("class_path", vec![class_path.join(":")]),
+            ("main", vec![self.main.clone()]),
+        ];
+        let template = language.run_module.as_ref().filter(|_| self.layout.module.is_some());
+        let mut command = self.toolchain.command(template.unwrap_or(&language.run), &values, role, limits)?;
+        if let Some(variable) =
+            language.folder_variable.as_ref().filter(|_| !self.layout.search_folders.is_empty())
+        {
+            let inherited =
+                command.env.iter().rfind(|(name, _)| name == variable).map(|(_, value)| value.clone());
+            let folders = Vec::from_iter(self.layout.search_folders.iter().map(inside).chain(inherited));
+            command.env.push((variable.clone(), folders.join(":")));
+        }
+        command.argv.extend_from_slice(args);
+        if let Some(ForkServerHook { folder, variables }) = self.fork_server.clone() {
+            (command.shortcut, command.fork_server) = (Some(folder), Some(variables));
+        }
+        command.program = Some(self.folder.clone());
+        command.links = self.language().links.clone().into_iter().collect();
+        Ok(command)
+    }
+
+    /// The lines that compile it in its own folder and that run it, for a script on any machine.
+    /// `folder` may hold shell variables.
+    pub fn shell_commands(&self, source: &Source, folder: &str) -> Result<(Option<String>, String)> {
+        const JURY: ResourceLimits = ResourceLimits {
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: 1 << 29,
+            output: 0,
+            scratch: 0,
+        };
+        let (language, toolchain) = (self.language(), Toolchain::anywhere(self.language()));
+        let line = |template: &str, main: String| {
+            let built = if language.keep == Keep::Out { "\u{1}/out" } else { "\u{1}" };
+            let values = [
+                ("program", vec![built.to_owned()]),
+                ("class_path", vec![built.to_owned()]),
+                ("older_c", Vec::new()),
+                ("main", vec![main]),
+                ("sources", compiled_files(source).into_iter().cloned().collect()),
+                ("headers", vec![".".into()]),
+                ("flags", Vec::new()),
+            ];
+            let quote = |word: &String| match word.split_once('\u{1}') {
+                Some((before, after)) => format!("\"{before}{folder}{after}\""),
+                None => shlex::try_quote(word).unwrap_or_default().into_owned(),
+            };
+            Ok(Vec::from_iter(toolchain.command(template, &values, Role::Jury, JURY)?.argv.iter().map(quote))
+                .join(" "))
+        };
+        let compile = language.compile.as_ref().filter(|_| language.is_compiled());
+        let compile = compile.map(|template| line(template, main_file(source).unwrap_or_default()));
+        Ok((compile.transpose()?, line(&language.run, self.main.clone())?))
+    }
+
+    /// What its author calls a lone file.
+    pub fn alias(&self) -> Option<&str> {
+        self.renamed.as_ref().map(|(_, real)| &**real)
+    }
+
+    /// A runtime's message, with files called what their author calls them.
+    pub fn with_real_names(&self, message: &str) -> String {
+        with_real_name(&message.replace(&format!("{}/", self.inside), ""), &self.renamed)
+    }
+}
+
+pub fn with_real_name(message: &str, renamed: &Option<(String, String)>) -> String {
+    match renamed {
+        Some((staged, real)) if staged.contains('.') => message.replace(staged, real),
+        _ => message.to_owned(),
+    }
+}

@@ -1,0 +1,185 @@
+//! A program's files, read into memory once so that a change on disk cannot reach a run.
+
+pub mod files;
+mod java;
+pub mod names;
+mod start;
+pub mod syntax;
+
+pub use names::is_called_main;
+pub use start::{compiled_files, main_file};
+
+use super::language::{EntryKind, Language, extension};
+use crate::error::Result;
+use crate::files::Digest;
+use files::read;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Where a program is, and what is known about it beforehand.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct SourceSpec {
+    pub path: PathBuf,
+    pub language: Option<String>,
+    /// The main file or class.
+    pub entry: Option<String>,
+    /// A problem's own program may link to files elsewhere. A submission could link to an answer.
+    pub trusted: bool,
+    /// Headers and the like that lie outside `path`, by the name that they are known by.
+    pub extra_files: Vec<(String, PathBuf)>,
+    /// Values for `{{name}}` in the files.
+    pub constants: BTreeMap<String, String>,
+}
+
+impl SourceSpec {
+    pub fn trusted(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), trusted: true, ..Self::default() }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Source {
+    pub path: PathBuf,
+    pub language: Arc<Language>,
+    pub files: BTreeMap<String, Arc<[u8]>>,
+    pub entry: Option<String>,
+    /// It is a problem's own.
+    pub is_trusted: bool,
+    /// The main file's name in `files`, and its real one.
+    pub renamed: Option<(String, String)>,
+    pub layout: Layout,
+}
+
+/// What each file of a program of several is for. All names are those in `Source::files`.
+#[derive(Debug, Clone, Default, Hash, Serialize, Deserialize)]
+pub struct Layout {
+    /// The file with the main function.
+    pub start: Option<String>,
+    /// Those that are handed to the compiler, unless their extensions tell.
+    pub compiled: Option<BTreeSet<String>>,
+    /// Left out if the program does not build with them.
+    pub optional: BTreeSet<String>,
+    /// Not code of the author's, such as a Makefile or a library.
+    pub support: BTreeSet<String>,
+    /// Where included or imported files are, each with its last `/`.
+    pub search_folders: Vec<String>,
+    pub makefile: Option<String>,
+    /// Set if the program must be started by this name, and not as a file.
+    pub module: Option<String>,
+    /// Jars and resources, and what each is called beside the compiled classes.
+    pub class_path: BTreeMap<String, String>,
+}
+
+impl Layout {
+    /// By their names beside the compiled classes.
+    pub fn jars(&self) -> impl Iterator<Item = &String> {
+        self.class_path.values().filter(|name| name.ends_with(".jar"))
+    }
+}
+
+impl Source {
+    /// The author's own files, by the names that the author gave them.
+    pub fn named_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let own = self.files.iter().filter(|(name, _)| !self.layout.support.contains(*name));
+        own.map(|(name, bytes)| (self.real_name(name), &**bytes))
+    }
+
+    pub fn real_name<'a>(&'a self, staged: &'a str) -> &'a str {
+        self.renamed.as_ref().filter(|it| it.0 == staged).map_or(staged, |it| &it.1)
+    }
+
+    pub fn without_optional_files(&self) -> Source {
+        let mut source = self.clone();
+        for name in std::mem::take(&mut source.layout.optional) {
+            source.files.remove(&name);
+            source.layout.compiled.as_mut().map(|compiled| compiled.remove(&name));
+        }
+        source
+    }
+
+    pub fn new(path: &Path, language: Arc<Language>, files: BTreeMap<String, Arc<[u8]>>) -> Source {
+        Source {
+            path: path.into(),
+            language,
+            files,
+            entry: None,
+            is_trusted: false,
+            renamed: None,
+            layout: Layout::default(),
+        }
+    }
+
+    pub fn lone(path: &Path, name: String, language: Arc<Language>, bytes: Arc<[u8]>) -> Source {
+        let staged = lone_file_name(&language, &name, &bytes);
+        let source = Source::new(path, language, BTreeMap::from([(staged.clone(), bytes)]));
+        Source { renamed: Some((staged, name)), ..source }
+    }
+
+    /// Lays a problem's files over the submission's, replacing those of the same name.
+    pub fn add(&mut self, files: &[(String, PathBuf)], constants: &BTreeMap<String, String>) -> Result<()> {
+        let sources =
+            Vec::from_iter(files.iter().map(|(name, _)| name).filter(|name| self.language.is_source(name)));
+        let driver = sources.iter().find(|name| is_called_main(name));
+        // With a driver as the main file, a lone file goes by a name that the driver can import.
+        if let Some((staged, real)) =
+            self.renamed.clone().filter(|_| driver.is_some() && self.files.len() == 1)
+            && self.language.entry != EntryKind::JavaClass
+            && let Some(bytes) = self.files.remove(&staged)
+        {
+            let staged = staged.replacen("Main", "solution", 1);
+            self.files.insert(staged.clone(), bytes);
+            self.renamed = Some((staged, real));
+        }
+        let layout = &mut self.layout;
+        if let Some(driver) = driver {
+            (layout.start, layout.module) = (Some(driver.to_string()), None);
+        }
+        // The author's Makefile knows nothing of the added sources.
+        layout.makefile.take_if(|_| !sources.is_empty());
+        layout
+            .compiled
+            .iter_mut()
+            .for_each(|compiled| compiled.extend(sources.iter().map(|name| name.to_string())));
+        for (name, path) in files {
+            let mut bytes = read(path)?;
+            fill_in(&mut bytes, constants);
+            layout.optional.remove(name);
+            self.files.insert(name.clone(), bytes);
+        }
+        Ok(())
+    }
+
+    /// Covers the text and the language, but not the toolchain.
+    pub fn digest(&self) -> Digest {
+        Digest::of(&(&self.language.id, &self.files, &self.entry, &self.layout))
+    }
+
+    /// The same for the same text, in every release.
+    pub fn fingerprint(&self) -> String {
+        let texts: Vec<&[u8]> = self.named_files().map(|(_, bytes)| bytes.trim_ascii()).collect();
+        Digest::of_bytes(&texts.join(&0)).to_string()[..16].into()
+    }
+
+    pub fn size(&self) -> u64 {
+        self.named_files().map(|(_, bytes)| bytes.len() as u64).sum()
+    }
+}
+
+/// A fixed name keeps odd characters from the compiler, and `random.py` from hiding the module.
+pub fn lone_file_name(language: &Language, name: &str, bytes: &[u8]) -> String {
+    let public_type = (language.entry == EntryKind::JavaClass).then(|| java::public_type(bytes)).flatten();
+    let stem = public_type.unwrap_or_else(|| "Main".into());
+    let own = language.source_extensions().find(|known| Some(*known) == extension(name));
+    match own.or_else(|| language.source_extensions().next()) {
+        Some(extension) => format!("{stem}.{extension}"),
+        None => stem,
+    }
+}
+
+pub fn fill_in(bytes: &mut Arc<[u8]>, constants: &BTreeMap<String, String>) {
+    if let Some(text) = str::from_utf8(bytes).ok().filter(|_| !constants.is_empty()) {
+        *bytes = crate::text::fill_constants(text, constants).into_bytes().into();
+    }
+}

@@ -1,0 +1,257 @@
+//! Finds a language's real tools, past any shim or link, and fills in its command templates.
+
+mod libraries;
+
+use super::language::{Language, Tool};
+use crate::error::{Error, Result};
+use crate::files::Digest;
+use crate::sandbox::{Command, ResourceLimits, Role, host};
+use crate::text::units::MB;
+use libraries::Libraries;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Wrappers that stand before a compiler on `PATH` and need the home folder.
+const COMPILER_CACHES: [&str; 3] = ["ccache", "sccache", "distcc"];
+
+pub const COMPILE_LIMITS: ResourceLimits = ResourceLimits {
+    cpu: Duration::from_secs(120),
+    wall: Duration::from_secs(150),
+    memory: 2048 * MB,
+    output: 8 * MB,
+    scratch: 1024 * MB,
+};
+
+#[derive(Debug)]
+pub struct Toolchain {
+    pub language: Arc<Language>,
+    /// Changes when a tool, a library or the row does.
+    pub fingerprint: Digest,
+    tools: BTreeMap<String, PathBuf>,
+    visible: Vec<PathBuf>,
+    conda_prefix: Option<PathBuf>,
+    libraries: Libraries,
+}
+
+/// The words that a placeholder stands for.
+pub type Placeholders<'a> = [(&'a str, Vec<String>)];
+
+impl Language {
+    pub fn is_installed(self: &Arc<Self>) -> bool {
+        Toolchain::find(self).is_ok()
+    }
+}
+
+impl Toolchain {
+    pub fn find(language: &Arc<Language>) -> Result<Toolchain> {
+        let mut tools = BTreeMap::new();
+        let (followers, leaders): (Vec<_>, Vec<_>) =
+            language.tools.iter().partition(|(_, tool)| tool.beside.is_some());
+        for (key, tool) in leaders.into_iter().chain(followers) {
+            let found = find_tool(tool, &tools);
+            if tool.optional && found.is_err() {
+                continue;
+            }
+            let path = found.map_err(|cause| {
+                let error = Error::judge(format!("{} is not installed: {cause}", language.name));
+                if language.install.is_empty() { error } else { error.help(&language.install) }
+            })?;
+            tools.insert(key.clone(), path);
+        }
+        let stamp = |path: &PathBuf| path.metadata().ok().map(|it| (it.len(), it.modified().ok()));
+        let stamps: Vec<_> = tools.values().map(stamp).collect();
+        let fingerprint = Digest::of(&(serde_json::to_string(&**language).ok(), &tools, stamps));
+        let prefixes =
+            tools.values().flat_map(|tool| virtual_environment(tool).unwrap_or(vec![installation(tool)]));
+        let visible = prefixes.chain(language.expose.iter().flat_map(|pattern| matching(pattern))).collect();
+        // Of two conda environments, the compiler's is taken.
+        let is_compiler =
+            |key: &String| language.compile.as_ref().is_some_and(|it| it.starts_with(&format!("{{{key}}}")));
+        let conda = tools.iter().map(|(key, tool)| (is_compiler(key), installation(tool)));
+        let conda_prefix =
+            conda.filter(|(_, prefix)| prefix.join("conda-meta").is_dir()).max().map(|it| it.1);
+        let libraries = Libraries::default();
+        Ok(Toolchain { language: language.clone(), fingerprint, tools, visible, conda_prefix, libraries })
+    }
+
+    /// `may_show` says whether a run may see a folder of the user's.
+    pub fn with_libraries(self, may_show: &dyn Fn(&Path) -> bool) -> Result<Toolchain> {
+        let lister =
+            self.expand(self.language.list_libraries.as_deref().unwrap_or_default(), &self.tool_values())?;
+        let libraries = Libraries::find(&self.language, &lister, may_show);
+        let fingerprint = Digest::of(&(self.fingerprint, libraries.stamp(&self.language)));
+        Ok(Toolchain { fingerprint, libraries, ..self })
+    }
+
+    pub fn has_tool(&self, key: &str) -> bool {
+        self.tools.contains_key(key)
+    }
+
+    fn tool_values(&self) -> Vec<(&str, Vec<String>)> {
+        self.tools.iter().map(|(key, path)| (&**key, vec![path.display().to_string()])).collect()
+    }
+
+    /// As on another machine, where each tool is found on `PATH`.
+    pub fn anywhere(language: &Arc<Language>) -> Toolchain {
+        let tools =
+            language.tools.iter().filter_map(|(key, tool)| Some((key.clone(), tool.find.first()?.into())));
+        Toolchain {
+            language: language.clone(),
+            fingerprint: Digest::of(&()),
+            tools: tools.collect(),
+            visible: Vec::new(),
+            conda_prefix: None,
+            libraries: Libraries::default(),
+        }
+    }
+
+    pub fn command(
+        &self,
+        template: &str,
+        values: &Placeholders,
+        role: Role,
+        limits: ResourceLimits,
+    ) -> Result<Command> {
+        let mut known = sizes(limits.memory);
+        known.extend(self.tool_values());
+        known.extend(values.iter().cloned());
+        // Users' rows may still have this withdrawn placeholder.
+        known.push(("archive", Vec::new()));
+        for (key, text) in &self.language.values {
+            let words = self.expand(text, &known)?;
+            known.push((key, words));
+        }
+        let mut command = Command::new(role, self.expand(template, &known)?, limits);
+        let folders = self.tools.values().filter_map(|tool| tool.parent()).map(|it| it.display().to_string());
+        // The system's folders go last, or one tool found there would hide the others' versions.
+        let own = folders.filter(|folder| folder != "/usr/bin" && folder != "/bin");
+        let path = own.chain(["/usr/bin".into(), "/bin".into()]).collect::<Vec<_>>().join(":");
+        command.env.push(("PATH".into(), path));
+        command.env.extend(self.libraries.variables.clone());
+        command.libraries.clone_from(&self.libraries.folders);
+        command.env.extend(self.language.env.iter().map(|(name, text)| (name.clone(), fill(text, &known))));
+        // Conda's wrapper scripts find their own installation through this.
+        let conda =
+            self.conda_prefix.iter().map(|prefix| ("CONDA_PREFIX".into(), prefix.display().to_string()));
+        command.env.extend(conda);
+        command.toolchain = self.visible.clone();
+        Ok(command)
+    }
+
+    /// Splits as a shell does. A word that is only a placeholder may become any number of words.
+    fn expand(&self, template: &str, values: &Placeholders) -> Result<Vec<String>> {
+        let words = shlex::split(template).ok_or_else(|| {
+            Error::input(format!("language `{}` has an unclosed quote in `{template}`", self.language.id))
+        })?;
+        let expand_word = |word: &String| {
+            let whole = values.iter().find(|(key, _)| *word == format!("{{{key}}}"));
+            whole.map_or_else(|| vec![fill(word, values)], |(_, words)| words.clone())
+        };
+        Ok(words.iter().flat_map(expand_word).collect())
+    }
+}
+
+fn fill(text: &str, values: &Placeholders) -> String {
+    values
+        .iter()
+        .fold(text.to_owned(), |text, (key, words)| text.replace(&format!("{{{key}}}"), &words.join(" ")))
+}
+
+/// Sizes for runtimes that must be told. The heap leaves room for the runtime's own memory, so that
+/// uncollected garbage cannot take a program over the limit.
+fn sizes(memory: u64) -> Vec<(&'static str, Vec<String>)> {
+    let total = memory / MB;
+    let heap = total.saturating_sub(64 + total / 32).max(total / 4).max(8);
+    // macOS gives the main thread at most 64 MB.
+    let stack = total.clamp(2, if cfg!(target_os = "macos") { 60 } else { 1024 });
+    let numbers = [
+        ("memory_mb", total),
+        ("heap_mb", heap),
+        ("young_mb", (heap / 8).clamp(2, 128)),
+        ("stack_mb", stack),
+        ("stack_kb", stack * 960),
+    ];
+    numbers.map(|(key, number)| (key, vec![number.to_string()])).into()
+}
+
+fn find_tool(tool: &Tool, found: &BTreeMap<String, PathBuf>) -> Result<PathBuf, String> {
+    let neighbour = tool.beside.as_ref().and_then(|key| found.get(key));
+    let beside =
+        neighbour.into_iter().flat_map(|path| tool.find.iter().map(|name| path.with_file_name(name)));
+    let on_path = tool.find.iter().flat_map(|name| which::which_all(name).into_iter().flatten());
+    let is_real = |path: &PathBuf| {
+        path.canonicalize().is_ok_and(|real| !COMPILER_CACHES.iter().any(|name| real.ends_with(name)))
+    };
+    let mut cause = format!("`{}` is not on PATH", tool.find.join("` or `"));
+    // A shim can be there for a version that is not selected, with a working tool after it.
+    for candidate in beside.chain(on_path).filter(is_real) {
+        match locate(tool, &candidate) {
+            Ok(path) if virtual_environment(&path).is_some() => return Ok(with_real_folder(&path)),
+            Ok(path) => return Ok(past_links(path)),
+            Err(why) => cause = format!("{} does not work: {why}", candidate.display()),
+        }
+    }
+    Err(cause)
+}
+
+fn locate(tool: &Tool, candidate: &Path) -> Result<PathBuf, String> {
+    let Some(question) = &tool.locate else { return Ok(candidate.into()) };
+    let mut path = PathBuf::from(host::ask(candidate, &shlex::split(question).unwrap_or_default())?.trim());
+    if path.is_dir() {
+        path = path.join("bin").join(candidate.file_name().unwrap_or_default());
+    }
+    Ok(if path.is_file() { path } else { candidate.into() })
+}
+
+/// Follows links as far as the real folder, but not within it: `clang++` needs its own name.
+fn past_links(mut path: PathBuf) -> PathBuf {
+    let Ok(real) = path.canonicalize() else { return path };
+    while let (Some(folder), Some(name)) =
+        (path.parent().and_then(|it| it.canonicalize().ok()), path.file_name())
+    {
+        if Some(&*folder) == real.parent() {
+            return folder.join(name);
+        }
+        let Ok(target) = path.read_link() else { break };
+        path = folder.join(target);
+    }
+    real
+}
+
+/// The folder that a tool and its libraries were installed into.
+fn installation(tool: &Path) -> PathBuf {
+    let folder = tool.parent().unwrap_or(tool);
+    let is_package_root = |it: &&Path| it.join("conda-meta").is_dir() || it.join("Cellar").is_dir();
+    let above_bin = folder.parent().filter(|_| folder.ends_with("bin"));
+    folder.ancestors().find(is_package_root).or(above_bin).unwrap_or(folder).into()
+}
+
+fn with_real_folder(path: &Path) -> PathBuf {
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    folder.zip(path.file_name()).map_or(path.into(), |(folder, name)| folder.join(name))
+}
+
+/// What must be seen of a Python virtual environment, and of the installation that its links lead
+/// to. Its own folder may be a project's, with anything else in it.
+fn virtual_environment(python: &Path) -> Option<Vec<PathBuf>> {
+    const MAX_LINKS: usize = 40;
+    let root = python.parent()?.parent()?;
+    let settings = std::fs::read_to_string(root.join("pyvenv.cfg")).ok()?;
+    let home = settings.lines().find_map(|line| Some(line.strip_prefix("home")?.split_once('=')?.1.trim()));
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let links = std::iter::successors(Some(python.to_owned()), follow).take(MAX_LINKS);
+    let interpreters =
+        links.chain(home.map(|home| Path::new(home).join("python"))).chain(python.canonicalize());
+    let bases = interpreters.filter(|path| !path.starts_with(root)).map(|path| installation(&path));
+    Some(bases.chain(["bin", "lib", "lib64", "pyvenv.cfg"].map(|name| root.join(name))).collect())
+}
+
+/// The paths that a pattern names. It may end in `*`.
+fn matching(pattern: &str) -> Vec<PathBuf> {
+    let Some(start) = pattern.strip_suffix('*') else { return vec![pattern.into()] };
+    let entries = Path::new(start).parent().and_then(|folder| folder.read_dir().ok());
+    let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| path.to_string_lossy().starts_with(start)).collect()
+}

@@ -1,0 +1,60 @@
+//! The full tier. The reaper is pid 1 of its own user, mount, pid, network and IPC namespaces.
+
+use super::{FileTree, Folders, Isolation};
+use crate::error::{Context, Error, Result};
+use crate::sandbox::command::TASK_CAP;
+use crate::sandbox::os::linux::filesystem::{Filesystem, TEMPORARY, WORK};
+use crate::sandbox::os::linux::{drop_capabilities, kernel_version, namespaces, seccomp, shared_task_limit};
+use crate::sandbox::tier::Tier;
+use crate::sandbox::view::View;
+use rustix::process::Pid;
+use std::fs;
+use std::path::Path;
+
+pub struct Full {
+    filesystem: Filesystem,
+    task_limit: u64,
+}
+
+impl Full {
+    pub fn new(scratch: &Path) -> Result<Self> {
+        // `kill_all` would otherwise reach every process of the user.
+        if rustix::process::getpid() != Pid::INIT {
+            return Err(Error::judge("the reaper is not in a pid namespace of its own"));
+        }
+        // From Linux 5.14 the limit counts only the tasks in this user namespace.
+        let task_limit = if kernel_version() >= (5, 14) { TASK_CAP } else { shared_task_limit() };
+        let filesystem = Filesystem::new(scratch)?;
+        seccomp::install_allow_list(Tier::Full)?;
+        Ok(Self { filesystem, task_limit })
+    }
+}
+
+impl Isolation for Full {
+    fn prepare(&mut self, view: View) -> Result<FileTree> {
+        // The pid counter is reset, or one run could use it to pass a number to the next.
+        let _ = fs::write("/proc/sys/kernel/ns_last_pid", "1");
+        Ok(FileTree { work_folder: self.filesystem.inside(WORK), is_as_before: self.filesystem.show(view)? })
+    }
+
+    /// The reaper keeps the host's tree, to mount from. A program cannot get back to it: it has no
+    /// capabilities and no descriptor outside, and may not inspect the reaper, which has both.
+    fn enter(&self) -> Result<()> {
+        rustix::process::chroot(&self.filesystem.root).or_judge("enter the sandbox")?;
+        namespaces::leave_root()?;
+        drop_capabilities()
+    }
+
+    fn folders(&self) -> Folders {
+        Folders { work: WORK.into(), temporary: TEMPORARY.into() }
+    }
+
+    fn task_limit(&self) -> Option<u64> {
+        Some(self.task_limit)
+    }
+
+    fn kill_all(&self, _leader: Pid) {
+        // SAFETY: `kill` takes no pointers. From pid 1, as `new` checked, -1 means this namespace.
+        unsafe { libc::kill(-1, libc::SIGKILL) };
+    }
+}

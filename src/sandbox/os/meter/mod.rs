@@ -1,0 +1,84 @@
+//! Samples a running process tree: its CPU time, its memory and its time spent waiting for a core.
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+
+#[cfg(target_os = "linux")]
+use linux as system;
+#[cfg(target_os = "macos")]
+use macos as system;
+
+#[cfg(target_os = "linux")]
+pub use linux::{children, own_busy_time};
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+/// One look at the tree. The times are running totals, by process or thread id.
+#[derive(Default)]
+struct TreeSample {
+    cpu: Vec<(i32, Duration)>,
+    waited: Vec<(i32, Duration)>,
+    memory: u64,
+    tasks: u64,
+    active: bool,
+}
+
+/// What to look at. Threads and shared pages are slow to go through, so they are left out where
+/// they cannot matter.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub struct SampleScope {
+    /// Every descendant of this process counts, but for `excluded`.
+    pub reaper: i32,
+    pub excluded: i32,
+    /// Otherwise only each process's first thread is asked for its waits and its children.
+    pub every_thread: bool,
+    /// Up to this much, pages that processes share may count for each of them.
+    pub rough_memory: u64,
+    pub counts_memory: bool,
+}
+
+/// Totals over all samples, so that what has since exited still counts.
+#[derive(Default)]
+pub struct Meter {
+    cpu: HashMap<i32, Duration>,
+    waited: HashMap<i32, Duration>,
+    pub peak_memory: u64,
+    pub tasks: u64,
+    pub active: bool,
+}
+
+impl Meter {
+    pub fn sample(&mut self, scope: SampleScope) {
+        let sample =
+            system::sample(SampleScope { rough_memory: scope.rough_memory.max(self.peak_memory), ..scope });
+        self.cpu.extend(sample.cpu);
+        self.waited.extend(sample.waited);
+        if scope.counts_memory {
+            self.peak_memory = self.peak_memory.max(sample.memory);
+        }
+        self.tasks = sample.tasks;
+        self.active = sample.active;
+    }
+
+    pub fn cpu(&self) -> Duration {
+        self.cpu.values().sum()
+    }
+
+    pub fn waited(&self) -> Duration {
+        self.waited.values().sum()
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn own_busy_time() -> Duration {
+    Duration::ZERO
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn children(_pid: i32) -> Vec<i32> {
+    Vec::new()
+}

@@ -1,0 +1,8 @@
+//! What the sandbox needs of the operating system.
+
+pub mod cgroup;
+pub mod delegation;
+pub mod host;
+#[cfg(target_os = "linux")]
+pub mod linux;
+pub mod meter;

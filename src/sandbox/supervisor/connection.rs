@@ -1,0 +1,66 @@
+//! The socket to an instance's launcher process.
+
+use crate::error::{Context, Error, Result};
+use crate::sandbox::protocol::{Channel, LAUNCHER_NAME, Reply};
+use std::net::Shutdown;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Stdio};
+
+/// The launcher process and our socket to it. When the socket closes, however we end, the launcher
+/// kills the run and removes the instance.
+pub struct Connection {
+    pub channel: Channel,
+    launcher: Child,
+}
+
+impl Connection {
+    pub fn spawn() -> std::io::Result<Connection> {
+        let (ours, theirs) = UnixStream::pair()?;
+        // The link in /proc still works after an upgrade has replaced the file.
+        let executable = match cfg!(target_os = "linux") {
+            true => "/proc/self/exe".into(),
+            false => std::env::current_exe()?,
+        };
+        let launcher = std::process::Command::new(executable)
+            .arg0(LAUNCHER_NAME)
+            .env_clear()
+            .current_dir("/")
+            // Out of our group, so that Ctrl-C leaves it alive to clean up.
+            .process_group(0)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Connection { channel: Channel(ours), launcher })
+    }
+
+    pub fn send(&self, message: &impl serde::Serialize, fds: &[BorrowedFd]) -> Result<()> {
+        self.channel.send(message, fds).or_judge("reach the sandbox")
+    }
+
+    pub fn receive(&self) -> Result<(Reply, Vec<OwnedFd>)> {
+        match self.channel.receive() {
+            Ok((Reply::Failed(cause), _)) => Err(Error::judge(cause)),
+            Ok(reply) => Ok(reply),
+            Err(_) => Err(Error::judge("the sandbox's launcher was killed")),
+        }
+    }
+
+    /// Starts the teardown, which `drop` waits for.
+    pub fn hang_up(&self) {
+        let _ = self.channel.0.shutdown(Shutdown::Both);
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.hang_up();
+        let _ = self.launcher.wait();
+    }
+}
+
+pub fn unexpected_reply() -> Error {
+    Error::judge("the sandbox's launcher sent an unexpected reply")
+}

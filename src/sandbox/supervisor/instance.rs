@@ -1,0 +1,154 @@
+//! A sandbox instance: one confined place, kept by a launcher process and used for run after run.
+
+use super::connection::{Connection, unexpected_reply};
+use super::streams::{Pipe, private_input};
+use super::workdir::Workdir;
+use crate::error::{Context, Result};
+use crate::files::Content;
+use crate::sandbox::command::{Command, Role, TASK_CAP};
+use crate::sandbox::os::cgroup::{Cgroup, CgroupCounters, MemoryEvents};
+use crate::sandbox::os::host;
+use crate::sandbox::protocol::{Ended, InstanceInfo, InstanceSetup, Launch, Reply, Request, StartupCost};
+use crate::sandbox::tier::Tier;
+use crate::sandbox::view::View;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+
+/// Room in the cgroup for the launcher, pipes and page tables. The limit itself is judged from the
+/// program's own peak, so this only decides how far past it a program gets.
+const CGROUP_HEADROOM: u64 = 8 << 20;
+
+pub struct Instance {
+    pub tier: Tier,
+    pub role: Role,
+    /// The folder of the program that it last ran.
+    pub program: Option<std::path::PathBuf>,
+    pub info: InstanceInfo,
+    pub counters: CgroupCounters,
+    pub connection: Connection,
+    /// Set from a run's start until its end is known. An instance left so is not used again.
+    pub busy: bool,
+    /// Present while runs are forked from a fork server.
+    pub startup_cost: Option<StartupCost>,
+    /// The launch of the last run, if a fork server could have served it.
+    forkable: Option<Launch>,
+    fork_server_has_failed: bool,
+    memory_cap: u64,
+    memory_events: MemoryEvents,
+    host_oom_kills: u64,
+}
+
+/// Why the kernel killed something.
+#[derive(Debug, PartialEq, Eq)]
+pub enum OutOfMemory {
+    Run,
+    Machine,
+}
+
+impl Instance {
+    pub fn new(tier: Tier, role: Role, parent_cgroup: &Cgroup) -> Result<Instance> {
+        let connection = Connection::spawn().or_judge("start the sandbox's launcher")?;
+        let temporary_folder = std::env::temp_dir();
+        let setup = InstanceSetup { tier, role, temporary_folder, parent_cgroup: parent_cgroup.clone() };
+        connection.send(&setup, &[])?;
+        let (Reply::InstanceInfo(info), _) = connection.receive()? else { return Err(unexpected_reply()) };
+        info.cgroup.limit_tasks(TASK_CAP).or_judge("limit the number of processes")?;
+        Ok(Instance {
+            tier,
+            role,
+            program: None,
+            counters: info.cgroup.counters(),
+            info,
+            connection,
+            busy: false,
+            startup_cost: None,
+            forkable: None,
+            fork_server_has_failed: false,
+            memory_cap: 0,
+            memory_events: MemoryEvents::default(),
+            host_oom_kills: host::oom_kills(),
+        })
+    }
+
+    pub fn prepare(&mut self, view: View, command: &Command, may_fork: bool) -> Result<Workdir> {
+        (self.busy, self.program) = (true, command.program.clone());
+        let may_fork = may_fork && command.files.is_empty() && command.links.is_empty();
+        let forkable = command.fork_server.as_ref().filter(|_| may_fork).map(|variables| {
+            let mut launch = Launch::of(command);
+            launch.env.extend_from_slice(variables);
+            launch
+        });
+        // A fork server is started only from the second run on, so that a single run pays nothing for it.
+        let repeated =
+            std::mem::replace(&mut self.forkable, forkable).filter(|it| self.forkable.as_ref() == Some(it));
+        self.connection.send(&Request::Prepare { view, keeps_fork_server: repeated.is_some() }, &[])?;
+        let (Reply::Prepared { is_as_before, has_fork_server }, mut fds) = self.connection.receive()? else {
+            return Err(unexpected_reply());
+        };
+        if !has_fork_server {
+            let launch = repeated.filter(|_| is_as_before && !self.fork_server_has_failed);
+            self.startup_cost = launch.map(|launch| self.start_fork_server(launch)).transpose()?.flatten();
+        }
+        let workdir = Workdir(fds.pop().ok_or_else(unexpected_reply)?);
+        for (name, content) in &command.files {
+            workdir.stage(name, content).or_judge(format_args!("copy {name} into the sandbox"))?;
+        }
+        for (name, target) in &command.links {
+            rustix::fs::symlinkat(target, &workdir.0, name).or_judge("make a link in the sandbox")?;
+        }
+        let limits = command.limits;
+        let cap = limits.memory + limits.memory / 128 + limits.scratch + CGROUP_HEADROOM;
+        if cap != self.memory_cap {
+            self.info.cgroup.limit_memory(cap).or_judge("set the memory limit")?;
+            self.memory_cap = cap;
+        }
+        Ok(workdir)
+    }
+
+    /// A runtime looks at its streams as it starts, so they are of the kinds that a run gets.
+    fn start_fork_server(&mut self, launch: Launch) -> Result<Option<StartupCost>> {
+        let stdin = private_input(&Content::empty()).or_judge("make an empty input")?;
+        let (_unread, output) = Pipe::from_program()?;
+        self.connection
+            .send(&Request::StartForkServer(launch), &[stdin.as_fd(), output.as_fd(), output.as_fd()])?;
+        let (Reply::ForkServerStarted(startup_cost), _) = self.connection.receive()? else {
+            return Err(unexpected_reply());
+        };
+        self.fork_server_has_failed = startup_cost.is_none();
+        Ok(startup_cost)
+    }
+
+    /// Returns a pipe that is closed once the new process has become the program.
+    pub fn start(&self, command: &Command, streams: [BorrowedFd; 3]) -> Result<OwnedFd> {
+        let (start_signal, writer) = std::io::pipe().or_judge("make a pipe")?;
+        let [stdin, stdout, stderr] = streams;
+        self.connection
+            .send(&Request::Start(Launch::of(command)), &[stdin, stdout, stderr, writer.as_fd()])?;
+        Ok(start_signal.into())
+    }
+
+    pub fn stop(&self) -> Result<()> {
+        self.connection.send(&Request::Stop, &[])
+    }
+
+    pub fn wait(&mut self) -> Result<Ended> {
+        let (Reply::Ended(ended), _) = self.connection.receive()? else { return Err(unexpected_reply()) };
+        self.busy = false;
+        Ok(ended)
+    }
+
+    /// Whether the kernel has killed for memory since the last call. Without a cgroup only a
+    /// `SIGKILL` that we did not send is worth asking about.
+    pub fn out_of_memory(&mut self, unexplained_kill: bool) -> Option<OutOfMemory> {
+        if let Some(now) = self.counters.memory_events() {
+            let before = std::mem::replace(&mut self.memory_events, now);
+            let hit_limit = now.limit_hits > before.limit_hits;
+            let culprit = if hit_limit { OutOfMemory::Run } else { OutOfMemory::Machine };
+            return (now.kills > before.kills).then_some(culprit);
+        }
+        if !unexplained_kill {
+            return None;
+        }
+        let before = std::mem::replace(&mut self.host_oom_kills, host::oom_kills());
+        (self.host_oom_kills > before).then_some(OutOfMemory::Machine)
+    }
+}

@@ -1,0 +1,213 @@
+//! Watches one started run: holds it to its limits and works out how it ended.
+
+use super::instance::{Instance, OutOfMemory};
+use super::streams::{HeadAndTail, Pipe};
+use crate::error::{Context, Error, Result};
+use crate::sandbox::command::{Command, MAX_SCRATCH_FILES, MAX_TASKS, ResourceLimits, Role};
+use crate::sandbox::os::meter::{Meter, SampleScope};
+use crate::sandbox::outcome::{End, Limit, Outcome};
+use crate::sandbox::protocol::StartupCost;
+use crate::sandbox::tier::Tier;
+use rustix::event::{PollFd, PollFlags, Timespec};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_millis(10);
+const TICKS_BETWEEN_FULL_SAMPLES: u32 = 10;
+/// A longer gap between ticks means that we were suspended and not reading the program's output.
+const LONGEST_TICK: Duration = Duration::from_millis(250);
+
+pub struct Monitor<'a> {
+    instance: &'a mut Instance,
+    limits: ResourceLimits,
+    scratch_size: u64,
+    pub stderr: Pipe,
+    /// Held open, so that a program that closes its own end does not wake us without pause.
+    _stderr_writer: OwnedFd,
+    stderr_kept: HeadAndTail,
+    meter: Meter,
+    /// A pipe that closes when the new process has become the program. It is dropped from then on.
+    start_signal: Option<OwnedFd>,
+    startup_cost: StartupCost,
+    cgroup_cpu_at_start: Option<Duration>,
+    last_tick: Instant,
+    ticks: u32,
+    elapsed: Duration,
+    /// Time that the run spent waiting for its interactor or for our relay, which does not count as wall time.
+    pub excused: Duration,
+    stopped: Option<End>,
+}
+
+impl<'a> Monitor<'a> {
+    pub fn start(
+        instance: &'a mut Instance,
+        command: &Command,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+    ) -> Result<Self> {
+        let (stderr, stderr_writer) = Pipe::from_program()?;
+        let cgroup_cpu_at_start = instance.counters.cpu_time();
+        let start_signal = instance.start(command, [stdin, stdout, stderr_writer.as_fd()])?;
+        Ok(Self {
+            startup_cost: instance.startup_cost.unwrap_or_default(),
+            instance,
+            limits: command.limits,
+            scratch_size: command.scratch_size(),
+            stderr,
+            _stderr_writer: stderr_writer,
+            stderr_kept: HeadAndTail::default(),
+            meter: Meter::default(),
+            start_signal: Some(start_signal),
+            cgroup_cpu_at_start,
+            last_tick: Instant::now(),
+            ticks: 0,
+            elapsed: Duration::ZERO,
+            excused: Duration::ZERO,
+            stopped: None,
+        })
+    }
+
+    /// Becomes readable when the run has ended.
+    pub fn end_signal(&self) -> BorrowedFd<'_> {
+        self.instance.connection.channel.as_fd()
+    }
+
+    pub fn until_tick(&self) -> Duration {
+        TICK.saturating_sub(self.last_tick.elapsed())
+    }
+
+    pub fn drain_stderr(&mut self) -> Result<usize> {
+        self.stderr.drain(&mut self.stderr_kept).or_judge("read the program's stderr")
+    }
+
+    /// Samples the run and stops it if it is over a limit.
+    pub fn tick(&mut self) -> Result<()> {
+        self.elapsed += self.last_tick.elapsed().min(LONGEST_TICK);
+        self.ticks += 1;
+        // Waiting for a core is excused, so it is counted in full before the wall limit can apply.
+        let every_thread = self.ticks.is_multiple_of(TICKS_BETWEEN_FULL_SAMPLES)
+            || self.instance.role == Role::Jury
+            || self.wall() > self.limits.wall;
+        // Only a submission's memory is reported. For the others, all that matters is the limit.
+        let rough_memory = if self.instance.role == Role::Submission { 0 } else { self.limits.memory };
+        let (reaper, excluded) = (self.instance.info.reaper, self.startup_cost.fork_server);
+        let counts_memory = self.has_started()?;
+        self.meter.sample(SampleScope { reaper, excluded, every_thread, rough_memory, counts_memory });
+        let exceeded = if self.meter.peak_memory + self.startup_cost.memory > self.limits.memory {
+            Some(Limit::Memory)
+        } else if self.meter.tasks > MAX_TASKS {
+            Some(Limit::Tasks)
+        } else if self.cpu() > self.limits.cpu {
+            Some(Limit::Cpu)
+        } else if self.wall() > self.limits.wall {
+            Some(Limit::Wall)
+        } else {
+            self.scratch_overflows().then_some(Limit::Scratch)
+        };
+        self.last_tick = Instant::now();
+        if self.elapsed > self.limits.wall * 30 + Duration::from_secs(60) {
+            let message = "the machine is too busy: a program could not get time on a core";
+            return Err(Error::judge(message).help("stop other work, or lower --jobs"));
+        }
+        exceeded.map_or(Ok(()), |limit| self.stop(End::Exceeded(limit)))
+    }
+
+    /// Until `exec`, the new process borrows the reaper's memory, which is not the program's. On a
+    /// busy machine that can last several ticks.
+    fn has_started(&mut self) -> Result<bool> {
+        let Some(signal) = &self.start_signal else { return Ok(true) };
+        let mut fds = [PollFd::new(signal, PollFlags::IN)];
+        poll(&mut fds, Duration::ZERO)?;
+        let is_closed = !fds[0].revents().is_empty();
+        self.start_signal.take_if(|_| is_closed);
+        Ok(is_closed)
+    }
+
+    /// The first reason to stop is the one that stands.
+    pub fn stop(&mut self, reason: End) -> Result<()> {
+        if self.stopped.is_some() {
+            return Ok(());
+        }
+        self.stopped = Some(reason);
+        self.instance.stop()
+    }
+
+    /// Time spent on a core or waiting for one.
+    pub fn busy_time(&self) -> Duration {
+        self.cpu() + self.meter.waited()
+    }
+
+    /// Whether any thread of a jury program wanted a core at the last tick.
+    pub fn is_active(&self) -> bool {
+        self.meter.active
+    }
+
+    fn wall(&self) -> Duration {
+        self.elapsed.saturating_sub(self.meter.waited() + self.excused)
+    }
+
+    fn cpu(&self) -> Duration {
+        let own = match (self.instance.counters.cpu_time(), self.cgroup_cpu_at_start) {
+            (Some(now), Some(start)) => now.saturating_sub(start),
+            _ => self.meter.cpu(),
+        };
+        own + self.startup_cost.cpu
+    }
+
+    /// Only the full tier has a file system with a size, so the others are measured.
+    fn scratch_overflows(&self) -> bool {
+        if self.instance.tier == Tier::Full {
+            return false;
+        }
+        let (mut files, mut bytes) = (0, 0);
+        walkdir::WalkDir::new(&self.instance.info.scratch).into_iter().flatten().any(|entry| {
+            files += 1;
+            bytes += entry.metadata().map_or(0, |metadata| metadata.len());
+            files > MAX_SCRATCH_FILES || bytes > self.scratch_size + (1 << 20)
+        })
+    }
+
+    /// Call once `end_signal` is readable. The limits are checked again, as ticks miss the end.
+    pub fn finish(mut self) -> Result<Outcome> {
+        let ended = self.instance.wait()?;
+        self.stderr.drain_rest(&mut self.stderr_kept).or_judge("read the program's stderr")?;
+        let status = ExitStatus::from_raw(ended.wait_status);
+        let cpu = self.cpu().max(ended.cpu + self.startup_cost.cpu);
+        let memory = self.meter.peak_memory.max(ended.memory) + self.startup_cost.memory;
+        let unexplained_kill = self.stopped.is_none() && status.signal() == Some(libc::SIGKILL);
+        let out_of_memory = self.instance.out_of_memory(unexplained_kill);
+        let end = if memory > self.limits.memory || out_of_memory == Some(OutOfMemory::Run) {
+            End::Exceeded(Limit::Memory)
+        } else if out_of_memory == Some(OutOfMemory::Machine) {
+            let message = "the machine ran out of memory while a program was within its limit";
+            return Err(Error::judge(message).help("free some memory, or lower --jobs"));
+        } else if let Some(reason) = self.stopped {
+            reason
+        } else if cpu > self.limits.cpu {
+            End::Exceeded(Limit::Cpu)
+        } else if status.signal() == Some(libc::SIGXFSZ) || self.scratch_overflows() {
+            End::Exceeded(Limit::Scratch)
+        } else {
+            status.signal().map_or(End::Exited(status.code().unwrap_or(-1)), End::Signalled)
+        };
+        Ok(Outcome {
+            end,
+            cpu,
+            wall: self.wall(),
+            memory,
+            stderr: self.stderr_kept.into_text(),
+            read_input: true,
+        })
+    }
+}
+
+/// Waits until one of `fds` is ready or the time is up.
+pub fn poll(fds: &mut [PollFd], timeout: Duration) -> Result<()> {
+    let timeout = Timespec { tv_sec: timeout.as_secs() as _, tv_nsec: timeout.subsec_nanos() as _ };
+    match rustix::event::poll(fds, Some(&timeout)) {
+        Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),
+        Err(error) => Err(error).or_judge("wait for a program"),
+    }
+}

@@ -1,0 +1,226 @@
+//! A run's standard input, output and error.
+
+use crate::error::{Context, Result};
+use crate::files::Content;
+use std::collections::VecDeque;
+use std::fs::{File, Permissions};
+use std::io::{self, Read, Seek, Write};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use tempfile::{NamedTempFile, TempPath};
+
+const PIPE_SIZE: usize = 256 << 10;
+const OUTPUT_IN_MEMORY: usize = 1 << 20;
+const STDERR_HEAD: usize = 32 << 10;
+/// Long enough for the 1,024 frames that a runtime may print after naming a stack overflow.
+const STDERR_TAIL: usize = 128 << 10;
+
+/// A regular file that a program can `fstat`, `mmap` and reopen, but not change or trace back.
+pub fn private_input(content: &Content) -> io::Result<File> {
+    #[cfg(target_os = "linux")]
+    let mut file = {
+        use rustix::fs::{MemfdFlags, memfd_create};
+        File::from(memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?)
+    };
+    #[cfg(not(target_os = "linux"))]
+    let mut file = tempfile::tempfile()?;
+    io::copy(&mut content.open()?, &mut file)?;
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::SealFlags as Seal;
+        rustix::fs::fcntl_add_seals(&file, Seal::WRITE | Seal::GROW | Seal::SHRINK | Seal::SEAL)?;
+        // Older kernels refuse any shared mapping through a writable descriptor of a sealed file.
+        if let Ok(read_only) = File::open(path_by_descriptor(&file)) {
+            return Ok(read_only);
+        }
+    }
+    file.rewind()?;
+    Ok(file)
+}
+
+/// Our end of a pipe to or from a program. It never blocks.
+pub struct Pipe(File);
+
+impl Pipe {
+    pub fn from_program() -> Result<(Pipe, OwnedFd)> {
+        let (reader, writer) = io::pipe().or_judge("make a pipe")?;
+        Ok((Self::new(reader.into()).or_judge("make a pipe")?, writer.into()))
+    }
+
+    pub fn to_program() -> Result<(Pipe, OwnedFd)> {
+        let (reader, writer) = io::pipe().or_judge("make a pipe")?;
+        Ok((Self::new(writer.into()).or_judge("make a pipe")?, reader.into()))
+    }
+
+    /// Writes as much as fits, and takes that off `pending`.
+    pub fn feed(&mut self, pending: &mut VecDeque<u8>) -> io::Result<()> {
+        while !pending.is_empty() {
+            match self.0.write(pending.as_slices().0) {
+                Ok(count) => drop(pending.drain(..count)),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn new(end: OwnedFd) -> io::Result<Pipe> {
+        let file = File::from(end);
+        rustix::io::ioctl_fionbio(&file, true)?;
+        // Either call may fail harmlessly. The mode lets a program that runs as another user reopen `/dev/stdout`.
+        let _ = file.set_permissions(Permissions::from_mode(0o666));
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(&file, PIPE_SIZE);
+        Ok(Pipe(file))
+    }
+
+    /// Passes on what is waiting, up to one pipeful, and says how much that was.
+    pub fn drain(&mut self, sink: &mut impl Write) -> io::Result<usize> {
+        let (mut buffer, mut total) = ([0; 32 << 10], 0);
+        while total < PIPE_SIZE {
+            match self.0.read(&mut buffer) {
+                Ok(0) => break,
+                Ok(count) => {
+                    sink.write_all(&buffer[..count])?;
+                    total += count;
+                }
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(total)
+    }
+
+    /// Empties the pipe after its writers have gone. A program can enlarge a pipe to 1 MiB.
+    pub fn drain_rest(&mut self, sink: &mut impl Write) -> io::Result<()> {
+        for _ in 0..64 {
+            if self.drain(sink)? == 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl AsFd for Pipe {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+/// Collects output in memory, and in a temporary file once it is long.
+#[derive(Default)]
+pub struct Spool {
+    pub size: u64,
+    memory: Vec<u8>,
+    file: Option<Overflow>,
+}
+
+/// The temporary file has no name where `/proc` can reopen it, so that even a kill leaves nothing behind.
+struct Overflow {
+    file: File,
+    path: PathBuf,
+    _name: Option<TempPath>,
+}
+
+impl Overflow {
+    fn new() -> io::Result<Overflow> {
+        let (file, name) = NamedTempFile::with_prefix("grade-output-")?.into_parts();
+        Ok(match path_by_descriptor(&file) {
+            path if path.exists() => Overflow { file, path, _name: None },
+            _ => Overflow { file, path: name.to_path_buf(), _name: Some(name) },
+        })
+    }
+}
+
+fn path_by_descriptor(file: &File) -> PathBuf {
+    format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+}
+
+impl Spool {
+    pub fn finish(self) -> Output {
+        let content =
+            self.file.as_ref().map_or_else(|| self.memory.into(), |file| Content::File(file.path.clone()));
+        Output { content, _file: self.file }
+    }
+}
+
+impl Write for Spool {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.size += bytes.len() as u64;
+        if self.file.is_none() && self.size > OUTPUT_IN_MEMORY as u64 {
+            self.file.insert(Overflow::new()?).file.write_all(&std::mem::take(&mut self.memory))?;
+        }
+        match &mut self.file {
+            Some(overflow) => overflow.file.write_all(bytes)?,
+            None => self.memory.extend_from_slice(bytes),
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// What a program wrote. `content` can be read for as long as this lives.
+pub struct Output {
+    pub content: Content,
+    _file: Option<Overflow>,
+}
+
+impl From<String> for Output {
+    fn from(text: String) -> Self {
+        Output { content: text.into_bytes().into(), _file: None }
+    }
+}
+
+impl Default for Output {
+    fn default() -> Self {
+        Spool::default().finish()
+    }
+}
+
+impl Output {
+    /// The first few kilobytes, as text.
+    pub fn start(&self) -> String {
+        String::from_utf8_lossy(&self.content.read(STDERR_HEAD as u64).unwrap_or_default()).into_owned()
+    }
+}
+
+/// Keeps the start and the end of a stream of any length.
+#[derive(Default)]
+pub struct HeadAndTail {
+    head: Vec<u8>,
+    tail: VecDeque<u8>,
+    cut: bool,
+}
+
+impl HeadAndTail {
+    pub fn into_text(mut self) -> String {
+        if self.cut {
+            self.head.extend_from_slice("\n…\n".as_bytes());
+        }
+        self.head.extend(self.tail);
+        String::from_utf8_lossy(&self.head).into_owned()
+    }
+}
+
+impl Write for HeadAndTail {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let (head, tail) = bytes.split_at(bytes.len().min(STDERR_HEAD - self.head.len()));
+        self.head.extend_from_slice(head);
+        self.tail.extend(tail);
+        let surplus = self.tail.len().saturating_sub(STDERR_TAIL);
+        self.tail.drain(..surplus);
+        self.cut |= surplus > 0;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

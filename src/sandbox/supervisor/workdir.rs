@@ -1,0 +1,82 @@
+//! A run's working folder, seen from outside. No link that a program left is ever followed.
+
+use super::streams::{Output, Spool};
+use crate::files::Content;
+use crate::sandbox::command::MAX_SCRATCH_FILES;
+use rustix::fs::{self as sys, Dir, Mode, OFlags};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::fd::OwnedFd;
+use std::path::Path;
+
+const MAX_DEPTH: usize = 40;
+
+pub struct Workdir(pub(super) OwnedFd);
+
+impl Workdir {
+    /// Everything is open to all, since under root the program runs as another user.
+    pub(super) fn stage(&self, name: &str, content: &Content) -> io::Result<()> {
+        let everyone = Mode::from_raw_mode(0o777);
+        for (end, _) in name.match_indices('/') {
+            match sys::mkdirat(&self.0, &name[..end], everyone) {
+                Ok(()) => sys::chmodat(&self.0, &name[..end], everyone, sys::AtFlags::empty())?,
+                Err(rustix::io::Errno::EXIST) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        if !name.ends_with('/') {
+            let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC | OFlags::CLOEXEC;
+            let mut file = File::from(sys::openat(&self.0, name, flags, everyone)?);
+            sys::fchmod(&file, everyone)?;
+            io::copy(&mut content.open()?, &mut file)?;
+        }
+        Ok(())
+    }
+
+    /// Opens a path one part at a time, refusing links, and without waiting on a FIFO.
+    fn open(&self, name: &str) -> Option<File> {
+        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        name.split('/').try_fold(File::from(self.0.try_clone().ok()?), |folder, part| {
+            sys::openat(&folder, part, flags, Mode::empty()).ok().map(File::from)
+        })
+    }
+
+    /// The first `max_bytes` of a regular file. Anything else counts as missing.
+    pub fn read(&self, name: &str, max_bytes: u64) -> io::Result<Option<Output>> {
+        let is_regular = |file: &File| file.metadata().is_ok_and(|metadata| metadata.is_file());
+        let Some(file) = self.open(name).filter(is_regular) else { return Ok(None) };
+        let mut spool = Spool::default();
+        io::copy(&mut file.take(max_bytes), &mut spool)?;
+        Ok(Some(spool.finish()))
+    }
+
+    /// Copies the regular files beneath a folder, up to `max_bytes` in all.
+    pub fn export(&self, folder: &str, to: &Path, max_bytes: u64) -> io::Result<()> {
+        let (mut pending, mut files, mut room) = (vec![String::from(".")], 0, max_bytes);
+        while let Some(name) = pending.pop() {
+            let Some(entry) = self.open(&format!("{folder}/{name}")) else { continue };
+            let metadata = entry.metadata()?;
+            files += 1;
+            if files > MAX_SCRATCH_FILES
+                || name.matches('/').count() > MAX_DEPTH
+                || (metadata.is_file() && metadata.len() > room)
+            {
+                return Err(io::ErrorKind::FileTooLarge.into());
+            }
+            if metadata.is_file() {
+                room -= io::copy(&mut entry.take(room), &mut File::create(to.join(&name))?)?;
+            } else if metadata.is_dir() {
+                if name != "." {
+                    fs::create_dir_all(to.join(&name))?;
+                }
+                for child in Dir::new(entry)? {
+                    match child?.file_name().to_str() {
+                        Ok("." | "..") | Err(_) => {}
+                        Ok(child) => pending.push(format!("{name}/{child}")),
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,91 @@
+//! Judges a problem's example solutions.
+
+use crate::check::Verdict;
+use crate::error::{Error, Result};
+use crate::judge::{Executor, Job, Judge, JudgeOptions, Judgement, PreparedProblem, StopRule};
+use crate::problem::Example;
+use crate::program::SourceSpec;
+
+/// An example's judgement, or why it cannot run here.
+pub type ExampleRun = Result<Judgement>;
+
+pub fn judge_examples(
+    judge: &Judge,
+    executor: &dyn Executor,
+    prepared: &PreparedProblem,
+    examples: &[&Example],
+) -> Result<Vec<ExampleRun>> {
+    let as_filed = examples.iter().map(|example| (*example, example.source.clone()));
+    let mut runs = judge_as(judge, executor, prepared, as_filed.collect())?;
+    for fallback in ["python3", "python2", "pypy3"] {
+        let deserves_retry = |at: &usize| {
+            let is_missed =
+                |run: &Judgement| !fits(examples[*at], run) && ["python3", "pypy3"].contains(&&*run.language);
+            let could_help = |run: &Judgement| match fallback {
+                // A solution that is meant to be too slow must not be made so by a slower Python.
+                "python3" => run.verdict != Verdict::Accepted,
+                "pypy3" => run.verdict == Verdict::TimeLimit,
+                _ => true,
+            };
+            examples[*at].fallbacks.contains(&fallback)
+                && runs[*at].as_ref().is_ok_and(|run| is_missed(run) && could_help(run))
+        };
+        let places: Vec<usize> = (0..examples.len()).filter(deserves_retry).collect();
+        let retry = |&at: &usize| {
+            (examples[at], SourceSpec { language: Some(fallback.into()), ..examples[at].source.clone() })
+        };
+        for (&at, second) in
+            places.iter().zip(judge_as(judge, executor, prepared, places.iter().map(retry).collect())?)
+        {
+            let was_unreadable = runs[at].as_ref().is_ok_and(is_unreadable);
+            match second {
+                Ok(second) if fits(examples[at], &second) || was_unreadable && !is_unreadable(&second) => {
+                    runs[at] = Ok(second)
+                }
+                Err(missing) if was_unreadable && fallback == "python2" => {
+                    runs[at] = Err(missing.within("it looks like Python 2"))
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(runs)
+}
+
+fn is_unreadable(judgement: &Judgement) -> bool {
+    judgement.verdict == Verdict::CompileError || judgement.reason.as_deref() == Some("NameError")
+}
+
+fn fits(example: &Example, judgement: &Judgement) -> bool {
+    let wanted = example.expected.overall();
+    if wanted.is_empty() { judgement.passed > 0 } else { wanted.contains(&judgement.verdict) }
+}
+
+fn judge_as(
+    judge: &Judge,
+    executor: &dyn Executor,
+    prepared: &PreparedProblem,
+    all: Vec<(&Example, SourceSpec)>,
+) -> Result<Vec<ExampleRun>> {
+    let (mut jobs, mut loaded) = (Vec::new(), Vec::new());
+    for (example, spec) in all {
+        let measures_to = example.expected.is_too_slow().then_some(prepared.problem.margins.too_slow);
+        let options = JudgeOptions { stop: StopRule::AtStoppedRun, reuses_results: true, measures_to };
+        loaded.push(judge.load(&spec).map(|source| jobs.push(Job { prepared, source, options })).map_err(
+            |error| {
+                Error::input(error.message.replace(&spec.path.display().to_string(), "it"))
+                    .help("languages.toml adds languages")
+            },
+        ));
+    }
+    let mut judged = executor.judge_all(&jobs, &|_| {})?.into_iter().zip(&jobs);
+    let run = |loaded: Result<()>| {
+        loaded?;
+        let (judgement, job) = judged.next().ok_or(Error::judge("a judgement went missing"))?;
+        if judgement.verdict == Verdict::JudgeError {
+            executor.ensure_able(&job.source.language)?;
+        }
+        Ok(judgement)
+    };
+    Ok(loaded.into_iter().map(run).collect())
+}

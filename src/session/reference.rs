@@ -1,0 +1,114 @@
+//! The solution that makes answers: the reference or, where that cannot run, an accepted one.
+
+use crate::cache::Key;
+use crate::error::{Error, Result};
+use crate::judge::{HiddenProblem, Judge, Jury, LanguageLimits, TestCase, TestRunner};
+use crate::problem::Example;
+use crate::program::{BuildResult, Source};
+use crate::sandbox::{Output, RunOptions};
+use crate::text::clip;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+/// Answers may be made by a plain and slow method, so it gets this many times the time limit.
+const TIME_FACTOR: u32 = 10;
+const LONGEST: Duration = Duration::from_secs(300);
+
+pub struct Reference<'a> {
+    judge: &'a Judge,
+    problem: &'a HiddenProblem,
+    jury: &'a Jury,
+    chosen: OnceLock<Result<(&'a Example, Source)>>,
+    built: OnceLock<Result<TestRunner<'a>>>,
+}
+
+impl<'a> Reference<'a> {
+    /// Nothing is looked for or built until an answer is wanted.
+    pub fn new(judge: &'a Judge, problem: &'a HiddenProblem, jury: &'a Jury) -> Self {
+        Reference { judge, problem, jury, chosen: OnceLock::new(), built: OnceLock::new() }
+    }
+
+    fn candidates(&self) -> impl Iterator<Item = &'a Example> {
+        self.problem.examples.iter().filter(|example| example.expected.is_accepted())
+    }
+
+    pub fn chosen(&self) -> Result<&(&'a Example, Source)> {
+        let choose = || {
+            let mut first_fault = None;
+            let mut loaded: Vec<_> =
+                self.candidates().map(|example| (example, self.judge.load(&example.source))).collect();
+            // Of the stand-ins, one in a language with the least time bonus is likely the quickest.
+            let bonus = |source: &Result<Source>| {
+                source.as_ref().ok().map(|it| it.language.bonus.time(Duration::from_secs(1)))
+            };
+            loaded.sort_by_key(|(example, source)| {
+                (!example.is_reference, bonus(source).unwrap_or(Duration::MAX))
+            });
+            for (example, source) in loaded {
+                match source.and_then(|it| self.judge.builder.ensure_installed(&it.language).map(|()| it)) {
+                    Ok(source) => return Ok((example, source)),
+                    Err(error) => {
+                        first_fault =
+                            first_fault.or(Some(error.within(format!("cannot run {}", example.name))))
+                    }
+                }
+            }
+            let none = || Error::input(format!("{} has no reference solution", self.problem.name));
+            Err(first_fault
+                .unwrap_or_else(|| none().help("add one, such as reference.cpp, to the problem's folder")))
+        };
+        self.chosen.get_or_init(choose).as_ref().map_err(Clone::clone)
+    }
+
+    pub fn runner(&self) -> Result<&TestRunner<'a>> {
+        let build = || {
+            let (example, source) = self.chosen()?;
+            let program = match self.judge.build(self.problem, source)? {
+                BuildResult::Ready(program) => program,
+                BuildResult::Rejected(words) => {
+                    return Err(Error::judge(format!(
+                        "{} does not compile:\n{}",
+                        example.name,
+                        clip(&words, 4000)
+                    )));
+                }
+            };
+            let usual = LanguageLimits::of(self.problem, &source.language, None);
+            let time = (usual.time * TIME_FACTOR).min(LONGEST).max(usual.time);
+            let memory = usual.memory.max(self.problem.limits.jury_memory);
+            let limits = LanguageLimits { time, cutoff: time, memory, ..usual };
+            Ok(TestRunner { judge: self.judge, problem: self.problem, jury: self.jury, program, limits })
+        };
+        self.built.get_or_init(build).as_ref().map_err(Clone::clone)
+    }
+
+    /// The inner error says how the reference failed.
+    pub fn answer(&self, case: &TestCase, options: RunOptions) -> Result<Result<(Output, Duration), String>> {
+        let name = &self.chosen()?.0.name;
+        Ok(self.runner()?.answer(case, options)?.map_err(|failure| format!("{name} {failure}")))
+    }
+
+    /// The answer in the cache, made if it is not there yet.
+    pub fn cached_answer(&self, case: &TestCase) -> Result<PathBuf> {
+        let (problem, test) = (self.problem, &case.test);
+        if self.candidates().next().is_none() {
+            let help = format!("add {}, or a reference solution to make it", test.answer.display());
+            return Err(Error::input(format!("{} has no answer", test.input.display())).help(help));
+        }
+        // A driver that the problem adds is part of the program, and only a build takes it in.
+        let driver =
+            (!problem.includes.is_empty()).then(|| self.runner().map(|it| it.program.key)).transpose()?;
+        let key = Key::Answer {
+            reference: self.judge.source_digest(&self.chosen()?.1),
+            driver,
+            test: case.digest()?,
+            checking: self.jury.digest,
+        };
+        self.judge.cache.made_file(key, || {
+            let blame = |failure| Error::judge(format!("cannot make the answer of {}: {failure}", test.name));
+            let (output, _) = self.answer(case, RunOptions::default())?.map_err(blame)?;
+            self.judge.cache.put_file(|| output.content.open())
+        })
+    }
+}

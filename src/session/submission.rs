@@ -1,0 +1,132 @@
+//! Reads the submissions that the user named: a file with what it imports, or a folder or a zip.
+
+use super::Session;
+use crate::error::{Context, Error, Result};
+use crate::files::listing::Unpacker;
+use crate::files::zip::is_zip_file;
+use crate::judge::{HiddenProblem, Judge};
+use crate::problem::Problem;
+use crate::program::find::{FileStatus, Finder, NeighbourSearch};
+use crate::program::{Language, Source, SourceSpec};
+use crate::text::some_of;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+impl Session {
+    /// Reads each submission, keeps its files from every run, and says how they were chosen.
+    pub fn load_submissions(
+        &self,
+        problem: &HiddenProblem,
+        paths: &[PathBuf],
+        language: Option<&str>,
+    ) -> Result<Vec<Source>> {
+        let judge = &*self.judge;
+        paths.iter().for_each(|path| judge.sandbox.hide(path));
+        let language = language.map(|id| judge.catalog.by_id(id)).transpose()?;
+        let all = Vec::from_iter(paths.iter().filter_map(|path| path.canonicalize().ok()));
+        let load = |path: &PathBuf| {
+            let own = path.canonicalize().or_unreadable(path)?;
+            let private = private_paths(problem, &own).into_iter().chain(all.iter().cloned());
+            let private: HashSet<PathBuf> = private.filter(|other| !own.starts_with(other)).collect();
+            let is_private = |file: &Path| {
+                file.canonicalize().is_ok_and(|real| real.ancestors().any(|it| private.contains(it)))
+            };
+            let is_taken_whole = language.as_ref().is_some_and(|it| it.source_extensions().next().is_none());
+            let is_zip =
+                is_zip_file(path) && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip"));
+            let reader =
+                SubmissionReader { judge, problem, language: language.clone(), is_private: &is_private };
+            if (path.is_dir() || is_zip) && !is_taken_whole { reader.folder(path) } else { reader.file(path) }
+        };
+        let loaded = Error::gather(paths.iter().map(load).collect())?;
+        loaded.iter().flat_map(|(_, notes)| notes).for_each(|note| self.note(note));
+        Ok(loaded.into_iter().map(|(source, _)| source).collect())
+    }
+
+    /// A program of the user's that stands in for one of a problem's, such as a reference.
+    pub fn load_helper(&self, path: &Path) -> Result<SourceSpec> {
+        let spec = SourceSpec::trusted(path);
+        self.judge.sandbox.hide(path);
+        self.judge.load(&spec).map(|_| spec)
+    }
+}
+
+/// A learner may work in the problem's folder. Then only the problem's own files are kept from them.
+fn private_paths(problem: &Problem, submission: &Path) -> Vec<PathBuf> {
+    let folder = problem.folder.canonicalize().ok();
+    let is_inside = folder.as_ref().is_some_and(|folder| submission.starts_with(folder));
+    let tests = problem
+        .tests
+        .iter()
+        .flat_map(|test| [&test.input, &test.answer].into_iter().chain(test.files.iter().map(|it| &it.1)));
+    let own = tests
+        .filter(|path| is_inside || path.is_symlink())
+        .chain(problem.programs().map(|spec| &spec.path))
+        .chain(&problem.archive);
+    own.filter_map(|path| path.canonicalize().ok()).chain(folder.filter(|_| !is_inside)).collect()
+}
+
+struct SubmissionReader<'a> {
+    judge: &'a Judge,
+    problem: &'a Problem,
+    language: Option<Arc<Language>>,
+    is_private: &'a dyn Fn(&Path) -> bool,
+}
+
+impl SubmissionReader<'_> {
+    fn file(&self, path: &Path) -> Result<(Source, Vec<String>)> {
+        let language = self.language.as_ref().map(|it| it.id.clone());
+        let mut lone =
+            self.judge.load(&SourceSpec { path: path.into(), language, ..SourceSpec::default() })?;
+        if self.language.is_none() {
+            lone.language = self.judge.catalog.allowed_variant(&lone.language, &self.problem.languages);
+        }
+        // What the sandbox cannot be shown whole is searched here, file by file.
+        let unshown = lone
+            .language
+            .search_path()
+            .map(|(_, folder)| folder)
+            .filter(|it| !self.judge.sandbox.may_show(it));
+        let search = NeighbourSearch { search_path: unshown.collect(), is_off_limits: self.is_private };
+        let source = lone.with_neighbours(&search)?.source;
+        let others = source
+            .files
+            .keys()
+            .filter(|name| source.layout.start.as_ref().is_some_and(|start| start != *name));
+        let brought = Some(some_of(others)).filter(|names| !names.is_empty());
+        let notes = Vec::from_iter(brought.map(|names| format!("{} is judged with {names}", path.display())));
+        Ok((source, notes))
+    }
+
+    fn folder(&self, path: &Path) -> Result<(Source, Vec<String>)> {
+        let (cache, catalog) = (&self.judge.cache, &*self.judge.catalog);
+        let (work, _unpacked) = cache.with_room(|| {
+            let mut unpacker = Unpacker::new(cache.draft()?);
+            Ok((unpacker.list_work(path, self.is_private)?, unpacker))
+        })?;
+        let problems = &[self.problem.wanted(&[])];
+        let finder =
+            Finder { catalog, problems, language: self.language.clone(), starter_code: HashSet::new() };
+        let mut selection = finder.select(&work.files, &BTreeMap::new());
+        let Some(found) = selection.programs.remove(&0) else {
+            return Err(match (selection.flags.join("; "), &self.language) {
+                (flags, _) if !flags.is_empty() => Error::input(format!("{}: {flags}", path.display()))
+                    .help("name the program's own file or folder, or choose with --language"),
+                (_, Some(language)) => {
+                    Error::input(format!("{} holds no {} source", path.display(), language.name))
+                        .help("check --language")
+                }
+                (_, None) => Error::input(format!("{} holds no program in a known language", path.display()))
+                    .help("`grade doctor` lists the languages"),
+            });
+        };
+        let unused = selection
+            .statuses
+            .iter()
+            .filter(|(_, status)| matches!(status, FileStatus::Unused | FileStatus::OwnTest));
+        let unused = Some(some_of(unused.map(|(name, _)| name))).filter(|names| !names.is_empty());
+        selection.flags.extend(unused.map(|names| format!("not part of the program: {names}")));
+        Ok((Source { path: path.into(), ..found.source }, selection.flags))
+    }
+}

@@ -1,0 +1,76 @@
+//! Infers a time limit from the example solutions, as the ICPC formats prescribe.
+
+use super::examples::judge_examples;
+use crate::check::Verdict;
+use crate::error::{Error, Result};
+use crate::judge::{Judge, Judgement, PreparedProblem};
+use crate::problem::{Example, Format, Margins, Problem, VerdictRule};
+use std::time::Duration;
+
+const PYPY: &str = "pypy3";
+
+/// The format's own tools run Python under PyPy, so a limit that is to match theirs needs it too.
+/// A solution that PyPy cannot run goes back to Python 3.
+pub fn prefer_pypy(judge: &Judge, problem: &mut Problem) {
+    let has_pypy = || judge.catalog.by_id(PYPY).is_ok_and(|it| judge.builder.ensure_installed(&it).is_ok());
+    for example in problem.examples.iter_mut().filter(|it| it.fallbacks.contains(&PYPY) && has_pypy()) {
+        example.source.language = Some(PYPY.into());
+        example.fallbacks =
+            if example.fallbacks.contains(&"python2") { &["python3", "python2"] } else { &["python3"] };
+        problem.is_timed_with_pypy |= example.expected.is_accepted();
+    }
+}
+
+pub fn infer(judge: &Judge, prepared: &PreparedProblem) -> Result<Duration> {
+    let problem = &prepared.problem;
+    let examples: Vec<_> =
+        problem.examples.iter().filter(|it| !timed_tests(problem, it).is_empty()).collect();
+    let runs = examples.iter().zip(judge_examples(judge, judge, prepared, &examples)?);
+    let (mut slowest, mut first_fault) = (None, None);
+    for (example, run) in runs {
+        let fault = match run {
+            Err(cause) => cause.to_string(),
+            Ok(Judgement { verdict: Verdict::JudgeError, message, .. }) => {
+                return Err(Error::judge(message.unwrap_or_default()).within(&example.name));
+            }
+            Ok(judgement) if judgement.passed == 0 => format!("it got {}", judgement.verdict),
+            Ok(judgement) => {
+                let tests = timed_tests(problem, example).into_iter().map(|at| &judgement.tests[at]);
+                slowest = slowest.max(tests.filter(|test| !test.stopped).map(|test| test.time_ms).max());
+                continue;
+            }
+        };
+        first_fault.get_or_insert(format!("{}: {fault}", example.name));
+    }
+    let message = format!("{} states no time limit, and no accepted solution ran to infer one", problem.name);
+    let error = match first_fault {
+        Some(fault) => Error::judge(format!("{message} ({fault})")),
+        None => Error::input(message),
+    };
+    slowest.map(|time| rounded_up(time, problem.margins)).ok_or(error.help("give one with --time-limit"))
+}
+
+/// The tests on which the example must not be too slow.
+fn timed_tests(problem: &Problem, example: &Example) -> Vec<usize> {
+    let expected = &example.expected;
+    let is_legacy = problem.format == Format::IcpcLegacy;
+    let by_default = |rule: &VerdictRule| {
+        if is_legacy { expected.is_accepted() } else { !rule.permits(Verdict::TimeLimit) }
+    };
+    let must_be_quick = |name: &str| expected.bounds_time_below(name, by_default);
+    (0..problem.tests.len()).filter(|&at| must_be_quick(&problem.tests[at].name)).collect()
+}
+
+fn rounded_up(slowest_ms: u64, margins: Margins) -> Duration {
+    let steps = (slowest_ms as f64 / 1000.0 * margins.accepted / margins.resolution - 1e-9).ceil().max(1.0);
+    Duration::from_millis((steps * margins.resolution * 1000.0).round() as u64)
+}
+
+#[test]
+fn the_limit_is_the_smallest_step_that_leaves_the_margin() {
+    let limit = |ms, accepted, resolution| {
+        rounded_up(ms, Margins { accepted, resolution, too_slow: 2.0 }).as_millis()
+    };
+    assert_eq!([limit(0, 5.0, 1.0), limit(200, 5.0, 1.0), limit(201, 5.0, 1.0)], [1000, 1000, 2000]);
+    assert_eq!([limit(150, 2.0, 0.1), limit(151, 2.0, 0.1)], [300, 400]);
+}

@@ -1,0 +1,91 @@
+//! Says whether an input is one that the problem allows.
+
+use crate::error::{Context, Error, Result};
+use crate::files::Digest;
+use crate::judge::{HiddenProblem, Judge, TestCase};
+use crate::problem::Validator;
+use crate::program::Program;
+use crate::sandbox::{End, Role, RunOptions};
+use crate::text::tail;
+use rayon::prelude::*;
+
+pub struct Validators<'a> {
+    judge: &'a Judge,
+    problem: &'a HiddenProblem,
+    programs: Vec<(&'a Validator, Program)>,
+    /// Those that nothing on this machine can run.
+    pub skipped: Vec<Error>,
+    /// Those that do not build.
+    pub broken: Vec<Error>,
+}
+
+impl<'a> Validators<'a> {
+    pub fn build(judge: &'a Judge, problem: &'a HiddenProblem) -> Self {
+        let mut all =
+            Validators { judge, problem, programs: Vec::new(), skipped: Vec::new(), broken: Vec::new() };
+        let build = |validator: &'a Validator| {
+            let name = format!("the validator {}", problem.name_of(&validator.source.path));
+            let source = judge.load(&validator.source);
+            source
+                .and_then(|it| judge.builder.ensure_installed(&it.language))
+                .map_err(|it| it.within(&name))?;
+            Ok(judge.build_jury(problem, &validator.source, &name).map(|program| (validator, program)))
+        };
+        for built in problem.validators.par_iter().map(build).collect::<Vec<Result<_>>>() {
+            match built {
+                Ok(Ok(ready)) => all.programs.push(ready),
+                Ok(Err(error)) => all.broken.push(error),
+                Err(error) => all.skipped.push(error),
+            }
+        }
+        all
+    }
+
+    /// Whether an input that is not rejected can be taken as valid.
+    pub fn can_validate(&self) -> bool {
+        self.skipped.is_empty() && (self.problem.input.is_some() || !self.programs.is_empty())
+    }
+
+    /// Changes when any validator does.
+    pub fn digest(&self) -> Digest {
+        Digest::of(&self.programs.iter().map(|(_, program)| program.key).collect::<Vec<_>>())
+    }
+
+    /// What is wrong with the input, if anything.
+    pub fn rejection(&self, case: &TestCase) -> Result<Option<String>> {
+        self.rejection_with(case, RunOptions::default())
+    }
+
+    /// A validator that is cancelled rejects the input.
+    pub fn rejection_with(&self, case: &TestCase, options: RunOptions) -> Result<Option<String>> {
+        if let Some(declaration) = &case.test.declaration {
+            let input = case.input().read(u64::MAX).or_judge("read a test")?;
+            if let Err(rejection) = declaration.validate(&input) {
+                return Ok(Some(rejection));
+            }
+        }
+        for (validator, program) in &self.programs {
+            let args = case.test.args_for_validator(&validator.source.path);
+            let mut command = program.command(Role::Jury, &args, self.problem.limits.jury())?;
+            command.stdin = case.input().clone();
+            command.files.extend(case.files());
+            let run = self.judge.sandbox.run(&command, options)?;
+            let name = self.problem.name_of(&validator.source.path);
+            match run.outcome.end {
+                End::Exited(status) if validator.valid_statuses.contains(&status) => {}
+                End::Exceeded(_) => {
+                    return Err(Error::judge(format!("the validator {name} {}", run.outcome.end)));
+                }
+                End::Cancelled => return Ok(Some(format!("{name} was cancelled"))),
+                end => {
+                    self.judge.builder.ensure_working(program.language())?;
+                    let said =
+                        program.with_real_names(tail(&(run.stdout.start() + &run.outcome.stderr), 4, 500));
+                    let said = if said.trim().is_empty() { format!("it {end}") } else { said.trim().into() };
+                    return Ok(Some(format!("{name} rejects it: {said}")));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
