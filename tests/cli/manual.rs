@@ -80,7 +80,8 @@ fn assert_works(place: &Place, line: &str) {
 /// Hides what differs from run to run and from machine to machine.
 fn masked(text: &str) -> String {
     let varying = r"\d+ ms +\d+ KB|after \d+ inputs? in [\d.]+ s, seed \d+|sandbox \w+";
-    regex_lite::Regex::new(varying).unwrap().replace_all(text, "_").into()
+    let counterexample = r"Input\n(    [\d ]+\n)+  Expected\n    \d+\n  Got\n    \d+";
+    regex_lite::Regex::new(&format!("{varying}|{counterexample}")).unwrap().replace_all(text, "_").into()
 }
 
 /// Each `$` line of a console block is run, and must print what the block shows. `…` stands for any lines.
