@@ -36,7 +36,7 @@ pub fn enrol(download: &Download, rosters: &[Roster], assignment: &Assignment) -
                 vec![id.clone(), name.clone()]
             },
             student: Student {
-                in_download: Some((id.clone(), hand_in.reply_name.clone())),
+                in_download: Some((id.clone(), hand_in.feedback_file_name.clone())),
                 id,
                 name,
                 ..Student::default()
@@ -173,7 +173,7 @@ impl Enrolment {
         }
         student.roster_id = student.roster_id.take().or(person.keys.first().cloned());
         student.team = student.team.take().or(person.team.clone());
-        student.sheet_row = student.sheet_row.or(roster.is_filled_in.then_some(person.row));
+        student.sheet_row = student.sheet_row.or(roster.receives_marks.then_some(person.row));
         self.keys.extend(person.keys.iter().chain(&person.download_id).cloned());
         match &person.time {
             Some(Ok(time)) => self.time = Some(*time),

@@ -6,6 +6,7 @@ use jiff::civil::DateTime;
 /// What a file's path says of it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ParsedPath {
+    /// Files with the same id are one hand-in.
     pub id: String,
     pub name: String,
     pub student_number: Option<String>,
@@ -20,7 +21,7 @@ pub struct ParsedPath {
     /// It is the system's own note on the attempt.
     pub is_receipt: bool,
     /// What the system wants a file of feedback to be called.
-    pub reply_name: Option<String>,
+    pub feedback_file_name: Option<String>,
 }
 
 #[derive(Debug, Default)]
@@ -28,7 +29,7 @@ pub struct HandIn {
     pub id: String,
     pub name: String,
     pub student_number: Option<String>,
-    pub reply_name: Option<String>,
+    pub feedback_file_name: Option<String>,
     /// The earliest comes first.
     pub attempts: Vec<Attempt>,
 }

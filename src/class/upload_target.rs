@@ -35,7 +35,7 @@ pub enum UploadTarget {
 
 impl UploadTarget {
     pub fn choose(rosters: Vec<Roster>, download: &Download, choice: ColumnChoice) -> Result<UploadTarget> {
-        if let Some(sheet) = rosters.into_iter().find(|roster| roster.is_filled_in) {
+        if let Some(sheet) = rosters.into_iter().find(|roster| roster.receives_marks) {
             let GradeColumn { at, out_of } = grade_column(&sheet, choice)?;
             let out_of = choice.out_of.map_or(out_of, Ok).map_err(|cause| {
                 Error::input(format!(

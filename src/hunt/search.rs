@@ -100,7 +100,7 @@ impl<'a> Hunt<'a> {
         let generator = self
             .generator
             .as_ref()
-            .map(|it| self.judge.build_jury(&self.prepared.problem, it, GENERATOR))
+            .map(|it| self.judge.build_problem_program(&self.prepared.problem, it, GENERATOR))
             .transpose()?;
         let screener = Screener::new(oracle, self.budget, progress);
         for secret in self.prepared.cases.iter().filter(|case| self.avoids_tests && !case.test.is_sample) {

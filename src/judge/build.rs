@@ -10,11 +10,16 @@ use std::sync::Arc;
 
 impl Judge {
     /// Builds a problem's own program, for which a compile error is a judge error.
-    pub fn build_jury(&self, problem: &HiddenProblem, spec: &SourceSpec, name: &str) -> Result<Program> {
-        self.build_loaded_jury(problem, self.load(spec), name)
+    pub fn build_problem_program(
+        &self,
+        problem: &HiddenProblem,
+        spec: &SourceSpec,
+        name: &str,
+    ) -> Result<Program> {
+        self.build_loaded_problem_program(problem, self.load(spec), name)
     }
 
-    pub(super) fn build_loaded_jury(
+    pub(super) fn build_loaded_problem_program(
         &self,
         problem: &HiddenProblem,
         source: Result<Source>,

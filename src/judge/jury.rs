@@ -41,7 +41,7 @@ impl Jury {
         let build = |spec: &CheckerSpec, is_interactor: bool| {
             let role = if is_interactor { "interactor" } else { "checker" };
             let title = format!("the {role} {}", problem.name_of(&spec.source.path));
-            let program = judge.build_loaded_jury(problem, load(&spec.source), &title)?;
+            let program = judge.build_loaded_problem_program(problem, load(&spec.source), &title)?;
             Ok(Checker { title, program, protocol: spec.protocol, args: spec.args.clone(), is_interactor })
         };
         let (checkers, interactor) = rayon::join(

@@ -20,3 +20,6 @@ impl JudgeOptions {
 
 /// Is told how many more tests are done with.
 pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
+
+/// Is told how many of one submission's tests are done with so far.
+pub type DoneSoFar<'a> = &'a (dyn Fn(usize) + Sync);

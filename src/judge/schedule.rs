@@ -2,7 +2,7 @@
 
 use super::case::TestCase;
 use super::fold;
-use super::options::{JudgeOptions, Progress};
+use super::options::{DoneSoFar, JudgeOptions};
 use super::result_cache::ResultCache;
 use super::runner::TestRunner;
 use super::test_run::TestRun;
@@ -20,7 +20,7 @@ struct Schedule<'a> {
     cases: &'a [TestCase],
     result_cache: Option<&'a ResultCache<'a>>,
     options: JudgeOptions,
-    report: Progress<'a>,
+    report: DoneSoFar<'a>,
     test_runs: Mutex<Vec<Option<TestRun>>>,
     /// For each test, whether the results so far make it needless.
     is_needless: Vec<AtomicBool>,
@@ -29,13 +29,13 @@ struct Schedule<'a> {
     done: AtomicUsize,
 }
 
-/// A run for each test that the plan needs.
+/// A run for each test that `fold` needs.
 pub fn run(
     runner: &TestRunner,
     cases: &[TestCase],
     result_cache: Option<&ResultCache>,
     options: JudgeOptions,
-    report: Progress,
+    report: DoneSoFar,
 ) -> Vec<Option<TestRun>> {
     let problem = runner.problem;
     let recall = |case: &TestCase| Some(result_cache?.get(case)?.with_credit_checked(&case.test));

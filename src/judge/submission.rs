@@ -3,7 +3,7 @@
 use super::case::TestCase;
 use super::judgement::Judgement;
 use super::limits::LanguageLimits;
-use super::options::{JudgeOptions, Progress};
+use super::options::{DoneSoFar, JudgeOptions};
 use super::prepared::PreparedProblem;
 use super::result_cache::ResultCache;
 use super::runner::TestRunner;
@@ -21,7 +21,7 @@ impl Judge {
         prepared: &PreparedProblem,
         source: &Source,
         options: JudgeOptions,
-        done: Progress,
+        done: DoneSoFar,
     ) -> Judgement {
         let (problem, mut judgement) =
             (&prepared.problem, self.judge_without_hint(prepared, source, options, done));
@@ -40,7 +40,7 @@ impl Judge {
         prepared: &PreparedProblem,
         source: &Source,
         options: JudgeOptions,
-        done: Progress,
+        done: DoneSoFar,
     ) -> Judgement {
         let limits = LanguageLimits::of(&prepared.problem, &source.language, options.measures_to);
         let blank = Judgement::blank(&prepared.problem, source, self.sandbox.tier).with_limits(&limits);
@@ -66,7 +66,7 @@ impl Judge {
         runner: &TestRunner,
         cases: &[TestCase],
         options: JudgeOptions,
-        done: Progress,
+        done: DoneSoFar,
     ) -> Result<Vec<Option<TestRun>>> {
         let result_cache = options.reuses_results.then(|| ResultCache::open(runner));
         let test_runs = schedule::run(runner, cases, result_cache.as_ref(), options, done);

@@ -33,6 +33,7 @@ pub struct ResourceLimits {
     pub scratch: u64,
 }
 
+/// What to run in the sandbox, with its files and limits.
 #[derive(Debug, Clone)]
 pub struct Command {
     pub role: Role,

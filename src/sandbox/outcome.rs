@@ -22,6 +22,7 @@ pub enum End {
     Cancelled,
 }
 
+/// How a run ended, and what it used.
 #[derive(Debug, Clone)]
 pub struct Outcome {
     pub end: End,

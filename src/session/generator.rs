@@ -98,7 +98,7 @@ impl<'a> Generators<'a> {
 
     fn run_program(&self, generator: &SourceSpec, args: &[String]) -> Result<Output> {
         let name = format!("the generator {}", self.problem.name_of(&generator.path));
-        self.run_built(&self.judge.build_jury(self.problem, generator, &name)?, &name, args)
+        self.run_built(&self.judge.build_problem_program(self.problem, generator, &name)?, &name, args)
     }
 
     pub fn run_built(&self, program: &Program, name: &str, args: &[String]) -> Result<Output> {

@@ -29,7 +29,9 @@ impl<'a> Validators<'a> {
             source
                 .and_then(|it| judge.builder.ensure_installed(&it.language))
                 .map_err(|it| it.within(&name))?;
-            Ok(judge.build_jury(problem, &validator.source, &name).map(|program| (validator, program)))
+            Ok(judge
+                .build_problem_program(problem, &validator.source, &name)
+                .map(|program| (validator, program)))
         };
         for built in problem.validators.par_iter().map(build).collect::<Vec<Result<_>>>() {
             match built {

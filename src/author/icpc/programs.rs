@@ -21,7 +21,7 @@ fn add_part(
 ) -> Result<(String, String)> {
     let (source, name) = (judge.load(spec)?, folder::file_name(&spec.path));
     let commands = judge
-        .build_jury(&prepared.problem, spec, &name)?
+        .build_problem_program(&prepared.problem, spec, &name)?
         .shell_commands(&source, &format!("$here/{part}"))?;
     source
         .files

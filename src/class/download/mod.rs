@@ -23,7 +23,7 @@ pub struct Download {
     pub has_loose_files: bool,
 }
 
-/// `problems` are the names that a file a student may have beside the student's own.
+/// `problems` are the problem names that a file's name may hold beside the student's.
 pub fn read(
     path: &Path,
     unpacker: &mut Unpacker,
@@ -142,7 +142,7 @@ impl HandIn {
         if let Some((name, id)) = system.zip(receipt).and_then(|(system, text)| system.read_receipt(&text)) {
             (self.name, self.id) = (name, id);
         }
-        self.reply_name = self.reply_name.take().or(parsed.reply_name);
+        self.feedback_file_name = self.feedback_file_name.take().or(parsed.feedback_file_name);
         if !self.attempts.iter().any(|attempt| attempt.label == parsed.attempt) {
             let (label, time, is_late) = (parsed.attempt.clone(), parsed.time.clone(), parsed.is_late);
             self.attempts.push(Attempt { label, time, is_late, ..Attempt::default() });

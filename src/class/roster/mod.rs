@@ -35,7 +35,7 @@ pub struct Roster {
     pub system: Option<(&'static dyn CourseSystem, SheetLayout)>,
     pub people: Vec<Person>,
     /// The marks are to be written into a copy of it.
-    pub is_filled_in: bool,
+    pub receives_marks: bool,
     /// What was understood of it, for the teacher.
     pub notes: Vec<String>,
 }
@@ -82,7 +82,7 @@ impl Roster {
             .map(|path| Roster::read(path, hand_ins))
             .collect::<Result<_>>()?;
         if let Some(last) = rosters.last_mut() {
-            last.is_filled_in = last.system.is_some() || sheet.is_some() || names_column;
+            last.receives_marks = last.system.is_some() || sheet.is_some() || names_column;
         }
         Ok(rosters)
     }
@@ -105,8 +105,9 @@ impl Roster {
     }
 
     pub(super) fn of(path: &Path, table: Table, hand_ins: &[HandIn]) -> Result<Roster> {
-        let system =
-            systems::ALL.into_iter().find_map(|system| Some((system, system.layout(&table, hand_ins)?)));
+        let system = systems::ALL
+            .into_iter()
+            .find_map(|system| Some((system, system.recognise_sheet(&table, hand_ins)?)));
         let (people, other_rows) = people(&table, system.as_ref());
         let mut seen = HashSet::new();
         if let Some(twice) = people.iter().find(|it| it.id() != it.name && !seen.insert(it.id())) {
@@ -124,7 +125,7 @@ impl Roster {
         notes.extend(
             (!quoted.is_empty()).then(|| format!("{}: rows that are no student's: {quoted}", path.display())),
         );
-        Ok(Roster { path: path.into(), system, table, people, is_filled_in: false, notes })
+        Ok(Roster { path: path.into(), system, table, people, receives_marks: false, notes })
     }
 }
 

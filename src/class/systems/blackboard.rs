@@ -50,7 +50,7 @@ impl CourseSystem for Blackboard {
         true
     }
 
-    fn layout(&self, sheet: &Table, hand_ins: &[HandIn]) -> Option<SheetLayout> {
+    fn recognise_sheet(&self, sheet: &Table, hand_ins: &[HandIn]) -> Option<SheetLayout> {
         let column = |(at, header): (usize, &String)| {
             header.rsplit_once('|')?.1.trim().parse::<u64>().ok()?;
             let is_total = header.starts_with("Total") || header.starts_with("Weighted Total");

@@ -32,7 +32,7 @@ impl CourseSystem for Brightspace {
         })
     }
 
-    fn layout(&self, sheet: &Table, _hand_ins: &[HandIn]) -> Option<SheetLayout> {
+    fn recognise_sheet(&self, sheet: &Table, _hand_ins: &[HandIn]) -> Option<SheetLayout> {
         let key = sheet.column("end-of-line indicator").and(sheet.column("orgdefinedid|username"))?;
         let columns = sheet.header.iter().enumerate().filter(|(_, header)| header.contains(" Points Grade"));
         let column = |(at, header): (usize, &String)| GradeColumn {

@@ -27,14 +27,14 @@ impl CourseSystem for Canvas {
                 name: text(3).unwrap_or(ANONYMOUS).into(),
                 file: file.into(),
                 is_late: Some(text(1).or(text(4)).is_some()),
-                reply_name: text(6)
+                feedback_file_name: text(6)
                     .map(|_| format!("{}feedback.html", &found[0][..found[0].len() - file.len()])),
                 ..ParsedPath::default()
             })
         })
     }
 
-    fn layout(&self, sheet: &Table, _hand_ins: &[HandIn]) -> Option<SheetLayout> {
+    fn recognise_sheet(&self, sheet: &Table, _hand_ins: &[HandIn]) -> Option<SheetLayout> {
         let key = sheet.column("student|lastname").and(sheet.column("section")).and(sheet.column("id"))?;
         let has_id = |header: &str| {
             let id = header.strip_suffix(')').and_then(|it| it.rsplit_once('('));

@@ -9,7 +9,7 @@ use super::hand_in::{HandIn, ParsedPath};
 use super::table::Table;
 use regex_lite::{Captures, Regex};
 
-/// Canvas comes last, since its names say the least.
+/// The first that fits is taken. Canvas comes last, since its names say the least.
 pub const ALL: [&dyn CourseSystem; 4] =
     [&moodle::Moodle, &blackboard::Blackboard, &brightspace::Brightspace, &canvas::Canvas];
 
@@ -62,8 +62,8 @@ pub trait CourseSystem: Sync {
         false
     }
 
-    /// There is none unless the sheet is this system's. `hand_ins` are those of the download.
-    fn layout(&self, sheet: &Table, hand_ins: &[HandIn]) -> Option<SheetLayout>;
+    /// The sheet's columns, or `None` if it is not this system's. `hand_ins` are those of the download.
+    fn recognise_sheet(&self, sheet: &Table, hand_ins: &[HandIn]) -> Option<SheetLayout>;
 
     /// The id that a download has for the student with this cell in the key column.
     fn id_in_download(&self, cell: &str) -> Option<String> {

@@ -32,13 +32,13 @@ impl CourseSystem for Moodle {
                 id: id.unwrap_or(name).into(),
                 name: name.into(),
                 file: found[3].into(),
-                reply_name: id.map(|id| reply_name(name, id)),
+                feedback_file_name: id.map(|id| feedback_file_name(name, id)),
                 ..ParsedPath::default()
             })
         })
     }
 
-    fn layout(&self, sheet: &Table, hand_ins: &[HandIn]) -> Option<SheetLayout> {
+    fn recognise_sheet(&self, sheet: &Table, hand_ins: &[HandIn]) -> Option<SheetLayout> {
         let key = sheet.column("identifier|id").unwrap_or(0);
         let word = sheet.rows.iter().find_map(|row| participant(&row[key])).map(|(word, _)| word)?;
         let is_student = |row: &usize| participant(&sheet.rows[*row][key]).is_some_and(|it| it.0 == word);
@@ -56,7 +56,8 @@ impl CourseSystem for Moodle {
         let has_long_word = word.len() > 3;
         let ids =
             HashSet::<&str>::from_iter(cells(key).into_iter().filter_map(|cell| Some(participant(cell)?.1)));
-        let fits_download = hand_ins.iter().any(|it| it.reply_name.is_some() && ids.contains(&*it.id));
+        let fits_download =
+            hand_ins.iter().any(|it| it.feedback_file_name.is_some() && ids.contains(&*it.id));
         let is_worksheet = !times.is_empty()
             && (sheet.column(GRADE).is_some() || has_long_word && grade.is_some())
             || has_long_word && fits_download && grade.is_some();
@@ -98,8 +99,9 @@ impl CourseSystem for Moodle {
         };
         let is_numbered_team =
             hand_in.name.strip_suffix('조').is_some_and(|it| it.ends_with(|c: char| c.is_ascii_digit()));
-        let is_team =
-            hand_in.reply_name.is_none() || is_numbered_team || words(&hand_in.name).iter().any(is_team_word);
+        let is_team = hand_in.feedback_file_name.is_none()
+            || is_numbered_team
+            || words(&hand_in.name).iter().any(is_team_word);
         is_team.then_some("the download is of teams, whose numbers are not participants'")
     }
 
@@ -139,7 +141,7 @@ fn is_scale(cells: &[&str]) -> bool {
 }
 
 /// Only the id picks the student, so the name must hold no `_`.
-fn reply_name(name: &str, id: &str) -> String {
+fn feedback_file_name(name: &str, id: &str) -> String {
     format!(
         "{}_{id}_assignsubmission_file_/feedback.html",
         name.trim_start_matches(['.', '~']).replace(['_', '/', '\\'], " ")

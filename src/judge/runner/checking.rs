@@ -15,9 +15,9 @@ use crate::text::tail;
 use tempfile::TempDir;
 
 /// What the jury left in its feedback folder for the next pass.
-pub struct FeedbackFolder(TempDir);
+pub struct NextPassFiles(TempDir);
 
-impl FeedbackFolder {
+impl NextPassFiles {
     fn files(&self) -> impl Iterator<Item = (String, Content)> {
         let entries = walkdir::WalkDir::new(self.0.path()).into_iter().flatten();
         entries.filter(|entry| entry.file_type().is_file()).filter_map(|entry| {
@@ -35,7 +35,7 @@ pub struct CheckedPass {
     pub result: CheckResult,
     /// The offsets at which the answer and the output part.
     pub difference_at: Option<[u64; 2]>,
-    pub next: Option<FeedbackFolder>,
+    pub next: Option<NextPassFiles>,
 }
 
 pub struct PassChecker<'a> {
@@ -45,7 +45,7 @@ pub struct PassChecker<'a> {
     pub case: &'a TestCase,
     /// The input of this pass: the test's, or what the pass before it asked for.
     pub input: Content,
-    carried: Option<&'a FeedbackFolder>,
+    carried: Option<&'a NextPassFiles>,
 }
 
 impl<'a> PassChecker<'a> {
@@ -54,9 +54,9 @@ impl<'a> PassChecker<'a> {
         problem: &'a Problem,
         jury: &'a Jury,
         case: &'a TestCase,
-        carried: Option<&'a FeedbackFolder>,
+        carried: Option<&'a NextPassFiles>,
     ) -> Self {
-        let input = carried.map_or_else(|| case.input().clone(), FeedbackFolder::next_input);
+        let input = carried.map_or_else(|| case.input().clone(), NextPassFiles::next_input);
         PassChecker { judge, problem, jury, case, input, carried }
     }
 
@@ -116,7 +116,7 @@ impl<'a> PassChecker<'a> {
         checker: &Checker,
         result: &CheckResult,
         workdir: &Workdir,
-    ) -> Result<Option<FeedbackFolder>> {
+    ) -> Result<Option<NextPassFiles>> {
         if checker.protocol != Protocol::Icpc
             || workdir.read(NEXT_PASS, 0).or_judge("read nextpass.in")?.is_none()
         {
@@ -132,7 +132,7 @@ impl<'a> PassChecker<'a> {
         cache.with_room(|| {
             let folder = cache.draft()?;
             let exported = workdir.export(FEEDBACK.trim_end_matches('/'), folder.path(), limit);
-            exported.or_judge("keep the checker's files").map(|()| Some(FeedbackFolder(folder)))
+            exported.or_judge("keep the checker's files").map(|()| Some(NextPassFiles(folder)))
         })
     }
 
@@ -176,7 +176,7 @@ impl<'a> PassChecker<'a> {
             .extend([(INPUT.into(), self.input.clone()), (ANSWER.into(), self.case.answer().clone())]);
         if checker.protocol == Protocol::Icpc {
             command.files.push((FEEDBACK.into(), Content::empty()));
-            command.files.extend(self.carried.into_iter().flat_map(FeedbackFolder::files));
+            command.files.extend(self.carried.into_iter().flat_map(NextPassFiles::files));
         }
         Ok(command)
     }

@@ -1,7 +1,7 @@
 //! A test that gives the program an input and checks its output, through every pass.
 
 use super::TestRunner;
-use super::checking::{FeedbackFolder, PassChecker};
+use super::checking::{NextPassFiles, PassChecker};
 use crate::check::{CheckResult, Excerpt, OUTPUT, Protocol, Verdict};
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
@@ -19,7 +19,7 @@ const INPUT_LINES: usize = 12;
 struct Pass {
     test_run: TestRun,
     /// Present if the jury asked for another pass.
-    next: Option<FeedbackFolder>,
+    next: Option<NextPassFiles>,
     output: Option<Output>,
 }
 
@@ -30,7 +30,7 @@ impl TestRunner<'_> {
         case: &TestCase,
         options: RunOptions,
     ) -> Result<(Option<TestRun>, Option<Output>)> {
-        let (mut carried, mut earlier) = (None::<FeedbackFolder>, None::<TestRun>);
+        let (mut carried, mut earlier) = (None::<NextPassFiles>, None::<TestRun>);
         for _ in 0..self.problem.limits.passes {
             let pass_checker = PassChecker::new(self.judge, self.problem, self.jury, case, carried.as_ref());
             let pass = match &self.jury.interactor {

@@ -1,4 +1,5 @@
-//! Runs one built program on one test. Each kind of test has a file here.
+//! Runs one built program on one test. Each kind of test has a file here, and `checking.rs`
+//! checks an output.
 
 mod checking;
 mod input_output;

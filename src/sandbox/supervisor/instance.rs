@@ -1,6 +1,6 @@
 //! A sandbox instance: one confined place, kept by a launcher process and used for run after run.
 
-use super::connection::{Connection, unexpected_reply};
+use super::launcher_handle::{LauncherHandle, unexpected_reply};
 use super::streams::{Pipe, private_input};
 use super::workdir::Workdir;
 use crate::error::{Context, Result};
@@ -24,7 +24,7 @@ pub struct Instance {
     pub program: Option<std::path::PathBuf>,
     pub info: InstanceInfo,
     pub counters: CgroupCounters,
-    pub connection: Connection,
+    pub launcher_handle: LauncherHandle,
     /// Set from a run's start until its end is known. An instance left so is not used again.
     pub busy: bool,
     /// Present while runs are forked from a fork server.
@@ -46,11 +46,13 @@ pub enum OutOfMemory {
 
 impl Instance {
     pub fn new(tier: Tier, role: Role, parent_cgroup: &Cgroup) -> Result<Instance> {
-        let connection = Connection::spawn().or_judge("start the sandbox's launcher")?;
+        let launcher_handle = LauncherHandle::spawn().or_judge("start the sandbox's launcher")?;
         let temporary_folder = std::env::temp_dir();
         let setup = InstanceSetup { tier, role, temporary_folder, parent_cgroup: parent_cgroup.clone() };
-        connection.send(&setup, &[])?;
-        let (Reply::InstanceInfo(info), _) = connection.receive()? else { return Err(unexpected_reply()) };
+        launcher_handle.send(&setup, &[])?;
+        let (Reply::InstanceInfo(info), _) = launcher_handle.receive()? else {
+            return Err(unexpected_reply());
+        };
         info.cgroup.limit_tasks(TASK_CAP).or_judge("limit the number of processes")?;
         Ok(Instance {
             tier,
@@ -58,7 +60,7 @@ impl Instance {
             program: None,
             counters: info.cgroup.counters(),
             info,
-            connection,
+            launcher_handle,
             busy: false,
             startup_cost: None,
             forkable: None,
@@ -80,8 +82,9 @@ impl Instance {
         // A fork server is started only from the second run on, so that a single run pays nothing for it.
         let repeated =
             std::mem::replace(&mut self.forkable, forkable).filter(|it| self.forkable.as_ref() == Some(it));
-        self.connection.send(&Request::Prepare { view, keeps_fork_server: repeated.is_some() }, &[])?;
-        let (Reply::Prepared { is_as_before, has_fork_server }, mut fds) = self.connection.receive()? else {
+        self.launcher_handle.send(&Request::Prepare { view, keeps_fork_server: repeated.is_some() }, &[])?;
+        let (Reply::Prepared { is_as_before, has_fork_server }, mut fds) = self.launcher_handle.receive()?
+        else {
             return Err(unexpected_reply());
         };
         if !has_fork_server {
@@ -108,9 +111,9 @@ impl Instance {
     fn start_fork_server(&mut self, launch: Launch) -> Result<Option<StartupCost>> {
         let stdin = private_input(&Content::empty()).or_judge("make an empty input")?;
         let (_unread, output) = Pipe::from_program()?;
-        self.connection
+        self.launcher_handle
             .send(&Request::StartForkServer(launch), &[stdin.as_fd(), output.as_fd(), output.as_fd()])?;
-        let (Reply::ForkServerStarted(startup_cost), _) = self.connection.receive()? else {
+        let (Reply::ForkServerStarted(startup_cost), _) = self.launcher_handle.receive()? else {
             return Err(unexpected_reply());
         };
         self.fork_server_has_failed = startup_cost.is_none();
@@ -121,17 +124,19 @@ impl Instance {
     pub fn start(&self, command: &Command, streams: [BorrowedFd; 3]) -> Result<OwnedFd> {
         let (start_signal, writer) = std::io::pipe().or_judge("make a pipe")?;
         let [stdin, stdout, stderr] = streams;
-        self.connection
+        self.launcher_handle
             .send(&Request::Start(Launch::of(command)), &[stdin, stdout, stderr, writer.as_fd()])?;
         Ok(start_signal.into())
     }
 
     pub fn stop(&self) -> Result<()> {
-        self.connection.send(&Request::Stop, &[])
+        self.launcher_handle.send(&Request::Stop, &[])
     }
 
     pub fn wait(&mut self) -> Result<Ended> {
-        let (Reply::Ended(ended), _) = self.connection.receive()? else { return Err(unexpected_reply()) };
+        let (Reply::Ended(ended), _) = self.launcher_handle.receive()? else {
+            return Err(unexpected_reply());
+        };
         self.busy = false;
         Ok(ended)
     }

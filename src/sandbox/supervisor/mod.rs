@@ -2,9 +2,9 @@
 //! that asked for it.
 
 mod batch;
-mod connection;
 mod instance;
 mod interactive;
+mod launcher_handle;
 mod memory_budget;
 mod monitor;
 mod secrets;
@@ -223,7 +223,7 @@ impl Sandbox {
 impl Drop for Sandbox {
     fn drop(&mut self) {
         // Lets the instances wind down side by side before each is waited for.
-        self.idle().iter().for_each(|instance| instance.connection.hang_up());
+        self.idle().iter().for_each(|instance| instance.launcher_handle.hang_up());
     }
 }
 

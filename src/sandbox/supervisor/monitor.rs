@@ -4,7 +4,7 @@ use super::instance::{Instance, OutOfMemory};
 use super::streams::{HeadAndTail, Pipe};
 use crate::error::{Context, Error, Result};
 use crate::sandbox::command::{Command, MAX_SCRATCH_FILES, MAX_TASKS, ResourceLimits, Role};
-use crate::sandbox::os::meter::{Meter, SampleScope};
+use crate::sandbox::os::meter::{Meter, MeterScope};
 use crate::sandbox::outcome::{End, Limit, Outcome};
 use crate::sandbox::protocol::StartupCost;
 use crate::sandbox::tier::Tier;
@@ -71,7 +71,7 @@ impl<'a> Monitor<'a> {
 
     /// Becomes readable when the run has ended.
     pub fn end_signal(&self) -> BorrowedFd<'_> {
-        self.instance.connection.channel.as_fd()
+        self.instance.launcher_handle.channel.as_fd()
     }
 
     pub fn until_tick(&self) -> Duration {
@@ -94,7 +94,7 @@ impl<'a> Monitor<'a> {
         let rough_memory = if self.instance.role == Role::Submission { 0 } else { self.limits.memory };
         let (reaper, excluded) = (self.instance.info.reaper, self.startup_cost.fork_server);
         let counts_memory = self.has_started()?;
-        self.meter.sample(SampleScope { reaper, excluded, every_thread, rough_memory, counts_memory });
+        self.meter.sample(MeterScope { reaper, excluded, every_thread, rough_memory, counts_memory });
         let exceeded = if self.meter.peak_memory + self.startup_cost.memory > self.limits.memory {
             Some(Limit::Memory)
         } else if self.meter.tasks > MAX_TASKS {

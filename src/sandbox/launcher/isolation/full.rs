@@ -1,6 +1,6 @@
 //! The full tier. The reaper is pid 1 of its own user, mount, pid, network and IPC namespaces.
 
-use super::{FileTree, Folders, Isolation};
+use super::{FileTree, Isolation, WritableFolders};
 use crate::error::{Context, Error, Result};
 use crate::sandbox::command::TASK_CAP;
 use crate::sandbox::os::linux::filesystem::{Filesystem, TEMPORARY, WORK};
@@ -45,8 +45,8 @@ impl Isolation for Full {
         drop_capabilities()
     }
 
-    fn folders(&self) -> Folders {
-        Folders { work: WORK.into(), temporary: TEMPORARY.into() }
+    fn folders(&self) -> WritableFolders {
+        WritableFolders { work: WORK.into(), temporary: TEMPORARY.into() }
     }
 
     fn task_limit(&self) -> Option<u64> {

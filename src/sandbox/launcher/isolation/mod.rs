@@ -17,7 +17,7 @@ use scratch::Scratch;
 use std::path::PathBuf;
 
 /// A run's writable folders.
-pub struct Folders {
+pub struct WritableFolders {
     pub work: PathBuf,
     pub temporary: PathBuf,
 }
@@ -37,7 +37,7 @@ pub trait Isolation {
     fn enter(&self) -> Result<()>;
 
     /// The writable folders, as a run sees them.
-    fn folders(&self) -> Folders;
+    fn folders(&self) -> WritableFolders;
 
     /// The `RLIMIT_NPROC` for a run, where one is of use.
     fn task_limit(&self) -> Option<u64> {

@@ -1,6 +1,6 @@
 //! The restricted tier: Landlock guards the files, and seccomp closes what Landlock leaves open.
 
-use super::{FileTree, Folders, Isolation};
+use super::{FileTree, Isolation, WritableFolders};
 use crate::error::{Error, Result};
 use crate::sandbox::command::Role;
 use crate::sandbox::os::linux::filesystem::DEVICES;
@@ -47,7 +47,7 @@ impl Restricted {
         Ok(Self { scratch, role, view: View::default(), readable: Vec::new(), scopes_signals, task_limit })
     }
 
-    fn restrict(&self, folders: &Folders) -> Result<RulesetStatus, RulesetError> {
+    fn restrict(&self, folders: &WritableFolders) -> Result<RulesetStatus, RulesetError> {
         let everything = AccessFs::from_all(NEWEST);
         let read = AccessFs::from_read(NEWEST);
         let readable = self.readable.iter().map(PathBuf::as_path).chain(MACHINE_FACTS.map(Path::new));
@@ -104,7 +104,7 @@ impl Isolation for Restricted {
         seccomp::install_restricted(self.role, self.scopes_signals)
     }
 
-    fn folders(&self) -> Folders {
+    fn folders(&self) -> WritableFolders {
         self.scratch.folders()
     }
 

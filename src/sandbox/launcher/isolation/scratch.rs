@@ -1,6 +1,6 @@
 //! A scratch space that is a plain folder: all the isolation that the `none` tier has.
 
-use super::{FileTree, Folders, Isolation};
+use super::{FileTree, Isolation, WritableFolders};
 use crate::error::{Context, Result};
 use crate::sandbox::view::View;
 use std::fs::{self, Permissions};
@@ -37,8 +37,8 @@ impl Isolation for Scratch {
         Ok(())
     }
 
-    fn folders(&self) -> Folders {
-        Folders { work: self.work.clone(), temporary: self.temporary.clone() }
+    fn folders(&self) -> WritableFolders {
+        WritableFolders { work: self.work.clone(), temporary: self.temporary.clone() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Samples a process tree through `/proc`.
 
-use super::{SampleScope, TreeSample};
+use super::{MeterReading, MeterScope};
 use crate::sandbox::command::MAX_TASKS;
 use crate::sandbox::os::cgroup::counter;
 use std::fs;
@@ -35,9 +35,9 @@ impl Stat {
 }
 
 pub(super) fn sample(
-    SampleScope { reaper, excluded, every_thread, rough_memory, .. }: SampleScope,
-) -> TreeSample {
-    let mut sample = TreeSample::default();
+    MeterScope { reaper, excluded, every_thread, rough_memory, .. }: MeterScope,
+) -> MeterReading {
+    let mut sample = MeterReading::default();
     let mut resident = Vec::new();
     let mut pending: Vec<_> =
         children(reaper).into_iter().filter(|&pid| pid != excluded).map(|pid| (pid, None)).collect();

@@ -1,12 +1,12 @@
 //! Samples a process tree through `libproc`.
 
-use super::{SampleScope, TreeSample};
+use super::{MeterReading, MeterScope};
 use crate::sandbox::command::MAX_TASKS;
 use std::mem::MaybeUninit;
 use std::time::Duration;
 
-pub(super) fn sample(SampleScope { reaper, .. }: SampleScope) -> TreeSample {
-    let mut sample = TreeSample::default();
+pub(super) fn sample(MeterScope { reaper, .. }: MeterScope) -> MeterReading {
+    let mut sample = MeterReading::default();
     let mut pending = children(reaper);
     while let Some(pid) = pending.pop().filter(|_| sample.tasks <= MAX_TASKS) {
         let Some(usage) = usage(pid) else { continue };

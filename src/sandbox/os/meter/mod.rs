@@ -18,7 +18,7 @@ use std::time::Duration;
 
 /// One look at the tree. The times are running totals, by process or thread id.
 #[derive(Default)]
-struct TreeSample {
+struct MeterReading {
     cpu: Vec<(i32, Duration)>,
     waited: Vec<(i32, Duration)>,
     memory: u64,
@@ -30,7 +30,7 @@ struct TreeSample {
 /// they cannot matter.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
-pub struct SampleScope {
+pub struct MeterScope {
     /// Every descendant of this process counts, but for `excluded`.
     pub reaper: i32,
     pub excluded: i32,
@@ -52,9 +52,9 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn sample(&mut self, scope: SampleScope) {
+    pub fn sample(&mut self, scope: MeterScope) {
         let sample =
-            system::sample(SampleScope { rough_memory: scope.rough_memory.max(self.peak_memory), ..scope });
+            system::sample(MeterScope { rough_memory: scope.rough_memory.max(self.peak_memory), ..scope });
         self.cpu.extend(sample.cpu);
         self.waited.extend(sample.waited);
         if scope.counts_memory {

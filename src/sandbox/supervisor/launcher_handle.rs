@@ -10,13 +10,13 @@ use std::process::{Child, Stdio};
 
 /// The launcher process and our socket to it. When the socket closes, however we end, the launcher
 /// kills the run and removes the instance.
-pub struct Connection {
+pub struct LauncherHandle {
     pub channel: Channel,
     launcher: Child,
 }
 
-impl Connection {
-    pub fn spawn() -> std::io::Result<Connection> {
+impl LauncherHandle {
+    pub fn spawn() -> std::io::Result<LauncherHandle> {
         let (ours, theirs) = UnixStream::pair()?;
         // The link in /proc still works after an upgrade has replaced the file.
         let executable = match cfg!(target_os = "linux") {
@@ -33,7 +33,7 @@ impl Connection {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        Ok(Connection { channel: Channel(ours), launcher })
+        Ok(LauncherHandle { channel: Channel(ours), launcher })
     }
 
     pub fn send(&self, message: &impl serde::Serialize, fds: &[BorrowedFd]) -> Result<()> {
@@ -54,7 +54,7 @@ impl Connection {
     }
 }
 
-impl Drop for Connection {
+impl Drop for LauncherHandle {
     fn drop(&mut self) {
         self.hang_up();
         let _ = self.launcher.wait();
