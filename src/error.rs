@@ -1,5 +1,6 @@
 //! The one error type. An error is never a verdict: it is the user's input or the judge at fault.
 
+use crate::text::messages::{Message, message};
 use std::fmt::{self, Display};
 use std::io;
 use std::ops::Range;
@@ -21,6 +22,8 @@ pub struct Error {
     pub message: String,
     pub help: Option<String>,
     pub place: Option<Box<ErrorLocation>>,
+    /// `message` and `help` in any language, for the errors that learners often meet.
+    pub catalogued: Option<Box<[Message; 2]>>,
     /// The same work may succeed on another disk.
     pub is_disk_full: bool,
 }
@@ -42,7 +45,14 @@ impl ErrorLocation {
 
 impl Error {
     fn new(fault: Fault, message: impl Display) -> Self {
-        Self { fault, message: message.to_string(), help: None, place: None, is_disk_full: false }
+        Self {
+            fault,
+            message: message.to_string(),
+            help: None,
+            place: None,
+            catalogued: None,
+            is_disk_full: false,
+        }
     }
 
     pub fn input(message: impl Display) -> Self {
@@ -53,7 +63,13 @@ impl Error {
         Self::new(Fault::Judge, message)
     }
 
+    pub fn catalogued(fault: Fault, message: Message, help: Message) -> Self {
+        let error = Self::new(fault, &message).help(&help);
+        Self { catalogued: Some([message, help].into()), ..error }
+    }
+
     pub fn help(mut self, fix: impl Display) -> Self {
+        self.catalogued = None;
         self.help = Some(fix.to_string());
         self
     }
@@ -72,12 +88,13 @@ impl Error {
         let [first, _, ..] = errors[..] else { return results.into_iter().collect() };
         let mut lines: Vec<String> = errors.iter().take(SHOWN).map(|error| error.message.clone()).collect();
         lines.extend((errors.len() > SHOWN).then(|| format!("and {} more", errors.len() - SHOWN)));
-        Err(Error { message: lines.join("\n"), ..first.clone() })
+        Err(Error { message: lines.join("\n"), catalogued: None, ..first.clone() })
     }
 
     /// Says what the error happened in.
     pub fn within(mut self, subject: impl Display) -> Self {
         self.message = format!("{subject}: {}", self.message);
+        self.catalogued = None;
         self
     }
 }
@@ -128,8 +145,8 @@ impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
 
     fn or_unreadable(self, path: &Path) -> Result<T> {
         self.map_err(|cause| {
-            Error::input(format!("cannot read {}: {}", path.display(), cause.into()))
-                .help("check the path and its permissions")
+            let message = message!("cannot-read", path = path, cause = cause.into().to_string());
+            Error::catalogued(Fault::Input, message, message!("check-permissions"))
         })
     }
 }

@@ -18,8 +18,9 @@ const LAYERS: &str = "cli
     sandbox
     cache
     files
+    error
     text
-    error sync";
+    sync";
 
 type Module = Vec<String>;
 

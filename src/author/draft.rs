@@ -63,7 +63,13 @@ impl Draft {
                 .iter()
                 .any(|(name, _)| text.contains(&format!("\"{name}\"")) || text.contains(&format!("<{name}>")))
         };
+        for (inner, text) in &spec.extra_texts {
+            self.write(&format!("{stem}/{inner}"), text)?;
+        }
         let (name, files) = match spec.path.extension() {
+            _ if let Some(staged) = &spec.staged_name => {
+                (stem.to_owned(), [&[(staged.clone(), spec.path.clone())], &spec.extra_files[..]].concat())
+            }
             _ if spec.path.is_dir() => (stem.to_owned(), folder::files(&spec.path)?),
             _ if mentioned(&fs::read(&spec.path).or_unreadable(&spec.path)?) => {
                 (stem.to_owned(), [&[(own_name, spec.path.clone())], &spec.extra_files[..]].concat())

@@ -4,7 +4,7 @@ use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest, write_atomically};
 use crate::judge::{HiddenProblem, Jury, TestCase};
 use crate::problem::Test;
-use crate::session::{DataKind, Generators, Loader, Overrides, Reference, Session, Stage};
+use crate::session::{Answers, DataKind, Generators, Loader, Overrides, Session, Stage};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,7 @@ pub fn generate(
     overrides: &Overrides,
     remakes_answers: bool,
 ) -> Result<Vec<PathBuf>> {
-    if problem.is_unpacked {
+    if problem.is_unpacked || problem.tests.iter().any(|test| test.is_optional) {
         let help = format!("make one with `grade convert {} --out FOLDER`", problem.name);
         return Err(Error::input(format!("{} has no folder to write to", problem.name)).help(help));
     }
@@ -24,7 +24,7 @@ pub fn generate(
     overrides.change_limits(&mut problem);
     let (judge, problem) = (&*session.judge, &problem);
     let jury = Jury::build(judge, problem)?;
-    let reference = Reference::new(judge, problem, &jury);
+    let answers = Answers::new(judge, problem, &jury);
     let (generators, loader) = (Generators::new(judge, problem), Loader::new(&judge.cache, problem));
     let make = |test: &Test| {
         let made = test.recipe.as_ref().map(|recipe| generators.cached(test, recipe)).transpose()?;
@@ -37,7 +37,11 @@ pub fn generate(
         let mut files = Vec::from_iter(made.clone().map(|made| (test.input.clone(), made)));
         if (made.is_some() || remakes_answers || !test.answer.exists()) && problem.needs_answers() {
             let input = loader.load(made.as_ref().unwrap_or(&test.input), DataKind::Input)?;
-            let answer = reference.cached_answer(&TestCase::new(test.clone(), input, Content::empty()))?;
+            // An answer on disk is made again, but one that a recipe gives is not.
+            let unwritten = Test { answer: PathBuf::new(), ..test.clone() };
+            let given = generators.given_answer(&unwritten)?;
+            let answer = given
+                .map_or_else(|| answers.make(&TestCase::new(test.clone(), input, Content::empty())), Ok)?;
             files.push((test.answer.clone(), answer));
         }
         Ok(files)

@@ -3,6 +3,7 @@
 mod draft;
 mod generate;
 mod icpc;
+pub mod import;
 mod native;
 mod new_test;
 mod subtasks;

@@ -35,10 +35,8 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
             .try_for_each(|(file, content)| draft.copy(&format!("tests/{name}.files/{file}"), &content))?;
     }
     for (language, path) in &problem.statements {
-        draft.copy(
-            &format!("statement.{language}.{}", folder::extension(path)),
-            &Content::File(path.clone()),
-        )?;
+        let text = problem.statement(language)?.unwrap_or_default();
+        draft.write(&format!("statement.{language}.{}", folder::extension(path)), text)?;
     }
     for validator in &problem.validators {
         draft.copy_program(
@@ -49,6 +47,10 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
     if problem.tests.iter().any(|test| test.validator_args.keys().any(|name| !name.is_empty())) {
         notes.push("arguments for one input validator alone are left out".into());
     }
+    notes.extend(
+        (!problem.generators.is_empty())
+            .then(|| "its generators are left out, and their tests are written out".into()),
+    );
     draft.copy_includes(problem)?;
     let checker_spec = |stem: &str, checker_spec: &CheckerSpec| -> Result<Value> {
         let (program, language) =
@@ -96,7 +98,7 @@ fn usual<T: Clone + Default + PartialEq>(tests: &[Test], of: impl Fn(&Test) -> &
     if tests.iter().all(|test| of(test) == of(&tests[0])) { of(&tests[0]).clone() } else { T::default() }
 }
 
-fn without_blanks(value: Value) -> Value {
+pub fn without_blanks(value: Value) -> Value {
     let is_blank = |value: &Value| value.is_null() || *value == json!([]) || *value == json!({});
     match value {
         Value::Array(items) => items.into_iter().map(without_blanks).collect(),
@@ -181,14 +183,14 @@ fn solutions(
             notes.push(format!("{}: what it must get on single groups or tests is left out", example.name));
         }
         let verdicts = verdicts_of(example);
-        let shelf = match FOLDERS.iter().find(|known| known.1.first() == verdicts.first()) {
+        let verdict_folder = match FOLDERS.iter().find(|known| known.1.first() == verdicts.first()) {
             _ if expected.is_partial => FOLDERS[1],
             Some(known) if !Verdict::main_ones(&verdicts).contains(' ') => *known,
             _ if verdicts.contains(&Verdict::Accepted) || verdicts.is_empty() => ("mixed", &[][..]),
             _ if Verdict::main_ones(&verdicts) == "RE" => FOLDERS[7],
             _ => FOLDERS[9],
         };
-        let mut stem = format!("solutions/{}/{}", shelf.0, folder::stem(&example.source.path));
+        let mut stem = format!("solutions/{}/{}", verdict_folder.0, folder::stem(&example.source.path));
         while taken.contains(&(stem.clone(), folder::extension(&example.source.path))) {
             stem += "_";
         }
@@ -220,9 +222,9 @@ fn solutions(
             .and_then(needs_newest);
         let any = [Verdict::Accepted].iter().chain(FOLDERS[9].1).copied().collect();
         let entry = json!({
-            "verdicts": match shelf.0 {
+            "verdicts": match verdict_folder.0 {
                 "mixed" if verdicts.is_empty() => any,
-                _ if shelf.1 == verdicts || expected.is_partial => Vec::new(),
+                _ if verdict_folder.1 == verdicts || expected.is_partial => Vec::new(),
                 _ => verdicts,
             },
             "score": expected.score().map(|(low, high)| if low == high { json!(low) } else { json!([low, high]) }),

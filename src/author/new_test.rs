@@ -9,15 +9,16 @@ use std::path::{Path, PathBuf};
 const ELSEWHERE: &str = "counterexamples";
 
 /// Puts it beside the problem's last test, which is in its loosest group. Returns the input's path.
-pub fn add_test(problem: &Problem, stem: &str, input: &str, answer: &str) -> Result<PathBuf> {
-    let takes_tests = !problem.is_unpacked && problem.format != Format::Polygon;
-    let last = problem
-        .tests
-        .last()
-        .filter(|test| takes_tests && test.input.extension().is_some_and(|it| it == "in"));
+pub fn add_test(problem: &Problem, stem: &str, input: &str, answer: Option<&str>) -> Result<PathBuf> {
+    let takes_tests = !problem.is_unpacked
+        && (matches!(problem.format, Format::Grade | Format::Folder) || problem.format.is_icpc());
+    let last = problem.tests.iter().rfind(|test| test.input.starts_with(&problem.folder));
+    let last = last.filter(|test| takes_tests && test.input.extension().is_some_and(|it| it == "in"));
     let folder = match last.and_then(|test| test.input.parent()) {
         Some(folder) if folder.ends_with("sample") => folder.with_file_name("secret"),
         Some(folder) => folder.into(),
+        None if takes_tests && problem.format == Format::Folder => problem.folder.clone(),
+        None if takes_tests && problem.url.is_some() => problem.folder.join("tests/secret"),
         None => Path::new(ELSEWHERE).join(&problem.name),
     };
     let extension = if last.is_some_and(|test| test.answer.extension().is_some_and(|it| it == "ans")) {
@@ -31,8 +32,10 @@ pub fn add_test(problem: &Problem, stem: &str, input: &str, answer: &str) -> Res
     let path = names.find(|path| is_free(path) || is_same(path)).unwrap_or_default();
     if is_free(&path) {
         write_atomically(&path, input.as_bytes()).or_unwritable(&path)?;
-        write_atomically(&path.with_extension(extension), answer.as_bytes())
-            .or_unwritable(&path.with_extension(extension))?;
+    }
+    let answer_path = path.with_extension(extension);
+    if let Some(answer) = answer.filter(|_| !answer_path.exists()) {
+        write_atomically(&answer_path, answer.as_bytes()).or_unwritable(&answer_path)?;
     }
     Ok(path)
 }

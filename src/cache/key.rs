@@ -29,11 +29,15 @@ pub enum Key<'a> {
     Program { toolchain: Digest, flags: &'a str, files: Digest, sandbox: &'a str },
     /// The input that a generator and its arguments, or a declaration and a seed, make.
     GeneratedInput { recipe: Digest },
+    /// The answer that the generator wrote beside that input, if any.
+    GeneratedAnswer { recipe: Digest },
     /// Whether a second run made that same input.
     IsReproducible { recipe: Digest, input: Digest },
     /// The reference's answer. `driver` is its build, where the problem adds files to it.
     Answer { reference: Digest, driver: Option<Digest>, test: Digest, checking: Digest },
-    /// The tests that the validators have accepted.
+    /// The SHA-256 of a file.
+    Sha256 { file: Digest },
+    /// What the validators have said of each test.
     ValidInputs { problem: &'a str, validators: Digest },
     /// What the checker made of one output.
     CheckResult { checking: Digest, test: Digest, output: Digest },
@@ -76,8 +80,9 @@ impl Key<'_> {
             | Key::FolderStamps { .. } => Section::Toolchains,
             Key::Package { .. } => Section::Packages,
             Key::Program { .. } => Section::Programs,
-            Key::GeneratedInput { .. } | Key::Answer { .. } => Section::Tests,
+            Key::GeneratedInput { .. } | Key::GeneratedAnswer { .. } | Key::Answer { .. } => Section::Tests,
             Key::IsReproducible { .. }
+            | Key::Sha256 { .. }
             | Key::ValidInputs { .. }
             | Key::CheckResult { .. }
             | Key::TestRuns { .. }

@@ -40,6 +40,23 @@ impl Excerpt {
         Self::read(content, starts[0], LINES_AROUND, Some(offset))
     }
 
+    /// Every line, uncut, as far as `max_bytes` go. `offset` is marked.
+    pub fn whole(content: &Content, offset: Option<u64>, max_bytes: usize) -> io::Result<Excerpt> {
+        let bytes = content.read(max_bytes as u64)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let mark = offset.and_then(|offset| bytes.get(..offset as usize)).map(|before| {
+            let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+            let column = String::from_utf8_lossy(line).trim_end_matches('\u{fffd}').len();
+            (before.iter().filter(|&&byte| byte == b'\n').count(), column)
+        });
+        let lines = text.split_terminator('\n').map(Into::into).collect();
+        Ok(Excerpt { first_line: 1, lines, mark, continues: content.size() > bytes.len() as u64 })
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.continues || self.first_line > 1 || self.lines.iter().any(|line| line.contains('…'))
+    }
+
     fn read(content: &Content, first: (u64, u64), count: usize, mark: Option<u64>) -> io::Result<Excerpt> {
         let mut excerpt = Excerpt { first_line: first.0, ..Excerpt::default() };
         let (mut reader, mut start, size) = (BufReader::new(content.open()?), first.1, content.size());

@@ -33,6 +33,16 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// What a program that compiles can get for failing a test.
+    pub const OF_FAILED_TESTS: [Verdict; 6] = [
+        Verdict::WrongAnswer,
+        Verdict::PresentationError,
+        Verdict::TimeLimit,
+        Verdict::MemoryLimit,
+        Verdict::OutputLimit,
+        Verdict::RuntimeError,
+    ];
+
     pub fn is_failure(self) -> bool {
         !matches!(self, Verdict::Accepted | Verdict::Skipped)
     }

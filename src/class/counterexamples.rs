@@ -19,7 +19,7 @@ pub fn add_all(
         let marks = failing_marks(results, at);
         session.begin(Stage::HuntingForClass { programs: marks.len() });
         if let Err(error) = add(session, prepared, marks, budget) {
-            session.warn(&format!("hunting on {} stopped: {error}", prepared.problem.name));
+            session.warn(format!("hunting on {} stopped: {error}", prepared.problem.name));
         }
     }
 }

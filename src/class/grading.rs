@@ -221,7 +221,7 @@ fn read_assignment(session: &Session, request: &ClassRequest) -> Result<(Assignm
             session.warn(&flag);
             flags = vec![flag];
         } else {
-            session.note(&format!("using {}", found.display()));
+            session.note(format!("using {}", found.display()));
             path = Some(found);
             break;
         }

@@ -1,7 +1,7 @@
 //! `grade class DIR|ZIP --problem P... --out DIR`
 
 use super::nats::WorkerFlags;
-use super::options::{LimitFlags, LocaleFlag, MachineFlags};
+use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console};
 use crate::class::assignment::AttemptChoice;
 use crate::class::download::Pattern;
@@ -61,8 +61,6 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "5", requires = "hunt", value_parser = crate::text::units::parse_time)]
     budget: Duration,
     #[command(flatten)]
-    wording: LocaleFlag,
-    #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
     machine: MachineFlags,
@@ -71,7 +69,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let session = args.machine.start(args.wording.locale)?;
+    let session = args.machine.start()?;
     let request = ClassRequest {
         download: &args.download,
         problems: &args.problems,
@@ -95,7 +93,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let GradedClass { results, target, folder } = crate::class::grade(&session, &request)?;
     let document = json::document(&results);
     crate::report::class::publish(&results, &document, &target, folder)?;
-    let summary = || terminal::class::summary(&results, args.wording.locale, &args.out.display().to_string());
+    let summary = || terminal::class::summary(&results, console::locale(), &args.out.display().to_string());
     console::print(&if json { document } else { summary() })?;
     let has_fault = results.students.iter().any(|student| student.status == Status::JudgeError);
     Ok(if has_fault { Exit::JudgeError } else { Exit::Success })

@@ -4,13 +4,30 @@ use super::progress;
 use crate::error::{Context, Error, Result};
 use crate::report::github;
 use crate::report::terminal::{self, coloured};
-use crate::report::words::{Locale, PARTIAL_COLOUR};
+use crate::report::words::PARTIAL_COLOUR;
 use crate::session::{Event, Listener};
 use crate::text::display::safe;
+use crate::text::messages::{Locale, say};
 use crate::text::{encoding, some_of};
 use std::borrow::Cow;
 use std::io::{ErrorKind, Write};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use unicode_width::UnicodeWidthStr;
+
+/// The code that `--locale` gave, if any.
+static NAMED_LOCALE: OnceLock<Option<String>> = OnceLock::new();
+
+pub fn set_locale(code: Option<String>) {
+    let _ = NAMED_LOCALE.set(code);
+}
+
+pub fn named_locale() -> Option<&'static str> {
+    NAMED_LOCALE.get()?.as_deref()
+}
+
+pub fn locale() -> Locale {
+    Locale::choose(named_locale())
+}
 
 /// A reader that has gone away, as in `grade … | head`, is not an error.
 pub fn print(text: &str) -> Result<()> {
@@ -48,30 +65,48 @@ pub fn note_encodings() {
 }
 
 pub fn note(message: &str) {
-    tell(&format!("{} {}\n", terminal::bold("note:"), safe(message)));
+    tell(&format!("{} {}\n", terminal::bold(say!(locale(), "label-note")), safe(message)));
 }
 
 pub fn warn(message: &str) {
-    tell(&format!("{} {}\n", coloured("warning:", PARTIAL_COLOUR), safe(message)));
+    tell(&format!("{} {}\n", coloured(say!(locale(), "label-warning"), PARTIAL_COLOUR), safe(message)));
 }
 
 pub fn complain(error: &Error) {
     progress::clear();
-    tell(&terminal::error::render(error));
+    tell(&terminal::error::render(error, locale()));
 }
 
 /// Shows a session's events.
-pub fn listener(locale: Locale) -> Listener {
-    Arc::new(move |event| match event {
-        Event::Began(stage) => progress::begin(stage, locale),
+pub fn listener() -> Listener {
+    Arc::new(|event| match event {
+        Event::Began(stage) => progress::begin(stage, locale()),
         Event::Advanced(steps) => progress::advance(steps),
-        Event::Note(message) => note(message),
-        Event::Warning(message) => warn(message),
+        Event::Note(message) => note(&locale().say(&message)),
+        Event::Warning(message) => warn(&locale().say(&message)),
     })
+}
+
+/// Says `first_line` again at the end if `text` would push it off the screen.
+pub fn keeping_in_view(text: String, first_line: &str) -> String {
+    let (columns, rows) =
+        terminal_size::terminal_size().map_or((80, 24), |(width, height)| (width.0.into(), height.0.into()));
+    let plain = anstream::adapter::strip_str(&text).to_string();
+    let rows_taken: usize = plain.lines().map(|line| line.width().div_ceil(columns).max(1)).sum();
+    // The shell's prompt takes a row or two.
+    if rows_taken + 2 > rows { format!("{text}\n{first_line}") } else { text }
 }
 
 /// A word as it would be typed into a shell.
 pub fn quoted(word: &str) -> String {
     let is_plain = word.chars().all(|it| it.is_alphanumeric() || "-_./+:@".contains(it));
     if is_plain { word.into() } else { shlex::try_quote(word).map_or(word.into(), Into::into) }
+}
+
+/// A command that takes this program, as the user would type it.
+pub fn command_line(command: &str, path: &str, problem: Option<&str>, language: Option<&str>) -> String {
+    let flags = [("--problem", problem), ("--language", language)];
+    let flags: String =
+        flags.iter().filter_map(|(flag, value)| Some(format!(" {flag} {}", quoted((*value)?)))).collect();
+    format!("{command} {}{flags}", quoted(path))
 }

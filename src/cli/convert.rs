@@ -5,7 +5,6 @@ use super::{Exit, console};
 use crate::author::{self, OutputFormat};
 use crate::error::Result;
 use crate::report::json;
-use crate::report::words::Locale;
 use std::path::PathBuf;
 
 /// Turn a package into our layout, or a problem into an ICPC package
@@ -31,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let session = args.machine.start(Locale::En)?;
+    let session = args.machine.start()?;
     let problem = session.open(&args.problem)?;
     let notes = author::convert(&session, &problem, args.limits.overrides(), args.to, &args.out)?;
     notes.iter().for_each(|note| console::warn(note));

@@ -6,7 +6,6 @@ use crate::doctor::{Health, LanguageCheck};
 use crate::error::Result;
 use crate::report::json;
 use crate::report::terminal::checkup;
-use crate::report::words::Locale;
 
 /// Show the sandbox in use, and try each language by compiling and running a program
 #[derive(clap::Args)]
@@ -22,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let checkup = crate::doctor::run(&args.machine.start(Locale::En)?, &args.languages)?;
+    let checkup = crate::doctor::run(&args.machine.start()?, &args.languages)?;
     console::print(&if json { json::versioned(&checkup) } else { checkup::render(&checkup) })?;
     let is_fault = |it: &LanguageCheck| {
         it.status == Health::Broken || it.status == Health::Missing && !args.languages.is_empty()

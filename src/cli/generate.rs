@@ -5,7 +5,6 @@ use super::{Exit, console};
 use crate::author;
 use crate::error::Result;
 use crate::report::json;
-use crate::report::words::Locale;
 use crate::text::count;
 use crate::text::display::inline;
 
@@ -26,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let (session, mut problems) = (args.machine.start(Locale::En)?, Vec::new());
+    let (session, mut problems) = (args.machine.start()?, Vec::new());
     for path in session.library().expand(&args.problems)? {
         let problem = session.open(&path)?;
         let name = problem.name.clone();

@@ -1,11 +1,13 @@
 //! `grade hunt PATH --problem P`
 
-use super::options::{LimitFlags, LocaleFlag, MachineFlags};
+use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console, paths};
 use crate::author;
-use crate::error::Result;
+use crate::error::{Error, Fault, Result};
 use crate::hunt::{Counterexample, HuntRequest};
+use crate::problem::implied_problem;
 use crate::report::{json, terminal};
+use crate::text::messages::{message, say};
 use crate::text::units::parse_time;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
@@ -23,8 +25,8 @@ pub struct Args {
     /// A source file, folder or executable
     #[arg(value_name = "PATH")]
     path: PathBuf,
-    /// A problem's name, alias, folder or zip
-    #[arg(short, long, value_name = "P", required_unless_present = "against")]
+    /// A problem's name, number, URL, folder or zip [default: the folder here]
+    #[arg(short, long, value_name = "P")]
     problem: Option<String>,
     /// A right solution, in place of the problem's reference
     #[arg(long, value_name = "PATH")]
@@ -51,23 +53,28 @@ pub struct Args {
     #[arg(short, long, value_name = "ID")]
     language: Option<String>,
     #[command(flatten)]
-    wording: LocaleFlag,
-    #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
     machine: MachineFlags,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let session = args.machine.start(args.wording.locale)?;
+    let session = args.machine.start()?;
     let (language, catalog) = (args.language.as_deref(), &*session.judge.catalog);
     let helper =
         |typed: &Option<PathBuf>| typed.as_ref().map(|it| paths::resolve(it, None, catalog)).transpose();
     let new_seed = || SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| u64::from(since.subsec_micros()));
+    let is_self_contained = args.against.is_some() && (args.input.is_some() || args.generator.is_some());
+    let problem =
+        args.problem.clone().or_else(|| implied_problem(Some(&args.path)).filter(|_| !is_self_contained));
+    if problem.is_none() && args.against.is_none() {
+        let help = message!("name-a-problem", path = console::quoted(&args.path.to_string_lossy()));
+        return Err(Error::catalogued(Fault::Input, message!("no-problem-here"), help));
+    }
     let request = HuntRequest {
         path: paths::resolve(&args.path, language, catalog)?,
         language,
-        problem: args.problem.as_deref(),
+        problem: problem.as_deref(),
         against: helper(&args.against)?,
         declaration: args.input.as_deref(),
         generator: helper(&args.generator)?,
@@ -78,43 +85,49 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     };
     let outcome = crate::hunt::run(&session, &request)?;
     let found = outcome.result.counterexample.as_ref();
-    let save =
-        |found: &Counterexample| author::add_test(&outcome.problem, "hunt", &found.input, &found.expected);
+    let save = |found: &Counterexample| {
+        author::add_test(&outcome.problem, "hunt", &found.input, Some(&found.expected))
+    };
     let saved = found.filter(|_| args.save).map(save).transpose()?.map(|path| path.display().to_string());
     console::print(&if json {
         json::hunt(&outcome, request.seed, session.judge.sandbox.tier, saved.as_deref())
     } else {
-        let why = outcome.explanation.as_ref().map_or(String::new(), terminal::hunt::explanation);
-        let again =
-            found.map_or(String::new(), |found| how_to_repeat(args, found, saved.as_deref(), request.seed));
-        terminal::hunt::findings(&outcome.result, args.wording.locale, request.seed) + &why + &again
+        let locale = console::locale();
+        let mut text = terminal::hunt::result(&outcome.result, locale, request.seed);
+        text.extend(outcome.explanation.iter().map(|it| terminal::hunt::explanation(it, locale)));
+        text.extend(found.map(|found| how_to_repeat(args, found, saved.as_deref(), request.seed)));
+        let first_line = format!("{}\n", text.lines().next().unwrap_or_default());
+        console::keeping_in_view(text, &first_line)
     })?;
     Ok(Exit::success_if(found.is_none()))
 }
 
 fn how_to_repeat(args: &Args, found: &Counterexample, saved: Option<&str>, seed: u64) -> String {
-    let (path, language) = (
-        console::quoted(&args.path.to_string_lossy()),
-        args.language.as_ref().map(|id| format!(" --language {id}")),
-    );
-    let judge = args.problem.as_ref().filter(|_| args.against.is_none());
-    let judge = judge.map(|problem| {
-        format!("grade {path} --problem {}{} --stdin", console::quoted(problem), language.unwrap_or_default())
-    });
+    let locale = console::locale();
+    let judge = |problem| {
+        console::command_line("grade", &args.path.to_string_lossy(), problem, args.language.as_deref())
+    };
     let is_pasteable = found.input.len() <= PASTEABLE_BYTES
         && !found.input.starts_with('-')
         && !found.input.contains(|it: char| "'%\\".contains(it) || it.is_control() && it != '\n');
-    match (judge, saved) {
-        (Some(judge), Some(file)) => {
-            format!("\nSaved. Run it again with:\n  {judge} {}\n", console::quoted(file))
-        }
-        (Some(judge), None) if is_pasteable => {
-            format!("\nRun it again with:\n  printf '{}' | {judge} -\n", found.input.replace('\n', "\\n"))
-        }
-        (None, Some(file)) => format!(
-            "\nSaved as {file}. Run it again with:\n  grade {path} --problem {}\n",
-            console::quoted(file.rsplit_once('/').unwrap_or_default().0)
+    let (words, command) = match (saved, args.against.is_none()) {
+        (Some(file), true) => (
+            say!(locale, "hunt-saved", file = file),
+            format!("{} --stdin {}", judge(args.problem.as_deref()), console::quoted(file)),
         ),
-        _ => format!("\nTo find it again and keep it as a file, add: --seed {seed} --save\n"),
-    }
+        (Some(file), false) => {
+            (say!(locale, "hunt-saved", file = file), judge(file.rsplit_once('/').map(|(folder, _)| folder)))
+        }
+        (None, true) if is_pasteable => {
+            let input = found.input.replace('\n', "\\n");
+            (
+                say!(locale, "hunt-again"),
+                format!("printf '{input}' | {} --stdin -", judge(args.problem.as_deref())),
+            )
+        }
+        (None, _) => {
+            return format!("\n{}\n", say!(locale, "hunt-keep", flags = format!("--seed {seed} --save")));
+        }
+    };
+    format!("\n{words}\n  {command}\n")
 }

@@ -1,21 +1,24 @@
 //! `grade PATH... --problem P`
 
-use super::options::{LimitFlags, LocaleFlag, MachineFlags};
+use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console, paths, watch};
 use crate::check::Verdict;
-use crate::error::{Error, Result};
-use crate::judge::StopRule;
+use crate::error::{Error, Fault, Result};
+use crate::judge::{EvidenceOptions, JudgeOptions, StopRule};
+use crate::problem::{folder, implied_problem};
+use crate::program::Catalog;
 use crate::report::{json, terminal};
 use crate::session::{Overrides, Session};
 use crate::submit::{self, SubmissionResult, SubmitRequest, Submitted};
-use std::path::PathBuf;
+use crate::text::messages::{message, say};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Source files, folders or executables; a source's extension may be left out
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// A problem's name, alias, folder or zip; `grade list` shows the names
+    /// A problem's name, number, URL, folder or zip; see `grade list` [default: the folder here]
     #[arg(short, long, value_name = "P")]
     problem: Option<String>,
     /// The language, where the extension does not tell; `grade doctor` shows the ids
@@ -33,6 +36,12 @@ pub struct Args {
     /// Judge on this one input, against the reference; `-` reads standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["tests", "samples"])]
     stdin: Option<PathBuf>,
+    /// Show the output and stderr of the tests that pass, too
+    #[arg(long)]
+    show_output: bool,
+    /// Show inputs, outputs and stderr whole, also in JSON
+    #[arg(long)]
+    full: bool,
     /// Run the failing input again with sanitizers or overflow checks, and name the line
     #[arg(long)]
     explain: bool,
@@ -40,29 +49,46 @@ pub struct Args {
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
-    wording: LocaleFlag,
-    #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
     machine: MachineFlags,
 }
 
+impl Args {
+    pub fn names_submissions_and_problem(&self) -> bool {
+        self.problem.is_some()
+            && Catalog::load()
+                .is_ok_and(|catalog| self.paths.iter().all(|path| paths::names_something(path, &catalog)))
+    }
+}
+
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let Some(problem) = &args.problem else {
-        return Err(no_problem(&args.paths));
-    };
-    let session = args.machine.start(args.wording.locale)?;
-    let language = args.language.as_deref();
+    let (session, language) = (args.machine.start()?, args.language.as_deref());
+    let typed = paths::without_filler(&args.paths, &session.judge.catalog);
+    let problem = &args
+        .problem
+        .clone()
+        .or_else(|| implied_problem(Some(&typed[0])))
+        .ok_or_else(|| no_problem(typed))?;
+    let evidence = EvidenceOptions { of_passes: args.show_output, is_whole: args.full };
     let request = SubmitRequest {
         problem,
-        paths: paths::resolve_all(paths::without_filler(&args.paths), language, &session.judge.catalog)?,
+        paths: paths::resolve_all(typed, language, &session.judge.catalog)?,
         language,
-        overrides: Overrides { tests: args.tests.clone(), samples: args.samples, ..args.limits.overrides() },
-        stop: if args.all { StopRule::Never } else { StopRule::AtFailure },
+        overrides: Overrides {
+            tests: args.tests.clone(),
+            samples: args.samples,
+            shows_unanswered: true,
+            ..args.limits.overrides()
+        },
+        options: JudgeOptions {
+            evidence,
+            ..JudgeOptions::new(if args.all { StopRule::Never } else { StopRule::AtFailure })
+        },
         own_input: args.stdin.as_deref(),
         explains: args.explain,
     };
-    let judge = |session: &Session| print(&submit::run(session, &request)?, args, problem, json);
+    let judge = |session: &Session| print(&submit::judge(session, &request)?, args, json);
     if !args.watch {
         return judge(&session);
     }
@@ -70,26 +96,24 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     watch::repeat(session, &watched, &judge)
 }
 
-fn print(
-    Submitted { results, can_hunt }: &Submitted,
-    args: &Args,
-    problem: &str,
-    json: bool,
-) -> Result<Exit> {
+fn print(Submitted { results, can_hunt }: &Submitted, args: &Args, json: bool) -> Result<Exit> {
+    let locale = console::locale();
     let render = |SubmissionResult { judgement, explanation }: &SubmissionResult| {
-        let text = terminal::judgement::render(judgement, args.wording.locale, args.all);
+        let mut text = terminal::judgement::render(judgement, locale, args.all, args.show_output);
         let is_puzzle = judgement.first_failure().is_some_and(|it| !it.sample && judgement.score.is_some())
             && judgement.hint.is_none();
-        match explanation {
-            Some(explanation) => text + &terminal::hunt::explanation(explanation),
-            None if is_puzzle && *can_hunt => {
-                let (path, problem) = (console::quoted(&judgement.submission), console::quoted(problem));
-                text + &format!(
-                    "\nFor the smallest input that breaks it: grade hunt {path} --problem {problem}\n"
-                )
-            }
-            None => text,
+        if let Some(explanation) = explanation {
+            text += &terminal::hunt::explanation(explanation, locale);
+        } else if is_puzzle && *can_hunt {
+            let command = console::command_line(
+                "grade hunt",
+                &judgement.submission,
+                args.problem.as_deref(),
+                args.language.as_deref(),
+            );
+            text += &format!("\n{}\n", say!(locale, "try-hunt", command = command));
         }
+        console::keeping_in_view(text, &terminal::judgement::verdict_line(judgement, locale))
     };
     console::print(&match &results[..] {
         [only] if json => json::document(only),
@@ -104,11 +128,27 @@ fn print(
 }
 
 fn no_problem(paths: &[PathBuf]) -> Error {
-    if let Some(command) = super::command_like(&paths[0].to_string_lossy()).filter(|_| !paths[0].exists()) {
-        return Error::input("there is no such command").help(format!("did you mean `grade {command}`?"));
+    let first = paths[0].to_string_lossy();
+    if let Some(command) = super::command_like(&first).filter(|_| !paths[0].exists()) {
+        return Error::catalogued(
+            Fault::Input,
+            message!("no-such-command"),
+            message!("did-you-mean", name = format!("grade {command}")),
+        );
     }
-    Error::input("no problem is named").help(match paths {
-        [_, .., last] if !last.is_file() => format!("did you mean --problem {}?", last.display()),
-        _ => "add --problem NAME or --problem FOLDER; see `grade list`".into(),
-    })
+    let help = match (paths, cph_file_for(&paths[0])) {
+        ([_, .., last], _) if !last.is_file() => {
+            message!("did-you-mean", name = format!("--problem {}", last.display()))
+        }
+        (_, Some(file)) => message!("import-cph", file = console::quoted(&file.to_string_lossy())),
+        _ => message!("name-a-problem", path = console::quoted(&first)),
+    };
+    Error::catalogued(Fault::Input, message!("no-problem-here"), help)
+}
+
+/// cph names it after the source, with a hash of the source's path.
+fn cph_file_for(source: &Path) -> Option<PathBuf> {
+    let start = format!("{}_", folder::file_name(source));
+    let files = source.with_file_name(".cph").read_dir().ok()?.flatten().map(|entry| entry.path());
+    files.filter(|file| folder::file_name(file).trim_start_matches('.').starts_with(&start)).min()
 }

@@ -1,32 +1,54 @@
-//! `grade list`
+//! `grade list [WORD...]`
 
-use super::options::{LocaleFlag, open_cache};
+use super::options::open_cache;
 use super::{Exit, console};
 use crate::error::Result;
-use crate::problem::Library;
+use crate::problem::{Library, SearchResult, collections};
 use crate::report::json;
 use crate::report::terminal::problem::{self, ProblemSummary};
+use crate::text::some_of;
 
-/// List the problems that --problem finds by name
+/// The most problems of collections that a search shows.
+const SHOWN: usize = 200;
+
+/// List the problems that --problem finds by name, or search your collections too
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  grade list --locale en")]
+#[command(after_help = "Examples:\n  grade list --locale en\n  grade list shortest path")]
 pub struct Args {
-    #[command(flatten)]
-    wording: LocaleFlag,
+    /// Show only those with these in their name or title
+    #[arg(value_name = "WORD")]
+    words: Vec<String>,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let (cache, mut problems) = (open_cache(false)?, Vec::new());
-    for (name, found) in Library::new(&cache).all()? {
-        match found {
-            Ok(found) => problems.push(ProblemSummary::of(&found, args.wording.locale.code())),
+    let library = Library::new(&cache);
+    let found = match &args.words[..] {
+        [] => SearchResult { problems: library.all()?, more: 0 },
+        words => library.search(words, SHOWN)?,
+    };
+    let language = console::named_locale().unwrap_or("ko");
+    for (name, problem) in found.problems {
+        match problem {
+            Ok(problem) => {
+                problems.push(ProblemSummary { problem: name, ..ProblemSummary::of(&problem, language) })
+            }
             Err(error) => console::warn(&format!("{name} is left out: {error}")),
         }
     }
-    console::print(&if json {
-        json::versioned(&serde_json::json!({"problems": problems}))
-    } else {
-        problem::list(&problems)
+    console::print(&match json {
+        true => json::versioned(&serde_json::json!({"problems": problems})),
+        false if problems.is_empty() => "No problem has that in its name or title.\n".into(),
+        false => problem::list(&problems),
     })?;
+    let collections = collections::all()?;
+    if found.more > 0 {
+        console::note(&format!("{} more fit; add a word", found.more));
+    } else if args.words.is_empty() && !collections.is_empty() {
+        console::note(&format!(
+            "`grade list WORD` also searches {}",
+            some_of(collections.iter().map(|it| &it.name))
+        ));
+    }
     Ok(Exit::Success)
 }

@@ -1,13 +1,16 @@
 //! The command line. One file a command: parse, call, print.
 
+mod add_test;
 mod cache;
 mod class;
+mod collection;
 mod completions;
 mod console;
 mod convert;
 mod doctor;
 mod generate;
 mod hunt;
+mod import;
 mod judge;
 mod list;
 mod man;
@@ -17,6 +20,7 @@ mod new;
 mod options;
 mod paths;
 mod progress;
+mod run;
 mod schema;
 mod show;
 mod verify;
@@ -26,7 +30,9 @@ mod worker;
 use crate::error::{Fault, Result};
 use crate::report;
 use crate::text::encoding::{self, CodePage};
-use clap::{Parser, Subcommand};
+use crate::text::messages::Locale;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 /// Judge programs against a problem's tests, in a sandbox, with Baekjoon-style verdicts.
@@ -36,7 +42,6 @@ use std::process::ExitCode;
     version,
     args_conflicts_with_subcommands = true,
     subcommand_negates_reqs = true,
-    arg_required_else_help = true,
     max_term_width = 100,
     after_help = "Examples:
   grade submission --problem snakes     judge submission.cpp, .py, .rs or .java
@@ -52,6 +57,9 @@ struct Cli {
     /// Print one JSON document
     #[arg(long, global = true, display_order = 50)]
     json: bool,
+    /// The language of messages: ko or en; for `show`, any that the statement has [default: the system's]
+    #[arg(long, global = true, value_name = "CODE", value_parser = parse_locale, display_order = 51)]
+    locale: Option<String>,
     /// The encoding of files that are not UTF-8, such as cp949 [default: guessed]
     #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', value_parser = CodePage::parse, display_order = 52)]
     encoding: Vec<CodePage>,
@@ -60,7 +68,11 @@ struct Cli {
 #[derive(Subcommand)]
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Subcommands {
+    Run(run::Args),
     Hunt(hunt::Args),
+    Import(import::Args),
+    AddTest(add_test::Args),
+    Collection(collection::Args),
     Class(class::Args),
     Verify(verify::Args),
     Mutate(mutate::Args),
@@ -99,7 +111,17 @@ impl From<Fault> for Exit {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse_from(std::env::args_os().map(paths::not_a_flag));
+    let words = Vec::from_iter(std::env::args_os().map(paths::not_a_flag));
+    if words.len() <= 1 {
+        console::tell(if console::locale() == Locale::Ko {
+            include_str!("overview.ko.txt")
+        } else {
+            include_str!("overview.en.txt")
+        });
+        return ExitCode::from(Exit::BadInput as u8);
+    }
+    let cli = as_judging(&words).unwrap_or_else(|| Cli::parse_from(&words));
+    console::set_locale(cli.locale.clone());
     let json = cli.json;
     encoding::overrule(cli.encoding.clone());
     let outcome = run(cli);
@@ -115,9 +137,30 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
+/// `grade run --problem P` judges `run.cpp` if there is one, as it did before `run` was a command.
+fn as_judging(words: &[OsString]) -> Option<Cli> {
+    const LATER_COMMANDS: [&str; 4] = ["run", "import", "add-test", "collection"];
+    let name = words[1].to_str().filter(|name| LATER_COMMANDS.contains(name))?;
+    let without_it = Cli::command().mut_subcommand(name, |command| command.name("-"));
+    let cli = Cli::from_arg_matches(&without_it.try_get_matches_from(words).ok()?).ok()?;
+    cli.judge.names_submissions_and_problem().then_some(cli)
+}
+
+fn parse_locale(code: &str) -> Result<String, String> {
+    let language = code.split(['-', '_', '.']).next().unwrap_or_default();
+    match (2..=3).contains(&language.len()) && language.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        true => Ok(code.into()),
+        false => Err("expected a language code, such as ko or en".into()),
+    }
+}
+
 fn run(Cli { command, judge, json, .. }: Cli) -> Result<Exit> {
     match command {
         None => judge::run(&judge, json),
+        Some(Subcommands::Run(args)) => run::run(&args, json),
+        Some(Subcommands::Import(args)) => import::run(&args, json),
+        Some(Subcommands::AddTest(args)) => add_test::run(&args, json),
+        Some(Subcommands::Collection(args)) => collection::run(&args, json),
         Some(Subcommands::Class(args)) => class::run(&args, json),
         Some(Subcommands::Hunt(args)) => hunt::run(&args, json),
         Some(Subcommands::Mutate(args)) => mutate::run(&args, json),
@@ -138,7 +181,7 @@ fn run(Cli { command, judge, json, .. }: Cli) -> Result<Exit> {
 
 /// The command that a word is probably a slip for.
 fn command_like(word: &str) -> Option<String> {
-    let cli = <Cli as clap::CommandFactory>::command();
+    let cli = Cli::command();
     let mut names = cli.get_subcommands().map(|command| command.get_name());
     names.find(|name| strsim::damerau_levenshtein(word, name) <= name.len() / 3).map(Into::into)
 }

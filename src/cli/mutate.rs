@@ -5,7 +5,6 @@ use super::{Exit, console};
 use crate::author;
 use crate::error::Result;
 use crate::mutate::{self, MutateRequest};
-use crate::report::words::Locale;
 use crate::report::{json, terminal};
 use crate::text::units::parse_time;
 use std::time::Duration;
@@ -39,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let session = args.machine.start(Locale::En)?;
+    let session = args.machine.start()?;
     let problem = session.open(&args.problem)?;
     let request = MutateRequest {
         overrides: args.limits.overrides(),
@@ -55,7 +54,10 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         .filter_map(|it| it.counterexample.as_ref())
         .map(|it| (&it.input, &it.expected));
     for (input, answer) in std::collections::BTreeMap::from_iter(holes).into_iter().filter(|_| args.add) {
-        console::note(&format!("added {}", author::add_test(&problem, "mutant", input, answer)?.display()));
+        console::note(&format!(
+            "added {}",
+            author::add_test(&problem, "mutant", input, Some(answer))?.display()
+        ));
     }
     console::print(&if json { json::versioned(&mutation) } else { terminal::hunt::mutation(&mutation) })?;
     Ok(Exit::success_if(mutation.holes == 0))

@@ -3,7 +3,6 @@
 use super::console;
 use crate::cache::Cache;
 use crate::error::Result;
-use crate::report::words::Locale;
 use crate::sandbox::Tier;
 use crate::session::{Overrides, Session, SessionOptions};
 use crate::text::units::{parse_memory, parse_time};
@@ -25,10 +24,10 @@ pub struct MachineFlags {
 }
 
 impl MachineFlags {
-    pub fn start(&self, locale: Locale) -> Result<Session> {
+    pub fn start(&self) -> Result<Session> {
         let options =
             SessionOptions { jobs: self.jobs.map(usize::from), sandbox: self.sandbox, is_fresh: self.fresh };
-        Session::start(options, console::listener(locale))
+        Session::start(options, console::listener())
     }
 }
 
@@ -65,11 +64,4 @@ impl LimitFlags {
             ..Overrides::default()
         }
     }
-}
-
-#[derive(clap::Args)]
-pub struct LocaleFlag {
-    /// The language of verdicts
-    #[arg(long, value_enum, default_value_t, help_heading = "Options", display_order = 51)]
-    pub locale: Locale,
 }

@@ -1,9 +1,10 @@
 //! Finds the submission that a PATH on the command line means.
 
 use super::console;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::program::Catalog;
 use crate::text::closest;
+use crate::text::messages::{Message, message};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -20,13 +21,25 @@ pub fn not_a_flag(word: OsString) -> OsString {
     }
 }
 
-/// `grade submission a.cpp` and `grade judge a.cpp` mean `grade a.cpp`.
-pub fn without_filler(paths: &[PathBuf]) -> &[PathBuf] {
-    match paths {
-        [first, rest @ ..] if first.as_os_str() == "submission" && !rest.is_empty() => rest,
-        [first, rest @ ..] if first.as_os_str() == "judge" && !rest.is_empty() && !first.exists() => rest,
-        all => all,
-    }
+/// `grade submission a.cpp`, `grade judge a.cpp` and `grade test a.cpp` mean `grade a.cpp`.
+pub fn without_filler<'a>(paths: &'a [PathBuf], catalog: &Catalog) -> &'a [PathBuf] {
+    let [first, rest @ ..] = paths else { return paths };
+    let is_filler = match first.to_str().unwrap_or_default() {
+        "submission" => true,
+        "judge" => !first.exists(),
+        // A folder of that name usually holds the tests.
+        "test" | "submit" => {
+            !names_something(first, catalog) || first.is_dir() && sources_in(first, catalog).is_empty()
+        }
+        _ => false,
+    };
+    if is_filler && !rest.is_empty() { rest } else { paths }
+}
+
+/// A file, a folder, or a source without its extension.
+pub fn names_something(typed: &Path, catalog: &Catalog) -> bool {
+    let sources = || sources_in(typed.parent().unwrap_or(Path::new("")), catalog);
+    typed.exists() || sources().iter().any(|name| Path::new(name).file_stem() == typed.file_name())
 }
 
 pub fn resolve_all(typed: &[PathBuf], language: Option<&str>, catalog: &Catalog) -> Result<Vec<PathBuf>> {
@@ -60,9 +73,11 @@ pub fn resolve(typed: &Path, language: Option<&str>, catalog: &Catalog) -> Resul
             Ok(source)
         }
         [] if typed.exists() => Ok(typed.into()),
-        [] => {
-            Err(Error::input(format!("there is no {}", typed.display())).help(what_is_there(typed, &sources)))
-        }
+        [] => Err(Error::catalogued(
+            Fault::Input,
+            message!("no-such-file", path = typed),
+            what_is_there(typed, &sources),
+        )),
         _ => {
             let names = fitting.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(" and ");
             Err(Error::input(format!("{} could mean {names}", typed.display())).help("add the extension"))
@@ -81,20 +96,18 @@ fn sources_in(folder: &Path, catalog: &Catalog) -> Vec<String> {
     sources
 }
 
-fn what_is_there(typed: &Path, sources: &[String]) -> String {
+fn what_is_there(typed: &Path, sources: &[String]) -> Message {
     let name = typed.file_name().unwrap_or_default().to_string_lossy();
     if typed.parent() == Some(Path::new(""))
         && let Some(command) = super::command_like(&name)
     {
-        return format!("did you mean the command `grade {command}`?");
-    } else if sources.is_empty() {
-        return "name a source file, a folder or an executable; that folder holds no source".into();
+        return message!("did-you-mean", name = format!("grade {command}"));
     }
-    let likely = closest(&name, sources.iter().map(String::as_str)).map(|it| format!("did you mean {it}? "));
     let more = if sources.len() > LISTED { ", …" } else { "" };
-    format!(
-        "{}the sources there are: {}{more}",
-        likely.unwrap_or_default(),
-        sources[..sources.len().min(LISTED)].join(", ")
-    )
+    let names = sources[..sources.len().min(LISTED)].join(", ") + more;
+    match closest(&name, sources.iter().map(String::as_str)) {
+        _ if sources.is_empty() => message!("no-source-there"),
+        Some(likely) => message!("likely-source", name = likely, names = names),
+        None => message!("sources-there", names = names),
+    }
 }

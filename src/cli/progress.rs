@@ -1,10 +1,11 @@
 //! One live line on a terminal, and nothing anywhere else.
 
 use crate::report::terminal::coloured;
-use crate::report::words::{BUSY_COLOUR, Locale};
+use crate::report::words::BUSY_COLOUR;
 use crate::session::Stage;
 use crate::sync::lock;
 use crate::text::display::inline;
+use crate::text::messages::{Locale, say};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::IsTerminal;
 use std::sync::Mutex;
@@ -18,12 +19,12 @@ static LINE: Mutex<Option<ProgressBar>> = Mutex::new(None);
 fn describe(stage: Stage, locale: Locale) -> (String, &'static str, usize) {
     let words = |message: String| (message, "{msg}", 0);
     match stage {
-        Stage::Preparing => words(locale.preparing().into()),
-        Stage::Judging { tests } => (locale.judging().into(), "{msg} ({percent}%)", tests),
-        Stage::JudgingClass { tests } => (locale.judging().into(), BAR, tests),
-        Stage::Hunting => ("Hunting".into(), "{msg} ({pos} inputs)", 0),
-        Stage::HuntingForClass { programs } => ("Hunting".into(), BAR, programs),
-        Stage::Verifying { problem } => words(format!("{} {problem}", locale.judging())),
+        Stage::Preparing => words(say!(locale, "preparing")),
+        Stage::Judging { tests } => (say!(locale, "judging"), "{msg} ({percent}%)", tests),
+        Stage::JudgingClass { tests } => (say!(locale, "judging"), BAR, tests),
+        Stage::Hunting => (say!(locale, "hunting"), "{msg} ({pos})", 0),
+        Stage::HuntingForClass { programs } => (say!(locale, "hunting"), BAR, programs),
+        Stage::Verifying { problem } => words(format!("{} {problem}", say!(locale, "judging"))),
         Stage::Generating { problem } => words(format!("Generating {problem}")),
         Stage::Converting => words("Converting".into()),
         Stage::TryingLanguages => words("Trying each language".into()),

@@ -4,10 +4,11 @@ use super::options::open_cache;
 use super::{Exit, console};
 use crate::check::Excerpt;
 use crate::error::{Context, Error, Result};
-use crate::files::{Content, config};
+use crate::files::Content;
 use crate::problem::{Library, Problem, Test};
 use crate::report::json;
 use crate::report::terminal::problem::{self, ProblemSummary, ShownSample};
+use crate::text::messages::{Locale, say};
 use serde::Serialize;
 use std::path::Path;
 
@@ -18,11 +19,8 @@ const SAMPLE_LINES: usize = 200;
 #[command(after_help = "Examples:\n  grade show snakes\n  grade show snakes-cycles --locale sr")]
 pub struct Args {
     /// A problem's name, alias, folder or zip
-    #[arg(value_name = "P")]
+    #[arg(value_name = "P", default_value = ".")]
     problem: String,
-    /// The statement's language, such as ko, en or sr [default: en]
-    #[arg(long, value_name = "CODE")]
-    locale: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -36,22 +34,23 @@ struct ShowDocument {
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let cache = open_cache(false)?;
     let found = Library::new(&cache).find(&args.problem)?;
-    let language = args.locale.as_deref().unwrap_or("en");
+    let (named, locale) = (console::named_locale(), console::locale());
+    let language = named.unwrap_or(if locale == Locale::Ko && !json { "ko" } else { "en" });
     let others: Vec<&str> =
         found.statements.keys().map(String::as_str).filter(|it| *it != language).collect();
-    let is_missing = args.locale.is_some() && !found.statements.contains_key(language);
-    if !json && !others.is_empty() && (is_missing || args.locale.is_none()) {
-        console::note(&format!("--locale also takes: {}", others.join(", ")));
+    let is_missing = named.is_some() && !found.statements.contains_key(language);
+    if !json && !others.is_empty() && (is_missing || named.is_none()) {
+        console::note(&say!(locale, "other-languages", codes = others.join(", ")));
     }
     let samples = found.tests.iter().filter(|test| test.is_sample && test.input.exists());
     let document = ShowDocument {
         summary: ProblemSummary::of(&found, language),
-        statement: found.statement(language).map(|path| config::read_document(path)).transpose()?,
+        statement: found.statement(language)?,
         samples: Error::gather(samples.map(|test| sample(&found, test)).collect())?,
     };
     console::print(&match json {
         true => json::versioned(&document),
-        false => problem::show(&document.summary, document.statement.as_deref(), &document.samples),
+        false => problem::show(&document.summary, document.statement.as_deref(), &document.samples, locale),
     })?;
     Ok(Exit::Success)
 }

@@ -1,7 +1,7 @@
 //! `grade verify [P...]`
 
 use super::nats::WorkerFlags;
-use super::options::{LimitFlags, LocaleFlag, MachineFlags};
+use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console};
 use crate::error::{Context, Result};
 use crate::files::write_atomically;
@@ -29,8 +29,6 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     #[command(flatten)]
-    wording: LocaleFlag,
-    #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
     machine: MachineFlags,
@@ -39,7 +37,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let session = args.workers.connect(args.machine.start(args.wording.locale)?, &args.machine)?;
+    let session = args.workers.connect(args.machine.start()?, &args.machine)?;
     let request = VerifyRequest {
         problems: &args.problems,
         overrides: args.limits.overrides(),

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::files::clutter::{is_leftover, is_tool_output};
 use crate::report::terminal::dim;
 use crate::session::Session;
+use crate::text::messages::say;
 use notify::{Event, RecursiveMode, Watcher};
 use std::path::{Component, Path, PathBuf};
 use std::sync::mpsc;
@@ -39,7 +40,7 @@ pub fn repeat(
                 let outcome = job(&session);
                 if session.judge.sandbox.ensure_not_cancelled().is_ok() {
                     outcome.err().iter().for_each(console::complain);
-                    console::tell(&dim("\nWatching for changes. Ctrl-C stops.\n\n"));
+                    console::tell(&dim(format!("\n{}\n\n", say!(console::locale(), "watching"))));
                 }
             });
             let has_changed = events.iter().flatten().any(|event| matters(&event));

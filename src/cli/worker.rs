@@ -4,7 +4,6 @@ use super::Exit;
 use super::nats::NatsFlags;
 use super::options::MachineFlags;
 use crate::error::Result;
-use crate::report::words::Locale;
 
 /// Judge for other machines, until interrupted
 #[derive(clap::Args)]
@@ -22,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let session = args.machine.start(Locale::En)?;
+    let session = args.machine.start()?;
     session.ensure_confined()?;
     args.nats.serve(session).map(|()| Exit::Success)
 }

@@ -149,7 +149,14 @@ impl PackedProblem {
         let cases = problem.tests.iter().zip(cases).map(unpack_case).collect::<Result<_>>()?;
         let problem = HiddenProblem::new(problem, &judge.sandbox);
         let jury = Jury::build_from(judge, &problem, &load)?;
-        Ok(PreparedProblem { problem, jury, cases, time_is_inferred: false })
+        Ok(PreparedProblem {
+            problem,
+            jury,
+            cases,
+            time_is_inferred: false,
+            left_out: Vec::new(),
+            unofficial: Vec::new(),
+        })
     }
 }
 

@@ -3,40 +3,46 @@
 use crate::error::Result;
 use crate::judge::{Judge, LanguageLimits, PreparedProblem, TestCase, TestRunner};
 use crate::program::{BuildResult, Layout, Source};
-use crate::text::{clip, units::MB};
+use crate::text::clip;
+use crate::text::messages::{Message, message};
+use crate::text::units::MB;
 use regex_lite::Regex;
 use serde::Serialize;
 
 /// What runtimes and sanitizers say, and what that means. The first that fits is taken.
-const CAUSES: [(&str, &str); 9] = [
-    (
-        "(?i)stack-overflow|RecursionError|StackOverflow|overflowed its stack|call stack size",
-        "the recursion goes too deep",
-    ),
-    (
-        "(?i)division by zero|divide by zero|/ by zero|ZeroDivision|divisor of zero|DivideByZero",
-        "a division by zero",
-    ),
-    (
-        "(?i)integer overflow|with overflow|cannot be represented in type|shift exponent|left shift of",
-        "an integer overflow",
-    ),
-    (
-        "(?i)buffer-(over|under)flow|out[ _]?of[ _]?(bounds|range)|IndexError|< this->size|insufficient space",
-        "an index out of range",
-    ),
-    ("!this->empty", "an empty container is used"),
-    ("(?i)use-after-|double-free", "memory is used after it was freed"),
-    ("(?i)null ?pointer|SEGV on unknown address", "a null or stray pointer is used"),
-    ("reached the end of a value-returning function", "a function ends without returning a value"),
-    ("(?i)assertion", "an assertion fails"),
-];
+fn causes() -> [(&'static str, Message); 9] {
+    [
+        (
+            "(?i)stack-overflow|RecursionError|StackOverflow|overflowed its stack|call stack size",
+            message!("why-recursion"),
+        ),
+        (
+            "(?i)division by zero|divide by zero|/ by zero|ZeroDivision|divisor of zero|DivideByZero",
+            message!("why-division"),
+        ),
+        (
+            "(?i)integer overflow|with overflow|cannot be represented in type|shift exponent|left shift of",
+            message!("why-overflow"),
+        ),
+        (
+            "(?i)buffer-(over|under)flow|out[ _]?of[ _]?(bounds|range)|IndexError|< this->size|insufficient space",
+            message!("why-index"),
+        ),
+        ("!this->empty", message!("why-empty")),
+        ("(?i)use-after-|double-free", message!("why-freed")),
+        ("(?i)null ?pointer|SEGV on unknown address", message!("why-pointer")),
+        ("reached the end of a value-returning function", message!("why-no-return")),
+        ("(?i)assertion", message!("why-assertion")),
+    ]
+}
 
 /// The fields are those of the JSON document.
 #[derive(Debug, Default, Serialize)]
 pub struct Explanation {
     /// There is none if the checks found nothing.
     pub cause: Option<String>,
+    #[serde(skip)]
+    pub cause_code: Option<Message>,
     pub file: Option<String>,
     pub line: Option<usize>,
     pub code: Option<String>,
@@ -65,10 +71,10 @@ pub fn explain(
     };
     let outcome = TestRunner::new(judge, prepared, program, limits).observe(case)?;
     let said = outcome.stderr.as_str();
-    let telling = |(pattern, cause): &(&str, &str)| {
+    let telling = |(pattern, cause): (&str, Message)| {
         let pattern = Regex::new(pattern).ok()?;
         Some((
-            cause.to_string(),
+            cause,
             said.lines().find(|line| pattern.is_match(line) && !line.trim_start().starts_with(['#', '|']))?,
         ))
     };
@@ -76,11 +82,12 @@ pub fn explain(
         matches!(outcome.end, crate::sandbox::End::Exited(1..) | crate::sandbox::End::Signalled(_));
     let reason = || {
         (
-            format!("it crashes ({})", checked.language.crash_reason(&outcome)),
+            message!("why-crash", reason = checked.language.crash_reason(&outcome)),
             said.lines().last().unwrap_or_default(),
         )
     };
-    let Some((cause, message)) = has_crashed.then(|| CAUSES.iter().find_map(telling).unwrap_or_else(reason))
+    let Some((cause, message)) =
+        has_crashed.then(|| causes().into_iter().find_map(telling).unwrap_or_else(reason))
     else {
         return Ok(Explanation::default());
     };
@@ -89,7 +96,8 @@ pub fn explain(
         .or(message.split_once("Sanitizer: "))
         .map_or(message, |(_, rest)| rest);
     let mut explanation = Explanation {
-        cause: Some(cause),
+        cause: Some(cause.to_string()),
+        cause_code: Some(cause),
         message: Some(clip(message.split(" on address").next().unwrap_or_default().trim(), 200)),
         ..Explanation::default()
     };

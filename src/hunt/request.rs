@@ -39,7 +39,10 @@ pub fn run(session: &Session, request: &HuntRequest) -> Result<HuntOutcome> {
     let generator = request.generator.as_deref().map(|path| session.load_helper(path)).transpose()?;
     session.begin(Stage::Preparing);
     let prepared = session.prepare_while_building(&problem, &request.overrides, &sources)?;
-    let hunt = Hunt { seed: request.seed, generator, ..Hunt::new(judge, &prepared, request.budget) };
+    let mut hunt = Hunt { seed: request.seed, ..Hunt::new(judge, &prepared, request.budget) };
+    if generator.is_some() || request.declaration.is_some() {
+        hunt.generators = Vec::from_iter(generator);
+    }
     session.begin(Stage::Hunting);
     let result = hunt.run(&sources[0], &|inputs| session.advance(inputs))?;
     let explained = result.counterexample.as_ref().filter(|_| request.explains).map(|found| {
@@ -48,7 +51,7 @@ pub fn run(session: &Session, request: &HuntRequest) -> Result<HuntOutcome> {
     });
     let explanation = explained.transpose()?;
     if let Some(fault) = &result.fault {
-        session.warn(&format!("some inputs were passed over: {}", fault.message));
+        session.warn(format!("some inputs were passed over: {}", fault.message));
     }
     Ok(HuntOutcome { problem, result, explanation })
 }

@@ -8,8 +8,8 @@ use crate::error::{Error, Result};
 use crate::input::{Random, Style};
 use crate::judge::{Judge, PreparedProblem, Progress, TestCase, TestRunner};
 use crate::problem::Test;
-use crate::program::{BuildResult, Program, Source, SourceSpec};
-use crate::session::{Generators, public_settings_for_new_input, settings_for_new_input};
+use crate::program::{BuildResult, Source, SourceSpec};
+use crate::session::{Generator, Generators, public_settings_for_new_input, settings_for_new_input};
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -25,7 +25,6 @@ const TINY: u64 = 12;
 const POLISH_SHARE: f64 = 0.12;
 /// The share of the budget that drawing one input may take.
 const DRAW_SHARE: f64 = 0.3;
-const GENERATOR: &str = "the generator";
 const MAX_TEST_BYTES: u64 = 64 << 20;
 
 pub struct Hunt<'a> {
@@ -33,8 +32,8 @@ pub struct Hunt<'a> {
     pub prepared: &'a PreparedProblem,
     pub budget: Duration,
     pub seed: u64,
-    /// Prints an input for a seed, in place of the declaration's generator.
-    pub generator: Option<SourceSpec>,
+    /// Each prints an input for a seed. They are used in place of the declaration.
+    pub generators: Vec<SourceSpec>,
     /// No test is looked at, and no secret one may be found.
     pub avoids_tests: bool,
     /// An input takes its files and arguments from a sample, and never from a secret test.
@@ -59,7 +58,7 @@ pub struct HuntResult {
 
 struct Search<'a> {
     hunt: &'a Hunt<'a>,
-    generator: Option<Program>,
+    generators: Vec<Generator>,
     screener: Screener<'a>,
     is_cut_short: AtomicBool,
     /// Drawing an input of the largest size has failed, for lack of time or otherwise.
@@ -73,7 +72,7 @@ impl<'a> Hunt<'a> {
             prepared,
             budget,
             seed: 1,
-            generator: None,
+            generators: prepared.problem.generators.clone(),
             avoids_tests: false,
             is_for_students: false,
             takes_first_find: false,
@@ -97,18 +96,15 @@ impl<'a> Hunt<'a> {
         {
             return Err(missing.clone());
         }
-        let generator = self
-            .generator
-            .as_ref()
-            .map(|it| self.judge.build_problem_program(&self.prepared.problem, it, GENERATOR))
-            .transpose()?;
+        let builder = Generators::new(self.judge, &self.prepared.problem);
+        let generators = self.generators.iter().map(|spec| builder.build(spec)).collect::<Result<_>>()?;
         let screener = Screener::new(oracle, self.budget, progress);
         for secret in self.prepared.cases.iter().filter(|case| self.avoids_tests && !case.test.is_sample) {
             screener.rule_out(&text_of(secret.input(), MAX_TEST_BYTES)?);
         }
         screener.restart_budget();
         let (is_cut_short, skips_largest) = Default::default();
-        Search { hunt: self, generator, screener, is_cut_short, skips_largest }.run()
+        Search { hunt: self, generators, screener, is_cut_short, skips_largest }.run()
     }
 }
 
@@ -176,7 +172,7 @@ impl Search<'_> {
     }
 
     fn can_draw(&self) -> bool {
-        self.generator.is_some() || self.hunt.prepared.problem.input.is_some()
+        !self.generators.is_empty() || self.hunt.prepared.problem.input.is_some()
     }
 
     /// Shrinks a failing input and confirms it. `origin` is the problem's test that it is, if any.
@@ -243,11 +239,13 @@ impl Search<'_> {
     fn input(&self, number: u64, to_beat: Option<u64>) -> Result<Option<String>> {
         let (Hunt { judge, prepared, seed, .. }, most) = (self.hunt, to_beat.unwrap_or(u64::MAX));
         let mut random = Random::new(*seed, number);
-        let input = match (&self.generator, &prepared.problem.input) {
-            (Some(program), _) => {
+        let input = match (
+            self.generators.get(number as usize % self.generators.len().max(1)),
+            &prepared.problem.input,
+        ) {
+            (Some(generator), _) => {
                 let args = [random.below(1 << 31).to_string()];
-                let output =
-                    Generators::new(judge, &prepared.problem).run_built(program, GENERATOR, &args)?;
+                let output = Generators::new(judge, &prepared.problem).output(generator, &args)?;
                 text_of(&output.content, MAX_TEST_BYTES)?
             }
             (None, Some(declaration)) => {

@@ -12,6 +12,7 @@ pub struct HiddenProblem(Problem);
 impl HiddenProblem {
     pub fn new(problem: Problem, sandbox: &Sandbox) -> HiddenProblem {
         sandbox.hide(&problem.folder);
+        problem.borrowed_folder.iter().for_each(|folder| sandbox.hide(folder));
         // A test may be a link to a file elsewhere, which is as secret as the problem's own.
         let folder = problem.folder.canonicalize().unwrap_or_default();
         let files = problem.tests.iter().flat_map(|test| [&test.input, &test.answer]);

@@ -1,13 +1,16 @@
-//! The result of judging one submission. Its fields are those of the JSON document.
+//! The result of judging one submission. Its fields are those of the JSON document. A text that ends
+//! up before a learner has a `_code` beside it, which is the same message in no language.
 
 use super::fold;
 use super::limits::LanguageLimits;
+use super::options::EvidenceOptions;
 use super::test_run::{Evidence, ROUNDING, TestRun};
 use crate::check::Verdict;
 use crate::error::Error;
 use crate::problem::Problem;
 use crate::program::Source;
 use crate::sandbox::Tier;
+use crate::text::messages::Message;
 use crate::text::units::show_points;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -35,6 +38,13 @@ pub struct Judgement {
     pub message: Option<String>,
     /// A likely cause of the failure, where the evidence is clear.
     pub hint: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint_code: Option<Message>,
+    /// Set if the verdict does not rest on all of the problem's own tests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caveat_code: Option<Message>,
     /// What the person in charge should know, such as that a Makefile failed. Never for a student's page.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -83,6 +93,8 @@ pub struct TestResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub message_code: Option<Message>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
 }
 
@@ -123,6 +135,7 @@ impl TestResult {
             score: None,
             reason: test_run.reason,
             message: test_run.message,
+            message_code: test_run.message_code,
             evidence: test_run.evidence,
         }
     }
@@ -147,6 +160,9 @@ impl Judgement {
             reason: None,
             message: None,
             hint: None,
+            hint_code: None,
+            caveat: problem.caveat.as_ref().map(Message::to_string),
+            caveat_code: problem.caveat.clone(),
             notes: Vec::new(),
             percent: 0,
             score: None,
@@ -179,7 +195,12 @@ impl Judgement {
         Judgement { verdict: Verdict::JudgeError, message: Some(error.to_string()), score: None, ..self }
     }
 
-    pub(super) fn with_runs(mut self, problem: &Problem, test_runs: Vec<Option<TestRun>>) -> Judgement {
+    pub(super) fn with_runs(
+        mut self,
+        problem: &Problem,
+        test_runs: Vec<Option<TestRun>>,
+        evidence: EvidenceOptions,
+    ) -> Judgement {
         let (whole, groups) = fold::statuses(problem, &test_runs);
         for group in
             problem.root.leaves().into_iter().filter(|group| problem.is_scored && !group.is_uncounted)
@@ -203,7 +224,13 @@ impl Judgement {
             *result = TestResult { sample: test.is_sample, score, ..TestResult::of(&test.name, test_run) };
             let seen = &mut failures[usize::from(test.is_sample)];
             *seen += usize::from(result.verdict.is_failure());
-            result.evidence.take_if(|_| !result.verdict.is_failure() || *seen > FAILURES_WITH_EVIDENCE);
+            let is_kept = match result.verdict {
+                _ if evidence.of_passes => true,
+                Verdict::Accepted => false,
+                Verdict::Skipped => true,
+                _ => *seen <= FAILURES_WITH_EVIDENCE,
+            };
+            result.evidence.take_if(|_| !is_kept);
         }
         self.passed = self.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
         self.time_ms = self.tests.iter().map(|test| test.time_ms).max().unwrap_or(0);
@@ -215,9 +242,11 @@ impl Judgement {
             self.groups.clear();
             return self;
         }
-        self.verdict = first_failure.map_or(Verdict::Accepted, |at| self.tests[at].verdict);
+        // With no test that has an answer, nothing was judged.
+        let without_failure = if self.passed > 0 { Verdict::Accepted } else { Verdict::Skipped };
+        self.verdict = first_failure.map_or(without_failure, |at| self.tests[at].verdict);
         self.reason = first_failure.and_then(|at| self.tests[at].reason.clone());
-        let all_or_nothing = if first_failure.is_none() { 100.0 } else { 0.0 };
+        let all_or_nothing = if self.verdict == Verdict::Accepted { 100.0 } else { 0.0 };
         self.score = Some(Score(if problem.is_scored { whole.points } else { all_or_nothing }));
         self
     }

@@ -26,9 +26,10 @@ pub use hidden::HiddenProblem;
 pub use judgement::{GroupResult, Judgement, SCHEMA, Score, TestResult};
 pub use jury::Jury;
 pub use limits::LanguageLimits;
-pub use options::{JudgeOptions, Progress};
+pub use options::{EvidenceOptions, JudgeOptions, Progress, WHOLE_BYTES};
 pub use prepared::PreparedProblem;
 pub use runner::TestRunner;
+pub use test_run::{Evidence, TestRun};
 
 use crate::cache::Cache;
 use crate::error::Result;

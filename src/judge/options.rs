@@ -10,11 +10,22 @@ pub struct JudgeOptions {
     pub reuses_results: bool,
     /// Let a slow program run on, to this multiple of its limit, to learn how slow it is.
     pub measures_to: Option<f64>,
+    pub evidence: EvidenceOptions,
 }
+
+/// What to keep of each run for a person to read. By default, a few lines of each failure.
+#[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub struct EvidenceOptions {
+    pub of_passes: bool,
+    /// Whole inputs, outputs and stderr, each up to `WHOLE_BYTES`.
+    pub is_whole: bool,
+}
+
+pub const WHOLE_BYTES: usize = 64 << 20;
 
 impl JudgeOptions {
     pub fn new(stop: StopRule) -> Self {
-        JudgeOptions { stop, reuses_results: false, measures_to: None }
+        JudgeOptions { stop, reuses_results: false, measures_to: None, evidence: EvidenceOptions::default() }
     }
 }
 

@@ -6,8 +6,9 @@ use super::jury::Jury;
 use super::limits::{LanguageLimits, UNKNOWN_TIME_LIMIT};
 use crate::error::Result;
 use crate::files::Digest;
-use crate::problem::Group;
+use crate::problem::{Group, TestKind};
 use crate::program::Language;
+use crate::text::messages::message;
 use std::time::Duration;
 
 #[derive(Clone)]
@@ -18,6 +19,10 @@ pub struct PreparedProblem {
     pub cases: Vec<TestCase>,
     /// The problem states no time limit, so ours comes from its example solutions.
     pub time_is_inferred: bool,
+    /// For each optional test that had a fault, its name and the fault.
+    pub left_out: Vec<String>,
+    /// The inputs and answers that differ from the judge's own, by their stated hashes.
+    pub unofficial: Vec<String>,
 }
 
 impl PreparedProblem {
@@ -31,6 +36,12 @@ impl PreparedProblem {
         self.problem.tests = vec![case.test.clone()];
         self.problem.root = Group::of_tests("", [0]);
         self.problem.is_scored = false;
+        let is_answered = case.test.kind != TestKind::Unanswered;
+        self.problem.caveat = Some(if is_answered {
+            message!("caveat-own-input")
+        } else {
+            message!("caveat-unanswered", count = 1)
+        });
         PreparedProblem { cases: vec![case], ..self }
     }
 

@@ -27,7 +27,7 @@ pub struct ResultCache<'a> {
 }
 
 impl<'a> ResultCache<'a> {
-    pub fn open(TestRunner { judge, problem, jury, program, limits }: &'a TestRunner<'a>) -> Self {
+    pub fn open(TestRunner { judge, problem, jury, program, limits, .. }: &'a TestRunner<'a>) -> Self {
         let key = Key::TestRuns {
             problem: &problem.name,
             program: program.key,

@@ -36,7 +36,10 @@ impl TestRun {
 
 impl Judgement {
     pub fn scripted(problem: &Problem, source: &Source, letters: &str) -> Judgement {
-        Judgement::blank(problem, source, Tier::Full)
-            .with_runs(problem, letters.chars().map(TestRun::scripted).collect())
+        Judgement::blank(problem, source, Tier::Full).with_runs(
+            problem,
+            letters.chars().map(TestRun::scripted).collect(),
+            Default::default(),
+        )
     }
 }

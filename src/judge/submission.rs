@@ -1,6 +1,7 @@
 //! Judges one submission, from its source to its `Judgement`.
 
 use super::case::TestCase;
+use super::hidden::HiddenProblem;
 use super::judgement::Judgement;
 use super::limits::LanguageLimits;
 use super::options::{DoneSoFar, JudgeOptions};
@@ -12,6 +13,7 @@ use super::{Judge, hint, schedule};
 use crate::check::Verdict;
 use crate::error::Result;
 use crate::program::{BuildResult, Source};
+use crate::text::messages::{Message, message};
 
 impl Judge {
     /// Never fails: what goes wrong in the judge is the verdict `JE`. `done` is told how many tests
@@ -23,16 +25,50 @@ impl Judge {
         options: JudgeOptions,
         done: DoneSoFar,
     ) -> Judgement {
-        let (problem, mut judgement) =
-            (&prepared.problem, self.judge_without_hint(prepared, source, options, done));
-        let is_rejected = judgement.verdict == Verdict::CompileError && problem.allows(&source.language);
-        let newer =
-            (is_rejected && !source.is_trusted).then(|| self.newer_standard_for(problem, source)).flatten();
-        let of_machine =
-            newer.map(|it| hint::newer_standard(&it)).or_else(|| hint::of_machine(&judgement, prepared));
-        judgement.notes.extend(of_machine.clone());
-        judgement.hint = of_machine.or_else(|| hint::of(&judgement, problem, source));
+        let mut judgement = self.judge_without_hint(prepared, source, options, done);
+        // These are for the judging machine's owner to mend, so a teacher is told too.
+        let of_machine = match judgement.verdict {
+            Verdict::CompileError => self.hint_of_standard(&prepared.problem, source),
+            _ => hint::of_machine(&judgement, &prepared.problem),
+        };
+        judgement.notes.extend(of_machine.iter().map(Message::to_string));
+        judgement.hint_code = of_machine
+            .or_else(|| self.hint_of_recursion(prepared, source, &judgement))
+            .or_else(|| hint::of(&judgement, &prepared.problem, source));
+        judgement.hint = judgement.hint_code.as_ref().map(Message::to_string);
         judgement
+    }
+
+    pub fn hint_for_compile_error(
+        &self,
+        problem: &HiddenProblem,
+        source: &Source,
+        said: &str,
+    ) -> Option<Message> {
+        self.hint_of_standard(problem, source).or_else(|| hint::of_compile_error(source, said))
+    }
+
+    fn hint_of_standard(&self, problem: &HiddenProblem, source: &Source) -> Option<Message> {
+        (problem.allows(&source.language) && !source.is_trusted).then_some(())?;
+        let newer = self.newer_standard_for(problem, source)?;
+        Some(message!("hint-newer-standard", name = &newer.name, id = &newer.id))
+    }
+
+    /// The stack may be as large as the memory limit, so an endless recursion ends as `MLE`.
+    fn hint_of_recursion(
+        &self,
+        prepared: &PreparedProblem,
+        source: &Source,
+        judgement: &Judgement,
+    ) -> Option<Message> {
+        let is_in_doubt = judgement.verdict == Verdict::MemoryLimit
+            && !source.is_trusted
+            && prepared.problem.interactor.is_none();
+        let failed =
+            judgement.tests.iter().position(|test| test.verdict.is_failure()).filter(|_| is_in_doubt)?;
+        let BuildResult::Ready(program) = self.build(&prepared.problem, source).ok()? else { return None };
+        let runner = TestRunner::new(self, prepared, program, prepared.limits_for(&source.language));
+        runner.overflows_small_stack(&prepared.cases[failed]).ok()?.then(|| message!("hint-stack-memory"))
     }
 
     fn judge_without_hint(
@@ -51,12 +87,12 @@ impl Judge {
         };
         let blank = Judgement { notes: program.notes.clone(), ..blank };
         match self.run_tests(
-            &TestRunner::new(self, prepared, program, limits),
+            &TestRunner { evidence: options.evidence, ..TestRunner::new(self, prepared, program, limits) },
             &prepared.cases,
             options,
             done,
         ) {
-            Ok(test_runs) => blank.with_runs(&prepared.problem, test_runs),
+            Ok(test_runs) => blank.with_runs(&prepared.problem, test_runs, options.evidence),
             Err(error) => blank.not_judged(&error),
         }
     }

@@ -3,8 +3,11 @@
 use crate::check::{CheckResult, Credit, Excerpt, Verdict};
 use crate::error::Error;
 use crate::problem::{Scoring, Test};
-use crate::sandbox::Transcript;
-use crate::text::{clip, units::show_points};
+use crate::program::Language;
+use crate::sandbox::{End, Limit, Outcome, Transcript};
+use crate::text::clip;
+use crate::text::messages::{Message, message};
+use crate::text::units::show_points;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -24,6 +27,8 @@ pub struct TestRun {
     pub reason: Option<String>,
     /// What the checker said, or how the program ended.
     pub message: Option<String>,
+    /// `message` in any language, if it is ours.
+    pub message_code: Option<Message>,
     pub credit: Option<Credit>,
     pub evidence: Option<Box<Evidence>>,
 }
@@ -38,6 +43,8 @@ pub struct Evidence {
     pub read_input: bool,
     /// The last lines of stderr.
     pub stderr: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stderr_is_cut: bool,
     pub transcript: Option<Transcript>,
 }
 
@@ -51,9 +58,35 @@ impl TestRun {
             was_stopped: false,
             reason: None,
             message: Some(clip(message, MAX_MESSAGE_BYTES)).filter(|text| !text.is_empty()),
+            message_code: None,
             credit: None,
             evidence: None,
         }
+    }
+
+    /// `ending` completes "the program …".
+    pub(super) fn ended(verdict: Verdict, ending: Message) -> TestRun {
+        let message = message!("program-ended", ending = ending);
+        TestRun { message_code: Some(message.clone()), ..TestRun::new(verdict, &message.to_string()) }
+    }
+
+    /// The verdict that a run earns by how it ended, whatever it printed.
+    pub fn of_failure(outcome: &Outcome, language: &Language, time_limit: Duration) -> Option<TestRun> {
+        let ended = |verdict| TestRun::ended(verdict, outcome.end.message());
+        Some(match outcome.end {
+            End::Exceeded(Limit::Wall) => TestRun { was_stopped: true, ..ended(Verdict::TimeLimit) },
+            End::Exceeded(Limit::Cpu) => {
+                TestRun { was_stopped: true, ..TestRun::new(Verdict::TimeLimit, "") }
+            }
+            _ if outcome.cpu > time_limit => TestRun::new(Verdict::TimeLimit, ""),
+            End::Exited(0) => return None,
+            End::Exceeded(Limit::Memory) => TestRun::new(Verdict::MemoryLimit, ""),
+            End::Exceeded(Limit::Output | Limit::Scratch) => ended(Verdict::OutputLimit),
+            _ if language.ran_out_of_memory(outcome) => {
+                TestRun::ended(Verdict::MemoryLimit, message!("ending-allocation"))
+            }
+            _ => TestRun { reason: Some(language.crash_reason(outcome)), ..ended(Verdict::RuntimeError) },
+        })
     }
 
     pub(super) fn from_check(result: &CheckResult) -> TestRun {

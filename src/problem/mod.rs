@@ -1,27 +1,35 @@
 //! Reads every format into one `Problem`. Nothing here runs a program.
 
+pub mod companion;
 mod example;
 pub mod folder;
 mod group;
 mod icpc;
+mod includes;
 mod library;
+mod library_checker;
 pub mod native;
 mod pairs;
 mod polygon;
 mod test;
+mod testcase_ac;
 #[cfg(test)]
 mod tests;
+mod yaml;
 
 pub use example::{Example, Expectation, VerdictRule};
 pub use group::{Aggregate, Group, Node, PassRule};
-pub use library::{Library, embedded_files};
-pub use test::{InputRecipe, Scoring, SelfCheck, Test, TestKind};
+pub use library::collections::{self, Collection};
+pub use library::{Library, SearchResult, embedded_files, implied_problem, urls};
+pub use test::{AnswerRecipe, InputRecipe, Scoring, SelfCheck, Test, TestKind};
 
 use crate::check::Protocol;
 use crate::error::{Error, Result};
+use crate::files::config;
 use crate::program::find::WantedProblem;
 use crate::program::{Language, SourceSpec};
 use crate::sandbox::ResourceLimits;
+use crate::text::messages::{Message, message};
 use crate::text::units::MB;
 use crate::text::{count, some_of, suggest};
 use serde::{Deserialize, Serialize};
@@ -39,6 +47,8 @@ pub enum Format {
     #[serde(rename = "icpc-2025-09")]
     Icpc2025,
     Polygon,
+    TestcaseAc,
+    LibraryChecker,
 }
 
 impl Format {
@@ -59,6 +69,9 @@ pub struct Problem {
     /// The zip that it was unpacked from.
     #[serde(skip)]
     pub archive: Option<PathBuf>,
+    /// A collection's folder for the same problem, whose tests and programs this one uses too.
+    #[serde(skip)]
+    pub borrowed_folder: Option<PathBuf>,
     #[serde(skip)]
     pub is_built_in: bool,
     pub format: Format,
@@ -71,6 +84,12 @@ pub struct Problem {
     pub aliases: Vec<String>,
     #[serde(skip)]
     pub source: Option<String>,
+    /// Its page on a judge.
+    #[serde(skip)]
+    pub url: Option<String>,
+    /// Set if it can be read and shown, but not judged.
+    #[serde(skip)]
+    pub obstacle: Option<Obstacle>,
     pub limits: ProblemLimits,
     #[serde(skip)]
     pub margins: Margins,
@@ -87,6 +106,8 @@ pub struct Problem {
     pub points_are_percent: bool,
     /// An input that ends with no line break gets one.
     pub adds_final_newline: bool,
+    /// Said beside each verdict, if these are not all of the problem's own tests.
+    pub caveat: Option<Message>,
     /// Its time limit is inferred from Python solutions that ran under PyPy.
     pub is_timed_with_pypy: bool,
     /// Files that stand in for standard input and output.
@@ -101,6 +122,9 @@ pub struct Problem {
     pub input: Option<std::sync::Arc<crate::input::Declaration>>,
     #[serde(skip)]
     pub validators: Vec<Validator>,
+    /// Each prints a small input for the seed that is its argument.
+    #[serde(skip)]
+    pub generators: Vec<SourceSpec>,
     /// The reference comes first.
     #[serde(skip)]
     pub examples: Vec<Example>,
@@ -113,6 +137,14 @@ pub struct Problem {
     /// Tests of its own validators.
     #[serde(skip)]
     pub self_checks: Vec<SelfCheck>,
+}
+
+/// Why a problem cannot be judged.
+#[derive(Debug, Clone)]
+pub struct Obstacle {
+    pub error: Error,
+    /// Its samples alone can be.
+    pub spares_samples: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -195,13 +227,17 @@ impl Problem {
             polygon::read(folder)?
         } else if icpc::is_package(folder) {
             icpc::read(folder)?
+        } else if testcase_ac::is_problem(folder) {
+            testcase_ac::read(folder)?
+        } else if library_checker::is_problem(folder) {
+            library_checker::read(folder)?
         } else {
             match native::read_bare(folder)? {
                 Some(problem) => problem,
                 None => return Ok(None),
             }
         };
-        if problem.tests.is_empty() {
+        if problem.tests.is_empty() && problem.obstacle.is_none() {
             let help =
                 "add inputs and answers, such as 1.in and 1.out; a problem with no tests accepts nothing";
             return Err(Error::input(format!("{} has no tests", folder.display())).help(help));
@@ -210,12 +246,48 @@ impl Problem {
         Ok(Some(problem))
     }
 
+    /// Takes on the tests and programs that a collection has for the same problem.
+    fn borrow_from(&mut self, lender: Problem) {
+        if let Some(obstacle) = lender.obstacle {
+            return self
+                .warnings
+                .push(format!("the collection's copy is not used: {}", obstacle.error.message));
+        }
+        let comparison = self.tests.first().map(|test| test.comparison);
+        for test in lender.tests {
+            // Its samples are probably ours too, and are then left out.
+            let is_optional = test.is_optional || test.is_sample;
+            self.tests.push(Test { is_optional, comparison: comparison.unwrap_or(test.comparison), ..test });
+        }
+        self.root = Group::of_tests("", 0..self.tests.len());
+        if self.checkers.is_empty() {
+            self.checkers = lender.checkers;
+        }
+        self.validators.extend(lender.validators);
+        self.examples.extend(lender.examples.into_iter().filter(|example| example.is_reference));
+        self.generators = lender.generators;
+        self.limits = ProblemLimits { time: self.limits.time, memory: self.limits.memory, ..lender.limits };
+        self.caveat = lender.caveat;
+        self.obstacle = None;
+        self.borrowed_folder = Some(lender.folder);
+    }
+
     pub fn title(&self, language: &str) -> &str {
         in_language(&self.titles, language).unwrap_or(&self.name)
     }
 
-    pub fn statement(&self, language: &str) -> Option<&PathBuf> {
+    pub fn statement_file(&self, language: &str) -> Option<&PathBuf> {
         in_language(&self.statements, language)
+    }
+
+    pub fn statement(&self, language: &str) -> Result<Option<String>> {
+        let Some(path) = self.statement_file(language) else { return Ok(None) };
+        let text = config::read_document(path)?;
+        Ok(Some(if self.format == Format::LibraryChecker {
+            library_checker::statement(&text, language, &self.constants)
+        } else {
+            text
+        }))
     }
 
     /// A file of the problem, as a message should name it.
@@ -238,10 +310,7 @@ impl Problem {
 
     /// Its solutions, checkers, validators and generators.
     pub fn programs(&self) -> impl Iterator<Item = &SourceSpec> {
-        let generators = self.tests.iter().filter_map(|test| match &test.recipe {
-            Some(InputRecipe::Program { generator, .. }) => Some(generator),
-            _ => None,
-        });
+        let generators = self.tests.iter().filter_map(|test| test.recipe.as_ref()?.generator());
         let checker_specs = self.checkers.iter().chain(&self.interactor).map(|it| &it.source);
         let validators = self.validators.iter().map(|it| &it.source);
         self.examples.iter().map(|it| &it.source).chain(checker_specs).chain(validators).chain(generators)
@@ -281,11 +350,16 @@ impl Problem {
                 Error::input(format!("{} has no test `{name}`", self.name)).help(suggest(name, known))
             );
         }
+        let total = self.tests.len();
         self.tests.retain(|test| samples && test.is_sample || names.iter().any(|name| test.answers_to(name)));
         if self.tests.is_empty() {
             return Err(
                 Error::input(format!("{} has no sample tests", self.name)).help("leave out --samples")
             );
+        }
+        if self.tests.len() < total {
+            let some = message!("caveat-some-tests", count = self.tests.len(), total = total);
+            self.caveat = Some(if names.is_empty() { message!("caveat-samples") } else { some });
         }
         (self.root, self.is_scored) = (Group::of_tests("", 0..self.tests.len()), false);
         Ok(())

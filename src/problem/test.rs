@@ -1,6 +1,7 @@
 //! One test.
 
 use crate::check::Comparison;
+use crate::files::Content;
 use crate::input::{Declaration, Style};
 use crate::program::SourceSpec;
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,18 @@ pub struct Test {
     pub answer: PathBuf,
     #[serde(skip)]
     pub recipe: Option<InputRecipe>,
+    /// Without one, a missing answer is made by the reference.
+    #[serde(skip)]
+    pub answer_recipe: Option<AnswerRecipe>,
+    /// It is left out if it cannot be made, is not valid or repeats another.
+    #[serde(skip)]
+    pub is_optional: bool,
+    /// It has another test's input on purpose.
+    #[serde(skip)]
+    pub is_copy: bool,
+    /// The SHA-256 of the judge's own input and answer, where the problem states them.
+    #[serde(skip)]
+    pub official_hashes: Option<[String; 2]>,
     /// The problem's, with its group's tighter rules.
     #[serde(skip)]
     pub declaration: Option<Arc<Declaration>>,
@@ -45,6 +58,8 @@ pub enum TestKind {
     /// The program reads an input, and its output is checked.
     #[default]
     InputOutput,
+    /// An input with no answer. The output is shown, and the test is never counted as passed.
+    Unanswered,
 }
 
 /// What a checker may say of a test's score.
@@ -66,11 +81,36 @@ pub enum InputRecipe {
         generator: SourceSpec,
         args: Vec<String>,
     },
+    /// A BAPCtools generator, which may write `testcase.in` and `testcase.ans`. It is run with each
+    /// list of arguments until it succeeds.
+    Bapctools {
+        generator: SourceSpec,
+        attempts: Vec<Vec<String>>,
+    },
+    Given(Content),
     /// Drawn from the test's declaration.
     Declared {
         style: Style,
         seed: u64,
     },
+}
+
+#[derive(Debug, Clone)]
+pub enum AnswerRecipe {
+    Given(Content),
+    /// In place of the reference.
+    Solution(SourceSpec),
+}
+
+impl InputRecipe {
+    pub fn generator(&self) -> Option<&SourceSpec> {
+        match self {
+            InputRecipe::Program { generator, .. } | InputRecipe::Bapctools { generator, .. } => {
+                Some(generator)
+            }
+            InputRecipe::Given(_) | InputRecipe::Declared { .. } => None,
+        }
+    }
 }
 
 impl Test {
@@ -92,5 +132,5 @@ impl Test {
 #[derive(Debug, Clone)]
 pub enum SelfCheck {
     InvalidInput(Test),
-    Output { test: Test, output: PathBuf, is_valid: bool },
+    Output { test: Test, output: Content, is_valid: bool },
 }

@@ -3,10 +3,12 @@
 use super::find::{self, Finder, NeighbourSearch};
 use super::language::{Catalog, Language};
 use super::source::files::{MAX_FILES, as_source, ensure_within_limits, is_executable, read, usual_name};
+use super::source::names::file_of;
 use super::source::syntax::Grammar;
-use super::source::{Layout, Source, SourceSpec, fill_in, is_called_main};
-use crate::error::{Context, Error, Result};
+use super::source::{Layout, Source, SourceSpec, compiled_files, fill_in, is_called_main};
+use crate::error::{Context, Error, Fault, Result};
 use crate::files::clutter::{is_leftover, is_tool_output};
+use crate::text::messages::message;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,6 +26,7 @@ impl Source {
                 // A problem keeps its other solutions beside this one, so only an include brings a file.
                 let includes = spec.trusted
                     && spec.extra_files.is_empty()
+                    && spec.staged_name.is_none()
                     && Grammar::of(&lone.language) == Some(Grammar::C);
                 let anywhere = NeighbourSearch { search_path: Vec::new(), is_off_limits: &|_| false };
                 if includes { lone.with_neighbours(&anywhere)?.source } else { lone }
@@ -34,8 +37,34 @@ impl Source {
         for (name, path) in &spec.extra_files {
             source.files.entry(name.clone()).or_insert(read(path)?);
         }
+        source
+            .files
+            .extend(spec.extra_texts.iter().map(|(name, text)| (name.clone(), text.as_bytes().into())));
+        if let Some(name) = &spec.staged_name {
+            source.stage_as(name);
+        }
+        if spec.is_helper && compiled_files(&source).len() == 1 {
+            source.language = source.language.for_helper().into();
+        }
         source.files.values_mut().for_each(|bytes| fill_in(bytes, &spec.constants));
         Ok(Source { is_trusted: spec.trusted, ..source })
+    }
+
+    /// Moves a lone main file to `name`. A source that another includes is not compiled by itself.
+    fn stage_as(&mut self, name: &str) {
+        let main = self.renamed.take().and_then(|(staged, _)| self.files.remove(&staged));
+        self.files.extend(main.map(|bytes| (name.to_owned(), bytes)));
+        let is_included = |file: &String| {
+            let quoted = format!("{}\"", file_of(file));
+            let includes = |line: &str| line.trim_start().starts_with('#') && line.contains(&quoted);
+            self.files.values().any(|bytes| String::from_utf8_lossy(bytes).lines().any(includes))
+        };
+        let sources = self
+            .files
+            .keys()
+            .filter(|file| *file == name || self.language.is_source(file) && !is_included(file));
+        self.layout.compiled = Some(sources.cloned().collect());
+        self.layout.start = Some(name.into());
     }
 
     /// A lone file, with what it includes or imports from near it.
@@ -54,19 +83,18 @@ impl Source {
 
     fn from_file(path: &Path, name: &str, named: Option<Arc<Language>>, catalog: &Catalog) -> Result<Source> {
         let (name, bytes) = (name.to_owned(), as_source(path, name, read(path)?)?);
-        let language = match named
-            .or_else(|| catalog.by_shebang(&bytes))
-            .or_else(|| catalog.by_file_name(&name))
-        {
-            Some(language) => language,
-            None if is_executable(&bytes) => catalog.by_id("executable")?,
-            None => {
-                let message =
-                    format!("{} is not in a known language, nor a program for this machine", path.display());
-                return Err(Error::input(message)
-                    .help("name the language with --language; `grade doctor` lists them"));
-            }
-        };
+        let language =
+            match named.or_else(|| catalog.by_shebang(&bytes)).or_else(|| catalog.by_file_name(&name)) {
+                Some(language) => language,
+                None if is_executable(&bytes) => catalog.by_id("executable")?,
+                None => {
+                    return Err(Error::catalogued(
+                        Fault::Input,
+                        message!("unknown-language", path = path),
+                        message!("name-the-language"),
+                    ));
+                }
+            };
         Ok(Source::lone(path, name, language, bytes))
     }
 

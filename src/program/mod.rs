@@ -12,5 +12,6 @@ mod toolchain;
 pub use build::{BuildResult, Builder, SharedBuildWork};
 pub use language::{Catalog, Language};
 pub use runnable::Program;
+pub use source::names::{folder_of, joined};
 pub use source::syntax::Grammar;
 pub use source::{Layout, Source, SourceSpec};

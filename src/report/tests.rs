@@ -1,11 +1,11 @@
 //! Whole reports of one small class. Review a change with `cargo insta review`, or `INSTA_UPDATE=always`.
 
-use super::words::Locale;
 use super::{json, terminal};
 use crate::class::results::ClassResults;
 use crate::class::scripted::graded;
 use crate::class::upload_target::UploadTarget;
 use crate::files::results_folder::ResultsFolder;
+use crate::text::messages::Locale;
 use insta::assert_snapshot;
 
 fn class() -> (ClassResults, UploadTarget) {
@@ -25,9 +25,9 @@ fn plain(text: &str) -> String {
 #[test]
 fn the_terminal() {
     let (results, _) = class();
-    assert_snapshot!("class", plain(&terminal::class::summary(&results, Locale::Ko, "results")));
+    assert_snapshot!("class", plain(&terminal::class::summary(&results, Locale::Mixed, "results")));
     let judgement = &results.students[1].results[0];
-    assert_snapshot!("judgement", plain(&terminal::judgement::render(judgement, Locale::En, true)));
+    assert_snapshot!("judgement", plain(&terminal::judgement::render(judgement, Locale::En, true, false)));
 }
 
 #[test]

@@ -2,15 +2,7 @@
 
 use crate::check::Verdict;
 use crate::judge::Judgement;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-pub enum Locale {
-    /// Korean, with the English beside it
-    #[default]
-    Ko,
-    /// English only
-    En,
-}
+use crate::text::messages::Locale;
 
 pub const PARTIAL_COLOUR: u32 = 0xefc050;
 pub const BUSY_COLOUR: u32 = 0xe67e22;
@@ -46,19 +38,7 @@ pub struct Headline {
 
 impl Locale {
     fn pick<T>(self, korean: T, english: T) -> T {
-        if self == Locale::Ko { korean } else { english }
-    }
-
-    pub fn code(self) -> &'static str {
-        self.pick("ko", "en")
-    }
-
-    pub fn preparing(self) -> &'static str {
-        self.pick("채점 준비 중", "Preparing")
-    }
-
-    pub fn judging(self) -> &'static str {
-        self.pick("채점 중", "Judging")
+        if self == Locale::En { english } else { korean }
     }
 
     pub fn verdict(self, verdict: Verdict, detail: Option<&str>) -> Headline {
@@ -95,7 +75,9 @@ impl Locale {
             None => self.verdict(
                 judgement.verdict,
                 match judgement.verdict {
-                    Verdict::Accepted | Verdict::CompileError | Verdict::JudgeError => None,
+                    Verdict::Accepted | Verdict::CompileError | Verdict::JudgeError | Verdict::Skipped => {
+                        None
+                    }
                     _ => Some(judgement.reason.as_deref().unwrap_or(&percent)),
                 },
             ),

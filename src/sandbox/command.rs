@@ -56,6 +56,10 @@ pub struct Command {
     pub links: Vec<(String, String)>,
     pub stdin: Content,
     pub limits: ResourceLimits,
+    /// By default the stack may grow as large as the memory limit.
+    pub stack: Option<u64>,
+    /// How much of the start of stderr to keep, beside its end.
+    pub stderr_bytes: usize,
 }
 
 impl Command {
@@ -73,6 +77,8 @@ impl Command {
             links: Vec::new(),
             stdin: Content::empty(),
             limits,
+            stack: None,
+            stderr_bytes: 32 << 10,
         }
     }
 

@@ -1,5 +1,6 @@
 //! How a run ended and what it used.
 
+use crate::text::messages::{Message, message};
 use std::fmt;
 use std::time::Duration;
 
@@ -43,23 +44,31 @@ impl Outcome {
     }
 }
 
+impl End {
+    /// It completes "the program …".
+    pub fn message(self) -> Message {
+        match self {
+            End::Exited(status) => message!("ending-status", status = status.to_string()),
+            End::Signalled(signal) => {
+                let name = signal_hook::low_level::signal_name(signal);
+                message!(
+                    "ending-signal",
+                    signal = name.map_or_else(|| format!("signal {signal}"), Into::into)
+                )
+            }
+            End::Cancelled => message!("ending-cancelled"),
+            End::Exceeded(Limit::Cpu) => message!("ending-cpu"),
+            End::Exceeded(Limit::Wall) => message!("ending-wall"),
+            End::Exceeded(Limit::Memory) => message!("ending-memory"),
+            End::Exceeded(Limit::Output) => message!("ending-output"),
+            End::Exceeded(Limit::Scratch) => message!("ending-scratch"),
+            End::Exceeded(Limit::Tasks) => message!("ending-tasks"),
+        }
+    }
+}
+
 impl fmt::Display for End {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            End::Exited(status) => write!(f, "exited with status {status}"),
-            End::Signalled(signal) => match signal_hook::low_level::signal_name(signal) {
-                Some(name) => write!(f, "was killed by {name}"),
-                None => write!(f, "was killed by signal {signal}"),
-            },
-            End::Cancelled => f.write_str("was cancelled"),
-            End::Exceeded(limit) => f.write_str(match limit {
-                Limit::Cpu => "ran out of CPU time",
-                Limit::Wall => "sat waiting until the wall-clock limit",
-                Limit::Memory => "ran out of memory",
-                Limit::Output => "printed more than the output limit",
-                Limit::Scratch => "wrote too much to files",
-                Limit::Tasks => "started too many processes or threads",
-            }),
-        }
+        self.message().fmt(f)
     }
 }

@@ -56,8 +56,8 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub fn of(Command { argv, env, limits, .. }: &Command) -> Launch {
-        let (cpu_seconds, stack) = (limits.cpu.as_secs() + 2, limits.memory & !0xffff);
+    pub fn of(Command { argv, env, limits, stack, .. }: &Command) -> Launch {
+        let (cpu_seconds, stack) = (limits.cpu.as_secs() + 2, stack.unwrap_or(limits.memory) & !0xffff);
         Launch { argv: argv.clone(), env: env.clone(), cpu_seconds, stack, file_size: limits.scratch }
     }
 }

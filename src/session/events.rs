@@ -1,5 +1,6 @@
 //! What a session tells its listener while it works.
 
+use crate::text::messages::Message;
 use std::sync::Arc;
 
 pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
@@ -9,8 +10,8 @@ pub enum Event<'a> {
     Began(Stage<'a>),
     /// So many more of the stage's tests, inputs or programs are done.
     Advanced(usize),
-    Note(&'a str),
-    Warning(&'a str),
+    Note(Message),
+    Warning(Message),
 }
 
 pub enum Stage<'a> {

@@ -6,22 +6,84 @@ use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest};
 use crate::input::{Random, Style};
 use crate::judge::{HiddenProblem, Judge, TestCase};
-use crate::problem::{InputRecipe, Test};
+use crate::problem::{AnswerRecipe, InputRecipe, Problem, Test, folder};
 use crate::program::{Program, SourceSpec};
-use crate::sandbox::{Output, Role, RunOptions};
+use crate::sandbox::{FinishedRun, Output, Role, RunOptions};
+use crate::sync::Memo;
 use crate::text::tail;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 const MAX_DRAWS: u64 = 100;
+/// What a BAPCtools generator may write in place of printing.
+const INPUT_FILE: &str = "testcase.in";
+const ANSWER_FILE: &str = "testcase.ans";
+const SETTINGS_FILE: &str = "testcase.yaml";
 
 pub struct Generators<'a> {
     judge: &'a Judge,
     problem: &'a HiddenProblem,
+    /// One generator serves many tests.
+    digests: Memo<PathBuf, Result<Digest>>,
 }
 
 impl<'a> Generators<'a> {
     pub fn new(judge: &'a Judge, problem: &'a HiddenProblem) -> Self {
-        Generators { judge, problem }
+        Generators { judge, problem, digests: Memo::default() }
+    }
+
+    /// From the disk, or else from its recipe.
+    pub fn input(&self, test: &Test) -> Result<PathBuf> {
+        match &test.recipe {
+            Some(recipe) if !test.input.exists() => self.cached(test, recipe),
+            _ => Ok(test.input.clone()),
+        }
+    }
+
+    /// The answer, unless a solution has to make it.
+    pub fn given_answer(&self, test: &Test) -> Result<Option<PathBuf>> {
+        match (&test.answer_recipe, &test.recipe) {
+            _ if test.answer.exists() => Ok(Some(test.answer.clone())),
+            (Some(AnswerRecipe::Given(answer)), _) if answer.size() > 0 => {
+                Ok(Some(self.judge.cache.put_file(|| answer.open())?.1))
+            }
+            (given, Some(recipe @ InputRecipe::Bapctools { .. })) => {
+                let key = Key::GeneratedAnswer { recipe: self.digest(test, recipe)? };
+                let known = || match self.judge.cache.record::<Option<Digest>>(key)? {
+                    Some(digest) => self.judge.cache.file(digest).map(Some),
+                    None => Some(None),
+                };
+                let written =
+                    known().map_or_else(|| self.run(test, recipe).map(|_| known().flatten()), Ok)?;
+                if written.is_none() && matches!(given, Some(AnswerRecipe::Given(_))) {
+                    self.empty_file()
+                } else {
+                    Ok(written)
+                }
+            }
+            (Some(AnswerRecipe::Given(_)), _) => self.empty_file(),
+            _ => Ok(None),
+        }
+    }
+
+    fn empty_file(&self) -> Result<Option<PathBuf>> {
+        Ok(Some(self.judge.cache.put_file(|| Ok(std::io::empty()))?.1))
+    }
+
+    /// Each generator whose first test is still to be made.
+    pub fn with_work_to_do(&self) -> Vec<&'a SourceSpec> {
+        let (problem, mut seen): (&'a Problem, _) = (self.problem, HashSet::new());
+        let is_cached = |test, recipe| {
+            self.digest(test, recipe).is_ok_and(|recipe| {
+                self.judge.cache.record::<Digest>(Key::GeneratedInput { recipe }).is_some()
+            })
+        };
+        let unmade = problem.tests.iter().filter(|test| !test.input.exists()).filter_map(|test| {
+            let (recipe, generator) =
+                test.recipe.as_ref().and_then(|recipe| Some((recipe, recipe.generator()?)))?;
+            (seen.insert(&generator.path) && !is_cached(test, recipe)).then_some(generator)
+        });
+        unmade.collect()
     }
 
     /// The input in the cache, made if it is not there yet.
@@ -49,7 +111,15 @@ impl<'a> Generators<'a> {
     fn digest(&self, test: &Test, recipe: &InputRecipe) -> Result<Digest> {
         Ok(match recipe {
             InputRecipe::Program { generator, args } => {
-                Digest::of(&(self.judge.source_digest(&self.judge.load(generator)?), args))
+                Digest::of(&(self.digest_of_program(generator)?, args))
+            }
+            InputRecipe::Bapctools { generator, attempts } => Digest::of(&(
+                self.digest_of_program(generator)?,
+                pypy_variant(self.judge, generator).is_some(),
+                attempts,
+            )),
+            InputRecipe::Given(content) => {
+                content.digest().or_judge(format_args!("read the input of {}", test.name))?
             }
             InputRecipe::Declared { style, seed } => {
                 let validators = Validators::build(self.judge, self.problem).digest();
@@ -64,9 +134,32 @@ impl<'a> Generators<'a> {
         })
     }
 
+    fn digest_of_program(&self, generator: &SourceSpec) -> Result<Digest> {
+        self.digests
+            .get(generator.path.clone(), || Ok(self.judge.source_digest(&self.judge.load(generator)?)))
+    }
+
     fn run(&self, test: &Test, recipe: &InputRecipe) -> Result<Output> {
         match recipe {
-            InputRecipe::Program { generator, args } => self.run_program(generator, args),
+            InputRecipe::Program { generator, args } => self.output(&self.build(generator)?, args),
+            InputRecipe::Bapctools { generator, attempts } => {
+                // BAPCtools runs Python under PyPy, where sets have another order.
+                let variants = Vec::from_iter(
+                    pypy_variant(self.judge, generator).into_iter().chain([generator.clone()]),
+                );
+                let mut runs = variants
+                    .iter()
+                    .flat_map(|it| attempts.iter().map(move |args| self.run_bapctools(it, args)));
+                let first = runs.next().unwrap_or(Err(Error::judge("a generator has no arguments")));
+                let (input, answer) = first.or_else(|error| runs.find_map(Result::ok).ok_or(error))?;
+                let answer = answer.map(|it| self.judge.cache.put_file(|| it.content.open())).transpose()?;
+                self.judge.cache.put_record(
+                    Key::GeneratedAnswer { recipe: self.digest(test, recipe)? },
+                    &answer.map(|(digest, _)| digest),
+                );
+                Ok(input)
+            }
+            InputRecipe::Given(content) => Ok(Output::from(content.clone())),
             InputRecipe::Declared { style, seed } => self.draw(test, *style, *seed),
         }
     }
@@ -96,18 +189,61 @@ impl<'a> Generators<'a> {
             .help("use a generator program"))
     }
 
-    fn run_program(&self, generator: &SourceSpec, args: &[String]) -> Result<Output> {
+    pub fn build(&self, generator: &SourceSpec) -> Result<Generator> {
         let name = format!("the generator {}", self.problem.name_of(&generator.path));
-        self.run_built(&self.judge.build_problem_program(self.problem, generator, &name)?, &name, args)
+        Ok(Generator { program: self.judge.build_problem_program(self.problem, generator, &name)?, name })
     }
 
-    pub fn run_built(&self, program: &Program, name: &str, args: &[String]) -> Result<Output> {
+    /// What it prints.
+    pub fn output(&self, generator: &Generator, args: &[String]) -> Result<Output> {
+        self.run_to_end(generator, args).map(|run| run.stdout)
+    }
+
+    /// The input, and the answer if it wrote one.
+    fn run_bapctools(&self, generator: &SourceSpec, args: &[String]) -> Result<(Output, Option<Output>)> {
+        let generator = self.build(generator)?;
+        let run = self.run_to_end(&generator, args)?;
+        let read = |file| run.workdir.read(file, u64::MAX).or_judge(format_args!("read {file}"));
+        if read(SETTINGS_FILE)?.is_some_and(|settings| settings.start().contains("args")) {
+            let message =
+                format!("{} writes arguments into {SETTINGS_FILE}, which is not supported", generator.name);
+            return Err(Error::input(message).help("run `bt generate`"));
+        }
+        let (input, answer) = (read(INPUT_FILE)?, read(ANSWER_FILE)?);
+        match input {
+            None if run.stdout.content.size() == 0 => {
+                Err(Error::judge(format!("{} made no input on `{}`", generator.name, args.join(" "))))
+            }
+            input => Ok((input.unwrap_or(run.stdout), answer)),
+        }
+    }
+
+    fn run_to_end(
+        &self,
+        Generator { program, name }: &Generator,
+        args: &[String],
+    ) -> Result<FinishedRun<'a>> {
         let command = program.command(Role::Jury, args, self.problem.limits.jury())?;
         let run = self.judge.sandbox.run(&command, RunOptions::default())?;
         if run.outcome.succeeded() {
-            return Ok(run.stdout);
+            return Ok(run);
         }
         let said = program.with_real_names(tail(&run.outcome.stderr, 5, 600));
         Err(Error::judge(format!("{name} {} on `{}`\n{said}", run.outcome.end, args.join(" ")).trim_end()))
     }
+}
+
+/// A built generator.
+pub struct Generator {
+    program: Program,
+    /// Such as "the generator random.py".
+    name: String,
+}
+
+/// The same Python program under PyPy, if that is installed.
+pub fn pypy_variant(judge: &Judge, spec: &SourceSpec) -> Option<SourceSpec> {
+    let is_python = spec.language.is_none() && folder::extension(&spec.path) == "py";
+    let has_pypy =
+        || judge.catalog.by_id("pypy3").is_ok_and(|it| judge.builder.ensure_installed(&it).is_ok());
+    (is_python && has_pypy()).then(|| SourceSpec { language: Some("pypy3".into()), ..spec.clone() })
 }

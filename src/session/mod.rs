@@ -1,6 +1,8 @@
 //! The one way in. A `Session` owns the sandbox, the cache and the thread pool. It hides each problem
 //! that it opens, prepares it, sends progress as events, and can be cancelled.
 
+mod answers;
+mod cases;
 mod events;
 mod examples;
 mod generator;
@@ -12,9 +14,10 @@ mod test_data;
 mod time_limit;
 mod validators;
 
+pub use answers::Answers;
 pub use events::{Event, Listener, Stage};
 pub use examples::{ExampleRun, judge_examples};
-pub use generator::Generators;
+pub use generator::{Generator, Generators};
 pub use own_input::{case_for, public_settings_for_new_input, settings_for_new_input};
 pub use prepare::Overrides;
 pub use reference::Reference;
@@ -27,6 +30,7 @@ use crate::judge::{Executor, HiddenProblem, Judge};
 use crate::problem::{Library, Problem};
 use crate::program::Catalog;
 use crate::sandbox::{Sandbox, Tier};
+use crate::text::messages::Message;
 use std::sync::Arc;
 
 /// A waiting thread takes up other work on top of its own, so its stack can grow deep.
@@ -59,7 +63,7 @@ impl Session {
             .build_global()
             .map_err(|cause| Error::judge(format!("cannot start threads: {cause}")))?;
         let for_cache = listener.clone();
-        let cache = Cache::open(options.is_fresh, move |warning| for_cache(Event::Warning(warning)))?;
+        let cache = Cache::open(options.is_fresh, move |warning| for_cache(Event::Warning(warning.into())))?;
         let catalog = Catalog::load()?;
         let judge = Judge::new(cache.into(), Sandbox::new(options.sandbox)?.into(), catalog.into());
         let session = Session { judge: judge.into(), options, listener, remote: None };
@@ -125,11 +129,11 @@ impl Session {
         (self.listener)(Event::Advanced(steps));
     }
 
-    pub fn note(&self, message: &str) {
-        (self.listener)(Event::Note(message));
+    pub fn note(&self, message: impl Into<Message>) {
+        (self.listener)(Event::Note(message.into()));
     }
 
-    pub fn warn(&self, message: &str) {
-        (self.listener)(Event::Warning(message));
+    pub fn warn(&self, message: impl Into<Message>) {
+        (self.listener)(Event::Warning(message.into()));
     }
 }

@@ -2,10 +2,11 @@
 
 use super::reference::Reference;
 use super::validators::Validators;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::files::Content;
 use crate::judge::{Judge, PreparedProblem, TestCase};
-use crate::problem::{Format, Problem, Test};
+use crate::problem::{Format, Problem, Test, TestKind};
+use crate::text::messages::{Message, message};
 
 const MAX_BLANK_LINES: usize = 100;
 
@@ -17,7 +18,9 @@ pub fn settings_for_new_input(problem: &Problem) -> Test {
     Test {
         name: "input".into(),
         is_sample: true,
+        kind: TestKind::InputOutput,
         recipe: None,
+        answer_recipe: None,
         validator_args,
         declaration: problem.input.clone(),
         ..last
@@ -35,14 +38,14 @@ pub fn public_settings_for_new_input(problem: &Problem) -> Test {
     Test { files: sample.files, args: sample.args, checker_args, ..usual }
 }
 
-/// An input of the user's, checked and with the reference's answer. `origin` names it in messages.
+/// An input of the user's, checked and with the reference's answer if there is a reference. `origin` names it in messages.
 /// Also gives a warning if nothing could validate it.
 pub fn case_for(
     judge: &Judge,
     prepared: &PreparedProblem,
     input: &str,
     origin: &str,
-) -> Result<(TestCase, Option<String>)> {
+) -> Result<(TestCase, Option<Message>)> {
     let (validators, test) = (
         Validators::build(judge, &prepared.problem),
         Test { name: origin.into(), ..settings_for_new_input(&prepared.problem) },
@@ -56,16 +59,20 @@ pub fn case_for(
     while let Some(words) = rejection {
         let words = first_rejection.get_or_insert(words);
         if text.len() > input.len() || text.ends_with(&"\n".repeat(MAX_BLANK_LINES + 1)) {
-            let message = format!("{origin} is not a valid input of {}: {words}", prepared.problem.name);
-            return Err(Error::input(message).help("a program need not handle it"));
+            let message =
+                message!("invalid-input", name = origin, problem = &prepared.problem.name, cause = &*words);
+            return Err(Error::catalogued(Fault::Input, message, message!("need-not-handle")));
         }
         text.push('\n');
         rejection = validators.rejection(&case_of(&text))?;
     }
     let unanswered = case_of(&text);
-    let answer =
-        Content::File(Reference::new(judge, &prepared.problem, &prepared.jury).cached_answer(&unanswered)?);
-    let doubt = (!validators.can_validate())
-        .then(|| format!("nothing here can tell whether {origin} is a valid input"));
-    Ok((TestCase::new(test, unanswered.input().clone(), answer), doubt))
+    let reference = Reference::new(judge, &prepared.problem, &prepared.jury);
+    if !reference.exists() {
+        let test = Test { kind: TestKind::Unanswered, ..test };
+        return Ok((TestCase::new(test, unanswered.input().clone(), Content::empty()), None));
+    }
+    let answer = Content::File(reference.cached_answer(&unanswered)?);
+    let warning = (!validators.can_validate()).then(|| message!("unvalidated-input", name = origin));
+    Ok((TestCase::new(test, unanswered.input().clone(), answer), warning))
 }

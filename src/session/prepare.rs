@@ -1,14 +1,11 @@
 //! Gives a problem what it still needs: built checkers, generated inputs, answers and a time limit.
 
-use super::generator::Generators;
-use super::reference::Reference;
-use super::test_data::{self, DataKind, Loader};
 use super::{Session, time_limit};
-use crate::error::{Error, Result};
-use crate::files::Content;
-use crate::judge::{HiddenProblem, Jury, PreparedProblem, TestCase};
-use crate::problem::{Problem, Test};
+use crate::error::Result;
+use crate::judge::{HiddenProblem, PreparedProblem};
+use crate::problem::{Problem, TestKind};
 use crate::program::Source;
+use crate::text::messages::message;
 use rayon::prelude::*;
 use std::time::Duration;
 
@@ -21,6 +18,8 @@ pub struct Overrides {
     pub without_final_newline: bool,
     pub tests: Vec<String>,
     pub samples: bool,
+    /// An input with no answer is run and shown. Otherwise it is an error.
+    pub shows_unanswered: bool,
 }
 
 impl Overrides {
@@ -35,12 +34,20 @@ impl Overrides {
 impl Session {
     pub fn prepare(&self, problem: &HiddenProblem, overrides: &Overrides) -> Result<PreparedProblem> {
         let (judge, mut whole) = (&*self.judge, problem.clone());
+        if let Some(obstacle) =
+            problem.obstacle.as_ref().filter(|it| !(it.spares_samples && overrides.samples))
+        {
+            return Err(obstacle.error.clone());
+        }
         overrides.change_limits(&mut whole);
         if whole.limits.time.is_none() {
             time_limit::prefer_pypy(judge, &mut whole);
         }
         let mut selected = whole.clone();
         selected.select(&overrides.tests, overrides.samples)?;
+        if overrides.shows_unanswered {
+            mark_unanswered(&mut selected);
+        }
         let prepared = self.with_cases(selected)?;
         // An inferred limit comes from all the tests, whichever are to run.
         let inferred = match whole.limits.time {
@@ -61,39 +68,16 @@ impl Session {
         let build = || sources.par_iter().for_each(|source| drop(self.judge.build(problem, source)));
         rayon::join(|| self.prepare(problem, overrides), build).0
     }
+}
 
-    /// Each test's input, from the disk or else from its generator.
-    pub fn inputs(&self, problem: &HiddenProblem) -> Vec<Result<Content>> {
-        let (loader, generators) =
-            (Loader::new(&self.judge.cache, problem), Generators::new(&self.judge, problem));
-        let input_of = |test: &Test| match &test.recipe {
-            Some(recipe) if !test.input.exists() => {
-                loader.load(&generators.cached(test, recipe)?, DataKind::Input)
-            }
-            _ => loader.load(&test.input, DataKind::Input),
-        };
-        problem.tests.par_iter().map(input_of).collect()
+fn mark_unanswered(problem: &mut Problem) {
+    let has_reference = problem.examples.iter().any(|example| example.expected.is_accepted());
+    if has_reference || !problem.needs_answers() || problem.is_scored {
+        return;
     }
-
-    fn with_cases(&self, problem: HiddenProblem) -> Result<PreparedProblem> {
-        let judge = &*self.judge;
-        let (jury, inputs) = rayon::join(|| Jury::build(judge, &problem), || self.inputs(&problem));
-        let (inputs, jury) = (Error::gather(inputs)?, jury?);
-        let (loader, reference) =
-            (Loader::new(&judge.cache, &problem), Reference::new(judge, &problem, &jury));
-        let code_page = test_data::code_page_of_answers(&problem);
-        let case_of = |(test, input): (&Test, Content)| {
-            let answer = match test.answer.exists() {
-                true => loader.load(&test.answer, DataKind::Answer)?,
-                false if !problem.needs_answers() => Content::empty(),
-                false => {
-                    let unanswered = TestCase::new(test.clone(), input.clone(), Content::empty());
-                    loader.load(&reference.cached_answer(&unanswered)?, DataKind::Answer)?
-                }
-            };
-            loader.in_utf8(TestCase::new(test.clone(), input, answer), code_page)
-        };
-        let cases = Error::gather(problem.tests.par_iter().zip(inputs).map(case_of).collect())?;
-        Ok(PreparedProblem { problem, jury, cases, time_is_inferred: false })
+    let unanswered = problem.tests.iter_mut().filter(|test| !test.answer.exists() && test.recipe.is_none());
+    let count = unanswered.map(|test| test.kind = TestKind::Unanswered).count();
+    if count > 0 {
+        problem.caveat = Some(message!("caveat-unanswered", count = count));
     }
 }

@@ -1,10 +1,12 @@
 //! The solution that makes answers: the reference or, where that cannot run, an accepted one.
 
+use super::generator::pypy_variant;
 use crate::cache::Key;
 use crate::error::{Error, Result};
+use crate::files::Digest;
 use crate::judge::{HiddenProblem, Judge, Jury, LanguageLimits, TestCase, TestRunner};
-use crate::problem::Example;
-use crate::program::{BuildResult, Source};
+use crate::problem::{Example, Expectation};
+use crate::program::{BuildResult, Source, SourceSpec};
 use crate::sandbox::{Output, RunOptions};
 use crate::text::clip;
 use std::path::PathBuf;
@@ -15,29 +17,49 @@ use std::time::Duration;
 const TIME_FACTOR: u32 = 10;
 const LONGEST: Duration = Duration::from_secs(300);
 
+struct ChosenSolution {
+    name: String,
+    source: Source,
+    /// With its toolchain.
+    digest: Digest,
+}
+
 pub struct Reference<'a> {
     judge: &'a Judge,
     problem: &'a HiddenProblem,
     jury: &'a Jury,
-    chosen: OnceLock<Result<(&'a Example, Source)>>,
+    candidates: Vec<Example>,
+    chosen: OnceLock<Result<ChosenSolution>>,
     built: OnceLock<Result<TestRunner<'a>>>,
 }
 
 impl<'a> Reference<'a> {
     /// Nothing is looked for or built until an answer is wanted.
     pub fn new(judge: &'a Judge, problem: &'a HiddenProblem, jury: &'a Jury) -> Self {
-        Reference { judge, problem, jury, chosen: OnceLock::new(), built: OnceLock::new() }
+        let candidates =
+            problem.examples.iter().filter(|example| example.expected.is_accepted()).cloned().collect();
+        Reference { judge, problem, jury, candidates, chosen: OnceLock::new(), built: OnceLock::new() }
     }
 
-    fn candidates(&self) -> impl Iterator<Item = &'a Example> {
-        self.problem.examples.iter().filter(|example| example.expected.is_accepted())
+    /// With this solution in place of the problem's own.
+    pub fn using(self, solution: &SourceSpec) -> Self {
+        let source = pypy_variant(self.judge, solution).unwrap_or_else(|| solution.clone());
+        let (name, expected) = (self.problem.name_of(&solution.path), Expectation::default());
+        Reference {
+            candidates: vec![Example { name, source, is_reference: true, expected, fallbacks: &[] }],
+            ..self
+        }
     }
 
-    pub fn chosen(&self) -> Result<&(&'a Example, Source)> {
+    pub fn exists(&self) -> bool {
+        !self.candidates.is_empty()
+    }
+
+    fn chosen(&self) -> Result<&ChosenSolution> {
         let choose = || {
             let mut first_fault = None;
             let mut loaded: Vec<_> =
-                self.candidates().map(|example| (example, self.judge.load(&example.source))).collect();
+                self.candidates.iter().map(|example| (example, self.judge.load(&example.source))).collect();
             // Of the stand-ins, one in a language with the least time bonus is likely the quickest.
             let bonus = |source: &Result<Source>| {
                 source.as_ref().ok().map(|it| it.language.bonus.time(Duration::from_secs(1)))
@@ -47,7 +69,13 @@ impl<'a> Reference<'a> {
             });
             for (example, source) in loaded {
                 match source.and_then(|it| self.judge.builder.ensure_installed(&it.language).map(|()| it)) {
-                    Ok(source) => return Ok((example, source)),
+                    Ok(source) => {
+                        return Ok(ChosenSolution {
+                            name: example.name.clone(),
+                            digest: self.judge.source_digest(&source),
+                            source,
+                        });
+                    }
                     Err(error) => {
                         first_fault =
                             first_fault.or(Some(error.within(format!("cannot run {}", example.name))))
@@ -63,36 +91,39 @@ impl<'a> Reference<'a> {
 
     pub fn runner(&self) -> Result<&TestRunner<'a>> {
         let build = || {
-            let (example, source) = self.chosen()?;
+            let ChosenSolution { name, source, .. } = self.chosen()?;
             let program = match self.judge.build(self.problem, source)? {
                 BuildResult::Ready(program) => program,
                 BuildResult::Rejected(words) => {
-                    return Err(Error::judge(format!(
-                        "{} does not compile:\n{}",
-                        example.name,
-                        clip(&words, 4000)
-                    )));
+                    return Err(Error::judge(format!("{name} does not compile:\n{}", clip(&words, 4000))));
                 }
             };
             let usual = LanguageLimits::of(self.problem, &source.language, None);
             let time = (usual.time * TIME_FACTOR).min(LONGEST).max(usual.time);
             let memory = usual.memory.max(self.problem.limits.jury_memory);
             let limits = LanguageLimits { time, cutoff: time, memory, ..usual };
-            Ok(TestRunner { judge: self.judge, problem: self.problem, jury: self.jury, program, limits })
+            Ok(TestRunner {
+                judge: self.judge,
+                problem: self.problem,
+                jury: self.jury,
+                program,
+                limits,
+                evidence: Default::default(),
+            })
         };
         self.built.get_or_init(build).as_ref().map_err(Clone::clone)
     }
 
     /// The inner error says how the reference failed.
     pub fn answer(&self, case: &TestCase, options: RunOptions) -> Result<Result<(Output, Duration), String>> {
-        let name = &self.chosen()?.0.name;
+        let name = &self.chosen()?.name;
         Ok(self.runner()?.answer(case, options)?.map_err(|failure| format!("{name} {failure}")))
     }
 
     /// The answer in the cache, made if it is not there yet.
     pub fn cached_answer(&self, case: &TestCase) -> Result<PathBuf> {
         let (problem, test) = (self.problem, &case.test);
-        if self.candidates().next().is_none() {
+        if !self.exists() {
             let help = format!("add {}, or a reference solution to make it", test.answer.display());
             return Err(Error::input(format!("{} has no answer", test.input.display())).help(help));
         }
@@ -100,7 +131,7 @@ impl<'a> Reference<'a> {
         let driver =
             (!problem.includes.is_empty()).then(|| self.runner().map(|it| it.program.key)).transpose()?;
         let key = Key::Answer {
-            reference: self.judge.source_digest(&self.chosen()?.1),
+            reference: self.chosen()?.digest,
             driver,
             test: case.digest()?,
             checking: self.jury.digest,

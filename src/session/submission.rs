@@ -63,7 +63,8 @@ fn private_paths(problem: &Problem, submission: &Path) -> Vec<PathBuf> {
     let own = tests
         .filter(|path| is_inside || path.is_symlink())
         .chain(problem.programs().map(|spec| &spec.path))
-        .chain(&problem.archive);
+        .chain(&problem.archive)
+        .chain(&problem.borrowed_folder);
     own.filter_map(|path| path.canonicalize().ok()).chain(folder.filter(|_| !is_inside)).collect()
 }
 

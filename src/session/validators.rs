@@ -1,5 +1,6 @@
 //! Says whether an input is one that the problem allows.
 
+use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::files::Digest;
 use crate::judge::{HiddenProblem, Judge, TestCase};
@@ -8,6 +9,7 @@ use crate::program::Program;
 use crate::sandbox::{End, Role, RunOptions};
 use crate::text::tail;
 use rayon::prelude::*;
+use std::collections::HashMap;
 
 pub struct Validators<'a> {
     judge: &'a Judge,
@@ -51,6 +53,27 @@ impl<'a> Validators<'a> {
     /// Changes when any validator does.
     pub fn digest(&self) -> Digest {
         Digest::of(&self.programs.iter().map(|(_, program)| program.key).collect::<Vec<_>>())
+    }
+
+    /// As `rejection` for each, with no run for an input that has been validated before.
+    pub fn rejections(&self, cases: &[&TestCase]) -> Vec<Result<Option<String>>> {
+        let key = Key::ValidInputs { problem: &self.problem.name, validators: self.digest() };
+        let mut known: HashMap<Digest, Option<String>> = self.judge.cache.record(key).unwrap_or_default();
+        let examine = |case: &&TestCase| {
+            let digest = Digest::of(&(
+                case.digest()?,
+                &case.test.validator_args,
+                format!("{:?}", case.test.declaration),
+            ));
+            Ok((digest, known.get(&digest).map_or_else(|| self.rejection(case), |it| Ok(it.clone()))?))
+        };
+        let results: Vec<Result<_>> = cases.par_iter().map(examine).collect();
+        let count_before = known.len();
+        known.extend(results.iter().flatten().cloned());
+        if known.len() > count_before {
+            self.judge.cache.put_record(key, &known);
+        }
+        results.into_iter().map(|result| result.map(|(_, rejection)| rejection)).collect()
     }
 
     /// What is wrong with the input, if anything.

@@ -1,13 +1,16 @@
-//! Judges a user's own submissions against one problem.
+//! Judges a user's own submissions against one problem, or only runs one.
+
+pub mod run;
 
 use crate::check::Verdict;
 use crate::error::{Fault, Result};
 use crate::files::config;
 use crate::hunt::{Explanation, explain};
-use crate::judge::{HiddenProblem, Job, JudgeOptions, Judgement, PreparedProblem, StopRule};
+use crate::judge::{HiddenProblem, Job, JudgeOptions, Judgement, PreparedProblem};
 use crate::program::Source;
 use crate::session::{Overrides, Session, Stage, case_for};
 use crate::text::encoding;
+use crate::text::messages::message;
 use crate::text::units::show_time;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +19,7 @@ pub struct SubmitRequest<'a> {
     pub paths: Vec<PathBuf>,
     pub language: Option<&'a str>,
     pub overrides: Overrides,
-    pub stop: StopRule,
+    pub options: JudgeOptions,
     /// A file with one input, in place of the problem's tests. `-` is standard input.
     pub own_input: Option<&'a Path>,
     /// Run the first failing test again with checks, to name the line.
@@ -39,7 +42,7 @@ pub struct SubmissionResult {
     pub explanation: Option<Explanation>,
 }
 
-pub fn run(session: &Session, request: &SubmitRequest) -> Result<Submitted> {
+pub fn judge(session: &Session, request: &SubmitRequest) -> Result<Submitted> {
     let problem = session.open(request.problem)?;
     let sources = session.load_submissions(&problem, &request.paths, request.language)?;
     if problem.tests.iter().all(|test| test.is_sample) && !request.overrides.samples {
@@ -47,7 +50,7 @@ pub fn run(session: &Session, request: &SubmitRequest) -> Result<Submitted> {
     }
     problem.warnings.iter().for_each(|warning| session.warn(warning));
     let results = match prepare(session, &problem, &sources, request) {
-        Ok(prepared) => judge(session, &prepared, &sources, request)?,
+        Ok(prepared) => judge_prepared(session, &prepared, &sources, request)?,
         Err(error) if error.fault == Fault::Judge => {
             let blank = |source| Judgement::blank(&problem, source, session.judge.sandbox.tier);
             let unjudged =
@@ -57,7 +60,10 @@ pub fn run(session: &Session, request: &SubmitRequest) -> Result<Submitted> {
         Err(error) => return Err(error),
     };
     session.judge.sandbox.ensure_not_cancelled()?;
-    Ok(Submitted { results, can_hunt: problem.input.is_some() || !problem.validators.is_empty() })
+    Ok(Submitted {
+        results,
+        can_hunt: problem.input.is_some() || !problem.validators.is_empty() || !problem.generators.is_empty(),
+    })
 }
 
 /// The files and folders that a judgement depends on.
@@ -78,23 +84,23 @@ fn prepare(
     let mut prepared = session.prepare_while_building(problem, &request.overrides, sources)?;
     if let Some((name, text)) = own_input {
         let (case, warning) = case_for(&session.judge, &prepared, &text, &name)?;
-        warning.iter().for_each(|warning| session.note(warning));
+        warning.into_iter().for_each(|warning| session.note(warning));
         prepared = prepared.with_only(case);
     }
     if prepared.time_is_inferred {
         let limit = show_time(prepared.time_limit());
-        session.note(&format!("the time limit of {limit} is inferred from the problem's solutions"));
+        session.note(message!("inferred-limit", time = limit));
     }
     Ok(prepared)
 }
 
-fn judge(
+fn judge_prepared(
     session: &Session,
     prepared: &PreparedProblem,
     sources: &[Source],
     request: &SubmitRequest,
 ) -> Result<Vec<SubmissionResult>> {
-    let options = JudgeOptions::new(request.stop);
+    let options = request.options;
     let jobs = Vec::from_iter(sources.iter().map(|source| Job { prepared, source: source.clone(), options }));
     session.begin(Stage::Judging { tests: jobs.len() * prepared.cases.len() });
     let judgements = session.executor().judge_all(&jobs, &|tests| session.advance(tests))?;
@@ -108,7 +114,7 @@ fn judge(
 }
 
 /// Its name, and its text without the stray spaces that pasting adds.
-fn read_input(path: &Path) -> Result<(String, String)> {
+pub fn read_input(path: &Path) -> Result<(String, String)> {
     let (name, file) = if path == Path::new("-") {
         ("stdin".into(), Path::new("/dev/stdin"))
     } else {

@@ -3,6 +3,7 @@
 pub mod dates;
 pub mod display;
 pub mod encoding;
+pub mod messages;
 pub mod units;
 
 /// The candidate that `typed` is probably a slip for.

@@ -1,18 +1,20 @@
 //! Checks that test inputs can be made, are valid and differ from one another.
 
 use super::findings::{Finding, ProblemReport};
-use crate::cache::Key;
 use crate::error::{Context, Result};
-use crate::files::{Content, Digest};
+use crate::files::Content;
 use crate::judge::{HiddenProblem, Judge, TestCase};
 use crate::problem::Test;
 use crate::session::{DataKind, Generators, Loader, Session, Validators};
 use rayon::prelude::*;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// Says whether every input is at hand.
 pub fn check(session: &Session, problem: &HiddenProblem, report: &mut ProblemReport) -> bool {
-    let judge = &*session.judge;
+    // Preparing the problem checks the optional tests, and leaves out those with a fault.
+    let (judge, mut problem) = (&*session.judge, problem.clone());
+    problem.tests.retain(|test| !test.is_optional);
+    let problem = &problem;
     let (inputs, validators) = rayon::join(|| session.inputs(problem), || Validators::build(judge, problem));
     let mut cases = Vec::new();
     for (test, input) in problem.tests.iter().zip(inputs) {
@@ -23,7 +25,12 @@ pub fn check(session: &Session, problem: &HiddenProblem, report: &mut ProblemRep
     }
     report.skipped.extend(validators.skipped.iter().map(Finding::new));
     validators.broken.iter().for_each(|error| report.add_fault(error));
-    validate(judge, problem, &validators, &cases, report);
+    for (case, rejection) in cases.iter().zip(validators.rejections(&Vec::from_iter(&cases))) {
+        match rejection {
+            Ok(rejection) => report.errors.extend(rejection.map(|it| finding(problem, &case.test, it))),
+            Err(error) => report.add_fault(&error),
+        }
+    }
     let generated: Vec<_> = cases.par_iter().map(|case| generator_fault(judge, problem, case)).collect();
     for (case, fault) in cases.iter().zip(generated) {
         match fault {
@@ -37,34 +44,6 @@ pub fn check(session: &Session, problem: &HiddenProblem, report: &mut ProblemRep
 
 fn finding(problem: &HiddenProblem, test: &Test, fault: impl std::fmt::Display) -> Finding {
     Finding::new(format!("test {}: {fault}", test.name)).about(problem, &test.input)
-}
-
-fn validate(
-    judge: &Judge,
-    problem: &HiddenProblem,
-    validators: &Validators,
-    cases: &[TestCase],
-    report: &mut ProblemReport,
-) {
-    let key = Key::ValidInputs { problem: &problem.name, validators: validators.digest() };
-    let known_valid: HashSet<Digest> = judge.cache.record(key).unwrap_or_default();
-    let examine = |case: &TestCase| {
-        let digest =
-            Digest::of(&(case.digest()?, &case.test.validator_args, format!("{:?}", case.test.declaration)));
-        let rejection = if known_valid.contains(&digest) { None } else { validators.rejection(case)? };
-        Ok(rejection.map_or(Ok(digest), Err))
-    };
-    let mut valid = HashSet::new();
-    for (case, result) in cases.iter().zip(cases.par_iter().map(examine).collect::<Vec<Result<_>>>()) {
-        match result {
-            Ok(Ok(digest)) => valid.extend([digest]),
-            Ok(Err(rejection)) => report.errors.push(finding(problem, &case.test, rejection)),
-            Err(error) => report.add_fault(&error),
-        }
-    }
-    if valid != known_valid {
-        judge.cache.put_record(key, &valid);
-    }
 }
 
 fn generator_fault(judge: &Judge, problem: &HiddenProblem, case: &TestCase) -> Result<Option<&'static str>> {
@@ -98,5 +77,9 @@ fn duplicates(problem: &HiddenProblem, cases: &[TestCase]) -> Vec<Finding> {
         (*first != case.test.name)
             .then(|| finding(problem, &case.test, format!("it has the same input as {first}")))
     };
-    cases.iter().filter(|case| !case.test.input.is_symlink()).filter_map(repeat).collect()
+    cases
+        .iter()
+        .filter(|case| !case.test.input.is_symlink() && !case.test.is_copy)
+        .filter_map(repeat)
+        .collect()
 }

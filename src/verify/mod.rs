@@ -59,6 +59,14 @@ fn examine(
         return Ok(());
     }
     let prepared = session.prepare(problem, overrides)?;
+    report.total = prepared.cases.len();
+    report.warnings.extend(prepared.left_out.iter().map(|cause| Finding::new(format!("left out: {cause}"))));
+    report.errors.extend(
+        prepared
+            .unofficial
+            .iter()
+            .map(|file| Finding::new(format!("{file} does not match its hash in hash.json"))),
+    );
     report.time_limit_ms = Some(prepared.time_limit().as_millis() as u64);
     report.time_limit_inferred = prepared.time_is_inferred;
     checker::check(&session.judge, &prepared, report);

@@ -2,11 +2,11 @@
 
 use super::findings::{Finding, ProblemReport};
 use crate::check::Verdict;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::Content;
 use crate::judge::{Judge, PreparedProblem, TestCase};
 use crate::problem::{SelfCheck, Test};
-use crate::session::Validators;
+use crate::session::{Generators, Validators};
 use rayon::prelude::*;
 
 pub fn check(judge: &Judge, prepared: &PreparedProblem, report: &mut ProblemReport) {
@@ -40,20 +40,22 @@ fn miss(
     validators: &Validators,
     self_check: &SelfCheck,
 ) -> Result<Option<String>> {
-    let case_of =
-        |test: &Test, answer: Content| TestCase::new(test.clone(), Content::File(test.input.clone()), answer);
+    let generators = Generators::new(judge, &prepared.problem);
+    let case_of = |test: &Test, answer: Content| {
+        Ok::<_, Error>(TestCase::new(test.clone(), Content::File(generators.input(test)?), answer))
+    };
     let (test, output, is_valid) = match self_check {
         SelfCheck::InvalidInput(test) => {
-            let rejection = validators.rejection(&case_of(test, Content::empty()))?;
+            let rejection = validators.rejection(&case_of(test, Content::empty())?)?;
             return Ok(rejection.is_none().then(|| "no input validator rejects it".into()));
         }
         SelfCheck::Output { test, output, is_valid } => (test, output, *is_valid),
     };
-    let case = case_of(test, Content::File(test.answer.clone()));
+    let case = case_of(test, generators.given_answer(test)?.map_or_else(Content::empty, Content::File))?;
     if let Some(rejection) = validators.rejection(&case)? {
         return Ok(Some(format!("its input must be valid, and {rejection}")));
     }
-    let result = judge.check(prepared, &case, &Content::File(output.clone()))?;
+    let result = judge.check(prepared, &case, output)?;
     Ok(result.and_then(|result| match (result.verdict == Verdict::Accepted, is_valid) {
         (true, false) => Some("the output validator accepts it".into()),
         (false, true) => Some(

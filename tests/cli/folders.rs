@@ -27,12 +27,8 @@ fn missing_tests_are_an_error_and_never_a_pass() {
     let place = Place::new();
     place.write("a.c", SUM_C).write("empty/notes.md", "").grade("a.c -p empty").exits(2).tells("no tests");
     place.write("bare/problem.toml", "").grade("a.c -p bare").exits(2).tells("no tests");
-    place
-        .test("t/1", "1 2\n", "3\n")
-        .write("t/2.in", "1 1\n")
-        .grade("a.c -p t")
-        .exits(2)
-        .tells("t/2.in has no answer");
+    place.test("t/1", "1 2\n", "3\n").write("t/2.in", "1 1\n").write("class/kim.c", SUM_C);
+    place.grade("class class -p t").exits(2).tells("t/2.in has no answer");
     place.test("u/1", "1 2\n", "3\n").write("u/2.out", "2\n").grade("a.c -p u").exits(2).tells("u/2.out");
 }
 
@@ -59,7 +55,7 @@ fn tests_reach_the_program_clean_however_they_were_saved() {
 fn a_file_that_looks_like_a_test_is_used_or_named() {
     let place = Place::new();
     place.write("a.c", SUM_C).test("t/1", "1 2\n", "3\n").write("t/2.in.txt", "1 1\n");
-    place.grade("a.c -p t").exits(2).tells("2.in.txt has no answer");
+    place.grade("a.c -p t").prints("1 input has no answer").prints("Test 2 has no answer");
     place
         .write("t/2.out.txt", "3\n")
         .write("t/expected3.txt", "")

@@ -155,8 +155,7 @@ fn an_input_from_a_forum_is_validated_first() {
         .write("in", "2 \r\n-3 -4\r\n\r\n")
         .grade("a.c -p p --stdin in")
         .exits(1)
-        .prints("- -3")
-        .prints("+ 0");
+        .prints("  Expected\n    -3\n  Got\n    0\n");
     place
         .write("in", "1\n5000\n")
         .grade("a.c -p p --stdin in")

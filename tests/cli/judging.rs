@@ -34,7 +34,7 @@ fn slips_get_a_suggestion() {
     place.grade("a.c -p sum --language rsut").exits(2).tells("did you mean `rust`?");
     place.grade("a.c -p sum --test secrt/1").exits(2).tells("did you mean `secret/1`?");
     place.grade("verfy").exits(2).tells("grade verify");
-    place.grade("a.c sum").exits(2).tells("did you mean --problem sum?");
+    place.grade("a.c sum").exits(2).tells("did you mean `--problem sum`?");
     place.grade("judge a.c -p sum").exits(0);
     place.grade("a.c").exits(2).tells("--problem");
     assert_has(&place.grade("a.c -p snaks --json").exits(2).json(), json!({"schema": 1, "fault": "input"}));

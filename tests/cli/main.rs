@@ -6,13 +6,17 @@ mod checkers;
 mod classes;
 #[cfg(all(feature = "cluster", target_os = "linux"))]
 mod cluster;
+mod collections;
 #[cfg(target_os = "linux")]
 mod faults;
 mod folders;
+mod generators_yaml;
 mod hand_ins;
 mod hunting;
+mod importing;
 mod judging;
 mod languages;
+mod learning;
 mod libraries;
 mod manual;
 #[cfg(all(feature = "cluster", target_os = "linux"))]

@@ -19,13 +19,16 @@ fn blocks(page: &str, kind: &str) -> Vec<String> {
 }
 
 fn commands(page: &str) -> Vec<String> {
-    let lines = blocks(page, "sh").concat();
+    // A test reaches no other machine, so a collection of our own stands in.
+    let lines = blocks(page, "sh").concat().replace("https://github.com/testcase-ac/testcase-ac", "theirs");
     lines.lines().filter(|line| line.starts_with("grade ")).map(Into::into).collect()
 }
 
 /// Holds each file that the docs name. Its programs are wrong in simple ways, so that hunts are short.
 fn reader_of_the_docs() -> Place {
-    let (place, read) = (Place::new(), |file: &str| fs::read(repository(file)).unwrap());
+    let (place, read) = (Place::with_collection(), |file: &str| fs::read(repository(file)).unwrap());
+    place.copy(&place.path("theirs/testcase/boj/4242"), "theirs/testcase/boj/1753");
+    place.write("problem.json", r#"{"name": "Plus", "tests": []}"#);
     place.write("a.cpp", "#include <cstdio>\nint main() { std::puts(\"0\"); }").write("b.py", "print(1)");
     place.write("c.py", read(&format!("{RIGHT}/relax_until_stable.py"))).write("brute.py", "print(2)");
     place.write("gen.py", "print(3)").write("forum.txt", "1 1\n2 3\n5 4\n").test("tests/1", "", "0\n");
@@ -58,6 +61,18 @@ const RESULTS: &[(&str, i32, &str)] = &[
     ("verify package.zip --nats", 0, "✓ package"),
     ("convert package.zip --out problems/sums", 0, "Made problems/sums"),
     ("convert sums --to icpc --out package", 0, "Made package"),
+    ("collection add theirs", 0, "2 problems"),
+    ("collection list", 0, "2 problems"),
+    ("collection update", 0, "2 problems"),
+    ("collection remove theirs", 0, "no collections"),
+    ("list 더하기", 0, "theirs/4242"),
+    ("a.cpp --problem theirs/4242", 1, "not the judge's own tests"),
+    ("a.cpp --problem 1753", 1, "not the judge's own tests"),
+    ("hunt a.cpp --problem 1753", 1, "Expected\n    1\n  Got\n    0\n"),
+    ("import problem.json --out contest", 0, "Made contest/plus"),
+    ("run a.cpp --stdin forum.txt", 0, "0\n"),
+    ("add-test --input forum.txt", 0, "own-1.in"),
+    ("a.cpp", 0, "1/2 tests"),
     ("new sums", 0, "Made sums"),
     ("verify sums", 0, "✓ sums"),
     ("generate sums", 0, "secret/"),
@@ -113,7 +128,9 @@ fn every_command_in_the_docs_works() {
     let pages =
         pages.filter(|name| name.ends_with(".md") && name != "cluster.md").map(|name| format!("docs/{name}"));
     let (cache, mut count) = (Place::new(), 0);
-    for page in pages.chain(["README.ko.md".into()]).filter(|page| !commands(page).is_empty()) {
+    for page in
+        pages.chain(["README.md".into(), "README.ko.md".into()]).filter(|page| !commands(page).is_empty())
+    {
         let place = reader_of_the_docs();
         fs::create_dir_all(cache.cache())
             .and_then(|()| std::os::unix::fs::symlink(cache.cache(), place.cache()))
@@ -153,7 +170,7 @@ fn every_command_has_examples_a_manual_page_and_completions() {
     for name in names {
         let example = format!("\n  grade {name}");
         place.grade(&format!("{name} --help")).prints("Example").prints(&example);
-        assert!(place.read(&format!("man/grade-{name}.1")).contains(&example), "{name}");
+        assert!(place.read(&format!("man/grade-{name}.1")).replace("\\-", "-").contains(&example), "{name}");
         completions.prints(&format!("grade,{name})"));
     }
     Run::of(&mut place.write("script", completions.stdout).command_of("bash", "-n script")).exits(0);

@@ -94,6 +94,30 @@ impl Place {
         place
     }
 
+    /// Holds `theirs/`, a collection in testcase-ac's layout whose problem 4242 is to add two numbers.
+    pub fn with_collection() -> Place {
+        let generator = "#include \"testlib.h\"\n\
+            int main(int, char** args) { int seed = atoi(args[1]); printf(\"%d %d\\n\", seed % 10, seed / 10 % 10); }";
+        let validator = "#include \"testlib.h\"\n\
+            int main() { int a, b; return scanf(\"%d %d\", &a, &b) != 2 || a < 0 || b < 0; }";
+        let place = Place::new();
+        for (name, text) in [
+            ("metadata.yaml", "title: 두 수 더하기\nexternalLink: https://www.acmicpc.net/problem/4242\n"),
+            ("correct.c", SUM_C),
+            ("rejected_zero.c", "int main(void) { return 0; }"),
+            ("generator_digits.cpp", generator),
+            ("singlegen_large.c", "#include <stdio.h>\nint main(void) { puts(\"900000 1\"); }"),
+            ("validator.cpp", validator),
+            ("testcase_sample_1.in", "1 2\n"),
+            ("testcase_sample_1.out", "3\n"),
+            ("testcase_unanswered.txt", "20 30\n"),
+        ] {
+            place.write(&format!("theirs/testcase/boj/4242/{name}"), text);
+        }
+        place.write("theirs/third_party/testlib/testlib.h", "#include <cstdio>\n#include <cstdlib>\n");
+        place
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.root.path().join("work").join(name)
     }
@@ -149,7 +173,12 @@ impl Place {
         let mut command = Command::new(program);
         command.args(shlex::split(line).unwrap()).current_dir(self.path(""));
         command.env("GRADE_CACHE_DIR", self.cache()).env("XDG_CONFIG_HOME", self.path("config"));
+        command.env("XDG_DATA_HOME", self.path("data")).env("LANG", "C.UTF-8");
         for variable in [
+            "GRADE_PROBLEMS",
+            "LANGUAGE",
+            "LC_ALL",
+            "LC_MESSAGES",
             "GRADE_LANGUAGES",
             "GRADE_PLAIN",
             "GRADE_CACHE_LIMIT",

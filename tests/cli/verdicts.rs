@@ -115,9 +115,12 @@ fn a_failure_shows_the_input_the_difference_and_stderr() {
     place.write("a.c", program(r#"fputs("debugging", stderr); puts("same\n가나 1 3\nlast");"#));
     let run = place.grade("a.c -p t");
     let diff =
-        "    1   same\n    2 - 가나 1 2\n    2 + 가나 1 3\n               ^ first difference\n    3   last\n";
-    run.prints("    the input\n").prints(diff).prints("End of stderr\n    debugging");
-    place.write("a.c", program(r#"puts("same\n가나\t1  2\nlast");"#)).grade("a.c -p t").prints("+ 가나→1··2");
+        "    가나 1 2\n    last\n  Got\n    same\n    가나 1 3\n           ^ first difference\n    last\n";
+    run.prints("    the input\n").prints(diff).prints("Stderr\n    debugging");
+    place
+        .write("a.c", program(r#"puts("same\n가나\t1  2\nlast");"#))
+        .grade("a.c -p t")
+        .prints("    가나→1··2");
     place.write("a.c", program(r#"puts("same");"#)).grade("a.c -p t").prints("(the output ends here)");
 }
 

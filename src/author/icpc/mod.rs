@@ -8,7 +8,7 @@ use super::draft::Draft;
 use super::subtasks;
 use crate::check::{Spacing, Verdict};
 use crate::error::{Context, Error, Result};
-use crate::files::{Digest, config};
+use crate::files::Digest;
 use crate::judge::{Judge, Judgement, PreparedProblem};
 use crate::problem::{Example, Problem, folder};
 use crate::session::judge_examples;
@@ -37,10 +37,8 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
     if !has_validator && problem.tests.iter().any(|test| test.comparison.spacing == Spacing::Lines) {
         notes.push("the package's comparison does not tell a line break from a space".into());
     }
-    let text = problem
-        .statement("en")
-        .map(|path| config::read_document(path).map(|text| (text, folder::extension(path))));
-    let (text, kind) = text.transpose()?.unwrap_or_default();
+    let text = problem.statement("en")?.unwrap_or_default();
+    let kind = problem.statement_file("en").map(|path| folder::extension(path)).unwrap_or_default();
     let statement_folder = if is_legacy { "problem_statement" } else { "statement" };
     draft.write(
         &format!("{statement_folder}/problem.en.tex"),

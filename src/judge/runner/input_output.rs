@@ -7,14 +7,18 @@ use crate::error::{Context, Error, Result};
 use crate::files::Content;
 use crate::judge::case::TestCase;
 use crate::judge::jury::Checker;
+use crate::judge::options::WHOLE_BYTES;
 use crate::judge::test_run::{Evidence, TestRun};
-use crate::problem::Format;
+use crate::problem::{Format, TestKind};
 use crate::sandbox::{Command, End, Limit, Outcome, Output, ResourceLimits, Role, RunOptions};
+use crate::text::messages::{Message, message};
+use crate::text::tail;
 use crate::text::units::MB;
 use std::time::Duration;
 
 const SCRATCH: u64 = 16 * MB;
 const INPUT_LINES: usize = 12;
+const OUTPUT_LINES: usize = 6;
 /// One run of the program, and the result on it.
 struct Pass {
     test_run: TestRun,
@@ -68,6 +72,18 @@ impl TestRunner<'_> {
         }
     }
 
+    /// Whether a run that used up the memory did so with its stack: with a small stack, it then crashes early.
+    pub fn overflows_small_stack(&self, case: &TestCase) -> Result<bool> {
+        let pass_checker = PassChecker::new(self.judge, self.problem, self.jury, case, None);
+        let command = Command {
+            stack: Some(self.limits.memory / 4),
+            ..self.command(&pass_checker, self.output_limit(case))?
+        };
+        let (outcome, _) = self.collect(&command, RunOptions::default())?;
+        let reason = self.program.language().crash_reason(&outcome);
+        Ok(["Segfault", "StackOverflow"].contains(&&*reason))
+    }
+
     /// What the program makes of an input, with no verdict on it, and the CPU time that took. The
     /// inner error completes "it …".
     pub fn answer(&self, case: &TestCase, options: RunOptions) -> Result<Result<(Output, Duration), String>> {
@@ -97,7 +113,7 @@ impl TestRunner<'_> {
             _ if !outcome.succeeded() => {
                 Err(format!("{}\n{}", outcome.end, self.stderr_of(&outcome)).trim_end().into())
             }
-            None => Err(self.missing_output()),
+            None => Err(self.missing_output().to_string()),
             Some(output) => Ok((output, outcome.cpu)),
         })
     }
@@ -110,7 +126,9 @@ impl TestRunner<'_> {
                 .filter(|_| self.problem.format == Format::Grade)
                 .unwrap_or(self.problem.limits.jury().output);
         }
-        let is_free_form = !self.jury.checkers.is_empty() || case.test.comparison.has_tolerance();
+        let is_free_form = case.test.kind == TestKind::Unanswered
+            || !self.jury.checkers.is_empty()
+            || case.test.comparison.has_tolerance();
         stated.unwrap_or(2 * case.answer().size() + if is_free_form { 64 * MB } else { MB })
     }
 
@@ -126,6 +144,9 @@ impl TestRunner<'_> {
         };
         let mut command = self.program.command(Role::Submission, &pass_checker.case.test.args, limits)?;
         command.files.extend(pass_checker.case.files());
+        if self.evidence.is_whole {
+            command.stderr_bytes = WHOLE_BYTES;
+        }
         match &problem.input_file {
             _ if self.jury.interactor.is_some() => {}
             Some(name) => command.files.push((name.clone(), pass_checker.input.clone())),
@@ -150,8 +171,8 @@ impl TestRunner<'_> {
         Ok((outcome, output))
     }
 
-    fn missing_output(&self) -> String {
-        format!("did not write the file {}", self.problem.output_file.as_deref().unwrap_or_default())
+    fn missing_output(&self) -> Message {
+        message!("ending-no-file", file = self.problem.output_file.as_deref().unwrap_or_default())
     }
 
     fn run_batch(&self, pass_checker: &PassChecker, options: RunOptions) -> Result<Option<Pass>> {
@@ -161,24 +182,33 @@ impl TestRunner<'_> {
             return Ok(None);
         }
         let (mut difference_at, mut next) = (None, None);
-        let test_run = match (self.failure(&outcome), &output) {
-            (Some(failure), _) => failure,
-            (None, None) => {
-                TestRun::new(Verdict::WrongAnswer, &format!("The program {}.", self.missing_output()))
-            }
-            (None, Some(output)) => {
-                let checked = pass_checker.check(&output.content)?;
-                (difference_at, next) = (checked.difference_at, checked.next);
-                TestRun::from_check(&checked.result)
-            }
-        };
+        let is_answered = pass_checker.case.test.kind != TestKind::Unanswered;
+        let test_run =
+            match (TestRun::of_failure(&outcome, self.program.language(), self.limits.time), &output) {
+                (Some(failure), _) => failure,
+                (None, None) => TestRun::ended(Verdict::WrongAnswer, self.missing_output()),
+                (None, Some(_)) if !is_answered => TestRun::new(Verdict::Skipped, ""),
+                (None, Some(output)) => {
+                    let checked = pass_checker.check(&output.content)?;
+                    (difference_at, next) = (checked.difference_at, checked.next);
+                    TestRun::from_check(&checked.result)
+                }
+            };
         let mut test_run = self.with_usage(test_run, &outcome, &pass_checker.input)?;
+        let is_failure = test_run.verdict.is_failure();
         if let Some(evidence) = &mut test_run.evidence {
             let around = |content: &Content, side: usize| {
-                Excerpt::around(content, difference_at.map(|at: [u64; 2]| at[side]))
-                    .or_judge("read the output")
+                let offset = difference_at.map(|offsets: [u64; 2]| offsets[side]);
+                match self.evidence.is_whole {
+                    true => Excerpt::whole(content, offset, WHOLE_BYTES),
+                    false if offset.is_none() => {
+                        Excerpt::start(content, if is_failure { OUTPUT_LINES } else { INPUT_LINES })
+                    }
+                    false => Excerpt::around(content, offset),
+                }
+                .or_judge("read the output")
             };
-            evidence.expected = Some(around(pass_checker.case.answer(), 0)?);
+            evidence.expected = is_answered.then(|| around(pass_checker.case.answer(), 0)).transpose()?;
             evidence.got = output.as_ref().map(|output| around(&output.content, 1)).transpose()?;
         }
         Ok(Some(Pass { test_run, next, output }))
@@ -204,7 +234,9 @@ impl TestRunner<'_> {
             TestRun::from_check(&result)
         } else if run.exchange.program.end == End::Cancelled && (options.cancelled)() {
             return Ok(None);
-        } else if let Some(failure) = self.failure(&run.exchange.program) {
+        } else if let Some(failure) =
+            TestRun::of_failure(&run.exchange.program, self.program.language(), self.limits.time)
+        {
             next = None;
             failure
         } else {
@@ -228,11 +260,18 @@ impl TestRunner<'_> {
     fn with_usage(&self, test_run: TestRun, outcome: &Outcome, input: &Content) -> Result<TestRun> {
         let mut test_run =
             TestRun { cpu: outcome.cpu, wall: outcome.wall, memory: outcome.memory, ..test_run };
-        if test_run.verdict != Verdict::Accepted || test_run.credit.is_some() {
-            let input = Excerpt::start(input, INPUT_LINES).or_judge("read the input")?;
+        if test_run.verdict != Verdict::Accepted || test_run.credit.is_some() || self.evidence.of_passes {
+            let input = match self.evidence.is_whole {
+                true => Excerpt::whole(input, None, WHOLE_BYTES),
+                false => Excerpt::start(input, INPUT_LINES),
+            };
+            let input = input.or_judge("read the input")?;
             test_run.evidence = Some(Box::new(Evidence {
                 input,
                 stderr: self.stderr_of(outcome),
+                stderr_is_cut: !self.evidence.is_whole
+                    && tail(&outcome.stderr, super::STDERR_LINES, super::STDERR_BYTES).len()
+                        < outcome.stderr.trim_end().len(),
                 read_input: outcome.read_input,
                 ..Evidence::default()
             }));

@@ -9,17 +9,18 @@ use super::case::TestCase;
 use super::hidden::HiddenProblem;
 use super::jury::Jury;
 use super::limits::LanguageLimits;
+use super::options::EvidenceOptions;
 use super::prepared::PreparedProblem;
 use super::test_run::TestRun;
-use crate::check::Verdict;
 use crate::error::Result;
 use crate::problem::TestKind;
 use crate::program::Program;
-use crate::sandbox::{End, Limit, Outcome, RunOptions};
+use crate::sandbox::{Outcome, RunOptions};
 use crate::text::tail;
 use std::time::Duration;
 
 const STDERR_LINES: usize = 12;
+const STDERR_BYTES: usize = 1500;
 
 #[derive(Clone)]
 pub struct TestRunner<'a> {
@@ -28,6 +29,7 @@ pub struct TestRunner<'a> {
     pub jury: &'a Jury,
     pub program: Program,
     pub limits: LanguageLimits,
+    pub evidence: EvidenceOptions,
 }
 
 impl<'a> TestRunner<'a> {
@@ -37,7 +39,14 @@ impl<'a> TestRunner<'a> {
         program: Program,
         limits: LanguageLimits,
     ) -> Self {
-        TestRunner { judge, problem: &prepared.problem, jury: &prepared.jury, program, limits }
+        TestRunner {
+            judge,
+            problem: &prepared.problem,
+            jury: &prepared.jury,
+            program,
+            limits,
+            evidence: EvidenceOptions::default(),
+        }
     }
 
     /// The same, stopped as soon as it has used `time`.
@@ -48,37 +57,17 @@ impl<'a> TestRunner<'a> {
     /// Gives nothing if the run was cancelled.
     pub fn run(&self, case: &TestCase, options: RunOptions) -> Result<Option<TestRun>> {
         let test_run = match case.test.kind {
-            TestKind::InputOutput => self.run_keeping_output(case, options)?.0,
+            TestKind::InputOutput | TestKind::Unanswered => self.run_keeping_output(case, options)?.0,
         };
         case.ensure_unchanged().map(|()| test_run)
     }
 
-    /// The verdict that a run earns by how it ended, whatever it printed.
-    fn failure(&self, outcome: &Outcome) -> Option<TestRun> {
-        let language = self.program.language();
-        let ending = format!("The program {}.", outcome.end);
-        Some(match outcome.end {
-            End::Exceeded(Limit::Wall) => {
-                TestRun { was_stopped: true, ..TestRun::new(Verdict::TimeLimit, &ending) }
-            }
-            End::Exceeded(Limit::Cpu) => {
-                TestRun { was_stopped: true, ..TestRun::new(Verdict::TimeLimit, "") }
-            }
-            _ if outcome.cpu > self.limits.time => TestRun::new(Verdict::TimeLimit, ""),
-            End::Exited(0) => return None,
-            End::Exceeded(Limit::Memory) => TestRun::new(Verdict::MemoryLimit, ""),
-            End::Exceeded(Limit::Output | Limit::Scratch) => TestRun::new(Verdict::OutputLimit, &ending),
-            _ if language.ran_out_of_memory(outcome) => {
-                TestRun::new(Verdict::MemoryLimit, "The program asked for more memory than it may have.")
-            }
-            _ => TestRun {
-                reason: Some(language.crash_reason(outcome)),
-                ..TestRun::new(Verdict::RuntimeError, &ending)
-            },
-        })
-    }
-
     fn stderr_of(&self, outcome: &Outcome) -> String {
-        self.program.with_real_names(tail(&outcome.stderr, STDERR_LINES, 1500))
+        let kept = if self.evidence.is_whole {
+            outcome.stderr.trim_end()
+        } else {
+            tail(&outcome.stderr, STDERR_LINES, STDERR_BYTES)
+        };
+        self.program.with_real_names(kept)
     }
 }

@@ -1,11 +1,12 @@
 //! Collects the tests in `data/`, for either version's groups.
 
-use super::yaml::Yaml;
+use super::generators_yaml::PlannedData;
 use crate::check::{Comparison, Spacing};
 use crate::error::{Error, Result};
 use crate::problem::test::Test;
+use crate::problem::yaml::Yaml;
 use crate::problem::{Problem, folder};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 const MAX_DEPTH: usize = 20;
@@ -15,6 +16,8 @@ pub struct TestCollector<'a> {
     pub data: &'a Path,
     /// The package's own arguments for the output validator.
     flags: Vec<String>,
+    /// What is still to be generated. A file on disk counts before it.
+    pub planned: &'a PlannedData,
     pub tests: Vec<Test>,
 }
 
@@ -55,12 +58,24 @@ impl Arguments {
 }
 
 impl<'a> TestCollector<'a> {
-    pub fn new(problem: &'a Problem, data: &'a Path, flags: Vec<String>) -> Self {
-        Self { problem, data, flags, tests: Vec::new() }
+    pub fn new(problem: &'a Problem, data: &'a Path, planned: &'a PlannedData, flags: Vec<String>) -> Self {
+        Self { problem, data, planned, flags, tests: Vec::new() }
     }
 
     pub fn yaml(&self, path: &Path) -> Result<Yaml> {
-        Yaml::read(path, &self.problem.constants)
+        match self.planned.settings.get(path).filter(|_| !path.exists()) {
+            Some(planned) => Ok(Yaml::of(path, planned.clone())),
+            None => Yaml::read(path, &self.problem.constants),
+        }
+    }
+
+    pub fn has_file(&self, path: &Path) -> bool {
+        path.exists() || self.planned.settings.contains_key(path)
+    }
+
+    /// For one of `children`.
+    pub fn is_folder(&self, child: &Path) -> bool {
+        child.is_dir() || child.extension() != Some("in".as_ref())
     }
 
     pub fn name_of(&self, path: &Path) -> String {
@@ -74,28 +89,36 @@ impl<'a> TestCollector<'a> {
             return Err(Error::input(message).help("look for a link that leads back up"));
         }
         let mut entries = folder::entries(folder)?;
-        let is_lone =
-            |path: &&PathBuf| path.extension() == Some("ans".as_ref()) && !path.with_extension("in").exists();
+        let planned = self.planned.tests.iter().filter(|(_, test)| test.input.is_some());
+        let planned = planned
+            .filter_map(|(input, _)| Some(folder.join(input.strip_prefix(folder).ok()?.iter().next()?)));
+        let planned = BTreeSet::from_iter(planned.filter(|child| !child.exists()));
+        entries.extend(planned.iter().cloned());
+        let is_lone = |path: &&PathBuf| {
+            path.extension() == Some("ans".as_ref())
+                && !path.with_extension("in").exists()
+                && !planned.contains(&path.with_extension("in"))
+        };
         if let Some(lone) = entries.iter().find(is_lone) {
             return Err(Error::input(format!("{} has no input", lone.display()))
                 .help("add the .in file, or remove this"));
         }
-        entries.retain(|path| match path.is_dir() {
+        entries.retain(|path| match path.is_dir() || planned.contains(path) && self.is_folder(path) {
             _ if folder::file_name(path).starts_with('-') => false,
             true if folder == self.data => path.ends_with("sample") || path.ends_with("secret"),
             true => folder::extension(path) != "files",
             false => path.extension() == Some("in".as_ref()),
         });
-        entries.sort_by_cached_key(
-            |path| if path.is_dir() { folder::file_name(path) } else { folder::stem(path) },
-        );
+        entries.sort_by_cached_key(|path| {
+            if self.is_folder(path) { folder::file_name(path) } else { folder::stem(path) }
+        });
         Ok(entries)
     }
 
     /// Adds the test with this input, and returns its position.
     pub fn add(&mut self, input: &Path, inherited: &Arguments) -> Result<usize> {
         let test = self.test(input, inherited)?;
-        if !test.answer.exists() && self.problem.interactor.is_none() {
+        if !test.answer.exists() && test.recipe.is_none() && self.problem.interactor.is_none() {
             return Err(Error::input(format!("{} has no answer", input.display()))
                 .help(format!("add {}", test.answer.display())));
         }
@@ -117,6 +140,10 @@ impl<'a> TestCollector<'a> {
             files: folder::files(&input.with_extension("files"))?,
             ..Test::default()
         };
+        if let Some(planned) = self.planned.tests.get(input) {
+            (test.recipe, test.answer_recipe) = (planned.input.clone(), planned.answer.clone());
+            test.is_copy = planned.is_copy;
+        }
         if self.problem.checkers.is_empty() && self.problem.interactor.is_none() {
             test.comparison = default_validator(&flags).map_err(|cause| {
                 Error::input(format!("{}: the default validator {cause}", input.display()))

@@ -1,11 +1,11 @@
 //! Legacy groups: every folder is one, and inherits each key of `testdata.yaml` from above.
 
 use super::cases::{Arguments, TestCollector};
-use super::yaml::Yaml;
 use crate::error::Result;
 use crate::problem::Format;
 use crate::problem::group::{Aggregate, Group, Node, PassRule};
 use crate::problem::test::Scoring;
+use crate::problem::yaml::Yaml;
 use std::path::Path;
 
 pub const FILE: &str = "testdata.yaml";
@@ -17,7 +17,7 @@ pub fn read(cases: &mut TestCollector, checker_scores: bool) -> Result<Group> {
         _ => Scoring::PassFail,
     };
     // A draft of 2025-09 kept this file, but scored as its successor does.
-    let is_draft = cases.problem.format == Format::Icpc2025 && !cases.data.join(FILE).exists();
+    let is_draft = cases.problem.format == Format::Icpc2025 && !cases.has_file(&cases.data.join(FILE));
     let mut root = GroupReader { scoring, is_draft }.group(cases, cases.data, &[], &Arguments::default())?;
     root.pays_only_if_passed = !is_draft;
     Ok(root)
@@ -71,7 +71,7 @@ impl GroupReader {
         let points = own.get("scoring").get("score").or(key("accept_score")).number()?.unwrap_or(1.0);
         let points_if_rejected = key("reject_score").number()?.unwrap_or(0.0);
         for child in cases.children(folder)? {
-            if child.is_dir() {
+            if cases.is_folder(&child) {
                 let mut inner = self.group(cases, &child, &lineage, &arguments)?;
                 inner.is_uncounted = ignores_sample && inner.name == "sample";
                 group.children.extend((!inner.children.is_empty()).then_some(Node::Group(inner)));

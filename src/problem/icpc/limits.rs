@@ -1,8 +1,8 @@
 //! A package's limits, and where its time limit comes from.
 
-use super::yaml::Yaml;
 use crate::error::{Error, Result};
 use crate::files::config;
+use crate::problem::yaml::Yaml;
 use crate::problem::{Format, Margins, Problem, ProblemLimits};
 use crate::text::units::{MB, megabytes_to_size, parse_time, seconds_to_time, show_time};
 use std::path::Path;

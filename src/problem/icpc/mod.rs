@@ -1,22 +1,24 @@
 //! ICPC and Kattis packages, legacy and 2025-09, with DOMjudge's extras.
 
 mod cases;
+mod generators_yaml;
 mod legacy_groups;
 mod limits;
 mod modern_groups;
 mod self_checks;
 mod submissions;
-mod yaml;
 
 use super::group::Group;
-use super::{CheckerSpec, Format, Problem, Validator, folder};
+use super::yaml::Yaml;
+use super::{CheckerSpec, Format, Obstacle, Problem, Validator, folder};
 use crate::check::Protocol;
 use crate::error::{Error, Result};
 use crate::program::SourceSpec;
+use crate::text::messages::message;
 use cases::TestCollector;
+use generators_yaml::PlannedData;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use yaml::Yaml;
 
 pub const MANIFEST: &str = "problem.yaml";
 
@@ -172,11 +174,11 @@ fn looks_like_python2(path: &Path) -> bool {
 }
 
 fn add_tests(problem: &mut Problem, folder: &Path, flags: Vec<String>, checker_scores: bool) -> Result<()> {
-    let data = folder.join("data");
-    let mut cases = TestCollector::new(problem, &data, flags);
-    let has_legacy_groups =
-        ["", "sample", "secret"].iter().any(|it| data.join(it).join(legacy_groups::FILE).exists())
-            || folder::entries(&data.join("secret"))?.iter().any(|it| it.join(legacy_groups::FILE).exists());
+    let (data, planned) = (folder.join("data"), planned_data(problem, folder)?);
+    let mut cases = TestCollector::new(problem, &data, &planned, flags);
+    let groups = ["", "sample", "secret"].map(|name| data.join(name));
+    let groups = groups.into_iter().chain(cases.children(&data.join("secret"))?);
+    let has_legacy_groups = groups.into_iter().any(|group| cases.has_file(&group.join(legacy_groups::FILE)));
     let root = match problem.format == Format::IcpcLegacy || has_legacy_groups {
         true => legacy_groups::read(&mut cases, checker_scores)?,
         false => modern_groups::read(&mut cases)?,
@@ -185,15 +187,38 @@ fn add_tests(problem: &mut Problem, folder: &Path, flags: Vec<String>, checker_s
     problem.self_checks = self_checks;
     problem.notes.extend(notes);
     if tests.iter().all(|test| test.is_sample) {
-        let is_planned = folder.join("generators/generators.yaml").exists();
-        let help = if is_planned {
-            "; BAPCtools' generators.yaml is not supported, so run `bt generate`"
-        } else {
-            ""
-        };
-        problem.notes.push(format!("data/secret holds no tests, so only the samples are judged{help}"));
+        problem.notes.push("data/secret holds no tests, so only the samples are judged".into());
+        problem.caveat = Some(message!("caveat-samples"));
     }
     problem.root = if problem.is_scored { root } else { Group::of_tests("", 0..tests.len()) };
     problem.tests = tests;
     Ok(())
+}
+
+/// A plan that cannot be followed stops judging, unless tests have been generated already.
+fn planned_data(problem: &mut Problem, folder: &Path) -> Result<PlannedData> {
+    if !folder.join(generators_yaml::FILE).is_file() {
+        return Ok(PlannedData::default());
+    }
+    let secret = folder.join("data/secret");
+    let on_disk = folder::files(&secret)?.iter().filter(|(name, _)| name.ends_with(".in")).count();
+    match generators_yaml::read(problem, folder) {
+        Ok(mut planned) => {
+            // Another version of BAPCtools may have generated them all, under other names.
+            if on_disk > 0
+                && on_disk >= planned.tests.keys().filter(|input| input.starts_with(&secret)).count()
+            {
+                planned.tests.retain(|input, _| input.exists());
+            }
+            return Ok(planned);
+        }
+        Err(error) if on_disk > 0 => {
+            problem.warnings.push(format!("only the tests in data/ are judged: {error}"))
+        }
+        Err(error) => {
+            let error = error.help("run `bt generate`, or judge only the samples with --samples");
+            problem.obstacle = Some(Obstacle { error, spares_samples: true });
+        }
+    }
+    Ok(PlannedData::default())
 }

@@ -1,22 +1,16 @@
 //! The groups of 2025-09: the folders in `secret/` that hold a `test_group.yaml`.
 
 use super::cases::{Arguments, TestCollector};
-use super::yaml::Yaml;
 use crate::error::{Error, Result};
 use crate::problem::group::{Aggregate, Group, Node};
 use crate::problem::test::Scoring;
+use crate::problem::yaml::Yaml;
 use std::path::Path;
 
 pub const FILE: &str = "test_group.yaml";
 
 pub fn outermost_arguments(cases: &TestCollector) -> Result<Arguments> {
-    // BAPCtools keeps the outermost file here until it generates the tests.
-    let planned =
-        cases.yaml(&cases.data.with_file_name("generators/generators.yaml")).map(|yaml| yaml.get(FILE));
-    Arguments::default().overridden_by(&match planned {
-        Ok(planned) if !cases.data.join(FILE).exists() => planned,
-        _ => cases.yaml(&cases.data.join(FILE))?,
-    })
+    Arguments::default().overridden_by(&cases.yaml(&cases.data.join(FILE))?)
 }
 
 pub fn read(cases: &mut TestCollector) -> Result<Group> {
@@ -32,13 +26,13 @@ pub fn read(cases: &mut TestCollector) -> Result<Group> {
     samples.share_out(0.0, Aggregate::Min, Scoring::UpToPoints, &mut cases.tests);
     let max_score = max_score(&settings, Some(100.0))?;
     let mut whole = Group::of_groups("secret", []);
-    if !children.iter().any(|child| child.join(FILE).exists()) {
+    if !children.iter().any(|child| cases.has_file(&child.join(FILE))) {
         whole = Group::of_tests("secret", tests_beneath(cases, &secret, &shared)?);
         score(cases, &mut whole, &settings, max_score, "sum")?;
     } else {
         let arguments = shared.overridden_by(&settings)?;
         for child in children {
-            if !child.join(FILE).exists() {
+            if !cases.has_file(&child.join(FILE)) {
                 let message = format!("{} is in no group, though data/secret has groups", child.display());
                 return Err(Error::input(message).help(format!("move it into a folder with a {FILE}")));
             }
@@ -70,7 +64,7 @@ fn tests_beneath(cases: &mut TestCollector, folder: &Path, inherited: &Arguments
     }
     let (arguments, mut tests) = (inherited.overridden_by(&settings)?, Vec::new());
     for child in cases.children(folder)? {
-        match child.is_dir() {
+        match cases.is_folder(&child) {
             true => tests.extend(tests_beneath(cases, &child, &arguments)?),
             false => tests.push(cases.add(&child, &arguments)?),
         }

@@ -3,7 +3,8 @@
 use super::cases::{Arguments, TestCollector};
 use super::modern_groups::{FILE, outermost_arguments};
 use crate::error::{Error, Result};
-use crate::problem::test::SelfCheck;
+use crate::files::Content;
+use crate::problem::test::{AnswerRecipe, SelfCheck};
 use std::path::Path;
 
 /// Each folder, and whether its outputs are valid, if it has any.
@@ -39,17 +40,18 @@ fn add(
 ) -> Result<()> {
     let arguments = inherited.overridden_by(&cases.yaml(&folder.join(FILE))?)?;
     for child in cases.children(folder)? {
-        if child.is_dir() {
+        if cases.is_folder(&child) {
             add(cases, &child, &arguments, is_valid, checks)?;
             continue;
         }
-        let (test, output) = (cases.test(&child, &arguments)?, child.with_extension("out"));
-        checks.push(match is_valid {
-            None => SelfCheck::InvalidInput(test),
-            Some(is_valid) if output.exists() && test.answer.exists() => {
-                SelfCheck::Output { test, output, is_valid }
-            }
-            Some(_) => return Err(Error::input(format!("{} needs an .ans and an .out", child.display()))),
+        let test = cases.test(&child, &arguments)?;
+        let written = Some(child.with_extension("out")).filter(|path| path.exists()).map(Content::File);
+        let output = written.or_else(|| cases.planned.tests.get(&child)?.output.clone());
+        let has_answer = test.answer.exists() || matches!(test.answer_recipe, Some(AnswerRecipe::Given(_)));
+        checks.push(match (is_valid, output) {
+            (None, _) => SelfCheck::InvalidInput(test),
+            (Some(is_valid), Some(output)) if has_answer => SelfCheck::Output { test, output, is_valid },
+            _ => return Err(Error::input(format!("{} needs an .ans and an .out", child.display()))),
         });
     }
     Ok(())

@@ -1,9 +1,9 @@
 //! Example submissions, and what their folders, `submissions.yaml` and DOMjudge's tags expect.
 
-use super::yaml::Yaml;
 use crate::check::Verdict::{self, *};
 use crate::error::{Error, Result};
 use crate::problem::example::{Example, Expectation, TimeBound, VerdictRule};
+use crate::problem::yaml::Yaml;
 use crate::problem::{Format, Problem, folder};
 use globset::GlobBuilder;
 use std::collections::BTreeSet;
@@ -44,13 +44,18 @@ fn verdicts<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Vec<Verdict>
 pub fn add(problem: &mut Problem, package: &Path) -> Result<()> {
     let root = package.join("submissions");
     let settings = Yaml::read(&root.join("submissions.yaml"), &Default::default())?;
-    let mut shelves = folder::programs(&root)?;
-    shelves
-        .sort_by_key(|shelf| FOLDERS.iter().position(|known| shelf.ends_with(known.0)).unwrap_or(usize::MAX));
-    for shelf in shelves {
-        for path in if shelf.is_dir() { folder::programs(&shelf)? } else { vec![shelf.clone()] } {
+    let mut verdict_folders = folder::programs(&root)?;
+    verdict_folders.sort_by_key(|verdict_folder| {
+        FOLDERS.iter().position(|known| verdict_folder.ends_with(known.0)).unwrap_or(usize::MAX)
+    });
+    for verdict_folder in verdict_folders {
+        for path in if verdict_folder.is_dir() {
+            folder::programs(&verdict_folder)?
+        } else {
+            vec![verdict_folder.clone()]
+        } {
             let name = path.strip_prefix(&root).unwrap_or(&path).to_string_lossy().into_owned();
-            let mut source = super::program(problem, &path, &shelf)?;
+            let mut source = super::program(problem, &path, &verdict_folder)?;
             source.language.take_if(|id| id == "scripts");
             let is_unmarked = folder::extension(&path) == "py" && source.language.is_none();
             let mut example = Example {
@@ -63,14 +68,15 @@ pub fn add(problem: &mut Problem, package: &Path) -> Result<()> {
                 },
                 source,
                 is_reference: false,
-                expected: by_folder(&folder::file_name(&shelf), problem),
+                expected: by_folder(&folder::file_name(&verdict_folder), problem),
             };
-            if !FOLDERS[..5].iter().any(|known| shelf.ends_with(known.0) && known.0 != FOLDERS[1].0) {
+            if !FOLDERS[..5].iter().any(|known| verdict_folder.ends_with(known.0) && known.0 != FOLDERS[1].0)
+            {
                 apply_tags(&mut example)?;
             }
             for (pattern, entry) in settings.entries() {
                 if matches(&pattern, &name, &entry)? {
-                    apply_entry(&mut example, &entry, shelf.ends_with(&pattern), problem)?;
+                    apply_entry(&mut example, &entry, verdict_folder.ends_with(&pattern), problem)?;
                 }
             }
             let expected = &example.expected;
@@ -131,11 +137,9 @@ fn apply_tags(example: &mut Example) -> Result<()> {
 }
 
 /// Whether a glob matches a name, or a folder above it.
-fn matches(pattern: &str, name: &str, manifest_file: &Yaml) -> Result<bool> {
-    let glob = GlobBuilder::new(pattern)
-        .literal_separator(true)
-        .build()
-        .map_err(|cause| manifest_file.blame(cause))?;
+fn matches(pattern: &str, name: &str, entry: &Yaml) -> Result<bool> {
+    let glob =
+        GlobBuilder::new(pattern).literal_separator(true).build().map_err(|cause| entry.blame(cause))?;
     let glob = glob.compile_matcher();
     Ok(Path::new(name).ancestors().any(|path| !path.as_os_str().is_empty() && glob.is_match(path)))
 }

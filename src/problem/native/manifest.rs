@@ -24,6 +24,10 @@ pub struct Manifest {
     pub aliases: Option<Vec<String>>,
     /// Where the problem comes from.
     pub source: Option<String>,
+    /// Its page on a judge whose tests are not here. A collection that has the problem lends its tests and programs.
+    pub url: Option<String>,
+    /// Whether it needs an interactor. If so, it is not judged without one.
+    pub interactive: Option<bool>,
     /// The ids of the languages that submissions may use. By default, all.
     pub languages: Option<Vec<String>>,
     /// Whether an input that ends with no line break gets one. By default it does.

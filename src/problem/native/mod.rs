@@ -8,11 +8,12 @@ mod suite;
 pub use solutions::FOLDERS;
 
 use super::group::Group;
-use super::{CheckerSpec, Format, Problem, ProblemLimits, Validator, folder, pairs};
+use super::{CheckerSpec, Format, Obstacle, Problem, ProblemLimits, Validator, folder, pairs};
 use crate::check::{Comparison, Protocol};
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::files::config;
 use crate::program::SourceSpec;
+use crate::text::messages::message;
 use crate::text::{some_of, suggest};
 use manifest::{CheckerTable, Manifest, Title};
 use std::path::{Path, PathBuf};
@@ -136,7 +137,8 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem
         },
         statements: folder::statements(folder, "statement")?,
         aliases: manifest.aliases.clone().unwrap_or_default(),
-        source: manifest.source.clone(),
+        source: manifest.source.clone().or(manifest.url.clone()),
+        url: manifest.url.clone(),
         languages: manifest.languages.clone().unwrap_or_default(),
         limits: manifest
             .limits
@@ -174,6 +176,18 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem
     }
     suite::add(&mut problem, manifest, manifest_file)?;
     warn_of_unused_checkers(&mut problem, folder)?;
+    if manifest.url.is_some() {
+        let has_only_samples = problem.tests.iter().all(|test| test.is_sample);
+        problem.caveat =
+            Some(if has_only_samples { message!("caveat-samples") } else { message!("caveat-not-official") });
+    }
+    let obstacle =
+        |cause, help| Obstacle { error: Error::catalogued(Fault::Input, cause, help), spares_samples: false };
+    if manifest.interactive == Some(true) && problem.interactor.is_none() {
+        problem.obstacle = Some(obstacle(message!("no-interactor", problem = folder), message!("only-run")));
+    } else if manifest.url.is_some() && problem.tests.is_empty() {
+        problem.obstacle = Some(obstacle(message!("no-tests", path = folder), message!("what-a-problem-is")));
+    }
     Ok(problem)
 }
 

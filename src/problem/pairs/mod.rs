@@ -71,6 +71,13 @@ pub fn paired_files(root: &Path, skipped: &[&str]) -> Vec<PathBuf> {
         .collect()
 }
 
+/// Whether the name alone says that it is a test's input.
+pub fn is_input(name: &str) -> bool {
+    TestFileName::of(name).is_some_and(|it| {
+        it.role == Some(FileRole::Input) && it.is_plain_data && (it.has_role_extension || it.is_numbered)
+    })
+}
+
 /// What a missing answer would be called.
 fn usual_answer(input: &str) -> String {
     let lower = input.to_ascii_lowercase();

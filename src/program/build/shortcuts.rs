@@ -3,7 +3,7 @@
 //! Each rests on a folder made once for a toolchain. Making that can cost more than one program
 //! saves, so a costly one is made only where several will use it.
 
-use super::includes::leading_includes;
+use super::includes::{leading_includes, leading_testlib};
 use crate::cache::{Cache, Key};
 use crate::files::Digest;
 use crate::program::runnable::ForkServerHook;
@@ -117,9 +117,14 @@ impl Shortcuts {
     fn headers(&self, toolchain: &Toolchain, source: &Source) -> Option<Precompiled> {
         let template =
             toolchain.language.precompile.as_ref().filter(|_| self.allows("headers", toolchain))?;
-        let text = leading_includes(source)?;
-        let folder =
-            self.if_worthwhile(toolchain, &text, || self.make(toolchain, template, "headers.h", &text))?;
+        let make = |text: &str| self.make(toolchain, template, "headers.h", text);
+        let folder = match leading_testlib(source) {
+            // Every problem of a collection has several programs that start with it.
+            Some(testlib) => self.made_once(toolchain, testlib, || make(testlib)),
+            None => {
+                leading_includes(source).and_then(|text| self.if_worthwhile(toolchain, &text, || make(&text)))
+            }
+        }?;
         Some(Precompiled { folder, prefix: String::new(), flags: "-include {shortcut}/headers.h".into() })
     }
 

@@ -56,6 +56,10 @@ pub struct Language {
     pub quick_flags: Option<String>,
     /// A flag for warnings that is left out beside `quick_flags`.
     pub quick_omits: Option<String>,
+    /// Added to `compile` and `precompile` for a problem's small generators, validators and checkers.
+    pub helper_flags: Option<String>,
+    #[serde(skip_deserializing)]
+    pub is_for_helpers: bool,
     /// Makes `out/headers.h.gch` from `headers.h`.
     pub precompile: Option<String>,
     pub archive: Option<CompilerArchive>,
@@ -192,6 +196,15 @@ impl Language {
         }
         checked.env.insert("RUST_BACKTRACE".into(), "1".into());
         checked
+    }
+
+    /// The same language, compiled in a way that takes less time and gives a slower program.
+    pub fn for_helper(&self) -> Language {
+        let mut quick = Language { is_for_helpers: true, ..self.clone() };
+        for command in [&mut quick.compile, &mut quick.precompile].into_iter().flatten() {
+            command.extend(self.helper_flags.iter().map(|flags| format!(" {flags}")));
+        }
+        quick
     }
 
     pub fn with_newest_standard(&self) -> Option<Language> {

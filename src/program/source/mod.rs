@@ -29,6 +29,12 @@ pub struct SourceSpec {
     pub trusted: bool,
     /// Headers and the like that lie outside `path`, by the name that they are known by.
     pub extra_files: Vec<(String, PathBuf)>,
+    /// Files that are made and not read, by name.
+    pub extra_texts: Vec<(String, String)>,
+    /// Its own name among those files, where their paths lead from one to another.
+    pub staged_name: Option<String>,
+    /// It does little work, so compiling it quickly matters more than running it quickly.
+    pub is_helper: bool,
     /// Values for `{{name}}` in the files.
     pub constants: BTreeMap<String, String>,
 }

@@ -3,9 +3,10 @@
 mod libraries;
 
 use super::language::{Language, Tool};
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::files::Digest;
 use crate::sandbox::{Command, ResourceLimits, Role, host};
+use crate::text::messages::message;
 use crate::text::units::MB;
 use libraries::Libraries;
 use std::collections::BTreeMap;
@@ -55,8 +56,15 @@ impl Toolchain {
                 continue;
             }
             let path = found.map_err(|cause| {
-                let error = Error::judge(format!("{} is not installed: {cause}", language.name));
-                if language.install.is_empty() { error } else { error.help(&language.install) }
+                let message = message!("not-installed", language = &language.name, cause = cause);
+                match language.install.is_empty() {
+                    true => Error::judge(message),
+                    false => Error::catalogued(
+                        Fault::Judge,
+                        message,
+                        message!("how-to-install", command = &language.install),
+                    ),
+                }
             })?;
             tools.insert(key.clone(), path);
         }

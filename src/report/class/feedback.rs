@@ -4,8 +4,8 @@ use super::plain;
 use crate::class::feedback::{Feedback, ProblemFeedback, TestFeedback};
 use crate::error::{Error, Result};
 use crate::report::terminal::{evidence, hunt};
-use crate::report::words::Locale;
 use crate::text::display::safe;
+use crate::text::messages::Locale;
 use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
@@ -31,14 +31,16 @@ pub fn pages(all: impl Iterator<Item = Feedback>) -> Result<Vec<String>> {
 
 fn problem(problem: &ProblemFeedback) -> Value {
     let Some(result) = &problem.result else { return json!({"name": problem.name, "score": problem.score}) };
-    let headline = Locale::Ko.verdict(result.verdict, None);
+    let headline = Locale::Mixed.verdict(result.verdict, None);
     let (mut tests, mut samples, mut secret_numbers) = (Vec::new(), Vec::new(), 1..);
     for test in &result.tests {
         match test {
             TestFeedback::Sample(sample) => {
                 tests.push(json!({"name": sample.name, "verdict": sample.verdict}));
                 if sample.evidence.is_some() {
-                    samples.push(json!({"name": sample.name, "text": plain(&evidence::render(sample))}));
+                    samples.push(
+                        json!({"name": sample.name, "text": plain(&evidence::render(sample, Locale::Mixed))}),
+                    );
                 }
             }
             TestFeedback::Secret(verdict) => {
@@ -61,6 +63,6 @@ fn problem(problem: &ProblemFeedback) -> Value {
         "hint": result.hint,
         "tests": tests,
         "samples": samples,
-        "counterexample": result.counterexample.as_ref().map(|found| plain(&hunt::counterexample(found))),
+        "counterexample": result.counterexample.as_ref().map(|found| plain(&hunt::counterexample(found, Locale::Mixed))),
     })
 }

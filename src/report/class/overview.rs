@@ -7,6 +7,7 @@ use crate::files::Digest;
 use crate::report::terminal::{evidence, hunt};
 use crate::text::clip;
 use crate::text::display::safe;
+use crate::text::messages::Locale;
 use serde_json::{Value, json};
 
 const SOURCE_BYTES: usize = 64 << 10;
@@ -50,12 +51,13 @@ fn student(student: &Student) -> Value {
 fn work(student: &Student, mark: &Mark) -> Value {
     let Some(judgement) = student.result(&mark.problem) else { return Value::Null };
     let failures = judgement.tests.iter().filter(|test| test.evidence.is_some());
-    let failures = failures
-        .map(|test| json!([format!("{}: {}", test.name, test.verdict), plain(&evidence::render(test))]));
+    let failures = failures.map(|test| {
+        json!([format!("{}: {}", test.name, test.verdict), plain(&evidence::render(test, Locale::Mixed))])
+    });
     let found = mark
         .counterexample
         .iter()
-        .map(|found| json!(["Counterexample", plain(&hunt::counterexample(found))]));
+        .map(|found| json!(["Counterexample", plain(&hunt::counterexample(found, Locale::Mixed))]));
     let message = judgement.message.iter().map(|message| json!([judgement.verdict, safe(message)]));
     let files = mark.source.iter().flat_map(|source| source.named_files()).take(SOURCE_FILES);
     let files = files.map(|(name, bytes)| (name, safe(&clip(&String::from_utf8_lossy(bytes), SOURCE_BYTES))));

@@ -3,8 +3,9 @@
 use super::{bold, coloured, dim, in_colour_of, table};
 use crate::class::results::{ClassResults, Status, Student};
 use crate::judge::Score;
-use crate::report::words::{Locale, PARTIAL_COLOUR};
+use crate::report::words::PARTIAL_COLOUR;
 use crate::text::display::inline;
+use crate::text::messages::Locale;
 use crate::text::{clip, count};
 
 /// A larger class is summed up, and its marks are left to the files.

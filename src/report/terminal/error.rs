@@ -4,13 +4,27 @@ use super::{bold, in_colour_of};
 use crate::check::Verdict;
 use crate::error::{Error, ErrorLocation, Fault};
 use crate::text::display::{inline, safe};
+use crate::text::messages::{Locale, say};
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
 
-pub fn render(error: &Error) -> String {
-    let label = if error.fault == Fault::Input { "error:" } else { "judge error:" };
-    let mut text = format!("{} {}\n", bold(in_colour_of(Verdict::WrongAnswer, label)), safe(&error.message));
+pub fn render(error: &Error, locale: Locale) -> String {
+    let label = if error.fault == Fault::Input {
+        say!(locale, "label-error")
+    } else {
+        say!(locale, "label-judge-error")
+    };
+    let translated = |english: &str, at: usize| {
+        safe(&locale.translate(english, error.catalogued.as_ref().map(|it| &it[at])))
+    };
+    let mut text =
+        format!("{} {}\n", bold(in_colour_of(Verdict::WrongAnswer, label)), translated(&error.message, 0));
     text.extend(error.place.as_deref().map(snippet));
-    text.extend(error.help.iter().map(|help| format!("{} {}\n", bold("help:"), safe(help))));
+    text.extend(
+        error
+            .help
+            .iter()
+            .map(|help| format!("{} {}\n", bold(say!(locale, "label-help")), translated(help, 1))),
+    );
     text
 }
 

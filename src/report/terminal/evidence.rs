@@ -1,102 +1,108 @@
-//! A failed run: its input, the outputs as a short diff, and the end of stderr.
+//! One run: its input, the expected and the actual output, and its stderr.
 
 use super::{bold, dim, in_colour_of};
 use crate::check::{Excerpt, Verdict};
-use crate::judge::TestResult;
+use crate::judge::{Evidence, TestResult};
 use crate::sandbox::Transcript;
 use crate::text::display::{indent, safe, visible};
-use similar::{ChangeTag, TextDiff};
+use crate::text::messages::{Locale, say};
 use unicode_width::UnicodeWidthStr;
 
-pub fn render(test: &TestResult) -> String {
-    let mut text = test.message.as_ref().map_or(String::new(), |message| indent(&safe(message), 2));
+pub fn render(test: &TestResult, locale: Locale) -> String {
+    let mut text = message_of(test, locale);
     let Some(evidence) = &test.evidence else { return text };
-    text += &section("Input", &listing(&evidence.input));
-    match (&evidence.expected, &evidence.got) {
-        (Some(expected), Some(actual)) if expected.mark.is_some() => {
-            let key = dim("(- expected, + got)");
-            text += &format!("  {} {key}\n{}", bold("Output"), diff(expected, actual, test.verdict));
-        }
-        (expected, actual) => {
-            text.extend(expected.iter().map(|expected| section("Expected", &listing(expected))));
-            let is_telling =
-                |actual: &&Excerpt| !actual.lines.is_empty() || test.verdict == Verdict::WrongAnswer;
-            text.extend(actual.iter().filter(is_telling).map(|actual| section("Got", &listing(actual))));
-        }
+    text += &section(&say!(locale, "input"), &listing(&evidence.input, locale));
+    if let Some(expected) = evidence.expected.as_ref().filter(|_| test.verdict != Verdict::Accepted) {
+        text += &section(
+            &title(say!(locale, "expected"), expected, locale),
+            &marked_listing(expected, test.verdict, None, locale),
+        );
     }
-    text.extend(evidence.transcript.iter().map(exchange));
-    if !evidence.stderr.is_empty() {
-        text += &section("End of stderr", &indent(&safe(&evidence.stderr), 4));
+    let is_telling = |got: &&Excerpt| {
+        !got.lines.is_empty() || !test.verdict.is_failure() || test.verdict == Verdict::WrongAnswer
+    };
+    if let Some(got) = evidence.got.as_ref().filter(is_telling) {
+        let name = if test.verdict.is_failure() { say!(locale, "got") } else { say!(locale, "output") };
+        text += &section(&title(name, got, locale), &marked_listing(got, test.verdict, got.mark, locale));
     }
-    text
+    text.extend(evidence.transcript.iter().map(|transcript| exchange(transcript, locale)));
+    text + &stderr_of(evidence, locale)
+}
+
+pub fn message_of(test: &TestResult, locale: Locale) -> String {
+    let message = test.message.as_ref().map(|english| locale.translate(english, test.message_code.as_ref()));
+    message.map_or(String::new(), |message| indent(&safe(&message), 2))
+}
+
+pub fn stderr_of(evidence: &Evidence, locale: Locale) -> String {
+    let name = if evidence.stderr_is_cut { say!(locale, "end-of-stderr") } else { say!(locale, "stderr") };
+    if evidence.stderr.is_empty() {
+        String::new()
+    } else {
+        section(&name, &indent(&safe(&evidence.stderr), 4))
+    }
 }
 
 pub fn section(title: &str, body: &str) -> String {
     format!("  {}\n{body}", bold(title))
 }
 
-pub fn listing(excerpt: &Excerpt) -> String {
-    let mut text: String =
-        excerpt.lines.iter().map(|line| format!("    {}\n", visible(line, false))).collect();
-    if excerpt.continues || excerpt.lines.is_empty() {
-        text += &format!("    {}\n", dim(if excerpt.continues { "…" } else { "(nothing)" }));
+fn title(name: String, excerpt: &Excerpt, locale: Locale) -> String {
+    match excerpt.first_line as usize {
+        ..=1 => name,
+        line => format!("{name}, {}", say!(locale, "from-line", line = line)),
     }
-    text
 }
 
-fn diff(expected: &Excerpt, actual: &Excerpt, verdict: Verdict) -> String {
-    let [old, new] = [expected, actual]
-        .map(|it| it.lines.iter().map(|line| line.trim_end_matches('\r')).collect::<Vec<_>>());
-    // An output that ends too soon has no line of its own to point at.
-    let has_ended = actual.mark.is_some_and(|(line, _)| line >= actual.lines.len());
-    let is_same = old == new;
-    let [old, new] = if is_same {
-        [expected, actual].map(|it| it.lines.iter().map(|it| &**it).collect())
-    } else {
-        [old, new]
-    };
-    let mut text = String::new();
-    for change in TextDiff::from_slices(&old, &new).iter_all_changes() {
-        let (excerpt, index, sign, colour) = match change.tag() {
-            ChangeTag::Delete => (expected, change.old_index(), '-', Some(Verdict::Accepted)),
-            ChangeTag::Insert => (actual, change.new_index(), '+', Some(Verdict::WrongAnswer)),
-            ChangeTag::Equal => (actual, change.new_index(), ' ', None),
-        };
-        let index = index.unwrap_or(0);
-        let (line, number) = (change.value(), format!("{:>5}", excerpt.first_line + index as u64));
-        let marks_spaces = colour.is_some() && (verdict == Verdict::PresentationError || line.ends_with(' '));
-        let shown = format!("{sign} {}", visible(line, marks_spaces));
-        text +=
-            &format!("{} {}\n", dim(&number), colour.map_or(shown.clone(), |it| in_colour_of(it, &shown)));
-        if let Some((_, byte)) = actual.mark.filter(|(line, _)| sign != '-' && *line == index) {
-            let before = visible(line.get(..byte).unwrap_or(line), marks_spaces);
-            let column = number.len() + 3 + before.width();
-            text += &format!("{:column$}{}\n", "", in_colour_of(Verdict::WrongAnswer, "^ first difference"));
+pub fn listing(excerpt: &Excerpt, locale: Locale) -> String {
+    marked_listing(excerpt, Verdict::Accepted, None, locale)
+}
+
+/// `pointer` is the line and the byte to point at.
+fn marked_listing(
+    excerpt: &Excerpt,
+    verdict: Verdict,
+    pointer: Option<(usize, usize)>,
+    locale: Locale,
+) -> String {
+    let (mut text, in_red) = (String::new(), |words: String| in_colour_of(Verdict::WrongAnswer, words));
+    for (at, line) in excerpt.lines.iter().enumerate() {
+        let is_marked = excerpt.mark.is_some_and(|(marked, _)| marked == at);
+        let shows_spaces = is_marked && (verdict == Verdict::PresentationError || line.ends_with(' '));
+        let line = if shows_spaces { line } else { line.trim_end_matches('\r') };
+        text += &format!("    {}\n", visible(line, shows_spaces));
+        // With one short line, the difference needs no pointing out.
+        let is_obvious = excerpt.lines.len() == 1 && !line.contains(' ') && line.len() <= 8 && !shows_spaces;
+        if let Some((_, byte)) = pointer.filter(|(marked, _)| *marked == at && !is_obvious) {
+            let column = 4 + visible(line.get(..byte).unwrap_or(line), shows_spaces).width();
+            text += &format!("{:column$}{}\n", "", in_red(format!("^ {}", say!(locale, "first-difference"))));
         }
     }
-    if has_ended {
-        let words = if actual.lines.is_empty() { "(nothing was printed)" } else { "(the output ends here)" };
-        text += &format!("      {}\n", in_colour_of(Verdict::WrongAnswer, format!("+ {words}")));
-    } else if expected.continues || actual.continues {
-        text += &format!("        {}\n", dim("…"));
-    }
-    text
+    let last = match pointer {
+        Some(_) if excerpt.lines.is_empty() => in_red(say!(locale, "nothing-printed")),
+        Some((line, _)) if line >= excerpt.lines.len() => in_red(say!(locale, "output-ends")),
+        _ if excerpt.continues => dim("…"),
+        _ if excerpt.lines.is_empty() => dim(say!(locale, "nothing")),
+        _ => return text,
+    };
+    text + &format!("    {last}\n")
 }
 
-pub fn exchange(transcript: &Transcript) -> String {
-    let mut text = format!("  {} {}\n", bold("Transcript"), dim("(< to the program, > from it)"));
+pub fn exchange(transcript: &Transcript, locale: Locale) -> String {
+    let mut text =
+        format!("  {} {}\n", bold(say!(locale, "transcript")), dim(say!(locale, "transcript-key")));
     if transcript.earlier_lines > 0 {
-        text += &format!("    {}\n", dim(format!("… {} earlier lines", transcript.earlier_lines)));
-    }
-    for said in &transcript.lines {
-        text +=
-            &format!("    {} {}\n", dim(if said.by_program { '>' } else { '<' }), visible(&said.text, false));
-    }
-    if !transcript.lines.iter().any(|said| said.by_program) && transcript.earlier_lines == 0 {
         text += &format!(
             "    {}\n",
-            dim("(the program sent nothing; output that is not flushed does not arrive)")
+            dim(say!(locale, "earlier-lines", count = transcript.earlier_lines as usize))
         );
+    }
+    for line in &transcript.lines {
+        text +=
+            &format!("    {} {}\n", dim(if line.by_program { '>' } else { '<' }), visible(&line.text, false));
+    }
+    if !transcript.lines.iter().any(|line| line.by_program) && transcript.earlier_lines == 0 {
+        text += &format!("    {}\n", dim(say!(locale, "nothing-sent")));
     }
     text
 }

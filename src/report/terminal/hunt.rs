@@ -4,79 +4,74 @@ use super::{bold, dim, evidence, headline, in_colour_of};
 use crate::check::Verdict;
 use crate::hunt::{Counterexample, Explanation, HuntResult};
 use crate::mutate::Mutation;
-use crate::report::words::Locale;
-use crate::text::display::{indent, inline, safe};
+use crate::text::display::{indent, inline};
+use crate::text::messages::{Locale, message, say};
 use crate::text::{clip, count};
 
 const SHOWN_LINES: usize = 40;
 
-fn block(text: &str) -> String {
+fn block(text: &str, locale: Locale) -> String {
     let mut lines: Vec<String> =
         text.lines().take(SHOWN_LINES).map(|line| inline(&clip(line, 200))).collect();
     lines.extend((text.lines().count() > SHOWN_LINES).then(|| dim("…")));
-    if text.is_empty() { format!("    {}\n", dim("(nothing)")) } else { indent(&lines.join("\n"), 4) }
+    if text.is_empty() {
+        format!("    {}\n", dim(say!(locale, "nothing")))
+    } else {
+        indent(&lines.join("\n"), 4)
+    }
 }
 
-pub fn counterexample(found: &Counterexample) -> String {
-    let mut text = found.test.message.as_ref().map_or(String::new(), |message| indent(&safe(message), 2));
-    text += &evidence::section("Input", &block(&found.input));
-    let evidence = found.test.evidence.as_deref();
-    match evidence.and_then(|evidence| evidence.transcript.as_ref()) {
-        Some(transcript) => text += &evidence::exchange(transcript),
+pub fn counterexample(found: &Counterexample, locale: Locale) -> String {
+    let section = |title: String, text: &str| evidence::section(&title, &block(text, locale));
+    let mut text = evidence::message_of(&found.test, locale) + &section(say!(locale, "input"), &found.input);
+    let kept = found.test.evidence.as_deref();
+    text += &match kept.and_then(|kept| kept.transcript.as_ref()) {
+        Some(transcript) => evidence::exchange(transcript, locale),
         None => {
-            text += &(evidence::section("Expected", &block(&found.expected))
-                + &evidence::section("Got", &block(&found.got)))
+            section(say!(locale, "expected"), &found.expected) + &section(say!(locale, "got"), &found.got)
         }
-    }
-    text.extend(
-        evidence
-            .filter(|it| !it.stderr.is_empty())
-            .map(|it| evidence::section("End of stderr", &indent(&safe(&it.stderr), 4))),
-    );
+    };
+    text.extend(kept.map(|kept| evidence::stderr_of(kept, locale)));
     text
 }
 
-pub fn findings(findings: &HuntResult, locale: Locale, seed: u64) -> String {
-    let effort =
-        format!("{} in {:.1} s, seed {seed}", count(findings.tried, "input"), findings.elapsed.as_secs_f64());
-    let Some(found) = &findings.counterexample else {
+pub fn result(result: &HuntResult, locale: Locale, seed: u64) -> String {
+    let seconds = format!("{:.1}", result.elapsed.as_secs_f64());
+    let effort = message!("hunt-effort", count = result.tried, seconds = seconds, seed = seed.to_string());
+    let Some(found) = &result.counterexample else {
         return format!(
-            "{} among {effort}.\nThat is no proof: a longer --budget tries more.\n",
-            bold("No counterexample")
+            "{}\n{}\n",
+            bold(say!(locale, "hunt-nothing", effort = effort)),
+            say!(locale, "hunt-no-proof")
         );
     };
-    let mut facts = vec![format!("found after {effort}")];
-    facts.extend(findings.origin.iter().map(|(test, bytes)| {
-        format!("from test {} ({bytes} bytes, now {})", inline(test), found.input.len())
-    }));
-    facts.extend(
-        findings.is_unshrunk.then(|| "not shrunk, since nothing can tell which inputs are valid".into()),
-    );
-    facts.extend(findings.is_cut_short.then(|| "a longer --budget may find a smaller one".into()));
+    let mut facts = vec![say!(locale, "hunt-found", effort = effort)];
+    if let Some((test, bytes)) = &result.origin {
+        facts.push(say!(
+            locale,
+            "hunt-from-test",
+            test = inline(test),
+            before = *bytes as usize,
+            after = found.input.len()
+        ));
+    }
+    facts.extend(result.is_unshrunk.then(|| say!(locale, "hunt-unshrunk")));
+    facts.extend(result.is_cut_short.then(|| say!(locale, "hunt-cut-short")));
     let verdict = headline(&locale.verdict(found.verdict, found.test.reason.as_deref()));
-    format!("{verdict}\n{}\n\n{}", dim(facts.join(" · ")), counterexample(found))
+    format!("{verdict}\n{}\n\n{}", dim(facts.join(" · ")), counterexample(found, locale))
 }
 
-pub fn explanation(explanation: &Explanation) -> String {
-    let Some(cause) = &explanation.cause else {
-        return format!(
-            "\n{} with all checks on, it makes no bad index, overflow or division on this input\n",
-            bold("Why:")
-        );
+pub fn explanation(explanation: &Explanation, locale: Locale) -> String {
+    let place = explanation.file.as_ref().zip(explanation.line).map(|(file, line)| format!("{file}:{line}"));
+    let cause = match (explanation.cause_code.clone(), place) {
+        (None, _) => message!("why-nothing"),
+        (Some(cause), None) => cause,
+        (Some(cause), Some(place)) => message!("why-at", cause = cause, place = place),
     };
-    let place = explanation
-        .file
-        .as_ref()
-        .zip(explanation.line)
-        .map_or(String::new(), |(file, line)| format!(" at {}:{line}", inline(file)));
     let details =
         [explanation.code.as_deref().map(inline), explanation.message.as_deref().map(|it| dim(inline(it)))];
-    format!(
-        "\n{} {}{place}\n{}",
-        bold("Why:"),
-        inline(cause),
-        indent(&Vec::from_iter(details.into_iter().flatten()).join("\n"), 4)
-    )
+    let details = indent(&Vec::from_iter(details.into_iter().flatten()).join("\n"), 4);
+    format!("\n{} {}\n{details}", bold(say!(locale, "label-why")), inline(&locale.say(&cause)))
 }
 
 pub fn mutation(mutation: &Mutation) -> String {
@@ -87,7 +82,7 @@ pub fn mutation(mutation: &Mutation) -> String {
             Some(found) => format!(
                 "{} {place}\n{}",
                 in_colour_of(Verdict::WrongAnswer, "hole:"),
-                evidence::section("Input", &block(&found.input))
+                evidence::section("Input", &block(&found.input, Locale::En))
             ),
             None if mutation.hunted => dim(format!("looks equivalent: {place}")) + "\n",
             None => format!("passes: {place}\n"),

@@ -1,61 +1,100 @@
 //! One submission's verdict, and what led to it.
 
-use super::{bold, dim, evidence, headline, in_colour_of, table};
-use crate::check::Verdict;
-use crate::judge::{Judgement, TestResult};
-use crate::report::words::Locale;
+use super::{bold, coloured, dim, evidence, headline, in_colour_of, table};
+use crate::check::{Excerpt, Verdict};
+use crate::judge::{Evidence, Judgement, TestResult};
+use crate::report::words::PARTIAL_COLOUR;
 use crate::text::display::{indent, inline, safe};
+use crate::text::messages::{Locale, say};
 use crate::text::units::{show_size, show_time};
 use std::time::Duration;
 
 const COMPILER_LINES: usize = 40;
 const COMPILER_COLUMNS: usize = 300;
 
-/// With `lists_tests`, each test that ran gets a line.
-pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool) -> String {
-    let mut text = headline(&locale.headline(judgement));
-    let has_run = !matches!(judgement.verdict, Verdict::CompileError | Verdict::JudgeError);
-    if has_run {
-        text += &format!("  {} ms  {} KB", judgement.time_ms, judgement.memory_kb);
+/// The verdict, with any caveat on the same line.
+pub fn verdict_line(judgement: &Judgement, locale: Locale) -> String {
+    let mut line = headline(&locale.headline(judgement));
+    if has_run(judgement) {
+        line += &format!("  {} ms  {} KB", judgement.time_ms, judgement.memory_kb);
+        let caveat = judgement.caveat.as_ref().map(|it| locale.translate(it, judgement.caveat_code.as_ref()));
+        line.extend(
+            caveat.map(|caveat| format!("  {}", coloured(format!("({})", inline(&caveat)), PARTIAL_COLOUR))),
+        );
     }
-    text += &format!("\n{}\n", dim(context(judgement, has_run)));
+    line + "\n"
+}
+
+fn has_run(judgement: &Judgement) -> bool {
+    !matches!(judgement.verdict, Verdict::CompileError | Verdict::JudgeError)
+}
+
+/// With `lists_tests`, each test that ran gets a line. With `shows_passes`, each is shown.
+pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool, shows_passes: bool) -> String {
+    let mut text = verdict_line(judgement, locale) + &dim(context(judgement, locale)) + "\n";
     if let Some(message) = &judgement.message {
-        text += &format!("\n{}", long_message(message));
+        text += &format!("\n{}", long_message(message, locale));
     }
     if !judgement.groups.is_empty() {
         text += &format!("\n{}", groups(judgement));
     }
-    if lists_tests && has_run {
+    if lists_tests && has_run(judgement) {
         text += &format!("\n{}", table(&judgement.tests.iter().map(test_row).collect::<Vec<_>>(), 2));
     }
-    if let Some(test) = judgement.first_failure().filter(|_| has_run) {
-        text += &format!("\n{}\n{}", bold(format!("Test {}", inline(&test.name))), evidence::render(test));
+    let first_failure = judgement.first_failure().map(|test| &test.name);
+    let is_shown = |test: &&TestResult| {
+        Some(&test.name) == first_failure
+            || test.evidence.is_some() && (shows_passes || test.verdict == Verdict::Skipped)
+    };
+    let shown = Vec::from_iter(judgement.tests.iter().filter(is_shown).filter(|_| has_run(judgement)));
+    text.extend(shown.iter().map(|test| {
+        format!("\n{}\n{}", test_title(test, locale, shows_passes), evidence::render(test, locale))
+    }));
+    let is_cut = |it: &Evidence| {
+        it.stderr_is_cut || it.expected.iter().chain(&it.got).chain([&it.input]).any(Excerpt::is_cut)
+    };
+    if shown.iter().filter_map(|test| test.evidence.as_deref()).any(is_cut) {
+        text += &format!("  {}\n", dim(say!(locale, "more-with-full")));
     }
     let notes = judgement.notes.iter().filter(|note| Some(*note) != judgement.hint.as_ref());
-    text.extend(notes.map(|note| format!("\n{} {}\n", bold("Note:"), inline(note))));
-    text.extend(judgement.hint.iter().map(|hint| format!("\n{} {}\n", bold("Hint:"), inline(hint))));
+    text.extend(
+        notes.map(|note| format!("\n{} {}\n", bold(say!(locale, "label-judgement-note")), inline(note))),
+    );
+    let hint = judgement.hint.as_ref().map(|hint| locale.translate(hint, judgement.hint_code.as_ref()));
+    text.extend(hint.map(|hint| format!("\n{} {}\n", bold(say!(locale, "label-hint")), inline(&hint))));
     text
 }
 
-fn context(judgement: &Judgement, has_run: bool) -> String {
+fn test_title(test: &TestResult, locale: Locale, has_verdict: bool) -> String {
+    let name = inline(&test.name);
+    match test.verdict {
+        Verdict::Skipped => bold(say!(locale, "test-without-answer", name = name)),
+        verdict if has_verdict => {
+            format!("{}  {}", bold(say!(locale, "test-title", name = name)), in_colour_of(verdict, verdict))
+        }
+        _ => bold(say!(locale, "test-title", name = name)),
+    }
+}
+
+fn context(judgement: &Judgement, locale: Locale) -> String {
     let time = show_time(Duration::from_millis(judgement.time_limit_ms));
     let mut parts =
         vec![format!("{} ({})", judgement.submission, judgement.language), judgement.problem.clone()];
-    if has_run {
-        parts.push(format!("{}/{} tests", judgement.passed, judgement.total));
-        parts.push(format!("limits {time}, {}", show_size(judgement.memory_limit_kb << 10)));
+    if has_run(judgement) {
+        parts.push(say!(locale, "tests-passed", passed = judgement.passed, total = judgement.total));
+        parts.push(say!(locale, "limits", time = time, memory = show_size(judgement.memory_limit_kb << 10)));
     }
-    parts.push(format!("sandbox {}", judgement.sandbox));
+    parts.push(say!(locale, "sandbox", tier = judgement.sandbox.name()));
     inline(&parts.join(" · "))
 }
 
 /// The start of a message that may be a compiler's pages of template errors.
-pub fn long_message(message: &str) -> String {
+pub fn long_message(message: &str, locale: Locale) -> String {
     let message = safe(message);
     let lines: Vec<String> = message.lines().map(|line| crate::text::clip(line, COMPILER_COLUMNS)).collect();
     let mut text = indent(&lines[..lines.len().min(COMPILER_LINES)].join("\n"), 2);
     if lines.len() > COMPILER_LINES {
-        text += &format!("  {}\n", dim("… (--json has more)"));
+        text += &format!("  {}\n", dim(say!(locale, "more-in-json")));
     }
     text
 }

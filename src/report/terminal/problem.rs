@@ -5,6 +5,7 @@ use crate::check::Excerpt;
 use crate::judge::Score;
 use crate::problem::{Format, Problem};
 use crate::text::display::{inline, safe};
+use crate::text::messages::{Locale, say};
 use crate::text::units::{show_size, show_time};
 use serde::Serialize;
 use std::time::Duration;
@@ -75,7 +76,12 @@ pub fn list(problems: &[ProblemSummary]) -> String {
     table(&std::iter::once(header).chain(problems.iter().map(row)).collect::<Vec<_>>(), 0)
 }
 
-pub fn show(summary: &ProblemSummary, statement: Option<&str>, samples: &[ShownSample]) -> String {
+pub fn show(
+    summary: &ProblemSummary,
+    statement: Option<&str>,
+    samples: &[ShownSample],
+    locale: Locale,
+) -> String {
     let mut facts =
         vec![summary.problem.clone(), summary.limits(), crate::text::count(summary.total, "test")];
     facts.extend(summary.source.clone());
@@ -88,10 +94,13 @@ pub fn show(summary: &ProblemSummary, statement: Option<&str>, samples: &[ShownS
         text += &format!(
             "\n{}\n{}",
             bold(inline(&sample.name)),
-            evidence::section("Input", &evidence::listing(&sample.input))
+            evidence::section(&say!(locale, "input"), &evidence::listing(&sample.input, locale))
         );
         text.extend(
-            sample.expected.iter().map(|answer| evidence::section("Output", &evidence::listing(answer))),
+            sample
+                .expected
+                .iter()
+                .map(|answer| evidence::section(&say!(locale, "output"), &evidence::listing(answer, locale))),
         );
     }
     text

@@ -34,6 +34,16 @@ pub fn ask(tool: &Path, args: &[String]) -> Result<String, String> {
     }
 }
 
+/// Runs the user's own git, unconfined, since it needs the network and their settings. Its progress
+/// goes to our stderr.
+pub fn git(folder: &Path, args: &[&str]) -> Result<(), String> {
+    let status = Command::new("git").args(args).current_dir(folder).stdout(std::io::stderr()).status();
+    match status.map_err(|error| format!("git cannot be started: {error}"))? {
+        status if status.success() => Ok(()),
+        status => Err(format!("git ended with {status}")),
+    }
+}
+
 /// Bytes that runs can take without pushing the machine, or our container, out of memory.
 pub fn available_memory() -> u64 {
     let free = counter(Path::new("/proc/meminfo"), "MemAvailable:").map(|kb| kb << 10);

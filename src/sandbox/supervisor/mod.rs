@@ -1,6 +1,7 @@
 //! Our side of the sandbox: lends each run an instance from a pool, and watches it from the thread
 //! that asked for it.
 
+mod attached;
 mod batch;
 mod instance;
 mod interactive;
@@ -161,6 +162,13 @@ impl Sandbox {
             batch::run(lease.instance(), command, &|| self.is_cancelled() || (options.cancelled)())?;
         self.ensure_not_cancelled()?;
         Ok(FinishedRun { outcome, stdout, workdir, _lease: lease })
+    }
+
+    /// Passes the program's output and stderr through to ours. With `relays_input` it reads our input.
+    pub fn run_attached(&self, command: &Command, relays_input: bool) -> Result<FinishedRun<'_>> {
+        let (mut lease, workdir) = self.prepare(command, false)?;
+        let outcome = attached::run(lease.instance(), command, relays_input)?;
+        Ok(FinishedRun { outcome, stdout: Output::default(), workdir, _lease: lease })
     }
 
     /// Runs both in instances of their own, each reading what the other writes. If the interactor ends

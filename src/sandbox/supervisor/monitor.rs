@@ -9,6 +9,7 @@ use crate::sandbox::outcome::{End, Limit, Outcome};
 use crate::sandbox::protocol::StartupCost;
 use crate::sandbox::tier::Tier;
 use rustix::event::{PollFd, PollFlags, Timespec};
+use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -57,7 +58,7 @@ impl<'a> Monitor<'a> {
             scratch_size: command.scratch_size(),
             stderr,
             _stderr_writer: stderr_writer,
-            stderr_kept: HeadAndTail::default(),
+            stderr_kept: HeadAndTail::new(command.stderr_bytes),
             meter: Meter::default(),
             start_signal: Some(start_signal),
             cgroup_cpu_at_start,
@@ -80,6 +81,19 @@ impl<'a> Monitor<'a> {
 
     pub fn drain_stderr(&mut self) -> Result<usize> {
         self.stderr.drain(&mut self.stderr_kept).or_judge("read the program's stderr")
+    }
+
+    /// As `drain_stderr`, and also returns what was read.
+    pub fn take_stderr(&mut self, to_the_end: bool) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let read = if to_the_end {
+            self.stderr.drain_rest(&mut bytes)
+        } else {
+            self.stderr.drain(&mut bytes).map(drop)
+        };
+        read.and_then(|()| io::Write::write_all(&mut self.stderr_kept, &bytes))
+            .or_judge("read the program's stderr")?;
+        Ok(bytes)
     }
 
     /// Samples the run and stops it if it is over a limit.

@@ -12,7 +12,6 @@ use tempfile::{NamedTempFile, TempPath};
 
 const PIPE_SIZE: usize = 256 << 10;
 const OUTPUT_IN_MEMORY: usize = 1 << 20;
-const STDERR_HEAD: usize = 32 << 10;
 /// Long enough for the 1,024 frames that a runtime may print after naming a stack overflow.
 const STDERR_TAIL: usize = 128 << 10;
 
@@ -187,19 +186,23 @@ impl Default for Output {
 impl Output {
     /// The first few kilobytes, as text.
     pub fn start(&self) -> String {
-        String::from_utf8_lossy(&self.content.read(STDERR_HEAD as u64).unwrap_or_default()).into_owned()
+        String::from_utf8_lossy(&self.content.read(32 << 10).unwrap_or_default()).into_owned()
     }
 }
 
 /// Keeps the start and the end of a stream of any length.
-#[derive(Default)]
 pub struct HeadAndTail {
+    head_bytes: usize,
     head: Vec<u8>,
     tail: VecDeque<u8>,
     cut: bool,
 }
 
 impl HeadAndTail {
+    pub fn new(head_bytes: usize) -> Self {
+        HeadAndTail { head_bytes, head: Vec::new(), tail: VecDeque::new(), cut: false }
+    }
+
     pub fn into_text(mut self) -> String {
         if self.cut {
             self.head.extend_from_slice("\n…\n".as_bytes());
@@ -211,7 +214,7 @@ impl HeadAndTail {
 
 impl Write for HeadAndTail {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let (head, tail) = bytes.split_at(bytes.len().min(STDERR_HEAD - self.head.len()));
+        let (head, tail) = bytes.split_at(bytes.len().min(self.head_bytes - self.head.len()));
         self.head.extend_from_slice(head);
         self.tail.extend(tail);
         let surplus = self.tail.len().saturating_sub(STDERR_TAIL);
@@ -222,5 +225,11 @@ impl Write for HeadAndTail {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+impl From<Content> for Output {
+    fn from(content: Content) -> Output {
+        Output { content, ..Output::default() }
     }
 }

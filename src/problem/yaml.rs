@@ -32,6 +32,20 @@ impl Yaml {
         Ok(yaml)
     }
 
+    /// A value that stands for a file of this name.
+    pub fn of(file: &Path, value: Value) -> Yaml {
+        Yaml { file: file.into(), key: String::new(), value }
+    }
+
+    pub fn items(&self) -> Vec<Yaml> {
+        let item = |(at, value): (usize, &Value)| Yaml {
+            file: self.file.clone(),
+            key: format!("{}[{at}]", self.key),
+            value: value.clone(),
+        };
+        self.value.as_array().into_iter().flatten().enumerate().map(item).collect()
+    }
+
     pub fn get(&self, key: &str) -> Yaml {
         let path = if self.key.is_empty() { key.to_owned() } else { format!("{}.{key}", self.key) };
         Yaml { file: self.file.clone(), key: path, value: self.value.get(key).cloned().unwrap_or_default() }

@@ -1,15 +1,34 @@
-//! Finds a problem by path, name or alias: in the nearest `problems/`, then among the built-in ones.
+//! Finds a problem by path, name, alias or URL: in the nearest `problems/`, then among the built-in
+//! ones, then in the user's collections.
 
-use super::{Problem, folder, icpc, native, polygon};
+pub mod collections;
+mod detect;
+mod search;
+pub mod urls;
+
+pub use detect::implied_problem;
+
+use super::{Format, Problem, folder, icpc, native, polygon};
 use crate::cache::{Cache, Key};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Fault, Result};
 use crate::files::zip::{is_zip_file, unpack_package};
 use crate::files::{Digest, config};
-use crate::text::suggest;
+use crate::text::closest;
+use crate::text::messages::message;
+use detect::has_manifest;
 use include_dir::{Dir, include_dir};
+use search::has_words;
 use std::path::{Path, PathBuf};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
+
+const TESTCASE_AC: &str = "https://github.com/testcase-ac/testcase-ac";
+
+pub struct SearchResult {
+    pub problems: Vec<(String, Result<Problem>)>,
+    /// How many further ones fit.
+    pub more: usize,
+}
 
 pub struct Library<'a> {
     cache: &'a Cache,
@@ -25,26 +44,81 @@ impl<'a> Library<'a> {
     }
 
     pub fn find(&self, wanted: &str) -> Result<Problem> {
+        let mut problem = self.find_as_stored(wanted)?;
+        let own_name = problem.url.as_deref().and_then(urls::name_in);
+        if let Some(name) = own_name
+            .filter(|_| problem.format == Format::Grade && problem.examples.is_empty() && !problem.is_scored)
+            && let Some(lender) =
+                self.in_collections(&name)?.filter(|it| it.format != Format::Grade && !it.is_scored)
+        {
+            problem.borrow_from(lender);
+        }
+        Ok(problem)
+    }
+
+    fn find_as_stored(&self, wanted: &str) -> Result<Problem> {
         let path = Path::new(wanted);
         if let Some(problem) = self.at(path)? {
             return Ok(problem);
         }
-        let mut known = Vec::new();
-        for (name, aliases, place) in self.catalogue()? {
-            let mut names = std::iter::once(&name).chain(&aliases);
-            if names.any(|it| it.to_lowercase() == wanted.to_lowercase()) {
-                return self.open(&name, place.as_deref());
+        let (name, mut known) = (urls::name_in(wanted).unwrap_or(wanted.into()), Vec::new());
+        for (own_name, aliases, place) in self.catalogue()? {
+            let mut names = std::iter::once(&own_name).chain(&aliases);
+            if names.any(|it| it.to_lowercase() == name.to_lowercase()) {
+                return self.open(&own_name, place.as_deref());
             }
-            known.extend([name].into_iter().chain(aliases));
+            known.extend([own_name].into_iter().chain(aliases));
         }
-        Err(match path.exists() {
-            true => no_tests_in(path),
-            false if wanted.contains('/') => {
-                Error::input(format!("there is no problem at {wanted}")).help("check the path")
+        let collections = collections::all()?;
+        let imported = || collections.iter().find_map(|it| it.find_by_url(wanted));
+        if let Some(problem) = self.in_collections(&name)? {
+            return Ok(problem);
+        } else if let Some(place) = urls::is_url(wanted).then(imported).flatten() {
+            return self.open(wanted, Some(&place));
+        }
+        let is_a_judges = urls::is_url(wanted) || wanted.bytes().all(|byte| byte.is_ascii_digit());
+        let likely = closest(wanted, known.iter().map(String::as_str)).filter(|_| !is_a_judges);
+        let (cause, help) = match likely {
+            _ if path.exists() => return Err(no_tests_in(path)),
+            _ if wanted.starts_with(['.', '/']) => {
+                return Err(Error::input(format!("there is no problem at {wanted}")).help("check the path"));
             }
-            false => Error::input(format!("there is no problem `{wanted}`"))
-                .help(suggest(wanted, known.iter().map(|it| &**it))),
-        })
+            Some(likely) if !wanted.contains('/') => {
+                (message!("unknown-problem", name = wanted), message!("did-you-mean", name = likely))
+            }
+            _ if !collections.is_empty() => {
+                (message!("not-in-collections", name = wanted), message!("search-or-import"))
+            }
+            _ if is_a_judges => {
+                (message!("unknown-problem", name = wanted), message!("add-a-collection", url = TESTCASE_AC))
+            }
+            _ => (message!("unknown-problem", name = wanted), message!("see-list")),
+        };
+        Err(Error::catalogued(Fault::Input, cause, help))
+    }
+
+    fn in_collections(&self, name: &str) -> Result<Option<Problem>> {
+        for collection in collections::all()? {
+            if let Some(place) = collection.find(name)? {
+                return self.at(&place);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The problems whose name or title has every word, under names that `find` takes. At most
+    /// `limit` of them are from collections.
+    pub fn search(&self, words: &[String], limit: usize) -> Result<SearchResult> {
+        let fits = |(name, problem): &(String, Result<Problem>)| {
+            let texts = problem.iter().flat_map(|it| it.titles.values().chain(&it.aliases)).chain([name]);
+            has_words(&Vec::from_iter(texts.cloned()).join(" "), words)
+        };
+        let mut problems = Vec::from_iter(self.all()?.into_iter().filter(fits));
+        let listed = Vec::from_iter(collections::all()?.iter().flat_map(|it| it.search(words)));
+        problems.extend(
+            listed.iter().take(limit).map(|it| (it.name.clone(), self.open(&it.name, Some(&it.path)))),
+        );
+        Ok(SearchResult { problems, more: listed.len().saturating_sub(limit) })
     }
 
     /// Every problem that can be found by name.
@@ -139,7 +213,7 @@ impl<'a> Library<'a> {
         let problem =
             Problem::read(&folder).map_err(|it| if is_unpacked { it.within(path.display()) } else { it })?;
         Ok(problem.map(|problem| Problem {
-            name: name_of(path),
+            name: if problem.name.is_empty() { name_of(path) } else { problem.name.clone() },
             is_unpacked,
             archive: is_unpacked.then(|| path.into()),
             ..problem
@@ -171,12 +245,6 @@ impl<'a> Library<'a> {
 /// A name, its aliases and, unless it is built in, its place.
 type KnownProblem = (String, Vec<String>, Option<PathBuf>);
 
-fn has_manifest(folder: &Path) -> bool {
-    native::manifest_in(folder).is_some()
-        || folder.join(polygon::MANIFEST).is_file()
-        || icpc::is_package(folder)
-}
-
 fn name_of(path: &Path) -> String {
     match path.is_dir() {
         true if path.file_name().is_none() => folder::file_name(&path.canonicalize().unwrap_or_default()),
@@ -186,8 +254,7 @@ fn name_of(path: &Path) -> String {
 }
 
 fn no_tests_in(path: &Path) -> Error {
-    Error::input(format!("found no tests in {}", path.display()))
-        .help("a problem is a folder or zip with pairs such as 1.in and 1.out, or an ICPC or Polygon package")
+    Error::catalogued(Fault::Input, message!("no-tests", path = path), message!("what-a-problem-is"))
 }
 
 /// Every file beneath a folder of the executable, by its name there.

@@ -1,0 +1,148 @@
+//! Makes a problem's folder from what a browser extension or an editor has of it.
+
+pub mod listen;
+
+use super::draft::Draft;
+use super::native::without_blanks;
+use crate::error::{Context, Error, Result};
+use crate::files::{config, write_atomically};
+use crate::problem::companion::{self, SentProblem};
+use crate::problem::native::MANIFEST;
+use crate::problem::{folder, urls};
+use crate::text::encoding;
+use crate::text::units::{megabytes_to_size, seconds_to_time, show_size, show_time};
+use etcetera::BaseStrategy;
+use serde_json::json;
+use std::fs;
+use std::path::{Path, PathBuf};
+use unicode_normalization::UnicodeNormalization;
+
+const MAX_NAME_BYTES: usize = 80;
+
+pub struct Importer {
+    out: PathBuf,
+    /// The learner's own start of a program: its name in a problem's folder, and its text.
+    template: Option<(String, Vec<u8>)>,
+}
+
+/// The fields are those of the JSON document.
+#[derive(serde::Serialize)]
+pub struct Imported {
+    pub folder: String,
+    pub title: String,
+    pub samples: usize,
+    /// The learner's template in the folder.
+    pub program: Option<String>,
+    /// The folder was not there before.
+    pub new: bool,
+}
+
+impl Importer {
+    /// With no `template` named, it is `template.*` in our folder of settings, if that is there.
+    pub fn new(out: &Path, template: Option<&Path>) -> Result<Importer> {
+        let usual = || {
+            let settings = etcetera::choose_base_strategy().ok()?.config_dir().join("grade");
+            folder::entries(&settings).ok()?.into_iter().find(|path| folder::stem(path) == "template")
+        };
+        let read = |path: PathBuf| {
+            let stem = if folder::extension(&path) == "java" { "Main" } else { "main" };
+            Ok((format!("{stem}.{}", folder::extension(&path)), config::read_bytes(&path)?))
+        };
+        Ok(Importer {
+            out: out.into(),
+            template: template.map(Path::to_owned).or_else(usual).map(read).transpose()?,
+        })
+    }
+
+    pub fn import_file(&self, path: &Path) -> Result<Vec<Imported>> {
+        let problems = companion::parse(&encoding::decode(&config::read_bytes(path)?, path.display()))
+            .map_err(|cause| {
+                Error::input(format!("{}: {cause}", path.display()))
+                    .help("give a .prob file from .cph/, or use --listen; for a package, see `grade convert`")
+            })?;
+        problems.iter().map(|problem| self.import(problem)).collect()
+    }
+
+    /// A folder that already holds this problem only gets the files that it lacks.
+    pub fn import(&self, problem: &SentProblem) -> Result<Imported> {
+        let (base, files) = (folder_name(problem), self.files(problem)?);
+        let mut folders = (1..)
+            .map(|number| self.out.join(if number == 1 { base.clone() } else { format!("{base}-{number}") }));
+        let folder =
+            folders.find(|it| it.symlink_metadata().is_err() || holds(it, problem)).unwrap_or_default();
+        let new = !folder.exists();
+        if new {
+            let draft = Draft::new(&folder)?;
+            files.iter().try_for_each(|(name, bytes)| draft.write(name, bytes))?;
+            draft.publish()?;
+        }
+        for (path, bytes) in files.iter().map(|(name, bytes)| (folder.join(name), bytes)) {
+            if fs::symlink_metadata(&path).is_err() {
+                write_atomically(&path, &bytes[..]).or_unwritable(&path)?;
+            }
+        }
+        let program = self.template.as_ref().map(|(name, _)| name.clone());
+        Ok(Imported {
+            folder: folder.display().to_string(),
+            title: problem.name.clone(),
+            samples: problem.tests.len(),
+            program,
+            new,
+        })
+    }
+
+    fn files(&self, problem: &SentProblem) -> Result<Vec<(String, Vec<u8>)>> {
+        let is_baekjoon = page_of(problem).is_some_and(|url| url.contains("acmicpc.net/"));
+        let manifest = json!({
+            "format": 1,
+            "title": problem.name,
+            "url": page_of(problem),
+            "interactive": problem.interactive.filter(|it| *it),
+            "limits": {
+                "time": problem.time_limit.and_then(|ms| seconds_to_time(ms / 1000.0).ok()).map(show_time),
+                "memory": problem.memory_limit.filter(|it| *it >= 1.0).and_then(|mb| megabytes_to_size(mb.round()).ok()).map(show_size),
+                "language_bonuses": (!is_baekjoon).then_some(false),
+            },
+            "files": {"input": problem.input.file_name, "output": problem.output.file_name},
+        });
+        let manifest = toml::to_string(&without_blanks(manifest)).map_err(Error::judge)?;
+        let mut files = vec![(MANIFEST.to_owned(), manifest.into_bytes())];
+        for (test, number) in problem.tests.iter().zip(1..) {
+            files.push((format!("tests/sample/{number}.in"), test.input.clone().into_bytes()));
+            // cph keeps an input with no known answer as a test with an empty one.
+            if !test.output.is_empty() {
+                files.push((format!("tests/sample/{number}.out"), test.output.clone().into_bytes()));
+            }
+        }
+        Ok([files, Vec::from_iter(self.template.clone())].concat())
+    }
+}
+
+/// cph has a file's path there for a problem of the learner's own.
+fn page_of(problem: &SentProblem) -> Option<&str> {
+    problem.url.as_deref().filter(|url| url.starts_with("http"))
+}
+
+fn holds(folder: &Path, problem: &SentProblem) -> bool {
+    let manifest =
+        config::read(&folder.join(MANIFEST)).ok().and_then(|text| text.parse::<toml::Table>().ok());
+    let value = |key: &str| manifest.as_ref()?.get(key)?.as_str();
+    !folder.is_symlink()
+        && value("url") == page_of(problem)
+        && (value("url").is_some() || value("title") == Some(&problem.name))
+}
+
+/// Only letters, digits and hyphens, so that it can lead nowhere. A Baekjoon problem's number comes first.
+fn folder_name(problem: &SentProblem) -> String {
+    let number = page_of(problem)
+        .and_then(urls::name_in)
+        .filter(|name| name.parse::<u32>().is_ok() && !problem.name.contains(name));
+    let text: String =
+        format!("{} {}", number.unwrap_or_default(), problem.name).to_lowercase().nfc().collect();
+    let name = Vec::from_iter(text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()))
+        .join("-");
+    match name[..name.floor_char_boundary(MAX_NAME_BYTES)].trim_end_matches('-') {
+        "" => "problem".into(),
+        name => name.into(),
+    }
+}

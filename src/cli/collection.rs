@@ -1,0 +1,80 @@
+//! `grade collection add|list|update|remove`
+
+use super::{Exit, console};
+use crate::error::Result;
+use crate::problem::{Collection, collections};
+use crate::report::{json, terminal};
+use crate::text::count;
+use crate::text::display::inline;
+use serde_json::json;
+
+/// Manage the folders of problems that --problem searches
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grade collection add https://github.com/testcase-ac/testcase-ac
+  grade collection add ~/contests/2026
+  grade collection list
+
+GRADE_PROBLEMS is a list of more folders, written like PATH.")]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<CollectionAction>,
+}
+
+#[derive(clap::Subcommand)]
+enum CollectionAction {
+    /// Read a folder where it is, or clone a git repository
+    Add {
+        #[arg(value_name = "FOLDER|GIT-URL")]
+        source: String,
+        /// What to call it [default: its own name]
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// Show each, and how many problems it has
+    List,
+    /// Fetch what is new in the cloned ones
+    Update {
+        /// [default: all]
+        name: Option<String>,
+    },
+    /// Forget one; only a clone that grade made is deleted
+    Remove { name: String },
+}
+
+pub fn run(args: &Args, json: bool) -> Result<Exit> {
+    let shown = match args.action.as_ref().unwrap_or(&CollectionAction::List) {
+        CollectionAction::Add { source, name } => vec![collections::add(source, name.as_deref())?],
+        CollectionAction::List => collections::all()?,
+        CollectionAction::Update { name } => {
+            let wanted =
+                name.as_deref().map_or_else(collections::all, |name| Ok(vec![collections::named(name)?]))?;
+            for collection in &wanted {
+                if !collections::update(collection)? {
+                    console::note(&format!("{} is your own folder, so it is read as it is", collection.name));
+                }
+            }
+            wanted
+        }
+        CollectionAction::Remove { name } => {
+            console::note(&format!("{} is no longer searched", collections::remove(name)?.name));
+            collections::all()?
+        }
+    };
+    let counted = Vec::from_iter(shown.iter().map(|collection| (collection, collection.problems().len())));
+    for (empty, _) in counted.iter().filter(|(_, problems)| *problems == 0) {
+        console::warn(&format!("{} holds no problem in a known format", empty.path.display()));
+    }
+    console::print(&if json {
+        let entry = |(it, problems): &(&Collection, usize)| json!({"name": it.name, "path": it.path, "url": it.url, "problems": problems});
+        json::versioned(&json!({"collections": Vec::from_iter(counted.iter().map(entry))}))
+    } else if counted.is_empty() {
+        "There are no collections. Add one with: grade collection add FOLDER|GIT-URL\n".into()
+    } else {
+        let row = |(it, problems): &(&Collection, usize)| {
+            vec![inline(&it.name), count(*problems, "problem"), inline(&it.path.to_string_lossy())]
+        };
+        terminal::table(&Vec::from_iter(counted.iter().map(row)), 0)
+    })?;
+    Ok(Exit::Success)
+}

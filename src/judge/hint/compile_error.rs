@@ -1,0 +1,44 @@
+//! Hints from what a compiler said.
+
+use crate::program::Source;
+use crate::text::messages::{Message, message};
+use regex_lite::Regex;
+
+pub fn of_compile_error(source: &Source, said: &str) -> Option<Message> {
+    let find = |pattern: &str| Some(Regex::new(pattern).ok()?.captures(said)?[1].to_owned());
+    let header = || find(r"(?i)\b(conio\.h|windows\.h)(?:: No such|' file not)");
+    let secure_function = || {
+        find(
+            r"(?:undefined reference to|error:[^\n]*?) [‘'`](\w*(?:scanf|printf|gets|strcpy|strcat|fopen))_s['’]",
+        )
+    };
+    pasted_character(source, said)
+        .or_else(|| header().map(|header| message!("hint-windows-header", header = header)))
+        .or_else(|| secure_function().map(|function| message!("hint-visual-studio", function = function)))
+        .or_else(|| find(r"(main['’] must return)").map(|_| message!("hint-void-main")))
+}
+
+fn name_of_pasted(character: char) -> Option<Message> {
+    match character {
+        '\u{a0}' => Some(message!("no-break-space")),
+        '\u{3000}' => Some(message!("wide-space")),
+        '\u{200b}' => Some(message!("zero-width-space")),
+        '“' | '”' | '‘' | '’' => Some(message!("curly-quote")),
+        _ => None,
+    }
+}
+
+/// Only on a line that the compiler complains of.
+fn pasted_character(source: &Source, said: &str) -> Option<Message> {
+    source.named_files().find_map(|(file, bytes)| {
+        String::from_utf8_lossy(bytes).lines().zip(1usize..).find_map(|(line, number)| {
+            let (character, name) = line.chars().find_map(|it| Some((it, name_of_pasted(it)?)))?;
+            let places = [":", "\", line "].map(|between| format!("{file}{between}{number}"));
+            let is_blamed =
+                places.iter().any(|it| [':', '\n'].iter().any(|end| said.contains(&format!("{it}{end}"))));
+            let code = format!("{:04X}", u32::from(character));
+            is_blamed
+                .then(|| message!("hint-pasted", line = number, file = file, character = name, code = code))
+        })
+    })
+}

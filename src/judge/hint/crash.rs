@@ -1,0 +1,36 @@
+//! Hints from how a program ended.
+
+use crate::check::Verdict;
+use crate::judge::judgement::TestResult;
+use crate::judge::test_run::Evidence;
+use crate::program::{Grammar, Source};
+use crate::text::messages::{Message, message};
+use regex_lite::Regex;
+
+pub fn hint(test: &TestResult, source: &Source) -> Option<Message> {
+    let has = |pattern: &str| {
+        Regex::new(pattern).is_ok_and(|it| {
+            source.named_files().any(|(_, bytes)| it.is_match(&String::from_utf8_lossy(bytes)))
+        })
+    };
+    match test.reason.as_deref().unwrap_or_default() {
+        "RecursionError" => Some(message!("hint-recursion-limit")),
+        "StackOverflow" | "StackSizeExceeded" | "SystemStackError" => Some(message!("hint-too-deep")),
+        "EOFError" if waits_after_answer(test.evidence.as_ref()?) => Some(message!("hint-final-input")),
+        // C leaves the exit status of a `void main` to chance.
+        "NZEC" if Grammar::of(&source.language) == Some(Grammar::C) && has(r"\bvoid\s+main\s*\(") => {
+            Some(message!("hint-void-main"))
+        }
+        _ if test.verdict == Verdict::MemoryLimit && has(r"setrecursionlimit\s*\(") => {
+            Some(message!("hint-raised-recursion-limit"))
+        }
+        _ => None,
+    }
+}
+
+/// The line that ran out of input is a bare `input(…)`, whose result nothing takes.
+fn waits_after_answer(evidence: &Evidence) -> bool {
+    let bare_input = Regex::new(r"(?m)^    input\(.*\)\s*(#.*)?\n( *[~^]+\n)?EOFError");
+    let has_printed = evidence.got.as_ref().is_some_and(|got| !got.lines.is_empty());
+    has_printed && bare_input.is_ok_and(|it| it.is_match(&evidence.stderr))
+}

@@ -1,0 +1,54 @@
+//! One line on a well-known mistake, where the evidence for it is clear.
+
+mod compile_error;
+mod crash;
+mod wrong_answer;
+
+pub use compile_error::of_compile_error;
+
+use super::judgement::{Judgement, TestResult};
+use crate::check::Verdict;
+use crate::problem::Problem;
+use crate::program::Source;
+use crate::text::messages::{Message, message};
+use regex_lite::Regex;
+
+const OPENS_FILE: &str = r#"(?i)(?:open|stream|File|Reader|read_to_string|readFileSync)[ \w]*\( *["']([^"'\n]+\.(?:txt|in|dat))["']"#;
+
+const MISSING_MODULE: &str =
+    r"(?m)^(?:ModuleNotFoundError: No module named|Error: Cannot find module) '([\w./@-]{1,60})'";
+
+pub fn of(judgement: &Judgement, problem: &Problem, source: &Source) -> Option<Message> {
+    match judgement.verdict {
+        Verdict::CompileError => of_compile_error(source, judgement.message.as_deref()?),
+        Verdict::Accepted | Verdict::JudgeError => None,
+        _ => {
+            let test = judgement.first_failure()?;
+            let reads_stdin = problem.input_file.is_none() && problem.interactor.is_none();
+            let local_file = local_file(test, source).filter(|_| reads_stdin);
+            local_file.or_else(|| crash::hint(test, source)).or_else(|| wrong_answer::hint(test, source))
+        }
+    }
+}
+
+/// A likely cause that is the judging machine's, and that its owner can mend.
+pub fn of_machine(judgement: &Judgement, problem: &Problem) -> Option<Message> {
+    let test = judgement.first_failure()?;
+    if test.verdict == Verdict::TimeLimit && judgement.language == "python3" && problem.is_timed_with_pypy {
+        return Some(message!("hint-pypy"));
+    }
+    let missing = Regex::new(MISSING_MODULE).ok()?.captures(&test.evidence.as_ref()?.stderr)?;
+    Some(message!("hint-missing-module", name = &missing[1]))
+}
+
+fn local_file(test: &TestResult, source: &Source) -> Option<Message> {
+    let evidence = test.evidence.as_ref().filter(|it| !it.read_input && !it.input.lines.is_empty())?;
+    let opens = Regex::new(OPENS_FILE).ok()?;
+    let texts: Vec<_> = source.files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
+    // Opening /dev/stdin reads the input without moving our descriptor.
+    let is_sure = |file: &String| {
+        evidence.stderr.contains(file) || !texts.iter().any(|text| text.contains("dev/stdin"))
+    };
+    let file = texts.iter().find_map(|text| Some(opens.captures(text)?[1].to_owned())).filter(is_sure)?;
+    Some(message!("hint-local-file", file = file))
+}

@@ -1,0 +1,53 @@
+//! Where each test's answer comes from: the disk, its generator, its own solution, or the reference.
+
+use super::generator::Generators;
+use super::reference::Reference;
+use crate::error::Result;
+use crate::judge::{HiddenProblem, Judge, Jury, TestCase};
+use crate::problem::{AnswerRecipe, TestKind};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+pub struct Answers<'a> {
+    problem: &'a HiddenProblem,
+    generators: Generators<'a>,
+    pub reference: Reference<'a>,
+    /// The solutions that single tests name, by path.
+    solutions: HashMap<&'a Path, Reference<'a>>,
+}
+
+impl<'a> Answers<'a> {
+    pub fn new(judge: &'a Judge, problem: &'a HiddenProblem, jury: &'a Jury) -> Self {
+        let mut solutions = HashMap::new();
+        for test in &problem.tests {
+            if let Some(AnswerRecipe::Solution(spec)) = &test.answer_recipe {
+                solutions
+                    .entry(&*spec.path)
+                    .or_insert_with(|| Reference::new(judge, problem, jury).using(spec));
+            }
+        }
+        Answers {
+            problem,
+            generators: Generators::new(judge, problem),
+            reference: Reference::new(judge, problem, jury),
+            solutions,
+        }
+    }
+
+    /// There is none for a test that needs none.
+    pub fn find_or_make(&self, case: &TestCase) -> Result<Option<PathBuf>> {
+        match self.generators.given_answer(&case.test)? {
+            None if self.problem.needs_answers() && case.test.kind != TestKind::Unanswered => {
+                self.make(case).map(Some)
+            }
+            given => Ok(given),
+        }
+    }
+
+    pub fn make(&self, case: &TestCase) -> Result<PathBuf> {
+        match &case.test.answer_recipe {
+            Some(AnswerRecipe::Solution(spec)) => self.solutions[&*spec.path].cached_answer(case),
+            _ => self.reference.cached_answer(case),
+        }
+    }
+}

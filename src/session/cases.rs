@@ -1,0 +1,161 @@
+//! Gathers each test's input and answer, and makes those that are not on disk.
+
+use super::Session;
+use super::answers::Answers;
+use super::generator::Generators;
+use super::test_data::{self, DataKind, Loader};
+use super::validators::Validators;
+use crate::cache::Key;
+use crate::error::{Context, Error, Result};
+use crate::files::Content;
+use crate::judge::{HiddenProblem, Jury, PreparedProblem, TestCase};
+use crate::problem::{Group, Test};
+use crate::text::clip;
+use crate::text::messages::message;
+use rayon::prelude::*;
+use sha2::Digest as _;
+use std::collections::HashSet;
+use std::io::Read;
+
+impl Session {
+    pub fn inputs(&self, problem: &HiddenProblem) -> Vec<Result<Content>> {
+        let (loader, generators) =
+            (Loader::new(&self.judge.cache, problem), Generators::new(&self.judge, problem));
+        // Otherwise every thread would wait for the first generator to compile.
+        generators
+            .with_work_to_do()
+            .par_iter()
+            .with_max_len(1)
+            .for_each(|generator| drop(generators.build(generator)));
+        problem.tests.par_iter().map(|test| loader.load(&generators.input(test)?, DataKind::Input)).collect()
+    }
+
+    pub(super) fn with_cases(&self, mut problem: HiddenProblem) -> Result<PreparedProblem> {
+        let judge = &*self.judge;
+        let has_optional = problem.tests.iter().any(|test| test.is_optional);
+        let build_others = || {
+            let validators = || has_optional.then(|| Validators::build(judge, &problem));
+            rayon::join(|| self.build_jury_and_reference(&problem), validators)
+        };
+        let (inputs, (jury, validators)) = rayon::join(|| self.inputs(&problem), build_others);
+        let unanswered = |(test, input): (&Test, Result<Content>)| {
+            Ok(Some(TestCase::new(test.clone(), input?, Content::empty())))
+        };
+        let mut cases: Vec<Result<Option<TestCase>>> =
+            problem.tests.iter().zip(inputs).map(unanswered).collect();
+        if let Some(validators) = validators {
+            validators.broken.first().cloned().map_or(Ok(()), Err)?;
+            screen_optional(&mut cases, &validators);
+        }
+        let jury = jury?;
+        let cases = self.with_answers(&problem, &jury, cases)?;
+        judge.sandbox.ensure_not_cancelled()?;
+
+        let (mut kept, mut left_out) = (Vec::new(), Vec::new());
+        for (test, case) in problem.tests.iter().zip(cases) {
+            match case {
+                Err(error) if test.is_optional => left_out.push(format!("{}: {}", test.name, error.message)),
+                case => kept.extend(case.transpose()),
+            }
+        }
+        let cases = Error::gather(kept)?;
+        if let ([], Some(cause)) = (&cases[..], left_out.first()) {
+            return Err(Error::judge(format!("no test of {} could be made: {cause}", problem.name)));
+        } else if cases.len() < problem.tests.len() {
+            problem.tests = cases.iter().map(|case| case.test.clone()).collect();
+            problem.root = Group::of_tests("", 0..cases.len());
+        }
+        if let Some(first) = left_out.first() {
+            self.warn(message!("tests-left-out", count = left_out.len(), example = clip(first, 300)));
+        }
+        let unofficial =
+            Error::gather(cases.par_iter().map(|case| self.unofficial_files(case)).collect())?.concat();
+        if !unofficial.is_empty() {
+            problem.caveat = Some(message!("caveat-not-official"));
+        }
+        Ok(PreparedProblem { problem, jury, cases, time_is_inferred: false, left_out, unofficial })
+    }
+
+    /// The reference is built early if new inputs are coming. Using it meets any error again.
+    fn build_jury_and_reference(&self, problem: &HiddenProblem) -> Result<Jury> {
+        let judge = &*self.judge;
+        let needs_answers =
+            problem.tests.iter().any(|test| !test.answer.exists() && test.answer_recipe.is_none());
+        let reference = problem.examples.iter().find(|example| example.is_reference);
+        let reference = reference
+            .filter(|_| needs_answers && !Generators::new(judge, problem).with_work_to_do().is_empty());
+        let build =
+            || reference.map(|it| judge.load(&it.source).and_then(|source| judge.build(problem, &source)));
+        rayon::join(build, || Jury::build(judge, problem)).1
+    }
+
+    fn with_answers(
+        &self,
+        problem: &HiddenProblem,
+        jury: &Jury,
+        cases: Vec<Result<Option<TestCase>>>,
+    ) -> Result<Vec<Result<Option<TestCase>>>> {
+        let judge = &*self.judge;
+        let (loader, answers) = (Loader::new(&judge.cache, problem), Answers::new(judge, problem, jury));
+        let code_page = test_data::code_page_of_answers(problem);
+        let answered = |case: TestCase| {
+            let answer =
+                answers.find_or_make(&case)?.map(|path| loader.load(&path, DataKind::Answer)).transpose()?;
+            loader.in_utf8(
+                TestCase::new(case.test.clone(), case.input().clone(), answer.unwrap_or_else(Content::empty)),
+                code_page,
+            )
+        };
+        let cases: Vec<_> = cases.into_par_iter().map(|case| case?.map(answered).transpose()).collect();
+        // A reference that cannot be built is no fault of single tests.
+        if problem.tests.iter().zip(&cases).any(|(test, case)| test.is_optional && case.is_err())
+            && answers.reference.exists()
+        {
+            answers.reference.runner()?;
+        }
+        Ok(cases)
+    }
+
+    fn unofficial_files(&self, case: &TestCase) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for (wanted, (content, extension)) in
+            case.test.official_hashes.iter().flatten().zip([(case.input(), "in"), (case.answer(), "out")])
+        {
+            if self.sha256(content).or_judge("read a test")? != *wanted {
+                names.push(format!("{}.{extension}", case.test.name));
+            }
+        }
+        Ok(names)
+    }
+
+    fn sha256(&self, content: &Content) -> std::io::Result<String> {
+        let key = Key::Sha256 { file: content.digest()? };
+        if let Some(known) = self.judge.cache.record(key) {
+            return Ok(known);
+        }
+        let (mut hasher, mut reader, mut block) = (sha2::Sha256::new(), content.open()?, vec![0; 1 << 16]);
+        while let count @ 1.. = reader.read(&mut block)? {
+            hasher.update(&block[..count]);
+        }
+        let hash: String = hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+        self.judge.cache.put_record(key, &hash);
+        Ok(hash)
+    }
+}
+
+/// Drops each optional test that repeats an earlier input, and fails each that is not valid.
+fn screen_optional(cases: &mut [Result<Option<TestCase>>], validators: &Validators) {
+    let mut seen = HashSet::new();
+    for case in cases.iter_mut().flatten() {
+        case.take_if(|it| it.input().digest().is_ok_and(|input| !seen.insert(input)) && it.test.is_optional);
+    }
+    let optional =
+        cases.iter().enumerate().filter_map(|(at, case)| Some((at, case.as_ref().ok()?.as_ref()?)));
+    let (places, optional): (Vec<usize>, Vec<&TestCase>) =
+        optional.filter(|(_, case)| case.test.is_optional).unzip();
+    for (at, rejection) in places.into_iter().zip(validators.rejections(&optional)) {
+        if let Some(error) = rejection.map_or_else(Some, |words| words.map(Error::input)) {
+            cases[at] = Err(error);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! `grade run`: compiles a program and runs it once, with no answer to compare.
+
+use crate::check::Verdict;
+use crate::error::{Context, Result};
+use crate::files::config;
+use crate::judge::{LanguageLimits, TestRun, WHOLE_BYTES};
+use crate::problem::{Problem, ProblemLimits, folder};
+use crate::program::BuildResult;
+use crate::sandbox::{End, ResourceLimits, Role, RunOptions};
+use crate::session::{DataKind, Loader, Overrides, Session, Stage};
+use crate::text::messages::Message;
+use crate::text::units::MB;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// With no problem to take limits from.
+const TIME: Duration = Duration::from_secs(10);
+const MEMORY: u64 = 1024 * MB;
+/// How long a person may take to type the input.
+const TYPING_TIME: Duration = Duration::from_secs(24 * 3600);
+
+pub struct RunRequest<'a> {
+    pub path: PathBuf,
+    pub language: Option<&'a str>,
+    /// It gives the limits, and any files that it adds to a program.
+    pub problem: Option<&'a str>,
+    pub overrides: Overrides,
+    /// With none, the program reads our standard input.
+    pub input: Option<&'a Path>,
+    pub args: &'a [String],
+    /// The output and stderr are returned, and do not pass through.
+    pub captures: bool,
+}
+
+/// The fields are those of the JSON document.
+#[derive(Default, serde::Serialize)]
+pub struct RunResult {
+    pub language: String,
+    /// There is none if it ended well: with no answer, that is not yet `AC`.
+    pub verdict: Option<Verdict>,
+    pub reason: Option<String>,
+    /// The compiler's words, or how the program ended.
+    pub message: Option<String>,
+    #[serde(skip)]
+    pub message_code: Option<Message>,
+    #[serde(skip)]
+    pub hint: Option<Message>,
+    pub time_ms: u64,
+    pub memory_kb: u64,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// `on_start` is called when the program is built and about to run.
+pub fn run(session: &Session, request: &RunRequest, on_start: &dyn Fn()) -> Result<RunResult> {
+    let limits =
+        ProblemLimits { time: Some(TIME), memory: MEMORY, has_bonuses: false, ..ProblemLimits::default() };
+    let unnamed = || {
+        Ok(session.hide(Problem {
+            name: folder::stem(&request.path),
+            limits,
+            adds_final_newline: true,
+            ..Problem::default()
+        }))
+    };
+    let mut problem = request.problem.map_or_else(unnamed, |name| session.open(name))?;
+    request.overrides.change_limits(&mut problem);
+    problem.limits.time.get_or_insert(TIME);
+    let judge = &*session.judge;
+    let source =
+        session.load_submissions(&problem, std::slice::from_ref(&request.path), request.language)?.remove(0);
+    let blank = RunResult { language: source.language.id.clone(), ..RunResult::default() };
+    session.begin(Stage::Preparing);
+    let program = match judge.build(&problem, &source)? {
+        BuildResult::Ready(program) => program,
+        BuildResult::Rejected(words) => {
+            let hint = judge.hint_for_compile_error(&problem, &source, &words);
+            return Ok(RunResult {
+                verdict: Some(Verdict::CompileError),
+                message: Some(words),
+                hint,
+                ..blank
+            });
+        }
+    };
+    let limits = LanguageLimits::of(&problem, &source.language, None);
+    let resources = ResourceLimits {
+        cpu: limits.time,
+        wall: limits.wall(),
+        memory: limits.memory,
+        ..problem.limits.jury()
+    };
+    let mut command = program.command(Role::Submission, request.args, resources)?;
+    let needs_whole_input = request.captures || problem.input_file.is_some();
+    let input = match request.input.filter(|path| path.is_file()) {
+        Some(path) => Some(Loader::new(&judge.cache, &problem).load(path, DataKind::Input)?),
+        None if request.input.is_some() || needs_whole_input => {
+            Some(config::read_bytes(request.input.unwrap_or(Path::new("/dev/stdin")))?.into())
+        }
+        None => None,
+    };
+    match (&input, &problem.input_file) {
+        (Some(input), Some(name)) => command.files.push((name.clone(), input.clone())),
+        (Some(input), None) => command.stdin = input.clone(),
+        (None, _) => command.limits.wall = TYPING_TIME,
+    }
+    command.stderr_bytes = WHOLE_BYTES;
+    on_start();
+    let finished = match request.captures {
+        true => judge.sandbox.run(&command, RunOptions::default())?,
+        false => judge.sandbox.run_attached(&command, input.is_none())?,
+    };
+    let written =
+        problem.output_file.as_ref().map(|name| finished.workdir.read(name, WHOLE_BYTES as u64)).transpose();
+    let written = written.or_judge("read the program's output")?.flatten();
+    let stdout = written
+        .as_ref()
+        .unwrap_or(&finished.stdout)
+        .content
+        .read(WHOLE_BYTES as u64)
+        .or_judge("read the program's output")?;
+    let outcome = &finished.outcome;
+    let failure =
+        TestRun::of_failure(outcome, &source.language, limits.time).filter(|_| outcome.end != End::Cancelled);
+    Ok(RunResult {
+        verdict: failure.as_ref().map(|it| it.verdict),
+        reason: failure.as_ref().and_then(|it| it.reason.clone()),
+        message: failure.as_ref().and_then(|it| it.message.clone()),
+        message_code: failure.and_then(|it| it.message_code),
+        time_ms: outcome.cpu.as_millis() as u64,
+        memory_kb: outcome.memory >> 10,
+        stdout: String::from_utf8_lossy(&stdout).into_owned(),
+        stderr: program.with_real_names(&outcome.stderr),
+        ..blank
+    })
+}

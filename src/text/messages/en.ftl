@@ -1,0 +1,172 @@
+# What a learner reads, in English. JSON always has these words. The syntax is Fluent's.
+
+verbatim = { $text }
+
+## Progress and labels
+
+preparing = Preparing
+judging = Judging
+hunting = Hunting
+label-error = error:
+label-judge-error = judge error:
+label-help = help:
+label-note = note:
+label-warning = warning:
+label-hint = Hint:
+label-judgement-note = Note:
+label-why = Why:
+watching = Watching for changes. Ctrl-C stops.
+
+## A verdict
+
+tests-passed = { $passed }/{ $total } tests
+limits = limits { $time }, { $memory }
+sandbox = sandbox { $tier }
+test-title = Test { $name }
+test-without-answer = Test { $name } has no answer, so it is only shown
+input = Input
+output = Output
+expected = Expected
+got = Got
+from-line = from line { $line }
+stderr = Stderr
+end-of-stderr = End of stderr
+nothing = (nothing)
+nothing-printed = (nothing was printed)
+output-ends = (the output ends here)
+first-difference = first difference
+transcript = Transcript
+transcript-key = (< to the program, > from it)
+earlier-lines = … { $count } earlier lines
+nothing-sent = (the program sent nothing; output that is not flushed does not arrive)
+more-with-full = --full shows it whole.
+more-in-json = … (--json has more)
+try-hunt = For the smallest input that breaks it: { $command }
+caveat-not-official = not the judge's own tests
+caveat-samples = only the samples
+caveat-some-tests = only { $count } of { $total } tests
+caveat-own-input = only your input
+caveat-unanswered = { $count } { $count ->
+        [one] input has
+       *[other] inputs have
+    } no answer
+inferred-limit = the time limit of { $time } is inferred from the problem's solutions
+unvalidated-input = nothing here can tell whether { $name } is a valid input
+
+## How a run ended
+
+program-ended = The program { $ending }.
+ending-status = exited with status { $status }
+ending-signal = was killed by { $signal }
+ending-cancelled = was cancelled
+ending-cpu = ran out of CPU time
+ending-wall = sat waiting until the wall-clock limit
+ending-memory = ran out of memory
+ending-output = printed more than the output limit
+ending-scratch = wrote too much to files
+ending-tasks = started too many processes or threads
+ending-allocation = asked for more memory than it may have
+ending-no-file = did not write the file { $file }
+
+## Hints
+
+hint-recursion-limit = it hits Python's recursion limit; raise that with sys.setrecursionlimit, or see that the recursion ends
+hint-too-deep = the recursion goes too deep; see that it ends
+hint-stack-memory = a recursion uses up the memory; see that it ends
+hint-raised-recursion-limit = it raises the recursion limit, so a recursion that never ends uses up the memory; see that it ends
+hint-newer-standard = it compiles as { $name }: add --language { $id } or, for a class, languages = ["{ $id }"] in assignment.toml
+hint-pypy = the time limit comes from solutions that ran under PyPy; try --language pypy3
+hint-missing-module = it imports `{ $name }`, which is not among its files and is not installed here
+hint-pasted = line { $line } of { $file } has { $character } (U+{ $code }), as text pasted from a web page does; type it again
+no-break-space = a no-break space
+wide-space = a wide space
+zero-width-space = a zero-width space
+curly-quote = a curly quote
+hint-void-main = `main` must return `int`: write `int main()` in place of `void main()`
+hint-windows-header = { $header } exists only on Windows; remove it, and calls such as getch(), Sleep() and system("pause")
+hint-visual-studio = { $function }_s exists only in Visual Studio; use { $function }, with no size after a string
+hint-final-input = after the answer it waits for one more line, as with input("Press Enter"); nobody types here, so remove that
+hint-local-file = the program opens { $file } and never reads standard input, which is where the test is
+hint-case = the output differs only in upper and lower case
+hint-precision = the output differs only in the precision or form of its numbers
+hint-prompts = the answer is there, but so are prompts or debug lines; print only the answer, and the rest to stderr
+hint-overflow = { $got } in place of { $expected } looks like an integer overflow; use a wider type, such as long long, also for products on the way
+
+## Hunting
+
+hunt-effort = { $count } { $count ->
+        [one] input
+       *[other] inputs
+    } in { $seconds } s, seed { $seed }
+hunt-nothing = No counterexample among { $effort }.
+hunt-no-proof = That is no proof: a longer --budget tries more.
+hunt-found = found after { $effort }
+hunt-from-test = from test { $test } ({ $before } bytes, now { $after })
+hunt-unshrunk = not shrunk, since nothing can tell which inputs are valid
+hunt-cut-short = a longer --budget may find a smaller one
+hunt-saved = Saved as { $file }. Run it again with:
+hunt-again = Run it again with:
+hunt-keep = To find it again and keep it as a file, add: { $flags }
+why-nothing = with all checks on, it makes no bad index, overflow or division on this input
+why-at = { $cause } at { $place }
+why-recursion = the recursion goes too deep
+why-division = a division by zero
+why-overflow = an integer overflow
+why-index = an index out of range
+why-empty = an empty container is used
+why-freed = memory is used after it was freed
+why-pointer = a null or stray pointer is used
+why-no-return = a function ends without returning a value
+why-assertion = an assertion fails
+why-crash = it crashes ({ $reason })
+
+## Errors
+
+cannot-read = cannot read { $path }: { $cause }
+check-permissions = check the path and its permissions
+no-such-file = there is no { $path }
+no-source-there = name a source file, a folder or an executable; that folder holds no source
+sources-there = the sources there are: { $names }
+likely-source = did you mean { $name }? the sources there are: { $names }
+did-you-mean = did you mean `{ $name }`?
+no-such-command = there is no such command
+no-problem-here = no problem is named, and this folder is not one
+name-a-problem = add --problem NAME or --problem FOLDER (see `grade list`); or only run it, with `grade run { $path }`
+import-cph = cph has tests for it: run `grade import { $file } --out .`, and add --problem with the folder that it makes
+not-installed = { $language } is not installed: { $cause }
+how-to-install = { $command }
+unknown-language = { $path } is not in a known language, nor a program for this machine
+name-the-language = name the language with --language; `grade doctor` lists them
+invalid-input = { $name } is not a valid input of { $problem }: { $cause }
+need-not-handle = a program need not handle it
+unknown-problem = there is no problem `{ $name }`
+not-in-collections = there is no problem `{ $name }` here or in your collections
+add-a-collection = add a collection of problems with `grade collection add FOLDER` or a git URL; for Baekjoon's numbers: grade collection add { $url }
+search-or-import = `grade collection add` adds another collection, `grade list WORD` searches titles, `grade collection update` fetches new problems, and `grade import --listen --out .` takes one from the browser
+see-list = `grade list` shows the problems
+no-tests = found no tests in { $path }
+what-a-problem-is = a problem is a folder or zip with pairs such as 1.in and 1.out, or an ICPC or Polygon package; `grade add-test` makes a pair
+no-reference = { $problem } cannot be judged: it has no reference solution
+add-a-reference = put a right solution into { $folder } as correct.cpp
+use-samples = --samples judges on its samples alone
+no-checker = { $problem } cannot be judged: it has many right answers, and no checker
+no-interactor = { $problem } cannot be judged: it is interactive, and has no interactor
+only-run = `grade run FILE` runs a program on an input of your own
+tests-left-out = { $count } { $count ->
+        [one] test is
+       *[other] tests are
+    } left out; for example, { $example }
+
+## Running, importing and adding tests
+
+type-the-input = Type the input, and end it with Ctrl-D.
+paste-the-input = Paste the input, and end it with Ctrl-D.
+paste-the-answer = Paste the answer, or nothing, and end it with Ctrl-D.
+test-added = Added { $file }.
+listening = Listening on port { $port }. Click Competitive Companion's button on a problem or a contest. Ctrl-C stops.
+imported = Made { $folder }, with { $count } { $count ->
+        [one] sample
+       *[other] samples
+    }. In that folder, run: { $command }
+imported-before = { $folder } is there already; only files that it lacked were added.
+other-languages = --locale also takes: { $codes }

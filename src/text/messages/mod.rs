@@ -1,0 +1,168 @@
+//! The catalogue of what a learner reads, with a file for each language.
+
+use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+use std::sync::LazyLock;
+
+const ENGLISH: &str = include_str!("en.ftl");
+const KOREAN: &str = include_str!("ko.ftl");
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Locale {
+    /// English, with verdicts in Korean too.
+    #[default]
+    Mixed,
+    Ko,
+    En,
+}
+
+/// A message of the catalogue, in no language yet. It displays as English.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Message {
+    pub id: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub values: BTreeMap<String, MessageValue>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum MessageValue {
+    Count(usize),
+    Text(String),
+    Message(Message),
+}
+
+/// `message!("id", name = value)`. A value is text, a count or another message.
+macro_rules! message {
+    ($id:literal $(, $name:ident = $value:expr)* $(,)?) => {
+        $crate::text::messages::Message {
+            id: $id.into(),
+            values: [$((stringify!($name).into(), $value.into())),*].into(),
+        }
+    };
+}
+pub(crate) use message;
+
+/// `say!(locale, "id", name = value)` is that message in that language.
+macro_rules! say {
+    ($locale:expr, $($message:tt)*) => {
+        $locale.say(&$crate::text::messages::message!($($message)*))
+    };
+}
+pub(crate) use say;
+
+fn bundle(language: &str, text: &str) -> FluentBundle<FluentResource> {
+    let mut bundle = FluentBundle::new_concurrent(Vec::from_iter(language.parse()));
+    // The marks for mixed directions of writing would show in a terminal.
+    bundle.set_use_isolating(false);
+    bundle
+        .add_resource_overriding(FluentResource::try_new(text.into()).unwrap_or_else(|(partial, _)| partial));
+    bundle
+}
+
+impl Locale {
+    /// `named` is a language code that the user gave. Without one, only a Korean system changes anything.
+    pub fn choose(named: Option<&str>) -> Locale {
+        let is_korean = |code: &str| code.split(['-', '_', '.']).next() == Some("ko");
+        match named {
+            Some(code) if is_korean(code) => Locale::Ko,
+            Some(_) => Locale::En,
+            None if sys_locale::get_locale().is_some_and(|code| is_korean(&code)) => Locale::Ko,
+            None => Locale::Mixed,
+        }
+    }
+
+    pub fn say(self, message: &Message) -> String {
+        static BUNDLES: [LazyLock<FluentBundle<FluentResource>>; 2] =
+            [LazyLock::new(|| bundle("en", ENGLISH)), LazyLock::new(|| bundle("ko", KOREAN))];
+        let bundle = &*BUNDLES[usize::from(self == Locale::Ko)];
+        let value = |value: &MessageValue| match value {
+            MessageValue::Count(count) => FluentValue::from(*count),
+            MessageValue::Text(text) => text.clone().into(),
+            MessageValue::Message(inner) => self.say(inner).into(),
+        };
+        let values =
+            FluentArgs::from_iter(message.values.iter().map(|(name, it)| (name.as_str(), value(it))));
+        match bundle.get_message(&message.id).and_then(|entry| entry.value()) {
+            Some(pattern) => bundle.format_pattern(pattern, Some(&values), &mut Vec::new()).into_owned(),
+            None => message.id.clone(),
+        }
+    }
+
+    /// For text that is kept in English beside its message, if it has one.
+    pub fn translate(self, english: &str, message: Option<&Message>) -> String {
+        message.map_or_else(|| english.into(), |message| self.say(message))
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Locale::En.say(self))
+    }
+}
+
+/// Text that has no translation.
+impl<T: AsRef<str>> From<T> for Message {
+    fn from(text: T) -> Message {
+        message!("verbatim", text = text.as_ref())
+    }
+}
+
+impl From<usize> for MessageValue {
+    fn from(count: usize) -> Self {
+        MessageValue::Count(count)
+    }
+}
+
+impl From<Message> for MessageValue {
+    fn from(message: Message) -> Self {
+        MessageValue::Message(message)
+    }
+}
+
+impl From<&Path> for MessageValue {
+    fn from(path: &Path) -> Self {
+        MessageValue::Text(path.display().to_string())
+    }
+}
+
+macro_rules! from_text {
+    ($($kind:ty),*) => {$(
+        impl From<$kind> for MessageValue {
+            fn from(text: $kind) -> Self {
+                MessageValue::Text(text.to_string())
+            }
+        }
+    )*};
+}
+from_text!(&str, String, &String);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use regex_lite::Regex;
+    use std::collections::BTreeSet;
+
+    fn variables_by_id(catalogue: &str) -> BTreeMap<String, BTreeSet<String>> {
+        assert!(FluentResource::try_new(catalogue.into()).is_ok());
+        let (entry, variable) =
+            (Regex::new(r"(?m)^([a-z][\w-]*) =(.*(?:\n .*)*)").unwrap(), Regex::new(r"\$(\w+)").unwrap());
+        let variables = |text: &str| variable.captures_iter(text).map(|it| it[1].to_owned()).collect();
+        entry.captures_iter(catalogue).map(|it| (it[1].to_owned(), variables(&it[2]))).collect()
+    }
+
+    #[test]
+    fn both_catalogues_have_exactly_the_messages_that_the_code_uses() {
+        let english = variables_by_id(ENGLISH);
+        assert_eq!(english, variables_by_id(KOREAN));
+        let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).into_iter().flatten();
+        let code: String = files.filter_map(|file| std::fs::read_to_string(file.path()).ok()).collect();
+        let call = Regex::new(r#"[^`]\b(?:message!\(|say!\(\s*[\w.:()]+,)\s*"([\w-]+)""#).unwrap();
+        let used = BTreeSet::from_iter(call.captures_iter(&code).map(|it| it[1].to_owned()));
+        assert_eq!(Vec::from_iter(used.symmetric_difference(&english.into_keys().collect())), [""; 0]);
+    }
+}
