@@ -210,7 +210,7 @@ impl TextEditor {
         }
     }
 
-    /// Lowers each token by itself, and then together with every equal one below the first line.
+    /// Lowers each token by itself, and then together with its equals. The first line follows no later one.
     fn lower_tokens(&mut self) {
         let lines = self.lines.clone();
         let is_small = lines.iter().map(Vec::len).sum::<usize>() <= FEW;
@@ -221,7 +221,7 @@ impl TextEditor {
                 let (old, everywhere) = (old.clone(), new.clone());
                 self.add(0, move |lines| lines.get_mut(row).map(|line| line[column].clone_from(&new)));
                 self.add(0, move |lines| {
-                    let same = lines.iter_mut().skip(1).flatten().filter(|token| **token == old);
+                    let same = lines.iter_mut().skip(row.min(1)).flatten().filter(|token| **token == old);
                     same.for_each(|token| token.clone_from(&everywhere));
                     Some(())
                 });

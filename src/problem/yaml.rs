@@ -20,9 +20,21 @@ impl Yaml {
     pub fn read(file: &Path, constants: &BTreeMap<String, String>) -> Result<Yaml> {
         let text =
             if file.exists() { fill_constants(&config::read(file)?, constants) } else { String::new() };
+        Self::parse(file, &text, serde_saphyr::Options::default())
+    }
+
+    /// As BAPCtools reads it: `yes` and `n` are words, and an item of a list may have no key.
+    pub fn read_as_bapctools(file: &Path) -> Result<Yaml> {
+        let keyless = regex_lite::Regex::new(r"(?m)^( *- +)(?:~|null)? *:( |$)").expect("it is valid");
+        let text = keyless.replace_all(&config::read(file)?, "$1'':$2").into_owned();
+        Self::parse(file, &text, serde_saphyr::options! { strict_booleans: true })
+    }
+
+    fn parse(file: &Path, text: &str, options: serde_saphyr::Options) -> Result<Yaml> {
         let is_blank =
             text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#') || line == "---");
-        let value = if is_blank { Ok(Value::Null) } else { serde_saphyr::from_str(&text) };
+        let value =
+            if is_blank { Ok(Value::Null) } else { serde_saphyr::from_str_with_options(text, options) };
         let value =
             value.map_err(|cause| Error::input(format!("{} is not valid YAML: {cause}", file.display())))?;
         let yaml = Yaml { file: file.into(), key: String::new(), value };

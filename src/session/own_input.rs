@@ -69,6 +69,10 @@ pub fn case_for(
     let unanswered = case_of(&text);
     let reference = Reference::new(judge, &prepared.problem, &prepared.jury);
     if !reference.exists() {
+        let is_same = |case: &&TestCase| case.input().digest().ok() == unanswered.input().digest().ok();
+        if let Some(known) = prepared.cases.iter().find(is_same) {
+            return Ok((known.clone(), None));
+        }
         let test = Test { kind: TestKind::Unanswered, ..test };
         return Ok((TestCase::new(test, unanswered.input().clone(), Content::empty()), None));
     }

@@ -71,7 +71,7 @@ fn generated_tests_are_repeatable_and_a_hunt_needs_nothing_more() {
     assert!(first.len() > 20 && first[0].contains("sample") && first.last().unwrap().contains("singlegen"));
     assert_eq!(first, names("--fresh"));
     assert_verdict(&place.judge("b.py", NEARLY_SUM, "4242"), "WA");
-    assert_eq!(place.grade("hunt b.py --problem 4242 --json").exits(1).json()["input"], "4 4\n");
+    assert_eq!(place.grade("hunt b.py --problem 4242 --budget 60 --json").exits(1).json()["input"], "4 4\n");
     place.grade("verify 4242").exits(0);
     place.grade("convert 4242 --out ours").exits(0);
     place.grade("verify ours").exits(0);

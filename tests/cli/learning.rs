@@ -52,7 +52,7 @@ fn pasted_tests_make_a_problem_and_one_with_no_answer_is_only_shown() {
     assert_eq!([place.read("own-2.in"), place.read("own-2.out")], ["1 2\n", "3\n"]);
     place.grade("test a.c").exits(0).prints("1/2 tests").prints("1 input has no answer");
     place.grade("a.c --stdin own-2.in").exits(0).prints("1/1 tests");
-    place.grade("a.c --stdin typed").prints("0/1 tests").prints("Output\n    3");
+    place.write("other", "2 1").grade("a.c --stdin other").prints("0/1 tests").prints("Output\n    3");
 }
 
 #[test]

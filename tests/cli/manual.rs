@@ -72,7 +72,7 @@ const RESULTS: &[(&str, i32, &str)] = &[
     ("import problem.json --out contest", 0, "Made contest/plus"),
     ("run a.cpp --stdin forum.txt", 0, "0\n"),
     ("add-test --input forum.txt", 0, "own-1.in"),
-    ("a.cpp", 0, "1/2 tests"),
+    ("a.cpp", 1, "1 input has no answer"),
     ("new sums", 0, "Made sums"),
     ("verify sums", 0, "✓ sums"),
     ("generate sums", 0, "secret/"),

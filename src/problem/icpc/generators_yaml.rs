@@ -64,7 +64,7 @@ struct Planner<'a> {
 }
 
 pub fn read(problem: &Problem, package: &Path) -> Result<PlannedData> {
-    let root = &Yaml::read(&package.join(FILE), &BTreeMap::new())?;
+    let root = &Yaml::read_as_bapctools(&package.join(FILE))?;
     let number_width = count_numbered(root)?.to_string().len();
     let (planned, by_key) = Default::default();
     let mut planner = Planner { problem, package, root, planned, by_key, last_number: 0, number_width };
@@ -85,7 +85,7 @@ fn children(group: &Yaml) -> (Vec<(String, Yaml)>, bool) {
     let data = group.get("data");
     let sorted = |table: &Yaml| {
         let mut entries = table.entries();
-        entries.iter_mut().filter(|(key, _)| key == "~" || key == "null").for_each(|(key, _)| key.clear());
+
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries
     };
