@@ -1,4 +1,5 @@
-//! What `grade` costs beside the bare work. Run it with `cargo bench --features cluster`.
+//! What `grade` costs beside the bare work. Run it with `cargo bench --features cluster`, or with
+//! `cargo bench -- hunts` to stop after the hunts.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -15,8 +16,12 @@ fn main() {
     std::env::set_current_dir(&folder).unwrap();
     fs::write("echo.c", ECHO).unwrap();
     run(Command::new("cc").args(["-O2", "-static", "echo.c", "-o", "echo"]));
-    cost_of_a_run();
     judging_beside_a_shell_loop();
+    hunting_beside_plain_starts();
+    if std::env::args().any(|word| word == "hunts") {
+        return;
+    }
+    cost_of_a_run();
     #[cfg(target_os = "linux")]
     memory_with_long_outputs();
     if cfg!(feature = "cluster") {
@@ -80,6 +85,55 @@ fn judging_beside_a_shell_loop() {
         judged / bare,
         bare * 1e3
     );
+}
+
+/// Right solutions of `snakes`, so that each hunt uses its whole budget. Each program is also changed to keep
+/// static state and to end with an explicit exit.
+fn hunting_beside_plain_starts() {
+    let snakes = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems/snakes");
+    let read = |name: &str| fs::read_to_string(snakes.join("solutions/accepted").join(name)).unwrap();
+    let (python, java) = (read("relax_until_stable.py"), read("ZeroOneBfs.java"));
+    let stateful_java = "class Exits { static int runs;\n\
+        public static void main(String[] args) throws Exception { ZeroOneBfs.main(args); System.exit(runs++); } }";
+    fs::write("plain.py", &python).unwrap();
+    fs::write(
+        "exits.py",
+        format!("{python}\nimport sys\nsys.runs = getattr(sys, 'runs', -1) + 1\nsys.exit(sys.runs)\n"),
+    )
+    .unwrap();
+    fs::write("ZeroOneBfs.java", &java).unwrap();
+    fs::write("Exits.java", java.replace("public class", "class") + stateful_java).unwrap();
+    run(Command::new("javac").args(["-d", "classes", "Exits.java"]));
+    // A version manager's shim would make the plain start look slower than it is.
+    let interpreter =
+        Command::new("python3").args(["-c", "import sys; print(end=sys.executable)"]).output().unwrap();
+    let interpreter = String::from_utf8(interpreter.stdout).unwrap();
+    let jvm = "java -XX:+UseSerialGC -XX:-UsePerfData -cp classes";
+    for (file, start, count) in [
+        ("a.cpp", "./ready".into(), 2000),
+        ("plain.py", format!("{interpreter} plain.py"), 100),
+        ("exits.py", format!("{interpreter} exits.py"), 100),
+        ("ZeroOneBfs.java", format!("{jvm} ZeroOneBfs"), 20),
+        ("Exits.java", format!("{jvm} Exits"), 20),
+    ] {
+        let one_loop =
+            format!(r#"for run in $(seq {count}); do {start} < "$0"/tests/sample/1.in > /dev/null; done"#);
+        let seconds = median(|| {
+            run(Command::new("sh").args(["-c", &format!("{one_loop} & {one_loop}; wait")]).arg(&snakes))
+        });
+        let hunt =
+            grade(&format!("hunt {file} -p snakes --json --fresh")).stdout(Stdio::piped()).output().unwrap();
+        let hunt: serde_json::Value = serde_json::from_slice(&hunt.stdout).unwrap();
+        assert_eq!(hunt["found"], false, "{hunt}");
+        let (rate, starts) = (
+            hunt["tried"].as_f64().unwrap() * 1e3 / hunt["time_ms"].as_f64().unwrap(),
+            f64::from(2 * count) / seconds,
+        );
+        println!(
+            "hunting on {file}: {rate:.0} inputs a second, {:.2} times two loops' {starts:.0} starts",
+            rate / starts
+        );
+    }
 }
 
 /// The answer has spaces at its line ends, so every token is compared and not just the bytes.

@@ -49,6 +49,8 @@ pub enum Key<'a> {
         checking: Digest,
         memory_limit: u64,
     },
+    /// The declaration guessed from inputs or, with `validators`, the correction of a guess.
+    Guess { inputs: Digest, validators: Option<Digest> },
     /// What a hunt for a student found.
     Counterexample { source: Digest, problem: Digest, budget: Duration },
     /// A worker's judgement. It records the worker's toolchain.
@@ -86,6 +88,7 @@ impl Key<'_> {
             | Key::ValidInputs { .. }
             | Key::CheckResult { .. }
             | Key::TestRuns { .. }
+            | Key::Guess { .. }
             | Key::Counterexample { .. }
             | Key::RemoteJudgement { .. } => Section::Results,
         }

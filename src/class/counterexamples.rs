@@ -3,12 +3,12 @@
 use super::results::{ClassResults, Mark, Student};
 use crate::cache::Key;
 use crate::error::{Error, Result};
-use crate::hunt::Hunt;
+use crate::hunt::{HuntOptions, Hunter, Purpose};
 use crate::judge::PreparedProblem;
 use crate::session::{Session, Stage};
 use std::time::Duration;
 
-/// A hunt that cannot be made is only a warning, since the marks stand without it.
+/// A hunt that cannot be made is only flagged, since the marks stand without it.
 pub fn add_all(
     session: &Session,
     problems: &[PreparedProblem],
@@ -16,46 +16,55 @@ pub fn add_all(
     budget: Duration,
 ) {
     for (at, prepared) in problems.iter().enumerate() {
-        let marks = failing_marks(results, at);
-        session.begin(Stage::HuntingForClass { programs: marks.len() });
-        if let Err(error) = add(session, prepared, marks, budget) {
-            session.warn(format!("hunting on {} stopped: {error}", prepared.problem.name));
+        let (name, mut students) = (&prepared.problem.name, failing_students(results, at));
+        session.begin(Stage::HuntingForClass { programs: students.len() });
+        let outcome =
+            add(session, prepared, students.iter_mut().map(|it| &mut it.marks[at]).collect(), budget);
+        for student in students.into_iter().filter(|student| student.marks[at].counterexample.is_none()) {
+            student.marks[at].hunt_found_nothing = true;
+            student.flags.push(format!("{name}: no counterexample was found, other than the secret tests"));
+        }
+        if let Err(error) = outcome {
+            let flag = format!("hunting on {name} stopped: {error}");
+            session.warn(&flag);
+            results.flags.push(flag);
         }
     }
 }
 
-/// The marks on the problem with this number whose programs failed a test.
-fn failing_marks(results: &mut ClassResults, problem: usize) -> Vec<&mut Mark> {
+/// Those whose program for the problem with this number failed a test.
+fn failing_students(results: &mut ClassResults, problem: usize) -> Vec<&mut Student> {
     let has_failed = |student: &&mut Student| {
         let result = student.marks.get(problem).and_then(|mark| student.result(&mark.problem));
         result.is_some_and(|it| it.first_failure().is_some() && it.score.is_some())
     };
-    results.students.iter_mut().filter(has_failed).map(|student| &mut student.marks[problem]).collect()
+    results.students.iter_mut().filter(has_failed).collect()
 }
 
 fn add(session: &Session, prepared: &PreparedProblem, marks: Vec<&mut Mark>, budget: Duration) -> Result<()> {
-    let judge = &*session.judge;
-    if prepared.problem.input.is_none() && !marks.is_empty() {
-        return Err(Error::input(
-            "it has no [input] declaration, and a shrunk test would give a secret one away",
-        ));
+    if marks.is_empty() {
+        return Ok(());
     }
-    let (hunt, problem) = (
-        Hunt { avoids_tests: true, is_for_students: true, ..Hunt::new(judge, prepared, budget) },
-        prepared.digest()?,
-    );
+    let (judge, problem) = (&*session.judge, prepared.digest()?);
+    let hunter = Hunter::new(judge, prepared, HuntOptions::new(prepared, budget, Purpose::Student))?;
     for mark in marks {
         let Some(source) = &mark.source else { continue };
         let key = Key::Counterexample { source: judge.source_digest(source), problem, budget };
         mark.counterexample = match judge.cache.record(key) {
             Some(known) => known,
             None => {
-                let found = hunt.run(source, &|_| {})?.counterexample;
+                let found = hunter.hunt(source, &|_| {})?.counterexample;
                 judge.cache.put_record(key, &found);
                 found
             }
         };
         session.advance(1);
     }
-    Ok(())
+    match hunter.can_draw() {
+        true => Ok(()),
+        false => Err(Error::input(
+            "only its samples were tried, since no format could be guessed that gives no secret test away",
+        )
+        .help("add an [input] declaration; `grade infer` proposes one")),
+    }
 }

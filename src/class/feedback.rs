@@ -35,8 +35,9 @@ pub struct ProgramFeedback {
     pub compiler_message: Option<String>,
     pub hint: Option<String>,
     pub tests: Vec<TestFeedback>,
-    /// Drawn from the declaration, and from no secret test.
+    /// It comes from no secret test.
     pub counterexample: Option<Counterexample>,
+    pub hunt_found_nothing: bool,
 }
 
 pub enum TestFeedback {
@@ -85,6 +86,7 @@ impl ProgramFeedback {
             hint: judgement.hint.clone().filter(|_| is_hint_public),
             tests: judgement.tests.iter().filter(|it| it.verdict != Verdict::Skipped).map(test).collect(),
             counterexample: mark.counterexample.clone(),
+            hunt_found_nothing: mark.hunt_found_nothing,
         }
     }
 }

@@ -117,6 +117,7 @@ impl Class<'_> {
             language: Some(source.language.id.clone()),
             fingerprint: Some(source.fingerprint()),
             counterexample: None,
+            hunt_found_nothing: false,
             source: Some(source.clone()),
         };
         (mark, flags)

@@ -3,6 +3,7 @@
 use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console, paths};
 use crate::author;
+use crate::check::Protocol;
 use crate::error::{Error, Fault, Result};
 use crate::hunt::{Counterexample, HuntRequest};
 use crate::problem::implied_problem;
@@ -19,6 +20,7 @@ const PASTEABLE_BYTES: usize = 200;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grade hunt a.cpp --problem snakes
+  grade hunt a.cpp --against brute.py --problem ./tests
   grade hunt a.cpp --against brute.py --input input.toml
   grade hunt a.cpp --against brute.py --generator gen.py --budget 60")]
 pub struct Args {
@@ -37,6 +39,15 @@ pub struct Args {
     /// A program that is given a seed as its argument and prints an input
     #[arg(long, value_name = "PROGRAM")]
     generator: Option<PathBuf>,
+    /// A program that reads an input and exits 0 if it is valid
+    #[arg(long, value_name = "PROGRAM")]
+    validator: Option<PathBuf>,
+    /// A program that judges an output, where several answers are right
+    #[arg(long, value_name = "PROGRAM")]
+    checker: Option<PathBuf>,
+    /// How the checker is called: testlib, icpc, cms or baekjoon
+    #[arg(long, value_name = "NAME", default_value = "testlib", requires = "checker", value_parser = parse_protocol)]
+    protocol: Protocol,
     /// How long to search and shrink
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_time)]
     budget: Duration,
@@ -56,6 +67,10 @@ pub struct Args {
     limits: LimitFlags,
     #[command(flatten)]
     machine: MachineFlags,
+}
+
+fn parse_protocol(name: &str) -> Result<Protocol, String> {
+    serde_json::from_value(name.into()).map_err(|cause| cause.to_string())
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
@@ -78,6 +93,8 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         against: helper(&args.against)?,
         declaration: args.input.as_deref(),
         generator: helper(&args.generator)?,
+        validator: helper(&args.validator)?,
+        checker: helper(&args.checker)?.map(|path| (path, args.protocol)),
         overrides: args.limits.overrides(),
         budget: args.budget,
         seed: args.seed.unwrap_or_else(new_seed),
@@ -94,6 +111,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     } else {
         let locale = console::locale();
         let mut text = terminal::hunt::result(&outcome.result, locale, request.seed);
+        text.extend(outcome.caveat.iter().map(|it| terminal::hunt::note(it, locale)));
         text.extend(outcome.explanation.iter().map(|it| terminal::hunt::explanation(it, locale)));
         text.extend(found.map(|found| how_to_repeat(args, found, saved.as_deref(), request.seed)));
         let first_line = format!("{}\n", text.lines().next().unwrap_or_default());

@@ -11,6 +11,7 @@ mod doctor;
 mod generate;
 mod hunt;
 mod import;
+mod infer;
 mod judge;
 mod list;
 mod man;
@@ -66,10 +67,10 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Subcommands {
     Run(run::Args),
     Hunt(hunt::Args),
+    Infer(infer::Args),
     Import(import::Args),
     AddTest(add_test::Args),
     Collection(collection::Args),
@@ -139,7 +140,7 @@ pub fn main() -> ExitCode {
 
 /// `grade run --problem P` judges `run.cpp` if there is one, as it did before `run` was a command.
 fn as_judging(words: &[OsString]) -> Option<Cli> {
-    const LATER_COMMANDS: [&str; 4] = ["run", "import", "add-test", "collection"];
+    const LATER_COMMANDS: [&str; 5] = ["run", "infer", "import", "add-test", "collection"];
     let name = words[1].to_str().filter(|name| LATER_COMMANDS.contains(name))?;
     let without_it = Cli::command().mut_subcommand(name, |command| command.name("-"));
     let cli = Cli::from_arg_matches(&without_it.try_get_matches_from(words).ok()?).ok()?;
@@ -158,6 +159,7 @@ fn run(Cli { command, judge, json, .. }: Cli) -> Result<Exit> {
     match command {
         None => judge::run(&judge, json),
         Some(Subcommands::Run(args)) => run::run(&args, json),
+        Some(Subcommands::Infer(args)) => infer::run(&args, json),
         Some(Subcommands::Import(args)) => import::run(&args, json),
         Some(Subcommands::AddTest(args)) => add_test::run(&args, json),
         Some(Subcommands::Collection(args)) => collection::run(&args, json),

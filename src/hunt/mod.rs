@@ -1,21 +1,28 @@
 //! Finds an input that breaks a program, and makes it as small as it can.
 
+mod answers;
 mod explain;
+mod guess;
+mod hunter;
+mod inference;
+mod inputs;
 mod oracle;
+mod quick_runner;
 mod request;
 mod screener;
 mod search;
 mod text_edits;
 
 pub use explain::{Explanation, explain};
+pub use hunter::{HuntOptions, Hunter, Purpose};
+pub use inference::infer;
 pub use request::{HuntOutcome, HuntRequest, run};
-pub use search::{Hunt, HuntResult};
+pub use search::HuntResult;
 
 use crate::check::Verdict;
 use crate::error::{Context, Result};
 use crate::files::Content;
-use crate::input::Edit;
-use crate::judge::{PreparedProblem, TestResult};
+use crate::judge::{TestCase, TestResult};
 use serde::{Deserialize, Serialize};
 
 /// The fields are those of the JSON document.
@@ -28,6 +35,22 @@ pub struct Counterexample {
     pub verdict: Verdict,
     /// The run that confirmed it.
     pub test: TestResult,
+    /// The declaration that it was drawn or shrunk by, if that is a guess which nothing has validated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guessed_format: Option<String>,
+}
+
+impl Counterexample {
+    fn new(case: &TestCase, input: &str, got: String, result: TestResult) -> Result<Counterexample> {
+        Ok(Counterexample {
+            input: input.into(),
+            expected: text_of(case.answer(), u64::MAX)?,
+            got,
+            verdict: result.verdict,
+            test: TestResult { name: "counterexample".into(), ..result },
+            guessed_format: None,
+        })
+    }
 }
 
 fn text_of(content: &Content, max_bytes: u64) -> Result<String> {
@@ -48,12 +71,4 @@ fn size_of_input(input: &str) -> (u64, u128) {
         _ => (token.len() as u64, token.bytes().map(u128::from).sum()),
     };
     input.split_whitespace().map(of).fold((0, 0), |sum, own| (sum.0 + own.0, sum.1.saturating_add(own.1)))
-}
-
-fn edits<'a>(prepared: &'a PreparedProblem, input: &'a str) -> Vec<Edit<'a>> {
-    prepared
-        .problem
-        .input
-        .as_ref()
-        .map_or_else(|| text_edits::edits(input), |declaration| declaration.edits(input))
 }

@@ -1,60 +1,80 @@
-//! Says whether one input breaks the program.
+//! Says whether one input breaks one program.
 
+use super::answers::Answers;
+use super::hunter::Hunter;
+use super::quick_runner::QuickRunner;
 use super::{Counterexample, text_of};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::files::Content;
-use crate::judge::{PreparedProblem, TestCase, TestResult, TestRunner};
+use crate::judge::{TestCase, TestResult, TestRunner};
 use crate::problem::Test;
 use crate::sandbox::{Output, RunOptions};
-use crate::session::{Reference, Validators};
 use crate::text::clip;
 use crate::text::display::indent;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const KEPT_OUTPUT: u64 = 64 << 10;
 /// A program that has not been seen to pass is taken to start within this many microseconds.
 const USUAL_START: u64 = 60_000;
+/// How long the reference may take on an input that has not been validated.
+const UNVALIDATED_TIME: Duration = Duration::from_millis(250);
+const MAX_UNVALIDATED_BYTES: usize = 4096;
+/// One in this many drawn inputs is validated first, to see how many are not valid.
+const VALIDATED_EVERY: u64 = 16;
+/// The share of the budget that the reference may take on an input of a guessed format.
+const GUESSED_SHARE: f64 = 0.1;
 
 pub struct Oracle<'a> {
-    prepared: &'a PreparedProblem,
+    hunter: &'a Hunter<'a>,
     pub runner: TestRunner<'a>,
-    /// The same program, started in the quickest way. Its verdicts count only once a plain run confirms them.
-    quick_runner: TestRunner<'a>,
-    pub validators: Validators<'a>,
-    reference: Reference<'a>,
-    /// The least CPU time of a run that passed, in microseconds.
+    quick_runner: QuickRunner,
+    quick_passes: AtomicU64,
+    /// The least CPU time of a plain run that passed, in microseconds.
     quickest: AtomicU64,
     /// How many times its usual time a run gets before it is suspected of hanging.
     time_factor: AtomicU64,
+    drawn: AtomicU64,
+    validated: AtomicU64,
+    invalid: AtomicU64,
 }
 
+#[derive(Clone, Copy, PartialEq)]
 pub enum Screening {
+    /// Or the reference fails on it, where its format is only a guess.
     Invalid,
     Passes,
+    /// No plain run has shown it.
+    SeemsToPass,
     /// A `TLE` is only a suspicion until it is confirmed.
     Breaks(Verdict),
 }
 
+/// A case whose answer can be read for as long as this lives.
+struct AnsweredCase {
+    case: TestCase,
+    reference_time: Duration,
+    _answer: Output,
+}
+
 impl<'a> Oracle<'a> {
-    pub fn new(prepared: &'a PreparedProblem, runner: TestRunner<'a>) -> Result<Self> {
-        let judge = runner.judge;
-        let reference = Reference::new(judge, &prepared.problem, &prepared.jury);
-        let (validators, built) =
-            rayon::join(|| Validators::build(judge, &prepared.problem), || reference.runner().map(drop));
-        built.and(validators.broken.first().cloned().map_or(Ok(()), Err))?;
-        let program = judge.builder.for_searching(&runner.program);
-        Ok(Oracle {
-            quick_runner: TestRunner { program, ..runner.clone() },
+    pub fn new(hunter: &'a Hunter<'a>, runner: TestRunner<'a>) -> Self {
+        let (quick_passes, drawn, validated, invalid) = Default::default();
+        let (quickest, time_factor) = (AtomicU64::new(u64::MAX), AtomicU64::new(1));
+        let quick_runner = QuickRunner::beside(&runner);
+        Oracle {
+            hunter,
             runner,
-            prepared,
-            validators,
-            reference,
-            quickest: AtomicU64::new(u64::MAX),
-            time_factor: AtomicU64::new(1),
-        })
+            quick_runner,
+            quick_passes,
+            quickest,
+            time_factor,
+            drawn,
+            validated,
+            invalid,
+        }
     }
 
     /// Call after a suspicion of hanging has turned out wrong.
@@ -62,58 +82,123 @@ impl<'a> Oracle<'a> {
         self.time_factor.store(self.time_factor.load(Relaxed).saturating_mul(4), Relaxed);
     }
 
-    /// The case with its answer, which lives as long as the output, unless the input is not valid.
+    pub fn uses_shortcut(&self) -> bool {
+        self.quick_runner.is_in_use()
+    }
+
+    /// From now on the program is only run plainly. Says whether that is a change.
+    pub fn drop_shortcut(&self) -> bool {
+        self.quick_runner.drop_for_good()
+    }
+
+    fn answers(&self) -> Result<&Answers<'a>> {
+        self.hunter.answers.as_ref().map_err(Clone::clone)
+    }
+
+    /// Most drawn inputs are valid and break nothing, so one is validated only if it seems to.
+    pub fn screen_drawn(&self, test: &Test, input: &str, options: RunOptions) -> Result<Screening> {
+        let number = self.drawn.fetch_add(1, Relaxed);
+        let is_often_invalid = self.invalid.load(Relaxed) * 8 > self.validated.load(Relaxed);
+        let is_checked =
+            number < VALIDATED_EVERY || number.is_multiple_of(VALIDATED_EVERY) || is_often_invalid;
+        if !is_checked && input.len() <= MAX_UNVALIDATED_BYTES && self.hunter.validators.can_validate() {
+            let start = Instant::now();
+            let hurried = RunOptions { cancelled: &|| start.elapsed() > UNVALIDATED_TIME, ..options };
+            if let Ok((answer, reference_time)) =
+                self.answers()?.quickest(&unanswered(test, input), hurried)?
+                && let Ok(passing @ (Screening::Passes | Screening::SeemsToPass)) =
+                    self.screen_case(&AnsweredCase::new(test, input, answer, reference_time), true)
+            {
+                return Ok(passing);
+            }
+        }
+        let is_guessed =
+            self.hunter.inputs.unvalidated_guess().is_some() && !self.hunter.inputs.has_generators();
+        let answered = self.answered(test, input, is_guessed, options)?;
+        self.validated.fetch_add(u64::from(is_checked), Relaxed);
+        self.invalid.fetch_add(u64::from(is_checked && answered.is_none()), Relaxed);
+        answered.map_or(Ok(Screening::Invalid), |it| self.screen_case(&it, false))
+    }
+
+    /// For an input that may replace a larger counterexample. Only the last of those needs a plain run.
+    pub fn screen_smaller(&self, test: &Test, input: &str, options: RunOptions) -> Result<Screening> {
+        let answered =
+            self.answered(test, input, self.hunter.inputs.unvalidated_guess().is_some(), options)?;
+        answered.map_or(Ok(Screening::Invalid), |it| self.screen_case(&it, true))
+    }
+
     fn answered(
         &self,
         test: &Test,
         input: &str,
+        is_guessed: bool,
         options: RunOptions,
-    ) -> Result<Option<(TestCase, Output, Duration)>> {
-        let case = TestCase::new(test.clone(), input.as_bytes().to_vec().into(), Content::empty());
-        if self.validators.rejection_with(&case, options)?.is_some() {
+    ) -> Result<Option<AnsweredCase>> {
+        let (case, start) = (unanswered(test, input), Instant::now());
+        if self.hunter.validators.rejection_with(&case, options)?.is_some() {
             return Ok(None);
         }
-        let (answer, time) = match self.reference.answer(&case, options)? {
-            Err(_) if (options.cancelled)() => return Ok(None),
-            answered => answered.map_err(|failure| self.blame_problem(&failure, input))?,
-        };
-        Ok(Some((TestCase::new(test.clone(), case.input().clone(), answer.content.clone()), answer, time)))
-    }
-
-    fn blame_problem(&self, failure: &str, input: &str) -> Error {
-        let shown = indent(&clip(input, 600), 2);
-        Error::judge(format!(
-            "the problem is at fault, and not the program: {failure}\non this input:\n{}",
-            shown.trim_end()
-        ))
-        .help("mend the reference or, if the input should not be allowed, tighten the rules or the validator")
+        let most = self.hunter.options.budget.mul_f64(GUESSED_SHARE).min(self.runner.limits.time);
+        let cancelled = || (options.cancelled)() || is_guessed && start.elapsed() > most;
+        match self.answers()?.quickest(&case, RunOptions { cancelled: &cancelled, ..options })? {
+            Ok((answer, time)) => Ok(Some(AnsweredCase::new(test, input, answer, time))),
+            Err(_) if is_guessed || cancelled() => Ok(None),
+            Err(failure) => Err(blame_problem(&failure, input)),
+        }
     }
 
     /// A run that takes far longer than usual is stopped long before the time limit.
-    pub fn screen(&self, test: &Test, input: &str, options: RunOptions) -> Result<Screening> {
-        match self.answered(test, input, options)? {
-            Some((case, _answer, reference_time)) => self.screen_case(&case, reference_time),
-            None => Ok(Screening::Invalid),
-        }
-    }
-
-    /// One of the problem's own tests, with its own answer and the whole time limit.
-    pub fn screen_test(&self, case: &TestCase) -> Result<Screening> {
-        self.screen_case(case, self.runner.limits.time)
-    }
-
-    fn screen_case(&self, case: &TestCase, reference_time: Duration) -> Result<Screening> {
+    fn screen_case(&self, answered: &AnsweredCase, trusts_failure: bool) -> Result<Screening> {
         let start =
             Some(self.quickest.load(Relaxed)).filter(|&known| known < u64::MAX).unwrap_or(USUAL_START);
-        let usual = Duration::from_micros(start * 4 + 40_000) + reference_time * 20;
-        let limits = self.runner.limits;
-        let time = usual.saturating_mul(self.time_factor.load(Relaxed).min(1 << 20) as u32).min(limits.time);
-        let test_run = self
-            .quick_runner
-            .stopped_at(time)
-            .run(case, RunOptions::default())?
-            .ok_or(Error::judge("a run was cancelled"))?
-            .with_credit_checked(&case.test);
+        let usual = Duration::from_micros(start * 4 + 40_000) + answered.reference_time * 20;
+        let time = usual.saturating_mul(self.time_factor.load(Relaxed).min(1 << 20) as u32);
+        let (case, time) = (&answered.case, time.min(self.runner.limits.time));
+        if !self.quick_runner.takes(case) {
+            return self.screen_plainly(case, time);
+        }
+        let quick = self.screen_quickly(case, time)?;
+        // The 1st, 4th, 16th and so on are checked against a plain run.
+        let is_spot_check = || {
+            let count = self.quick_passes.fetch_add(1, Relaxed) + 1;
+            count.is_power_of_two() && count.ilog2().is_multiple_of(2)
+        };
+        match quick {
+            Some(Screening::SeemsToPass) if !is_spot_check() => return Ok(Screening::SeemsToPass),
+            Some(breaks @ Screening::Breaks(_)) if trusts_failure => return Ok(breaks),
+            _ => {}
+        }
+        let plain = self.screen_plainly(case, time)?;
+        match (quick, plain) {
+            // A runtime's first moments are slow, so this is no sign of a disagreement.
+            (Some(quick), Screening::Breaks(Verdict::TimeLimit)) => return Ok(quick),
+            (None, Screening::Passes) => self.quick_runner.note_miss(),
+            (Some(Screening::Breaks(_)), Screening::Passes)
+            | (Some(Screening::SeemsToPass), Screening::Breaks(_)) => {
+                self.quick_runner.drop_for_good();
+            }
+            _ => {}
+        }
+        Ok(plain)
+    }
+
+    fn screen_quickly(&self, case: &TestCase, time: Duration) -> Result<Option<Screening>> {
+        let Some(run) = self.quick_runner.run_case(case, time) else { return Ok(None) };
+        if !run.has_succeeded {
+            return Ok(Some(Screening::Breaks(Verdict::RuntimeError)));
+        } else if case.answer().read(run.output.len() as u64 + 1).is_ok_and(|answer| answer == run.output) {
+            return Ok(Some(Screening::SeemsToPass));
+        }
+        let result = self.runner.judge.check(self.hunter.prepared, case, &run.output.into())?;
+        Ok(result.filter(|it| it.credit.is_none()).map(|result| match result.verdict {
+            Verdict::Accepted => Screening::SeemsToPass,
+            verdict => Screening::Breaks(verdict),
+        }))
+    }
+
+    fn screen_plainly(&self, case: &TestCase, time: Duration) -> Result<Screening> {
+        let test_run = self.runner.stopped_at(time).run(case, RunOptions::default())?;
+        let test_run = test_run.ok_or(Error::judge("a run was cancelled"))?.with_credit_checked(&case.test);
         match test_run.verdict {
             Verdict::JudgeError => Err(Error::judge(test_run.message.unwrap_or_default())),
             Verdict::Accepted => {
@@ -124,57 +209,61 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// Runs it again, alone and under the real limits.
+    /// Validates it, and runs the reference and the program plainly, alone and under the real limits.
     pub fn confirm(&self, test: &Test, input: &str) -> Result<Option<Counterexample>> {
-        let Some((case, _answer, _)) = self.answered(test, input, RunOptions::default())? else {
+        let Hunter { judge, prepared, validators, .. } = self.hunter;
+        if validators.rejection(&unanswered(test, input))?.is_some() {
             return Ok(None);
-        };
-        let (judge, prepared) = (self.runner.judge, self.prepared);
+        }
+        let answer = self.answers()?.plain(&unanswered(test, input), RunOptions::default())?;
+        let (answer, time) = answer.map_err(|failure| blame_problem(&failure, input))?;
+        let AnsweredCase { case, .. } = &AnsweredCase::new(test, input, answer, time);
         if prepared.problem.interactor.is_none()
             && let Some(result) =
-                judge.check(prepared, &case, case.answer())?.filter(|it| it.verdict != Verdict::Accepted)
+                judge.check(prepared, case, case.answer())?.filter(|it| it.verdict != Verdict::Accepted)
         {
-            return Err(self.blame_problem(
+            return Err(blame_problem(
                 &format!("the checker rejects the reference's answer: {}", result.message),
                 input,
             ));
         }
-        self.run_strictly(&case, input)
+        self.confirm_case(case, input)
     }
 
-    /// A package's own test is taken as valid, since its validators can take minutes on a large one.
-    pub fn confirm_test(&self, case: &TestCase, input: &str) -> Result<Option<Counterexample>> {
-        if case.test.declaration.is_some() && self.validators.rejection(case)?.is_some() {
-            Ok(None)
-        } else {
-            self.run_strictly(case, input)
-        }
-    }
-
-    fn run_strictly(&self, case: &TestCase, input: &str) -> Result<Option<Counterexample>> {
-        let (judge, limits, test) = (self.runner.judge, self.runner.limits, &case.test);
-        let strict = self.runner.stopped_at(limits.time);
+    pub fn confirm_case(&self, case: &TestCase, input: &str) -> Result<Option<Counterexample>> {
+        let strict = self.runner.stopped_at(self.runner.limits.time);
         let (test_run, got) =
             strict.run_keeping_output(case, RunOptions { alone: true, ..RunOptions::default() })?;
-        let Some(test_run) = test_run
-            .map(|test_run| test_run.with_credit_checked(test))
-            .filter(|test_run| test_run.verdict.is_failure())
-        else {
+        let test_run = test_run.map(|test_run| test_run.with_credit_checked(&case.test));
+        let Some(test_run) = test_run.filter(|test_run| test_run.verdict.is_failure()) else {
             return Ok(None);
         };
-        if matches!(test_run.verdict, Verdict::RuntimeError | Verdict::MemoryLimit)
-            && self.quickest.load(Relaxed) == u64::MAX
-        {
-            judge.builder.ensure_working(self.runner.program.language())?;
+        let has_crashed = matches!(test_run.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
+        if has_crashed && self.quickest.load(Relaxed) == u64::MAX {
+            self.runner.judge.builder.ensure_working(self.runner.program.language())?;
         }
-        let (expected, got) =
-            (text_of(case.answer(), u64::MAX)?, text_of(&got.unwrap_or_default().content, KEPT_OUTPUT)?);
-        Ok(Some(Counterexample {
-            input: input.into(),
-            expected,
-            got,
-            verdict: test_run.verdict,
-            test: TestResult::of("counterexample", test_run),
-        }))
+        let got = text_of(&got.unwrap_or_default().content, KEPT_OUTPUT)?;
+        Counterexample::new(case, input, got, TestResult::of("", test_run)).map(Some)
     }
+}
+
+impl AnsweredCase {
+    fn new(test: &Test, input: &str, answer: Output, reference_time: Duration) -> Self {
+        let case = TestCase::new(test.clone(), input.as_bytes().to_vec().into(), answer.content.clone());
+        AnsweredCase { case, reference_time, _answer: answer }
+    }
+}
+
+fn unanswered(test: &Test, input: &str) -> TestCase {
+    TestCase::new(test.clone(), input.as_bytes().to_vec().into(), Content::empty())
+}
+
+fn blame_problem(failure: &str, input: &str) -> Error {
+    let shown = indent(&clip(input, 600), 2);
+    let message = format!(
+        "the problem is at fault, and not the program: {failure}\non this input:\n{}",
+        shown.trim_end()
+    );
+    Error::judge(message)
+        .help("mend the reference or, if the input should not be allowed, tighten the rules or the validator")
 }

@@ -1,13 +1,16 @@
 //! `grade hunt`: one user's program, against a problem or against a solution of their own.
 
 use super::explain::{Explanation, explain};
-use super::search::{Hunt, HuntResult};
-use crate::check::Verdict;
+use super::hunter::{HuntOptions, Hunter, Purpose};
+use super::search::HuntResult;
+use crate::check::{Protocol, Verdict};
 use crate::error::{Error, Result};
+use crate::files::Content;
 use crate::input::DeclarationText;
-use crate::judge::HiddenProblem;
-use crate::problem::{Example, Expectation, Problem, folder};
-use crate::session::{Overrides, Session, Stage, case_for};
+use crate::judge::{HiddenProblem, TestCase};
+use crate::problem::{CheckerSpec, Example, Expectation, Format, Problem, Validator, folder};
+use crate::session::{Overrides, Session, Stage};
+use crate::text::messages::{Message, message};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -20,6 +23,8 @@ pub struct HuntRequest<'a> {
     /// A file that declares the input.
     pub declaration: Option<&'a Path>,
     pub generator: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
+    pub checker: Option<(PathBuf, Protocol)>,
     pub overrides: Overrides,
     pub budget: Duration,
     pub seed: u64,
@@ -30,6 +35,8 @@ pub struct HuntOutcome {
     pub problem: HiddenProblem,
     pub result: HuntResult,
     pub explanation: Option<Explanation>,
+    /// Set if the counterexample may be none, since nothing says that there is only one right answer.
+    pub caveat: Option<Message>,
 }
 
 pub fn run(session: &Session, request: &HuntRequest) -> Result<HuntOutcome> {
@@ -39,21 +46,43 @@ pub fn run(session: &Session, request: &HuntRequest) -> Result<HuntOutcome> {
     let generator = request.generator.as_deref().map(|path| session.load_helper(path)).transpose()?;
     session.begin(Stage::Preparing);
     let prepared = session.prepare_while_building(&problem, &request.overrides, &sources)?;
-    let mut hunt = Hunt { seed: request.seed, ..Hunt::new(judge, &prepared, request.budget) };
+    let mut options = HuntOptions {
+        seed: request.seed,
+        ..HuntOptions::new(&prepared, request.budget, Purpose::OwnProgram)
+    };
     if generator.is_some() || request.declaration.is_some() {
-        hunt.generators = Vec::from_iter(generator);
+        options.generators = Vec::from_iter(generator);
     }
+    let hunter = Hunter::new(judge, &prepared, options)?;
     session.begin(Stage::Hunting);
-    let result = hunt.run(&sources[0], &|inputs| session.advance(inputs))?;
+    let result = hunter.hunt(&sources[0], &|inputs| session.advance(inputs))?;
     let explained = result.counterexample.as_ref().filter(|_| request.explains).map(|found| {
-        let (case, _) = case_for(judge, &prepared, &found.input, "it")?;
-        explain(judge, &prepared, &sources[0], &case)
+        let [input, answer] =
+            [&found.input, &found.expected].map(|text| Content::from(text.as_bytes().to_vec()));
+        explain(
+            judge,
+            &prepared,
+            &sources[0],
+            &TestCase::new(hunter.settings.clone(), input, answer),
+            found.verdict,
+        )
     });
     let explanation = explained.transpose()?;
     if let Some(fault) = &result.fault {
         session.warn(format!("some inputs were passed over: {}", fault.message));
     }
-    Ok(HuntOutcome { problem, result, explanation })
+    let is_wrong_answer = result.counterexample.as_ref().is_some_and(|it| it.verdict == Verdict::WrongAnswer);
+    let caveat =
+        (is_wrong_answer && may_lack_checker(request, &problem)).then(|| message!("hunt-no-checker"));
+    Ok(HuntOutcome { problem, result, explanation, caveat })
+}
+
+/// A setter's package would have a checker if it needed one. Loose tests and imported samples would not.
+fn may_lack_checker(request: &HuntRequest, problem: &Problem) -> bool {
+    let is_imported =
+        problem.format == Format::Grade && problem.url.is_some() && problem.borrowed_folder.is_none();
+    let is_package = request.problem.is_some() && problem.format != Format::Folder && !is_imported;
+    !is_package && problem.checkers.is_empty() && problem.interactor.is_none()
 }
 
 fn problem_for(session: &Session, request: &HuntRequest) -> Result<HiddenProblem> {
@@ -61,12 +90,19 @@ fn problem_for(session: &Session, request: &HuntRequest) -> Result<HiddenProblem
         Some(name) => session.open(name)?,
         None if request.declaration.is_none() && request.generator.is_none() => {
             return Err(Error::input("nothing says what an input looks like")
-                .help("add --input FILE or --generator PROGRAM"));
+                .help("add --problem with a folder of tests, --input FILE or --generator PROGRAM"));
         }
         None => session.hide(Problem { name: folder::stem(&request.path), ..Problem::default() }),
     };
     if let Some(path) = request.declaration {
         problem.input = Some(DeclarationText::read(path)?.into());
+    }
+    if let Some(path) = &request.validator {
+        problem.validators.push(Validator { source: session.load_helper(path)?, valid_statuses: &[0, 42] });
+    }
+    if let Some((path, protocol)) = &request.checker {
+        problem.checkers =
+            vec![CheckerSpec { source: session.load_helper(path)?, protocol: *protocol, args: Vec::new() }];
     }
     if let Some(path) = &request.against {
         let (source, expected) = (session.load_helper(path)?, Expectation::verdict(&[Verdict::Accepted]));

@@ -33,24 +33,37 @@ pub struct Phase<'a> {
     pub has_find: bool,
 }
 
-pub struct Screener<'a> {
+pub struct Screener<'a, 'p> {
     pub oracle: Oracle<'a>,
     budget: Duration,
     start: Mutex<Instant>,
     seen: Mutex<HashSet<Digest>>,
+    /// Those that have passed only through a shortcut. They are tried again if that is dropped.
+    seemingly_passed: Mutex<HashSet<Digest>>,
     tried: AtomicUsize,
     fault: Mutex<Option<Error>>,
-    progress: Progress<'a>,
+    progress: Progress<'p>,
 }
 
-impl<'a> Screener<'a> {
-    pub fn new(oracle: Oracle<'a>, budget: Duration, progress: Progress<'a>) -> Self {
-        let (seen, tried, fault) = Default::default();
-        Screener { oracle, budget, start: Mutex::new(Instant::now()), seen, tried, fault, progress }
+impl<'a, 'p> Screener<'a, 'p> {
+    pub fn new(oracle: Oracle<'a>, budget: Duration, progress: Progress<'p>) -> Self {
+        let (seen, seemingly_passed, tried, fault) = Default::default();
+        Screener {
+            oracle,
+            budget,
+            start: Mutex::new(Instant::now()),
+            seen,
+            seemingly_passed,
+            tried,
+            fault,
+            progress,
+        }
     }
 
-    pub fn restart_budget(&self) {
-        *lock(&self.start) = Instant::now();
+    /// Gives time back, so that at most this share of the budget is gone.
+    pub fn refund_to(&self, share: f64) {
+        let mut start = lock(&self.start);
+        *start = Instant::now().checked_sub(self.budget.mul_f64(share)).map_or(*start, |it| it.max(*start));
     }
 
     /// The share of the budget that is gone.
@@ -63,12 +76,17 @@ impl<'a> Screener<'a> {
         lock(&self.seen).insert(Digest::of_bytes(input.as_bytes()));
     }
 
-    pub fn count_one(&self) {
-        self.tried.fetch_add(1, Relaxed);
-        (self.progress)(1);
+    pub fn count(&self, inputs: usize) {
+        self.tried.fetch_add(inputs, Relaxed);
+        (self.progress)(inputs);
     }
 
-    /// The valid inputs so far.
+    /// It grows as long as new inputs come, valid or not.
+    pub fn known(&self) -> usize {
+        lock(&self.seen).len() + lock(&self.seemingly_passed).len()
+    }
+
+    /// The inputs that the program has been run on.
     pub fn tried(&self) -> usize {
         self.tried.load(Relaxed)
     }
@@ -104,21 +122,23 @@ impl<'a> Screener<'a> {
     }
 
     fn try_one(&self, phase: Phase, input: String) -> Result<Option<FailingInput>> {
-        if lock(&self.seen).contains(&Digest::of_bytes(input.as_bytes())) {
+        let digest = Digest::of_bytes(input.as_bytes());
+        let has_seemed_to_pass = lock(&self.seemingly_passed).contains(&digest);
+        if lock(&self.seen).contains(&digest) || has_seemed_to_pass && self.oracle.uses_shortcut() {
             return Ok(None);
         }
         let options = RunOptions { alone: false, cancelled: &|| self.spent() > 1.0 };
-        let outcome = match self.oracle.screen(phase.test, &input, options) {
-            screened if phase.has_find => self.noting_fault(screened).unwrap_or(Screening::Invalid),
-            screened => screened?,
+        let outcome = match phase.has_find {
+            true => self.noting_fault(self.oracle.screen_smaller(phase.test, &input, options)),
+            false => Some(self.oracle.screen_drawn(phase.test, &input, options)?),
         };
-        if !matches!(outcome, Screening::Invalid) {
-            self.count_one();
-        }
-        if let Screening::Breaks(verdict) = outcome {
-            return Ok(Some(FailingInput { input, verdict }));
-        }
-        self.rule_out(&input);
+        let outcome = outcome.unwrap_or(Screening::Invalid);
+        self.count(usize::from(outcome != Screening::Invalid && !has_seemed_to_pass));
+        match outcome {
+            Screening::Breaks(verdict) => return Ok(Some(FailingInput { input, verdict })),
+            Screening::SeemsToPass => lock(&self.seemingly_passed).insert(digest),
+            Screening::Passes | Screening::Invalid => lock(&self.seen).insert(digest),
+        };
         Ok(None)
     }
 }

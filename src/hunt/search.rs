@@ -1,15 +1,18 @@
-//! The search: small inputs first, then shrinking, then a look for something smaller still.
+//! The search: small inputs first, then the problem's tests, then shrinking, then a look for
+//! something smaller still.
 
-use super::oracle::{Oracle, Screening};
+use super::hunter::{Hunter, Purpose};
+use super::inputs::{Draw, FIRST_INPUTS, style};
+use super::oracle::Oracle;
 use super::screener::{FailingInput, Phase, Screener};
 use super::{Counterexample, size_of_input, text_of};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::input::{Random, Style};
-use crate::judge::{Judge, PreparedProblem, Progress, TestCase, TestRunner};
+use crate::judge::{JudgeOptions, Progress, StopRule, TestCase, TestResult, TestRunner};
 use crate::problem::Test;
-use crate::program::{BuildResult, Source, SourceSpec};
-use crate::session::{Generator, Generators, public_settings_for_new_input, settings_for_new_input};
+use crate::program::{BuildResult, Source};
+use crate::text::messages::Message;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -25,191 +28,227 @@ const TINY: u64 = 12;
 const POLISH_SHARE: f64 = 0.12;
 /// The share of the budget that drawing one input may take.
 const DRAW_SHARE: f64 = 0.3;
-const MAX_TEST_BYTES: u64 = 64 << 20;
-
-pub struct Hunt<'a> {
-    pub judge: &'a Judge,
-    pub prepared: &'a PreparedProblem,
-    pub budget: Duration,
-    pub seed: u64,
-    /// Each prints an input for a seed. They are used in place of the declaration.
-    pub generators: Vec<SourceSpec>,
-    /// No test is looked at, and no secret one may be found.
-    pub avoids_tests: bool,
-    /// An input takes its files and arguments from a sample, and never from a secret test.
-    pub is_for_students: bool,
-    /// Any counterexample will do, so there is no second look.
-    pub takes_first_find: bool,
-}
+/// This many inputs in a row that were all seen before mean that there are no more.
+const FRUITLESS_DRAWS: u64 = 2000;
+const MAX_SHRUNK_BYTES: usize = 64 << 20;
 
 pub struct HuntResult {
     pub tried: usize,
     pub counterexample: Option<Counterexample>,
     /// The test that it was shrunk from, and that test's bytes.
     pub origin: Option<(String, u64)>,
-    /// Nothing could validate a changed input, so it is as it was found.
+    /// Nothing could tell whether a changed input is valid, so it is as it was found.
     pub is_unshrunk: bool,
     /// Time ran out, so there may be a smaller one.
     pub is_cut_short: bool,
+    /// What would give more inputs, if they ran out before the time did.
+    pub exhausted: Option<Message>,
+    /// To the end, the search ran the program without starting its runtime each time.
+    pub used_shortcut: bool,
     pub elapsed: Duration,
     /// How the reference or the checker failed on some other input.
     pub fault: Option<Error>,
 }
 
-struct Search<'a> {
-    hunt: &'a Hunt<'a>,
-    generators: Vec<Generator>,
-    screener: Screener<'a>,
+struct Search<'a, 's> {
+    hunter: &'a Hunter<'a>,
+    source: &'s Source,
+    screener: Screener<'a, 's>,
     is_cut_short: AtomicBool,
+    is_exhausted: AtomicBool,
     /// Drawing an input of the largest size has failed, for lack of time or otherwise.
     skips_largest: AtomicBool,
 }
 
-impl<'a> Hunt<'a> {
-    pub fn new(judge: &'a Judge, prepared: &'a PreparedProblem, budget: Duration) -> Self {
-        Hunt {
-            judge,
-            prepared,
-            budget,
-            seed: 1,
-            generators: prepared.problem.generators.clone(),
-            avoids_tests: false,
-            is_for_students: false,
-            takes_first_find: false,
-        }
-    }
+struct Find<'a> {
+    counterexample: Counterexample,
+    /// The problem's test that it comes from.
+    origin: Option<&'a TestCase>,
+}
 
+impl<'a> Hunter<'a> {
     /// `progress` is told of each input tried. The budget starts once all is compiled.
-    pub fn run(&self, source: &Source, progress: Progress) -> Result<HuntResult> {
-        let program = match self.judge.build(&self.prepared.problem, source)? {
+    pub fn hunt(&'a self, source: &Source, progress: Progress) -> Result<HuntResult> {
+        let Hunter { judge, prepared, .. } = *self;
+        let program = match judge.build(&prepared.problem, source)? {
             BuildResult::Ready(program) => program,
             BuildResult::Rejected(words) => {
                 return Err(Error::input(format!("{} does not compile:\n{words}", source.path.display())));
             }
         };
-        let oracle = Oracle::new(
-            self.prepared,
-            TestRunner::new(self.judge, self.prepared, program, self.prepared.limits_for(&source.language)),
-        )?;
-        if let Some(missing) =
-            oracle.validators.skipped.first().filter(|_| self.prepared.problem.input.is_some())
-        {
-            return Err(missing.clone());
+        let runner = TestRunner::new(judge, prepared, program, prepared.limits_for(&source.language));
+        let screener = Screener::new(Oracle::new(self, runner), self.options.budget, progress);
+        for secret in prepared.cases.iter().filter(|case| !case.test.is_sample && !self.may_use(case)) {
+            screener.rule_out(&text_of(secret.input(), MAX_SHRUNK_BYTES as u64)?);
         }
-        let builder = Generators::new(self.judge, &self.prepared.problem);
-        let generators = self.generators.iter().map(|spec| builder.build(spec)).collect::<Result<_>>()?;
-        let screener = Screener::new(oracle, self.budget, progress);
-        for secret in self.prepared.cases.iter().filter(|case| self.avoids_tests && !case.test.is_sample) {
-            screener.rule_out(&text_of(secret.input(), MAX_TEST_BYTES)?);
-        }
-        screener.restart_budget();
+        screener.refund_to(0.0);
         let (is_cut_short, skips_largest) = Default::default();
-        Search { hunt: self, generators, screener, is_cut_short, skips_largest }.run()
-    }
-}
-
-/// The style of the input with this number: mostly small at first, and ever larger.
-fn style(number: u64, random: &mut Random) -> Style {
-    let size = random.of_any_magnitude((number / 4 + number * number / 4000).min(3000).into()) as u32;
-    match number {
-        _ if number % 400 == 150 => Style::Largest,
-        30.. if number.is_multiple_of(10) => Style::Boundary,
-        30.. if number % 5 == 1 || number > 600 && number % 2 == 1 => Style::Wide(size),
-        _ => Style::Small(size),
-    }
-}
-
-impl Search<'_> {
-    fn run(&self) -> Result<HuntResult> {
-        let (hunt, screener) = (self.hunt, &self.screener);
-        let settings = if hunt.is_for_students {
-            public_settings_for_new_input(&hunt.prepared.problem)
-        } else {
-            settings_for_new_input(&hunt.prepared.problem)
-        };
-        let (can_draw, start) = (self.can_draw(), Instant::now());
-        let (mut numbers, mut found, mut origin) = (0..u64::MAX, None, None);
-        let is_usable = |case: &&TestCase| !hunt.avoids_tests && case.input().size() <= MAX_TEST_BYTES;
-        let mut tests = Vec::from_iter(hunt.prepared.cases.iter().filter(is_usable));
-        tests.sort_by_key(|case| std::cmp::Reverse(case.input().size()));
-        // The problem's own tests get their turn half way, since one of them may be all that breaks it.
-        for until in [SEARCH_SHARE / 2.0, SEARCH_SHARE] {
-            while can_draw
-                && found.is_none()
-                && let Some(failing) =
-                    self.draw(Phase { test: &settings, until, has_find: false }, &mut numbers, None)?
-            {
-                found = self.shrink_and_confirm(&settings, failing, None)?;
-            }
-            while found.is_none()
-                && (!can_draw || screener.spent() <= 1.0)
-                && let Some(case) = tests.pop()
-            {
-                screener.count_one();
-                let Screening::Breaks(verdict) = screener.oracle.screen_test(case)? else { continue };
-                if !can_draw {
-                    // With nothing to draw from, running the tests does not count, and the whole budget goes to shrinking.
-                    screener.restart_budget();
-                }
-                let failing = FailingInput { input: text_of(case.input(), MAX_TEST_BYTES)?, verdict };
-                found = self.shrink_and_confirm(
-                    if can_draw { &settings } else { &case.test },
-                    failing,
-                    Some(case),
-                )?;
-                origin = found.is_some().then(|| (case.test.name.clone(), case.input().size()));
-            }
-        }
+        let is_exhausted = AtomicBool::new(!self.inputs.can_draw());
+        let (search, start) = (
+            Search { hunter: self, source, screener, is_cut_short, is_exhausted, skips_largest },
+            Instant::now(),
+        );
+        let find = search.find()?;
+        let origin = find.as_ref().and_then(|find| find.origin);
         Ok(HuntResult {
-            tried: screener.tried(),
-            is_unshrunk: found.is_some() && !screener.oracle.validators.can_validate(),
-            is_cut_short: found.is_some() && self.is_cut_short.load(Relaxed),
-            counterexample: found,
-            origin,
+            tried: search.screener.tried(),
+            origin: origin.map(|case| (case.test.name.clone(), case.input().size())),
+            is_unshrunk: find.is_some() && !self.inputs.can_shrink(),
+            is_cut_short: find.is_some() && search.is_cut_short.load(Relaxed),
+            exhausted: (find.is_none() && search.is_exhausted.load(Relaxed))
+                .then(|| self.inputs.advice_when_exhausted()),
+            counterexample: find.map(|find| find.counterexample),
+            used_shortcut: search.screener.oracle.uses_shortcut(),
             elapsed: start.elapsed(),
-            fault: screener.fault(),
+            fault: search.screener.fault(),
         })
     }
+}
 
-    fn can_draw(&self) -> bool {
-        !self.generators.is_empty() || self.hunt.prepared.problem.input.is_some()
+impl<'a> Search<'a, '_> {
+    fn find(&self) -> Result<Option<Find<'a>>> {
+        let mut numbers = 0..FIRST_INPUTS;
+        let early =
+            self.hunter.answers.as_ref().map_err(Clone::clone).and_then(|_| self.search_early(&mut numbers));
+        if let Ok(Some(find)) = early {
+            return Ok(Some(find));
+        }
+        // The tests get their turn half way, whatever the budget, and even if the reference has failed.
+        if let Some(find) = self.failing_test()? {
+            self.screener.noting_fault(early);
+            return Ok(Some(find));
+        }
+        early?;
+        let late = self.search(&mut numbers, SEARCH_SHARE)?;
+        // With time to spare, plain runs make sure of what a shortcut has passed.
+        if late.is_none() && self.is_exhausted.load(Relaxed) && self.screener.oracle.drop_shortcut() {
+            self.is_exhausted.store(false, Relaxed);
+            let plain = self.search(&mut (0..numbers.start), SEARCH_SHARE);
+            self.is_exhausted.store(true, Relaxed);
+            return plain;
+        }
+        Ok(late)
     }
 
-    /// Shrinks a failing input and confirms it. `origin` is the problem's test that it is, if any.
-    fn shrink_and_confirm(
-        &self,
-        test: &Test,
-        first: FailingInput,
-        origin: Option<&TestCase>,
-    ) -> Result<Option<Counterexample>> {
+    fn search_early(&self, numbers: &mut Range<u64>) -> Result<Option<Find<'a>>> {
+        let first = self.search(numbers, SEARCH_SHARE / 2.0)?;
+        let spent = self.screener.spent();
+        if first.is_some() || spent > SEARCH_SHARE {
+            return Ok(first);
+        }
+        self.hunter.inputs.correct_guess(&self.hunter.validators);
+        self.screener.refund_to(spent);
+        *numbers = FIRST_INPUTS..u64::MAX;
+        self.search(numbers, SEARCH_SHARE / 2.0)
+    }
+
+    fn search(&self, numbers: &mut Range<u64>, until: f64) -> Result<Option<Find<'a>>> {
+        let (test, oracle) = (&self.hunter.settings, &self.screener.oracle);
+        while !self.is_exhausted.load(Relaxed)
+            && let Some(failing) = self.draw(Phase { test, until, has_find: false }, numbers, None)?
+        {
+            match oracle.confirm(test, &failing.input)? {
+                Some(first) => {
+                    let is_guessed = !self.hunter.inputs.has_generators();
+                    return Ok(Some(Find {
+                        counterexample: self.smallest(test, first, is_guessed)?,
+                        origin: None,
+                    }));
+                }
+                None if failing.verdict == Verdict::TimeLimit => oracle.allow_more_time(),
+                None => self.drop_shortcuts(),
+            }
+        }
+        Ok(None)
+    }
+
+    fn drop_shortcuts(&self) {
+        self.screener.oracle.drop_shortcut();
+        self.hunter.answers.iter().for_each(|answers| _ = answers.drop_shortcut());
+    }
+
+    /// The smallest test that the program fails when it is judged as usual.
+    fn failing_test(&self) -> Result<Option<Find<'a>>> {
+        let Hunter { judge, prepared, inputs, .. } = self.hunter;
+        let mut cases = Vec::from_iter(prepared.cases.iter().filter(|case| self.hunter.may_use(case)));
+        cases.sort_by_key(|case| case.input().size());
+        if cases.is_empty() {
+            return Ok(None);
+        }
+        let by_size = (*prepared).clone().with_cases(cases.iter().copied().cloned().collect());
+        let options = JudgeOptions { reuses_results: true, ..JudgeOptions::new(StopRule::AtFailure) };
+        let judgement = judge.judge(&by_size, self.source, options, &|_| {});
+        if judgement.verdict == Verdict::JudgeError {
+            return Err(Error::judge(judgement.message.unwrap_or_default()));
+        }
+        self.screener.count(judgement.passed);
+        let is_failure = |(_, result): &(&TestCase, TestResult)| result.verdict.is_failure();
+        let Some((case, result)) = cases.into_iter().zip(judgement.tests).find(is_failure) else {
+            return Ok(None);
+        };
+        self.screener.count(1);
+
+        // The verdict stands even if a second run, which is for the output, should pass.
+        let input = text_of(case.input(), u64::MAX)?;
+        let again =
+            (result.verdict != Verdict::TimeLimit).then(|| self.screener.oracle.confirm_case(case, &input));
+        let shown = result.evidence.iter().flat_map(|it| &it.got).flat_map(|got| &got.lines);
+        let got = shown.map(|line| format!("{line}\n")).collect();
+        let first = again
+            .transpose()?
+            .flatten()
+            .map_or_else(|| Counterexample::new(case, &input, got, result), Ok)?;
+        if self.hunter.answers.is_err() || input.len() > MAX_SHRUNK_BYTES {
+            return Ok(Some(Find { counterexample: first, origin: Some(case) }));
+        }
+        self.screener.refund_to(if inputs.can_draw() { SEARCH_SHARE / 2.0 } else { 0.0 });
+        let has_own_rules =
+            prepared.problem.input.is_none() && self.hunter.options.purpose == Purpose::OwnProgram;
+        let counterexample =
+            self.smallest(if has_own_rules { &case.test } else { &self.hunter.settings }, first, false)?;
+        Ok(Some(Find { counterexample, origin: Some(case) }))
+    }
+
+    /// `first` is confirmed. With `is_guessed`, it was itself drawn from the guess, if there is one.
+    fn smallest(&self, test: &Test, first: Counterexample, is_guessed: bool) -> Result<Counterexample> {
+        let oracle = &self.screener.oracle;
+        let confirmed = |best: FailingInput| {
+            (best.input != first.input)
+                .then(|| self.screener.noting_fault(oracle.confirm(test, &best.input)).flatten())
+        };
+        let mut smaller = confirmed(self.reduce(test, &first)?);
+        if matches!(smaller, Some(None)) && first.verdict != Verdict::TimeLimit && oracle.uses_shortcut() {
+            self.drop_shortcuts();
+            smaller = confirmed(self.reduce(test, &first)?);
+        }
+        let smaller = smaller.flatten();
+        let guess = self.hunter.inputs.unvalidated_guess().filter(|_| is_guessed || smaller.is_some());
+        Ok(Counterexample { guessed_format: guess.map(|it| it.to_toml()), ..smaller.unwrap_or(first) })
+    }
+
+    fn reduce(&self, test: &Test, first: &Counterexample) -> Result<FailingInput> {
         let (screener, is_slow) = (&self.screener, first.verdict == Verdict::TimeLimit);
+        let (first, can_draw) = (
+            FailingInput { input: first.input.clone(), verdict: first.verdict },
+            self.hunter.inputs.can_draw(),
+        );
         // Shrinking a slow run is slow, and a small input may make the program hang.
-        let mut best = if is_slow { first.clone() } else { self.shrink(test, first.clone())? };
+        let mut best = if is_slow { first } else { self.shrink(test, first)? };
         let second_look =
             Phase { test, until: (screener.spent() + SECOND_LOOK_SHARE).min(0.95), has_find: true };
         let mut numbers = 1 << 32..(1 << 32) + SECOND_LOOK;
-        while self.can_draw()
-            && !self.hunt.takes_first_find
+        while can_draw
+            && self.hunter.options.purpose != Purpose::Mutant
             && let Some(smaller) = self.draw(second_look, &mut numbers, Some(size_of_input(&best.input).0))?
         {
             best = self.shrink(test, smaller)?;
         }
-        let has_looked = !self.can_draw() || screener.spent() <= second_look.until;
+        let has_looked = !can_draw || screener.spent() <= second_look.until;
         if is_slow {
             best = self.shrink(test, best)?;
         }
         self.is_cut_short.store(!has_looked || screener.spent() > 1.0, Relaxed);
-        let shrunk = (best.input != first.input)
-            .then(|| screener.noting_fault(screener.oracle.confirm(test, &best.input)));
-        let confirmed = match (shrunk.flatten().flatten(), origin) {
-            (Some(confirmed), _) => Some(confirmed),
-            (None, Some(case)) => screener.oracle.confirm_test(case, &first.input)?,
-            (None, None) => screener.oracle.confirm(test, &first.input)?,
-        };
-        if confirmed.is_none() {
-            screener.oracle.allow_more_time();
-        }
-        Ok(confirmed)
+        Ok(best)
     }
 
     /// Tries the inputs with these numbers, and takes off those that it has used.
@@ -220,70 +259,68 @@ impl Search<'_> {
         to_beat: Option<u64>,
     ) -> Result<Option<FailingInput>> {
         let mut fruitless = 0;
-        // A long run of inputs that were all seen before means that there are no more.
-        while !numbers.is_empty() && self.screener.spent() <= phase.until && fruitless < 2000 {
-            let (first, tried) = (numbers.start, self.screener.tried());
-            let batch = ((first & 0xffff_ffff) / 2).clamp(2, 64);
+        while !numbers.is_empty() && self.screener.spent() <= phase.until {
+            let (first, known) = (numbers.start, self.screener.known());
+            let batch = ((first & 0xffff_ffff) / 2).clamp(2, 64).min(numbers.end - first);
             let make = |at: usize| self.input(first + at as u64, to_beat);
             if let Some((at, failing)) = self.screener.first_failing(phase, batch as usize, &make)? {
                 numbers.start += at as u64 + 1;
                 return Ok(Some(failing));
             }
             numbers.start += batch;
-            fruitless = if self.screener.tried() == tried { fruitless + batch } else { 0 };
+            fruitless = if self.screener.known() == known { fruitless + batch } else { 0 };
+            if fruitless >= FRUITLESS_DRAWS {
+                self.is_exhausted.fetch_or(!phase.has_find, Relaxed);
+                break;
+            }
         }
         Ok(None)
     }
 
     /// The input with this number, unless it has as many values as `to_beat` or cannot be made.
     fn input(&self, number: u64, to_beat: Option<u64>) -> Result<Option<String>> {
-        let (Hunt { judge, prepared, seed, .. }, most) = (self.hunt, to_beat.unwrap_or(u64::MAX));
-        let mut random = Random::new(*seed, number);
-        let input = match (
-            self.generators.get(number as usize % self.generators.len().max(1)),
-            &prepared.problem.input,
-        ) {
-            (Some(generator), _) => {
-                let args = [random.below(1 << 31).to_string()];
-                let output = Generators::new(judge, &prepared.problem).output(generator, &args)?;
-                text_of(&output.content, MAX_TEST_BYTES)?
+        let (inputs, most) = (&self.hunter.inputs, to_beat.unwrap_or(u64::MAX));
+        let mut random = Random::new(self.hunter.options.seed, number);
+        let (declaration, is_guessed) = match inputs.source(number) {
+            None => return Ok(None),
+            Some(Draw::Generator(at)) => {
+                return Ok(
+                    Some(inputs.generate(at, random.below(1 << 31))?).filter(|it| size_of_input(it).0 < most)
+                );
             }
-            (None, Some(declaration)) => {
-                let size = random.of_any_magnitude(most.min(40).into()) as u32;
-                let style = if to_beat.is_some() { Style::Small(size) } else { style(number, &mut random) };
-                if style == Style::Largest && self.skips_largest.load(Relaxed) {
-                    return Ok(None);
-                }
-                let until = (self.screener.spent() + DRAW_SHARE).min(1.0);
-                // The first input, which is the smallest, shows whether the rules can be met at all.
-                let is_late = || number > 0 && self.screener.spent() > until;
-                match declaration.generate_in_time(style, &mut random, &is_late) {
-                    Ok(input) => input,
-                    Err(obstacle) if number == 0 => {
-                        return Err(
-                            Error::input(format!("no input can be made: {obstacle}")).help("check the rules")
-                        );
-                    }
-                    Err(_) => {
-                        self.skips_largest.fetch_or(style == Style::Largest, Relaxed);
-                        return Ok(None);
-                    }
-                }
-            }
-            (None, None) => return Ok(None),
+            Some(Draw::Declared(declaration)) => (declaration, false),
+            Some(Draw::Guessed(declaration)) => (declaration, true),
         };
-        Ok(Some(input).filter(|input| size_of_input(input).0 < most))
+        let size = random.of_any_magnitude(most.min(40).into()) as u32;
+        let style =
+            if to_beat.is_some() { Style::Small(size) } else { style(number, is_guessed, &mut random) };
+        if style == Style::Largest && self.skips_largest.load(Relaxed) {
+            return Ok(None);
+        }
+        let until = (self.screener.spent() + DRAW_SHARE).min(1.0);
+        // The first input, which is the smallest, shows whether the rules can be met at all.
+        let is_late = || number > 0 && self.screener.spent() > until;
+        match declaration.generate_in_time(style, &mut random, &is_late) {
+            Ok(input) => Ok(Some(input).filter(|input| size_of_input(input).0 < most)),
+            Err(obstacle) if number == 0 && !is_guessed => {
+                Err(Error::input(format!("no input can be made: {obstacle}")).help("check the rules"))
+            }
+            Err(_) => {
+                self.skips_largest.fetch_or(style == Style::Largest, Relaxed);
+                Ok(None)
+            }
+        }
     }
 
     /// Takes the first edit that still breaks the program, until none does.
     fn shrink(&self, test: &Test, mut best: FailingInput) -> Result<FailingInput> {
         let (mut phase, mut resume, mut values) = (Phase { test, until: 1.0, has_find: true }, 0, u64::MAX);
-        while self.screener.oracle.validators.can_validate() && self.screener.spent() <= phase.until {
+        while self.hunter.inputs.can_shrink() && self.screener.spent() <= phase.until {
             let (input, heaviest) = (best.input.clone(), size_of_input(&best.input));
             if std::mem::replace(&mut values, heaviest.0) > heaviest.0 && heaviest.0 <= TINY {
                 phase.until = (self.screener.spent() + POLISH_SHARE).min(1.0);
             }
-            let edits = super::edits(self.hunt.prepared, &input);
+            let edits = self.hunter.inputs.edits(&input);
             let make = |at: usize| {
                 Ok(edits[(resume + at) % edits.len()]().filter(|input| size_of_input(input) < heaviest))
             };

@@ -109,6 +109,7 @@ impl<'a> InputValues<'a> {
     pub fn walk(&self, place: ScopeInstance, visit: &mut impl FnMut(Option<(usize, usize)>)) {
         for element in &self.declaration.scopes[place.0].body {
             match *element {
+                FormatElement::Value(variable) if self.declaration.variables[variable].is_implied => {}
                 FormatElement::Value(variable) => visit(Some((variable, place.1))),
                 FormatElement::Repeat(scope) => {
                     self.inside(place, scope).for_each(|instance| self.walk((scope, instance), visit))
@@ -130,8 +131,16 @@ impl<'a> InputValues<'a> {
                     number.abs() % unit
                 )
             }
+            (Value::Number(place), VariableKind::Choice { words }) => {
+                words.get(*place as usize).cloned().unwrap_or_default()
+            }
             (Value::Number(number), _) => number.to_string(),
         }
+    }
+
+    /// The values of variables that share a line.
+    pub fn line(&self, variables: &[usize], instance: usize) -> Vec<Value> {
+        variables.iter().map(|&at| self.columns[at][instance].clone()).collect()
     }
 
     pub fn text(&self) -> String {

@@ -29,6 +29,8 @@ pub enum Operator {
     Power,
     Min,
     Max,
+    /// 1 if both are equal, and else 0.
+    Equal,
 }
 
 impl Expression {
@@ -85,6 +87,8 @@ impl Operator {
             Operator::Power if are_single || a.0 >= 0 && b.0 >= 0 => {
                 corners(|a, b| a.saturating_pow(b.clamp(0, 200) as u32))
             }
+            Operator::Equal if are_single => corners(|a, b| i128::from(a == b)),
+            Operator::Equal => (0, 1),
             Operator::Divide | Operator::Power => ANYTHING,
         };
         (low.clamp(-HUGE, HUGE), high.clamp(-HUGE, HUGE))

@@ -6,6 +6,7 @@ use super::random::Random;
 use super::rules::{Relation, Requirement, Rule};
 use super::used_values::UsedValues;
 use super::{Declaration, FormatElement, Scope, VariableKind, structures};
+use std::collections::HashSet;
 
 const ATTEMPTS: usize = 300;
 const TRIES_A_VALUE: usize = 30;
@@ -50,6 +51,8 @@ struct Generator<'a, 'r> {
     rules: &'r [Vec<&'a Rule>],
     /// For each rule of distinctness, by its place among the written ones, the values taken.
     used_values: Vec<UsedValues>,
+    /// The lines that each `distinct_lines` has seen, by the place of the rule and the instance around them.
+    used_lines: HashSet<(usize, usize, Vec<Value>)>,
     /// For each variable, its sum so far under a rule that bounds that.
     spent: Vec<(usize, usize, i128)>,
     /// For each scope, the instances still to come after this one.
@@ -106,6 +109,7 @@ impl Declaration {
                 sizes: sizes.clone(),
                 rules: &rules,
                 used_values: vec![UsedValues::default(); self.rules.len()],
+                used_lines: HashSet::new(),
                 spent: vec![(usize::MAX, 0, 0); sizes.len()],
                 to_come: vec![0; self.scopes.len()],
                 last: 0,
@@ -126,8 +130,13 @@ impl Declaration {
 
 /// Whether it counts blocks that each have a size of their own.
 fn counts_cases(declaration: &Declaration, variable: usize) -> bool {
-    let has_own_size =
-        |scope: &&Scope| scope.count.variables().iter().any(|&at| declaration.variables[at].scope > 0);
+    let has_own_size = |scope: &&Scope| {
+        scope
+            .count
+            .variables()
+            .iter()
+            .any(|&at| declaration.variables[at].scope > 0 && !declaration.is_choice(at))
+    };
     declaration
         .scopes
         .iter()
@@ -201,7 +210,7 @@ impl<'a> Generator<'a, '_> {
         let (body, instance) = (&self.data.declaration.scopes[scope].body, self.data.parents[scope].len());
         let is_one_line = !body.iter().any(|element| matches!(element, FormatElement::Repeat(_)));
         self.data.parents[scope].push(parent);
-        let mut drawn = self.fill((scope, instance));
+        let mut drawn = self.fill_distinctly((scope, instance));
         for _ in (0..TRIES_A_LINE).filter(|_| is_one_line) {
             if drawn.is_ok() {
                 break;
@@ -216,9 +225,23 @@ impl<'a> Generator<'a, '_> {
                     undone.iter().for_each(|value| self.taken_under(rule).release(value));
                 }
             }
-            drawn = self.spend(1).and_then(|()| self.fill((scope, instance)));
+            drawn = self.spend(1).and_then(|()| self.fill_distinctly((scope, instance)));
         }
         drawn
+    }
+
+    fn fill_distinctly(&mut self, place: ScopeInstance) -> Result<(), String> {
+        self.fill(place)?;
+        let declaration = self.data.declaration;
+        for (at, rule) in declaration.rules.iter().enumerate() {
+            let applies = matches!(rule.demand, Requirement::DistinctLines)
+                && declaration.variables[rule.variables[0]].scope == place.0;
+            let parent = self.data.parents[place.0][place.1];
+            if applies && !self.used_lines.insert((at, parent, self.data.line(&rule.variables, place.1))) {
+                return Err(unmet(rule));
+            }
+        }
+        Ok(())
     }
 
     fn draw(&mut self, variable: usize, place: ScopeInstance) -> Result<(), String> {
@@ -249,8 +272,13 @@ impl<'a> Generator<'a, '_> {
                 }
             };
             let value = match &own.kind {
-                VariableKind::Number { .. } => Value::Number(size),
-                VariableKind::Text { alphabet } => {
+                VariableKind::Number { .. } | VariableKind::Choice { .. } => Value::Number(size),
+                VariableKind::Text { alphabet, is_words: true } => {
+                    let letters =
+                        self.spend(size).map(|()| self.text(variable, &alphabet[1..], size, tries))?;
+                    self.with_spaces(letters)
+                }
+                VariableKind::Text { alphabet, .. } => {
                     self.spend(size).map(|()| self.text(variable, alphabet, size, tries))?
                 }
             };
@@ -314,6 +342,9 @@ impl<'a> Generator<'a, '_> {
 
     fn number(&mut self, variable: usize, (low, high): Range) -> i128 {
         let (random, base) = (&mut *self.random, 0.clamp(low, high));
+        if self.data.declaration.is_choice(variable) {
+            return random.between(low, high);
+        }
         let around = |reach: i128| (low.max(base - reach), high.min(base + reach));
         let ((low, high), reach) = match (self.style, self.sizes[variable]) {
             (Style::Small(size) | Style::Wide(size), true) => {
@@ -345,6 +376,18 @@ impl<'a> Generator<'a, '_> {
             ValueDistribution::Uniform | ValueDistribution::NearTheLast => random.between(low, high),
         };
         value.clamp(low, high)
+    }
+
+    /// Turns some characters into spaces, none at an end or beside another.
+    fn with_spaces(&mut self, mut value: Value) -> Value {
+        if let Value::Text(text) = &mut value {
+            let mut at = 1 + self.random.below(6);
+            while at + 1 < text.len() {
+                text[at] = ' ';
+                at += 2 + self.random.below(6);
+            }
+        }
+        value
     }
 
     fn text(&mut self, variable: usize, alphabet: &[char], length: i128, tries: usize) -> Value {

@@ -5,10 +5,12 @@ mod bounds;
 mod data;
 mod expression;
 mod generate;
+mod infer;
 mod layout;
 mod parser;
 mod random;
 mod rules;
+mod scale;
 mod shrink;
 mod structures;
 #[cfg(test)]
@@ -17,7 +19,9 @@ mod used_values;
 mod validate;
 
 pub use generate::Style;
+pub use infer::{Guess, infer};
 pub use random::Random;
+pub use scale::ScalableInput;
 pub use shrink::Edit;
 
 use crate::error::{Error, Result};
@@ -58,17 +62,21 @@ struct Variable {
     kind: VariableKind,
     /// The range of the number, or of the string's length, in any input.
     range: Range,
+    /// It counts a repetition that runs until something, and is not itself in the input.
+    is_implied: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 enum VariableKind {
     /// Held as a whole multiple of its last decimal place.
-    Number {
-        places: u32,
-    },
+    Number { places: u32 },
     Text {
         alphabet: Vec<char>,
+        /// It is words, with one space between them.
+        is_words: bool,
     },
+    /// Held as the place of its word. A quoted word in the format is a choice of one.
+    Choice { words: Vec<String> },
 }
 
 #[derive(Debug, Clone)]
@@ -76,6 +84,15 @@ struct Scope {
     parent: usize,
     count: Expression,
     body: Vec<FormatElement>,
+    /// Where it ends, if its count is not in the input.
+    until: Option<Until>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Until {
+    EndOfInput,
+    EndOfLine,
+    Line(String),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -134,8 +151,15 @@ impl Declaration {
         inner == outer || inner > outer && self.is_within(self.scopes[inner].parent, outer)
     }
 
+    fn is_choice(&self, variable: usize) -> bool {
+        matches!(self.variables[variable].kind, VariableKind::Choice { .. })
+    }
+
     /// Whether it counts repetitions, characters or vertices.
     fn is_size(&self, variable: usize) -> bool {
+        if self.is_choice(variable) {
+            return false;
+        }
         let is_text = |at: usize| matches!(self.variables[at].kind, VariableKind::Text { .. });
         let fixes_length = |rule: &Rule| rule.equates_length(variable, &is_text);
         let counts_vertices = |rule: &Rule| matches!(&rule.demand, Requirement::Graph { vertices, .. } if vertices.mentions(variable));

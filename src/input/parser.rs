@@ -104,17 +104,30 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// What is between the next pair of quotes.
+    pub fn quoted(&mut self) -> Option<String> {
+        let token = self.next();
+        let inside = token.strip_prefix(['"', '\'']).map(|rest| &rest[..rest.len() - 1]);
+        inside.filter(|it| !it.is_empty() && !it.contains(['\n', '\r'])).map(Into::into)
+    }
+
+    /// One or more quoted words, with commas between.
+    pub fn words(&mut self) -> Result<Vec<String>, String> {
+        let mut words = Vec::new();
+        while words.is_empty() || self.take(",") {
+            words.push(self.quoted().ok_or("expected a word in quotes")?);
+        }
+        Ok(words)
+    }
+
     /// Quoted characters, with ranges such as `a-z` written out.
     pub fn alphabet(&mut self) -> Result<Vec<char>, String> {
-        let token = self.next();
-        let inside = token
-            .strip_prefix(['"', '\''])
-            .map(|rest| &rest[..rest.len() - 1])
-            .filter(|it| !it.is_empty() && !it.contains(['\n', '\r']));
-        let (listed, mut alphabet) = (
-            Vec::from_iter(inside.ok_or("expected characters in quotes, such as 'a-z'")?.chars()),
-            Vec::new(),
-        );
+        let mut inside = self.quoted().ok_or("expected characters in quotes, such as 'a-z'")?;
+        // Both kinds of quote can be had by joining two pieces.
+        while self.peek(0).starts_with(['"', '\'']) {
+            inside += &self.quoted().unwrap_or_default();
+        }
+        let (listed, mut alphabet) = (Vec::from_iter(inside.chars()), Vec::new());
         let mut rest = &listed[..];
         while !rest.is_empty() {
             let (all, used) = match *rest {
@@ -215,6 +228,7 @@ impl<'a> Parser<'a> {
             VariableKind::Text { .. } => {
                 Err(format!("`{0}` is a string; its length is `len({0})`", variable.name))
             }
+            VariableKind::Choice { .. } => Err(format!("`{}` is a word, and no number", variable.name)),
         }
     }
 
@@ -245,14 +259,17 @@ impl<'a> Parser<'a> {
                             variable.name
                         ));
                     }
+                    VariableKind::Choice { .. } => {
+                        return Err(format!("`{}` is a fixed word", variable.name));
+                    }
                     _ if function == "len" => Expression::Value(at),
                     _ => Expression::Count(at, self.expect(",").and_then(|()| self.alphabet())?),
                 };
                 Ok(ScaledExpression { expression, places: 0, scope: variable.scope })
             }
             _ => {
-                let known =
-                    "min max sum len count distinct sorted permutation tree simple connected string decimal";
+                let known = "min max sum len count distinct distinct_lines sorted permutation tree simple connected \
+                    string text oneof decimal";
                 Err(format!("`{function}` cannot be used here; {}", suggest(function, known.split(' '))))
             }
         }

@@ -21,6 +21,8 @@ pub struct Rule {
 pub enum Requirement {
     Compare(Expression, Relation, Expression),
     Distinct,
+    /// No two lines have the same values of all its variables.
+    DistinctLines,
     Sorted,
     /// Its two variables are the ends of each edge, with vertices numbered from `first`.
     Graph {
@@ -65,7 +67,7 @@ type ParsedRequirements = Vec<(usize, Vec<usize>, Requirement)>;
 pub fn add(declaration: &mut Declaration, texts: &[&str]) -> Result<(), DeclarationError> {
     // Kinds come first, since they decide how the others read. Graphs come last, and look at the rest.
     let phase = |text: &str| match text.split('(').next().unwrap_or_default().trim() {
-        "string" | "decimal" => 0,
+        "string" | "text" | "oneof" | "decimal" => 0,
         "tree" | "simple" | "connected" => 2,
         _ => 1,
     };
@@ -92,7 +94,13 @@ fn set_kind(declaration: &mut Declaration, text: &str) -> Result<(), String> {
     let (function, (), variable, ()) =
         (parser.next(), parser.expect("(")?, parser.variable()?, parser.expect(",")?);
     let kind = match &*function {
-        "string" => VariableKind::Text { alphabet: parser.alphabet()? },
+        "string" => VariableKind::Text { alphabet: parser.alphabet()?, is_words: false },
+        "text" => {
+            let letters = parser.alphabet()?.into_iter().filter(|it| *it != ' ');
+            let alphabet = Vec::from_iter([' '].into_iter().chain(letters));
+            VariableKind::Text { is_words: alphabet.len() > 1, alphabet }
+        }
+        "oneof" => VariableKind::Choice { words: parser.words()? },
         _ => VariableKind::Number {
             places: parser
                 .next()
@@ -107,7 +115,11 @@ fn set_kind(declaration: &mut Declaration, text: &str) -> Result<(), String> {
         return Err("a count is a whole number".into());
     }
     let own = &mut declaration.variables[variable];
-    own.range.0 = if function == "string" { 0 } else { -HUGE };
+    own.range = match &kind {
+        VariableKind::Number { .. } => (-HUGE, HUGE),
+        VariableKind::Text { .. } => (0, HUGE),
+        VariableKind::Choice { words } => (0, words.len() as i128 - 1),
+    };
     own.kind = kind;
     Ok(())
 }
@@ -115,7 +127,8 @@ fn set_kind(declaration: &mut Declaration, text: &str) -> Result<(), String> {
 fn parse(declaration: &Declaration, text: &str) -> Result<ParsedRequirements, String> {
     let mut parser = Parser::new(declaration, text)?;
     let function = parser.peek(0).to_owned();
-    let is_call = ["distinct", "sorted", "permutation", "tree", "simple", "connected"].contains(&&*function)
+    let is_call = ["distinct", "distinct_lines", "sorted", "permutation", "tree", "simple", "connected"]
+        .contains(&&*function)
         && parser.peek(1) == "(";
     let found = match is_call {
         true => parser
@@ -211,6 +224,12 @@ fn structure(
     let (one, count) = (|| Expression::Constant(1), scopes[own].count.clone());
     match (function, vertices, &variables[..]) {
         ("distinct", ..) => Ok(vec![(scope, variables, Requirement::Distinct)]),
+        ("distinct_lines", ..)
+            if own > 0 && variables.iter().all(|&at| declaration.variables[at].scope == own) =>
+        {
+            Ok(vec![(scope, variables, Requirement::DistinctLines)])
+        }
+        ("distinct_lines", ..) => Err("expected values of one line that repeats".into()),
         ("sorted", _, [_]) if own > 0 => Ok(vec![(scope, variables, Requirement::Sorted)]),
         ("permutation", _, [only]) if own > 0 && is_whole(only) => Ok(vec![
             comparison(own, one(), Relation::AtMost, Expression::Value(first)),

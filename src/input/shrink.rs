@@ -16,7 +16,7 @@ const FEW: usize = 300;
 
 /// Which unused numbers are given up, so that those in use fit a lower bound.
 #[derive(Clone, Copy, PartialEq)]
-enum Renumbering {
+pub enum Renumbering {
     None,
     Lowest,
     Highest,
@@ -46,7 +46,7 @@ impl Declaration {
         };
         let is_small = data.columns.iter().map(Vec::len).sum::<usize>() <= FEW;
         let (sizes, others): (Vec<usize>, Vec<usize>) =
-            (0..self.variables.len()).partition(|&at| self.is_size(at));
+            (0..self.variables.len()).filter(|&at| !self.is_choice(at)).partition(|&at| self.is_size(at));
         for &variable in &sizes {
             for (at, value) in
                 data.columns[variable].iter().enumerate().take(if is_small { FEW } else { PLACES })
@@ -71,7 +71,7 @@ impl Declaration {
         for variable in others.into_iter().chain(sizes) {
             let (column, own) = (&data.columns[variable], &self.variables[variable]);
             let simplest = 0.clamp(own.range.0, own.range.1);
-            if let VariableKind::Text { alphabet } = &own.kind {
+            if let VariableKind::Text { alphabet, .. } = &own.kind {
                 let total = column.iter().map(|text| text.size() as usize).sum();
                 for (cells, letter) in stretches(total, total)
                     .flat_map(|cells| alphabet.iter().take(2).map(move |it| (cells.clone(), *it)))
@@ -133,7 +133,7 @@ impl InputValues<'_> {
     }
 
     /// Lowers a number or shortens a string, and makes the rest fit. What goes is cut at `from`.
-    fn lower(&mut self, variable: usize, at: usize, by: i128, from: usize, way: Renumbering) {
+    pub fn lower(&mut self, variable: usize, at: usize, by: i128, from: usize, way: Renumbering) {
         let before = self.columns[variable][at].size();
         resize(&mut self.columns[variable][at], before - by, from);
         self.drop_surplus(from);
@@ -213,7 +213,9 @@ impl InputValues<'_> {
 
     /// Equal numbers are often what breaks a program, so they are lowered together.
     fn replace(&mut self, old: i128, new: i128) {
-        for variable in (0..self.columns.len()).filter(|&at| !self.declaration.is_size(at)) {
+        for variable in (0..self.columns.len())
+            .filter(|&at| !self.declaration.is_size(at) && !self.declaration.is_choice(at))
+        {
             self.columns[variable]
                 .iter_mut()
                 .filter(|value| **value == Value::Number(old))

@@ -144,7 +144,7 @@ fn adjust_count(data: &mut InputValues, rule: &Rule, place: ScopeInstance, rando
     else {
         return;
     };
-    let VariableKind::Text { alphabet } = &data.declaration.variables[variable].kind else { return };
+    let VariableKind::Text { alphabet, .. } = &data.declaration.variables[variable].kind else { return };
     let shortfall = data.exact(left, place) - data.exact(right, place)
         + i128::from(matches!(relation, Relation::Below | Relation::Unequal));
     let surplus = if counted(left).is_some() { shortfall } else { -shortfall };

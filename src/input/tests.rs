@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 /// A format, its rules, a valid input, an invalid one, and part of what is said of that.
-const SHAPES: [(&str, &str, &str, &str, &str); 15] = [
+const SHAPES: [(&str, &str, &str, &str, &str); 20] = [
     ("a b", "1 <= a <= b <= 1e18", "1 1000000000000000000\n", "2 1\n", "with a = 2, b = 1"),
     (
         "N\na[N]",
@@ -105,6 +105,41 @@ const SHAPES: [(&str, &str, &str, &str, &str); 15] = [
         "1 1\n2 3\n5 3\n",
         "line 3: `distinct(x, y, u, v)`",
     ),
+    (
+        "T times until end: a b",
+        "1 <= T <= 50; 0 <= a, b <= 9; distinct_lines(a, b)",
+        "1 2\n2 1\n",
+        "1 2\n1 2\n",
+        "line 2",
+    ),
+    (
+        "T times until '0':\n  N\n  a[N]",
+        "1 <= T, N <= 20; 0 <= a <= 9",
+        "1\n0\n0\n",
+        "1\n0\n",
+        "expected `0`, not the end of the input",
+    ),
+    (
+        "a[K until end]\nway",
+        "1 <= K <= 9; 1 <= a <= K; oneof(way, 'up', 'down')",
+        "2 1\nup\n",
+        "3 1\nup\n",
+        "a = 3",
+    ),
+    (
+        "N Q\nQ times one of:\n  'set' i x\n  'sum' l r\n  'undo'",
+        "1 <= N, Q <= 99; 1 <= i <= N; -5 <= x <= 5; 1 <= l <= r <= N",
+        "2 3\nsum 1 2\nundo\nset 2 -5\n",
+        "2 1\nadd 1 2\n",
+        "expected `set` or `sum` or `undo`, not `add 1 2`",
+    ),
+    (
+        "N\nN times: s",
+        "1 <= N <= 9; text(s, 'a-z.'); 1 <= len(s) <= 80",
+        "1\nso it is.\n",
+        "1\nso  it\n",
+        "a space too many",
+    ),
 ];
 
 fn declared(format: &str, rules: &str) -> Result<Declaration, String> {
@@ -173,6 +208,10 @@ fn what_cannot_be_met_or_read_gets_a_message() {
         ("N\na[N]", "1 <= a[i] <= 9", "with no index"),
         ("a", "|a| <= 9", "-5 <= a <= 5"),
         ("s", "string(s, 'ab'); 1 <= len(s) <= 9; count(s, 'x') == 1", "cannot be met"),
+        ("Q\nQ times one of:", "", "nothing follows a `one of:`"),
+        ("Q\nQ times one of:\n  push x", "", "a word in quotes"),
+        ("T times until EOF: a", "", "expected `until end`"),
+        ("5 times until end: a", "", "a new name"),
         ("N", "distnct(N)", "did you mean `distinct`?"),
     ] {
         let message = declared(format, rules)
@@ -193,7 +232,11 @@ fn shrinking_with_nothing_to_keep_ends_at_the_fewest_values() {
             input = smaller;
         }
         let least = declaration.generate(Style::Small(0), &mut Random::new(7, 0)).unwrap();
-        assert_eq!(input.split_whitespace().count(), least.split_whitespace().count(), "{format}: {input}");
+        // Lines of several kinds differ in length.
+        let count = |text: &str| {
+            if format.contains("one of") { text.lines().count() } else { text.split_whitespace().count() }
+        };
+        assert_eq!(count(&input), count(&least), "{format}: {input}");
     }
 }
 

@@ -1,9 +1,9 @@
 //! Reads an input as it is declared, and finds the first rule that it breaks.
 
 use super::data::{InputValues, ScopeInstance, Value};
-use super::expression::HUGE;
+use super::expression::{Expression, HUGE};
 use super::rules::{Requirement, Rule};
-use super::{Declaration, FormatElement, VariableKind, structures};
+use super::{Declaration, FormatElement, Until, VariableKind, structures};
 use crate::text::{clip, display::inline};
 use std::collections::HashSet;
 
@@ -60,6 +60,9 @@ impl InputReader<'_> {
         let declaration = data.declaration;
         for element in &declaration.scopes[place.0].body {
             match *element {
+                FormatElement::Value(at) if declaration.variables[at].is_implied => {
+                    data.columns[at].push(Value::Number(0))
+                }
                 FormatElement::Value(at) => {
                     data.columns[at].push(self.read_value(&declaration.variables[at])?)
                 }
@@ -67,6 +70,9 @@ impl InputReader<'_> {
                     let unended = || format!("expected the end of the line, not {}", quoted(self.rest));
                     (self.rest, self.line, self.is_line_start) =
                         (self.rest.strip_prefix('\n').ok_or_else(unended)?, self.line + 1, true);
+                }
+                FormatElement::Repeat(scope) if declaration.scopes[scope].until.is_some() => {
+                    self.read_uncounted(data, scope, place.1)?
                 }
                 FormatElement::Repeat(scope) => {
                     let count = data.exact(&declaration.scopes[scope].count, place);
@@ -83,7 +89,48 @@ impl InputReader<'_> {
         Ok(())
     }
 
+    fn read_uncounted(&mut self, data: &mut InputValues, scope: usize, parent: usize) -> Result<(), String> {
+        let (own, first) = (&data.declaration.scopes[scope], data.parents[scope].len());
+        let has_ended = |rest: &str| match &own.until {
+            Some(Until::Line(last)) => rest.split('\n').next() == Some(last),
+            Some(Until::EndOfLine) => rest.starts_with('\n'),
+            _ => false,
+        };
+        let mut unread = usize::MAX;
+        while !self.rest.is_empty() && !has_ended(self.rest) && self.rest.len() < unread {
+            unread = self.rest.len();
+            data.parents[scope].push(parent);
+            self.read_scope(data, (scope, data.parents[scope].len() - 1))?;
+        }
+        if let Expression::Value(count) = own.count {
+            data.columns[count][parent] = Value::Number((data.parents[scope].len() - first) as i128);
+        }
+        Ok(())
+    }
+
+    fn read_choice(&mut self, words: &[String]) -> Result<Value, String> {
+        let rest = if self.is_line_start { Some(self.rest) } else { self.rest.strip_prefix(' ') };
+        let after = |word: &String| {
+            rest?
+                .strip_prefix(word.as_str())
+                .filter(|after| after.is_empty() || after.starts_with([' ', '\n']))
+        };
+        let fitting = words.iter().zip(0..).filter_map(|(word, place)| Some((after(word)?, place)));
+        let Some((after, place)) = fitting.min_by_key(|(after, _)| after.len()) else {
+            return Err(format!(
+                "expected `{}`, not {}",
+                words.join("` or `"),
+                quoted(rest.unwrap_or(self.rest))
+            ));
+        };
+        (self.rest, self.is_line_start) = (after, false);
+        Ok(Value::Number(place))
+    }
+
     fn read_value(&mut self, variable: &super::Variable) -> Result<Value, String> {
+        if let VariableKind::Choice { words } = &variable.kind {
+            return self.read_choice(words);
+        }
         let missing = |rest: &str| format!("expected `{}`, not {}", variable.name, quoted(rest));
         let rest = if self.is_line_start {
             self.rest
@@ -91,7 +138,7 @@ impl InputReader<'_> {
             self.rest.strip_prefix(' ').ok_or_else(|| missing(self.rest))?
         };
         let takes_spaces =
-            matches!(&variable.kind, VariableKind::Text { alphabet } if alphabet.contains(&' '));
+            matches!(&variable.kind, VariableKind::Text { alphabet, .. } if alphabet.contains(&' '));
         let (token, after) =
             rest.split_at(rest.find(|it| it == '\n' || it == ' ' && !takes_spaces).unwrap_or(rest.len()));
         (self.rest, self.is_line_start) = (after, false);
@@ -99,7 +146,12 @@ impl InputReader<'_> {
             _ if token.is_empty() && rest.starts_with(' ') => {
                 Err(format!("there is a space too many before `{}`", variable.name))
             }
-            VariableKind::Text { alphabet } if !rest.is_empty() => {
+            VariableKind::Text { is_words: true, .. }
+                if token.ends_with(' ') || token.starts_with(' ') || token.contains("  ") =>
+            {
+                Err(format!("there is a space too many in `{}`", variable.name))
+            }
+            VariableKind::Text { alphabet, .. } if !rest.is_empty() => {
                 match token.chars().find(|it| alphabet.binary_search(it).is_err()) {
                     Some(odd) => Err(format!(
                         "`{}` has the character {}, which is not in its alphabet",
@@ -175,6 +227,13 @@ impl<'a> InputValues<'a> {
                     .flat_map(|&variable| self.values_inside(place, variable).map(move |at| (variable, at)));
                 all.find(|&(variable, at)| !seen.insert(&self.columns[variable][at]))
                     .map(|repeated| vec![repeated])
+            }
+            Requirement::DistinctLines => {
+                let mut seen = HashSet::new();
+                let repeated = self
+                    .values_inside(place, first)
+                    .find(|&at| !seen.insert(self.line(&rule.variables, at)))?;
+                Some(rule.variables.iter().map(|&variable| (variable, repeated)).collect())
             }
             Requirement::Sorted => {
                 let (column, mut later) = (&self.columns[first], self.values_inside(place, first).skip(1));

@@ -31,18 +31,23 @@ impl PreparedProblem {
         PreparedProblem { time_is_inferred: true, ..self }
     }
 
-    /// The same problem with this test in place of its own, and no score.
-    pub fn with_only(mut self, case: TestCase) -> PreparedProblem {
-        self.problem.tests = vec![case.test.clone()];
-        self.problem.root = Group::of_tests("", [0]);
+    /// The same problem with these tests in place of its own, and no score.
+    pub fn with_cases(mut self, cases: Vec<TestCase>) -> PreparedProblem {
+        self.problem.tests = cases.iter().map(|case| case.test.clone()).collect();
+        self.problem.root = Group::of_tests("", 0..cases.len());
         self.problem.is_scored = false;
+        PreparedProblem { cases, ..self }
+    }
+
+    /// As `with_cases`, for one input of the user's.
+    pub fn with_only(mut self, case: TestCase) -> PreparedProblem {
         let is_answered = case.test.kind != TestKind::Unanswered;
         self.problem.caveat = Some(if is_answered {
             message!("caveat-own-input")
         } else {
             message!("caveat-unanswered", count = 1)
         });
-        PreparedProblem { cases: vec![case], ..self }
+        self.with_cases(vec![case])
     }
 
     pub fn time_limit(&self) -> Duration {

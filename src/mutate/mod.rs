@@ -4,7 +4,7 @@ mod changes;
 
 use crate::check::Verdict;
 use crate::error::{Error, Result};
-use crate::hunt::{Counterexample, Hunt};
+use crate::hunt::{Counterexample, HuntOptions, Hunter, Purpose};
 use crate::judge::{HiddenProblem, Job, JudgeOptions, PreparedProblem, StopRule};
 use crate::problem::Example;
 use crate::program::Source;
@@ -54,7 +54,7 @@ pub fn run(session: &Session, problem: &HiddenProblem, request: &MutateRequest) 
     session.begin(Stage::Preparing);
     let (judge, prepared) = (&session.judge, session.prepare(problem, &request.overrides)?);
     let mut mutation =
-        Mutation { problem: problem.name.clone(), hunted: problem.input.is_some(), ..Mutation::default() };
+        Mutation { problem: problem.name.clone(), hunted: can_hunt(problem), ..Mutation::default() };
     let is_wanted =
         |name: &str| request.solutions.is_empty() || request.solutions.iter().any(|part| name.contains(part));
     let examples =
@@ -117,6 +117,11 @@ fn judge_mutants(
     Ok(judgements[1..].iter().map(|judgement| judgement.verdict).collect())
 }
 
+/// A hole is proved only by an input that is known to be valid.
+fn can_hunt(problem: &HiddenProblem) -> bool {
+    problem.input.is_some()
+}
+
 fn hunt_on(
     session: &Session,
     prepared: &PreparedProblem,
@@ -124,20 +129,17 @@ fn hunt_on(
     mutants: &[&Mutant],
     request: &MutateRequest,
 ) -> Result<Vec<Survivor>> {
-    let hunt = Hunt {
-        seed: request.seed,
-        avoids_tests: true,
-        takes_first_find: true,
-        ..Hunt::new(&session.judge, prepared, request.budget)
-    };
+    let options =
+        HuntOptions { seed: request.seed, ..HuntOptions::new(prepared, request.budget, Purpose::Mutant) };
+    let hunter =
+        can_hunt(&prepared.problem).then(|| Hunter::new(&session.judge, prepared, options)).transpose()?;
     let survivor = |(at, mutant): (usize, &&Mutant)| {
         session.begin(Stage::HuntingOnMutant {
             solution,
             line: mutant.line,
             remaining: mutants.len() - at - 1,
         });
-        let result =
-            prepared.problem.input.is_some().then(|| hunt.run(&mutant.source, &|_| {})).transpose()?;
+        let result = hunter.as_ref().map(|hunter| hunter.hunt(&mutant.source, &|_| {})).transpose()?;
         Ok(Survivor {
             solution: solution.into(),
             line: mutant.line,

@@ -22,15 +22,17 @@ pub struct Program {
     pub(super) layout: Layout,
     /// How it was built, where that was not the first way tried.
     pub notes: Vec<String>,
-    /// Set only for a search, whose finds a plain run confirms.
-    pub(super) fork_server: Option<ForkServerHook>,
+    /// Never set for a run that counts.
+    pub(super) wrapper: Option<Wrapper>,
     pub(super) renamed: Option<(String, String)>,
 }
 
-/// What makes an interpreter wait at the end of its start-up, to be forked for each run.
+/// Code of ours that a program is started through, to serve many runs or to be profiled.
 #[derive(Debug, Clone)]
-pub struct ForkServerHook {
+pub struct Wrapper {
     pub folder: PathBuf,
+    /// Put before the last word of the language's command, which names the program.
+    pub words: Vec<String>,
     pub variables: Vec<(String, String)>,
 }
 
@@ -39,13 +41,17 @@ impl Program {
         &self.toolchain.language
     }
 
+    pub(super) fn class_path(&self) -> String {
+        let jars = self.layout.jars().map(|jar| format!("{}/{jar}", self.inside));
+        Vec::from_iter(std::iter::once(self.inside.clone()).chain(jars)).join(":")
+    }
+
     pub fn command(&self, role: Role, args: &[String], limits: ResourceLimits) -> Result<Command> {
         let (language, inside) = (self.language(), |name: &String| format!("{}/{name}", self.inside));
-        let class_path =
-            Vec::from_iter(std::iter::once(self.inside.clone()).chain(self.layout.jars().map(inside)));
+
         let values = [
             ("program", vec![self.inside.clone()]),
-            ("class_path", vec![class_path.join(":")]),
+            ("class_path", vec![self.class_path()]),
             ("main", vec![self.main.clone()]),
         ];
         let template = language.run_module.as_ref().filter(|_| self.layout.module.is_some());
@@ -58,10 +64,13 @@ impl Program {
             let folders = Vec::from_iter(self.layout.search_folders.iter().map(inside).chain(inherited));
             command.env.push((variable.clone(), folders.join(":")));
         }
-        command.argv.extend_from_slice(args);
-        if let Some(ForkServerHook { folder, variables }) = self.fork_server.clone() {
-            (command.shortcut, command.fork_server) = (Some(folder), Some(variables));
+        if let Some(Wrapper { folder, words, variables }) = self.wrapper.clone() {
+            let last = command.argv.len().saturating_sub(1);
+            command.argv.splice(last..last, words);
+            command.env.extend(variables);
+            command.shortcut = Some(folder);
         }
+        command.argv.extend_from_slice(args);
         command.program = Some(self.folder.clone());
         command.links = self.language().links.clone().into_iter().collect();
         Ok(command)

@@ -30,7 +30,7 @@ pub fn error(error: &Error) -> String {
 
 /// `saved` is the file that the counterexample was kept in.
 pub fn hunt(
-    HuntOutcome { result, explanation, .. }: &HuntOutcome,
+    HuntOutcome { result, explanation, caveat, .. }: &HuntOutcome,
     seed: u64,
     sandbox: Tier,
     saved: Option<&str>,
@@ -46,6 +46,11 @@ pub fn hunt(
         counterexample: &'a Option<Counterexample>,
         /// The budget ran out while it was being made smaller.
         cut_short: bool,
+        /// The inputs ran out before the budget did.
+        exhausted: bool,
+        shortcut: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        caveat: Option<String>,
         /// The test that it was shrunk from.
         #[serde(skip_serializing_if = "Option::is_none")]
         from_test: Option<&'a String>,
@@ -62,6 +67,9 @@ pub fn hunt(
         sandbox,
         counterexample: &result.counterexample,
         cut_short: result.is_cut_short,
+        exhausted: result.exhausted.is_some(),
+        shortcut: result.used_shortcut,
+        caveat: caveat.as_ref().map(ToString::to_string),
         from_test: result.origin.as_ref().map(|(test, _)| test),
         explanation,
         saved,

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 /// Processes and threads that one run may have at once.
 pub const MAX_TASKS: u64 = 256;
-/// The kernel's cap: room for the reaper, a fork server, and one task too many, which shows that the limit was passed.
-pub const TASK_CAP: u64 = MAX_TASKS + 3;
+/// The kernel's cap: room for the reaper and one task too many, which shows that the limit was passed.
+pub const TASK_CAP: u64 = MAX_TASKS + 2;
 /// Files and folders that one run may have in its scratch space.
 pub const MAX_SCRATCH_FILES: u64 = 20_000;
 
@@ -48,8 +48,6 @@ pub struct Command {
     pub program: Option<PathBuf>,
     /// What lets the runtime start sooner, shown read-only at `Sandbox::shortcut_path`.
     pub shortcut: Option<PathBuf>,
-    /// Variables that make the runtime a fork server, which starts once and is forked for each run.
-    pub fork_server: Option<Vec<(String, String)>>,
     /// Copied into the working folder. A name ending in `/` makes an empty folder.
     pub files: Vec<(String, Content)>,
     /// Symbolic links to make in the working folder, by name and target.
@@ -72,7 +70,7 @@ impl Command {
             libraries: Vec::new(),
             program: None,
             shortcut: None,
-            fork_server: None,
+
             files: Vec::new(),
             links: Vec::new(),
             stdin: Content::empty(),

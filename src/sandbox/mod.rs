@@ -18,5 +18,5 @@ mod view;
 pub use command::{Command, ResourceLimits, Role};
 pub use os::host;
 pub use outcome::{End, Limit, Outcome};
-pub use supervisor::{FinishedRun, InteractiveRun, Output, RunOptions, Sandbox, Transcript, Workdir};
+pub use supervisor::{FinishedRun, InteractiveRun, Output, RunOptions, Sandbox, Server, Transcript, Workdir};
 pub use tier::Tier;

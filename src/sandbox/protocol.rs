@@ -33,18 +33,14 @@ pub struct InstanceSetup {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     /// Wipe what the last run left, and show these files to the next.
-    Prepare {
-        view: View,
-        keeps_fork_server: bool,
-    },
-    /// Start a runtime for the next runs to be forked from. Comes with streams like theirs.
-    StartForkServer(Launch),
+    Prepare(View),
+
     /// Comes with standard input, output and error, and a pipe to close once the program has started.
     Start(Launch),
     Stop,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Launch {
     /// Empty for a trial run, which is confined like any run and then exits.
     pub argv: Vec<String>,
@@ -66,11 +62,7 @@ impl Launch {
 pub enum Reply {
     InstanceInfo(InstanceInfo),
     /// Comes with the working folder.
-    Prepared {
-        is_as_before: bool,
-        has_fork_server: bool,
-    },
-    ForkServerStarted(Option<StartupCost>),
+    Prepared,
     /// Every process of the run is gone.
     Ended(Ended),
     /// The sandbox's own fault, never the program's.
@@ -83,15 +75,6 @@ pub struct InstanceInfo {
     pub reaper: i32,
     pub scratch: PathBuf,
     pub cgroup: Cgroup,
-}
-
-/// The time and memory that starting the fork server took. Each forked run is charged for them.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct StartupCost {
-    /// The fork server's process id, which is left out when the run is measured.
-    pub fork_server: i32,
-    pub cpu: Duration,
-    pub memory: u64,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -108,10 +91,7 @@ pub struct Channel(pub UnixStream);
 impl Channel {
     pub fn send(&self, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
         let body = serde_json::to_vec(message)?;
-        self.send_bytes(&[&(body.len() as u32).to_ne_bytes(), &body[..]].concat(), fds)
-    }
-
-    pub fn send_bytes(&self, frame: &[u8], fds: &[BorrowedFd]) -> io::Result<()> {
+        let frame = &[&(body.len() as u32).to_ne_bytes(), &body[..]].concat();
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
         let mut control = SendAncillaryBuffer::new(&mut space);
         if !fds.is_empty() {

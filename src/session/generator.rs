@@ -235,7 +235,7 @@ impl<'a> Generators<'a> {
 
 /// A built generator.
 pub struct Generator {
-    program: Program,
+    pub program: Program,
     /// Such as "the generator random.py".
     name: String,
 }

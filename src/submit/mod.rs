@@ -29,7 +29,7 @@ pub struct SubmitRequest<'a> {
 pub struct Submitted {
     /// One for each path.
     pub results: Vec<SubmissionResult>,
-    /// The problem has what a hunt needs to shrink an input.
+    /// The problem has a right solution, which a hunt needs for new inputs.
     pub can_hunt: bool,
 }
 
@@ -60,10 +60,7 @@ pub fn judge(session: &Session, request: &SubmitRequest) -> Result<Submitted> {
         Err(error) => return Err(error),
     };
     session.judge.sandbox.ensure_not_cancelled()?;
-    Ok(Submitted {
-        results,
-        can_hunt: problem.input.is_some() || !problem.validators.is_empty() || !problem.generators.is_empty(),
-    })
+    Ok(Submitted { results, can_hunt: problem.examples.iter().any(|example| example.expected.is_accepted()) })
 }
 
 /// The files and folders that a judgement depends on.
@@ -107,7 +104,9 @@ fn judge_prepared(
     let with_explanation = |(judgement, source): (Judgement, &Source)| {
         let failed = judgement.tests.iter().position(|test| test.verdict.is_failure());
         let failed = failed.filter(|_| request.explains && judgement.verdict != Verdict::JudgeError);
-        let explanation = failed.map(|at| explain(&session.judge, prepared, source, &prepared.cases[at]));
+        let explanation = failed.map(|at| {
+            explain(&session.judge, prepared, source, &prepared.cases[at], judgement.tests[at].verdict)
+        });
         Ok(SubmissionResult { judgement, explanation: explanation.transpose()? })
     };
     judgements.into_iter().zip(sources).map(with_explanation).collect()

@@ -121,12 +121,12 @@ fn no_problem_is_needed() {
     let saved =
         place.grade("hunt a.c --against p/reference.c --input input.toml --budget 200 --save --json").json();
     assert_has(&saved, json!({"saved": "counterexamples/a/hunt-1.in", "cut_short": false}));
-    // With nothing to vouch for an edit, the input stays as it was made.
+    // With no validator, it is shrunk only inside what the generator has shown.
     place
         .grade("hunt a.c --against p/reference.c --generator gen --budget 3")
         .exits(1)
-        .prints("not shrunk")
-        .prints("    2\n    -7 -");
+        .prints("    2\n    -7 -8\n")
+        .prints("another answer may also be right");
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn a_packages_failing_test_is_shrunk_within_what_its_validator_allows() {
         .write("k/.timelimit", "1")
         .write("k/submissions/accepted/a.c", largest("-1000"));
     place.test("k/data/secret/1", &format!("300\n{}\n", numbers.join(" ")), "-50\n");
-    place.grade("hunt a.c -p k").exits(1).prints("not shrunk");
+    place.grade("hunt a.c -p k --budget 1").exits(1).prints("  Input\n    300\n");
     let validator = "#include <stdio.h>\nint main(void) { int n, a, count = 0; scanf(\"%d\", &n);\n\
                      while (scanf(\"%d\", &a) == 1) { count++; if (a == -1) return 43; } return n == count && n >= 2 ? 42 : 43; }";
     place.write("k/input_validators/v.c", validator);
@@ -146,6 +146,76 @@ fn a_packages_failing_test_is_shrunk_within_what_its_validator_allows() {
         &place.grade("hunt a.c -p k --budget 200 --json").json(),
         json!({"input": "2\n-2 -2\n", "from_test": "secret/1"}),
     );
+}
+
+#[test]
+fn a_failed_test_is_a_counterexample_whatever_the_budget() {
+    let place = problem();
+    place.test("p/tests/secret/1", "3\n711 -34 902\n", "902\n");
+    for (fault, verdict) in [("return 1;", "RE"), ("for (;;);", "TLE")] {
+        let late_fault = format!("{{ if (a == 902 && best == 711) {fault} if (a > best) best = a; }}");
+        place.write("a.c", largest("-1000").replace("if (a > best) best = a;", &late_fault));
+        let found = place.grade("hunt a.c -p p --time-limit 0.3 --budget 0.001 --json").exits(1).json();
+        assert_has(&found, json!({"verdict": verdict, "from_test": "secret/1"}));
+    }
+    std::fs::remove_file(place.path("p/reference.c")).unwrap();
+    assert_eq!(place.grade("hunt a.c -p p --time-limit 0.3 --json").json()["input"], "3\n711 -34 902\n");
+    place.write("a.c", largest("-1000")).grade("hunt a.c -p p").exits(2).tells("no reference");
+}
+
+#[test]
+fn a_page_and_the_teacher_are_told_when_only_a_secret_test_breaks_a_program() {
+    let place = problem();
+    place.test("p/tests/secret/1", "3\n711 -34 902\n", "902\n");
+    let late_fault = "{ if (a == 902 && best == 711) return 1; if (a > best) best = a; }";
+    place.write("class/kim.c", largest("-1000").replace("if (a > best) best = a;", late_fault));
+    let results = place.grade("class class -p p --hunt --budget 0.3 --json").exits(0).json();
+    assert_eq!(results["students"][0]["marks"][0]["hunt_found_nothing"], true);
+    assert!(results["students"][0]["flags"].to_string().contains("no counterexample"));
+    let page = place.read("results/feedback/kim.html");
+    assert!(page.contains("found none") && !page.contains("711"));
+}
+
+#[test]
+fn a_solution_of_ones_own_takes_a_validator_a_checker_and_a_header() {
+    let place = Place::new();
+    let main = |body: &str| {
+        format!("#include \"usual.h\"\nint main(int count, char **args) {{ int n, a, b; {body} }}")
+    };
+    for (file, body) in [
+        ("gen.c", "printf(\"%d\\n\", 500 + atoi(args[1]) % 400);"),
+        ("valid.c", "return scanf(\"%d\", &n) != 1 || n < 3 || n > 999;"),
+        ("brute.c", "scanf(\"%d\", &n); printf(\"1 %d\\n\", n - 1);"),
+        ("halves.c", "scanf(\"%d\", &n); printf(\"%d %d\\n\", n / 2, n - n / 2);"),
+        ("odd.c", "scanf(\"%d\", &n); printf(\"%d %d\\n\", n / 2, n / 2);"),
+        (
+            "check.c",
+            "fscanf(fopen(args[1], \"r\"), \"%d\", &n); fscanf(fopen(args[2], \"r\"), \"%d %d\", &a, &b); return a + b != n;",
+        ),
+    ] {
+        place.write(file, main(body));
+    }
+    place.write("usual.h", "#include <stdio.h>\n#include <stdlib.h>\n");
+    let hunt = |rest: &str| {
+        place
+            .grade(&format!("hunt {rest} --against brute.c --generator gen.c --validator valid.c --json"))
+            .json()
+    };
+    assert!(hunt("halves.c")["caveat"].as_str().unwrap().contains("another answer may also be right"));
+    assert_eq!(hunt("halves.c --checker check.c --budget 1")["found"], false);
+    assert_has(
+        &hunt("odd.c --checker check.c --budget 60"),
+        json!({"input": "3\n", "caveat": null, "guessed_format": null}),
+    );
+}
+
+#[test]
+fn when_inputs_run_out_it_says_what_would_give_more() {
+    let place = problem();
+    place.write("p/problem.toml", "[input]\nformat = \"N\\na[N]\"\nrules = ['1 <= N <= 2', '0 <= a <= 9']");
+    let run = place.grade("hunt a.c -p p --budget 200");
+    assert!(!run.exits(0).prints("wider rules").stdout.contains("--budget"));
+    place.write("p/problem.toml", "").grade("hunt a.c -p p --budget 200").exits(0).prints("grade infer");
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn run_passes_output_and_stderr_through_and_adds_nothing_to_stdout() {
 #[test]
 fn a_submission_with_a_commands_name_is_still_judged() {
     let place = Place::with_sum();
-    for name in ["run", "import", "collection", "add-test"] {
+    for name in ["run", "infer", "import", "collection", "add-test"] {
         place
             .write(&format!("{name}.c"), SUM_C)
             .grade(&format!("{name} --problem sum"))

@@ -31,7 +31,8 @@ fn reader_of_the_docs() -> Place {
     place.write("problem.json", r#"{"name": "Plus", "tests": []}"#);
     place.write("a.cpp", "#include <cstdio>\nint main() { std::puts(\"0\"); }").write("b.py", "print(1)");
     place.write("c.py", read(&format!("{RIGHT}/relax_until_stable.py"))).write("brute.py", "print(2)");
-    place.write("gen.py", "print(3)").write("forum.txt", "1 1\n2 3\n5 4\n").test("tests/1", "", "0\n");
+    place.write("gen.py", "print(3)").write("forum.txt", "1 1\n2 3\n5 4\n").test("tests/1", "1\n", "0\n");
+    place.test("tests/2", "8\n", "0\n");
     place.write("input.toml", &blocks("README.ko.md", "toml")[0]);
     place.write("class/kim.cpp", read(&format!("{RIGHT}/breadth_first.cpp"))).zip("download.zip", "class");
     place.write("icpc/problem.yaml", "").write("icpc/.timelimit", "1").test(
@@ -49,11 +50,13 @@ const RESULTS: &[(&str, i32, &str)] = &[
     ("a.cpp --problem snakes --explain", 1, "틀렸습니다 (0%)"),
     ("a.cpp --problem snakes --stdin forum.txt", 1, "0/1 tests"),
     ("a.cpp --problem ./tests", 0, "맞았습니다!!"),
-    ("a --problem ./tests --all", 0, "1/1 tests"),
+    ("a --problem ./tests --all", 0, "2/2 tests"),
     ("b.py c.py --problem 16928", 1, "c.py (python3) · snakes · 59/59 tests"),
     ("hunt a.cpp --problem snakes", 1, "Got\n    0\n"),
     ("hunt a.cpp --against brute.py --input input.toml", 1, "Input\n    1\n    0\n  Expected\n    2\n"),
     ("hunt a.cpp --against brute.py --generator gen.py", 1, "Input\n    3\n  Expected\n    2\n"),
+    ("hunt a.cpp --against brute.py --problem ./tests", 1, "틀렸습니다"),
+    ("infer ./tests", 0, "1 <= a <= 8"),
     ("mutate sums --add", 0, "0 holes"),
     ("class download.zip --problem snakes --dry-run", 0, "kim.cpp is judged for snakes"),
     ("class download.zip --problem snakes --out results", 0, "100  맞았습니다!! 59/59"),

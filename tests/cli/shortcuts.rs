@@ -148,30 +148,64 @@ compile = """/bin/sh -c '"$0" build -v -o out/main "$@" 2> built; ! grep -qx fmt
     assert_ne!(plain.status, Some(0));
 }
 
-/// Only the kernel's copy of the environment gives a forked run away.
-const IS_FORKED: &str = "n = int(input())\nforked = 'PYTHONPATH' in open('/proc/self/environ').read()\n";
+/// Hunts on inputs from 1 to `most`, against a reference that prints `False`.
+fn hunt_for_true(place: &Place, file: &str, most: u32, plain: &str) -> Value {
+    place.write("input.toml", format!("format = 'N'\nrules = ['1 <= N <= {most}']"));
+    place.write("right.c", "#include <stdio.h>\nint main(void) { puts(\"False\"); }");
+    let line = format!("hunt {file} --against right.c --input input.toml --seed 1 --json --budget 60");
+    Run::of(place.command(&line).env("GRADE_PLAIN", plain)).json()
+}
+
+/// `source` has `CONDITION` in it, which may speak of `n` and of whether the run is `served`.
+fn assert_served_only_in_a_search(file: &str, source: &str, switch: &str, [and, not]: [&str; 2]) {
+    let place = Place::with_sum();
+    let finds = |condition: &str, most: u32, plain: &str| {
+        hunt_for_true(place.write(file, source.replace("CONDITION", condition)), file, most, plain)["input"]
+            .clone()
+    };
+    assert_eq!(finds("n == 7", 9, ""), "7\n");
+    assert_eq!(finds(&format!("n == 7 {and} served"), 9, ""), Value::Null, "a plain run does not confirm it");
+    assert_eq!(finds(&format!("{not} served"), 1000, ""), "1\n", "the shortcut is dropped when it disagrees");
+    assert_eq!(finds(&format!("n == 7 {and} {not} served"), 9, ""), "7\n", "spare time goes to plain runs");
+
+    place.test("t/1", "1\n", "False\n").write(file, source.replace("CONDITION", "served"));
+    place.grade(&format!("{file} -p t")).exits(0);
+    place.write(file, source.replace("CONDITION", "n == 2"));
+    assert_eq!(
+        ["", switch].map(|plain| hunt_for_true(&place, file, 2, plain)["shortcut"].clone()),
+        [true, false]
+    );
+}
 
 #[test]
-#[cfg(target_os = "linux")]
 fn python_is_forked_only_in_a_search_whose_finds_are_confirmed_plainly() {
     needs!("python3");
-    let place = Place::new();
-    if place.grade("doctor --json -l c").json()["sandbox"] != "full" {
-        return skip("forking needs the full sandbox");
+    let source = "import sys\nn = int(input())\nserved = sys._getframe().f_back is not None\nprint(CONDITION)\nsys.exit()";
+    assert_served_only_in_a_search("a.py", source, "fork", ["and", "not"]);
+}
+
+#[test]
+fn a_jvm_stays_up_only_in_a_search_whose_finds_are_confirmed_plainly() {
+    needs!("java");
+    let source = "public class Main { public static void main(String[] a) {\n\
+        int n = new java.util.Scanner(System.in).nextInt();\n\
+        boolean served = Main.class.getClassLoader() != ClassLoader.getSystemClassLoader();\n\
+        System.out.println(CONDITION ? \"True\" : \"False\"); System.exit(0); } }";
+    assert_served_only_in_a_search("Main.java", source, "jvm", ["&&", "!"]);
+}
+
+#[test]
+fn static_state_and_an_early_exit_do_not_cost_a_program_its_shortcut() {
+    needs!("python3", "java");
+    let python = "import collections, sys\nassert not hasattr(collections, 'seen')\ncollections.seen = 1\n\
+        print(int(input()) == 150, end='')\nsys.exit(0)\nprint('more')";
+    let java = "public class Main { static int runs; static class Inner { static int runs; }\n\
+        public static void main(String[] a) { new Thread(() -> { try {\n\
+        boolean isLast = new java.util.Scanner(System.in).nextInt() == 150;\n\
+        System.out.println(isLast || runs++ + Inner.runs++ > 0 ? \"True\" : \"False\"); System.exit(0);\n\
+        } finally { System.out.println(\"more\"); } }).start(); } }";
+    for (file, source) in [("a.py", python), ("Main.java", java)] {
+        let found = hunt_for_true(Place::new().write(file, source), file, 150, "");
+        assert_eq!((&found["input"], &found["shortcut"]), (&"150\n".into(), &true.into()), "{found:#}");
     }
-    for number in 1..=4 {
-        place.test(&format!("t/{number}"), "1\n", "False\n");
-    }
-    place.write("a.py", format!("{IS_FORKED}print(forked)")).grade("a.py -p t --all -j 1").exits(0);
-    place.write("input.toml", "format = 'N'\nrules = ['1 <= N <= 9']").write("right.py", "print(False)");
-    let finds = |condition: &str, plain: &str| {
-        place.write("a.py", format!("{IS_FORKED}print({condition})"));
-        let mut hunt =
-            place.command("hunt a.py --against right.py --input input.toml -j 1 --seed 1 --json --budget 60");
-        Run::of(hunt.env("GRADE_PLAIN", plain)).json()["input"].clone()
-    };
-    assert_eq!(finds("n == 7", ""), "7\n");
-    assert_eq!(finds("n == 7 and forked", ""), Value::Null, "a plain run does not confirm it");
-    assert_eq!(finds("n == 7 and not forked", ""), Value::Null, "the search is forked");
-    assert_eq!(finds("n == 7 and not forked", "fork"), "7\n");
 }

@@ -8,6 +8,7 @@ mod main_class;
 mod make;
 mod shortcuts;
 mod steps;
+mod wrappers;
 
 pub use shortcuts::SharedBuildWork;
 
@@ -98,13 +99,6 @@ impl Builder {
         })
     }
 
-    /// The same program, started in a quicker way where there is one. Its runs may never count.
-    pub fn for_searching(&self, program: &Program) -> Program {
-        let can_fork = program.layout.search_folders.is_empty();
-        let fork_server = can_fork.then(|| self.shortcuts.fork_server(&program.toolchain)).flatten();
-        Program { fork_server, ..program.clone() }
-    }
-
     /// Changes when a tool or a library of the language does.
     pub fn fingerprint(&self, language: &Arc<Language>) -> Result<Digest> {
         Ok(self.toolchain(language)?.fingerprint)
@@ -144,7 +138,7 @@ impl Builder {
             main: record.main,
             layout: source.layout.clone(),
             notes: record.notes,
-            fork_server: None,
+            wrapper: None,
             renamed: None,
         }
     }

@@ -1,4 +1,4 @@
-//! Ways to compile sooner, and to start a program sooner in a search. None is used in a run that counts.
+//! Ways to compile sooner. Only the plain command may reject a source.
 //!
 //! Each rests on a folder made once for a toolchain. Making that can cost more than one program
 //! saves, so a costly one is made only where several will use it.
@@ -6,10 +6,9 @@
 use super::includes::{leading_includes, leading_testlib};
 use crate::cache::{Cache, Key};
 use crate::files::Digest;
-use crate::program::runnable::ForkServerHook;
 use crate::program::source::Source;
 use crate::program::toolchain::{COMPILE_LIMITS, Toolchain};
-use crate::sandbox::{End, Role, RunOptions, Sandbox, Tier};
+use crate::sandbox::{Role, RunOptions, Sandbox};
 use crate::sync::{Memo, lock};
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
@@ -20,12 +19,8 @@ use std::sync::{Arc, Mutex};
 const WORTHWHILE: usize = 4;
 /// So many programs start with this that it is always worth it.
 const ALL_HEADERS: &str = "#include <bits/stdc++.h>\n";
-const PYTHON_HOOK: &str = include_str!("support/sitecustomize.py");
-const PYTHON_PATH: &str = "PYTHONPATH";
 /// Names the shortcuts to do without, or says `all`.
 const SWITCH: &str = "GRADE_PLAIN";
-/// How the hook ends a start that has no reaper to wait for.
-const HOOKED: End = End::Exited(42);
 
 /// The headers and archives that a batch of programs gains from.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -99,7 +94,7 @@ impl Shortcuts {
         lock(&self.disabled).insert(language.into());
     }
 
-    fn allows(&self, name: &str, toolchain: &Toolchain) -> bool {
+    pub fn allows(&self, name: &str, toolchain: &Toolchain) -> bool {
         let switched_off = std::env::var(SWITCH).unwrap_or_default();
         let is_switched_off = switched_off.split(',').any(|word| [name, "all"].contains(&word.trim()));
         !is_switched_off && !lock(&self.disabled).contains(&toolchain.language.id)
@@ -138,23 +133,18 @@ impl Shortcuts {
         Some(Precompiled { folder, prefix: row.compile_prefix.clone(), flags: row.compile_flags.clone() })
     }
 
-    pub fn fork_server(&self, toolchain: &Toolchain) -> Option<ForkServerHook> {
-        let language = &toolchain.language;
-        let has_own_path = language.env.contains_key(PYTHON_PATH) || language.search_path().next().is_some();
-        let fits = language.forks && !has_own_path && self.sandbox.tier == Tier::Full;
-        (fits && self.allows("fork", toolchain)).then_some(())?;
-        let variable =
-            |folder: &Path| (PYTHON_PATH.into(), self.sandbox.shortcut_path(folder).display().to_string());
-        // If the hook did not run first, a program could pose as the waiting interpreter.
-        let folder = self.made_once(toolchain, PYTHON_HOOK, || {
-            let made =
-                self.cache.put_files([(Path::new("sitecustomize.py"), PYTHON_HOOK.as_bytes())]).ok()?;
-            let mut command = toolchain.command(&language.run, &[], Role::Compiler, COMPILE_LIMITS).ok()?;
-            command.env.push(variable(&made.1));
-            command.shortcut = Some(made.1.clone());
-            (self.sandbox.run(&command, RunOptions::default()).ok()?.outcome.end == HOOKED).then_some(made)
-        })?;
-        Some(ForkServerHook { variables: vec![variable(&folder)], folder })
+    /// The folder with one file of ours, or with what `template` compiles it to.
+    pub fn support(
+        &self,
+        toolchain: &Toolchain,
+        file: &str,
+        text: &str,
+        template: Option<&str>,
+    ) -> Option<PathBuf> {
+        self.made_once(toolchain, text, || match template {
+            Some(template) => self.make(toolchain, template, file, text),
+            None => self.cache.put_files([(Path::new(file), text.as_bytes())]).ok(),
+        })
     }
 
     /// The folder made from `text`, which is always worth making and waiting for.

@@ -63,7 +63,7 @@ pub struct Language {
     /// Makes `out/headers.h.gch` from `headers.h`.
     pub precompile: Option<String>,
     pub archive: Option<CompilerArchive>,
-    /// The runtime is CPython 3, so a search's runs can be forked from one that has started.
+    /// The runtime is Python 3, so a search's runs can be forked from one that has started.
     pub forks: bool,
     pub flags: Vec<String>,
     pub keep: Keep,

@@ -63,6 +63,7 @@ fn problem(problem: &ProblemFeedback) -> Value {
         "hint": result.hint,
         "tests": tests,
         "samples": samples,
+        "hunt_found_nothing": result.hunt_found_nothing,
         "counterexample": result.counterexample.as_ref().map(|found| plain(&hunt::counterexample(found, Locale::Mixed))),
     })
 }

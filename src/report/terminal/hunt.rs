@@ -5,7 +5,7 @@ use crate::check::Verdict;
 use crate::hunt::{Counterexample, Explanation, HuntResult};
 use crate::mutate::Mutation;
 use crate::text::display::{indent, inline};
-use crate::text::messages::{Locale, message, say};
+use crate::text::messages::{Locale, Message, message, say};
 use crate::text::{clip, count};
 
 const SHOWN_LINES: usize = 40;
@@ -32,7 +32,14 @@ pub fn counterexample(found: &Counterexample, locale: Locale) -> String {
         }
     };
     text.extend(kept.map(|kept| evidence::stderr_of(kept, locale)));
+    if let Some(format) = &found.guessed_format {
+        text += &(note(&message!("hunt-guessed"), locale) + &dim(block(format, locale).trim_end()) + "\n");
+    }
     text
+}
+
+pub fn note(message: &Message, locale: Locale) -> String {
+    format!("\n{} {}\n", bold(say!(locale, "label-judgement-note")), locale.say(message))
 }
 
 pub fn result(result: &HuntResult, locale: Locale, seed: u64) -> String {
@@ -42,7 +49,7 @@ pub fn result(result: &HuntResult, locale: Locale, seed: u64) -> String {
         return format!(
             "{}\n{}\n",
             bold(say!(locale, "hunt-nothing", effort = effort)),
-            say!(locale, "hunt-no-proof")
+            locale.say(result.exhausted.as_ref().unwrap_or(&message!("hunt-no-proof")))
         );
     };
     let mut facts = vec![say!(locale, "hunt-found", effort = effort)];
@@ -65,11 +72,17 @@ pub fn explanation(explanation: &Explanation, locale: Locale) -> String {
     let place = explanation.file.as_ref().zip(explanation.line).map(|(file, line)| format!("{file}:{line}"));
     let cause = match (explanation.cause_code.clone(), place) {
         (None, _) => message!("why-nothing"),
+        (Some(cause), _) if explanation.is_about_time => cause,
         (Some(cause), None) => cause,
         (Some(cause), Some(place)) => message!("why-at", cause = cause, place = place),
     };
-    let details =
-        [explanation.code.as_deref().map(inline), explanation.message.as_deref().map(|it| dim(inline(it)))];
+    let details = [
+        explanation.code.as_deref().map(inline),
+        explanation
+            .message
+            .as_deref()
+            .map(|it| dim(inline(&locale.translate(it, explanation.message_code.as_ref())))),
+    ];
     let details = indent(&Vec::from_iter(details.into_iter().flatten()).join("\n"), 4);
     format!("\n{} {}\n{details}", bold(say!(locale, "label-why")), inline(&locale.say(&cause)))
 }

@@ -7,7 +7,6 @@
 //! starts and ends runs; in the full tier it is pid 1. A child's reported peak memory is at least
 //! its parent's size, which is why programs are not started from `grade` itself.
 
-mod fork_server;
 mod isolation;
 mod process;
 mod program;

@@ -20,10 +20,6 @@ pub fn exit(status: i32) -> ! {
     unsafe { libc::_exit(status) }
 }
 
-pub fn wait_for(child: Pid) -> Option<Ended> {
-    reap(child.as_raw_nonzero().get(), 0).map(|(_, ended)| ended)
-}
-
 pub fn reap(child: i32, flags: i32) -> Option<(Pid, Ended)> {
     let mut wait_status = 0;
     // SAFETY: zeroes are a valid `rusage`, and `wait4` only writes to the two values it is lent.

@@ -10,14 +10,11 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::ffi::{CString, c_char};
 use std::io::{self, Write};
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 
 #[cfg(target_os = "linux")]
 use crate::sandbox::os::linux::spawn::spawn;
-
-/// Where a fork server finds its socket to the reaper.
-const FORK_SERVER_SOCKET: i32 = 3;
 
 unsafe extern "C" {
     static mut environ: *const *const c_char;
@@ -39,26 +36,21 @@ impl CStringList {
 }
 
 /// Returns once the program runs. A failure before that comes back on a pipe of its own, so that
-/// it cannot be taken for the program's. `socket` is for a fork server.
-pub fn start(
-    launch: &Launch,
-    streams: &[OwnedFd],
-    socket: Option<OwnedFd>,
-    isolation: &dyn Isolation,
-) -> Result<Pid> {
+/// it cannot be taken for the program's.
+pub fn start(launch: &Launch, streams: &[OwnedFd], isolation: &dyn Isolation) -> Result<Pid> {
     let argv = CStringList::new(launch.argv.iter().map(|word| word.clone().into_bytes()))?;
     let (variables, (failures, mut report)) =
         (variables(launch, isolation)?, io::pipe().or_judge("make a pipe")?);
     // SAFETY: a launcher has one thread, and nothing reads the environment until it is put back.
     let own_variables = unsafe { std::ptr::replace(&raw mut environ, variables.list.as_ptr()) };
     let pid = spawn(&mut || {
-        let Err(error) = become_program(launch, &argv, streams, socket.as_ref(), isolation);
+        let Err(error) = become_program(launch, &argv, streams, isolation);
         let _ = report.write_all(error.message.as_bytes());
         127
     });
     // SAFETY: as above.
     unsafe { environ = own_variables };
-    drop((report, socket));
+    drop(report);
     match (pid?, io::read_to_string(failures).or_judge("hear from a new process")?) {
         (pid, failure) if failure.is_empty() => Ok(pid),
         (pid, failure) => {
@@ -87,7 +79,7 @@ fn become_program(
     launch: &Launch,
     argv: &CStringList,
     streams: &[OwnedFd],
-    socket: Option<&OwnedFd>,
+
     isolation: &dyn Isolation,
 ) -> Result<Infallible> {
     let [stdin, stdout, stderr] = streams else {
@@ -100,10 +92,8 @@ fn become_program(
     std::env::set_current_dir(isolation.folders().work).or_judge("enter the working folder")?;
     set_limits(launch, isolation)?;
     let Some(program) = launch.argv.first() else { exit(0) };
-    // SAFETY: `dup2` replaces only the reaper's channel, which this process does not use. The list
-    // is null-ended and its strings outlive the call.
+    // SAFETY: the list is null-ended and its strings outlive the call.
     unsafe {
-        socket.inspect(|socket| _ = libc::dup2(socket.as_raw_fd(), FORK_SERVER_SOCKET));
         // Rust ignores SIGPIPE, and it would stay ignored.
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
         #[cfg(target_os = "linux")]

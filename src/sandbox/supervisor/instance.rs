@@ -1,14 +1,12 @@
 //! A sandbox instance: one confined place, kept by a launcher process and used for run after run.
 
 use super::launcher_handle::{LauncherHandle, unexpected_reply};
-use super::streams::{Pipe, private_input};
 use super::workdir::Workdir;
 use crate::error::{Context, Result};
-use crate::files::Content;
 use crate::sandbox::command::{Command, Role, TASK_CAP};
 use crate::sandbox::os::cgroup::{Cgroup, CgroupCounters, MemoryEvents};
 use crate::sandbox::os::host;
-use crate::sandbox::protocol::{Ended, InstanceInfo, InstanceSetup, Launch, Reply, Request, StartupCost};
+use crate::sandbox::protocol::{Ended, InstanceInfo, InstanceSetup, Launch, Reply, Request};
 use crate::sandbox::tier::Tier;
 use crate::sandbox::view::View;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -27,11 +25,6 @@ pub struct Instance {
     pub launcher_handle: LauncherHandle,
     /// Set from a run's start until its end is known. An instance left so is not used again.
     pub busy: bool,
-    /// Present while runs are forked from a fork server.
-    pub startup_cost: Option<StartupCost>,
-    /// The launch of the last run, if a fork server could have served it.
-    forkable: Option<Launch>,
-    fork_server_has_failed: bool,
     memory_cap: u64,
     memory_events: MemoryEvents,
     host_oom_kills: u64,
@@ -62,35 +55,19 @@ impl Instance {
             info,
             launcher_handle,
             busy: false,
-            startup_cost: None,
-            forkable: None,
-            fork_server_has_failed: false,
+
             memory_cap: 0,
             memory_events: MemoryEvents::default(),
             host_oom_kills: host::oom_kills(),
         })
     }
 
-    pub fn prepare(&mut self, view: View, command: &Command, may_fork: bool) -> Result<Workdir> {
+    pub fn prepare(&mut self, view: View, command: &Command) -> Result<Workdir> {
         (self.busy, self.program) = (true, command.program.clone());
-        let may_fork = may_fork && command.files.is_empty() && command.links.is_empty();
-        let forkable = command.fork_server.as_ref().filter(|_| may_fork).map(|variables| {
-            let mut launch = Launch::of(command);
-            launch.env.extend_from_slice(variables);
-            launch
-        });
-        // A fork server is started only from the second run on, so that a single run pays nothing for it.
-        let repeated =
-            std::mem::replace(&mut self.forkable, forkable).filter(|it| self.forkable.as_ref() == Some(it));
-        self.launcher_handle.send(&Request::Prepare { view, keeps_fork_server: repeated.is_some() }, &[])?;
-        let (Reply::Prepared { is_as_before, has_fork_server }, mut fds) = self.launcher_handle.receive()?
-        else {
+        self.launcher_handle.send(&Request::Prepare(view), &[])?;
+        let (Reply::Prepared, mut fds) = self.launcher_handle.receive()? else {
             return Err(unexpected_reply());
         };
-        if !has_fork_server {
-            let launch = repeated.filter(|_| is_as_before && !self.fork_server_has_failed);
-            self.startup_cost = launch.map(|launch| self.start_fork_server(launch)).transpose()?.flatten();
-        }
         let workdir = Workdir(fds.pop().ok_or_else(unexpected_reply)?);
         for (name, content) in &command.files {
             workdir.stage(name, content).or_judge(format_args!("copy {name} into the sandbox"))?;
@@ -105,19 +82,6 @@ impl Instance {
             self.memory_cap = cap;
         }
         Ok(workdir)
-    }
-
-    /// A runtime looks at its streams as it starts, so they are of the kinds that a run gets.
-    fn start_fork_server(&mut self, launch: Launch) -> Result<Option<StartupCost>> {
-        let stdin = private_input(&Content::empty()).or_judge("make an empty input")?;
-        let (_unread, output) = Pipe::from_program()?;
-        self.launcher_handle
-            .send(&Request::StartForkServer(launch), &[stdin.as_fd(), output.as_fd(), output.as_fd()])?;
-        let (Reply::ForkServerStarted(startup_cost), _) = self.launcher_handle.receive()? else {
-            return Err(unexpected_reply());
-        };
-        self.fork_server_has_failed = startup_cost.is_none();
-        Ok(startup_cost)
     }
 
     /// Returns a pipe that is closed once the new process has become the program.

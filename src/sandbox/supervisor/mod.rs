@@ -9,10 +9,12 @@ mod launcher_handle;
 mod memory_budget;
 mod monitor;
 mod secrets;
+mod server;
 mod streams;
 mod transcript;
 mod workdir;
 
+pub use server::Server;
 pub use streams::Output;
 pub use transcript::Transcript;
 pub use workdir::Workdir;
@@ -157,7 +159,7 @@ impl Sandbox {
 
     pub fn run(&self, command: &Command, options: RunOptions) -> Result<FinishedRun<'_>> {
         let _permit = self.memory_budget.admit(if options.alone { u64::MAX } else { command.footprint() });
-        let (mut lease, workdir) = self.prepare(command, true)?;
+        let (mut lease, workdir) = self.prepare(command)?;
         let (outcome, stdout) =
             batch::run(lease.instance(), command, &|| self.is_cancelled() || (options.cancelled)())?;
         self.ensure_not_cancelled()?;
@@ -166,7 +168,7 @@ impl Sandbox {
 
     /// Passes the program's output and stderr through to ours. With `relays_input` it reads our input.
     pub fn run_attached(&self, command: &Command, relays_input: bool) -> Result<FinishedRun<'_>> {
-        let (mut lease, workdir) = self.prepare(command, false)?;
+        let (mut lease, workdir) = self.prepare(command)?;
         let outcome = attached::run(lease.instance(), command, relays_input)?;
         Ok(FinishedRun { outcome, stdout: Output::default(), workdir, _lease: lease })
     }
@@ -182,8 +184,8 @@ impl Sandbox {
     ) -> Result<InteractiveRun<'_>> {
         let footprint = program.footprint() + interactor.footprint();
         let _permit = self.memory_budget.admit(if options.alone { u64::MAX } else { footprint });
-        let (mut program_lease, _) = self.prepare(program, false)?;
-        let (mut lease, interactor_workdir) = self.prepare(interactor, false)?;
+        let (mut program_lease, _) = self.prepare(program)?;
+        let (mut lease, interactor_workdir) = self.prepare(interactor)?;
         let sides = [(program_lease.instance(), program), (lease.instance(), interactor)];
         let exchange = interactive::run(sides, accepts, &|| self.is_cancelled() || (options.cancelled)())?;
         self.ensure_not_cancelled()?;
@@ -203,7 +205,7 @@ impl Sandbox {
         if self.is_cancelled() { Err(Error::judge("the work was cancelled")) } else { Ok(()) }
     }
 
-    fn prepare(&self, command: &Command, may_fork: bool) -> Result<(Lease<'_>, Workdir)> {
+    fn prepare(&self, command: &Command) -> Result<(Lease<'_>, Workdir)> {
         self.ensure_not_cancelled()?;
         let reused = {
             let mut idle = self.idle();
@@ -219,7 +221,7 @@ impl Sandbox {
             None if self.tier == Tier::None => Instance::new(self.tier, command.role, &Default::default())?,
             None => Instance::new(self.tier, command.role, &self.delegation.parent)?,
         };
-        let workdir = instance.prepare(self.secrets.view_for(command), command, may_fork)?;
+        let workdir = instance.prepare(self.secrets.view_for(command), command)?;
         Ok((Lease { sandbox: self, instance: Some(instance) }, workdir))
     }
 

@@ -6,7 +6,6 @@ use crate::error::{Context, Error, Result};
 use crate::sandbox::command::{Command, MAX_SCRATCH_FILES, MAX_TASKS, ResourceLimits, Role};
 use crate::sandbox::os::meter::{Meter, MeterScope};
 use crate::sandbox::outcome::{End, Limit, Outcome};
-use crate::sandbox::protocol::StartupCost;
 use crate::sandbox::tier::Tier;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use std::io;
@@ -31,7 +30,6 @@ pub struct Monitor<'a> {
     meter: Meter,
     /// A pipe that closes when the new process has become the program. It is dropped from then on.
     start_signal: Option<OwnedFd>,
-    startup_cost: StartupCost,
     cgroup_cpu_at_start: Option<Duration>,
     last_tick: Instant,
     ticks: u32,
@@ -52,7 +50,6 @@ impl<'a> Monitor<'a> {
         let cgroup_cpu_at_start = instance.counters.cpu_time();
         let start_signal = instance.start(command, [stdin, stdout, stderr_writer.as_fd()])?;
         Ok(Self {
-            startup_cost: instance.startup_cost.unwrap_or_default(),
             instance,
             limits: command.limits,
             scratch_size: command.scratch_size(),
@@ -106,10 +103,10 @@ impl<'a> Monitor<'a> {
             || self.wall() > self.limits.wall;
         // Only a submission's memory is reported. For the others, all that matters is the limit.
         let rough_memory = if self.instance.role == Role::Submission { 0 } else { self.limits.memory };
-        let (reaper, excluded) = (self.instance.info.reaper, self.startup_cost.fork_server);
+        let reaper = self.instance.info.reaper;
         let counts_memory = self.has_started()?;
-        self.meter.sample(MeterScope { reaper, excluded, every_thread, rough_memory, counts_memory });
-        let exceeded = if self.meter.peak_memory + self.startup_cost.memory > self.limits.memory {
+        self.meter.sample(MeterScope { reaper, every_thread, rough_memory, counts_memory });
+        let exceeded = if self.meter.peak_memory > self.limits.memory {
             Some(Limit::Memory)
         } else if self.meter.tasks > MAX_TASKS {
             Some(Limit::Tasks)
@@ -163,11 +160,10 @@ impl<'a> Monitor<'a> {
     }
 
     fn cpu(&self) -> Duration {
-        let own = match (self.instance.counters.cpu_time(), self.cgroup_cpu_at_start) {
+        match (self.instance.counters.cpu_time(), self.cgroup_cpu_at_start) {
             (Some(now), Some(start)) => now.saturating_sub(start),
             _ => self.meter.cpu(),
-        };
-        own + self.startup_cost.cpu
+        }
     }
 
     /// Only the full tier has a file system with a size, so the others are measured.
@@ -188,8 +184,8 @@ impl<'a> Monitor<'a> {
         let ended = self.instance.wait()?;
         self.stderr.drain_rest(&mut self.stderr_kept).or_judge("read the program's stderr")?;
         let status = ExitStatus::from_raw(ended.wait_status);
-        let cpu = self.cpu().max(ended.cpu + self.startup_cost.cpu);
-        let memory = self.meter.peak_memory.max(ended.memory) + self.startup_cost.memory;
+        let cpu = self.cpu().max(ended.cpu);
+        let memory = self.meter.peak_memory.max(ended.memory);
         let unexplained_kill = self.stopped.is_none() && status.signal() == Some(libc::SIGKILL);
         let out_of_memory = self.instance.out_of_memory(unexplained_kill);
         let end = if memory > self.limits.memory || out_of_memory == Some(OutOfMemory::Run) {

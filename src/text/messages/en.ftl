@@ -119,6 +119,29 @@ why-pointer = a null or stray pointer is used
 why-no-return = a function ends without returning a value
 why-assertion = an assertion fails
 why-crash = it crashes ({ $reason })
+why-unfinished = the run did not finish, so the checks for a bad index, overflow or division prove nothing
+why-growth = time grows as { $growth }, { $time } at { $name } = { $size }
+why-exponential = time grows exponentially, { $factor } times over with each step of { $name }
+why-hottest = { $percent }% of the time is on line { $line } of { $file }
+why-both = { $first }; { $second }
+about-seconds = about { $count } s
+about-minutes = about { $count } minutes
+about-hours = about { $count } hours
+over-a-day = more than a day
+hunt-guessed = this input is drawn from a guessed format, so check that the problem allows it:
+hunt-no-checker = there is no checker, so another answer may also be right; if so, add --checker
+hunt-rules-exhausted = That seems to be every input that the rules allow; only wider rules would give more.
+hunt-generator-exhausted = The generator gives no new inputs. Make it vary more with its seed, or add --validator or --input.
+hunt-guess-exhausted = The tests show no more inputs. Add more tests or a --validator, or widen what `grade infer` prints and give it as --input.
+hunt-tests-exhausted = No more inputs could be made from the tests. Add --generator or --input.
+inferred = Guessed from { $count } { $count ->
+        [one] input
+       *[other] inputs
+    }. The ranges are those seen; widen them to the statement's.
+inferred-and-corrected = Guessed from { $count } { $count ->
+        [one] input
+       *[other] inputs
+    }, and widened as far as the validator allows.
 
 ## Errors
 

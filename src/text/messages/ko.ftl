@@ -113,6 +113,23 @@ why-pointer = 널 포인터나 잘못된 포인터를 사용합니다
 why-no-return = 함수가 값을 반환하지 않고 끝납니다
 why-assertion = assert가 실패합니다
 why-crash = 비정상 종료합니다({ $reason })
+why-unfinished = 실행이 끝나지 않아서 인덱스, 오버플로, 나눗셈 검사로는 알 수 있는 것이 없습니다
+why-growth = 시간이 { $growth }에 비례해 늘어나서 { $name } = { $size }일 때 { $time } 걸립니다
+why-exponential = { $name }이(가) 1 커질 때마다 시간이 { $factor }배가 됩니다
+why-hottest = 시간의 { $percent }%를 { $file }의 { $line }번째 줄에서 씁니다
+why-both = { $first }. { $second }
+about-seconds = 약 { $count }초
+about-minutes = 약 { $count }분
+about-hours = 약 { $count }시간
+over-a-day = 하루 넘게
+hunt-guessed = 이 입력은 테스트에서 추측한 형식으로 만든 것입니다. 문제의 조건에 맞는지 확인하세요:
+hunt-no-checker = 체커가 없으므로 다른 답도 정답일 수 있습니다. 그렇다면 --checker를 붙이세요
+hunt-rules-exhausted = 규칙이 허용하는 입력은 모두 시도한 것 같습니다. 더 찾으려면 규칙을 넓혀야 합니다.
+hunt-generator-exhausted = 생성기가 더는 새 입력을 만들지 않습니다. 시드에 따라 더 다양하게 만들거나 --validator 또는 --input을 붙이세요.
+hunt-guess-exhausted = 테스트에서 추측할 수 있는 입력은 모두 시도했습니다. 테스트나 --validator를 추가하거나, `grade infer`의 결과를 넓혀 --input으로 주세요.
+hunt-tests-exhausted = 테스트만으로는 입력을 더 만들 수 없습니다. --generator나 --input을 붙이세요.
+inferred = 입력 { $count }개에서 추측했습니다. 범위는 입력에 나온 값이므로 문제의 조건에 맞게 넓히세요.
+inferred-and-corrected = 입력 { $count }개에서 추측하고, 검증기가 허용하는 만큼 넓혔습니다.
 
 ## Errors
 

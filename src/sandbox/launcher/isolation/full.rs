@@ -1,6 +1,6 @@
 //! The full tier. The reaper is pid 1 of its own user, mount, pid, network and IPC namespaces.
 
-use super::{FileTree, Isolation, WritableFolders};
+use super::{Isolation, WritableFolders};
 use crate::error::{Context, Error, Result};
 use crate::sandbox::command::TASK_CAP;
 use crate::sandbox::os::linux::filesystem::{Filesystem, TEMPORARY, WORK};
@@ -9,7 +9,7 @@ use crate::sandbox::tier::Tier;
 use crate::sandbox::view::View;
 use rustix::process::Pid;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub struct Full {
     filesystem: Filesystem,
@@ -31,10 +31,11 @@ impl Full {
 }
 
 impl Isolation for Full {
-    fn prepare(&mut self, view: View) -> Result<FileTree> {
+    fn prepare(&mut self, view: View) -> Result<PathBuf> {
         // The pid counter is reset, or one run could use it to pass a number to the next.
         let _ = fs::write("/proc/sys/kernel/ns_last_pid", "1");
-        Ok(FileTree { work_folder: self.filesystem.inside(WORK), is_as_before: self.filesystem.show(view)? })
+        self.filesystem.show(view)?;
+        Ok(self.filesystem.inside(WORK))
     }
 
     /// The reaper keeps the host's tree, to mount from. A program cannot get back to it: it has no

@@ -22,16 +22,9 @@ pub struct WritableFolders {
     pub temporary: PathBuf,
 }
 
-pub struct FileTree {
-    /// As the reaper sees it.
-    pub work_folder: PathBuf,
-    /// It is the very tree that the last run had.
-    pub is_as_before: bool,
-}
-
 pub trait Isolation {
-    /// Wipes what the last run left.
-    fn prepare(&mut self, view: View) -> Result<FileTree>;
+    /// Wipes what the last run left. Returns the working folder, as the reaper sees it.
+    fn prepare(&mut self, view: View) -> Result<PathBuf>;
 
     /// Confines the calling process, a child of the reaper.
     fn enter(&self) -> Result<()>;

@@ -1,6 +1,6 @@
 //! The restricted tier: Landlock guards the files, and seccomp closes what Landlock leaves open.
 
-use super::{FileTree, Isolation, WritableFolders};
+use super::{Isolation, WritableFolders};
 use crate::error::{Error, Result};
 use crate::sandbox::command::Role;
 use crate::sandbox::os::linux::filesystem::DEVICES;
@@ -83,7 +83,7 @@ fn grant_around(path: PathBuf, secrets: &[PathBuf], readable: &mut Vec<PathBuf>)
 }
 
 impl Isolation for Restricted {
-    fn prepare(&mut self, view: View) -> Result<FileTree> {
+    fn prepare(&mut self, view: View) -> Result<PathBuf> {
         if view != self.view {
             self.readable = view.program.iter().chain(&view.shortcut).cloned().collect();
             for path in &view.visible {

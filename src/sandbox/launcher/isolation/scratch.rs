@@ -1,6 +1,6 @@
 //! A scratch space that is a plain folder: all the isolation that the `none` tier has.
 
-use super::{FileTree, Isolation, WritableFolders};
+use super::{Isolation, WritableFolders};
 use crate::error::{Context, Result};
 use crate::sandbox::view::View;
 use std::fs::{self, Permissions};
@@ -20,7 +20,7 @@ impl Scratch {
 }
 
 impl Isolation for Scratch {
-    fn prepare(&mut self, _view: View) -> Result<FileTree> {
+    fn prepare(&mut self, _view: View) -> Result<PathBuf> {
         for folder in [&self.work, &self.temporary] {
             // A compiler's build script or an unconfined program may have replaced the folder.
             if folder.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
@@ -30,7 +30,7 @@ impl Isolation for Scratch {
                 fs::create_dir(folder).or_judge("make the scratch folder")?;
             }
         }
-        Ok(FileTree { work_folder: self.work.clone(), is_as_before: false })
+        Ok(self.work.clone())
     }
 
     fn enter(&self) -> Result<()> {

@@ -46,21 +46,20 @@ impl Filesystem {
         self.root.join(path.as_ref().strip_prefix("/").unwrap_or(path.as_ref()))
     }
 
-    /// Keeps the tree if the last run left it untouched, and else builds it anew. Says whether it
-    /// was kept.
-    pub fn show(&mut self, view: View) -> Result<bool> {
+    /// Keeps the tree if the last run left it untouched, and else builds it anew.
+    pub fn show(&mut self, view: View) -> Result<()> {
         // The folders that lead to a toolchain beneath /tmp are writable and not in the fingerprint.
         let traceable = !view.visible.iter().any(|path| WRITABLE.iter().any(|w| path.starts_with(w)));
         if let Some((shown, untouched)) = &self.built {
             if *shown == view && traceable && self.fingerprint().is_ok_and(|now| now == *untouched) {
-                return Ok(true);
+                return Ok(());
             }
             self.built = None;
             mount::unmount(&self.root, UnmountFlags::DETACH).or_judge("clear the sandbox")?;
         }
         self.build(&view)?;
         self.built = Some((view, self.fingerprint().or_judge("look at the sandbox")?));
-        Ok(false)
+        Ok(())
     }
 
     /// Changes with anything that a program can do to the writable folders.

@@ -34,13 +34,10 @@ impl Stat {
     }
 }
 
-pub(super) fn sample(
-    MeterScope { reaper, excluded, every_thread, rough_memory, .. }: MeterScope,
-) -> MeterReading {
+pub(super) fn sample(MeterScope { reaper, every_thread, rough_memory, .. }: MeterScope) -> MeterReading {
     let mut sample = MeterReading::default();
     let mut resident = Vec::new();
-    let mut pending: Vec<_> =
-        children(reaper).into_iter().filter(|&pid| pid != excluded).map(|pid| (pid, None)).collect();
+    let mut pending: Vec<_> = children(reaper).into_iter().map(|pid| (pid, None)).collect();
     while let Some((pid, parent)) = pending.pop() {
         let Some(stat) = stat(pid) else { continue };
         sample.cpu.push((pid, stat.cpu));

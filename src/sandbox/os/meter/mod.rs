@@ -31,9 +31,8 @@ struct MeterReading {
 #[derive(Clone, Copy)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub struct MeterScope {
-    /// Every descendant of this process counts, but for `excluded`.
+    /// Every descendant of this process counts.
     pub reaper: i32,
-    pub excluded: i32,
     /// Otherwise only each process's first thread is asked for its waits and its children.
     pub every_thread: bool,
     /// Up to this much, pages that processes share may count for each of them.

@@ -1,13 +1,15 @@
 //! Runs a failing input again with the language's checks on, to name the line that goes wrong.
 
+use super::{Explanation, SourceLine};
 use crate::error::Result;
 use crate::judge::{Judge, LanguageLimits, PreparedProblem, TestCase, TestRunner};
 use crate::program::{BuildResult, Layout, Source};
+use crate::sandbox::End;
 use crate::text::clip;
 use crate::text::messages::{Message, message};
 use crate::text::units::MB;
 use regex_lite::Regex;
-use serde::Serialize;
+use std::time::Duration;
 
 /// What runtimes and sanitizers say, and what that means. The first that fits is taken.
 fn causes() -> [(&'static str, Message); 9] {
@@ -36,39 +38,29 @@ fn causes() -> [(&'static str, Message); 9] {
     ]
 }
 
-/// The fields are those of the JSON document.
-#[derive(Debug, Default, Serialize)]
-pub struct Explanation {
-    /// There is none if the checks found nothing.
-    pub cause: Option<String>,
-    #[serde(skip)]
-    pub cause_code: Option<Message>,
-    pub file: Option<String>,
-    pub line: Option<usize>,
-    pub code: Option<String>,
-    /// The runtime's own words.
-    pub message: Option<String>,
+/// What a run with checks has shown.
+pub enum Checked {
+    Fault(Box<Explanation>),
+    Passed,
+    /// It had to be stopped, or could not be built.
+    Unfinished,
 }
 
-pub fn explain(
+pub fn run(
     judge: &Judge,
     prepared: &PreparedProblem,
     source: &Source,
     case: &TestCase,
-) -> Result<Explanation> {
+    time: Duration,
+) -> Result<Checked> {
     let layout = Layout { makefile: None, ..source.layout.clone() };
     let checked = Source { language: source.language.with_checks().into(), layout, ..source.clone() };
     let BuildResult::Ready(program) = judge.build(&prepared.problem, &checked)? else {
-        return Ok(Explanation::default());
+        return Ok(Checked::Unfinished);
     };
-    // Checks cost time and memory.
+    // Checks cost memory.
     let usual = prepared.limits_for(&source.language);
-    let limits = LanguageLimits {
-        time: usual.time * 5,
-        cutoff: usual.time * 5,
-        memory: usual.memory * 3 + 512 * MB,
-        ..usual
-    };
+    let limits = LanguageLimits { time, cutoff: time, memory: usual.memory * 3 + 512 * MB, ..usual };
     let outcome = TestRunner::new(judge, prepared, program, limits).observe(case)?;
     let said = outcome.stderr.as_str();
     let telling = |(pattern, cause): (&str, Message)| {
@@ -78,8 +70,7 @@ pub fn explain(
             said.lines().find(|line| pattern.is_match(line) && !line.trim_start().starts_with(['#', '|']))?,
         ))
     };
-    let has_crashed =
-        matches!(outcome.end, crate::sandbox::End::Exited(1..) | crate::sandbox::End::Signalled(_));
+    let has_crashed = matches!(outcome.end, End::Exited(1..) | End::Signalled(_));
     let reason = || {
         (
             message!("why-crash", reason = checked.language.crash_reason(&outcome)),
@@ -89,36 +80,20 @@ pub fn explain(
     let Some((cause, message)) =
         has_crashed.then(|| causes().into_iter().find_map(telling).unwrap_or_else(reason))
     else {
-        return Ok(Explanation::default());
+        return Ok(if outcome.succeeded() { Checked::Passed } else { Checked::Unfinished });
     };
     let message = message
         .split_once("runtime error: ")
         .or(message.split_once("Sanitizer: "))
         .map_or(message, |(_, rest)| rest);
-    let mut explanation = Explanation {
-        cause: Some(cause.to_string()),
-        cause_code: Some(cause),
-        message: Some(clip(message.split(" on address").next().unwrap_or_default().trim(), 200)),
-        ..Explanation::default()
-    };
-    if let Some((at, line)) = innermost_line(source, said) {
-        let (name, bytes) = source
-            .files
-            .iter()
-            .nth(at)
-            .map(|(name, bytes)| (source.real_name(name), &**bytes))
-            .unwrap_or_default();
-        let code = String::from_utf8_lossy(bytes)
-            .lines()
-            .nth(line.saturating_sub(1))
-            .map(|code| clip(code.trim(), 200));
-        (explanation.file, explanation.line, explanation.code) = (Some(name.into()), Some(line), code);
-    }
-    Ok(explanation)
+    let message = Some(clip(message.split(" on address").next().unwrap_or_default().trim(), 200));
+    Ok(Checked::Fault(
+        Explanation { message, ..Explanation::of(cause) }.at(source, innermost_line(source, said)).into(),
+    ))
 }
 
-/// The program's own file, by its place, and line. Python lists the innermost call last.
-fn innermost_line(source: &Source, said: &str) -> Option<(usize, usize)> {
+/// Python lists the innermost call last.
+fn innermost_line(source: &Source, said: &str) -> Option<SourceLine> {
     let places = source.files.keys().enumerate().flat_map(|(file, name)| {
         let pattern = Regex::new(&format!(r#"\b{}(?:", line |:)(\d+)"#, regex_lite::escape(name))).ok();
         let found = pattern.iter().flat_map(|it| it.captures_iter(said));
@@ -127,5 +102,5 @@ fn innermost_line(source: &Source, said: &str) -> Option<(usize, usize)> {
             .collect::<Vec<_>>()
     });
     if said.contains("most recent call last") { places.max() } else { places.min() }
-        .map(|(_, file, line)| (file, line))
+        .map(|(_, file, line)| SourceLine { file, line })
 }

@@ -1,0 +1,75 @@
+//! The reference's answers to new inputs, kept for the next program that is hunted.
+
+use super::quick_runner::QuickRunner;
+use crate::error::Result;
+use crate::files::Digest;
+use crate::judge::{Judge, PreparedProblem, TestCase};
+use crate::sandbox::{Output, RunOptions};
+use crate::session::Reference;
+use crate::sync::lock;
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+const MAX_KEPT: usize = 100_000;
+const MAX_KEPT_BYTES: u64 = 1024;
+/// After this, a plain run takes over.
+const QUICK_TIME: Duration = Duration::from_millis(500);
+
+pub struct Answers<'a> {
+    reference: Reference<'a>,
+    quick_runner: QuickRunner,
+    /// By test.
+    kept: Mutex<HashMap<Digest, (Vec<u8>, Duration)>>,
+}
+
+/// The output and the time that it took, or how the reference failed.
+pub type Answer = Result<(Output, Duration), String>;
+
+impl<'a> Answers<'a> {
+    pub fn new(judge: &'a Judge, prepared: &'a PreparedProblem) -> Result<Self> {
+        let reference = Reference::new(judge, &prepared.problem, &prepared.jury);
+        let quick_runner = QuickRunner::beside(reference.runner()?);
+        Ok(Answers { reference, quick_runner, kept: Mutex::default() })
+    }
+
+    pub fn plain(&self, case: &TestCase, options: RunOptions) -> Result<Answer> {
+        self.reference.answer(case, options)
+    }
+
+    pub fn quickest(&self, case: &TestCase, options: RunOptions) -> Result<Answer> {
+        let key = case.digest()?;
+        let as_answer =
+            |(bytes, time): (Vec<u8>, Duration)| Ok((Output::from(crate::files::Content::from(bytes)), time));
+        if let Some(kept) = lock(&self.kept).get(&key) {
+            return Ok(as_answer(kept.clone()));
+        }
+        let (start, is_tried) = (Instant::now(), self.quick_runner.takes(case));
+        let quick = is_tried.then(|| self.quick_runner.run_case(case, QUICK_TIME)).flatten();
+        let answer = match quick.filter(|run| run.has_succeeded) {
+            Some(run) => as_answer((run.output, start.elapsed().min(Duration::from_millis(20)))),
+            None => self.plain(case, options)?.inspect(|(_, time)| {
+                if is_tried && *time < QUICK_TIME / 2 {
+                    self.quick_runner.note_miss();
+                }
+            }),
+        };
+        if let Ok((output, time)) = &answer
+            && output.content.size() <= MAX_KEPT_BYTES
+            && let Ok(bytes) = output.content.read(MAX_KEPT_BYTES)
+        {
+            let mut kept = lock(&self.kept);
+            if kept.len() < MAX_KEPT {
+                kept.insert(key, (bytes, *time));
+            }
+        }
+        Ok(answer)
+    }
+
+    /// From now on every answer comes from a plain run. Says whether that is a change.
+    pub fn drop_shortcut(&self) -> bool {
+        let was_in_use = self.quick_runner.drop_for_good();
+        lock(&self.kept).retain(|_, _| !was_in_use);
+        was_in_use
+    }
+}

@@ -1,0 +1,230 @@
+//! Times a program on smaller versions of an input, to see how its time grows.
+
+use crate::error::Result;
+use crate::files::Content;
+use crate::hunt::{guess, text_of};
+use crate::input::ScalableInput;
+use crate::judge::{Judge, LanguageLimits, PreparedProblem, TestCase, TestRunner};
+use crate::problem::Test;
+use crate::program::{BuildResult, Source};
+use crate::session::Validators;
+use crate::text::messages::{Message, message};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The longest timed run should take this many seconds, or this many times the program's start.
+const TARGET_SECONDS: (f64, f64) = (0.4, 2.5);
+const TARGET_STARTS: f64 = 25.0;
+/// A run is stopped at this many times the target.
+const CUTOFF_FACTOR: f64 = 5.0;
+const MAX_BISECTIONS: usize = 7;
+/// How far two estimates of the exponent may differ, and how near a whole number counts as that.
+const AGREEMENT: f64 = 0.7;
+const NEARLY_WHOLE: f64 = 0.3;
+const MAX_EXPONENT: f64 = 5.5;
+
+pub struct Growth {
+    /// There is none if the time grows exponentially.
+    pub exponent: Option<f64>,
+    pub message: Message,
+}
+
+struct Stopwatch<'a> {
+    runner: TestRunner<'a>,
+    validators: Validators<'a>,
+    test: &'a Test,
+    input: &'a ScalableInput<'a>,
+}
+
+enum Timing {
+    Seconds(f64),
+    TooSlow,
+    /// No valid input of this size could be made, or the program crashed on it.
+    Unknown,
+}
+
+/// There is none unless the timings agree with each other, and account for the `TLE`.
+pub fn measure(
+    judge: &Judge,
+    prepared: &PreparedProblem,
+    source: &Source,
+    case: &TestCase,
+) -> Result<Option<Growth>> {
+    let guessed = || {
+        let inputs = Vec::from_iter(prepared.cases.iter().chain([case]).map(|it| it.input().clone()));
+        let declared = |inputs: &[Content]| {
+            Ok(guess::from_inputs(judge, inputs)?.and_then(|it| it.with_small_sizes().declaration()))
+        };
+        let text = text_of(case.input(), u64::MAX)?;
+        match declared(&inputs)?.filter(|it| it.validate(text.as_bytes()).is_ok()) {
+            Some(declaration) => Ok(Some(Arc::new(declaration))),
+            None => declared(std::slice::from_ref(case.input())).map(|it| it.map(Arc::new)),
+        }
+    };
+    let Some(declaration) = prepared.problem.input.clone().map_or_else(guessed, |it| Ok(Some(it)))? else {
+        return Ok(None);
+    };
+    let Some(input) = &declaration.scalable(&text_of(case.input(), u64::MAX)?) else { return Ok(None) };
+    let BuildResult::Ready(program) = judge.build(&prepared.problem, source)? else { return Ok(None) };
+    let (limits, test) =
+        (prepared.limits_for(&source.language), &Test { declaration: None, ..case.test.clone() });
+    let (runner, validators) =
+        (TestRunner::new(judge, prepared, program, limits), Validators::build(judge, &prepared.problem));
+    let stopwatch = Stopwatch { runner, validators, test, input };
+    let Some((start, top)) = stopwatch.start_and_top()? else { return Ok(None) };
+    let explains = |seconds: f64| seconds + start >= 0.7 * limits.time.as_secs_f64();
+
+    // Halving the size gives the clearest exponent, unless the times then drown in the start's noise.
+    for ratio in [2.0, std::f64::consts::SQRT_2] {
+        let sizes = [0, 1, 2].map(|steps| (top as f64 / ratio.powi(steps)).round() as u64);
+        if let Some(seconds) = stopwatch.net_times(sizes, start)?
+            && let Some(exponent) = exponent(sizes, seconds)
+        {
+            let at = |size: u64| seconds[0] * (size as f64 / top as f64).powf(exponent);
+            let message = message!(
+                "why-growth",
+                growth = power(&input.name, exponent),
+                time = roughly(at(input.most)),
+                name = &input.name,
+                size = grouped(input.most)
+            );
+            return Ok(explains(at(input.size)).then_some(Growth { exponent: Some(exponent), message }));
+        }
+    }
+    let sizes = [0, 2, 4].map(|less| top.saturating_sub(less));
+    let factor = (top <= 100)
+        .then(|| stopwatch.net_times(sizes, start))
+        .transpose()?
+        .flatten()
+        .and_then(factor_a_step);
+    Ok(factor.map(|factor| Growth {
+        exponent: None,
+        message: message!("why-exponential", factor = format!("{factor:.1}"), name = &input.name),
+    }))
+}
+
+impl Stopwatch<'_> {
+    fn time(&self, size: u64, cutoff: f64) -> Result<Timing> {
+        let Some(input) = self.input.at_size(size) else { return Ok(Timing::Unknown) };
+        let case = TestCase::new(self.test.clone(), input.into_bytes().into(), Content::empty());
+        if !matches!(self.validators.rejection(&case), Ok(None)) {
+            return Ok(Timing::Unknown);
+        }
+        let time = Duration::from_secs_f64(cutoff);
+        let runner = TestRunner {
+            limits: LanguageLimits { time, cutoff: time, ..self.runner.limits },
+            ..self.runner.clone()
+        };
+        let start = std::time::Instant::now();
+        Ok(match runner.answer(&case, Default::default())? {
+            Ok((_, cpu)) => Timing::Seconds(cpu.as_secs_f64()),
+            Err(_) if start.elapsed() >= time => Timing::TooSlow,
+            Err(_) => Timing::Unknown,
+        })
+    }
+
+    /// The seconds that the program takes to start, and a size at which it takes long enough to time.
+    fn start_and_top(&self) -> Result<Option<(f64, u64)>> {
+        let (mut start, mut quick, mut slow) = (None::<f64>, 0, None::<u64>);
+        let (mut size, mut bisections) = ((self.input.size >> 24).max(2), 0);
+        while size > quick && bisections <= MAX_BISECTIONS {
+            let target = (start.unwrap_or(0.0) * TARGET_STARTS).clamp(TARGET_SECONDS.0, TARGET_SECONDS.1);
+            let mut step = 2;
+            match self.time(size, target * CUTOFF_FACTOR)? {
+                Timing::Seconds(seconds) if seconds >= target || size == self.input.size => {
+                    return Ok(start.map(|start| (start, size)));
+                }
+                Timing::Seconds(seconds) => {
+                    let least = *start.insert(start.unwrap_or(seconds).min(seconds));
+                    step = if size > 64 && seconds < least * 1.3 + 0.002 { 4 } else { 2 };
+                    quick = size;
+                }
+                Timing::TooSlow => slow = Some(size),
+                Timing::Unknown => quick = size,
+            }
+            bisections += usize::from(slow.is_some());
+            size = slow.map_or((size * step).min(self.input.size), |slow| quick.midpoint(slow));
+        }
+        Ok(None)
+    }
+
+    /// Less the start, and each the better of two runs. There are none if one is too short to trust.
+    fn net_times(&self, sizes: [u64; 3], start: f64) -> Result<Option<[f64; 3]>> {
+        let mut seconds = [f64::MAX; 3];
+        for at in [2, 1, 0, 2, 1, 0] {
+            match self.time(sizes[at], TARGET_SECONDS.1 * CUTOFF_FACTOR * 2.0)? {
+                Timing::Seconds(time) if time - start > (start / 3.0).max(0.003) => {
+                    seconds[at] = seconds[at].min(time - start)
+                }
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(seconds))
+    }
+}
+
+/// The sizes fall by one ratio. A JIT compiler's warming up adds much the same to each time, and makes the
+/// plain ratio of two times too small. It cancels out in the ratio of their differences.
+fn exponent(sizes: [u64; 3], seconds: [f64; 3]) -> Option<f64> {
+    let step = (sizes[0] as f64 / sizes[1] as f64).ln();
+    let of_times = (seconds[0] / seconds[1]).ln() / step;
+    let of_differences = ((seconds[0] - seconds[1]) / (seconds[1] - seconds[2])).ln() / step;
+    let is_clear =
+        (of_times - of_differences).abs() <= AGREEMENT && (0.4..=MAX_EXPONENT).contains(&of_differences);
+    let between = of_times.midpoint(of_differences);
+    let whole = [of_differences, between].into_iter().find(|it| (it - it.round()).abs() <= NEARLY_WHOLE);
+    let fraction =
+        ((of_times - of_differences).abs() <= NEARLY_WHOLE).then(|| (between * 10.0).round() / 10.0);
+    whole.map(f64::round).or(fraction).filter(|_| is_clear)
+}
+
+/// The sizes fall by two.
+fn factor_a_step(seconds: [f64; 3]) -> Option<f64> {
+    let [upper, lower] = [0, 1].map(|at| (seconds[at] / seconds[at + 1]).sqrt());
+    (upper.min(lower) >= 1.3 && (upper / lower - 1.0).abs() <= 0.25).then_some((upper * lower).sqrt())
+}
+
+fn power(name: &str, exponent: f64) -> String {
+    match exponent {
+        1.0 => name.into(),
+        2.0 => format!("{name}²"),
+        3.0 => format!("{name}³"),
+        _ => format!("{name}^{exponent}"),
+    }
+}
+
+fn roughly(seconds: f64) -> Message {
+    let rounded = |value: f64| {
+        let unit = 10f64.powi(value.log10().floor() as i32 - i32::from(!(30.0..100.0).contains(&value)));
+        format!("{}", ((value / unit).round() * unit * 10.0).round() / 10.0)
+    };
+    match seconds {
+        ..300.0 => message!("about-seconds", count = rounded(seconds)),
+        ..10_800.0 => message!("about-minutes", count = rounded(seconds / 60.0)),
+        ..86_400.0 => message!("about-hours", count = rounded(seconds / 3600.0)),
+        _ => message!("over-a-day"),
+    }
+}
+
+/// Such as `200,000`.
+fn grouped(number: u64) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
+}
+
+#[test]
+fn an_exponent_is_given_only_where_the_timings_agree() {
+    let sizes = [4000, 2000, 1000];
+    assert_eq!(exponent(sizes, [0.8, 0.21, 0.06]), Some(2.0));
+    assert_eq!(exponent(sizes, [0.8, 0.283, 0.1]), Some(1.5));
+    assert_eq!(exponent(sizes, [1.85, 0.76, 0.43]), Some(2.0));
+    assert_eq!(exponent(sizes, [0.8, 0.1, 0.07]), None);
+    assert_eq!(exponent(sizes, [0.8, 0.79, 0.8]), None);
+    assert_eq!(
+        [93.0, 2.44, 1300.0].map(|it| roughly(it).to_string()),
+        ["about 90 s", "about 2.4 s", "about 22 minutes"]
+    );
+}

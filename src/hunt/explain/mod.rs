@@ -1,0 +1,123 @@
+//! Says why a program fails on an input: the line that goes wrong, or where its time goes.
+
+mod checks;
+mod growth;
+mod profile;
+
+use crate::check::Verdict;
+use crate::error::Result;
+use crate::judge::{Judge, PreparedProblem, TestCase};
+use crate::program::Source;
+use crate::text::clip;
+use crate::text::messages::{Message, message};
+use checks::Checked;
+use serde::Serialize;
+
+/// Checks slow a program down, so a run with them gets this many time limits.
+const CHECKED_TIME_FACTOR: u32 = 5;
+
+/// The fields are those of the JSON document.
+#[derive(Debug, Default, Serialize)]
+pub struct Explanation {
+    /// There is none if the checks found nothing.
+    pub cause: Option<String>,
+    #[serde(skip)]
+    pub cause_code: Option<Message>,
+    pub file: Option<String>,
+    /// Where it goes wrong or, after a `TLE`, where most of the time goes.
+    pub line: Option<usize>,
+    pub code: Option<String>,
+    /// The runtime's own words.
+    pub message: Option<String>,
+    /// `message` in any language, if it is ours.
+    #[serde(skip)]
+    pub message_code: Option<Message>,
+    /// The exponent of time against the input's size.
+    pub growth: Option<f64>,
+    /// The part of the time that goes to `line`, from 0 to 1.
+    pub share: Option<f64>,
+    /// `cause` is about time, and names the line itself.
+    #[serde(skip)]
+    pub is_about_time: bool,
+}
+
+/// A line of one of the program's own files, which is given by its place among them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct SourceLine {
+    file: usize,
+    line: usize,
+}
+
+impl Explanation {
+    fn of(cause: Message) -> Explanation {
+        Explanation { cause: Some(cause.to_string()), cause_code: Some(cause), ..Explanation::default() }
+    }
+
+    fn at(mut self, source: &Source, place: Option<SourceLine>) -> Explanation {
+        if let Some(SourceLine { file, line }) = place
+            && let Some((name, bytes)) = source.files.iter().nth(file)
+        {
+            self.code = String::from_utf8_lossy(bytes)
+                .lines()
+                .nth(line.saturating_sub(1))
+                .map(|it| clip(it.trim(), 200));
+            (self.file, self.line) = (Some(source.real_name(name).into()), Some(line));
+        }
+        self
+    }
+}
+
+pub fn explain(
+    judge: &Judge,
+    prepared: &PreparedProblem,
+    source: &Source,
+    case: &TestCase,
+    verdict: Verdict,
+) -> Result<Explanation> {
+    let (is_slow, limit) = (verdict == Verdict::TimeLimit, prepared.limits_for(&source.language).time);
+    // A slow program is unlikely to finish with checks on, and one that has no checks has nothing new to show.
+    let checked = match is_slow {
+        true if source.language.compile_checked.is_none() => Checked::Unfinished,
+        true => checks::run(judge, prepared, source, case, limit)?,
+        false => checks::run(judge, prepared, source, case, limit * CHECKED_TIME_FACTOR)?,
+    };
+    let without_fault = match checked {
+        Checked::Fault(explanation) => return Ok(*explanation),
+        Checked::Passed => Explanation::default(),
+        Checked::Unfinished => Explanation::of(message!("why-unfinished")),
+    };
+    if is_slow { slowness(judge, prepared, source, case, without_fault) } else { Ok(without_fault) }
+}
+
+fn slowness(
+    judge: &Judge,
+    prepared: &PreparedProblem,
+    source: &Source,
+    case: &TestCase,
+    checked: Explanation,
+) -> Result<Explanation> {
+    let (growth, hottest) = (
+        growth::measure(judge, prepared, source, case)?,
+        profile::hottest_line(judge, prepared, source, case)?,
+    );
+    let located = Explanation::default().at(source, hottest.as_ref().map(|it| it.place));
+    let place = hottest.as_ref().zip(located.file.as_ref()).map(|(hottest, file)| {
+        let percent = (hottest.share * 100.0).round() as usize;
+        message!("why-hottest", percent = percent, line = hottest.place.line.to_string(), file = file)
+    });
+    let cause = match (growth.as_ref().map(|it| it.message.clone()), place) {
+        (Some(growth), Some(place)) => message!("why-both", first = growth, second = place),
+        (Some(only), None) | (None, Some(only)) => only,
+        (None, None) => return Ok(checked),
+    };
+    Ok(Explanation {
+        cause: Some(cause.to_string()),
+        cause_code: Some(cause),
+        message: checked.cause.clone(),
+        message_code: checked.cause_code,
+        growth: growth.and_then(|it| it.exponent),
+        share: hottest.map(|it| (it.share * 100.0).round() / 100.0),
+        is_about_time: true,
+        ..located
+    })
+}

@@ -1,0 +1,85 @@
+//! A problem that is ready for hunts. All that it holds is shared by the programs that are hunted.
+
+use super::answers::Answers;
+use super::inputs::Inputs;
+use crate::error::Result;
+use crate::judge::{Judge, PreparedProblem, TestCase};
+use crate::problem::Test;
+use crate::program::SourceSpec;
+use crate::session::{Validators, public_settings_for_new_input, settings_for_new_input};
+use std::time::Duration;
+
+pub struct HuntOptions {
+    pub budget: Duration,
+    pub seed: u64,
+    /// Each prints an input for a seed. They are used in place of the declaration.
+    pub generators: Vec<SourceSpec>,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// The user has the whole problem, and wants the smallest counterexample.
+    OwnProgram,
+    /// No input, file, argument or word of a secret test may be shown.
+    Student,
+    /// It has passed the tests, and any other input that breaks it will do.
+    Mutant,
+}
+
+pub struct Hunter<'a> {
+    pub(super) judge: &'a Judge,
+    pub(super) prepared: &'a PreparedProblem,
+    pub(super) options: HuntOptions,
+    pub(super) validators: Validators<'a>,
+    /// With no reference that works, only the tests can break a program.
+    pub(super) answers: Result<Answers<'a>>,
+    pub(super) inputs: Inputs<'a>,
+    /// What a new input is judged under.
+    pub(super) settings: Test,
+}
+
+impl HuntOptions {
+    pub fn new(prepared: &PreparedProblem, budget: Duration, purpose: Purpose) -> Self {
+        HuntOptions { budget, seed: 1, generators: prepared.problem.generators.clone(), purpose }
+    }
+}
+
+impl<'a> Hunter<'a> {
+    pub fn new(judge: &'a Judge, prepared: &'a PreparedProblem, options: HuntOptions) -> Result<Self> {
+        let (problem, is_for_students) = (&prepared.problem, options.purpose == Purpose::Student);
+        let (validators, answers) =
+            rayon::join(|| Validators::build(judge, problem), || Answers::new(judge, prepared));
+        let missing = validators.skipped.first().filter(|_| problem.input.is_some());
+        validators.broken.first().or(missing).cloned().map_or(Ok(()), Err)?;
+        let public_text = is_for_students.then(|| public_text(prepared)).transpose()?;
+        let inputs = Inputs::new(judge, prepared, &options.generators, &validators, public_text)?;
+        let settings = if is_for_students {
+            public_settings_for_new_input(problem)
+        } else {
+            settings_for_new_input(problem)
+        };
+        Ok(Hunter { judge, prepared, options, validators, answers, inputs, settings })
+    }
+
+    /// Whether it has any inputs beside the tests.
+    pub fn can_draw(&self) -> bool {
+        self.inputs.can_draw()
+    }
+
+    /// Whether a test may be a counterexample, or be shrunk to one.
+    pub(super) fn may_use(&self, case: &TestCase) -> bool {
+        match self.options.purpose {
+            Purpose::OwnProgram => true,
+            Purpose::Student => case.test.is_sample,
+            Purpose::Mutant => false,
+        }
+    }
+}
+
+/// The samples and the statement.
+fn public_text(prepared: &PreparedProblem) -> Result<String> {
+    let samples = prepared.cases.iter().filter(|case| case.test.is_sample);
+    let samples = samples.map(|case| super::text_of(case.input(), 1 << 20));
+    samples.chain(prepared.problem.statement("en").transpose()).collect()
+}

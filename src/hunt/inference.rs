@@ -1,0 +1,50 @@
+//! `grade infer`: proposes a problem's input declaration.
+
+use super::guess;
+use crate::error::{Error, Result};
+use crate::session::{Session, Stage, Validators};
+
+/// The fields are those of the JSON document.
+#[derive(serde::Serialize)]
+pub struct Inference {
+    pub problem: String,
+    pub format: String,
+    pub rules: Vec<String>,
+    /// The inputs that it was learned from.
+    pub inputs: usize,
+    /// The problem's validators have corrected it.
+    pub corrected: bool,
+    /// The `[input]` table for `problem.toml`.
+    pub toml: String,
+}
+
+pub fn infer(session: &Session, problem: &str) -> Result<Inference> {
+    let (judge, mut problem) = (&*session.judge, session.open(problem)?);
+    problem.input = None;
+    session.begin(Stage::Preparing);
+    let (inputs, validators) =
+        rayon::join(|| session.inputs(&problem), || Validators::build(judge, &problem));
+    let required =
+        problem.tests.iter().zip(inputs).filter(|(test, input)| input.is_ok() || !test.is_optional);
+    let inputs = Error::gather(required.map(|(_, input)| input).collect())?;
+    let first = guess::from_inputs(judge, &inputs)?.ok_or_else(|| {
+        Error::input(format!("no format was found that reads the inputs of {}", problem.name))
+            .help("write the [input] declaration yourself, or give `grade hunt` a --generator")
+    })?;
+    validators.broken.iter().chain(&validators.skipped).for_each(|error| session.warn(&error.message));
+    let can_correct = validators.can_validate() && validators.broken.is_empty();
+    let corrected = can_correct.then(|| guess::corrected(judge, &problem, &validators, &first));
+    if matches!(corrected, Some(None)) {
+        session.warn("the validator rejects the inputs that this gives, so it needs more rules");
+    }
+    let corrected = corrected.flatten();
+    let guess = corrected.as_ref().unwrap_or(&first);
+    Ok(Inference {
+        problem: problem.name.clone(),
+        format: guess.format.clone(),
+        rules: guess.rules(),
+        inputs: inputs.len(),
+        corrected: corrected.is_some(),
+        toml: guess.to_toml(),
+    })
+}

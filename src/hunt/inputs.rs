@@ -1,0 +1,176 @@
+//! Where a hunt's new inputs come from: generator programs, the declaration, or a guess at one.
+
+use super::quick_runner::QuickRunner;
+use super::{guess, text_edits, text_of};
+use crate::error::{Error, Result};
+use crate::files::Content;
+use crate::input::{Declaration, Edit, Guess, Random, Style};
+use crate::judge::{Judge, PreparedProblem};
+use crate::program::SourceSpec;
+use crate::sandbox::Role;
+use crate::session::{Generator, Generators, Validators};
+use crate::text::messages::{Message, message};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+/// This many inputs are drawn before time is spent on correcting a guess.
+pub const FIRST_INPUTS: u64 = 200;
+/// A generator that is no part of the problem's tests is run this often, to learn its format.
+const LEARNED_INPUTS: usize = 30;
+const MAX_GENERATED_BYTES: u64 = 64 << 20;
+const QUICK_TIME: Duration = Duration::from_secs(1);
+
+pub struct Inputs<'a> {
+    judge: &'a Judge,
+    prepared: &'a PreparedProblem,
+    generators: Vec<(Generator, QuickRunner)>,
+    can_validate: bool,
+    /// For students, all that they may know of the problem.
+    public_text: Option<String>,
+    first_guess: Option<UsableGuess>,
+    corrected_guess: OnceLock<Option<UsableGuess>>,
+}
+
+pub struct UsableGuess {
+    pub guess: Guess,
+    declaration: Declaration,
+}
+
+/// What to draw an input from.
+pub enum Draw<'a> {
+    Generator(usize),
+    Declared(&'a Declaration),
+    Guessed(&'a Declaration),
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(
+        judge: &'a Judge,
+        prepared: &'a PreparedProblem,
+        generators: &[SourceSpec],
+        validators: &Validators,
+        public_text: Option<String>,
+    ) -> Result<Self> {
+        let problem = &prepared.problem;
+        let with_quick_runner = |spec| {
+            let generator = Generators::new(judge, problem).build(spec)?;
+            let server = judge.builder.as_server(&generator.program);
+            Ok((generator, QuickRunner::new(&judge.sandbox, server, Role::Jury, problem.limits.jury_memory)))
+        };
+        let mut inputs = Inputs {
+            judge,
+            prepared,
+            generators: generators.iter().map(with_quick_runner).collect::<Result<_>>()?,
+            can_validate: validators.can_validate(),
+            public_text,
+            first_guess: None,
+            corrected_guess: OnceLock::new(),
+        };
+        // An interactor's input may hold what only it can make, such as a planted answer.
+        if problem.input.is_none() && (inputs.can_validate || problem.interactor.is_none()) {
+            inputs.first_guess = inputs.usable(guess::from_inputs(judge, &inputs.known()?)?);
+        }
+        Ok(inputs)
+    }
+
+    /// The tests, and some of the generators' inputs if the tests are not made by them.
+    fn known(&self) -> Result<Vec<Content>> {
+        let problem = &self.prepared.problem;
+        let unused = if problem.generators.is_empty() { self.generators.len() } else { 0 };
+        let seeds =
+            (0..unused).flat_map(|at| (0..LEARNED_INPUTS.div_ceil(unused)).map(move |seed| (at, seed)));
+        let generated = seeds.map(|(at, seed)| Ok(self.generate(at, seed)?.into_bytes().into()));
+        self.prepared.cases.iter().map(|case| Ok(case.input().clone())).chain(generated).collect()
+    }
+
+    fn usable(&self, guess: Option<Guess>) -> Option<UsableGuess> {
+        let guess = match &self.public_text {
+            Some(public) => guess?.without_secrets(public)?,
+            None => guess?,
+        };
+        Some(UsableGuess { declaration: guess.declaration()?, guess })
+    }
+
+    pub fn correct_guess(&self, validators: &Validators) {
+        if let Some(first) = self.first_guess.as_ref().filter(|_| self.can_validate) {
+            let corrected = || guess::corrected(self.judge, &self.prepared.problem, validators, &first.guess);
+            self.corrected_guess.get_or_init(|| self.usable(corrected()));
+        }
+    }
+
+    /// The guess, if nothing else vouches for what is drawn or shrunk by it.
+    pub fn unvalidated_guess(&self) -> Option<&Guess> {
+        self.first_guess.as_ref().filter(|_| !self.can_validate).map(|it| &it.guess)
+    }
+
+    pub fn has_generators(&self) -> bool {
+        !self.generators.is_empty()
+    }
+
+    pub fn can_draw(&self) -> bool {
+        self.has_generators() || self.prepared.problem.input.is_some() || self.first_guess.is_some()
+    }
+
+    pub fn can_shrink(&self) -> bool {
+        self.can_validate || self.first_guess.is_some()
+    }
+
+    /// A generator knows the rules, and a validated guess reaches the edges that a generator misses.
+    pub fn source(&self, number: u64) -> Option<Draw<'_>> {
+        let corrected = self.corrected_guess.get().filter(|_| number >= FIRST_INPUTS);
+        let guessed =
+            corrected.unwrap_or(&self.first_guess).as_ref().map(|it| Draw::Guessed(&it.declaration));
+        if !self.has_generators() {
+            return self.prepared.problem.input.as_deref().map(Draw::Declared).or(guessed);
+        }
+        let generator = Draw::Generator((number / 2) as usize % self.generators.len());
+        guessed.filter(|_| self.can_validate && matches!(number % 4, 1 | 2)).or(Some(generator))
+    }
+
+    pub fn generate(&self, at: usize, seed: usize) -> Result<String> {
+        let ((generator, quick_runner), args) = (&self.generators[at], [seed.to_string()]);
+        if let Some(run) =
+            quick_runner.run(&args, &[], QUICK_TIME).filter(|run| run.has_succeeded && !run.output.is_empty())
+        {
+            return String::from_utf8(run.output)
+                .map_err(|_| Error::judge("a generator printed bytes that are no text"));
+        }
+        quick_runner.note_miss();
+        let output = Generators::new(self.judge, &self.prepared.problem).output(generator, &args)?;
+        text_of(&output.content, MAX_GENERATED_BYTES)
+    }
+
+    /// Without a validator, only edits that stay inside the guess are tried.
+    pub fn edits(&self, input: &str) -> Vec<Edit<'_>> {
+        if let Some(declaration) = &self.prepared.problem.input {
+            return declaration.edits(input);
+        }
+        let guess = self.corrected_guess.get().unwrap_or(&self.first_guess);
+        let mut edits = guess.as_ref().map(|it| it.declaration.edits(input)).unwrap_or_default();
+        edits.extend(self.can_validate.then(|| text_edits::edits(input)).into_iter().flatten());
+        edits
+    }
+
+    /// What would give more inputs, once these have run out.
+    pub fn advice_when_exhausted(&self) -> Message {
+        match self.source(0) {
+            Some(Draw::Generator(_)) => message!("hunt-generator-exhausted"),
+            Some(Draw::Guessed(_)) if !self.can_validate => message!("hunt-guess-exhausted"),
+            Some(Draw::Declared(_)) => message!("hunt-rules-exhausted"),
+            _ => message!("hunt-tests-exhausted"),
+        }
+    }
+}
+
+/// The style of the input with this number: mostly small at first, and ever larger.
+pub fn style(number: u64, is_guessed: bool, random: &mut Random) -> Style {
+    let size = random.of_any_magnitude((number / 4 + number * number / 4000).min(3000).into()) as u32;
+    match number {
+        _ if number % 400 == 150 => Style::Largest,
+        // Correcting the guess has just made large inputs possible.
+        _ if is_guessed && (FIRST_INPUTS..FIRST_INPUTS + 3).contains(&number) => Style::Largest,
+        30.. if number.is_multiple_of(10) => Style::Boundary,
+        30.. if number % 5 == 1 || number > 600 && number % 2 == 1 => Style::Wide(size),
+        _ => Style::Small(size),
+    }
+}

@@ -1,0 +1,119 @@
+//! Runs a program without starting its runtime each time. It is only a search that may use this.
+
+use crate::judge::{TestCase, TestRunner};
+use crate::program::Program;
+use crate::sandbox::{Command, ResourceLimits, Role, Sandbox, Server};
+use crate::sync::lock;
+use crate::text::units::MB;
+use std::io::{self, Read, Write};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+/// Beside a larger input, starting the runtime hardly matters.
+const MAX_INPUT: u64 = 256 << 10;
+const MAX_OUTPUT: u64 = 16 * MB;
+const START_TIME: Duration = Duration::from_secs(20);
+const LIFETIME: Duration = Duration::from_secs(24 * 3600);
+/// The server's own memory, beside the program's.
+const SERVER_MEMORY: u64 = 96 * MB;
+/// It is dropped after giving no result this often in a row, where a plain run gave one.
+const MAX_MISSES: u32 = 3;
+
+pub struct QuickRunner {
+    sandbox: Arc<Sandbox>,
+    /// There is none if the program has no server, or once it is dropped.
+    command: Mutex<Option<Command>>,
+    idle: Mutex<Vec<Server>>,
+    misses: AtomicU32,
+}
+
+pub struct QuickRun {
+    pub has_succeeded: bool,
+    pub output: Vec<u8>,
+}
+
+impl QuickRunner {
+    /// `program` is from `Builder::as_server`.
+    pub fn new(sandbox: &Arc<Sandbox>, program: Option<Program>, role: Role, memory: u64) -> Self {
+        let limits = ResourceLimits { cpu: LIFETIME, wall: LIFETIME, memory, output: 0, scratch: MAX_OUTPUT };
+        let mut command = program.and_then(|program| program.command(role, &[], limits).ok());
+        command.iter_mut().for_each(|command| command.limits.memory += SERVER_MEMORY);
+        let (idle, misses) = Default::default();
+        QuickRunner { sandbox: sandbox.clone(), command: Mutex::new(command), idle, misses }
+    }
+
+    /// It serves only a problem whose programs read standard input once and print their answer.
+    pub fn beside(runner: &TestRunner) -> Self {
+        let (judge, problem) = (runner.judge, runner.problem);
+        let uses_files = problem.input_file.is_some() || problem.output_file.is_some();
+        let is_plain = problem.interactor.is_none() && problem.limits.passes == 1 && !uses_files;
+        let program = is_plain.then(|| judge.builder.as_server(&runner.program)).flatten();
+        QuickRunner::new(&judge.sandbox, program, Role::Submission, runner.limits.memory)
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        lock(&self.command).is_some()
+    }
+
+    pub fn takes(&self, case: &TestCase) -> bool {
+        self.is_in_use() && case.test.files.is_empty() && case.input().size() <= MAX_INPUT
+    }
+
+    /// Says whether it was in use.
+    pub fn drop_for_good(&self) -> bool {
+        lock(&self.idle).clear();
+        lock(&self.command).take().is_some()
+    }
+
+    /// Call when a plain run has ended well and this gave no result.
+    pub fn note_miss(&self) {
+        if self.misses.fetch_add(1, Relaxed) + 1 >= MAX_MISSES {
+            self.drop_for_good();
+        }
+    }
+
+    pub fn run_case(&self, case: &TestCase, time: Duration) -> Option<QuickRun> {
+        self.run(&case.test.args, &case.input().read(MAX_INPUT).ok()?, time)
+    }
+
+    /// There is no result if the server dies, or takes longer than `time`.
+    pub fn run(&self, args: &[String], input: &[u8], time: Duration) -> Option<QuickRun> {
+        let idle = lock(&self.idle).pop();
+        let server = idle.or_else(|| self.start())?;
+        let run = exchange(&server, args, input, time).ok()?;
+        self.misses.store(0, Relaxed);
+        lock(&self.idle).extend(self.is_in_use().then_some(server));
+        Some(run)
+    }
+
+    fn start(&self) -> Option<Server> {
+        let command = lock(&self.command).clone()?;
+        let server = Server::start(self.sandbox.clone(), command).ok().filter(|server| {
+            let mut socket = &server.socket;
+            socket.set_read_timeout(Some(START_TIME)).and_then(|()| socket.read_exact(&mut [0])).is_ok()
+        });
+        if server.is_none() {
+            self.drop_for_good();
+        }
+        server
+    }
+}
+
+/// `program/build/support/run_server.py` describes the protocol.
+fn exchange(server: &Server, args: &[String], input: &[u8], time: Duration) -> io::Result<QuickRun> {
+    let (mut socket, args) = (&server.socket, String::from_iter(args.iter().flat_map(|arg| [arg, "\0"])));
+    socket.set_read_timeout(Some(time)).and(socket.set_write_timeout(Some(time)))?;
+    let lengths = [args.len(), input.len()].map(|length| (length as u32).to_be_bytes());
+    socket.write_all(&[lengths.as_flattened(), args.as_bytes(), input].concat())?;
+    let mut head = [[0; 4]; 2];
+    socket.read_exact(head.as_flattened_mut())?;
+    let [status, length] = head.map(u32::from_be_bytes);
+    if u64::from(length) > MAX_OUTPUT {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    let mut output = vec![0; length as usize];
+    socket.read_exact(&mut output)?;
+    Ok(QuickRun { has_succeeded: status == 0, output })
+}

@@ -1,0 +1,324 @@
+//! Proposes rules, and keeps those that every input obeys.
+
+use super::super::data::{InputValues, Value};
+use super::super::generate::Style;
+use super::super::random::Random;
+use super::super::{Declaration, VariableKind, layout, rules};
+use super::format::Format;
+use super::guess::{Bound, Guess, Kind, Order, Product, quoted};
+use std::collections::BTreeSet;
+
+/// Inputs with fewer values than this cannot be too large, so their sizes are not tied together.
+const SMALL_PRODUCT: i128 = 10_000;
+/// Pairs of values that are compared, at most.
+const MAX_ORDERS: usize = 60;
+
+/// The inputs, as read with a format that has no rules yet.
+struct Evidence<'a> {
+    declaration: &'a Declaration,
+    inputs: Vec<InputValues<'a>>,
+}
+
+pub fn guess(format: Format, kinds: Vec<(String, Kind)>, texts: &[&str]) -> Option<Guess> {
+    let mut declaration = layout::parse(&format.text).ok()?;
+    let kind_rules = Vec::from_iter(kinds.iter().map(|(name, kind)| kind.rule(name)));
+    rules::add(&mut declaration, &Vec::from_iter(kind_rules.iter().map(String::as_str))).ok()?;
+    // The last lines may be empty arrays.
+    let read = |text: &&str| {
+        (0..3).find_map(|blanks| declaration.read(format!("{text}{}", "\n".repeat(blanks)).as_bytes()).ok())
+    };
+    let evidence = Evidence { declaration: &declaration, inputs: texts.iter().filter_map(read).collect() };
+    (evidence.inputs.len() * 10 >= texts.len() * 9).then_some(())?;
+
+    let measured = Vec::from_iter((0..declaration.variables.len()).filter(|&at| !declaration.is_choice(at)));
+    let mut guess = Guess {
+        format: format.text,
+        words: format.words,
+        kinds,
+        bounds: measured.iter().map(|&at| evidence.bound(at)).collect::<Option<_>>()?,
+        orders: Vec::new(),
+        products: Vec::new(),
+        structures: Vec::new(),
+    };
+    for &at in &measured {
+        evidence.add_relations(&mut guess, at);
+        evidence.add_rules_of_one(&mut guess, at);
+    }
+    for scope in 1..declaration.scopes.len() {
+        evidence.add_rules_of_lines(&mut guess, scope);
+    }
+    evidence.add_products(&mut guess);
+    drawable(guess)
+}
+
+/// Gives up the last rules, which are the least sure, until inputs can be drawn.
+fn drawable(mut guess: Guess) -> Option<Guess> {
+    loop {
+        let draws = |it: Declaration| it.generate(Style::Small(2), &mut Random::new(1, 0)).is_ok();
+        if guess.declaration().is_some_and(draws) {
+            return Some(guess);
+        } else if guess.structures.pop().is_none() {
+            guess.orders.pop()?;
+        }
+    }
+}
+
+impl Evidence<'_> {
+    fn holds(&self, texts: &[&str]) -> bool {
+        let mut extended = self.declaration.clone();
+        let is_kept = |extended: &Declaration, data: &InputValues| {
+            extended.rules.iter().all(|rule| {
+                (0..data.parents[rule.scope].len()).all(|at| data.breach(rule, (rule.scope, at)).is_none())
+            })
+        };
+        rules::add(&mut extended, texts).is_ok() && self.inputs.iter().all(|data| is_kept(&extended, data))
+    }
+
+    fn add_if_kept(&self, guess: &mut Guess, rule: String) -> bool {
+        let is_kept = self.holds(&[&rule]);
+        guess.structures.extend(is_kept.then_some(rule));
+        is_kept
+    }
+
+    fn values(&self, variable: usize) -> impl Iterator<Item = i128> {
+        self.inputs.iter().flat_map(move |data| data.columns[variable].iter().map(Value::size))
+    }
+
+    fn subject(&self, variable: usize) -> String {
+        let own = &self.declaration.variables[variable];
+        if self.is_text(variable) { format!("len({})", own.name) } else { own.name.clone() }
+    }
+
+    fn is_text(&self, variable: usize) -> bool {
+        matches!(self.declaration.variables[variable].kind, VariableKind::Text { .. })
+    }
+
+    fn is_integer(&self, variable: usize) -> bool {
+        self.declaration.variables[variable].kind == VariableKind::Number { places: 0 }
+    }
+
+    fn bound(&self, variable: usize) -> Option<Bound> {
+        let places = match self.declaration.variables[variable].kind {
+            VariableKind::Number { places } => places,
+            _ => 0,
+        };
+        let (low, high) = (self.values(variable).min()?, self.values(variable).max());
+        Some(Bound {
+            subject: self.subject(variable),
+            low,
+            high,
+            places,
+            is_size: self.declaration.is_size(variable),
+        })
+    }
+
+    /// The earlier integers and strings that have one value where this one is read.
+    fn in_view(&self, variable: usize) -> impl Iterator<Item = usize> {
+        let declaration = self.declaration;
+        (0..variable).filter(move |&other| {
+            (self.is_integer(other) || self.is_text(other))
+                && declaration
+                    .is_within(declaration.variables[variable].scope, declaration.variables[other].scope)
+        })
+    }
+
+    /// The most values of a variable that one instance of its repetition has.
+    fn longest_run(&self, variable: usize) -> usize {
+        let scope = self.declaration.variables[variable].scope;
+        let runs = self.inputs.iter().flat_map(|data| data.parents[scope].chunk_by(|a, b| a == b));
+        runs.map(<[usize]>::len).max().unwrap_or(0)
+    }
+
+    fn add_relations(&self, guess: &mut Guess, variable: usize) {
+        let (own, scope_of) = (self.subject(variable), |at: usize| self.declaration.variables[at].scope);
+        for earlier in self.in_view(variable).filter(|_| self.is_integer(variable) || self.is_text(variable))
+        {
+            let (other, are_peers) = (self.subject(earlier), scope_of(earlier) == scope_of(variable));
+            let varies = self.values(earlier).min() < self.values(earlier).max();
+            if self.is_text(variable) && self.add_if_kept(guess, format!("{own} == {other}")) {
+                guess
+                    .bounds
+                    .iter_mut()
+                    .filter(|it| it.subject == own)
+                    .for_each(|it| (it.low, it.high) = (0, None));
+                guess.bounds.iter_mut().filter(|it| it.subject == other).for_each(|it| it.is_size = true);
+                return;
+            } else if self.declaration.variables[earlier].is_implied
+                || self.is_text(variable) != self.is_text(earlier)
+                    && (self.is_text(variable) || !are_peers || scope_of(variable) > 0)
+                || are_peers && varies && self.add_if_kept(guess, format!("{own} == {other}"))
+            {
+                continue;
+            }
+            let order = |lesser: &String, greater: &String, is_strict| Order {
+                lesser: lesser.clone(),
+                greater: greater.clone(),
+                is_strict,
+            };
+            let mut orders = vec![order(&own, &other, true), order(&own, &other, false)];
+            orders.extend([true, false].into_iter().filter(|_| are_peers).map(|it| order(&other, &own, it)));
+            match orders.into_iter().find(|order| self.holds(&[&order.rule()])) {
+                Some(order) if guess.orders.len() < MAX_ORDERS => guess.orders.push(order),
+                _ if are_peers
+                    && [earlier, variable].iter().all(|&at| !self.declaration.is_size(at))
+                    && self.values(variable).nth(2).is_some() =>
+                {
+                    self.add_if_kept(guess, format!("{other} != {own}"));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn add_rules_of_one(&self, guess: &mut Guess, variable: usize) {
+        let own = &self.declaration.variables[variable];
+        let (name, is_repeated) = (&own.name, self.longest_run(variable) >= 3);
+        if let VariableKind::Text { alphabet, .. } = &own.kind {
+            self.add_counts_of_characters(guess, variable, alphabet);
+            let has_room = self.values(variable).max() > Some(1) || alphabet.len() > 4;
+            if is_repeated
+                && has_room
+                && guess.bound(&self.subject(variable)).is_some_and(|it| it.high.is_some())
+            {
+                self.add_if_kept(guess, format!("distinct({name})"));
+            }
+            return;
+        }
+        let different = BTreeSet::from_iter(self.values(variable).take(1000));
+        if is_repeated && self.add_if_kept(guess, format!("permutation({name})")) {
+            let count = &self.declaration.scopes[own.scope].count;
+            if !count.variables().is_empty() {
+                guess.bounds.iter_mut().filter(|it| it.subject == *name).for_each(|it| it.high = None);
+            }
+            return;
+        } else if is_repeated && different.len() > 1 && !self.declaration.is_size(variable) {
+            self.add_if_kept(guess, format!("distinct({name})"));
+            self.add_if_kept(guess, format!("sorted({name})"));
+            for total in
+                self.in_view(variable).filter(|&at| self.declaration.variables[at].scope != own.scope)
+            {
+                self.add_if_kept(guess, format!("sum({name}) == {}", self.subject(total)));
+            }
+        }
+        if self.is_integer(variable) && different.len() >= 3 {
+            let parts = ["% 10 == 0", "% 5 == 0", "% 2 == 0", "% 2 == 1"];
+            parts.iter().any(|part| self.add_if_kept(guess, format!("{name} {part}")));
+        }
+        if different.first() < Some(&0) && different.last() > Some(&0) {
+            self.add_if_kept(guess, format!("{name} != 0"));
+        }
+    }
+
+    /// Such as the one start of a maze.
+    fn add_counts_of_characters(&self, guess: &mut Guess, variable: usize, alphabet: &[char]) {
+        let name = &self.declaration.variables[variable].name;
+        let is_grid = self.longest_run(variable) > 1;
+        for character in alphabet.iter().filter(|_| (2..=12).contains(&alphabet.len()) && is_grid) {
+            let count = format!("sum(count({name}, {}))", quoted(&character.to_string()));
+            ["== 1", "== 2", "== 3", ">= 1"]
+                .iter()
+                .any(|part| self.add_if_kept(guess, format!("{count} {part}")));
+        }
+    }
+
+    /// Graphs, and points that do not repeat.
+    fn add_rules_of_lines(&self, guess: &mut Guess, scope: usize) {
+        let variables = &self.declaration.variables;
+        let is_plain = |&at: &usize| {
+            variables[at].scope == scope && self.is_integer(at) && !self.declaration.is_size(at)
+        };
+        let on_line = Vec::from_iter((0..variables.len()).filter(is_plain));
+        if on_line.len() < 2 || self.longest_run(on_line[0]) < 2 {
+            return;
+        }
+        let has_graph = on_line.windows(2).any(|ends| self.add_graph(guess, [ends[0], ends[1]]));
+        let [u, v] = [0, 1].map(|at| &variables[on_line[at]].name);
+        let is_distinct = |name: &String| guess.structures.contains(&format!("distinct({name})"));
+        if !has_graph && !is_distinct(u) && !is_distinct(v) {
+            self.add_if_kept(guess, format!("distinct_lines({u}, {v})"));
+        }
+    }
+
+    fn add_graph(&self, guess: &mut Guess, ends: [usize; 2]) -> bool {
+        let variables = &self.declaration.variables;
+        let [u, v] = ends.map(|at| &variables[at].name);
+        let first = ends.iter().flat_map(|&at| self.values(at)).min().unwrap_or(1).min(1);
+        let start = format!("{first} <= {u}, {v}");
+        let outer = self.in_view(ends[0]).filter(|&at| variables[at].scope != variables[ends[0]].scope);
+        for vertices in outer.filter(|_| first >= 0).map(|at| self.subject(at)) {
+            let holds = |rule: &String| self.holds(&[&start, rule]);
+            let [tree, simple, connected] =
+                ["tree", "simple", "connected"].map(|it| format!("{it}({vertices}, {u}, {v})"));
+            let kept = if holds(&tree) {
+                vec![tree]
+            } else {
+                [simple, connected].into_iter().filter(holds).collect()
+            };
+            // A count of vertices is close to the highest of them.
+            let highest = ends.iter().flat_map(|&at| self.values(at)).max();
+            let is_near = guess
+                .bound(&vertices)
+                .and_then(|it| it.high)
+                .zip(highest)
+                .is_some_and(|(count, it)| it * 2 >= count);
+            if kept.is_empty() || !is_near {
+                continue;
+            }
+            // The graph's edges are drawn as a whole, so their ends can keep no rules of their own.
+            let is_end = |name: &String| [u, v].contains(&name);
+            let mentions_end = |rule: &String| {
+                rule.split(|it: char| !it.is_alphanumeric()).any(|word| word == u || word == v)
+            };
+            guess.structures.retain(|rule| !mentions_end(rule) || *rule == format!("{u} != {v}"));
+            guess.orders.retain(|order| is_end(&order.lesser) == is_end(&order.greater));
+            for end in [u, v] {
+                guess.orders.push(Order {
+                    lesser: end.clone(),
+                    greater: vertices.clone(),
+                    is_strict: first == 0,
+                });
+                guess
+                    .bounds
+                    .iter_mut()
+                    .filter(|it| it.subject == *end)
+                    .for_each(|it| (it.low, it.high) = (first, None));
+            }
+            guess.bounds.iter_mut().filter(|it| it.subject == vertices).for_each(|it| it.is_size = true);
+            guess.structures.splice(..0, kept);
+            return true;
+        }
+        false
+    }
+
+    fn add_products(&self, guess: &mut Guess) {
+        let Declaration { scopes, variables, .. } = self.declaration;
+        let sizes_of =
+            |scope: usize| scopes[scope].count.variables().into_iter().filter(|&at| self.is_integer(at));
+        let counted =
+            (1..scopes.len()).flat_map(|scope| sizes_of(scope).map(move |size| (size, scopes[scope].parent)));
+        let lengths = (0..variables.len()).filter(|&at| self.is_text(at)).map(|at| (at, variables[at].scope));
+        for (inner, within) in counted.chain(lengths) {
+            for outer in sizes_of(within).filter(|&outer| outer != inner) {
+                let (later, earlier) = (inner.max(outer), inner.min(outer));
+                let products = self.inputs.iter().flat_map(|data| {
+                    data.columns[later].iter().enumerate().map(move |(at, value)| {
+                        let around = data.around((variables[later].scope, at), variables[earlier].scope);
+                        value.size().saturating_mul(data.columns[earlier][around].size())
+                    })
+                });
+                let (factors, most) =
+                    ([outer, inner].map(|at| self.subject(at)), products.max().unwrap_or(0));
+                // A row's length stands for the value that it equals.
+                let stated = |factor: String| {
+                    let equal =
+                        guess.structures.iter().find_map(|rule| rule.strip_prefix(&format!("{factor} == ")));
+                    equal.map_or(factor, Into::into)
+                };
+                let factors = factors.map(stated);
+                if factors[0] != factors[1] && guess.products.iter().all(|known| known.factors != factors) {
+                    guess.products.push(Product { factors, most: most.max(SMALL_PRODUCT) });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! Lets a validator correct a guess. A few tests show narrow ranges and rules that hold by chance,
+//! so inputs just beyond the guess are drawn, and the guess grows by whatever the validator accepts.
+
+use super::super::generate::Style;
+use super::super::random::Random;
+use super::guess::{Bound, Guess, Kind, Order};
+use std::collections::BTreeSet;
+
+const MAX_SIZE: i128 = 1_000_000;
+const MAX_NUMBER: i128 = 1_000_000_000_000_000_000;
+/// How many inputs show how often the guess is valid, and how many whether a rule is needed.
+const FIRST_DRAWS: u64 = 12;
+const BREACHES: usize = 5;
+
+struct Corrector<'a> {
+    is_valid: &'a dyn Fn(&str) -> bool,
+    is_late: &'a dyn Fn() -> bool,
+    /// Of the guess's own inputs.
+    valid_share: f64,
+}
+
+impl Guess {
+    /// There is none if the validator accepts no input of the guess. Once `is_late`, it stops growing.
+    pub fn corrected(mut self, is_valid: &dyn Fn(&str) -> bool, is_late: &dyn Fn() -> bool) -> Option<Guess> {
+        let mut corrector = Corrector { is_valid, is_late, valid_share: 0.0 };
+        let drawn = corrector.draws(&self, Style::Wide(3), FIRST_DRAWS);
+        corrector.valid_share = drawn.filter(|input| is_valid(input)).count() as f64 / FIRST_DRAWS as f64;
+        (corrector.valid_share > 0.0).then_some(())?;
+
+        corrector.drop_structures(&mut self);
+        corrector.drop_orders(&mut self);
+        corrector.widen_alphabets(&mut self);
+        // A count can fall only once the values that it bounds can.
+        for at in (0..self.bounds.len()).rev().chain(0..self.bounds.len()) {
+            corrector.lower(&mut self, at);
+        }
+        // A count can rise only once there are enough distinct values for it.
+        let is_free =
+            |bound: &Bound| !bound.is_size && self.orders.iter().all(|it| it.lesser != bound.subject);
+        let (free, tied): (Vec<usize>, Vec<usize>) =
+            (0..self.bounds.len()).partition(|&at| is_free(&self.bounds[at]));
+        for at in free.into_iter().chain(tied) {
+            corrector.raise(&mut self, at);
+        }
+        corrector.raise_products(&mut self);
+        Some(self)
+    }
+}
+
+impl Corrector<'_> {
+    fn draws(&self, guess: &Guess, style: Style, count: u64) -> impl Iterator<Item = String> + use<'_> {
+        let declaration = guess.declaration();
+        let draw = move |seed| {
+            declaration.as_ref()?.generate_in_time(style, &mut Random::new(seed, 0), self.is_late).ok()
+        };
+        (0..count).take_while(|_| !(self.is_late)()).map_while(draw)
+    }
+
+    /// A guess that is often invalid gets more tries.
+    fn allows(&self, probe: &Guess) -> bool {
+        let tries = if self.valid_share > 0.9 { 1 } else { 4 };
+        self.draws(probe, Style::Small(0), tries).any(|input| (self.is_valid)(&input))
+    }
+
+    /// Whether the inputs that only `wider` has are as often valid as any.
+    fn allows_beyond(&self, guess: &Guess, wider: &Guess) -> bool {
+        let Some(narrower) = guess.declaration() else { return false };
+        let beyond =
+            self.draws(wider, Style::Wide(4), 60).filter(|it| narrower.validate(it.as_bytes()).is_err());
+        let results = Vec::from_iter(beyond.take(BREACHES).map(|input| (self.is_valid)(&input)));
+        let valid = results.iter().filter(|is_valid| **is_valid).count();
+        valid > 0 && valid as f64 >= (self.valid_share - 0.1) * results.len() as f64
+    }
+
+    fn drop_structures(&self, guess: &mut Guess) {
+        for at in (0..guess.structures.len()).rev() {
+            let mut wider = guess.clone();
+            wider.structures.remove(at);
+            if self.allows_beyond(guess, &wider) {
+                *guess = wider;
+            }
+        }
+    }
+
+    fn drop_orders(&self, guess: &mut Guess) {
+        for at in (0..guess.orders.len()).rev() {
+            let Order { lesser, greater, is_strict } = guess.orders[at].clone();
+            let allows_excess = |excess: i128| {
+                let mut probe = guess.clone();
+                probe.orders.remove(at);
+                probe.orders.retain(|other| other.lesser != lesser);
+                probe.structures.push(format!("{lesser} == {greater} + {excess}"));
+                let moved = probe.bounds.iter().position(|it| it.subject == lesser);
+                // The lesser is raised, unless it is a count and the greater can fall instead.
+                let falls = probe.bound(&lesser).is_some_and(|it| it.is_size)
+                    && probe.bound(&greater).is_some_and(|it| !it.is_size);
+                let moved =
+                    if falls { probe.bounds.iter().position(|it| it.subject == greater) } else { moved };
+                moved.map(|at| probe.bounds.remove(at));
+                self.allows(&probe)
+            };
+            let is_needed = guess.bound(&lesser).is_some_and(|it| it.high.is_none())
+                && guess.bound(&greater).is_some_and(|it| it.is_size);
+            if is_needed || is_strict && !allows_excess(0) {
+                continue;
+            } else if allows_excess(1) {
+                guess.orders.remove(at);
+            } else {
+                guess.orders[at].is_strict = false;
+            }
+        }
+    }
+
+    fn widen_alphabets(&self, guess: &mut Guess) {
+        for (at, class) in
+            (0..guess.kinds.len()).flat_map(|at| ['a'..='z', 'A'..='Z', '0'..='9'].map(|it| (at, it)))
+        {
+            let mut wider = guess.clone();
+            if let Kind::Text { alphabet, .. } = &mut wider.kinds[at].1
+                && alphabet.contains(|it| class.contains(&it))
+            {
+                *alphabet = BTreeSet::from_iter(alphabet.chars().chain(class)).into_iter().collect();
+                if self.allows_beyond(guess, &wider) {
+                    *guess = wider;
+                }
+            }
+        }
+    }
+
+    /// Whether a value may be `wanted`. Where all of its instances cannot be that, they may be near it.
+    fn allows_value(&self, guess: &Guess, at: usize, wanted: i128) -> bool {
+        let (mut probe, own) = (guess.clone(), &guess.bounds[at]);
+        let is_rise = wanted > own.low;
+        probe.products.clear();
+        for (place, other) in probe.bounds.iter_mut().enumerate().filter(|_| is_rise) {
+            if let Some(order) =
+                guess.orders.iter().find(|it| it.lesser == own.subject && it.greater == other.subject)
+            {
+                other.low = other.low.max(wanted + i128::from(order.is_strict));
+            }
+            // Edges may have to follow their vertices.
+            if place > at && other.is_size {
+                other.high = other.high.map(|high| high.max(2 * MAX_SIZE));
+            }
+        }
+        let is_distinct = guess.structures.iter().any(|rule| {
+            rule.starts_with("distinct") && rule.split(['(', ',', ' ', ')']).any(|it| it == own.subject)
+        });
+        let (low, high) = match is_distinct {
+            true if is_rise => (own.low.max(wanted - 1000), wanted),
+            true => (wanted, own.high.unwrap_or(wanted).min(wanted + 1000)),
+            false => (wanted, wanted),
+        };
+        (probe.bounds[at].low, probe.bounds[at].high) = (low, Some(high));
+        if !is_distinct {
+            return self.allows(&probe);
+        }
+        let has_it =
+            |input: &String| own.places > 0 || input.split_whitespace().any(|it| it.parse() == Ok(wanted));
+        self.draws(&probe, Style::Boundary, 10).find(has_it).is_some_and(|input| (self.is_valid)(&input))
+    }
+
+    fn lower(&self, guess: &mut Guess, at: usize) {
+        let Bound { low, high, is_size, .. } = guess.bounds[at];
+        let allows = |value: i128| self.allows_value(guess, at, value);
+        let least =
+            match [0, 1, 2, 3].into_iter().take_while(|it| *it < low).find(|it| allows(*it)).unwrap_or(low) {
+                ..=0 if !is_size && high.is_some() => {
+                    -furthest(-low.min(0), MAX_NUMBER, &|value| allows(-value))
+                }
+                least => least,
+            };
+        guess.bounds[at].low = least;
+    }
+
+    fn raise(&self, guess: &mut Guess, at: usize) {
+        let Bound { subject, high: Some(high @ 0..), is_size, .. } = &guess.bounds[at] else { return };
+        let caps = guess.orders.iter().filter(|order| order.lesser == *subject);
+        let caps =
+            caps.filter_map(|order| Some(guess.bound(&order.greater)?.high? - i128::from(order.is_strict)));
+        let (cap, allows) = (caps.min(), |value: i128| self.allows_value(guess, at, value));
+        let most = if *is_size { MAX_SIZE } else { MAX_NUMBER };
+        guess.bounds[at].high = Some(match cap.filter(|cap| cap > high && *cap <= most) {
+            Some(cap) if allows(cap) => cap,
+            _ => furthest(*high, cap.unwrap_or(most).min(most), &allows),
+        });
+    }
+
+    /// Sizes that were raised one at a time may not all be large at once.
+    fn raise_products(&self, guess: &mut Guess) {
+        for at in 0..guess.products.len() {
+            let highs = guess.products[at].factors.iter().filter_map(|factor| guess.bound(factor)?.high);
+            guess.products[at].most = highs.fold(guess.products[at].most, i128::max);
+            let mut wider = guess.clone();
+            wider.products[at].most = wider.products[at].most.max(MAX_SIZE);
+            let mut largest = self.draws(&wider, Style::Largest, 2).peekable();
+            if wider.rules() != guess.rules()
+                && largest.peek().is_some()
+                && largest.all(|it| (self.is_valid)(&it))
+            {
+                *guess = wider;
+            }
+        }
+    }
+}
+
+/// The highest number from `known` to `most` that is allowed, if limits are round numbers or one less.
+fn furthest(known: i128, most: i128, allows: &dyn Fn(i128) -> bool) -> i128 {
+    let (mut good, mut bad) = (known, most + 1);
+    if known >= most || !allows(known + 1) && !allows((known + 10) / 10 * 10) {
+        return known;
+    }
+    let mut bisect = |candidates: &dyn Fn(i128) -> Vec<i128>| {
+        let mut open = candidates(good);
+        open.retain(|it| good < *it && *it < bad);
+        while let Some(&middle) = open.get(open.len() / 2) {
+            *(if allows(middle) { &mut good } else { &mut bad }) = middle;
+            open.retain(|it| good < *it && *it < bad);
+        }
+    };
+    let unit = |number: i128| 10i128.pow(number.max(1).ilog10());
+    bisect(&|_| (1..=18).map(|power| 10i128.pow(power)).collect());
+    bisect(&|good| (1..10).map(|digit| digit * unit(good)).collect());
+    bisect(&|good| if good < 100 { (good..good + 10).collect() } else { Vec::new() });
+    // Such as 99,999 and 2^31 - 1. A large count is not worth the time of another probe.
+    let just_below = [bad - 1, i32::MAX.into()]
+        .into_iter()
+        .filter(|it| good < *it && *it < bad && (most > MAX_SIZE || *it < 10_000));
+    just_below.into_iter().find(|it| allows(*it)).unwrap_or(good)
+}

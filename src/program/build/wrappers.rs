@@ -1,0 +1,99 @@
+//! A built program, started through code of ours from `support/`. None of its runs may count.
+
+use super::Builder;
+use crate::program::language::{EntryKind, Language};
+use crate::program::runnable::{Program, Wrapper};
+use crate::program::toolchain::COMPILE_LIMITS;
+use crate::sandbox::{Role, RunOptions};
+use std::collections::HashMap;
+
+/// A file's name and its text.
+type SupportFile = (&'static str, &'static str);
+
+const PYTHON_SERVER: SupportFile = ("run_server.py", include_str!("support/run_server.py"));
+const JAVA_SERVER: SupportFile = ("RunServer.java", include_str!("support/RunServer.java"));
+const PYTHON_PROFILER: SupportFile = ("line_sampler.py", include_str!("support/line_sampler.py"));
+const JAVA_PROFILER: SupportFile = ("LineSampler.java", include_str!("support/LineSampler.java"));
+const NATIVE_PROFILER: SupportFile = ("address_sampler.c", include_str!("support/address_sampler.c"));
+/// The tools of languages that compile to native code, each of which can compile C.
+const C_COMPILERS: [&str; 3] = ["cc", "cxx", "linker"];
+
+impl Language {
+    /// The same language, built so that an address can be traced to its line.
+    pub fn for_profiling(&self) -> Language {
+        let mut traced = self.clone();
+        if let Some(compile) =
+            traced.compile.as_mut().filter(|_| self.compile_checked.is_some() && self.project_file.is_none())
+        {
+            compile.push_str(" -g");
+            // A static program cannot load the sampler, and the quick flags strip it.
+            (traced.flags, traced.quick_flags, traced.precompile) = (Vec::new(), None, None);
+            traced.id = format!("{} for profiling", self.id);
+            traced.aliases.push(self.id.clone());
+        }
+        traced
+    }
+}
+
+impl Builder {
+    /// Its command then starts a server that runs it on one input after another, if the language has one.
+    pub fn as_server(&self, program: &Program) -> Option<Program> {
+        let allows = |name| self.shortcuts.allows(name, &program.toolchain).then_some(());
+        let python = || allows("fork").and_then(|()| self.in_python(program, PYTHON_SERVER));
+        python().or_else(|| allows("jvm").and_then(|()| self.in_java(program, JAVA_SERVER)))
+    }
+
+    /// It then prints to stderr where it is, every few milliseconds, and stops after a few seconds.
+    pub fn as_profiled(&self, program: &Program) -> Option<Program> {
+        let wrapped =
+            self.in_python(program, PYTHON_PROFILER).or_else(|| self.in_java(program, JAVA_PROFILER));
+        wrapped.or_else(|| self.with_library(program, NATIVE_PROFILER))
+    }
+
+    fn in_python(&self, program: &Program, (file, text): SupportFile) -> Option<Program> {
+        (program.language().forks && program.layout.module.is_none()).then_some(())?;
+        let folder = self.shortcuts.support(&program.toolchain, file, text, None)?;
+        let words = vec![self.sandbox.shortcut_path(&folder).join(file).display().to_string()];
+        Some(Program { wrapper: Some(Wrapper { folder, words, variables: Vec::new() }), ..program.clone() })
+    }
+
+    fn in_java(&self, program: &Program, (file, text): SupportFile) -> Option<Program> {
+        (program.language().entry == EntryKind::JavaClass).then_some(())?;
+        let template = format!("{{javac}} -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -d out out/{file}");
+        let folder = self.shortcuts.support(&program.toolchain, file, text, Some(&template))?;
+        let inside = self.sandbox.shortcut_path(&folder).display().to_string();
+        // The last `-cp` holds. The quick compiler alone suits short runs, and keeps lines apart.
+        let words = [
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            &inside,
+            file.trim_end_matches(".java"),
+            &program.class_path(),
+        ];
+        let wrapper = Wrapper { folder, words: words.map(Into::into).into(), variables: Vec::new() };
+        Some(Program { wrapper: Some(wrapper), ..program.clone() })
+    }
+
+    fn with_library(&self, program: &Program, (file, text): SupportFile) -> Option<Program> {
+        let compiler = C_COMPILERS.into_iter().find(|tool| program.toolchain.has_tool(tool))?;
+        let template = format!("{{{compiler}}} -x c -shared -fPIC -O1 out/{file} -o out/library.so");
+        let folder = self.shortcuts.support(&program.toolchain, file, text, Some(&template))?;
+        let library = self.sandbox.shortcut_path(&folder).join("library.so").display().to_string();
+        let wrapper = Wrapper { folder, words: Vec::new(), variables: vec![("LD_PRELOAD".into(), library)] };
+        Some(Program { wrapper: Some(wrapper), ..program.clone() })
+    }
+
+    /// For each address, such as `0x1a2b`, its `file:line` and those of the calls that it is inlined into.
+    pub fn lines_at(&self, program: &Program, addresses: &[&str]) -> Option<HashMap<String, Vec<String>>> {
+        let template = format!("addr2line --addresses --inlines --exe '{}/main'", program.inside);
+        let mut command = program.toolchain.command(&template, &[], Role::Compiler, COMPILE_LIMITS).ok()?;
+        command.argv.extend(addresses.iter().map(|address| address.to_string()));
+        command.program = Some(program.folder.clone());
+        let run = self.sandbox.run(&command, RunOptions::default()).ok()?;
+        let printed = String::from_utf8(run.stdout.content.read(COMPILE_LIMITS.output).ok()?).ok()?;
+        let place = |line: &str| line.split(" (discriminator").next().unwrap_or_default().to_owned();
+        let printed = format!("\n{printed}");
+        let answers = printed.split("\n0x").skip(1).map(|answer| answer.lines().skip(1).map(place).collect());
+        Some(addresses.iter().map(|address| address.to_string()).zip(answers).collect())
+    }
+}
