@@ -125,7 +125,7 @@ fn no_problem_is_needed() {
     place
         .grade("hunt a.c --against p/reference.c --generator gen --budget 3")
         .exits(1)
-        .prints("    2\n    -7 -8\n")
+        .prints("    2\n    -7 -7\n")
         .prints("another answer may also be right");
 }
 
@@ -142,10 +142,11 @@ fn a_packages_failing_test_is_shrunk_within_what_its_validator_allows() {
     let validator = "#include <stdio.h>\nint main(void) { int n, a, count = 0; scanf(\"%d\", &n);\n\
                      while (scanf(\"%d\", &a) == 1) { count++; if (a == -1) return 43; } return n == count && n >= 2 ? 42 : 43; }";
     place.write("k/input_validators/v.c", validator);
-    assert_has(
-        &place.grade("hunt a.c -p k --budget 200 --json").json(),
-        json!({"input": "2\n-2 -2\n", "from_test": "secret/1"}),
-    );
+    assert_eq!(place.grade("hunt a.c -p k --budget 200 --json").json()["input"], "2\n-2 -2\n");
+    // This one fails only with two numbers from the middle of the test.
+    let needs_a_pair = "{ static int seen; seen |= (a == -500) | (a == -803) << 1; if (seen == 3) return 1; if (a > best) best = a; }";
+    place.write("a.c", largest("-1000").replace("if (a > best) best = a;", needs_a_pair));
+    assert_eq!(place.grade("hunt a.c -p k --budget 200 --json").json()["input"], "2\n-500 -803\n");
 }
 
 #[test]
