@@ -83,12 +83,13 @@ fn simpler(token: &str) -> Vec<String> {
         (Ok(number), _) => [
             0,
             number.signum(),
-number.clamp(-2, 2),
-number.clamp(-3, 3),
-number / 1000,
+            number.clamp(-2, 2),
+            number.clamp(-3, 3),
+            number / 1000,
             number / 10,
             number / 2,
-            number - number / 8, number - number.clamp(-2, 2),
+            number - number / 8,
+            number - number.clamp(-2, 2),
             number - number.signum(),
         ]
         .map(|it| it.to_string())
