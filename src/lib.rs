@@ -24,6 +24,7 @@ mod program;
 mod report;
 pub mod sandbox;
 mod session;
+mod signature;
 mod submit;
 mod sync;
 pub mod text;

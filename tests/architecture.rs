@@ -15,6 +15,7 @@ const LAYERS: &str = "cli
     problem
     program
     input check
+    signature
     sandbox
     cache
     files

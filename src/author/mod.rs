@@ -36,6 +36,9 @@ pub fn convert(
     target: OutputFormat,
     out: &Path,
 ) -> Result<Vec<String>> {
+    if let Some(feature) = problem.homework_feature() {
+        return Err(cannot_express("a converted problem", feature));
+    }
     session.begin(Stage::Converting);
     overrides.without_bonuses |= target == OutputFormat::Icpc;
     let (judge, prepared) = (&*session.judge, &session.prepare(problem, &overrides)?);

@@ -3,15 +3,17 @@
 use super::draft::Draft;
 use crate::error::{Error, Result};
 use crate::problem::{embedded_files, folder, native};
-use crate::program::Catalog;
+use crate::program::{Catalog, Language};
+use clap::ValueEnum;
 use include_dir::{Dir, include_dir};
 use std::path::Path;
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/templates");
-const LANGUAGES: [&str; 3] = ["rust", "cpp", "python3"];
+/// Those that a template may have a reference in, by preference.
+const LANGUAGES: [&str; 5] = ["rust", "cpp", "python3", "c", "java"];
 const SCHEMA_FILE: &str = ".problem.schema.json";
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Template {
     /// One right output, compared with the answer
     #[default]
@@ -20,26 +22,51 @@ pub enum Template {
     Checker,
     /// The submission talks to an interactor
     Interactive,
+    /// A function to write, in any of six languages
+    Function,
+    /// pytest files
+    Pytest,
+    /// unittest files
+    Unittest,
+    /// JUnit 4 or 5 files
+    Junit,
+    /// `cargo test` files
+    Cargo,
+    /// Tests that a command runs and reports in JUnit XML
+    Command,
+    /// A program that asks for its input, in any words
+    Prompts,
+    /// The course's own compiler flags
+    CourseBuild,
+    /// Points for rules and for style, beside the tests
+    Checks,
 }
 
 /// The reference is in the language named, or else in the first of ours that is installed.
 pub fn new(template: Template, language: Option<&str>, catalog: &Catalog, destination: &Path) -> Result<()> {
-    let offered: Vec<_> = LANGUAGES.iter().map(|id| catalog.by_id(id)).collect::<Result<_>>()?;
+    let kind = template.to_possible_value().map(|it| it.get_name().to_owned()).unwrap_or_default();
+    let root =
+        TEMPLATES.get_dir(&kind).ok_or_else(|| Error::judge(format!("the template `{kind}` is missing")))?;
+    let files = embedded_files(root);
+    let is_reference = |name: &Path| folder::stem(name) == "reference" || name.starts_with("reference");
+    let is_in = |name: &Path, language: &Language| {
+        language.source_extensions().next() == Some(&folder::extension(name))
+    };
+    let mut offered: Vec<_> = LANGUAGES.iter().map(|id| catalog.by_id(id)).collect::<Result<_>>()?;
+    offered.retain(|language| files.iter().any(|(name, _)| is_reference(name) && is_in(name, language)));
     let language = match language {
         Some(id) => catalog.by_id(id)?,
         None => offered.iter().find(|it| it.is_installed()).unwrap_or(&offered[0]).clone(),
     };
-    if !LANGUAGES.contains(&&*language.id) {
-        let help = format!("choose from {}, and replace the reference afterwards", LANGUAGES.join(", "));
-        return Err(Error::input(format!("the templates have no reference in {}", language.name)).help(help));
+    if !offered.iter().any(|it| it.id == language.id) {
+        let ids = Vec::from_iter(offered.iter().map(|it| &*it.id)).join(", ");
+        return Err(Error::input(format!("this template has no reference in {}", language.name))
+            .help(format!("choose from {ids}, and replace the reference afterwards")));
     }
-    let is_wanted =
-        |name: &Path| folder::stem(name) != "reference" || language.is_source(&name.to_string_lossy());
-    let (draft, kind) = (Draft::new(destination)?, format!("{template:?}").to_lowercase());
+    let is_wanted = |name: &Path| !is_reference(name) || is_in(name, &language);
+    let draft = Draft::new(destination)?;
     let title = toml::Value::from(folder::file_name(destination));
-    let root =
-        TEMPLATES.get_dir(&kind).ok_or_else(|| Error::judge(format!("the template `{kind}` is missing")))?;
-    for (name, bytes) in embedded_files(root).into_iter().filter(|(name, _)| is_wanted(name)) {
+    for (name, bytes) in files.into_iter().filter(|(name, _)| is_wanted(name)) {
         let text = String::from_utf8_lossy(bytes).replace("\"{title}\"", &title.to_string());
         draft.write(&name.to_string_lossy(), text.replace("{title}", title.as_str().unwrap_or_default()))?;
     }

@@ -51,6 +51,12 @@ pub enum Key<'a> {
     },
     /// The declaration guessed from inputs or, with `validators`, the correction of a guess.
     Guess { inputs: Digest, validators: Option<Digest> },
+    /// The tests in one file of unit tests. `files` covers it, those beside it and what lists them.
+    UnitTests { files: Digest },
+    /// What a program prints before each read of one test.
+    TypedOutput { program: Digest, test: Digest },
+    /// What the sanitizers found in a program, on a problem's tests.
+    SanitizerFinding { source: Digest, problem: Digest },
     /// What a hunt for a student found.
     Counterexample { source: Digest, problem: Digest, budget: Duration },
     /// A worker's judgement. It records the worker's toolchain.
@@ -89,6 +95,9 @@ impl Key<'_> {
             | Key::CheckResult { .. }
             | Key::TestRuns { .. }
             | Key::Guess { .. }
+            | Key::UnitTests { .. }
+            | Key::TypedOutput { .. }
+            | Key::SanitizerFinding { .. }
             | Key::Counterexample { .. }
             | Key::RemoteJudgement { .. } => Section::Results,
         }

@@ -1,14 +1,16 @@
 //! The built-in ways to compare an output with an answer.
 
+use super::focus::{Focus, is_same_number};
 use super::number;
 use super::scanner::{Gap, Scanner, common_prefix};
 use super::verdict::Verdict;
 use crate::files::Content;
+use crate::signature::Signature;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Seek, SeekFrom};
 
 /// How much whitespace matters.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Spacing {
     /// As `lines`, but one space may stand for a line break, or the reverse.
@@ -22,9 +24,11 @@ pub enum Spacing {
     Tokens,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub spacing: Spacing,
+    /// Set if only a part of the output is compared.
+    pub focus: Option<Focus>,
     pub ignore_case: bool,
     /// Lines may come in any order. Each is then compared token by token.
     pub any_order: bool,
@@ -50,7 +54,9 @@ impl Comparison {
         if common_prefix(expected.open()?, actual.open()?)?.1 {
             return Ok(None);
         }
-        if self.any_order {
+        if let Some(focus) = &self.focus {
+            return self.compare_pieces(focus, expected, actual);
+        } else if self.any_order {
             let differs = self.sum_of_lines(expected)? != self.sum_of_lines(actual)?;
             return Ok(differs.then_some(Difference { verdict: Verdict::WrongAnswer, at: None }));
         }
@@ -60,6 +66,53 @@ impl Comparison {
         actual.seek(SeekFrom::Start(starts[1]))?;
         let (shared, _) = common_prefix(expected, actual)?;
         Ok(Some(Difference { verdict, at: Some(starts.map(|start| start + shared)) }))
+    }
+
+    /// Whether a function's result is the expected one. `any_order` is about the items of a list.
+    pub fn accepts_result(&self, signature: &Signature, expected: &[u8], actual: &[u8]) -> bool {
+        const USUAL_TOLERANCE: Option<f64> = Some(1e-6);
+        let (absolute, relative) = match self.has_tolerance() {
+            true => (self.absolute_tolerance, self.relative_tolerance),
+            false => (USUAL_TOLERANCE, USUAL_TOLERANCE),
+        };
+        let is_close = |expected, actual| number::is_within(expected, actual, absolute, relative);
+        let arranged = |json: &[u8]| match serde_json::from_slice::<Vec<serde_json::Value>>(json) {
+            Ok(mut items) if self.any_order => {
+                items.sort_by_cached_key(|item| item.to_string());
+                serde_json::Value::from(items).to_string().into_bytes()
+            }
+            _ => json.to_vec(),
+        };
+        signature
+            .result(&arranged(expected))
+            .is_ok_and(|it| signature.is_right(&it, &arranged(actual), &is_close))
+    }
+
+    /// Where the focus finds nothing in the answer, the words are compared, or any output would pass.
+    fn compare_pieces(
+        &self,
+        focus: &Focus,
+        expected: &Content,
+        actual: &Content,
+    ) -> io::Result<Option<Difference>> {
+        let bytes = [expected.read(u64::MAX)?, actual.read(u64::MAX)?];
+        let texts = bytes.each_ref().map(|bytes| String::from_utf8_lossy(bytes));
+        let focus = if focus.pieces(&texts[0]).is_empty() { &Focus::Words } else { focus };
+        let pieces = texts.each_ref().map(|text| focus.pieces(text));
+        let are_equal = |at: &usize| match pieces.each_ref().map(|all| all.get(*at)) {
+            [Some((_, expected)), Some((_, actual))] => {
+                self.tokens_match(expected.as_bytes(), actual.as_bytes())
+                    || is_same_number(expected, actual)
+                    || self.ignore_case && expected.to_lowercase() == actual.to_lowercase()
+            }
+            _ => false,
+        };
+        let offsets = |at: usize| {
+            [0, 1]
+                .map(|side| pieces[side].get(at).map_or(usize::MAX, |it| it.0).min(bytes[side].len()) as u64)
+        };
+        let first_wrong = (0..pieces[0].len().max(pieces[1].len())).find(|at| !are_equal(at));
+        Ok(first_wrong.map(|at| Difference { verdict: Verdict::WrongAnswer, at: Some(offsets(at)) }))
     }
 
     /// The first wrong token or, if there is none, the first wrong gap.
@@ -135,7 +188,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    fn verdict(comparison: Comparison, expected: &str, actual: &str) -> Verdict {
+    fn verdict(comparison: &Comparison, expected: &str, actual: &str) -> Verdict {
         let content = |text: &str| Content::from(text.as_bytes().to_vec());
         comparison.compare(&content(expected), &content(actual)).unwrap().map_or(AC, |it| it.verdict)
     }
@@ -166,14 +219,14 @@ mod tests {
             ("", [WA; 4]),
         ] {
             let spacings = [Spacing::Default, Spacing::Lines, Spacing::Exact, Spacing::Tokens];
-            assert_eq!(spacings.map(|it| verdict(spaced(it), "1 2\n3\n", actual)), verdicts, "{actual:?}");
+            assert_eq!(spacings.map(|it| verdict(&spaced(it), "1 2\n3\n", actual)), verdicts, "{actual:?}");
         }
     }
 
     #[test]
     fn only_numbers_get_a_tolerance() {
-        let absolute = Comparison { absolute_tolerance: Some(0.01), ..Comparison::default() };
-        let relative = Comparison { relative_tolerance: Some(1e-6), ..Comparison::default() };
+        let absolute = &Comparison { absolute_tolerance: Some(0.01), ..Comparison::default() };
+        let relative = &Comparison { relative_tolerance: Some(1e-6), ..Comparison::default() };
         for (comparison, expected, actual, wanted) in [
             (absolute, "1", "1.01", AC),
             (absolute, "1", "1.0101", WA),
@@ -187,15 +240,34 @@ mod tests {
             (absolute, "1000000000000000", "1000000000000000.125", WA),
             (relative, "10000000", "10000001", AC),
             (relative, "0", "0.0000001", WA),
-            (Comparison::default(), "1", "1.0", WA),
+            (&Comparison::default(), "1", "1.0", WA),
         ] {
             assert_eq!(verdict(comparison, expected, actual), wanted, "{expected} against {actual}");
         }
     }
 
     #[test]
+    fn a_focus_takes_every_piece_and_no_more() {
+        let pattern = || Focus::Pattern(r"total (\d+)".into());
+        for (focus, expected, actual, wanted) in [
+            (Focus::Numbers, "sum = 2.50\n", "The total is 2.5.", AC),
+            (Focus::Numbers, "sum = 2\n", "1 2 3", WA),
+            (Focus::Numbers, "sum = 2\n", "sum = -2", WA),
+            (Focus::Numbers, "9007199254740993", "9007199254740992", WA),
+            (Focus::Numbers, "Yes\n", "no", WA),
+            (Focus::Words, "Yes, it is.\n", "YES it is!", AC),
+            (Focus::Words, "yes\n", "yes no", WA),
+            (pattern(), "total 5\n", "of 3 items, total 5", AC),
+            (pattern(), "total 5\n", "total 5 total 6", WA),
+        ] {
+            let comparison = Comparison { focus: Some(focus), ..Comparison::default() };
+            assert_eq!(verdict(&comparison, expected, actual), wanted, "{actual}");
+        }
+    }
+
+    #[test]
     fn any_order_counts_each_line() {
-        let any = Comparison { any_order: true, ..Comparison::default() };
+        let any = &Comparison { any_order: true, ..Comparison::default() };
         assert_eq!(verdict(any, "a b\nc\nc\n", "c\r\na  b\nc"), AC);
         for wrong in ["a b\nc\n", "b a\nc\nc\n", "a\nb\nc\nc\n", "ab\nc\nc\n", "a b\na b\nc\n"] {
             assert_eq!(verdict(any, "a b\nc\nc\n", wrong), WA, "{wrong:?}");
@@ -204,7 +276,7 @@ mod tests {
 
     #[test]
     fn a_long_token_is_compared_whole() {
-        let blind = Comparison { ignore_case: true, ..spaced(Spacing::Tokens) };
+        let blind = &Comparison { ignore_case: true, ..spaced(Spacing::Tokens) };
         let long = "ab".repeat(50_000);
         assert_eq!(verdict(blind, &long, &format!("   {}", long.to_uppercase())), AC);
         for at in [0, 4095, 4096, 50_000, 99_999] {
@@ -226,7 +298,7 @@ mod tests {
                 true => PE,
                 false => WA,
             };
-            prop_assert_eq!(verdict(spaced(Spacing::Lines), &expected, &actual), wanted);
+            prop_assert_eq!(verdict(&spaced(Spacing::Lines), &expected, &actual), wanted);
         }
     }
 }

@@ -2,13 +2,17 @@
 
 mod comparison;
 mod excerpt;
+mod focus;
 mod number;
+mod prompts;
 mod protocol;
 mod scanner;
 mod verdict;
 
 pub use comparison::{Comparison, Spacing};
 pub use excerpt::Excerpt;
+pub use focus::Focus;
+pub use prompts::Prompts;
 pub use protocol::{
     ANSWER, CheckResult, CheckerOutput, Credit, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, Protocol,
 };

@@ -9,6 +9,10 @@ fn parse(token: &[u8]) -> Option<f64> {
 /// Either tolerance suffices.
 pub fn is_close(expected: &[u8], actual: &[u8], absolute: Option<f64>, relative: Option<f64>) -> bool {
     let (Some(expected), Some(actual)) = (parse(expected), parse(actual)) else { return false };
+    is_within(expected, actual, absolute, relative)
+}
+
+pub fn is_within(expected: f64, actual: f64, absolute: Option<f64>, relative: Option<f64>) -> bool {
     let allowed = [absolute, relative.map(|share| share * expected.abs())];
     // A difference of exactly the tolerance must pass, though binary rounding may put it just over.
     let rounding = |limit: f64| (expected.abs().max(actual.abs()) * f64::EPSILON).min(limit / 1000.0);

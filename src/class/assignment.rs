@@ -1,9 +1,11 @@
 //! `assignment.toml`: the problems, how they are marked, and what holds for single students.
 
-use crate::error::{Error, Result};
+use super::own_score::OwnScore;
+use crate::error::{Context, Error, Result};
 use crate::files::config;
 use crate::judge::HiddenProblem;
 use crate::problem::Problem;
+use crate::problem::native::{BuildTables, CheckTable, ManifestFile, add_builds, add_checks};
 use crate::program::find::WantedProblem;
 use crate::session::Session;
 use crate::text::{dates, suggest, units};
@@ -30,6 +32,9 @@ pub struct Assignment {
     pub deadline: Option<Deadline>,
     pub late: Late,
     pub students: BTreeMap<Spanned<String>, StudentSettings>,
+    build: BuildTables,
+    checks: Vec<CheckTable>,
+    ignore_prompts: bool,
     #[serde(skip)]
     pub path: PathBuf,
     #[serde(skip)]
@@ -60,6 +65,9 @@ pub struct ProblemSettings {
     /// Other names that students give their files.
     #[serde(default)]
     pub names: Vec<String>,
+    /// They come after the checks that hold for every problem.
+    #[serde(default)]
+    pub checks: Vec<CheckTable>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -101,8 +109,9 @@ pub enum Period {
 #[serde(default, deny_unknown_fields)]
 pub struct StudentSettings {
     pub deadline: Option<Deadline>,
-    /// The mark, in place of the one earned.
-    pub score: Option<Amount>,
+    pub score: Option<Spanned<OwnScore>>,
+    /// The same, by problem.
+    pub scores: BTreeMap<String, Spanned<OwnScore>>,
     pub comment: Option<String>,
     /// Which file to judge, by problem.
     pub files: BTreeMap<String, String>,
@@ -141,14 +150,18 @@ fn text_of(value: toml::Value) -> String {
 impl Assignment {
     pub fn read(path: &Path) -> Result<Assignment> {
         let text = config::read(path)?;
-        let assignment = Assignment { path: path.into(), ..config::parse_toml(path, &text, FORMAT)? };
-        let assignment = Assignment { text, ..assignment };
-        match assignment.students.iter().find(|(_, own)| own.score.is_some_and(|score| score.0 > 100.0)) {
-            Some((key, _)) => {
-                Err(assignment.blame(key, "this score is over 100").help("marks are out of 100"))
+        let mut assignment = Assignment { path: path.into(), ..config::parse_toml(path, &text, FORMAT)? };
+        for score in assignment
+            .students
+            .values_mut()
+            .flat_map(|own| own.score.iter_mut().chain(own.scores.values_mut()))
+        {
+            // To TOML, a bare `+5` is 5.
+            if let (OwnScore::Set(points), true) = (*score.get_ref(), text[score.span()].starts_with('+')) {
+                *score.get_mut() = OwnScore::Adjust(points);
             }
-            None => Ok(assignment),
         }
+        Ok(Assignment { text, ..assignment })
     }
 
     /// This file's problems or, if any are `named`, those, with what this file says of them.
@@ -200,6 +213,7 @@ impl Assignment {
             } else if !languages.is_empty() {
                 problem.languages.clone_from(&languages);
             }
+            self.add_rules(&settings, &mut problem)?;
             exercises.push(self.exercise(&settings, &problem));
             problems.push(problem);
         }
@@ -209,13 +223,31 @@ impl Assignment {
         }
         for (key, own) in &self.students {
             let names = || exercises.iter().flat_map(|exercise| &exercise.wanted.names).map(String::as_str);
-            if let Some(unknown) = own.files.keys().find(|problem| !names().any(|name| name == *problem)) {
+            if let Some(unknown) = own
+                .files
+                .keys()
+                .chain(own.scores.keys())
+                .find(|problem| !names().any(|name| name == *problem))
+            {
                 return Err(self
-                    .blame(key, format!("`files` names the unknown problem `{unknown}`"))
+                    .blame(key, format!("this entry names the unknown problem `{unknown}`"))
                     .help(suggest(unknown, names())));
             }
         }
         Ok((problems, exercises))
+    }
+
+    fn add_rules(&self, settings: &ProblemSettings, problem: &mut Problem) -> Result<()> {
+        let folder = self.path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        let folder = &std::path::absolute(folder).or_unreadable(folder)?;
+        let file = ManifestFile { folder, path: self.path.clone(), text: self.text.clone() };
+        add_builds(problem, &self.build, &file, true)?;
+        add_checks(problem, &self.checks, &file)?;
+        add_checks(problem, &settings.checks, &file)?;
+        if self.ignore_prompts && problem.may_ignore_prompts() {
+            problem.prompts.get_or_insert_default();
+        }
+        Ok(())
     }
 
     pub(super) fn exercise(&self, settings: &ProblemSettings, problem: &Problem) -> Exercise {

@@ -31,14 +31,20 @@ fn why(then: &Student, now: &Student) -> String {
     if then.overridden || now.overridden {
         return if now.overridden { "the teacher's override" } else { "the override was removed" }.into();
     }
-    let mut reasons = Vec::new();
+    let mut reasons =
+        Vec::from_iter((then.adjustment != now.adjustment).then(|| "the teacher's adjustment".to_owned()));
     for mark in &now.marks {
         let (problem, earlier) = (&mark.problem, then.marks.iter().find(|it| it.problem == mark.problem));
         let Some(earlier) = earlier.filter(|earlier| earlier.score != mark.score) else { continue };
         let reason = match (then.result(problem), now.result(problem)) {
+            _ if mark.overridden => "the teacher's override".into(),
+            _ if earlier.overridden => "the override was removed".into(),
+            _ if earlier.adjustment != mark.adjustment => "the teacher's adjustment".into(),
             (None, Some(_)) => "a program arrived".into(),
             (_, None) => now.status.words().into(),
             _ if earlier.fingerprint != mark.fingerprint => "the program changed".into(),
+            _ if mark.so_far.is_some() => "a manual mark is missing".into(),
+            _ if earlier.so_far.is_some() => "the manual marks are in".into(),
             _ if earlier.score.is_none() => "the judge error is gone".into(),
             _ if mark.score.is_none() => "a judge error".into(),
             _ if earlier.late_penalty != mark.late_penalty => "the late penalty changed".into(),
@@ -56,6 +62,14 @@ fn why(then: &Student, now: &Student) -> String {
                     old.tests.iter().filter(|test| !new.tests.iter().any(|it| it.name == test.name));
                 let mut all: Vec<String> =
                     moved.chain(removed.map(|test| format!("test {} is gone", test.name))).collect();
+                all.extend(new.checks.iter().filter_map(|check| {
+                    let before = old.checks.iter().find(|it| it.name == check.name).and_then(|it| it.score);
+                    let now = check.score.filter(|_| check.score != before)?;
+                    Some(match before {
+                        Some(before) => format!("`{}` went from {before} to {now}", check.name),
+                        None => format!("the check `{}` is new", check.name),
+                    })
+                }));
                 if all.len() > NAMED_TESTS {
                     let more = all.split_off(NAMED_TESTS).len();
                     all.push(format!("and {more} more"));

@@ -6,13 +6,14 @@
 use super::results::{HandedInFile, Mark, Student};
 use crate::check::Verdict;
 use crate::hunt::Counterexample;
-use crate::judge::{GroupResult, Judgement, Score, TestResult};
+use crate::judge::{CheckOutcome, GroupResult, Judgement, Score, TestResult};
 
 pub struct Feedback {
     pub title: String,
     pub name: String,
     pub score: Option<Score>,
     pub is_overridden: bool,
+    pub adjustment: Option<Score>,
     pub comment: Option<String>,
     pub files: Vec<HandedInFile>,
     pub problems: Vec<ProblemFeedback>,
@@ -21,6 +22,10 @@ pub struct Feedback {
 pub struct ProblemFeedback {
     pub name: String,
     pub score: Option<Score>,
+    /// In place of the score, while a manual mark is missing.
+    pub so_far: Option<Score>,
+    pub is_overridden: bool,
+    pub adjustment: Option<Score>,
     pub late_penalty: Option<Score>,
     pub handed_in: Option<String>,
     /// There is none if no program was judged.
@@ -32,6 +37,7 @@ pub struct ProgramFeedback {
     pub passed: usize,
     pub total: usize,
     pub groups: Vec<GroupResult>,
+    pub checks: Vec<CheckOutcome>,
     pub compiler_message: Option<String>,
     pub hint: Option<String>,
     pub tests: Vec<TestFeedback>,
@@ -50,6 +56,9 @@ impl Feedback {
         let problem = |mark: &Mark| ProblemFeedback {
             name: mark.problem.clone(),
             score: mark.score,
+            so_far: mark.so_far,
+            is_overridden: mark.overridden,
+            adjustment: mark.adjustment,
             late_penalty: mark.late_penalty,
             handed_in: mark.handed_in.clone(),
             result: student.result(&mark.problem).map(|judgement| ProgramFeedback::of(judgement, mark)),
@@ -59,6 +68,7 @@ impl Feedback {
             name: student.label(),
             score: student.score,
             is_overridden: student.overridden,
+            adjustment: student.adjustment,
             comment: student.comment.clone(),
             files: student.files.clone(),
             problems: student.marks.iter().map(problem).collect(),
@@ -79,6 +89,7 @@ impl ProgramFeedback {
             passed: judgement.passed,
             total: judgement.total,
             groups: judgement.groups.clone(),
+            checks: judgement.checks.clone(),
             compiler_message: judgement
                 .message
                 .clone()

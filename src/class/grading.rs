@@ -3,11 +3,12 @@
 use super::assignment::{self, Assignment, AttemptChoice, Exercise};
 use super::download::{self, Download, Pattern};
 use super::enrolment::{Enrolment, enrol};
+use super::manual_marks::ManualMarks;
 use super::results::ClassResults;
 use super::roster::Roster;
 use super::submissions::{Class, Judgements};
 use super::upload_target::{ColumnChoice, UploadTarget};
-use super::{changes, counterexamples};
+use super::{changes, counterexamples, prompt_advice};
 use crate::error::Result;
 use crate::files::config;
 use crate::files::listing::Unpacker;
@@ -78,7 +79,7 @@ impl ClassSetup {
         private.for_each(|path| session.judge.sandbox.hide(path));
 
         let mut notes = assignment.notes();
-        notes.extend(problems.iter().map(|problem| problem.what_counts()));
+        notes.extend(problems.iter().flat_map(|problem| problem.how_it_is_marked()));
         notes.extend(rosters.iter().flat_map(|roster| roster.notes.clone()));
         for problem in &problems {
             flags.extend(problem.warnings.iter().map(|warning| format!("{}: {warning}", problem.name)));
@@ -129,9 +130,22 @@ pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
     session.judge.sandbox.hide(request.out);
     let class = setup.class(&session.judge.catalog);
     let (prepared, judgements) = prepare_and_judge(session, &class, &setup.problems, &request.overrides)?;
-    let mut results = class.results(Some(&judgements));
-    results.flags = [unusable_libraries(session, &class), setup.flags].concat();
-    results.notes = setup.notes;
+    // The marks stand without advice, so a fault in getting it is no error.
+    let advice = prepared
+        .iter()
+        .enumerate()
+        .filter_map(|(at, it)| prompt_advice::flag(session, &class, &judgements, at, it).ok()?);
+    let flags = [advice.collect(), unusable_libraries(session, &class), setup.flags.clone()].concat();
+    let notes = setup
+        .notes
+        .iter()
+        .cloned()
+        .chain(prepared.iter().filter_map(|it| it.problem.known_prompts()))
+        .collect();
+    let mut manual_marks = ManualMarks::read(request.out)?;
+    let judgements = manual_marks.apply(&setup.download.hand_ins, judgements);
+    let mut results = ClassResults { flags, notes, ..class.results(Some(&judgements)) };
+    manual_marks.update(&class, &mut results)?;
     if let Some(budget) = request.hunt_budget {
         counterexamples::add_all(session, &prepared, &mut results, budget);
     }

@@ -6,17 +6,13 @@ use crate::judge::{Judgement, Score};
 use crate::text::dates;
 use jiff::civil::DateTime;
 
-/// Out of 100. There is none after a judge error.
+/// Out of 100, without the points that the teacher has yet to give. There is none after a judge error.
 pub fn earned(judgement: &Judgement, marking: Marking) -> Option<f64> {
-    let (score, has_secret) = (judgement.score?, judgement.tests.iter().any(|test| !test.sample));
-    let counted: Vec<_> = judgement.tests.iter().filter(|test| !test.sample || !has_secret).collect();
-    let passed = counted.iter().filter(|test| test.verdict == Verdict::Accepted).count();
-    let share = match judgement.max_score.filter(|max| judgement.scored && max.0 > 0.0) {
-        Some(max) => (score.0 / max.0).clamp(0.0, 1.0),
-        None => passed as f64 / counted.len() as f64,
-    };
+    let share = judgement.share_of_tests()?;
     let is_whole = judgement.verdict == Verdict::Accepted && Score(share).reaches(1.0);
-    Some(if marking == Marking::AllOrNothing { f64::from(u8::from(is_whole)) } else { share } * 100.0)
+    let share = if marking == Marking::AllOrNothing { f64::from(u8::from(is_whole)) } else { share };
+    let of_checks = judgement.checks.iter().filter_map(|check| check.score);
+    Some(share * judgement.points_of_tests() + of_checks.map(|score| score.0).sum::<f64>())
 }
 
 pub fn rounded(mark: f64) -> Score {

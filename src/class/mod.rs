@@ -8,7 +8,10 @@ mod enrolment;
 pub mod feedback;
 mod grading;
 mod hand_in;
+mod manual_marks;
 mod marks;
+mod own_score;
+mod prompt_advice;
 pub mod results;
 pub mod roster;
 #[cfg(test)]

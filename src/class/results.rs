@@ -45,6 +45,9 @@ pub struct Student {
     pub team: Option<String>,
     /// The score is the teacher's own.
     pub overridden: bool,
+    /// Points that the teacher added to the score, or took off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjustment: Option<Score>,
     /// The grade sheet says so, and keeps that.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub excused: bool,
@@ -75,6 +78,8 @@ pub enum Status {
     NoProgram,
     /// The teacher must decide something first.
     Unclear,
+    /// A manual mark is missing.
+    Unfinished,
     JudgeError,
 }
 
@@ -84,6 +89,15 @@ pub struct Mark {
     pub problem: String,
     /// Out of 100, less any penalty.
     pub score: Option<Score>,
+    /// In place of the score, while a manual mark is missing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub so_far: Option<Score>,
+    /// The score is the teacher's own.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub overridden: bool,
+    /// Points that the teacher added to the score, or took off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjustment: Option<Score>,
     /// Per cent taken off.
     pub late_penalty: Option<Score>,
     pub handed_in: Option<String>,
@@ -130,6 +144,7 @@ impl Status {
             Status::NothingHandedIn => "nothing handed in",
             Status::NoProgram => "no program",
             Status::Unclear => "unclear",
+            Status::Unfinished => "unfinished",
             Status::JudgeError => "judge error",
         }
     }
@@ -138,6 +153,19 @@ impl Status {
 impl Student {
     pub fn result(&self, problem: &str) -> Option<&Judgement> {
         self.results.iter().find(|judgement| judgement.problem == problem)
+    }
+
+    /// Each override and adjustment, in words.
+    pub fn changes_by_teacher(&self) -> Vec<String> {
+        let words = |what: String, is_set: bool, adjustment: Option<Score>| match adjustment {
+            Some(points) => Some(format!("{what} is adjusted by {}", points.signed())),
+            None => is_set.then(|| format!("{what} is the teacher's own")),
+        };
+        let of_problems = self
+            .marks
+            .iter()
+            .map(|it| words(format!("the score for {}", it.problem), it.overridden, it.adjustment));
+        of_problems.chain([words("the score".into(), self.overridden, self.adjustment)]).flatten().collect()
     }
 
     /// The name, and the id where that says more.

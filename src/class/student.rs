@@ -3,6 +3,7 @@
 use super::assignment::AttemptChoice;
 use super::enrolment::Enrolment;
 use super::marks;
+use super::own_score::OwnScore;
 use super::results::{HandedInFile, Mark, Status, Student};
 use super::submissions::{Class, Judgements, ProgramId};
 use crate::judge::Score;
@@ -23,7 +24,7 @@ impl Class<'_> {
                 enrolment.hand_in.into_iter().flat_map(|hand_in| self.counting_attempts(hand_in, problem));
             let marked = counting_attempts.map(|id| (id, self.mark(enrolment, id, judged)));
             // A judge error in any attempt leaves open which is the best. A tie goes to the latest.
-            let worth = |mark: &Mark| mark.score.map_or(f64::INFINITY, |score| score.0);
+            let worth = |mark: &Mark| mark.score.or(mark.so_far).map_or(f64::INFINITY, |score| score.0);
             let Some((id, (mark, flags))) = marked.min_by(|a, b| worth(&b.1.0).total_cmp(&worth(&a.1.0)))
             else {
                 let score = (!is_unclear && judged.is_some()).then_some(Score(0.0));
@@ -36,19 +37,26 @@ impl Class<'_> {
             student.marks.push(mark);
             student.results.extend(judged.and_then(|judged| judged.get(&id)).cloned());
         }
+        for (mark, exercise) in student.marks.iter_mut().zip(self.exercises) {
+            let own = exercise.wanted.names.iter().find_map(|name| enrolment.settings.scores.get(name));
+            own.into_iter().for_each(|own| mark.apply(*own.get_ref()));
+        }
+        let own = enrolment.settings.score.as_ref().map(|it| *it.get_ref());
+        student.adjustment = own.and_then(OwnScore::adjustment).map(Score);
+        student.overridden = matches!(own, Some(OwnScore::Set(_)));
         student.files = enrolment.hand_in.map(|hand_in| self.statuses(hand_in, &counted)).unwrap_or_default();
         student.status = match enrolment.hand_in {
             _ if student.results.iter().any(|judgement| judgement.score.is_none()) => Status::JudgeError,
-            _ if is_unclear && student.marks.iter().any(|mark| mark.source.is_none()) => Status::Unclear,
+            _ if is_unclear && student.marks.iter().any(|mark| mark.source.is_none() && !mark.overridden) => {
+                Status::Unclear
+            }
+            _ if !student.overridden && student.marks.iter().any(|mark| mark.so_far.is_some()) => {
+                Status::Unfinished
+            }
             _ if student.files.is_empty() => Status::NothingHandedIn,
             _ if counted.is_empty() => Status::NoProgram,
-            _ => {
-                if judged.is_some() {
-                    Status::Graded
-                } else {
-                    Status::Ready
-                }
-            }
+            _ if judged.is_some() => Status::Graded,
+            _ => Status::Ready,
         };
         if student.status == Status::NoProgram && student.flags.is_empty() {
             student
@@ -73,12 +81,10 @@ impl Class<'_> {
         let weighted: Option<f64> =
             student.marks.iter().zip(self.exercises).map(|(mark, it)| Some(mark.score?.0 * it.weight)).sum();
         let earned = weighted.map(|sum| sum / self.exercises.iter().map(|it| it.weight).sum::<f64>());
-        student.overridden = enrolment.settings.score.is_some();
-        student.score = enrolment.settings.score.map(|score| score.0).or(earned).map(marks::rounded);
-        student
-            .marks
-            .iter_mut()
-            .for_each(|mark| mark.score = mark.score.map(|score| marks::rounded(score.0)));
+        student.score = own.map_or(earned, |own| own.applied_to(earned)).map(marks::rounded);
+        for score in student.marks.iter_mut().flat_map(|mark| [&mut mark.score, &mut mark.so_far]).flatten() {
+            *score = marks::rounded(score.0);
+        }
         student
     }
 
@@ -108,17 +114,19 @@ impl Class<'_> {
         flags.extend(judgement.iter().flat_map(|it| it.notes.clone()));
         flags.extend(judgement.filter(|it| it.score.is_none()).and_then(|it| it.message.clone()));
         let earned = judgement.and_then(|judgement| marks::earned(judgement, exercise.marking));
+        let score = earned.map(|earned| Score(earned * (1.0 - late.penalty / 100.0)));
+        let is_unfinished = judgement.is_some_and(|it| it.checks.iter().any(|check| check.score.is_none()));
         let mark = Mark {
             problem: exercise.name().clone(),
-            score: earned.map(|earned| Score(earned * (1.0 - late.penalty / 100.0))),
+            score: score.filter(|_| !is_unfinished),
+            so_far: score.filter(|_| is_unfinished),
             late_penalty: (late.penalty > 0.0).then_some(Score(late.penalty)),
             handed_in: time.map(dates::show),
             files: files.clone(),
             language: Some(source.language.id.clone()),
             fingerprint: Some(source.fingerprint()),
-            counterexample: None,
-            hunt_found_nothing: false,
             source: Some(source.clone()),
+            ..Mark::default()
         };
         (mark, flags)
     }
@@ -143,5 +151,15 @@ impl Class<'_> {
             files.extend((attempt.clutter > 0).then_some(clutter));
         }
         files
+    }
+}
+
+impl Mark {
+    fn apply(&mut self, own: OwnScore) {
+        self.score = own.applied_to(self.score.map(|it| it.0)).map(Score);
+        self.adjustment = own.adjustment().map(Score);
+        if self.adjustment.is_none() {
+            (self.overridden, self.so_far, self.late_penalty) = (true, None, None);
+        }
     }
 }

@@ -100,7 +100,7 @@ impl<'a> Class<'a> {
         self.program_ids().iter().map(|id| self.exercises[id.problem].tests).sum()
     }
 
-    fn source(&self, ProgramId { hand_in, attempt, problem }: ProgramId) -> &Source {
+    pub(super) fn source(&self, ProgramId { hand_in, attempt, problem }: ProgramId) -> &Source {
         &self.selections[hand_in][attempt].programs[&problem].source
     }
 

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::files::config;
+use crate::files::spreadsheet::delimited;
 use crate::files::zip::unpacked_size;
 use crate::text::{encoding, squashed};
 use calamine::{Data, Reader, Xlsx};
@@ -16,7 +17,7 @@ const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 const BYTES_IN_A_CELL: usize = 64;
 const MAX_TITLE_ROWS: usize = 20;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Table {
     pub header: Vec<String>,
     /// Each is as long as the header. Empty ones are left out.
@@ -102,6 +103,16 @@ impl Table {
             is_utf16: bytes.starts_with(&[0xff, 0xfe]),
             has_bom: encoding_rs::Encoding::for_bom(&bytes).is_some(),
             sheet: reading.sheet.clone().filter(|_| readings.len() > 1),
+        })
+    }
+
+    pub fn to_bytes(&self, with_bom: bool) -> Result<Vec<u8>> {
+        let rows = std::iter::once(&self.header).chain(&self.rows).cloned();
+        let text = format!("{}{}", if with_bom { "\u{feff}" } else { "" }, delimited(rows, self.delimiter)?);
+        Ok(if self.is_utf16 {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else {
+            text.into_bytes()
         })
     }
 

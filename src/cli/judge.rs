@@ -122,7 +122,9 @@ fn print(Submitted { results, can_hunt }: &Submitted, args: &Args, json: bool) -
     })?;
     let exit = |result: &SubmissionResult| match result.judgement.verdict {
         Verdict::JudgeError => Exit::JudgeError,
-        verdict => Exit::success_if(verdict == Verdict::Accepted),
+        verdict => {
+            Exit::success_if(verdict == Verdict::Accepted && result.judgement.first_failed_check().is_none())
+        }
     };
     Ok(results.iter().map(exit).max().unwrap_or(Exit::Success))
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 /// Make a problem from a template that already verifies
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  grade new sums --language cpp\n  grade new guessing --template interactive"
+    after_help = "Examples:\n  grade new sums --language cpp\n  grade new guessing --template interactive\n  grade new week3 --template pytest"
 )]
 pub struct Args {
     /// The new folder; a bare name goes into problems/, if that is here
@@ -19,7 +19,7 @@ pub struct Args {
     /// The kind of problem
     #[arg(long, value_enum, default_value_t)]
     template: Template,
-    /// The reference's language: rust, cpp or python3 [default: the first that is installed]
+    /// The reference's language, such as cpp or python3 [default: the first that is installed]
     #[arg(short, long, value_name = "ID")]
     language: Option<String>,
 }

@@ -6,8 +6,10 @@ use crate::check::Excerpt;
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
 use crate::problem::{Library, Problem, Test};
+use crate::program::{Catalog, driver::Dialect};
 use crate::report::json;
-use crate::report::terminal::problem::{self, ProblemSummary, ShownSample};
+use crate::report::terminal::problem::{self, ProblemSummary, ShownSample, StarterCode};
+use crate::signature::Signature;
 use crate::text::messages::{Locale, say};
 use serde::Serialize;
 use std::path::Path;
@@ -16,11 +18,16 @@ const SAMPLE_LINES: usize = 200;
 
 /// Show a problem's statement, limits and samples
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  grade show snakes\n  grade show snakes-cycles --locale sr")]
+#[command(
+    after_help = "Examples:\n  grade show snakes\n  grade show snakes-cycles --locale sr\n  grade show count-above --starter java > Solution.java"
+)]
 pub struct Args {
     /// A problem's name, alias, folder or zip
     #[arg(value_name = "P", default_value = ".")]
     problem: String,
+    /// Print only the starter code of a function, in this language
+    #[arg(long, value_name = "ID")]
+    starter: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -29,11 +36,18 @@ struct ShowDocument {
     summary: ProblemSummary,
     statement: Option<String>,
     samples: Vec<ShownSample>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    starter_code: Vec<StarterCode>,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let cache = open_cache(false)?;
     let found = Library::new(&cache).find(&args.problem)?;
+    let starter_code = starter_code(&found, args.starter.as_deref())?;
+    if let Some(starter) = args.starter.as_ref().and(starter_code.first()) {
+        console::print(&if json { json::versioned(starter) } else { starter.code.clone() })?;
+        return Ok(Exit::Success);
+    }
     let (named, locale) = (console::named_locale(), console::locale());
     let language = named.unwrap_or(if locale == Locale::Ko && !json { "ko" } else { "en" });
     let others: Vec<&str> =
@@ -47,10 +61,17 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         summary: ProblemSummary::of(&found, language),
         statement: found.statement(language)?,
         samples: Error::gather(samples.map(|test| sample(&found, test)).collect())?,
+        starter_code,
     };
     console::print(&match json {
         true => json::versioned(&document),
-        false => problem::show(&document.summary, document.statement.as_deref(), &document.samples, locale),
+        false => problem::show(
+            &document.summary,
+            document.statement.as_deref(),
+            &document.samples,
+            &document.starter_code,
+            locale,
+        ),
     })?;
     Ok(Exit::Success)
 }
@@ -59,5 +80,32 @@ fn sample(problem: &Problem, test: &Test) -> Result<ShownSample> {
     let read = |path: &Path| Excerpt::start(&Content::File(path.into()), SAMPLE_LINES).or_unreadable(path);
     let answer =
         (test.answer.exists() && problem.interactor.is_none()).then(|| read(&test.answer)).transpose()?;
-    Ok(ShownSample { name: test.name.clone(), input: read(&test.input)?, expected: answer })
+    let whole = |path: &Path| std::fs::read(path).ok();
+    let call = problem.function.as_ref().and_then(|signature| {
+        let result = Signature::show_result(&whole(&test.answer)?);
+        Some(format!("{} → {result}", signature.call(&whole(&test.input)?))).filter(|it| !it.contains('…'))
+    });
+    let is_unit_test = problem.unit_tests.is_some();
+    let expected = answer.filter(|_| !is_unit_test);
+    Ok(ShownSample { name: test.name.clone(), input: read(&test.input)?, expected, call, is_unit_test })
+}
+
+/// In the language named, or else in each that the problem allows.
+fn starter_code(problem: &Problem, language: Option<&str>) -> Result<Vec<StarterCode>> {
+    let written_in = |dialect: Dialect, id: &str| {
+        let (file, code) = dialect.starter(problem.function.as_ref()?)?;
+        Some(StarterCode { language: id.into(), file, code })
+    };
+    let Some(id) = language else {
+        let is_allowed =
+            |id: &str| problem.languages.is_empty() || problem.languages.iter().any(|it| it == id);
+        let allowed = Dialect::ALL.into_iter().filter(|(_, id)| is_allowed(id));
+        return Ok(allowed.filter_map(|(dialect, id)| written_in(dialect, id)).collect());
+    };
+    let language = Catalog::load()?.by_id(id)?;
+    match Dialect::of(&language).and_then(|dialect| written_in(dialect, &language.id)) {
+        Some(starter) => Ok(vec![starter]),
+        None => Err(Error::input(format!("{} has no starter code in {}", problem.name, language.name))
+            .help("a problem with a [function] has it; without --starter, all that there is is shown")),
+    }
 }

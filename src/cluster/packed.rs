@@ -3,7 +3,7 @@
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest};
 use crate::judge::{HiddenProblem, Judge, Jury, Part, PreparedProblem, TestCase};
-use crate::problem::{CheckerSpec, Problem, Test};
+use crate::problem::{CheckerSpec, Problem, Test, TestKind};
 use crate::program::{Catalog, Layout, Source, SourceSpec};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
@@ -62,6 +62,7 @@ impl PackedSource {
             .class_path
             .values()
             .chain(&self.layout.makefile)
+            .chain(&self.layout.start)
             .try_for_each(|name| ensure_inside(name))?;
         let read = |(name, digest): (&String, &Digest)| {
             ensure_inside(name)?;
@@ -128,6 +129,11 @@ impl PackedProblem {
         for ((name, path), digest) in problem.includes.values_mut().flatten().zip(includes) {
             ensure_inside(name)?;
             *path = files.get(digest)?.path().unwrap_or(Path::new("")).into();
+        }
+        for test in &problem.tests {
+            if let TestKind::Unit(unit) = &test.kind {
+                ensure_inside(&unit.file)?;
+            }
         }
         problem.input_file.iter().chain(&problem.output_file).try_for_each(|name| ensure_inside(name))?;
         for (spec, packed) in problem.checkers.iter_mut().chain(&mut problem.interactor).zip(&checkers) {

@@ -19,6 +19,8 @@ pub struct Checkup {
     pub jobs: usize,
     pub build: &'static str,
     pub languages: Vec<LanguageCheck>,
+    /// What unit tests need beside their language.
+    pub frameworks: Vec<LanguageCheck>,
 }
 
 #[derive(Serialize)]
@@ -52,11 +54,11 @@ pub enum Health {
 pub fn run(session: &Session, languages: &[String]) -> Result<Checkup> {
     let judge = &*session.judge;
     let named: Vec<_> = languages.iter().map(|id| judge.catalog.by_id(id)).collect::<Result<_>>()?;
-    let all = judge.catalog.languages.iter().filter(|language| !language.is_internal).cloned();
+    let all = judge.catalog.languages.iter().filter(|it| !it.is_internal || is_framework(&it.id)).cloned();
     let tried: Vec<_> = if named.is_empty() { all.collect() } else { named };
     session.begin(Stage::TryingLanguages);
-    let languages: Vec<LanguageCheck> =
-        tried.par_iter().with_max_len(1).map(|it| try_out(judge, it)).collect();
+    let checks: Vec<LanguageCheck> = tried.par_iter().with_max_len(1).map(|it| try_out(judge, it)).collect();
+    let (frameworks, languages) = checks.into_iter().partition(|it| is_framework(&it.id));
 
     let sandbox = &judge.sandbox;
     let missing = |(tier, cause): &(_, String)| MissingTier {
@@ -72,7 +74,12 @@ pub fn run(session: &Session, languages: &[String]) -> Result<Checkup> {
         jobs: rayon::current_num_threads(),
         build: BUILD,
         languages,
+        frameworks,
     })
+}
+
+fn is_framework(id: &str) -> bool {
+    ["pytest", "junit4", "junit5", "cargo-test"].contains(&id)
 }
 
 fn try_out(judge: &Judge, language: &Arc<Language>) -> LanguageCheck {

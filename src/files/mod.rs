@@ -7,6 +7,7 @@ mod content;
 mod digest;
 pub mod listing;
 pub mod results_folder;
+pub mod spreadsheet;
 pub mod zip;
 
 pub use atomic::write_atomically;

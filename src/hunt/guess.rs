@@ -4,10 +4,11 @@ use super::text_of;
 use crate::cache::Key;
 use crate::error::Result;
 use crate::files::{Content, Digest};
-use crate::input::{Guess, infer};
+use crate::input::{Declaration, Guess, guess_rules, infer};
 use crate::judge::{Judge, TestCase};
 use crate::problem::{Problem, Test};
 use crate::session::{Validators, settings_for_new_input};
+use crate::signature::Signature;
 use std::time::{Duration, Instant};
 
 /// Larger inputs are passed over, and so are the middle ones of many.
@@ -54,4 +55,29 @@ pub fn corrected(judge: &Judge, problem: &Problem, validators: &Validators, gues
         }
         corrected
     })
+}
+
+pub fn arguments_in(signature: &Signature, inputs: &[Content]) -> Vec<Vec<serde_json::Value>> {
+    inputs.iter().filter_map(|input| signature.arguments(&input.read(MAX_INPUT_BYTES).ok()?).ok()).collect()
+}
+
+/// The rules that a function's tests keep.
+pub struct GuessedRules(pub Vec<String>);
+
+impl GuessedRules {
+    /// With `public_text`, only words that it holds are quoted.
+    pub fn of(signature: &Signature, inputs: &[Content], public_text: Option<&str>) -> GuessedRules {
+        let is_public = |word: &str| public_text.is_none_or(|text| text.contains(word));
+        GuessedRules(guess_rules(signature, &arguments_in(signature, inputs), &is_public))
+    }
+
+    pub fn declaration(&self, signature: &Signature) -> Option<Declaration> {
+        Declaration::of_function(signature, &Vec::from_iter(self.0.iter().map(String::as_str)), &Vec::new)
+            .ok()
+    }
+
+    pub fn to_toml(&self) -> String {
+        let lines = self.0.iter().map(|rule| format!("  {},\n", toml::Value::from(rule.as_str())));
+        format!("[input]\nrules = [\n{}]\n", String::from_iter(lines))
+    }
 }

@@ -48,6 +48,7 @@ impl HuntOptions {
 impl<'a> Hunter<'a> {
     pub fn new(judge: &'a Judge, prepared: &'a PreparedProblem, options: HuntOptions) -> Result<Self> {
         let (problem, is_for_students) = (&prepared.problem, options.purpose == Purpose::Student);
+        problem.ensure_takes_inputs()?;
         let (validators, answers) =
             rayon::join(|| Validators::build(judge, problem), || Answers::new(judge, prepared));
         let missing = validators.skipped.first().filter(|_| problem.input.is_some());

@@ -20,6 +20,7 @@ pub struct Inference {
 
 pub fn infer(session: &Session, problem: &str) -> Result<Inference> {
     let (judge, mut problem) = (&*session.judge, session.open(problem)?);
+    problem.ensure_takes_inputs()?;
     problem.input = None;
     session.begin(Stage::Preparing);
     let (inputs, validators) =
@@ -27,6 +28,18 @@ pub fn infer(session: &Session, problem: &str) -> Result<Inference> {
     let required =
         problem.tests.iter().zip(inputs).filter(|(test, input)| input.is_ok() || !test.is_optional);
     let inputs = Error::gather(required.map(|(_, input)| input).collect())?;
+    if let Some(signature) = &problem.function {
+        let guessed = guess::GuessedRules::of(signature, &inputs, None);
+        let (problem, format, toml) = (problem.name.clone(), String::new(), guessed.to_toml());
+        return Ok(Inference {
+            problem,
+            format,
+            rules: guessed.0,
+            inputs: inputs.len(),
+            corrected: false,
+            toml,
+        });
+    }
     let first = guess::from_inputs(judge, &inputs)?.ok_or_else(|| {
         Error::input(format!("no format was found that reads the inputs of {}", problem.name))
             .help("write the [input] declaration yourself, or give `grade hunt` a --generator")

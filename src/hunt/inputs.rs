@@ -31,8 +31,10 @@ pub struct Inputs<'a> {
     corrected_guess: OnceLock<Option<UsableGuess>>,
 }
 
-pub struct UsableGuess {
-    pub guess: Guess,
+struct UsableGuess {
+    /// There is none for a function, whose signature gives the format.
+    guess: Option<Guess>,
+    toml: String,
     declaration: Declaration,
 }
 
@@ -66,8 +68,12 @@ impl<'a> Inputs<'a> {
             first_guess: None,
             corrected_guess: OnceLock::new(),
         };
-        // An interactor's input may hold what only it can make, such as a planted answer.
-        if problem.input.is_none() && (inputs.can_validate || problem.interactor.is_none()) {
+        if let Some(signature) = problem.function.as_ref().filter(|_| problem.input.is_none()) {
+            let rules = guess::GuessedRules::of(signature, &inputs.known()?, inputs.public_text.as_deref());
+            let usable = |declaration| UsableGuess { guess: None, toml: rules.to_toml(), declaration };
+            inputs.first_guess = rules.declaration(signature).map(usable);
+        } else if problem.input.is_none() && (inputs.can_validate || problem.interactor.is_none()) {
+            // An interactor's input may hold what only it can make, such as a planted answer.
             inputs.first_guess = inputs.usable(guess::from_inputs(judge, &inputs.known()?)?);
         }
         Ok(inputs)
@@ -88,19 +94,21 @@ impl<'a> Inputs<'a> {
             Some(public) => guess?.without_secrets(public)?,
             None => guess?,
         };
-        Some(UsableGuess { declaration: guess.declaration()?, guess })
+        Some(UsableGuess { declaration: guess.declaration()?, toml: guess.to_toml(), guess: Some(guess) })
     }
 
     pub fn correct_guess(&self, validators: &Validators) {
-        if let Some(first) = self.first_guess.as_ref().filter(|_| self.can_validate) {
-            let corrected = || guess::corrected(self.judge, &self.prepared.problem, validators, &first.guess);
+        if let Some(first) =
+            self.first_guess.as_ref().and_then(|it| it.guess.as_ref()).filter(|_| self.can_validate)
+        {
+            let corrected = || guess::corrected(self.judge, &self.prepared.problem, validators, first);
             self.corrected_guess.get_or_init(|| self.usable(corrected()));
         }
     }
 
-    /// The guess, if nothing else vouches for what is drawn or shrunk by it.
-    pub fn unvalidated_guess(&self) -> Option<&Guess> {
-        self.first_guess.as_ref().filter(|_| !self.can_validate).map(|it| &it.guess)
+    /// The guess as TOML, if nothing else vouches for what is drawn or shrunk by it.
+    pub fn unvalidated_guess(&self) -> Option<&str> {
+        self.first_guess.as_ref().filter(|_| !self.can_validate).map(|it| &*it.toml)
     }
 
     pub fn has_generators(&self) -> bool {

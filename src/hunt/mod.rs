@@ -70,5 +70,13 @@ fn size_of_input(input: &str) -> (u64, u128) {
         }
         _ => (token.len() as u64, token.bytes().map(u128::from).sum()),
     };
-    input.split_whitespace().map(of).fold((0, 0), |sum, own| (sum.0 + own.0, sum.1.saturating_add(own.1)))
+    // A function's arguments are JSON, in which a list counts as a value too.
+    let is_json = input.starts_with('[') && serde_json::from_str::<serde::de::IgnoredAny>(input).is_ok();
+    let spaced = is_json.then(|| input.replace('[', " 0 ").replace([']', ','], " "));
+    spaced
+        .as_deref()
+        .unwrap_or(input)
+        .split_whitespace()
+        .map(of)
+        .fold((0, 0), |sum, own| (sum.0 + own.0, sum.1.saturating_add(own.1)))
 }

@@ -3,6 +3,7 @@
 use crate::judge::{TestCase, TestRunner};
 use crate::program::Program;
 use crate::sandbox::{Command, ResourceLimits, Role, Sandbox, Server};
+use crate::signature::{Signature, split_result};
 use crate::sync::lock;
 use crate::text::units::MB;
 use std::io::{self, Read, Write};
@@ -27,6 +28,8 @@ pub struct QuickRunner {
     command: Mutex<Option<Command>>,
     idle: Mutex<Vec<Server>>,
     misses: AtomicU32,
+    /// Set if the program is a function's driver.
+    signature: Option<Signature>,
 }
 
 pub struct QuickRun {
@@ -41,16 +44,20 @@ impl QuickRunner {
         let mut command = program.and_then(|program| program.command(role, &[], limits).ok());
         command.iter_mut().for_each(|command| command.limits.memory += SERVER_MEMORY);
         let (idle, misses) = Default::default();
-        QuickRunner { sandbox: sandbox.clone(), command: Mutex::new(command), idle, misses }
+        QuickRunner { sandbox: sandbox.clone(), command: Mutex::new(command), idle, misses, signature: None }
     }
 
     /// It serves only a problem whose programs read standard input once and print their answer.
     pub fn beside(runner: &TestRunner) -> Self {
         let (judge, problem) = (runner.judge, runner.problem);
         let uses_files = problem.input_file.is_some() || problem.output_file.is_some();
-        let is_plain = problem.interactor.is_none() && problem.limits.passes == 1 && !uses_files;
+        let is_plain = problem.interactor.is_none()
+            && problem.limits.passes == 1
+            && !uses_files
+            && problem.prompts.is_none();
         let program = is_plain.then(|| judge.builder.as_server(&runner.program)).flatten();
-        QuickRunner::new(&judge.sandbox, program, Role::Submission, runner.limits.memory)
+        let quick_runner = QuickRunner::new(&judge.sandbox, program, Role::Submission, runner.limits.memory);
+        QuickRunner { signature: problem.function.clone(), ..quick_runner }
     }
 
     pub fn is_in_use(&self) -> bool {
@@ -75,7 +82,10 @@ impl QuickRunner {
     }
 
     pub fn run_case(&self, case: &TestCase, time: Duration) -> Option<QuickRun> {
-        self.run(&case.test.args, &case.input().read(MAX_INPUT).ok()?, time)
+        let input = case.input().read(MAX_INPUT).ok()?;
+        let Some(signature) = &self.signature else { return self.run(&case.test.args, &input, time) };
+        let run = self.run(&case.test.args, signature.driver_input(&input).ok()?.as_bytes(), time)?;
+        Some(QuickRun { output: split_result(&run.output).1.unwrap_or_default().into(), ..run })
     }
 
     /// There is no result if the server dies, or takes longer than `time`.

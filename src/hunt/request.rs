@@ -1,12 +1,13 @@
 //! `grade hunt`: one user's program, against a problem or against a solution of their own.
 
 use super::explain::{Explanation, explain};
+use super::guess;
 use super::hunter::{HuntOptions, Hunter, Purpose};
 use super::search::HuntResult;
 use crate::check::{Protocol, Verdict};
 use crate::error::{Error, Result};
 use crate::files::Content;
-use crate::input::DeclarationText;
+use crate::input::{DeclarationText, DeclaredFunction};
 use crate::judge::{HiddenProblem, TestCase};
 use crate::problem::{CheckerSpec, Example, Expectation, Format, Problem, Validator, folder};
 use crate::session::{Overrides, Session, Stage};
@@ -95,7 +96,13 @@ fn problem_for(session: &Session, request: &HuntRequest) -> Result<HiddenProblem
         None => session.hide(Problem { name: folder::stem(&request.path), ..Problem::default() }),
     };
     if let Some(path) = request.declaration {
-        problem.input = Some(DeclarationText::read(path)?.into());
+        let examples = || {
+            let inputs = session.inputs(&problem).into_iter().flatten().collect::<Vec<_>>();
+            problem.function.iter().flat_map(|signature| guess::arguments_in(signature, &inputs)).collect()
+        };
+        let function =
+            problem.function.as_ref().map(|signature| DeclaredFunction { signature, examples: &examples });
+        problem.input = Some(DeclarationText::read(path, function)?.into());
     }
     if let Some(path) = &request.validator {
         problem.validators.push(Validator { source: session.load_helper(path)?, valid_statuses: &[0, 42] });

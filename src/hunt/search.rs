@@ -20,6 +20,8 @@ use std::time::{Duration, Instant};
 
 /// The share of the budget after which the search leaves the rest to shrinking.
 const SEARCH_SHARE: f64 = 0.85;
+/// A long budget does not keep the tests waiting longer than this.
+const LONGEST_BEFORE_TESTS: Duration = Duration::from_secs(5);
 /// After a find, this many inputs are drawn in the hope of a smaller one, within a share of the budget.
 const SECOND_LOOK: u64 = 3000;
 const SECOND_LOOK_SHARE: f64 = 0.3;
@@ -113,7 +115,7 @@ impl<'a> Search<'a, '_> {
         if let Ok(Some(find)) = early {
             return Ok(Some(find));
         }
-        // The tests get their turn half way, whatever the budget, and even if the reference has failed.
+        // The tests get their turn by half way, whatever the budget, and even if the reference has failed.
         if let Some(find) = self.failing_test()? {
             self.screener.noting_fault(early);
             return Ok(Some(find));
@@ -131,7 +133,9 @@ impl<'a> Search<'a, '_> {
     }
 
     fn search_early(&self, numbers: &mut Range<u64>) -> Result<Option<Find<'a>>> {
-        let first = self.search(numbers, SEARCH_SHARE / 2.0)?;
+        let until =
+            (SEARCH_SHARE / 2.0).min(LONGEST_BEFORE_TESTS.div_duration_f64(self.hunter.options.budget));
+        let first = self.search(numbers, until)?;
         let spent = self.screener.spent();
         if first.is_some() || spent > SEARCH_SHARE {
             return Ok(first);
@@ -139,7 +143,7 @@ impl<'a> Search<'a, '_> {
         self.hunter.inputs.correct_guess(&self.hunter.validators);
         self.screener.refund_to(spent);
         *numbers = FIRST_INPUTS..u64::MAX;
-        self.search(numbers, SEARCH_SHARE / 2.0)
+        self.search(numbers, until)
     }
 
     fn search(&self, numbers: &mut Range<u64>, until: f64) -> Result<Option<Find<'a>>> {
@@ -223,7 +227,7 @@ impl<'a> Search<'a, '_> {
         }
         let smaller = smaller.flatten();
         let guess = self.hunter.inputs.unvalidated_guess().filter(|_| is_guessed || smaller.is_some());
-        Ok(Counterexample { guessed_format: guess.map(|it| it.to_toml()), ..smaller.unwrap_or(first) })
+        Ok(Counterexample { guessed_format: guess.map(Into::into), ..smaller.unwrap_or(first) })
     }
 
     fn reduce(&self, test: &Test, first: &Counterexample) -> Result<FailingInput> {

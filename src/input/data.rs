@@ -1,7 +1,7 @@
 //! One input's values, a column for each variable.
 
 use super::expression::{ANYTHING, Expression, HUGE, Range};
-use super::{Declaration, FormatElement, VariableKind};
+use super::{Declaration, FormatElement, VariableKind, arguments};
 use std::ops;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -154,7 +154,10 @@ impl<'a> InputValues<'a> {
             }
             is_line_start = value.is_none();
         });
-        text
+        match &self.declaration.signature {
+            Some(signature) => arguments::to_json(signature, &text),
+            None => text,
+        }
     }
 
     /// Removes the instances of a scope that `keeps` does not mark, and all that lies in them.

@@ -1,6 +1,7 @@
 //! A problem's input, described once. From the description come a validator, a generator and a
 //! shrinker. docs/input.md is the manual of its language.
 
+mod arguments;
 mod bounds;
 mod data;
 mod expression;
@@ -18,6 +19,7 @@ mod tests;
 mod used_values;
 mod validate;
 
+pub use arguments::guess_rules;
 pub use generate::Style;
 pub use infer::{Guess, infer};
 pub use random::Random;
@@ -26,6 +28,7 @@ pub use shrink::Edit;
 
 use crate::error::{Error, Result};
 use crate::files::config;
+use crate::signature::Signature;
 use expression::{Expression, Range};
 use rules::{Requirement, Rule};
 use std::path::Path;
@@ -38,9 +41,9 @@ const MAX_RULES: usize = 200;
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DeclarationText {
-    /// A line for each line of the input, such as "N M", "a[N]" or "M times: u v".
-    #[schemars(with = "String")]
-    format: Spanned<String>,
+    /// A line for each line of the input, such as "N M", "a[N]" or "M times: u v". A [function] needs none.
+    #[schemars(with = "Option<String>")]
+    format: Option<Spanned<String>>,
     /// Such as "1 <= N <= 100" or "distinct(a)".
     #[schemars(with = "Vec<String>")]
     rules: Vec<Spanned<String>>,
@@ -53,6 +56,8 @@ pub struct Declaration {
     /// The whole input comes first, then each repetition in reading order.
     scopes: Vec<Scope>,
     rules: Vec<Rule>,
+    /// Set if the input is a function's arguments, in JSON.
+    signature: Option<Signature>,
 }
 
 #[derive(Debug, Clone)]
@@ -104,7 +109,7 @@ enum FormatElement {
 
 impl DeclarationText {
     /// From a file of its own, where the `[input]` header may be left out.
-    pub fn read(path: &Path) -> Result<Declaration> {
+    pub fn read(path: &Path, function: Option<DeclaredFunction>) -> Result<Declaration> {
         #[derive(serde::Deserialize)]
         struct InProblemFile {
             #[serde(alias = "Input", alias = "INPUT")]
@@ -115,17 +120,42 @@ impl DeclarationText {
             true => config::parse_toml::<InProblemFile>(path, &text, 1)?.input,
             false => config::parse_unversioned(path, &text)?,
         };
-        description.declare(&[], path, &text)
+        description.declare(&[], function, path, &text)
     }
 
     /// `tighter` are a group's further rules. `path` and `text` are of the file that holds them all.
-    pub fn declare(&self, tighter: &[Spanned<String>], path: &Path, text: &str) -> Result<Declaration> {
+    pub fn declare(
+        &self,
+        tighter: &[Spanned<String>],
+        function: Option<DeclaredFunction>,
+        path: &Path,
+        text: &str,
+    ) -> Result<Declaration> {
         let rules: Vec<&Spanned<String>> = self.rules.iter().chain(tighter).collect();
         let texts: Vec<&str> = rules.iter().map(|rule| rule.get_ref().as_str()).collect();
-        Declaration::new(self.format.get_ref(), &texts).map_err(|(rule, message)| {
-            Error::input(message).at(path, text, rule.map_or(&self.format, |at| rules[at]).span())
+        let declared = match (&self.format, function) {
+            (Some(format), None) => Declaration::new(format.get_ref(), &texts),
+            (None, Some(function)) => Declaration::of_function(function.signature, &texts, function.examples),
+            (Some(_), Some(_)) => {
+                Err((None, "beside [function], [input] has only `rules`; remove `format`".into()))
+            }
+            (None, None) => {
+                Err((None, "[input] needs a `format`, with a line for each line of the input".into()))
+            }
+        };
+        declared.map_err(|(rule, message)| {
+            let place = rule.map(|at| rules[at]).or(self.format.as_ref()).or(rules.first().copied());
+            Error::input(message).at(path, text, place.map_or(0..0, Spanned::span))
         })
     }
+}
+
+/// A function whose parameters the rules speak of.
+#[derive(Clone, Copy)]
+pub struct DeclaredFunction<'a> {
+    pub signature: &'a Signature,
+    /// Reads the arguments of its tests.
+    pub examples: &'a dyn Fn() -> Vec<Vec<serde_json::Value>>,
 }
 
 /// A mistake in a rule, by its place, or else in the format.

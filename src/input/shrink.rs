@@ -98,6 +98,11 @@ impl Declaration {
                     let is_shared =
                         data.columns.iter().flatten().filter(|other| **other == Value::Number(value)).count()
                             > 1;
+                    // So `2 1 2` becomes `1 2 1`, where lowering either number would make them equal.
+                    let least = column.iter().map(Value::size).min_by_key(|other| (other - simplest).abs());
+                    if let Some(least) = least.filter(|&least| is_shared && least != value) {
+                        add(Box::new(move |data| data.exchange(variable, value, least)));
+                    }
                     for step in steps {
                         let way = if data.bounded_by(variable).is_empty() {
                             Renumbering::None
@@ -220,6 +225,12 @@ impl InputValues<'_> {
                 .iter_mut()
                 .filter(|value| **value == Value::Number(old))
                 .for_each(|value| *value = Value::Number(new));
+        }
+    }
+
+    fn exchange(&mut self, variable: usize, a: i128, b: i128) {
+        for value in self.columns[variable].iter_mut().filter(|value| [a, b].contains(&value.size())) {
+            *value = Value::Number(if value.size() == a { b } else { a });
         }
     }
 

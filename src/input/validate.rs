@@ -3,7 +3,7 @@
 use super::data::{InputValues, ScopeInstance, Value};
 use super::expression::{Expression, HUGE};
 use super::rules::{Requirement, Rule};
-use super::{Declaration, FormatElement, Until, VariableKind, structures};
+use super::{Declaration, FormatElement, Until, VariableKind, arguments, structures};
 use crate::text::{clip, display::inline};
 use std::collections::HashSet;
 
@@ -20,14 +20,22 @@ impl Declaration {
     }
 
     pub(super) fn read(&self, input: &[u8]) -> Result<InputValues<'_>, String> {
-        let text = str::from_utf8(input).map_err(|_| "it is not UTF-8 text")?;
+        let Some(signature) = &self.signature else {
+            let text = str::from_utf8(input).map_err(|_| "it is not UTF-8 text")?;
+            return self.read_lines(text).map_err(|(line, mistake)| format!("line {line}: {mistake}"));
+        };
+        self.read_lines(&arguments::to_lines(signature, input)?).map_err(|(_, mistake)| mistake)
+    }
+
+    /// The error has the number of a line.
+    fn read_lines(&self, text: &str) -> Result<InputValues<'_>, (usize, String)> {
         let (mut data, mut reader) =
             (InputValues::new(self), InputReader { rest: text, line: 1, is_line_start: true });
         let read = reader.read_scope(&mut data, (0, 0)).and_then(|()| match reader.rest {
             "" => Ok(()),
             rest => Err(format!("expected the end of the input, not {}", quoted(rest))),
         });
-        read.map_err(|mistake| format!("line {}: {mistake}", reader.line))?;
+        read.map_err(|mistake| (reader.line, mistake))?;
         let Some((rule, culprits)) = data.first_violation() else { return Ok(data) };
         let (mut line, mut found) = (1, 1);
         data.walk((0, 0), &mut |value| match value {
@@ -39,11 +47,8 @@ impl Declaration {
             format!("{} = {}", self.variables[variable].name, inline(&clip(&data.show(variable, at), 40)))
         };
         let values = Vec::from_iter(culprits.iter().map(show)).join(", ");
-        Err(format!(
-            "line {found}: `{}` does not hold{}{values}",
-            rule.text,
-            if values.is_empty() { "" } else { ", with " }
-        ))
+        let with = if values.is_empty() { "" } else { ", with " };
+        Err((found, format!("`{}` does not hold{with}{values}", rule.text)))
     }
 }
 

@@ -3,7 +3,11 @@
 use super::Judge;
 use super::hidden::HiddenProblem;
 use crate::error::{Error, Result};
-use crate::program::{BuildResult, Language, Layout, Program, Source, SourceSpec};
+use crate::problem::{Problem, TestKind};
+use crate::program::driver::explain_rejection;
+use crate::program::unit_tests::UnitTestSetup;
+use crate::program::{BuildResult, CourseBuild, Language, Layout, Program, Source, SourceSpec};
+use crate::signature::Signature;
 use crate::text::clip;
 use crate::text::units::show_size;
 use std::sync::Arc;
@@ -72,15 +76,69 @@ impl Judge {
                 show_size(limit)
             )));
         }
-        let own = problem.includes.get(&language.id).or_else(|| {
-            problem.includes.iter().find(|(id, _)| language.answers_to(id)).map(|(_, files)| files)
-        });
-        let Some(files) = own.or_else(|| problem.includes.get("default")) else {
-            return self.build_for(problem, source);
+        let course = problem.course_build(language, source.is_trusted).cloned().unwrap_or_default();
+        let source = match with_problem_files(problem, source, &course)? {
+            Ok(source) => source,
+            Err(message) => return Ok(BuildResult::Rejected(message)),
         };
-        let mut source = source.clone();
-        source.add(files, &problem.constants)?;
-        self.build_for(problem, &source)
+        match (&problem.function, &problem.unit_tests) {
+            (Some(signature), _) => self.build_function(problem, &source, signature, &course),
+            (_, Some(setup)) => self.build_under_test(problem, source, setup, &course),
+            _ => self.build_for(problem, &as_course_builds(source, &course)),
+        }
+    }
+
+    fn build_function(
+        &self,
+        problem: &HiddenProblem,
+        source: &Source,
+        signature: &Signature,
+        course: &CourseBuild,
+    ) -> Result<BuildResult> {
+        let mismatch = match source.with_driver(signature, &self.catalog) {
+            Ok(whole) => {
+                return Ok(match self.build_for(problem, &as_course_builds(whole, course))? {
+                    BuildResult::Rejected(said) => {
+                        BuildResult::Rejected(explain_rejection(signature, source, said))
+                    }
+                    ready => ready,
+                });
+            }
+            Err(mismatch) => mismatch,
+        };
+        // A syntax error can hide the function, and then the compiler's words help more than ours.
+        let mut alone = as_course_builds(source.clone(), course);
+        alone.layout.is_library = true;
+        Ok(BuildResult::Rejected(
+            match mismatch.is_unsure.then(|| self.builder.build(&alone)).transpose()? {
+                Some(BuildResult::Rejected(said)) if !said.contains("`main'") => said,
+                _ => mismatch.message,
+            },
+        ))
+    }
+
+    /// Only the submission is built here, so that a compile error is its own. Each test file is built with it later.
+    fn build_under_test(
+        &self,
+        problem: &HiddenProblem,
+        source: Source,
+        setup: &UnitTestSetup,
+        course: &CourseBuild,
+    ) -> Result<BuildResult> {
+        let added = problem.includes_for(&source.language);
+        let test_files = problem.tests.iter().filter_map(|test| match &test.kind {
+            TestKind::Unit(unit) => Some(unit),
+            _ => None,
+        });
+        let library = match setup.library(source, &Vec::from_iter(test_files), added, &self.catalog)? {
+            Ok(library) => as_course_builds(library, course),
+            Err(message) => return Ok(BuildResult::Rejected(message)),
+        };
+        let mut built = self.builder.build(&library)?;
+        if let BuildResult::Ready(program) = &mut built {
+            program.under_test = Some(library.into());
+        }
+        Ok(built)
     }
 
     /// The ICPC formats' own tools build with the newest standard. An older compiler lacks that, and
@@ -103,6 +161,8 @@ impl Judge {
         problem: &HiddenProblem,
         source: &Source,
     ) -> Option<Arc<Language>> {
+        // A course's flags name the standard themselves.
+        problem.course_build(&source.language, false).is_none_or(|it| it.flags.is_none()).then_some(())?;
         let mut unrestricted = problem.clone();
         unrestricted.languages.clear();
         let layout = Layout { makefile: None, ..source.layout.clone() };
@@ -112,5 +172,40 @@ impl Judge {
         };
         let newer = source.language.newer.iter().rev().filter_map(|id| self.catalog.by_id(id).ok());
         newer.take_while(compiles).last()
+    }
+}
+
+/// The inner error is the submission's fault, in words.
+fn with_problem_files(
+    problem: &Problem,
+    source: &Source,
+    course: &CourseBuild,
+) -> Result<Result<Source, String>> {
+    let (mut source, files) = (source.clone(), problem.includes_for(&source.language));
+    // A run with checks or a profiler needs flags of ours, which a Makefile would not pass on.
+    let target = course.make.clone().filter(|_| source.language.diagnostic_flags.is_none());
+    if let Some((name, _)) =
+        files.iter().find(|(name, _)| target.is_some() && name.eq_ignore_ascii_case("makefile"))
+    {
+        source = source.with_real_name();
+        source.layout.makefile = Some(name.clone());
+    }
+    match (target, &source.layout.makefile) {
+        (Some(target), Some(_)) => source.layout.make_target = Some(target),
+        (Some(target), None) if !source.is_trusted => {
+            return Ok(Err(format!("The program must be built by `make {target}`, and it has no Makefile.")));
+        }
+        // The author's Makefile would get round the course's flags.
+        _ if course.flags.is_some() || !course.libraries.is_empty() => source.layout.makefile = None,
+        _ => {}
+    }
+    source.add(files, &problem.constants)?;
+    Ok(Ok(source))
+}
+
+fn as_course_builds(source: Source, course: &CourseBuild) -> Source {
+    match course.flags.is_some() || !course.libraries.is_empty() {
+        true => Source { language: source.language.with_course_build(course).into(), ..source },
+        false => source,
     }
 }

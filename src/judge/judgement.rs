@@ -63,6 +63,11 @@ pub struct Judgement {
     pub time_limit_ms: u64,
     pub memory_limit_kb: u64,
     pub groups: Vec<GroupResult>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<CheckOutcome>,
+    /// With checks: what the tests alone earn, out of 100. It is scaled to the points that the checks leave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tests_score: Option<Score>,
     pub tests: Vec<TestResult>,
 }
 
@@ -98,6 +103,20 @@ pub struct TestResult {
     pub evidence: Option<Box<Evidence>>,
 }
 
+/// What one of the problem's checks came to.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CheckOutcome {
+    pub name: String,
+    /// There is none until the teacher has given one.
+    pub score: Option<Score>,
+    pub max_score: Score,
+    /// The teacher gives the points.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub manual: bool,
+    /// Why, in words that its author may see.
+    pub message: Option<String>,
+}
+
 /// Points. A whole number is written as one.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Deserialize)]
 pub struct Score(pub f64);
@@ -105,6 +124,10 @@ pub struct Score(pub f64);
 impl Score {
     pub fn reaches(self, other: f64) -> bool {
         self.0 >= other - ROUNDING
+    }
+
+    pub fn signed(self) -> String {
+        format!("{}{self}", if self.0 < 0.0 { "" } else { "+" })
     }
 }
 
@@ -175,6 +198,8 @@ impl Judgement {
             time_limit_ms: problem.limits.time.unwrap_or_default().as_millis() as u64,
             memory_limit_kb: problem.limits.memory >> 10,
             groups: Vec::new(),
+            checks: Vec::new(),
+            tests_score: None,
             tests: problem.tests.iter().map(skipped).collect(),
         }
     }
@@ -249,6 +274,37 @@ impl Judgement {
         let all_or_nothing = if self.verdict == Verdict::Accepted { 100.0 } else { 0.0 };
         self.score = Some(Score(if problem.is_scored { whole.points } else { all_or_nothing }));
         self
+    }
+
+    /// From 0 to 1. With no points, the secret tests count alike. There is none after a judge error.
+    pub fn share_of_tests(&self) -> Option<f64> {
+        let (score, has_secret) = (self.score?, self.tests.iter().any(|test| !test.sample));
+        let counted = Vec::from_iter(self.tests.iter().filter(|test| !test.sample || !has_secret));
+        let passed = counted.iter().filter(|test| test.verdict == Verdict::Accepted).count();
+        Some(match (self.tests_score, self.max_score.filter(|max| self.scored && max.0 > 0.0)) {
+            (Some(percent), _) => percent.0 / 100.0,
+            (_, Some(max)) => (score.0 / max.0).clamp(0.0, 1.0),
+            _ => passed as f64 / counted.len().max(1) as f64,
+        })
+    }
+
+    /// What the checks leave of the 100.
+    pub fn points_of_tests(&self) -> f64 {
+        100.0 - self.checks.iter().map(|check| check.max_score.0).sum::<f64>()
+    }
+
+    /// The score is then out of 100, less the points that the teacher has yet to give.
+    pub fn with_checks(mut self, checks: Vec<CheckOutcome>) -> Judgement {
+        let Some(share) = self.share_of_tests() else { return self };
+        (self.checks, self.tests_score, self.scored) = (checks, Some(Score(share * 100.0)), true);
+        let given = || self.checks.iter().filter_map(|check| Some((check.score?.0, check.max_score.0)));
+        self.score = Some(Score(share * self.points_of_tests() + given().map(|it| it.0).sum::<f64>()));
+        self.max_score = Some(Score(self.points_of_tests() + given().map(|it| it.1).sum::<f64>()));
+        self
+    }
+
+    pub fn first_failed_check(&self) -> Option<&CheckOutcome> {
+        self.checks.iter().find(|check| !check.manual && check.message.is_some())
     }
 
     pub fn first_failure(&self) -> Option<&TestResult> {

@@ -59,6 +59,7 @@ impl Jury {
             files,
             problem.limits.output,
             problem.limits.passes,
+            (&problem.function, &problem.unit_tests),
         ));
         Ok(Jury { checkers, interactor, digest })
     }

@@ -2,6 +2,7 @@
 
 use crate::problem::Problem;
 use crate::program::Language;
+use crate::sandbox::ResourceLimits;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -32,6 +33,11 @@ impl LanguageLimits {
             is_measured: measures_to.is_some(),
             memory: bonus.memory(problem.limits.memory),
         }
+    }
+
+    /// What the sandbox holds a run to.
+    pub fn resources(&self, output: u64, scratch: u64) -> ResourceLimits {
+        ResourceLimits { cpu: self.cutoff, wall: self.wall(), memory: self.memory, output, scratch }
     }
 
     /// For a program that sleeps or waits for input.

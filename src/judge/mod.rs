@@ -2,6 +2,8 @@
 
 mod build;
 mod case;
+mod checked_run;
+mod checks;
 mod executor;
 mod fold;
 mod hidden;
@@ -20,10 +22,11 @@ mod submission;
 mod test_run;
 
 pub use case::{Part, TestCase};
+pub use checked_run::{Checked, SourceLine};
 pub use executor::{Executor, Job, plan_batch};
 pub use fold::StopRule;
 pub use hidden::HiddenProblem;
-pub use judgement::{GroupResult, Judgement, SCHEMA, Score, TestResult};
+pub use judgement::{CheckOutcome, GroupResult, Judgement, SCHEMA, Score, TestResult};
 pub use jury::Jury;
 pub use limits::LanguageLimits;
 pub use options::{EvidenceOptions, JudgeOptions, Progress, WHOLE_BYTES};

@@ -36,6 +36,7 @@ impl PreparedProblem {
         self.problem.tests = cases.iter().map(|case| case.test.clone()).collect();
         self.problem.root = Group::of_tests("", 0..cases.len());
         self.problem.is_scored = false;
+        self.problem.checks.clear();
         PreparedProblem { cases, ..self }
     }
 
@@ -69,7 +70,7 @@ impl PreparedProblem {
             self.jury.digest,
             cases,
             programs,
-            format!("{:?}{:?}", problem.limits, problem.input),
+            format!("{:?}", (&problem.limits, &problem.input, &problem.prompts, &problem.builds)),
         )))
     }
 }

@@ -32,7 +32,7 @@ impl<'a> ResultCache<'a> {
             problem: &problem.name,
             program: program.key,
             file_name: program.alias(),
-            checking: jury.digest,
+            checking: Digest::of(&(jury.digest, &problem.prompts)),
             memory_limit: limits.memory,
         };
         let earlier = judge.cache.record(key).unwrap_or_default();

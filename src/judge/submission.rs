@@ -1,6 +1,7 @@
 //! Judges one submission, from its source to its `Judgement`.
 
 use super::case::TestCase;
+use super::fold::StopRule;
 use super::hidden::HiddenProblem;
 use super::judgement::Judgement;
 use super::limits::LanguageLimits;
@@ -9,7 +10,7 @@ use super::prepared::PreparedProblem;
 use super::result_cache::ResultCache;
 use super::runner::TestRunner;
 use super::test_run::TestRun;
-use super::{Judge, hint, schedule};
+use super::{Judge, checks, hint, schedule};
 use crate::check::Verdict;
 use crate::error::Result;
 use crate::program::{BuildResult, Source};
@@ -26,6 +27,12 @@ impl Judge {
         done: DoneSoFar,
     ) -> Judgement {
         let mut judgement = self.judge_without_hint(prepared, source, options, done);
+        if !prepared.problem.checks.is_empty() && judgement.score.is_some() {
+            judgement = match checks::run(self, prepared, source, &judgement, options) {
+                Ok(results) => judgement.with_checks(results),
+                Err(error) => judgement.not_judged(&error),
+            };
+        }
         // These are for the judging machine's owner to mend, so a teacher is told too.
         let of_machine = match judgement.verdict {
             Verdict::CompileError => self.hint_of_standard(&prepared.problem, source),
@@ -63,7 +70,8 @@ impl Judge {
     ) -> Option<Message> {
         let is_in_doubt = judgement.verdict == Verdict::MemoryLimit
             && !source.is_trusted
-            && prepared.problem.interactor.is_none();
+            && prepared.problem.interactor.is_none()
+            && prepared.problem.unit_tests.is_none();
         let failed =
             judgement.tests.iter().position(|test| test.verdict.is_failure()).filter(|_| is_in_doubt)?;
         let BuildResult::Ready(program) = self.build(&prepared.problem, source).ok()? else { return None };
@@ -80,6 +88,12 @@ impl Judge {
     ) -> Judgement {
         let limits = LanguageLimits::of(&prepared.problem, &source.language, options.measures_to);
         let blank = Judgement::blank(&prepared.problem, source, self.sandbox.tier).with_limits(&limits);
+        // The mark then rests on the share of the tests that pass.
+        let options = if prepared.problem.checks.is_empty() {
+            options
+        } else {
+            JudgeOptions { stop: StopRule::Never, ..options }
+        };
         let program = match self.build(&prepared.problem, source) {
             Ok(BuildResult::Ready(program)) => program,
             Ok(BuildResult::Rejected(message)) => return blank.not_compiled(message),

@@ -46,6 +46,15 @@ pub struct Evidence {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stderr_is_cut: bool,
     pub transcript: Option<Transcript>,
+    /// The call of a function, such as `f(1, [2])`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<String>,
+    /// The last lines that a function or a unit test printed, which do not count.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub printed: String,
+    /// It has no input and no output.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unit_test: bool,
 }
 
 impl TestRun {
@@ -66,7 +75,10 @@ impl TestRun {
 
     /// `ending` completes "the program …".
     pub(super) fn ended(verdict: Verdict, ending: Message) -> TestRun {
-        let message = message!("program-ended", ending = ending);
+        TestRun::saying(verdict, message!("program-ended", ending = ending))
+    }
+
+    pub(super) fn saying(verdict: Verdict, message: Message) -> TestRun {
         TestRun { message_code: Some(message.clone()), ..TestRun::new(verdict, &message.to_string()) }
     }
 

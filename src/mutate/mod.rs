@@ -52,7 +52,8 @@ pub struct Survivor {
 
 pub fn run(session: &Session, problem: &HiddenProblem, request: &MutateRequest) -> Result<Mutation> {
     session.begin(Stage::Preparing);
-    let (judge, prepared) = (&session.judge, session.prepare(problem, &request.overrides)?);
+    let (judge, mut prepared) = (&session.judge, session.prepare(problem, &request.overrides)?);
+    prepared.problem.checks.clear();
     let mut mutation =
         Mutation { problem: problem.name.clone(), hunted: can_hunt(problem), ..Mutation::default() };
     let is_wanted =
@@ -117,9 +118,9 @@ fn judge_mutants(
     Ok(judgements[1..].iter().map(|judgement| judgement.verdict).collect())
 }
 
-/// A hole is proved only by an input that is known to be valid.
+/// A hole is proved only by an input that is known to be valid, or that fits a signature and its tests.
 fn can_hunt(problem: &HiddenProblem) -> bool {
-    problem.input.is_some()
+    problem.input.is_some() || problem.function.is_some()
 }
 
 fn hunt_on(

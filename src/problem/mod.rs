@@ -1,5 +1,6 @@
 //! Reads every format into one `Problem`. Nothing here runs a program.
 
+mod check;
 pub mod companion;
 mod example;
 pub mod folder;
@@ -8,6 +9,7 @@ mod icpc;
 mod includes;
 mod library;
 mod library_checker;
+mod marking;
 pub mod native;
 mod pairs;
 mod polygon;
@@ -17,21 +19,24 @@ mod testcase_ac;
 mod tests;
 mod yaml;
 
+pub use check::{Check, CheckRule};
 pub use example::{Example, Expectation, VerdictRule};
 pub use group::{Aggregate, Group, Node, PassRule};
 pub use library::collections::{self, Collection};
 pub use library::{Library, SearchResult, embedded_files, implied_problem, urls};
 pub use test::{AnswerRecipe, InputRecipe, Scoring, SelfCheck, Test, TestKind};
 
-use crate::check::Protocol;
+use crate::check::{Prompts, Protocol};
 use crate::error::{Error, Result};
 use crate::files::config;
 use crate::program::find::WantedProblem;
-use crate::program::{Language, SourceSpec};
+use crate::program::unit_tests::UnitTestSetup;
+use crate::program::{CourseBuild, Language, SourceSpec};
 use crate::sandbox::ResourceLimits;
+use crate::signature::Signature;
 use crate::text::messages::{Message, message};
+use crate::text::suggest;
 use crate::text::units::MB;
-use crate::text::{count, some_of, suggest};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -102,6 +107,14 @@ pub struct Problem {
     /// All must accept. With none, and no interactor, each test's comparison decides.
     pub checkers: Vec<CheckerSpec>,
     pub interactor: Option<CheckerSpec>,
+    /// Set if a submission is this function, and not a whole program.
+    pub function: Option<Signature>,
+    pub unit_tests: Option<UnitTestSetup>,
+    /// Set if prompts are not compared. It is filled in when the problem is prepared.
+    pub prompts: Option<Prompts>,
+    /// By language id. The first that fits holds.
+    pub builds: Vec<(String, CourseBuild)>,
+    pub checks: Vec<Check>,
     /// The points that a checker gives are per cent of the test's.
     pub points_are_percent: bool,
     /// An input that ends with no line break gets one.
@@ -253,11 +266,15 @@ impl Problem {
                 .warnings
                 .push(format!("the collection's copy is not used: {}", obstacle.error.message));
         }
-        let comparison = self.tests.first().map(|test| test.comparison);
+        let comparison = self.tests.first().map(|test| test.comparison.clone());
         for test in lender.tests {
             // Its samples are probably ours too, and are then left out.
             let is_optional = test.is_optional || test.is_sample;
-            self.tests.push(Test { is_optional, comparison: comparison.unwrap_or(test.comparison), ..test });
+            self.tests.push(Test {
+                is_optional,
+                comparison: comparison.clone().unwrap_or(test.comparison),
+                ..test
+            });
         }
         self.root = Group::of_tests("", 0..self.tests.len());
         if self.checkers.is_empty() {
@@ -299,13 +316,70 @@ impl Problem {
         self.languages.is_empty() || self.languages.iter().any(|id| language.answers_to(id))
     }
 
+    /// The files that are laid over a submission in this language.
+    pub fn includes_for(&self, language: &Language) -> &[(String, PathBuf)] {
+        let of_family =
+            || self.includes.iter().find(|(id, _)| language.answers_to(id)).map(|(_, files)| files);
+        self.includes
+            .get(&language.id)
+            .or_else(of_family)
+            .or(self.includes.get("default"))
+            .map_or(&[], |files| files)
+    }
+
+    /// The course's own build for this language, if it holds for such a program.
+    pub fn course_build(&self, language: &Language, is_example: bool) -> Option<&CourseBuild> {
+        let fitting = self
+            .builds
+            .iter()
+            .filter(|(id, build)| language.answers_to(id) && !(is_example && build.spares_examples));
+        fitting.min_by_key(|(id, build)| (!build.spares_examples, *id != language.id)).map(|(_, build)| build)
+    }
+
+    pub fn ensure_takes_inputs(&self) -> Result<()> {
+        match self.unit_tests {
+            Some(_) => Err(Error::input(format!("{} has unit tests, and so no inputs", self.name))
+                .help("judge the program, and read the message of the test that fails")),
+            None => Ok(()),
+        }
+    }
+
+    /// What it has that only our own format can express.
+    pub fn homework_feature(&self) -> Option<&'static str> {
+        let features = [
+            (self.function.is_some(), "a [function]"),
+            (self.unit_tests.is_some(), "[unit_tests]"),
+            (self.prompts.is_some(), "`ignore_prompts`"),
+            (
+                self.tests.iter().any(|test| test.comparison.focus.is_some()),
+                "a comparison of a part of the output",
+            ),
+            (!self.builds.is_empty(), "a [build] of the course's own"),
+            (!self.checks.is_empty(), "[[checks]]"),
+        ];
+        features.into_iter().find(|(is_used, _)| *is_used).map(|(_, name)| name)
+    }
+
     /// For finding its program in a hand-in, whose files may also have one of `other_names`.
     pub fn wanted(&self, other_names: &[String]) -> WantedProblem {
         WantedProblem {
             names: [std::slice::from_ref(&self.name), &self.aliases, other_names].concat(),
             added_files: self.includes.values().flatten().cloned().collect(),
             languages: self.languages.clone(),
+            function: self.function.clone(),
+            test_files: self.unit_test_files(),
         }
+    }
+
+    /// By the names that they run under.
+    fn unit_test_files(&self) -> Vec<(String, PathBuf)> {
+        let of_test = |test: &Test| match &test.kind {
+            TestKind::Unit(unit) => Some((unit.file.clone(), test.input.clone())),
+            _ => None,
+        };
+        let mut files = Vec::from_iter(self.tests.iter().filter_map(of_test));
+        files.dedup();
+        files
     }
 
     /// Its solutions, checkers, validators and generators.
@@ -316,22 +390,15 @@ impl Problem {
         self.examples.iter().map(|it| &it.source).chain(checker_specs).chain(validators).chain(generators)
     }
 
-    /// Which tests make a mark, and which are shown to students.
-    pub fn what_counts(&self) -> String {
-        let samples = Vec::from_iter(self.tests.iter().filter(|test| test.is_sample).map(|test| &test.name));
-        let secret = count(self.tests.len() - samples.len(), "secret test");
-        match samples.len() {
-            0 => format!("{} is marked on {secret}, and has no sample", self.name),
-            all if all == self.tests.len() => {
-                format!("{} is marked on its samples, which students are shown", self.name)
-            }
-            _ => format!("{} is marked on {secret}; students are shown {}", self.name, some_of(samples)),
-        }
+    /// Its programs read standard input and print their answers.
+    pub fn may_ignore_prompts(&self) -> bool {
+        let has_files = self.input_file.is_some() || self.output_file.is_some();
+        self.interactor.is_none() && self.function.is_none() && self.unit_tests.is_none() && !has_files
     }
 
-    /// An interactor that decides alone has no use for them.
+    /// Unit tests have no use for them, nor has an interactor that decides alone.
     pub fn needs_answers(&self) -> bool {
-        self.interactor.is_none() || !self.checkers.is_empty()
+        (self.interactor.is_none() || !self.checkers.is_empty()) && self.unit_tests.is_none()
     }
 
     /// The best that a submission can get, if there is a bound.
@@ -362,6 +429,7 @@ impl Problem {
             self.caveat = Some(if names.is_empty() { message!("caveat-samples") } else { some });
         }
         (self.root, self.is_scored) = (Group::of_tests("", 0..self.tests.len()), false);
+        self.checks.clear();
         Ok(())
     }
 }

@@ -4,6 +4,7 @@ use crate::check::Comparison;
 use crate::files::Content;
 use crate::input::{Declaration, Style};
 use crate::program::SourceSpec;
+use crate::program::unit_tests::UnitTest;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -60,6 +61,8 @@ pub enum TestKind {
     InputOutput,
     /// An input with no answer. The output is shown, and the test is never counted as passed.
     Unanswered,
+    /// One test in a file of unit tests. That file is its input.
+    Unit(UnitTest),
 }
 
 /// What a checker may say of a test's score.

@@ -24,6 +24,8 @@ pub struct Program {
     pub notes: Vec<String>,
     /// Never set for a run that counts.
     pub(super) wrapper: Option<Wrapper>,
+    /// What each file of a problem's unit tests is built with.
+    pub under_test: Option<Arc<Source>>,
     pub(super) renamed: Option<(String, String)>,
 }
 
@@ -43,7 +45,8 @@ impl Program {
 
     pub(super) fn class_path(&self) -> String {
         let jars = self.layout.jars().map(|jar| format!("{}/{jar}", self.inside));
-        Vec::from_iter(std::iter::once(self.inside.clone()).chain(jars)).join(":")
+        Vec::from_iter(self.language().jars.iter().cloned().chain([self.inside.clone()]).chain(jars))
+            .join(":")
     }
 
     pub fn command(&self, role: Role, args: &[String], limits: ResourceLimits) -> Result<Command> {

@@ -9,7 +9,8 @@ use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
 use crate::judge::{HiddenProblem, Jury, PreparedProblem, TestCase};
-use crate::problem::{Group, Test};
+use crate::problem::{Group, Test, TestKind};
+use crate::signature::Signature;
 use crate::text::clip;
 use crate::text::messages::message;
 use rayon::prelude::*;
@@ -39,7 +40,9 @@ impl Session {
         };
         let (inputs, (jury, validators)) = rayon::join(|| self.inputs(&problem), build_others);
         let unanswered = |(test, input): (&Test, Result<Content>)| {
-            Ok(Some(TestCase::new(test.clone(), input?, Content::empty())))
+            let case = TestCase::new(test.clone(), input?, Content::empty());
+            problem.function.iter().try_for_each(|signature| ensure_input_fits(signature, &case))?;
+            Ok(Some(case))
         };
         let mut cases: Vec<Result<Option<TestCase>>> =
             problem.tests.iter().zip(inputs).map(unanswered).collect();
@@ -73,7 +76,12 @@ impl Session {
         if !unofficial.is_empty() {
             problem.caveat = Some(message!("caveat-not-official"));
         }
-        Ok(PreparedProblem { problem, jury, cases, time_is_inferred: false, left_out, unofficial })
+        if let Some(signature) = &problem.function {
+            Error::gather(cases.par_iter().map(|case| ensure_answer_fits(signature, case)).collect())?;
+        }
+        let prepared =
+            PreparedProblem { problem, jury, cases, time_is_inferred: false, left_out, unofficial };
+        if prepared.problem.prompts.is_some() { self.ignoring_prompts(prepared) } else { Ok(prepared) }
     }
 
     /// The reference is built early if new inputs are coming. Using it meets any error again.
@@ -140,6 +148,22 @@ impl Session {
         let hash: String = hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
         self.judge.cache.put_record(key, &hash);
         Ok(hash)
+    }
+}
+
+fn ensure_input_fits(signature: &Signature, case: &TestCase) -> Result<()> {
+    let arguments = signature.arguments(&case.input().read(u64::MAX).or_unreadable(&case.test.input)?);
+    arguments.map(drop).map_err(|fault| Error::input(fault).within(case.test.input.display()))
+}
+
+fn ensure_answer_fits(signature: &Signature, case: &TestCase) -> Result<()> {
+    let test = &case.test;
+    match signature.result(&case.answer().read(u64::MAX).or_unreadable(&test.answer)?) {
+        Err(fault) if test.answer.exists() => Err(Error::input(fault).within(test.answer.display())),
+        Err(fault) if test.kind != TestKind::Unanswered => {
+            Err(Error::input(fault).within(format!("the reference's result on {}", test.name)))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -8,10 +8,12 @@ mod examples;
 mod generator;
 mod own_input;
 mod prepare;
+mod prompts;
 mod reference;
 mod submission;
 mod test_data;
 mod time_limit;
+mod unit_tests;
 mod validators;
 
 pub use answers::Answers;
@@ -102,7 +104,7 @@ impl Session {
 
     /// Finds a problem by its name, alias or path, and hides it.
     pub fn open(&self, name: &str) -> Result<HiddenProblem> {
-        self.library().find(name).map(|problem| self.hide(problem))
+        self.with_unit_tests_listed(self.hide(self.library().find(name)?))
     }
 
     pub fn hide(&self, problem: Problem) -> HiddenProblem {

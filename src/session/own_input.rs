@@ -46,6 +46,7 @@ pub fn case_for(
     input: &str,
     origin: &str,
 ) -> Result<(TestCase, Option<Message>)> {
+    prepared.problem.ensure_takes_inputs()?;
     let (validators, test) = (
         Validators::build(judge, &prepared.problem),
         Test { name: origin.into(), ..settings_for_new_input(&prepared.problem) },

@@ -127,9 +127,10 @@ impl<'a> Reference<'a> {
             let help = format!("add {}, or a reference solution to make it", test.answer.display());
             return Err(Error::input(format!("{} has no answer", test.input.display())).help(help));
         }
-        // A driver that the problem adds is part of the program, and only a build takes it in.
-        let driver =
-            (!problem.includes.is_empty()).then(|| self.runner().map(|it| it.program.key)).transpose()?;
+        // The problem's files and flags are part of the program, and only a build takes them in.
+        let driver = (!problem.includes.is_empty() || !problem.builds.is_empty())
+            .then(|| self.runner().map(|it| it.program.key))
+            .transpose()?;
         let key = Key::Answer {
             reference: self.chosen()?.digest,
             driver,

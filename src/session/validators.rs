@@ -83,6 +83,11 @@ impl<'a> Validators<'a> {
 
     /// A validator that is cancelled rejects the input.
     pub fn rejection_with(&self, case: &TestCase, options: RunOptions) -> Result<Option<String>> {
+        if let Some(signature) = &self.problem.function
+            && let Err(rejection) = signature.arguments(&case.input().read(u64::MAX).or_judge("read a test")?)
+        {
+            return Ok(Some(rejection));
+        }
         if let Some(declaration) = &case.test.declaration {
             let input = case.input().read(u64::MAX).or_judge("read a test")?;
             if let Err(rejection) = declaration.validate(&input) {

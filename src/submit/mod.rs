@@ -60,7 +60,8 @@ pub fn judge(session: &Session, request: &SubmitRequest) -> Result<Submitted> {
         Err(error) => return Err(error),
     };
     session.judge.sandbox.ensure_not_cancelled()?;
-    Ok(Submitted { results, can_hunt: problem.examples.iter().any(|example| example.expected.is_accepted()) })
+    let has_reference = problem.examples.iter().any(|example| example.expected.is_accepted());
+    Ok(Submitted { results, can_hunt: has_reference && problem.unit_tests.is_none() })
 }
 
 /// The files and folders that a judgement depends on.

@@ -41,6 +41,12 @@ pub fn compare(problem: &Problem, expected: &Expectation, judgement: &Judgement)
     if expected.is_partial && (is_best || score == 0.0 && !problem.minimises) {
         unmet.misses.push(format!("expected some of the points but not all, got {}", outcome(judgement)));
     }
+    if let Some(check) =
+        judgement.first_failed_check().filter(|_| expected.is_accepted() && expected.score().is_none())
+    {
+        let why = clip(check.message.as_deref().unwrap_or_default(), 2000);
+        unmet.misses.push(format!("it fails the check `{}`: {why}", check.name));
+    }
     let may_fall_short = problem.minimises || !unmet.misses.is_empty() || expected.score().is_some();
     if expected.is_accepted() && !judgement.has_full_score() && !may_fall_short {
         unmet.doubts.push(format!("it is accepted with only {}", outcome(judgement)));

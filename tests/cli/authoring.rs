@@ -16,6 +16,29 @@ fn each_template_verifies_also_as_an_icpc_package() {
     assert_eq!(place.read("batch/statement.en.md"), "mine");
 }
 
+#[test]
+fn each_template_for_homework_verifies() {
+    let place = Place::new();
+    for (template, needed) in [
+        ("function", "python3"),
+        ("pytest", "pytest"),
+        ("unittest", "python3"),
+        ("junit", "junit5"),
+        ("cargo", "rust"),
+        ("command", "pytest"),
+        ("prompts", "python3"),
+        ("course-build", "c"),
+        ("checks", "python3"),
+    ] {
+        if has(needed) {
+            place.grade(&format!("new {template} --template {template}")).exits(0);
+            place.grade(&format!("verify {template} --strict")).exits(0).prints("wrong_answer/");
+            place.grade(&format!("show {template}")).exits(0).prints("sample/");
+        }
+    }
+    place.grade("new other --template junit --language cpp").exits(2).tells("choose from java");
+}
+
 fn generated(generator: &str) -> Place {
     let place = Place::with_sum();
     place.write(

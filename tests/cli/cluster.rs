@@ -101,6 +101,23 @@ fn checkers_interactors_groups_and_drivers_travel_with_a_problem() {
 }
 
 #[test]
+fn each_kind_of_homework_travels_with_its_problem() {
+    needs!("python3", "c", "pytest", "junit5", "rust");
+    let (server, place) = (server!("-js"), Place::new());
+    let _worker = Worker::start(&server);
+    let kinds = "function pytest unittest junit cargo command prompts course-build checks";
+    kinds.split(' ').for_each(|kind| _ = place.grade(&format!("new {kind} --template {kind}")).exits(0));
+    let remote = place.grade(&format!("verify {kinds} --json --nats {}", server.url())).exits(0).json();
+    for problem in remote["problems"].as_array().unwrap() {
+        let solutions = problem["solutions"].as_array().unwrap();
+        assert!(
+            solutions.len() > 1 && solutions.iter().all(|it| it["judgement"]["worker"].is_string()),
+            "{problem:#}"
+        );
+    }
+}
+
+#[test]
 fn a_killed_workers_job_goes_to_one_that_joins_later_and_a_long_job_keeps_its_lease() {
     let (server, name) = (server!("-js"), unique_name("lease"));
     let (place, first) = (slow_class(&name, 1, 1700), Worker::start(&server));

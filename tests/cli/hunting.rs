@@ -143,8 +143,8 @@ fn a_packages_failing_test_is_shrunk_within_what_its_validator_allows() {
                      while (scanf(\"%d\", &a) == 1) { count++; if (a == -1) return 43; } return n == count && n >= 2 ? 42 : 43; }";
     place.write("k/input_validators/v.c", validator);
     assert_eq!(place.grade("hunt a.c -p k --budget 200 --json").json()["input"], "2\n-2 -2\n");
-    // This one fails only with two numbers from the middle of the test.
-    let needs_a_pair = "{ static int seen; seen |= (a == -500) | (a == -803) << 1; if (seen == 3) return 1; if (a > best) best = a; }";
+    // This one fails only with two numbers from the middle of the test, in their order.
+    let needs_a_pair = "{ static int seen; seen |= (a == -500) | (seen && a == -803) << 1; if (seen == 3) return 1; if (a > best) best = a; }";
     place.write("a.c", largest("-1000").replace("if (a > best) best = a;", needs_a_pair));
     assert_eq!(place.grade("hunt a.c -p k --budget 200 --json").json()["input"], "2\n-500 -803\n");
 }

@@ -3,13 +3,16 @@
 mod authoring;
 mod built_in;
 mod checkers;
+mod checks;
 mod classes;
 #[cfg(all(feature = "cluster", target_os = "linux"))]
 mod cluster;
 mod collections;
+mod course_builds;
 #[cfg(target_os = "linux")]
 mod faults;
 mod folders;
+mod functions;
 mod generators_yaml;
 mod hand_ins;
 mod hunting;
@@ -22,10 +25,12 @@ mod libraries;
 mod manual;
 #[cfg(all(feature = "cluster", target_os = "linux"))]
 mod nats;
+mod own_marks;
 mod packages;
 #[cfg(target_os = "linux")]
 mod probes;
 mod promises;
+mod prompts;
 mod references;
 mod report;
 mod saved_files;
@@ -34,5 +39,6 @@ mod sheets;
 mod shortcuts;
 mod support;
 mod timeouts;
+mod unit_tests;
 mod verdicts;
 mod verifying;

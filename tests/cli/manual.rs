@@ -77,6 +77,9 @@ const RESULTS: &[(&str, i32, &str)] = &[
     ("add-test --input forum.txt", 0, "own-1.in"),
     ("a.cpp", 1, "1 input has no answer"),
     ("new sums", 0, "Made sums"),
+    ("new hw --template function", 0, "Made hw"),
+    ("verify hw", 0, "✓ hw"),
+    ("show hw --starter python3", 0, "def count_above(limit"),
     ("verify sums", 0, "✓ sums"),
     ("generate sums", 0, "secret/"),
     ("show snakes --locale ko", 0, "사다리"),
@@ -97,7 +100,7 @@ fn assert_works(place: &Place, line: &str) {
 
 /// Hides what differs from run to run and from machine to machine.
 fn masked(text: &str) -> String {
-    let varying = r"\d+ ms +\d+ KB|after \d+ inputs? in [\d.]+ s, seed \d+|sandbox \w+";
+    let varying = r"\d+ ms +\d+ KB|after \d+ inputs? in [\d.]+ s, seed \d+( · .*)?|sandbox \w+";
     let counterexample = r"Input\n(    [\d ]+\n)+  Expected\n    \d+\n  Got\n    \d+";
     regex_lite::Regex::new(&format!("{varying}|{counterexample}")).unwrap().replace_all(text, "_").into()
 }

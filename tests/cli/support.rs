@@ -13,7 +13,8 @@ use tempfile::TempDir;
 
 pub const GRADE: &str = env!("CARGO_BIN_EXE_grade");
 /// CI installs these, so there they may not be skipped.
-const CI_LANGUAGES: [&str; 8] = ["rust", "cargo", "c", "cpp", "python3", "pypy3", "java", "javascript"];
+const CI_LANGUAGES: [&str; 11] =
+    ["rust", "cargo", "c", "cpp", "python3", "pypy3", "java", "javascript", "pytest", "junit4", "junit5"];
 
 pub const SUM_C: &str =
     "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
@@ -43,8 +44,8 @@ pub fn is_ci() -> bool {
 pub fn has(language: &str) -> bool {
     static KNOWN: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
     let ask = || {
-        Place::new().grade(&format!("doctor --json --language {language}")).json()["languages"][0]["status"]
-            == "missing"
+        let checkup = Place::new().grade(&format!("doctor --json --language {language}")).json();
+        ["languages", "frameworks"].iter().any(|list| checkup[list][0]["status"] == "missing")
     };
     let is_missing = *KNOWN.lock().unwrap().entry(language.into()).or_insert_with(ask);
     if is_missing {
@@ -92,6 +93,18 @@ impl Place {
         }
         place.write("sum/problem.toml", "[limits]\ntime = 1\nmemory = 64\n");
         place
+    }
+
+    /// Holds `sum/`, made from a template.
+    pub fn with_template(template: &str) -> Place {
+        let (place, language) =
+            (Place::new(), if template == "function" { "--language python3" } else { "" });
+        place.grade(&format!("new sum --template {template} {language}")).exits(0);
+        place
+    }
+
+    pub fn append(&self, name: &str, text: &str) -> &Place {
+        self.write(name, self.read(name) + text)
     }
 
     /// Holds `theirs/`, a collection in testcase-ac's layout whose problem 4242 is to add two numbers.

@@ -52,6 +52,11 @@ pub fn measure(
 ) -> Result<Option<Growth>> {
     let guessed = || {
         let inputs = Vec::from_iter(prepared.cases.iter().chain([case]).map(|it| it.input().clone()));
+        if let Some(signature) = &prepared.problem.function {
+            return Ok(guess::GuessedRules::of(signature, &inputs, None)
+                .declaration(signature)
+                .map(Arc::new));
+        }
         let declared = |inputs: &[Content]| {
             Ok(guess::from_inputs(judge, inputs)?.and_then(|it| it.with_small_sizes().declaration()))
         };

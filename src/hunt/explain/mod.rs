@@ -1,16 +1,14 @@
 //! Says why a program fails on an input: the line that goes wrong, or where its time goes.
 
-mod checks;
 mod growth;
 mod profile;
 
 use crate::check::Verdict;
 use crate::error::Result;
-use crate::judge::{Judge, PreparedProblem, TestCase};
+use crate::judge::{Checked, Judge, PreparedProblem, SourceLine, TestCase};
 use crate::program::Source;
 use crate::text::clip;
 use crate::text::messages::{Message, message};
-use checks::Checked;
 use serde::Serialize;
 
 /// Checks slow a program down, so a run with them gets this many time limits.
@@ -41,13 +39,6 @@ pub struct Explanation {
     pub is_about_time: bool,
 }
 
-/// A line of one of the program's own files, which is given by its place among them.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct SourceLine {
-    file: usize,
-    line: usize,
-}
-
 impl Explanation {
     fn of(cause: Message) -> Explanation {
         Explanation { cause: Some(cause.to_string()), cause_code: Some(cause), ..Explanation::default() }
@@ -75,14 +66,30 @@ pub fn explain(
     verdict: Verdict,
 ) -> Result<Explanation> {
     let (is_slow, limit) = (verdict == Verdict::TimeLimit, prepared.limits_for(&source.language).time);
+    // A unit test's message has the line already.
+    if prepared.problem.unit_tests.is_some() {
+        return Ok(Explanation::default());
+    }
+    let run_checked = |time| match judge.checked_runner(prepared, source, time, false)? {
+        Ok(runner) => runner.run_checked(source, case),
+        Err(_) => Ok(Checked::Unfinished),
+    };
     // A slow program is unlikely to finish with checks on, and one that has no checks has nothing new to show.
     let checked = match is_slow {
         true if source.language.compile_checked.is_none() => Checked::Unfinished,
-        true => checks::run(judge, prepared, source, case, limit)?,
-        false => checks::run(judge, prepared, source, case, limit * CHECKED_TIME_FACTOR)?,
+        true => run_checked(limit)?,
+        false => run_checked(limit * CHECKED_TIME_FACTOR)?,
     };
     let without_fault = match checked {
-        Checked::Fault(explanation) => return Ok(*explanation),
+        Checked::Fault { cause, said, place } => {
+            return Ok(Explanation { message: Some(said), ..Explanation::of(cause) }.at(source, place));
+        }
+        Checked::Exited { reason, said } => {
+            return Ok(Explanation {
+                message: Some(said),
+                ..Explanation::of(message!("why-crash", reason = reason))
+            });
+        }
         Checked::Passed => Explanation::default(),
         Checked::Unfinished => Explanation::of(message!("why-unfinished")),
     };

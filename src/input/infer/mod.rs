@@ -14,7 +14,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
-pub use guess::Guess;
+pub use guess::{Guess, quoted};
 
 use shape::{Item, Sample};
 

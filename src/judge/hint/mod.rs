@@ -24,7 +24,8 @@ pub fn of(judgement: &Judgement, problem: &Problem, source: &Source) -> Option<M
         Verdict::Accepted | Verdict::JudgeError => None,
         _ => {
             let test = judgement.first_failure()?;
-            let reads_stdin = problem.input_file.is_none() && problem.interactor.is_none();
+            let reads_stdin =
+                problem.input_file.is_none() && problem.interactor.is_none() && problem.function.is_none();
             let local_file = local_file(test, source).filter(|_| reads_stdin);
             local_file.or_else(|| crash::hint(test, source)).or_else(|| wrong_answer::hint(test, source))
         }

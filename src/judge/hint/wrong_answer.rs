@@ -8,6 +8,15 @@ use crate::text::messages::{Message, message};
 
 pub fn hint(test: &TestResult, source: &Source) -> Option<Message> {
     let evidence = test.evidence.as_ref().filter(|_| test.verdict == Verdict::WrongAnswer)?;
+    let returned =
+        evidence.got.as_ref().and_then(|got| got.lines.first()).filter(|_| evidence.call.is_some());
+    if returned.is_some_and(|it| ["None", "undefined", "null"].contains(&it.trim())) {
+        return Some(if evidence.printed.is_empty() {
+            message!("hint-no-return")
+        } else {
+            message!("hint-return")
+        });
+    }
     let has_fixed_width_integers = source.language.is_compiled();
     overflow(evidence).filter(|_| has_fixed_width_integers).or_else(|| wrong_form(evidence))
 }

@@ -63,7 +63,13 @@ impl<'a> PassChecker<'a> {
     pub fn check(&self, output: &Content) -> Result<CheckedPass> {
         let mut checked =
             CheckedPass { result: CheckResult::new(Verdict::Accepted, ""), difference_at: None, next: None };
-        if self.jury.checkers.is_empty() {
+        if let Some(signature) = self.problem.function.as_ref().filter(|_| self.jury.checkers.is_empty()) {
+            let [expected, got] =
+                [self.case.answer(), output].map(|it| it.read(u64::MAX).or_judge("compare results"));
+            if !self.case.test.comparison.accepts_result(signature, &expected?, &got?) {
+                checked.result.verdict = Verdict::WrongAnswer;
+            }
+        } else if self.jury.checkers.is_empty() {
             let compare = |output: &Content| self.case.test.comparison.compare(self.case.answer(), output);
             let is_same_text =
                 || self.case.other_readings(output).iter().any(|it| matches!(compare(it), Ok(None)));

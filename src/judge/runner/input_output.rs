@@ -2,6 +2,7 @@
 
 use super::TestRunner;
 use super::checking::{NextPassFiles, PassChecker};
+use super::function;
 use crate::check::{CheckResult, Excerpt, OUTPUT, Protocol, Verdict};
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
@@ -10,7 +11,7 @@ use crate::judge::jury::Checker;
 use crate::judge::options::WHOLE_BYTES;
 use crate::judge::test_run::{Evidence, TestRun};
 use crate::problem::{Format, TestKind};
-use crate::sandbox::{Command, End, Limit, Outcome, Output, ResourceLimits, Role, RunOptions};
+use crate::sandbox::{Command, End, Limit, Outcome, Output, Role, RunOptions};
 use crate::text::messages::{Message, message};
 use crate::text::tail;
 use crate::text::units::MB;
@@ -93,7 +94,12 @@ impl TestRunner<'_> {
         );
         let command = self.command(&pass_checker, limit)?;
         let (outcome, output) = match &self.jury.interactor {
-            None => self.collect(&command, options)?,
+            None => match self.collect(&command, options)? {
+                (outcome, Some(output)) if self.problem.function.is_some() => {
+                    (outcome, function::split(&output.content)?.result.map(Output::from))
+                }
+                collected => collected,
+            },
             Some(interactor) => {
                 let (run, result) = pass_checker.run_interactive(interactor, &command, options)?;
                 match result {
@@ -119,7 +125,7 @@ impl TestRunner<'_> {
     }
 
     /// Only where the answer's length says how long a right output is does the limit follow from it.
-    fn output_limit(&self, case: &TestCase) -> u64 {
+    pub(super) fn output_limit(&self, case: &TestCase) -> u64 {
         let stated = self.problem.limits.output;
         if self.jury.interactor.is_some() {
             return stated
@@ -128,29 +134,25 @@ impl TestRunner<'_> {
         }
         let is_free_form = case.test.kind == TestKind::Unanswered
             || !self.jury.checkers.is_empty()
-            || case.test.comparison.has_tolerance();
+            || case.test.comparison.has_tolerance()
+            || self.problem.function.is_some();
         stated.unwrap_or(2 * case.answer().size() + if is_free_form { 64 * MB } else { MB })
     }
 
-    fn command(&self, pass_checker: &PassChecker, output: u64) -> Result<Command> {
-        let (problem, limits) = (self.problem, &self.limits);
+    pub(super) fn command(&self, pass_checker: &PassChecker, output: u64) -> Result<Command> {
+        let problem = self.problem;
         let scratch = SCRATCH + if problem.output_file.is_some() { output } else { 0 };
-        let limits = ResourceLimits {
-            cpu: limits.cutoff,
-            wall: limits.wall(),
-            memory: limits.memory,
-            output,
-            scratch,
-        };
+        let limits = self.limits.resources(output, scratch);
         let mut command = self.program.command(Role::Submission, &pass_checker.case.test.args, limits)?;
         command.files.extend(pass_checker.case.files());
         if self.evidence.is_whole {
             command.stderr_bytes = WHOLE_BYTES;
         }
-        match &problem.input_file {
+        match (&problem.input_file, &problem.function) {
             _ if self.jury.interactor.is_some() => {}
-            Some(name) => command.files.push((name.clone(), pass_checker.input.clone())),
-            None => command.stdin = pass_checker.input.clone(),
+            (Some(name), _) => command.files.push((name.clone(), pass_checker.input.clone())),
+            (_, Some(signature)) => command.stdin = function::driver_input(signature, &pass_checker.input)?,
+            _ => command.stdin = pass_checker.input.clone(),
         }
         Ok(command)
     }
@@ -172,24 +174,43 @@ impl TestRunner<'_> {
     }
 
     fn missing_output(&self) -> Message {
-        message!("ending-no-file", file = self.problem.output_file.as_deref().unwrap_or_default())
+        match &self.problem.output_file {
+            Some(name) => message!("ending-no-file", file = name),
+            None => message!("ending-no-return"),
+        }
     }
 
     fn run_batch(&self, pass_checker: &PassChecker, options: RunOptions) -> Result<Option<Pass>> {
-        let (outcome, output) =
+        let (outcome, mut output) =
             self.collect(&self.command(pass_checker, self.output_limit(pass_checker.case))?, options)?;
         if outcome.end == End::Cancelled {
             return Ok(None);
         }
-        let (mut difference_at, mut next) = (None, None);
+        let returned = output
+            .take_if(|_| self.problem.function.is_some())
+            .map(|it| function::split(&it.content))
+            .transpose()?;
+        output = output.or_else(|| Some(returned.as_ref()?.result.clone()?.into()));
+        let (mut difference_at, mut next, mut answer) = (None, None, pass_checker.case.answer().clone());
         let is_answered = pass_checker.case.test.kind != TestKind::Unanswered;
         let test_run =
-            match (TestRun::of_failure(&outcome, self.program.language(), self.limits.time), &output) {
+            match (TestRun::of_failure(&outcome, self.program.language(), self.limits.time), &mut output) {
                 (Some(failure), _) => failure,
                 (None, None) => TestRun::ended(Verdict::WrongAnswer, self.missing_output()),
                 (None, Some(_)) if !is_answered => TestRun::new(Verdict::Skipped, ""),
                 (None, Some(output)) => {
-                    let checked = pass_checker.check(&output.content)?;
+                    let mut checked = pass_checker.check(&output.content)?;
+                    if let Some(prompts) =
+                        self.problem.prompts.as_ref().filter(|_| checked.result.verdict != Verdict::Accepted)
+                    {
+                        let bare =
+                            self.check_without_prompts(prompts, pass_checker.case, &output.content, options)?;
+                        if (options.cancelled)() {
+                            return Ok(None);
+                        }
+                        (checked, answer, *output) =
+                            (bare.checked, bare.case.answer().clone(), bare.output.into());
+                    }
                     (difference_at, next) = (checked.difference_at, checked.next);
                     TestRun::from_check(&checked.result)
                 }
@@ -208,8 +229,11 @@ impl TestRunner<'_> {
                 }
                 .or_judge("read the output")
             };
-            evidence.expected = is_answered.then(|| around(pass_checker.case.answer(), 0)).transpose()?;
+            evidence.expected = is_answered.then(|| around(&answer, 0)).transpose()?;
             evidence.got = output.as_ref().map(|output| around(&output.content, 1)).transpose()?;
+        }
+        if let (Some(signature), Some(returned)) = (&self.problem.function, &returned) {
+            function::describe(&mut test_run, signature, pass_checker.case, returned)?;
         }
         Ok(Some(Pass { test_run, next, output }))
     }
@@ -257,7 +281,12 @@ impl TestRunner<'_> {
         Ok(Some(Pass { test_run, next, output: None }))
     }
 
-    fn with_usage(&self, test_run: TestRun, outcome: &Outcome, input: &Content) -> Result<TestRun> {
+    pub(super) fn with_usage(
+        &self,
+        test_run: TestRun,
+        outcome: &Outcome,
+        input: &Content,
+    ) -> Result<TestRun> {
         let mut test_run =
             TestRun { cpu: outcome.cpu, wall: outcome.wall, memory: outcome.memory, ..test_run };
         if test_run.verdict != Verdict::Accepted || test_run.credit.is_some() || self.evidence.of_passes {

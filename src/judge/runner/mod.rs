@@ -2,7 +2,10 @@
 //! checks an output.
 
 mod checking;
+mod function;
 mod input_output;
+mod prompts;
+mod unit_test;
 
 use super::Judge;
 use super::case::TestCase;
@@ -56,8 +59,9 @@ impl<'a> TestRunner<'a> {
 
     /// Gives nothing if the run was cancelled.
     pub fn run(&self, case: &TestCase, options: RunOptions) -> Result<Option<TestRun>> {
-        let test_run = match case.test.kind {
+        let test_run = match &case.test.kind {
             TestKind::InputOutput | TestKind::Unanswered => self.run_keeping_output(case, options)?.0,
+            TestKind::Unit(test) => self.run_unit_test(case, test, options)?,
         };
         case.ensure_unchanged().map(|()| test_run)
     }

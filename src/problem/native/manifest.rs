@@ -1,7 +1,11 @@
 //! `problem.toml`, key by key. The comments here are the descriptions in its JSON Schema.
 
+use super::build::BuildTable;
+use super::checks::CheckTable;
+use super::function::FunctionTable;
 use super::quantity::{Memory, Points, Size, Time};
-use crate::check::{Protocol, Spacing, Verdict};
+use super::unit_tests::UnitTestsTable;
+use crate::check::{Protocol, Verdict};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -35,6 +39,13 @@ pub struct Manifest {
     /// Whether the points that a checker or interactor gives are per cent of the test's.
     pub points_as_percent: Option<bool>,
     pub limits: Option<LimitsTable>,
+    pub function: Option<FunctionTable>,
+    pub unit_tests: Option<UnitTestsTable>,
+    /// The course's own build, by language id.
+    #[schemars(with = "Option<BTreeMap<String, BuildTable>>")]
+    pub build: Option<BTreeMap<Spanned<String>, BuildTable>>,
+    /// What earns points beside the tests.
+    pub checks: Option<Vec<CheckTable>>,
     pub input: Option<crate::input::DeclarationText>,
     pub files: Option<FilesTable>,
     #[schemars(with = "Option<CheckerTable>")]
@@ -97,7 +108,12 @@ pub struct FilesTable {
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CheckerTable {
-    pub compare: Option<Spacing>,
+    pub compare: Option<Compare>,
+    /// Only what this regular expression finds is compared: its groups or, if it has none, all of it.
+    #[schemars(with = "Option<String>")]
+    pub extract: Option<Spanned<String>>,
+    /// Text that a program prints to ask for input is not compared.
+    pub ignore_prompts: Option<bool>,
     pub ignore_case: Option<bool>,
     /// Lines may come in any order.
     pub any_order: Option<bool>,
@@ -113,6 +129,23 @@ pub struct CheckerTable {
     pub language: Option<String>,
     /// Further arguments for the program.
     pub args: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Compare {
+    /// As `lines`, but one space may stand for a line break, or the reverse.
+    Default,
+    /// Line by line, less whitespace at the ends of lines and of the output.
+    Lines,
+    /// Byte for byte.
+    Exact,
+    /// Any whitespace is as good as any other.
+    Tokens,
+    /// Only the numbers, by their values.
+    Numbers,
+    /// The words and numbers, without case or punctuation.
+    Words,
 }
 
 /// A program that talks to the submission.
@@ -203,7 +236,7 @@ pub struct TestSettings {
     /// Another built-in comparison.
     #[schemars(with = "Option<CheckerTable>")]
     pub checker: Option<Spanned<CheckerTable>>,
-    /// In a group scored by `sum`, the test's weight. By default 1.
+    /// In a group scored by `sum`, and among unit tests, the test's weight. By default 1.
     pub weight: Option<Points>,
 }
 

@@ -1,21 +1,29 @@
 //! Our own layout: `problem.toml`, `tests/`, a reference and `solutions/`.
 
+mod build;
+mod checker;
+mod checks;
+mod function;
 mod manifest;
 mod quantity;
 mod solutions;
 mod suite;
+mod unit_tests;
 
+pub use build::{BuildTables, add_builds};
+pub use checks::{CheckTable, add_checks};
 pub use solutions::FOLDERS;
+pub use unit_tests::ListedTests;
 
 use super::group::Group;
-use super::{CheckerSpec, Format, Obstacle, Problem, ProblemLimits, Validator, folder, pairs};
-use crate::check::{Comparison, Protocol};
+use super::{Format, Obstacle, Problem, ProblemLimits, Validator, folder, pairs};
+use crate::check::Protocol;
 use crate::error::{Error, Fault, Result};
 use crate::files::config;
 use crate::program::SourceSpec;
 use crate::text::messages::message;
 use crate::text::{some_of, suggest};
-use manifest::{CheckerTable, Manifest, Title};
+use manifest::{Manifest, Title};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
@@ -24,11 +32,12 @@ pub const MANIFEST: &str = "problem.toml";
 const NOT_TESTS: [&str; 6] =
     ["include", "reference", "solutions", "generators", "validators", "counterexamples"];
 
-/// A manifest's file, for pointing into.
-struct ManifestFile<'a> {
-    folder: &'a Path,
-    path: PathBuf,
-    text: String,
+/// A problem's or an assignment's file, for pointing into.
+pub struct ManifestFile<'a> {
+    /// Where the paths in it start.
+    pub folder: &'a Path,
+    pub path: PathBuf,
+    pub text: String,
 }
 
 impl ManifestFile<'_> {
@@ -68,6 +77,14 @@ pub fn aliases(manifest: &str) -> Vec<String> {
 
 pub(super) fn manifest_in(folder: &Path) -> Option<PathBuf> {
     config::find(folder, MANIFEST)
+}
+
+/// Gives a problem of unit tests a test for each that its files hold, with its settings and groups.
+pub fn add_listed_tests(problem: &mut Problem, listed: &ListedTests) -> Result<()> {
+    let path = manifest_in(&problem.folder).unwrap_or_else(|| problem.folder.join(MANIFEST));
+    let manifest_file = ManifestFile { folder: &problem.folder.clone(), text: config::read(&path)?, path };
+    let manifest = config::parse_toml(&manifest_file.path, &manifest_file.text, manifest::FORMAT)?;
+    suite::add_unit_tests(problem, &manifest, &manifest_file, Some(listed))
 }
 
 pub(super) fn read(folder: &Path, path: PathBuf) -> Result<Problem> {
@@ -151,7 +168,8 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem
         points_are_percent: manifest.points_as_percent.unwrap_or(false),
         ..Problem::default()
     };
-    add_checkers(&mut problem, manifest, manifest_file)?;
+    add_homework_kind(&mut problem, manifest, manifest_file)?;
+    checker::add_checkers(&mut problem, manifest, manifest_file)?;
     let checker_specs = || problem.checkers.iter().chain(&problem.interactor);
     if let Some(passes) = manifest.limits.as_ref().and_then(|limits| limits.passes.as_ref())
         && problem.limits.passes > 1
@@ -174,7 +192,12 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem
         };
         (problem.input_file, problem.output_file) = (name(&files.input)?, name(&files.output)?);
     }
-    suite::add(&mut problem, manifest, manifest_file)?;
+    match problem.unit_tests {
+        Some(_) => suite::add_unit_tests(&mut problem, manifest, manifest_file, None)?,
+        None => suite::add(&mut problem, manifest, manifest_file)?,
+    }
+    manifest.build.iter().try_for_each(|tables| add_builds(&mut problem, tables, manifest_file, false))?;
+    add_checks(&mut problem, manifest.checks.as_deref().unwrap_or_default(), manifest_file)?;
     warn_of_unused_checkers(&mut problem, folder)?;
     if manifest.url.is_some() {
         let has_only_samples = problem.tests.iter().all(|test| test.is_sample);
@@ -189,6 +212,29 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem
         problem.obstacle = Some(obstacle(message!("no-tests", path = folder), message!("what-a-problem-is")));
     }
     Ok(problem)
+}
+
+/// A function or unit tests, in place of a program that reads and prints.
+fn add_homework_kind(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestFile) -> Result<()> {
+    let has_streams = manifest.interactor.is_some() || manifest.files.is_some();
+    if let Some(table) = &manifest.function {
+        if has_streams || manifest.unit_tests.is_some() {
+            return Err(manifest_file
+                .blame(&table.name, "a function cannot have [unit_tests], [interactor] or [files]"));
+        }
+        problem.function = Some(table.signature(manifest_file)?);
+    } else if let Some(table) = &manifest.unit_tests {
+        if has_streams
+            || manifest.checker.is_some()
+            || manifest.input.is_some()
+            || manifest.generate.is_some()
+        {
+            let fault = "unit tests cannot have [checker], [input], [[generate]], [interactor] or [files]";
+            return Err(manifest_file.blame(&table.framework, fault));
+        }
+        problem.unit_tests = Some(table.setup(manifest_file)?);
+    }
+    Ok(())
 }
 
 fn limits(stated: &manifest::LimitsTable, manifest_file: &ManifestFile) -> Result<ProblemLimits> {
@@ -206,73 +252,6 @@ fn limits(stated: &manifest::LimitsTable, manifest_file: &ManifestFile) -> Resul
         jury_time: stated.jury_time.map_or(usual.jury_time, |it| it.0),
         jury_memory: stated.jury_memory.map_or(usual.jury_memory, |it| it.0),
     })
-}
-
-fn add_checkers(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestFile) -> Result<()> {
-    let checker_spec = |program: &Spanned<String>,
-                        protocol: Option<Protocol>,
-                        args: &Option<Vec<String>>,
-                        language: &Option<String>| {
-        let mut source = manifest_file.program(manifest_file.folder, program.get_ref(), program)?;
-        source.language = language.clone().or(source.language);
-        Ok::<_, Error>(CheckerSpec {
-            source,
-            protocol: protocol.unwrap_or_default(),
-            args: args.clone().unwrap_or_default(),
-        })
-    };
-    if let Some(table) = &manifest.checker {
-        let checker = table.get_ref();
-        match &checker.program {
-            Some(program) if comparison(table, manifest_file)? != Comparison::default() => {
-                return Err(
-                    manifest_file.blame(program, "a checker is a program or a built-in comparison, not both")
-                );
-            }
-            Some(program) => problem.checkers.push(checker_spec(
-                program,
-                checker.protocol,
-                &checker.args,
-                &checker.language,
-            )?),
-            None if checker.protocol.is_some() || checker.args.is_some() => {
-                return Err(manifest_file.blame(table, "`protocol` and `args` need a `program`"));
-            }
-            None => {}
-        }
-    }
-    if let Some(table) = &manifest.interactor {
-        let interactor = table.get_ref();
-        let interactor =
-            checker_spec(&interactor.program, interactor.protocol, &interactor.args, &interactor.language)?;
-        match interactor.protocol {
-            Protocol::Icpc if !problem.checkers.is_empty() => {
-                return Err(manifest_file
-                    .blame(table, "an `icpc` interactor decides alone")
-                    .help("remove the checker"));
-            }
-            Protocol::Icpc | Protocol::Testlib => problem.interactor = Some(interactor),
-            _ => return Err(manifest_file.blame(table, "an interactor's protocol is `testlib` or `icpc`")),
-        }
-    }
-    Ok(())
-}
-
-fn comparison(table: &Spanned<CheckerTable>, manifest_file: &ManifestFile) -> Result<Comparison> {
-    let checker = table.get_ref();
-    let comparison = Comparison {
-        spacing: checker.compare.unwrap_or_default(),
-        ignore_case: checker.ignore_case.unwrap_or(false),
-        any_order: checker.any_order.unwrap_or(false),
-        absolute_tolerance: checker.absolute_tolerance.map(|it| it.0),
-        relative_tolerance: checker.relative_tolerance.map(|it| it.0),
-        bad_spacing_is_wrong: false,
-    };
-    if comparison.any_order && (comparison.has_tolerance() || checker.compare.is_some()) {
-        let message = "`any_order` cannot be combined with `compare` or a tolerance";
-        return Err(manifest_file.blame(table, message).help("use a checker program for that"));
-    }
-    Ok(comparison)
 }
 
 fn validators(folder: &Path) -> Result<Vec<Validator>> {

@@ -1,10 +1,12 @@
 //! The tests of our layout: those on disk, those to generate, and their groups.
 
+use super::checker::comparison;
 use super::manifest::{self, DrawnSize, Generate, GroupScoring, Manifest};
-use super::{MANIFEST, ManifestFile, NOT_TESTS, comparison, unused_tests_warning};
+use super::unit_tests::{self, ListedTests};
+use super::{MANIFEST, ManifestFile, NOT_TESTS, unused_tests_warning};
 use crate::error::{Error, Result};
-use crate::files::Digest;
-use crate::input::Style;
+use crate::files::{Digest, config};
+use crate::input::{DeclaredFunction, Style};
 use crate::problem::group::{Aggregate, Group};
 use crate::problem::test::{InputRecipe, Scoring, Test};
 use crate::problem::{Problem, folder, pairs};
@@ -55,10 +57,18 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
         .map(|table| comparison(table, manifest_file))
         .transpose()?
         .unwrap_or_default();
+    let inputs = Vec::from_iter(tests.iter().map(|test| test.input.clone()));
+    let signature = problem.function.clone();
+    let examples = || {
+        let arguments =
+            |path| signature.as_ref()?.arguments(config::read_document(path).ok()?.as_bytes()).ok();
+        inputs.iter().map(|path| &**path).filter_map(arguments).collect()
+    };
+    let function = signature.as_ref().map(|signature| DeclaredFunction { signature, examples: &examples });
     let declare =
         |tighter: Option<&[toml::Spanned<String>]>| match (&manifest.input, tighter.and_then(<[_]>::first)) {
             (Some(input), _) => input
-                .declare(tighter.unwrap_or_default(), &manifest_file.path, &manifest_file.text)
+                .declare(tighter.unwrap_or_default(), function, &manifest_file.path, &manifest_file.text)
                 .map(|it| Some(Arc::new(it))),
             (None, Some(rule)) => {
                 Err(manifest_file.blame(rule, "a group's rules need an [input] declaration"))
@@ -70,7 +80,7 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
         groups.iter().map(|group| declare(group.rules.as_deref())).collect::<Result<_>>()?;
     for test in &mut tests {
         test.declaration = group_of(test, groups).map_or(&problem.input, |at| &declarations[at]).clone();
-        (test.comparison, test.points) = (usual, 1.0);
+        (test.comparison, test.points) = (usual.clone(), 1.0);
         if test.answer.as_os_str().is_empty() {
             test.answer = test.input.with_extension("out");
         }
@@ -86,6 +96,50 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
     problem.root = if problem.is_scored { grouped } else { Group::of_tests("", 0..tests.len()) };
     problem.tests = tests;
     Ok(())
+}
+
+/// With no groups, the secret tests share the points by their weights.
+pub fn add_unit_tests(
+    problem: &mut Problem,
+    manifest: &Manifest,
+    manifest_file: &ManifestFile,
+    listed: Option<&ListedTests>,
+) -> Result<()> {
+    let Some(setup) = &problem.unit_tests else { return Ok(()) };
+    let (mut tests, groups) =
+        (unit_tests::find(setup, manifest_file, listed)?, manifest.groups.as_deref().unwrap_or_default());
+    if tests.is_empty() {
+        let (folder, framework) = (manifest_file.folder.join("tests"), setup.framework);
+        return Err(Error::input(format!("{} holds no {framework} tests", folder.display()))
+            .help("put the test files in tests/sample and tests/secret, and check `framework`"));
+    }
+    tests.sort_by_key(|test| (!test.is_sample, group_of(test, groups).unwrap_or(usize::MAX)));
+    tests.iter_mut().for_each(|test| test.points = 1.0);
+    if listed.is_some() {
+        apply_settings(&mut tests, manifest, manifest_file)?;
+    }
+    problem.is_scored = true;
+    problem.root = match listed.is_some() && groups.iter().any(|group| group.points.is_some()) {
+        true => arrange(&mut tests, groups, true, manifest_file)?,
+        false => by_weight(&mut tests),
+    };
+    problem.tests = tests;
+    Ok(())
+}
+
+fn by_weight(tests: &mut [Test]) -> Group {
+    let has_secret = tests.iter().any(|test| !test.is_sample);
+    let (samples, counted): (Vec<usize>, Vec<usize>) =
+        (0..tests.len()).partition(|&at| has_secret && tests[at].is_sample);
+    let total = counted.iter().map(|&at| tests[at].points).sum::<f64>().max(f64::MIN_POSITIVE);
+    samples.iter().for_each(|&at| tests[at].points = 0.0);
+    counted.iter().for_each(|&at| tests[at].points = tests[at].points / total * 100.0);
+    let group = |name, members, is_uncounted| Group {
+        stops_at_failure: false,
+        is_uncounted,
+        ..Group::of_tests(name, members)
+    };
+    Group::of_groups("", [group(SAMPLE, samples, true), group("tests", counted, false)])
 }
 
 fn group_of(test: &Test, groups: &[manifest::GroupTable]) -> Option<usize> {
@@ -167,10 +221,17 @@ fn apply_settings(tests: &mut [Test], manifest: &Manifest, manifest_file: &Manif
                 .blame(program, "a test cannot have a checker program of its own")
                 .help("use `checker_args`"));
         }
+        if let Some(table) =
+            settings.checker.as_ref().filter(|table| table.get_ref().ignore_prompts.is_some())
+        {
+            return Err(manifest_file
+                .blame(table, "`ignore_prompts` holds for a whole problem")
+                .help("move it to [checker]"));
+        }
         let own_comparison =
             settings.checker.as_ref().map(|table| comparison(table, manifest_file)).transpose()?;
         for test in matching {
-            test.comparison = own_comparison.unwrap_or(test.comparison);
+            own_comparison.iter().for_each(|own| test.comparison.clone_from(own));
             test.points = settings.weight.map_or(test.points, |it| it.0);
             settings.args.iter().for_each(|args| test.args.clone_from(args));
             settings.checker_args.iter().for_each(|args| test.checker_args.clone_from(args));

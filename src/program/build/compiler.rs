@@ -48,7 +48,8 @@ impl<'a> Compiler<'a> {
         let folders = layout.search_folders.iter().filter_map(|folder| {
             Some(language.folder_flags.as_ref()?.replace("{folder}", &quoted(format!("./{folder}"))))
         });
-        let jars = Vec::from_iter(layout.jars().map(|jar| format!("out/{jar}"))).join(":");
+        let jars = language.jars.iter().cloned().chain(layout.jars().map(|jar| format!("out/{jar}")));
+        let jars = Vec::from_iter(jars).join(":");
         let jars = language
             .jar_flags
             .iter()
@@ -92,7 +93,10 @@ impl<'a> Compiler<'a> {
             ("flags", shlex::split(flags).unwrap_or_default()),
             ("headers", vec![HEADERS.into()]),
             ("older_c", vec!["-include".into(), OLDER_C.into()]),
-            ("sources", compiled_files(source).into_iter().map(argument).collect()),
+            (
+                "sources",
+                compiled_files(source).into_iter().chain(&source.layout.linked).map(argument).collect(),
+            ),
         ];
         if template.contains("{main}") {
             match main_file(source) {

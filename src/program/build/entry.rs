@@ -8,6 +8,7 @@ use std::path::Path;
 /// What `{main}` stands for in the run command, given the folder that the build left.
 pub fn start_of(source: &Source, built: &Path) -> Result<String, String> {
     match source.language.entry {
+        _ if source.layout.is_library => Ok(String::new()),
         EntryKind::File if source.layout.module.is_some() => {
             Ok(source.layout.module.clone().unwrap_or_default())
         }

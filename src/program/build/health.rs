@@ -72,9 +72,10 @@ impl Builder {
         let files = language.hello_support.iter().chain([(&name, hello)]);
         let files: BTreeMap<_, _> =
             files.map(|(name, text)| (name.clone(), text.as_bytes().into())).collect();
+        let lenient = language.lenient_flags.as_deref().filter(|_| language.has_course_flags);
         let failure = match self.build_afresh(
             toolchain,
-            flags,
+            &lenient.map_or(flags.into(), |lenient| format!("{flags} {lenient}")),
             &Source::new(Path::new(&name), language.clone(), files),
         )? {
             BuildResult::Rejected(message) => format!("cannot compile a correct program:\n{message}"),
@@ -89,6 +90,11 @@ impl Builder {
             }
         };
         let message = format!("the {} toolchain {}", language.name, clip(failure.trim_end(), 2000));
-        Err(Error::judge(message).help(format!("{}; `grade doctor` checks every language", language.install)))
+        let fix = if language.has_course_flags {
+            "check the flags and libraries under [build]"
+        } else {
+            &language.install
+        };
+        Err(Error::judge(message).help(format!("{fix}; `grade doctor` checks every language")))
     }
 }

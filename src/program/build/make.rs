@@ -24,6 +24,7 @@ pub fn build(compiler: &Compiler, cache: &Cache, makefile: &str) -> Result<Resul
     let staged =
         source.files.iter().map(|(name, bytes)| (format!("{FOLDER}/{name}"), Content::Bytes(bytes.clone())));
     command.files.extend(staged);
+    command.argv.extend(source.layout.make_target.clone());
     let finished = match compiler.run_command(&command)? {
         Ok(finished) => finished,
         Err(words) => return Ok(Err(words)),
@@ -36,8 +37,22 @@ pub fn build(compiler: &Compiler, cache: &Cache, makefile: &str) -> Result<Resul
             }
             exported => exported.or_judge("keep what make built")?,
         }
+        let beside = draft.path().join(makefile);
+        let named = source
+            .layout
+            .make_target
+            .as_ref()
+            .and_then(|target| std::fs::read(beside.with_file_name(target)).ok());
+        if let Some(executable) = named.filter(|bytes| is_executable(bytes)) {
+            return Ok(Ok(executable));
+        }
         let start = source.layout.start.as_deref().unwrap_or_default();
-        Ok(executable_in(draft.path(), Path::new(start).file_name().unwrap_or_default().as_encoded_bytes()))
+        let found =
+            executable_in(draft.path(), Path::new(start).file_name().unwrap_or_default().as_encoded_bytes());
+        Ok(found.map_err(|cause| match &source.layout.make_target {
+            Some(target) => format!("`make {target}` must build the program, but {cause}."),
+            None => cause,
+        }))
     })
 }
 
@@ -52,7 +67,9 @@ fn executable_in(folder: &Path, start: &[u8]) -> Result<Vec<u8>, String> {
         .partition(|(_, path)| path.extension().is_some_and(|it| NOT_PROGRAMS.iter().any(|no| it == *no)));
     let contains = |bytes: &[u8], part: &[u8]| bytes.windows(part.len()).any(|window| window == part);
     let marker = [b"\0", start, b"\0"].concat();
-    programs.retain(|(bytes, _)| contains(bytes, &marker) || !contains(bytes, b"\0.symtab\0"));
+    programs.retain(|(bytes, _)| {
+        start.is_empty() || contains(bytes, &marker) || !contains(bytes, b"\0.symtab\0")
+    });
     let has_shared_library = libraries.iter().any(|(_, path)| path.extension() != Some("o".as_ref()));
     match programs.len() {
         _ if has_shared_library => Err("it makes a shared library, which a run would not have".into()),

@@ -4,8 +4,10 @@ mod compiler;
 mod entry;
 mod health;
 mod includes;
+mod leaks;
 mod main_class;
 mod make;
+mod shell;
 mod shortcuts;
 mod steps;
 mod wrappers;
@@ -70,9 +72,15 @@ impl Builder {
         self.toolchain(language).map(drop)
     }
 
-    fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
+    pub(super) fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
         let find = || Toolchain::find(language)?.with_libraries(&|folder| self.sandbox.may_show(folder));
-        self.toolchains.get((language.id.clone(), language.definition()), || find().map(Arc::new))
+        self.toolchains.get(
+            (
+                language.id.clone(),
+                Digest::of(&(language.definition(), language.tools.keys().collect::<Vec<_>>())),
+            ),
+            || find().map(Arc::new),
+        )
     }
 
     /// Says what is about to be built, so that work that they share can be done once.
@@ -139,6 +147,7 @@ impl Builder {
             layout: source.layout.clone(),
             notes: record.notes,
             wrapper: None,
+            under_test: None,
             renamed: None,
         }
     }

@@ -5,6 +5,7 @@ use super::{Builder, make};
 use crate::error::{Context, Error, Result};
 use crate::files::Digest;
 use crate::program::language::Keep;
+use crate::program::source::Source;
 use crate::program::toolchain::COMPILE_LIMITS;
 use crate::text::{clip, some_of};
 use std::io;
@@ -32,6 +33,8 @@ impl Builder {
                 Ok(executable) => {
                     return self.cache.put_files([(Path::new("main"), &executable[..])]).map(Ok);
                 }
+                Err(words) if can_make && source.layout.make_target.is_some() => return Ok(Err(words)),
+                Err(_) if source.layout.make_target.is_some() => return Err(no_make(source)),
                 Err(words) => words,
             };
             let cause = words.lines().find(|line| line.contains("error")).or(words.lines().last());
@@ -55,8 +58,7 @@ impl Builder {
             ));
             return Ok(Ok(product));
         } else if source.layout.makefile.is_some() && !can_make {
-            return Err(Error::judge("the program has a Makefile, and `make` is not installed")
-                .help(&source.language.install));
+            return Err(no_make(source));
         }
         Ok(Err(words + &make_failure))
     }
@@ -88,4 +90,8 @@ impl Builder {
             self.cache.put_folder(draft).map(Ok)
         })
     }
+}
+
+fn no_make(source: &Source) -> Error {
+    Error::judge("the program has a Makefile, and `make` is not installed").help(&source.language.install)
 }

@@ -29,6 +29,7 @@ impl Language {
             // A static program cannot load the sampler, and the quick flags strip it.
             (traced.flags, traced.quick_flags, traced.precompile) = (Vec::new(), None, None);
             traced.id = format!("{} for profiling", self.id);
+            traced.diagnostic_flags = Some("-g".into());
             traced.aliases.push(self.id.clone());
         }
         traced

@@ -4,9 +4,10 @@ use super::assemble::{self, FoundProgram};
 use super::graph::{Graph, SourceFile};
 use super::members::{MemberFinder, Members};
 use super::starts::{Starts, narrow};
-use super::{FileStatus, Finder, Selection};
+use super::{FileStatus, Finder, Selection, WantedProblem};
 use crate::error::Result;
 use crate::files::{Digest, config};
+use crate::program::driver::{self, Dialect};
 use crate::program::language::Language;
 use crate::program::source::is_called_main;
 use crate::program::source::names::{file_of, folder_of, problem_named_in, stem_of};
@@ -111,8 +112,10 @@ impl ProgramChooser<'_> {
         let gatherer =
             MemberFinder { graph: self.graph, sources: self.sources, starts: &self.starts, foreign };
         let driven = self.used_by_driver(problem, &gatherer.foreign)?;
+        let defining = self.defining_function(problem);
         let candidates = match chosen {
             Some(file) => self.called(file, selection),
+            None if !defining.is_empty() => defining,
             None if !driven.is_empty() => return self.finish(gatherer.gather(None, &driven), selection),
             None if self.finder.problems.len() == 1 => all.to_vec(),
             None => {
@@ -148,16 +151,29 @@ impl ProgramChooser<'_> {
         }
     }
 
-    /// The units that the problem's own main program refers to.
+    /// The sources that define the problem's function, whatever they are called.
+    fn defining_function(&self, problem: usize) -> Vec<Candidate> {
+        let Some(signature) = &self.finder.problems[problem].function else { return Vec::new() };
+        let defines = |at: &usize| {
+            let SourceFile { language, text, .. } = self.unit(*at);
+            Dialect::of(language)
+                .is_some_and(|it| driver::defines(signature, it, &String::from_utf8_lossy(text)))
+        };
+        let mut units = Vec::from_iter((0..self.sources).filter(defines));
+        narrow(&mut units, |at| !self.starts.tests.contains(at));
+        units.into_iter().map(Candidate::SourceFile).collect()
+    }
+
+    /// The units that the problem's own main program, or its unit tests, refer to.
     fn used_by_driver(&self, problem: usize, foreign: &BTreeSet<usize>) -> Result<Vec<usize>> {
-        let added = &self.finder.problems[problem].added_files;
-        let mut used = BTreeSet::new();
-        for (name, path) in added.iter().filter(|_| self.sources > 1) {
+        let WantedProblem { added_files, test_files, .. } = &self.finder.problems[problem];
+        let (added, mut used) = ([&added_files[..], test_files].concat(), BTreeSet::new());
+        for (name, path) in added.iter().filter(|_| self.sources > 1 || !test_files.is_empty()) {
             let Some(language) = self.finder.catalog.by_file_name(name) else { continue };
             let driver = SourceFile::read(name, path, language)?;
-            used.extend(
-                self.graph.references_of(&driver).iter().map(|it| it.to).filter(|_| driver.outline.starts),
-            );
+            if driver.outline.starts || !test_files.is_empty() {
+                used.extend(self.graph.references_of(&driver).iter().map(|it| it.to));
+            }
         }
         let is_replaced = |at: &usize| added.iter().any(|(name, _)| name == file_of(&self.unit(*at).name));
         used.retain(|at| {

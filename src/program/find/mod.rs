@@ -21,6 +21,7 @@ use super::source::{is_called_main, names};
 use crate::error::Result;
 use crate::files::Digest;
 use crate::files::listing::ListedFile;
+use crate::signature::Signature;
 use graph::{FilesByName, Graph, SourceFile};
 use starts::{Starts, narrow};
 use std::collections::{BTreeMap, HashSet};
@@ -37,6 +38,10 @@ pub struct WantedProblem {
     pub added_files: Vec<(String, PathBuf)>,
     /// The ids of the languages that it allows. Empty allows all.
     pub languages: Vec<String>,
+    /// Set if a program is whatever defines this function.
+    pub function: Option<Signature>,
+    /// Its unit tests. A program is what they use.
+    pub test_files: Vec<(String, PathBuf)>,
 }
 
 pub struct Finder<'a> {

@@ -130,6 +130,10 @@ fn resolve(id: &str, rows: &BTreeMap<String, Table>) -> Result<Language, String>
     let mut merged = Table::new();
     for row in lineage.iter().rev() {
         merged.retain(|key, _| !NOT_INHERITED.contains(&key));
+        // It is a form of the other row's `compile`.
+        merged.retain(|key, _| {
+            !row.contains_key("compile") || !["course_compile", "kept_flags"].contains(&key)
+        });
         overlay(&mut merged, (*row).clone());
     }
     let mut language: Language =

@@ -1,9 +1,11 @@
 //! One language, as data. Each is a row of `languages.toml`.
 
 mod catalog;
+mod course;
 mod crash;
 
 pub use catalog::Catalog;
+pub use course::CourseBuild;
 
 use crate::files::Digest;
 use crate::text::units::MB;
@@ -44,6 +46,23 @@ pub struct Language {
     /// Variants with later standards, the oldest first.
     pub newer: Vec<String>,
     pub compile: Option<String>,
+    /// In place of `compile`, where a course has its own `{course_flags}`.
+    pub course_compile: Option<String>,
+    /// Added to that, unless the course has the same flag.
+    pub kept_flags: Option<String>,
+    /// Turns off a course's warnings for code that is not the student's.
+    pub lenient_flags: Option<String>,
+    /// Added to a course's flags for a run with checks.
+    pub check_flags: Option<String>,
+    /// Set if it is built with checks or for profiling: what a course's flags then need beside them.
+    #[serde(skip_deserializing)]
+    pub diagnostic_flags: Option<String>,
+    #[serde(skip_deserializing)]
+    pub has_course_flags: bool,
+    /// Jars of this machine that every program is built and run with.
+    pub jars: Vec<String>,
+    /// Its programs hold their output back unless they write to a terminal.
+    pub buffers_pipes: bool,
     /// Added to `compile` for each `{folder}` of a program's own headers.
     pub folder_flags: Option<String>,
     /// Added to `compile` for a program with `{jars}`.
@@ -191,6 +210,7 @@ impl Language {
             (checked.id, checked.compile, checked.flags) =
                 (format!("{} with checks", self.id), Some(compile), Vec::new());
             (checked.quick_flags, checked.precompile) = (None, None);
+            checked.diagnostic_flags = Some(self.check_flags.clone().unwrap_or_default());
             checked.aliases.push(self.id.clone());
             checked.env.insert("ASAN_OPTIONS".into(), "detect_leaks=0:handle_abort=1:handle_sigill=1".into());
         }

@@ -72,6 +72,12 @@ pub struct Layout {
     /// Where included or imported files are, each with its last `/`.
     pub search_folders: Vec<String>,
     pub makefile: Option<String>,
+    /// Set if only this target of the Makefile may build the program.
+    pub make_target: Option<String>,
+    /// A problem's archives and objects, for the linker.
+    pub linked: Vec<String>,
+    /// It is built only to see that it compiles, and has no start.
+    pub is_library: bool,
     /// Set if the program must be started by this name, and not as a file.
     pub module: Option<String>,
     /// Jars and resources, and what each is called beside the compiled classes.
@@ -123,6 +129,33 @@ impl Source {
         Source { renamed: Some((staged, name)), ..source }
     }
 
+    /// A lone file goes by the name that its author gave it, which a Makefile or a command expects.
+    pub fn with_real_name(mut self) -> Source {
+        if let Some((staged, real)) = self.renamed.take()
+            && let Some(bytes) = self.files.remove(&staged)
+        {
+            self.layout
+                .start
+                .iter_mut()
+                .filter(|start| **start == staged)
+                .for_each(|start| start.clone_from(&real));
+            self.layout
+                .compiled
+                .iter_mut()
+                .for_each(|all| _ = all.remove(&staged) && all.insert(real.clone()));
+            self.files.insert(real, bytes);
+        }
+        self
+    }
+
+    /// Adds a source of ours, which goes to the compiler.
+    pub fn add_compiled(&mut self, name: &str, text: &[u8]) {
+        let mut compiled = BTreeSet::from_iter(compiled_files(self).into_iter().cloned());
+        compiled.insert(name.into());
+        self.layout.compiled = Some(compiled);
+        self.files.insert(name.into(), text.into());
+    }
+
     /// Lays a problem's files over the submission's, replacing those of the same name.
     pub fn add(&mut self, files: &[(String, PathBuf)], constants: &BTreeMap<String, String>) -> Result<()> {
         let sources =
@@ -142,8 +175,8 @@ impl Source {
         if let Some(driver) = driver {
             (layout.start, layout.module) = (Some(driver.to_string()), None);
         }
-        // The author's Makefile knows nothing of the added sources.
-        layout.makefile.take_if(|_| !sources.is_empty());
+        // The author's Makefile knows nothing of the added sources, unless the course asks for one.
+        layout.makefile.take_if(|_| !sources.is_empty() && layout.make_target.is_none());
         layout
             .compiled
             .iter_mut()
@@ -151,6 +184,14 @@ impl Source {
         for (name, path) in files {
             let mut bytes = read(path)?;
             fill_in(&mut bytes, constants);
+            match extension(name) {
+                Some("jar") => drop(layout.class_path.insert(name.clone(), name.clone())),
+                Some("a" | "o") if self.language.folder_flags.is_some() => layout.linked.push(name.clone()),
+                _ if self.language.is_companion(name) && !layout.search_folders.contains(&String::new()) => {
+                    layout.search_folders.push(String::new())
+                }
+                _ => {}
+            }
             layout.optional.remove(name);
             self.files.insert(name.clone(), bytes);
         }

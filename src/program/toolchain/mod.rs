@@ -55,25 +55,18 @@ impl Toolchain {
             if tool.optional && found.is_err() {
                 continue;
             }
-            let path = found.map_err(|cause| {
-                let message = message!("not-installed", language = &language.name, cause = cause);
-                match language.install.is_empty() {
-                    true => Error::judge(message),
-                    false => Error::catalogued(
-                        Fault::Judge,
-                        message,
-                        message!("how-to-install", command = &language.install),
-                    ),
-                }
-            })?;
-            tools.insert(key.clone(), path);
+            tools.insert(key.clone(), found.map_err(|cause| not_installed(language, cause))?);
+        }
+        if let Some(jar) = language.jars.iter().find(|jar| !Path::new(jar).is_file()) {
+            return Err(not_installed(language, format!("there is no {jar}")));
         }
         let stamp = |path: &PathBuf| path.metadata().ok().map(|it| (it.len(), it.modified().ok()));
         let stamps: Vec<_> = tools.values().map(stamp).collect();
         let fingerprint = Digest::of(&(serde_json::to_string(&**language).ok(), &tools, stamps));
         let prefixes =
             tools.values().flat_map(|tool| virtual_environment(tool).unwrap_or(vec![installation(tool)]));
-        let visible = prefixes.chain(language.expose.iter().flat_map(|pattern| matching(pattern))).collect();
+        let exposed = language.expose.iter().chain(&language.jars).flat_map(|pattern| matching(pattern));
+        let visible = prefixes.chain(exposed).collect();
         // Of two conda environments, the compiler's is taken.
         let is_compiler =
             |key: &String| language.compile.as_ref().is_some_and(|it| it.starts_with(&format!("{{{key}}}")));
@@ -158,6 +151,16 @@ impl Toolchain {
             whole.map_or_else(|| vec![fill(word, values)], |(_, words)| words.clone())
         };
         Ok(words.iter().flat_map(expand_word).collect())
+    }
+}
+
+fn not_installed(language: &Language, cause: String) -> Error {
+    let message = message!("not-installed", language = &language.name, cause = cause);
+    match language.install.is_empty() {
+        true => Error::judge(message),
+        false => {
+            Error::catalogued(Fault::Judge, message, message!("how-to-install", command = &language.install))
+        }
     }
 }
 

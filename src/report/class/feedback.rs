@@ -1,8 +1,9 @@
 //! A page for each student.
 
 use super::plain;
-use crate::class::feedback::{Feedback, ProblemFeedback, TestFeedback};
+use crate::class::feedback::{Feedback, ProblemFeedback, ProgramFeedback, TestFeedback};
 use crate::error::{Error, Result};
+use crate::judge::{CheckOutcome, Score};
 use crate::report::terminal::{evidence, hunt};
 use crate::text::display::safe;
 use crate::text::messages::Locale;
@@ -20,6 +21,7 @@ pub fn pages(all: impl Iterator<Item = Feedback>) -> Result<Vec<String>> {
             "name": safe(&feedback.name),
             "score": feedback.score,
             "overridden": feedback.is_overridden,
+            "adjustment": feedback.adjustment.map(Score::signed),
             "comment": feedback.comment,
             "files": feedback.files,
             "problems": Vec::from_iter(feedback.problems.iter().map(problem)),
@@ -30,7 +32,19 @@ pub fn pages(all: impl Iterator<Item = Feedback>) -> Result<Vec<String>> {
 }
 
 fn problem(problem: &ProblemFeedback) -> Value {
-    let Some(result) = &problem.result else { return json!({"name": problem.name, "score": problem.score}) };
+    json!({
+        "name": problem.name,
+        "score": problem.score,
+        "so_far": problem.so_far,
+        "overridden": problem.is_overridden,
+        "adjustment": problem.adjustment.map(Score::signed),
+        "late_penalty": problem.late_penalty,
+        "handed_in": problem.handed_in,
+        "result": problem.result.as_ref().map(program),
+    })
+}
+
+fn program(result: &ProgramFeedback) -> Value {
     let headline = Locale::Mixed.verdict(result.verdict, None);
     let (mut tests, mut samples, mut secret_numbers) = (Vec::new(), Vec::new(), 1..);
     for test in &result.tests {
@@ -49,11 +63,10 @@ fn problem(problem: &ProblemFeedback) -> Value {
             }
         }
     }
+    let check = |it: &CheckOutcome| json!({"name": it.name, "score": it.score, "max_score": it.max_score, "message": it.message.as_deref().map(safe)});
     json!({
-        "name": problem.name,
-        "score": problem.score,
-        "late_penalty": problem.late_penalty,
-        "handed_in": problem.handed_in,
+        "checks": Vec::from_iter(result.checks.iter().map(check)),
+        "points_of_tests": Score(100.0 - result.checks.iter().map(|it| it.max_score.0).sum::<f64>()),
         "verdict": result.verdict,
         "words": format!("{} {}", headline.text, headline.gloss),
         "passed": result.passed,

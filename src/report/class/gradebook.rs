@@ -1,8 +1,8 @@
 //! The marks as a table, in CSV and in `.xlsx`.
 
-use super::{delimited, inert, without_controls};
 use crate::class::results::{ClassResults, Student};
 use crate::error::{Error, Result};
+use crate::files::spreadsheet::{delimited, inert, without_controls};
 use crate::judge::Score;
 use crate::text::clip;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
@@ -47,8 +47,7 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
             [&student.roster_id, &student.team, &student.comment]
                 .map(|it| text(it.as_deref().unwrap_or_default())),
         );
-        let overridden = student.overridden.then(|| "the score is the teacher's own".to_owned());
-        row.push(text(&[overridden.as_slice(), &student.flags].concat().join("; ")));
+        row.push(text(&[student.changes_by_teacher(), student.flags.clone()].concat().join("; ")));
         row
     };
     std::iter::once(header).chain(results.students.iter().map(row)).collect()

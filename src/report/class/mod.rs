@@ -52,28 +52,3 @@ fn file_names(students: &[Student]) -> Vec<String> {
 fn plain(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
-
-/// A cell that a spreadsheet will not run as a formula.
-fn inert(cell: &str) -> String {
-    let is_harmless = cell == "-" || cell.parse::<f64>().is_ok();
-    let is_formula =
-        cell.starts_with(['\t', '\r', '\n']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula && !is_harmless { format!("'{cell}") } else { cell.into() }
-}
-
-/// A terminal that shows the file would obey an escape byte.
-fn without_controls(cell: &str) -> String {
-    cell.replace(|it: char| it.is_control() && !matches!(it, '\t' | '\n' | '\r'), "\u{fffd}")
-}
-
-/// With CRLF line ends and no BOM.
-fn delimited(rows: impl IntoIterator<Item = Vec<String>>, delimiter: u8) -> Result<String> {
-    use crate::error::Error;
-    let mut writer = csv::WriterBuilder::new()
-        .delimiter(delimiter)
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::new());
-    let printable = |row: Vec<String>| row.into_iter().map(|cell| without_controls(&cell));
-    rows.into_iter().try_for_each(|row| writer.write_record(printable(row))).map_err(Error::judge)?;
-    String::from_utf8(writer.into_inner().map_err(Error::judge)?).map_err(Error::judge)
-}

@@ -126,13 +126,13 @@ function showRows() {
 
 function listing([title, text]) {
   const kind = (line) => ({ "-": "expected", "+": "actual" })[/^ *\d* ([-+]) /.exec(line)?.[1]] ?? "";
-  return [make("h3", {}, title), make("pre", { tabIndex: 0 }, ...text.split("\n").map((line) => make("span", { className: kind(line) }, `${line}\n`)))];
+  return [make("h3", {}, title), make("pre", { tabIndex: 0, hidden: !text }, ...text.split("\n").map((line) => make("span", { className: kind(line) }, `${line}\n`)))];
 }
 
 function showStudent(student) {
   const mark = student.score === null ? "no mark yet" : `${student.score} / 100${student.overridden ? ", set by the teacher" : ""}`;
   $("detail-title").textContent = `${nameOf(student)} (${student.id}): ${mark}`;
-  const remarks = [student.comment, ...student.flags, ...student.files.map((file) => `${file.path} ${file.fate}`)].filter(Boolean);
+  const remarks = [student.comment, ...student.by_teacher, ...student.flags, ...student.files.map((file) => `${file.path} ${file.fate}`)].filter(Boolean);
   const problems = student.work.flatMap((it, at) => (!it ? [] : [
     make("h2", {}, `${data.problems[at].name}: ${it.verdict}${it.reason ? ` (${it.reason})` : ""} · ${it.score ?? "–"} / 100 · ${it.time_ms} ms`),
     make("p", { hidden: !it.hint }, `Hint: ${it.hint}`),

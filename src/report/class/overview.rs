@@ -41,6 +41,7 @@ fn student(student: &Student) -> Value {
         "score": student.score,
         "status": student.status.words(),
         "overridden": student.overridden,
+        "by_teacher": student.changes_by_teacher(),
         "comment": student.comment,
         "flags": student.flags,
         "files": student.files,
@@ -59,6 +60,13 @@ fn work(student: &Student, mark: &Mark) -> Value {
         .iter()
         .map(|found| json!(["Counterexample", plain(&hunt::counterexample(found, Locale::Mixed))]));
     let message = judgement.message.iter().map(|message| json!([judgement.verdict, safe(message)]));
+    let checks = judgement.checks.iter().map(|check| {
+        let score = check.score.map_or("–".into(), |it| it.to_string());
+        json!([
+            format!("{}: {score} / {}", check.name, check.max_score),
+            safe(check.message.as_deref().unwrap_or_default())
+        ])
+    });
     let files = mark.source.iter().flat_map(|source| source.named_files()).take(SOURCE_FILES);
     let files = files.map(|(name, bytes)| (name, safe(&clip(&String::from_utf8_lossy(bytes), SOURCE_BYTES))));
     json!({
@@ -69,7 +77,7 @@ fn work(student: &Student, mark: &Mark) -> Value {
         "language": judgement.language,
         "time_ms": judgement.time_ms,
         "cells": judgement.tests.iter().map(|test| Verdict::letter(test.verdict)).collect::<String>(),
-        "notes": message.chain(found).chain(failures).collect::<Vec<_>>(),
+        "notes": message.chain(checks).chain(found).chain(failures).collect::<Vec<_>>(),
         "sources": files.collect::<Vec<_>>(),
     })
 }

@@ -1,10 +1,10 @@
 //! The judged sources, a folder for each student under one for each problem and language. JPlag
 //! reads such a folder as it is, and Dolos reads its `info.csv`.
 
-use super::{delimited, inert};
 use crate::class::results::ClassResults;
 use crate::error::Result;
 use crate::files::results_folder::ResultsFolder;
+use crate::files::spreadsheet::{delimited, inert};
 use crate::text::clip;
 use std::collections::{BTreeMap, HashSet};
 

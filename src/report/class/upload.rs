@@ -1,6 +1,5 @@
 //! What goes back into the course system: its grade sheet, filled in, and a zip of feedback.
 
-use super::{delimited, inert};
 use crate::class::Table;
 use crate::class::results::{ClassResults, Student};
 use crate::class::roster::Roster;
@@ -8,6 +7,7 @@ use crate::class::systems::CourseSystem;
 use crate::class::upload_target::UploadTarget;
 use crate::error::{Context, Result};
 use crate::files::results_folder::ResultsFolder;
+use crate::files::spreadsheet::inert;
 use crate::judge::Score;
 use std::collections::HashSet;
 use std::io::{Cursor, Write};
@@ -25,16 +25,10 @@ pub fn write(
         UploadTarget::Blank { system, out_of } => (Some(system), from_nothing(system, out_of, results)),
         UploadTarget::Nowhere(_) => return Ok(()),
     };
-    if let Some(Table { header, rows, delimiter, is_utf16, has_bom, .. }) = table {
-        let bom = if has_bom || system.is_none_or(|it| it.accepts_bom()) { "\u{feff}" } else { "" };
-        let text = format!("{bom}{}", delimited(std::iter::once(header).chain(rows), delimiter)?);
-        let bytes = if is_utf16 {
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-        } else {
-            text.into_bytes()
-        };
+    if let Some(table) = table {
+        let bytes = table.to_bytes(table.has_bom || system.is_none_or(|it| it.accepts_bom()))?;
         let extension =
-            system.filter(|_| delimiter == b'\t').map_or("csv", |it| it.tab_separated_extension());
+            system.filter(|_| table.delimiter == b'\t').map_or("csv", |it| it.tab_separated_extension());
         results_folder
             .add(&format!("upload/{}.{extension}", system.map_or("sheet", |it| it.name())), &bytes)?;
     }

@@ -22,9 +22,9 @@ pub fn render(checkup: &Checkup) -> String {
     facts.push(vec![bold("Cache"), inline(&checkup.cache)]);
     facts.push(vec![bold("Jobs"), checkup.jobs.to_string()]);
     facts.push(vec![bold("Build"), checkup.build.into()]);
-    let mut text =
-        table(&facts, 0) + "\n" + &table(&checkup.languages.iter().map(row).collect::<Vec<_>>(), 0);
-    for broken in checkup.languages.iter().filter(|language| language.status == Health::Broken) {
+    let tried = || checkup.languages.iter().chain(&checkup.frameworks);
+    let mut text = table(&facts, 0) + "\n" + &table(&Vec::from_iter(tried().map(row)), 0);
+    for broken in tried().filter(|language| language.status == Health::Broken) {
         text += &format!(
             "\n{}\n{}",
             bold(&broken.name),

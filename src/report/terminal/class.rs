@@ -14,7 +14,12 @@ const LISTED_REMARKS: usize = 40;
 
 pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
     let row = |student: &Student| {
-        let mut row = vec![inline(&clip(&student.label(), 60)), format!("{:>6}", shown(student.score))];
+        let mark = if student.status == Status::Unfinished {
+            student.status.words().into()
+        } else {
+            shown(student.score)
+        };
+        let mut row = vec![inline(&clip(&student.label(), 60)), format!("{mark:>6}")];
         row.extend(student.marks.iter().map(|mark| match student.result(&mark.problem) {
             Some(it) => format!(
                 "{} {}",
@@ -37,7 +42,7 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
         .collect();
     let rows: Vec<_> = std::iter::once(header).chain(results.students.iter().map(row)).collect();
     let mut text = if results.students.len() <= LISTED_STUDENTS { table(&rows, 0) } else { String::new() };
-    text += &listed("Understood", results.notes.clone());
+    text += &listed("Understood", understood(results));
     text += &remarks(results);
     let moved = results
         .changes
@@ -80,8 +85,16 @@ pub fn dry_run(results: &ClassResults) -> String {
         );
     }
     let students = count(results.students.len(), "student");
-    text += &listed("Understood", results.notes.clone());
+    text += &listed("Understood", understood(results));
     text + &remarks(results) + &format!("\n{students}, read as: {}. Nothing was judged.\n", results.layout)
+}
+
+fn understood(results: &ClassResults) -> Vec<String> {
+    let by_teacher = |student: &Student| {
+        let changes = student.changes_by_teacher();
+        (!changes.is_empty()).then(|| format!("{}: {}", student.label(), changes.join("; ")))
+    };
+    results.notes.iter().cloned().chain(results.students.iter().filter_map(by_teacher)).collect()
 }
 
 fn shown(score: Option<Score>) -> String {

@@ -11,7 +11,19 @@ use unicode_width::UnicodeWidthStr;
 pub fn render(test: &TestResult, locale: Locale) -> String {
     let mut text = message_of(test, locale);
     let Some(evidence) = &test.evidence else { return text };
-    text += &section(&say!(locale, "input"), &listing(&evidence.input, locale));
+    if evidence.is_unit_test {
+        return text + &side_output(evidence, locale);
+    }
+    match &evidence.call {
+        // The message has the call and both results, unless they are too long for it.
+        Some(call) if test.message.as_ref().is_some_and(|it| it.contains(call) && !it.contains('…')) => {
+            return text + &side_output(evidence, locale);
+        }
+        Some(call) if !call.contains('…') => {
+            text += &section(&say!(locale, "call"), &indent(&safe(call), 4))
+        }
+        _ => text += &section(&say!(locale, "input"), &listing(&evidence.input, locale)),
+    }
     if let Some(expected) = evidence.expected.as_ref().filter(|_| test.verdict != Verdict::Accepted) {
         text += &section(
             &title(say!(locale, "expected"), expected, locale),
@@ -26,7 +38,7 @@ pub fn render(test: &TestResult, locale: Locale) -> String {
         text += &section(&title(name, got, locale), &marked_listing(got, test.verdict, got.mark, locale));
     }
     text.extend(evidence.transcript.iter().map(|transcript| exchange(transcript, locale)));
-    text + &stderr_of(evidence, locale)
+    text + &side_output(evidence, locale)
 }
 
 pub fn message_of(test: &TestResult, locale: Locale) -> String {
@@ -34,7 +46,16 @@ pub fn message_of(test: &TestResult, locale: Locale) -> String {
     message.map_or(String::new(), |message| indent(&safe(&message), 2))
 }
 
-pub fn stderr_of(evidence: &Evidence, locale: Locale) -> String {
+/// What a run printed beside its answer.
+pub fn side_output(evidence: &Evidence, locale: Locale) -> String {
+    let printed = match evidence.printed.trim().is_empty() {
+        true => String::new(),
+        false => section(&say!(locale, "printed"), &indent(&safe(&evidence.printed), 4)),
+    };
+    printed + &stderr_of(evidence, locale)
+}
+
+fn stderr_of(evidence: &Evidence, locale: Locale) -> String {
     let name = if evidence.stderr_is_cut { say!(locale, "end-of-stderr") } else { say!(locale, "stderr") };
     if evidence.stderr.is_empty() {
         String::new()

@@ -23,15 +23,18 @@ fn block(text: &str, locale: Locale) -> String {
 
 pub fn counterexample(found: &Counterexample, locale: Locale) -> String {
     let section = |title: String, text: &str| evidence::section(&title, &block(text, locale));
-    let mut text = evidence::message_of(&found.test, locale) + &section(say!(locale, "input"), &found.input);
     let kept = found.test.evidence.as_deref();
+    if kept.and_then(|it| it.call.as_ref()).is_some_and(|call| !call.contains('…')) {
+        return evidence::render(&found.test, locale);
+    }
+    let mut text = evidence::message_of(&found.test, locale) + &section(say!(locale, "input"), &found.input);
     text += &match kept.and_then(|kept| kept.transcript.as_ref()) {
         Some(transcript) => evidence::exchange(transcript, locale),
         None => {
             section(say!(locale, "expected"), &found.expected) + &section(say!(locale, "got"), &found.got)
         }
     };
-    text.extend(kept.map(|kept| evidence::stderr_of(kept, locale)));
+    text.extend(kept.map(|kept| evidence::side_output(kept, locale)));
     if let Some(format) = &found.guessed_format {
         text += &(note(&message!("hunt-guessed"), locale) + &dim(block(format, locale).trim_end()) + "\n");
     }
@@ -95,7 +98,10 @@ pub fn mutation(mutation: &Mutation) -> String {
             Some(found) => format!(
                 "{} {place}\n{}",
                 in_colour_of(Verdict::WrongAnswer, "hole:"),
-                evidence::section("Input", &block(&found.input, Locale::En))
+                match found.test.evidence.as_ref().and_then(|it| it.call.as_ref()) {
+                    Some(call) => evidence::section("Call", &block(call, Locale::En)),
+                    None => evidence::section("Input", &block(&found.input, Locale::En)),
+                }
             ),
             None if mutation.hunted => dim(format!("looks equivalent: {place}")) + "\n",
             None => format!("passes: {place}\n"),

@@ -2,7 +2,7 @@
 
 use super::{bold, coloured, dim, evidence, headline, in_colour_of, table};
 use crate::check::{Excerpt, Verdict};
-use crate::judge::{Evidence, Judgement, TestResult};
+use crate::judge::{CheckOutcome, Evidence, Judgement, Score, TestResult};
 use crate::report::words::PARTIAL_COLOUR;
 use crate::text::display::{indent, inline, safe};
 use crate::text::messages::{Locale, say};
@@ -37,6 +37,9 @@ pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool, shows_pa
     }
     if !judgement.groups.is_empty() {
         text += &format!("\n{}", groups(judgement));
+    }
+    if !judgement.checks.is_empty() && has_run(judgement) {
+        text += &format!("\n{}", checks(judgement, locale));
     }
     if lists_tests && has_run(judgement) {
         text += &format!("\n{}", table(&judgement.tests.iter().map(test_row).collect::<Vec<_>>(), 2));
@@ -109,6 +112,23 @@ fn groups(judgement: &Judgement) -> String {
         vec![inline(&group.name), points, in_colour_of(group.verdict, verdict)]
     });
     table(&rows.collect::<Vec<_>>(), 2)
+}
+
+fn checks(judgement: &Judgement, locale: Locale) -> String {
+    let most = judgement.points_of_tests();
+    let earned = Score(judgement.share_of_tests().unwrap_or_default() * most);
+    let mut rows = vec![vec![say!(locale, "label-tests"), format!("{earned}/{}", Score(most))]];
+    rows.extend(judgement.checks.iter().map(|check| match check.score {
+        Some(score) => vec![inline(&check.name), format!("{score}/{}", check.max_score)],
+        None => {
+            vec![inline(&check.name), format!("-/{}", check.max_score), dim(say!(locale, "check-by-teacher"))]
+        }
+    }));
+    let reason = |check: &CheckOutcome| {
+        let message = long_message(check.message.as_ref()?, locale);
+        Some(format!("\n{}\n{message}", bold(inline(&check.name))))
+    };
+    table(&rows, 2) + &String::from_iter(judgement.checks.iter().filter_map(reason))
 }
 
 fn test_row(test: &TestResult) -> Vec<String> {

@@ -4,7 +4,7 @@ use super::{bold, dim, evidence, table};
 use crate::check::Excerpt;
 use crate::judge::Score;
 use crate::problem::{Format, Problem};
-use crate::text::display::{inline, safe};
+use crate::text::display::{indent, inline, safe};
 use crate::text::messages::{Locale, say};
 use crate::text::units::{show_size, show_time};
 use serde::Serialize;
@@ -33,6 +33,18 @@ pub struct ShownSample {
     pub name: String,
     pub input: Excerpt,
     pub expected: Option<Excerpt>,
+    /// Such as `f(1, [2]) → 3`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_unit_test: bool,
+}
+
+#[derive(Serialize)]
+pub struct StarterCode {
+    pub language: String,
+    pub file: String,
+    pub code: String,
 }
 
 impl ProblemSummary {
@@ -44,6 +56,8 @@ impl ProblemSummary {
             source: problem.source.clone(),
             format: problem.format,
             kind: match problem {
+                _ if problem.function.is_some() => "function",
+                _ if problem.unit_tests.is_some() => "unit-tests",
                 _ if problem.interactor.is_some() => "interactive",
                 _ if problem.limits.passes > 1 => "multi-pass",
                 _ if problem.is_scored => "scored",
@@ -80,6 +94,7 @@ pub fn show(
     summary: &ProblemSummary,
     statement: Option<&str>,
     samples: &[ShownSample],
+    starters: &[StarterCode],
     locale: Locale,
 ) -> String {
     let mut facts =
@@ -91,9 +106,16 @@ pub fn show(
         text += &format!("\n{}\n", safe(statement[heading.len()..].trim()));
     }
     for sample in samples {
+        let name = bold(inline(&sample.name));
+        if let Some(call) = &sample.call {
+            text += &format!("\n{name}\n  {}\n", inline(call));
+            continue;
+        } else if sample.is_unit_test {
+            text += &format!("\n{name}\n{}", evidence::listing(&sample.input, locale));
+            continue;
+        }
         text += &format!(
-            "\n{}\n{}",
-            bold(inline(&sample.name)),
+            "\n{name}\n{}",
             evidence::section(&say!(locale, "input"), &evidence::listing(&sample.input, locale))
         );
         text.extend(
@@ -102,6 +124,10 @@ pub fn show(
                 .iter()
                 .map(|answer| evidence::section(&say!(locale, "output"), &evidence::listing(answer, locale))),
         );
+    }
+    for StarterCode { file, code, .. } in starters {
+        text +=
+            &format!("\n{}\n{}", bold(format!("{}: {file}", say!(locale, "starter-code"))), indent(code, 2));
     }
     text
 }

@@ -6,3 +6,4 @@ pub mod host;
 #[cfg(target_os = "linux")]
 pub mod linux;
 pub mod meter;
+pub mod terminal;

@@ -12,6 +12,7 @@ mod secrets;
 mod server;
 mod streams;
 mod transcript;
+mod typed;
 mod workdir;
 
 pub use server::Server;
@@ -164,6 +165,21 @@ impl Sandbox {
             batch::run(lease.instance(), command, &|| self.is_cancelled() || (options.cancelled)())?;
         self.ensure_not_cancelled()?;
         Ok(FinishedRun { outcome, stdout, workdir, _lease: lease })
+    }
+
+    /// Types the input word by word, to see what is printed before each read.
+    pub fn run_typed(
+        &self,
+        command: &Command,
+        uses_terminal: bool,
+        options: RunOptions,
+    ) -> Result<typed::TypedRun> {
+        let _permit = self.memory_budget.admit(command.footprint());
+        let (mut lease, _) = self.prepare(command)?;
+        let run = typed::run(lease.instance(), command, uses_terminal, &|| {
+            self.is_cancelled() || (options.cancelled)()
+        })?;
+        self.ensure_not_cancelled().map(|()| run)
     }
 
     /// Passes the program's output and stderr through to ours. With `relays_input` it reads our input.

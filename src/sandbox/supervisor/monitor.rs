@@ -4,7 +4,7 @@ use super::instance::{Instance, OutOfMemory};
 use super::streams::{HeadAndTail, Pipe};
 use crate::error::{Context, Error, Result};
 use crate::sandbox::command::{Command, MAX_SCRATCH_FILES, MAX_TASKS, ResourceLimits, Role};
-use crate::sandbox::os::meter::{Meter, MeterScope};
+use crate::sandbox::os::meter::{self, Meter, MeterScope};
 use crate::sandbox::outcome::{End, Limit, Outcome};
 use crate::sandbox::tier::Tier;
 use rustix::event::{PollFd, PollFlags, Timespec};
@@ -153,6 +153,10 @@ impl<'a> Monitor<'a> {
     /// Whether any thread of a jury program wanted a core at the last tick.
     pub fn is_active(&self) -> bool {
         self.meter.active
+    }
+
+    pub fn is_waiting_for_input(&mut self) -> Result<bool> {
+        Ok(self.has_started()? && meter::is_waiting_for_input(self.instance.info.reaper))
     }
 
     fn wall(&self) -> Duration {

@@ -65,9 +65,14 @@ impl Pipe {
         Ok(())
     }
 
+    /// Leaves its mode and size alone, as a terminal needs.
+    pub fn unchanged(end: OwnedFd) -> io::Result<Pipe> {
+        rustix::io::ioctl_fionbio(&end, true)?;
+        Ok(Pipe(end.into()))
+    }
+
     fn new(end: OwnedFd) -> io::Result<Pipe> {
-        let file = File::from(end);
-        rustix::io::ioctl_fionbio(&file, true)?;
+        let Pipe(file) = Self::unchanged(end)?;
         // Either call may fail harmlessly. The mode lets a program that runs as another user reopen `/dev/stdout`.
         let _ = file.set_permissions(Permissions::from_mode(0o666));
         #[cfg(target_os = "linux")]

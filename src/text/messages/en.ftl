@@ -193,3 +193,16 @@ imported = Made { $folder }, with { $count } { $count ->
     }. In that folder, run: { $command }
 imported-before = { $folder } is there already; only files that it lacked were added.
 other-languages = --locale also takes: { $codes }
+returned = { $call } returned { $got }, expected { $expected }
+ending-no-return = ended before the function returned
+ending-early = ended before the test did
+test-file-not-compiled = { $file } does not compile with this program: { $said }
+hint-return = the function prints its result; return it instead
+hint-no-return = the function ends with no `return` on this input
+why-leak = allocated memory is never freed
+why-undefined = undefined behaviour
+printed = Printed, which does not count
+call = Call
+check-by-teacher = marked by the teacher
+starter-code = Starter code
+label-tests = tests

@@ -66,6 +66,23 @@ pub(super) fn sample(MeterScope { reaper, every_thread, rough_memory, .. }: Mete
     sample
 }
 
+/// Whether no thread beneath `reaper` wants a core, and one waits for something other than time or another thread.
+pub fn is_waiting_for_input(reaper: i32) -> bool {
+    let (mut pending, mut may_be_reading) = (children(reaper), false);
+    while let Some(pid) = pending.pop() {
+        let threads = threads_of(pid);
+        for task in threads.iter().map(|thread| format!("{pid}/task/{thread}")) {
+            let place = fs::read_to_string(format!("/proc/{task}/wchan")).unwrap_or_default();
+            if stat(&task).is_none_or(|it| it.active) {
+                return false;
+            }
+            may_be_reading |= !["nanosleep", "futex", "do_wait"].iter().any(|it| place.contains(it));
+        }
+        pending.extend(children_of(pid, &threads));
+    }
+    may_be_reading
+}
+
 /// It is exact only for a process with one thread.
 pub fn children(pid: i32) -> Vec<i32> {
     children_of(pid, &[pid])

@@ -21,6 +21,12 @@ pub(super) fn sample(MeterScope { reaper, .. }: MeterScope) -> MeterReading {
     sample
 }
 
+/// The system does not tell a sleep from a read.
+pub fn is_waiting_for_input(reaper: i32) -> bool {
+    let sample = sample(MeterScope { reaper, every_thread: true, rough_memory: 0, counts_memory: false });
+    sample.tasks > 0 && !sample.active
+}
+
 fn children(pid: i32) -> Vec<i32> {
     let mut pids = [0; MAX_TASKS as usize + 1];
     // SAFETY: the call writes at most the given number of bytes, which is the buffer's size.

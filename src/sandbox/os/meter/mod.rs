@@ -13,6 +13,8 @@ use macos as system;
 #[cfg(target_os = "linux")]
 pub use linux::{children, own_busy_time};
 
+pub use system::is_waiting_for_input;
+
 use std::collections::HashMap;
 use std::time::Duration;
 

@@ -1,0 +1,2 @@
+def count_above(limit: int, values: list[int]) -> int:
+    return sum(value > limit for value in values)

@@ -1,0 +1,1 @@
+print("One of", input("a? "), input("b? "))

@@ -1,0 +1,217 @@
+//! `manual.csv`, where the teacher gives the points of manual checks.
+//!
+//! The file is the teacher's. We add rows to it, and never change or drop what the teacher wrote.
+
+use super::hand_in::HandIn;
+use super::results::{ClassResults, Status};
+use super::submissions::{Class, Judgements};
+use super::table::{HeaderHints, Table};
+use crate::error::{Context, Error, Result};
+use crate::files::spreadsheet::inert;
+use crate::files::{Digest, write_atomically};
+use crate::judge::{CheckOutcome, Score};
+use crate::text::{count, squashed, units};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+pub const FILE: &str = "manual.csv";
+const HEADERS: [&str; 9] =
+    ["id", "name", "problem", "check", "out of", "points", "comment", "program", "key"];
+
+/// In the order of `HEADERS`.
+#[derive(Clone, Copy)]
+enum Column {
+    Id,
+    Name,
+    Problem,
+    Check,
+    OutOf,
+    Points,
+    Comment,
+    /// A hash of the program that the row was made for.
+    Program,
+    /// What a row is found by, since a spreadsheet turns an id such as `007` into 7.
+    Key,
+}
+
+pub struct ManualMarks {
+    path: PathBuf,
+    table: Table,
+    columns: [usize; HEADERS.len()],
+    rows_by_key: HashMap<String, Vec<usize>>,
+    /// For the teacher, by key.
+    faults: HashMap<String, String>,
+}
+
+/// It is stored, so it must stay the same in every release. The letter keeps it from looking like a number.
+fn key_of(hand_in: &str, problem: &str, check: &str) -> String {
+    let joined = [hand_in, problem, &check.to_lowercase()].join("\0");
+    format!("k{:.12}", Digest::of_bytes(joined.as_bytes()).to_string())
+}
+
+impl ManualMarks {
+    pub fn read(folder: &Path) -> Result<ManualMarks> {
+        let path = folder.join(FILE);
+        let is_header = |cell: &str| HEADERS.iter().any(|it| squashed(it) == squashed(cell));
+        let table = match path.exists() {
+            true => Table::read(&path, &HeaderHints { is_header: &is_header, is_student: &|_| false })?,
+            false => Table {
+                header: HEADERS.map(Into::into).into(),
+                rows: Vec::new(),
+                delimiter: b',',
+                is_utf16: false,
+                has_bom: true,
+                sheet: None,
+            },
+        };
+        let mut columns = [0; HEADERS.len()];
+        for (column, header) in columns.iter_mut().zip(HEADERS) {
+            *column = table.column(header).ok_or_else(|| {
+                Error::input(format!("{} has no column `{header}`", path.display()))
+                    .help("add it again; it may be empty")
+            })?;
+        }
+        let mut marks =
+            ManualMarks { path, table, columns, rows_by_key: HashMap::new(), faults: HashMap::new() };
+        for row in 0..marks.table.rows.len() {
+            let key = match marks.cell(row, Column::Key) {
+                "" => key_of(
+                    marks.cell(row, Column::Id),
+                    marks.cell(row, Column::Problem),
+                    marks.cell(row, Column::Check),
+                ),
+                key => key.into(),
+            };
+            marks.rows_by_key.entry(key).or_default().push(row);
+        }
+        Ok(marks)
+    }
+
+    fn cell(&self, row: usize, column: Column) -> &str {
+        self.table.rows[row][self.columns[column as usize]].trim()
+    }
+
+    fn set(&mut self, row: usize, column: Column, text: &str) {
+        self.table.rows[row][self.columns[column as usize]] = inert(text);
+    }
+
+    /// Puts the teacher's points and comments into the judgements.
+    pub fn apply(&mut self, hand_ins: &[HandIn], judgements: Judgements) -> Judgements {
+        let with_marks = judgements.into_iter().map(|(id, judgement)| {
+            let mut checks = judgement.checks.clone();
+            for check in checks.iter_mut().filter(|check| check.manual) {
+                let key = key_of(&hand_ins[id.hand_in].id, &judgement.problem, &check.name);
+                if let Err(fault) = self.fill_in(&key, check) {
+                    self.faults.insert(key, fault);
+                }
+            }
+            (id, if checks.is_empty() { judgement } else { judgement.with_checks(checks) })
+        });
+        with_marks.collect()
+    }
+
+    fn fill_in(&self, key: &str, check: &mut CheckOutcome) -> Result<(), String> {
+        let rows = self.rows_by_key.get(key).map_or(&[][..], Vec::as_slice);
+        let marked =
+            Vec::from_iter(rows.iter().copied().filter(|&row| !self.cell(row, Column::Points).is_empty()));
+        let row = match marked[..] {
+            [] => return Ok(()),
+            [only] => only,
+            _ => return Err("several rows give points; keep one".into()),
+        };
+        let (written, most) = (self.cell(row, Column::Points), check.max_score);
+        let points = units::parse_decimal(written).filter(|&it| it >= 0.0 && most.reaches(it));
+        let out_of = units::parse_decimal(self.cell(row, Column::OutOf)).map(Score);
+        if let Some(out_of) = out_of.filter(|it| it.to_string() != most.to_string()) {
+            return Err(format!(
+                "it was marked out of {out_of} and is now worth {most}; correct `points` and `out of`"
+            ));
+        }
+        check.score =
+            Some(Score(points.ok_or_else(|| format!("`{written}` is not a number from 0 to {most}"))?));
+        check.message = Some(self.cell(row, Column::Comment).to_owned()).filter(|it| !it.is_empty());
+        Ok(())
+    }
+
+    /// Adds a row for each mark that is wanted, and flags what the teacher should look at.
+    pub fn update(mut self, class: &Class, results: &mut ClassResults) -> Result<()> {
+        let (before, mut wanted) = (self.table.clone(), HashSet::new());
+        for (enrolment, student) in class.enrolments.iter().zip(&mut results.students) {
+            let Some(hand_in) = enrolment.hand_in.map(|at| &class.download.hand_ins[at]) else { continue };
+            let judged = student.marks.iter().filter_map(|mark| Some((mark, student.result(&mark.problem)?)));
+            let checks =
+                judged.flat_map(|(mark, judgement)| judgement.checks.iter().map(move |check| (mark, check)));
+            let mut flags = Vec::new();
+            for (mark, check) in checks.filter(|(_, check)| check.manual) {
+                let (key, program) = (
+                    key_of(&hand_in.id, &mark.problem, &check.name),
+                    format!("p{:.12}", mark.fingerprint.as_deref().unwrap_or_default()),
+                );
+                let row = self.row_for(&key);
+                let is_marked = !self.cell(row, Column::Points).is_empty();
+                // A team has one row, under its first member's name.
+                if wanted.insert(key.clone()) {
+                    for (column, text) in [
+                        (Column::Id, &student.id),
+                        (Column::Name, &student.name),
+                        (Column::Problem, &mark.problem),
+                        (Column::Check, &check.name),
+                        (Column::Key, &key),
+                    ] {
+                        if self.cell(row, column).is_empty() {
+                            self.set(row, column, text);
+                        }
+                    }
+                }
+                for (column, text) in
+                    [(Column::OutOf, &check.max_score.to_string()), (Column::Program, &program)]
+                {
+                    if !is_marked || self.cell(row, column).is_empty() {
+                        self.set(row, column, text);
+                    }
+                }
+                let is_stale = self.cell(row, Column::Program) != program;
+                let stale = "the program changed after it was marked; the points stand, and emptying the `program` cell confirms them";
+                let fault = self.faults.get(&key).map(String::as_str).or(is_stale.then_some(stale));
+                flags.extend(
+                    fault.map(|fault| format!("{FILE}, `{}` of {}: {fault}", check.name, mark.problem)),
+                );
+            }
+            student.flags.extend(flags);
+        }
+        let unwanted =
+            self.rows_by_key.iter().filter(|(key, _)| !wanted.contains(*key)).flat_map(|(_, rows)| rows);
+        let mut unused =
+            Vec::from_iter(unwanted.copied().filter(|&row| !self.cell(row, Column::Points).is_empty()));
+        unused.sort();
+        results.flags.extend(unused.into_iter().map(|row| {
+            let [id, problem, check] = [Column::Id, Column::Problem, Column::Check].map(|it| self.cell(row, it));
+            format!("{FILE}: the points of {id} for `{check}` of {problem} are not used, since there is no such program or check")
+        }));
+        let unfinished = results.students.iter().filter(|it| it.status == Status::Unfinished).count();
+        if unfinished > 0 {
+            let path = self.path.display();
+            results.flags.push(format!(
+                "{} unfinished: fill in `points` in {path}, and run this command again",
+                count(unfinished, "student")
+            ));
+        }
+        if !wanted.is_empty() && self.path.with_extension("xlsx").exists() {
+            results.flags.push(format!("manual.xlsx is not read; save it as {FILE}"));
+        }
+        if self.table == before {
+            return Ok(());
+        }
+        write_atomically(&self.path, &self.table.to_bytes(true)?[..]).or_unwritable(&self.path)
+    }
+
+    /// The row that has points, or else the first, or else a new one.
+    fn row_for(&mut self, key: &str) -> usize {
+        let rows = self.rows_by_key.get(key).into_iter().flatten().copied();
+        rows.min_by_key(|&row| self.cell(row, Column::Points).is_empty()).unwrap_or_else(|| {
+            self.table.rows.push(vec![String::new(); self.table.header.len()]);
+            self.rows_by_key.insert(key.into(), vec![self.table.rows.len() - 1]);
+            self.table.rows.len() - 1
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! Notices when programs fail only by the wording of their prompts.
+
+use super::submissions::{Class, Judgements};
+use crate::check::Verdict;
+use crate::error::Result;
+use crate::judge::{Job, JudgeOptions, Judgement, PreparedProblem, StopRule};
+use crate::session::Session;
+use crate::text::count;
+use std::collections::HashSet;
+
+const FEWEST_STUDENTS: usize = 2;
+
+/// A flag with the line to add, if enough of this problem's programs would then pass.
+pub fn flag(
+    session: &Session,
+    class: &Class,
+    judgements: &Judgements,
+    at: usize,
+    prepared: &PreparedProblem,
+) -> Result<Option<String>> {
+    if prepared.problem.prompts.is_some() || !prepared.problem.may_ignore_prompts() {
+        return Ok(None);
+    }
+    let suspects =
+        judgements.iter().filter(|(id, judgement)| id.problem == at && may_fail_by_prompts(judgement));
+    let suspects = Vec::from_iter(suspects.map(|(id, _)| *id));
+    if suspects.len() < FEWEST_STUDENTS {
+        return Ok(None);
+    }
+    let mut lenient = session.ignoring_prompts(prepared.clone())?;
+    lenient.problem.checks.clear();
+    let options = JudgeOptions { reuses_results: true, ..JudgeOptions::new(StopRule::AtFailure) };
+    let jobs =
+        suspects.iter().map(|&id| Job { prepared: &lenient, source: class.source(id).clone(), options });
+    let again = session.executor().judge_all(&Vec::from_iter(jobs), &|_| {})?;
+    let passing = suspects.iter().zip(again).filter(|(_, it)| it.verdict == Verdict::Accepted);
+    let students = HashSet::<usize>::from_iter(passing.map(|(id, _)| id.hand_in)).len();
+    Ok((students >= FEWEST_STUDENTS).then(|| {
+        format!(
+            "{}: {} fail only by the text that asks for input; to pass them, add `ignore_prompts = true` \
+             at the top of assignment.toml, or under [checker] in problem.toml",
+            prepared.problem.name,
+            count(students, "student")
+        )
+    }))
+}
+
+/// A prompt spoils every test, and is more than numbers.
+fn may_fail_by_prompts(judgement: &Judgement) -> bool {
+    let evidence = judgement.first_failure().and_then(|test| test.evidence.as_deref());
+    let mut lines = evidence.iter().flat_map(|it| it.expected.iter().chain(&it.got)).flat_map(|it| &it.lines);
+    let is_wrong_output = matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
+    is_wrong_output
+        && judgement.passed == 0
+        && lines.any(|line| line.contains(|it: char| it.is_alphabetic() || ":>?".contains(it)))
+}

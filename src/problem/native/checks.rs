@@ -1,0 +1,82 @@
+//! `[[checks]]`, in `problem.toml` and in `assignment.toml`.
+
+use super::ManifestFile;
+use super::quantity::Points;
+use crate::error::Result;
+use crate::problem::{Check, CheckRule, Problem};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+const MAX_CHECKS: usize = 100;
+
+/// Something that earns points beside the tests. It has `forbid` and `require`, or `sanitize`, or `run`, or `manual`.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CheckTable {
+    /// What students see.
+    #[schemars(with = "String")]
+    name: Spanned<String>,
+    /// They come out of the 100, and the tests share the rest.
+    points: Points,
+    /// Calls, imports or constructs that the program must not use, such as "qsort", "numpy" or "goto".
+    forbid: Option<Vec<String>>,
+    /// Those that it must use, such as "recursion".
+    require: Option<Vec<String>>,
+    /// No test may show a memory error, undefined behaviour or a leak.
+    sanitize: Option<bool>,
+    /// A command that must succeed in a folder with the program's files. {files} stands for its sources.
+    run: Option<String>,
+    /// The teacher gives the points, in manual.csv.
+    manual: Option<bool>,
+}
+
+impl CheckTable {
+    fn rule(&self, file: &ManifestFile) -> Result<CheckRule> {
+        let [forbid, require] = [&self.forbid, &self.require].map(|it| it.clone().unwrap_or_default());
+        let rules = [
+            (forbid.len() + require.len() > 0).then_some(CheckRule::Usage { forbid, require }),
+            (self.sanitize == Some(true)).then_some(CheckRule::Sanitize),
+            self.run.clone().filter(|line| !line.trim().is_empty()).map(CheckRule::Run),
+            (self.manual == Some(true)).then_some(CheckRule::Manual),
+        ];
+        match &Vec::from_iter(rules.into_iter().flatten())[..] {
+            [only] => Ok(only.clone()),
+            _ => Err(file
+                .blame(&self.name, "a check has one rule")
+                .help("give it `forbid` or `require`, or `sanitize = true`, or `run`, or `manual = true`")),
+        }
+    }
+}
+
+/// They come after any that the problem has.
+pub fn add_checks(problem: &mut Problem, tables: &[CheckTable], file: &ManifestFile) -> Result<()> {
+    for table in tables {
+        let check = Check {
+            name: table.name.get_ref().trim().into(),
+            points: table.points.0,
+            rule: table.rule(file)?,
+        };
+        let total = check.points + problem.checks.iter().map(|it| it.points).sum::<f64>();
+        let (fault, help) = if problem.checks.iter().any(|it| it.name.eq_ignore_ascii_case(&check.name)) {
+            (format!("there is already a check `{}`", check.name), "rename one")
+        } else if total > 100.0 + 1e-9 || problem.checks.len() >= MAX_CHECKS {
+            (
+                format!("a problem has at most {MAX_CHECKS} checks, worth 100 points in all"),
+                "lower their points",
+            )
+        } else if check.rule == CheckRule::Sanitize && problem.unit_tests.is_some() {
+            (
+                "`sanitize` does not work with unit tests".into(),
+                "use `run`, with a command that builds with -fsanitize",
+            )
+        } else if problem.max_score().is_none() || problem.minimises {
+            ("checks need a problem that has a best score".into(), "give each group its `points`")
+        } else {
+            problem.checks.push(check);
+            continue;
+        };
+        return Err(file.blame(&table.name, fault).help(help));
+    }
+    Ok(())
+}

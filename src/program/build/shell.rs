@@ -1,0 +1,54 @@
+//! A teacher's command line, such as a linter's, set up to run in the sandbox on a program's files.
+
+use super::Builder;
+use crate::error::{Error, Result};
+use crate::files::Content;
+use crate::program::language::{Language, Tool};
+use crate::program::source::Source;
+use crate::sandbox::{Command, End, Outcome, ResourceLimits, Role};
+use std::sync::Arc;
+
+impl Builder {
+    /// It sees the tools of the program's language and the one that the line starts with. `{files}` stands
+    /// for the program's sources.
+    pub fn shell_command(&self, line: &str, source: &Source, limits: ResourceLimits) -> Result<Command> {
+        let source = source.clone().with_real_name();
+        let own = source.named_files().map(|(name, _)| name);
+        let own = own.filter(|name| source.language.is_source(name) || source.language.is_companion(name));
+        let arguments = Vec::from_iter(own.map(|name| format!("./{name}")));
+        let toolchain = self.toolchain(&with_tool_of(line, &source.language))?;
+        let mut command = toolchain.command("/bin/sh -c", &[], Role::Compiler, limits)?;
+        command.argv.extend([line.replace("{files}", "\"$@\""), "sh".into()].into_iter().chain(arguments));
+        command
+            .files
+            .extend(source.files.iter().map(|(name, bytes)| (name.clone(), Content::Bytes(bytes.clone()))));
+        Ok(command)
+    }
+
+    /// A command that the shell cannot start is no fault of the program.
+    pub fn ensure_started(line: &str, outcome: &Outcome) -> Result<()> {
+        match outcome.end {
+            End::Exited(126 | 127) => {
+                Err(Error::judge(format!("`{line}` cannot be run: {}", outcome.stderr.trim()))
+                    .help("install it for the whole system or in a virtual environment, and put it on PATH"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn with_tool_of(line: &str, language: &Arc<Language>) -> Arc<Language> {
+    let first = line.split_whitespace().next().unwrap_or_default().to_owned();
+    if first.contains(['/', '=']) && !first.starts_with('/')
+        || language.tools.values().any(|it| it.find.contains(&first))
+    {
+        return language.clone();
+    }
+    // Python is often a shim, which has to be asked where the real one is.
+    let locate = first.starts_with("python").then(|| "-E -S -c 'import sys; print(sys.executable)'".into());
+    let mut extended = Language::clone(language);
+    extended
+        .tools
+        .insert(format!("command {first}"), Tool { find: vec![first], locate, beside: None, optional: true });
+    extended.into()
+}

@@ -1,0 +1,81 @@
+//! Finds the function that is asked for, and holds what it declares against the signature.
+
+use super::arrays;
+use super::definition::{Definition, all_in};
+use super::starter::Dialect;
+use crate::program::source::Source;
+use crate::signature::Signature;
+use crate::text::{some_of, squashed};
+
+/// Why a source cannot be given a driver.
+pub struct Mismatch {
+    /// In words for its author.
+    pub message: String,
+    /// It could not be parsed, so the compiler may have more to say.
+    pub is_unsure: bool,
+}
+
+pub fn choose(source: &Source, signature: &Signature, dialect: Dialect) -> Result<Definition, Mismatch> {
+    let (mut all, mut is_unsure) = (Vec::new(), false);
+    let is_code = |name: &&String| source.language.is_source(name) || source.language.is_companion(name);
+    let mut names =
+        Vec::from_iter(source.files.keys().filter(is_code).filter(|it| !source.layout.support.contains(*it)));
+    // Of two definitions the later one holds, so the file that the user named comes last.
+    names.sort_by_key(|name| source.layout.start.as_ref() == Some(name));
+    for name in names {
+        let text = String::from_utf8_lossy(&source.files[name]);
+        is_unsure |= dialect.grammar().parse(&text).is_none_or(|tree| tree.root_node().has_error());
+        all.extend(all_in(dialect, name, &text));
+    }
+    let mut named = all.iter().filter(|it| it.has_name_of(signature, dialect)).peekable();
+    let name = &signature.name;
+    let fault = if named.peek().is_some() {
+        match named.rfind(|it| it.fits(signature, dialect)) {
+            Some(found) => return Ok(found.clone()),
+            None => format!("`{name}` does not have the expected parameters and result."),
+        }
+    } else {
+        let shown = |it: &Definition| {
+            it.owner.as_ref().map_or(format!("`{}`", it.name), |class| format!("`{class}.{}`", it.name))
+        };
+        match some_of(all.iter().filter(|it| it.name != "main" && it.parameters.is_some()).map(shown)) {
+            others if others.is_empty() => format!("There is no function `{name}`."),
+            others => format!("There is no function `{name}`, free or in a class `Solution`, only {others}."),
+        }
+    };
+    Err(Mismatch { message: format!("{fault}\n{}", dialect.expected(signature)), is_unsure })
+}
+
+impl Definition {
+    /// The name may follow its language's custom: `countAbove` in Java or in a class, `count_above` in Python.
+    pub fn has_name_of(&self, signature: &Signature, dialect: Dialect) -> bool {
+        let is_camel_case = !self.name.contains('_') && self.name.starts_with(char::is_lowercase);
+        let is_respelt = squashed(&self.name) == squashed(&signature.name)
+            && crate::text::words(&self.name) == crate::text::words(&signature.name)
+            && match dialect {
+                _ if is_camel_case && self.owner.is_some() => true,
+                Dialect::Java | Dialect::JavaScript => is_camel_case,
+                Dialect::Python | Dialect::Rust => !self.name.contains(char::is_uppercase),
+                Dialect::C | Dialect::Cpp => false,
+            };
+        let is_reachable =
+            dialect == Dialect::Java || self.owner.as_ref().is_none_or(|class| class == "Solution");
+        (self.name == signature.name || is_respelt) && is_reachable
+    }
+
+    fn fits(&self, signature: &Signature, dialect: Dialect) -> bool {
+        let Some(parameters) = &self.parameters else { return true };
+        if dialect == Dialect::C || dialect == Dialect::Cpp && self.has_pointers() {
+            return arrays::call(signature, &self.name, parameters, &self.returns).is_some();
+        }
+        let required = parameters.iter().filter(|it| !it.has_default).count();
+        let mut types = parameters.iter().zip(signature.parameters.iter().map(|(_, kind)| kind));
+        (required..=parameters.len()).contains(&signature.parameters.len())
+            && types.all(|(declared, kind)| declared.may_be(kind))
+            && self.returns.may_be(&signature.returns)
+    }
+
+    pub fn has_pointers(&self) -> bool {
+        self.parameters.iter().flatten().any(|parameter| parameter.pointers > 0)
+    }
+}

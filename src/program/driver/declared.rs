@@ -1,0 +1,41 @@
+//! A type as a source declares it.
+
+use crate::signature::Type;
+
+/// A parameter or a result.
+#[derive(Clone, Default)]
+pub struct Declared {
+    /// Empty if no type is written.
+    pub base: String,
+    /// In C and C++, the `*` and `[]` beside the name.
+    pub pointers: usize,
+    pub has_default: bool,
+}
+
+impl Declared {
+    /// False only where the written type surely differs. The compiler sees to the rest.
+    pub fn may_be(&self, kind: &Type) -> bool {
+        const LISTS: [&str; 5] = ["vector", "List", "ArrayList", "Vec", "deque"];
+        const TEXTS: [&str; 3] = ["string", "String", "str"];
+        const TRUTHS: [&str; 3] = ["bool", "boolean", "Boolean"];
+        const FLOATS: [&str; 6] = ["float", "double", "Float", "Double", "f32", "f64"];
+        const INTEGERS: [&str; 10] =
+            ["int", "long", "short", "Integer", "Long", "i32", "i64", "u32", "u64", "usize"];
+        let words = Vec::from_iter(
+            self.base.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty()),
+        );
+        let depth = self.base.matches('[').count() + words.iter().filter(|word| LISTS.contains(word)).count();
+        let (wanted_depth, item) = kind.depth_and_item();
+        let is_right_item = match words.last() {
+            Some(&"void") => return false,
+            _ if matches!(item, Type::Tuple(_)) => return true,
+            Some(word) if TEXTS.contains(word) => *item == Type::Str,
+            Some(word) if TRUTHS.contains(word) => *item == Type::Bool,
+            Some(word) if FLOATS.contains(word) => !matches!(item, Type::Str | Type::Bool),
+            Some(word) if INTEGERS.contains(word) => !matches!(item, Type::Str | Type::Bool),
+            _ => return true,
+        };
+        // Another container, such as a set, may be one of the lists.
+        is_right_item && (depth == wanted_depth || self.base.matches('<').count() > depth)
+    }
+}

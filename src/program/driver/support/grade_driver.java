@@ -1,0 +1,140 @@
+import java.lang.reflect.*;
+import java.nio.charset.StandardCharsets;
+import java.util.*;
+
+// Calls a method with the JSON arguments on standard input, and prints its result.
+// Common names are written in full, since a student may have a List of their own.
+@SuppressWarnings({"unchecked", "rawtypes"})
+final class grade_driver {
+    private static String input;
+    private static int next;
+
+    private grade_driver() {}
+
+    public static void main(String[] args) throws Throwable {
+        java.io.ByteArrayOutputStream bytes = new java.io.ByteArrayOutputStream();
+        byte[] block = new byte[1 << 16];
+        for (int count; (count = System.in.read(block)) > 0; ) bytes.write(block, 0, count);
+        input = new String(bytes.toByteArray(), StandardCharsets.UTF_8);
+        java.io.PrintStream out = System.out;
+        Object[] values = (Object[]) parse();
+        Class<?> owner = Class.forName("{class}");
+        Method method = null;
+        Object[] arguments = new Object[values.length];
+        for (Method candidate : owner.getDeclaredMethods()) {
+            if (!candidate.getName().equals("{method}") || candidate.getParameterCount() != values.length) continue;
+            // Of two overloads that take these values, the more visible one is meant.
+            if (method != null && rank(method).compareTo(rank(candidate)) > 0) continue;
+            try {
+                Object[] converted = new Object[values.length];
+                for (int at = 0; at < values.length; at++) converted[at] = convert(values[at], candidate.getGenericParameterTypes()[at]);
+                method = candidate;
+                arguments = converted;
+            } catch (ClassCastException | IllegalArgumentException otherTypes) {
+                continue;
+            }
+        }
+        if (method == null) throw new NoSuchMethodException("no {method} takes these arguments");
+        method.setAccessible(true);
+        StringBuilder result = new StringBuilder("\n\u001ereturned ");
+        try {
+            write(method.invoke(Modifier.isStatic(method.getModifiers()) ? null : create(owner), arguments), result);
+        } catch (InvocationTargetException failure) {
+            StackTraceElement[] frames = failure.getCause().getStackTrace();
+            int own = 0;
+            while (own < frames.length && !frames[own].getClassName().contains(".reflect.")) own++;
+            failure.getCause().setStackTrace(Arrays.copyOf(frames, own));
+            throw failure.getCause();
+        }
+        System.out.flush();
+        out.write(result.append('\n').toString().getBytes(StandardCharsets.UTF_8));
+        out.flush();
+    }
+
+    private static String rank(Method method) {
+        return (Modifier.isPublic(method.getModifiers()) ? "2" : Modifier.isPrivate(method.getModifiers()) ? "0" : "1").concat(method.toString());
+    }
+
+    private static Object create(Class<?> type) throws ReflectiveOperationException {
+        Constructor<?> constructor = type.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        return constructor.newInstance();
+    }
+
+    private static Object parse() {
+        while (" \n,".indexOf(input.charAt(next)) >= 0) next++;
+        char first = input.charAt(next++);
+        if (first == '[') {
+            java.util.List<Object> items = new java.util.ArrayList<>();
+            while (input.charAt(next) != ']') items.add(parse());
+            next++;
+            return items.toArray();
+        } else if (first == '"') {
+            StringBuilder text = new StringBuilder();
+            for (char it; (it = input.charAt(next++)) != '"'; text.append(it)) {
+                if (it != '\\') continue;
+                it = input.charAt(next++);
+                if (it == 'u') it = (char) Integer.parseInt(input.substring(next, next += 4), 16);
+                else if ("bfnrt".indexOf(it) >= 0) it = "\b\f\n\r\t".charAt("bfnrt".indexOf(it));
+            }
+            return text.toString();
+        }
+        int start = next - 1;
+        while (",]".indexOf(input.charAt(next)) < 0) next++;
+        String word = input.substring(start, next);
+        if (first == 't' || first == 'f') return first == 't';
+        return word.indexOf('.') >= 0 || word.indexOf('e') >= 0 ? (Object) Double.valueOf(word) : (Object) Long.valueOf(word);
+    }
+
+    private static Object convert(Object value, java.lang.reflect.Type type) throws ReflectiveOperationException {
+        if (type instanceof ParameterizedType || type instanceof Class && Iterable.class.isAssignableFrom((Class) type)) {
+            Class<?> raw = (Class) (type instanceof Class ? type : ((ParameterizedType) type).getRawType());
+            java.lang.reflect.Type item = type instanceof Class ? Object.class : ((ParameterizedType) type).getActualTypeArguments()[0];
+            Collection items = !raw.isInterface() ? (Collection) raw.getConstructor().newInstance()
+                : raw.isAssignableFrom(java.util.ArrayList.class) ? new java.util.ArrayList()
+                : raw == java.util.Set.class ? new LinkedHashSet() : new java.util.LinkedList();
+            for (Object it : (Object[]) value) items.add(convert(it, item));
+            return items;
+        }
+        Class<?> wanted = type instanceof Class ? (Class) type : Object.class;
+        if (wanted == char[].class) return value instanceof String ? ((String) value).toCharArray() : array(value, char.class);
+        if (wanted.isArray()) return array(value, wanted.getComponentType());
+        if (wanted == int.class || wanted == Integer.class) return ((Long) value).intValue();
+        if (wanted == long.class || wanted == Long.class) return Long.class.cast(value);
+        if (wanted == short.class || wanted == Short.class) return ((Long) value).shortValue();
+        if (wanted == double.class || wanted == Double.class) return ((Number) value).doubleValue();
+        if (wanted == float.class || wanted == Float.class) return ((Number) value).floatValue();
+        if (wanted == boolean.class) return Boolean.class.cast(value);
+        if (wanted == char.class || wanted == Character.class) return ((String) value).charAt(0);
+        boolean isSmall = value instanceof Long && ((Long) value).intValue() == (Long) value;
+        return wanted == Object.class && isSmall ? (Object) ((Long) value).intValue() : wanted.cast(value);
+    }
+
+    private static Object array(Object value, Class<?> item) throws ReflectiveOperationException {
+        Object[] items = (Object[]) value;
+        Object array = java.lang.reflect.Array.newInstance(item, items.length);
+        for (int at = 0; at < items.length; at++) java.lang.reflect.Array.set(array, at, convert(items[at], item));
+        return array;
+    }
+
+    private static void write(Object value, StringBuilder out) {
+        if (value instanceof Collection) value = ((Collection) value).toArray();
+        if (value instanceof CharSequence || value instanceof Character) {
+            out.append('"');
+            for (char it : value.toString().toCharArray()) {
+                if (it == '"' || it == '\\') out.append('\\').append(it);
+                else if (it < ' ') out.append(String.format("\\u%04x", (int) it));
+                else out.append(it);
+            }
+            out.append('"');
+        } else if (value != null && value.getClass().isArray()) {
+            out.append('[');
+            for (int at = 0; at < java.lang.reflect.Array.getLength(value); at++) {
+                write(java.lang.reflect.Array.get(value, at), out.append(at > 0 ? ", " : ""));
+            }
+            out.append(']');
+        } else {
+            out.append(String.valueOf(value).replace('\n', ' '));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+/* Reads the arguments, makes the call before any `main` can start, and prints the result. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include "grade_driver_value.h"
+
+struct grade_value *grade_arguments;
+
+/* All that is allocated stays listed here, so that none of it is taken for a leak. */
+static void **grade_blocks;
+static long grade_block_count;
+static char *grade_input, *grade_next;
+
+/* The block is the function's to free or to resize, and no larger than asked for. */
+void *grade_allocate(long count, long size) {
+    if ((grade_block_count & (grade_block_count + 1)) == 0)
+        grade_blocks = (void **) realloc(grade_blocks, (2 * grade_block_count + 1) * sizeof(void *));
+    return grade_blocks[grade_block_count++] = calloc(count, size);
+}
+
+/* The input has no spaces outside strings, and only control characters are written as \u. */
+static void grade_read_text(struct grade_value *value) {
+    char *start = ++grade_next, *end = start, digits[5] = {0};
+    for (; *grade_next != '"'; grade_next++) {
+        if (*grade_next != '\\') {
+            *end++ = *grade_next;
+        } else if (*++grade_next == 'u') {
+            *end++ = (char) strtol((char *) memcpy(digits, grade_next + 1, 4), NULL, 16);
+            grade_next += 4;
+        } else {
+            const char *letters = "bfnrt", *found = strchr(letters, *grade_next);
+            *end++ = found ? "\b\f\n\r\t"[found - letters] : *grade_next;
+        }
+    }
+    grade_next++;
+    value->size = end - start;
+    value->text = (char *) memcpy(grade_allocate(value->size + 1, 1), start, value->size);
+}
+
+static void grade_read(struct grade_value *value) {
+    memset(value, 0, sizeof *value);
+    grade_next += strspn(grade_next, " \n,");
+    if (*grade_next == '"') {
+        grade_read_text(value);
+    } else if (*grade_next == '[') {
+        for (grade_next++; *grade_next && *grade_next != ']'; value->size++) {
+            if ((value->size & (value->size + 1)) == 0)
+                value->items = (struct grade_value *) realloc(value->items, (2 * value->size + 1) * sizeof *value);
+            grade_read(value->items + value->size);
+        }
+        grade_next += *grade_next != 0;
+    } else {
+        value->integer = *grade_next == 't' ? 1 : strtoll(grade_next, NULL, 10);
+        value->real = strtod(grade_next, NULL);
+        grade_next += strcspn(grade_next, ",]");
+    }
+}
+
+void grade_write(const char *raw) { fputs(raw, stdout); }
+void grade_write_integer(long long value) { printf("%lld", value); }
+void grade_write_truth(long long value) { grade_write(value ? "true" : "false"); }
+void grade_begin(void) { grade_write("\n\036returned "); }
+
+/* With the fewest digits that read back the same. */
+void grade_write_real(double value) {
+    char text[40];
+    int digits = 15;
+    do sprintf(text, "%.*g", digits++, value);
+    while (digits <= 17 && strtod(text, NULL) != value);
+    grade_write(text);
+}
+
+void grade_write_bytes(const char *text, long size) {
+    putchar('"');
+    for (; size > 0; size--, text++) {
+        if (*text == '"' || *text == '\\') printf("\\%c", *text);
+        else printf((unsigned char) *text < ' ' ? "\\u%04x" : "%c", *text);
+    }
+    putchar('"');
+}
+
+void grade_write_text(const char *text) {
+    if (text) grade_write_bytes(text, strlen(text));
+    else grade_write("NULL");
+}
+
+void grade_end(void) {
+    putchar('\n');
+    fflush(stdout);
+    exit(0);
+}
+
+static int grade_start(void) {
+    static struct grade_value arguments;
+    long size = 0, room = 0;
+    while (size == room) {
+        grade_input = (char *) realloc(grade_input, (room = 2 * room + 4096) + 1);
+        size += fread(grade_input + size, 1, room - size, stdin);
+    }
+    grade_input[size] = 0;
+    grade_next = grade_input;
+    grade_read(grade_arguments = &arguments);
+    grade_call();
+    return 0;
+}
+
+#ifdef __cplusplus
+static int grade_started = grade_start();
+#else
+__attribute__((constructor)) static void grade_construct(void) { grade_start(); }
+#endif
+
+__attribute__((weak)) int main(void) { return 0; }

@@ -1,0 +1,33 @@
+/* A JSON value, and what the runtime offers to the call. */
+#undef double
+#undef long
+
+struct grade_value {
+    long long integer;
+    double real;
+    char *text;
+    long size;
+    struct grade_value *items;
+};
+
+extern struct grade_value *grade_arguments;
+void grade_call(void);
+void *grade_allocate(long count, long size);
+void grade_begin(void);
+void grade_end(void);
+void grade_write(const char *raw);
+void grade_write_integer(long long value);
+void grade_write_real(double value);
+void grade_write_truth(long long value);
+void grade_write_text(const char *text);
+void grade_write_bytes(const char *text, long size);
+
+#ifdef __cplusplus
+struct grade_pointer {
+    void *address;
+    explicit grade_pointer(void *own) : address(own) {}
+    template <class T> operator T *() const { return static_cast<T *>(address); }
+};
+#else
+#define grade_pointer(address) ((void *) (address))
+#endif

@@ -1,0 +1,50 @@
+//! Learns what a problem's own prompts are, and what its answers look like.
+
+use super::Session;
+use super::reference::Reference;
+use crate::cache::Key;
+use crate::check::Prompts;
+use crate::error::{Context, Result};
+use crate::judge::{PreparedProblem, TestCase};
+use crate::sandbox::RunOptions;
+use rayon::prelude::*;
+
+/// The reference is watched on this many of the smallest tests.
+const WATCHED_TESTS: usize = 12;
+const MAX_ANSWER_BYTES: u64 = 1 << 20;
+
+impl Session {
+    /// The same problem, with prompts left out of the comparison.
+    pub fn ignoring_prompts(&self, mut prepared: PreparedProblem) -> Result<PreparedProblem> {
+        let read = |case: &TestCase| case.answer().read(MAX_ANSWER_BYTES).or_judge("read an answer");
+        let answers =
+            prepared.cases.iter().map(|case| Ok(String::from_utf8_lossy(&read(case)?).into_owned()));
+        let (answers, mut prompts) = (answers.collect::<Result<Vec<String>>>()?, Prompts::default());
+        self.runs_of_reference(&prepared)?.iter().for_each(|pieces| prompts.learn_from_run(pieces));
+        if prompts.known.is_empty() {
+            answers.iter().for_each(|answer| prompts.learn_from_wording(answer));
+        }
+        answers.iter().for_each(|answer| prompts.learn_shapes(answer));
+        prepared.problem.prompts = Some(prompts);
+        Ok(prepared)
+    }
+
+    fn runs_of_reference(&self, prepared: &PreparedProblem) -> Result<Vec<Vec<String>>> {
+        let (judge, reference) =
+            (&*self.judge, Reference::new(&self.judge, &prepared.problem, &prepared.jury));
+        if !reference.exists() {
+            return Ok(Vec::new());
+        }
+        let (runner, mut cases) = (reference.runner()?, Vec::from_iter(&prepared.cases));
+        cases.sort_by_key(|case| case.input().size());
+        let watch = |case: &&TestCase| {
+            let key = Key::TypedOutput { program: runner.program.key, test: case.digest()? };
+            if let Some(known) = judge.cache.record(key) {
+                return Ok(known);
+            }
+            let pieces = runner.typed_output(case, RunOptions::default())?;
+            Ok(pieces.inspect(|pieces| judge.cache.put_record(key, pieces)).unwrap_or_default())
+        };
+        cases.par_iter().take(WATCHED_TESTS).map(watch).collect()
+    }
+}

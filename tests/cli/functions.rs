@@ -1,0 +1,194 @@
+//! Problems that ask for a function.
+
+use crate::support::*;
+use serde_json::json;
+
+/// Holds `sum/`, which asks for `f`.
+fn asking_for(parameters: &str, returns: &str, tests: &[(&str, &str)]) -> Place {
+    let place = Place::new();
+    place.write(
+        "sum/problem.toml",
+        format!("[function]\nname = 'f'\nparameters = {{ {parameters} }}\nreturns = '{returns}'\n"),
+    );
+    for (at, (arguments, result)) in tests.iter().enumerate() {
+        place.test(&format!("sum/tests/{at}"), arguments, result);
+    }
+    place
+}
+
+#[test]
+fn a_function_may_be_free_or_a_method_and_its_own_main_and_printing_do_not_count() {
+    let place = Place::with_template("function");
+    for (language, file, source) in [
+        (
+            "python3",
+            "my work.py",
+            "def count_above(limit, values):\n    print('debug')\n    return len([v for v in values if v > limit])\nprint(count_above(1, [2]))\nif __name__ == '__main__':\n    input()\n",
+        ),
+        (
+            "python3",
+            "method.py",
+            "class Solution:\n    def countAbove(self, limit: int, values: List[int]) -> int:\n        return sum(v > limit for v in values)\n",
+        ),
+        (
+            "c",
+            "a.c",
+            "#include <stdio.h>\nint count_above(int limit, const int *values, int n) { int c = 0; puts(\"x\"); while (n--) c += values[n] > limit; return c; }\nint main(void) { return 3; }",
+        ),
+        (
+            "cpp",
+            "a.cpp",
+            "class Solution { public: int countAbove(int limit, vector<int>& values) { int c = 0; for (int v : values) c += v > limit; return c; } };",
+        ),
+        (
+            "cpp",
+            "b.cpp",
+            "#include <vector>\nlong long count_above(long long limit, std::vector<long long> values) { int c = 0; for (auto v : values) c += v > limit; return c; }\nint main() { return 3; }",
+        ),
+        (
+            "java",
+            "Hw.java",
+            "class Solution { public int countAbove(int limit, List<Integer> values) { return (int) values.stream().filter(v -> v > limit).count(); } }",
+        ),
+        (
+            "java",
+            "Own.java",
+            "public class Own { static int count_above(int limit, int[] values) { int c = 0; for (int v : values) if (v > limit) c++; return c; } public static void main(String[] a) { System.exit(3); } }",
+        ),
+        (
+            "rust",
+            "a.rs",
+            "impl Solution { pub fn count_above(limit: i32, values: Vec<i32>) -> i32 { values.iter().filter(|&&v| v > limit).count() as i32 } }",
+        ),
+        (
+            "rust",
+            "b.rs",
+            "fn count_above(limit: i64, values: &[i64]) -> usize { println!(\"x\"); values.iter().filter(|&&v| v > limit).count() }\nfn main() { panic!() }",
+        ),
+        (
+            "javascript",
+            "a.js",
+            "const countAbove = (limit, values) => values.filter((v) => v > limit).length;\nconsole.log(countAbove(1, [2]));",
+        ),
+    ] {
+        if has(language) {
+            assert_verdict(&place.judge(file, source, "sum"), "AC");
+        }
+    }
+}
+
+#[test]
+fn nested_lists_strings_floats_and_booleans_reach_every_language() {
+    let tests = [
+        (r#"[[["a \"b\"", "é\n한"], []], 0.1, true]"#, r#"["a \"b\"", "é\n한"]"#),
+        ("[[[]], -2e3, false]", "[]"),
+    ];
+    let place = asking_for("rows = 'list[list[str]]', x = 'float', first = 'bool'", "list[str]", &tests);
+    for (language, file, source) in [
+        ("python3", "a.py", "def f(rows, x, first):\n    return rows[0] if first == (x > 0) else ['no']\n"),
+        ("javascript", "a.js", "function f(rows, x, first) { return first === x > 0 ? rows[0] : ['no']; }"),
+        (
+            "java",
+            "A.java",
+            "class A { String[] f(String[][] rows, double x, boolean first) { return first == x > 0 ? rows[0] : null; } }",
+        ),
+        (
+            "rust",
+            "a.rs",
+            "fn f(rows: Vec<Vec<String>>, x: f64, first: bool) -> Vec<String> { assert_eq!(first, x > 0.0); rows[0].clone() }",
+        ),
+        (
+            "cpp",
+            "a.cpp",
+            "#include <string>\n#include <vector>\nusing namespace std;\nvector<string> f(vector<vector<string>> rows, double x, bool first) { return rows.at(first != (x > 0) ? 9 : 0); }",
+        ),
+        (
+            "c",
+            "a.c",
+            "#include <stdbool.h>\nchar **f(char ***rows, int rowsSize, int *rowsColSize, double x, bool first, int *returnSize) { *returnSize = first == (x > 0) ? rowsColSize[0] : 0; return rows[0]; }",
+        ),
+    ] {
+        if has(language) {
+            assert_verdict(&place.judge(file, source, "sum"), "AC");
+        }
+    }
+}
+
+#[test]
+fn a_float_has_a_tolerance() {
+    needs!("python3");
+    let place = asking_for("x = 'float'", "float", &[("[1]", "0.3333333333")]);
+    assert_verdict(&place.judge("a.py", "def f(x): return x / 3", "sum"), "AC");
+    assert_verdict(&place.judge("a.py", "def f(x): return 0.33", "sum"), "WA");
+}
+
+#[test]
+fn a_failure_shows_the_call_and_a_wrong_signature_what_was_expected() {
+    needs!("python3", "c");
+    let place = Place::with_template("function");
+    let judge = |file: &str, source: &str| place.write(file, source).grade(&format!("{file} --problem sum"));
+    judge("a.py", "def count_above(limit, values): return 0")
+        .exits(1)
+        .prints("count_above(2, [1, 3]) returned 0, expected 1");
+    judge("a.py", "def count_above(limit, values): print(1)").exits(1).prints("return it instead");
+    judge("a.py", "def count_above(limit, values): exit(0)").exits(1).prints("before the function returned");
+    judge("a.py", "def count_over(limit, values): return 1")
+        .exits(1)
+        .prints("def count_above(limit")
+        .prints("count_over");
+    judge("a.py", "def count_above(values): return 1").exits(1).prints("def count_above(limit");
+    judge("a.c", "int count_above(char *text) { return 1; }").exits(1).prints("int count_above(int limit");
+}
+
+#[test]
+fn starter_code_compiles_in_each_language() {
+    let place = Place::with_template("function");
+    let shown = place.grade("show sum --json").json();
+    let starters = shown["starter_code"].as_array().unwrap();
+    assert_eq!(starters.len(), 6);
+    for starter in starters.iter().filter(|it| has(it["language"].as_str().unwrap())) {
+        let [language, file, code] = ["language", "file", "code"].map(|key| starter[key].as_str().unwrap());
+        assert_eq!(place.grade(&format!("show sum --starter {language}")).stdout, code);
+        let judgement = place.judge(file, code, "sum");
+        assert!(["WA", "RE"].map(|it| json!(it)).contains(&judgement["verdict"]), "{judgement:#}");
+    }
+    place.grade("show sum").prints("count_above(2, [1, 3]) → 1");
+}
+
+#[test]
+fn hunt_and_mutate_work_from_the_signature() {
+    needs!("python3");
+    let place = Place::with_template("function");
+    place
+        .write("a.py", "def count_above(limit, values):\n    return len({v for v in values if v > limit})\n");
+    place.grade("hunt a.py --problem sum").exits(1).prints("returned 1, expected 2");
+    std::fs::remove_dir_all(place.path("sum/tests/secret")).unwrap();
+    place.grade("mutate sum").exits(1).prints("count_above(");
+
+    let place = asking_for("word = 'str'", "int", &[(r#"["abc"]"#, "3"), (r#"["a"]"#, "1")]);
+    place
+        .write("sum/reference.py", "def f(word): return len(word)")
+        .write("a.py", "def f(word): return len(set(word))");
+    place.grade("hunt a.py --problem sum").exits(1).prints("returned 1, expected 2");
+}
+
+#[test]
+fn a_class_of_functions_is_marked_and_secret_arguments_stay_out_of_feedback() {
+    needs!("python3");
+    let place = Place::with_template("function");
+    place.write("sum/tests/secret/marked.in", "[7, [8, -8, 8, -8, 7, 7]]");
+    place.write("class/kim/notes.py", "x = 1").write("class/kim/work.py", place.read("sum/reference.py"));
+    place.write(
+        "class/lee/hw.py",
+        "def count_above(limit, values):\n    print(values)\n    return sum(v >= limit for v in values)\n",
+    );
+    assert_eq!(marks(&graded(&place, "class")), "kim=100 lee=25");
+    assert!(!place.read("results/feedback/lee.html").contains("8, -8"));
+}
+
+#[test]
+fn a_test_that_does_not_fit_the_signature_is_named() {
+    needs!("python3");
+    let place = asking_for("x = 'int'", "int", &[(r#"["one"]"#, "1")]);
+    place.write("a.py", "def f(x): return 1").grade("a.py --problem sum").exits(2).tells("0.in").tells("`x`");
+}
