@@ -1,5 +1,5 @@
 //! What `grade` costs beside the bare work. Run it with `cargo bench --features cluster`, or with
-//! `cargo bench -- hunts` to stop after the hunts.
+//! `cargo bench -- similar` or `hunts` to stop after those.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -16,6 +16,11 @@ fn main() {
     std::env::set_current_dir(&folder).unwrap();
     fs::write("echo.c", ECHO).unwrap();
     run(Command::new("cc").args(["-O2", "-static", "echo.c", "-o", "echo"]));
+    #[cfg(target_os = "linux")]
+    similarity_of_large_classes();
+    if std::env::args().any(|word| word == "similar") {
+        return;
+    }
     judging_beside_a_shell_loop();
     hunting_beside_plain_starts();
     if std::env::args().any(|word| word == "hunts") {
@@ -144,14 +149,67 @@ fn memory_with_long_outputs() {
         let (mut file, block) = (File::create(name).unwrap(), line.repeat(100_000));
         (0..480).for_each(|_| file.write_all(block.as_bytes()).unwrap());
     }
-    let (mut judging, mut peak) = (grade("echo.c -p long --time-limit 60").spawn().unwrap(), String::new());
+    let peak = peak_memory(grade("echo.c -p long --time-limit 60"));
+    println!("grade's peak while comparing two outputs of 500 MB: {peak}");
+}
+
+/// Each program is 300 lines: a tenth are starter code, and the rest are drawn from a few forms.
+#[cfg(target_os = "linux")]
+fn similarity_of_large_classes() {
+    for students in [250, 500, 1000, 2000] {
+        let folder = format!("class-{students}");
+        fs::create_dir(&folder).unwrap();
+        for student in 0..students {
+            fs::write(format!("{folder}/s{student}.c"), drawn_program(student)).unwrap();
+        }
+        let start = Instant::now();
+        let peak = peak_memory(grade(&format!("similar {folder}")));
+        println!("similarity of {students} programs: {:.1} s, {peak}", start.elapsed().as_secs_f64());
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn drawn_program(student: u64) -> String {
+    const FORMS: [&str; 6] = [
+        "V = V O V O N;",
+        "if (V O N > t[V]) V = t[V O N];",
+        "for (int i = N; i < V; i++) t[i] = V O t[i O N];",
+        "while (V O V < N) V++;",
+        "printf(\"%d\\n\", V O (V O N));",
+        "t[V] = abs(V O N); // keep it within N",
+    ];
+    let mut text = String::new();
+    for function in 0..30 {
+        let mut state = if function < 3 { function } else { student * 30 + function };
+        let mut below = |bound: usize| {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            (state >> 33) as usize % bound
+        };
+        text += &format!("void step{function}(int a, int b, int c, int *t) {{\n");
+        for _ in 0..8 {
+            text.extend(FORMS[below(FORMS.len())].chars().map(|letter| match letter {
+                'V' => ["a", "b", "c"][below(3)].into(),
+                'O' => ["+", "-", "*", "%"][below(4)].into(),
+                'N' => below(20).to_string(),
+                other => other.to_string(),
+            }));
+            text.push('\n');
+        }
+        text += "}\n";
+    }
+    text
+}
+
+#[cfg(target_os = "linux")]
+fn peak_memory(mut command: Command) -> String {
+    let (mut judging, mut peak) = (command.spawn().unwrap(), String::new());
     while judging.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", judging.id())).unwrap_or_default();
         status.lines().filter_map(|line| line.strip_prefix("VmHWM:")).for_each(|it| peak = it.trim().into());
         std::thread::sleep(Duration::from_millis(10));
     }
     assert!(judging.wait().unwrap().success());
-    println!("grade's peak while comparing two outputs of 500 MB: {peak}");
+    peak
 }
 
 struct Service(Child);

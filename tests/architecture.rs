@@ -6,9 +6,9 @@ use std::path::Path;
 
 /// From the top. Modules on one line may not import each other.
 const LAYERS: &str = "cli
-    report
+    report export
     submit class verify mutate author doctor
-    hunt
+    hunt similar
     cluster
     session
     judge

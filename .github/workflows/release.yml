@@ -18,7 +18,12 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable && rustup default stable
-      - run: cargo install --locked --features cluster --path . --root "$NAME" --no-track
+      - name: Build the wheel, and take the program from it
+        run: |
+          pipx run maturin build --release --locked --out wheels
+          pipx install wheels/*.whl
+          mkdir -p "$NAME/bin"
+          cp -L "$(pipx environment --value PIPX_BIN_DIR)/grade" "$NAME/bin/grade"
       - name: Judge a submission with it
         run: '"$NAME/bin/grade" submissions/ara-quill --problem snakes'
       - name: Pack it with its manual and completions
@@ -30,10 +35,13 @@ jobs:
           done
           cp LICENSE README.md "$NAME"
           tar -czf "$NAME.tar.gz" "$NAME"
+          mv wheels/*.whl .
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}
-          path: ${{ matrix.name }}.tar.gz
+          path: |
+            ${{ matrix.name }}.tar.gz
+            *.whl
   publish:
     needs: build
     runs-on: ubuntu-24.04
@@ -47,5 +55,5 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum ./*.tar.gz > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --generate-notes ./*.tar.gz SHA256SUMS
+          sha256sum ./*.tar.gz ./*.whl > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --generate-notes ./*.tar.gz ./*.whl SHA256SUMS

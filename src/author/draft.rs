@@ -102,6 +102,11 @@ impl Draft {
         Ok(())
     }
 
+    /// Where its files are until it is published.
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
     pub fn publish(self) -> Result<()> {
         fs::rename(self.folder.path(), &self.destination).or_unwritable(&self.destination)
     }

@@ -6,17 +6,20 @@ mod icpc;
 pub mod import;
 mod native;
 mod new_test;
+mod public;
 mod subtasks;
 mod template;
 
+pub use draft::Draft;
 pub use generate::generate;
+pub use native::write_complete;
 pub use new_test::add_test;
+pub use public::write_public;
 pub use template::{Template, new};
 
 use crate::error::Result;
 use crate::judge::HiddenProblem;
 use crate::session::{Overrides, Session, Stage};
-use draft::Draft;
 use std::path::Path;
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize)]

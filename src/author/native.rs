@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::subtasks::{self, Subtask};
-use crate::check::{Comparison, Verdict};
+use crate::check::{Comparison, Focus, Verdict};
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
 use crate::judge::{Judge, PreparedProblem};
@@ -18,7 +18,7 @@ const FORMAT: &str = "our layout";
 
 pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result<Vec<String>> {
     let (problem, mut notes) = (&prepared.problem, Vec::new());
-    if problem.format == crate::problem::Format::Grade {
+    if problem.format == crate::problem::Format::Grade && problem.borrowed_folder.is_none() {
         for (name, path) in folder::files(&problem.folder)? {
             draft.write(&name, std::fs::read(&path).or_unreadable(&path)?)?;
         }
@@ -81,7 +81,27 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
     Ok(notes)
 }
 
-fn lacks_final_newline(prepared: &PreparedProblem) -> Result<bool> {
+/// With every input and answer written out, so that judging needs no generator and no reference.
+pub fn write_complete(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result<()> {
+    let problem = &prepared.problem;
+    write(judge, prepared, draft)?;
+    if problem.format != crate::problem::Format::Grade
+        || problem.borrowed_folder.is_some()
+        || problem.unit_tests.is_some()
+    {
+        return Ok(());
+    }
+    for case in &prepared.cases {
+        for (path, content) in [(&case.test.input, case.input()), (&case.test.answer, case.answer())] {
+            if let Some(name) = path.strip_prefix(&problem.folder).ok().filter(|_| !path.exists()) {
+                draft.copy(&name.to_string_lossy(), content)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn lacks_final_newline(prepared: &PreparedProblem) -> Result<bool> {
     let lacks = |input: &Content| -> std::io::Result<bool> {
         let (mut file, mut last) = (input.open()?, [b'\n']);
         if input.size() > 0 {
@@ -110,7 +130,7 @@ pub fn without_blanks(value: Value) -> Value {
     }
 }
 
-fn limits(limits: &ProblemLimits) -> Value {
+pub(super) fn limits(limits: &ProblemLimits) -> Value {
     let usual = ProblemLimits::default();
     json!({
         "time": limits.time.map(show_time),
@@ -124,9 +144,18 @@ fn limits(limits: &ProblemLimits) -> Value {
     })
 }
 
-fn comparison(comparison: &Comparison) -> Value {
+pub(super) fn comparison(comparison: &Comparison) -> Value {
+    let (compare, extract) = match &comparison.focus {
+        Some(Focus::Numbers) => (json!("numbers"), None),
+        Some(Focus::Words) => (json!("words"), None),
+        Some(Focus::Pattern(pattern)) => (Value::Null, Some(pattern)),
+        None if comparison.any_order => (Value::Null, None),
+        None => (json!(comparison.spacing), None),
+    };
     json!({
-        "compare": comparison.spacing,
+        "compare": compare,
+        "extract": extract,
+        "any_order": comparison.any_order.then_some(true),
         "ignore_case": comparison.ignore_case.then_some(true),
         "absolute_tolerance": comparison.absolute_tolerance,
         "relative_tolerance": comparison.relative_tolerance,

@@ -55,6 +55,8 @@ pub enum Key<'a> {
     UnitTests { files: Digest },
     /// What a program prints before each read of one test.
     TypedOutput { program: Digest, test: Digest },
+    /// The line at which a student's program crashes.
+    Crash { source: Digest, problem: Digest },
     /// What the sanitizers found in a program, on a problem's tests.
     SanitizerFinding { source: Digest, problem: Digest },
     /// What a hunt for a student found.
@@ -97,6 +99,7 @@ impl Key<'_> {
             | Key::Guess { .. }
             | Key::UnitTests { .. }
             | Key::TypedOutput { .. }
+            | Key::Crash { .. }
             | Key::SanitizerFinding { .. }
             | Key::Counterexample { .. }
             | Key::RemoteJudgement { .. } => Section::Results,

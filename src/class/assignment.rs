@@ -13,6 +13,7 @@ use jiff::civil::DateTime;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
@@ -32,6 +33,9 @@ pub struct Assignment {
     pub deadline: Option<Deadline>,
     pub late: Late,
     pub students: BTreeMap<Spanned<String>, StudentSettings>,
+    secret_tests: Option<Spanned<Disclosure>>,
+    pub max_timeouts: Option<NonZeroUsize>,
+    pub similarity: SimilaritySettings,
     build: BuildTables,
     checks: Vec<CheckTable>,
     ignore_prompts: bool,
@@ -47,6 +51,8 @@ pub struct Exercise {
     pub weight: f64,
     pub marking: Marking,
     pub tests: usize,
+    /// Its place under `[[problems]]`, if it has one.
+    pub entry: Option<usize>,
 }
 
 impl Exercise {
@@ -70,7 +76,19 @@ pub struct ProblemSettings {
     pub checks: Vec<CheckTable>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+/// How much a student is shown of each secret test.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Disclosure {
+    Nothing,
+    #[default]
+    Verdicts,
+    Names,
+    /// Once every deadline is past.
+    Everything,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Marking {
     #[default]
@@ -94,6 +112,21 @@ pub struct Late {
     pub per: Period,
     /// The most that is taken off, in per cent.
     pub max: Option<Amount>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SimilaritySettings {
+    /// Files, folders or zips of the code that everyone was given.
+    pub starter: Vec<PathBuf>,
+    /// Downloads of other years.
+    pub earlier: Vec<PathBuf>,
+    #[serde(deserialize_with = "share")]
+    pub threshold: Option<f64>,
+}
+
+fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    units::parse_share(&text_of(toml::Value::deserialize(deserializer)?)).map(Some).map_err(D::Error::custom)
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -161,6 +194,17 @@ impl Assignment {
                 *score.get_mut() = OwnScore::Adjust(points);
             }
         }
+        if let Some(stated) = assignment
+            .secret_tests
+            .as_ref()
+            .filter(|it| *it.get_ref() == Disclosure::Everything && assignment.deadline.is_none())
+        {
+            let error =
+                Error::input("secret tests are shown whole only after the deadline, and there is none");
+            return Err(error.at(path, &text, stated.span()).help("add `deadline`"));
+        }
+        let SimilaritySettings { starter, earlier, .. } = &mut assignment.similarity;
+        starter.iter_mut().chain(earlier).for_each(|named| *named = path.with_file_name(&named));
         Ok(Assignment { text, ..assignment })
     }
 
@@ -256,7 +300,37 @@ impl Assignment {
             weight: settings.weight.map_or(1.0, |weight| weight.0),
             marking: settings.marking.unwrap_or(self.marking),
             tests: problem.tests.len(),
+            entry: self.problems.iter().position(|it| it.problem == settings.problem),
         }
+    }
+
+    /// The deadline, or the longest extension.
+    fn last_deadline(&self) -> Option<DateTime> {
+        self.students.values().filter_map(|own| own.deadline).chain(self.deadline).map(|it| it.0).max()
+    }
+
+    pub fn disclosure_now(&self) -> Disclosure {
+        let is_over =
+            || self.last_deadline().is_some_and(|last| jiff::ZonedDateTime::now().datetime() > last);
+        match self.secret_tests.as_ref().map(|it| *it.get_ref()).unwrap_or_default() {
+            Disclosure::Everything if !is_over() => Disclosure::Verdicts,
+            stated => stated,
+        }
+    }
+
+    /// This file's keys, to be written elsewhere.
+    pub fn as_table(&self) -> Result<toml::Table> {
+        let mut text = self.text.clone();
+        let mut scores = Vec::from_iter(
+            self.students.values().flat_map(|own| own.score.iter().chain(own.scores.values())),
+        );
+        scores.sort_by_key(|score| std::cmp::Reverse(score.span().start));
+        // A bare `+5` would lose its sign.
+        for score in scores.into_iter().filter(|score| self.text[score.span()].starts_with('+')) {
+            text.replace_range(score.span(), &format!("'{}'", &self.text[score.span()]));
+        }
+        let table: toml::Table = config::parse_unversioned(&self.path, &text)?;
+        Ok(table.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect())
     }
 
     /// The deadline as it was understood, for the teacher.
@@ -274,7 +348,19 @@ impl Assignment {
         let own = self.students.iter().filter_map(|(key, own)| {
             Some(format!("{key} has until {}", dates::show_in_words(own.deadline?.0)))
         });
-        general.into_iter().chain(own).collect()
+        let shows_everything =
+            self.secret_tests.as_ref().is_some_and(|it| *it.get_ref() == Disclosure::Everything);
+        let secrets =
+            self.last_deadline().filter(|_| shows_everything).map(|last| match self.disclosure_now() {
+                Disclosure::Everything => {
+                    "every deadline is past, so students are shown the secret tests that they fail".into()
+                }
+                _ => format!(
+                    "secret tests stay secret until {}, by this machine's clock",
+                    dates::show_in_words(last)
+                ),
+            });
+        general.into_iter().chain(own).chain(secrets).collect()
     }
 
     pub fn blame(&self, value: &Spanned<String>, message: impl std::fmt::Display) -> Error {

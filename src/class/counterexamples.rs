@@ -22,7 +22,9 @@ pub fn add_all(
             add(session, prepared, students.iter_mut().map(|it| &mut it.marks[at]).collect(), budget);
         for student in students.into_iter().filter(|student| student.marks[at].counterexample.is_none()) {
             student.marks[at].hunt_found_nothing = true;
-            student.flags.push(format!("{name}: no counterexample was found, other than the secret tests"));
+            let flag = format!("{name}: no counterexample was found, other than the secret tests");
+            student.marks[at].routine_flags.push(flag.clone());
+            student.flags.push(flag);
         }
         if let Err(error) = outcome {
             let flag = format!("hunting on {name} stopped: {error}");

@@ -161,6 +161,11 @@ fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignmen
 }
 
 impl Enrolment {
+    /// The author of the only hand-in.
+    pub fn lone(settings: StudentSettings) -> Enrolment {
+        Enrolment { hand_in: Some(0), settings, ..Enrolment::default() }
+    }
+
     fn doubt(&mut self, flag: &str) {
         self.is_unclear = true;
         self.student.flags.push(flag.into());

@@ -1,19 +1,30 @@
 //! All that a student may see. Whatever is meant for students is made from a `Feedback` alone.
 //!
-//! Of a secret test it holds the verdict and nothing else. Its name may describe it, and a program
-//! can put its input into its output, its stderr, its exit status or the name of an exception.
+//! Of a secret test it holds no more than the teacher's `Disclosure` allows. Its name may describe it,
+//! and a program can put its input into its output, its stderr, its exit status or the name of an exception.
 
-use super::results::{HandedInFile, Mark, Student};
+use super::assignment::Disclosure;
+use super::results::{Crash, HandedInFile, Mark, ProblemEntry, Status, Student};
+use super::sum::{self, SumLine};
 use crate::check::Verdict;
+use crate::files::Content;
 use crate::hunt::Counterexample;
-use crate::judge::{CheckOutcome, GroupResult, Judgement, Score, TestResult};
+use crate::judge::{CheckOutcome, Judgement, Score, TestResult};
+use crate::text::messages::{Message, message};
+
+/// Longer test data is not put on a page whole.
+const MAX_WHOLE_BYTES: u64 = 64 << 10;
+/// Only this many of a program's failures come with their whole data.
+const MAX_WHOLE_TESTS: usize = 50;
 
 pub struct Feedback {
     pub title: String,
     pub name: String,
+    pub status: Status,
     pub score: Option<Score>,
-    pub is_overridden: bool,
-    pub adjustment: Option<Score>,
+    /// In place of the score, while only manual marks are missing.
+    pub so_far: Option<Score>,
+    pub sum: Vec<SumLine>,
     pub comment: Option<String>,
     pub files: Vec<HandedInFile>,
     pub problems: Vec<ProblemFeedback>,
@@ -22,82 +33,145 @@ pub struct Feedback {
 pub struct ProblemFeedback {
     pub name: String,
     pub score: Option<Score>,
-    /// In place of the score, while a manual mark is missing.
-    pub so_far: Option<Score>,
-    pub is_overridden: bool,
-    pub adjustment: Option<Score>,
-    pub late_penalty: Option<Score>,
-    pub handed_in: Option<String>,
+    /// Its part of the whole mark, from 0 to 1.
+    pub share: f64,
+    pub sum: Vec<SumLine>,
     /// There is none if no program was judged.
     pub result: Option<ProgramFeedback>,
 }
 
 pub struct ProgramFeedback {
     pub verdict: Verdict,
-    pub passed: usize,
-    pub total: usize,
-    pub groups: Vec<GroupResult>,
+    /// It was built, and there is no test to run.
+    pub is_only_built: bool,
+    pub has_secret_tests: bool,
+    pub time_limit_ms: u64,
+    pub memory_limit_kb: u64,
     pub checks: Vec<CheckOutcome>,
     pub compiler_message: Option<String>,
-    pub hint: Option<String>,
+    pub hint: Option<Message>,
+    pub crash: Option<Crash>,
     pub tests: Vec<TestFeedback>,
     /// It comes from no secret test.
     pub counterexample: Option<Counterexample>,
     pub hunt_found_nothing: bool,
 }
 
-pub enum TestFeedback {
-    Sample(TestResult),
-    Secret(Verdict),
+pub struct TestFeedback {
+    pub name: Message,
+    pub verdict: Verdict,
+    pub points: Option<Score>,
+    /// For a failed test that the student may see.
+    pub failure: Option<ShownFailure>,
+}
+
+pub struct ShownFailure {
+    pub result: TestResult,
+    /// Each is whole, or else absent.
+    pub input: Option<String>,
+    pub expected: Option<String>,
 }
 
 impl Feedback {
-    pub fn of(title: &str, student: &Student) -> Feedback {
-        let problem = |mark: &Mark| ProblemFeedback {
+    pub fn of(title: &str, problems: &[ProblemEntry], student: &Student, disclosure: Disclosure) -> Feedback {
+        let all: f64 = problems.iter().map(|entry| entry.weight.0).sum();
+        let marks = || problems.iter().zip(&student.marks);
+        let problem = |(entry, mark): (&ProblemEntry, &Mark)| ProblemFeedback {
             name: mark.problem.clone(),
-            score: mark.score,
-            so_far: mark.so_far,
-            is_overridden: mark.overridden,
-            adjustment: mark.adjustment,
-            late_penalty: mark.late_penalty,
-            handed_in: mark.handed_in.clone(),
-            result: student.result(&mark.problem).map(|judgement| ProgramFeedback::of(judgement, mark)),
+            score: mark.score.or(mark.so_far),
+            share: entry.weight.0 / all,
+            sum: sum::of_problem(entry, mark, student.result(&mark.problem)),
+            result: student
+                .result(&mark.problem)
+                .map(|judgement| ProgramFeedback::of(judgement, entry, mark, disclosure)),
         };
+        let so_far: Option<f64> =
+            marks().map(|(entry, mark)| Some(mark.score.or(mark.so_far)?.0 * entry.weight.0 / all)).sum();
         Feedback {
             title: title.into(),
             name: student.label(),
+            status: student.status,
             score: student.score,
-            is_overridden: student.overridden,
-            adjustment: student.adjustment,
+            so_far: so_far.filter(|_| student.score.is_none()).map(super::marks::rounded),
+            sum: sum::of_student(problems, student),
             comment: student.comment.clone(),
             files: student.files.clone(),
-            problems: student.marks.iter().map(problem).collect(),
+            problems: marks().map(problem).collect(),
         }
     }
 }
 
 impl ProgramFeedback {
-    fn of(judgement: &Judgement, mark: &Mark) -> ProgramFeedback {
-        let test = |test: &TestResult| match test.sample {
-            true => TestFeedback::Sample(test.clone()),
-            false => TestFeedback::Secret(test.verdict),
-        };
+    fn of(
+        judgement: &Judgement,
+        entry: &ProblemEntry,
+        mark: &Mark,
+        disclosure: Disclosure,
+    ) -> ProgramFeedback {
+        let level = |test: &TestResult| if test.sample { Disclosure::Everything } else { disclosure };
+        let (mut tests, mut secret_number, mut shown_whole) = (Vec::new(), 0, 0);
+        for (at, test) in judgement.tests.iter().enumerate() {
+            secret_number += usize::from(!test.sample);
+            if level(test) == Disclosure::Nothing
+                || test.verdict == Verdict::Skipped
+                || judgement.score.is_none()
+            {
+                continue;
+            }
+            let is_shown = level(test) == Disclosure::Everything && test.verdict.is_failure();
+            shown_whole += usize::from(is_shown);
+            let case = entry.cases.get(at).filter(|_| shown_whole <= MAX_WHOLE_TESTS);
+            tests.push(TestFeedback {
+                name: if level(test) >= Disclosure::Names {
+                    test.name.as_str().into()
+                } else {
+                    message!("page-secret-test", number = secret_number)
+                },
+                verdict: test.verdict,
+                points: test.score.filter(|_| !test.sample),
+                failure: is_shown.then(|| ShownFailure {
+                    result: test.clone(),
+                    input: case.and_then(|case| whole(case.input())),
+                    expected: case.and_then(|case| whole(case.answer())),
+                }),
+            });
+        }
         // A hint is about the first failure, and may quote it.
-        let is_hint_public = judgement.first_failure().is_none_or(|test| test.sample);
+        let is_hint_public =
+            judgement.first_failure().is_none_or(|test| level(test) == Disclosure::Everything);
+        let crash = mark.crash.clone().and_then(|crash| {
+            match level(judgement.tests.iter().find(|it| it.name == crash.test)?) {
+                Disclosure::Nothing => None,
+                Disclosure::Everything => Some(crash),
+                _ if crash.cause_code.values.is_empty() => Some(Crash { test: String::new(), ..crash }),
+                _ => Some(Crash { test: String::new(), cause_code: message!("page-crashes"), ..crash }),
+            }
+        });
+        let is_verdict_public = judgement
+            .first_failure()
+            .is_none_or(|test| level(test) > Disclosure::Nothing || judgement.score.is_none());
         ProgramFeedback {
-            verdict: judgement.verdict,
-            passed: judgement.passed,
-            total: judgement.total,
-            groups: judgement.groups.clone(),
+            // How a secret test failed is then not told.
+            verdict: if is_verdict_public { judgement.verdict } else { Verdict::Skipped },
+            is_only_built: judgement.is_only_built(),
+            has_secret_tests: judgement.tests.iter().any(|test| !test.sample),
+            time_limit_ms: judgement.time_limit_ms,
+            memory_limit_kb: judgement.memory_limit_kb,
             checks: judgement.checks.clone(),
             compiler_message: judgement
                 .message
                 .clone()
                 .filter(|_| judgement.verdict == Verdict::CompileError),
-            hint: judgement.hint.clone().filter(|_| is_hint_public),
-            tests: judgement.tests.iter().filter(|it| it.verdict != Verdict::Skipped).map(test).collect(),
+            hint: judgement.hint_code.clone().filter(|_| is_hint_public),
+            crash,
+            tests,
             counterexample: mark.counterexample.clone(),
             hunt_found_nothing: mark.hunt_found_nothing,
         }
     }
+}
+
+fn whole(content: &Content) -> Option<String> {
+    (content.size() <= MAX_WHOLE_BYTES).then_some(())?;
+    Some(String::from_utf8_lossy(&content.read(MAX_WHOLE_BYTES).ok()?).into())
 }

@@ -6,9 +6,10 @@ use super::enrolment::{Enrolment, enrol};
 use super::manual_marks::ManualMarks;
 use super::results::ClassResults;
 use super::roster::Roster;
+use super::similarity::{self, Background};
 use super::submissions::{Class, Judgements};
 use super::upload_target::{ColumnChoice, UploadTarget};
-use super::{changes, counterexamples, prompt_advice};
+use super::{changes, counterexamples, crashes, prompt_advice, timeouts};
 use crate::error::Result;
 use crate::files::config;
 use crate::files::listing::Unpacker;
@@ -24,6 +25,7 @@ use std::time::Duration;
 pub const REPORT_FILE: &str = "report.html";
 pub const GRADEBOOK_CSV: &str = "gradebook.csv";
 pub const GRADEBOOK_XLSX: &str = "gradebook.xlsx";
+pub const SIMILARITY_FILE: &str = "similarity.html";
 pub const RESULTS_FILE: &str = "results.json";
 
 pub struct ClassRequest<'a> {
@@ -38,6 +40,7 @@ pub struct ClassRequest<'a> {
     pub out_of: Option<f64>,
     pub pattern: Option<&'a Pattern>,
     pub attempt: Option<AttemptChoice>,
+    pub max_timeouts: Option<std::num::NonZeroUsize>,
     /// For each failing student's hunt. With none, there are no hunts.
     pub hunt_budget: Option<Duration>,
     pub overrides: Overrides,
@@ -125,10 +128,15 @@ pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
         session.ensure_confined()?;
     }
     let setup = ClassSetup::read(session, request)?;
-    let folder =
-        ResultsFolder::open(request.out, &[REPORT_FILE, GRADEBOOK_CSV, GRADEBOOK_XLSX, RESULTS_FILE])?;
+    let folder = ResultsFolder::open(
+        request.out,
+        &[REPORT_FILE, GRADEBOOK_CSV, GRADEBOOK_XLSX, SIMILARITY_FILE, RESULTS_FILE],
+    )?;
     session.judge.sandbox.hide(request.out);
-    let class = setup.class(&session.judge.catalog);
+    let (judge, settings) = (&*session.judge, &setup.assignment.similarity);
+    let background = Background::read(&judge.cache, &judge.catalog, settings, request.pattern)?;
+    settings.earlier.iter().for_each(|path| judge.sandbox.hide(path));
+    let class = setup.class(&judge.catalog);
     let (prepared, judgements) = prepare_and_judge(session, &class, &setup.problems, &request.overrides)?;
     // The marks stand without advice, so a fault in getting it is no error.
     let advice = prepared
@@ -146,6 +154,10 @@ pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
     let judgements = manual_marks.apply(&setup.download.hand_ins, judgements);
     let mut results = ClassResults { flags, notes, ..class.results(Some(&judgements)) };
     manual_marks.update(&class, &mut results)?;
+    results.notes.extend(timeouts::note(&results.students, setup.assignment.max_timeouts));
+    add_details(session, &prepared, &mut results);
+    results.similar =
+        similarity::of_results(&judge.catalog, &background, &setup.problems, &setup.enrolments, &results);
     if let Some(budget) = request.hunt_budget {
         counterexamples::add_all(session, &prepared, &mut results, budget);
     }
@@ -163,7 +175,16 @@ pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
     Ok(GradedClass { results, target: setup.target, folder })
 }
 
-fn prepare_and_judge(
+/// What the pages show beside the marks.
+pub(super) fn add_details(session: &Session, prepared: &[PreparedProblem], results: &mut ClassResults) {
+    results.problems.iter_mut().zip(prepared).for_each(|(entry, it)| entry.cases.clone_from(&it.cases));
+    // With workers, no student's program runs on this machine unless the teacher asks for a hunt.
+    if !session.is_remote() {
+        crashes::add_all(&session.judge, prepared, results);
+    }
+}
+
+pub(super) fn prepare_and_judge(
     session: &Session,
     class: &Class,
     problems: &[HiddenProblem],
@@ -242,5 +263,6 @@ fn read_assignment(session: &Session, request: &ClassRequest) -> Result<(Assignm
     }
     let mut assignment = path.map_or(Ok(Assignment::default()), |path| Assignment::read(&path))?;
     assignment.attempt = request.attempt.unwrap_or(assignment.attempt);
+    assignment.max_timeouts = request.max_timeouts.or(assignment.max_timeouts);
     Ok((assignment, flags))
 }

@@ -8,11 +8,15 @@ use jiff::civil::DateTime;
 
 /// Out of 100, without the points that the teacher has yet to give. There is none after a judge error.
 pub fn earned(judgement: &Judgement, marking: Marking) -> Option<f64> {
+    let of_checks = judgement.checks.iter().filter_map(|check| check.score);
+    Some(earned_by_tests(judgement, marking)? + of_checks.map(|score| score.0).sum::<f64>())
+}
+
+pub fn earned_by_tests(judgement: &Judgement, marking: Marking) -> Option<f64> {
     let share = judgement.share_of_tests()?;
     let is_whole = judgement.verdict == Verdict::Accepted && Score(share).reaches(1.0);
     let share = if marking == Marking::AllOrNothing { f64::from(u8::from(is_whole)) } else { share };
-    let of_checks = judgement.checks.iter().filter_map(|check| check.score);
-    Some(share * judgement.points_of_tests() + of_checks.map(|score| score.0).sum::<f64>())
+    Some(share * judgement.points_of_tests())
 }
 
 pub fn rounded(mark: f64) -> Score {
@@ -24,6 +28,8 @@ pub struct Lateness {
     /// Per cent.
     pub penalty: f64,
     pub flag: Option<String>,
+    /// The flag only informs, and leaves nothing for the teacher to decide.
+    pub is_certain: bool,
 }
 
 /// `is_late` is the course system's word, where it gives no time.
@@ -33,7 +39,8 @@ pub fn lateness(
     time: Option<DateTime>,
     is_late: Option<bool>,
 ) -> Lateness {
-    let (late, unknown) = (&assignment.late, |why: &str| Lateness { penalty: 0.0, flag: Some(why.into()) });
+    let (late, unknown) =
+        (&assignment.late, |why: &str| Lateness { penalty: 0.0, flag: Some(why.into()), is_certain: false });
     let (periods, flag) = match (own.deadline.or(assignment.deadline), time, is_late) {
         (Some(deadline), Some(time), _) if time > deadline.0 => {
             let seconds = time.duration_since(deadline.0).as_secs() as f64;
@@ -56,5 +63,9 @@ pub fn lateness(
         }
     };
     let most = late.max.map_or(100.0, |max| max.0.min(100.0));
-    Lateness { penalty: (periods * late.penalty.map_or(0.0, |it| it.0)).min(most), flag: Some(flag) }
+    Lateness {
+        penalty: (periods * late.penalty.map_or(0.0, |it| it.0)).min(most),
+        flag: Some(flag),
+        is_certain: true,
+    }
 }

@@ -3,29 +3,36 @@
 pub mod assignment;
 mod changes;
 mod counterexamples;
+mod crashes;
 pub mod download;
 mod enrolment;
 pub mod feedback;
 mod grading;
 mod hand_in;
+pub mod lone;
 mod manual_marks;
 mod marks;
 mod own_score;
 mod prompt_advice;
+pub mod remarks;
 pub mod results;
 pub mod roster;
 #[cfg(test)]
 pub mod scripted;
+pub mod similarity;
 mod student;
 mod submissions;
+pub mod sum;
 pub mod systems;
 mod table;
 #[cfg(test)]
 mod tests;
+mod timeouts;
 pub mod upload_target;
 
 pub use grading::{
-    ClassRequest, GRADEBOOK_CSV, GRADEBOOK_XLSX, GradedClass, REPORT_FILE, RESULTS_FILE, grade, preview,
+    ClassRequest, GRADEBOOK_CSV, GRADEBOOK_XLSX, GradedClass, REPORT_FILE, RESULTS_FILE, SIMILARITY_FILE,
+    grade, preview,
 };
 pub use submissions::Class;
 pub use table::Table;

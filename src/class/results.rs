@@ -1,7 +1,9 @@
 //! A graded class. The fields are those of `results.json`.
 
-use crate::judge::{Judgement, Score};
+use super::assignment::{Disclosure, Marking};
+use crate::judge::{Judgement, Score, TestCase};
 use crate::program::Source;
+use crate::text::messages::Message;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -21,8 +23,14 @@ pub struct ClassResults {
     /// Files of the download that are nobody's.
     pub unclaimed: Vec<String>,
     pub identical: Vec<Identical>,
+    /// Programs that share unusual code, for each problem.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub similar: Vec<crate::similar::Similarity>,
     /// Marks that moved since the last results in the same folder.
     pub changes: Vec<Change>,
+    /// How much students are shown of the secret tests, as things stand now.
+    #[serde(skip)]
+    pub disclosure: Disclosure,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -30,6 +38,11 @@ pub struct ProblemEntry {
     pub problem: String,
     pub weight: Score,
     pub total: usize,
+    #[serde(skip)]
+    pub marking: Marking,
+    /// The tests' data, once they have been run.
+    #[serde(skip)]
+    pub cases: Vec<TestCase>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -110,8 +123,24 @@ pub struct Mark {
     /// A hunt was asked for, and there is no counterexample.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub hunt_found_nothing: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<Crash>,
     #[serde(skip)]
     pub source: Option<Source>,
+    /// Those of the student's flags that leave nothing to decide.
+    #[serde(skip)]
+    pub routine_flags: Vec<String>,
+}
+
+/// Where a program crashes.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Crash {
+    pub test: String,
+    pub file: String,
+    pub line: usize,
+    pub code: String,
+    /// Its values come from the run, and so may tell of the test.
+    pub cause_code: Message,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -119,6 +148,8 @@ pub struct HandedInFile {
     pub path: String,
     /// It completes "this file …".
     pub fate: String,
+    #[serde(skip)]
+    pub fate_code: Option<Message>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -134,6 +165,12 @@ pub struct Change {
     pub before: Option<Score>,
     pub after: Option<Score>,
     pub why: String,
+}
+
+impl HandedInFile {
+    pub fn new(path: String, fate: Message) -> HandedInFile {
+        HandedInFile { path, fate: fate.to_string(), fate_code: Some(fate) }
+    }
 }
 
 impl Status {

@@ -8,6 +8,7 @@ use super::results::{HandedInFile, Mark, Status, Student};
 use super::submissions::{Class, Judgements, ProgramId};
 use crate::judge::Score;
 use crate::program::find::{FileStatus, FoundProgram};
+use crate::text::messages::message;
 use crate::text::{count, dates};
 use std::collections::HashSet;
 
@@ -126,6 +127,7 @@ impl Class<'_> {
             language: Some(source.language.id.clone()),
             fingerprint: Some(source.fingerprint()),
             source: Some(source.clone()),
+            routine_flags: Vec::from_iter(late.flag.filter(|_| late.is_certain)),
             ..Mark::default()
         };
         (mark, flags)
@@ -137,17 +139,13 @@ impl Class<'_> {
             let folder = if attempts.len() > 1 { format!("attempt {}/", at + 1) } else { String::new() };
             for (name, status) in &selection.statuses {
                 let is_passed_over = matches!(status, FileStatus::Judged(_)) && !counted.contains(&at);
-                let status = if is_passed_over {
-                    "is in an attempt that does not count".into()
-                } else {
-                    status.to_string()
-                };
-                files.push(HandedInFile { path: format!("{folder}{name}"), fate: status });
+                let fate = if is_passed_over { message!("file-other-attempt") } else { status.message() };
+                files.push(HandedInFile::new(format!("{folder}{name}"), fate));
             }
-            let clutter = HandedInFile {
-                path: format!("{folder}({})", count(attempt.clutter, "other item")),
-                fate: "is clutter or build output".into(),
-            };
+            let clutter = HandedInFile::new(
+                format!("{folder}({})", count(attempt.clutter, "other item")),
+                message!("file-clutter"),
+            );
             files.extend((attempt.clutter > 0).then_some(clutter));
         }
         files

@@ -9,7 +9,8 @@ use super::upload_target::UploadTarget;
 use crate::error::Result;
 use crate::files::Digest;
 use crate::judge::{
-    Executor, Job, JudgeOptions, Judgement, PreparedProblem, Progress, SCHEMA, Score, StopRule,
+    EvidenceOptions, Executor, Job, JudgeOptions, Judgement, PreparedProblem, Progress, SCHEMA, Score,
+    StopRule,
 };
 use crate::program::find::{Finder, Selection};
 use crate::program::{Catalog, Source};
@@ -116,8 +117,14 @@ impl<'a> Class<'a> {
         prepared_problems: &[PreparedProblem],
         progress: Progress,
     ) -> Result<Judgements> {
-        let (program_ids, options) =
-            (self.program_ids(), JudgeOptions { reuses_results: true, ..JudgeOptions::new(StopRule::Never) });
+        let (program_ids, evidence) =
+            (self.program_ids(), EvidenceOptions { of_all_failures: true, ..EvidenceOptions::default() });
+        let options = JudgeOptions {
+            reuses_results: true,
+            evidence,
+            max_timeouts: self.assignment.max_timeouts,
+            ..JudgeOptions::new(StopRule::Never)
+        };
         let job = |&id: &ProgramId| Job {
             prepared: &prepared_problems[id.problem],
             source: self.source(id).clone(),
@@ -134,6 +141,8 @@ impl<'a> Class<'a> {
             problem: it.name().clone(),
             weight: Score(it.weight),
             total: it.tests,
+            marking: it.marking,
+            cases: Vec::new(),
         };
         let students: Vec<Student> =
             self.enrolments.iter().map(|enrolment| self.student(enrolment, judged)).collect();
@@ -147,6 +156,8 @@ impl<'a> Class<'a> {
             identical: self.identical(&students),
             students,
             unclaimed: self.download.unclaimed.clone(),
+            disclosure: self.assignment.disclosure_now(),
+            similar: Vec::new(),
             changes: Vec::new(),
         }
     }

@@ -51,6 +51,9 @@ pub struct Args {
     /// Which of several attempts counts [default: latest]
     #[arg(long, value_enum)]
     attempt: Option<AttemptChoice>,
+    /// Stop a program after this many timeouts; its later tests earn nothing
+    #[arg(long, value_name = "N")]
+    max_timeouts: Option<std::num::NonZeroUsize>,
     /// Show who handed in what, and judge nothing
     #[arg(long)]
     dry_run: bool,
@@ -81,6 +84,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         out_of: args.out_of,
         pattern: args.pattern.as_ref(),
         attempt: args.attempt,
+        max_timeouts: args.max_timeouts,
         hunt_budget: args.hunt.then_some(args.budget),
         overrides: args.limits.overrides(),
     };
@@ -92,7 +96,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let session = args.workers.connect(session, &args.machine)?;
     let GradedClass { results, target, folder } = crate::class::grade(&session, &request)?;
     let document = json::document(&results);
-    crate::report::class::publish(&results, &document, &target, folder)?;
+    crate::report::class::publish(&results, &document, &target, console::locale(), folder)?;
     let summary = || terminal::class::summary(&results, console::locale(), &args.out.display().to_string());
     console::print(&if json { document } else { summary() })?;
     let has_fault = results.students.iter().any(|student| student.status == Status::JudgeError);

@@ -1,12 +1,15 @@
 //! `grade PATH... --problem P`
 
+use super::feedback::write_gradescope;
 use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console, paths, watch};
 use crate::check::Verdict;
+use crate::class::lone::feedback_on;
 use crate::error::{Error, Fault, Result};
 use crate::judge::{EvidenceOptions, JudgeOptions, StopRule};
 use crate::problem::{folder, implied_problem};
 use crate::program::Catalog;
+use crate::report::student::hosted;
 use crate::report::{json, terminal};
 use crate::session::{Overrides, Session};
 use crate::submit::{self, SubmissionResult, SubmitRequest, Submitted};
@@ -48,6 +51,9 @@ pub struct Args {
     /// Judge again whenever the submission or the problem is saved
     #[arg(long)]
     watch: bool,
+    /// Run every test, and also write Gradescope's results.json
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["watch", "stdin", "tests"])]
+    gradescope: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -63,14 +69,24 @@ impl Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
+    // This stands unless judging ends with results.
+    write_gradescope(args.gradescope.as_deref(), hosted::gradescope_failure)?;
     let (session, language) = (args.machine.start()?, args.language.as_deref());
     let typed = paths::without_filler(&args.paths, &session.judge.catalog);
+    if args.gradescope.is_some() {
+        session.ensure_confined()?;
+        if typed.len() > 1 {
+            return Err(Error::input("--gradescope takes one submission")
+                .help("name the folder that holds its files"));
+        }
+    }
     let problem = &args
         .problem
         .clone()
         .or_else(|| implied_problem(Some(&typed[0])))
         .ok_or_else(|| no_problem(typed))?;
-    let evidence = EvidenceOptions { of_passes: args.show_output, is_whole: args.full };
+    let evidence =
+        EvidenceOptions { of_passes: args.show_output, is_whole: args.full, of_all_failures: false };
     let request = SubmitRequest {
         problem,
         paths: paths::resolve_all(typed, language, &session.judge.catalog)?,
@@ -83,7 +99,11 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         },
         options: JudgeOptions {
             evidence,
-            ..JudgeOptions::new(if args.all { StopRule::Never } else { StopRule::AtFailure })
+            ..JudgeOptions::new(if args.all || args.gradescope.is_some() {
+                StopRule::Never
+            } else {
+                StopRule::AtFailure
+            })
         },
         own_input: args.stdin.as_deref(),
         explains: args.explain,
@@ -98,6 +118,9 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
 
 fn print(Submitted { results, can_hunt }: &Submitted, args: &Args, json: bool) -> Result<Exit> {
     let locale = console::locale();
+    write_gradescope(args.gradescope.as_deref(), || {
+        hosted::gradescope(&feedback_on(&results[0].judgement), locale)
+    })?;
     let render = |SubmissionResult { judgement, explanation }: &SubmissionResult| {
         let mut text = terminal::judgement::render(judgement, locale, args.all, args.show_output);
         let is_puzzle = judgement.first_failure().is_some_and(|it| !it.sample && judgement.score.is_some())
@@ -122,9 +145,10 @@ fn print(Submitted { results, can_hunt }: &Submitted, args: &Args, json: bool) -
     })?;
     let exit = |result: &SubmissionResult| match result.judgement.verdict {
         Verdict::JudgeError => Exit::JudgeError,
-        verdict => {
-            Exit::success_if(verdict == Verdict::Accepted && result.judgement.first_failed_check().is_none())
-        }
+        verdict => Exit::success_if(
+            (verdict == Verdict::Accepted || result.judgement.is_only_built())
+                && result.judgement.first_failed_check().is_none(),
+        ),
     };
     Ok(results.iter().map(exit).max().unwrap_or(Exit::Success))
 }

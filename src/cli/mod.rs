@@ -8,6 +8,8 @@ mod completions;
 mod console;
 mod convert;
 mod doctor;
+mod export;
+mod feedback;
 mod generate;
 mod hunt;
 mod import;
@@ -24,6 +26,7 @@ mod progress;
 mod run;
 mod schema;
 mod show;
+mod similar;
 mod verify;
 mod watch;
 mod worker;
@@ -75,6 +78,9 @@ enum Subcommands {
     AddTest(add_test::Args),
     Collection(collection::Args),
     Class(class::Args),
+    Similar(similar::Args),
+    Export(export::Args),
+    Feedback(feedback::Args),
     Verify(verify::Args),
     Mutate(mutate::Args),
     List(list::Args),
@@ -140,7 +146,8 @@ pub fn main() -> ExitCode {
 
 /// `grade run --problem P` judges `run.cpp` if there is one, as it did before `run` was a command.
 fn as_judging(words: &[OsString]) -> Option<Cli> {
-    const LATER_COMMANDS: [&str; 5] = ["run", "infer", "import", "add-test", "collection"];
+    const LATER_COMMANDS: [&str; 8] =
+        ["export", "feedback", "similar", "run", "infer", "import", "add-test", "collection"];
     let name = words[1].to_str().filter(|name| LATER_COMMANDS.contains(name))?;
     let without_it = Cli::command().mut_subcommand(name, |command| command.name("-"));
     let cli = Cli::from_arg_matches(&without_it.try_get_matches_from(words).ok()?).ok()?;
@@ -164,6 +171,9 @@ fn run(Cli { command, judge, json, .. }: Cli) -> Result<Exit> {
         Some(Subcommands::AddTest(args)) => add_test::run(&args, json),
         Some(Subcommands::Collection(args)) => collection::run(&args, json),
         Some(Subcommands::Class(args)) => class::run(&args, json),
+        Some(Subcommands::Similar(args)) => similar::run(&args, json),
+        Some(Subcommands::Export(args)) => export::run(&args, json),
+        Some(Subcommands::Feedback(args)) => feedback::run(&args, json),
         Some(Subcommands::Hunt(args)) => hunt::run(&args, json),
         Some(Subcommands::Mutate(args)) => mutate::run(&args, json),
         Some(Subcommands::Verify(args)) => verify::run(&args, json),

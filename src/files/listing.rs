@@ -86,9 +86,16 @@ impl Unpacker {
         self.list(download, ListingKind::Class)
     }
 
-    /// One person's folder or zip, less the files that `is_excluded` names.
+    /// One person's file, folder or zip, less the files that `is_excluded` names.
     pub fn list_work(&mut self, path: &Path, is_excluded: impl Fn(&Path) -> bool) -> Result<HandInFiles> {
-        let mut items = self.list(path, ListingKind::HandIn)?;
+        let (name, size) = (
+            path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            path.metadata().or_unreadable(path)?.len(),
+        );
+        let mut items = match path.is_file() && !is_zip(&name) {
+            true => vec![ListedFile { name, place: Ok(path.into()), size, target: None }],
+            false => self.list(path, ListingKind::HandIn)?,
+        };
         items.retain(|item| !item.place.as_deref().is_ok_and(&is_excluded));
         self.open_work(items)
     }

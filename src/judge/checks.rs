@@ -14,17 +14,19 @@ use crate::program::usage::Usage;
 use crate::program::{Builder, Source};
 use crate::sandbox::{End, RunOptions};
 use crate::text::clip;
+use crate::text::messages::{Message, message};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Sanitizers slow a program down, so it gets this many time limits.
 const SANITIZER_TIME_FACTOR: u32 = 5;
+const MAX_FAULTS: usize = 10;
 const MAX_MESSAGE_BYTES: usize = 4000;
 
 #[derive(Serialize, Deserialize)]
 enum Finding {
     Passed,
-    Failed(String),
+    Failed(Message),
     /// Only a person can tell, for this reason if the check is no manual one.
     ForTeacher(Option<String>),
 }
@@ -48,15 +50,16 @@ pub fn run(
         let finding = run.finding(&check.rule, options.reuses_results);
         let (score, message) = match finding.map_err(|it| it.within(format!("the check `{}`", check.name)))? {
             Finding::Passed => (Some(Score(check.points)), None),
-            Finding::Failed(why) => (Some(Score(0.0)), Some(clip(why.trim_end(), MAX_MESSAGE_BYTES))),
-            Finding::ForTeacher(why) => (None, why),
+            Finding::Failed(why) => (Some(Score(0.0)), Some(why)),
+            Finding::ForTeacher(why) => (None, why.map(Message::from)),
         };
         Ok(CheckOutcome {
             name: check.name.clone(),
             score,
             max_score: Score(check.points),
             manual: score.is_none(),
-            message,
+            message: message.as_ref().map(Message::to_string),
+            message_code: message.filter(|_| score.is_some()),
         })
     };
     prepared.problem.checks.iter().map(outcome).collect()
@@ -67,7 +70,7 @@ impl CheckRun<'_> {
         match rule {
             CheckRule::Manual => Ok(Finding::ForTeacher(None)),
             _ if self.judgement.verdict == Verdict::CompileError => {
-                Ok(Finding::Failed("The program does not compile.".into()))
+                Ok(Finding::Failed(message!("check-not-compiled")))
             }
             CheckRule::Usage { forbid, require } => Ok(self.usage(forbid, require)),
             // A linter's settings and plug-ins are out of our sight, so its result is never kept.
@@ -98,14 +101,17 @@ impl CheckRun<'_> {
             )));
         };
         let used = forbid.iter().filter_map(|item| {
-            Some(format!("`{item}` is not allowed, and is used at {}.", usage.forbidden_use(item)?))
+            Some(message!("check-forbidden", item = item, place = usage.forbidden_use(item)?))
         });
         let missing = require
             .iter()
             .filter(|item| !usage.has(item))
-            .map(|item| format!("`{item}` is required, and is not used."));
-        let faults = Vec::from_iter(used.chain(missing));
-        if faults.is_empty() { Finding::Passed } else { Finding::Failed(faults.join("\n")) }
+            .map(|item| message!("check-required", item = item));
+        let faults = used
+            .chain(missing)
+            .take(MAX_FAULTS)
+            .reduce(|first, second| message!("check-both", first = first, second = second));
+        faults.map_or(Finding::Passed, Finding::Failed)
     }
 
     fn command(&self, line: &str) -> Result<Finding> {
@@ -120,8 +126,10 @@ impl CheckRun<'_> {
         let said = run.stdout.start() + &run.outcome.stderr;
         Ok(match run.outcome.end {
             End::Exited(0) => Finding::Passed,
-            End::Exited(_) if !said.trim().is_empty() => Finding::Failed(said),
-            end @ End::Exited(_) => Finding::Failed(format!("The command {end}.")),
+            End::Exited(_) if !said.trim().is_empty() => {
+                Finding::Failed(clip(said.trim_end(), MAX_MESSAGE_BYTES).into())
+            }
+            end @ End::Exited(_) => Finding::Failed(format!("The command {end}.").into()),
             end => Finding::ForTeacher(Some(format!("The command {end}."))),
         })
     }
@@ -160,13 +168,14 @@ impl CheckRun<'_> {
         let located = |SourceLine { file, line }| {
             let (name, text) = source.files.iter().nth(file)?;
             (line <= text.split(|&byte| byte == b'\n').count())
-                .then(|| format!(", at {}:{line}", source.real_name(name)))
+                .then(|| format!("{}:{line}", source.real_name(name)))
         };
         // The name of a crash is the program's to choose, so it could spell out a secret input.
-        let cause = if !cause.values.is_empty() { "the program crashes".into() } else { cause.to_string() };
-        Ok(Finding::Failed(format!(
-            "On one of the tests{}: {cause}.",
-            place.and_then(located).unwrap_or_default()
-        )))
+        let cause = if cause.values.is_empty() { cause } else { message!("page-crashes") };
+        let cause = match place.and_then(located) {
+            Some(place) => message!("why-at", place = place, cause = cause),
+            None => cause,
+        };
+        Ok(Finding::Failed(message!("check-sanitizer", fault = cause)))
     }
 }

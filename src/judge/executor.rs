@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::program::{Language, SharedBuildWork, Source};
 use rayon::prelude::*;
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -30,19 +31,32 @@ pub trait Executor: Send + Sync {
 /// What the jobs gain from sharing, and the order in which to start them.
 pub fn plan_batch(jobs: &[Job]) -> (SharedBuildWork, Vec<usize>) {
     let is_batch = jobs.len() > 1 || jobs.iter().any(|job| job.options.reuses_results);
-    plan_builds(&Vec::from_iter(jobs.iter().map(|job| &job.source)), is_batch)
+    plan(&Vec::from_iter(jobs.iter().map(|job| (&job.prepared.problem, &job.source))), is_batch)
 }
 
-fn plan_builds(sources: &[&Source], is_batch: bool) -> (SharedBuildWork, Vec<usize>) {
-    let demand = SharedBuildWork::of(sources.iter().copied().filter(|_| is_batch));
-    let (mut order, mut unmade) = (Vec::from_iter(0..sources.len()), demand.clone());
+fn plan(batch: &[(&HiddenProblem, &Source)], is_batch: bool) -> (SharedBuildWork, Vec<usize>) {
+    let demand = SharedBuildWork::of(batch.iter().map(|(_, source)| *source).filter(|_| is_batch));
+    let (mut order, mut unmade) = (Vec::from_iter(0..batch.len()), demand.clone());
     // A build that makes a shared header comes first. Tests can be spread over threads and a compile cannot, so long
     // compiles must not come last.
     order.sort_by_cached_key(|&at| {
-        let source = sources[at];
-        Reverse((unmade.is_first_user(source), source.language.is_compiled(), source.size() >> 12))
+        let (problem, source) = batch[at];
+        let length = (source.language.is_compiled(), source.size() >> 12, problem.tests.len());
+        Reverse((unmade.is_first_user(source), length))
     });
     (demand, order)
+}
+
+/// Copies of one program are judged in one turn, so that the later ones find its build and its runs in the cache.
+fn with_copies_together(jobs: &[Job], order: Vec<usize>) -> Vec<Vec<usize>> {
+    let (mut turns, mut turn_of) = (Vec::new(), HashMap::new());
+    for at in order {
+        let Job { prepared, source, .. } = &jobs[at];
+        let turn = *turn_of.entry((&prepared.problem.name, &source.files)).or_insert(turns.len());
+        turns.resize(turns.len().max(turn + 1), Vec::new());
+        turns[turn].push(at);
+    }
+    turns
 }
 
 impl Executor for Judge {
@@ -51,8 +65,9 @@ impl Executor for Judge {
         self.builder.expect(&demand);
         // Each thread stays with one submission, and helps with others' tests only at the end.
         let next = AtomicUsize::new(0);
+        let turns = with_copies_together(jobs, order);
         let work = |_| {
-            let taken = std::iter::from_fn(|| order.get(next.fetch_add(1, Relaxed)));
+            let taken = std::iter::from_fn(|| turns.get(next.fetch_add(1, Relaxed))).flatten();
             taken.map(|&at| (at, self.judge_counting(&jobs[at], progress))).collect::<Vec<_>>()
         };
         let threads = (0..rayon::current_num_threads().min(jobs.len())).into_par_iter().with_max_len(1);
@@ -69,7 +84,7 @@ impl Executor for Judge {
 impl Judge {
     /// Makes the build that a batch will start with, which needs no test.
     pub fn build_ahead(&self, batch: &[(&HiddenProblem, &Source)]) {
-        let (demand, order) = plan_builds(&Vec::from_iter(batch.iter().map(|(_, source)| *source)), true);
+        let (demand, order) = plan(batch, true);
         self.builder.expect(&demand);
         // Judging meets any error again, and reports it.
         order.first().inspect(|&&at| drop(self.build(batch[at].0, batch[at].1)));

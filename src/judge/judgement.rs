@@ -115,6 +115,8 @@ pub struct CheckOutcome {
     pub manual: bool,
     /// Why, in words that its author may see.
     pub message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message_code: Option<Message>,
 }
 
 /// Points. A whole number is written as one.
@@ -253,7 +255,7 @@ impl Judgement {
                 _ if evidence.of_passes => true,
                 Verdict::Accepted => false,
                 Verdict::Skipped => true,
-                _ => *seen <= FAILURES_WITH_EVIDENCE,
+                _ => evidence.of_all_failures || *seen <= FAILURES_WITH_EVIDENCE,
             };
             result.evidence.take_if(|_| !is_kept);
         }
@@ -276,15 +278,25 @@ impl Judgement {
         self
     }
 
+    /// How many passed, and how many there are, of the secret tests or, if there are none, of all.
+    pub fn counted_tests(&self) -> (usize, usize) {
+        let has_secret = self.tests.iter().any(|test| !test.sample);
+        let counted = || self.tests.iter().filter(|test| !test.sample || !has_secret);
+        (counted().filter(|test| test.verdict == Verdict::Accepted).count(), counted().count())
+    }
+
+    /// The program compiles, and its problem asks no more.
+    pub fn is_only_built(&self) -> bool {
+        self.total == 0 && self.verdict == Verdict::Skipped
+    }
+
     /// From 0 to 1. With no points, the secret tests count alike. There is none after a judge error.
     pub fn share_of_tests(&self) -> Option<f64> {
-        let (score, has_secret) = (self.score?, self.tests.iter().any(|test| !test.sample));
-        let counted = Vec::from_iter(self.tests.iter().filter(|test| !test.sample || !has_secret));
-        let passed = counted.iter().filter(|test| test.verdict == Verdict::Accepted).count();
+        let (score, (passed, counted)) = (self.score?, self.counted_tests());
         Some(match (self.tests_score, self.max_score.filter(|max| self.scored && max.0 > 0.0)) {
             (Some(percent), _) => percent.0 / 100.0,
             (_, Some(max)) => (score.0 / max.0).clamp(0.0, 1.0),
-            _ => passed as f64 / counted.len().max(1) as f64,
+            _ => passed as f64 / counted.max(1) as f64,
         })
     }
 

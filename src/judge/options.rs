@@ -10,6 +10,9 @@ pub struct JudgeOptions {
     pub reuses_results: bool,
     /// Let a slow program run on, to this multiple of its limit, to learn how slow it is.
     pub measures_to: Option<f64>,
+    /// The tests after this many timeouts are not run, and earn nothing.
+    #[serde(default)]
+    pub max_timeouts: Option<std::num::NonZeroUsize>,
     pub evidence: EvidenceOptions,
 }
 
@@ -17,6 +20,9 @@ pub struct JudgeOptions {
 #[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct EvidenceOptions {
     pub of_passes: bool,
+    /// Not only of the first few failures.
+    #[serde(default)]
+    pub of_all_failures: bool,
     /// Whole inputs, outputs and stderr, each up to `WHOLE_BYTES`.
     pub is_whole: bool,
 }
@@ -25,7 +31,13 @@ pub const WHOLE_BYTES: usize = 64 << 20;
 
 impl JudgeOptions {
     pub fn new(stop: StopRule) -> Self {
-        JudgeOptions { stop, reuses_results: false, measures_to: None, evidence: EvidenceOptions::default() }
+        JudgeOptions {
+            stop,
+            reuses_results: false,
+            measures_to: None,
+            max_timeouts: None,
+            evidence: EvidenceOptions::default(),
+        }
     }
 }
 

@@ -1,19 +1,24 @@
 //! Runs a submission's tests in parallel, with the same result as running them one by one.
 
 use super::case::TestCase;
-use super::fold;
+use super::fold::{self, StopRule};
 use super::options::{DoneSoFar, JudgeOptions};
+use super::pace::Pace;
 use super::result_cache::ResultCache;
 use super::runner::TestRunner;
 use super::test_run::TestRun;
 use crate::check::Verdict;
 use crate::error::Result;
+use crate::problem::Problem;
 use crate::sandbox::RunOptions;
 use crate::sync::lock;
 use rayon::prelude::*;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
+
+/// After this many failures, most cancel nothing.
+const EARLY_FAILURES: usize = 64;
 
 struct Schedule<'a> {
     runner: &'a TestRunner<'a>,
@@ -24,8 +29,10 @@ struct Schedule<'a> {
     test_runs: Mutex<Vec<Option<TestRun>>>,
     /// For each test, whether the results so far make it needless.
     is_needless: Vec<AtomicBool>,
-    /// Whether the program had to be stopped even with the machine to itself. It is locked during such a re-run.
-    hangs: Mutex<bool>,
+    /// It is locked during a re-run alone.
+    alone: Mutex<()>,
+    pace: Mutex<Pace>,
+    failures: AtomicUsize,
     done: AtomicUsize,
 }
 
@@ -43,7 +50,7 @@ pub fn run(
     // A judge error on test 5 cancels test 6. If test 4 then fails, which makes test 5 needless, the
     // error no longer counts and test 6, in another group, may be needed after all. Hence the loop.
     loop {
-        let needless = fold::needless(problem, &test_runs, options.stop);
+        let needless = needless(problem, &test_runs, options);
         let pending: Vec<usize> =
             (0..cases.len()).filter(|&at| test_runs[at].is_none() && !needless[at]).collect();
         report(cases.len() - pending.len());
@@ -54,6 +61,12 @@ pub fn run(
                 .map(|(test_run, needless)| test_run.filter(|_| !needless))
                 .collect();
         }
+        let mut pace = Pace::new(runner.limits.time);
+        test_runs
+            .iter()
+            .zip(cases)
+            .filter_map(|(run, case)| Some((run.as_ref()?, case)))
+            .for_each(|(run, case)| pace.note(run, case.input().size()));
         let schedule = Schedule {
             runner,
             cases,
@@ -62,7 +75,9 @@ pub fn run(
             report,
             test_runs: Mutex::new(test_runs),
             is_needless: needless.into_iter().map(AtomicBool::new).collect(),
-            hangs: Mutex::new(false),
+            alone: Mutex::new(()),
+            pace: Mutex::new(pace),
+            failures: AtomicUsize::new(0),
             done: AtomicUsize::new(cases.len() - pending.len()),
         };
         // Whichever thread is free takes the next test in order, so that failures are found early.
@@ -70,6 +85,19 @@ pub fn run(
         pending.par_iter().with_max_len(1).for_each(|_| schedule.take(pending[next.fetch_add(1, Relaxed)]));
         test_runs = schedule.test_runs.into_inner().unwrap_or_else(PoisonError::into_inner);
     }
+}
+
+fn needless(problem: &Problem, test_runs: &[Option<TestRun>], options: JudgeOptions) -> Vec<bool> {
+    let mut needless = fold::needless(problem, test_runs, options.stop);
+    let is_timeout = |at: &usize| {
+        !needless[*at] && test_runs[*at].as_ref().is_some_and(|it| it.verdict == Verdict::TimeLimit)
+    };
+    if let Some(last) =
+        options.max_timeouts.and_then(|most| (0..test_runs.len()).filter(is_timeout).nth(most.get() - 1))
+    {
+        needless[last + 1..].fill(true);
+    }
+    needless
 }
 
 impl Schedule<'_> {
@@ -83,11 +111,18 @@ impl Schedule<'_> {
             }
             Err(error) => TestRun::faulted(&error),
         };
-        let failed = test_run.verdict.is_failure();
+        lock(&self.pace).note(&test_run, case.input().size());
+        // A fold takes time in proportion to all the tests, and here it only spares runs.
+        let is_worth_a_fold = test_run.verdict.is_failure() && {
+            let failures = self.failures.fetch_add(1, Relaxed);
+            failures < EARLY_FAILURES
+                || failures.is_power_of_two()
+                || matches!(test_run.verdict, Verdict::JudgeError | Verdict::TimeLimit)
+        };
         let mut test_runs = lock(&self.test_runs);
         test_runs[index] = Some(test_run);
-        if failed {
-            let needless = fold::needless(self.runner.problem, &test_runs, self.options.stop);
+        if is_worth_a_fold {
+            let needless = needless(self.runner.problem, &test_runs, self.options);
             self.is_needless.iter().zip(needless).for_each(|(flag, value)| flag.store(value, Relaxed));
         }
         (self.report)(self.done.fetch_add(1, Relaxed) + 1);
@@ -98,21 +133,32 @@ impl Schedule<'_> {
         if cancelled() {
             return Ok(None);
         }
-        let first = match self.runner.run(case, RunOptions { alone: false, cancelled })? {
+        let (limits, size) = (self.runner.limits, case.input().size());
+        // Where every test is run, timeouts are most of the cost, so a run ends at the limit unless more could spare a re-run.
+        let is_brief = self.options.stop == StopRule::Never && !limits.is_measured && {
+            let pace = lock(&self.pace);
+            !pace.hangs || pace.is_endless_on(size)
+        };
+        let at_limit = self.runner.stopped_at(limits.time);
+        let first = match if is_brief { &at_limit } else { self.runner }
+            .run(case, RunOptions { alone: false, cancelled })?
+        {
             Some(test_run) if test_run.verdict == Verdict::TimeLimit => test_run,
             other => return Ok(other),
         };
-        let mut hangs = lock(&self.hangs);
-        if first.was_stopped && *hangs {
+        let _turn = lock(&self.alone);
+        let pace = *lock(&self.pace);
+        if first.was_stopped && pace.hangs && (!is_brief || pace.is_endless_on(size)) {
             return Ok(Some(first));
         } else if cancelled() {
             return Ok(None);
         }
-        let limits = self.runner.limits;
-        let alone = if limits.is_measured { self.runner } else { &self.runner.stopped_at(limits.time) };
+        let alone = if limits.is_measured { self.runner } else { &at_limit };
         match alone.run(case, RunOptions { alone: true, cancelled })? {
             Some(second) if second.verdict == Verdict::TimeLimit => {
-                *hangs |= first.was_stopped && second.was_stopped;
+                if first.was_stopped && second.was_stopped {
+                    lock(&self.pace).note_hang(size);
+                }
                 Ok(Some(if second.was_stopped { first } else { second }))
             }
             other => Ok(other),

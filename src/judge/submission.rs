@@ -127,7 +127,7 @@ impl Judge {
                 self.builder.ensure_intact(&runner.program)?;
             }
             // A runtime that cannot start looks the same as a program that crashes on every test.
-            if test_runs.iter().flatten().all(crashed) {
+            if !cases.is_empty() && test_runs.iter().flatten().all(crashed) {
                 self.builder.ensure_working(runner.program.language())?;
             }
         }

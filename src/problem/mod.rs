@@ -102,6 +102,8 @@ pub struct Problem {
     pub tests: Vec<Test>,
     pub root: Group,
     pub is_scored: bool,
+    /// It has no tests, on purpose.
+    pub builds_only: bool,
     /// A lower score is a better one.
     pub minimises: bool,
     /// All must accept. With none, and no interactor, each test's comparison decides.
@@ -250,7 +252,7 @@ impl Problem {
                 None => return Ok(None),
             }
         };
-        if problem.tests.is_empty() && problem.obstacle.is_none() {
+        if problem.tests.is_empty() && problem.obstacle.is_none() && !problem.builds_only {
             let help =
                 "add inputs and answers, such as 1.in and 1.out; a problem with no tests accepts nothing";
             return Err(Error::input(format!("{} has no tests", folder.display())).help(help));

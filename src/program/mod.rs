@@ -18,4 +18,5 @@ pub use language::{Catalog, CourseBuild, Language};
 pub use runnable::Program;
 pub use source::names::{folder_of, joined};
 pub use source::syntax::Grammar;
+pub use source::syntax::nodes;
 pub use source::{Layout, Source, SourceSpec};

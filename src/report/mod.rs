@@ -2,8 +2,11 @@
 
 pub mod class;
 pub mod github;
+mod html;
 pub mod json;
 pub mod junit;
+pub mod similarity;
+pub mod student;
 pub mod terminal;
 #[cfg(test)]
 mod tests;

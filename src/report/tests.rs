@@ -1,6 +1,7 @@
 //! Whole reports of one small class. Review a change with `cargo insta review`, or `INSTA_UPDATE=always`.
 
-use super::{json, terminal};
+use super::json;
+use super::terminal::{self, plain};
 use crate::class::results::ClassResults;
 use crate::class::scripted::graded;
 use crate::class::upload_target::UploadTarget;
@@ -18,10 +19,6 @@ fn class() -> (ClassResults, UploadTarget) {
     graded(assignment, sheet, &files).unwrap()
 }
 
-fn plain(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
-}
-
 #[test]
 fn the_terminal() {
     let (results, _) = class();
@@ -34,7 +31,7 @@ fn the_terminal() {
 fn the_files_of_a_class() {
     let ((results, target), out) = (class(), tempfile::tempdir().unwrap());
     let folder = ResultsFolder::open(out.path(), &[]).unwrap();
-    super::class::publish(&results, &json::document(&results), &target, folder).unwrap();
+    super::class::publish(&results, &json::document(&results), &target, Locale::Mixed, folder).unwrap();
     let read = |name: &str| std::fs::read_to_string(out.path().join(name)).unwrap();
     let masks = vec![
         (r"(?s)<style.*?</style>", "[style]"),

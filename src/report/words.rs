@@ -51,10 +51,11 @@ impl Locale {
     pub fn headline(self, judgement: &Judgement) -> Headline {
         let percent = format!("{}%", judgement.percent);
         let is_whole = judgement.verdict == Verdict::Accepted && judgement.has_full_score();
-        match judgement
-            .score
-            .filter(|score| judgement.scored && (score.0 != 0.0 || judgement.verdict == Verdict::Accepted))
-        {
+        match judgement.score.filter(|score| {
+            judgement.scored
+                && !judgement.is_only_built()
+                && (score.0 != 0.0 || judgement.verdict == Verdict::Accepted)
+        }) {
             Some(score) => {
                 let verdict = self.verdict(judgement.verdict, judgement.reason.as_deref());
                 let english = format!("{score} points");

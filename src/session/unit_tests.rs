@@ -11,7 +11,11 @@ use rayon::prelude::*;
 
 impl Session {
     pub(super) fn with_unit_tests_listed(&self, mut problem: HiddenProblem) -> Result<HiddenProblem> {
-        let (judge, Some(setup)) = (&*self.judge, &problem.unit_tests) else { return Ok(problem) };
+        let (judge, Some(setup)) =
+            (&*self.judge, problem.unit_tests.as_ref().filter(|_| !problem.builds_only))
+        else {
+            return Ok(problem);
+        };
         let reference = problem.examples.iter().find(|example| example.expected.is_accepted());
         let reference = || {
             let mut source = judge.load(&reference?.source).map(|it| it.with_real_name());

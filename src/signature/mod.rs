@@ -84,17 +84,21 @@ impl Type {
     }
 }
 
+/// As Python writes it. The alternate form, as `problem.toml` does, also tells `long` from `int`.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_alternate = f.alternate();
+        let inner = |kind: &Type| if is_alternate { format!("{kind:#}") } else { kind.to_string() };
         match self {
+            Type::Long if f.alternate() => f.write_str("long"),
             Type::Int | Type::Long => f.write_str("int"),
             Type::Float => f.write_str("float"),
             Type::Bool => f.write_str("bool"),
             Type::Str => f.write_str("str"),
-            Type::List { item, is_tuple: false } => write!(f, "list[{item}]"),
-            Type::List { item, is_tuple: true } => write!(f, "tuple[{item}, ...]"),
+            Type::List { item, is_tuple: false } => write!(f, "list[{}]", inner(item)),
+            Type::List { item, is_tuple: true } => write!(f, "tuple[{}, ...]", inner(item)),
             Type::Tuple(fields) => {
-                write!(f, "tuple[{}]", Vec::from_iter(fields.iter().map(Type::to_string)).join(", "))
+                write!(f, "tuple[{}]", Vec::from_iter(fields.iter().map(inner)).join(", "))
             }
         }
     }

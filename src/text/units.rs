@@ -70,6 +70,12 @@ pub fn show_size(bytes: u64) -> String {
 }
 
 /// Points with no needless decimals.
+pub fn parse_share(text: &str) -> Result<f64, String> {
+    parse_decimal(text)
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a number from 0 to 1".into())
+}
+
 pub fn show_points(points: f64) -> String {
     ((points * 1e4).round() / 1e4 + 0.0).to_string()
 }

@@ -10,6 +10,7 @@ mod cluster;
 mod collections;
 mod course_builds;
 #[cfg(target_os = "linux")]
+mod explained_marks;
 mod faults;
 mod folders;
 mod functions;
@@ -37,6 +38,7 @@ mod saved_files;
 mod secrets;
 mod sheets;
 mod shortcuts;
+mod similar;
 mod support;
 mod timeouts;
 mod unit_tests;

@@ -44,3 +44,21 @@ fn with_no_clear_evidence_it_says_only_that_the_run_did_not_finish() {
     let run = place.grade("a.c -p sum --test sample/1 --time-limit 0.1 --explain");
     assert!(!run.exits(1).prints("did not finish").stdout.contains("line"), "{}", run.stdout);
 }
+
+#[test]
+fn a_teacher_is_told_what_stopping_after_timeouts_saves_and_can_choose_it() {
+    needs!("c");
+    let place = Place::with_sum();
+    (3..9).for_each(|at| _ = place.test(&format!("sum/tests/secret/{at}"), "7 0\n", "7\n"));
+    place.write("class/kim.c", SUM_C.replace("printf", "for (volatile int c = b; !c;); printf"));
+    place
+        .grade("class class -p sum --time-limit 0.3")
+        .exits(0)
+        .prints("--max-timeouts 3 would have saved 1 s")
+        .prints("lowered 1 mark");
+    let results = graded(&place, "class --time-limit 0.3 --max-timeouts 2 --fresh");
+    assert_eq!(
+        verdicts(&student(&results, "kim")["results"][0]),
+        "AC AC AC TLE TLE SKIP SKIP SKIP SKIP SKIP SKIP"
+    );
+}

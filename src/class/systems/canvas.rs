@@ -27,8 +27,9 @@ impl CourseSystem for Canvas {
                 name: text(3).unwrap_or(ANONYMOUS).into(),
                 file: file.into(),
                 is_late: Some(text(1).or(text(4)).is_some()),
+                // Canvas gives the file the name of the student's own, so a web page would show as its source.
                 feedback_file_name: text(6)
-                    .map(|_| format!("{}feedback.html", &found[0][..found[0].len() - file.len()])),
+                    .map(|_| format!("{}feedback.txt", &found[0][..found[0].len() - file.len()])),
                 ..ParsedPath::default()
             })
         })

@@ -32,6 +32,8 @@ pub struct Manifest {
     pub url: Option<String>,
     /// Whether it needs an interactor. If so, it is not judged without one.
     pub interactive: Option<bool>,
+    /// It has no tests, and a program is only built. `grade export student` sets this where no sample can be judged.
+    pub builds_only: Option<bool>,
     /// The ids of the languages that submissions may use. By default, all.
     pub languages: Option<Vec<String>>,
     /// Whether an input that ends with no line break gets one. By default it does.

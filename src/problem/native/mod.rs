@@ -165,6 +165,7 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem
         validators: validators(folder)?,
         examples: solutions::read(manifest, manifest_file)?,
         adds_final_newline: manifest.final_newline.unwrap_or(true),
+        builds_only: manifest.builds_only.unwrap_or(false),
         points_are_percent: manifest.points_as_percent.unwrap_or(false),
         ..Problem::default()
     };
@@ -193,6 +194,7 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem
         (problem.input_file, problem.output_file) = (name(&files.input)?, name(&files.output)?);
     }
     match problem.unit_tests {
+        _ if problem.builds_only => problem.caveat = Some(message!("caveat-only-built")),
         Some(_) => suite::add_unit_tests(&mut problem, manifest, manifest_file, None)?,
         None => suite::add(&mut problem, manifest, manifest_file)?,
     }

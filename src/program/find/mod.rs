@@ -22,6 +22,7 @@ use crate::error::Result;
 use crate::files::Digest;
 use crate::files::listing::ListedFile;
 use crate::signature::Signature;
+use crate::text::messages::{Message, message};
 use graph::{FilesByName, Graph, SourceFile};
 use starts::{Starts, narrow};
 use std::collections::{BTreeMap, HashSet};
@@ -79,19 +80,23 @@ pub enum FileStatus {
     Unreadable(String),
 }
 
+impl FileStatus {
+    pub fn message(&self) -> Message {
+        match self {
+            FileStatus::Judged(problem) => message!("file-judged", problem = problem),
+            FileStatus::Unused => message!("file-unused"),
+            FileStatus::OwnTest => message!("file-own-test"),
+            FileStatus::NotProgram => message!("file-not-program"),
+            FileStatus::Empty => message!("file-empty"),
+            FileStatus::OtherArchive(extension) => message!("file-archive", extension = extension),
+            FileStatus::Unreadable(cause) => message!("file-unreadable", cause = cause),
+        }
+    }
+}
+
 impl fmt::Display for FileStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            FileStatus::Judged(problem) => write!(f, "is judged for {problem}"),
-            FileStatus::Unused => f.write_str("is not part of a judged program"),
-            FileStatus::OwnTest => f.write_str("is a test, and not part of the program"),
-            FileStatus::NotProgram => f.write_str("is not a program"),
-            FileStatus::Empty => f.write_str("is empty"),
-            FileStatus::OtherArchive(extension) => {
-                write!(f, "is a .{extension} archive, and only zips are opened")
-            }
-            FileStatus::Unreadable(cause) => write!(f, "cannot be read: {cause}"),
-        }
+        self.message().fmt(f)
     }
 }
 

@@ -1,17 +1,19 @@
 //! The files that `grade class` writes.
 
-mod feedback;
 mod gradebook;
 mod overview;
 mod sources;
 mod upload;
 
+use super::student;
 use crate::class::feedback::Feedback;
 use crate::class::results::{ClassResults, Student};
 use crate::class::upload_target::UploadTarget;
-use crate::class::{GRADEBOOK_CSV, GRADEBOOK_XLSX, REPORT_FILE, RESULTS_FILE};
+use crate::class::{GRADEBOOK_CSV, GRADEBOOK_XLSX, REPORT_FILE, RESULTS_FILE, SIMILARITY_FILE};
 use crate::error::Result;
 use crate::files::results_folder::ResultsFolder;
+use crate::text::messages::Locale;
+use rayon::prelude::*;
 use std::collections::HashSet;
 
 /// `json` is the results' document. It is put in place last, so that it stands for a complete set.
@@ -19,17 +21,23 @@ pub fn publish(
     results: &ClassResults,
     json: &str,
     target: &UploadTarget,
+    locale: Locale,
     mut folder: ResultsFolder,
 ) -> Result<()> {
-    let feedback = results.students.iter().map(|student| Feedback::of(&results.title, student));
-    let (names, pages) = (file_names(&results.students), feedback::pages(feedback)?);
+    let feedback = |student| Feedback::of(&results.title, &results.problems, student, results.disclosure);
+    let pages: Vec<String> =
+        results.students.par_iter().map(|it| student::page(&feedback(it), locale)).collect::<Result<_>>()?;
+    let names = file_names(&results.students);
     for (name, page) in names.iter().zip(&pages) {
         folder.add(&format!("feedback/{name}.html"), page.as_bytes())?;
     }
     sources::write(results, &names, &mut folder)?;
-    upload::write(target, results, &pages, &mut folder)?;
+    let as_text = |at: usize| student::text(&feedback(&results.students[at]), locale);
+    upload::write(target, results, &pages, &as_text, &mut folder)?;
     let rows = gradebook::rows(results);
-    folder.add(REPORT_FILE, overview::page(results).as_bytes())?;
+    let report = overview::page(results, &names, &mut folder)?;
+    folder.add(REPORT_FILE, report.as_bytes())?;
+    folder.add(SIMILARITY_FILE, super::similarity::page(&results.title, &results.similar)?.as_bytes())?;
     folder.add(GRADEBOOK_CSV, &gradebook::csv(&rows)?)?;
     folder.add(GRADEBOOK_XLSX, &gradebook::workbook(&rows)?)?;
     folder.add(RESULTS_FILE, json.as_bytes())?;
@@ -46,9 +54,4 @@ fn file_names(students: &[Student]) -> Vec<String> {
         forms.find(|form| taken.insert(form.to_lowercase())).unwrap_or_default()
     };
     students.iter().map(name).collect()
-}
-
-/// What the terminal would show, with no colours.
-fn plain(styled: &str) -> String {
-    anstream::adapter::strip_str(styled).to_string()
 }

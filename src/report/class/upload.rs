@@ -12,10 +12,11 @@ use crate::judge::Score;
 use std::collections::HashSet;
 use std::io::{Cursor, Write};
 
-pub fn write(
+pub fn write<'a>(
     target: &UploadTarget,
-    results: &ClassResults,
+    results: &'a ClassResults,
     pages: &[String],
+    as_text: &dyn Fn(usize) -> String,
     results_folder: &mut ResultsFolder,
 ) -> Result<()> {
     let (system, table) = match *target {
@@ -33,10 +34,16 @@ pub fn write(
             .add(&format!("upload/{}.{extension}", system.map_or("sheet", |it| it.name())), &bytes)?;
     }
     let mut seen = HashSet::new();
-    let students = results.students.iter().zip(pages);
-    let named =
-        students.filter_map(|(student, page)| Some((student.in_download.as_ref()?.1.as_ref()?, page)));
-    let replies: Vec<_> = named.filter(|(name, _)| seen.insert(*name)).collect();
+    let names = results
+        .students
+        .iter()
+        .enumerate()
+        .filter_map(|(at, it)| Some((at, it.in_download.as_ref()?.1.as_ref()?)));
+    // With a BOM, any editor reads it as UTF-8.
+    let reply = |(at, name): (usize, &'a String)| {
+        (name, if name.ends_with(".txt") { format!("\u{feff}{}", as_text(at)) } else { pages[at].clone() })
+    };
+    let replies = Vec::from_iter(names.filter(|(_, name)| seen.insert(*name)).map(reply));
     if replies.is_empty() {
         return Ok(());
     }
@@ -78,7 +85,7 @@ fn from_nothing(system: &dyn CourseSystem, out_of: f64, results: &ClassResults) 
     Some(Table { header: blank.header, rows, delimiter: b',', is_utf16: false, has_bom: false, sheet: None })
 }
 
-fn zipped(files: &[(&String, &String)]) -> std::io::Result<Vec<u8>> {
+fn zipped(files: &[(&String, String)]) -> std::io::Result<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
         zip.start_file(name, zip::write::SimpleFileOptions::DEFAULT)?;

@@ -1,12 +1,13 @@
 //! A class in a few lines: the marks, what needs the teacher, and what moved.
 
 use super::{bold, coloured, dim, in_colour_of, table};
+use crate::class::remarks::{self, Remark};
 use crate::class::results::{ClassResults, Status, Student};
 use crate::judge::Score;
 use crate::report::words::PARTIAL_COLOUR;
 use crate::text::display::inline;
 use crate::text::messages::Locale;
-use crate::text::{clip, count};
+use crate::text::{clip, count, some_of};
 
 /// A larger class is summed up, and its marks are left to the files.
 const LISTED_STUDENTS: usize = 80;
@@ -102,27 +103,17 @@ fn shown(score: Option<Score>) -> String {
 }
 
 fn remarks(results: &ClassResults) -> String {
-    let mut flagged: Vec<(&str, Vec<String>)> = Vec::new();
-    for student in &results.students {
-        for flag in student.flags.iter().filter_map(|flag| flag.lines().next()) {
-            match flagged.iter_mut().find(|known| known.0 == flag) {
-                Some(known) => known.1.push(student.label()),
-                None => flagged.push((flag, vec![student.label()])),
+    let line = |remark: Remark| {
+        let text = remark.text.lines().next().unwrap_or_default();
+        match remark.students.len() {
+            0 => text.to_owned(),
+            1..=5 => {
+                format!("{}: {text}", some_of(remark.students.iter().map(|&at| results.students[at].label())))
             }
+            many => format!("{}: {text}", count(many, "student")),
         }
-    }
-    let who =
-        |names: &[String]| if names.len() > 5 { count(names.len(), "student") } else { names.join(", ") };
-    let mut lines = results.flags.clone();
-    lines.extend(flagged.iter().map(|(flag, names)| format!("{}: {flag}", who(names))));
-    lines.extend(
-        results
-            .identical
-            .iter()
-            .map(|same| format!("{}: identical programs for {}", who(&same.students), same.problem)),
-    );
-    lines.extend(results.unclaimed.iter().map(|file| format!("{file} belongs to nobody")));
-    listed("To look at", lines)
+    };
+    listed("To look at", remarks::of(results).into_iter().map(line).collect())
 }
 
 fn listed(title: &str, lines: Vec<String>) -> String {

@@ -24,7 +24,23 @@ pub fn render(test: &TestResult, locale: Locale) -> String {
         }
         _ => text += &section(&say!(locale, "input"), &listing(&evidence.input, locale)),
     }
-    if let Some(expected) = evidence.expected.as_ref().filter(|_| test.verdict != Verdict::Accepted) {
+    text + &outputs(test, evidence, locale, true)
+}
+
+/// What the program did, for a reader who has the input and, unless `with_expected`, the answer.
+pub fn of_run(test: &TestResult, locale: Locale, with_expected: bool) -> String {
+    message_of(test, locale)
+        + &test
+            .evidence
+            .as_ref()
+            .map_or(String::new(), |evidence| outputs(test, evidence, locale, with_expected))
+}
+
+fn outputs(test: &TestResult, evidence: &Evidence, locale: Locale, with_expected: bool) -> String {
+    let mut text = String::new();
+    if let Some(expected) =
+        evidence.expected.as_ref().filter(|_| with_expected && test.verdict != Verdict::Accepted)
+    {
         text += &section(
             &title(say!(locale, "expected"), expected, locale),
             &marked_listing(expected, test.verdict, None, locale),

@@ -125,7 +125,8 @@ fn checks(judgement: &Judgement, locale: Locale) -> String {
         }
     }));
     let reason = |check: &CheckOutcome| {
-        let message = long_message(check.message.as_ref()?, locale);
+        let message =
+            long_message(&locale.translate(check.message.as_ref()?, check.message_code.as_ref()), locale);
         Some(format!("\n{}\n{message}", bold(inline(&check.name))))
     };
     table(&rows, 2) + &String::from_iter(judgement.checks.iter().filter_map(reason))

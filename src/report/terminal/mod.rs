@@ -8,6 +8,7 @@ pub mod hunt;
 pub mod judgement;
 pub mod problem;
 pub mod run;
+pub mod similarity;
 pub mod verification;
 
 use super::words::{self, Headline};
@@ -59,4 +60,9 @@ pub fn table(rows: &[Vec<String>], margin: usize) -> String {
         format!("{:margin$}{}", "", cells.collect::<String>()).trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()
+}
+
+/// What the terminal would show, with no colours.
+pub fn plain(styled: &str) -> String {
+    anstream::adapter::strip_str(styled).to_string()
 }

@@ -1,0 +1,55 @@
+//! The line at which each crashing program goes wrong.
+
+use super::results::{ClassResults, Crash};
+use crate::cache::Key;
+use crate::check::Verdict;
+use crate::error::Result;
+use crate::hunt::explain;
+use crate::judge::{Judge, Judgement, PreparedProblem};
+use crate::program::Source;
+use rayon::prelude::*;
+
+/// The marks stand without it, so a fault in finding a line is no error.
+pub fn add_all(judge: &Judge, problems: &[PreparedProblem], results: &mut ClassResults) {
+    results.students.par_iter_mut().for_each(|student| {
+        for (mark, prepared) in student.marks.iter_mut().zip(problems) {
+            let judgement = student.results.iter().find(|it| it.problem == mark.problem);
+            mark.crash = mark
+                .source
+                .as_ref()
+                .zip(judgement)
+                .and_then(|(source, judgement)| find(judge, prepared, source, judgement).ok()?);
+        }
+    });
+}
+
+fn find(
+    judge: &Judge,
+    prepared: &PreparedProblem,
+    source: &Source,
+    judgement: &Judgement,
+) -> Result<Option<Crash>> {
+    // A status that the program chose has no line.
+    let has_crashed = |at: &usize| {
+        judgement.tests[*at].verdict == Verdict::RuntimeError
+            && judgement.tests[*at].reason.as_deref() != Some("NZEC")
+    };
+    let Some(at) = (0..judgement.tests.len()).find(has_crashed) else { return Ok(None) };
+    let key = Key::Crash {
+        source: crate::files::Digest::of(&(judge.source_digest(source), &source.renamed)),
+        problem: prepared.digest()?,
+    };
+    if let Some(known) = judge.cache.record(key) {
+        return Ok(known);
+    }
+    let found = explain(judge, prepared, source, &prepared.cases[at], Verdict::RuntimeError)?;
+    let crash = found.file.zip(found.line).zip(found.cause_code).map(|((file, line), cause_code)| Crash {
+        test: judgement.tests[at].name.clone(),
+        file,
+        line,
+        code: found.code.unwrap_or_default(),
+        cause_code,
+    });
+    judge.cache.put_record(key, &crash);
+    Ok(crash)
+}

@@ -1,0 +1,85 @@
+//! What the teacher should look at, with what needs a decision first.
+
+use super::results::{ClassResults, Status, Student};
+use crate::check::Verdict;
+use crate::text::count;
+use serde::Serialize;
+use std::collections::HashMap;
+
+#[derive(Serialize)]
+pub struct Remark {
+    pub text: String,
+    /// By their places in the results.
+    pub students: Vec<usize>,
+    pub needs_decision: bool,
+    /// The page of similar programs has more.
+    pub is_about_similarity: bool,
+}
+
+pub fn of(results: &ClassResults) -> Vec<Remark> {
+    let remark = |text: String, students: Vec<usize>, needs_decision| Remark {
+        text,
+        students,
+        needs_decision,
+        is_about_similarity: false,
+    };
+    let those = |is_meant: &dyn Fn(&Student) -> bool| {
+        Vec::from_iter((0..results.students.len()).filter(|&at| is_meant(&results.students[at])))
+    };
+    let mut remarks = Vec::from_iter(results.flags.iter().map(|flag| remark(flag.clone(), Vec::new(), true)));
+    let mut places = HashMap::<&str, usize>::new();
+    for (at, student) in results.students.iter().enumerate() {
+        for flag in &student.flags {
+            let place = *places.entry(flag).or_insert_with(|| {
+                let is_routine =
+                    student.excused || student.marks.iter().any(|mark| mark.routine_flags.contains(flag));
+                remarks.push(remark(flag.clone(), Vec::new(), !is_routine));
+                remarks.len() - 1
+            });
+            remarks[place].students.push(at);
+        }
+    }
+    remarks.extend(
+        results.unclaimed.iter().map(|file| remark(format!("{file} belongs to nobody"), Vec::new(), true)),
+    );
+    for entry in &results.problems {
+        let judged = those(&|student| student.result(&entry.problem).is_some());
+        let broken = those(&|student| {
+            student.result(&entry.problem).is_some_and(|it| it.verdict == Verdict::CompileError)
+        });
+        if broken.len() > 1 && broken.len() == judged.len() {
+            remarks.push(remark(
+                format!("no program for {} compiles; check the language and the flags", entry.problem),
+                broken,
+                true,
+            ));
+        }
+    }
+    for similar in &results.similar {
+        let problem = similar.problem.as_deref().unwrap_or_default();
+        for group in &similar.groups {
+            let text = format!(
+                "similar programs for {problem}, in a group of {}; see similarity.html",
+                count(group.len(), "hand-in")
+            );
+            remarks.push(Remark {
+                is_about_similarity: true,
+                ..remark(text, those(&|student| group.contains(&student.id)), false)
+            });
+        }
+    }
+    for same in &results.identical {
+        remarks.push(remark(
+            format!("identical programs for {}", same.problem),
+            those(&|student| same.students.contains(&student.id)),
+            false,
+        ));
+    }
+    let absent = those(&|student| student.status == Status::NothingHandedIn);
+    remarks.extend((!absent.is_empty()).then(|| remark("nothing handed in".into(), absent, false)));
+    // A student with no mark comes before one whose mark may be wrong.
+    let has_mark = |remark: &Remark| remark.students.iter().all(|&at| results.students[at].score.is_some());
+    remarks
+        .sort_by_cached_key(|remark| (!remark.needs_decision, !remark.is_about_similarity, has_mark(remark)));
+    remarks
+}

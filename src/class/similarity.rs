@@ -1,0 +1,251 @@
+//! Hands a class's sources to `similar`: all that was handed in or, after grading, the judged programs.
+
+use super::assignment::{Assignment, SimilaritySettings};
+use super::download::{self, Download, Pattern};
+use super::enrolment::{Enrolment, enrol};
+use super::hand_in::HandIn;
+use super::results::{ClassResults, Mark};
+use super::roster::Roster;
+use crate::cache::Cache;
+use crate::check::Verdict;
+use crate::error::{Error, Result};
+use crate::files::listing::{ListedFile, Unpacker};
+use crate::judge::{HiddenProblem, Judgement};
+use crate::program::Catalog;
+use crate::program::find::{Finder, WantedProblem};
+use crate::similar::{self, CodeFile, MAX_FILE_BYTES, MAX_FILES, Similarity, SimilarityOptions, Work};
+use crate::text::units::show_size;
+use crate::text::{encoding, some_of};
+use rayon::prelude::*;
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+pub struct SimilarRequest<'a> {
+    pub download: &'a Path,
+    pub roster: Option<&'a Path>,
+    pub pattern: Option<&'a Pattern>,
+    pub settings: SimilaritySettings,
+    pub lists_all: bool,
+}
+
+/// What a class is held against.
+pub struct Background {
+    starter: Vec<Arc<CodeFile>>,
+    earlier: Vec<Work>,
+    threshold: f64,
+}
+
+/// Reads sources, and keeps the names of those that it leaves out.
+struct SourceReader<'a> {
+    catalog: &'a Catalog,
+    left_out: std::sync::Mutex<Vec<String>>,
+}
+
+/// `grade similar`. Nothing is run.
+pub fn of_download(cache: &Cache, request: &SimilarRequest) -> Result<Similarity> {
+    let catalog = Catalog::load()?;
+    let (reader, mut unpacker) = (SourceReader::new(&catalog), Unpacker::new(cache.draft()?));
+    let download = download::read(request.download, &mut unpacker, request.pattern, &[])?;
+    let rosters = Roster::read_both(request.roster, None, false, &download.hand_ins)?;
+    let enrolments = enrol(&download, &rosters, &Assignment::default())?;
+    let background = Background::read(cache, &catalog, &request.settings, request.pattern)?;
+    let work = |(at, hand_in): (usize, &HandIn)| {
+        let student = &enrolments.iter().find(|it| it.hand_in == Some(at))?.student;
+        let files = reader.latest_sources(hand_in);
+        Some(Work {
+            id: student.id.clone(),
+            name: student.name.clone(),
+            team: student.team.clone(),
+            files,
+            ..Work::default()
+        })
+    };
+    let works: Vec<Work> = download.hand_ins.par_iter().enumerate().filter_map(work).collect();
+    let empty = Vec::from_iter(works.iter().filter(|it| it.files.is_empty()).map(|it| it.id.clone()));
+    let mut similarity = background.compare(works, &[], request.lists_all);
+    for (what, names) in
+        [("no source was found for", empty), ("these files belong to nobody:", download.unclaimed)]
+    {
+        similarity.notes.extend((!names.is_empty()).then(|| format!("{what} {}", some_of(names))));
+    }
+    similarity.notes.extend(reader.note());
+    Ok(similarity)
+}
+
+/// Compares the judged programs for each problem.
+pub fn of_results(
+    catalog: &Catalog,
+    background: &Background,
+    problems: &[HiddenProblem],
+    enrolments: &[Enrolment],
+    results: &ClassResults,
+) -> Vec<Similarity> {
+    let of_problem = |(at, problem): (usize, &HiddenProblem)| {
+        let (reader, mut seen) = (SourceReader::new(catalog), HashSet::new());
+        // A team's hand-in is there once.
+        let students =
+            enrolments.iter().zip(&results.students).filter(|(enrolment, _)| seen.insert(enrolment.hand_in));
+        let works = students.map(|(_, student)| Work {
+            id: student.id.clone(),
+            name: student.name.clone(),
+            team: student.team.clone(),
+            is_earlier: false,
+            files: reader.judged_sources(&student.id, &student.marks[at]),
+            wrong_outputs: student.result(&problem.name).map(wrong_outputs).unwrap_or_default(),
+        });
+        let added = problem
+            .includes
+            .values()
+            .flatten()
+            .filter_map(|(name, path)| reader.source("", name, &std::fs::read(path).ok()?));
+        let mut similarity = background.compare(works.collect(), &Vec::from_iter(added), false);
+        similarity.notes.extend(reader.note());
+        Similarity { problem: Some(problem.name.clone()), ..similarity }
+    };
+    problems.iter().enumerate().map(of_problem).collect()
+}
+
+fn wrong_outputs(judgement: &Judgement) -> Vec<(String, String)> {
+    let wrong = judgement.tests.iter().filter(|test| test.verdict == Verdict::WrongAnswer);
+    let outputs = wrong
+        .filter_map(|test| Some((test.name.clone(), test.evidence.as_ref()?.got.as_ref()?.lines.join("\n"))));
+    outputs.filter(|(_, output)| !output.trim().is_empty()).collect()
+}
+
+impl Background {
+    pub fn read(
+        cache: &Cache,
+        catalog: &Catalog,
+        settings: &SimilaritySettings,
+        pattern: Option<&Pattern>,
+    ) -> Result<Background> {
+        let (reader, mut starter, mut earlier) = (SourceReader::new(catalog), Vec::new(), Vec::new());
+        for path in &settings.starter {
+            let mut unpacker = Unpacker::new(cache.draft()?);
+            let files = reader.sources("", &unpacker.list_work(path, |_| false)?.files);
+            if files.is_empty() {
+                return Err(Error::input(format!("{} holds no starter code", path.display()))
+                    .help("name a source file, or a folder or zip of them"));
+            }
+            starter.extend(files);
+        }
+        for path in &settings.earlier {
+            let mut unpacker = Unpacker::new(cache.draft()?);
+            let mut read = |pattern| download::read(path, &mut unpacker, pattern, &[]);
+            // Another year's files may have been named in another way.
+            let Download { hand_ins, .. } =
+                read(pattern).or_else(|error| pattern.map_or(Err(error), |_| read(None)))?;
+            earlier.par_extend(hand_ins.par_iter().map(|hand_in| Work {
+                id: format!("{}/{}", path.display().to_string().trim_end_matches('/'), hand_in.id),
+                name: if hand_in.name == hand_in.id { String::new() } else { hand_in.name.clone() },
+                is_earlier: true,
+                files: reader.latest_sources(hand_in),
+                ..Work::default()
+            }));
+        }
+        Ok(Background { starter, earlier, threshold: settings.threshold.unwrap_or(similar::THRESHOLD) })
+    }
+
+    fn compare(&self, mut works: Vec<Work>, given: &[Arc<CodeFile>], lists_all: bool) -> Similarity {
+        works.extend(self.earlier.iter().cloned());
+        similar::compare(
+            &works,
+            &[&self.starter, given].concat(),
+            &SimilarityOptions { threshold: self.threshold, lists_all },
+        )
+    }
+}
+
+impl<'a> SourceReader<'a> {
+    fn new(catalog: &'a Catalog) -> Self {
+        SourceReader { catalog, left_out: Default::default() }
+    }
+
+    fn leave_out(&self, owner: &str, name: &str) {
+        self.left_out.lock().unwrap_or_else(|it| it.into_inner()).push(format!("{owner}/{name}"));
+    }
+
+    fn note(self) -> Option<String> {
+        let mut names = self.left_out.into_inner().unwrap_or_else(|it| it.into_inner());
+        names.sort();
+        let limit = show_size(MAX_FILE_BYTES as u64);
+        (!names.is_empty()).then(|| {
+            format!(
+                "left out as unreadable, over {limit}, or past the first {MAX_FILES} sources: {}",
+                some_of(names)
+            )
+        })
+    }
+
+    fn language(&self, name: &str) -> Option<Arc<crate::program::Language>> {
+        let is_header = [".h", ".hpp", ".hh"].iter().any(|ending| name.ends_with(ending));
+        self.catalog.by_file_name(if is_header { "a.cpp" } else { name })
+    }
+
+    fn source(&self, owner: &str, name: &str, bytes: &[u8]) -> Option<Arc<CodeFile>> {
+        self.source_in(self.language(name)?, owner, name, bytes)
+    }
+
+    fn source_in(
+        &self,
+        language: Arc<crate::program::Language>,
+        owner: &str,
+        name: &str,
+        bytes: &[u8],
+    ) -> Option<Arc<CodeFile>> {
+        if bytes.len() > MAX_FILE_BYTES {
+            self.leave_out(owner, name);
+            return None;
+        }
+        let text = encoding::decode(bytes, name).replace("\r\n", "\n").replace('\r', "\n");
+        Some(Arc::new(CodeFile { name: name.into(), language, text }))
+    }
+
+    fn sources(&self, owner: &str, files: &[ListedFile]) -> Vec<Arc<CodeFile>> {
+        let sources = files.iter().filter(|file| self.language(&file.name).is_some()).enumerate();
+        let read = |(at, file): (usize, &ListedFile)| {
+            let path =
+                file.place.as_ref().ok().filter(|_| at < MAX_FILES && file.size <= MAX_FILE_BYTES as u64);
+            let bytes = path.and_then(|path| std::fs::read(path).ok());
+            if bytes.is_none() {
+                self.leave_out(owner, &file.name);
+            }
+            self.source(owner, &file.name, &bytes?)
+        };
+        sources.filter_map(read).collect()
+    }
+
+    /// Those of the latest attempt that has any.
+    fn latest_sources(&self, hand_in: &HandIn) -> Vec<Arc<CodeFile>> {
+        let of_attempt = |files: &[ListedFile]| {
+            Some(self.sources(&hand_in.id, files))
+                .filter(|it| !it.is_empty())
+                .or_else(|| self.unnamed_program(&hand_in.id, files))
+        };
+        hand_in.attempts.iter().rev().find_map(|attempt| of_attempt(&attempt.files)).unwrap_or_default()
+    }
+
+    /// A program in a file such as `main.txt`, as `grade class` would find it.
+    fn unnamed_program(&self, owner: &str, files: &[ListedFile]) -> Option<Vec<Arc<CodeFile>>> {
+        let problems = [WantedProblem { names: vec!["main".into()], ..WantedProblem::default() }];
+        let finder = Finder {
+            catalog: self.catalog,
+            problems: &problems,
+            language: None,
+            starter_code: HashSet::new(),
+        };
+        let source = finder.select(files, &Default::default()).programs.remove(&0)?.source;
+        Some(self.judged_sources(owner, &Mark { source: Some(source), ..Mark::default() }))
+    }
+
+    fn judged_sources(&self, owner: &str, mark: &Mark) -> Vec<Arc<CodeFile>> {
+        let Some(source) = &mark.source else { return Vec::new() };
+        let is_lone = source.named_files().count() == 1;
+        let read = |(name, bytes): (&str, &[u8])| {
+            let language = self.language(name).or(is_lone.then(|| source.language.clone()))?;
+            self.source_in(language, owner, name, bytes)
+        };
+        source.named_files().take(MAX_FILES).filter_map(read).collect()
+    }
+}

@@ -1,0 +1,122 @@
+//! The sum that makes a mark, line by line. It tells nothing of any one test.
+
+use super::assignment::Marking;
+use super::marks::{self, rounded};
+use super::results::{Mark, ProblemEntry, Student};
+use crate::check::Verdict;
+use crate::judge::{Judgement, Score};
+use crate::text::messages::{Message, message};
+
+pub struct SumLine {
+    pub label: Message,
+    /// It is empty on a line that only explains the next.
+    pub value: String,
+}
+
+fn shown(points: f64) -> String {
+    rounded(points).to_string()
+}
+
+fn line(label: Message, value: Option<Score>) -> SumLine {
+    SumLine { label, value: value.map_or("–".into(), |it| shown(it.0)) }
+}
+
+fn by_teacher(is_overridden: bool, adjustment: Option<Score>, score: Option<Score>) -> Option<SumLine> {
+    let adjusted =
+        adjustment.map(|points| SumLine { label: message!("sum-adjusted"), value: points.signed() });
+    adjusted.or(is_overridden.then(|| line(message!("sum-overridden"), score)))
+}
+
+/// The last line is the problem's mark.
+pub fn of_problem(entry: &ProblemEntry, mark: &Mark, judgement: Option<&Judgement>) -> Vec<SumLine> {
+    let mut lines = match judgement {
+        Some(judgement) if judgement.score.is_some() => of_program(judgement, entry.marking),
+        Some(_) => vec![line(message!("sum-judge-error"), None)],
+        None => vec![line(message!("sum-no-program"), mark.score.map(|_| Score(0.0)))],
+    };
+    if let Some((penalty, earned)) =
+        mark.late_penalty.zip(judgement.and_then(|it| marks::earned(it, entry.marking)))
+    {
+        let (percent, value) = (penalty.to_string(), format!("-{}", shown(earned * penalty.0 / 100.0)));
+        let label = match &mark.handed_in {
+            Some(time) => message!("sum-late-at", time = time, percent = percent, earned = shown(earned)),
+            None => message!("sum-late", percent = percent, earned = shown(earned)),
+        };
+        lines.push(SumLine { label, value });
+    }
+    lines.extend(by_teacher(mark.overridden, mark.adjustment, mark.score));
+    lines.push(match mark.so_far {
+        Some(_) => line(message!("sum-so-far"), mark.so_far),
+        None => line(message!("sum-of-problem", problem = &entry.problem), mark.score),
+    });
+    lines
+}
+
+fn of_program(judgement: &Judgement, marking: Marking) -> Vec<SumLine> {
+    let (worth, share) = (shown(judgement.points_of_tests()), judgement.share_of_tests().unwrap_or_default());
+    let mut lines = Vec::from_iter(judgement.groups.iter().map(|group| {
+        let most = group.max_score.map_or("–".into(), |it| shown(it.0));
+        SumLine {
+            label: message!("sum-group", name = &group.name, points = shown(group.score.0), most = most),
+            value: String::new(),
+        }
+    }));
+    let unrun = judgement.tests.iter().filter(|test| test.verdict == Verdict::Skipped).count();
+    if unrun > 0 && judgement.tests.iter().any(|test| test.verdict == Verdict::TimeLimit) {
+        lines.push(SumLine { label: message!("sum-stopped", count = unrun), value: String::new() });
+    }
+    let points: f64 = judgement.groups.iter().map(|group| group.score.0).sum();
+    let most: f64 = judgement.groups.iter().filter_map(|group| group.max_score).map(|it| it.0).sum();
+    let (passed, counted) = judgement.counted_tests();
+    let label = match () {
+        () if judgement.verdict == Verdict::CompileError => message!("sum-not-compiled"),
+        () if marking == Marking::AllOrNothing => {
+            message!("sum-all-or-nothing", passed = judgement.passed, total = judgement.total, worth = worth)
+        }
+        () if judgement.groups.is_empty() && counted < judgement.total => {
+            message!("sum-secret-tests", passed = passed, total = counted, worth = worth)
+        }
+        () if judgement.groups.is_empty() => {
+            message!("sum-tests", passed = passed, total = counted, worth = worth)
+        }
+        () if (points / most - share).abs() < 1e-6 => {
+            message!("sum-groups", points = shown(points), most = shown(most), worth = worth)
+        }
+        () => message!("sum-combined", percent = shown(share * 100.0), worth = worth),
+    };
+    lines.push(line(label, marks::earned_by_tests(judgement, marking).map(Score)));
+    lines.extend(judgement.checks.iter().map(|check| {
+        let (name, worth) = (&check.name, shown(check.max_score.0));
+        match check.score {
+            Some(_) => line(message!("sum-check", name = name, worth = worth), check.score),
+            None => line(message!("sum-check-pending", name = name, worth = worth), None),
+        }
+    }));
+    lines
+}
+
+/// It is empty if the one problem's mark is the student's.
+pub fn of_student(problems: &[ProblemEntry], student: &Student) -> Vec<SumLine> {
+    let (own, all) = (
+        by_teacher(student.overridden, student.adjustment, student.score),
+        problems.iter().map(|it| it.weight.0).sum::<f64>(),
+    );
+    if problems.len() == 1 && own.is_none() {
+        return Vec::new();
+    }
+    let weighted = problems.iter().zip(&student.marks).map(|(entry, mark)| {
+        let (problem, score) = (&entry.problem, mark.score.map_or("–".into(), |it| it.to_string()));
+        let label = match problems.len() {
+            1 => message!("sum-of-problem", problem = problem),
+            _ => message!(
+                "sum-weighted",
+                problem = problem,
+                mark = score,
+                weight = entry.weight.to_string(),
+                all = Score(all).to_string()
+            ),
+        };
+        line(label, mark.score.map(|it| Score(it.0 * entry.weight.0 / all)))
+    });
+    weighted.chain(own).chain([line(message!("sum-total"), student.score)]).collect()
+}

@@ -1,0 +1,144 @@
+//! Gradescope's zip: the assignment, its problems whole, `grade`, and the two scripts that Gradescope runs.
+
+use super::{PreparedAssignment, add_grade};
+use crate::author::{self, Draft};
+use crate::class::assignment;
+use crate::error::{Context, Error, Result};
+use crate::files::{Content, write_atomically};
+use crate::problem::{CheckRule, folder};
+use crate::program::unit_tests::Framework;
+use crate::session::Session;
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, Seek};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use toml::{Table, Value};
+
+/// Ubuntu's packages, by the extension of a language's sources.
+const PACKAGES: [(&str, &str); 11] = [
+    ("c", "gcc make"),
+    ("cpp", "g++ make"),
+    ("py", "python3"),
+    ("java", "default-jdk-headless"),
+    ("js", "nodejs"),
+    ("rs", "rustc cargo"),
+    ("go", "golang-go"),
+    ("rb", "ruby"),
+    ("hs", "ghc"),
+    ("pas", "fp-compiler"),
+    ("cs", "mono-mcs"),
+];
+/// Installed for a problem that allows every language.
+const USUAL_LANGUAGES: [&str; 5] = ["c", "cpp", "python3", "java", "javascript"];
+
+pub fn write(session: &Session, prepared: &PreparedAssignment, out: &Path) -> Result<Vec<String>> {
+    if out.exists() {
+        return Err(Error::input(format!("{} already exists", out.display()))
+            .help("choose another name, or remove it"));
+    }
+    let scratch = session.judge.cache.draft()?;
+    let draft = Draft::new(&scratch.path().join("autograder"))?;
+    for problem in &prepared.problems {
+        let own = Draft::new(&draft.path().join("problems").join(&problem.problem.name))?;
+        author::write_complete(&session.judge, problem, &own)?;
+        own.publish()?;
+    }
+    draft.write(assignment::FILE, toml::to_string(&settings(prepared, &draft)?).map_err(Error::judge)?)?;
+    let packages = Vec::from_iter(packages(session, prepared)?).join(" ");
+    draft.write("setup.sh", include_str!("support/setup.sh").replace("{packages}", &packages))?;
+    draft.write("run_autograder", include_str!("support/run_autograder"))?;
+    add_grade(&draft)?;
+    let mut zip = tempfile::tempfile_in(scratch.path()).or_judge("make a zip")?;
+    add_files(&mut zip, draft.path()).and_then(|()| zip.rewind()).or_judge("make a zip")?;
+    write_atomically(out, zip).or_unwritable(out)?;
+
+    let mut notes =
+        vec![format!("it holds the secret tests; its setup.sh installs {packages}, and you can add to that")];
+    let checks = || prepared.problems.iter().flat_map(|it| &it.problem.checks);
+    let manual = checks().any(|check| check.rule == CheckRule::Manual);
+    notes
+        .extend(manual.then(|| {
+            "manual checks earn nothing there; give those points in Gradescope's own rubric".into()
+        }));
+    let has_commands = checks().any(|check| matches!(check.rule, CheckRule::Run(_)));
+    notes.extend(has_commands.then(|| "add to setup.sh what the checks' commands need".into()));
+    Ok(notes)
+}
+
+/// The teacher's own keys, with paths that lead into the zip.
+fn settings(prepared: &PreparedAssignment, draft: &Draft) -> Result<Table> {
+    let mut table = prepared.assignment.as_table()?;
+    table.remove("similarity");
+    let stated = table.remove("problems");
+    let entries = prepared.exercises.iter().map(|exercise| {
+        let own = exercise.entry.and_then(|at| stated.as_ref()?.get(at)?.as_table().cloned());
+        let mut entry = own.unwrap_or_default();
+        entry.retain(|key, _| !["problem", "names"].contains(&&*key.to_lowercase()));
+        entry.insert("problem".into(), format!("problems/{}", exercise.name()).into());
+        entry.insert("names".into(), exercise.wanted.names.clone().into());
+        entry
+    });
+    table.insert("problems".into(), Vec::from_iter(entries).into());
+    let builds =
+        table.get_mut("build").and_then(Value::as_table_mut).into_iter().flat_map(|it| it.iter_mut());
+    let lists = builds.filter_map(|(_, build)| build.as_table_mut()).flat_map(|it| it.iter_mut());
+    for item in lists.filter_map(|(_, list)| list.as_array_mut()).flatten() {
+        let path = prepared.assignment.path.with_file_name(item.as_str().unwrap_or_default());
+        if path.is_file() && path.extension().is_some() {
+            let name = format!("libraries/{}", folder::file_name(&path));
+            draft.copy(&name, &Content::File(path))?;
+            *item = name.into();
+        }
+    }
+    Ok(table)
+}
+
+/// For the students' languages, and for the problems' programs that judging needs.
+fn packages(session: &Session, prepared: &PreparedAssignment) -> Result<BTreeSet<&'static str>> {
+    let (judge, mut languages, mut packages) = (&*session.judge, Vec::new(), BTreeSet::new());
+    for problem in prepared.problems.iter().map(|it| &it.problem) {
+        let framework = problem.unit_tests.as_ref().map(|it| it.framework);
+        let (ids, of_framework) = match framework {
+            Some(Framework::Junit) => (vec!["java"], "junit4 junit5"),
+            Some(Framework::Cargo) => (vec!["rust"], ""),
+            Some(Framework::Pytest | Framework::Unittest) => (vec!["python3"], "python3-pytest"),
+            _ if problem.languages.is_empty() => (USUAL_LANGUAGES.into(), ""),
+            _ => (problem.languages.iter().map(String::as_str).collect(), ""),
+        };
+        packages.extend(of_framework.split_whitespace());
+        for id in ids {
+            languages.push(judge.catalog.by_id(id)?);
+        }
+        let needs_reference = problem.prompts.is_some() || framework == Some(Framework::Command);
+        let reference = problem.examples.first().filter(|_| needs_reference).map(|it| &it.source);
+        for spec in problem.checkers.iter().chain(&problem.interactor).map(|it| &it.source).chain(reference) {
+            languages.push(judge.load(spec)?.language);
+        }
+    }
+    for language in languages {
+        let known =
+            PACKAGES.iter().find(|(extension, _)| language.source_extensions().next() == Some(extension));
+        packages.extend(known.iter().flat_map(|(_, names)| names.split(' ')));
+        packages.extend((language.id == "pypy3").then_some("pypy3"));
+    }
+    Ok(packages)
+}
+
+fn add_files(file: &mut File, root: &Path) -> io::Result<()> {
+    let mut zip = zip::ZipWriter::new(file);
+    for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            let options = zip::write::SimpleFileOptions::default()
+                .compression_level(Some(1))
+                .unix_permissions(entry.path().metadata()?.permissions().mode());
+            zip.start_file(
+                entry.path().strip_prefix(root).unwrap_or(entry.path()).to_string_lossy(),
+                options,
+            )?;
+            io::copy(&mut File::open(entry.path())?, &mut zip)?;
+        }
+    }
+    Ok(zip.finish().map(drop)?)
+}

@@ -1,0 +1,94 @@
+//! Makes an assignment into a folder for students, or into a hosted service's autograder.
+
+mod gradescope;
+
+use crate::author::{self, Draft};
+use crate::class::assignment::{self, Assignment, Exercise};
+use crate::error::{Context, Error, Result};
+use crate::files::{Content, config};
+use crate::judge::PreparedProblem;
+use crate::session::{Overrides, Session, Stage};
+use serde_json::json;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Recipient {
+    /// Statements, samples, starter code, flags and checks; nothing secret
+    Student,
+    /// A zip with every test, to upload as the autograder
+    Gradescope,
+    /// A folder for CLASSROOM/autograders/; it is public, so it has no secret test
+    Classroom50,
+}
+
+pub struct ExportRequest<'a> {
+    pub recipient: Recipient,
+    /// Empty means those of the assignment.
+    pub problems: &'a [String],
+    pub assignment: Option<&'a Path>,
+    pub out: &'a Path,
+    pub with_checkers: bool,
+}
+
+/// An assignment whose problems have all their tests.
+struct PreparedAssignment {
+    assignment: Assignment,
+    exercises: Vec<Exercise>,
+    problems: Vec<PreparedProblem>,
+}
+
+/// Returns what the teacher should know of the result.
+pub fn run(session: &Session, request: &ExportRequest) -> Result<Vec<String>> {
+    let path =
+        request.assignment.map(Path::to_owned).or_else(|| config::find(Path::new(""), assignment::FILE));
+    let assignment = path.as_deref().map_or(Ok(Assignment::default()), Assignment::read)?;
+    let (problems, exercises) = assignment.exercises(session, request.problems)?;
+    session.begin(Stage::Preparing);
+    let problems = problems
+        .iter()
+        .map(|problem| session.prepare(problem, &Overrides::default()))
+        .collect::<Result<_>>()?;
+    let prepared = PreparedAssignment { assignment, exercises, problems };
+    let notes = match request.recipient {
+        Recipient::Gradescope => gradescope::write(session, &prepared, request.out)?,
+        Recipient::Student | Recipient::Classroom50 => write_public(&prepared, request)?,
+    };
+    Ok(path.iter().map(|path| format!("it follows {}", path.display())).chain(notes).collect())
+}
+
+fn write_public(prepared: &PreparedAssignment, request: &ExportRequest) -> Result<Vec<String>> {
+    let (draft, mut notes, mut entries) = (Draft::new(request.out)?, Vec::new(), Vec::new());
+    // A lone problem is the folder itself, so that `--problem FOLDER` works.
+    let is_flat = prepared.problems.len() == 1 && request.recipient == Recipient::Student;
+    for (problem, exercise) in prepared.problems.iter().zip(&prepared.exercises) {
+        let own = (!is_flat).then(|| Draft::new(&draft.path().join(exercise.name()))).transpose()?;
+        notes.extend(author::write_public(problem, request.with_checkers, own.as_ref().unwrap_or(&draft))?);
+        own.map(Draft::publish).transpose()?;
+        let folder = if is_flat { "." } else { exercise.name() };
+        entries.push(json!({"problem": folder, "weight": exercise.weight, "marking": exercise.marking, "names": exercise.wanted.names}));
+    }
+    let names = Vec::from_iter(prepared.exercises.iter().map(|it| &**it.name()));
+    let title = prepared.assignment.title.clone().unwrap_or(names.join(", "));
+    let settings = json!({"format": 1, "title": title, "problems": entries});
+    draft.write(assignment::FILE, toml::to_string(&settings).map_err(Error::judge)?)?;
+    if request.recipient == Recipient::Student {
+        draft.write("README.md", include_str!("support/README.md").replace("{title}", &title))?;
+    } else {
+        draft.write("autograder.py", include_str!("support/autograder.py"))?;
+        add_grade(&draft)?;
+        notes.push("these files are public, so the score there rests on the samples and the checks; `grade class` gives the real marks".into());
+    }
+    draft.publish().map(|()| notes)
+}
+
+/// This very program, so that the service needs nothing built.
+fn add_grade(draft: &Draft) -> Result<()> {
+    if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        return Err(Error::input("an autograder holds a copy of grade, and this one would not run there")
+            .help("export on x86-64 Linux"));
+    }
+    draft.copy("grade", &Content::File(std::env::current_exe().or_judge("find grade itself")?))?;
+    std::fs::set_permissions(draft.path().join("grade"), PermissionsExt::from_mode(0o755))
+        .or_judge("copy grade")
+}

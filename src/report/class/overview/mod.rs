@@ -1,0 +1,174 @@
+//! The teacher's report: one offline page. Its scripts put the data in as text only.
+
+mod test_data;
+
+use crate::check::Verdict;
+use crate::class::remarks;
+use crate::class::results::{ClassResults, Mark, ProblemEntry, Student};
+use crate::class::sum::{self, SumLine};
+use crate::error::Result;
+use crate::files::Digest;
+use crate::files::results_folder::ResultsFolder;
+use crate::judge::{Judgement, TestResult};
+use crate::report::html;
+use crate::report::terminal::{evidence, hunt, plain};
+use crate::text::clip;
+use crate::text::display::safe;
+use crate::text::messages::Locale;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+const SOURCE_BYTES: usize = 64 << 10;
+const SOURCE_FILES: usize = 20;
+const SCRIPTS: [&str; 6] = [
+    include_str!("dom.js"),
+    include_str!("highlight.js"),
+    include_str!("summary.js"),
+    include_str!("table.js"),
+    include_str!("student.js"),
+    include_str!("view.js"),
+];
+
+/// `pages` are the names of the students' own. Long test data goes into `folder`, beside the report.
+pub fn page(results: &ClassResults, pages: &[String], folder: &mut ResultsFolder) -> Result<String> {
+    let problems: Result<Vec<Value>> =
+        results.problems.iter().map(|entry| test_data::of(entry, results, folder)).collect();
+    let verdicts = [
+        Verdict::Accepted,
+        Verdict::WrongAnswer,
+        Verdict::PresentationError,
+        Verdict::TimeLimit,
+        Verdict::MemoryLimit,
+        Verdict::OutputLimit,
+        Verdict::RuntimeError,
+        Verdict::CompileError,
+        Verdict::JudgeError,
+        Verdict::Skipped,
+    ];
+    let verdict = |it: Verdict| json!({"code": it, "letter": it.letter(), "words": Locale::En.verdict(it, None).text, "korean": Locale::Ko.verdict(it, None).text});
+    let data = json!({
+        "problems": problems?,
+        "verdicts": verdicts.map(verdict),
+        "students": Vec::from_iter(results.students.iter().map(row)),
+        "remarks": remarks::of(results),
+        "notes": results.notes,
+    });
+    // Each is parsed only when its student is opened.
+    let details: Vec<String> = results
+        .students
+        .par_iter()
+        .zip(pages)
+        .map(|(student, page)| embedded(&details(results, student, page)))
+        .collect();
+    let data = embedded(&data);
+    let context = json!({
+        "title": results.title,
+        "nonce": Digest::of_bytes(data.as_bytes()).to_string(),
+        "style": include_str!("style.css"),
+        "script": SCRIPTS.concat(),
+        "data": data,
+        "details": details,
+    });
+    html::render(include_str!("page.html"), context)
+}
+
+/// With no `<`, nothing in it can end its element.
+fn embedded(data: &Value) -> String {
+    data.to_string().replace('<', "\\u003c")
+}
+
+fn row(student: &Student) -> Value {
+    let work = |mark: &Mark| {
+        let judgement = student.result(&mark.problem)?;
+        Some(json!({
+            "verdict": judgement.verdict,
+            "language": judgement.language,
+            "languageName": mark.source.as_ref().map(|it| &it.language.name),
+            "cells": String::from_iter(judgement.tests.iter().map(|test| test.verdict.letter())),
+            "late": mark.late_penalty,
+        }))
+    };
+    json!({
+        "id": student.id,
+        "name": safe(&student.name),
+        "score": student.score,
+        "status": student.status.words(),
+        "byTeacher": !student.changes_by_teacher().is_empty(),
+        "flags": student.flags,
+        "marks": Vec::from_iter(student.marks.iter().map(|mark| mark.score)),
+        "work": Vec::from_iter(student.marks.iter().map(work)),
+    })
+}
+
+fn details(results: &ClassResults, student: &Student, page: &str) -> Value {
+    let lines =
+        |sum: Vec<SumLine>| Vec::from_iter(sum.into_iter().map(|line| [line.label.to_string(), line.value]));
+    let problem = |(entry, mark): (&ProblemEntry, &Mark)| {
+        let judgement = student.result(&mark.problem);
+        json!({"sum": lines(sum::of_problem(entry, mark, judgement)), "program": judgement.map(|it| program(it, mark))})
+    };
+    json!({
+        "page": format!("feedback/{page}.html"),
+        "comment": student.comment,
+        "files": student.files,
+        "sum": lines(sum::of_student(&results.problems, student)),
+        "problems": Vec::from_iter(results.problems.iter().zip(&student.marks).map(problem)),
+    })
+}
+
+fn program(judgement: &Judgement, mark: &Mark) -> Value {
+    let failure = |(at, test): (usize, &TestResult)| {
+        let has_input = test.evidence.as_ref().is_some_and(|it| it.call.is_none() && !it.is_unit_test);
+        let text = if has_input {
+            evidence::of_run(test, Locale::En, true)
+        } else {
+            evidence::render(test, Locale::En)
+        };
+        json!([at, plain(&text), test.reason, test.time_ms])
+    };
+    let mut notes = Vec::from_iter(
+        judgement.message.iter().map(|it| (Locale::En.verdict(judgement.verdict, None).text, safe(it))),
+    );
+    notes.extend(mark.crash.iter().map(|it| {
+        (format!("Crash on {}", it.test), safe(&format!("{}:{}: {}", it.file, it.line, it.cause_code)))
+    }));
+    notes.extend(
+        judgement.checks.iter().filter_map(|check| Some((check.name.clone(), safe(check.message.as_ref()?)))),
+    );
+    let source = |(name, bytes): (&str, &[u8])| {
+        let marked = BTreeSet::from_iter(notes.iter().flat_map(|(_, text)| lines_named(name, text)));
+        json!({"name": name, "text": safe(&clip(&crate::text::encoding::decode(bytes, name), SOURCE_BYTES).replace("\r\n", "\n")), "marked": marked})
+    };
+    let sources = Vec::from_iter(
+        mark.source.iter().flat_map(|source| source.named_files()).take(SOURCE_FILES).map(source),
+    );
+    notes.extend(
+        mark.counterexample
+            .iter()
+            .map(|found| ("Counterexample".into(), plain(&hunt::counterexample(found, Locale::En)))),
+    );
+    json!({
+        "hint": judgement.hint,
+        "timeMs": judgement.time_ms,
+        "notes": notes,
+        "failures": Vec::from_iter(judgement.tests.iter().enumerate().filter(|(_, test)| test.verdict.is_failure()).map(failure)),
+        "sources": sources,
+    })
+}
+
+/// The lines of a file that a message names, as in `a.c:7` or `"a.py", line 7`.
+fn lines_named<'a>(file: &'a str, message: &'a str) -> impl Iterator<Item = usize> + 'a {
+    message.match_indices(file).filter_map(move |(at, _)| {
+        let rest = &message[at + file.len()..];
+        let digits = rest.strip_prefix(':').or(rest.strip_prefix("\", line "))?;
+        let is_whole_name = !message[..at].ends_with(|it: char| it.is_alphanumeric() || it == '_');
+        digits.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok().filter(|_| is_whole_name)
+    })
+}
+
+#[test]
+fn a_messages_lines_are_found() {
+    let message = "a.c: In function:\na.c:7:3: error\ndata.c:9: error\n  File \"a.c\", line 12";
+    assert_eq!(Vec::from_iter(lines_named("a.c", message)), [7, 12]);
+}

@@ -1,0 +1,43 @@
+//! The input and the answer of each test that someone failed: in the report if short, and else in files beside it.
+
+use crate::class::results::{ClassResults, ProblemEntry};
+use crate::error::{Context, Result};
+use crate::files::Content;
+use crate::files::results_folder::ResultsFolder;
+use crate::text::display::safe;
+use crate::text::units::show_size;
+use serde_json::{Value, json};
+
+const SHOWN_BYTES: u64 = 2 << 10;
+/// A longer file is not copied, and the report says where it is.
+const COPIED_BYTES: u64 = 16 << 20;
+
+pub fn of(entry: &ProblemEntry, results: &ClassResults, folder: &mut ResultsFolder) -> Result<Value> {
+    let judgements =
+        Vec::from_iter(results.students.iter().filter_map(|student| student.result(&entry.problem)));
+    let mut tests = Vec::new();
+    for (at, test) in judgements.first().iter().flat_map(|it| &it.tests).enumerate() {
+        let is_failed =
+            judgements.iter().any(|it| it.tests.get(at).is_some_and(|test| test.verdict.is_failure()));
+        let mut data = |content: &Content, extension: &str| -> Result<Value> {
+            let size = content.size();
+            let bytes =
+                content.read(if size > COPIED_BYTES { SHOWN_BYTES } else { size }).or_judge("read a test")?;
+            let start = safe(&String::from_utf8_lossy(&bytes[..bytes.len().min(SHOWN_BYTES as usize)]));
+            let copy = (SHOWN_BYTES + 1..=COPIED_BYTES)
+                .contains(&size)
+                .then(|| format!("tests/{}/{}.{extension}", entry.problem, at + 1));
+            copy.iter().try_for_each(|name| folder.add(name, &bytes))?;
+            let original =
+                content.path().filter(|_| size > COPIED_BYTES).and_then(|path| path.canonicalize().ok());
+            Ok(
+                json!({"start": start, "size": show_size(size), "copy": copy, "original": original.map(|it| it.display().to_string())}),
+            )
+        };
+        tests.push(match entry.cases.get(at).filter(|_| is_failed) {
+            Some(case) => json!({"name": test.name, "input": data(case.input(), "in.txt")?, "answer": data(case.answer(), "out.txt")?}),
+            None => json!({"name": test.name}),
+        });
+    }
+    Ok(json!({"name": entry.problem, "tests": tests}))
+}

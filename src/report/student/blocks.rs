@@ -1,0 +1,220 @@
+//! What a student's page says, in no format yet.
+
+use crate::check::Verdict;
+use crate::class::feedback::{Feedback, ProblemFeedback, ProgramFeedback, ShownFailure, TestFeedback};
+use crate::class::results::Status;
+use crate::class::sum::SumLine;
+use crate::report::terminal::{evidence, hunt, plain};
+use crate::text::display::safe;
+use crate::text::messages::{Locale, say};
+use crate::text::units::{show_size, show_time};
+use serde::Serialize;
+use std::time::Duration;
+
+#[derive(Serialize)]
+#[serde(tag = "kind", content = "content")]
+pub enum Block {
+    Title(String),
+    Mark(String),
+    Section(String),
+    Heading(String),
+    Paragraph(String),
+    Quotation(String),
+    Code(String),
+    /// A label, and text that is meant to be copied.
+    Data([String; 2]),
+    Sum(Vec<[String; 2]>),
+    List(Vec<String>),
+    /// Each with whether it passed.
+    Tests(Vec<(String, bool)>),
+}
+
+pub fn of(feedback: &Feedback, locale: Locale) -> Vec<Block> {
+    let mut blocks = opening(feedback, locale);
+    blocks.extend(feedback.problems.iter().flat_map(|it| problem(it, locale)));
+    blocks.extend(files(feedback, locale));
+    blocks
+}
+
+pub fn opening(feedback: &Feedback, locale: Locale) -> Vec<Block> {
+    let mut blocks = vec![Block::Title(safe(&feedback.title))];
+    blocks.extend((!feedback.name.is_empty()).then(|| Block::Paragraph(safe(&feedback.name))));
+    let results = || feedback.problems.iter().filter_map(|problem| problem.result.as_ref());
+    if !results().any(|result| result.is_only_built) {
+        blocks.push(Block::Mark(match (feedback.score, feedback.so_far) {
+            (Some(score), _) => format!("{score} / 100"),
+            (None, Some(score)) => say!(locale, "page-so-far", score = score.to_string()),
+            (None, None) => say!(locale, "page-not-marked"),
+        }));
+        blocks.extend(sum(&feedback.sum, locale));
+    }
+    blocks
+        .extend((feedback.status == Status::Unclear).then(|| Block::Paragraph(say!(locale, "page-unclear"))));
+    blocks.extend(
+        feedback
+            .comment
+            .iter()
+            .flat_map(|it| [Block::Heading(say!(locale, "page-comment")), Block::Quotation(safe(it))]),
+    );
+    blocks
+}
+
+pub fn files(feedback: &Feedback, locale: Locale) -> [Block; 2] {
+    let fates = feedback.files.iter().map(|file| {
+        safe(&format!("{} {}", file.path, locale.translate(&file.fate, file.fate_code.as_ref())))
+    });
+    let list = if feedback.files.is_empty() {
+        Block::Paragraph(say!(locale, "page-no-files"))
+    } else {
+        Block::List(fates.collect())
+    };
+    [Block::Section(say!(locale, "page-files")), list]
+}
+
+fn sum(lines: &[SumLine], locale: Locale) -> Vec<Block> {
+    let rows = Vec::from_iter(lines.iter().map(|line| [safe(&locale.say(&line.label)), line.value.clone()]));
+    if rows.is_empty() {
+        Vec::new()
+    } else {
+        vec![Block::Heading(say!(locale, "page-sum")), Block::Sum(rows)]
+    }
+}
+
+pub fn problem(problem: &ProblemFeedback, locale: Locale) -> Vec<Block> {
+    let mut blocks = vec![Block::Section(safe(&problem.name))];
+    let Some(result) = &problem.result else {
+        blocks.push(Block::Paragraph(say!(locale, "page-no-program", problem = &problem.name)));
+        return blocks.into_iter().chain(sum(&problem.sum, locale)).collect();
+    };
+    let (happened, next) = in_words(result, result.verdict, locale);
+    blocks.push(Block::Paragraph(match result.verdict {
+        Verdict::Skipped => happened,
+        verdict => format!("{} · {happened}", verdict_words(verdict, locale)),
+    }));
+    // Another test may have met a limit, which the first failure does not tell.
+    for limit in [Verdict::TimeLimit, Verdict::MemoryLimit].into_iter().filter(|&it| it != result.verdict) {
+        blocks.extend(
+            result
+                .tests
+                .iter()
+                .any(|test| test.verdict == limit)
+                .then(|| Block::Paragraph(in_words(result, limit, locale).0)),
+        );
+    }
+    blocks.extend(result.compiler_message.iter().map(|it| Block::Code(safe(it))));
+    if let Some(crash) = &result.crash {
+        let cause = crash.cause_code.clone();
+        blocks.push(Block::Paragraph(safe(&say!(
+            locale,
+            "page-crash-line",
+            file = &crash.file,
+            line = crash.line.to_string(),
+            cause = cause
+        ))));
+        blocks.push(Block::Code(safe(&crash.code)));
+    }
+    if !result.is_only_built {
+        blocks.extend(sum(&problem.sum, locale));
+    }
+    for check in &result.checks {
+        let why = check.message.iter().map(|it| locale.translate(it, check.message_code.as_ref()));
+        blocks.extend(why.flat_map(|why| [Block::Heading(safe(&check.name)), Block::Quotation(safe(&why))]));
+    }
+    let advice = result.hint.iter().map(|hint| safe(&locale.say(hint))).chain(next);
+    let advice =
+        Vec::from_iter(advice.chain(result.hunt_found_nothing.then(|| say!(locale, "page-hunt-nothing"))));
+    if !advice.is_empty() {
+        blocks.extend([Block::Heading(say!(locale, "page-next")), Block::List(advice)]);
+    }
+    if let Some(found) = &result.counterexample {
+        blocks.push(Block::Heading(say!(locale, "page-counterexample")));
+        let shown = ShownFailure {
+            result: found.test.clone(),
+            input: Some(found.input.clone()),
+            expected: Some(found.expected.clone()),
+        };
+        let is_short = found.input.len() + found.expected.len() < 1 << 16 && found.guessed_format.is_none();
+        blocks.extend(if is_short {
+            failure(&shown, locale)
+        } else {
+            vec![Block::Code(plain(&hunt::counterexample(found, locale)))]
+        });
+    }
+    for (test, shown) in result.tests.iter().filter_map(|test| Some((test, test.failure.as_ref()?))) {
+        blocks.push(Block::Heading(test_line(test, locale)));
+        blocks.extend(failure(shown, locale));
+    }
+    if !result.tests.is_empty() {
+        let tests =
+            result.tests.iter().map(|test| (test_line(test, locale), test.verdict == Verdict::Accepted));
+        blocks.extend([Block::Heading(say!(locale, "page-tests")), Block::Tests(tests.collect())]);
+    }
+    blocks
+}
+
+fn verdict_words(verdict: Verdict, locale: Locale) -> String {
+    let headline = locale.verdict(verdict, None);
+    if locale == Locale::Mixed { format!("{} {}", headline.text, headline.gloss) } else { headline.text }
+}
+
+fn test_line(test: &TestFeedback, locale: Locale) -> String {
+    let verdict = if locale == Locale::Ko { locale } else { Locale::En }.verdict(test.verdict, None).text;
+    let points = test
+        .points
+        .filter(|it| it.0 > 0.0)
+        .map(|it| format!(" ({})", say!(locale, "page-test-points", points = it.to_string())));
+    safe(&format!("{}: {verdict}{}", locale.say(&test.name), points.unwrap_or_default()))
+}
+
+/// What happened, and what to try.
+fn in_words(result: &ProgramFeedback, verdict: Verdict, locale: Locale) -> (String, Option<String>) {
+    let has_example =
+        result.counterexample.is_some() || result.tests.iter().any(|test| test.failure.is_some());
+    let (time, memory) =
+        (show_time(Duration::from_millis(result.time_limit_ms)), show_size(result.memory_limit_kb << 10));
+    let (happened, next) = match verdict {
+        _ if result.is_only_built => return (say!(locale, "page-only-built"), None),
+        Verdict::Accepted if result.has_secret_tests => return (say!(locale, "page-accepted"), None),
+        Verdict::Accepted => {
+            return (
+                format!("{} {}", say!(locale, "page-accepted"), say!(locale, "page-only-samples")),
+                None,
+            );
+        }
+        Verdict::JudgeError => return (say!(locale, "page-judge-error"), None),
+        Verdict::Skipped => (say!(locale, "page-some-failed"), say!(locale, "next-wrong")),
+        Verdict::WrongAnswer if has_example => (say!(locale, "page-wrong"), say!(locale, "next-shown")),
+        Verdict::WrongAnswer => (say!(locale, "page-wrong"), say!(locale, "next-wrong")),
+        Verdict::PresentationError => (say!(locale, "page-spacing"), say!(locale, "next-spacing")),
+        Verdict::TimeLimit => (say!(locale, "page-slow", limit = time), say!(locale, "next-slow")),
+        Verdict::MemoryLimit => (say!(locale, "page-memory", limit = memory), say!(locale, "next-memory")),
+        Verdict::OutputLimit => (say!(locale, "page-output"), say!(locale, "next-output")),
+        Verdict::RuntimeError => (say!(locale, "page-crashed"), say!(locale, "next-crashed")),
+        Verdict::CompileError => (say!(locale, "page-not-compiled"), say!(locale, "next-not-compiled")),
+    };
+    (happened, Some(next))
+}
+
+/// The input and the answer whole, where they are short enough, and then what the program did.
+fn failure(shown: &ShownFailure, locale: Locale) -> Vec<Block> {
+    let kept = shown.result.evidence.as_deref();
+    let is_plain = kept.is_some_and(|it| it.call.is_none() && !it.is_unit_test && it.transcript.is_none());
+    let (Some(kept), Some(input), Some(expected), true) = (kept, &shown.input, &shown.expected, is_plain)
+    else {
+        return vec![Block::Code(plain(&evidence::render(&shown.result, locale)))];
+    };
+    let mut blocks = vec![
+        Block::Data([say!(locale, "input"), safe(input)]),
+        Block::Data([say!(locale, "expected"), safe(expected)]),
+    ];
+    let rest =
+        plain(&evidence::of_run(&shown.result, locale, kept.expected.as_ref().is_some_and(|it| it.is_cut())));
+    if !rest.is_empty() {
+        let is_long = kept.got.as_ref().is_some_and(|it| it.is_cut());
+        blocks.push(Block::Data([
+            if is_long { say!(locale, "page-where-differs") } else { say!(locale, "page-your-output") },
+            rest,
+        ]));
+    }
+    blocks
+}

@@ -1,0 +1,78 @@
+//! The documents that hosted autograders read.
+
+use super::{as_text, blocks};
+use crate::check::Verdict;
+use crate::class::feedback::{Feedback, ProblemFeedback};
+use crate::class::results::Status;
+use crate::judge::Score;
+use crate::report::json;
+use crate::text::messages::Locale;
+use serde_json::json;
+
+impl ProblemFeedback {
+    fn has_passed(&self) -> bool {
+        self.result.as_ref().is_some_and(|it| {
+            let has_failed_check = it.checks.iter().any(|check| !check.manual && check.message.is_some());
+            (it.verdict == Verdict::Accepted || it.is_only_built) && !has_failed_check
+        })
+    }
+}
+
+impl Feedback {
+    /// Every problem has a program, which passes all that was run.
+    pub fn has_passed(&self) -> bool {
+        self.problems.iter().all(ProblemFeedback::has_passed)
+    }
+
+    /// A student whose hand-in is unclear is told so, and can hand in again. A fault of ours gives no score.
+    fn hosted_score(&self) -> Option<Score> {
+        let known =
+            self.problems.iter().map(|it| it.score.map_or(0.0, |score| score.0) * it.share).sum::<f64>();
+        self.score.or((self.status != Status::JudgeError).then_some(Score((known * 100.0).round() / 100.0)))
+    }
+}
+
+/// Gradescope's `results.json`.
+pub fn gradescope(feedback: &Feedback, locale: Locale) -> String {
+    let test = |problem: &ProblemFeedback| {
+        let mut test = json!({
+            "name": problem.name,
+            "status": if problem.has_passed() { "passed" } else { "failed" },
+            "output": as_text(&blocks::problem(problem, locale)[1..]),
+            "output_format": "text",
+            "visibility": "visible",
+        });
+        if feedback.hosted_score().is_some() {
+            test["score"] = json!(Score(problem.score.map_or(0.0, |it| it.0) * problem.share));
+            test["max_score"] = json!(Score(100.0 * problem.share));
+        }
+        test
+    };
+    let mut document = json!({
+        "output": as_text(&blocks::opening(feedback, locale)) + &as_text(&blocks::files(feedback, locale)),
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+        "tests": Vec::from_iter(feedback.problems.iter().map(test)),
+    });
+    feedback.hosted_score().into_iter().for_each(|score| document["score"] = json!(score));
+    json::document(&document)
+}
+
+/// In place of results. An error's own words may tell of a secret test, so they go to the log that only staff see.
+pub fn gradescope_failure() -> String {
+    let output = "Nothing was judged, and this costs you nothing: the autograder has a fault, or no sandbox works here. \
+                  Tell your teacher, who can read the cause in the autograder's log.";
+    json::document(&json!({"output": output, "output_format": "text", "stdout_visibility": "hidden"}))
+}
+
+/// The document of `grade feedback --json`.
+pub fn summary(feedback: &Feedback, locale: Locale) -> String {
+    let problem = |it: &ProblemFeedback| json!({"problem": it.name, "score": it.score, "found": it.result.is_some(), "passed": it.has_passed()});
+    json::versioned(&json!({
+        "score": feedback.hosted_score(),
+        "status": feedback.status,
+        "problems": Vec::from_iter(feedback.problems.iter().map(problem)),
+        "files": feedback.files,
+        "text": super::text(feedback, locale),
+    }))
+}

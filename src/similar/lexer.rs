@@ -1,0 +1,46 @@
+//! Reads statements from a language that has no grammar here. A line or a `;` ends one.
+
+use super::statements::{Role, Statements};
+use regex_lite::Regex;
+use std::sync::LazyLock;
+
+/// Any other word, unless it follows a dot, may have been renamed.
+const KEYWORDS: &str = "and begin break case catch class continue def default defer div do downto each else elsif end false for foreach \
+    fun func function go if in is let loop map match mod new nil not null of or otherwise procedure range repeat return switch then throw \
+    to true try unless until val var when where while yield";
+
+fn pattern(comments: &str) -> Regex {
+    let others =
+        r#"("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d[\w.]*)|([A-Za-z_][\w]*)|[-+*/<>=!&|:]=|&&|\|\||\S|\n"#;
+    Regex::new(&format!("({comments})|{others}")).expect("it is valid")
+}
+
+static SLASHES: LazyLock<Regex> = LazyLock::new(|| pattern(r"//.*|/\*(?s:.*?)(?:\*/|\z)"));
+static HASHES: LazyLock<Regex> = LazyLock::new(|| pattern("#.*"));
+static DASHES: LazyLock<Regex> = LazyLock::new(|| pattern(r"--.*|\{-(?s:.*?)(?:-\}|\z)"));
+static BRACES: LazyLock<Regex> = LazyLock::new(|| pattern(r"//.*|\{[^}]*\}?|\(\*(?s:.*?)(?:\*\)|\z)"));
+
+pub fn read<'a>(extension: &str, text: &'a str, out: &mut Statements<'a>) {
+    let tokens = match extension {
+        "rb" | "sh" | "pl" | "r" | "jl" => &HASHES,
+        "hs" | "lua" | "sql" => &DASHES,
+        "pas" => &BRACES,
+        _ => &SLASHES,
+    };
+    let (mut line, mut last) = (0, "");
+    for found in tokens.captures_iter(text) {
+        let Some(token) = found.get(0).map(|it| it.as_str()) else { continue };
+        match [1, 2, 3].map(|group| found.get(group).is_some()) {
+            [true, ..] => out.comment(token, line),
+            [_, true, _] => out.push(token, Role::Literal, line),
+            [.., true] if last != "." && !KEYWORDS.split(' ').any(|it| it.eq_ignore_ascii_case(token)) => {
+                out.variables.insert(token);
+                out.push(token, Role::Name, line);
+            }
+            _ if ["\n", ";", "{", "}"].contains(&token) => out.end_statement(),
+            _ => out.push(token, Role::Fixed, line),
+        }
+        line += token.matches('\n').count() as u32;
+        last = token;
+    }
+}

@@ -1,0 +1,158 @@
+//! Takes from a program what a disguise changes: its own names, and code that has no effect.
+
+use super::statements::{Role, Statement, Statements};
+use super::{CodeFile, lexer, syntax};
+use crate::program::Grammar;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+/// Functions that a language or its library calls.
+const CALLED_FOR_IT: &str = "main run call compare compareTo equals hashCode toString constructor cmp partial_cmp eq fmt next drop from default";
+
+pub fn read<'a>(files: &[&'a Arc<CodeFile>]) -> Statements<'a> {
+    let mut program = Statements::default();
+    for (at, file) in files.iter().enumerate() {
+        program.file = at;
+        match Grammar::of(&file.language) {
+            Some(grammar) => syntax::read(grammar, &file.text, &mut program),
+            None => lexer::read(
+                file.language.source_extensions().next().unwrap_or_default(),
+                &file.text,
+                &mut program,
+            ),
+        }
+        program.end_statement();
+    }
+    find_own_names(&mut program);
+    program.list.iter_mut().for_each(shorten_assignment);
+    drop_unread_variables(&mut program.list);
+    mark_unused_functions(&mut program.list);
+    program
+}
+
+fn find_own_names(program: &mut Statements) {
+    for token in program.list.iter_mut().flat_map(|statement| &mut statement.tokens) {
+        token.role = match token.role {
+            Role::Name | Role::Member if program.defined.contains(token.text) => Role::Defined,
+            Role::Name if program.variables.contains(token.text) => Role::Variable,
+            Role::Member if program.fields.contains(token.text) => Role::Variable,
+            Role::Name | Role::Member => Role::Fixed,
+            other => other,
+        };
+    }
+}
+
+/// `a = a + b` becomes `a += b`.
+fn shorten_assignment(statement: &mut Statement) {
+    let [target, equals, again, operator, _, ..] = &mut statement.tokens[..] else { return };
+    let short = ["+=", "-=", "*=", "/=", "%="].into_iter().find(|it| it[..1] == *operator.text);
+    if let Some(short) = short.filter(|_| equals.text == "=" && target.text == again.text) {
+        equals.text = short;
+        statement.tokens.drain(2..4);
+    }
+}
+
+fn drop_unread_variables(statements: &mut Vec<Statement>) {
+    let is_plain_assignment = |statement: &Statement| match &statement.tokens[..] {
+        [target, operator, value @ ..] => {
+            let has_call = value.iter().any(|it| {
+                it.role != Role::Variable
+                    && it.role != Role::Literal
+                    && it.text.starts_with(char::is_alphabetic)
+            });
+            target.role == Role::Variable && ["=", "+=", "-=", "*="].contains(&operator.text) && !has_call
+        }
+        _ => false,
+    };
+    let reads = statements.iter().flat_map(|it| &it.tokens[usize::from(is_plain_assignment(it))..]);
+    let read = HashSet::<&str>::from_iter(reads.filter(|it| it.role == Role::Variable).map(|it| it.text));
+    statements.retain(|it| !is_plain_assignment(it) || read.contains(it.tokens[0].text));
+}
+
+fn mark_unused_functions(statements: &mut [Statement]) {
+    let mut callees = HashMap::<Option<&str>, Vec<&str>>::new();
+    for statement in statements.iter() {
+        let named = statement.tokens.iter().filter(|it| it.role == Role::Defined).map(|it| it.text);
+        callees.entry(statement.function).or_default().extend(named);
+    }
+    // Code with no start is a library, and all of it is for use.
+    if !callees.contains_key(&Some("main")) && callees.get(&None).is_none_or(Vec::is_empty) {
+        return;
+    }
+    let is_start = |name: &str| {
+        name.starts_with("__")
+            || name.starts_with("operator")
+            || CALLED_FOR_IT.split(' ').any(|it| it == name)
+    };
+    let mut pending = Vec::from_iter(callees.keys().copied().filter(|name| name.is_none_or(is_start)));
+    let mut used = HashSet::new();
+    while let Some(function) = pending.pop() {
+        if used.insert(function) {
+            pending.extend(callees.get(&function).into_iter().flatten().map(|name| Some(*name)));
+        }
+    }
+    statements.iter_mut().for_each(|it| it.is_unused = !used.contains(&it.function));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::Catalog;
+
+    /// The used statements, with variables as `v` and own functions as `f`.
+    fn normal(name: &str, text: &str) -> String {
+        let language = Catalog::load().unwrap().by_file_name(name).unwrap();
+        let file = Arc::new(CodeFile { name: name.into(), language, text: text.into() });
+        let show = |statement: &Statement| {
+            let word = |token: &crate::similar::statements::Token<'_>| match token.role {
+                Role::Variable => "v".to_owned(),
+                Role::Defined => "f".into(),
+                _ => token.text.into(),
+            };
+            Vec::from_iter(statement.tokens.iter().map(word)).join(" ")
+        };
+        Vec::from_iter(read(&[&file]).list.iter().filter(|it| !it.is_unused).map(show)).join("; ")
+    }
+
+    #[test]
+    fn a_counting_loop_reads_the_same_in_every_form() {
+        for (name, text) in [
+            ("a.c", "void g(int n) { for (int i = 0; i < n; i++) show(i); }"),
+            (
+                "a.cpp",
+                "void g(const int& n) { int i, spare = 4; i = 0; while (n > i) { show(i); /* next */ i = i + 1; } }",
+            ),
+            ("A.java", "class A { void g(int n) { for (int i = 0; n > i; ++i) { show(i); } } }"),
+            ("a.js", "function g(n) { for (let i = 0; i < n; i++) show(i) }"),
+            ("a.py", "def g(n):\n    '''Shows.'''\n    for i in range(n):\n        show(i)\n"),
+            ("a.py", "def g(n: int = 3):\n    i = 0\n    while i < n:\n        show(i)\n        i += 1\n"),
+            ("a.rs", "fn g(n: i32) { for i in 0..n { show(i); } }"),
+            ("a.rs", "fn g(n: i32) { let mut i: i32 = 0; while i < n { show(i); i += 1; } }"),
+        ] {
+            assert_eq!(normal(name, text), "v = 0; while v < v; show v; v += 1", "{text}");
+        }
+    }
+
+    #[test]
+    fn own_names_go_and_those_of_a_library_stay() {
+        let java = "class A { int size; static void never() { System.exit(1); } int twice() { return size * 2; }\n\
+            public static void main(String[] length) { Math.abs(length.length + new A().twice()); } }";
+        assert_eq!(normal("A.java", java), "return v * 2; Math abs v length + new f f");
+        assert_eq!(
+            normal("a.go", "total := 0 // start\nif total { fmt.Println(\"x\") }"),
+            "v = 0; if v; v Println \"x\""
+        );
+    }
+
+    #[test]
+    fn deep_or_broken_code_is_read() {
+        assert!(
+            normal(
+                "a.c",
+                &format!("int main() {{ return {}1{}; }}", "(-".repeat(20_000), ")".repeat(20_000))
+            )
+            .starts_with("return - -")
+        );
+        assert!(normal("a.py", "def f(x:\n  return x +* 2 )").contains('2'));
+    }
+}

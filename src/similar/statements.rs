@@ -1,0 +1,85 @@
+//! A program as a list of statements, the form that every language is read into.
+
+use std::collections::HashSet;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Role {
+    /// A keyword, an operator or a library's name.
+    Fixed,
+    Literal,
+    /// A name, until `normalise` finds whose it is.
+    Name,
+    /// The same, after a dot.
+    Member,
+    Variable,
+    /// The program's own function or type.
+    Defined,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub role: Role,
+    pub line: u32,
+}
+
+#[derive(Debug)]
+pub struct Statement<'a> {
+    pub tokens: Vec<Token<'a>>,
+    pub file: usize,
+    /// The name of the function that it is in.
+    pub function: Option<&'a str>,
+    /// Nothing calls that function.
+    pub is_unused: bool,
+}
+
+#[derive(Debug)]
+pub struct Comment<'a> {
+    pub text: &'a str,
+    pub file: usize,
+    pub line: u32,
+}
+
+#[derive(Debug, Default)]
+pub struct Statements<'a> {
+    pub list: Vec<Statement<'a>>,
+    pub comments: Vec<Comment<'a>>,
+    /// The names that the program declares.
+    pub variables: HashSet<&'a str>,
+    pub fields: HashSet<&'a str>,
+    pub defined: HashSet<&'a str>,
+    /// Where the reader is.
+    pub file: usize,
+    pub function: Option<&'a str>,
+    pending: Vec<Token<'a>>,
+}
+
+impl<'a> Statements<'a> {
+    /// Leaves out what layout or style decides, and gives one spelling to what has several.
+    pub fn push(&mut self, text: &'a str, role: Role, line: u32) {
+        let text = match text {
+            "{" | "}" | "(" | ")" | "]" | ";" | "," | ":" | "." | "::" | "->" | "" => return,
+            "else" | "do" | "const" | "final" | "mut" | "let" | "var" | "std" | "this" | "self" => return,
+            "for" | "loop" => "while",
+            "elif" => "if",
+            ":=" => "=",
+            "===" => "==",
+            "!==" => "!=",
+            "and" => "&&",
+            "or" => "||",
+            other => other,
+        };
+        self.pending.push(Token { text, role, line });
+    }
+
+    pub fn end_statement(&mut self) {
+        if !self.pending.is_empty() {
+            let tokens = std::mem::take(&mut self.pending);
+            self.list.push(Statement { tokens, file: self.file, function: self.function, is_unused: false });
+        }
+    }
+
+    pub fn comment(&mut self, text: &'a str, line: u32) {
+        self.comments.push(Comment { text, file: self.file, line });
+    }
+}

@@ -1,0 +1,196 @@
+//! `grade similar`, and similarity in a class's report. The programs count the words of a text.
+
+use crate::support::*;
+use serde_json::Value;
+
+const ORIGINAL: &str = r#"#include <stdio.h>
+#include <string.h>
+char words[500][41];
+int counts[500], used;
+int find_slot(const char *word) {
+    for (int i = 0; i < used; i++) if (strcmp(words[i], word) == 0) return i;
+    strcpy(words[used], word);
+    counts[used] = 0;
+    return used++;
+}
+void lower_all(char *word) {
+    for (int i = 0; word[i]; i++) if (word[i] >= 'A' && word[i] <= 'Z') word[i] = word[i] + 32;
+}
+int main(void) {
+    char word[41];
+    int best = 0, ties = 0;
+    while (scanf("%40s", word) == 1) { lower_all(word); counts[find_slot(word)] += 1; }
+    for (int i = 1; i < used; i++) {
+        if (counts[i] > counts[best]) { best = i; ties = 0; }
+        else if (counts[i] == counts[best] && strcmp(words[i], words[best]) < 0) { best = i; ties++; }
+    }
+    printf("%s %d %d\n", words[best], counts[best], ties);
+    return 0;
+}
+"#;
+
+/// With other names, comments and order, `while` for `for`, dead code and an extracted function.
+const DISGUISED: &str = r#"#include <stdio.h>
+#include <string.h>
+int total, freq[500];
+char table[500][41];
+int never_called(int x) { int y = 1; while (x > 1) { y *= x; x--; } return y % 7; }
+/* make it small */
+void shrink(char *s)
+{
+    int k = 0;
+    while (s[k]) { if ('A' <= s[k] && s[k] <= 'Z') { s[k] += 32; } k++; }
+}
+int locate(const char *s)
+{
+    int k = 0, spare = 17;
+    while (total > k) { if (strcmp(table[k], s) == 0) { return k; } k = k + 1; }
+    freq[total] = 0;
+    strcpy(table[total], s);
+    return total++;
+}
+void show(int top, int same) { printf("%s %d %d\n", table[top], freq[top], same); }
+int main(void)
+{
+    int same = 0, top = 0, k = 1;
+    char s[41];
+    while (scanf("%40s", s) == 1) { shrink(s); freq[locate(s)]++; }
+    while (k < total) {
+        if (freq[top] < freq[k]) { same = 0; top = k; }
+        else if (freq[k] == freq[top] && strcmp(table[k], table[top]) < 0) { top = k; same += 1; }
+        ++k;
+    }
+    show(top, same);
+    return 0;
+}
+"#;
+
+const INDEPENDENT: [&str; 4] = [
+    "#include <bits/stdc++.h>\nint main() { std::map<std::string, int> m; std::string w; while (std::cin >> w) { for (auto& c : w) c = tolower(c); m[w]++; }\n\
+     auto it = std::max_element(m.begin(), m.end(), [](auto& a, auto& b) { return a.second < b.second; }); std::cout << it->first << ' ' << it->second; }",
+    "#include <stdio.h>\n#include <stdlib.h>\n#include <strings.h>\nchar all[9999][64];\nint order(const void *a, const void *b) { return strcasecmp(a, b); }\n\
+     int main() { int n = 0, run = 0, most = 0, at = 0; while (scanf(\"%s\", all[n]) > 0) n++; qsort(all, n, 64, order);\n\
+     for (int i = 0; i < n; i++) { run = i && !order(all[i], all[i - 1]) ? run + 1 : 1; if (run > most) most = run, at = i; } printf(\"%s %d\", all[at], most); }",
+    "#include <stdio.h>\n#include <stdlib.h>\n#include <ctype.h>\nstruct node { struct node *next[26]; int hits; } root;\n\
+     int main() { struct node *p = &root; int c, high = 0; while ((c = getchar()) != EOF) { if (isalpha(c)) { c = tolower(c) - 'a';\n\
+     if (!p->next[c]) p->next[c] = calloc(1, sizeof root); p = p->next[c]; } else if (p != &root) { if (++p->hits > high) high = p->hits; p = &root; } } printf(\"%d\", high); }",
+    "#include <iostream>\n#include <vector>\n#include <algorithm>\nusing namespace std;\nint main() { vector<string> v; for (string s; cin >> s;) v.push_back(s);\n\
+     string answer; long top = 0; for (const string& s : v) { long c = count(v.begin(), v.end(), s); if (c > top || (c == top && s < answer)) { top = c; answer = s; } } cout << answer << endl; }",
+];
+
+fn independent_class(before: &str) -> Place {
+    let place = Place::with_sum();
+    for (at, source) in INDEPENDENT.iter().enumerate() {
+        let extension = if source.contains("std;") || source.contains("std::") { "cpp" } else { "c" };
+        place.write(&format!("class/s{at}/a.{extension}"), format!("{before}{source}"));
+    }
+    place
+}
+
+fn flagged(found: &Value) -> String {
+    let pairs = found["pairs"].as_array().unwrap().iter().filter(|pair| pair["flagged"] == true);
+    Vec::from_iter(
+        pairs.map(|pair| format!("{}+{}", pair["a"].as_str().unwrap(), pair["b"].as_str().unwrap())),
+    )
+    .join(" ")
+}
+
+fn similar(place: &Place, flags: &str) -> Value {
+    place.grade(&format!("similar class --json {flags}")).exits(0).json()
+}
+
+#[test]
+fn a_disguised_copy_is_found_and_independent_work_is_not() {
+    let place = independent_class("");
+    place.write("class/kim/a.c", ORIGINAL);
+    assert_eq!(flagged(&similar(&place, "")), "");
+    // In two files, of which one does not compile.
+    let (first, second) = DISGUISED.split_once("void show").unwrap();
+    place
+        .write("class/lee/util.h", first)
+        .write("class/lee/src/main.c", format!("void show{}", second.replace("return 0;", "return 0")));
+    place.write("class/park/a.py", SUM_PY);
+    let (some, all) = (similar(&place, ""), similar(&place, "--all"));
+    assert_eq!((flagged(&some), &some["pairs"][0]), ("kim+lee".into(), &all["pairs"][0]));
+    assert_eq!(all["pairs"].as_array().unwrap().len(), 7 * 6 / 2);
+    assert!(all["pairs"][1]["score"].as_f64().unwrap() < 0.3, "{all:#}");
+
+    place.append("class/kim/a.c", "// </div><script>alert(1)</script>");
+    place.grade("similar class --out s.html").prints("Group 1: kim, lee").prints("same structure");
+    let page = place.read("s.html");
+    assert!(
+        page.contains("<div class=\"marked\">    while (k &lt; total) {")
+            && page.contains("<div>int never_called"),
+        "{page}"
+    );
+    assert!(!page.contains("<script") && !page.to_lowercase().contains("plagiar"));
+}
+
+#[test]
+fn starter_code_is_discounted_whether_it_is_given_or_found() {
+    let starter = ORIGINAL.replace("main", "example");
+    let place = independent_class(&starter.replace("int example", "int main"));
+    place.write("class/s4/a.c", ORIGINAL).write("class/s5/a.c", ORIGINAL);
+    assert_eq!(flagged(&similar(&place, "")), "");
+
+    let place = independent_class("");
+    place.write("class/kim/a.c", ORIGINAL).write("class/lee/a.c", ORIGINAL).write("handout/a.c", ORIGINAL);
+    assert_eq!(flagged(&similar(&place, "")), "kim+lee");
+    for given in ["handout", "handout/a.c"] {
+        assert_eq!(flagged(&similar(&place, &format!("--starter {given}"))), "");
+    }
+    place.grade("similar class --starter absent").exits(2).tells("absent");
+}
+
+#[test]
+fn earlier_years_are_paired_with_this_one_and_a_team_is_not_paired() {
+    let place = independent_class("");
+    place
+        .write("class/kim/a.c", ORIGINAL)
+        .write("class/lee/a.c", ORIGINAL)
+        .write("teams.csv", "id,team\nkim,red\nlee,red\n");
+    assert_eq!(flagged(&similar(&place, "--roster teams.csv")), "");
+    place.write("old/choi/a.c", DISGUISED).write("old/han/a.c", DISGUISED);
+    let found = flagged(&similar(&place, "--roster teams.csv --earlier old"));
+    assert_eq!(found, "kim+old/choi kim+old/han lee+old/choi lee+old/han");
+}
+
+#[test]
+fn a_language_with_no_grammar_is_compared_by_its_tokens() {
+    let (place, body) = (Place::new(), ORIGINAL.split_once("<string.h>").unwrap().1);
+    place.write("class/kim.cs", body).write(
+        "class/lee.cs",
+        body.replace("best", "top").replace("counts", "n").replace(";\n", "; // so\n"),
+    );
+    place.write("class/park.cs", INDEPENDENT[2]);
+    assert_eq!(flagged(&similar(&place, "")), "kim+lee");
+}
+
+#[test]
+fn a_short_exercise_is_said_to_be_too_short() {
+    let place = Place::new();
+    (0..6).for_each(|at| {
+        _ = place.write(
+            &format!("class/s{at}.py"),
+            if at < 2 { "a, b = input().split()\nprint(int(a) + int(b))" } else { SUM_PY },
+        )
+    });
+    place.grade("similar class").exits(0).prints("too short to tell").prints("0 pairs");
+}
+
+#[test]
+fn a_class_has_it_in_the_report_with_wrong_outputs_and_no_mark_or_page_shows_it() {
+    needs!("c");
+    let place = Place::with_sum();
+    (0..3).for_each(|at| _ = place.write(&format!("class/s{at}.c"), SUM_C));
+    place.write("class/kim.c", ORIGINAL).write("class/lee.c", DISGUISED);
+    let results = graded(&place, "class");
+    assert_eq!(
+        (marks(&results), flagged(&results["similar"][0])),
+        ("kim=0 lee=0 s0=100 s1=100 s2=100".into(), "kim+lee".into())
+    );
+    assert!(place.read("results/similarity.html").contains("both give the same unusual wrong output on"));
+    assert!(place.read("results/report.html").contains("similarity.html"));
+    let page = place.read("results/feedback/kim.html");
+    assert!(!page.contains("lee") && !page.contains("similar"), "{page}");
+}
