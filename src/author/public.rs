@@ -74,6 +74,7 @@ pub fn write_public(prepared: &PreparedProblem, with_checkers: bool, draft: &Dra
     let manifest = json!({
         "format": 1,
         "title": problem.titles,
+        "short_name": problem.name.replace('/', "-"),
         "aliases": problem.aliases,
         "builds_only": obstacle.map(|_| true),
         "languages": problem.languages,

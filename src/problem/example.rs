@@ -98,11 +98,6 @@ impl Expectation {
             })
     }
 
-    /// The first failure settles whether it is met.
-    pub fn is_only_a_verdict(&self) -> bool {
-        self.rules.is_empty() && !self.verdicts.is_empty() && !self.is_partial && !self.is_too_slow()
-    }
-
     /// Whether the time limit must leave room for its time on this test. `by_default` says whether
     /// a rule on which the author is silent asks for that.
     pub fn bounds_time_below(&self, test: &str, by_default: impl Fn(&VerdictRule) -> bool) -> bool {

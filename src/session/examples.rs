@@ -70,11 +70,8 @@ fn judge_as(
     let (mut jobs, mut loaded) = (Vec::new(), Vec::new());
     for (example, spec) in all {
         let measures_to = example.expected.is_too_slow().then_some(prepared.problem.margins.too_slow);
-        // Every test that the reference fails is a finding.
-        let needs_later_tests =
-            example.is_reference || prepared.problem.is_scored || !example.expected.is_only_a_verdict();
-        let stop = if needs_later_tests { StopRule::AtStoppedRun } else { StopRule::AtFailure };
-        let options = JudgeOptions { reuses_results: true, measures_to, ..JudgeOptions::new(stop) };
+        let options =
+            JudgeOptions { reuses_results: true, measures_to, ..JudgeOptions::new(StopRule::AtStoppedRun) };
         loaded.push(judge.load(&spec).map(|source| jobs.push(Job { prepared, source, options })).map_err(
             |error| {
                 Error::input(error.message.replace(&spec.path.display().to_string(), "it"))

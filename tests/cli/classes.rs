@@ -257,7 +257,7 @@ fn the_teachers_own_sheet_is_filled_in() {
         );
     }
     for (system, name) in
-        [("moodle", "Mi Ra_41_assignsubmission_file_/feedback.html"), ("canvas", "rami_41_900_feedback.html")]
+        [("moodle", "Mi Ra_41_assignsubmission_file_/feedback.html"), ("canvas", "rami_41_900_feedback.txt")]
     {
         let zip = std::fs::File::open(place.path(&format!("{system}-out/upload/feedback.zip"))).unwrap();
         assert!(zip::ZipArchive::new(zip).unwrap().by_name(name).is_ok());
@@ -304,7 +304,7 @@ fn feedback_holds_no_secret_and_nothing_runs_anywhere() {
     let results = graded(&place, "class");
     assert_eq!(results["identical"][0]["students"].as_array().unwrap().len(), 2);
     let page = place.read("results/feedback/_1_1.html");
-    assert!(page.contains("&lt;script&gt;1 2") && page.contains("secret 4 <b>WA"), "{page}");
+    assert!(page.contains("&lt;script&gt;1 2") && page.contains("secret 4: Wrong Answer"), "{page}");
     assert!(
         !["86420", "99999", "<script", "&lt;b&gt;x"].iter().any(|secret| page.contains(secret)),
         "{page}"
@@ -370,4 +370,16 @@ fn a_killed_run_leaves_the_last_results_and_goes_on() {
     grade.kill().and(grade.wait()).unwrap();
     assert_eq!(place.read("results/results.json"), before);
     assert_eq!(marks(&graded(&place, "class")), "a=100 b=100 c=100 d=100");
+}
+
+#[test]
+fn identical_programs_run_once() {
+    needs!("python3");
+    let (place, random) = (Place::with_sum(), "import os\nprint(os.urandom(16).hex())\n");
+    place.write("class/kim/a.py", random).write("class/lee/a.py", random);
+    place.write("class/park/a.py", format!("{random}# mine\n"));
+    let results = graded(&place, "class");
+    let printed = |id: &str| student(&results, id)["results"][0]["tests"][0]["evidence"]["got"].clone();
+    assert_eq!(printed("kim"), printed("lee"));
+    assert_ne!(printed("kim"), printed("park"));
 }

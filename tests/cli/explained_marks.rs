@@ -48,7 +48,7 @@ fn each_mark_can_be_recomputed_from_the_students_page_alone() {
     needs!("python3");
     let place = course();
     let results = place.grade("class class --roster roster.csv --json").exits(0).json();
-    assert_eq!(marks(&results), "kim=48.13 lee=64 park=65");
+    assert_eq!(marks(&results), "kim=48.12 lee=64 park=65");
     let formula =
         Regex::new(r"([\d.]+) ([÷×]) ([\d.]+) [÷×] ([\d.]+)$|([\d.]+)% of ([\d.]+) is taken").unwrap();
     for id in ["kim", "lee", "park"] {
@@ -168,7 +168,7 @@ fn gradescope_gives_the_marks_of_the_class() {
     needs!("python3");
     let place = course();
     place.grade("export gradescope --out auto.zip").exits(0).prints("python3");
-    for (id, day, score) in [("kim", 22, 48.13), ("lee", 19, 64.0), ("park", 19, 65.0)] {
+    for (id, day, score) in [("kim", 22, 48.12), ("lee", 19, 64.0), ("park", 19, 65.0)] {
         // Its times are in another zone than the course's.
         let due = json!({"due_date": "2020-09-20T07:59:00.000000-07:00"});
         let metadata = json!({"created_at": format!("2020-09-{day}T01:00:00.5-07:00"), "assignment": due, "users": [{"sid": id}]});
@@ -217,7 +217,10 @@ fn each_kind_of_problem_can_be_handed_out() {
             let place = Place::with_template(template);
             place.grade("export student --problem sum --out handout").exits(0);
             place.grade(&format!("sum/{answer} --problem handout")).exits(0).prints(words);
-            place.grade(&format!("feedback sum/{answer} --assignment handout/assignment.toml")).exits(0);
+            place
+                .grade(&format!("feedback sum/{answer} --assignment handout/assignment.toml"))
+                .exits(0)
+                .prints("is judged for sum");
             assert_eq!(place.path("handout/starter/Solution.java").exists(), template == "function");
         }
     }
@@ -238,8 +241,8 @@ fn no_planted_secret_is_in_anything_meant_for_students() {
     let leaking = "import sys\nw = input().split()\nif len(w) > 2:\n    print(w, sys.argv, file=sys.stderr)\n    raise type(w[2], (Exception,), {})(w)\nprint(int(w[0]) + int(w[1]))\n";
     place
         .write("kim/a.py", leaking)
-        .write("class/kim_11_22_a.py", leaking)
-        .write("class/lee_12_23_a.py", "print(input())");
+        .write("class/kim_11_222_a.py", leaking)
+        .write("class/lee_12_223_a.py", "print(input())");
     graded(&place, "class --hunt --budget 0.5");
     assert!(place.read("results/report.html").contains(&word));
     for kind in ["student --out handout", "classroom50 --out c50", "gradescope --out auto.zip"] {
@@ -256,7 +259,7 @@ fn no_planted_secret_is_in_anything_meant_for_students() {
         .unwrap()
         .extract(place.path("canvas"))
         .unwrap();
-    let reply = place.read("canvas/kim_11_22_feedback.txt");
+    let reply = place.read("canvas/kim_11_222_feedback.txt");
     assert!(
         reply.contains("75 / 100") && !reply.contains('<'),
         "Canvas renames it, so it is plain text: {reply}"

@@ -96,7 +96,7 @@ fn a_sign_adjusts_a_mark_and_one_problem_can_be_overridden() {
         "[students]\na.score = '+5'\nb.score = +5\nc.score = -7.5\nd.scores.more = 80\ne.scores.sum = '-10'";
     place.write("assignment.toml", settings);
     assert_eq!(marks(&graded(&place, "class --problem more")), "a=55 b=55 c=42.5 d=90 e=45");
-    assert!(place.read("results/feedback/a.html").contains("changed this mark by +5"));
+    assert!(place.read("results/feedback/a.html").contains("within 0 and 100)</td><td>+5<"));
     assert!(place.read("results/gradebook.csv").contains("the score for more is the teacher's own"));
     for (entry, words) in [("a.score = '+5%'", "no %"), ("a.scores.mroe = 1", "did you mean `more`")] {
         place.write("assignment.toml", format!("[students]\n{entry}"));

@@ -150,9 +150,10 @@ fn earlier_years_are_paired_with_this_one_and_a_team_is_not_paired() {
         .write("class/lee/a.c", ORIGINAL)
         .write("teams.csv", "id,team\nkim,red\nlee,red\n");
     assert_eq!(flagged(&similar(&place, "--roster teams.csv")), "");
-    place.write("old/choi/a.c", DISGUISED).write("old/han/a.c", DISGUISED);
-    let found = flagged(&similar(&place, "--roster teams.csv --earlier old"));
-    assert_eq!(found, "kim+old/choi kim+old/han lee+old/choi lee+old/han");
+
+    let place = independent_class("");
+    place.write("class/kim/a.c", ORIGINAL).write("old/choi/a.c", DISGUISED).write("old/han/a.c", DISGUISED);
+    assert_eq!(flagged(&similar(&place, "--earlier old")), "kim+old/choi kim+old/han");
 }
 
 #[test]

@@ -24,6 +24,9 @@ pub struct Manifest {
     _format: Option<u32>,
     /// The title, or titles by language code.
     pub title: Option<Title>,
+    /// What verdicts and marks call it, in place of its folder's name.
+    #[schemars(with = "Option<String>")]
+    pub short_name: Option<Spanned<String>>,
     /// Other names that `--problem` takes.
     pub aliases: Option<Vec<String>>,
     /// Where the problem comes from.

@@ -146,7 +146,14 @@ fn warn_of_unused_checkers(problem: &mut Problem, folder: &Path) -> Result<()> {
 
 fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem> {
     let folder = manifest_file.folder;
+    let name = match &manifest.short_name {
+        Some(name) if Path::new(name.get_ref()).file_name() != Some(name.get_ref().as_ref()) => {
+            return Err(manifest_file.blame(name, "expected a name that a folder could have, with no `/`"));
+        }
+        name => name.as_ref().map(|it| it.get_ref().clone()).unwrap_or_default(),
+    };
     let mut problem = Problem {
+        name,
         titles: match &manifest.title {
             None => Default::default(),
             Some(Title::One(title)) => [("en".into(), title.clone())].into(),

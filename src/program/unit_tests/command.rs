@@ -1,6 +1,6 @@
 //! Any command that writes JUnit XML. Its tests are those that it reports for the reference solution.
 
-use super::run::random_token;
+use super::token::random_token;
 use super::{Lister, TestFiles, UnitEnding, UnitTest, UnitTestSetup};
 use crate::error::{Context, Error, Result};
 use crate::files::Digest;

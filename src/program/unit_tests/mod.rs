@@ -9,6 +9,7 @@ mod junit;
 mod listing;
 mod python;
 mod run;
+mod token;
 
 pub use listing::Lister;
 pub use run::{UnitEnding, UnitRun};

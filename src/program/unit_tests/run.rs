@@ -1,10 +1,10 @@
 //! The command that runs one unit test, and what its end means.
 
+use super::token::random_token;
 use super::{Framework, TestFiles, UnitTest, UnitTestSetup, cargo, command, junit, python};
 use crate::error::Result;
 use crate::program::{BuildResult, Builder, Source};
 use crate::sandbox::{Command, FinishedRun, ResourceLimits, Role};
-use std::hash::{BuildHasher, RandomState};
 
 #[derive(Debug, PartialEq)]
 pub enum UnitEnding {
@@ -93,10 +93,4 @@ impl UnitEnding {
             _ => None,
         }
     }
-}
-
-/// The hasher's keys come from the system's source of randomness.
-pub(super) fn random_token() -> String {
-    let state = RandomState::new();
-    format!("{:016x}{:016x}", state.hash_one(0), state.hash_one(1))
 }

@@ -91,6 +91,9 @@ pub fn problem(problem: &ProblemFeedback, locale: Locale) -> Vec<Block> {
         Verdict::Skipped => happened,
         verdict => format!("{} · {happened}", verdict_words(verdict, locale)),
     }));
+    if !result.has_secret_tests && !result.is_only_built && result.verdict != Verdict::CompileError {
+        blocks.push(Block::Paragraph(say!(locale, "page-only-samples")));
+    }
     // Another test may have met a limit, which the first failure does not tell.
     for limit in [Verdict::TimeLimit, Verdict::MemoryLimit].into_iter().filter(|&it| it != result.verdict) {
         blocks.extend(
@@ -174,13 +177,7 @@ fn in_words(result: &ProgramFeedback, verdict: Verdict, locale: Locale) -> (Stri
         (show_time(Duration::from_millis(result.time_limit_ms)), show_size(result.memory_limit_kb << 10));
     let (happened, next) = match verdict {
         _ if result.is_only_built => return (say!(locale, "page-only-built"), None),
-        Verdict::Accepted if result.has_secret_tests => return (say!(locale, "page-accepted"), None),
-        Verdict::Accepted => {
-            return (
-                format!("{} {}", say!(locale, "page-accepted"), say!(locale, "page-only-samples")),
-                None,
-            );
-        }
+        Verdict::Accepted => return (say!(locale, "page-accepted"), None),
         Verdict::JudgeError => return (say!(locale, "page-judge-error"), None),
         Verdict::Skipped => (say!(locale, "page-some-failed"), say!(locale, "next-wrong")),
         Verdict::WrongAnswer if has_example => (say!(locale, "page-wrong"), say!(locale, "next-shown")),

@@ -10,6 +10,8 @@ use std::time::Duration;
 
 /// The kernel's flag for a process that has forked and not yet called `exec`.
 const FORKED_WITHOUT_EXEC: u64 = 0x40;
+/// The kernel's flag for a thread that is ending, or has ended and not been waited for.
+const EXITING: u64 = 0x4;
 
 #[derive(Clone, Copy)]
 struct Stat {
@@ -73,10 +75,9 @@ pub fn is_waiting_for_input(reaper: i32) -> bool {
         let threads = threads_of(pid);
         for task in threads.iter().map(|thread| format!("{pid}/task/{thread}")) {
             let place = fs::read_to_string(format!("/proc/{task}/wchan")).unwrap_or_default();
-            if stat(&task).is_none_or(|it| it.active) {
-                return false;
-            }
-            may_be_reading |= !["nanosleep", "futex", "do_wait"].iter().any(|it| place.contains(it));
+            let Some(stat) = stat(&task).filter(|it| !it.active) else { return false };
+            let waits_elsewhere = ["nanosleep", "futex", "do_wait"].iter().any(|it| place.contains(it));
+            may_be_reading |= !waits_elsewhere && stat.flags & EXITING == 0;
         }
         pending.extend(children_of(pid, &threads));
     }
