@@ -27,7 +27,7 @@ fn declarations(data: &[u8]) {
     let rules = Vec::from_iter(rules.split(';'));
     let file = toml::to_string(&serde_json::json!({"format": format, "rules": rules})).unwrap();
     let description: DeclarationText = toml::from_str(&file).unwrap();
-    let Ok(declaration) = description.declare(&[], Path::new("input.toml"), &file) else { return };
+    let Ok(declaration) = description.declare(&[], None, Path::new("input.toml"), &file) else { return };
     let drawn = declaration.generate(Style::Small(2), &mut Random::new(data.len() as u64, 0)).ok();
     let given = declaration.validate(given.as_bytes()).is_ok().then(|| given.to_owned());
     for input in drawn.into_iter().chain(given).filter(|input| input.len() < 2000) {
@@ -46,6 +46,7 @@ fn comparisons(data: &[u8]) {
     let comparison = Comparison {
         spacing: [Spacing::Default, Spacing::Lines, Spacing::Exact, Spacing::Tokens]
             [usize::from(settings & 3)],
+        focus: None,
         ignore_case: is_set(2),
         any_order: is_set(3),
         absolute_tolerance: is_set(4).then_some(0.01),
