@@ -1,4 +1,5 @@
 """Classroom 50 runs this in a student's checkout. It judges with the grade beside it, and writes result.json."""
+from __future__ import annotations
 
 import json
 import os

@@ -1,7 +1,6 @@
 """Calls a function with the JSON arguments on standard input, and prints its result."""
 
 from __future__ import annotations
-
 import __future__
 
 import ast
