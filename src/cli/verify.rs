@@ -25,6 +25,9 @@ pub struct Args {
     /// Fail on warnings and on anything skipped
     #[arg(long)]
     strict: bool,
+    /// Show every test that catches a wrong solution, not only the first
+    #[arg(long)]
+    all: bool,
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -42,6 +45,8 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         problems: &args.problems,
         overrides: args.limits.overrides(),
         is_strict: args.strict,
+        // The document states a verdict for each test.
+        runs_every_test: args.all || json,
     };
     let show = |report: &ProblemReport| {
         if json { Ok(()) } else { console::print(&terminal::verification::problem(report)) }

@@ -15,8 +15,18 @@ pub fn judge_examples(
     prepared: &PreparedProblem,
     examples: &[&Example],
 ) -> Result<Vec<ExampleRun>> {
+    judge_examples_until(judge, executor, prepared, examples, &|_| StopRule::AtStoppedRun)
+}
+
+pub fn judge_examples_until(
+    judge: &Judge,
+    executor: &dyn Executor,
+    prepared: &PreparedProblem,
+    examples: &[&Example],
+    stop: &dyn Fn(&Example) -> StopRule,
+) -> Result<Vec<ExampleRun>> {
     let as_filed = examples.iter().map(|example| (*example, example.source.clone()));
-    let mut runs = judge_as(judge, executor, prepared, as_filed.collect())?;
+    let mut runs = judge_as(judge, executor, prepared, as_filed.collect(), stop)?;
     for fallback in ["python3", "python2", "pypy3"] {
         let deserves_retry = |at: &usize| {
             let is_missed =
@@ -35,7 +45,7 @@ pub fn judge_examples(
             (examples[at], SourceSpec { language: Some(fallback.into()), ..examples[at].source.clone() })
         };
         for (&at, second) in
-            places.iter().zip(judge_as(judge, executor, prepared, places.iter().map(retry).collect())?)
+            places.iter().zip(judge_as(judge, executor, prepared, places.iter().map(retry).collect(), stop)?)
         {
             let was_unreadable = runs[at].as_ref().is_ok_and(is_unreadable);
             match second {
@@ -66,12 +76,12 @@ fn judge_as(
     executor: &dyn Executor,
     prepared: &PreparedProblem,
     all: Vec<(&Example, SourceSpec)>,
+    stop: &dyn Fn(&Example) -> StopRule,
 ) -> Result<Vec<ExampleRun>> {
     let (mut jobs, mut loaded) = (Vec::new(), Vec::new());
     for (example, spec) in all {
         let measures_to = example.expected.is_too_slow().then_some(prepared.problem.margins.too_slow);
-        let options =
-            JudgeOptions { reuses_results: true, measures_to, ..JudgeOptions::new(StopRule::AtStoppedRun) };
+        let options = JudgeOptions { reuses_results: true, measures_to, ..JudgeOptions::new(stop(example)) };
         loaded.push(judge.load(&spec).map(|source| jobs.push(Job { prepared, source, options })).map_err(
             |error| {
                 Error::input(error.message.replace(&spec.path.display().to_string(), "it"))

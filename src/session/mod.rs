@@ -18,7 +18,7 @@ mod validators;
 
 pub use answers::Answers;
 pub use events::{Event, Listener, Stage};
-pub use examples::{ExampleRun, judge_examples};
+pub use examples::{ExampleRun, judge_examples, judge_examples_until};
 pub use generator::{Generator, Generators};
 pub use own_input::{case_for, public_settings_for_new_input, settings_for_new_input};
 pub use prepare::Overrides;

@@ -19,6 +19,8 @@ pub struct VerifyRequest<'a> {
     pub overrides: Overrides,
     /// A warning or a skip fails the problem.
     pub is_strict: bool,
+    /// Run a wrong solution on after the failure that settles it.
+    pub runs_every_test: bool,
 }
 
 /// `on_problem` is given each problem's report as soon as it is complete.
@@ -31,9 +33,7 @@ pub fn run(
     for name in session.library().expand(request.problems)? {
         session.begin(Stage::Verifying { problem: &name });
         let mut report = ProblemReport::new(&name);
-        if let Err(error) =
-            session.open(&name).and_then(|it| examine(session, &it, &request.overrides, &mut report))
-        {
+        if let Err(error) = session.open(&name).and_then(|it| examine(session, &it, request, &mut report)) {
             report.add_fault(&error);
         }
         let has_remarks = !report.warnings.is_empty() || !report.skipped.is_empty();
@@ -48,7 +48,7 @@ pub fn run(
 fn examine(
     session: &Session,
     problem: &HiddenProblem,
-    overrides: &Overrides,
+    request: &VerifyRequest,
     report: &mut ProblemReport,
 ) -> Result<()> {
     report.problem = problem.name.clone();
@@ -58,7 +58,7 @@ fn examine(
     if !inputs::check(session, problem, report) {
         return Ok(());
     }
-    let prepared = session.prepare(problem, overrides)?;
+    let prepared = session.prepare(problem, &request.overrides)?;
     report.total = prepared.cases.len();
     report.warnings.extend(prepared.left_out.iter().map(|cause| Finding::new(format!("left out: {cause}"))));
     report.errors.extend(
@@ -71,5 +71,5 @@ fn examine(
     report.time_limit_inferred = prepared.time_is_inferred;
     checker::check(&session.judge, &prepared, report);
     self_checks::check(&session.judge, &prepared, report);
-    solutions::check(&session.judge, session.executor(), &prepared, report)
+    solutions::check(&session.judge, session.executor(), &prepared, request.runs_every_test, report)
 }

@@ -4,18 +4,23 @@ use super::expectation;
 use super::findings::{Finding, ProblemReport, SolutionReport};
 use crate::check::Verdict;
 use crate::error::{Error, Fault, Result};
-use crate::judge::{Executor, Judge, Judgement, PreparedProblem};
-use crate::problem::Example;
-use crate::session::{ExampleRun, judge_examples};
+use crate::judge::{Executor, Judge, Judgement, PreparedProblem, StopRule};
+use crate::problem::{Example, Problem};
+use crate::session::{ExampleRun, judge_examples_until};
 
 pub fn check(
     judge: &Judge,
     executor: &dyn Executor,
     prepared: &PreparedProblem,
+    runs_every_test: bool,
     report: &mut ProblemReport,
 ) -> Result<()> {
     let problem = &prepared.problem;
-    let runs = judge_examples(judge, executor, prepared, &Vec::from_iter(&problem.examples))?;
+    let stop = |example: &Example| match !runs_every_test && is_settled_by_a_failure(problem, example) {
+        true => StopRule::AtFailure,
+        false => StopRule::AtStoppedRun,
+    };
+    let runs = judge_examples_until(judge, executor, prepared, &Vec::from_iter(&problem.examples), &stop)?;
     let has_accepted_run =
         problem.examples.iter().zip(&runs).any(|(it, run)| it.expected.is_accepted() && run.is_ok());
     for (example, run) in problem.examples.iter().zip(runs) {
@@ -34,6 +39,17 @@ pub fn check(
         report.add_fault(&error.help("add a reference solution, or install its language"));
     }
     Ok(())
+}
+
+/// Whether no test after the first failure could change a finding. A later one could earn points, break a
+/// rule, show how slow the solution is, or crash the problem's own checker.
+fn is_settled_by_a_failure(problem: &Problem, example: &Example) -> bool {
+    let expected = &example.expected;
+    let is_quick_failure = |verdict: &Verdict| verdict.is_failure() && *verdict != Verdict::TimeLimit;
+    let must_only_fail = expected.rules.is_empty()
+        && !expected.verdicts.is_empty()
+        && expected.verdicts.iter().all(is_quick_failure);
+    must_only_fail && !problem.is_scored && problem.checkers.is_empty() && problem.interactor.is_none()
 }
 
 fn assess(prepared: &PreparedProblem, example: &Example, run: &ExampleRun, report: &mut ProblemReport) {

@@ -14,13 +14,15 @@ fn sound() -> Place {
 #[test]
 fn a_sound_problem_verifies_with_a_grid() {
     let place = sound();
-    place.grade("verify --strict").exits(0).prints("wrong_answer/minus.c").prints("WWW.W");
+    place.grade("verify --strict").exits(0).prints("wrong_answer/minus.c").prints("W----");
+    place.grade("verify --all").exits(0).prints("WWW.W");
     let report = place.grade("verify sum --json").json();
     assert_has(&report, json!({"schema": 1, "ok": true}));
     assert_has(&report["problems"][0], json!({"problem": "sum", "ok": true, "errors": []}));
     let wanted =
         json!({"path": "solutions/wrong_answer/minus.c", "expected": "WA", "verdict": "WA", "ok": true});
     assert_has(&report["problems"][0]["solutions"][1], wanted);
+    assert_has(&report["problems"][0]["solutions"][1]["judgement"], json!({"passed": 1, "total": 5}));
 }
 
 #[test]
