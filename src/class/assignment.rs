@@ -27,6 +27,8 @@ pub struct Assignment {
     _format: Option<u32>,
     pub title: Option<String>,
     pub problems: Vec<ProblemSettings>,
+    /// The names of exercises that are handed in too, and earn nothing.
+    pub other_problems: Vec<String>,
     pub marking: Marking,
     pub attempt: AttemptChoice,
     pub languages: Vec<Spanned<String>>,

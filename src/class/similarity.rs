@@ -230,6 +230,7 @@ impl<'a> SourceReader<'a> {
     fn unnamed_program(&self, owner: &str, files: &[ListedFile]) -> Option<Vec<Arc<CodeFile>>> {
         let problems = [WantedProblem { names: vec!["main".into()], ..WantedProblem::default() }];
         let finder = Finder {
+            other_problems: &[],
             catalog: self.catalog,
             problems: &problems,
             language: None,

@@ -65,17 +65,9 @@ impl Class<'_> {
                 .extend(student.files.iter().take(3).map(|file| format!("{} {}", file.path, file.fate)));
         }
         if student.status == Status::Unclear {
-            let id = toml::Value::from(student.id.as_str());
-            let fix = match last
-                .is_some_and(|it| it.statuses.values().any(|status| *status == FileStatus::Unused))
-            {
-                true => format!(
-                    "files.{:?} = \"FILE\" or score = N",
-                    student.marks.iter().find(|it| it.source.is_none()).map_or("", |it| &it.problem)
-                ),
-                false => "score = N".into(),
-            };
-            student.flags.push(format!("to settle it, add [students.{id}] with {fix} to assignment.toml"));
+            let has_unused_file =
+                last.is_some_and(|it| it.statuses.values().any(|status| *status == FileStatus::Unused));
+            student.flags.push(how_to_settle(&student.marks, has_unused_file));
         }
         student.excused = student.sheet_row.is_some_and(|row| self.excused_rows.contains(&row));
         student.flags.extend(student.excused.then(|| "is excused in the sheet, which keeps that".into()));
@@ -149,6 +141,19 @@ impl Class<'_> {
             files.extend((attempt.clutter > 0).then_some(clutter));
         }
         files
+    }
+}
+
+/// It names no student, so that the report shows it once for all whom it concerns.
+fn how_to_settle(marks: &[Mark], has_unused_file: bool) -> String {
+    let advice = |keys: &str| format!("to settle it, add [students.\"ID\"] with {keys} to assignment.toml");
+    let Some(lacking) = marks.iter().find(|it| it.source.is_none()).filter(|_| has_unused_file) else {
+        return advice("score = N");
+    };
+    let advice = advice(&format!("files.{:?} = \"FILE\" or score = N", lacking.problem));
+    match marks.len() {
+        1 => advice,
+        _ => advice + ", or list the exercises that earn nothing as other_problems",
     }
 }
 

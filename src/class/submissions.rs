@@ -51,6 +51,7 @@ impl<'a> Class<'a> {
         let finder = Finder {
             catalog,
             problems: &problems,
+            other_problems: &assignment.other_problems,
             language: None,
             starter_code: common_files(download, catalog),
         };

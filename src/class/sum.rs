@@ -105,13 +105,13 @@ pub fn of_student(problems: &[ProblemEntry], student: &Student) -> Vec<SumLine> 
         return Vec::new();
     }
     let weighted = problems.iter().zip(&student.marks).map(|(entry, mark)| {
-        let (problem, score) = (&entry.problem, mark.score.map_or("–".into(), |it| it.to_string()));
-        let label = match problems.len() {
-            1 => message!("sum-of-problem", problem = problem),
-            _ => message!(
+        let problem = &entry.problem;
+        let label = match mark.score.filter(|_| problems.len() > 1) {
+            None => message!("sum-of-problem", problem = problem),
+            Some(score) => message!(
                 "sum-weighted",
                 problem = problem,
-                mark = score,
+                mark = score.to_string(),
                 weight = entry.weight.to_string(),
                 all = Score(all).to_string()
             ),

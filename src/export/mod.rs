@@ -70,7 +70,8 @@ fn write_public(prepared: &PreparedAssignment, request: &ExportRequest) -> Resul
     }
     let names = Vec::from_iter(prepared.exercises.iter().map(|it| &**it.name()));
     let title = prepared.assignment.title.clone().unwrap_or(names.join(", "));
-    let settings = json!({"format": 1, "title": title, "problems": entries});
+    let others = &prepared.assignment.other_problems;
+    let settings = json!({"format": 1, "title": title, "other_problems": others, "problems": entries});
     draft.write(assignment::FILE, toml::to_string(&settings).map_err(Error::judge)?)?;
     if request.recipient == Recipient::Student {
         draft.write("README.md", include_str!("support/README.md").replace("{title}", &title))?;

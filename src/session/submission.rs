@@ -107,8 +107,13 @@ impl SubmissionReader<'_> {
             Ok((unpacker.list_work(path, self.is_private)?, unpacker))
         })?;
         let problems = &[self.problem.wanted(&[])];
-        let finder =
-            Finder { catalog, problems, language: self.language.clone(), starter_code: HashSet::new() };
+        let finder = Finder {
+            catalog,
+            problems,
+            other_problems: &[],
+            language: self.language.clone(),
+            starter_code: HashSet::new(),
+        };
         let mut selection = finder.select(&work.files, &BTreeMap::new());
         let Some(found) = selection.programs.remove(&0) else {
             return Err(match (selection.flags.join("; "), &self.language) {

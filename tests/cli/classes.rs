@@ -189,6 +189,26 @@ fn several_problems_are_matched_by_name_and_weighted() {
 }
 
 #[test]
+fn exercises_that_earn_nothing_leave_no_mark_open() {
+    let place = Place::with_sum();
+    let twice = SUM_C.replace("a + b", "2 * (a + b)");
+    place.test("twice/1", "1 2\n", "6\n");
+    for student in ["ara", "bo"] {
+        place
+            .write(&format!("class/{student}/sum.c"), SUM_C)
+            .write(&format!("class/{student}/sum_warm_up.c"), &twice);
+        place.write(&format!("class/{student}/ex3.c"), SUM_C);
+    }
+    place.write("class/cleo/ex3.c", SUM_C).write("class/dara/second.c", &twice);
+    let line = "class class --problem sum --problem twice";
+    place.grade(line).prints("other_problems");
+    place.write("assignment.toml", "other_problems = ['ex3', 'sum-warm-up']");
+    assert_eq!(marks(&place.grade(&format!("{line} --json")).json()), "ara=50 bo=50 cleo=0 dara=null");
+    let alone = place.grade("class class --problem sum --json").json();
+    assert_eq!(marks(&alone), "ara=100 bo=100 cleo=0 dara=0");
+}
+
+#[test]
 fn deadlines_attempts_and_overrides_decide_the_mark() {
     let place = Place::with_sum();
     let attempt = |user: &str, day: u8, source: &str| {

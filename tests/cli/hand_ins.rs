@@ -133,6 +133,10 @@ fn java_projects_build() {
         &place,
         &[
             ("demo", &[("App.java", MAIN_JAVA), ("Calc.java", &with_demo)]),
+            (
+                "together",
+                &[("hw.java", &format!("{MAIN_JAVA}\n{with_demo}").replace("public class", "class"))],
+            ),
             ("jar", &[("src/App.java", MAIN_JAVA)]),
             ("canvas", &[("App-1.java", MAIN_JAVA), ("Calc-2.java", CALC_JAVA)]),
             ("tester", &[("TestCalc.java", &MAIN_JAVA.replace("App", "TestCalc")), ("Calc.java", CALC_JAVA)]),
@@ -233,7 +237,7 @@ fn a_choice_that_only_a_person_can_make_is_left_to_them() {
         student(&results, "kim")["flags"][1]
             .as_str()
             .unwrap()
-            .contains("[students.\"kim\"] with files.\"sum\"")
+            .contains("[students.\"ID\"] with files.\"sum\"")
     );
     place.grade("class/kim -p sum").exits(2).tells("any of a.c, b.c");
     place.zip("lee.zip", "class/lee").grade("lee.zip -p sum").exits(0);

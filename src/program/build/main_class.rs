@@ -1,14 +1,22 @@
 //! Finds the Java class to start, whatever its name and package.
 
 use crate::program::source::Source;
-use cafebabe::MethodAccessFlags;
 use cafebabe::attributes::AttributeData;
+use cafebabe::constant_pool::ConstantPoolItem;
+use cafebabe::{ClassFile, MethodAccessFlags};
+use std::collections::HashSet;
 use std::path::Path;
 
 /// The class with a `main` method, read from the compiled classes.
 pub fn main_class(source: &Source, classes: &Path) -> Result<String, String> {
     let files = walkdir::WalkDir::new(classes).into_iter().flatten();
-    let candidates = files.filter_map(|entry| launchable(&std::fs::read(entry.path()).ok()?));
+    let class_files = Vec::from_iter(files.filter_map(|entry| std::fs::read(entry.path()).ok()));
+    let mut options = cafebabe::ParseOptions::default();
+    options.parse_bytecode(false);
+    let parse = |bytes| cafebabe::parse_class_with_options(Vec::as_slice(bytes), &options).ok();
+    let parsed = Vec::from_iter(class_files.iter().filter_map(parse));
+    let used: HashSet<String> = parsed.iter().flat_map(others_used_by).collect();
+    let candidates = parsed.iter().filter_map(launchable);
     let rank = |Launchable { class, file, is_classic }: &Launchable| {
         let is_in_start = source.layout.start.as_ref().is_some_and(|start| Path::new(start).ends_with(file));
         let simple = class.rsplit('.').next().unwrap_or(class);
@@ -21,6 +29,7 @@ pub fn main_class(source: &Source, classes: &Path) -> Result<String, String> {
             simple == "Main",
             has_own_file,
             !simple.contains('$'),
+            !used.contains(class),
         )
     };
     let mut ranked: Vec<_> = candidates.map(|candidate| (rank(&candidate), candidate.class)).collect();
@@ -43,10 +52,20 @@ struct Launchable {
     is_classic: bool,
 }
 
-fn launchable(class_file: &[u8]) -> Option<Launchable> {
+/// The classes that this one names, apart from itself and those that it is nested with.
+fn others_used_by<'a>(class: &'a ClassFile<'a>) -> Vec<String> {
+    let outermost = |name: &str| name.split('$').next().map(str::to_owned);
+    let other = |item| match item {
+        ConstantPoolItem::ClassInfo(name) if outermost(&name) != outermost(&class.this_class) => {
+            Some(name.replace('/', "."))
+        }
+        _ => None,
+    };
+    class.constantpool_iter().filter_map(other).collect()
+}
+
+fn launchable(class: &ClassFile) -> Option<Launchable> {
     const JAVA_25: u16 = 69;
-    let mut options = cafebabe::ParseOptions::default();
-    let class = cafebabe::parse_class_with_options(class_file, options.parse_bytecode(false)).ok()?;
     let mains = || class.methods.iter().filter(|method| method.name == "main");
     let is_classic = mains().any(|method| {
         method.access_flags.contains(MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC)

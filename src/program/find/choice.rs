@@ -36,7 +36,8 @@ enum Candidate {
 impl ProgramChooser<'_> {
     pub fn run(&self, chosen: &BTreeMap<String, String>, selection: &mut Selection) -> Result<()> {
         let problems = self.finder.problems;
-        let all = self.candidates();
+        let mut all = self.candidates();
+        all.retain(|&it| !self.is_for_other_problem(self.name(it)));
         for (at, problem) in problems.iter().enumerate() {
             let chosen = problem.names.iter().find_map(|name| chosen.get(name));
             let Some(mut found) = self.program_for(at, &all, chosen, selection)? else { continue };
@@ -91,6 +92,13 @@ impl ProgramChooser<'_> {
 
     fn problem_of(&self, path: &str) -> Option<usize> {
         problem_named_in(path, &Vec::from_iter(self.finder.problems.iter().map(|it| &it.names[..])))
+    }
+
+    /// All the names compete, so that `sum-twice.c` is not taken for `sum`, whichever of the two is judged.
+    fn is_for_other_problem(&self, path: &str) -> bool {
+        let Finder { problems, other_problems, .. } = self.finder;
+        let names = Vec::from_iter(problems.iter().map(|it| &it.names[..]).chain([*other_problems]));
+        problem_named_in(path, &names) == Some(problems.len())
     }
 
     fn is_starter_code(&self, candidate: Candidate) -> bool {

@@ -48,6 +48,8 @@ pub struct WantedProblem {
 pub struct Finder<'a> {
     pub catalog: &'a Catalog,
     pub problems: &'a [WantedProblem],
+    /// Exercises that are handed in beside the problems, and are not judged.
+    pub other_problems: &'a [String],
     /// The user's choice, in place of what the files' names say.
     pub language: Option<Arc<Language>>,
     /// Files that most of a class has.
@@ -129,8 +131,13 @@ impl Finder<'_> {
 
     /// Where a problem's own program of several files starts, if that is clear.
     pub fn start_among(catalog: &Catalog, files: &FilesByName, language: &Arc<Language>) -> Option<String> {
-        let finder =
-            Finder { catalog, problems: &[], language: Some(language.clone()), starter_code: HashSet::new() };
+        let finder = Finder {
+            catalog,
+            problems: &[],
+            other_problems: &[],
+            language: Some(language.clone()),
+            starter_code: HashSet::new(),
+        };
         let sources = finder.read_sources(files, &[]).ok()?;
         let count = sources.len();
         let graph = Graph::new(files, sources).ok()?;

@@ -54,9 +54,11 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
     scores.sort_by(f64::total_cmp);
     let mut facts = vec![count(results.students.len(), "student")];
     if !scores.is_empty() {
-        facts.push(format!("mean {:.1}", scores.iter().sum::<f64>() / scores.len() as f64));
-        facts
-            .push(format!("median {:.1}", (scores[(scores.len() - 1) / 2] + scores[scores.len() / 2]) / 2.0));
+        // A half goes up, as on the report's page.
+        let rounded = |value: f64| (value * 10.0).round() / 10.0;
+        let median = f64::midpoint(scores[(scores.len() - 1) / 2], scores[scores.len() / 2]);
+        facts.push(format!("mean {:.1}", rounded(scores.iter().sum::<f64>() / scores.len() as f64)));
+        facts.push(format!("median {:.1}", rounded(median)));
         facts.push(format!("{} with full marks", scores.iter().filter(|&&score| score == 100.0).count()));
     }
     let unmarked = results.students.len() - scores.len();
