@@ -11,6 +11,8 @@ use crate::sandbox::Role;
 use crate::session::{Generator, Generators, Validators};
 use crate::text::messages::{Message, message};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 /// This many inputs are drawn before time is spent on correcting a guess.
@@ -18,17 +20,26 @@ pub const FIRST_INPUTS: u64 = 200;
 /// A generator that is no part of the problem's tests is run this often, to learn its format.
 const LEARNED_INPUTS: usize = 30;
 const MAX_GENERATED_BYTES: u64 = 64 << 20;
+const MAX_BAD_SEEDS: usize = 5;
 const QUICK_TIME: Duration = Duration::from_secs(1);
 
 pub struct Inputs<'a> {
     judge: &'a Judge,
     prepared: &'a PreparedProblem,
     generators: Vec<(Generator, QuickRunner)>,
+    /// For each generator.
+    seed_counts: Vec<SeedCounts>,
     can_validate: bool,
     /// For students, all that they may know of the problem.
     public_text: Option<String>,
     first_guess: Option<UsableGuess>,
     corrected_guess: OnceLock<Option<UsableGuess>>,
+}
+
+#[derive(Default)]
+struct SeedCounts {
+    good: AtomicUsize,
+    bad: AtomicUsize,
 }
 
 struct UsableGuess {
@@ -63,6 +74,7 @@ impl<'a> Inputs<'a> {
             judge,
             prepared,
             generators: generators.iter().map(with_quick_runner).collect::<Result<_>>()?,
+            seed_counts: generators.iter().map(|_| SeedCounts::default()).collect(),
             can_validate: validators.can_validate(),
             public_text,
             first_guess: None,
@@ -85,8 +97,15 @@ impl<'a> Inputs<'a> {
         let unused = if problem.generators.is_empty() { self.generators.len() } else { 0 };
         let seeds =
             (0..unused).flat_map(|at| (0..LEARNED_INPUTS.div_ceil(unused)).map(move |seed| (at, seed)));
-        let generated = seeds.map(|(at, seed)| Ok(self.generate(at, seed)?.into_bytes().into()));
-        self.prepared.cases.iter().map(|case| Ok(case.input().clone())).chain(generated).collect()
+        let mut known = Vec::from_iter(self.prepared.cases.iter().map(|case| case.input().clone()));
+        for (at, seed) in seeds {
+            match self.generate(at, seed) {
+                Ok(input) => known.push(input.into_bytes().into()),
+                Err(fault) if self.is_broken(at) => return Err(fault),
+                Err(_) => {}
+            }
+        }
+        Ok(known)
     }
 
     fn usable(&self, guess: Option<Guess>) -> Option<UsableGuess> {
@@ -136,6 +155,18 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn generate(&self, at: usize, seed: usize) -> Result<String> {
+        let (input, SeedCounts { good, bad }) = (self.run_generator(at, seed), &self.seed_counts[at]);
+        if input.is_ok() { good } else { bad }.fetch_add(1, Relaxed);
+        input
+    }
+
+    /// Real generators fail on some seeds, so only one that has never worked ends a hunt.
+    pub fn is_broken(&self, at: usize) -> bool {
+        let SeedCounts { good, bad } = &self.seed_counts[at];
+        good.load(Relaxed) == 0 && bad.load(Relaxed) >= MAX_BAD_SEEDS
+    }
+
+    fn run_generator(&self, at: usize, seed: usize) -> Result<String> {
         let ((generator, quick_runner), args) = (&self.generators[at], [seed.to_string()]);
         if let Some(run) =
             quick_runner.run(&args, &[], QUICK_TIME).filter(|run| run.has_succeeded && !run.output.is_empty())

@@ -48,7 +48,7 @@ pub struct HuntResult {
     /// To the end, the search ran the program without starting its runtime each time.
     pub used_shortcut: bool,
     pub elapsed: Duration,
-    /// How the reference or the checker failed on some other input.
+    /// How the reference, the checker or a generator failed on some other input.
     pub fault: Option<Error>,
 }
 
@@ -288,9 +288,10 @@ impl<'a> Search<'a, '_> {
         let (declaration, is_guessed) = match inputs.source(number) {
             None => return Ok(None),
             Some(Draw::Generator(at)) => {
-                return Ok(
-                    Some(inputs.generate(at, random.below(1 << 31))?).filter(|it| size_of_input(it).0 < most)
-                );
+                return match inputs.generate(at, random.below(1 << 31)) {
+                    Err(fault) if inputs.is_broken(at) => Err(fault),
+                    input => Ok(self.screener.noting_fault(input).filter(|it| size_of_input(it).0 < most)),
+                };
             }
             Some(Draw::Declared(declaration)) => (declaration, false),
             Some(Draw::Guessed(declaration)) => (declaration, true),

@@ -329,3 +329,16 @@ fn mutants_prove_holes_until_they_are_filled() {
     );
     assert!(second.to_string().contains("a >= best"), "an equivalent mutant survives: {second:#}");
 }
+
+#[test]
+fn a_generator_may_fail_on_some_seeds_but_not_on_all() {
+    let place = Place::new();
+    let generator = "#include <stdio.h>\n#include <stdlib.h>\n\
+        int main(int n, char **args) { int seed = atoi(args[1]); if (seed % 2 == 0) return 3; printf(\"%d 1\\n\", seed % 1000); }";
+    place.write("right.c", SUM_C).write("gen.c", generator).write("never.c", "int main(void) { return 3; }");
+    place.write("wrong.c", SUM_C.replace("a + b", "a > 900 ? 0 : a + b"));
+    place.grade("hunt wrong.c --against right.c --generator gen.c --seed 1 --budget 3").exits(1);
+    let clean = place.grade("hunt right.c --against right.c --generator gen.c --seed 1 --budget 3");
+    clean.exits(0).tells("some inputs were passed over");
+    place.grade("hunt wrong.c --against right.c --generator never.c").exits(3).tells("never.c");
+}
