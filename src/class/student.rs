@@ -144,16 +144,16 @@ impl Class<'_> {
     }
 }
 
-/// It names no student, so that the report shows it once for all whom it concerns.
+/// The advice names no student, so that the report can group everyone who needs it on one line.
 fn how_to_settle(marks: &[Mark], has_unused_file: bool) -> String {
     let advice = |keys: &str| format!("to settle it, add [students.\"ID\"] with {keys} to assignment.toml");
     let Some(lacking) = marks.iter().find(|it| it.source.is_none()).filter(|_| has_unused_file) else {
         return advice("score = N");
     };
-    let advice = advice(&format!("files.{:?} = \"FILE\" or score = N", lacking.problem));
+    let choose_file = advice(&format!("files.{:?} = \"FILE\" or score = N", lacking.problem));
     match marks.len() {
-        1 => advice,
-        _ => advice + ", or list the exercises that earn nothing as other_problems",
+        1 => choose_file,
+        _ => choose_file + ", or list the exercises that earn nothing as other_problems",
     }
 }
 

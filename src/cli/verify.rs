@@ -45,7 +45,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         problems: &args.problems,
         overrides: args.limits.overrides(),
         is_strict: args.strict,
-        // The document states a verdict for each test.
+        // Readers of the JSON rely on a verdict for each test.
         runs_every_test: args.all || json,
     };
     let show = |report: &ProblemReport| {

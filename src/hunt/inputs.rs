@@ -20,6 +20,7 @@ pub const FIRST_INPUTS: u64 = 200;
 /// A generator that is no part of the problem's tests is run this often, to learn its format.
 const LEARNED_INPUTS: usize = 30;
 const MAX_GENERATED_BYTES: u64 = 64 << 20;
+/// A generator that fails on this many seeds before it works on one is taken as broken.
 const MAX_BAD_SEEDS: usize = 5;
 const QUICK_TIME: Duration = Duration::from_secs(1);
 
@@ -36,6 +37,7 @@ pub struct Inputs<'a> {
     corrected_guess: OnceLock<Option<UsableGuess>>,
 }
 
+/// On how many seeds a generator has made an input, and on how many it has failed.
 #[derive(Default)]
 struct SeedCounts {
     good: AtomicUsize,
@@ -155,8 +157,10 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn generate(&self, at: usize, seed: usize) -> Result<String> {
-        let (input, SeedCounts { good, bad }) = (self.run_generator(at, seed), &self.seed_counts[at]);
-        if input.is_ok() { good } else { bad }.fetch_add(1, Relaxed);
+        let input = self.run_generator(at, seed);
+        let counts = &self.seed_counts[at];
+        let count = if input.is_ok() { &counts.good } else { &counts.bad };
+        count.fetch_add(1, Relaxed);
         input
     }
 

@@ -18,6 +18,7 @@ pub fn judge_examples(
     judge_examples_until(judge, executor, prepared, examples, &|_| StopRule::AtStoppedRun)
 }
 
+/// As `judge_examples`, with `stop` choosing which failures end each example's tests.
 pub fn judge_examples_until(
     judge: &Judge,
     executor: &dyn Executor,

@@ -19,7 +19,7 @@ pub struct VerifyRequest<'a> {
     pub overrides: Overrides,
     /// A warning or a skip fails the problem.
     pub is_strict: bool,
-    /// Run a wrong solution on after the failure that settles it.
+    /// Do not stop a wrong solution at its first failure.
     pub runs_every_test: bool,
 }
 
