@@ -151,7 +151,7 @@ pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
         .chain(prepared.iter().filter_map(|it| it.problem.known_prompts()))
         .collect();
     let mut manual_marks = ManualMarks::read(request.out)?;
-    let judgements = manual_marks.apply(&setup.download.hand_ins, judgements);
+    let judgements = manual_marks.apply(&class, judgements);
     let mut results = ClassResults { flags, notes, ..class.results(Some(&judgements)) };
     manual_marks.update(&class, &mut results)?;
     results.notes.extend(timeouts::note(&results.students, setup.assignment.max_timeouts));

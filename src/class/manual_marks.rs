@@ -2,7 +2,6 @@
 //!
 //! The file is the teacher's. We add rows to it, and never change or drop what the teacher wrote.
 
-use super::hand_in::HandIn;
 use super::results::{ClassResults, Status};
 use super::submissions::{Class, Judgements};
 use super::table::{HeaderHints, Table};
@@ -11,6 +10,7 @@ use crate::files::spreadsheet::inert;
 use crate::files::{Digest, write_atomically};
 use crate::judge::{CheckOutcome, Score};
 use crate::text::{count, squashed, units};
+use regex_lite::Regex;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -56,6 +56,7 @@ impl ManualMarks {
         let table = match path.exists() {
             true => Table::read(&path, &HeaderHints { is_header: &is_header, is_student: &|_| false })?,
             false => Table {
+                preamble: Vec::new(),
                 header: HEADERS.map(Into::into).into(),
                 rows: Vec::new(),
                 delimiter: b',',
@@ -73,6 +74,7 @@ impl ManualMarks {
         }
         let mut marks =
             ManualMarks { path, table, columns, rows_by_key: HashMap::new(), faults: HashMap::new() };
+        marks.ensure_rows_are_apart()?;
         for row in 0..marks.table.rows.len() {
             let key = match marks.cell(row, Column::Key) {
                 "" => key_of(
@@ -87,6 +89,20 @@ impl ManualMarks {
         Ok(marks)
     }
 
+    /// Two stray quotes make one cell of the rows between them, which a comment would then show to a student.
+    fn ensure_rows_are_apart(&self) -> Result<()> {
+        let delimiter = self.table.delimiter as char;
+        let row_end = Regex::new(&format!("{delimiter}k[0-9a-f]{{12}}[^\n]*\n")).expect("it is valid");
+        match self.table.rows.iter().position(|row| row.iter().any(|cell| row_end.is_match(cell))) {
+            Some(row) => {
+                let (path, id) = (self.path.display(), self.cell(row, Column::Id));
+                Err(Error::input(format!("{path}: a quote in the row of {id} is not closed"))
+                    .help("close the quote at the end of its cell, or remove it"))
+            }
+            None => Ok(()),
+        }
+    }
+
     fn cell(&self, row: usize, column: Column) -> &str {
         self.table.rows[row][self.columns[column as usize]].trim()
     }
@@ -96,7 +112,9 @@ impl ManualMarks {
     }
 
     /// Puts the teacher's points and comments into the judgements.
-    pub fn apply(&mut self, hand_ins: &[HandIn], judgements: Judgements) -> Judgements {
+    pub fn apply(&mut self, class: &Class, judgements: Judgements) -> Judgements {
+        let hand_ins = &class.download.hand_ins;
+        self.find_rows_that_came_apart(class, &judgements);
         let with_marks = judgements.into_iter().map(|(id, judgement)| {
             let mut checks = judgement.checks.clone();
             for check in checks.iter_mut().filter(|check| check.manual) {
@@ -110,7 +128,51 @@ impl ManualMarks {
         with_marks.collect()
     }
 
+    /// Sorting only some columns leaves a row that reads as one student's and has another's key. Its points
+    /// could be meant for either, so neither gets them.
+    fn find_rows_that_came_apart(&mut self, class: &Class, judgements: &Judgements) {
+        let label = |id: &str, problem: &str, check: &str| {
+            // A spreadsheet drops an id's leading zeros.
+            [id.trim_start_matches('0'), problem, check].map(str::to_lowercase)
+        };
+        let mut members: HashMap<usize, Vec<&str>> = HashMap::new();
+        for enrolment in class.enrolments {
+            if let Some(hand_in) = enrolment.hand_in {
+                members.entry(hand_in).or_default().push(&enrolment.student.id);
+            }
+        }
+        let mut keys_by_label: HashMap<_, Vec<String>> = HashMap::new();
+        for (program, judgement) in judgements {
+            for check in judgement.checks.iter().filter(|check| check.manual) {
+                let key =
+                    key_of(&class.download.hand_ins[program.hand_in].id, &judgement.problem, &check.name);
+                for id in members.get(&program.hand_in).into_iter().flatten() {
+                    keys_by_label
+                        .entry(label(id, &judgement.problem, &check.name))
+                        .or_default()
+                        .push(key.clone());
+                }
+            }
+        }
+        for row in 0..self.table.rows.len() {
+            let [id, problem, check, key] = [Column::Id, Column::Problem, Column::Check, Column::Key]
+                .map(|column| self.cell(row, column).to_owned());
+            let Some(meant) = keys_by_label.get(&label(&id, &problem, &check)) else { continue };
+            if !key.is_empty()
+                && !meant.contains(&key)
+                && keys_by_label.values().flatten().any(|known| *known == key)
+            {
+                let fault = "a row's `id`, `problem` and `check` do not belong to its `key`, as after sorting only \
+                some columns; correct them, or empty the `key` and `program` cells";
+                self.faults.extend(meant.iter().chain([&key]).map(|key| (key.clone(), fault.into())));
+            }
+        }
+    }
+
     fn fill_in(&self, key: &str, check: &mut CheckOutcome) -> Result<(), String> {
+        if let Some(fault) = self.faults.get(key) {
+            return Err(fault.clone());
+        }
         let rows = self.rows_by_key.get(key).map_or(&[][..], Vec::as_slice);
         let marked =
             Vec::from_iter(rows.iter().copied().filter(|&row| !self.cell(row, Column::Points).is_empty()));

@@ -19,6 +19,8 @@ const MAX_TITLE_ROWS: usize = 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Table {
+    /// The rows above the header, such as a title.
+    pub preamble: Vec<Vec<String>>,
     pub header: Vec<String>,
     /// Each is as long as the header. Empty ones are left out.
     pub rows: Vec<Vec<String>>,
@@ -32,6 +34,8 @@ pub struct Table {
 /// One way to read a file: with one delimiter, or as one sheet of a workbook.
 struct Interpretation {
     rows: Vec<Vec<String>>,
+    /// The line on which a quote opens and is not closed.
+    open_quote: Option<usize>,
     delimiter: u8,
     sheet: Option<String>,
 }
@@ -84,6 +88,10 @@ impl Table {
             ))
             .help("add a first row such as: id,name,team"));
         };
+        if let Some(line) = reading.open_quote {
+            let message = format!("{}: a quote on line {line} is not closed", path.display());
+            return Err(Error::input(message).help("close the quote at the end of its cell, or remove it"));
+        }
         let (width, is_filled) = (rows[0].len(), |cell: &String| !cell.trim().is_empty());
         // In a workbook such a cell is a note. In text it may be half of another.
         if let Some(long) = rows.iter().find(|row| !is_workbook && row.iter().skip(width).any(is_filled)) {
@@ -97,6 +105,7 @@ impl Table {
             row.iter().cloned().chain(std::iter::repeat(String::new())).take(width).collect()
         };
         Ok(Table {
+            preamble: reading.rows[..reading.rows.len() - rows.len()].to_vec(),
             header: rows[0].iter().map(|header| header.trim().into()).collect(),
             rows: rows[1..].iter().map(padded).filter(|row| row.iter().any(is_filled)).collect(),
             delimiter: reading.delimiter,
@@ -107,7 +116,7 @@ impl Table {
     }
 
     pub fn to_bytes(&self, with_bom: bool) -> Result<Vec<u8>> {
-        let rows = std::iter::once(&self.header).chain(&self.rows).cloned();
+        let rows = self.preamble.iter().chain([&self.header]).chain(&self.rows).cloned();
         let text = format!("{}{}", if with_bom { "\u{feff}" } else { "" }, delimited(rows, self.delimiter)?);
         Ok(if self.is_utf16 {
             text.encode_utf16().flat_map(u16::to_le_bytes).collect()
@@ -144,7 +153,32 @@ fn from_text(text: &str, delimiter: u8) -> Result<Interpretation, String> {
     let cells = |row: csv::StringRecord| row.iter().map(Into::into).collect();
     let rows = reader.records().take(MAX_ROWS + 1).map(|row| row.map(cells).map_err(|it| it.to_string()));
     let rows: Vec<_> = rows.collect::<Result<_, _>>()?;
-    if rows.len() > MAX_ROWS { Err(too_large()) } else { Ok(Interpretation { rows, delimiter, sheet: None }) }
+    if rows.len() > MAX_ROWS {
+        return Err(too_large());
+    }
+    Ok(Interpretation { rows, open_quote: open_quote(text, delimiter), delimiter, sheet: None })
+}
+
+/// The CSV reader accepts a quote that is never closed, and takes the rows after it into one cell. A later
+/// quote in the middle of another row does not count as closing it.
+fn open_quote(text: &str, delimiter: u8) -> Option<usize> {
+    let is_cell_end = |byte: u8| [delimiter, b'\n', b'\r'].contains(&byte);
+    let (mut bytes, mut line, mut starts_cell) = (text.bytes().peekable(), 1, true);
+    let mut opened_on = None;
+    while let Some(byte) = bytes.next() {
+        match (byte, opened_on) {
+            (b'"', None) if starts_cell => opened_on = Some(line),
+            (b'"', Some(_)) if bytes.next_if_eq(&b'"').is_some() => {}
+            (b'"', Some(first)) if first < line && bytes.peek().is_some_and(|&next| !is_cell_end(next)) => {
+                break;
+            }
+            (b'"', Some(_)) => opened_on = None,
+            _ => {}
+        }
+        line += usize::from(byte == b'\n');
+        starts_cell = is_cell_end(byte);
+    }
+    opened_on
 }
 
 fn from_workbook(bytes: &[u8]) -> Result<Vec<Interpretation>, String> {
@@ -159,6 +193,7 @@ fn from_workbook(bytes: &[u8]) -> Result<Vec<Interpretation>, String> {
     let read = |name: String| {
         Ok(Interpretation {
             rows: from_sheet(&mut workbook, &name, &mut count)?,
+            open_quote: None,
             delimiter: b',',
             sheet: Some(name),
         })
@@ -196,4 +231,17 @@ fn from_sheet(
         row.push(text);
     }
     Ok(rows)
+}
+
+#[test]
+fn a_quote_that_swallows_later_rows_is_found() {
+    for (text, line) in [
+        ("a,\"b\nc\",d\n", None),
+        ("a,5\" disk,\"say \"\"hi\"\"\"\n", None),
+        ("a,\"nice\" work\nb\n", None),
+        ("a,b\nc,\"d\ne,f\n", Some(2)),
+        ("a,\"b\nc,\"d, e\"\n", Some(1)),
+    ] {
+        assert_eq!(open_quote(text, b','), line, "{text}");
+    }
 }

@@ -18,6 +18,7 @@ pub fn without_controls(cell: &str) -> String {
 /// With CRLF line ends and no BOM.
 pub fn delimited(rows: impl IntoIterator<Item = Vec<String>>, delimiter: u8) -> Result<String> {
     let mut writer = csv::WriterBuilder::new()
+        .flexible(true)
         .delimiter(delimiter)
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::new());

@@ -103,3 +103,38 @@ fn a_sign_adjusts_a_mark_and_one_problem_can_be_overridden() {
         place.grade("class class --problem sum more").exits(2).tells(words);
     }
 }
+
+#[test]
+fn a_title_above_the_header_stays_when_rows_are_added() {
+    needs!("python3");
+    let place = with_sheet();
+    let titled =
+        format!("My rubric,2 off for a bad name\n{}", place.read(SHEET).trim_start_matches('\u{feff}'));
+    graded(place.write(SHEET, titled).write("class/lee.py", SUM_PY), "class");
+    let sheet = place.read(SHEET);
+    assert!(sheet.contains("My rubric,2 off for a bad name") && sheet.contains("lee,"), "{sheet}");
+}
+
+#[test]
+fn an_unclosed_quote_is_named_and_the_sheet_is_left_alone() {
+    needs!("python3");
+    for second_comment in ["private", "private\""] {
+        let place = with_sheet();
+        give(&place, "007", "15,\"nice");
+        give(&place, "kim", &format!("2,{second_comment}"));
+        let sheet = place.read(SHEET);
+        place.grade("class class -p sum").exits(2).tells("manual.csv").tells("is not closed");
+        assert_eq!(place.read(SHEET), sheet);
+    }
+}
+
+#[test]
+fn points_in_a_row_whose_id_and_key_came_apart_go_to_nobody() {
+    needs!("python3");
+    let place = with_sheet();
+    give(&place, "007", "15,");
+    give(&place, "kim", "2,");
+    let results = graded(place.write(SHEET, place.read(SHEET).replace("007,007", "kim,kim")), "class");
+    assert_eq!(marks(&results), "007=null kim=null");
+    assert!(student(&results, "007")["flags"].to_string().contains("do not belong to its `key`"));
+}

@@ -56,7 +56,9 @@ fn scaled(score: Score, out_of: f64) -> String {
 
 /// A student with no mark or an excuse keeps what the sheet has, and a comment that is there stays.
 fn filled_in(sheet: &Roster, column: usize, out_of: f64, students: &[Student]) -> Table {
-    let (mut table, layout) = (sheet.table.clone(), sheet.system.as_ref().map(|(_, layout)| layout));
+    // A course system wants its header first.
+    let mut table = Table { preamble: Vec::new(), ..sheet.table.clone() };
+    let layout = sheet.system.as_ref().map(|(_, layout)| layout);
     for student in students {
         let Some(row) = student.sheet_row.map(|at| &mut table.rows[at]) else { continue };
         if let Some(score) = student.score.filter(|_| !student.excused) {
@@ -82,7 +84,15 @@ fn from_nothing(system: &dyn CourseSystem, out_of: f64, results: &ClassResults) 
     };
     let rows =
         Some(Vec::from_iter(results.students.iter().filter_map(row))).filter(|rows| !rows.is_empty())?;
-    Some(Table { header: blank.header, rows, delimiter: b',', is_utf16: false, has_bom: false, sheet: None })
+    Some(Table {
+        preamble: Vec::new(),
+        header: blank.header,
+        rows,
+        delimiter: b',',
+        is_utf16: false,
+        has_bom: false,
+        sheet: None,
+    })
 }
 
 fn zipped(files: &[(&String, String)]) -> std::io::Result<Vec<u8>> {
