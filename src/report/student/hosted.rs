@@ -62,7 +62,12 @@ pub fn gradescope(feedback: &Feedback, locale: Locale) -> String {
 pub fn gradescope_failure() -> String {
     let output = "Nothing was judged, and this costs you nothing: the autograder has a fault, or no sandbox works here. \
                   Tell your teacher, who can read the cause in the autograder's log.";
-    json::document(&json!({"output": output, "output_format": "text", "stdout_visibility": "hidden"}))
+    // Gradescope needs `score` or `tests`, and a score would be a mark.
+    let tests =
+        [json!({"name": "autograder", "status": "failed", "output": output, "visibility": "visible"})];
+    json::document(
+        &json!({"output": output, "output_format": "text", "stdout_visibility": "hidden", "tests": tests}),
+    )
 }
 
 /// The document of `grade feedback --json`.
