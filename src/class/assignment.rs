@@ -10,6 +10,7 @@ use crate::program::find::WantedProblem;
 use crate::session::Session;
 use crate::text::{dates, suggest, units};
 use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use std::collections::BTreeMap;
@@ -33,6 +34,9 @@ pub struct Assignment {
     pub attempt: AttemptChoice,
     pub languages: Vec<Spanned<String>>,
     pub deadline: Option<Deadline>,
+    /// The course's, such as `Asia/Seoul`. Deadlines are on its clock.
+    #[serde(deserialize_with = "time_zone")]
+    pub time_zone: Option<TimeZone>,
     pub late: Late,
     pub students: BTreeMap<Spanned<String>, StudentSettings>,
     secret_tests: Option<Spanned<Disclosure>>,
@@ -127,6 +131,13 @@ pub struct SimilaritySettings {
     pub threshold: Option<f64>,
 }
 
+fn time_zone<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<TimeZone>, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    let unknown =
+        |_| format!("`{name}` is no time zone that this machine knows; write one such as \"Asia/Seoul\"");
+    TimeZone::get(name.trim()).map(Some).map_err(|cause| D::Error::custom(unknown(cause)))
+}
+
 fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
     units::parse_share(&text_of(toml::Value::deserialize(deserializer)?)).map(Some).map_err(D::Error::custom)
 }
@@ -154,11 +165,24 @@ pub struct StudentSettings {
     pub hand_in: Option<String>,
 }
 
+impl StudentSettings {
+    /// A member's own entry replaces only what it states of their team's.
+    pub fn add(&mut self, own: &StudentSettings) {
+        let own = own.clone();
+        self.deadline = own.deadline.or(self.deadline);
+        self.score = own.score.or(self.score.take());
+        self.comment = own.comment.or(self.comment.take());
+        self.hand_in = own.hand_in.or(self.hand_in.take());
+        self.scores.extend(own.scores);
+        self.files.extend(own.files);
+    }
+}
+
 /// A number that is not negative, which may be written as `"7,5"` or `"10%"`.
 #[derive(Clone, Copy)]
 pub struct Amount(pub f64);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Deadline(pub DateTime);
 
 impl<'de> Deserialize<'de> for Amount {
@@ -311,11 +335,15 @@ impl Assignment {
         self.students.values().filter_map(|own| own.deadline).chain(self.deadline).map(|it| it.0).max()
     }
 
+    /// Whether the deadline and every extension are past.
+    pub fn is_over(&self) -> bool {
+        let zone = self.time_zone.clone().unwrap_or_else(TimeZone::system);
+        self.last_deadline().is_some_and(|last| zone.to_datetime(jiff::Timestamp::now()) > last)
+    }
+
     pub fn disclosure_now(&self) -> Disclosure {
-        let is_over =
-            || self.last_deadline().is_some_and(|last| jiff::ZonedDateTime::now().datetime() > last);
         match self.secret_tests.as_ref().map(|it| *it.get_ref()).unwrap_or_default() {
-            Disclosure::Everything if !is_over() => Disclosure::Verdicts,
+            Disclosure::Everything if !self.is_over() => Disclosure::Verdicts,
             stated => stated,
         }
     }

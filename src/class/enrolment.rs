@@ -191,7 +191,7 @@ impl Enrolment {
 }
 
 fn apply_settings(enrolments: &mut [Enrolment], assignment: &Assignment) -> Result<()> {
-    // A team's entry comes first, so that a member's own can replace it.
+    // A team's entry comes first, so that a member's own is laid over it.
     let is_team =
         |key: &str| enrolments.iter().any(|enrolment| enrolment.student.team.as_deref() == Some(key));
     let (of_teams, of_people): (Vec<_>, Vec<_>) =
@@ -213,7 +213,7 @@ fn apply_settings(enrolments: &mut [Enrolment], assignment: &Assignment) -> Resu
             .iter()
             .map(|fits| Vec::from_iter((0..enrolments.len()).filter(|&at| fits(&enrolments[at]))));
         match found.find(|found| !found.is_empty()).as_deref() {
-            Some(&[at]) => enrolments[at].settings = settings.clone(),
+            Some(&[at]) => enrolments[at].settings.add(settings),
             Some(_) => {
                 return Err(assignment
                     .blame(key, format!("several students are `{key}`"))

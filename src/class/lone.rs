@@ -1,27 +1,23 @@
 //! Marks one hand-in as it would be marked in its class: for its author, or for a hosted autograder.
 
-use super::assignment::{Assignment, Deadline, Disclosure, Marking};
+use super::assignment::{Assignment, Disclosure, Marking};
 use super::download::Download;
 use super::enrolment::Enrolment;
 use super::feedback::Feedback;
 use super::hand_in::{Attempt, HandIn};
+use super::hosted_metadata::HostedMetadata;
 use super::results::{Mark, ProblemEntry, Status, Student};
 use super::submissions::Class;
 use super::upload_target::UploadTarget;
 use super::{grading, marks};
-use crate::error::{Context, Error, Result};
-use crate::files::config;
+use crate::error::{Context, Result};
+
 use crate::files::listing::Unpacker;
 use crate::judge::{Judgement, Score};
 use crate::session::{Overrides, Session};
-use crate::text::squashed;
-use jiff::civil::DateTime;
-use jiff::{SignedDuration, Timestamp};
-use serde_json::Value;
+
 use std::path::Path;
 
-/// No two time zones are further apart.
-const WIDEST_ZONE_GAP: SignedDuration = SignedDuration::from_hours(26);
 /// Folders of a problem that a student may be working in.
 const PROBLEMS_OWN: [&str; 4] = ["tests", "samples", "starter", "include"];
 
@@ -36,7 +32,7 @@ pub struct LoneRequest<'a> {
 
 pub fn grade(session: &Session, request: &LoneRequest) -> Result<Feedback> {
     let judge = &*session.judge;
-    let mut assignment = request.assignment.map_or(Ok(Assignment::default()), Assignment::read)?;
+    let assignment = request.assignment.map_or(Ok(Assignment::default()), Assignment::read)?;
     let (problems, exercises) = assignment.exercises(session, request.problems)?;
     if problems.iter().flat_map(|problem| &problem.tests).any(|test| !test.is_sample) {
         session.ensure_confined()?;
@@ -46,17 +42,9 @@ pub fn grade(session: &Session, request: &LoneRequest) -> Result<Feedback> {
         .chain(request.assignment)
         .chain(request.metadata)
         .for_each(|path| judge.sandbox.hide(path));
-    let metadata = request.metadata.map(read_metadata).transpose()?.unwrap_or_default();
-    let time = time_of(&metadata, &mut assignment);
-    let keys = metadata["users"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .flat_map(|user| ["sid", "email", "name"].map(|key| user[key].as_str()));
-    let own = keys.flatten().find_map(|key| {
-        assignment.students.iter().find(|(known, _)| squashed(known.get_ref()) == squashed(key))
-    });
-    let enrolments = [Enrolment::lone(own.map(|(_, settings)| settings.clone()).unwrap_or_default())];
+    let metadata = request.metadata.map(HostedMetadata::read).transpose()?.unwrap_or_default();
+    let (time, enrolments) =
+        (metadata.handed_in(&assignment), [Enrolment::lone(metadata.settings(&assignment))]);
 
     let place = request.hand_in.canonicalize().or_unreadable(request.hand_in)?;
     let folders = problems.iter().filter_map(|problem| problem.folder.canonicalize().ok());
@@ -117,28 +105,4 @@ pub fn feedback_on(judgement: &Judgement) -> Feedback {
         cases: Vec::new(),
     };
     Feedback::of(name, &[entry], &student, Disclosure::default())
-}
-
-fn read_metadata(path: &Path) -> Result<Value> {
-    serde_json::from_str(&config::read(path)?)
-        .map_err(|cause| Error::input(format!("{} is not JSON: {cause}", path.display())))
-}
-
-/// The time of the hand-in, on the clock of the assignment's deadline. With no deadline, Gradescope's holds.
-fn time_of(metadata: &Value, assignment: &mut Assignment) -> Option<DateTime> {
-    let moment = |value: &Value| {
-        Some((value.as_str()?.parse::<Timestamp>().ok()?, value.as_str()?.parse::<DateTime>().ok()?))
-    };
-    let (created, created_on_its_clock) = moment(&metadata["created_at"])?;
-    let Some((due, due_on_its_clock)) = moment(&metadata["assignment"]["due_date"]) else {
-        return Some(created_on_its_clock);
-    };
-    let deadline = assignment.deadline.get_or_insert(Deadline(due_on_its_clock)).0;
-    // Gradescope may write its times in another zone than the course's.
-    let gap = deadline.duration_since(due_on_its_clock);
-    let zone_shift = SignedDuration::from_mins((gap.as_secs_f64() / 900.0).round() as i64 * 15);
-    match gap.abs() <= WIDEST_ZONE_GAP {
-        true => due_on_its_clock.checked_add(created.duration_since(due) + zone_shift).ok(),
-        false => Some(created_on_its_clock),
-    }
 }

@@ -9,6 +9,7 @@ mod enrolment;
 pub mod feedback;
 mod grading;
 mod hand_in;
+mod hosted_metadata;
 pub mod lone;
 mod manual_marks;
 mod marks;

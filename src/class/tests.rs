@@ -109,3 +109,10 @@ fn a_regrade_says_why_a_mark_moved() {
         assert_eq!(changes::between(&students("", "....W"), &students(assignment, letters))[0].why, why);
     }
 }
+
+#[test]
+fn a_teams_extension_survives_a_members_own_entry() {
+    let assignment = "deadline = 2026-09-20\nlate.penalty = 10\nstudents.owls.deadline = 2026-09-22\nstudents.kim.score = '-5'";
+    let roster = "id,team,submitted\nkim,owls,2026-09-22 10:00\nlee,owls,2026-09-22 10:00";
+    assert_eq!(marks(assignment, roster, &[("kim/a.c", ".....")]), "kim=95 lee=100");
+}

@@ -167,7 +167,11 @@ fn on_classroom50(place: &Place, checkout: &str) -> Value {
 fn gradescope_gives_the_marks_of_the_class() {
     needs!("python3");
     let place = course();
-    place.grade("export gradescope --out auto.zip").exits(0).prints("python3");
+    place
+        .append("assignment.toml", "time_zone = 'Asia/Seoul'")
+        .grade("export gradescope --out auto.zip")
+        .exits(0)
+        .prints("python3");
     for (id, day, score) in [("kim", 22, 48.12), ("lee", 19, 64.0), ("park", 19, 65.0)] {
         // Its times are in another zone than the course's.
         let due = json!({"due_date": "2020-09-20T07:59:00.000000-07:00"});
@@ -182,6 +186,10 @@ fn gradescope_gives_the_marks_of_the_class() {
     std::fs::remove_dir_all(place.path("auto/source/problems/sum")).unwrap();
     let (run, results) = on_gradescope(&place, "class/kim", json!({}));
     assert!(run.status == Some(2) && results["score"].is_null(), "{results:#}");
+    assert_eq!(
+        results["tests"][0]["status"], "failed",
+        "Gradescope refuses results with no score and no tests"
+    );
 
     place.grade("class/kim/sum.py --problem sum --gradescope one.json").exits(1);
     assert_eq!(serde_json::from_str::<Value>(&place.read("one.json")).unwrap()["score"], 66.67);
