@@ -29,7 +29,7 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
     let subtasks = subtasks::of(problem).map_err(|feature| super::cannot_express(FORMAT, feature))?;
     let names = subtasks::test_names(problem, &subtasks);
     for (case, name) in prepared.cases.iter().zip(&names) {
-        draft.copy(&format!("tests/{name}.in"), case.input())?;
+        draft.copy(&format!("tests/{name}.in"), &case.input_as_written()?)?;
         draft.copy(&format!("tests/{name}.out"), case.answer())?;
         case.files()
             .try_for_each(|(file, content)| draft.copy(&format!("tests/{name}.files/{file}"), &content))?;
@@ -92,7 +92,9 @@ pub fn write_complete(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) 
         return Ok(());
     }
     for case in &prepared.cases {
-        for (path, content) in [(&case.test.input, case.input()), (&case.test.answer, case.answer())] {
+        for (path, content) in
+            [(&case.test.input, &case.input_as_written()?), (&case.test.answer, case.answer())]
+        {
             if let Some(name) = path.strip_prefix(&problem.folder).ok().filter(|_| !path.exists()) {
                 draft.copy(&name.to_string_lossy(), content)?;
             }

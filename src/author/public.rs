@@ -114,7 +114,7 @@ fn write_samples(
         if problem.unit_tests.is_some() {
             continue;
         }
-        draft.copy(&format!("{folder}/{number}.in"), case.input())?;
+        draft.copy(&format!("{folder}/{number}.in"), &case.input_as_written()?)?;
         match &problem.prompts {
             // With no reference to watch, the teacher's prompts could not be told from the answers.
             Some(prompts) => {

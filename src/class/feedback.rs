@@ -24,6 +24,8 @@ pub struct Feedback {
     pub score: Option<Score>,
     /// In place of the score, while only manual marks are missing.
     pub so_far: Option<Score>,
+    /// Why the mark waits for a decision of the teacher.
+    pub doubt: Option<Message>,
     pub sum: Vec<SumLine>,
     pub comment: Option<String>,
     pub files: Vec<HandedInFile>,
@@ -93,6 +95,9 @@ impl Feedback {
             status: student.status,
             score: student.score,
             so_far: so_far.filter(|_| student.score.is_none()).map(super::marks::rounded),
+            doubt: (student.status == Status::Unclear).then(|| {
+                student.marks.iter().find_map(|mark| mark.doubt.clone()).unwrap_or(message!("page-unclear"))
+            }),
             sum: sum::of_student(problems, student),
             comment: student.comment.clone(),
             files: student.files.clone(),

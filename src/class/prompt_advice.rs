@@ -21,8 +21,9 @@ pub fn flag(
     if prepared.problem.prompts.is_some() || !prepared.problem.may_ignore_prompts() {
         return Ok(None);
     }
-    let suspects =
-        judgements.iter().filter(|(id, judgement)| id.problem == at && may_fail_by_prompts(judgement));
+    let suspects = judgements
+        .iter()
+        .filter(|(id, judgement)| id.problem == at && id.rank == 0 && may_fail_by_prompts(judgement));
     let suspects = Vec::from_iter(suspects.map(|(id, _)| *id));
     if suspects.len() < FEWEST_STUDENTS {
         return Ok(None);

@@ -102,7 +102,7 @@ pub struct Mark {
     pub problem: String,
     /// Out of 100, less any penalty.
     pub score: Option<Score>,
-    /// In place of the score, while a manual mark is missing.
+    /// In place of the score, while a manual mark or a decision of the teacher is missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub so_far: Option<Score>,
     /// The score is the teacher's own.
@@ -127,6 +127,9 @@ pub struct Mark {
     pub crash: Option<Crash>,
     #[serde(skip)]
     pub source: Option<Source>,
+    /// Why the mark is open although a program was judged, in words for the student.
+    #[serde(skip)]
+    pub doubt: Option<Message>,
     /// Those of the student's flags that leave nothing to decide.
     #[serde(skip)]
     pub routine_flags: Vec<String>,

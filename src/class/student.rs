@@ -48,6 +48,9 @@ impl Class<'_> {
         student.files = enrolment.hand_in.map(|hand_in| self.statuses(hand_in, &counted)).unwrap_or_default();
         student.status = match enrolment.hand_in {
             _ if student.results.iter().any(|judgement| judgement.score.is_none()) => Status::JudgeError,
+            _ if !student.overridden && student.marks.iter().any(|mark| mark.doubt.is_some()) => {
+                Status::Unclear
+            }
             _ if is_unclear && student.marks.iter().any(|mark| mark.source.is_none() && !mark.overridden) => {
                 Status::Unclear
             }
@@ -84,11 +87,11 @@ impl Class<'_> {
     fn mark(
         &self,
         enrolment: &Enrolment,
-        id @ ProgramId { hand_in, attempt: at, problem }: ProgramId,
+        id @ ProgramId { hand_in, attempt: at, problem, .. }: ProgramId,
         judged: Option<&Judgements>,
     ) -> (Mark, Vec<String>) {
         let (attempts, exercise) = (&self.download.hand_ins[hand_in].attempts, &self.exercises[problem]);
-        let (attempt, FoundProgram { source, files }) =
+        let (attempt, FoundProgram { source, files, .. }) =
             (&attempts[at], &self.selections[hand_in][at].programs[&problem]);
         let (time, judgement) = (
             attempt.time.clone().and_then(Result::ok).or(enrolment.time),
@@ -108,21 +111,54 @@ impl Class<'_> {
         flags.extend(judgement.filter(|it| it.score.is_none()).and_then(|it| it.message.clone()));
         let earned = judgement.and_then(|judgement| marks::earned(judgement, exercise.marking));
         let score = earned.map(|earned| Score(earned * (1.0 - late.penalty / 100.0)));
-        let is_unfinished = judgement.is_some_and(|it| it.checks.iter().any(|check| check.score.is_none()));
+        let (rivalry, is_choice_open) = self.rivalry(id, judged);
+        flags.extend(rivalry);
+        let doubt = is_choice_open.then(|| message!("page-unclear"));
+        let is_unfinished = doubt.is_some()
+            || judgement.is_some_and(|it| it.checks.iter().any(|check| check.score.is_none()));
         let mark = Mark {
             problem: exercise.name().clone(),
             score: score.filter(|_| !is_unfinished),
-            so_far: score.filter(|_| is_unfinished),
+            so_far: score.filter(|_| is_unfinished && !is_choice_open),
             late_penalty: (late.penalty > 0.0).then_some(Score(late.penalty)),
             handed_in: time.map(dates::show),
             files: files.clone(),
             language: Some(source.language.id.clone()),
             fingerprint: Some(source.fingerprint()),
             source: Some(source.clone()),
+            doubt,
             routine_flags: Vec::from_iter(late.flag.filter(|_| late.is_certain)),
             ..Mark::default()
         };
         (mark, flags)
+    }
+
+    /// A flag if the programs that could be meant earn different marks, and whether that leaves the mark open.
+    /// It stands only if the likeliest program is also the best.
+    fn rivalry(&self, id: ProgramId, judged: Option<&Judgements>) -> (Option<String>, bool) {
+        let (exercise, shortlist) = (&self.exercises[id.problem], Vec::from_iter(self.shortlist(id)));
+        let name = exercise.name();
+        let Some(judged) = judged.filter(|_| shortlist.len() > 1) else {
+            let titles = Vec::from_iter(shortlist.iter().map(|(_, program)| program.title())).join(", ");
+            return (
+                (shortlist.len() > 1)
+                    .then(|| format!("any of {titles} could be the program for {name}, so each is tried")),
+                false,
+            );
+        };
+        let earned = |id: &ProgramId| marks::earned(judged.get(id)?, exercise.marking).map(marks::rounded);
+        let marks = Vec::from_iter(shortlist.iter().map(|(id, _)| earned(id)));
+        if marks.iter().all(|mark| *mark == marks[0]) {
+            return (None, false);
+        }
+        let is_beaten = marks[1..].iter().any(|mark| *mark > marks[0]);
+        let is_open = is_beaten || self.selections[id.hand_in][id.attempt].is_tie(id.problem);
+        let outcome = |((_, program), mark): (&(ProgramId, &FoundProgram), &Option<Score>)| {
+            format!("{} earns {}", program.title(), mark.map_or("no mark".into(), |mark| mark.to_string()))
+        };
+        let outcomes = Vec::from_iter(shortlist.iter().zip(&marks).map(outcome)).join(", ");
+        let decision = if is_open { "so the mark is open" } else { "and the first counts" };
+        (Some(format!("several files could be the program for {name}: {outcomes}, {decision}")), is_open)
     }
 
     fn statuses(&self, hand_in: usize, counted: &HashSet<usize>) -> Vec<HandedInFile> {
@@ -147,7 +183,9 @@ impl Class<'_> {
 /// The advice names no student, so that the report can group everyone who needs it on one line.
 fn how_to_settle(marks: &[Mark], has_unused_file: bool) -> String {
     let advice = |keys: &str| format!("to settle it, add [students.\"ID\"] with {keys} to assignment.toml");
-    let Some(lacking) = marks.iter().find(|it| it.source.is_none()).filter(|_| has_unused_file) else {
+    let Some(lacking) =
+        marks.iter().find(|it| it.source.is_none() || it.doubt.is_some()).filter(|_| has_unused_file)
+    else {
         return advice("score = N");
     };
     let choose_file = advice(&format!("files.{:?} = \"FILE\" or score = N", lacking.problem));
@@ -162,7 +200,7 @@ impl Mark {
         self.score = own.applied_to(self.score.map(|it| it.0)).map(Score);
         self.adjustment = own.adjustment().map(Score);
         if self.adjustment.is_none() {
-            (self.overridden, self.so_far, self.late_penalty) = (true, None, None);
+            (self.overridden, self.so_far, self.late_penalty, self.doubt) = (true, None, None, None);
         }
     }
 }

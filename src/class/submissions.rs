@@ -12,7 +12,7 @@ use crate::judge::{
     EvidenceOptions, Executor, Job, JudgeOptions, Judgement, PreparedProblem, Progress, SCHEMA, Score,
     StopRule,
 };
-use crate::program::find::{Finder, Selection};
+use crate::program::find::{Finder, FoundProgram, Selection};
 use crate::program::{Catalog, Source};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -34,6 +34,8 @@ pub struct ProgramId {
     pub hand_in: usize,
     pub attempt: usize,
     pub problem: usize,
+    /// Its place among the programs that could be meant. The likeliest has 0.
+    pub rank: usize,
 }
 
 pub type Judgements = HashMap<ProgramId, Judgement>;
@@ -67,6 +69,7 @@ impl<'a> Class<'a> {
                 let mut selection = finder.select(&attempt.files, &chosen);
                 if let Some(cause) = unreadable.as_ref().filter(|_| is_order_needed) {
                     selection.programs.clear();
+                    selection.rivals.clear();
                     selection.doubt(format!(
                         "which attempt is the latest is not known, unless you add --attempt best: {cause}"
                     ));
@@ -89,21 +92,32 @@ impl<'a> Class<'a> {
         let with_program =
             attempts.filter(move |&at| self.selections[hand_in][at].programs.contains_key(&problem));
         let most = if self.assignment.attempt == AttemptChoice::Best { usize::MAX } else { 1 };
-        with_program.take(most).map(move |attempt| ProgramId { hand_in, attempt, problem })
+        with_program.take(most).map(move |attempt| ProgramId { hand_in, attempt, problem, rank: 0 })
     }
 
     pub(super) fn program_ids(&self) -> Vec<ProgramId> {
         let pairs = (0..self.selections.len())
             .flat_map(|hand_in| (0..self.exercises.len()).map(move |it| (hand_in, it)));
-        pairs.flat_map(|(hand_in, problem)| self.counting_attempts(hand_in, problem)).collect()
+        let likeliest = pairs.flat_map(|(hand_in, problem)| self.counting_attempts(hand_in, problem));
+        likeliest.flat_map(|id| self.shortlist(id).map(|(id, _)| id)).collect()
+    }
+
+    /// Every program of an attempt that could be meant for the problem, the likeliest first.
+    pub(super) fn shortlist(&self, id: ProgramId) -> impl Iterator<Item = (ProgramId, &FoundProgram)> {
+        let programs = self.selections[id.hand_in][id.attempt].shortlist(id.problem);
+        programs.enumerate().map(move |(rank, program)| (ProgramId { rank, ..id }, program))
     }
 
     pub fn tests_to_run(&self) -> usize {
         self.program_ids().iter().map(|id| self.exercises[id.problem].tests).sum()
     }
 
-    pub(super) fn source(&self, ProgramId { hand_in, attempt, problem }: ProgramId) -> &Source {
-        &self.selections[hand_in][attempt].programs[&problem].source
+    pub(super) fn source(&self, id: ProgramId) -> &Source {
+        let selection = &self.selections[id.hand_in][id.attempt];
+        match id.rank {
+            0 => &selection.programs[&id.problem].source,
+            rank => &selection.rivals[&id.problem].programs[rank - 1].source,
+        }
     }
 
     /// Each program to be judged, with the number of its exercise.

@@ -61,6 +61,7 @@ impl PackedSource {
         self.layout
             .class_path
             .values()
+            .chain(self.layout.working_files.keys())
             .chain(&self.layout.makefile)
             .chain(&self.layout.start)
             .try_for_each(|name| ensure_inside(name))?;

@@ -62,6 +62,15 @@ impl TestCase {
         self.parts.get(&Part::Input).unwrap_or(&NOTHING)
     }
 
+    /// `input` ends with a line break wherever one is optional, since validators and checkers expect it.
+    pub fn input_as_written(&self) -> Result<Content> {
+        if !self.test.newline_is_optional {
+            return Ok(self.input().clone());
+        }
+        let bytes = self.input().read(self.input().size().saturating_sub(1));
+        Ok(bytes.or_judge(format_args!("read the test {}", self.test.name))?.into())
+    }
+
     pub fn answer(&self) -> &Content {
         self.parts.get(&Part::Answer).unwrap_or(&NOTHING)
     }
@@ -99,8 +108,16 @@ impl TestCase {
     /// Covers all of the test that a run or its checker can see.
     pub fn digest(&self) -> Result<Digest> {
         let compute = || {
-            let Test { kind, args, checker_args, comparison, code_page, .. } = &self.test;
-            let settings = serde_json::to_string(&(kind, args, checker_args, comparison, code_page))?;
+            let Test { kind, args, checker_args, comparison, code_page, newline_is_optional, .. } =
+                &self.test;
+            let settings = serde_json::to_string(&(
+                kind,
+                args,
+                checker_args,
+                comparison,
+                code_page,
+                newline_is_optional,
+            ))?;
             let parts = self.parts.iter().map(|(part, content)| Ok((part, content.digest()?)));
             io::Result::Ok(Digest::of(&(settings, parts.collect::<io::Result<Vec<_>>>()?)))
         };

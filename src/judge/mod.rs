@@ -32,7 +32,7 @@ pub use jury::Jury;
 pub use limits::LanguageLimits;
 pub use options::{EvidenceOptions, JudgeOptions, Progress, WHOLE_BYTES};
 pub use prepared::PreparedProblem;
-pub use runner::TestRunner;
+pub use runner::{TestRunner, Variant};
 pub use test_run::{Evidence, TestRun};
 
 use crate::cache::Cache;

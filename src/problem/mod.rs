@@ -31,7 +31,7 @@ use crate::error::{Error, Result};
 use crate::files::config;
 use crate::program::find::WantedProblem;
 use crate::program::unit_tests::UnitTestSetup;
-use crate::program::{CourseBuild, Language, SourceSpec};
+use crate::program::{CourseBuild, Language, SourceSpec, is_called_main};
 use crate::sandbox::ResourceLimits;
 use crate::signature::Signature;
 use crate::text::messages::{Message, message};
@@ -60,6 +60,16 @@ impl Format {
     pub fn is_icpc(self) -> bool {
         matches!(self, Format::IcpcLegacy | Format::Icpc2025)
     }
+}
+
+/// What becomes of an input that ends with no line break.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum FinalNewline {
+    #[default]
+    AsWritten,
+    Added,
+    /// Some right programs need the line break and others fail on it, so a pass with or without it counts.
+    EitherWay,
 }
 
 /// It is serialised for a worker, which needs only what decides a judgement.
@@ -119,8 +129,7 @@ pub struct Problem {
     pub checks: Vec<Check>,
     /// The points that a checker gives are per cent of the test's.
     pub points_are_percent: bool,
-    /// An input that ends with no line break gets one.
-    pub adds_final_newline: bool,
+    pub final_newline: FinalNewline,
     /// Said beside each verdict, if these are not all of the problem's own tests.
     pub caveat: Option<Message>,
     /// Its time limit is inferred from Python solutions that ran under PyPy.
@@ -370,6 +379,10 @@ impl Problem {
             languages: self.languages.clone(),
             function: self.function.clone(),
             test_files: self.unit_test_files(),
+            module_file: None,
+            calls_the_program: self.unit_tests.is_some()
+                || self.function.is_some()
+                || self.includes.values().flatten().any(|(name, _)| is_called_main(name)),
         }
     }
 

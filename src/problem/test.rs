@@ -40,6 +40,8 @@ pub struct Test {
     pub comparison: Comparison,
     /// The name of the code page that its answer was saved in, if that is not UTF-8.
     pub code_page: Option<String>,
+    /// Its input was written with no last line break, and a program may pass with or without one.
+    pub newline_is_optional: bool,
     pub args: Vec<String>,
     pub checker_args: Vec<String>,
     /// By validator name; the empty name stands for all.

@@ -117,7 +117,7 @@ pub fn read(folder: &Path) -> Result<Problem> {
             .collect(),
         generators,
         examples: reader.examples(),
-        adds_final_newline: true,
+        final_newline: super::FinalNewline::Added,
         caveat: Some(message!("caveat-not-official")),
         ..Problem::default()
     };

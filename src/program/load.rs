@@ -41,7 +41,7 @@ impl Source {
             .files
             .extend(spec.extra_texts.iter().map(|(name, text)| (name.clone(), text.as_bytes().into())));
         if let Some(name) = &spec.staged_name {
-            source.stage_as(name);
+            source.start_as(name);
         }
         if spec.is_helper && compiled_files(&source).len() == 1 {
             source.language = source.language.for_helper().into();
@@ -51,7 +51,7 @@ impl Source {
     }
 
     /// Moves a lone main file to `name`. A source that another includes is not compiled by itself.
-    fn stage_as(&mut self, name: &str) {
+    fn start_as(&mut self, name: &str) {
         let main = self.renamed.take().and_then(|(staged, _)| self.files.remove(&staged));
         self.files.extend(main.map(|bytes| (name.to_owned(), bytes)));
         let is_included = |file: &String| {
@@ -71,7 +71,7 @@ impl Source {
     pub fn with_neighbours(self, search: &NeighbourSearch) -> Result<find::FoundProgram> {
         let is_text = self.files.values().all(|bytes| !bytes.contains(&0));
         if !is_text || self.language.source_extensions().next().is_none() {
-            return Ok(find::FoundProgram { source: self, files: Vec::new() });
+            return Ok(find::FoundProgram::new(self, Vec::new()));
         }
         let found = find::with_neighbours(&self.path, &self.language, search)?;
         let is_lone = found.files.len() == 1;
@@ -118,8 +118,10 @@ impl Source {
             return Err(Error::input(message).help("check --language"));
         }
         let start = (!takes_all).then(|| Finder::start_among(catalog, listed, &language)).flatten();
+        let data = files.keys().filter(|name| !takes_all && !is_code(name));
+        let working_files = data.map(|name| (name.clone(), name.clone())).collect();
         Ok(Source {
-            layout: Layout { start, ..Layout::default() },
+            layout: Layout { start, working_files, ..Layout::default() },
             ..Source::new(&spec.path, language, files)
         })
     }

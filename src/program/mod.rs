@@ -16,7 +16,7 @@ pub mod usage;
 pub use build::{BuildResult, Builder, SharedBuildWork};
 pub use language::{Catalog, CourseBuild, Language};
 pub use runnable::Program;
-pub use source::names::{folder_of, joined};
+pub use source::names::{folder_of, is_called_main, joined};
 pub use source::syntax::Grammar;
 pub use source::syntax::nodes;
 pub use source::{Layout, Source, SourceSpec};

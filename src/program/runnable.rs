@@ -4,7 +4,7 @@ use super::language::{Keep, Language};
 use super::source::{Layout, Source, compiled_files, main_file};
 use super::toolchain::Toolchain;
 use crate::error::Result;
-use crate::files::Digest;
+use crate::files::{Content, Digest};
 use crate::sandbox::{Command, ResourceLimits, Role};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -27,6 +27,8 @@ pub struct Program {
     /// What each file of a problem's unit tests is built with.
     pub under_test: Option<Arc<Source>>,
     pub(super) renamed: Option<(String, String)>,
+    /// Its author's data files, which are copied into each run's working folder.
+    pub working_files: Vec<(String, Content)>,
 }
 
 /// Code of ours that a program is started through, to serve many runs or to be profiled.
@@ -74,6 +76,7 @@ impl Program {
             command.shortcut = Some(folder);
         }
         command.argv.extend_from_slice(args);
+        command.files.clone_from(&self.working_files);
         command.program = Some(self.folder.clone());
         command.links = self.language().links.clone().into_iter().collect();
         Ok(command)

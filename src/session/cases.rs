@@ -9,7 +9,7 @@ use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
 use crate::judge::{HiddenProblem, Jury, PreparedProblem, TestCase};
-use crate::problem::{Group, Test, TestKind};
+use crate::problem::{FinalNewline, Group, Test, TestKind};
 use crate::signature::Signature;
 use crate::text::clip;
 use crate::text::messages::message;
@@ -39,8 +39,15 @@ impl Session {
             rayon::join(|| self.build_jury_and_reference(&problem), validators)
         };
         let (inputs, (jury, validators)) = rayon::join(|| self.inputs(&problem), build_others);
+        let (loader, generators) = (Loader::new(&judge.cache, &problem), Generators::new(judge, &problem));
+        let is_read_by_program =
+            problem.interactor.is_none() && problem.function.is_none() && problem.unit_tests.is_none();
+        let may_end_open = problem.final_newline == FinalNewline::EitherWay && is_read_by_program;
         let unanswered = |(test, input): (&Test, Result<Content>)| {
-            let case = TestCase::new(test.clone(), input?, Content::empty());
+            let input = input?;
+            let newline_is_optional =
+                may_end_open && loader.has_added_newline(&generators.input(test)?, &input)?;
+            let case = TestCase::new(Test { newline_is_optional, ..test.clone() }, input, Content::empty());
             problem.function.iter().try_for_each(|signature| ensure_input_fits(signature, &case))?;
             Ok(Some(case))
         };

@@ -21,6 +21,7 @@ pub fn settings_for_new_input(problem: &Problem) -> Test {
         kind: TestKind::InputOutput,
         recipe: None,
         answer_recipe: None,
+        newline_is_optional: false,
         validator_args,
         declaration: problem.input.clone(),
         ..last

@@ -3,7 +3,7 @@
 use super::{Session, time_limit};
 use crate::error::Result;
 use crate::judge::{HiddenProblem, PreparedProblem};
-use crate::problem::{Problem, TestKind};
+use crate::problem::{FinalNewline, Problem, TestKind};
 use crate::program::Source;
 use crate::text::messages::message;
 use rayon::prelude::*;
@@ -27,7 +27,9 @@ impl Overrides {
         let limits = &mut problem.limits;
         (limits.time, limits.memory) = (self.time.or(limits.time), self.memory.unwrap_or(limits.memory));
         limits.has_bonuses &= !self.without_bonuses;
-        problem.adds_final_newline &= !self.without_final_newline;
+        if self.without_final_newline {
+            problem.final_newline = FinalNewline::AsWritten;
+        }
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::generator::pypy_variant;
 use crate::cache::Key;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::files::Digest;
-use crate::judge::{HiddenProblem, Judge, Jury, LanguageLimits, TestCase, TestRunner};
+use crate::judge::{HiddenProblem, Judge, Jury, LanguageLimits, TestCase, TestRunner, Variant};
 use crate::problem::{Example, Expectation};
 use crate::program::{BuildResult, Source, SourceSpec};
 use crate::sandbox::{Output, RunOptions};
@@ -120,6 +120,34 @@ impl<'a> Reference<'a> {
         Ok(self.runner()?.answer(case, options)?.map_err(|failure| format!("{name} {failure}")))
     }
 
+    /// Where a last line break is optional, the reference may need it or fail on it, but must not have two answers.
+    fn answer_either_way(&self, case: &TestCase) -> Result<Result<Output, String>> {
+        let with_newline = self.answer(case, RunOptions::default())?.map(|(output, _)| output);
+        if !case.test.newline_is_optional {
+            return Ok(with_newline);
+        }
+        let Ok((as_written, _)) =
+            self.runner()?.answer_in(case, Variant::AS_WRITTEN, RunOptions::default())?
+        else {
+            return Ok(with_newline);
+        };
+        if let Some(other) = with_newline.ok().filter(|_| self.problem.checkers.is_empty())
+            && case
+                .test
+                .comparison
+                .compare(&as_written.content, &other.content)
+                .or_judge("compare answers")?
+                .is_some()
+        {
+            let (input, name) = (case.test.input.display(), &self.chosen()?.name);
+            return Err(Error::input(format!(
+                "{input} ends with no line break, and {name} gives another answer with one"
+            ))
+            .help("end the file with a line break, or state `final_newline = false` in problem.toml"));
+        }
+        Ok(Ok(as_written))
+    }
+
     /// The answer in the cache, made if it is not there yet.
     pub fn cached_answer(&self, case: &TestCase) -> Result<PathBuf> {
         let (problem, test) = (self.problem, &case.test);
@@ -139,7 +167,7 @@ impl<'a> Reference<'a> {
         };
         self.judge.cache.made_file(key, || {
             let blame = |failure| Error::judge(format!("cannot make the answer of {}: {failure}", test.name));
-            let (output, _) = self.answer(case, RunOptions::default())?.map_err(blame)?;
+            let output = self.answer_either_way(case)?.map_err(blame)?;
             self.judge.cache.put_file(|| output.content.open())
         })
     }

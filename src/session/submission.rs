@@ -6,7 +6,7 @@ use crate::files::listing::Unpacker;
 use crate::files::zip::is_zip_file;
 use crate::judge::{HiddenProblem, Judge};
 use crate::problem::Problem;
-use crate::program::find::{FileStatus, Finder, NeighbourSearch};
+use crate::program::find::{FileStatus, Finder, FoundProgram, NeighbourSearch};
 use crate::program::{Language, Source, SourceSpec};
 use crate::text::some_of;
 use std::collections::{BTreeMap, HashSet};
@@ -115,6 +115,17 @@ impl SubmissionReader<'_> {
             starter_code: HashSet::new(),
         };
         let mut selection = finder.select(&work.files, &BTreeMap::new());
+        let mut titles = Vec::from_iter(selection.shortlist(0).map(FoundProgram::title));
+        if selection.is_tie(0) {
+            titles.sort();
+            selection.programs.clear();
+            selection.doubt(format!("any of {} could be the program", titles.join(", ")));
+        } else if let [likeliest, _, ..] = &titles[..] {
+            selection.flags.push(format!(
+                "{likeliest} is judged, though {} could also be the program",
+                some_of(&titles[1..])
+            ));
+        }
         let Some(found) = selection.programs.remove(&0) else {
             return Err(match (selection.flags.join("; "), &self.language) {
                 (flags, _) if !flags.is_empty() => Error::input(format!("{}: {flags}", path.display()))

@@ -4,7 +4,7 @@ use crate::cache::Cache;
 use crate::error::{Context, Result};
 use crate::files::Content;
 use crate::judge::TestCase;
-use crate::problem::{Format, Problem, Test};
+use crate::problem::{FinalNewline, Format, Problem, Test};
 use crate::text::encoding::{self, CodePage};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use rayon::prelude::*;
@@ -33,7 +33,11 @@ pub struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub fn new(cache: &'a Cache, problem: &Problem) -> Self {
-        Loader { cache, ends_last_line: problem.adds_final_newline, held: AtomicU64::new(0) }
+        Loader {
+            cache,
+            ends_last_line: problem.final_newline != FinalNewline::AsWritten,
+            held: AtomicU64::new(0),
+        }
     }
 
     /// Text comes out as UTF-8 with no BOM and with LF line ends. Binary data is left alone.
@@ -49,6 +53,16 @@ impl<'a> Loader<'a> {
         }
         let tidied = || Ok(Tidy::new(File::open(path)?, ends_last_line));
         Ok(Content::File(if is_untidy { self.cache.put_file(tidied)?.1 } else { path.into() }))
+    }
+
+    /// Whether `load` has given this input a last line break that its file lacks.
+    pub fn has_added_newline(&self, path: &Path, loaded: &Content) -> Result<bool> {
+        if !ends_open(path).or_unreadable(path)? {
+            return Ok(false);
+        }
+        let as_written =
+            Loader { ends_last_line: false, held: AtomicU64::new(0), ..*self }.load(path, DataKind::Input)?;
+        Ok(as_written.size() < loaded.size())
     }
 
     /// Sources are compiled as UTF-8, so an answer in a code page is turned into that, and its input
@@ -97,6 +111,14 @@ fn legacy_text(content: &Content) -> Option<Vec<u8>> {
         .read(MAX_CONVERTED)
         .ok()
         .filter(|bytes| !bytes.iter().any(is_binary) && encoding_rs::Encoding::for_bom(bytes).is_none())
+}
+
+fn ends_open(path: &Path) -> io::Result<bool> {
+    let (mut file, mut last) = (File::open(path)?, [b'\n']);
+    if file.metadata()?.len() > 0 {
+        file.seek(SeekFrom::End(-1)).and_then(|_| file.read_exact(&mut last))?;
+    }
+    Ok(last != [b'\n'])
 }
 
 /// The open file, its size, and whether its start or end shows that it needs tidying.

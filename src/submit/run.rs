@@ -4,7 +4,7 @@ use crate::check::Verdict;
 use crate::error::{Context, Result};
 use crate::files::config;
 use crate::judge::{LanguageLimits, TestRun, WHOLE_BYTES};
-use crate::problem::{Problem, ProblemLimits, folder};
+use crate::problem::{FinalNewline, Problem, ProblemLimits, folder};
 use crate::program::BuildResult;
 use crate::sandbox::{End, ResourceLimits, Role, RunOptions};
 use crate::session::{DataKind, Loader, Overrides, Session, Stage};
@@ -59,7 +59,7 @@ pub fn run(session: &Session, request: &RunRequest, on_start: &dyn Fn()) -> Resu
         Ok(session.hide(Problem {
             name: folder::stem(&request.path),
             limits,
-            adds_final_newline: true,
+            final_newline: FinalNewline::Added,
             ..Problem::default()
         }))
     };

@@ -141,7 +141,7 @@ fn a_bad_file_affects_its_student_alone_and_is_explained() {
         ("links", "link"),
         ("pdf", "not a program"),
         ("rar", ".rar"),
-        ("two", "a.c, b.c"),
+        ("two", "a.c earns 100, b.c earns 66.67"),
     ] {
         assert!(student(&results, id)["flags"].to_string().contains(words), "{:#}", student(&results, id));
     }

@@ -81,11 +81,28 @@ fn a_reference_and_included_files_count_with_no_settings() {
 }
 
 #[test]
-fn the_added_line_break_can_be_turned_off() {
+fn an_input_with_no_last_line_break_may_be_passed_either_way_unless_one_is_stated() {
     let place = Place::new();
-    let counts_bytes =
-        "#include <stdio.h>\nint main(void) { int n = 0; while (getchar() >= 0) n++; printf(\"%d\", n); }";
-    assert_verdict(&place.test("t/1", "abc", "3").judge("a.c", counts_bytes, "t"), "WA");
-    place.grade("a.c -p t --no-final-newline").exits(0);
-    place.write("t/problem.toml", "final_newline = false").grade("a.c -p t").exits(0);
+    let counting = |less: u8| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ int n = -{less}; while (getchar() >= 0) n++; printf(\"%d\", n); }}"
+        )
+    };
+    place
+        .test("t/1", "abc", "3")
+        .write("as_written.c", counting(0))
+        .write("needs_it.c", counting(1))
+        .write("wrong.c", counting(2));
+    let passes = |flags: &str| {
+        ["as_written", "needs_it", "wrong"]
+            .map(|name| place.grade(&format!("{name}.c -p t {flags}")).status == Some(0))
+    };
+    assert_eq!(passes(""), [true, true, false]);
+    assert_eq!(passes("--no-final-newline"), [true, false, false]);
+    for (stated, wanted) in [(false, [true, false, false]), (true, [false, true, false])] {
+        place.write("t/problem.toml", format!("final_newline = {stated}"));
+        assert_eq!(passes(""), wanted);
+    }
+    place.write("u/1.in", "abc").write("u/reference.c", counting(0));
+    place.grade("as_written.c -p u").exits(2).tells("gives another answer with one");
 }

@@ -229,10 +229,12 @@ fn a_choice_that_only_a_person_can_make_is_left_to_them() {
     let place = Place::with_sum();
     place
         .write("class/kim/a.c", SUM_C)
-        .write("class/kim/b.c", format!("{SUM_C}\n"))
+        .write("class/kim/b.c", SUM_C.replace('+', "-"))
+        .write("class/park/a.c", SUM_C)
+        .write("class/park/b.c", format!("{SUM_C}\n"))
         .write("class/lee/main.c", SUM_C);
     let results = graded(&place, "class");
-    assert_eq!(marks(&results), "kim=null lee=100");
+    assert_eq!(marks(&results), "kim=null lee=100 park=100");
     assert!(
         student(&results, "kim")["flags"][1]
             .as_str()

@@ -44,3 +44,4 @@ mod timeouts;
 mod unit_tests;
 mod verdicts;
 mod verifying;
+mod whose_file;

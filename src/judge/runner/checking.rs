@@ -1,5 +1,6 @@
 //! Checks one pass of a test: by comparison, with the checkers, or through the interactor.
 
+use super::Variant;
 use crate::check::{
     ANSWER, CheckResult, CheckerOutput, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, Protocol, Verdict,
 };
@@ -45,9 +46,9 @@ pub struct PassChecker<'a> {
     pub case: &'a TestCase,
     /// The input of this pass: the test's, or what the pass before it asked for.
     pub input: Content,
+    pub variant: Variant,
     carried: Option<&'a NextPassFiles>,
 }
-
 impl<'a> PassChecker<'a> {
     pub fn new(
         judge: &'a Judge,
@@ -57,7 +58,15 @@ impl<'a> PassChecker<'a> {
         carried: Option<&'a NextPassFiles>,
     ) -> Self {
         let input = carried.map_or_else(|| case.input().clone(), NextPassFiles::next_input);
-        PassChecker { judge, problem, jury, case, input, carried }
+        PassChecker { judge, problem, jury, case, input, variant: Variant::AS_WRITTEN, carried }
+    }
+
+    pub fn programs_input(&self) -> Result<Content> {
+        if self.variant.adds_newline || self.carried.is_some() {
+            Ok(self.input.clone())
+        } else {
+            self.case.input_as_written()
+        }
     }
 
     pub fn check(&self, output: &Content) -> Result<CheckedPass> {

@@ -1,8 +1,8 @@
 //! A test that gives the program an input and checks its output, through every pass.
 
-use super::TestRunner;
 use super::checking::{NextPassFiles, PassChecker};
 use super::function;
+use super::{TestRunner, Variant};
 use crate::check::{CheckResult, Excerpt, OUTPUT, Protocol, Verdict};
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
@@ -35,9 +35,32 @@ impl TestRunner<'_> {
         case: &TestCase,
         options: RunOptions,
     ) -> Result<(Option<TestRun>, Option<Output>)> {
+        let mut best = self.run_passes(case, Variant::AS_WRITTEN, options)?;
+        for variant in best.0.as_ref().map(|first| self.other_variants(case, first)).unwrap_or_default() {
+            match self.run_passes(case, variant, options)? {
+                (None, _) => return Ok((None, None)),
+                (Some(run), output) if run.verdict == Verdict::Accepted => return Ok((Some(run), output)),
+                // A run that only just missed the limit is tried again alone.
+                (Some(run), output) if run.verdict == Verdict::TimeLimit && !run.was_stopped => {
+                    best = (Some(run), output)
+                }
+                _ => {}
+            }
+        }
+        Ok(best)
+    }
+
+    fn run_passes(
+        &self,
+        case: &TestCase,
+        variant: Variant,
+        options: RunOptions,
+    ) -> Result<(Option<TestRun>, Option<Output>)> {
         let (mut carried, mut earlier) = (None::<NextPassFiles>, None::<TestRun>);
         for _ in 0..self.problem.limits.passes {
-            let pass_checker = PassChecker::new(self.judge, self.problem, self.jury, case, carried.as_ref());
+            let mut pass_checker =
+                PassChecker::new(self.judge, self.problem, self.jury, case, carried.as_ref());
+            pass_checker.variant = variant;
             let pass = match &self.jury.interactor {
                 Some(interactor) => self.run_interactive(&pass_checker, interactor, options)?,
                 None => self.run_batch(&pass_checker, options)?,
@@ -59,9 +82,20 @@ impl TestRunner<'_> {
         Err(Error::judge(format!("the checker asked for another pass after {passes}, which is the limit")))
     }
 
-    /// How the first pass ends, with all of its stderr.
+    /// How the first pass ends, with all of its stderr. A run that fails only for want of an optional line break is passed over.
     pub fn observe(&self, case: &TestCase) -> Result<Outcome> {
-        let pass_checker = PassChecker::new(self.judge, self.problem, self.jury, case, None);
+        let as_written = self.observe_in(case, Variant::AS_WRITTEN)?;
+        if as_written.succeeded() || !case.test.newline_is_optional {
+            return Ok(as_written);
+        }
+        Ok(Some(self.observe_in(case, Variant::WITH_NEWLINE)?)
+            .filter(Outcome::succeeded)
+            .unwrap_or(as_written))
+    }
+
+    fn observe_in(&self, case: &TestCase, variant: Variant) -> Result<Outcome> {
+        let mut pass_checker = PassChecker::new(self.judge, self.problem, self.jury, case, None);
+        pass_checker.variant = variant;
         let command = self.command(&pass_checker, self.output_limit(case))?;
         match &self.jury.interactor {
             None => Ok(self.collect(&command, RunOptions::default())?.0),
@@ -88,10 +122,18 @@ impl TestRunner<'_> {
     /// What the program makes of an input, with no verdict on it, and the CPU time that took. The
     /// inner error completes "it …".
     pub fn answer(&self, case: &TestCase, options: RunOptions) -> Result<Result<(Output, Duration), String>> {
-        let (pass_checker, limit) = (
-            PassChecker::new(self.judge, self.problem, self.jury, case, None),
-            self.problem.limits.jury().output,
-        );
+        self.answer_in(case, Variant::WITH_NEWLINE, options)
+    }
+
+    pub fn answer_in(
+        &self,
+        case: &TestCase,
+        variant: Variant,
+        options: RunOptions,
+    ) -> Result<Result<(Output, Duration), String>> {
+        let mut pass_checker = PassChecker::new(self.judge, self.problem, self.jury, case, None);
+        pass_checker.variant = variant;
+        let limit = self.problem.limits.jury().output;
         let command = self.command(&pass_checker, limit)?;
         let (outcome, output) = match &self.jury.interactor {
             None => match self.collect(&command, options)? {
@@ -144,15 +186,19 @@ impl TestRunner<'_> {
         let scratch = SCRATCH + if problem.output_file.is_some() { output } else { 0 };
         let limits = self.limits.resources(output, scratch);
         let mut command = self.program.command(Role::Submission, &pass_checker.case.test.args, limits)?;
+        // An output file that the author left there is not this run's.
+        command.files.retain(|(name, _)| {
+            pass_checker.variant.has_data_files && Some(name) != problem.output_file.as_ref()
+        });
         command.files.extend(pass_checker.case.files());
         if self.evidence.is_whole {
             command.stderr_bytes = WHOLE_BYTES;
         }
         match (&problem.input_file, &problem.function) {
             _ if self.jury.interactor.is_some() => {}
-            (Some(name), _) => command.files.push((name.clone(), pass_checker.input.clone())),
+            (Some(name), _) => command.files.push((name.clone(), pass_checker.programs_input()?)),
             (_, Some(signature)) => command.stdin = function::driver_input(signature, &pass_checker.input)?,
-            _ => command.stdin = pass_checker.input.clone(),
+            _ => command.stdin = pass_checker.programs_input()?,
         }
         Ok(command)
     }

@@ -6,6 +6,9 @@ mod function;
 mod input_output;
 mod prompts;
 mod unit_test;
+mod variants;
+
+pub use variants::Variant;
 
 use super::Judge;
 use super::case::TestCase;

@@ -39,7 +39,7 @@ pub struct Manifest {
     pub builds_only: Option<bool>,
     /// The ids of the languages that submissions may use. By default, all.
     pub languages: Option<Vec<String>>,
-    /// Whether an input that ends with no line break gets one. By default it does.
+    /// Whether an input that ends with no line break gets one. By default, a pass either way counts.
     pub final_newline: Option<bool>,
     /// Whether the points that a checker or interactor gives are per cent of the test's.
     pub points_as_percent: Option<bool>,

@@ -16,7 +16,7 @@ pub use solutions::FOLDERS;
 pub use unit_tests::ListedTests;
 
 use super::group::Group;
-use super::{Format, Obstacle, Problem, ProblemLimits, Validator, folder, pairs};
+use super::{FinalNewline, Format, Obstacle, Problem, ProblemLimits, Validator, folder, pairs};
 use crate::check::Protocol;
 use crate::error::{Error, Fault, Result};
 use crate::files::config;
@@ -115,7 +115,7 @@ pub(super) fn read_bare(folder: &Path) -> Result<Option<Problem>> {
         tests,
         examples: Vec::from_iter(reference),
         includes: folder::includes(folder)?,
-        adds_final_newline: true,
+        final_newline: FinalNewline::EitherWay,
         warnings: Vec::from_iter(unused_tests_warning(&unused)),
         ..Problem::default()
     };
@@ -171,7 +171,11 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem
         includes: folder::includes(folder)?,
         validators: validators(folder)?,
         examples: solutions::read(manifest, manifest_file)?,
-        adds_final_newline: manifest.final_newline.unwrap_or(true),
+        final_newline: match manifest.final_newline {
+            None => FinalNewline::EitherWay,
+            Some(true) => FinalNewline::Added,
+            Some(false) => FinalNewline::AsWritten,
+        },
         builds_only: manifest.builds_only.unwrap_or(false),
         points_are_percent: manifest.points_as_percent.unwrap_or(false),
         ..Problem::default()

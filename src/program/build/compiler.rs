@@ -111,9 +111,9 @@ impl<'a> Compiler<'a> {
         );
         let mut command = toolchain.command(template, &values, Role::Compiler, COMPILE_LIMITS)?;
         command.shortcut = shortcut;
-        command
-            .files
-            .extend(source.files.iter().map(|(name, bytes)| (name.clone(), Content::Bytes(bytes.clone()))));
+        // A data file called `out` would be in the way of the folder for the product.
+        let staged = source.files.iter().filter(|(name, _)| *name != "out");
+        command.files.extend(staged.map(|(name, bytes)| (name.clone(), Content::Bytes(bytes.clone()))));
         if source.language.keep == Keep::Out {
             command.files.push(("out/".into(), Content::empty()));
         }

@@ -9,6 +9,7 @@ use std::path::Path;
 pub fn start_of(source: &Source, built: &Path) -> Result<String, String> {
     match source.language.entry {
         _ if source.layout.is_library => Ok(String::new()),
+        _ if let Some(file) = &source.layout.runs => Ok(file.clone()),
         EntryKind::File if source.layout.module.is_some() => {
             Ok(source.layout.module.clone().unwrap_or_default())
         }

@@ -149,6 +149,7 @@ impl Builder {
             wrapper: None,
             under_test: None,
             renamed: None,
+            working_files: source.working_files().collect(),
         }
     }
 

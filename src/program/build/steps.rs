@@ -6,8 +6,10 @@ use crate::error::{Context, Error, Result};
 use crate::files::Digest;
 use crate::program::language::Keep;
 use crate::program::source::Source;
+use crate::program::source::syntax::Grammar;
 use crate::program::toolchain::COMPILE_LIMITS;
 use crate::text::{clip, some_of};
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -48,16 +50,15 @@ impl Builder {
             Ok(product) => return Ok(Ok(product)),
             Err(words) => words,
         };
-        if !source.layout.optional.is_empty()
-            && let Ok(product) =
-                self.compile(&Compiler { source: &source.without_optional_files(), ..*compiler })?
-        {
-            notes.push(format!(
-                "it builds only without {}, which it does not need",
-                some_of(&source.layout.optional)
-            ));
-            return Ok(Ok(product));
-        } else if source.layout.makefile.is_some() && !can_make {
+        let (optional, blamed) = (&source.layout.optional, blamed_in(&words, source));
+        let spare_sets = [Some(optional), Some(&blamed).filter(|blamed| *blamed != optional)];
+        for spare in spare_sets.into_iter().flatten().filter(|spare| !spare.is_empty()) {
+            if let Ok(product) = self.compile(&Compiler { source: &source.without(spare), ..*compiler })? {
+                notes.push(format!("it builds only without {}, which it does not need", some_of(spare)));
+                return Ok(Ok(product));
+            }
+        }
+        if source.layout.makefile.is_some() && !can_make {
             return Err(no_make(source));
         }
         Ok(Err(words + &make_failure))
@@ -90,6 +91,21 @@ impl Builder {
             self.cache.put_folder(draft).map(Ok)
         })
     }
+}
+
+/// The sources, other than the first, in which a C compiler has found errors. The linker then says whether they are needed.
+fn blamed_in(words: &str, source: &Source) -> BTreeSet<String> {
+    let is_linked = Grammar::of(&source.language) == Some(Grammar::C) && !source.layout.is_library;
+    let has_error = |name: &str| {
+        words.lines().any(|line| line.starts_with(&format!("{name}:")) && line.contains("error"))
+    };
+    let others = source
+        .layout
+        .compiled
+        .iter()
+        .flatten()
+        .filter(|name| source.layout.start.as_ref().is_some_and(|start| start != *name));
+    others.filter(|name| is_linked && has_error(name)).cloned().collect()
 }
 
 fn no_make(source: &Source) -> Error {

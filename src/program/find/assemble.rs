@@ -1,8 +1,10 @@
 //! Lays a program's files out for its compiler.
 
+use super::data_files::DataFiles;
 use super::graph::{FilesByName, Graph, SourceFile, is_binary};
 use super::members::Members;
 use crate::error::Result;
+use crate::files::Content;
 use crate::program::language::Language;
 use crate::program::source::files::{as_source, ensure_within_limits, read};
 use crate::program::source::names::{common_folder, file_of, folder_of};
@@ -23,32 +25,72 @@ const VENDOR_CONFIG: &str =
 pub struct FoundProgram {
     pub source: Source,
     pub files: Vec<String>,
+    /// The other files that lie beside it, and those that were too large to.
+    pub data_files: Vec<String>,
+    pub too_large: Vec<String>,
+}
+
+impl FoundProgram {
+    pub fn new(source: Source, files: Vec<String>) -> FoundProgram {
+        FoundProgram { source, files, data_files: Vec::new(), too_large: Vec::new() }
+    }
+
+    /// The file that stands for it in a message.
+    pub fn title(&self) -> String {
+        self.source.path.display().to_string()
+    }
 }
 
 pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
     let units = Vec::from_iter(members.needed.union(&members.optional).map(|&at| (at, &graph.units[at])));
-    let lead = &graph.units[members.start.or(members.needed.first().copied()).unwrap_or_default()];
+    let lead = &graph.units[members
+        .start
+        .or(members.callers_references.first().map(|reference| reference.to))
+        .unwrap_or_default()];
     // A program of C and C++ is built as C++.
     let cpp = units.iter().find(|(_, unit)| unit.language.is_source("a.cpp"));
     let language = cpp.map_or(&lead.language, |(_, unit)| &unit.language).clone();
     let makefile =
         nearest(graph.files, &lead.name, &MAKEFILES).filter(|_| language.tools.contains_key("make"));
     let support = support_files(graph.files, lead, makefile);
-    if units.len() == 1 && support.is_empty() && members.start.is_some() {
+    let is_member = |name: &str| units.iter().any(|(_, unit)| unit.name == name);
+    let code_folder = common_folder(units.iter().map(|(_, unit)| &*unit.name));
+    // Another problem's data file may serve this one too, unless it lies in that problem's own folder.
+    let is_foreign = |name: &str| {
+        members.foreign.contains(name) && (language.is_source(name) || !name.starts_with(code_folder))
+    };
+    let data = DataFiles::among(graph.files, |name| {
+        !is_member(name) && !is_foreign(name) && !is_built_program(&graph.files[name])
+    });
+    if units.len() == 1 && support.is_empty() && data.kept.is_empty() && members.start.is_some() {
         let source =
             Source::lone(Path::new(&lead.name), file_of(&lead.name).into(), language, lead.text.clone());
-        return Ok(FoundProgram { source, files: vec![lead.name.clone()] });
+        let too_large = data.too_large.into_iter().cloned().collect();
+        return Ok(FoundProgram { too_large, ..FoundProgram::new(source, vec![lead.name.clone()]) });
     }
-    let references = || units.iter().flat_map(|(_, unit)| &unit.references).filter(|it| members.has(it.to));
+    let references = || {
+        let own = units.iter().flat_map(|(_, unit)| &unit.references);
+        own.chain(&members.callers_references).filter(|reference| members.has(reference.to))
+    };
     let module =
         (lead.outline.has_relative_import()).then(|| package_root(graph.files, &lead.name)).flatten();
     // An interpreter searches the script's own folder unasked.
-    let is_needed = |folder: &&str| language.is_compiled() || *folder != folder_of(&lead.name);
+    let is_needed =
+        |folder: &&str| language.is_compiled() || members.is_called || *folder != folder_of(&lead.name);
     let search_folders = references().filter_map(|it| it.search_folder.as_deref()).filter(is_needed);
     let search_folders: BTreeSet<&str> = search_folders.chain(module).collect();
     let aliases = || references().filter_map(|it| Some((it.alias.as_deref()?, &graph.units[it.to])));
     let all_names = units.iter().map(|(_, unit)| &*unit.name).chain(support.iter().map(|name| &***name));
-    let root = common_folder(all_names.chain(search_folders.iter().copied()).chain(aliases().map(|it| it.0)));
+    let imports = members.callers_references.iter().filter(|reference| reference.is_import);
+    let callers_folders = imports.map(|reference| reference.search_folder.as_deref().unwrap_or_default());
+    // A program may find its data from its own file's path, as in `../data`.
+    let data_names = data
+        .kept
+        .iter()
+        .map(|name| name.as_str())
+        .filter(|name| !members.is_called && !language.is_source(name));
+    let folders = search_folders.iter().copied().chain(callers_folders);
+    let root = common_folder(all_names.chain(folders).chain(aliases().map(|it| it.0)).chain(data_names));
     let inside = |name: &str| name[root.len()..].to_owned();
 
     let mut files: BTreeMap<String, Arc<[u8]>> = BTreeMap::new();
@@ -82,11 +124,27 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
         layout.class_path = support.iter().map(|name| (inside(name), name_on_class_path(name))).collect();
     }
     let renamed = (lead.staged_name != lead.name).then(|| (inside(&lead.staged_name), inside(&lead.name)));
-    let source = Source { layout, renamed, ..Source::new(Path::new(&lead.name), language, files) };
+    let mut source =
+        Source { layout, renamed, ..Source::new(Path::new(&lead.name), language.clone(), files) };
+
+    data.add_to(
+        &mut source,
+        graph.files,
+        root,
+        if members.is_called { root } else { folder_of(&lead.name) },
+    )?;
     // Beside a Makefile everything is staged, since only `make` knows what it needs.
     let named = support.iter().filter(|name| makefile.is_none_or(|own| own == **name));
     let files = units.iter().map(|(_, unit)| unit.name.clone()).chain(named.map(|name| name.to_string()));
-    Ok(FoundProgram { source, files: Vec::from_iter(BTreeSet::from_iter(files)) })
+    let [data_files, too_large] =
+        [data.kept, data.too_large].map(|names| names.into_iter().cloned().collect());
+    Ok(FoundProgram { source, files: Vec::from_iter(BTreeSet::from_iter(files)), data_files, too_large })
+}
+
+/// `make` would take a stale executable for up to date.
+fn is_built_program(path: &Path) -> bool {
+    let start = Content::File(path.into()).read(4).unwrap_or_default();
+    [&b"\x7fELF"[..], b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"].contains(&&start[..])
 }
 
 impl Members {
@@ -169,6 +227,7 @@ pub fn project(all: &FilesByName, manifest: &str, language: Arc<Language>) -> Re
         } else if language.is_source(name) {
             files.insert(own, as_source(&all[name], name, bytes)?);
         } else {
+            layout.working_files.insert(own.clone(), own.clone());
             files.insert(own, bytes);
         }
         ensure_within_limits(Path::new(manifest), &files)?;
@@ -180,5 +239,5 @@ pub fn project(all: &FilesByName, manifest: &str, language: Arc<Language>) -> Re
     }
     let start = format!("{root}src/main.rs");
     let path = Path::new(if all.contains_key(&start) { start.as_str() } else { manifest });
-    Ok(FoundProgram { source: Source { layout, ..Source::new(path, language, files) }, files: names })
+    Ok(FoundProgram::new(Source { layout, ..Source::new(path, language, files) }, names))
 }

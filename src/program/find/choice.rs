@@ -1,271 +1,205 @@
-//! Chooses, among the programs of a hand-in, the one for each problem.
+//! Makes each problem's candidates into programs, and says what is left in doubt.
 
 use super::assemble::{self, FoundProgram};
-use super::graph::{Graph, SourceFile};
+use super::candidates::{Candidate, Candidates};
+use super::graph::{FileReference, SourceFile};
 use super::members::{MemberFinder, Members};
-use super::starts::{Starts, narrow};
-use super::{FileStatus, Finder, Selection, WantedProblem};
+use super::{FileStatus, Rivals, Selection};
 use crate::error::Result;
-use crate::files::{Digest, config};
-use crate::program::driver::{self, Dialect};
-use crate::program::language::Language;
-use crate::program::source::is_called_main;
-use crate::program::source::names::{file_of, folder_of, problem_named_in, stem_of};
-use crate::program::source::syntax::Grammar;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::Path;
-use std::sync::Arc;
+use crate::program::source::names::{file_of, loosely};
+use crate::text::some_of;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub struct ProgramChooser<'a> {
-    pub finder: &'a Finder<'a>,
-    pub graph: &'a Graph<'a>,
-    /// How many of the graph's units are sources.
-    pub sources: usize,
-    pub starts: Starts,
-    /// Manifests such as `Cargo.toml`.
-    pub projects: Vec<(String, Arc<Language>)>,
+/// Each program that could be meant is judged, so their number is bounded.
+const MAX_TRIED: usize = 8;
+
+/// The programs that could be meant for one problem, the likeliest first.
+#[derive(Default)]
+struct Shortlist {
+    entries: Vec<Entry>,
+    /// The first two are equally likely.
+    is_tie: bool,
 }
 
-/// A place where a program could start, by its place among the units or the projects.
-#[derive(Clone, Copy, PartialEq)]
-enum Candidate {
-    SourceFile(usize),
+enum Entry {
+    /// The error says which two files only a person can choose between.
+    Files(Result<Members, String>),
     Project(usize),
 }
 
-impl ProgramChooser<'_> {
-    pub fn run(&self, chosen: &BTreeMap<String, String>, selection: &mut Selection) -> Result<()> {
-        let problems = self.finder.problems;
-        let mut all = self.candidates();
-        all.retain(|&it| !self.is_for_other_problem(self.name(it)));
-        for (at, problem) in problems.iter().enumerate() {
-            let chosen = problem.names.iter().find_map(|name| chosen.get(name));
-            let Some(mut found) = self.program_for(at, &all, chosen, selection)? else { continue };
-            found.source.language =
-                self.finder.catalog.allowed_variant(&found.source.language, &problem.languages);
-            let statuses =
-                found.files.iter().map(|name| (name.clone(), FileStatus::Judged(problem.names[0].clone())));
-            selection.statuses.extend(statuses);
-            selection.programs.insert(at, found);
-        }
-        if problems.len() > 1 && selection.programs.len() < problems.len() {
-            for name in all.iter().filter(|&&it| !self.is_starter_code(it)).map(|&it| self.name(it)) {
-                if self.problem_of(name).is_none()
-                    && !matches!(selection.statuses.get(name), Some(FileStatus::Judged(_)))
-                {
-                    selection
-                        .doubt(format!("{name} is named after none of the problems, so it is not judged"));
+/// `drivers` has, for each problem, its own files that call the program. `chosen` has the teacher's
+/// choice of a file, by the problem's name.
+pub fn choose(
+    candidates: &Candidates,
+    drivers: &[Vec<SourceFile>],
+    chosen: &BTreeMap<String, String>,
+    selection: &mut Selection,
+) -> Result<()> {
+    let (problems, mut claimed) = (candidates.finder.problems, BTreeSet::new());
+    for (at, problem) in problems.iter().enumerate() {
+        let (chooser, name) = (Chooser::new(candidates, at), &problem.names[0]);
+        let shortlist = match problem.names.iter().find_map(|name| chosen.get(name)) {
+            Some(file) if candidates.called(file).is_empty() => {
+                selection.doubt(format!("the assignment chooses {file}, and no such source was handed in"));
+                continue;
+            }
+            Some(file) => chooser.starting_at(candidates.called(file)),
+            None => chooser
+                .used_by(&drivers[at])
+                .unwrap_or_else(|| chooser.starting_at(candidates.for_problem(at))),
+        };
+        let mut programs = Vec::new();
+        for (rank, entry) in shortlist.entries.iter().enumerate().take(MAX_TRIED) {
+            match entry {
+                Entry::Files(Ok(members)) => {
+                    selection.flags.extend(members.flags.iter().filter(|_| rank == 0).cloned());
+                    claimed.extend(members.needed.iter().map(|&unit| Candidate::SourceFile(unit)));
+                    programs.push(assemble::assemble(candidates.graph, members)?);
+                }
+                Entry::Files(Err(flag)) if rank == 0 => {
+                    selection.doubt(flag.clone());
+                    break;
+                }
+                Entry::Files(Err(_)) => {}
+                Entry::Project(project) => {
+                    let (manifest, language) = &candidates.projects[*project];
+                    claimed.insert(Candidate::Project(*project));
+                    programs.push(assemble::project(candidates.graph.files, manifest, language.clone())?);
                 }
             }
         }
-        Ok(())
-    }
-
-    /// Where nothing starts a program, each source that no other uses may be one: the problem may
-    /// add a driver, and otherwise the compiler will say what is missing.
-    fn candidates(&self) -> Vec<Candidate> {
-        let mut units = self.starts.candidates.clone();
-        if units.is_empty() && self.projects.is_empty() {
-            units.extend((0..self.sources).filter(|at| !self.starts.tests.contains(at)));
-            let users = units.clone();
-            narrow(&mut units, |at| {
-                users.iter().all(|&user| self.unit(user).references.iter().all(|it| it.to != *at))
-            });
-        }
-        units
-            .into_iter()
-            .map(Candidate::SourceFile)
-            .chain((0..self.projects.len()).map(Candidate::Project))
-            .collect()
-    }
-
-    fn unit(&self, at: usize) -> &SourceFile {
-        &self.graph.units[at]
-    }
-
-    fn name(&self, candidate: Candidate) -> &str {
-        match candidate {
-            Candidate::SourceFile(at) => &self.unit(at).name,
-            Candidate::Project(at) => &self.projects[at].0,
+        if shortlist.entries.len() > MAX_TRIED && shortlist.is_tie {
+            let listed = some_of(programs.iter().map(FoundProgram::title));
+            selection.doubt(format!(
+                "more than {MAX_TRIED} files could be the program for {name}, so none is judged: {listed}"
+            ));
+        } else if !programs.is_empty() {
+            chooser.record(programs, shortlist.is_tie, selection);
         }
     }
-
-    fn problem_of(&self, path: &str) -> Option<usize> {
-        problem_named_in(path, &Vec::from_iter(self.finder.problems.iter().map(|it| &it.names[..])))
-    }
-
-    /// All the names compete, so that `sum-twice.c` is not taken for `sum`, whichever of the two is judged.
-    fn is_for_other_problem(&self, path: &str) -> bool {
-        let Finder { problems, other_problems, .. } = self.finder;
-        let names = Vec::from_iter(problems.iter().map(|it| &it.names[..]).chain([*other_problems]));
-        problem_named_in(path, &names) == Some(problems.len())
-    }
-
-    fn is_starter_code(&self, candidate: Candidate) -> bool {
-        let digest = || Digest::of_file(&self.graph.files[self.name(candidate)]);
-        !self.finder.starter_code.is_empty()
-            && digest().is_ok_and(|it| self.finder.starter_code.contains(&it))
-    }
-
-    fn program_for(
-        &self,
-        problem: usize,
-        all: &[Candidate],
-        chosen: Option<&String>,
-        selection: &mut Selection,
-    ) -> Result<Option<FoundProgram>> {
-        let is_foreign =
-            |at: &usize| self.problem_of(&self.unit(*at).name).is_some_and(|other| other != problem);
-        let foreign = (0..self.sources).filter(is_foreign).collect();
-        let gatherer =
-            MemberFinder { graph: self.graph, sources: self.sources, starts: &self.starts, foreign };
-        let driven = self.used_by_driver(problem, &gatherer.foreign)?;
-        let defining = self.defining_function(problem);
-        let candidates = match chosen {
-            Some(file) => self.called(file, selection),
-            None if !defining.is_empty() => defining,
-            None if !driven.is_empty() => return self.finish(gatherer.gather(None, &driven), selection),
-            None if self.finder.problems.len() == 1 => all.to_vec(),
-            None => {
-                all.iter().copied().filter(|&it| self.problem_of(self.name(it)) == Some(problem)).collect()
+    if problems.len() > 1 && selection.programs.len() < problems.len() {
+        for candidate in
+            candidates.all().filter(|it| !claimed.contains(it) && !candidates.is_starter_code(*it))
+        {
+            let name = candidates.name(candidate);
+            if candidates.problem_of(name).is_none() {
+                selection.doubt(format!("{name} is named after none of the problems, so it is not judged"));
             }
+        }
+    }
+    Ok(())
+}
+
+struct Chooser<'a> {
+    candidates: &'a Candidates<'a>,
+    problem: usize,
+    members: MemberFinder<'a>,
+}
+
+impl<'a> Chooser<'a> {
+    fn new(candidates: &'a Candidates<'a>, problem: usize) -> Self {
+        let Candidates { graph, sources, starts, finder, .. } = candidates;
+        let foreign =
+            graph.files.keys().filter(|name| candidates.is_foreign(name, problem)).cloned().collect();
+        let is_called = finder.problems[problem].calls_the_program;
+        let members = MemberFinder { graph, sources: *sources, starts, foreign, is_called };
+        Chooser { candidates, problem, members }
+    }
+
+    fn starting_at(&self, candidates: Vec<Candidate>) -> Shortlist {
+        let ranked = self.candidates.ranked(candidates, self.problem);
+        let entry = |candidate: &Candidate| match *candidate {
+            Candidate::SourceFile(start) => Entry::Files(self.members.starting_at(start)),
+            Candidate::Project(at) => Entry::Project(at),
         };
-        match self.choose(problem, candidates, selection) {
-            None => Ok(None),
-            Some(Candidate::SourceFile(start)) => {
-                self.finish(gatherer.gather(Some(start), &[start]), selection)
-            }
-            Some(Candidate::Project(at)) => {
-                let (manifest, language) = &self.projects[at];
-                assemble::project(self.graph.files, manifest, language.clone()).map(Some)
-            }
+        Shortlist {
+            is_tie: matches!(&ranked[..], [first, second, ..] if first.0 == second.0),
+            entries: ranked.iter().map(|(_, candidate)| entry(candidate)).collect(),
         }
     }
 
-    fn finish(
-        &self,
-        members: Result<Members, String>,
-        selection: &mut Selection,
-    ) -> Result<Option<FoundProgram>> {
-        match members {
-            Ok(members) => {
-                selection.flags.extend_from_slice(&members.flags);
-                assemble::assemble(self.graph, &members).map(Some)
-            }
-            Err(flag) => {
-                selection.doubt(flag);
-                Ok(None)
-            }
-        }
-    }
-
-    /// The sources that define the problem's function, whatever they are called.
-    fn defining_function(&self, problem: usize) -> Vec<Candidate> {
-        let Some(signature) = &self.finder.problems[problem].function else { return Vec::new() };
-        let defines = |at: &usize| {
-            let SourceFile { language, text, .. } = self.unit(*at);
-            Dialect::of(language)
-                .is_some_and(|it| driver::defines(signature, it, &String::from_utf8_lossy(text)))
+    /// The files that the problem's own main program, or its unit tests, refer to.
+    fn used_by(&self, drivers: &[SourceFile]) -> Option<Shortlist> {
+        let Candidates { graph, starts, finder, .. } = self.candidates;
+        let wanted = &finder.problems[self.problem];
+        let is_usable = |reference: &FileReference| {
+            let unit = &graph.units[reference.to];
+            let is_replaced = wanted
+                .added_files
+                .iter()
+                .chain(&wanted.test_files)
+                .any(|(name, _)| file_of(name) == file_of(&unit.name));
+            !is_replaced
+                && self.members.may_follow(reference)
+                && (reference.is_import || !starts.tests.contains(&reference.to))
         };
-        let mut units = Vec::from_iter((0..self.sources).filter(defines));
-        narrow(&mut units, |at| !self.starts.tests.contains(at));
-        units.into_iter().map(Candidate::SourceFile).collect()
-    }
-
-    /// The units that the problem's own main program, or its unit tests, refer to.
-    fn used_by_driver(&self, problem: usize, foreign: &BTreeSet<usize>) -> Result<Vec<usize>> {
-        let WantedProblem { added_files, test_files, .. } = &self.finder.problems[problem];
-        let (added, mut used) = ([&added_files[..], test_files].concat(), BTreeSet::new());
-        for (name, path) in added.iter().filter(|_| self.sources > 1 || !test_files.is_empty()) {
-            let Some(language) = self.finder.catalog.by_file_name(name) else { continue };
-            let driver = SourceFile::read(name, path, language)?;
-            if driver.outline.starts || !test_files.is_empty() {
-                used.extend(self.graph.references_of(&driver).iter().map(|it| it.to));
-            }
+        let mut references =
+            Vec::from_iter(drivers.iter().flat_map(|driver| graph.references_of(driver)).filter(is_usable));
+        if let Some(file) = &wanted.module_file {
+            references.insert(0, graph.reference_to(file)?);
         }
-        let is_replaced = |at: &usize| added.iter().any(|(name, _)| name == file_of(&self.unit(*at).name));
-        used.retain(|at| {
-            *at < self.sources && !foreign.contains(at) && !self.starts.tests.contains(at) && !is_replaced(at)
-        });
-        Ok(used.into_iter().collect())
-    }
-
-    /// What the teacher's choice of a file names. It is flagged if that is nothing.
-    fn called(&self, file: &str, selection: &mut Selection) -> Vec<Candidate> {
-        let is_it = |name: &str| Path::new(name).ends_with(file);
-        let has_it = |at: &usize| {
-            self.graph
-                .files
-                .keys()
-                .any(|name| is_it(name) && name.starts_with(folder_of(&self.projects[*at].0)))
+        let first = references.first()?.to;
+        let mut shortlist = Shortlist {
+            entries: vec![Entry::Files(self.members.called_through(&references))],
+            is_tie: false,
         };
-        let units = (0..self.sources).filter(|&at| is_it(&self.unit(at).name)).map(Candidate::SourceFile);
-        let found =
-            Vec::from_iter(units.chain((0..self.projects.len()).filter(has_it).map(Candidate::Project)));
-        if found.is_empty() {
-            selection.doubt(format!("the assignment chooses {file}, and no such source was handed in"));
-        }
-        found
-    }
-
-    fn choose(
-        &self,
-        problem: usize,
-        mut candidates: Vec<Candidate>,
-        selection: &mut Selection,
-    ) -> Option<Candidate> {
-        // Copies of one program are one program.
-        let mut seen = HashSet::new();
-        candidates.sort_by_key(|&it| {
-            self.problem_of(self.name(it)) != Some(problem) && !is_called_main(self.name(it))
-        });
-        candidates.retain(|&candidate| seen.insert(self.content(candidate)));
-        narrow(&mut candidates, |&it| !self.is_starter_code(it));
-        let own = Vec::from_iter(BTreeSet::from_iter(candidates.iter().map(|&it| self.name(it))));
-        narrow(&mut candidates, |&it| self.problem_of(self.name(it)) == Some(problem));
-        // An editor's untouched template is often called `main`.
-        narrow(&mut candidates, |&it| self.may_read_input(it));
-        narrow(&mut candidates, |&it| matches!(it, Candidate::Project(_)) || is_called_main(self.name(it)));
-        narrow(&mut candidates, |&it| self.is_in_makefile(self.name(it)));
-        let (listed, name) = (own.join(", "), &self.finder.problems[problem].names[0]);
-        match candidates[..] {
-            [] => None,
-            [only] => {
-                let flag = || format!("of {listed}, {} is judged for {name}", self.name(only));
-                selection.flags.extend((own.len() > 1).then(flag));
-                Some(only)
-            }
-            _ => {
-                selection
-                    .doubt(format!("any of {listed} could be the program for {name}, so none is judged"));
-                None
+        // `calc.py` in another folder, or `calc (1).py`, may be the one that is meant.
+        let depth = |unit: &SourceFile| unit.name.matches('/').count();
+        let found = &graph.units[first];
+        for (at, namesake) in graph.units.iter().enumerate().filter(|_| references[0].is_import) {
+            let is_namesake = loosely(file_of(&namesake.name)) == loosely(file_of(&found.name));
+            if is_namesake && namesake.text != found.text && !self.members.foreign.contains(&namesake.name) {
+                shortlist.is_tie |=
+                    depth(namesake) == depth(found) && file_of(&namesake.name) == file_of(&found.name);
+                let reference = FileReference::as_file_beside(at, &namesake.name, file_of(&found.name));
+                shortlist.entries.push(Entry::Files(self.members.called_through(&[reference])));
             }
         }
+        Some(shortlist)
     }
 
-    fn may_read_input(&self, candidate: Candidate) -> bool {
-        let Candidate::SourceFile(start) = candidate else { return true };
-        let members = self.graph.reach(&[start], &BTreeSet::new());
-        Grammar::of(&self.unit(start).language).is_none()
-            || members.into_iter().any(|at| self.unit(at).outline.may_read_input())
-    }
-
-    /// The same for two copies of a program.
-    fn content(&self, candidate: Candidate) -> BTreeSet<Digest> {
-        let Candidate::SourceFile(start) = candidate else {
-            return [Digest::of(&self.name(candidate))].into();
-        };
-        let members = self.graph.reach(&[start], &BTreeSet::new());
-        let identity = |at: usize| Digest::of(&(at == start, &self.unit(at).text));
-        members.into_iter().map(identity).collect()
-    }
-
-    fn is_in_makefile(&self, name: &str) -> bool {
-        let makefile = assemble::nearest(self.graph.files, name, &assemble::MAKEFILES);
-        let text = makefile.and_then(|it| config::read(&self.graph.files[it]).ok()).unwrap_or_default();
-        let mut words = text
-            .lines()
-            .flat_map(|line| line.split('#').next().unwrap_or_default().split([' ', '\t', ':', '=']));
-        words.any(|word| word.contains('.') && stem_of(word) == stem_of(name))
+    fn record(&self, mut programs: Vec<FoundProgram>, is_tie: bool, selection: &mut Selection) {
+        let Candidates { finder, .. } = self.candidates;
+        let wanted = &finder.problems[self.problem];
+        for program in &mut programs {
+            program.source.language =
+                finder.catalog.allowed_variant(&program.source.language, &wanted.languages);
+        }
+        let likeliest = programs.remove(0);
+        if likeliest.files.iter().all(|file| self.candidates.problem_of(file).is_none()) {
+            let is_named = |name: &&String| self.candidates.problem_of(name) == Some(self.problem);
+            let unrun =
+                self.candidates.all().filter(|&candidate| !self.candidates.is_allowed(candidate, wanted));
+            let forbidden = Vec::from_iter(unrun.map(|candidate| self.candidates.name(candidate).to_owned()));
+            let foreign_code =
+                selection.statuses.iter().filter(|(_, status)| **status == FileStatus::CannotRun);
+            let passed_over =
+                Vec::from_iter(forbidden.iter().chain(foreign_code.map(|(name, _)| name)).filter(is_named));
+            if !passed_over.is_empty() {
+                let (judged, name, others) = (likeliest.title(), &wanted.names[0], some_of(passed_over));
+                selection.flags.push(format!(
+                    "{judged} is judged for {name}, since {others} is in no language that can be used for it"
+                ));
+            }
+        }
+        for file in &likeliest.data_files {
+            if let Some(status @ (FileStatus::NotProgram | FileStatus::CannotRun)) =
+                selection.statuses.get_mut(file)
+            {
+                *status = FileStatus::Data;
+            }
+        }
+        selection.flags.extend(
+            likeliest
+                .too_large
+                .iter()
+                .map(|file| format!("{file} is too large to be in the program's folder, so it is left out")),
+        );
+        let judged = FileStatus::Judged(wanted.names[0].clone());
+        selection.statuses.extend(likeliest.files.iter().map(|file| (file.clone(), judged.clone())));
+        selection.programs.insert(self.problem, likeliest);
+        if !programs.is_empty() {
+            selection.rivals.insert(self.problem, Rivals { programs, is_tie });
+        }
     }
 }

@@ -37,6 +37,14 @@ pub struct FileReference {
     pub alias: Option<String>,
 }
 
+impl FileReference {
+    /// An import of `file` that finds the unit called `name`, from that unit's own folder.
+    pub fn as_file_beside(to: usize, name: &str, file: &str) -> FileReference {
+        let alias = Some(format!("{}{file}", folder_of(name))).filter(|alias| alias != name);
+        FileReference { to, is_import: true, search_folder: Some(folder_of(name).into()), alias }
+    }
+}
+
 pub struct Graph<'a> {
     pub files: &'a FilesByName,
     /// The sources come first.
@@ -69,7 +77,12 @@ impl SourceFile {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(files: &'a FilesByName, sources: Vec<SourceFile>) -> Result<Graph<'a>> {
+    /// `drivers` are a problem's own files, which may include a header that no source of the hand-in does.
+    pub fn new(
+        files: &'a FilesByName,
+        sources: Vec<SourceFile>,
+        drivers: &[&SourceFile],
+    ) -> Result<Graph<'a>> {
         let (by_name, by_file_name, definers) = Default::default();
         let mut graph = Graph { files, units: Vec::new(), by_name, by_file_name, definers };
         for name in files.keys() {
@@ -82,6 +95,9 @@ impl<'a> Graph<'a> {
                 graph.definers.entry(definition.name.clone()).or_default().push(graph.units.len());
             }
             graph.add(unit);
+        }
+        for driver in drivers {
+            graph.add_imported(graph.imported_by(driver), &driver.language)?;
         }
         // Imports add units, such as headers, whose own are then followed.
         let mut next = 0;
@@ -98,16 +114,28 @@ impl<'a> Graph<'a> {
         self.units.len() - 1
     }
 
-    fn link(&mut self, at: usize) -> Result<()> {
-        let unit = &self.units[at];
-        let language = unit.language.clone();
-        for (name, _) in
-            Vec::from_iter(unit.outline.imports.iter().filter_map(|it| self.resolve(&unit.name, it)))
-        {
+    fn imported_by(&self, unit: &SourceFile) -> Vec<&'a String> {
+        unit.outline.imports.iter().filter_map(|import| Some(self.resolve(&unit.name, import)?.0)).collect()
+    }
+
+    fn add_imported(&mut self, names: Vec<&String>, language: &Arc<Language>) -> Result<()> {
+        for name in names {
             if !self.by_name.contains_key(name) && !is_binary(&self.files[name]) {
                 self.add(SourceFile::read(name, &self.files[name], language.clone())?);
             }
         }
+        Ok(())
+    }
+
+    /// What a search for `path` from the top of the hand-in finds.
+    pub fn reference_to(&self, path: &str) -> Option<FileReference> {
+        let (name, reference) =
+            self.resolve("", &Import { paths: vec![path.into()], lookup: Lookup::SearchPath })?;
+        Some(FileReference { to: *self.by_name.get(name)?, ..reference })
+    }
+
+    fn link(&mut self, at: usize) -> Result<()> {
+        self.add_imported(self.imported_by(&self.units[at]), &self.units[at].language.clone())?;
         self.units[at].references = self.references_of(&self.units[at]);
         self.units[at].references.retain(|reference| reference.to != at);
         Ok(())
@@ -164,10 +192,25 @@ impl<'a> Graph<'a> {
 
     /// These units and all that they lead to, past none that is `excluded`.
     pub fn reach(&self, roots: &[usize], excluded: &BTreeSet<usize>) -> BTreeSet<usize> {
+        self.reach_through(roots, excluded, |_| true)
+    }
+
+    pub fn reach_through(
+        &self,
+        roots: &[usize],
+        excluded: &BTreeSet<usize>,
+        follows: impl Fn(&FileReference) -> bool,
+    ) -> BTreeSet<usize> {
         let (mut reached, mut pending) = (BTreeSet::new(), roots.to_vec());
         while let Some(at) = pending.pop() {
             if !excluded.contains(&at) && reached.insert(at) {
-                pending.extend(self.units[at].references.iter().map(|reference| reference.to));
+                pending.extend(
+                    self.units[at]
+                        .references
+                        .iter()
+                        .filter(|reference| follows(reference))
+                        .map(|reference| reference.to),
+                );
             }
         }
         reached

@@ -1,11 +1,13 @@
 //! From where a program starts, all the files that make it up.
 
-use super::graph::{Graph, SourceFile};
+use super::graph::{FileReference, Graph, SourceFile};
 use super::starts::{Starts, is_generated};
 use crate::program::source::names::{distance, folder_of, is_in_test_folder, stem_of};
+use crate::program::source::syntax::Grammar;
 use std::collections::BTreeSet;
 
 /// Units, by their places in the graph.
+#[derive(Default)]
 pub struct Members {
     pub start: Option<usize>,
     pub needed: BTreeSet<usize>,
@@ -13,14 +15,21 @@ pub struct Members {
     pub optional: BTreeSet<usize>,
     /// What the teacher should know of the choice.
     pub flags: Vec<String>,
+    /// How the problem's driver or its unit tests reach the program.
+    pub callers_references: Vec<FileReference>,
+    /// The problem's own files are laid beside the program, so its folder must stay the top one.
+    pub is_called: bool,
+    /// The files that are named after another problem.
+    pub foreign: BTreeSet<String>,
 }
 
 pub struct MemberFinder<'a> {
     pub graph: &'a Graph<'a>,
     pub sources: usize,
     pub starts: &'a Starts,
-    /// Units that are named after another problem.
-    pub foreign: BTreeSet<usize>,
+    /// The files that are named after another problem.
+    pub foreign: BTreeSet<String>,
+    pub is_called: bool,
 }
 
 impl MemberFinder<'_> {
@@ -28,13 +37,33 @@ impl MemberFinder<'_> {
         &self.graph.units[at]
     }
 
-    /// `roots` has the start, or the files that a problem's driver uses. The error says which two
-    /// files only a person can choose between.
-    pub fn gather(&self, start: Option<usize>, roots: &[usize]) -> Result<Members, String> {
+    fn is_foreign(&self, at: usize) -> bool {
+        self.foreign.contains(&self.unit(at).name)
+    }
+
+    /// Another problem's file is taken only if it is asked for by name. A word that it happens to define is no such sign.
+    pub fn may_follow(&self, reference: &FileReference) -> bool {
+        let names_a_class = Grammar::of(&self.unit(reference.to).language) == Some(Grammar::Java);
+        !self.is_foreign(reference.to) || reference.is_import || names_a_class
+    }
+
+    /// The error says which two files only a person can choose between.
+    pub fn starting_at(&self, start: usize) -> Result<Members, String> {
+        self.gather(Some(start), &[start])
+    }
+
+    /// As `starting_at`, for a program that a problem's own files call.
+    pub fn called_through(&self, references: &[FileReference]) -> Result<Members, String> {
+        let roots = Vec::from_iter(references.iter().map(|reference| reference.to));
+        Ok(Members { callers_references: references.to_vec(), ..self.gather(None, &roots)? })
+    }
+
+    fn gather(&self, start: Option<usize>, roots: &[usize]) -> Result<Members, String> {
         let (mut excluded, mut flags) = (self.starts.tests.clone(), Vec::new());
         excluded.retain(|at| !roots.contains(at));
+        let follows = |reference: &FileReference| self.may_follow(reference);
         let needed = loop {
-            let needed = self.graph.reach(roots, &excluded);
+            let needed = self.graph.reach_through(roots, &excluded, follows);
             let Some(pair) = self.clash_among(&needed) else { break needed };
             let [one, other] = pair.map(|at| self.claim(at, start, roots[0], &needed));
             let [winner, loser] = if one > other { pair } else { [pair[1], pair[0]] };
@@ -45,7 +74,7 @@ impl MemberFinder<'_> {
                     "{} and {} define the same things, so neither is judged",
                     dropped.name, kept.name
                 ));
-            } else if !is_copy && !self.foreign.contains(&loser) {
+            } else if !is_copy && !self.is_foreign(loser) {
                 flags.push(format!("{} defines what {} does, so it is left out", dropped.name, kept.name));
             }
             excluded.insert(loser);
@@ -55,16 +84,19 @@ impl MemberFinder<'_> {
         let of_others = self.graph.reach(&Vec::from_iter(others.copied()), &BTreeSet::new());
         let is_spare = |at: &usize| {
             let unit = self.unit(*at);
-            [&needed, &excluded, &of_others, &self.foreign].iter().all(|set| !set.contains(at))
+            [&needed, &excluded, &of_others].iter().all(|set| !set.contains(at))
+                && !self.is_foreign(*at)
                 && unit.language.id == self.unit(roots[0]).language.id
                 && !unit.outline.starts
                 && !is_in_test_folder(&unit.name)
                 && !is_generated(self.graph, unit)
                 && !needed.iter().any(|&member| self.unit(member).clashes_with(unit))
         };
-        let mut optional = self.graph.reach(&Vec::from_iter((0..self.sources).filter(is_spare)), &excluded);
+        let mut optional =
+            self.graph.reach_through(&Vec::from_iter((0..self.sources).filter(is_spare)), &excluded, follows);
         optional.retain(|at| !needed.contains(at) && !self.unit(*at).outline.starts);
-        Ok(Members { start, needed, optional, flags })
+        let (is_called, foreign) = (self.is_called, self.foreign.clone());
+        Ok(Members { start, needed, optional, flags, callers_references: Vec::new(), is_called, foreign })
     }
 
     fn clash_among(&self, members: &BTreeSet<usize>) -> Option<[usize; 2]> {
@@ -91,13 +123,6 @@ impl MemberFinder<'_> {
             || unit.outline.defines.iter().any(|it| it.signature.ends_with(&format!(".{stem}")));
         let is_beside = start.is_some() && folder_of(&unit.name) == folder_of(&self.unit(root).name);
         let nearness = std::cmp::Reverse(start.map(|_| distance(&self.unit(root).name, &unit.name)));
-        (
-            start == Some(at),
-            imported.contains(&at),
-            !self.foreign.contains(&at),
-            is_beside,
-            is_namesake,
-            nearness,
-        )
+        (start == Some(at), imported.contains(&at), !self.is_foreign(at), is_beside, is_namesake, nearness)
     }
 }

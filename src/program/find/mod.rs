@@ -4,7 +4,9 @@
 //! refers to what. A program starts at a file that nothing else uses, and is all that this leads to.
 
 mod assemble;
+mod candidates;
 mod choice;
+mod data_files;
 mod graph;
 mod members;
 mod neighbours;
@@ -23,6 +25,7 @@ use crate::files::Digest;
 use crate::files::listing::ListedFile;
 use crate::signature::Signature;
 use crate::text::messages::{Message, message};
+use candidates::Candidates;
 use graph::{FilesByName, Graph, SourceFile};
 use starts::{Starts, narrow};
 use std::collections::{BTreeMap, HashSet};
@@ -43,6 +46,10 @@ pub struct WantedProblem {
     pub function: Option<Signature>,
     /// Its unit tests. A program is what they use.
     pub test_files: Vec<(String, PathBuf)>,
+    /// The file that its unit tests need, such as `calc.py`, where that is one file.
+    pub module_file: Option<String>,
+    /// Its driver or its unit tests start the program, which needs no `main`.
+    pub calls_the_program: bool,
 }
 
 pub struct Finder<'a> {
@@ -59,13 +66,21 @@ pub struct Finder<'a> {
 /// What one hand-in's files come to.
 #[derive(Default)]
 pub struct Selection {
-    /// By the problem's place.
+    /// The likeliest program, by the problem's place.
     pub programs: BTreeMap<usize, FoundProgram>,
+    pub rivals: BTreeMap<usize, Rivals>,
     pub statuses: BTreeMap<String, FileStatus>,
     /// What a person should look at.
     pub flags: Vec<String>,
     /// A problem with no program may have one that only a person can find.
     pub is_unclear: bool,
+}
+
+/// The other programs that could be meant for a problem.
+pub struct Rivals {
+    pub programs: Vec<FoundProgram>,
+    /// The first is as likely as the likeliest program.
+    pub is_tie: bool,
 }
 
 /// What became of a file. Its text completes "this file …".
@@ -75,7 +90,11 @@ pub enum FileStatus {
     Judged(String),
     Unused,
     OwnTest,
+    /// It lies in the program's folder when that runs.
+    Data,
     NotProgram,
+    /// It may be code, in a language that is not known here.
+    CannotRun,
     Empty,
     /// With its extension.
     OtherArchive(String),
@@ -89,6 +108,8 @@ impl FileStatus {
             FileStatus::Unused => message!("file-unused"),
             FileStatus::OwnTest => message!("file-own-test"),
             FileStatus::NotProgram => message!("file-not-program"),
+            FileStatus::Data => message!("file-data"),
+            FileStatus::CannotRun => message!("file-cannot-run"),
             FileStatus::Empty => message!("file-empty"),
             FileStatus::OtherArchive(extension) => message!("file-archive", extension = extension),
             FileStatus::Unreadable(cause) => message!("file-unreadable", cause = cause),
@@ -103,6 +124,16 @@ impl fmt::Display for FileStatus {
 }
 
 impl Selection {
+    /// The likeliest program for a problem, and then its rivals.
+    pub fn shortlist(&self, problem: usize) -> impl Iterator<Item = &FoundProgram> {
+        let rivals = self.rivals.get(&problem).into_iter().flat_map(|rivals| &rivals.programs);
+        self.programs.get(&problem).into_iter().chain(rivals)
+    }
+
+    pub fn is_tie(&self, problem: usize) -> bool {
+        self.rivals.get(&problem).is_some_and(|rivals| rivals.is_tie)
+    }
+
     pub fn doubt(&mut self, flag: String) {
         self.flags.push(flag);
         self.is_unclear = true;
@@ -126,6 +157,13 @@ impl Finder<'_> {
             let status = selection.statuses.remove(&new_name).unwrap_or(FileStatus::Unused);
             selection.statuses.insert(name, status);
         }
+        if selection.programs.len() < self.problems.len() {
+            for name in sources::that_may_be_code(&files, self.catalog) {
+                selection.doubt(format!(
+                    "{name} may be code in a language that cannot be run here; languages.toml adds languages"
+                ));
+            }
+        }
         selection
     }
 
@@ -140,7 +178,7 @@ impl Finder<'_> {
         };
         let sources = finder.read_sources(files, &[]).ok()?;
         let count = sources.len();
-        let graph = Graph::new(files, sources).ok()?;
+        let graph = Graph::new(files, sources, &[]).ok()?;
         let mut candidates = Starts::of(&graph, count).candidates;
         narrow(&mut candidates, |&at| is_called_main(&graph.units[at].name));
         (candidates.len() == 1).then(|| graph.units[candidates[0]].staged_name.clone())
@@ -155,13 +193,28 @@ impl Finder<'_> {
         let projects = self.projects(files);
         let sources = self.read_sources(files, &projects)?;
         let count = sources.len();
-        let graph = Graph::new(files, sources)?;
+        let drivers =
+            self.problems.iter().map(|problem| self.drivers_of(problem)).collect::<Result<Vec<_>>>()?;
+        let graph = Graph::new(files, sources, &Vec::from_iter(drivers.iter().flatten()))?;
         let starts = Starts::of(&graph, count);
         selection
             .statuses
             .extend(starts.tests.iter().map(|&at| (graph.units[at].name.clone(), FileStatus::OwnTest)));
-        let search = choice::ProgramChooser { finder: self, graph: &graph, sources: count, starts, projects };
-        search.run(chosen, selection)
+        let candidates = Candidates { finder: self, graph: &graph, sources: count, starts, projects };
+        choice::choose(&candidates, &drivers, chosen, selection)
+    }
+
+    /// The problem's own main programs and test files, as if they lay at the top of the hand-in.
+    fn drivers_of(&self, problem: &WantedProblem) -> Result<Vec<SourceFile>> {
+        let mut drivers = Vec::new();
+        for (name, path) in problem.added_files.iter().chain(&problem.test_files) {
+            let Some(language) = self.catalog.by_file_name(name) else { continue };
+            let driver = SourceFile::read(names::file_of(name), path, language)?;
+            if driver.outline.starts || !problem.test_files.is_empty() {
+                drivers.push(driver);
+            }
+        }
+        Ok(drivers)
     }
 
     /// Those that are not inside another, as a vendored crate is.

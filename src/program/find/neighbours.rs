@@ -64,7 +64,7 @@ pub fn with_neighbours(
         next += 1;
     }
     units.retain(|unit| unit.name == name || language.is_source(&unit.name));
-    let graph = Graph::new(&found, units)?;
+    let graph = Graph::new(&found, units, &[])?;
     // A file that is only likely to be meant is left out again if the program does not build with it.
     let mut needed = BTreeSet::from([0]);
     while let Some(more) = needed
@@ -75,7 +75,7 @@ pub fn with_neighbours(
         needed.insert(more.to);
     }
     let optional = &graph.reach(&[0], &BTreeSet::new()) - &needed;
-    assemble::assemble(&graph, &Members { start: Some(0), needed, optional, flags: Vec::new() })
+    assemble::assemble(&graph, &Members { start: Some(0), needed, optional, ..Members::default() })
 }
 
 fn names_wanted_by(unit: &SourceFile, regions: &[SearchFolder]) -> Vec<String> {

@@ -1,13 +1,43 @@
 //! Sorts a hand-in's files into those that may be code, and those that cannot be.
 
-use super::graph::FilesByName;
+use super::graph::{FilesByName, is_binary};
 use super::{FileStatus, Selection};
 use crate::files::listing::{ListedFile, UNREAD};
 use crate::program::language::Catalog;
 use crate::program::source::files::MAX_TEXT_BYTES;
+use crate::program::source::names::file_of;
 use crate::text::units::show_size;
+use std::path::Path;
 
 const OTHER_ARCHIVES: [&str; 8] = ["rar", "7z", "tar", "gz", "tgz", "xz", "egg", "alz"];
+
+/// Text that is surely no program: notes, data, and the files of editors and build tools.
+const NOT_CODE: &str = "txt text md markdown rst tex csv tsv json xml yaml yml toml ini cfg conf properties lock log \
+dat data in out ans svg pdf html htm url sln vcxproj filters user csproj cbp layout depend dev project gradle cmake mk \
+mod sum mf bak";
+/// These hold code in a form that only their own editors run.
+const WRAPPERS: &str = "ipynb rtf mlx sb3 jar";
+
+fn may_be_code(name: &str, path: &Path, catalog: &Catalog) -> bool {
+    let Some((_, extension)) = file_of(name).rsplit_once('.') else { return false };
+    let is_among = |list: &str| list.split_whitespace().any(|known| known.eq_ignore_ascii_case(extension));
+    let is_empty = path.metadata().is_ok_and(|metadata| metadata.len() == 0);
+    catalog.by_file_name(name).is_none()
+        && !is_empty
+        && (is_among(WRAPPERS) || !is_among(NOT_CODE) && !is_binary(path))
+}
+
+/// The files that could be a program which cannot be run here. A header or a jar is one only if no source goes with it.
+pub fn that_may_be_code<'f>(files: &'f FilesByName, catalog: &Catalog) -> Vec<&'f String> {
+    let has_source = files.keys().any(|name| catalog.by_file_name(name).is_some());
+    let goes_with_sources = |name: &str| {
+        name.ends_with(".jar") || catalog.languages.iter().any(|language| language.is_companion(name))
+    };
+    let found = files
+        .iter()
+        .filter(|(name, path)| may_be_code(name, path, catalog) && !(has_source && goes_with_sources(name)));
+    found.map(|(name, _)| name).collect()
+}
 
 /// The files that can be read. Every file gets a status in `selection`, for the case that no program takes it.
 pub fn readable(items: &[ListedFile], catalog: &Catalog, selection: &mut Selection) -> FilesByName {
@@ -39,6 +69,9 @@ pub fn readable(items: &[ListedFile], catalog: &Catalog, selection: &mut Selecti
                     }
                     () if item.size == 0 => (FileStatus::Empty, false),
                     () if is_source => (FileStatus::Unused, false),
+                    () if may_be_code(&item.name, &files[&item.name], catalog) => {
+                        (FileStatus::CannotRun, false)
+                    }
                     () => (FileStatus::NotProgram, false),
                 }
             }

@@ -12,8 +12,6 @@ use std::path::Path;
 const MAX_BYTES: u64 = 1 << 18;
 /// The strictest grammar comes first, since a line of Python may also be JavaScript.
 const LANGUAGES: [&str; 5] = ["java", "cpp", "rust", "python3", "javascript"];
-/// These hold code in a form that only their own editors run.
-const WRAPPERS: [&str; 2] = ["ipynb", "rtf"];
 
 /// For a hand-in with no source: adds each file that reads as a whole program under a name with its
 /// language's extension. Gives each new name with the old one.
@@ -25,9 +23,7 @@ pub fn add_programs(
     let mut renamed = Vec::new();
     for (name, path) in files.clone() {
         let extension = file_of(&name).rsplit_once('.').map_or("txt".into(), |it| it.1.to_lowercase());
-        if WRAPPERS.contains(&&*extension) {
-            selection.doubt(format!("{name} may hold code, and a .{extension} file cannot be run"));
-        } else if extension == "txt"
+        if extension == "txt"
             && let Some(extension) = extension_for(&name, &path, catalog)
         {
             let new_name = format!("{name}.{extension}");

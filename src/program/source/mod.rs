@@ -3,6 +3,7 @@
 pub mod files;
 mod java;
 pub mod names;
+mod overlay;
 mod start;
 pub mod syntax;
 
@@ -10,9 +11,9 @@ pub use names::is_called_main;
 pub use start::{compiled_files, main_file};
 
 use super::language::{EntryKind, Language, extension};
-use crate::error::Result;
-use crate::files::Digest;
-use files::read;
+
+use crate::files::{Content, Digest};
+
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -82,6 +83,10 @@ pub struct Layout {
     pub module: Option<String>,
     /// Jars and resources, and what each is called beside the compiled classes.
     pub class_path: BTreeMap<String, String>,
+    /// The data files that a run finds in its working folder, by their paths there.
+    pub working_files: BTreeMap<String, String>,
+    /// The file that is run, if that is not the one that the compiler checks.
+    pub runs: Option<String>,
 }
 
 impl Layout {
@@ -98,15 +103,22 @@ impl Source {
         own.map(|(name, bytes)| (self.real_name(name), &**bytes))
     }
 
+    /// The data files, by their paths in a run's working folder.
+    pub fn working_files(&self) -> impl Iterator<Item = (String, Content)> {
+        let paths = self.layout.working_files.iter();
+        paths.filter_map(|(path, name)| Some((path.clone(), Content::Bytes(self.files.get(name)?.clone()))))
+    }
+
     pub fn real_name<'a>(&'a self, staged: &'a str) -> &'a str {
         self.renamed.as_ref().filter(|it| it.0 == staged).map_or(staged, |it| &it.1)
     }
 
-    pub fn without_optional_files(&self) -> Source {
+    pub fn without(&self, names: &BTreeSet<String>) -> Source {
         let mut source = self.clone();
-        for name in std::mem::take(&mut source.layout.optional) {
-            source.files.remove(&name);
-            source.layout.compiled.as_mut().map(|compiled| compiled.remove(&name));
+        source.files.retain(|name, _| !names.contains(name));
+        source.layout.optional.retain(|name| !names.contains(name));
+        if let Some(compiled) = &mut source.layout.compiled {
+            compiled.retain(|name| !names.contains(name));
         }
         source
     }
@@ -131,21 +143,36 @@ impl Source {
 
     /// A lone file goes by the name that its author gave it, which a Makefile or a command expects.
     pub fn with_real_name(mut self) -> Source {
-        if let Some((staged, real)) = self.renamed.take()
-            && let Some(bytes) = self.files.remove(&staged)
-        {
-            self.layout
-                .start
-                .iter_mut()
-                .filter(|start| **start == staged)
-                .for_each(|start| start.clone_from(&real));
-            self.layout
-                .compiled
-                .iter_mut()
-                .for_each(|all| _ = all.remove(&staged) && all.insert(real.clone()));
-            self.files.insert(real, bytes);
+        if let Some((staged, real)) = self.renamed.take() {
+            self.move_file(&staged, &real);
         }
         self
+    }
+
+    /// The author's only file of code, if there is no other.
+    pub fn only_file(&self) -> Option<&String> {
+        let is_code = |name: &&String| self.language.is_source(name) || self.language.is_companion(name);
+        let mut own = self.files.keys().filter(is_code).filter(|name| !self.layout.support.contains(*name));
+        own.next().filter(|_| own.next().is_none())
+    }
+
+    /// Gives one of the author's files the name that a problem needs. Messages keep the author's name for it.
+    pub fn stage_as(&mut self, file: &str, name: &str) {
+        self.renamed = Some((name.into(), self.real_name(file).into()));
+        self.move_file(file, name);
+    }
+
+    fn move_file(&mut self, from: &str, to: &str) {
+        let Some(bytes) = self.files.remove(from) else { return };
+        self.files.insert(to.into(), bytes);
+        self.layout.support.remove(to);
+        if self.layout.start.as_deref() == Some(from) {
+            self.layout.start = Some(to.into());
+        }
+        if let Some(compiled) = self.layout.compiled.as_mut().filter(|compiled| compiled.contains(from)) {
+            compiled.remove(from);
+            compiled.insert(to.into());
+        }
     }
 
     /// Adds a source of ours, which goes to the compiler.
@@ -154,48 +181,6 @@ impl Source {
         compiled.insert(name.into());
         self.layout.compiled = Some(compiled);
         self.files.insert(name.into(), text.into());
-    }
-
-    /// Lays a problem's files over the submission's, replacing those of the same name.
-    pub fn add(&mut self, files: &[(String, PathBuf)], constants: &BTreeMap<String, String>) -> Result<()> {
-        let sources =
-            Vec::from_iter(files.iter().map(|(name, _)| name).filter(|name| self.language.is_source(name)));
-        let driver = sources.iter().find(|name| is_called_main(name));
-        // With a driver as the main file, a lone file goes by a name that the driver can import.
-        if let Some((staged, real)) =
-            self.renamed.clone().filter(|_| driver.is_some() && self.files.len() == 1)
-            && self.language.entry != EntryKind::JavaClass
-            && let Some(bytes) = self.files.remove(&staged)
-        {
-            let staged = staged.replacen("Main", "solution", 1);
-            self.files.insert(staged.clone(), bytes);
-            self.renamed = Some((staged, real));
-        }
-        let layout = &mut self.layout;
-        if let Some(driver) = driver {
-            (layout.start, layout.module) = (Some(driver.to_string()), None);
-        }
-        // The author's Makefile knows nothing of the added sources, unless the course asks for one.
-        layout.makefile.take_if(|_| !sources.is_empty() && layout.make_target.is_none());
-        layout
-            .compiled
-            .iter_mut()
-            .for_each(|compiled| compiled.extend(sources.iter().map(|name| name.to_string())));
-        for (name, path) in files {
-            let mut bytes = read(path)?;
-            fill_in(&mut bytes, constants);
-            match extension(name) {
-                Some("jar") => drop(layout.class_path.insert(name.clone(), name.clone())),
-                Some("a" | "o") if self.language.folder_flags.is_some() => layout.linked.push(name.clone()),
-                _ if self.language.is_companion(name) && !layout.search_folders.contains(&String::new()) => {
-                    layout.search_folders.push(String::new())
-                }
-                _ => {}
-            }
-            layout.optional.remove(name);
-            self.files.insert(name.clone(), bytes);
-        }
-        Ok(())
     }
 
     /// Covers the text and the language, but not the toolchain.

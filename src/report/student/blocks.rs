@@ -2,7 +2,7 @@
 
 use crate::check::Verdict;
 use crate::class::feedback::{Feedback, ProblemFeedback, ProgramFeedback, ShownFailure, TestFeedback};
-use crate::class::results::Status;
+
 use crate::class::sum::SumLine;
 use crate::report::terminal::{evidence, hunt, plain};
 use crate::text::display::safe;
@@ -48,8 +48,7 @@ pub fn opening(feedback: &Feedback, locale: Locale) -> Vec<Block> {
         }));
         blocks.extend(sum(&feedback.sum, locale));
     }
-    blocks
-        .extend((feedback.status == Status::Unclear).then(|| Block::Paragraph(say!(locale, "page-unclear"))));
+    blocks.extend(feedback.doubt.iter().map(|doubt| Block::Paragraph(locale.say(doubt))));
     blocks.extend(
         feedback
             .comment

@@ -279,3 +279,5 @@ page-files = Your files
 page-no-files = No file of yours was found.
 caveat-only-built = it builds; there is no test to run
 sum-stopped = After too many timeouts the program was stopped. Tests not run, which earn nothing: { $count }
+file-data = is in the program's folder when it runs
+file-cannot-run = may be code in a language that cannot be run here

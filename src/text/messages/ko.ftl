@@ -261,3 +261,5 @@ page-files = 제출한 파일
 page-no-files = 제출한 파일을 찾지 못했습니다.
 caveat-only-built = 빌드됨. 실행할 테스트 없음
 sum-stopped = 시간 초과가 반복되어 채점을 멈췄습니다. 실행하지 않아 점수가 없는 테스트: { $count }개
+file-data = 프로그램이 실행되는 폴더에 함께 놓입니다
+file-cannot-run = 여기서 실행할 수 없는 언어의 코드일 수 있습니다
