@@ -5,7 +5,7 @@ use super::number;
 use super::scanner::{Gap, Scanner, common_prefix};
 use super::verdict::Verdict;
 use crate::files::Content;
-use crate::signature::Signature;
+use crate::signature::{Leniency, Signature};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Seek, SeekFrom};
 
@@ -76,16 +76,9 @@ impl Comparison {
             false => (USUAL_TOLERANCE, USUAL_TOLERANCE),
         };
         let is_close = |expected, actual| number::is_within(expected, actual, absolute, relative);
-        let arranged = |json: &[u8]| match serde_json::from_slice::<Vec<serde_json::Value>>(json) {
-            Ok(mut items) if self.any_order => {
-                items.sort_by_cached_key(|item| item.to_string());
-                serde_json::Value::from(items).to_string().into_bytes()
-            }
-            _ => json.to_vec(),
-        };
-        signature
-            .result(&arranged(expected))
-            .is_ok_and(|it| signature.is_right(&it, &arranged(actual), &is_close))
+        let leniency =
+            Leniency { is_close: &is_close, any_order: self.any_order, ignore_case: self.ignore_case };
+        signature.result(expected).is_ok_and(|expected| signature.is_right(&expected, actual, &leniency))
     }
 
     /// Where the focus finds nothing in the answer, the words are compared, or any output would pass.

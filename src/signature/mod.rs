@@ -1,7 +1,9 @@
 //! The signature of a function that is to be written, and its arguments and results as JSON.
 
+mod equality;
 mod values;
 
+pub use equality::Leniency;
 pub use values::{show, split_result};
 
 use serde::{Deserialize, Serialize};

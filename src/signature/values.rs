@@ -1,6 +1,6 @@
 //! Arguments and results: reading them, comparing them and showing them.
 
-use super::{Signature, Type};
+use super::{Leniency, Signature, Type};
 use crate::text::clip;
 use serde_json::Value;
 
@@ -63,9 +63,8 @@ impl Signature {
         format!("{}({})", self.name, clip(&arguments, SHOWN_BYTES))
     }
 
-    /// `is_close` compares two floats, of which the expected one comes first.
-    pub fn is_right(&self, expected: &Value, output: &[u8], is_close: &dyn Fn(f64, f64) -> bool) -> bool {
-        parse(output).is_ok_and(|got| self.returns.are_equal(expected, &got, is_close))
+    pub fn is_right(&self, expected: &Value, output: &[u8], leniency: &Leniency) -> bool {
+        parse(output).is_ok_and(|got| leniency.accepts(&self.returns, expected, &got))
     }
 
     /// A result for a message. One that is no JSON, such as `None`, is shown as its language wrote it.
@@ -98,51 +97,5 @@ impl Type {
             }
             _ => Err(format!("{} is not of the type {self}", clip(&show(value), 60))),
         }
-    }
-
-    /// `2.0` is the integer 2, as in every language here, but `false` is not 0.
-    fn are_equal(&self, expected: &Value, got: &Value, is_close: &dyn Fn(f64, f64) -> bool) -> bool {
-        const EXACT_IN_A_FLOAT: f64 = (1u64 << 53) as f64;
-        match (self, expected, got) {
-            (Type::List { item, .. }, Value::Array(expected), Value::Array(got)) => {
-                expected.len() == got.len()
-                    && expected.iter().zip(got).all(|(expected, got)| item.are_equal(expected, got, is_close))
-            }
-            (Type::Tuple(fields), Value::Array(expected), Value::Array(got)) => {
-                let mut all = fields.iter().zip(expected).zip(got);
-                expected.len() == got.len()
-                    && all.all(|((field, expected), got)| field.are_equal(expected, got, is_close))
-            }
-            (Type::Float, ..) => expected.as_f64().zip(got.as_f64()).is_some_and(|(a, b)| is_close(a, b)),
-            (Type::Int | Type::Long, ..) if got.is_f64() => got
-                .as_f64()
-                .filter(|it| it.abs() < EXACT_IN_A_FLOAT)
-                .is_some_and(|it| Some(it) == expected.as_f64()),
-            _ => expected == got,
-        }
-    }
-}
-
-#[test]
-fn a_result_is_compared_by_its_type() {
-    for (returns, expected, got, is_right) in [
-        ("int", "2", "2.0", true),
-        ("int", "0", "false", false),
-        ("int", "9007199254740993", "9007199254740992.0", false),
-        ("bool", "true", "1", false),
-        ("float", "0.5", "0.5001", true),
-        ("float", "0.5", "0.6", false),
-        ("float", "0.5", "NaN", false),
-        ("str", r#""é""#, r#""\u00e9""#, true),
-        ("str", r#""a b""#, r#""a  b""#, false),
-        ("list[list[int]]", "[[1], []]", "[[1],[]]", true),
-        ("list[int]", "[1, 2]", "[1, 2, 3]", false),
-        ("tuple[str, int]", r#"["a", 1]"#, r#"["a"]"#, false),
-    ] {
-        let signature =
-            Signature { name: "f".into(), parameters: Vec::new(), returns: Type::parse(returns).unwrap() };
-        let expected = signature.result(expected.as_bytes()).unwrap();
-        let is_close = |a: f64, b: f64| (a - b).abs() < 0.01;
-        assert_eq!(signature.is_right(&expected, got.as_bytes(), &is_close), is_right, "{expected} {got}");
     }
 }

@@ -1,0 +1,139 @@
+//! Whether a function's result equals the answer.
+
+use super::Type;
+use serde_json::Value;
+use std::cmp::Ordering;
+
+/// How a result may differ from the answer.
+pub struct Leniency<'a> {
+    /// Compares two floats, of which the expected one comes first.
+    pub is_close: &'a dyn Fn(f64, f64) -> bool,
+    /// Of the items of the outermost list.
+    pub any_order: bool,
+    pub ignore_case: bool,
+}
+
+impl Leniency<'_> {
+    pub(super) fn accepts(&self, kind: &Type, expected: &Value, got: &Value) -> bool {
+        let [expected, got] = [expected, got].map(|value| {
+            let mut value = self.in_one_case(value);
+            if let (Type::List { .. }, Value::Array(items), true) = (kind, &mut value, self.any_order) {
+                items.sort_by(order);
+            }
+            value
+        });
+        self.are_equal(kind, &expected, &got)
+    }
+
+    fn in_one_case(&self, value: &Value) -> Value {
+        match value {
+            Value::String(text) if self.ignore_case => text.to_lowercase().into(),
+            Value::Array(items) if self.ignore_case => {
+                items.iter().map(|item| self.in_one_case(item)).collect()
+            }
+            other => other.clone(),
+        }
+    }
+
+    /// `2.0` is the integer 2, as in every language here, but `false` is not 0.
+    fn are_equal(&self, kind: &Type, expected: &Value, got: &Value) -> bool {
+        match (kind, expected, got) {
+            (Type::List { item, .. }, Value::Array(expected), Value::Array(got)) => {
+                expected.len() == got.len()
+                    && expected.iter().zip(got).all(|(expected, got)| self.are_equal(item, expected, got))
+            }
+            (Type::Tuple(fields), Value::Array(expected), Value::Array(got)) => {
+                let mut all = fields.iter().zip(expected).zip(got);
+                expected.len() == got.len()
+                    && all.all(|((field, expected), got)| self.are_equal(field, expected, got))
+            }
+            (Type::Float, ..) => {
+                expected.as_f64().zip(got.as_f64()).is_some_and(|(a, b)| (self.is_close)(a, b))
+            }
+            (Type::Int | Type::Long, ..) => {
+                whole_number(got).is_some_and(|got| Some(got) == whole_number(expected))
+            }
+            _ => expected == got,
+        }
+    }
+}
+
+fn whole_number(value: &Value) -> Option<i128> {
+    let of_float = || value.as_f64().filter(|float| float.fract() == 0.0).map(|float| float as i128);
+    value.as_i64().map(i128::from).or_else(of_float)
+}
+
+/// Numbers go by their values, however they are written.
+fn order(one: &Value, other: &Value) -> Ordering {
+    match (one, other) {
+        (Value::Array(ones), Value::Array(others)) => {
+            let first_difference =
+                ones.iter().zip(others).map(|(one, other)| order(one, other)).find(|it| it.is_ne());
+            first_difference.unwrap_or(ones.len().cmp(&others.len()))
+        }
+        (Value::Number(_), Value::Number(_)) => {
+            let [one_float, other_float] =
+                [one, other].map(|number| number.as_f64().unwrap_or_default() + 0.0);
+            one_float.total_cmp(&other_float).then(whole_number(one).cmp(&whole_number(other)))
+        }
+        _ => {
+            let key = |value: &Value| (value.is_array(), value.is_number(), value.to_string());
+            key(one).cmp(&key(other))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::signature::Signature;
+
+    fn is_right(returns: &str, expected: &str, got: &str, is_lenient: bool) -> bool {
+        let signature =
+            Signature { name: "f".into(), parameters: Vec::new(), returns: Type::parse(returns).unwrap() };
+        let leniency = Leniency {
+            is_close: &|a, b| (a - b).abs() < 0.01,
+            any_order: is_lenient,
+            ignore_case: is_lenient,
+        };
+        signature.is_right(&signature.result(expected.as_bytes()).unwrap(), got.as_bytes(), &leniency)
+    }
+
+    #[test]
+    fn a_result_is_compared_by_its_type() {
+        for (returns, expected, got, wanted) in [
+            ("int", "2", "2.0", true),
+            ("int", "0", "false", false),
+            ("int", "9007199254740993", "9007199254740992.0", false),
+            ("bool", "true", "1", false),
+            ("float", "0.5", "0.5001", true),
+            ("float", "0.5", "0.6", false),
+            ("float", "0.5", "NaN", false),
+            ("str", r#""é""#, r#""\u00e9""#, true),
+            ("str", r#""a b""#, r#""a  b""#, false),
+            ("list[list[int]]", "[[1], []]", "[[1],[]]", true),
+            ("list[int]", "[1, 2]", "[1, 2, 3]", false),
+            ("tuple[str, int]", r#"["a", 1]"#, r#"["a"]"#, false),
+            ("int", "1152921504606846976", "1.152921504606847e18", true),
+            ("list[int]", "[1, 2]", "[2, 1]", false),
+        ] {
+            assert_eq!(is_right(returns, expected, got, false), wanted, "{expected} {got}");
+        }
+    }
+
+    #[test]
+    fn order_and_case_can_be_left_free() {
+        for (returns, expected, got, wanted) in [
+            ("list[int]", "[10, 2]", "[2.0, 10]", true),
+            ("list[float]", "[1, 10, 0.5]", "[9.999, 0.999, 0.5]", true),
+            ("list[str]", r#"["a", "B"]"#, r#"["b", "A"]"#, true),
+            ("str", r#""Été""#, r#""éTÉ""#, true),
+            ("list[list[int]]", "[[1, 2], [3]]", "[[3], [1, 2]]", true),
+            ("list[list[int]]", "[[1, 2]]", "[[2, 1]]", false),
+            ("list[int]", "[1, 1, 2]", "[1, 2, 2]", false),
+            ("tuple[int, int]", "[1, 2]", "[2, 1]", false),
+        ] {
+            assert_eq!(is_right(returns, expected, got, true), wanted, "{expected} {got}");
+        }
+    }
+}
