@@ -95,19 +95,27 @@ impl Judge {
         signature: &Signature,
         course: &CourseBuild,
     ) -> Result<BuildResult> {
+        let source = &as_course_builds(source.clone(), course);
         let mismatch = match source.with_driver(signature, &self.catalog) {
-            Ok(whole) => {
-                return Ok(match self.build_for(problem, &as_course_builds(whole, course))? {
-                    BuildResult::Rejected(said) => {
-                        BuildResult::Rejected(explain_rejection(signature, source, said))
+            Ok(attempts) => {
+                let mut rejections = Vec::new();
+                for whole in attempts {
+                    match self.build_for(problem, &whole)? {
+                        BuildResult::Rejected(said) => rejections.push(said),
+                        ready => return Ok(ready),
                     }
-                    ready => ready,
-                });
+                }
+                // A file that relies on supplied headers has a flood of errors without them, which would hide its real one.
+                let said = rejections
+                    .into_iter()
+                    .min_by_key(|said| said.matches("error").count())
+                    .unwrap_or_default();
+                return Ok(BuildResult::Rejected(explain_rejection(signature, source, &said)));
             }
             Err(mismatch) => mismatch,
         };
         // A syntax error can hide the function, and then the compiler's words help more than ours.
-        let mut alone = as_course_builds(source.clone(), course);
+        let mut alone = source.clone();
         alone.layout.is_library = true;
         Ok(BuildResult::Rejected(
             match mismatch.is_unsure.then(|| self.builder.build(&alone)).transpose()? {

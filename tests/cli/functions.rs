@@ -192,3 +192,79 @@ fn a_test_that_does_not_fit_the_signature_is_named() {
     let place = asking_for("x = 'int'", "int", &[(r#"["one"]"#, "1")]);
     place.write("a.py", "def f(x): return 1").grade("a.py --problem sum").exits(2).tells("0.in").tells("`x`");
 }
+
+#[test]
+fn a_file_is_taken_as_it_is_and_gets_the_usual_headers_only_if_it_needs_them() {
+    let place = asking_for("values = 'list[int]'", "int", &[("[[1, 2, 3]]", "6")]);
+    place.append("sum/problem.toml", "[build.rust]\nflags = '-D warnings'");
+    let retrying =
+        "while True:\n    try:\n        n = int(input('n? '))\n        break\n    except:\n        pass\n";
+    for (language, file, source) in [
+        (
+            "c",
+            "own_bool.c",
+            "typedef enum { false, true } bool;\nint f(int *v, int new) { int s = 0; while (new) s += v[--new]; return s; }",
+        ),
+        ("c", "undeclared.c", "int f(int *v, int n) { return v[0] + v[1] + (int) atof(\"3.5\") + n - 3; }"),
+        (
+            "cpp",
+            "template.cpp",
+            "#include <vector>\ntemplate <class T> T f(const std::vector<T> &v) { T s = 0; for (T x : v) s += x; return s; }",
+        ),
+        (
+            "cpp",
+            "some_headers.cpp",
+            "#include <vector>\nint f(vector<int> v) { return accumulate(v.begin(), v.end(), 0); }",
+        ),
+        (
+            "java",
+            "Solution.java",
+            "import java.io.*;\nclass Solution { int f(List<Integer> v) { return v.stream().mapToInt(x -> x).sum(); } }",
+        ),
+        (
+            "rust",
+            "shows.rs",
+            "fn f(v: &[i64]) -> i64 { v.iter().sum() }\nfn show(n: i64) { println!(\"{n}\"); }\nfn main() { show(f(&[2])); }",
+        ),
+        ("javascript", "exported.js", "export const f = (v) => v.reduce((a, b) => a + b, 0);"),
+        (
+            "javascript",
+            "imports.js",
+            "import fs from 'fs';\nfunction f(v) { return v[0] + v[1] + v[2]; }\nJSON.parse(fs.readFileSync(0, 'utf8'));",
+        ),
+        ("python3", "asks.py", &format!("{retrying}def f(v): return sum(v)\n{retrying}print(f([n]))")),
+        ("python3", "table.py", "def f(v): return SIX if v else 6\nSIX = f([])"),
+        (
+            "python3",
+            "fraction.py",
+            "from fractions import Fraction\ndef f(v): return Fraction(2 * sum(v), 2)",
+        ),
+        (
+            "python3",
+            "usual.py",
+            "class Solution:\n    def f(self, v: List[int]) -> int:\n        return reduce(operator.add, v, pow(0, 1, 5))",
+        ),
+    ] {
+        if has(language) {
+            assert_verdict(&place.judge(file, source, "sum"), "AC");
+        }
+    }
+    let mistaken = place.judge("a.cpp", "int f(vector<int> v) {\n  return v.sise();\n}", "sum");
+    let said = mistaken["message"].as_str().unwrap();
+    assert!(said.contains("a.cpp:2:") && !said.contains("was not declared"), "{said}");
+}
+
+#[test]
+fn javascript_gets_large_integers_exactly_and_its_crash_is_its_own() {
+    needs!("javascript");
+    let place = asking_for(
+        "n = 'long'",
+        "long",
+        &[("[9007199254740995]", "9007199254740995"), ("[1152921504606846976]", "1152921504606846976")],
+    );
+    assert_verdict(&place.judge("a.js", "const f = (n) => n;", "sum"), "AC");
+    assert_has(
+        &place.judge("a.js", "function f(n) { throw new TypeError('later'); }", "sum"),
+        json!({"verdict": "RE", "reason": "TypeError"}),
+    );
+}

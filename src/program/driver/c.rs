@@ -1,27 +1,29 @@
-//! The driver for C and C++. The call is included at the end of the function's own file, and runs in
+//! The driver for C and C++. A file of ours includes the function's file and then the call, which runs in
 //! place of any `main`.
 
 use super::definition::Definition;
 use super::starter::Dialect;
 use super::{OURS, arrays};
 use crate::program::source::Source;
-use crate::program::source::names::folder_of;
-use crate::signature::Signature;
+use crate::program::source::names::{file_of, folder_of};
+use crate::signature::{Signature, Type};
 
-/// The judges that take a function supply these, so a file from there includes nothing.
-const USUAL_C: &str = "#include <ctype.h>\n#include <limits.h>\n#include <stdbool.h>\n#include <stdio.h>\n\
-    #include <stdlib.h>\n#include <string.h>\n#line 1\n";
-const USUAL_CPP: &str = "#include <bits/stdc++.h>\nusing namespace std;\n#line 1\n";
+/// The judges that take a function supply these, so a file from there may lack them.
+const USUAL_C: &str = "#include <ctype.h>\n#include <limits.h>\n#include <math.h>\n#include <stdbool.h>\n\
+    #include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n";
+const USUAL_CPP: &str = "#include <bits/stdc++.h>\nusing namespace std;\n";
+/// An undeclared library function would be taken to return `int`, and its real result be lost.
+const NEEDS_DECLARATIONS: &str = "#pragma GCC diagnostic error \"-Wimplicit-function-declaration\"\n";
 /// A course's warnings are not for our code.
 const QUIET: &str = "#pragma GCC system_header\n";
 
-pub fn add_driver(
-    source: &mut Source,
+pub fn with_driver(
+    mut source: Source,
     signature: &Signature,
     function: &Definition,
     text: &str,
     dialect: Dialect,
-) {
+) -> Vec<Source> {
     let is_cpp = dialect == Dialect::Cpp;
     let call = match function.parameters.as_deref().filter(|_| !is_cpp || function.has_pointers()) {
         Some(parameters) => {
@@ -31,14 +33,10 @@ pub fn add_driver(
                 .map_or(function.name.clone(), |class| format!("{class}().{}", function.name));
             arrays::call(signature, &callee, parameters, &function.returns).unwrap_or_default()
         }
+        None if function.is_generic => call_with_stated_types(signature, function),
         None => call_with_containers(signature, function),
     };
-    let usual = match text.contains("#include") {
-        true => "",
-        false if is_cpp => USUAL_CPP,
-        false => USUAL_C,
-    };
-    let folder = folder_of(&function.file);
+    let (folder, extension) = (folder_of(&function.file), if is_cpp { "cpp" } else { "c" });
     let headers = [
         ("value", include_str!("support/value.h").to_owned()),
         ("runtime", include_str!("support/runtime.h").to_owned()),
@@ -48,23 +46,61 @@ pub fn add_driver(
     for (name, text) in headers {
         source.files.insert(format!("{folder}{OURS}_{name}.h"), format!("{QUIET}{text}").into_bytes().into());
     }
-    let extended = format!("{usual}{text}\n#include \"{OURS}_call.h\"\n");
-    // A function in a header is compiled by itself, since another file might include it twice.
-    if !source.language.is_source(&function.file) {
-        source.layout.compiled = Some(Default::default());
-        source.files.insert(function.file.clone(), format!("{usual}{text}").into_bytes().into());
-        let includer =
-            format!("#include \"{}\"\n#include \"{OURS}_call.h\"\n", &function.file[folder.len()..]);
-        source.add_compiled(
-            &format!("{folder}{OURS}_includer.{}", if is_cpp { "cpp" } else { "c" }),
-            includer.as_bytes(),
-        );
-    } else {
-        source.add_compiled(&function.file, extended.as_bytes());
-    }
     // It is linked last, so that the program's own globals are ready when it starts.
     let runtime = format!("#include \"{folder}{OURS}_runtime.h\"\n");
-    source.add_compiled(&format!("~{OURS}.{}", if is_cpp { "cpp" } else { "c" }), runtime.as_bytes());
+    source.add_compiled(&format!("~{OURS}.{extension}"), runtime.as_bytes());
+    if let Some(compiled) = &mut source.layout.compiled {
+        // A function in a header is compiled by itself, since another file might include it too.
+        let is_in_source = source.language.is_source(&function.file);
+        compiled.retain(|name| *name != function.file && (is_in_source || name.contains(OURS)));
+    }
+    // A course's own flags decide what a forgotten header costs.
+    let may_supply = !source.language.has_course_flags || !text.contains("#include");
+    let openings: &[&str] = match (is_cpp, may_supply) {
+        (_, false) => &[""],
+        (true, true) => &["", USUAL_CPP],
+        (false, true) => &[NEEDS_DECLARATIONS, USUAL_C, ""],
+    };
+    let with_opening = |opening: &&str| {
+        let mut whole = source.clone();
+        let includer =
+            format!("{opening}#include \"{}\"\n#include \"{OURS}_call.h\"\n", file_of(&function.file));
+        whole.start_at(&format!("{folder}{OURS}.{extension}"), includer);
+        whole
+    };
+    openings.iter().map(with_opening).collect()
+}
+
+/// A template has no types to find, so it is called with those of the signature.
+fn call_with_stated_types(signature: &Signature, function: &Definition) -> String {
+    fn written(kind: &Type) -> String {
+        match kind {
+            Type::Int | Type::Long => "long long".into(),
+            Type::Float => "double".into(),
+            Type::Bool => "bool".into(),
+            Type::Str => "std::string".into(),
+            Type::List { item, .. } => format!("std::vector<{} >", written(item)),
+            Type::Tuple(fields) => {
+                format!("std::pair<{} >", Vec::from_iter(fields.iter().map(written)).join(", "))
+            }
+        }
+    }
+    let declared = function.parameters.as_deref().unwrap_or_default();
+    let (mut reads, mut arguments) = (String::new(), Vec::new());
+    for (at, (_, kind)) in signature.parameters.iter().enumerate() {
+        // A parameter that names its own type, such as `vector<int>` beside a `T`, keeps that.
+        let is_narrow = declared.get(at).is_some_and(|own| own.base.contains("<int>"));
+        let type_name = if is_narrow { written(kind).replace("long long", "int") } else { written(kind) };
+        reads += &format!("{type_name} a{at}; grade::read(a{at}, grade_arguments->items[{at}]); ");
+        arguments.push(format!("a{at}"));
+    }
+    let owner = function.owner.as_ref().map_or("::".into(), |class| format!("{class}()."));
+    format!(
+        "#include <string>\n#include <vector>\n#include \"{OURS}_containers.h\"\nvoid grade_call(void) {{\n    {reads}\n    \
+         auto &&result = {owner}{}({});\n    grade_begin(); grade::write(result); grade_end();\n}}\n",
+        function.name,
+        arguments.join(", ")
+    )
 }
 
 /// The compiler finds the types. A fixed number of parameters tells the function from its overloads.

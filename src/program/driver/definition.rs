@@ -13,6 +13,8 @@ pub struct Definition {
     /// Its class. In Java, that is the name by which the class is loaded.
     pub owner: Option<String>,
     pub takes_self: bool,
+    /// It is a C++ template.
+    pub is_generic: bool,
     /// There are none if they are not known, or if it takes any number.
     pub parameters: Option<Vec<Declared>>,
     pub returns: Declared,
@@ -29,7 +31,7 @@ pub fn all_in(dialect: Dialect, file: &str, text: &str) -> Vec<Definition> {
         "function_expression",
         "mod_item",
     ];
-    let Some(tree) = dialect.grammar().parse(text) else { return Vec::new() };
+    let Some(tree) = dialect.parse(text) else { return Vec::new() };
     let read = |node: Node| match dialect {
         Dialect::Python => python(node, text),
         Dialect::Java => java(node, text),
@@ -77,6 +79,7 @@ fn python(node: Node, text: &str) -> Option<Definition> {
             (field(node, "name", text)?, untyped(node, &["default_parameter", "typed_default_parameter"]))
         }
         "assignment" => (field(node, "left", text)?, None),
+        "aliased_import" => (field(node, "alias", text)?, None),
         _ => return None,
     };
     let decorated = node.parent().filter(|it| it.kind() == "decorated_definition");
@@ -167,6 +170,8 @@ fn c_or_cpp(node: Node, text: &str) -> Option<Definition> {
         name: name.into(),
         owner: owner.map(String::from),
         parameters: Some(parameters.map(parameter).collect()),
+        is_generic: node.parent().is_some_and(|parent| parent.kind() == "template_declaration")
+            || field(function, "parameters", text).is_some_and(|list| list.contains("auto")),
         returns: Declared { pointers, ..typed(field(node, "type", text)) },
         ..Definition::default()
     })

@@ -1,8 +1,9 @@
 //! A signature as each language writes it.
 
 use crate::program::language::Language;
-use crate::program::source::syntax::Grammar;
+use crate::program::source::syntax::{Grammar, parse_plain_c};
 use crate::signature::{Signature, Type};
+use tree_sitter::Tree;
 
 /// A language in which a function can be judged.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,13 +39,14 @@ impl Dialect {
         })
     }
 
-    pub(super) fn grammar(self) -> Grammar {
+    pub(super) fn parse(self, text: &str) -> Option<Tree> {
         match self {
-            Dialect::Python => Grammar::Python,
-            Dialect::Java => Grammar::Java,
-            Dialect::C | Dialect::Cpp => Grammar::C,
-            Dialect::Rust => Grammar::Rust,
-            Dialect::JavaScript => Grammar::JavaScript,
+            Dialect::Python => Grammar::Python.parse(text),
+            Dialect::Java => Grammar::Java.parse(text),
+            Dialect::C => parse_plain_c(text),
+            Dialect::Cpp => Grammar::C.parse(text),
+            Dialect::Rust => Grammar::Rust.parse(text),
+            Dialect::JavaScript => Grammar::JavaScript.parse(text),
         }
     }
 

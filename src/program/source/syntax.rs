@@ -1,7 +1,14 @@
 //! Syntax trees of sources, for the languages that have a grammar here.
 
 use crate::program::language::Language;
-use tree_sitter::{Node, Parser, Tree};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+
+/// A larger file is data, and is not worth a syntax tree.
+const MAX_PARSED_BYTES: usize = 1 << 20;
+/// Ten times what the largest file takes if it is valid.
+const MAX_PARSING_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Grammar {
@@ -33,10 +40,30 @@ impl Grammar {
             Grammar::Python => tree_sitter_python::LANGUAGE,
             Grammar::Rust => tree_sitter_rust::LANGUAGE,
         };
-        let mut parser = Parser::new();
-        parser.set_language(&language.into()).ok()?;
-        parser.parse(text, None)
+        parse(&language.into(), text)
     }
+}
+
+/// In C, words such as `new` and `delete` are ordinary names.
+pub fn parse_plain_c(text: &str) -> Option<Tree> {
+    parse(&tree_sitter_c::LANGUAGE.into(), text)
+}
+
+/// There is none for a text that is too long, or so broken that recovering from its errors takes too long.
+fn parse(grammar: &tree_sitter::Language, text: &str) -> Option<Tree> {
+    (text.len() <= MAX_PARSED_BYTES).then_some(())?;
+    let mut parser = Parser::new();
+    parser.set_language(grammar).ok()?;
+    let deadline = Instant::now() + MAX_PARSING_TIME;
+    let mut progress = |_: &ParseState| {
+        if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let options = ParseOptions::new().progress_callback(&mut progress);
+    parser.parse_with_options(
+        &mut |offset, _| &text.as_bytes()[offset.min(text.len())..],
+        None,
+        Some(options),
+    )
 }
 
 /// `root` and the nodes beneath it, in source order. Those for which `enters` is false are given

@@ -1,28 +1,39 @@
 """Calls a function with the JSON arguments on standard input, and prints its result."""
 
 from __future__ import annotations
-import __future__
+
+import sys
+
+# The program's folder comes first on the path, and a file there may be called like a module that the driver needs.
+del sys.path[0]
+
+import __future__  # noqa: I001 - the path has to change first
 
 import ast
+import builtins
 import json
 import os
-import sys
 import types
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable, Iterator
+    from typing import Any, NoReturn
 
 # The judges that have a `Solution` class supply these.
 USUAL_IMPORTS = """
-import bisect, collections, functools, heapq, itertools, math, random, re, string, sys
+from string import *
+from re import *
 from typing import *
 from bisect import *
 from collections import *
+from copy import *
 from functools import *
 from heapq import *
 from itertools import *
-from math import ceil, comb, floor, gcd, inf, isqrt, sqrt
+from operator import *
+from math import *
+import bisect, collections, copy, functools, heapq, itertools, json, math, operator, random, re, statistics, string, sys
 """
 
 
@@ -38,70 +49,116 @@ def convert(value: Any, how: Any) -> Any:
     return tuple(items) if kind == "tuple" else items
 
 
-def calls(node: ast.AST, names: set[str]) -> bool:
-    """Whether running this statement calls one of the functions."""
-    if isinstance(node, (ast.FunctionDef, ast.Lambda)):
-        return False
-    if isinstance(node, ast.Call):
-        callee = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
-        if callee in names:
-            return True
-    return any(calls(child, names) for child in ast.iter_child_nodes(node))
+def supply_usual_imports() -> None:
+    """As built-in names, they are looked up only where the file itself has no such name."""
+    usual: dict[str, Any] = {}
+    exec(USUAL_IMPORTS, usual)  # noqa: S102 - the text is ours
+    for name, value in usual.items():
+        vars(builtins).setdefault(name, value)
 
 
-def load(path: str, name: str, is_method: bool) -> dict[str, Any]:
-    """Runs the file, less the statements that try the function out. One that fails, such as an `input()`, is passed over."""
-    module = sys.modules["solution"] = types.ModuleType("solution")
-    module.__file__ = path
-    with open(path, "rb") as file:
-        tree = ast.parse(file.read(), path)
-    if is_method:
-        exec(USUAL_IMPORTS, module.__dict__)  # noqa: S102 - the text is ours
-    for statement in tree.body:
-        if calls(statement, {name, "main"}):
-            continue
-        alone = ast.Module([statement], [])
-        code = compile(alone, path, "exec", __future__.annotations.compiler_flag)
+class NobodyTypes:
+    """Standard input while the file's top level runs. A read never returns, so no retry loop can go on for ever."""
+
+    def __init__(self, go_on: Callable[[], NoReturn]) -> None:
+        self.go_on: Callable[[], NoReturn] | None = go_on
+        self.buffer = self
+
+    def read(self, *_: object) -> str:
+        return self.go_on() if self.go_on else ""
+
+    readline = read
+
+    def readlines(self, *_: object) -> list[str]:
+        return list(self.read())
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.readlines())
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.__stdin__, name)
+
+
+class Call:
+    def __init__(self, path: str, owner: str | None, name: str, arguments: list[Any]) -> None:
+        self.path, self.owner, self.name, self.arguments = path, owner, name, arguments
+        self.stdout = os.dup(1)
+        self.stdin = sys.stdin = NobodyTypes(self.import_and_call)
+        self.module = types.ModuleType(os.path.splitext(os.path.basename(path))[0])
+        self.module.__file__ = path
+        sys.modules.setdefault(self.module.__name__, self.module)
+        with open(path, "rb") as file:
+            self.statements = iter(ast.parse(file.read(), path).body)
+
+    def import_and_call(self) -> NoReturn:
+        """Runs the rest of the file as an import does, but goes on after a statement that fails or waits for input."""
+        for statement in self.statements:
+            code = compile(ast.Module([statement], []), self.path, "exec", __future__.annotations.compiler_flag)
+            try:
+                exec(code, vars(self.module))  # noqa: S102 - running the program is the job
+            except ImportError:
+                show_error()
+            except (Exception, SystemExit):  # noqa: BLE001, S112 - only the function counts
+                continue
+        self.stdin.go_on, status = None, 1
         try:
-            exec(code, module.__dict__)  # noqa: S102 - running the program is the job
-        except ImportError:
+            self.call()
+            status = 0
+        except SystemExit as chosen:
+            status = chosen.code if isinstance(chosen.code, int) else int(chosen.code is not None)
+        except BaseException:  # noqa: BLE001 - it is shown, and ends the run
             show_error()
-        except (Exception, SystemExit):  # noqa: BLE001, S112 - only the function counts
-            continue
-    return module.__dict__
+        flush()
+        # A statement that is waiting for input lies below this call, and must not go on.
+        os._exit(status)
+
+    def call(self) -> None:
+        names, wanted = vars(self.module), self.owner or self.name
+        if wanted not in names:
+            raise NameError(f"`{wanted}` is not defined once the file has run")
+        function = getattr(names[wanted](), self.name) if self.owner else names[wanted]
+        result = as_text(function(*self.arguments))
+        flush()
+        with os.fdopen(self.stdout, "wb") as output:
+            output.write(f"\n\x1ereturned {result}\n".encode(errors="replace"))
+
+
+def flush() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if not getattr(stream, "closed", True):
+            stream.flush()
 
 
 def show_error() -> None:
     """Prints the traceback with no frame of ours."""
-    import traceback
-
     kind, error, frames = sys.exc_info()
     while frames and frames.tb_next and frames.tb_frame.f_code.co_filename == __file__:
         frames = frames.tb_next
-    traceback.print_exception(kind, error, frames)
+    if kind and error:
+        sys.__excepthook__(kind, error.with_traceback(frames), frames)
+
+
+def as_plain_value(value: Any) -> Any:
+    """The number, truth value or list that a value of another type, such as NumPy's or a `Fraction`, is equal to."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if not hasattr(value, "as_integer_ratio"):
+        raise TypeError
+    numerator, denominator = value.as_integer_ratio()
+    return numerator if denominator == 1 else float(value)
 
 
 def as_text(result: object) -> str:
     try:
-        return "None" if result is None else json.dumps(result, ensure_ascii=False)
-    except (TypeError, ValueError):
+        return "None" if result is None else json.dumps(result, ensure_ascii=False, default=as_plain_value)
+    except (TypeError, ValueError, OverflowError):
         return repr(result).replace("\n", " ")
 
 
 def run(file: str, owner: str | None, name: str, conversions: list[Any]) -> None:
     arguments = list(map(convert, json.loads(sys.stdin.buffer.read()), conversions))
+    if owner:
+        supply_usual_imports()
     path = os.path.join(os.path.dirname(__file__), file)
-    sys.path[0], stdout = os.path.dirname(path), os.dup(1)
-    try:
-        names = load(path, name, owner is not None)
-        if (owner or name) not in names:
-            raise NameError(f"`{owner or name}` is not defined once the file has run")
-        function = getattr(names[owner](), name) if owner else names[name]
-        result = as_text(function(*arguments))
-    except Exception:  # noqa: BLE001 - it is shown, and ends the run
-        show_error()
-        sys.exit(1)
-    if not sys.stdout.closed:
-        sys.stdout.flush()
-    with os.fdopen(stdout, "wb") as output:
-        output.write(f"\n\x1ereturned {result}\n".encode(errors="replace"))
+    sys.path.insert(0, os.path.dirname(path))
+    Call(path, owner, name, arguments).import_and_call()

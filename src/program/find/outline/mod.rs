@@ -12,8 +12,6 @@ use crate::program::language::Language;
 use crate::program::source::syntax::{self, Grammar};
 use std::collections::BTreeSet;
 
-/// A larger file is data, and is not worth a syntax tree.
-const MAX_PARSED_BYTES: usize = 1 << 20;
 const INPUT_WORDS: &str = "scanf cin getchar fgets gets getline fscanf input raw_input stdin Scanner \
     BufferedReader readline readFileSync read_line ReadLine readLine";
 
@@ -68,8 +66,7 @@ impl Import {
 
 impl Outline {
     pub fn of(language: &Language, name: &str, text: &str) -> Outline {
-        let grammar = Grammar::of(language).filter(|_| text.len() <= MAX_PARSED_BYTES);
-        let Some((grammar, tree)) = grammar.and_then(|it| Some((it, it.parse(text)?))) else {
+        let Some((grammar, tree)) = Grammar::of(language).and_then(|it| Some((it, it.parse(text)?))) else {
             return other::outline(language, text);
         };
         let root = tree.root_node();

@@ -1,0 +1,35 @@
+//! The driver for JavaScript, which loads the function's file as a script or as a module.
+
+use super::OURS;
+use super::definition::Definition;
+use crate::program::source::Source;
+use crate::program::source::syntax::Grammar;
+use serde_json::json;
+
+pub fn with_driver(mut source: Source, function: &Definition, text: &str) -> Source {
+    let mut file = function.file.clone();
+    if file.ends_with(".mjs") || is_module(text) {
+        // Every version of Node.js takes a `.mjs` file for a module. A module need not export the function,
+        // so a copy hands it to the driver, with every line where it was.
+        let name = function.owner.as_ref().unwrap_or(&function.name);
+        let expose = format!("grade_expose(() => typeof {name} === 'function' ? {name} : undefined);");
+        let body = text.strip_prefix("#!").map_or(text.into(), |rest| format!("//{rest}"));
+        let copy = format!("{file}.mjs");
+        source.renamed = Some((copy.clone(), source.real_name(&file).into()));
+        source.files.insert(copy.clone(), format!("{expose}{body}").into_bytes().into());
+        file = copy;
+    }
+    let settings = json!([file, function.owner, function.name]).to_string();
+    source.files.insert(format!("{OURS}.json"), settings.into_bytes().into());
+    source.files.insert(format!("{OURS}.cjs"), include_bytes!("support/driver.cjs")[..].into());
+    // Node checks one file, and that must be the student's.
+    (source.layout.start, source.layout.runs, source.entry) = (Some(file), Some(format!("{OURS}.cjs")), None);
+    source
+}
+
+fn is_module(text: &str) -> bool {
+    let Some(tree) = Grammar::JavaScript.parse(text) else { return false };
+    let root = tree.root_node();
+    root.children(&mut root.walk())
+        .any(|node| ["import_statement", "export_statement"].contains(&node.kind()))
+}

@@ -1,0 +1,54 @@
+//! The driver for Rust. A private function can be called only from its own file, so the call is added at its end.
+
+use super::OURS;
+use super::definition::Definition;
+use crate::program::language::Catalog;
+use crate::program::source::Source;
+use crate::program::source::names::folder_of;
+use crate::program::source::syntax::{Grammar, nodes};
+use crate::signature::Signature;
+
+/// The judges that have a `Solution` type supply it.
+const USUAL_TYPE: &str = "#[allow(dead_code)] struct Solution;";
+
+pub fn with_driver(
+    mut source: Source,
+    signature: &Signature,
+    function: &Definition,
+    text: &str,
+    catalog: &Catalog,
+) -> Source {
+    if source.language.project_file.is_some() {
+        source.language = catalog.by_id("rust").unwrap_or(source.language.clone());
+    }
+    let mut text = text.to_owned();
+    let (mut has_solution, mut own_main) = (false, None);
+    if let Some(tree) = Grammar::Rust.parse(&text) {
+        let root = tree.root_node();
+        for name in nodes(root, |node| *node == root).filter_map(|item| item.child_by_field_name("name")) {
+            has_solution |= text[name.byte_range()] == *"Solution";
+            own_main = own_main.or(Some(name.byte_range()).filter(|range| text[range.clone()] == *"main"));
+        }
+    }
+    // A crate has one `main`. The author's is still named below, so that nothing that it uses looks unused.
+    let use_of_main = own_main.map_or("", |name| {
+        text.replace_range(name, "_main");
+        "let _ = _main;"
+    });
+    let callee = match (&function.owner, function.takes_self) {
+        (None, _) => function.name.clone(),
+        (Some(owner), false) => format!("{owner}::{}", function.name),
+        (Some(owner), true) => format!("{owner} {{}}.{}", function.name),
+    };
+    let arguments = (0..signature.parameters.len()).map(|at| format!("{OURS}::read(&arguments[{at}])"));
+    let solution = if function.owner.is_some() && !has_solution { USUAL_TYPE } else { "" };
+    text += &format!(
+        "\n{solution}\n#[allow(warnings)] #[path = \"{OURS}.rs\"] mod {OURS};\n\
+         #[allow(warnings)] fn main() {{ {use_of_main} let arguments = {OURS}::arguments(); {OURS}::finish(&{callee}({})); }}\n",
+        Vec::from_iter(arguments).join(", ")
+    );
+    let driver = include_bytes!("support/grade_driver.rs");
+    source.files.insert(format!("{}{OURS}.rs", folder_of(&function.file)), driver[..].into());
+    source.start_at(&function.file, text);
+    source
+}
