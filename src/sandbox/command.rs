@@ -21,7 +21,7 @@ pub enum Role {
     Jury,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Hash)]
 pub struct ResourceLimits {
     /// User and system time of all threads and children.
     pub cpu: Duration,

@@ -18,5 +18,8 @@ mod view;
 pub use command::{Command, ResourceLimits, Role};
 pub use os::host;
 pub use outcome::{End, Limit, Outcome};
-pub use supervisor::{FinishedRun, InteractiveRun, Output, RunOptions, Sandbox, Server, Transcript, Workdir};
+pub use supervisor::{
+    FinishedRun, InteractiveRun, NextStep, Output, RunOptions, Sandbox, Server, Step, Transcript, Workbench,
+    Workdir,
+};
 pub use tier::Tier;

@@ -1,10 +1,11 @@
 //! How a run ended and what it used.
 
 use crate::text::messages::{Message, message};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::time::Duration;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Limit {
     Cpu,
     Wall,
@@ -14,7 +15,7 @@ pub enum Limit {
     Tasks,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum End {
     Exited(i32),
     Signalled(i32),
@@ -24,7 +25,7 @@ pub enum End {
 }
 
 /// How a run ended, and what it used.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Outcome {
     pub end: End,
     pub cpu: Duration,

@@ -10,14 +10,18 @@ mod memory_budget;
 mod monitor;
 mod secrets;
 mod server;
+mod stepped;
 mod streams;
 mod transcript;
 mod typed;
+mod workbench;
 mod workdir;
 
 pub use server::Server;
+pub use stepped::{NextStep, Step};
 pub use streams::Output;
 pub use transcript::Transcript;
+pub use workbench::Workbench;
 pub use workdir::Workdir;
 
 use super::command::{Command, ResourceLimits, Role};
@@ -30,7 +34,7 @@ use crate::error::{Error, Result};
 use crate::sync::lock;
 use instance::Instance;
 use interactive::Exchange;
-use memory_budget::MemoryBudget;
+use memory_budget::{MemoryBudget, Permit};
 use secrets::Secrets;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -159,7 +163,7 @@ impl Sandbox {
     }
 
     pub fn run(&self, command: &Command, options: RunOptions) -> Result<FinishedRun<'_>> {
-        let _permit = self.memory_budget.admit(if options.alone { u64::MAX } else { command.footprint() });
+        let _permit = self.admit(command.footprint(), options);
         let (mut lease, workdir) = self.prepare(command)?;
         let (outcome, stdout) =
             batch::run(lease.instance(), command, &|| self.is_cancelled() || (options.cancelled)())?;
@@ -174,7 +178,7 @@ impl Sandbox {
         uses_terminal: bool,
         options: RunOptions,
     ) -> Result<typed::TypedRun> {
-        let _permit = self.memory_budget.admit(command.footprint());
+        let _permit = self.admit(command.footprint(), options);
         let (mut lease, _) = self.prepare(command)?;
         let run = typed::run(lease.instance(), command, uses_terminal, &|| {
             self.is_cancelled() || (options.cancelled)()
@@ -199,7 +203,7 @@ impl Sandbox {
         options: RunOptions,
     ) -> Result<InteractiveRun<'_>> {
         let footprint = program.footprint() + interactor.footprint();
-        let _permit = self.memory_budget.admit(if options.alone { u64::MAX } else { footprint });
+        let _permit = self.admit(footprint, options);
         let (mut program_lease, _) = self.prepare(program)?;
         let (mut lease, interactor_workdir) = self.prepare(interactor)?;
         let sides = [(program_lease.instance(), program), (lease.instance(), interactor)];
@@ -211,6 +215,10 @@ impl Sandbox {
     /// While it is set, every run ends at once with an error, so that no result comes of it.
     pub fn set_cancelled(&self, is_cancelled: bool) {
         self.is_cancelled.store(is_cancelled, Relaxed);
+    }
+
+    fn admit(&self, footprint: u64, options: RunOptions) -> Permit<'_> {
+        self.memory_budget.admit(if options.alone { u64::MAX } else { footprint })
     }
 
     fn is_cancelled(&self) -> bool {

@@ -37,6 +37,9 @@ pub struct Monitor<'a> {
     /// Time that the run spent waiting for its interactor or for our relay, which does not count as wall time.
     pub excused: Duration,
     stopped: Option<End>,
+    /// The CPU time and the wall time that earlier steps took, which count against no limit.
+    before_step: (Duration, Duration),
+    elapsed_before_step: Duration,
 }
 
 impl<'a> Monitor<'a> {
@@ -64,7 +67,25 @@ impl<'a> Monitor<'a> {
             elapsed: Duration::ZERO,
             excused: Duration::ZERO,
             stopped: None,
+            before_step: Default::default(),
+            elapsed_before_step: Duration::ZERO,
         })
+    }
+
+    /// From now on the run is measured afresh, and held to these limits.
+    pub fn begin_step(&mut self, limits: ResourceLimits) {
+        self.before_step = (self.before_step.0 + self.cpu(), self.before_step.1 + self.wall());
+        (self.limits, self.meter.peak_memory, self.elapsed_before_step) = (limits, 0, self.elapsed);
+    }
+
+    /// As of the last tick.
+    pub fn step_so_far(&self) -> Outcome {
+        let (cpu, wall, memory) = (self.cpu(), self.wall(), self.meter.peak_memory);
+        Outcome { end: End::Exited(0), cpu, wall, memory, stderr: String::new(), read_input: false }
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.stopped.is_some()
     }
 
     /// Becomes readable when the run has ended.
@@ -118,7 +139,7 @@ impl<'a> Monitor<'a> {
             self.scratch_overflows().then_some(Limit::Scratch)
         };
         self.last_tick = Instant::now();
-        if self.elapsed > self.limits.wall * 30 + Duration::from_secs(60) {
+        if self.elapsed - self.elapsed_before_step > self.limits.wall * 30 + Duration::from_secs(60) {
             let message = "the machine is too busy: a program could not get time on a core";
             return Err(Error::judge(message).help("stop other work, or lower --jobs"));
         }
@@ -160,14 +181,15 @@ impl<'a> Monitor<'a> {
     }
 
     fn wall(&self) -> Duration {
-        self.elapsed.saturating_sub(self.meter.waited() + self.excused)
+        self.elapsed.saturating_sub(self.meter.waited() + self.excused + self.before_step.1)
     }
 
     fn cpu(&self) -> Duration {
-        match (self.instance.counters.cpu_time(), self.cgroup_cpu_at_start) {
+        let whole = match (self.instance.counters.cpu_time(), self.cgroup_cpu_at_start) {
             (Some(now), Some(start)) => now.saturating_sub(start),
             _ => self.meter.cpu(),
-        }
+        };
+        whole.saturating_sub(self.before_step.0)
     }
 
     /// Only the full tier has a file system with a size, so the others are measured.
@@ -188,7 +210,7 @@ impl<'a> Monitor<'a> {
         let ended = self.instance.wait()?;
         self.stderr.drain_rest(&mut self.stderr_kept).or_judge("read the program's stderr")?;
         let status = ExitStatus::from_raw(ended.wait_status);
-        let cpu = self.cpu().max(ended.cpu);
+        let cpu = self.cpu().max(ended.cpu.saturating_sub(self.before_step.0));
         let memory = self.meter.peak_memory.max(ended.memory);
         let unexplained_kill = self.stopped.is_none() && status.signal() == Some(libc::SIGKILL);
         let out_of_memory = self.instance.out_of_memory(unexplained_kill);

@@ -196,6 +196,7 @@ impl Output {
 }
 
 /// Keeps the start and the end of a stream of any length.
+#[derive(Clone)]
 pub struct HeadAndTail {
     head_bytes: usize,
     head: Vec<u8>,
