@@ -51,8 +51,8 @@ pub enum Key<'a> {
     },
     /// The declaration guessed from inputs or, with `validators`, the correction of a guess.
     Guess { inputs: Digest, validators: Option<Digest> },
-    /// The tests in one file of unit tests. `files` covers it, those beside it and what lists them.
-    UnitTests { files: Digest },
+    /// What a framework reported of one test file. `run` covers the teacher's files, the settings and the limits.
+    TestFileRun { program: Digest, run: Digest },
     /// What a program prints before each read of one test.
     TypedOutput { program: Digest, test: Digest },
     /// The line at which a student's program crashes.
@@ -97,7 +97,7 @@ impl Key<'_> {
             | Key::CheckResult { .. }
             | Key::TestRuns { .. }
             | Key::Guess { .. }
-            | Key::UnitTests { .. }
+            | Key::TestFileRun { .. }
             | Key::TypedOutput { .. }
             | Key::Crash { .. }
             | Key::SanitizerFinding { .. }

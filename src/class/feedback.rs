@@ -6,10 +6,12 @@
 use super::assignment::Disclosure;
 use super::results::{Crash, HandedInFile, Mark, ProblemEntry, Status, Student};
 use super::sum::{self, SumLine};
+use super::teachers_code::without_teachers_code;
 use crate::check::Verdict;
 use crate::files::Content;
 use crate::hunt::Counterexample;
-use crate::judge::{CheckOutcome, Judgement, Score, TestResult};
+use crate::judge::{CheckOutcome, Judgement, Score, TESTS_DO_NOT_COMPILE, TestResult};
+use crate::program::frameworks::Visibility;
 use crate::text::messages::{Message, message};
 
 /// Longer test data is not put on a page whole.
@@ -51,6 +53,8 @@ pub struct ProgramFeedback {
     pub memory_limit_kb: u64,
     pub checks: Vec<CheckOutcome>,
     pub compiler_message: Option<String>,
+    /// The program itself compiles, and the unit tests do not compile with it.
+    pub tests_do_not_compile: bool,
     pub hint: Option<Message>,
     pub crash: Option<Crash>,
     pub tests: Vec<TestFeedback>,
@@ -113,7 +117,13 @@ impl ProgramFeedback {
         mark: &Mark,
         disclosure: Disclosure,
     ) -> ProgramFeedback {
-        let level = |test: &TestResult| if test.sample { Disclosure::Everything } else { disclosure };
+        let level = |test: &TestResult| match test.visibility {
+            Some(Visibility::AfterDueDate) if !entry.is_past_deadline => Disclosure::Nothing,
+            Some(Visibility::Hidden) => Disclosure::Nothing,
+            None if !test.sample => disclosure,
+            _ => Disclosure::Everything,
+        };
+        let public = |message: &str| without_teachers_code(message, &entry.teachers_sources);
         let (mut tests, mut secret_number, mut shown_whole) = (Vec::new(), 0, 0);
         for (at, test) in judgement.tests.iter().enumerate() {
             secret_number += usize::from(!test.sample);
@@ -125,7 +135,13 @@ impl ProgramFeedback {
             }
             let is_shown = level(test) == Disclosure::Everything && test.verdict.is_failure();
             shown_whole += usize::from(is_shown);
-            let case = entry.cases.get(at).filter(|_| shown_whole <= MAX_WHOLE_TESTS);
+            // A unit test's input is its whole file, which may hold secret tests too.
+            let case = entry
+                .cases
+                .get(at)
+                .filter(|case| shown_whole <= MAX_WHOLE_TESTS && case.test.unit_test().is_none());
+            let mut result = test.clone();
+            result.evidence.iter_mut().for_each(|evidence| evidence.stderr = public(&evidence.stderr));
             tests.push(TestFeedback {
                 name: if level(test) >= Disclosure::Names {
                     test.name.as_str().into()
@@ -135,7 +151,7 @@ impl ProgramFeedback {
                 verdict: test.verdict,
                 points: test.score.filter(|_| !test.sample),
                 failure: is_shown.then(|| ShownFailure {
-                    result: test.clone(),
+                    result,
                     input: case.and_then(|case| whole(case.input())),
                     expected: case.and_then(|case| whole(case.answer())),
                 }),
@@ -165,8 +181,11 @@ impl ProgramFeedback {
             checks: judgement.checks.clone(),
             compiler_message: judgement
                 .message
-                .clone()
-                .filter(|_| judgement.verdict == Verdict::CompileError),
+                .as_deref()
+                .filter(|_| judgement.verdict == Verdict::CompileError)
+                .map(public),
+            tests_do_not_compile: is_verdict_public
+                && judgement.reason.as_deref() == Some(TESTS_DO_NOT_COMPILE),
             hint: judgement.hint_code.clone().filter(|_| is_hint_public),
             crash,
             tests,

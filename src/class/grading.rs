@@ -3,11 +3,13 @@
 use super::assignment::{self, Assignment, AttemptChoice, Exercise};
 use super::download::{self, Download, Pattern};
 use super::enrolment::{Enrolment, enrol};
+use super::judging::{JudgedClass, failed_by_everyone, prepare_and_judge};
 use super::manual_marks::ManualMarks;
 use super::results::ClassResults;
 use super::roster::Roster;
 use super::similarity::{self, Background};
-use super::submissions::{Class, Judgements};
+use super::submissions::Class;
+use super::teachers_code::teachers_sources;
 use super::upload_target::{ColumnChoice, UploadTarget};
 use super::{changes, counterexamples, crashes, prompt_advice, timeouts};
 use crate::error::Result;
@@ -16,7 +18,7 @@ use crate::files::listing::Unpacker;
 use crate::files::results_folder::ResultsFolder;
 use crate::judge::{HiddenProblem, PreparedProblem};
 use crate::program::Catalog;
-use crate::session::{Overrides, Session, Stage};
+use crate::session::{Overrides, Session};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -62,7 +64,7 @@ struct ClassSetup {
     download: Download,
     enrolments: Vec<Enrolment>,
     target: UploadTarget,
-    /// What was understood, and what the teacher should look at.
+    /// What was understood of the sheets, and what the teacher should look at.
     notes: Vec<String>,
     flags: Vec<String>,
     /// Holds the download's files.
@@ -81,11 +83,8 @@ impl ClassSetup {
             [request.download, &assignment.path].into_iter().chain(request.roster).chain(request.sheet);
         private.for_each(|path| session.judge.sandbox.hide(path));
 
-        let mut notes = assignment.notes();
-        notes.extend(problems.iter().flat_map(|problem| problem.how_it_is_marked()));
-        notes.extend(rosters.iter().flat_map(|roster| roster.notes.clone()));
+        let mut notes = Vec::from_iter(rosters.iter().flat_map(|roster| roster.notes.clone()));
         for problem in &problems {
-            flags.extend(problem.warnings.iter().map(|warning| format!("{}: {warning}", problem.name)));
             if is_within(&problem.folder, request.download) {
                 flags.push(format!("the problem {} lies among the hand-ins", problem.folder.display()));
             }
@@ -111,6 +110,12 @@ impl ClassSetup {
         })
     }
 
+    /// All that was understood.
+    fn notes_on<'p>(&self, problems: impl Iterator<Item = &'p HiddenProblem>) -> Vec<String> {
+        let of_problems = problems.flat_map(|problem| problem.how_it_is_marked());
+        self.assignment.notes().into_iter().chain(of_problems).chain(self.notes.clone()).collect()
+    }
+
     fn class(&self, catalog: &Catalog) -> Class<'_> {
         Class::new(&self.assignment, &self.exercises, &self.download, &self.enrolments, &self.target, catalog)
     }
@@ -120,7 +125,14 @@ impl ClassSetup {
 pub fn preview(session: &Session, request: &ClassRequest) -> Result<ClassResults> {
     let setup = ClassSetup::read(session, request)?;
     let results = setup.class(&session.judge.catalog).results(None);
-    Ok(ClassResults { notes: setup.notes, flags: setup.flags, ..results })
+    let flags = [warnings_of(setup.problems.iter()), setup.flags.clone()].concat();
+    Ok(ClassResults { notes: setup.notes_on(setup.problems.iter()), flags, ..results })
+}
+
+fn warnings_of<'p>(problems: impl Iterator<Item = &'p HiddenProblem>) -> Vec<String> {
+    problems
+        .flat_map(|problem| problem.warnings.iter().map(|warning| format!("{}: {warning}", problem.name)))
+        .collect()
 }
 
 pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
@@ -137,17 +149,29 @@ pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
     let background = Background::read(&judge.cache, &judge.catalog, settings, request.pattern)?;
     settings.earlier.iter().for_each(|path| judge.sandbox.hide(path));
     let class = setup.class(&judge.catalog);
-    let (prepared, judgements) = prepare_and_judge(session, &class, &setup.problems, &request.overrides)?;
+    let JudgedClass { prepared, judgements, flags: of_problems, notes: of_references } =
+        prepare_and_judge(session, &class, &setup.problems, &request.overrides, true)?;
     // The marks stand without advice, so a fault in getting it is no error.
     let advice = prepared
         .iter()
         .enumerate()
         .filter_map(|(at, it)| prompt_advice::flag(session, &class, &judgements, at, it).ok()?);
-    let flags = [advice.collect(), unusable_libraries(session, &class), setup.flags.clone()].concat();
+    let failed_by_all =
+        prepared.iter().enumerate().filter_map(|(at, it)| failed_by_everyone(&judgements, at, &it.problem));
+    let warnings = warnings_of(prepared.iter().map(|it| &it.problem));
+    let flags = [
+        of_problems,
+        failed_by_all.collect(),
+        advice.collect(),
+        unusable_libraries(session, &class),
+        warnings,
+        setup.flags.clone(),
+    ]
+    .concat();
     let notes = setup
-        .notes
-        .iter()
-        .cloned()
+        .notes_on(prepared.iter().map(|it| &it.problem))
+        .into_iter()
+        .chain(of_references)
         .chain(prepared.iter().filter_map(|it| it.problem.known_prompts()))
         .collect();
     let mut manual_marks = ManualMarks::read(request.out)?;
@@ -177,32 +201,14 @@ pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
 
 /// What the pages show beside the marks.
 pub(super) fn add_details(session: &Session, prepared: &[PreparedProblem], results: &mut ClassResults) {
-    results.problems.iter_mut().zip(prepared).for_each(|(entry, it)| entry.cases.clone_from(&it.cases));
+    for (entry, prepared) in results.problems.iter_mut().zip(prepared) {
+        (entry.total, entry.cases) = (prepared.cases.len(), prepared.cases.clone());
+        entry.teachers_sources = teachers_sources(&prepared.problem);
+    }
     // With workers, no student's program runs on this machine unless the teacher asks for a hunt.
     if !session.is_remote() {
         crashes::add_all(&session.judge, prepared, results);
     }
-}
-
-pub(super) fn prepare_and_judge(
-    session: &Session,
-    class: &Class,
-    problems: &[HiddenProblem],
-    overrides: &Overrides,
-) -> Result<(Vec<PreparedProblem>, Judgements)> {
-    session.begin(Stage::Preparing);
-    let batch = Vec::from_iter(class.programs().map(|(at, source)| (&problems[at], source)));
-    std::thread::scope(|scope| {
-        // Outside the pool, so that judging need not wait for it. If no thread can be had, nothing is lost.
-        if !session.is_remote() && rayon::current_num_threads() > 1 {
-            let _ = std::thread::Builder::new().spawn_scoped(scope, || session.judge.build_ahead(&batch));
-        }
-        let prepared =
-            problems.iter().map(|problem| session.prepare(problem, overrides)).collect::<Result<Vec<_>>>()?;
-        session.begin(Stage::JudgingClass { tests: class.tests_to_run() });
-        let judgements = class.judge(session.executor(), &prepared, &|tests| session.advance(tests))?;
-        Ok((prepared, judgements))
-    })
 }
 
 /// A flag for each folder on a search path that the sandbox must not show.

@@ -6,14 +6,17 @@ use super::enrolment::Enrolment;
 use super::feedback::Feedback;
 use super::hand_in::{Attempt, HandIn};
 use super::hosted_metadata::HostedMetadata;
+use super::judging::{JudgedClass, prepare_and_judge};
 use super::results::{Mark, ProblemEntry, Status, Student};
 use super::submissions::Class;
+use super::teachers_code::teachers_sources;
 use super::upload_target::UploadTarget;
 use super::{grading, marks};
 use crate::error::{Context, Result};
 
 use crate::files::listing::Unpacker;
 use crate::judge::{Judgement, Score};
+use crate::problem::Problem;
 use crate::session::{Overrides, Session};
 
 use std::path::Path;
@@ -72,8 +75,9 @@ pub fn grade(session: &Session, request: &LoneRequest) -> Result<Feedback> {
         &UploadTarget::Nowhere(None),
         &judge.catalog,
     );
-    let (prepared, judgements) =
-        grading::prepare_and_judge(session, &class, &problems, &Overrides::default())?;
+    // An exported autograder has judged its references once, when it was set up.
+    let JudgedClass { prepared, judgements, .. } =
+        prepare_and_judge(session, &class, &problems, &Overrides::default(), false)?;
     let mut results = class.results(Some(&judgements));
     grading::add_details(session, &prepared, &mut results);
     let student = &results.students[0];
@@ -83,7 +87,7 @@ pub fn grade(session: &Session, request: &LoneRequest) -> Result<Feedback> {
 }
 
 /// For a program that was judged with no assignment.
-pub fn feedback_on(judgement: &Judgement) -> Feedback {
+pub fn feedback_on(judgement: &Judgement, problem: &Problem) -> Feedback {
     let (name, marking) = (&judgement.problem, Marking::Partial);
     let (earned, is_unfinished) = (
         marks::earned(judgement, marking).map(marks::rounded),
@@ -103,6 +107,8 @@ pub fn feedback_on(judgement: &Judgement) -> Feedback {
         total: judgement.total,
         marking,
         cases: Vec::new(),
+        teachers_sources: teachers_sources(problem),
+        is_past_deadline: false,
     };
     Feedback::of(name, &[entry], &student, Disclosure::default())
 }

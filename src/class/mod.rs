@@ -10,6 +10,7 @@ pub mod feedback;
 mod grading;
 mod hand_in;
 mod hosted_metadata;
+mod judging;
 pub mod lone;
 mod manual_marks;
 mod marks;
@@ -26,6 +27,7 @@ mod submissions;
 pub mod sum;
 pub mod systems;
 mod table;
+mod teachers_code;
 #[cfg(test)]
 mod tests;
 mod timeouts;

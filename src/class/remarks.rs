@@ -29,7 +29,8 @@ pub fn of(results: &ClassResults) -> Vec<Remark> {
     let mut remarks = Vec::from_iter(results.flags.iter().map(|flag| remark(flag.clone(), Vec::new(), true)));
     let mut places = HashMap::<&str, usize>::new();
     for (at, student) in results.students.iter().enumerate() {
-        for flag in &student.flags {
+        // A fault of the problem is said once, for the whole class.
+        for flag in student.flags.iter().filter(|flag| !results.flags.contains(flag)) {
             let place = *places.entry(flag).or_insert_with(|| {
                 let is_routine =
                     student.excused || student.marks.iter().any(|mark| mark.routine_flags.contains(flag));

@@ -43,6 +43,11 @@ pub struct ProblemEntry {
     /// The tests' data, once they have been run.
     #[serde(skip)]
     pub cases: Vec<TestCase>,
+    /// The names and texts of the files that are laid over a submission, which feedback must not quote.
+    #[serde(skip)]
+    pub teachers_sources: Vec<(String, String)>,
+    #[serde(skip)]
+    pub is_past_deadline: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -113,7 +113,11 @@ impl Class<'_> {
         let score = earned.map(|earned| Score(earned * (1.0 - late.penalty / 100.0)));
         let (rivalry, is_choice_open) = self.rivalry(id, judged);
         flags.extend(rivalry);
-        let doubt = is_choice_open.then(|| message!("page-unclear"));
+        let of_judgement = judgement.filter(|it| it.score.is_some()).and_then(|it| it.doubt_code.clone());
+        flags.extend(
+            of_judgement.iter().map(|doubt| format!("the mark for {} is open: {doubt}", exercise.name())),
+        );
+        let doubt = is_choice_open.then(|| message!("page-unclear")).or(of_judgement);
         let is_unfinished = doubt.is_some()
             || judgement.is_some_and(|it| it.checks.iter().any(|check| check.score.is_none()));
         let mark = Mark {

@@ -6,12 +6,9 @@ use super::enrolment::Enrolment;
 use super::hand_in::{Attempt, HandIn};
 use super::results::{ClassResults, Identical, ProblemEntry, Student};
 use super::upload_target::UploadTarget;
-use crate::error::Result;
+
 use crate::files::Digest;
-use crate::judge::{
-    EvidenceOptions, Executor, Job, JudgeOptions, Judgement, PreparedProblem, Progress, SCHEMA, Score,
-    StopRule,
-};
+use crate::judge::{Judgement, SCHEMA, Score};
 use crate::program::find::{Finder, FoundProgram, Selection};
 use crate::program::{Catalog, Source};
 use rayon::prelude::*;
@@ -108,10 +105,6 @@ impl<'a> Class<'a> {
         programs.enumerate().map(move |(rank, program)| (ProgramId { rank, ..id }, program))
     }
 
-    pub fn tests_to_run(&self) -> usize {
-        self.program_ids().iter().map(|id| self.exercises[id.problem].tests).sum()
-    }
-
     pub(super) fn source(&self, id: ProgramId) -> &Source {
         let selection = &self.selections[id.hand_in][id.attempt];
         match id.rank {
@@ -125,30 +118,6 @@ impl<'a> Class<'a> {
         self.program_ids().into_iter().map(|id| (id.problem, self.source(id)))
     }
 
-    /// `prepared_problems` has one for each exercise.
-    pub fn judge(
-        &self,
-        executor: &dyn Executor,
-        prepared_problems: &[PreparedProblem],
-        progress: Progress,
-    ) -> Result<Judgements> {
-        let (program_ids, evidence) =
-            (self.program_ids(), EvidenceOptions { of_all_failures: true, ..EvidenceOptions::default() });
-        let options = JudgeOptions {
-            reuses_results: true,
-            evidence,
-            max_timeouts: self.assignment.max_timeouts,
-            ..JudgeOptions::new(StopRule::Never)
-        };
-        let job = |&id: &ProgramId| Job {
-            prepared: &prepared_problems[id.problem],
-            source: self.source(id).clone(),
-            options,
-        };
-        let judgements = executor.judge_all(&Vec::from_iter(program_ids.iter().map(job)), progress)?;
-        Ok(program_ids.into_iter().zip(judgements).collect())
-    }
-
     /// With nothing judged, it says who handed in what.
     pub fn results(&self, judged: Option<&Judgements>) -> ClassResults {
         let names = Vec::from_iter(self.exercises.iter().map(|exercise| exercise.name().as_str()));
@@ -158,6 +127,8 @@ impl<'a> Class<'a> {
             total: it.tests,
             marking: it.marking,
             cases: Vec::new(),
+            teachers_sources: Vec::new(),
+            is_past_deadline: self.assignment.is_over(),
         };
         let students: Vec<Student> =
             self.enrolments.iter().map(|enrolment| self.student(enrolment, judged)).collect();

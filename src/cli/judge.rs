@@ -116,10 +116,10 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     watch::repeat(session, &watched, &judge)
 }
 
-fn print(Submitted { results, can_hunt }: &Submitted, args: &Args, json: bool) -> Result<Exit> {
+fn print(Submitted { results, problem }: &Submitted, args: &Args, json: bool) -> Result<Exit> {
     let locale = console::locale();
     write_gradescope(args.gradescope.as_deref(), || {
-        hosted::gradescope(&feedback_on(&results[0].judgement), locale)
+        hosted::gradescope(&feedback_on(&results[0].judgement, problem), locale)
     })?;
     let render = |SubmissionResult { judgement, explanation }: &SubmissionResult| {
         let mut text = terminal::judgement::render(judgement, locale, args.all, args.show_output);
@@ -127,7 +127,7 @@ fn print(Submitted { results, can_hunt }: &Submitted, args: &Args, json: bool) -
             && judgement.hint.is_none();
         if let Some(explanation) = explanation {
             text += &terminal::hunt::explanation(explanation, locale);
-        } else if is_puzzle && *can_hunt {
+        } else if is_puzzle && problem.has_reference() && problem.unit_tests.is_none() {
             let command = console::command_line(
                 "grade hunt",
                 &judgement.submission,

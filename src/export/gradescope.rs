@@ -6,7 +6,7 @@ use crate::class::assignment;
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, write_atomically};
 use crate::problem::{CheckRule, folder};
-use crate::program::unit_tests::Framework;
+use crate::program::frameworks::FrameworkName;
 use crate::session::Session;
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -100,9 +100,9 @@ fn packages(session: &Session, prepared: &PreparedAssignment) -> Result<BTreeSet
     for problem in prepared.problems.iter().map(|it| &it.problem) {
         let framework = problem.unit_tests.as_ref().map(|it| it.framework);
         let (ids, of_framework) = match framework {
-            Some(Framework::Junit) => (vec!["java"], "junit4 junit5"),
-            Some(Framework::Cargo) => (vec!["rust"], ""),
-            Some(Framework::Pytest | Framework::Unittest) => (vec!["python3"], "python3-pytest"),
+            Some(FrameworkName::Junit) => (vec!["java"], "junit4 junit5"),
+            Some(FrameworkName::Cargo) => (vec!["rust"], ""),
+            Some(FrameworkName::Pytest | FrameworkName::Unittest) => (vec!["python3"], "python3-pytest"),
             _ if problem.languages.is_empty() => (USUAL_LANGUAGES.into(), ""),
             _ => (problem.languages.iter().map(String::as_str).collect(), ""),
         };
@@ -110,7 +110,7 @@ fn packages(session: &Session, prepared: &PreparedAssignment) -> Result<BTreeSet
         for id in ids {
             languages.push(judge.catalog.by_id(id)?);
         }
-        let needs_reference = problem.prompts.is_some() || framework == Some(Framework::Command);
+        let needs_reference = problem.prompts.is_some() || framework == Some(FrameworkName::Command);
         let reference = problem.examples.first().filter(|_| needs_reference).map(|it| &it.source);
         for spec in problem.checkers.iter().chain(&problem.interactor).map(|it| &it.source).chain(reference) {
             languages.push(judge.load(spec)?.language);

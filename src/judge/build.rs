@@ -3,9 +3,9 @@
 use super::Judge;
 use super::hidden::HiddenProblem;
 use crate::error::{Error, Result};
-use crate::problem::{Problem, TestKind};
+use crate::problem::Problem;
 use crate::program::driver::explain_rejection;
-use crate::program::unit_tests::UnitTestSetup;
+use crate::program::frameworks::UnitTestSetup;
 use crate::program::{BuildResult, CourseBuild, Language, Layout, Program, Source, SourceSpec};
 use crate::signature::Signature;
 use crate::text::clip;
@@ -83,7 +83,7 @@ impl Judge {
         };
         match (&problem.function, &problem.unit_tests) {
             (Some(signature), _) => self.build_function(problem, &source, signature, &course),
-            (_, Some(setup)) => self.build_under_test(problem, source, setup, &course),
+            (_, Some(setup)) => self.build_under_test(source, setup, &course),
             _ => self.build_for(problem, &as_course_builds(source, &course)),
         }
     }
@@ -128,17 +128,11 @@ impl Judge {
     /// Only the submission is built here, so that a compile error is its own. Each test file is built with it later.
     fn build_under_test(
         &self,
-        problem: &HiddenProblem,
         source: Source,
         setup: &UnitTestSetup,
         course: &CourseBuild,
     ) -> Result<BuildResult> {
-        let added = problem.includes_for(&source.language);
-        let test_files = problem.tests.iter().filter_map(|test| match &test.kind {
-            TestKind::Unit(unit) => Some(unit),
-            _ => None,
-        });
-        let library = match setup.library(source, &Vec::from_iter(test_files), added, &self.catalog)? {
+        let library = match setup.library(source, &self.catalog)? {
             Ok(library) => as_course_builds(library, course),
             Err(message) => return Ok(BuildResult::Rejected(message)),
         };

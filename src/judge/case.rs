@@ -105,6 +105,15 @@ impl TestCase {
         }
     }
 
+    pub fn digest_of_files(&self) -> Result<Digest> {
+        let files = self.files().map(|(name, content)| Ok((name, content.digest()?)));
+        Ok(Digest::of(
+            &files
+                .collect::<io::Result<Vec<_>>>()
+                .or_judge(format_args!("read the test {}", self.test.name))?,
+        ))
+    }
+
     /// Covers all of the test that a run or its checker can see.
     pub fn digest(&self) -> Result<Digest> {
         let compute = || {

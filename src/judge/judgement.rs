@@ -5,10 +5,12 @@ use super::fold;
 use super::limits::LanguageLimits;
 use super::options::EvidenceOptions;
 use super::test_run::{Evidence, ROUNDING, TestRun};
+use super::unit_tests::ReportedFile;
 use crate::check::Verdict;
 use crate::error::Error;
 use crate::problem::Problem;
 use crate::program::Source;
+use crate::program::frameworks::Visibility;
 use crate::sandbox::Tier;
 use crate::text::messages::Message;
 use crate::text::units::show_points;
@@ -48,6 +50,14 @@ pub struct Judgement {
     /// What the person in charge should know, such as that a Makefile failed. Never for a student's page.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// Why the score may be too low. A class then leaves the mark open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt_code: Option<Message>,
+    /// While a problem's unit tests are being learned: what the run of each file showed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reported: Vec<ReportedFile>,
     pub percent: u32,
     /// There is none after a judge error.
     pub score: Option<Score>,
@@ -88,6 +98,9 @@ pub struct TestResult {
     pub memory_kb: u64,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sample: bool,
+    /// What a unit test itself says of who may see it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub visibility: Option<Visibility>,
     /// It had to be stopped, so it needs more than `time_ms`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stopped: bool,
@@ -156,6 +169,7 @@ impl TestResult {
             time_ms: test_run.cpu.as_millis() as u64,
             memory_kb: test_run.memory >> 10,
             sample: false,
+            visibility: None,
             stopped: test_run.was_stopped,
             score: None,
             reason: test_run.reason,
@@ -171,6 +185,7 @@ impl Judgement {
     pub fn blank(problem: &Problem, source: &Source, sandbox: Tier) -> Judgement {
         let skipped = |test: &crate::problem::Test| TestResult {
             sample: test.is_sample,
+            visibility: test.unit_test().and_then(|unit| unit.visibility),
             ..TestResult::of(&test.name, TestRun::new(Verdict::Skipped, ""))
         };
         Judgement {
@@ -189,6 +204,9 @@ impl Judgement {
             caveat: problem.caveat.as_ref().map(Message::to_string),
             caveat_code: problem.caveat.clone(),
             notes: Vec::new(),
+            doubt: None,
+            doubt_code: None,
+            reported: Vec::new(),
             percent: 0,
             score: None,
             max_score: problem.max_score().map(Score),
@@ -244,21 +262,31 @@ impl Judgement {
                 max_score: group.max_score(&problem.tests).map(Score),
             }));
         }
-        let mut failures = [0; 2];
+        let (mut failures, has_secret) = ([0; 2], problem.tests.iter().any(|test| !test.is_sample));
         for ((result, test), test_run) in self.tests.iter_mut().zip(&problem.tests).zip(test_runs) {
             let Some(test_run) = test_run else { continue };
             let score = problem.is_scored.then(|| Score(test_run.points(test)));
-            *result = TestResult { sample: test.is_sample, score, ..TestResult::of(&test.name, test_run) };
+            let is_in_doubt = test_run.doubt.is_some();
+            if !test.is_sample || !has_secret || test.points > 0.0 && problem.is_scored {
+                self.doubt_code = self.doubt_code.take().or(test_run.doubt.clone());
+            }
+            *result = TestResult {
+                sample: test.is_sample,
+                visibility: result.visibility,
+                score,
+                ..TestResult::of(&test.name, test_run)
+            };
             let seen = &mut failures[usize::from(test.is_sample)];
             *seen += usize::from(result.verdict.is_failure());
             let is_kept = match result.verdict {
-                _ if evidence.of_passes => true,
+                _ if evidence.of_passes || is_in_doubt => true,
                 Verdict::Accepted => false,
                 Verdict::Skipped => true,
                 _ => evidence.of_all_failures || *seen <= FAILURES_WITH_EVIDENCE,
             };
             result.evidence.take_if(|_| !is_kept);
         }
+        self.doubt = self.doubt_code.as_ref().map(Message::to_string);
         self.passed = self.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
         self.time_ms = self.tests.iter().map(|test| test.time_ms).max().unwrap_or(0);
         self.memory_kb = self.tests.iter().map(|test| test.memory_kb).max().unwrap_or(0);

@@ -21,6 +21,7 @@ mod schedule;
 mod scripted;
 mod submission;
 mod test_run;
+mod unit_tests;
 
 pub use case::{Part, TestCase};
 pub use checked_run::{Checked, SourceLine};
@@ -33,7 +34,8 @@ pub use limits::LanguageLimits;
 pub use options::{EvidenceOptions, JudgeOptions, Progress, WHOLE_BYTES};
 pub use prepared::PreparedProblem;
 pub use runner::{TestRunner, Variant};
-pub use test_run::{Evidence, TestRun};
+pub use test_run::{Evidence, TESTS_DO_NOT_COMPILE, TestRun};
+pub use unit_tests::ReportedFile;
 
 use crate::cache::Cache;
 use crate::error::Result;

@@ -55,11 +55,7 @@ pub fn run(
             (0..cases.len()).filter(|&at| test_runs[at].is_none() && !needless[at]).collect();
         report(cases.len() - pending.len());
         if pending.is_empty() {
-            return test_runs
-                .into_iter()
-                .zip(needless)
-                .map(|(test_run, needless)| test_run.filter(|_| !needless))
-                .collect();
+            return only_needed(problem, test_runs, options);
         }
         let mut pace = Pace::new(runner.limits.time);
         test_runs
@@ -85,6 +81,16 @@ pub fn run(
         pending.par_iter().with_max_len(1).for_each(|_| schedule.take(pending[next.fetch_add(1, Relaxed)]));
         test_runs = schedule.test_runs.into_inner().unwrap_or_else(PoisonError::into_inner);
     }
+}
+
+/// Drops the runs that would not have been made one by one.
+pub fn only_needed(
+    problem: &Problem,
+    test_runs: Vec<Option<TestRun>>,
+    options: JudgeOptions,
+) -> Vec<Option<TestRun>> {
+    let needless = needless(problem, &test_runs, options);
+    test_runs.into_iter().zip(needless).map(|(test_run, needless)| test_run.filter(|_| !needless)).collect()
 }
 
 fn needless(problem: &Problem, test_runs: &[Option<TestRun>], options: JudgeOptions) -> Vec<bool> {

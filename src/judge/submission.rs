@@ -10,11 +10,15 @@ use super::prepared::PreparedProblem;
 use super::result_cache::ResultCache;
 use super::runner::TestRunner;
 use super::test_run::TestRun;
+use super::unit_tests::UnitTestRuns;
 use super::{Judge, checks, hint, schedule};
 use crate::check::Verdict;
 use crate::error::Result;
-use crate::program::{BuildResult, Source};
+use crate::problem::Problem;
+use crate::program::frameworks::signs_of_tampering;
+use crate::program::{BuildResult, Source, file_of};
 use crate::text::messages::{Message, message};
+use crate::text::some_of;
 
 impl Judge {
     /// Never fails: what goes wrong in the judge is the verdict `JE`. `done` is told how many tests
@@ -100,12 +104,15 @@ impl Judge {
             Err(error) => return blank.not_judged(&error),
         };
         let blank = Judgement { notes: program.notes.clone(), ..blank };
-        match self.run_tests(
-            &TestRunner { evidence: options.evidence, ..TestRunner::new(self, prepared, program, limits) },
-            &prepared.cases,
-            options,
-            done,
-        ) {
+        let runner =
+            TestRunner { evidence: options.evidence, ..TestRunner::new(self, prepared, program, limits) };
+        if prepared.problem.unit_tests.is_some() {
+            return match runner.run_unit_tests(&prepared.cases, options, done) {
+                Ok(runs) => with_unit_tests(blank, runs, &prepared.problem, source, options),
+                Err(error) => blank.not_judged(&error),
+            };
+        }
+        match self.run_tests(&runner, &prepared.cases, options, done) {
             Ok(test_runs) => blank.with_runs(&prepared.problem, test_runs, options.evidence),
             Err(error) => blank.not_judged(&error),
         }
@@ -134,4 +141,29 @@ impl Judge {
         result_cache.into_iter().for_each(ResultCache::save);
         Ok(test_runs)
     }
+}
+
+fn with_unit_tests(
+    mut blank: Judgement,
+    runs: UnitTestRuns,
+    problem: &Problem,
+    source: &Source,
+    options: JudgeOptions,
+) -> Judgement {
+    let test_runs = schedule::only_needed(problem, runs.test_runs.into_iter().map(Some).collect(), options);
+    if test_runs.iter().flatten().any(|run| run.verdict == Verdict::Accepted) && !source.is_trusted {
+        let signs = Vec::from_iter(signs_of_tampering(source).into_iter().chain(runs.tampering));
+        blank.notes.extend(
+            (!signs.is_empty())
+                .then(|| format!("its passes may be false, so read the source: {}", some_of(signs))),
+        );
+    }
+    let unheeded = Vec::from_iter(source.files.keys().filter(|name| file_of(name) == "conftest.py"));
+    blank.notes.extend(
+        unheeded
+            .iter()
+            .map(|name| format!("{name} is left out, since only the teacher's settings hold for the tests")),
+    );
+    let reported = if problem.tests_are_listed { Vec::new() } else { runs.reported };
+    Judgement { reported, ..blank }.with_runs(problem, test_runs, options.evidence)
 }

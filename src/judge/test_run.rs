@@ -11,6 +11,8 @@ use crate::text::units::show_points;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
+/// The `reason` of a unit test whose file does not compile with the program.
+pub const TESTS_DO_NOT_COMPILE: &str = "TestsDoNotCompile";
 const MAX_MESSAGE_BYTES: usize = 1000;
 /// Sums of shares may be off by this much.
 pub(super) const ROUNDING: f64 = 1e-6;
@@ -30,6 +32,10 @@ pub struct TestRun {
     /// `message` in any language, if it is ours.
     pub message_code: Option<Message>,
     pub credit: Option<Credit>,
+    /// The part of its points that a unit test gave, whether or not it passed.
+    pub own_share: Option<f64>,
+    /// Why this failure may not be one, in words that tell nothing of the test.
+    pub doubt: Option<Message>,
     pub evidence: Option<Box<Evidence>>,
 }
 
@@ -69,6 +75,8 @@ impl TestRun {
             message: Some(clip(message, MAX_MESSAGE_BYTES)).filter(|text| !text.is_empty()),
             message_code: None,
             credit: None,
+            own_share: None,
+            doubt: None,
             evidence: None,
         }
     }
@@ -139,6 +147,9 @@ impl TestRun {
     /// The points earned. Call it only after `with_credit_checked`.
     pub(super) fn points(&self, test: &Test) -> f64 {
         match self.credit {
+            _ if let Some(share) = self.own_share.filter(|_| test.scoring != Scoring::PassFail) => {
+                test.points * share
+            }
             _ if self.verdict != Verdict::Accepted => test.points_if_rejected,
             None | Some(Credit::Unstated) => test.points,
             Some(Credit::Share(share)) => test.points * share,

@@ -7,7 +7,7 @@ use crate::text::{count, some_of};
 
 impl Problem {
     pub fn how_it_is_marked(&self) -> Vec<String> {
-        let mut notes = vec![self.tests_that_count()];
+        let mut notes = [&[self.tests_that_count()][..], &self.listing_notes].concat();
         if !self.checks.is_empty() {
             let left = 100.0 - self.checks.iter().map(|check| check.points).sum::<f64>();
             let checks = self.checks.iter().map(|it| format!(", `{}` {}", it.name, show_points(it.points)));

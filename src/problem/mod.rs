@@ -30,7 +30,7 @@ use crate::check::{Prompts, Protocol};
 use crate::error::{Error, Result};
 use crate::files::config;
 use crate::program::find::WantedProblem;
-use crate::program::unit_tests::UnitTestSetup;
+use crate::program::frameworks::UnitTestSetup;
 use crate::program::{CourseBuild, Language, SourceSpec, is_called_main};
 use crate::sandbox::ResourceLimits;
 use crate::signature::Signature;
@@ -38,7 +38,7 @@ use crate::text::messages::{Message, message};
 use crate::text::suggest;
 use crate::text::units::MB;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -122,6 +122,14 @@ pub struct Problem {
     /// Set if a submission is this function, and not a whole program.
     pub function: Option<Signature>,
     pub unit_tests: Option<UnitTestSetup>,
+    /// A run has shown what its unit tests are. Until then, each of `tests` stands for a file.
+    pub tests_are_listed: bool,
+    /// How its unit tests were found and which are left out, for the teacher.
+    #[serde(skip)]
+    pub listing_notes: Vec<String>,
+    /// The installed Python packages that its unit tests and its reference import, as `module=package`.
+    #[serde(skip)]
+    pub python_libraries: BTreeSet<String>,
     /// Set if prompts are not compared. It is filled in when the problem is prepared.
     pub prompts: Option<Prompts>,
     /// By language id. The first that fits holds.
@@ -347,6 +355,11 @@ impl Problem {
         fitting.min_by_key(|(id, build)| (!build.spares_examples, *id != language.id)).map(|(_, build)| build)
     }
 
+    /// Whether it has a solution that is meant to be right.
+    pub fn has_reference(&self) -> bool {
+        self.examples.iter().any(|example| example.expected.is_accepted())
+    }
+
     pub fn ensure_takes_inputs(&self) -> Result<()> {
         match self.unit_tests {
             Some(_) => Err(Error::input(format!("{} has unit tests, and so no inputs", self.name))
@@ -373,13 +386,16 @@ impl Problem {
 
     /// For finding its program in a hand-in, whose files may also have one of `other_names`.
     pub fn wanted(&self, other_names: &[String]) -> WantedProblem {
+        let of_framework = self.unit_tests.as_ref().and_then(|setup| setup.framework().language());
         WantedProblem {
             names: [std::slice::from_ref(&self.name), &self.aliases, other_names].concat(),
             added_files: self.includes.values().flatten().cloned().collect(),
-            languages: self.languages.clone(),
+            languages: of_framework
+                .filter(|_| self.languages.is_empty())
+                .map_or(self.languages.clone(), |id| vec![id.into()]),
             function: self.function.clone(),
             test_files: self.unit_test_files(),
-            module_file: None,
+            module_file: self.unit_tests.as_ref().and_then(UnitTestSetup::module_file),
             calls_the_program: self.unit_tests.is_some()
                 || self.function.is_some()
                 || self.includes.values().flatten().any(|(name, _)| is_called_main(name)),
@@ -388,10 +404,7 @@ impl Problem {
 
     /// By the names that they run under.
     fn unit_test_files(&self) -> Vec<(String, PathBuf)> {
-        let of_test = |test: &Test| match &test.kind {
-            TestKind::Unit(unit) => Some((unit.file.clone(), test.input.clone())),
-            _ => None,
-        };
+        let of_test = |test: &Test| Some((test.unit_test()?.file.clone(), test.input.clone()));
         let mut files = Vec::from_iter(self.tests.iter().filter_map(of_test));
         files.dedup();
         files

@@ -4,7 +4,7 @@ use crate::check::Comparison;
 use crate::files::Content;
 use crate::input::{Declaration, Style};
 use crate::program::SourceSpec;
-use crate::program::unit_tests::UnitTest;
+use crate::program::frameworks::UnitTest;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -119,6 +119,15 @@ impl InputRecipe {
 }
 
 impl Test {
+    pub fn unit_test(&self) -> Option<&UnitTest> {
+        if let TestKind::Unit(unit) = &self.kind { Some(unit) } else { None }
+    }
+
+    /// The weight that a unit test gives itself.
+    pub fn stated_weight(&self) -> Option<f64> {
+        self.unit_test()?.weight
+    }
+
     /// Whether `name` is this test's, with or without its folders, or that of one of its folders.
     pub fn answers_to(&self, name: &str) -> bool {
         let name = name.trim_matches('/');

@@ -1,22 +1,22 @@
 //! Turns files into a `Program`: `find/` chooses the files, `source/` holds them, and `build/`
-//! compiles them with a `toolchain/` for their `language/`. `driver/` and `unit_tests/` add the code
+//! compiles them with a `toolchain/` for their `language/`. `driver/` and `frameworks/` add the code
 //! that calls a function or runs a teacher's tests.
 
 mod build;
 pub mod driver;
 pub mod find;
+pub mod frameworks;
 mod language;
 mod load;
 mod runnable;
 mod source;
 mod toolchain;
-pub mod unit_tests;
 pub mod usage;
 
 pub use build::{BuildResult, Builder, SharedBuildWork};
 pub use language::{Catalog, CourseBuild, Language};
 pub use runnable::Program;
-pub use source::names::{folder_of, is_called_main, joined};
+pub use source::names::{file_of, folder_of, is_called_main, joined};
 pub use source::syntax::Grammar;
 pub use source::syntax::nodes;
 pub use source::{Layout, Source, SourceSpec};

@@ -40,6 +40,13 @@ pub struct Wrapper {
     pub variables: Vec<(String, String)>,
 }
 
+impl Wrapper {
+    fn add_to(&self, command: &mut Command) {
+        command.env.extend(self.variables.clone());
+        command.shortcut = Some(self.folder.clone());
+    }
+}
+
 impl Program {
     pub fn language(&self) -> &Arc<Language> {
         &self.toolchain.language
@@ -69,16 +76,22 @@ impl Program {
             let folders = Vec::from_iter(self.layout.search_folders.iter().map(inside).chain(inherited));
             command.env.push((variable.clone(), folders.join(":")));
         }
-        if let Some(Wrapper { folder, words, variables }) = self.wrapper.clone() {
+        if let Some(wrapper) = &self.wrapper {
             let last = command.argv.len().saturating_sub(1);
-            command.argv.splice(last..last, words);
-            command.env.extend(variables);
-            command.shortcut = Some(folder);
+            command.argv.splice(last..last, wrapper.words.clone());
+            wrapper.add_to(&mut command);
         }
         command.argv.extend_from_slice(args);
         command.files.clone_from(&self.working_files);
         command.program = Some(self.folder.clone());
         command.links = self.language().links.clone().into_iter().collect();
+        Ok(command)
+    }
+
+    /// Any command with the tools of the program's language. The program's own files are not shown to it.
+    pub(super) fn command_for(&self, template: &str, role: Role, limits: ResourceLimits) -> Result<Command> {
+        let mut command = self.toolchain.command(template, &[], role, limits)?;
+        self.wrapper.iter().for_each(|wrapper| wrapper.add_to(&mut command));
         Ok(command)
     }
 
@@ -114,6 +127,11 @@ impl Program {
         let compile = language.compile.as_ref().filter(|_| language.is_compiled());
         let compile = compile.map(|template| line(template, main_file(source).unwrap_or_default()));
         Ok((compile.transpose()?, line(&language.run, self.main.clone())?))
+    }
+
+    /// It is started through no code of ours, so its runs may count.
+    pub fn is_plain(&self) -> bool {
+        self.wrapper.is_none()
     }
 
     /// What its author calls a lone file.

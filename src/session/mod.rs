@@ -10,6 +10,7 @@ mod own_input;
 mod prepare;
 mod prompts;
 mod reference;
+mod soundness;
 mod submission;
 mod test_data;
 mod time_limit;

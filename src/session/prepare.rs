@@ -73,8 +73,7 @@ impl Session {
 }
 
 fn mark_unanswered(problem: &mut Problem) {
-    let has_reference = problem.examples.iter().any(|example| example.expected.is_accepted());
-    if has_reference || !problem.needs_answers() || problem.is_scored {
+    if problem.has_reference() || !problem.needs_answers() || problem.is_scored {
         return;
     }
     let unanswered = problem.tests.iter_mut().filter(|test| !test.answer.exists() && test.recipe.is_none());

@@ -29,8 +29,7 @@ pub struct SubmitRequest<'a> {
 pub struct Submitted {
     /// One for each path.
     pub results: Vec<SubmissionResult>,
-    /// The problem has a right solution, which a hunt needs for new inputs.
-    pub can_hunt: bool,
+    pub problem: HiddenProblem,
 }
 
 /// The fields are those of the JSON document.
@@ -60,8 +59,8 @@ pub fn judge(session: &Session, request: &SubmitRequest) -> Result<Submitted> {
         Err(error) => return Err(error),
     };
     session.judge.sandbox.ensure_not_cancelled()?;
-    let has_reference = problem.examples.iter().any(|example| example.expected.is_accepted());
-    Ok(Submitted { results, can_hunt: has_reference && problem.unit_tests.is_none() })
+
+    Ok(Submitted { results, problem })
 }
 
 /// The files and folders that a judgement depends on.
@@ -79,6 +78,12 @@ fn prepare(
 ) -> Result<PreparedProblem> {
     let own_input = request.own_input.map(read_input).transpose()?;
     session.begin(Stage::Preparing);
+    let problem = &session.with_tests_reported_by(
+        problem,
+        &Vec::from_iter(sources),
+        &request.overrides,
+        request.options,
+    )?;
     let mut prepared = session.prepare_while_building(problem, &request.overrides, sources)?;
     if let Some((name, text)) = own_input {
         let (case, warning) = case_for(&session.judge, &prepared, &text, &name)?;
@@ -98,7 +103,10 @@ fn judge_prepared(
     sources: &[Source],
     request: &SubmitRequest,
 ) -> Result<Vec<SubmissionResult>> {
-    let options = request.options;
+    // A problem with no reference has just had its unit tests run, to learn what they are.
+    let has_just_run = prepared.problem.unit_tests.is_some() && !prepared.problem.has_reference();
+    let options =
+        JudgeOptions { reuses_results: request.options.reuses_results || has_just_run, ..request.options };
     let jobs = Vec::from_iter(sources.iter().map(|source| Job { prepared, source: source.clone(), options }));
     session.begin(Stage::Judging { tests: jobs.len() * prepared.cases.len() });
     let judgements = session.executor().judge_all(&jobs, &|tests| session.advance(tests))?;

@@ -242,7 +242,8 @@ fn no_planted_secret_is_in_anything_meant_for_students() {
     let (place, word) = (Place::with_sum(), unique_name("planted").replace('-', "x"));
     place.test(&format!("sum/tests/secret/{word}"), &format!("1 2 {word}\n"), &format!("{word}\n"));
     for file in ["reference.py", "solutions/accepted/a.py", "generators/g.py", "notes.txt"] {
-        place.write(&format!("sum/{file}"), format!("{SUM_PY}# {word}"));
+        let right = "w = input().split()\nprint(w[2] if len(w) > 2 else int(w[0]) + int(w[1]))\n";
+        place.write(&format!("sum/{file}"), format!("{right}# {word}"));
     }
     place.append("sum/problem.toml", &format!("# {word}\n[tests.'secret/{word}']\nargs = ['{word}']\n"));
     place.write("assignment.toml", format!("# {word}\ntitle = 'Sums'\n"));

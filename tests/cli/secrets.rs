@@ -44,7 +44,7 @@ fn an_assignment_file_that_a_student_could_have_handed_in_is_not_obeyed() {
         );
         let results = Run::of(place.command(&line).current_dir(place.path(here))).exits(0).json();
         assert!(
-            marks(&results) == "eve=0" && results["flags"][0].to_string().contains("not obeyed"),
+            marks(&results) == "eve=0" && results["flags"].to_string().contains("not obeyed"),
             "{results:#}"
         );
     }

@@ -38,7 +38,8 @@ pub fn of_machine(judgement: &Judgement, problem: &Problem) -> Option<Message> {
     if test.verdict == Verdict::TimeLimit && judgement.language == "python3" && problem.is_timed_with_pypy {
         return Some(message!("hint-pypy"));
     }
-    let missing = Regex::new(MISSING_MODULE).ok()?.captures(&test.evidence.as_ref()?.stderr)?;
+    let said = format!("{}\n{}", test.message.as_deref().unwrap_or_default(), test.evidence.as_ref()?.stderr);
+    let missing = Regex::new(MISSING_MODULE).ok()?.captures(&said)?;
     Some(message!("hint-missing-module", name = &missing[1]))
 }
 

@@ -327,7 +327,7 @@ impl TestRunner<'_> {
         Ok(Some(Pass { test_run, next, output: None }))
     }
 
-    pub(super) fn with_usage(
+    pub(in crate::judge) fn with_usage(
         &self,
         test_run: TestRun,
         outcome: &Outcome,

@@ -1,11 +1,11 @@
-//! Runs one built program on one test. Each kind of test has a file here, and `checking.rs`
+//! Runs one built program on one input. Each kind of problem has a file here, and `checking.rs`
 //! checks an output.
 
 mod checking;
 mod function;
 mod input_output;
 mod prompts;
-mod unit_test;
+
 mod variants;
 
 pub use variants::Variant;
@@ -19,7 +19,7 @@ use super::options::EvidenceOptions;
 use super::prepared::PreparedProblem;
 use super::test_run::TestRun;
 use crate::error::Result;
-use crate::problem::TestKind;
+
 use crate::program::Program;
 use crate::sandbox::{Outcome, RunOptions};
 use crate::text::tail;
@@ -62,19 +62,18 @@ impl<'a> TestRunner<'a> {
 
     /// Gives nothing if the run was cancelled.
     pub fn run(&self, case: &TestCase, options: RunOptions) -> Result<Option<TestRun>> {
-        let test_run = match &case.test.kind {
-            TestKind::InputOutput | TestKind::Unanswered => self.run_keeping_output(case, options)?.0,
-            TestKind::Unit(test) => self.run_unit_test(case, test, options)?,
-        };
+        let (test_run, _) = self.run_keeping_output(case, options)?;
         case.ensure_unchanged().map(|()| test_run)
     }
 
     fn stderr_of(&self, outcome: &Outcome) -> String {
-        let kept = if self.evidence.is_whole {
-            outcome.stderr.trim_end()
-        } else {
-            tail(&outcome.stderr, STDERR_LINES, STDERR_BYTES)
-        };
+        self.last_lines(&outcome.stderr)
+    }
+
+    /// As much of a text as evidence keeps.
+    pub(super) fn last_lines(&self, text: &str) -> String {
+        let kept =
+            if self.evidence.is_whole { text.trim_end() } else { tail(text, STDERR_LINES, STDERR_BYTES) };
         self.program.with_real_names(kept)
     }
 }

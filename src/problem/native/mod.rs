@@ -13,7 +13,6 @@ mod unit_tests;
 pub use build::{BuildTables, add_builds};
 pub use checks::{CheckTable, add_checks};
 pub use solutions::FOLDERS;
-pub use unit_tests::ListedTests;
 
 use super::group::Group;
 use super::{FinalNewline, Format, Obstacle, Problem, ProblemLimits, Validator, folder, pairs};
@@ -21,6 +20,7 @@ use crate::check::Protocol;
 use crate::error::{Error, Fault, Result};
 use crate::files::config;
 use crate::program::SourceSpec;
+use crate::program::frameworks::UnitTest;
 use crate::text::messages::message;
 use crate::text::{some_of, suggest};
 use manifest::{Manifest, Title};
@@ -79,12 +79,19 @@ pub(super) fn manifest_in(folder: &Path) -> Option<PathBuf> {
     config::find(folder, MANIFEST)
 }
 
-/// Gives a problem of unit tests a test for each that its files hold, with its settings and groups.
-pub fn add_listed_tests(problem: &mut Problem, listed: &ListedTests) -> Result<()> {
+/// Replaces each test that stands for a file by the tests that `listed` has for it, with their settings and groups.
+pub fn add_listed_tests(problem: &mut Problem, listed: &[Vec<UnitTest>]) -> Result<()> {
     let path = manifest_in(&problem.folder).unwrap_or_else(|| problem.folder.join(MANIFEST));
     let manifest_file = ManifestFile { folder: &problem.folder.clone(), text: config::read(&path)?, path };
     let manifest = config::parse_toml(&manifest_file.path, &manifest_file.text, manifest::FORMAT)?;
-    suite::add_unit_tests(problem, &manifest, &manifest_file, Some(listed))
+    let tests = problem
+        .tests
+        .iter()
+        .zip(listed)
+        .flat_map(|(file, listed)| unit_tests::tests_in(file, listed))
+        .collect();
+    problem.tests_are_listed = true;
+    suite::add_unit_tests(problem, tests, &manifest, &manifest_file)
 }
 
 pub(super) fn read(folder: &Path, path: PathBuf) -> Result<Problem> {
@@ -204,9 +211,12 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem
         };
         (problem.input_file, problem.output_file) = (name(&files.input)?, name(&files.output)?);
     }
-    match problem.unit_tests {
+    match problem.unit_tests.clone() {
         _ if problem.builds_only => problem.caveat = Some(message!("caveat-only-built")),
-        Some(_) => suite::add_unit_tests(&mut problem, manifest, manifest_file, None)?,
+        Some(setup) => {
+            let files = unit_tests::files_of_tests(&mut problem, &setup, &folder.join("tests"))?;
+            suite::add_unit_tests(&mut problem, files, manifest, manifest_file)?
+        }
         None => suite::add(&mut problem, manifest, manifest_file)?,
     }
     manifest.build.iter().try_for_each(|tables| add_builds(&mut problem, tables, manifest_file, false))?;

@@ -2,7 +2,7 @@
 
 use super::checker::comparison;
 use super::manifest::{self, DrawnSize, Generate, GroupScoring, Manifest};
-use super::unit_tests::{self, ListedTests};
+
 use super::{MANIFEST, ManifestFile, NOT_TESTS, unused_tests_warning};
 use crate::error::{Error, Result};
 use crate::files::{Digest, config};
@@ -87,7 +87,7 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
         let args = group_of(test, groups).and_then(|at| groups[at].validator_args.clone());
         test.validator_args.extend(args.map(|args| (String::new(), args)));
     }
-    apply_settings(&mut tests, manifest, manifest_file)?;
+    apply_settings(&mut tests, manifest, manifest_file, false)?;
     problem.is_scored = groups.iter().any(|group| {
         group.points.is_some()
             || matches!(group.scoring, Some(GroupScoring::CheckerSum | GroupScoring::CheckerMin))
@@ -101,25 +101,28 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
 /// With no groups, the secret tests share the points by their weights.
 pub fn add_unit_tests(
     problem: &mut Problem,
+    mut tests: Vec<Test>,
     manifest: &Manifest,
     manifest_file: &ManifestFile,
-    listed: Option<&ListedTests>,
 ) -> Result<()> {
     let Some(setup) = &problem.unit_tests else { return Ok(()) };
-    let (mut tests, groups) =
-        (unit_tests::find(setup, manifest_file, listed)?, manifest.groups.as_deref().unwrap_or_default());
+    let groups = manifest.groups.as_deref().unwrap_or_default();
     if tests.is_empty() {
         let (folder, framework) = (manifest_file.folder.join("tests"), setup.framework);
         return Err(Error::input(format!("{} holds no {framework} tests", folder.display()))
             .help("put the test files in tests/sample and tests/secret, and check `framework`"));
     }
     tests.sort_by_key(|test| (!test.is_sample, group_of(test, groups).unwrap_or(usize::MAX)));
-    tests.iter_mut().for_each(|test| test.points = 1.0);
-    if listed.is_some() {
-        apply_settings(&mut tests, manifest, manifest_file)?;
+    // Where decorators give weights, a test with none earns nothing, as on Gradescope.
+    let usual_weight = if tests.iter().any(|test| test.stated_weight().is_some()) { 0.0 } else { 1.0 };
+    tests.iter_mut().for_each(|test| test.points = test.stated_weight().unwrap_or(usual_weight));
+    if problem.tests_are_listed {
+        // A hand-in that cannot be loaded reports none of the tests that the settings name.
+        let may_lack_tests = !problem.has_reference();
+        apply_settings(&mut tests, manifest, manifest_file, may_lack_tests)?;
     }
     problem.is_scored = true;
-    problem.root = match listed.is_some() && groups.iter().any(|group| group.points.is_some()) {
+    problem.root = match problem.tests_are_listed && groups.iter().any(|group| group.points.is_some()) {
         true => arrange(&mut tests, groups, true, manifest_file)?,
         false => by_weight(&mut tests),
     };
@@ -129,11 +132,13 @@ pub fn add_unit_tests(
 
 fn by_weight(tests: &mut [Test]) -> Group {
     let has_secret = tests.iter().any(|test| !test.is_sample);
-    let (samples, counted): (Vec<usize>, Vec<usize>) =
-        (0..tests.len()).partition(|&at| has_secret && tests[at].is_sample);
+    let (samples, counted): (Vec<usize>, Vec<usize>) = (0..tests.len())
+        .partition(|&at| has_secret && tests[at].is_sample && tests[at].stated_weight().is_none());
     let total = counted.iter().map(|&at| tests[at].points).sum::<f64>().max(f64::MIN_POSITIVE);
     samples.iter().for_each(|&at| tests[at].points = 0.0);
-    counted.iter().for_each(|&at| tests[at].points = tests[at].points / total * 100.0);
+    counted.iter().for_each(|&at| {
+        (tests[at].points, tests[at].scoring) = (tests[at].points / total * 100.0, Scoring::UpToPoints)
+    });
     let group = |name, members, is_uncounted| Group {
         stops_at_failure: false,
         is_uncounted,
@@ -206,13 +211,20 @@ fn add_generated(
 }
 
 /// Keys come in sorted order, so a test's own settings win over its folder's.
-fn apply_settings(tests: &mut [Test], manifest: &Manifest, manifest_file: &ManifestFile) -> Result<()> {
+fn apply_settings(
+    tests: &mut [Test],
+    manifest: &Manifest,
+    manifest_file: &ManifestFile,
+    may_lack_tests: bool,
+) -> Result<()> {
     let names: Vec<String> = tests.iter().map(|test| test.name.clone()).collect();
     for (key, settings) in manifest.tests.iter().flatten() {
         let prefix = format!("{}/", key.get_ref().trim_end_matches('/'));
         let mut matching =
             tests.iter_mut().filter(|test| format!("{}/", test.name).starts_with(&prefix)).peekable();
-        if matching.peek().is_none() {
+        let is_in_unloaded_file =
+            may_lack_tests && names.iter().any(|name| prefix.starts_with(&format!("{name}/")));
+        if matching.peek().is_none() && !is_in_unloaded_file {
             let help = suggest(key.get_ref(), names.iter().map(|it| &**it));
             return Err(manifest_file.blame(key, format!("there is no test or folder `{key}`")).help(help));
         }

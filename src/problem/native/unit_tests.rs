@@ -1,92 +1,122 @@
-//! `[unit_tests]`: the teacher's test files, and a test of ours for each test in them.
+//! `[unit_tests]`, and the teacher's test files.
 
 use super::ManifestFile;
-use crate::error::Result;
-use crate::problem::{Test, TestKind, folder};
-use crate::program::unit_tests::{Framework, UnitTest, UnitTestSetup};
+use crate::error::{Error, Result};
+use crate::files::Content;
+use crate::problem::{Problem, Test, TestKind, folder};
+use crate::program::frameworks::{FrameworkName, UnitTest, UnitTestSetup};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 const MAX_FILES: usize = 1000;
-
-/// The tests in each test file.
-pub type ListedTests = BTreeMap<PathBuf, Vec<UnitTest>>;
+const MAX_READ_BYTES: u64 = 1 << 20;
 
 /// The tests are the teacher's own test files, in tests/sample and tests/secret.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct UnitTestsTable {
-    #[schemars(with = "Framework")]
-    pub framework: Spanned<Framework>,
+    #[schemars(with = "FrameworkName")]
+    pub framework: Spanned<FrameworkName>,
     /// For the framework "command": it writes JUnit XML to {report}. {file} is a test file, and {test} one
     /// test's name, or nothing when all are to run.
     command: Option<String>,
-    /// The module or crate that the tests import, where their imports do not tell.
+    /// For the framework "command": it runs first, once for each {file}, and its time counts against no test.
+    build: Option<String>,
+    /// The module or crate that the tests import, where a run of them does not tell.
     module: Option<String>,
+    /// Each test runs in a process of its own. By default a file runs whole, as its framework runs it.
+    isolate: Option<bool>,
 }
 
 impl UnitTestsTable {
     pub fn setup(&self, file: &ManifestFile) -> Result<UnitTestSetup> {
         let framework = *self.framework.get_ref();
-        if (framework == Framework::Command) != self.command.is_some() {
-            return Err(file.blame(&self.framework, "`command` goes with `framework = \"command\"`"));
+        let is_command = framework == FrameworkName::Command;
+        if is_command != self.command.is_some() || self.build.is_some() && !is_command {
+            return Err(
+                file.blame(&self.framework, "`command` and `build` go with `framework = \"command\"`")
+            );
         } else if self.command.as_ref().is_some_and(|line| !line.contains("{report}")) {
             return Err(file
                 .blame(&self.framework, "the command must write JUnit XML to {report}")
                 .help("put {report} where it takes that file's name"));
         }
-        Ok(UnitTestSetup { framework, command: self.command.clone(), module: self.module.clone() })
+        let module = self.module.as_ref().map(|name| name.trim_end_matches(".py").replace('/', "."));
+        if module.as_ref().is_some_and(|name| name.split('.').any(str::is_empty)) {
+            return Err(file.blame(&self.framework, "`module` is a name such as \"calc\" or \"shop.prices\""));
+        }
+        let (command, build, isolate) =
+            (self.command.clone(), self.build.clone(), self.isolate.unwrap_or(false));
+        Ok(UnitTestSetup { framework, command, build, module, isolate })
     }
 }
 
-/// Until they are `listed`, each file that may hold tests stands for them.
-pub fn find(setup: &UnitTestSetup, file: &ManifestFile, listed: Option<&ListedTests>) -> Result<Vec<Test>> {
-    let root = file.folder.join("tests");
-    let all = folder::files(&root)?;
-    let all = Vec::from_iter(
-        all.iter().filter(|(name, _)| !name.contains("__pycache__/") && !name.ends_with(".class")),
-    );
+/// One test that stands for each file that may hold tests, until a run shows what they are.
+pub fn files_of_tests(problem: &mut Problem, setup: &UnitTestSetup, root: &Path) -> Result<Vec<Test>> {
+    let mut all = folder::files(root)?;
+    all.retain(|(name, _)| !name.ends_with(".class"));
+    // A package's manifest and its crates are needed to build a program at all.
+    let is_of_package = |(name, _): &mut (String, PathBuf)| {
+        setup.framework == FrameworkName::Cargo && (name.starts_with("Cargo.") || name.starts_with("vendor/"))
+    };
+    let package = Vec::from_iter(all.extract_if(.., is_of_package));
+    if !package.is_empty() {
+        let has_own = ["rust", "cargo"].into_iter().find(|id| problem.includes.contains_key(*id));
+        problem.includes.entry(has_own.unwrap_or("default").into()).or_default().extend(package);
+    }
     if all.len() > MAX_FILES {
-        return Err(crate::error::Error::input(format!(
-            "{} has more than the limit of {MAX_FILES} files",
-            root.display()
-        )));
+        return Err(Error::input(format!("{} has more than the limit of {MAX_FILES} files", root.display())));
     }
     let is_sample = |name: &str| name.starts_with("sample/");
     let staged =
         |name: &str| name.strip_prefix("sample/").or(name.strip_prefix("secret/")).unwrap_or(name).to_owned();
-    let has_secret_folder = all.iter().any(|(name, _)| name.starts_with("secret/"));
-    let holds_tests =
-        |path: &PathBuf| listed.and_then(|it| it.get(path)).is_none_or(|tests| !tests.is_empty());
+    let speaks_of_tests = |name: &str, path: &Path| {
+        let text = Content::File(path.into()).read(MAX_READ_BYTES).unwrap_or_default();
+        format!("{} {}", staged(name), crate::text::encoding::decode(&text, name))
+            .to_lowercase()
+            .contains("test")
+    };
     let mut tests = Vec::new();
-    for (name, path) in all.iter().filter(|(name, _)| setup.may_hold_tests(name)) {
+    for (name, path) in all
+        .iter()
+        .filter(|(name, path)| setup.framework().may_hold_tests(&staged(name)) && speaks_of_tests(name, path))
+    {
         // A program can read the files that run with it, so no secret one runs with a sample.
-        let is_shared = |other: &str, path| {
-            has_secret_folder
-                && !other.starts_with("secret/")
-                && !(setup.may_hold_tests(other) && holds_tests(path))
-                || other == "conftest.py"
-        };
-        let mut beside = Vec::from_iter(
-            all.iter().filter(|(other, path)| !is_sample(name) || is_sample(other) || is_shared(other, path)),
-        );
-        beside.sort_by_key(|(other, _)| is_sample(other) == is_sample(name));
+        let mut beside =
+            Vec::from_iter(all.iter().filter(|(other, _)| !is_sample(name) || !other.starts_with("secret/")));
+        beside.sort_by_key(|(other, _)| (other == name, is_sample(other) == is_sample(name)));
         let files =
             BTreeMap::from_iter(beside.into_iter().map(|(other, path)| (staged(other), path.clone())));
-        let stem = name.rsplit_once('.').map_or(&**name, |(stem, _)| stem);
-        let whole_file = [UnitTest { file: staged(name), ..UnitTest::default() }];
-        let units = listed.map_or(&whole_file[..], |listed| listed.get(path).map_or(&[], |units| units));
-        tests.extend(units.iter().map(|unit| Test {
-            name: format!("{stem}/{}", unit.name).trim_end_matches('/').into(),
+        tests.push(Test {
+            name: name.rsplit_once('.').map_or(&**name, |(stem, _)| stem).into(),
             is_sample: is_sample(name),
-            kind: TestKind::Unit(unit.clone()),
+            kind: TestKind::Unit(UnitTest { file: staged(name), ..UnitTest::default() }),
             input: path.clone(),
-            files: files.clone().into_iter().collect(),
+            files: files.into_iter().collect(),
             ..Test::default()
-        }));
+        });
     }
     Ok(tests)
+}
+
+/// The tests of the file that `whole_file` stands for, each with a name of its own.
+pub fn tests_in(whole_file: &Test, listed: &[UnitTest]) -> Vec<Test> {
+    const MAX_NAME_BYTES: usize = 120;
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    let test = |unit: &UnitTest| {
+        let mut name = crate::text::clip(&unit.name.replace(['/', '\\', '\n'], "_"), MAX_NAME_BYTES);
+        let count = counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *count > 1 {
+            name += &format!("#{count}");
+        }
+        Test {
+            name: format!("{}/{name}", whole_file.name).trim_end_matches('/').into(),
+            kind: TestKind::Unit(unit.clone()),
+            ..whole_file.clone()
+        }
+    };
+    listed.iter().map(test).collect()
 }

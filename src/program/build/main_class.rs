@@ -72,10 +72,30 @@ fn launchable(class: &ClassFile) -> Option<Launchable> {
             && method.descriptor.to_string() == "([Ljava/lang/String;)V"
     });
     let is_modern = class.major_version >= JAVA_25 && mains().next().is_some();
-    let file = class.attributes.iter().find_map(|attribute| match &attribute.data {
-        AttributeData::SourceFile(file) => Some(file.to_string()),
-        _ => None,
-    });
+    let file = source_file_of(class);
     let class = class.this_class.to_string().replace('/', ".");
     (is_classic || is_modern).then(|| Launchable { class, file: file.unwrap_or_default(), is_classic })
+}
+
+pub fn source_file_of(class: &ClassFile) -> Option<String> {
+    class.attributes.iter().find_map(|attribute| match &attribute.data {
+        AttributeData::SourceFile(file) => Some(file.to_string()),
+        _ => None,
+    })
+}
+
+/// The named classes in one package's folder that were compiled from `file`. The one called like the file comes first.
+pub fn classes_from(package: &Path, file: &str) -> Vec<String> {
+    let mut options = cafebabe::ParseOptions::default();
+    options.parse_bytecode(false);
+    let name_if_from_file = |entry: std::fs::DirEntry| {
+        let bytes = std::fs::read(entry.path()).ok()?;
+        let class = cafebabe::parse_class_with_options(&bytes, &options).ok()?;
+        let is_named = !class.this_class.split('$').skip(1).any(|part| part.starts_with(char::is_numeric));
+        (is_named && source_file_of(&class)? == file).then(|| class.this_class.replace('/', "."))
+    };
+    let mut classes =
+        Vec::from_iter(package.read_dir().into_iter().flatten().flatten().filter_map(name_if_from_file));
+    classes.sort_by_key(|class| (class.rsplit('.').next() != file.strip_suffix(".java"), class.clone()));
+    classes
 }

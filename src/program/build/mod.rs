@@ -12,6 +12,7 @@ mod shortcuts;
 mod steps;
 mod wrappers;
 
+pub use main_class::classes_from;
 pub use shortcuts::SharedBuildWork;
 
 use super::language::Language;
@@ -77,7 +78,11 @@ impl Builder {
         self.toolchains.get(
             (
                 language.id.clone(),
-                Digest::of(&(language.definition(), language.tools.keys().collect::<Vec<_>>())),
+                Digest::of(&(
+                    language.definition(),
+                    language.tools.keys().collect::<Vec<_>>(),
+                    &language.jars,
+                )),
             ),
             || find().map(Arc::new),
         )

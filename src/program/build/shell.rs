@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::error::{Error, Result};
-use crate::files::Content;
+use crate::files::{Content, Digest};
 use crate::program::language::{Language, Tool};
 use crate::program::source::Source;
 use crate::sandbox::{Command, End, Outcome, ResourceLimits, Role};
@@ -23,6 +23,11 @@ impl Builder {
             .files
             .extend(source.files.iter().map(|(name, bytes)| (name.clone(), Content::Bytes(bytes.clone()))));
         Ok(command)
+    }
+
+    /// Changes when a tool that `shell_command` would show does.
+    pub fn fingerprint_of_shell(&self, line: &str, source: &Source) -> Result<Digest> {
+        self.fingerprint(&with_tool_of(line, &source.language))
     }
 
     /// A command that the shell cannot start is no fault of the program.

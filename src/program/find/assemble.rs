@@ -232,12 +232,18 @@ pub fn project(all: &FilesByName, manifest: &str, language: Arc<Language>) -> Re
         }
         ensure_within_limits(Path::new(manifest), &files)?;
     }
-    // A zip often lacks the hidden folder that tells Cargo of the vendored crates.
-    if !layout.support.is_empty() && !files.keys().any(|name| name.starts_with(".cargo/")) {
-        layout.support.insert(".cargo/config.toml".into());
-        files.insert(".cargo/config.toml".into(), VENDOR_CONFIG.as_bytes().into());
-    }
     let start = format!("{root}src/main.rs");
     let path = Path::new(if all.contains_key(&start) { start.as_str() } else { manifest });
-    Ok(FoundProgram::new(Source { layout, ..Source::new(path, language, files) }, names))
+    let mut source = Source { layout, ..Source::new(path, language, files) };
+    with_vendored_crates(&mut source);
+    Ok(FoundProgram::new(source, names))
+}
+
+/// A zip often lacks the hidden folder that tells Cargo of the vendored crates.
+pub fn with_vendored_crates(source: &mut Source) {
+    let has = |folder: &str| source.files.keys().any(|name| name.starts_with(folder));
+    if has("vendor/") && !has(".cargo/") {
+        source.layout.support.insert(".cargo/config.toml".into());
+        source.files.insert(".cargo/config.toml".into(), VENDOR_CONFIG.as_bytes().into());
+    }
 }

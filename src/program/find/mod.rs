@@ -15,7 +15,8 @@ mod sources;
 mod starts;
 mod unnamed;
 
-pub use assemble::FoundProgram;
+pub use assemble::{FoundProgram, with_vendored_crates};
+pub use data_files::OUTSIDE;
 pub use neighbours::{NeighbourSearch, with_neighbours};
 
 use super::language::{Catalog, Language};
@@ -158,7 +159,10 @@ impl Finder<'_> {
             selection.statuses.insert(name, status);
         }
         if selection.programs.len() < self.problems.len() {
-            for name in sources::that_may_be_code(&files, self.catalog) {
+            let mut suspects = sources::that_may_be_code(&files, self.catalog);
+            suspects
+                .retain(|name| !matches!(selection.statuses.get(*name), Some(FileStatus::OtherArchive(_))));
+            for name in suspects {
                 selection.doubt(format!(
                     "{name} may be code in a language that cannot be run here; languages.toml adds languages"
                 ));

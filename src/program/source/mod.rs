@@ -70,6 +70,8 @@ pub struct Layout {
     pub optional: BTreeSet<String>,
     /// Not code of the author's, such as a Makefile or a library.
     pub support: BTreeSet<String>,
+    /// Laid over the program by its problem.
+    pub given: BTreeSet<String>,
     /// Where included or imported files are, each with its last `/`.
     pub search_folders: Vec<String>,
     pub makefile: Option<String>,
@@ -152,7 +154,11 @@ impl Source {
     /// The author's only file of code, if there is no other.
     pub fn only_file(&self) -> Option<&String> {
         let is_code = |name: &&String| self.language.is_source(name) || self.language.is_companion(name);
-        let mut own = self.files.keys().filter(is_code).filter(|name| !self.layout.support.contains(*name));
+        let mut own = self
+            .files
+            .keys()
+            .filter(is_code)
+            .filter(|name| !self.layout.support.contains(*name) && !self.layout.given.contains(*name));
         own.next().filter(|_| own.next().is_none())
     }
 

@@ -43,6 +43,7 @@ impl Source {
                 _ => {}
             }
             layout.optional.remove(&name);
+            layout.given.insert(name.clone());
             self.files.insert(name, bytes);
         }
         Ok(())

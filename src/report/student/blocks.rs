@@ -179,6 +179,9 @@ fn in_words(result: &ProgramFeedback, verdict: Verdict, locale: Locale) -> (Stri
         Verdict::Accepted => return (say!(locale, "page-accepted"), None),
         Verdict::JudgeError => return (say!(locale, "page-judge-error"), None),
         Verdict::Skipped => (say!(locale, "page-some-failed"), say!(locale, "next-wrong")),
+        Verdict::WrongAnswer if result.tests_do_not_compile => {
+            (say!(locale, "page-tests-not-compiled"), say!(locale, "next-tests-not-compiled"))
+        }
         Verdict::WrongAnswer if has_example => (say!(locale, "page-wrong"), say!(locale, "next-shown")),
         Verdict::WrongAnswer => (say!(locale, "page-wrong"), say!(locale, "next-wrong")),
         Verdict::PresentationError => (say!(locale, "page-spacing"), say!(locale, "next-spacing")),

@@ -63,6 +63,10 @@ pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool, shows_pa
     text.extend(
         notes.map(|note| format!("\n{} {}\n", bold(say!(locale, "label-judgement-note")), inline(note))),
     );
+    let doubt = judgement.doubt.as_ref().map(|doubt| locale.translate(doubt, judgement.doubt_code.as_ref()));
+    text.extend(
+        doubt.map(|doubt| format!("\n{} {}\n", bold(say!(locale, "label-judgement-note")), inline(&doubt))),
+    );
     let hint = judgement.hint.as_ref().map(|hint| locale.translate(hint, judgement.hint_code.as_ref()));
     text.extend(hint.map(|hint| format!("\n{} {}\n", bold(say!(locale, "label-hint")), inline(&hint))));
     text

@@ -1,0 +1,87 @@
+//! Judges a class's programs, once each problem has been prepared and has shown itself sound.
+
+use super::submissions::{Class, Judgements};
+use crate::check::Verdict;
+use crate::error::Result;
+use crate::judge::{EvidenceOptions, HiddenProblem, Job, JudgeOptions, Judgement, PreparedProblem, StopRule};
+use crate::problem::Problem;
+use crate::session::{Overrides, Session, Stage};
+use crate::text::some_of;
+
+pub struct JudgedClass {
+    /// One for each exercise.
+    pub prepared: Vec<PreparedProblem>,
+    pub judgements: Judgements,
+    /// For each problem whose reference fails, why none of its marks is final.
+    pub flags: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+pub fn prepare_and_judge(
+    session: &Session,
+    class: &Class,
+    problems: &[HiddenProblem],
+    overrides: &Overrides,
+    checks_references: bool,
+) -> Result<JudgedClass> {
+    session.begin(Stage::Preparing);
+    let batch = Vec::from_iter(class.programs().map(|(at, source)| (&problems[at], source)));
+    let options = JudgeOptions {
+        reuses_results: true,
+        evidence: EvidenceOptions { of_all_failures: true, ..EvidenceOptions::default() },
+        max_timeouts: class.assignment.max_timeouts,
+        ..JudgeOptions::new(StopRule::Never)
+    };
+    std::thread::scope(|scope| {
+        // Outside the pool, so that judging need not wait for it. If no thread can be had, nothing is lost.
+        if !session.is_remote() && rayon::current_num_threads() > 1 {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || session.judge.build_ahead(&batch));
+        }
+        let (mut prepared, mut faults, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, problem) in problems.iter().enumerate() {
+            let sources =
+                Vec::from_iter(class.programs().filter(|(own, _)| *own == at).map(|(_, source)| source));
+            let ready = session.prepare(
+                &session.with_tests_reported_by(problem, &sources, overrides, options)?,
+                overrides,
+            )?;
+            let soundness = if checks_references { session.check_reference(&ready)? } else { Ok(None) };
+            faults.push(soundness.map(|note| notes.extend(note)).err());
+            prepared.push(ready);
+        }
+        let (sound, unsound): (Vec<_>, Vec<_>) =
+            class.program_ids().into_iter().partition(|id| faults[id.problem].is_none());
+        let jobs = Vec::from_iter(sound.iter().map(|&id| Job {
+            prepared: &prepared[id.problem],
+            source: class.source(id).clone(),
+            options,
+        }));
+        session.begin(Stage::JudgingClass { tests: jobs.iter().map(|job| job.prepared.cases.len()).sum() });
+        let judged = session.executor().judge_all(&jobs, &|tests| session.advance(tests))?;
+        let unjudged = unsound.into_iter().filter_map(|id| {
+            let blank =
+                Judgement::blank(&prepared[id.problem].problem, class.source(id), session.judge.sandbox.tier);
+            Some((id, blank.not_judged(faults[id.problem].as_ref()?)))
+        });
+        let judgements = sound.into_iter().zip(judged).chain(unjudged).collect();
+        let flags = faults.iter().flatten().map(|fault| fault.to_string()).collect();
+        Ok(JudgedClass { prepared, judgements, flags, notes })
+    })
+}
+
+/// With no reference, nothing else shows that a test can be passed at all.
+pub fn failed_by_everyone(judgements: &Judgements, at: usize, problem: &Problem) -> Option<String> {
+    let has_run =
+        |judgement: &&Judgement| ![Verdict::CompileError, Verdict::JudgeError].contains(&judgement.verdict);
+    let own = judgements.iter().filter(|(id, _)| id.problem == at).map(|(_, judgement)| judgement);
+    let ran = Vec::from_iter(own.filter(has_run));
+    let is_failed_by_all = |test: &usize| {
+        let verdicts = || ran.iter().map(|judgement| judgement.tests[*test].verdict);
+        verdicts().any(Verdict::is_failure) && !verdicts().any(|verdict| verdict == Verdict::Accepted)
+    };
+    let names =
+        some_of((0..problem.tests.len()).filter(is_failed_by_all).map(|test| &problem.tests[test].name));
+    (!problem.has_reference() && !names.is_empty()).then(|| {
+        format!("{}: every program fails {names}, and there is no reference solution to show that one could pass; check the test", problem.name)
+    })
+}

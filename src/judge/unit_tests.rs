@@ -1,0 +1,223 @@
+//! Runs each of a problem's files of unit tests once, and makes a `TestRun` of what its framework reports of each test.
+
+use super::case::TestCase;
+use super::options::{DoneSoFar, JudgeOptions};
+use super::runner::TestRunner;
+use super::test_run::{TESTS_DO_NOT_COMPILE, TestRun};
+use crate::cache::Key;
+use crate::check::Verdict;
+use crate::error::{Error, Result};
+use crate::files::{Content, Digest};
+use crate::program::frameworks::{Ending, FileJob, FileRun, Report, TestLimits, UnitTest};
+use crate::text::clip;
+use crate::text::messages::message;
+use crate::text::units::MB;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+const MAX_OUTPUT: u64 = 16 * MB;
+const SCRATCH: u64 = 64 * MB;
+
+/// What one program's run shows of a file's tests, for a problem that has no reference to list them.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct ReportedFile {
+    pub is_loaded: bool,
+    /// Those that were not skipped.
+    pub tests: Vec<UnitTest>,
+    /// The libraries for want of which it fails.
+    pub lacking: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct UnitTestRuns {
+    /// One for each case.
+    pub test_runs: Vec<TestRun>,
+    /// One for each file.
+    pub reported: Vec<ReportedFile>,
+    pub tampering: BTreeSet<String>,
+}
+
+/// Each file's tests, which stand together.
+pub fn by_file(cases: &[TestCase]) -> Vec<&[TestCase]> {
+    let file_of =
+        |case: &TestCase| case.test.unit_test().map(|unit| (unit.file.clone(), case.test.is_sample));
+    cases.chunk_by(|one, next| file_of(one) == file_of(next)).collect()
+}
+
+impl TestRunner<'_> {
+    pub(super) fn run_unit_tests(
+        &self,
+        cases: &[TestCase],
+        options: JudgeOptions,
+        done: DoneSoFar,
+    ) -> Result<UnitTestRuns> {
+        let (files, finished) = (by_file(cases), AtomicUsize::new(0));
+        let run = |file: &&[TestCase]| {
+            let run = self.run_test_file(file, options);
+            done(finished.fetch_add(file.len(), Relaxed) + file.len());
+            run
+        };
+        let mut all = UnitTestRuns::default();
+        for (cases, run) in
+            files.iter().zip(files.par_iter().with_max_len(1).map(run).collect::<Result<Vec<_>>>()?)
+        {
+            let by_id =
+                HashMap::from_iter(run.tests.iter().map(|(test, report)| (&*test.id, (test, report))));
+            for wanted in cases.iter().filter_map(|case| case.test.unit_test()) {
+                all.test_runs.push(self.test_run(wanted, &run, &by_id)?);
+            }
+            let ran = run.tests.iter().filter(|(_, report)| report.ending != Ending::Skipped);
+            all.reported.push(ReportedFile {
+                is_loaded: run.not_loaded.is_none(),
+                tests: ran.map(|(test, _)| test.clone()).collect(),
+                lacking: run.lacking().cloned().collect(),
+            });
+            all.tampering.extend(run.tampering);
+        }
+        if all.test_runs.iter().any(|run| run.verdict == Verdict::Accepted) {
+            for (case, run) in cases.iter().zip(&mut all.test_runs).filter(|_| self.problem.tests_are_listed)
+            {
+                // Nothing shows how many tests such a file has, and so what the other files are worth.
+                let unlisted = case.test.unit_test().filter(|unit| unit.id.is_empty());
+                run.doubt = unlisted
+                    .map(|unit| message!("doubt-unlisted-file", file = &unit.file))
+                    .or(run.doubt.take());
+            }
+        }
+        Ok(all)
+    }
+
+    /// `cases` are the tests of one file.
+    pub fn run_test_file(&self, cases: &[TestCase], options: JudgeOptions) -> Result<FileRun> {
+        let (judge, first) =
+            (self.judge, cases.first().and_then(|case| Some((case, case.test.unit_test()?))));
+        let (Some(setup), Some(source), Some((case, unit))) =
+            (&self.problem.unit_tests, &self.program.under_test, first)
+        else {
+            return Err(Error::judge("a unit test has no program to test"));
+        };
+        let framework = setup.framework();
+        let known = cases.iter().filter_map(|case| case.test.unit_test()).filter(|test| !test.id.is_empty());
+        let expected = Vec::from_iter(known.filter(|_| framework.uses_expected_tests()));
+        let each = self
+            .stopped_at(self.limits.time)
+            .limits
+            .resources(self.problem.limits.output.unwrap_or(MAX_OUTPUT), SCRATCH);
+        let limits = TestLimits {
+            each,
+            cutoff: self.limits.cutoff,
+            max_timeouts: options.max_timeouts.map(usize::from),
+        };
+        let job = FileJob {
+            builder: &judge.builder,
+            sandbox: &judge.sandbox,
+            cache: &judge.cache,
+            catalog: &judge.catalog,
+            setup,
+            source,
+            program: &self.program,
+            file: &unit.file,
+            teachers_files: case.files().collect(),
+            expected: &expected,
+            limits,
+        };
+        let expected_ids = Vec::from_iter(expected.iter().map(|test| &test.id));
+        let run = Digest::of(&(
+            setup,
+            &unit.file,
+            case.digest_of_files()?,
+            expected_ids,
+            limits,
+            framework.tools(&job)?,
+        ));
+        let key = Key::TestFileRun { program: self.program.key, run };
+        let is_plain = self.program.is_plain();
+        if let Some(known) = judge.cache.record(key).filter(|_| options.reuses_results && is_plain) {
+            return Ok(known);
+        }
+        let mut run = framework.run(&job)?;
+        run.tests.iter_mut().for_each(|(test, _)| test.file.clone_from(&unit.file));
+        case.ensure_unchanged()?;
+        // A runtime that cannot start looks the same as a program that crashes as it is loaded.
+        if run.not_loaded.as_ref().is_some_and(|report| report.ending == Ending::Died) {
+            judge.builder.ensure_working(self.program.language())?;
+        }
+        if is_plain {
+            judge.cache.put_record(key, &run);
+        }
+        Ok(run)
+    }
+
+    fn test_run(
+        &self,
+        wanted: &UnitTest,
+        run: &FileRun,
+        by_id: &HashMap<&str, (&UnitTest, &Report)>,
+    ) -> Result<TestRun> {
+        let first_failure =
+            || run.tests.iter().find(|(_, report)| !report.is_pass() && report.ending != Ending::Skipped);
+        let own = match wanted.id.is_empty() {
+            true if run.not_loaded.is_some() => None,
+            true => first_failure().or(run.tests.first()).map(|(test, report)| (test, report)),
+            false => by_id.get(&*wanted.id).copied(),
+        };
+        let test_run = match (own, &run.not_loaded) {
+            (Some((test, report)), _) if report.is_pass() && test.parts < wanted.parts => {
+                self.as_test_run(&Report { ending: Ending::Skipped, ..report.clone() }, wanted)?
+            }
+            (Some((_, report)), _) | (None, Some(report)) => self.as_test_run(report, wanted)?,
+            (None, None) => TestRun::saying(Verdict::WrongAnswer, message!("test-not-reported")),
+        };
+        let is_reference = self.program.under_test.as_ref().is_some_and(|source| source.is_trusted);
+        Ok(match wanted.reference_fails.as_ref().filter(|_| test_run.verdict.is_failure() && !is_reference) {
+            Some(cause) => {
+                TestRun::faulted(&Error::judge(format!("the reference solution fails it too: {cause}")))
+            }
+            None => test_run,
+        })
+    }
+
+    fn as_test_run(&self, report: &Report, test: &UnitTest) -> Result<TestRun> {
+        let said = |words: &str| self.program.with_real_names(words);
+        let failure = TestRun::of_failure(&report.outcome, self.program.language(), self.limits.time);
+        let share = report.share.filter(|share| share.is_finite() && failure.is_none());
+        let test_run = match (failure, &report.ending) {
+            (Some(failure), _) => failure,
+            (None, Ending::Passed) if report.is_pass() => TestRun::new(Verdict::Accepted, ""),
+            (None, Ending::Passed) => {
+                let percent = crate::text::units::show_points(100.0 * share.unwrap_or_default());
+                TestRun::saying(Verdict::WrongAnswer, message!("test-partly-passed", percent = percent))
+            }
+            (None, Ending::Failed(words)) => TestRun::new(Verdict::WrongAnswer, &said(words)),
+            (None, Ending::Crashed { reason, said: words }) => {
+                TestRun { reason: Some(reason.clone()), ..TestRun::new(Verdict::RuntimeError, &said(words)) }
+            }
+            (None, Ending::Skipped) => TestRun::saying(Verdict::WrongAnswer, message!("test-skipped")),
+            (None, Ending::DoesNotCompile(words)) => {
+                let message =
+                    message!("test-file-not-compiled", file = &test.file, said = clip(&said(words), 800));
+                TestRun {
+                    reason: Some(TESTS_DO_NOT_COMPILE.into()),
+                    ..TestRun::saying(Verdict::WrongAnswer, message)
+                }
+            }
+            (None, Ending::Died) => TestRun {
+                reason: Some("EarlyExit".into()),
+                ..TestRun::ended(Verdict::RuntimeError, message!("ending-early"))
+            },
+            (None, Ending::Unknown) => {
+                let doubt = message!("doubt-test-not-run-alone");
+                TestRun { doubt: Some(doubt.clone()), ..TestRun::saying(Verdict::WrongAnswer, doubt) }
+            }
+        };
+        let mut test_run =
+            self.with_usage(TestRun { own_share: share, ..test_run }, &report.outcome, &Content::empty())?;
+        if let Some(evidence) = &mut test_run.evidence {
+            (evidence.printed, evidence.is_unit_test) = (self.last_lines(&report.printed), true);
+        }
+        Ok(test_run)
+    }
+}

@@ -1,0 +1,194 @@
+//! JUnit 4 and 5. Each test file is compiled with the program on its own, and JUnit is given the classes
+//! that came of it.
+
+use super::report::{Ending, FileRun, Report};
+use super::{FileJob, Framework, UnitTestSetup, streamed};
+use crate::error::Result;
+use crate::files::Digest;
+use crate::program::build::classes_from;
+use crate::program::source::compiled_files;
+use crate::program::source::names::{file_of, folder_of};
+use crate::program::{BuildResult, Catalog, Language, Source};
+use crate::sandbox::Role;
+use regex_lite::Regex;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+const FRAMEWORK_PACKAGES: [&str; 4] = ["org/junit/", "junit/", "org/opentest4j/", "org/hamcrest/"];
+/// Where Maven and Gradle keep what is on the tests' class path.
+const RESOURCE_FOLDERS: [&str; 2] = ["src/test/resources/", "resources/"];
+
+/// One generation of JUnit.
+struct Version {
+    /// Its row of the language table.
+    row: &'static str,
+    /// Finds a use of it in a source.
+    pattern: &'static str,
+    driver: &'static str,
+}
+
+const VERSIONS: [Version; 2] = [
+    Version {
+        row: "junit4",
+        pattern: r"\borg\.junit\.([A-Z*]|runner|rules|exp)|\bjunit\.framework",
+        driver: include_str!("support/grade_junit4.java"),
+    },
+    Version {
+        row: "junit5",
+        pattern: r"\borg\.junit\.jupiter",
+        driver: include_str!("support/grade_junit5.java"),
+    },
+];
+
+pub struct Junit;
+
+impl Framework for Junit {
+    fn language(&self) -> Option<&'static str> {
+        Some("java")
+    }
+
+    fn may_hold_tests(&self, name: &str) -> bool {
+        name.ends_with(".java")
+    }
+
+    /// JUnit is the problem's or the machine's, never a copy in the hand-in.
+    fn library(&self, mut source: Source, _: &UnitTestSetup, catalog: &Catalog) -> Result<Source> {
+        let given = source.layout.given.clone();
+        source.layout.class_path.retain(|name, _| {
+            given.contains(name) || !is_framework_jar(name) && !UnitTestSetup::is_framework_setting(name)
+        });
+        let source = without_sources(source, |_, folder| {
+            FRAMEWORK_PACKAGES.iter().any(|package| folder.starts_with(package))
+        });
+        let texts = source.named_files().map(|(_, bytes)| String::from_utf8_lossy(bytes).into_owned());
+        with_jars(&source, &versions_in(&String::from_iter(texts)), catalog)
+    }
+
+    fn empty_program(&self) -> Option<(&'static str, &'static str)> {
+        Some(("grade_nothing.java", "class grade_nothing {}"))
+    }
+
+    fn tools(&self, job: &FileJob) -> Result<Option<Digest>> {
+        let versions = versions_in(&String::from_iter(job.texts(".java")?.into_values()));
+        job.builder.fingerprint(&with_jars(job.source, &versions, job.catalog)?.language).map(Some)
+    }
+
+    fn run(&self, job: &FileJob) -> Result<FileRun> {
+        let texts = job.texts(".java")?;
+        let versions = versions_in(&String::from_iter(texts.values().cloned()));
+        let program = match job.builder.build(&with_tests(job, &texts, &versions)?)? {
+            BuildResult::Ready(program) => program,
+            BuildResult::Rejected(said) => {
+                let packages = Regex::new(r"package ([\w.]+) does not exist").expect("it is valid");
+                let unfound = packages.captures_iter(&said).map(|found| found[1].to_owned()).collect();
+                return Ok(FileRun {
+                    unfound,
+                    ..FileRun::failing_to_load(Report::without_run(Ending::DoesNotCompile(said)))
+                });
+            }
+        };
+        let drivers =
+            Vec::from_iter(versions.iter().map(|version| format!("grade_{}", version.row))).join(",");
+        let folder = package_folder(texts.get(job.file).map_or("", |text| text));
+        let classes = classes_from(&program.folder.join(&folder), file_of(job.file));
+        let mut command =
+            program.command(Role::Submission, &[vec![drivers], classes].concat(), job.limits.each)?;
+        // Build tools run tests with assertions on.
+        command.argv.insert(1, "-ea".into());
+        command.files = job.folder(&job.teachers_files);
+        streamed::run(job, &mut job.sandbox.workbench(), &|_| command.clone())
+    }
+}
+
+fn versions_in(text: &str) -> Vec<&'static Version> {
+    VERSIONS
+        .iter()
+        .filter(|version| Regex::new(version.pattern).is_ok_and(|pattern| pattern.is_match(text)))
+        .collect()
+}
+
+fn is_framework_jar(name: &str) -> bool {
+    name.ends_with(".jar")
+        && ["junit", "hamcrest", "opentest"].iter().any(|word| file_of(name).contains(word))
+}
+
+/// Adds the machine's JUnit, unless the problem has its own.
+fn with_jars(source: &Source, versions: &[&Version], catalog: &Catalog) -> Result<Source> {
+    let has_own =
+        source.layout.given.iter().any(|name| is_framework_jar(name) && file_of(name).contains("junit"));
+    let mut language = Language::clone(&source.language);
+    for version in versions.iter().filter(|_| !has_own) {
+        let row = catalog.by_id(version.row)?;
+        language
+            .jars
+            .extend(Vec::from_iter(row.jars.iter().filter(|jar| !language.jars.contains(jar)).cloned()));
+        (language.name, language.install) = (row.name.clone(), row.install.clone());
+        language.libraries.clone_from(&row.libraries);
+    }
+    Ok(Source { language: language.into(), ..source.clone() })
+}
+
+/// Such as `edu/cs1/`, for a source in the package `edu.cs1`.
+fn package_folder(text: &str) -> String {
+    static PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\A(?:\s+|//.*|(?s:/\*.*?\*/))*package\s+([^;\s]+)\s*;").expect("it is valid")
+    });
+    PACKAGE.captures(text).map_or(String::new(), |found| found[1].replace('.', "/") + "/")
+}
+
+/// `is_unwanted` is given each source's file name and its package's folder.
+fn without_sources(source: Source, is_unwanted: impl Fn(&str, &str) -> bool) -> Source {
+    let sources = source.files.iter().filter(|(name, _)| name.ends_with(".java"));
+    let unwanted = sources
+        .filter(|(name, bytes)| is_unwanted(file_of(name), &package_folder(&String::from_utf8_lossy(bytes))));
+    source.without(&unwanted.map(|(name, _)| name.clone()).collect())
+}
+
+fn with_tests(job: &FileJob, texts: &BTreeMap<&str, String>, versions: &[&Version]) -> Result<Source> {
+    let paths =
+        BTreeMap::from_iter(texts.iter().map(|(name, text)| (*name, package_folder(text) + file_of(name))));
+    let source = with_jars(job.source, versions, job.catalog)?;
+    let mut source =
+        without_sources(source, |name, folder| paths.values().any(|path| *path == format!("{folder}{name}")));
+    source.layout.compiled = Some(compiled_files(&source).into_iter().cloned().collect());
+    for (name, text) in texts {
+        // In its package's folder, javac finds a helper if this test file needs it, and not otherwise.
+        match *name == job.file {
+            true => source.add_compiled(&paths[name], text.as_bytes()),
+            false => drop(source.files.insert(paths[name].clone(), text.as_bytes().into())),
+        }
+    }
+    let beside_test = paths.get(job.file).map_or("", |path| folder_of(path));
+    for (name, content) in job.teachers_files.iter().filter(|(name, _)| !name.ends_with(".java")) {
+        let bytes: std::sync::Arc<[u8]> = content.read(u64::MAX).unwrap_or_default().into();
+        let resource = RESOURCE_FOLDERS.iter().find_map(|folder| name.strip_prefix(folder)).unwrap_or(name);
+        let in_package = name.strip_prefix(folder_of(job.file)).map(|rest| format!("{beside_test}{rest}"));
+        for path in [Some(resource.to_owned()), in_package].into_iter().flatten() {
+            source.files.insert(format!(".resources/{path}"), bytes.clone());
+            source.layout.class_path.retain(|_, other| *other != path);
+            source.layout.class_path.insert(format!(".resources/{path}"), path);
+        }
+    }
+    for version in versions {
+        source.add_compiled(&format!("grade_{}.java", version.row), version.driver.as_bytes());
+    }
+    source.add_compiled("grade_tests.java", include_bytes!("support/grade_tests.java"));
+    (source.layout.is_library, source.layout.start, source.entry) = (false, None, Some("grade_tests".into()));
+    // A course's warnings are for the program, which has been built under them.
+    let mut language = Language::clone(&source.language);
+    if let Some((compile, lenient)) = language.compile.as_mut().zip(language.lenient_flags.as_ref()) {
+        *compile += &format!(" {lenient}");
+    }
+    Ok(Source { language: language.into(), ..source })
+}
+
+#[test]
+fn a_sources_package_and_its_junit_are_read_from_its_start() {
+    assert_eq!(package_folder("// package no;\n/* package\n no; */ package a.b ;"), "a/b/");
+    assert_eq!(package_folder("class A { String s = \"package a;\"; }"), "");
+    let rows = |text| Vec::from_iter(versions_in(text).iter().map(|version| version.row));
+    assert_eq!(
+        [rows("import org.junit.*;"), rows("import org.junit.jupiter.api.Test;")],
+        [["junit4"], ["junit5"]]
+    );
+}

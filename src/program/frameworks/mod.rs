@@ -1,0 +1,145 @@
+//! Runs a teacher's file of unit tests with a program. The framework itself says what the tests are and how
+//! each one ends. Each framework has a file here, and most report through `streamed.rs`.
+
+mod cargo;
+mod command;
+mod file_job;
+mod junit;
+mod junit_xml;
+mod python;
+mod report;
+mod streamed;
+mod tampering;
+mod token;
+
+pub use file_job::{FileJob, TestLimits};
+pub use report::{Ending, FileRun, Report, UnitTest, Visibility};
+pub use tampering::signs_of_tampering;
+
+use super::language::Catalog;
+use super::source::Source;
+use super::source::names::file_of;
+use super::source::syntax::Grammar;
+use crate::error::Result;
+use crate::files::Digest;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// Where our drivers are, among a run's files.
+const OUR_FOLDER: &str = ".grade/";
+
+pub trait Framework: Sync {
+    /// The id of the language that its programs are written in. There is none if any will do.
+    fn language(&self) -> Option<&'static str>;
+
+    fn may_hold_tests(&self, name: &str) -> bool;
+
+    /// The program as the tests use it. Building that shows whether the program itself compiles.
+    fn library(&self, source: Source, setup: &UnitTestSetup, catalog: &Catalog) -> Result<Source>;
+
+    /// A file name and a text that build as a program, and do nothing.
+    fn empty_program(&self) -> Option<(&'static str, &'static str)>;
+
+    fn run(&self, job: &FileJob) -> Result<FileRun>;
+
+    /// Covers the tools that a run needs beside those of the program's own language.
+    fn tools(&self, _job: &FileJob) -> Result<Option<Digest>> {
+        Ok(None)
+    }
+
+    /// Whether a run depends on `FileJob::expected`.
+    fn uses_expected_tests(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum FrameworkName {
+    Pytest,
+    Unittest,
+    /// JUnit 4 or 5, as each file's imports say.
+    Junit,
+    Cargo,
+    /// Any command that writes JUnit XML.
+    Command,
+}
+
+impl fmt::Display for FrameworkName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// The fields are the keys of `[unit_tests]`.
+#[derive(Debug, Clone, Hash, Serialize, Deserialize)]
+pub struct UnitTestSetup {
+    pub framework: FrameworkName,
+    pub command: Option<String>,
+    pub build: Option<String>,
+    /// The name under which the tests use a program of one file. If it is not stated, it is learned from a run.
+    pub module: Option<String>,
+    /// Each test gets a process of its own.
+    pub isolate: bool,
+}
+
+impl UnitTestSetup {
+    pub fn framework(&self) -> &'static dyn Framework {
+        match self.framework {
+            FrameworkName::Pytest => &python::Python::Pytest,
+            FrameworkName::Unittest => &python::Python::Unittest,
+            FrameworkName::Junit => &junit::Junit,
+            FrameworkName::Cargo => &cargo::Cargo,
+            FrameworkName::Command => &command::AnyCommand,
+        }
+    }
+
+    /// The file that Python's tests import, such as `pkg/calc.py`.
+    pub fn module_file(&self) -> Option<String> {
+        let module =
+            self.module.as_ref().filter(|_| self.framework().language() == Some(python::LANGUAGE))?;
+        Some(format!("{}.py", module.replace('.', "/")))
+    }
+
+    /// The inner error is the program's fault, in words.
+    pub fn library(&self, mut source: Source, catalog: &Catalog) -> Result<Result<Source, String>> {
+        let wanted = self.framework().language().map(|id| catalog.by_id(id)).transpose()?;
+        if let Some(wanted) = wanted.filter(|wanted| Grammar::of(wanted) != Grammar::of(&source.language)) {
+            return Ok(Err(format!(
+                "The tests are for a program in {}, and this is {}.",
+                wanted.name, source.language.name
+            )));
+        }
+        (source.layout.is_library, source.layout.makefile) = (true, None);
+        self.framework().library(source, self, catalog).map(Ok)
+    }
+
+    /// Through these, a student could change which tests run and what is reported of them.
+    pub fn is_framework_setting(name: &str) -> bool {
+        const SETTINGS: &str = "conftest.py pytest.ini pytest.toml tox.ini setup.cfg pyproject.toml sitecustomize.py \
+            usercustomize.py junit-platform.properties";
+        SETTINGS.split_whitespace().any(|setting| setting == file_of(name))
+            || file_of(name).starts_with("jest.config.")
+            || name.contains("META-INF/services/org.junit")
+            || name.contains(".dist-info/")
+            || name.contains(".egg-info/")
+    }
+
+    /// Where the hand-in has no file for `module`, its main file takes that name.
+    fn name_main_file(&self, source: Source) -> Source {
+        let mut source = source.with_real_name();
+        let main = source.only_file().or(source.layout.start.as_ref()).cloned();
+        if let Some((module, main)) = self.module.as_ref().zip(main) {
+            let (path, extension) =
+                (module.replace('.', "/"), super::language::extension(&main).unwrap_or_default());
+            let name = format!("{path}.{}", extension.to_lowercase());
+            if !source.files.keys().any(|file| {
+                *file == name || file.starts_with(&format!("{path}/")) && source.language.is_source(file)
+            }) {
+                source.stage_as(&main, &name);
+            }
+        }
+        source
+    }
+}

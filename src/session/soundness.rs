@@ -1,0 +1,65 @@
+//! Judges a problem's reference solution before any student's program, since a test that it fails is the problem's fault.
+
+use super::Session;
+use super::examples::judge_examples_until;
+use crate::check::Verdict;
+use crate::error::{Error, Result};
+use crate::judge::{Judgement, PreparedProblem, StopRule};
+use crate::text::{clip, some_of};
+
+impl Session {
+    /// The inner error says how the reference fails. With no reference, any accepted solution that passes will do.
+    /// Gives a note if none can run here.
+    pub fn check_reference(&self, prepared: &PreparedProblem) -> Result<Result<Option<String>>> {
+        let mut tests_only = prepared.clone();
+        tests_only.problem.checks.clear();
+        let (problem, mut first_fault, mut unrun) = (&prepared.problem, None, None);
+        for example in problem.examples.iter().filter(|example| example.expected.is_accepted()) {
+            let runs = judge_examples_until(&self.judge, self.executor(), &tests_only, &[example], &|_| {
+                StopRule::AtStoppedRun
+            })?;
+            match runs.into_iter().next().transpose().map(|judgement| failure_of(&judgement?)) {
+                Err(cause) => drop(unrun.get_or_insert(format!(
+                    "{} of {} was not judged first: {cause}",
+                    example.name, problem.name
+                ))),
+                Ok(None) => return Ok(Ok(None)),
+                Ok(Some(failure)) => {
+                    let message =
+                        format!("{}, the reference solution of {}, {failure}", example.name, problem.name);
+                    first_fault.get_or_insert(
+                        Error::judge(message)
+                            .help("mend the test or the reference; `grade verify` shows more"),
+                    );
+                    if example.is_reference {
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(first_fault.map_or(Ok(unrun), Err))
+    }
+}
+
+/// It completes "the reference solution …".
+fn failure_of(judgement: &Judgement) -> Option<String> {
+    let said = clip(judgement.message.as_deref().unwrap_or_default(), 600);
+    match judgement.verdict {
+        Verdict::CompileError => Some(format!("does not compile: {said}")),
+        Verdict::JudgeError => Some(format!("cannot be judged: {said}")),
+        _ => {
+            let first = judgement.first_failure()?;
+            let failed = judgement.tests.iter().filter(|test| test.verdict.is_failure());
+            let cause = judgement
+                .hint
+                .as_ref()
+                .or(first.message.as_ref())
+                .map(|cause| format!(": {}", clip(cause, 300)));
+            Some(format!(
+                "fails {}{}",
+                some_of(failed.map(|test| format!("{} ({})", test.name, test.verdict))),
+                cause.unwrap_or_default()
+            ))
+        }
+    }
+}

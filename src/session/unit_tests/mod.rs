@@ -1,0 +1,141 @@
+//! Learns what a problem's unit tests are by running them: with the reference solution or, where there is none,
+//! with the programs that are to be judged.
+
+mod from_programs;
+mod sample_files;
+mod trial;
+
+use super::Session;
+use crate::error::{Error, Result};
+use crate::judge::HiddenProblem;
+use crate::problem::native::add_listed_tests;
+use crate::problem::{Example, Test};
+use crate::program::Source;
+use crate::program::frameworks::{Ending, FileRun, FrameworkName, UnitTest};
+use crate::text::{clip, some_of};
+use trial::Trial;
+
+impl Session {
+    /// With no reference, each file still stands for its tests afterwards.
+    pub(super) fn with_unit_tests_listed(&self, mut problem: HiddenProblem) -> Result<HiddenProblem> {
+        if problem.unit_tests.is_none() || problem.builds_only {
+            return Ok(problem);
+        }
+        let example = problem.examples.iter().find(|example| example.expected.is_accepted()).cloned();
+        let reference = example.as_ref().map(|example| self.judge.load(&example.source)).transpose()?;
+        let module = Trial::new(&self.judge, &problem)?.module_for(reference.as_ref())?;
+        let is_stated = problem.unit_tests.as_ref().is_some_and(|setup| setup.module.is_some());
+        problem.unit_tests.iter_mut().for_each(|setup| setup.module.clone_from(&module));
+        ensure_no_stand_in(&mut problem, reference.as_ref())?;
+        let trial = Trial::new(&self.judge, &problem)?;
+        trial.ensure_tests_need_a_program(reference.as_ref())?;
+        let (Some(example), Some(reference)) = (example, reference) else {
+            problem.tests = problem.tests.iter().map(sample_files::with_those_it_mentions).collect();
+            return Ok(problem);
+        };
+        let runs = trial.run_all(&reference)?.map_err(|said| {
+            Error::judge(format!("{} does not compile:\n{}", example.name, clip(&said, 4000)))
+        })?;
+        // A reference with no name of its own may have been given that of a missing library.
+        let has_own_name = |module: &String| {
+            reference.named_files().any(|(name, _)| name.starts_with(&module.replace('.', "/")))
+        };
+        let guessed = module.filter(|module| !is_stated && !has_own_name(module));
+        let listed = problem
+            .tests
+            .iter()
+            .zip(&runs)
+            .map(|(file, run)| tests_reported(file, run, &example, guessed.as_deref()));
+        let listed = Error::gather(listed.collect())?;
+        let narrowed = problem
+            .tests
+            .iter()
+            .zip(&runs)
+            .map(|(file, run)| sample_files::with_those_it_needs(&trial, file, &reference, run));
+        problem.tests = narrowed.collect::<Result<_>>()?;
+        let skipped = problem.tests.iter().zip(&runs).flat_map(|(file, run)| {
+            let tests = run.tests.iter().filter(|(_, report)| report.ending == Ending::Skipped);
+            let whole_file = (run.tests.is_empty() && !run.unfound.is_empty()).then(|| file.name.clone());
+            tests.map(|(test, _)| format!("{}/{}", file.name, test.name)).chain(whole_file)
+        });
+        let skipped = some_of(skipped);
+        if !skipped.is_empty() {
+            let note = format!(
+                "of {}, these tests do not count, since {} skips them: {skipped}",
+                problem.name, example.name
+            );
+            problem.listing_notes.push(note);
+        }
+        problem.python_libraries = runs.into_iter().flat_map(|run| run.libraries).collect();
+        add_listed_tests(&mut problem, &listed).map(|()| problem)
+    }
+}
+
+fn tests_reported(
+    file: &Test,
+    run: &FileRun,
+    reference: &Example,
+    guessed_module: Option<&str>,
+) -> Result<Vec<UnitTest>> {
+    let lacking = some_of(run.lacking());
+    if !lacking.is_empty() {
+        let names =
+            guessed_module.map_or(format!("{lacking},"), |module| format!("{module} and {lacking}, one of"));
+        return Err(missing_library(file, &names, "the reference"));
+    } else if let Some(failure) = &run.not_loaded {
+        let (path, cause) = (file.input.display(), clip(&failure.cause(), 2000));
+        return Err(Error::judge(format!("{path} cannot be run with {}: {cause}", reference.name))
+            .help("mend the test file or the reference, or install what they need"));
+    }
+    let counted = run.tests.iter().filter(|(_, report)| report.ending != Ending::Skipped);
+    Ok(counted
+        .map(|(test, report)| UnitTest {
+            reference_fails: (!report.is_pass()).then(|| clip(&report.cause(), 300)),
+            ..test.clone()
+        })
+        .collect())
+}
+
+fn missing_library(file: &Test, names: &str, owner: &str) -> Error {
+    Error::judge(format!(
+        "{} imports {names} which is neither installed nor a file of {owner}",
+        file.input.display()
+    ))
+    .help("install what is a library, and set `module` under [unit_tests] to the one that students write")
+}
+
+/// The teacher's files are laid over a hand-in, so one with the program's name would be tested in its place.
+fn ensure_no_stand_in(problem: &mut HiddenProblem, reference: Option<&Source>) -> Result<()> {
+    let Some(setup) = problem.unit_tests.as_ref().filter(|setup| setup.framework != FrameworkName::Cargo)
+    else {
+        return Ok(());
+    };
+    let own = reference.map(|source| source.files.iter().filter(|(name, _)| source.language.is_source(name)));
+    let own = Vec::from_iter(own.into_iter().flatten().filter(|(name, _)| !name.ends_with("__init__.py")));
+    let teachers =
+        std::collections::BTreeMap::from_iter(problem.tests.iter().flat_map(|test| test.files.clone()));
+    let shadowed =
+        Vec::from_iter(own.iter().filter_map(|(name, bytes)| Some((teachers.get(*name)?, *bytes))));
+    let is_a_copy = |(path, bytes): &&(&std::path::PathBuf, &std::sync::Arc<[u8]>)| {
+        std::fs::read(path).is_ok_and(|it| it == ***bytes)
+    };
+    let of_module = setup.module_file().and_then(|file| teachers.get(&file));
+    let of_reference =
+        shadowed.iter().find(|file| shadowed.len() == own.len() || !is_a_copy(file)).map(|(path, _)| *path);
+    if let Some(path) = of_module.or(of_reference) {
+        return Err(Error::input(format!(
+            "{} would be tested in place of each student's own file",
+            path.display()
+        ))
+        .help(
+            "move it out of tests/: a solution is the reference, and code to start from goes into starter/",
+        ));
+    }
+    let notes = Vec::from_iter(
+        shadowed
+            .iter()
+            .map(|(path, _)| format!("{} replaces any student's file of that name", problem.name_of(path))),
+    );
+    problem.listing_notes.extend(notes);
+    Ok(())
+}
