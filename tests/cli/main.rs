@@ -28,6 +28,7 @@ mod manual;
 mod nats;
 mod own_marks;
 mod packages;
+mod plain_frameworks;
 #[cfg(target_os = "linux")]
 mod probes;
 mod promises;
