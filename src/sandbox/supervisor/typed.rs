@@ -5,16 +5,16 @@ use super::monitor::{Monitor, poll};
 use super::streams::Pipe;
 use crate::error::{Context, Result};
 use crate::sandbox::command::Command;
-use crate::sandbox::os::meter::own_busy_time;
+
 use crate::sandbox::os::terminal::{self, END_OF_INPUT};
 use crate::sandbox::outcome::{End, Limit, Outcome};
 use rustix::event::{PollFd, PollFlags};
 use std::collections::VecDeque;
 use std::os::fd::AsFd;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-/// The rest of a longer input is sent at once.
-const MAX_WORDS: usize = 2000;
+/// For each so many words that a program has read in a row without printing, one more is sent at a time.
+const SILENT_WORDS: usize = 50;
 /// A terminal drops what a line has beyond about twice this.
 const MAX_UNSENT_BYTES: usize = 500;
 const PAUSE: Duration = Duration::from_micros(200);
@@ -43,9 +43,9 @@ pub fn run(
         false => (Pipe::to_program()?, Pipe::from_program()?),
     };
     let mut monitor = Monitor::start(instance, command, far_stdin.as_fd(), far_stdout.as_fd())?;
-    let (mut stdin, mut words, mut pending) = (Some(stdin), words(&input).into_iter(), VecDeque::new());
+    let (mut stdin, mut unsent, mut pending) = (Some(stdin), &input[..], VecDeque::new());
     let (mut pieces, mut piece, mut printed) = (Vec::new(), Vec::new(), 0);
-    let (mut quiet_looks, mut has_sent_end, own_start) = (0, false, own_busy_time());
+    let (mut quiet_looks, mut silent_words, mut has_sent_end, mut last_look) = (0, 0, false, Instant::now());
     loop {
         let mut fds =
             [monitor.end_signal(), stdout.as_fd()].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
@@ -60,11 +60,19 @@ pub fn run(
         let read = stdout.drain(&mut piece).or_judge("keep the program's output")?;
         printed += read as u64;
         quiet_looks = if is_waiting && read + monitor.drain_stderr()? == 0 { quiet_looks + 1 } else { 0 };
+        // The time in which it waits for us is not its own.
+        let since_last_look = std::mem::replace(&mut last_look, Instant::now()).elapsed();
+        if is_waiting && !has_sent_end {
+            monitor.excused += since_last_look;
+        }
         if quiet_looks >= QUIET_LOOKS {
-            if !has_sent_end {
+            silent_words = if piece.is_empty() { silent_words } else { 0 };
+            if !has_sent_end && (pieces.is_empty() || !piece.is_empty()) {
                 pieces.push(std::mem::take(&mut piece));
             }
-            match (words.next(), uses_terminal) {
+            let count = 1 + silent_words / SILENT_WORDS;
+            silent_words += count;
+            match (take_words(&mut unsent, count), uses_terminal) {
                 (Some(word), true) => pending.extend(keys_for(word)),
                 (Some(word), false) => pending.extend(word),
                 (None, true) => (pending, has_sent_end) = ([END_OF_INPUT].into(), true),
@@ -79,8 +87,6 @@ pub fn run(
         } else if cancelled() {
             monitor.stop(End::Cancelled)?;
         } else if monitor.until_tick().is_zero() {
-            monitor.excused = (own_busy_time().saturating_sub(own_start) + PAUSE * 4 * pieces.len() as u32)
-                .min(command.limits.wall * 10);
             monitor.tick()?;
         }
     }
@@ -89,15 +95,13 @@ pub fn run(
     Ok(TypedRun { outcome: monitor.finish()?, pieces })
 }
 
-/// Each with the space or the line's end that follows it.
-fn words(input: &[u8]) -> Vec<&[u8]> {
+/// Each word has the space or the line's end that follows it. The last ones come singly, so that a last prompt is seen.
+fn take_words<'a>(input: &mut &'a [u8], count: usize) -> Option<&'a [u8]> {
     let is_same_word = |before: &u8, after: &u8| {
         *before != b'\n' && (!before.is_ascii_whitespace() || after.is_ascii_whitespace())
     };
-    let mut words = Vec::from_iter(input.chunk_by(is_same_word).take(MAX_WORDS));
-    let rest = &input[words.iter().map(|word| word.len()).sum()..];
-    words.extend(Some(rest).filter(|it| !it.is_empty()));
-    words
+    let lengths = Vec::from_iter(input.chunk_by(is_same_word).take(2 * count).map(<[u8]>::len));
+    input.split_off(..lengths.iter().take(lengths.len().div_ceil(2)).sum()).filter(|words| !words.is_empty())
 }
 
 /// After text, the key for the end of input only hands over the part of a line that has been typed.
