@@ -121,7 +121,7 @@ fn write_samples(
                 let answer = case.answer().read(u64::MAX).or_judge("read an answer")?;
                 draft.write(
                     &format!("{folder}/{number}.out"),
-                    prompts.without_known(&String::from_utf8_lossy(&answer)),
+                    &prompts.taken_out_of(&String::from_utf8_lossy(&answer))[1],
                 )?
             }
             None => draft.copy(&format!("{folder}/{number}.out"), case.answer())?,

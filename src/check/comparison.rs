@@ -1,6 +1,6 @@
 //! The built-in ways to compare an output with an answer.
 
-use super::focus::{Focus, is_same_number};
+use super::focus::{Focus, Piece, is_same_number, without_thousands_separators};
 use super::number;
 use super::scanner::{Gap, Scanner, common_prefix};
 use super::verdict::Verdict;
@@ -81,7 +81,7 @@ impl Comparison {
         signature.result(expected).is_ok_and(|expected| signature.is_right(&expected, actual, &leniency))
     }
 
-    /// Where the focus finds nothing in the answer, the words are compared, or any output would pass.
+    /// `1,200` is one number or two, so each side may be read either way.
     fn compare_pieces(
         &self,
         focus: &Focus,
@@ -90,22 +90,33 @@ impl Comparison {
     ) -> io::Result<Option<Difference>> {
         let bytes = [expected.read(u64::MAX)?, actual.read(u64::MAX)?];
         let texts = bytes.each_ref().map(|bytes| String::from_utf8_lossy(bytes));
-        let focus = if focus.pieces(&texts[0]).is_empty() { &Focus::Words } else { focus };
+        let focus = focus.for_answer(&texts[0]);
+        let first_wrong = |expected: &[Piece], actual: &[Piece]| {
+            let pairs = expected.iter().zip(actual);
+            let equal =
+                pairs.take_while(|((_, expected), (_, actual))| self.pieces_match(expected, actual)).count();
+            Some(equal).filter(|equal| *equal < expected.len().max(actual.len()))
+        };
         let pieces = texts.each_ref().map(|text| focus.pieces(text));
-        let are_equal = |at: &usize| match pieces.each_ref().map(|all| all.get(*at)) {
-            [Some((_, expected)), Some((_, actual))] => {
-                self.tokens_match(expected.as_bytes(), actual.as_bytes())
-                    || is_same_number(expected, actual)
-                    || self.ignore_case && expected.to_lowercase() == actual.to_lowercase()
-            }
-            _ => false,
+        let Some(at) = first_wrong(&pieces[0], &pieces[1]) else { return Ok(None) };
+        let joined = texts.each_ref().map(|text| focus.pieces(&without_thousands_separators(text)));
+        let other_readings = [(&joined[0], &joined[1]), (&pieces[0], &joined[1]), (&joined[0], &pieces[1])];
+        if other_readings
+            .iter()
+            .any(|(expected, actual)| !expected.is_empty() && first_wrong(expected, actual).is_none())
+        {
+            return Ok(None);
+        }
+        let offset = |side: usize| {
+            pieces[side].get(at).map_or(usize::MAX, |piece| piece.0).min(bytes[side].len()) as u64
         };
-        let offsets = |at: usize| {
-            [0, 1]
-                .map(|side| pieces[side].get(at).map_or(usize::MAX, |it| it.0).min(bytes[side].len()) as u64)
-        };
-        let first_wrong = (0..pieces[0].len().max(pieces[1].len())).find(|at| !are_equal(at));
-        Ok(first_wrong.map(|at| Difference { verdict: Verdict::WrongAnswer, at: Some(offsets(at)) }))
+        Ok(Some(Difference { verdict: Verdict::WrongAnswer, at: Some([0, 1].map(offset)) }))
+    }
+
+    pub(super) fn pieces_match(&self, expected: &str, actual: &str) -> bool {
+        self.tokens_match(expected.as_bytes(), actual.as_bytes())
+            || self.focus.is_some() && is_same_number(expected, actual)
+            || self.ignore_case && expected.to_lowercase() == actual.to_lowercase()
     }
 
     /// The first wrong token or, if there is none, the first wrong gap.

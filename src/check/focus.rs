@@ -3,6 +3,8 @@
 use super::number;
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -18,10 +20,15 @@ pub enum Focus {
 pub type Piece = (usize, String);
 
 impl Focus {
+    /// Where it finds nothing in the answer, the words are compared, or any output would pass.
+    pub fn for_answer(&self, answer: &str) -> &Focus {
+        if self.pieces(answer).is_empty() { &Focus::Words } else { self }
+    }
+
     /// Every piece counts, so an output that lists all possible answers has too many.
     pub fn pieces(&self, text: &str) -> Vec<Piece> {
         match self {
-            Focus::Numbers => numbers(text).collect(),
+            Focus::Numbers => numbers(text).map(|(place, number)| (place.start, number)).collect(),
             Focus::Words => words(text),
             Focus::Pattern(pattern) => {
                 let Ok(pattern) = Regex::new(&format!("(?m){pattern}")) else { return Vec::new() };
@@ -35,25 +42,41 @@ impl Focus {
     }
 }
 
-/// A hyphen after a letter or a digit is no minus sign.
-fn numbers(text: &str) -> impl Iterator<Item = Piece> {
+/// Where each number is, and the number. A hyphen after a letter or a digit is no minus sign, and a currency sign
+/// may stand between the minus and the digits.
+fn numbers(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?:\B-)?(?:\d+(?:\.\d+)?|\B\.\d+)(?:[eE][-+]?\d+)?").expect("it is valid")
+        let pattern = r"(\B-(?:[A-Z]{0,2}[$¢£¥₠-₿￦] ?)?|−(?:[$¢£¥₠-₿￦] ?)?)?((?:\d+(?:\.\d+)?|\B\.\d+)(?:[eE][-+]?\d+)?)";
+        Regex::new(pattern).expect("it is valid")
     });
-    NUMBER.find_iter(text).map(|found| (found.start(), found.as_str().into()))
+    NUMBER.captures_iter(text).filter_map(|found| {
+        Some((found.get(0)?.range(), format!("{}{}", found.get(1).map_or("", |_| "-"), &found[2])))
+    })
+}
+
+pub fn without_thousands_separators(text: &str) -> Cow<'_, str> {
+    static DIGITS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\.?\d+(?:,\d+)+").expect("it is valid"));
+    DIGITS.replace_all(text, |found: &regex_lite::Captures| {
+        let (first, rest) = found[0].split_once(',').unwrap_or_default();
+        let is_grouped = first.len() <= 3
+            && !first.starts_with(['.', '0'])
+            && rest.split(',').all(|group| group.len() == 3);
+        if is_grouped { found[0].replace(',', "") } else { found[0].into() }
+    })
 }
 
 /// A number keeps its sign and its point.
 fn words(text: &str) -> Vec<Piece> {
     let (mut pieces, mut start) = (Vec::new(), 0);
-    for (at, number) in numbers(text).chain([(text.len(), String::new())]) {
-        for word in text[start..at].split_inclusive(|it: char| !it.is_alphanumeric() && !"'’".contains(it))
+    for (place, number) in numbers(text).chain([(text.len()..text.len(), String::new())]) {
+        for word in
+            text[start..place.start].split_inclusive(|it: char| !it.is_alphanumeric() && !"'’".contains(it))
         {
             pieces.push((start, crate::text::squashed(word)));
             start += word.len();
         }
-        start += number.len();
-        pieces.push((at, number));
+        start = place.end;
+        pieces.push((place.start, number));
     }
     pieces.retain(|(_, piece)| !piece.is_empty());
     pieces
@@ -75,4 +98,11 @@ fn each_focus_keeps_its_own_pieces() {
     assert_eq!(pieces(Focus::Numbers), "-2.50 1 3 .5");
     assert_eq!(pieces(Focus::Words), "its -2.50 rows 1 3 done x .5");
     assert_eq!(pieces(Focus::Pattern(r"(\d)-(\d)|^x=(.*)".into())), "1 3 .5");
+}
+
+#[test]
+fn a_number_keeps_its_sign_beside_a_currency_and_may_be_grouped() {
+    let text = without_thousands_separators("-$5.00 $-6 −7 3-$4 12,600.5 1,2,300 0.125,250 1234,567");
+    let numbers = Vec::from_iter(numbers(&text).map(|(_, number)| number));
+    assert_eq!(numbers.join(" "), "-5.00 -6 -7 3 4 12600.5 1 2 300 0.125 250 1234 567");
 }

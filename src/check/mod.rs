@@ -12,7 +12,7 @@ mod verdict;
 pub use comparison::{Comparison, Spacing};
 pub use excerpt::Excerpt;
 pub use focus::Focus;
-pub use prompts::Prompts;
+pub use prompts::{Prompts, TypedOutput};
 pub use protocol::{
     ANSWER, CheckResult, CheckerOutput, Credit, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, Protocol,
 };

@@ -33,7 +33,7 @@ impl Problem {
 
     /// Once the problem is prepared: what was taken for a prompt in its answers.
     pub fn known_prompts(&self) -> Option<String> {
-        let known = Vec::from_iter(self.prompts.as_ref()?.known.iter().map(|prompt| format!("`{prompt}`")));
+        let known = Vec::from_iter(self.prompts.as_ref()?.listed().map(|prompt| format!("`{prompt}`")));
         let own = if known.is_empty() { "none".into() } else { some_of(&known) };
         Some(format!("{} ignores prompts; its own answers have {own}", self.name))
     }

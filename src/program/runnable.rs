@@ -29,6 +29,8 @@ pub struct Program {
     pub(super) renamed: Option<(String, String)>,
     /// Its author's data files, which are copied into each run's working folder.
     pub working_files: Vec<(String, Content)>,
+    /// It prints in a way whose text may come out only after a later read.
+    pub holds_output: bool,
 }
 
 /// Code of ours that a program is started through, to serve many runs or to be profiled.

@@ -3,9 +3,9 @@
 use super::Session;
 use super::reference::Reference;
 use crate::cache::Key;
-use crate::check::Prompts;
+use crate::check::{Prompts, TypedOutput};
 use crate::error::{Context, Result};
-use crate::judge::{PreparedProblem, TestCase};
+use crate::judge::{PreparedProblem, TestCase, Variant};
 use crate::sandbox::RunOptions;
 use rayon::prelude::*;
 
@@ -19,17 +19,12 @@ impl Session {
         let read = |case: &TestCase| case.answer().read(MAX_ANSWER_BYTES).or_judge("read an answer");
         let answers =
             prepared.cases.iter().map(|case| Ok(String::from_utf8_lossy(&read(case)?).into_owned()));
-        let (answers, mut prompts) = (answers.collect::<Result<Vec<String>>>()?, Prompts::default());
-        self.runs_of_reference(&prepared)?.iter().for_each(|pieces| prompts.learn_from_run(pieces));
-        if prompts.known.is_empty() {
-            answers.iter().for_each(|answer| prompts.learn_from_wording(answer));
-        }
-        answers.iter().for_each(|answer| prompts.learn_shapes(answer));
-        prepared.problem.prompts = Some(prompts);
+        let answers = answers.collect::<Result<Vec<String>>>()?;
+        prepared.problem.prompts = Some(Prompts::learn(&self.runs_of_reference(&prepared)?, &answers));
         Ok(prepared)
     }
 
-    fn runs_of_reference(&self, prepared: &PreparedProblem) -> Result<Vec<Vec<String>>> {
+    fn runs_of_reference(&self, prepared: &PreparedProblem) -> Result<Vec<TypedOutput>> {
         let (judge, reference) =
             (&*self.judge, Reference::new(&self.judge, &prepared.problem, &prepared.jury));
         if !reference.exists() {
@@ -40,11 +35,11 @@ impl Session {
         let watch = |case: &&TestCase| {
             let key = Key::TypedOutput { program: runner.program.key, test: case.digest()? };
             if let Some(known) = judge.cache.record(key) {
-                return Ok(known);
+                return Ok(Some(known));
             }
-            let pieces = runner.typed_output(case, RunOptions::default())?;
-            Ok(pieces.inspect(|pieces| judge.cache.put_record(key, pieces)).unwrap_or_default())
+            let output = runner.typed_output(case, Variant::WITH_NEWLINE, RunOptions::default())?;
+            Ok(output.inspect(|output| judge.cache.put_record(key, output)))
         };
-        cases.par_iter().take(WATCHED_TESTS).map(watch).collect()
+        cases.par_iter().take(WATCHED_TESTS).map(watch).filter_map(Result::transpose).collect()
     }
 }

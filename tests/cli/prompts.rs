@@ -96,3 +96,61 @@ fn a_class_that_fails_by_prompts_is_told_the_line_to_add() {
     place.write("assignment.toml", "ignore_prompts = true");
     assert_eq!(marks(&graded(&place, "class")), "kim=100 lee=100 park=0");
 }
+
+fn asking(keys: &str, tests: &[(&str, &str)]) -> Place {
+    let place = Place::new();
+    place.write("sum/problem.toml", format!("[checker]\nignore_prompts = true\n{keys}"));
+    for (number, (input, answer)) in tests.iter().enumerate() {
+        place.test(&format!("sum/tests/{number}"), input, answer);
+    }
+    place
+}
+
+#[test]
+fn a_prompt_takes_no_space_of_the_answer_with_it() {
+    needs!("python3");
+    let place = asking("", &[("2\n", "Enter rows:  *\n**\n")]);
+    assert_verdict(&place.judge("a.py", "input('Rows? ')\nprint(' *\\n**')", "sum"), "AC");
+    assert_ne!(place.judge("a.py", "input('Enter rows: ')\nprint('*\\n**')", "sum")["verdict"], "AC");
+}
+
+#[test]
+fn an_answer_that_is_worded_like_a_prompt_still_counts() {
+    needs!("python3");
+    let place = asking("", &[("2\n", "Input is even: 2\n"), ("3\n", "Input is odd: 3\n")]);
+    place.write("class/wrong.py", "print('Input is even:', input())");
+    assert_eq!(marks(&graded(&place, "class")), "wrong=50");
+}
+
+#[test]
+fn a_number_keeps_its_sign_and_may_have_separators() {
+    needs!("python3");
+    let place = asking("compare = 'numbers'", &[("", "-1234.5\n")]);
+    for (printed, verdict) in
+        [("Balance: -$1,234.50", "AC"), ("Balance: $1,234.50", "WA"), ("-1, 234.5", "WA")]
+    {
+        assert_verdict(&place.judge("a.py", format!("print('{printed}')"), "sum"), verdict);
+    }
+}
+
+#[test]
+fn thousands_of_words_are_typed() {
+    needs!("c");
+    let numbers: String = (0..3000).map(|number| format!("{number}\n")).collect();
+    let place = asking("", &[(&numbers, &numbers)]);
+    let echo = "#include <stdio.h>\nint main(void) { int i, n; for (i = 0; i < 3000; i++) { printf(\"Next: \"); scanf(\"%d\", &n); printf(\"%d\\n\", n); } }";
+    assert_verdict(&place.judge("a.c", echo, "sum"), "AC");
+}
+
+#[test]
+fn a_prompt_that_comes_out_late_leaves_the_mark_open() {
+    needs!("rust");
+    let place = asking("", &[("4\n", "8\n")]);
+    let doubling = "fn main() { print!(\"Number: \"); let mut line = String::new(); std::io::stdin().read_line(&mut line).unwrap();\n\
+        println!(\"{}\", 2 * line.trim().parse::<i32>().unwrap()); }";
+    place.write("class/right.rs", doubling).write("class/wrong.rs", doubling.replace("2 *", "3 *"));
+    let results = graded(&place, "class");
+    assert!(student(&results, "right")["score"].is_null(), "{results:#}");
+    assert_eq!(student(&results, "wrong")["score"], 0);
+    assert!(place.read("results/report.html").contains("Number: 8"));
+}

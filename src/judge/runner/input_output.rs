@@ -245,20 +245,20 @@ impl TestRunner<'_> {
                 (None, None) => TestRun::ended(Verdict::WrongAnswer, self.missing_output()),
                 (None, Some(_)) if !is_answered => TestRun::new(Verdict::Skipped, ""),
                 (None, Some(output)) => {
-                    let mut checked = pass_checker.check(&output.content)?;
+                    let (mut checked, mut doubt) = (pass_checker.check(&output.content)?, None);
                     if let Some(prompts) =
                         self.problem.prompts.as_ref().filter(|_| checked.result.verdict != Verdict::Accepted)
                     {
                         let bare =
-                            self.check_without_prompts(prompts, pass_checker.case, &output.content, options)?;
+                            self.check_without_prompts(prompts, pass_checker, &output.content, options)?;
                         if (options.cancelled)() {
                             return Ok(None);
                         }
-                        (checked, answer, *output) =
-                            (bare.checked, bare.case.answer().clone(), bare.output.into());
+                        doubt = bare.is_in_doubt.then(|| message!("doubt-prompt"));
+                        (checked, answer, *output) = (bare.checked, bare.answer, bare.output.into());
                     }
                     (difference_at, next) = (checked.difference_at, checked.next);
-                    TestRun::from_check(&checked.result)
+                    TestRun { doubt, ..TestRun::from_check(&checked.result) }
                 }
             };
         let mut test_run = self.with_usage(test_run, &outcome, &pass_checker.input)?;

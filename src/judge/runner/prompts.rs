@@ -1,59 +1,114 @@
 //! Judges an output without its prompts. If it is wrong as it stands, the program is run again with its
 //! input typed word by word, which shows what it prints before each read.
 
-use super::TestRunner;
 use super::checking::{CheckedPass, PassChecker};
-use crate::check::{Prompts, Verdict};
+use super::{TestRunner, Variant};
+use crate::check::{Prompts, TypedOutput, Verdict};
 use crate::error::{Context, Result};
 use crate::files::Content;
 use crate::judge::case::TestCase;
-use crate::sandbox::RunOptions;
+use crate::sandbox::{End, Limit, RunOptions};
+use std::time::Duration;
+
+/// What a read and a write may cost the program, for each byte that is typed.
+const TYPING_TIME: Duration = Duration::from_micros(100);
 
 /// An answer and an output with no prompts, and the result of holding one against the other.
 pub struct Unprompted {
-    pub case: TestCase,
+    pub answer: Content,
     pub output: Content,
     pub checked: CheckedPass,
+    /// It would pass if more of the text were taken for prompts. The answer and the output are then whole.
+    pub is_in_doubt: bool,
 }
 
 impl TestRunner<'_> {
-    /// What the program prints before each read, and last what it prints after them. There is none if it fails.
-    pub fn typed_output(&self, case: &TestCase, options: RunOptions) -> Result<Option<Vec<String>>> {
-        let pass_checker = PassChecker::new(self.judge, self.problem, self.jury, case, None);
+    /// There is none if the program fails. Its time has been judged already, so here the limits only end a hang.
+    pub fn typed_output(
+        &self,
+        case: &TestCase,
+        variant: Variant,
+        options: RunOptions,
+    ) -> Result<Option<TypedOutput>> {
+        let mut pass_checker = PassChecker::new(self.judge, self.problem, self.jury, case, None);
+        pass_checker.variant = variant;
         let mut command = self.command(&pass_checker, self.output_limit(case))?;
         command.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
-        let run = self.judge.sandbox.run_typed(&command, self.program.language().buffers_pipes, options)?;
-        let pieces = run.pieces.iter().map(|piece| String::from_utf8_lossy(piece).into_owned());
-        Ok(run.outcome.succeeded().then(|| pieces.collect()))
+        let extra = self.limits.time
+            + TYPING_TIME.saturating_mul(command.stdin.size().try_into().unwrap_or(u32::MAX));
+        (command.limits.cpu, command.limits.wall) = (command.limits.cpu + extra, command.limits.wall + extra);
+        let run =
+            |options| self.judge.sandbox.run_typed(&command, self.program.language().buffers_pipes, options);
+        let mut typed = run(options)?;
+        if matches!(typed.outcome.end, End::Exceeded(Limit::Cpu | Limit::Wall)) && !options.alone {
+            typed = run(RunOptions { alone: true, ..options })?;
+        }
+        let mut before_reads =
+            Vec::from_iter(typed.pieces.iter().map(|piece| String::from_utf8_lossy(piece).into_owned()));
+        let rest = before_reads.pop().filter(|_| typed.outcome.succeeded());
+        Ok(rest.map(|rest| TypedOutput { before_reads, rest, may_be_late: self.program.holds_output }))
     }
 
     pub(super) fn check_without_prompts(
         &self,
         prompts: &Prompts,
-        case: &TestCase,
+        first: &PassChecker,
         output: &Content,
         options: RunOptions,
     ) -> Result<Unprompted> {
-        let stripped = |content: &Content| {
-            let bytes = content.read(u64::MAX).or_judge("read an output")?;
-            Ok(prompts.without_known(&String::from_utf8_lossy(&bytes)))
+        let text_of = |content: &Content| {
+            Ok(String::from_utf8_lossy(&content.read(u64::MAX).or_judge("read an output")?).into_owned())
         };
-        let answer: String = stripped(case.answer())?;
-        let bare = TestCase::new(case.test.clone(), case.input().clone(), answer.into_bytes().into());
-        let judged = |text: String| {
-            let output = Content::from(text.into_bytes());
-            let checked =
-                PassChecker::new(self.judge, self.problem, self.jury, &bare, None).check(&output)?;
-            Ok(Unprompted { case: bare.clone(), output, checked })
-        };
-        let plain = judged(stripped(output)?)?;
+        let (case, printed): (_, String) = (first.case, text_of(output)?);
+        let whole_answer: String = text_of(case.answer())?;
+        let answers = prompts.taken_out_of(&whole_answer);
+        let plain = self.best_of(case, &answers, &prompts.taken_out_of(&printed))?;
         if plain.checked.result.verdict == Verdict::Accepted {
             return Ok(plain);
         }
-        let is_wording_free = case.test.comparison.focus.is_some() || !self.jury.checkers.is_empty();
-        match self.typed_output(case, options)? {
-            Some(pieces) => judged(prompts.answers_in(&pieces, is_wording_free)),
-            None => Ok(plain),
+        let (typed, mut best) = match self.typed_output(case, first.variant, options)? {
+            Some(typed) => {
+                let is_wording_free = case.test.comparison.focus.is_some() || !self.jury.checkers.is_empty();
+                let best = self.best_of(case, &answers, &prompts.readings(&typed, is_wording_free))?;
+                (typed, best)
+            }
+            None => (TypedOutput { before_reads: Vec::new(), rest: printed, may_be_late: true }, plain),
+        };
+        let [barest, _] = prompts.with_doubtful_taken_out_of(&whole_answer);
+        let could_leave = |answer: &String| prompts.could_leave(answer, &typed, &case.test.comparison);
+        if best.checked.result.verdict == Verdict::WrongAnswer
+            && [&answers[0], &barest].into_iter().any(could_leave)
+        {
+            (best.answer, best.output, best.is_in_doubt) = (case.answer().clone(), output.clone(), true);
+            best.checked.difference_at = None;
         }
+        Ok(best)
+    }
+
+    /// The first pair that passes, or else the first that is wrong only in its spacing, or else the first.
+    fn best_of(&self, case: &TestCase, answers: &[String; 2], outputs: &[String]) -> Result<Unprompted> {
+        let check = |answer: &String, output: &String| {
+            let [answer, output] = [answer, output].map(|text| Content::from(text.clone().into_bytes()));
+            let bare = TestCase::new(case.test.clone(), case.input().clone(), answer.clone());
+            let checked =
+                PassChecker::new(self.judge, self.problem, self.jury, &bare, None).check(&output)?;
+            Result::Ok(Unprompted { answer, output, checked, is_in_doubt: false })
+        };
+        let rank = |pair: &Unprompted| {
+            [Verdict::PresentationError, Verdict::Accepted]
+                .iter()
+                .position(|verdict| *verdict == pair.checked.result.verdict)
+        };
+        let mut pairs = Vec::from_iter(
+            outputs.iter().flat_map(|output| answers.iter().rev().map(move |answer| (answer, output))),
+        );
+        pairs.dedup();
+        let mut best = check(pairs[0].0, pairs[0].1)?;
+        for (answer, output) in pairs.into_iter().skip(1) {
+            if best.checked.result.verdict != Verdict::Accepted {
+                best = Some(check(answer, output)?).filter(|other| rank(other) > rank(&best)).unwrap_or(best);
+            }
+        }
+        Ok(best)
     }
 }

@@ -155,6 +155,7 @@ impl Builder {
             under_test: None,
             renamed: None,
             working_files: source.working_files().collect(),
+            holds_output: source.holds_output(),
         }
     }
 

@@ -63,6 +63,8 @@ pub struct Language {
     pub jars: Vec<String>,
     /// Its programs hold their output back unless they write to a terminal.
     pub buffers_pipes: bool,
+    /// Words in a source that mark a way of printing whose text may come out only after a later read.
+    pub holds_output: Vec<String>,
     /// Added to `compile` for each `{folder}` of a program's own headers.
     pub folder_flags: Option<String>,
     /// Added to `compile` for a program with `{jars}`.

@@ -111,6 +111,15 @@ impl Source {
         paths.filter_map(|(path, name)| Some((path.clone(), Content::Bytes(self.files.get(name)?.clone()))))
     }
 
+    pub fn holds_output(&self) -> bool {
+        let Some(ways) = Some(&self.language.holds_output).filter(|ways| !ways.is_empty()) else {
+            return false;
+        };
+        let code = self.named_files().filter(|(name, _)| self.language.is_source(name));
+        code.map(|(_, bytes)| String::from_utf8_lossy(bytes))
+            .any(|text| ways.iter().any(|way| text.contains(way)))
+    }
+
     pub fn real_name<'a>(&'a self, staged: &'a str) -> &'a str {
         self.renamed.as_ref().filter(|it| it.0 == staged).map_or(staged, |it| &it.1)
     }
