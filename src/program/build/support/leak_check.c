@@ -95,10 +95,15 @@ UNCHECKED static void check(char *stack) {
     }
 }
 
-/* The program's own calls of `exit` come here. A second thread's stack has no known end, so it is let off. */
+/* The program's own calls of `exit` come here. In C, what only a local variable holds is then lost, as it is when main
+   returns. In C++ its destructor would have freed it. A second thread's stack has no known end, so it is let off. */
 UNCHECKED void grade_exit(int status) {
     char *stack = (char *)__builtin_frame_address(0);
-    if (status == 0 && (Size)((char *)__libc_stack_end - stack) < (Size)1 << 26) check(stack);
+    int is_main_thread = (Size)((char *)__libc_stack_end - stack) < (Size)1 << 26;
+#ifndef __cplusplus
+    stack = 0;
+#endif
+    if (status == 0 && is_main_thread) check(stack);
     grade_flush(0);
     grade_stop(status);
 }
