@@ -59,18 +59,33 @@ impl PreparedProblem {
         LanguageLimits::of(&self.problem, language, None)
     }
 
-    /// Covers the tests, the limits, the declaration and the problem's programs.
+    /// Covers the tests, the limits, the declaration, and the problem's programs and added files.
     pub fn digest(&self) -> Result<Digest> {
         let problem = &self.problem;
         let cases = self.cases.iter().map(TestCase::digest).collect::<Result<Vec<_>>>()?;
         let validators = problem.validators.iter().map(|validator| &validator.source);
         let programs = validators.chain(problem.examples.first().map(|reference| &reference.source));
         let programs = Vec::from_iter(programs.map(|spec| Digest::of_folder(&spec.path).ok()));
+        let includes = problem.includes.iter().flat_map(|(language, files)| {
+            files.iter().map(move |(name, path)| (language, name, Digest::of_file(path).ok()))
+        });
         Ok(Digest::of(&(
             self.jury.digest,
+            Vec::from_iter(includes),
             cases,
             programs,
-            format!("{:?}", (&problem.limits, &problem.input, &problem.prompts, &problem.builds)),
+            format!(
+                "{:?}",
+                (
+                    &problem.limits,
+                    &problem.input,
+                    &problem.prompts,
+                    &problem.builds,
+                    &problem.function,
+                    &problem.constants,
+                    &problem.unit_tests
+                )
+            ),
         )))
     }
 }
