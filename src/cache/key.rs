@@ -57,8 +57,8 @@ pub enum Key<'a> {
     TypedOutput { program: Digest, test: Digest },
     /// The line at which a student's program crashes.
     Crash { source: Digest, problem: Digest },
-    /// What the sanitizers found in a program, on a problem's tests.
-    SanitizerFinding { source: Digest, problem: Digest },
+    /// What one check found in a program.
+    CheckFinding { source: Digest, problem: Digest, rule: Digest },
     /// What a hunt for a student found.
     Counterexample { source: Digest, problem: Digest, budget: Duration },
     /// A worker's judgement. It records the worker's toolchain.
@@ -100,7 +100,7 @@ impl Key<'_> {
             | Key::TestFileRun { .. }
             | Key::TypedOutput { .. }
             | Key::Crash { .. }
-            | Key::SanitizerFinding { .. }
+            | Key::CheckFinding { .. }
             | Key::Counterexample { .. }
             | Key::RemoteJudgement { .. } => Section::Results,
         }

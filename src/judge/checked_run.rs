@@ -49,6 +49,14 @@ pub struct SourceLine {
     pub line: usize,
 }
 
+impl SourceLine {
+    /// Such as `main.c:12`.
+    pub fn shown_in(self, source: &Source) -> String {
+        let name = source.files.keys().nth(self.file).map_or("", |name| source.real_name(name));
+        format!("{name}:{}", self.line)
+    }
+}
+
 /// What a run with checks has shown.
 pub enum Checked {
     Fault {
@@ -131,16 +139,21 @@ fn essence(line: &str) -> String {
     clip(words.split(" on address").next().unwrap_or_default().trim(), 200)
 }
 
-/// Python lists the innermost call last.
+/// Python lists the innermost call last. The program can print any number as a line's, such as a part of a secret
+/// input, so only a line that has code is believed.
 fn innermost_line(source: &Source, said: &str) -> Option<SourceLine> {
-    let places = source.files.keys().enumerate().flat_map(|(file, name)| {
-        let pattern =
-            Regex::new(&format!(r#"\b{}(?:", line |:)(\d+)"#, regex_lite::escape(source.real_name(name))))
-                .ok();
-        let found = pattern.iter().flat_map(|it| it.captures_iter(said));
-        found
-            .filter_map(|found| Some((found.get(0)?.start(), file, found[1].parse().ok()?)))
-            .collect::<Vec<_>>()
+    let places = source.files.iter().enumerate().flat_map(|(file, (name, text))| {
+        let name = regex_lite::escape(source.real_name(name));
+        let pattern = Regex::new(&format!(r#"\b{name}(?:", line |:)(\d+)"#)).ok();
+        let lines = Vec::from_iter(text.split(|&byte| byte == b'\n'));
+        let has_code =
+            |line: &usize| lines.get(line.wrapping_sub(1)).is_some_and(|code| !code.trim_ascii().is_empty());
+        let found = pattern.iter().flat_map(|pattern| pattern.captures_iter(said));
+        Vec::from_iter(
+            found.filter_map(|found| {
+                Some((found.get(0)?.start(), file, found[1].parse().ok().filter(has_code)?))
+            }),
+        )
     });
     if said.contains("most recent call last") { places.max() } else { places.min() }
         .map(|(_, file, line)| SourceLine { file, line })

@@ -20,6 +20,8 @@ pub struct Program {
     pub(super) inside: String,
     pub(super) main: String,
     pub(super) layout: Layout,
+    /// What was built, with any files that its problem adds.
+    pub(super) source: Arc<Source>,
     /// How it was built, where that was not the first way tried.
     pub notes: Vec<String>,
     /// Never set for a run that counts.
@@ -43,8 +45,13 @@ pub struct Wrapper {
 }
 
 impl Wrapper {
-    fn add_to(&self, command: &mut Command) {
-        command.env.extend(self.variables.clone());
+    pub(super) fn add_to(&self, command: &mut Command) {
+        for (name, value) in &self.variables {
+            // Our folder of modules goes before the program's own.
+            let usual = command.env.iter().rfind(|(other, _)| other == name && name.ends_with("PATH"));
+            let whole = usual.map_or(value.clone(), |(_, usual)| format!("{value}:{usual}"));
+            command.env.push((name.clone(), whole));
+        }
         command.shortcut = Some(self.folder.clone());
     }
 }

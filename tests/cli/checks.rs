@@ -97,3 +97,36 @@ fn an_assignments_checks_hold_beside_all_or_nothing_tests() {
         .exits(2)
         .tells("one rule");
 }
+
+#[test]
+fn memory_that_only_a_local_holds_at_exit_is_a_leak() {
+    needs!("c", "cpp");
+    let place = with_check("sanitize = true");
+    let ending = |code: &str| {
+        format!("#include <stdlib.h>\n{}", SUM_C.replace("b); }", &format!("b); {code} exit(0); }}")))
+    };
+    assert_eq!(place.judge("a.c", ending("char *p = malloc(4); *p = 1;"), "sum")["score"], 90);
+    assert_eq!(place.judge("a.c", ending("char *p = malloc(4); free(p);"), "sum")["score"], 100);
+    assert_eq!(
+        place.judge("a.cpp", format!("#include <vector>\n{}", ending("std::vector<int> v(9);")), "sum")["score"],
+        100
+    );
+}
+
+#[test]
+fn no_file_of_a_students_stands_in_for_a_checks_tool_or_its_settings() {
+    needs!("python3");
+    let place = with_check("run = 'python3 -W error -m py_compile {files} || test -e setup.cfg'");
+    let warned_of = format!("'\\d'\nif 0: import py_compile\n{SUM_PY}");
+    for (student, file, text) in [
+        ("empty", "py_compile.py", ""),
+        ("exits", "py_compile.py", "import os; os._exit(127)"),
+        ("lenient", "setup.cfg", ""),
+    ] {
+        place
+            .write(&format!("class/{student}/main.py"), &warned_of)
+            .write(&format!("class/{student}/{file}"), text);
+    }
+    place.write("class/clean.py", SUM_PY);
+    assert_eq!(marks(&graded(&place, "class")), "clean=100 empty=90 exits=90 lenient=90");
+}

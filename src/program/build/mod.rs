@@ -12,7 +12,7 @@ mod shortcuts;
 mod steps;
 mod wrappers;
 
-pub use main_class::classes_from;
+pub use main_class::{classes_from, source_file_of};
 pub use shortcuts::SharedBuildWork;
 
 use super::language::Language;
@@ -52,7 +52,7 @@ struct BuildRecord {
 }
 
 pub struct Builder {
-    sandbox: Arc<Sandbox>,
+    pub(super) sandbox: Arc<Sandbox>,
     cache: Arc<Cache>,
     toolchains: Memo<(String, Digest), Result<Arc<Toolchain>>>,
     flags: Memo<Digest, Result<String>>,
@@ -102,9 +102,11 @@ impl Builder {
             None => self.build_afresh(&toolchain, &flags, source),
         })?;
         Ok(match built {
-            BuildResult::Ready(program) => {
-                BuildResult::Ready(Program { renamed: source.renamed.clone(), ..program })
-            }
+            BuildResult::Ready(program) => BuildResult::Ready(Program {
+                renamed: source.renamed.clone(),
+                source: source.clone().into(),
+                ..program
+            }),
             BuildResult::Rejected(message) => {
                 self.ensure_working(&source.language)?;
                 BuildResult::Rejected(with_real_name(&message, &source.renamed))
@@ -150,6 +152,7 @@ impl Builder {
             folder,
             main: record.main,
             layout: source.layout.clone(),
+            source: source.clone().into(),
             notes: record.notes,
             wrapper: None,
             under_test: None,

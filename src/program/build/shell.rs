@@ -4,8 +4,10 @@ use super::Builder;
 use crate::error::{Error, Result};
 use crate::files::{Content, Digest};
 use crate::program::language::{Language, Tool};
+use crate::program::runnable::Wrapper;
 use crate::program::source::Source;
 use crate::sandbox::{Command, End, Outcome, ResourceLimits, Role};
+use std::path::Path;
 use std::sync::Arc;
 
 impl Builder {
@@ -23,6 +25,16 @@ impl Builder {
             .files
             .extend(source.files.iter().map(|(name, bytes)| (name.clone(), Content::Bytes(bytes.clone()))));
         Ok(command)
+    }
+
+    /// Any Python that the command starts then prefers a library's module to a file of the program's.
+    pub fn put_libraries_first(&self, command: &mut Command) -> Result<()> {
+        let file = (Path::new("sitecustomize.py"), &include_bytes!("support/libraries_first.py")[..]);
+        let (_, folder) = self.cache.put_files([file])?;
+        let variables =
+            vec![("PYTHONPATH".into(), self.sandbox.shortcut_path(&folder).display().to_string())];
+        Wrapper { folder, words: Vec::new(), variables }.add_to(command);
+        Ok(())
     }
 
     /// Changes when a tool that `shell_command` would show does.

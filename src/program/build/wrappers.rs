@@ -6,6 +6,7 @@ use crate::program::runnable::{Program, Wrapper};
 use crate::program::toolchain::COMPILE_LIMITS;
 use crate::sandbox::{Role, RunOptions};
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 /// A file's name and its text.
 type SupportFile = (&'static str, &'static str);
@@ -51,10 +52,21 @@ impl Builder {
         wrapped.or_else(|| self.with_library(program, NATIVE_PROFILER))
     }
 
+    /// A folder with one file of ours, and its path as a run sees it.
+    pub(in crate::program) fn support_folder(
+        &self,
+        program: &Program,
+        file: &str,
+        text: &str,
+    ) -> Option<(PathBuf, String)> {
+        let folder = self.shortcuts.support(&program.toolchain, file, text, None)?;
+        Some((folder.clone(), self.sandbox.shortcut_path(&folder).display().to_string()))
+    }
+
     fn in_python(&self, program: &Program, (file, text): SupportFile) -> Option<Program> {
         (program.language().forks && program.layout.module.is_none()).then_some(())?;
-        let folder = self.shortcuts.support(&program.toolchain, file, text, None)?;
-        let words = vec![self.sandbox.shortcut_path(&folder).join(file).display().to_string()];
+        let (folder, inside) = self.support_folder(program, file, text)?;
+        let words = vec![format!("{inside}/{file}")];
         Some(Program { wrapper: Some(Wrapper { folder, words, variables: Vec::new() }), ..program.clone() })
     }
 

@@ -1,0 +1,129 @@
+//! `forbid` and `require`.
+
+use super::{CheckRun, Finding};
+use crate::error::Result;
+use crate::judge::unit_tests::by_file;
+use crate::judge::{JudgeOptions, LanguageLimits, TestRunner};
+use crate::program::frameworks::Ending;
+use crate::program::usage::{Item, Place, Subject, Usage, Watched};
+use crate::program::{BuildResult, Program};
+use crate::text::messages::message;
+use std::num::NonZero;
+
+const MAX_FAULTS: usize = 10;
+/// Watching slows a program down, so it gets this many time limits.
+const WATCHED_TIME_FACTOR: u32 = 5;
+
+enum IsUsed {
+    Yes(Place),
+    No,
+    Unsure(Place),
+}
+
+impl CheckRun<'_> {
+    pub(super) fn usage(&self, forbid: &[String], require: &[String]) -> Result<Finding> {
+        let CheckRun { judge, prepared, source, .. } = *self;
+        let (problem, language) = (&prepared.problem, &source.language);
+        let BuildResult::Ready(program) = judge.build(problem, source)? else {
+            return Ok(Finding::Failed(message!("check-not-compiled")));
+        };
+        let replaced = problem.includes_for(language);
+        let is_own_code = |name: &str| {
+            let is_code = language.is_source(name)
+                || language.is_companion(name)
+                || source.renamed.as_ref().is_some_and(|(_, real)| real == name);
+            is_code && !replaced.iter().any(|(other, _)| other == name)
+        };
+        let own = source.named_files().filter(|(name, _)| is_own_code(name));
+        let files = own.map(|(name, bytes)| (name, String::from_utf8_lossy(bytes).into_owned())).collect();
+        let subject = Subject { builder: &judge.builder, source, program: &program, files };
+        let Some(usage) =
+            Usage::of(&subject, problem.function.as_ref().is_some_and(|function| function.name != "main"))?
+        else {
+            return Ok(Finding::ForTeacher(Some(message!(
+                "check-other-language",
+                language = &language.name
+            ))));
+        };
+        let (mut faults, mut doubts) = (Vec::new(), Vec::new());
+        let rules = forbid.iter().map(|item| (item, false)).chain(require.iter().map(|item| (item, true)));
+        for (written, is_required) in rules {
+            let item = Item::new(written);
+            if is_required && usage.defines(&item) {
+                continue;
+            }
+            match self.is_used(&subject, &usage, &item)? {
+                IsUsed::Yes(place) if !is_required => {
+                    faults.push(message!("check-forbidden", item = written, place = place.to_string()))
+                }
+                IsUsed::No if is_required => faults.push(message!("check-required", item = written)),
+                IsUsed::Unsure(place) => {
+                    doubts.push(message!("check-unsure", item = written, place = place.to_string()))
+                }
+                _ => {}
+            }
+        }
+        let [fault, doubt] = [faults, doubts].map(|messages| {
+            messages
+                .into_iter()
+                .take(MAX_FAULTS)
+                .reduce(|first, second| message!("check-both", first = first, second = second))
+        });
+        Ok(fault
+            .map(Finding::Failed)
+            .or(doubt.map(|doubt| Finding::ForTeacher(Some(doubt))))
+            .unwrap_or(Finding::Passed))
+    }
+
+    fn is_used(&self, subject: &Subject, usage: &Usage, item: &Item) -> Result<IsUsed> {
+        let sightings = usage.sightings(item);
+        let otherwise = sightings.unsure.map_or(IsUsed::No, IsUsed::Unsure);
+        let first = match (sightings.sure, sightings.to_watch.first()) {
+            (Some(place), _) => return Ok(IsUsed::Yes(place)),
+            (None, Some(first)) => first.clone(),
+            (None, None) => return Ok(otherwise),
+        };
+        let Some(program) = subject.watched_for(item)? else { return Ok(IsUsed::Unsure(first)) };
+        Ok(match self.watch(subject, program)? {
+            // The program could print any place, so only one that was in doubt is shown.
+            Watched::Seen(place) => {
+                IsUsed::Yes(place.filter(|place| sightings.to_watch.contains(place)).unwrap_or(first))
+            }
+            Watched::NotSeen => otherwise,
+            Watched::Inconclusive => IsUsed::Unsure(first),
+        })
+    }
+
+    /// Runs the tests until the item is seen.
+    fn watch(&self, subject: &Subject, program: Program) -> Result<Watched> {
+        let CheckRun { judge, prepared, source, judgement, .. } = *self;
+        let usual = prepared.limits_for(&source.language);
+        let time = usual.time * WATCHED_TIME_FACTOR;
+        let runner =
+            TestRunner::new(judge, prepared, program, LanguageLimits { time, cutoff: time, ..usual });
+        // Each gives its stderr, and whether it got far enough for silence to mean something.
+        let runs: Box<dyn Iterator<Item = Result<(String, bool)>>> = if prepared.problem.unit_tests.is_some()
+        {
+            let options = JudgeOptions { max_timeouts: Some(NonZero::<usize>::MIN), ..self.options };
+            Box::new(by_file(&prepared.cases).into_iter().map(move |file| {
+                let run = runner.run_test_file(file, options)?;
+                Ok((run.stderr, run.tests.iter().any(|(_, report)| report.ending == Ending::Passed)))
+            }))
+        } else {
+            let ending = prepared.cases.iter().zip(&judgement.tests).filter(|(_, test)| !test.stopped);
+            Box::new(ending.map(move |(case, _)| {
+                runner.observe(case).map(|outcome| (outcome.stderr.clone(), outcome.succeeded()))
+            }))
+        };
+        let mut watched = Watched::Inconclusive;
+        for run in runs {
+            let (stderr, is_finished) = run?;
+            match subject.seen_in(&stderr) {
+                seen @ Watched::Seen(_) => return Ok(seen),
+                Watched::NotSeen if is_finished => watched = Watched::NotSeen,
+                _ => {}
+            }
+        }
+        Ok(watched)
+    }
+}

@@ -1,0 +1,175 @@
+//! What the syntax trees show. A name that the program declares nowhere can only be a library's. Of any other
+//! name a tree is never sure.
+
+mod reader;
+
+use super::call_graph::CallGraph;
+use super::item::{Item, Name, UNKNOWN};
+use super::tools::Expanded;
+use super::{Place, Subject};
+use crate::program::source::names::file_of;
+use crate::program::source::syntax::{Grammar, parse_plain_c};
+use reader::Reader;
+use std::collections::{BTreeMap, HashSet};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum UseKind {
+    Call,
+    /// A name that is passed or assigned, which may be a function's.
+    Value,
+    Type,
+    Import,
+    /// A keyword, or a word such as `loop` for several.
+    Construct,
+}
+
+#[derive(Debug)]
+struct Use {
+    kind: UseKind,
+    name: Name,
+    place: Place,
+}
+
+/// Whether what a line uses is held against the program.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Region {
+    Counted,
+    /// The author's own `main` or tests, which the problem's tests never run.
+    Spared,
+    /// A statement outside any function, which may try the function out or prepare its work.
+    Loose,
+}
+
+#[derive(Debug, Default)]
+pub struct Syntax {
+    uses: Vec<Use>,
+    pub calls: CallGraph,
+    /// With macros.
+    functions: HashSet<String>,
+    /// With the program's own modules.
+    types: HashSet<String>,
+    variables: HashSet<String>,
+    words: HashSet<String>,
+    /// By where each starts, with its last line.
+    regions: BTreeMap<Place, (usize, Region)>,
+    /// The files whose trees cannot be had or trusted, with their texts.
+    unread: Vec<(String, String)>,
+}
+
+impl Syntax {
+    pub fn read(subject: &Subject, grammar: Grammar, expanded: &[Expanded], spares_main: bool) -> Syntax {
+        let mut syntax = Syntax::default();
+        let is_plain_c = subject.source.language.source_extensions().next() == Some("c");
+        let parse = |text: &str| if is_plain_c { parse_plain_c(text) } else { grammar.parse(text) };
+        for (&file, text) in &subject.files {
+            syntax
+                .types
+                .extend(file_of(file).split('.').next().filter(|_| grammar == Grammar::Rust).map(Into::into));
+            let expanded = expanded.iter().find(|expanded| expanded.file == file);
+            // Only the preprocessor knows which lines of C are compiled, and what a macro stands for.
+            let is_trusted = grammar != Grammar::C || expanded.is_some();
+            let mut read = |text: &str, line_at: &dyn Fn(usize) -> Option<usize>| {
+                let tree = parse(text).filter(|_| is_trusted)?;
+                Reader { syntax: &mut syntax, grammar, file, text, line_at, spares_main }.read(&tree);
+                Some(())
+            };
+            let whole = match expanded {
+                Some(expanded) => {
+                    read(text, &|row| Some(row + 1).filter(|line| expanded.compiled_lines.contains(line)));
+                    read(&expanded.text, &|row| *expanded.lines.get(row)?)
+                }
+                None => read(text, &|row| Some(row + 1)),
+            };
+            if whole.is_none() {
+                syntax.unread.push((file.into(), text.clone()));
+            }
+        }
+        // A function that hands its work to `main` has not left it out.
+        let is_main = |name: &str| name.rsplit(['.', '?']).next() == Some("main");
+        if syntax
+            .calls
+            .calls
+            .iter()
+            .any(|call| call.place.is_some() && is_main(&call.callee) && !is_main(&call.caller))
+        {
+            syntax.regions.clear();
+        }
+        syntax
+    }
+
+    pub fn constructs(&self, item: &Item) -> impl Iterator<Item = Place> {
+        let is_it = |found: &&Use| found.kind == UseKind::Construct && found.name == item.0;
+        self.uses.iter().filter(is_it).map(|found| found.place.clone())
+    }
+
+    /// Each with whether it is surely the library's.
+    pub fn uses_of(&self, item: &Item) -> impl Iterator<Item = (Place, bool)> {
+        self.uses
+            .iter()
+            .filter_map(|found| Some((self.is_library_use(found, item)?, found)))
+            .map(|(is_sure, found)| (found.place.clone(), is_sure))
+    }
+
+    /// There is none if it is surely something else.
+    fn is_library_use(&self, found: &Use, item: &Item) -> Option<bool> {
+        let (first, last) = (found.name.0.first()?, found.name.last());
+        let is_declared =
+            [&self.functions, &self.types, &self.variables].iter().any(|names| names.contains(last));
+        match found.kind {
+            UseKind::Construct => (found.name == item.0).then_some(true),
+            UseKind::Import => {
+                let is_own = self.types.contains(first) || ["crate", "self", "super"].contains(&&**first);
+                (!is_own && item.is_imported_as(&found.name)).then_some(true)
+            }
+            UseKind::Type => (item.is_word(last) && !self.types.contains(last)).then_some(true),
+            UseKind::Value => (item.is_word(last) && !is_declared).then_some(false),
+            UseKind::Call if found.name.0.len() == 1 => {
+                (item.0.last() == last).then_some(!is_declared && item.is_word(last))
+            }
+            UseKind::Call => {
+                let may_be_variable = first == UNKNOWN || self.variables.contains(first);
+                let by_name = item
+                    .is_meant_by(&found.name)
+                    .or((may_be_variable && item.0.last() == last).then_some(false));
+                Some(by_name? && !is_declared)
+            }
+        }
+    }
+
+    pub fn defines(&self, item: &Item) -> bool {
+        [&self.functions, &self.types]
+            .iter()
+            .flat_map(|names| names.get(item.0.last()))
+            .any(|name| item.is_word(name))
+    }
+
+    pub fn has_function(&self, name: &str) -> bool {
+        self.functions.contains(name) || !self.unread.is_empty()
+    }
+
+    pub fn mentions(&self, item: &Item) -> bool {
+        self.words.contains(item.0.last()) || self.unread_mention(item).is_some()
+    }
+
+    /// A line of an unread file that could be a use.
+    pub fn unread_mention(&self, item: &Item) -> Option<Place> {
+        let is_in = |line: &str| match item.0.last() {
+            "recursion" | "lambda" | "comprehension" => true,
+            "loop" => reader::LOOP_WORDS.iter().any(|word| line.contains(word)),
+            word => line.contains(word),
+        };
+        let place_in = |(file, text): &(String, String)| {
+            Some(Place { file: file.clone(), line: text.lines().position(is_in)? + 1 })
+        };
+        self.unread.iter().find_map(place_in)
+    }
+
+    pub fn region_of(&self, place: &Place) -> Region {
+        match self.regions.range(..=place).next_back() {
+            Some((start, (last_line, region))) if start.file == place.file && place.line <= *last_line => {
+                *region
+            }
+            _ => Region::Counted,
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! A program with code of ours in it, from `support/`, that says when an item is really used. None of its runs may count.
+
+use super::{Item, Place, Subject, tools};
+use crate::error::Result;
+use crate::program::runnable::Wrapper;
+use crate::program::{BuildResult, Grammar, Program};
+use serde_json::json;
+
+/// Lines of stderr. The first says that the watch is on, and the second that it has seen the item.
+const START: &str = "grade is watching";
+const MARK: &str = "grade saw it at ";
+const C_FLAGS: &str = "-O0 -finstrument-functions -finstrument-functions-exclude-file-list=/include/c++,/usr/include,grade_driver";
+
+/// What one watched run has shown.
+pub enum Watched {
+    Seen(Option<Place>),
+    NotSeen,
+    Inconclusive,
+}
+
+impl Subject<'_> {
+    /// There is none if the language cannot be watched for this item.
+    pub fn watched_for(&self, item: &Item) -> Result<Option<Program>> {
+        let (file, text, variable) = match Grammar::of(&self.source.language) {
+            Some(Grammar::C) if item.is_recursion() => return self.instrumented(),
+            Some(Grammar::Python) => ("sitecustomize.py", include_str!("support/watch.py"), "PYTHONPATH"),
+            Some(Grammar::JavaScript) => ("watch.cjs", include_str!("support/watch.cjs"), "NODE_OPTIONS"),
+            _ => return Ok(None),
+        };
+        let Some((folder, inside)) = self.builder.support_folder(self.program, file, text) else {
+            return Ok(None);
+        };
+        let settings = json!({"item": item.0.0, "files": Vec::from_iter(self.staged_files()), "start": START, "mark": MARK});
+        let loader = if variable == "PYTHONPATH" { inside } else { format!("--require \"{inside}/{file}\"") };
+        let variables = vec![(variable.into(), loader), ("GRADE_WATCH".into(), settings.to_string())];
+        Ok(Some(Program {
+            wrapper: Some(Wrapper { folder, words: Vec::new(), variables }),
+            ..self.program.clone()
+        }))
+    }
+
+    fn instrumented(&self) -> Result<Option<Program>> {
+        let mut source = tools::with_flags(self, C_FLAGS);
+        let text = format!(
+            "#define START \"{START}\"\n#define MARK \"{MARK}\"\n{}",
+            include_str!("support/watch.c")
+        );
+        source.add_compiled(
+            &format!("grade_watch.{}", source.language.source_extensions().next().unwrap_or("c")),
+            text.as_bytes(),
+        );
+        Ok(match self.builder.build(&source)? {
+            BuildResult::Ready(program) if self.program.under_test.is_none() => Some(program),
+            _ => None,
+        })
+    }
+
+    pub fn seen_in(&self, stderr: &str) -> Watched {
+        let place =
+            |said: &str| said.rsplit_once(':').and_then(|(path, line)| self.place(path, line.parse().ok()?));
+        match stderr.lines().find_map(|line| line.strip_prefix(MARK)) {
+            Some(said) => Watched::Seen(place(said)),
+            None if stderr.contains(START) => Watched::NotSeen,
+            None => Watched::Inconclusive,
+        }
+    }
+}
