@@ -18,6 +18,9 @@ pub const FILE: &str = "manual.csv";
 const HEADERS: [&str; 9] =
     ["id", "name", "problem", "check", "out of", "points", "comment", "program", "key"];
 
+/// A column that is added once a check that is not manual is left to the teacher.
+const REASON: &str = "why it is open";
+
 /// In the order of `HEADERS`.
 #[derive(Clone, Copy)]
 enum Column {
@@ -232,6 +235,9 @@ impl ManualMarks {
                         self.set(row, column, text);
                     }
                 }
+                if let Some(reason) = check.message.as_ref().filter(|_| check.score.is_none()) {
+                    self.set_reason(row, reason);
+                }
                 let is_stale = self.cell(row, Column::Program) != program;
                 let stale = "the program changed after it was marked; the points stand, and emptying the `program` cell confirms them";
                 let fault = self.faults.get(&key).map(String::as_str).or(is_stale.then_some(stale));
@@ -265,6 +271,21 @@ impl ManualMarks {
             return Ok(());
         }
         write_atomically(&self.path, &self.table.to_bytes(true)?[..]).or_unwritable(&self.path)
+    }
+
+    fn set_reason(&mut self, row: usize, reason: &str) {
+        let column =
+            self.table.header.iter().position(|name| name == REASON).unwrap_or(self.table.header.len());
+        if column == self.table.header.len() {
+            self.table.header.push(REASON.into());
+        }
+        let width = self.table.header.len();
+        self.table
+            .rows
+            .iter_mut()
+            .filter(|cells| cells.len() < width)
+            .for_each(|cells| cells.resize(width, String::new()));
+        self.table.rows[row][column] = reason.into();
     }
 
     /// The row that has points, or else the first, or else a new one.
