@@ -28,6 +28,9 @@ pub struct Args {
     /// Show every test that catches a wrong solution, not only the first
     #[arg(long)]
     all: bool,
+    /// Only judge the reference solution, to see that this machine has what the tests need
+    #[arg(long)]
+    reference: bool,
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -47,6 +50,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         is_strict: args.strict,
         // Readers of the JSON rely on a verdict for each test.
         runs_every_test: args.all || json,
+        only_reference: args.reference,
     };
     let show = |report: &ProblemReport| {
         if json { Ok(()) } else { console::print(&terminal::verification::problem(report)) }

@@ -21,6 +21,8 @@ pub struct VerifyRequest<'a> {
     pub is_strict: bool,
     /// Do not stop a wrong solution at its first failure.
     pub runs_every_test: bool,
+    /// Only judge the reference, to see that this machine has what the tests need.
+    pub only_reference: bool,
 }
 
 /// `on_problem` is given each problem's report as soon as it is complete.
@@ -54,6 +56,15 @@ fn examine(
     report.problem = problem.name.clone();
     report.format = Some(problem.format);
     report.total = problem.tests.len();
+    if request.only_reference {
+        let prepared = session.prepare(problem, &request.overrides)?;
+        report.total = prepared.cases.len();
+        report.errors.extend(session.check_reference(&prepared)??.map(Finding::new));
+        report
+            .warnings
+            .extend((!problem.has_accepted_example()).then(|| Finding::new("it has no reference solution")));
+        return Ok(());
+    }
     report.warnings.extend(problem.notes.iter().chain(&problem.warnings).map(Finding::new));
     if !inputs::check(session, problem, report) {
         return Ok(());
