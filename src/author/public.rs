@@ -7,7 +7,7 @@ use crate::judge::{PreparedProblem, TestCase};
 use crate::problem::native::MANIFEST;
 use crate::problem::{Check, CheckRule, CheckerSpec, Problem, folder};
 use crate::program::driver::Dialect;
-use crate::program::frameworks::FrameworkName;
+
 use serde_json::{Map, Value, json};
 
 /// Returns notes on what was left out, and on what the teacher may not expect to be there.
@@ -20,9 +20,7 @@ pub fn write_public(prepared: &PreparedProblem, with_checkers: bool, draft: &Dra
         () if has_jury && (!with_checkers || problem.checkers.len() > 1) => {
             Some("its checker or interactor could give the solution away (--with-checkers hands it out)")
         }
-        () if problem.unit_tests.as_ref().is_some_and(|it| it.framework == FrameworkName::Command) => {
-            Some("a command's tests are listed with the reference solution")
-        }
+
         () => None,
     };
     let mut notes = Vec::from_iter(

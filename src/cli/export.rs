@@ -3,8 +3,9 @@
 use super::options::MachineFlags;
 use super::{Exit, console};
 use crate::error::Result;
-use crate::export::{self, ExportRequest, Recipient};
+use crate::export::{self, ExportRequest, Exported, Recipient};
 use crate::report::json;
+use crate::text::display::inline;
 use std::path::PathBuf;
 
 /// Make a folder to hand out, or a hosted service's autograder
@@ -27,6 +28,9 @@ pub struct Args {
     /// Make checkers and interactors public too, so that their problems' samples can be judged
     #[arg(long)]
     with_checkers: bool,
+    /// The build of grade to put into an autograder [default: this one]
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
     #[command(flatten)]
     machine: MachineFlags,
 }
@@ -38,13 +42,21 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         assignment: args.assignment.as_deref(),
         out: &args.out,
         with_checkers: args.with_checkers,
+        binary: args.binary.as_deref(),
     };
-    let (notes, out) = (export::run(&args.machine.start()?, &request)?, args.out.display().to_string());
+    let Exported { notes, public_files } = export::run(&args.machine.start()?, &request)?;
+    let out = args.out.display().to_string();
+    let listed =
+        |lines: &[String]| String::from_iter(lines.iter().map(|line| format!("  {}\n", inline(line))));
     console::print(&match json {
-        true => json::versioned(&serde_json::json!({"out": out, "notes": notes})),
+        true => {
+            json::versioned(&serde_json::json!({"out": out, "notes": notes, "public_files": public_files}))
+        }
+        false if public_files.is_empty() => format!("Made {out}.\n{}", listed(&notes)),
         false => format!(
-            "Made {out}.\n{}",
-            String::from_iter(notes.iter().map(|note| format!("  {}\n", crate::text::display::inline(note))))
+            "Made {out}.\n{}Students can read all of these:\n{}",
+            listed(&notes),
+            listed(&public_files)
         ),
     })?;
     Ok(Exit::Success)

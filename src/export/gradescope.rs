@@ -1,6 +1,6 @@
 //! Gradescope's zip: the assignment, its problems whole, `grade`, and the two scripts that Gradescope runs.
 
-use super::{PreparedAssignment, add_grade};
+use super::PreparedAssignment;
 use crate::author::{self, Draft};
 use crate::class::assignment;
 use crate::error::{Context, Error, Result};
@@ -32,7 +32,12 @@ const PACKAGES: [(&str, &str); 11] = [
 /// Installed for a problem that allows every language.
 const USUAL_LANGUAGES: [&str; 5] = ["c", "cpp", "python3", "java", "javascript"];
 
-pub fn write(session: &Session, prepared: &PreparedAssignment, out: &Path) -> Result<Vec<String>> {
+pub fn write(
+    session: &Session,
+    prepared: &PreparedAssignment,
+    binary: &Content,
+    out: &Path,
+) -> Result<Vec<String>> {
     if out.exists() {
         return Err(Error::input(format!("{} already exists", out.display()))
             .help("choose another name, or remove it"));
@@ -46,16 +51,35 @@ pub fn write(session: &Session, prepared: &PreparedAssignment, out: &Path) -> Re
     }
     draft.write(assignment::FILE, toml::to_string(&settings(prepared, &draft)?).map_err(Error::judge)?)?;
     let packages = Vec::from_iter(packages(session, prepared)?).join(" ");
-    draft.write("setup.sh", include_str!("support/setup.sh").replace("{packages}", &packages))?;
+    let problems = || prepared.problems.iter().map(|prepared| &prepared.problem);
+    let libraries =
+        BTreeSet::from_iter(problems().flat_map(|problem| &problem.python_libraries).map(String::as_str));
+    let words = shlex::try_join(libraries.iter().copied()).map_err(Error::judge)?;
+    draft.write(
+        "setup.sh",
+        include_str!("support/setup.sh").replace("{packages}", &packages).replace("{libraries}", &words),
+    )?;
     draft.write("run_autograder", include_str!("support/run_autograder"))?;
-    add_grade(&draft)?;
+    draft.copy("grade", binary)?;
+    std::fs::set_permissions(draft.path().join("grade"), PermissionsExt::from_mode(0o755))
+        .or_judge("copy grade")?;
     let mut zip = tempfile::tempfile_in(scratch.path()).or_judge("make a zip")?;
     add_files(&mut zip, draft.path()).and_then(|()| zip.rewind()).or_judge("make a zip")?;
     write_atomically(out, zip).or_unwritable(out)?;
 
-    let mut notes =
-        vec![format!("it holds the secret tests; its setup.sh installs {packages}, and you can add to that")];
-    let checks = || prepared.problems.iter().flat_map(|it| &it.problem.checks);
+    let from_pip = String::from_iter(
+        libraries.iter().filter_map(|library| Some(format!(" {}", library.split_once('=')?.1))),
+    );
+    let mut notes = vec![format!(
+        "it holds the secret tests; its setup.sh installs {packages}{from_pip}, and you can add to that"
+    )];
+    notes.extend(problems().filter(|problem| !problem.has_accepted_example()).map(|problem| {
+        format!(
+            "{} has no reference solution, so setup.sh cannot tell what its tests need; add that yourself",
+            problem.name
+        )
+    }));
+    let checks = || problems().flat_map(|problem| &problem.checks);
     let manual = checks().any(|check| check.rule == CheckRule::Manual);
     notes
         .extend(manual.then(|| {
@@ -96,7 +120,7 @@ fn settings(prepared: &PreparedAssignment, draft: &Draft) -> Result<Table> {
 
 /// For the students' languages, and for the problems' programs that judging needs.
 fn packages(session: &Session, prepared: &PreparedAssignment) -> Result<BTreeSet<&'static str>> {
-    let (judge, mut languages, mut packages) = (&*session.judge, Vec::new(), BTreeSet::new());
+    let (judge, mut languages, mut packages) = (&*session.judge, Vec::new(), BTreeSet::from(["tzdata"]));
     for problem in prepared.problems.iter().map(|it| &it.problem) {
         let framework = problem.unit_tests.as_ref().map(|it| it.framework);
         let (ids, of_framework) = match framework {
@@ -110,8 +134,14 @@ fn packages(session: &Session, prepared: &PreparedAssignment) -> Result<BTreeSet
         for id in ids {
             languages.push(judge.catalog.by_id(id)?);
         }
-        let needs_reference = problem.prompts.is_some() || framework == Some(FrameworkName::Command);
-        let reference = problem.examples.first().filter(|_| needs_reference).map(|it| &it.source);
+        packages.extend((!problem.python_libraries.is_empty()).then_some("python3-pip"));
+        let command = problem.unit_tests.iter().flat_map(|setup| &setup.command);
+        packages.extend(command.filter(|line| line.contains("pytest")).map(|_| "python3-pytest"));
+        let reference = problem
+            .examples
+            .iter()
+            .find(|example| example.expected.is_accepted())
+            .map(|example| &example.source);
         for spec in problem.checkers.iter().chain(&problem.interactor).map(|it| &it.source).chain(reference) {
             languages.push(judge.load(spec)?.language);
         }

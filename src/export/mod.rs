@@ -1,5 +1,6 @@
 //! Makes an assignment into a folder for students, or into a hosted service's autograder.
 
+mod classroom50;
 mod gradescope;
 
 use crate::author::{self, Draft};
@@ -9,7 +10,7 @@ use crate::files::{Content, config};
 use crate::judge::PreparedProblem;
 use crate::session::{Overrides, Session, Stage};
 use serde_json::json;
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::Path;
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -29,6 +30,15 @@ pub struct ExportRequest<'a> {
     pub assignment: Option<&'a Path>,
     pub out: &'a Path,
     pub with_checkers: bool,
+    /// The build of `grade` for an autograder, if it is not this one.
+    pub binary: Option<&'a Path>,
+}
+
+pub struct Exported {
+    /// What the teacher should know of the result.
+    pub notes: Vec<String>,
+    /// Every file that students can read.
+    pub public_files: Vec<String>,
 }
 
 /// An assignment whose problems have all their tests.
@@ -38,8 +48,7 @@ struct PreparedAssignment {
     problems: Vec<PreparedProblem>,
 }
 
-/// Returns what the teacher should know of the result.
-pub fn run(session: &Session, request: &ExportRequest) -> Result<Vec<String>> {
+pub fn run(session: &Session, request: &ExportRequest) -> Result<Exported> {
     let path =
         request.assignment.map(Path::to_owned).or_else(|| config::find(Path::new(""), assignment::FILE));
     let assignment = path.as_deref().map_or(Ok(Assignment::default()), Assignment::read)?;
@@ -50,11 +59,25 @@ pub fn run(session: &Session, request: &ExportRequest) -> Result<Vec<String>> {
         .map(|problem| session.prepare(problem, &Overrides::default()))
         .collect::<Result<_>>()?;
     let prepared = PreparedAssignment { assignment, exercises, problems };
-    let notes = match request.recipient {
-        Recipient::Gradescope => gradescope::write(session, &prepared, request.out)?,
-        Recipient::Student | Recipient::Classroom50 => write_public(&prepared, request)?,
+    let mut notes = Vec::from_iter(path.iter().map(|path| format!("it follows {}", path.display())));
+    for problem in &prepared.problems {
+        notes.extend(session.check_reference(problem)??);
+    }
+    let public_files = match request.recipient {
+        Recipient::Gradescope => {
+            notes.extend(gradescope::write(session, &prepared, &binary(request)?, request.out)?);
+            Vec::new()
+        }
+        Recipient::Student | Recipient::Classroom50 => {
+            notes.extend(write_public(&prepared, request)?);
+            let entries = walkdir::WalkDir::new(request.out).sort_by_file_name().into_iter().flatten();
+            let files = entries.filter(|entry| !entry.file_type().is_dir());
+            files
+                .filter_map(|file| Some(file.path().strip_prefix(request.out).ok()?.display().to_string()))
+                .collect()
+        }
     };
-    Ok(path.iter().map(|path| format!("it follows {}", path.display())).chain(notes).collect())
+    Ok(Exported { notes, public_files })
 }
 
 fn write_public(prepared: &PreparedAssignment, request: &ExportRequest) -> Result<Vec<String>> {
@@ -76,20 +99,20 @@ fn write_public(prepared: &PreparedAssignment, request: &ExportRequest) -> Resul
     if request.recipient == Recipient::Student {
         draft.write("README.md", include_str!("support/README.md").replace("{title}", &title))?;
     } else {
-        draft.write("autograder.py", include_str!("support/autograder.py"))?;
-        add_grade(&draft)?;
+        classroom50::add_autograder(&draft, &binary(request)?)?;
         notes.push("these files are public, so the score there rests on the samples and the checks; `grade class` gives the real marks".into());
     }
     draft.publish().map(|()| notes)
 }
 
-/// This very program, so that the service needs nothing built.
-fn add_grade(draft: &Draft) -> Result<()> {
-    if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
-        return Err(Error::input("an autograder holds a copy of grade, and this one would not run there")
-            .help("export on x86-64 Linux"));
+/// By default this very program, so that the service needs nothing built.
+fn binary(request: &ExportRequest) -> Result<Content> {
+    match request.binary {
+        Some(path) => path.metadata().or_unreadable(path).map(|_| Content::File(path.into())),
+        None if cfg!(all(target_os = "linux", target_arch = "x86_64")) => {
+            Ok(Content::File(std::env::current_exe().or_judge("find grade itself")?))
+        }
+        None => Err(Error::input("an autograder holds a copy of grade, and this one would not run there")
+            .help("export on x86-64 Linux, or name a build for that with --binary")),
     }
-    draft.copy("grade", &Content::File(std::env::current_exe().or_judge("find grade itself")?))?;
-    std::fs::set_permissions(draft.path().join("grade"), PermissionsExt::from_mode(0o755))
-        .or_judge("copy grade")
 }

@@ -219,7 +219,7 @@ fn each_kind_of_problem_can_be_handed_out() {
         ("unittest", "python3", "reference.py", "1/1 tests"),
         ("prompts", "python3", "solutions/accepted/own_words.py", "맞았습니다"),
         ("interactive", "python3", "solutions/accepted/halving.py", "there is no test to run"),
-        ("command", "pytest", "reference", "there is no test to run"),
+        ("command", "pytest", "reference", "1/1 tests"),
     ] {
         if has(needed) {
             let place = Place::with_template(template);
@@ -255,7 +255,7 @@ fn no_planted_secret_is_in_anything_meant_for_students() {
     graded(&place, "class --hunt --budget 0.5");
     assert!(place.read("results/report.html").contains(&word));
     for kind in ["student --out handout", "classroom50 --out c50", "gradescope --out auto.zip"] {
-        place.grade(&format!("export {kind} --problem sum")).exits(0);
+        place.with_small_binary().grade(&format!("export {kind} --problem sum --binary small")).exits(0);
     }
     let (_, hosted) = on_gradescope(&place, "kim", json!({}));
     let public = on_classroom50(&place, "kim");
@@ -279,7 +279,7 @@ fn no_planted_secret_is_in_anything_meant_for_students() {
         .iter()
         .flat_map(|folder| place.files(folder).into_iter().map(move |name| format!("{folder}/{name}")));
     let texts = Vec::from_iter(
-        files.filter(|name| name != "c50/grade").map(|name| format!("{name}\n{}", place.read(&name))),
+        files.filter(|name| name != "c50/grade.xz").map(|name| format!("{name}\n{}", place.read(&name))),
     );
     assert!(texts.len() > 15, "{texts:?}");
     for text in texts.into_iter().chain([hosted.to_string(), public.to_string(), place.read("one.json")]) {

@@ -100,7 +100,8 @@ fn assert_works(place: &Place, line: &str) {
     let command = line["grade ".len()..].split(" #").next().unwrap().split(" nats://").next().unwrap().trim();
     let (_, status, text) =
         RESULTS.iter().find(|it| it.0 == command).unwrap_or_else(|| panic!("RESULTS lacks `{command}`"));
-    Run::of(&mut shell(place, line)).exits(*status).prints(text);
+    let line = &line.replace("export classroom50", "export classroom50 --binary small");
+    Run::of(&mut shell(place.with_small_binary(), line)).exits(*status).prints(text);
 }
 
 /// Hides what differs from run to run and from machine to machine.

@@ -103,6 +103,11 @@ impl Place {
         place
     }
 
+    /// Adds `small`, which starts the binary under test. That itself is a debug build, too large for an autograder.
+    pub fn with_small_binary(&self) -> &Place {
+        self.write("small", format!("#!/bin/sh\nexec '{GRADE}' \"$@\"\n"))
+    }
+
     pub fn append(&self, name: &str, text: &str) -> &Place {
         self.write(name, self.read(name) + text)
     }

@@ -2,8 +2,8 @@
 from __future__ import annotations
 
 import json
+import lzma
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,8 +16,8 @@ HERE = Path(__file__).resolve().parent
 
 def feedback() -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
-        # A download may have lost the run bit.
-        grade = Path(shutil.copy(HERE / "grade", folder))
+        grade = Path(folder, "grade")
+        grade.write_bytes(lzma.decompress((HERE / "grade.xz").read_bytes()))
         grade.chmod(0o755)
         command = [str(grade), "feedback", ".", "--json", "--assignment", str(HERE / "assignment.toml")]
         run = subprocess.run(command, stdout=subprocess.PIPE, check=False)

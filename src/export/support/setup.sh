@@ -10,5 +10,10 @@ if ((${#missing[@]})); then
     apt-get update
     DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
 fi
+# Each is a module that the tests import, and the package that has it.
+for library in {libraries}; do
+    python3 -c "import ${library%%=*}" 2>/dev/null || PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install "${library#*=}"
+done
 chmod +x grade
-./grade --version
+# What the tests still lack then stops the image from being built, and costs no student a mark.
+GRADE_CACHE_DIR=${GRADE_CACHE_DIR:-$(dirname "$PWD")/cache} ./grade verify --reference problems/*
