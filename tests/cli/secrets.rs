@@ -78,3 +78,102 @@ fn text_of_a_students_is_no_command_to_a_log_or_a_terminal() {
             .all(|it| !place.read(&format!("results/{it}")).contains('\x1b'))
     );
 }
+
+/// Each program gets the same verdicts whatever the secret is, and tries to pass it on in another way.
+const TELLTALES: [(&str, &str); 5] = [
+    ("prints", "print(secret); print(secret, file=sys.stderr); return 0"),
+    ("exits", "sys.exit(1 + len(secret))"),
+    ("raises", "raise type('E' + secret, (Exception,), {})(secret)"),
+    ("asserts", "assert False, secret"),
+    (
+        "numbers",
+        "print(f'File \"{__file__}\", line {int(secret, 36)}\\nIndexError', file=sys.stderr); os._exit(1)",
+    ),
+];
+
+/// All that students get, by file, of a problem of this kind with these secret words.
+fn given_to_students(kind: &str, [name, input, answer]: &[String; 3]) -> Vec<(String, String)> {
+    let (place, mut start) = (Place::new(), "");
+    match kind {
+        "function" => {
+            place.write(
+                "p/problem.toml",
+                "[function]\nname = 'f'\nparameters = { secret = 'str' }\nreturns = 'str'",
+            );
+            place.test("p/tests/sample/1", "[\"open\"]\n", "\"open\"\n");
+            place.test(
+                &format!("p/tests/secret/{name}"),
+                &format!("[\"{input}\"]\n"),
+                &format!("\"{answer}\"\n"),
+            );
+        }
+        "unittest" => {
+            let file = |test: &str, given: &str, wanted: &str| {
+                format!(
+                    "import unittest\nfrom work import f\nclass T(unittest.TestCase):\n    def test_{test}(self):\n        self.assertEqual(f('{given}'), '{wanted}')\n"
+                )
+            };
+            place
+                .write("p/problem.toml", "unit_tests.framework = 'unittest'")
+                .write("p/tests/sample/test_a.py", file("a", "open", "open"));
+            place.write(
+                &format!("p/tests/secret/test_{name}.py"),
+                file(name, input, answer) + "import table\n",
+            );
+            place.write("p/tests/table.py", format!("ANSWER = '{answer}'"));
+            place.write(
+                "p/reference.py",
+                format!("def f(secret): return '{answer}' if secret != 'open' else secret"),
+            );
+        }
+        _ => {
+            place.test("p/tests/sample/1", "open\n", "open\n");
+            place.test(&format!("p/tests/secret/{name}"), &format!("{input}\n"), &format!("{answer}\n"));
+            start = "print(f(input()))\n";
+        }
+    }
+    place.write("assignment.toml", "checks = [{ name = 'rule', forbid = ['sort'], points = 10 }]");
+    for (student, telling) in TELLTALES {
+        place.write(&format!("class/{student}.py"), format!("import os, sys\ndef f(secret):\n    if secret == 'open': return secret\n    {telling}\n{start}"));
+    }
+    place.grade("class class -p p").exits(0);
+    place.grade("export student -p p --out given/handout").exits(0);
+    place.copy(&place.path("results/feedback"), "given");
+    for (student, _) in TELLTALES {
+        let line = format!("feedback class/{student}.py -p p --json --gradescope given/{student}.json");
+        place.write(&format!("given/{student}.txt"), place.grade(&line).exits(1).stdout.clone());
+    }
+    let measures = regex_lite::Regex::new(r"[\d.]+ (ms|s|KB|MB)\b").unwrap();
+    let masked = |file: String| {
+        (file.clone(), measures.replace_all(&place.read(&format!("given/{file}")), "_").into_owned())
+    };
+    place.files("given").into_iter().map(masked).collect()
+}
+
+#[test]
+fn changing_only_secret_data_changes_nothing_that_a_student_gets() {
+    use proptest::strategy::{Strategy, ValueTree};
+    needs!("python3");
+    let mut seeded = proptest::test_runner::TestRunner::deterministic();
+    for kind in ["stdin", "function", "unittest"] {
+        let [one, other] = [(); 2].map(|()| {
+            let secrets =
+                ["[a-z]{3,9}", "[a-z]{3,9}", "[A-Z]{1,30}"].new_tree(&mut seeded).unwrap().current();
+            given_to_students(kind, &secrets)
+        });
+        assert!(one.len() > 15 && one.len() == other.len(), "{kind}");
+        one.iter().zip(&other).for_each(|(one, other)| assert_eq!(one, other, "{kind}"));
+    }
+}
+
+#[test]
+fn a_kept_crash_line_follows_the_problems_added_files() {
+    needs!("python3");
+    let place = Place::with_sum();
+    place.write("class/kim.py", "import given\nif given.IS_EARLY: [][0]\n[][1]\n");
+    for (value, line) in [("True", 2), ("False", 3)] {
+        place.write("sum/include/python3/given.py", format!("IS_EARLY = {value}"));
+        graded(&place, "class");
+        assert!(place.read("results/feedback/kim.html").contains(&format!("at line {line}")));
+    }
+}
