@@ -18,4 +18,5 @@ jobs:
           rustup default "$version"
       - name: Allow the full sandbox
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

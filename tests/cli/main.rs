@@ -11,6 +11,7 @@ mod collections;
 mod course_builds;
 #[cfg(target_os = "linux")]
 mod explained_marks;
+mod exports;
 mod faults;
 mod folders;
 mod functions;
@@ -26,6 +27,7 @@ mod libraries;
 mod manual;
 #[cfg(all(feature = "cluster", target_os = "linux"))]
 mod nats;
+mod old_tools;
 mod own_marks;
 mod packages;
 mod plain_frameworks;
@@ -43,6 +45,7 @@ mod similar;
 mod support;
 mod timeouts;
 mod unit_tests;
+mod usage;
 mod verdicts;
 mod verifying;
 mod whose_file;

@@ -7,7 +7,7 @@ import sys
 # The program's folder comes first on the path, and a file there may be called like a module that the driver needs.
 del sys.path[0]
 
-import __future__  # noqa: I001 - the path has to change first
+import __future__
 
 import ast
 import builtins

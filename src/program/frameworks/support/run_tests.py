@@ -129,7 +129,7 @@ class Assertions:
                 if now is not original and name not in ("input", "print", "main"):
                     origin = file_of(now) if not isinstance(now, type) else getattr(sys.modules.get(now.__module__), "__file__", "")
                     if is_students(origin or "<none>") or holder is unittest.TestCase and not is_teachers(origin or ""):
-                        yield f"it replaces {holder.__name__}.{name}"
+                        yield f"it replaces {getattr(holder, '__name__', '')}.{name}"
 
     @staticmethod
     def equal_to_everything() -> Iterator[str]:
@@ -316,7 +316,6 @@ def run_unittest(reporter: Reporter) -> None:
         """A test's step begins before its class is set up, so that a hang there has a test to cost."""
 
         _cleanup = False
-
 
         def __iter__(self) -> Iterator[Any]:
             for unique, function, test in chosen:
