@@ -30,7 +30,7 @@ fn the_shipped_python_runs_on_3_8() {
     let wrapping = "class Bag:\n    def sort(self): [].sort()\ndef count_above(limit, values):\n    Bag().sort()\n    return 0\n";
     place.write("a.py", wrapping);
     old(&place, "a.py -p sum").prints("is used at a.py:2").prints("5/5");
-    old(&place, "hunt a.py -p sum").exits(1).prints("Expected");
+    old(&place, "hunt a.py -p sum").exits(1).prints("returned 0, expected");
     if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         place
             .with_small_binary()
