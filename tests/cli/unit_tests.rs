@@ -217,7 +217,7 @@ fn gradescopes_weights_partial_credit_and_visibility_are_followed() {
 }
 
 #[test]
-fn code_that_defeats_assertions_gets_no_final_mark() {
+fn code_that_defeats_assertions_is_flagged() {
     needs!("python3");
     let place = with_python_tests("framework = 'unittest'", IN_ORDER);
     let equal =
