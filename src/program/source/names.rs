@@ -75,10 +75,8 @@ pub fn is_called_test(path: &str) -> bool {
 /// Which problem a path is named after. `names` has each problem's own. The file's name counts
 /// before its folders'. Of `snakes` and `snakes-hard`, the longer wins.
 pub fn problem_named_in(path: &str, names: &[&[String]]) -> Option<usize> {
-    use crate::text::squashed;
     path.rsplit('/').find_map(|part| {
-        let words: Vec<String> =
-            part.split('.').next()?.split(|it: char| !it.is_alphanumeric()).map(squashed).collect();
+        let words = words_and_numbers(part.split('.').next()?);
         let runs: HashSet<String> = (0..words.len())
             .flat_map(|from| (from..words.len().min(from + 8)).map(move |to| from..=to))
             .map(|run| words[run].concat())
@@ -86,11 +84,39 @@ pub fn problem_named_in(path: &str, names: &[&[String]]) -> Option<usize> {
         let all = names
             .iter()
             .enumerate()
-            .flat_map(|(at, names)| names.iter().map(move |name| (squashed(name), at)));
+            .flat_map(|(at, names)| names.iter().map(move |name| (words_and_numbers(name).concat(), at)));
         let found: Vec<(String, usize)> = all.filter(|(name, _)| runs.contains(name)).collect();
         let (longest, problem) = found.iter().max_by_key(|(name, _)| name.len())?;
         let is_only =
             found.iter().all(|(name, at)| at == problem || longest.contains(name) && longest != name);
         Some(is_only.then_some(*problem))
     })?
+}
+
+/// `SumOf_Ex01` has `sum`, `of` and `ex1`.
+fn words_and_numbers(name: &str) -> Vec<String> {
+    static NEW_WORD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("([a-z0-9])([A-Z][a-z])").expect("it is valid"));
+    static LEADING_ZEROS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(^|\D)0+(\d)").expect("it is valid"));
+    let spaced = NEW_WORD.replace_all(name, "$1 $2");
+    LEADING_ZEROS
+        .replace_all(&spaced, "$1$2")
+        .split(|letter: char| !letter.is_alphanumeric())
+        .map(crate::text::squashed)
+        .collect()
+}
+
+#[test]
+fn a_problems_name_is_found_however_its_words_are_joined() {
+    let names = [["leap".to_owned(), "ex1".into()], ["digits".into(), "ex10".into()]];
+    for (path, problem) in [
+        ("LeapYear.java", Some(0)),
+        ("Ex01/main.c", Some(0)),
+        ("ex_010.c", Some(1)),
+        ("leaping.c", None),
+        ("ex101.c", None),
+    ] {
+        assert_eq!(problem_named_in(path, &[&names[0], &names[1]]), problem, "{path}");
+    }
 }
