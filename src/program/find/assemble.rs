@@ -98,7 +98,8 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
         files.insert(inside(name), read(&graph.files[*name])?);
     }
     let mut layout = Layout { support: files.keys().cloned().collect(), ..Layout::default() };
-    for (name, unit) in aliases().chain(units.iter().map(|(_, unit)| (&*unit.staged_name, *unit))) {
+    // An alias goes last, since the file that it stands in for may be there too.
+    for (name, unit) in units.iter().map(|(_, unit)| (&*unit.staged_name, *unit)).chain(aliases()) {
         layout.support.remove(&inside(name));
         files.insert(inside(name), unit.text.clone());
     }

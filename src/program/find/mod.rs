@@ -163,9 +163,10 @@ impl Finder<'_> {
             suspects
                 .retain(|name| !matches!(selection.statuses.get(*name), Some(FileStatus::OtherArchive(_))));
             for name in suspects {
-                selection.doubt(format!(
-                    "{name} may be code in a language that cannot be run here; languages.toml adds languages"
-                ));
+                selection.doubt(match name.ends_with(".ipynb") {
+true => format!("{name} is a notebook, which cannot be run here"),
+false => format!("{name} may be code in a language that cannot be run here; languages.toml adds languages"),
+});
             }
         }
         selection
