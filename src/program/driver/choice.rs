@@ -56,7 +56,8 @@ impl Definition {
                 _ if is_camel_case && self.owner.is_some() => true,
                 Dialect::Java | Dialect::JavaScript => is_camel_case,
                 Dialect::Python | Dialect::Rust => !self.name.contains(char::is_uppercase),
-                Dialect::C | Dialect::Cpp => false,
+                // Both spellings are common in these.
+                Dialect::C | Dialect::Cpp => is_camel_case || !self.name.contains(char::is_uppercase),
             };
         let is_reachable =
             dialect == Dialect::Java || self.owner.as_ref().is_none_or(|class| class == "Solution");
