@@ -266,6 +266,12 @@ fn a_functions_own_main_does_not_count() {
         problem,
         &[
             ("loop", UNUSED, "def twice(n): return 2 * n\nif __name__ == '__main__':\n    for i in []: pass"),
+            (
+                "loop",
+                UNUSED,
+                "def twice(n): return 2 * n\ndef test():\n    for i in []: pass\nif __name__ == '__main__':\n    test()",
+            ),
+            ("loop", UNUSED, "def twice(n): return 2 * n\ndef main():\n    for i in []: pass\nmain()"),
             ("loop", UNSURE, "def twice(n): return 2 * n\nfor i in []: pass"),
             ("loop", USED, "def main(n):\n    while 1: return 2 * n\ndef twice(n): return main(n)"),
         ],
@@ -275,6 +281,11 @@ fn a_functions_own_main_does_not_count() {
         problem,
         &[
             ("loop", UNUSED, "int twice(int n) { return 2 * n; }\nint main() {\nfor (;;); }"),
+            (
+                "loop",
+                UNUSED,
+                "void menu();\nint twice(int n) { return 2 * n; }\nvoid menu() { for (;;); }\nint main() { menu(); }",
+            ),
             ("abs", USED, "int twice(int n) { return 2 * abs(n); }"),
             ("recursion", UNUSED, "int twice(int n) { return 2 * n; }"),
         ],
@@ -308,4 +319,20 @@ fn a_source_that_is_hard_to_read_costs_no_other_student_a_mark() {
     let results = graded(&place, "class");
     assert_eq!(marks(&results), "chain=100 long=null plain=100");
     assert!(place.read("results/manual.csv").contains("long.py:120002"));
+}
+
+#[test]
+fn a_function_that_nothing_calls_meets_no_requirement() {
+    needs!("python3", "c");
+    let place = Place::with_sum();
+    place.append("sum/problem.toml", "[[checks]]\nname = 'rule'\npoints = 10\nrequire = ['recursion']\n");
+    let (in_python, in_c) =
+        ("def f(n):\n    return n and f(n - 1)\n", "int f(int);\nint f(int n) { return n && f(n - 1); }\n");
+    place
+        .write("class/a.py", format!("{in_python}{SUM_PY}"))
+        .write("class/b.py", format!("{in_python}f(1)\n{SUM_PY}"));
+    place
+        .write("class/c.c", format!("{in_c}{SUM_C}"))
+        .write("class/d.c", format!("{in_c}{}", SUM_C.replace("a + b", "a + b + f(0)")));
+    assert_eq!(marks(&graded(&place, "class")), "a=90 b=100 c=90 d=100");
 }

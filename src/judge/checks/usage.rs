@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::judge::unit_tests::by_file;
 use crate::judge::{JudgeOptions, LanguageLimits, TestRunner};
 use crate::program::frameworks::Ending;
-use crate::program::usage::{Item, Place, Subject, Usage, Watched};
+use crate::program::usage::{Entry, Item, Place, Sightings, Subject, Usage, Watched};
 use crate::program::{BuildResult, Program};
 use crate::text::messages::message;
 use std::num::NonZero;
@@ -37,9 +37,13 @@ impl CheckRun<'_> {
         let own = source.named_files().filter(|(name, _)| is_own_code(name));
         let files = own.map(|(name, bytes)| (name, String::from_utf8_lossy(bytes).into_owned())).collect();
         let subject = Subject { builder: &judge.builder, source, program: &program, files };
-        let Some(usage) =
-            Usage::of(&subject, problem.function.as_ref().is_some_and(|function| function.name != "main"))?
-        else {
+        let entry = match (&problem.function, &problem.unit_tests) {
+            (Some(function), _) => Entry::Function(&function.name),
+            // A driver of the problem's may call any function too.
+            (None, None) if replaced.is_empty() => Entry::Main,
+            _ => Entry::Anywhere,
+        };
+        let Some(usage) = Usage::of(&subject, entry)? else {
             return Ok(Finding::ForTeacher(Some(message!(
                 "check-other-language",
                 language = &language.name
@@ -52,7 +56,7 @@ impl CheckRun<'_> {
             if is_required && usage.defines(&item) {
                 continue;
             }
-            match self.is_used(&subject, &usage, &item)? {
+            match self.is_used(&subject, &item, usage.sightings(&item, is_required))? {
                 IsUsed::Yes(place) if !is_required => {
                     faults.push(message!("check-forbidden", item = written, place = place.to_string()))
                 }
@@ -75,8 +79,7 @@ impl CheckRun<'_> {
             .unwrap_or(Finding::Passed))
     }
 
-    fn is_used(&self, subject: &Subject, usage: &Usage, item: &Item) -> Result<IsUsed> {
-        let sightings = usage.sightings(item);
+    fn is_used(&self, subject: &Subject, item: &Item, sightings: Sightings) -> Result<IsUsed> {
         let otherwise = sightings.unsure.map_or(IsUsed::No, IsUsed::Unsure);
         let first = match (sightings.sure, sightings.to_watch.first()) {
             (Some(place), _) => return Ok(IsUsed::Yes(place)),

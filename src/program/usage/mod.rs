@@ -8,6 +8,7 @@ mod tools;
 mod watch;
 
 pub use item::Item;
+pub use syntax::Entry;
 pub use watch::Watched;
 
 use super::runnable::Program;
@@ -75,25 +76,26 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// There is none for a language with no grammar here. If `spares_main` is set, the tests never start the
-    /// program, so what only starts it does not count.
-    pub fn of(subject: &Subject, spares_main: bool) -> Result<Option<Usage>> {
+    /// There is none for a language with no grammar here.
+    pub fn of(subject: &Subject, entry: Entry) -> Result<Option<Usage>> {
         let Some(grammar) = Grammar::of(&subject.source.language) else { return Ok(None) };
         let resolved = tools::resolve(grammar, subject)?;
         let expanded = resolved.as_ref().map(|resolved| &resolved.expanded[..]).unwrap_or_default();
-        Ok(Some(Usage { syntax: Syntax::read(subject, grammar, expanded, spares_main), resolved }))
+        Ok(Some(Usage { syntax: Syntax::read(subject, grammar, expanded, entry), resolved }))
     }
 
-    /// The program's own function of the same name is no use of an item.
-    pub fn sightings(&self, item: &Item) -> Sightings {
+    /// The program's own function of the same name is no use of an item. A function that nothing calls breaks a ban,
+    /// and meets no requirement.
+    pub fn sightings(&self, item: &Item, is_required: bool) -> Sightings {
         let found = if item.is_recursion() { self.recursion() } else { self.uses_of(item) };
         let mut sightings = Sightings { unsure: self.syntax.unread_mention(item), ..Sightings::default() };
         for (place, is_sure) in found {
             match (self.syntax.region_of(&place), is_sure) {
                 (Region::Spared, _) => {}
+                (Region::Uncalled, _) if is_required => {}
                 (Region::Loose, _) => sightings.unsure = sightings.unsure.or(Some(place)),
-                (Region::Counted, true) => sightings.sure = sightings.sure.or(Some(place)),
-                (Region::Counted, false) => sightings.to_watch.push(place),
+                (_, true) => sightings.sure = sightings.sure.or(Some(place)),
+                (_, false) => sightings.to_watch.push(place),
             }
         }
         sightings

@@ -1,7 +1,10 @@
 //! What the syntax trees show. A name that the program declares nowhere can only be a library's. Of any other
 //! name a tree is never sure.
 
+mod reach;
 mod reader;
+
+pub use reach::Entry;
 
 use super::call_graph::CallGraph;
 use super::item::{Item, Name, UNKNOWN};
@@ -9,6 +12,7 @@ use super::tools::Expanded;
 use super::{Place, Subject};
 use crate::program::source::names::file_of;
 use crate::program::source::syntax::{Grammar, parse_plain_c};
+use reach::{Mentions, Reach};
 use reader::Reader;
 use std::collections::{BTreeMap, HashSet};
 
@@ -34,7 +38,9 @@ struct Use {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Region {
     Counted,
-    /// The author's own `main` or tests, which the problem's tests never run.
+    /// A function that nothing calls.
+    Uncalled,
+    /// The author's own `main` or tests, and what only those call.
     Spared,
     /// A statement outside any function, which may try the function out or prepare its work.
     Loose,
@@ -49,15 +55,15 @@ pub struct Syntax {
     /// With the program's own modules.
     types: HashSet<String>,
     variables: HashSet<String>,
-    words: HashSet<String>,
-    /// By where each starts, with its last line.
+    mentions: Mentions,
+    /// Loose statements and the author's tests, by where each starts, with its last line.
     regions: BTreeMap<Place, (usize, Region)>,
     /// The files whose trees cannot be had or trusted, with their texts.
     unread: Vec<(String, String)>,
 }
 
 impl Syntax {
-    pub fn read(subject: &Subject, grammar: Grammar, expanded: &[Expanded], spares_main: bool) -> Syntax {
+    pub fn read(subject: &Subject, grammar: Grammar, expanded: &[Expanded], entry: Entry) -> Syntax {
         let mut syntax = Syntax::default();
         let is_plain_c = subject.source.language.source_extensions().next() == Some("c");
         let parse = |text: &str| if is_plain_c { parse_plain_c(text) } else { grammar.parse(text) };
@@ -70,7 +76,7 @@ impl Syntax {
             let is_trusted = grammar != Grammar::C || expanded.is_some();
             let mut read = |text: &str, line_at: &dyn Fn(usize) -> Option<usize>| {
                 let tree = parse(text).filter(|_| is_trusted)?;
-                Reader { syntax: &mut syntax, grammar, file, text, line_at, spares_main }.read(&tree);
+                Reader { syntax: &mut syntax, grammar, file, text, line_at, entry }.read(&tree);
                 Some(())
             };
             let whole = match expanded {
@@ -84,16 +90,7 @@ impl Syntax {
                 syntax.unread.push((file.into(), text.clone()));
             }
         }
-        // A function that hands its work to `main` has not left it out.
-        let is_main = |name: &str| name.rsplit(['.', '?']).next() == Some("main");
-        if syntax
-            .calls
-            .calls
-            .iter()
-            .any(|call| call.place.is_some() && is_main(&call.callee) && !is_main(&call.caller))
-        {
-            syntax.regions.clear();
-        }
+        syntax.mentions.trace_from(if syntax.unread.is_empty() { entry } else { Entry::Anywhere });
         syntax
     }
 
@@ -148,7 +145,7 @@ impl Syntax {
     }
 
     pub fn mentions(&self, item: &Item) -> bool {
-        self.words.contains(item.0.last()) || self.unread_mention(item).is_some()
+        self.mentions.has(item.0.last()) || self.unread_mention(item).is_some()
     }
 
     /// A line of an unread file that could be a use.
@@ -164,12 +161,18 @@ impl Syntax {
         self.unread.iter().find_map(place_in)
     }
 
+    fn marked_region(&self, place: &Place) -> Option<Region> {
+        let (start, (last_line, region)) = self.regions.range(..=place).next_back()?;
+        (start.file == place.file && place.line <= *last_line).then_some(*region)
+    }
+
     pub fn region_of(&self, place: &Place) -> Region {
-        match self.regions.range(..=place).next_back() {
-            Some((start, (last_line, region))) if start.file == place.file && place.line <= *last_line => {
-                *region
-            }
+        self.marked_region(place).unwrap_or(match self.mentions.reach_of(place) {
+            [Reach::FromOwnMain, Reach::FromOwnMain] => Region::Spared,
+            // The line has other code beside the author's `main`.
+            [Reach::FromOwnMain, _] | [_, Reach::FromOwnMain] => Region::Loose,
+            [_, Reach::Never] => Region::Uncalled,
             _ => Region::Counted,
-        }
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! Goes once through one file's syntax tree, and notes what it uses and declares. No step looks further than a few
 //! nodes away, so the time is in proportion to the text.
 
+use super::reach::{ALWAYS, Entry, MAIN};
 use super::{Region, Syntax, Use, UseKind};
 use crate::program::source::syntax::{Grammar, field};
 use crate::program::usage::Place;
@@ -36,7 +37,7 @@ pub struct Reader<'a> {
     pub text: &'a str,
     /// The author's line for a row of `text`. There is none for a row that is not compiled, or is a library's macro.
     pub line_at: &'a dyn Fn(usize) -> Option<usize>,
-    pub spares_main: bool,
+    pub entry: Entry<'a>,
 }
 
 /// A node, with what the tree could only give by a search from its root.
@@ -50,13 +51,22 @@ struct Visit<'t> {
     class: &'t str,
     /// The function that it is in, as the call graph knows it.
     function: Option<Rc<str>>,
+    /// The outermost plain function that it is in.
+    holder: Rc<str>,
 }
 
 impl<'a> Reader<'a> {
     pub fn read(&mut self, tree: &'a Tree) {
         let root = tree.root_node();
-        let mut pending =
-            vec![Visit { node: root, parent: root, field: "", previous: None, class: "", function: None }];
+        let mut pending = vec![Visit {
+            node: root,
+            parent: root,
+            field: "",
+            previous: None,
+            class: "",
+            function: None,
+            holder: ALWAYS.into(),
+        }];
         while let Some(mut visit) = pending.pop() {
             self.note(&mut visit);
             let (first_child, mut cursor, mut previous) = (pending.len(), visit.node.walk(), None);
@@ -126,13 +136,20 @@ impl<'a> Reader<'a> {
         }));
     }
 
-    fn note_keyword(&mut self, &Visit { node, parent, .. }: &Visit) {
-        let word = node.kind();
+    fn mention(&mut self, visit: &Visit, word: &str) {
+        if let Some(place) = self.place(visit.node) {
+            self.syntax.mentions.add(&visit.holder, word, place);
+        }
+    }
+
+    fn note_keyword(&mut self, visit: &Visit) {
+        let (node, parent, word) = (visit.node, visit.parent, visit.node.kind());
         if word.bytes().all(|letter| letter.is_ascii_lowercase())
             && !node.is_missing()
             && parent.kind() != "impl_item"
         {
             self.add(UseKind::Construct, node, word);
+            self.mention(visit, word);
             if LOOP_WORDS.contains(&word) {
                 self.add(UseKind::Construct, node, "loop");
             }
@@ -163,6 +180,23 @@ impl<'a> Reader<'a> {
         }
         let is_method = visit.function.is_none() && !visit.class.is_empty();
         let id = format!("{}.{name}", if is_method { visit.class } else { "" });
+        let modifiers = visit.node.child(0).filter(|first| first.kind() == "modifiers");
+        let is_plain = match self.grammar {
+            Grammar::Java => modifiers.is_some_and(|words| self.text_of(words).contains("static")),
+            Grammar::Rust => visit.parent.kind() == "source_file",
+            _ => {
+                visit.class.is_empty()
+                    && !name.starts_with("operator")
+                    && !self
+                        .name_in(visit.node, "declarator")
+                        .split('(')
+                        .next()
+                        .is_some_and(|head| head.contains("::"))
+            }
+        };
+        if is_plain && visit.function.is_none() && *visit.holder == *ALWAYS {
+            visit.holder = name.into();
+        }
         self.syntax.functions.insert(name.into());
         self.syntax.calls.add(&format!("{UNKNOWN}{name}"), &id, false, None);
         visit.function = Some(id.into());
@@ -283,7 +317,10 @@ impl<'a> Reader<'a> {
     fn note_identifier(&mut self, visit: &Visit) {
         let (name, holder) = (self.text_of(visit.node), visit.parent.kind());
         let Some(place) = self.place(visit.node) else { return };
-        self.syntax.words.insert(name.into());
+        // A prototype, or the name that a function is assigned to, is no way to the function.
+        let is_declared_name =
+            holder == "function_declarator" || holder == "variable_declarator" && visit.field == "name";
+        self.mention(visit, if is_declared_name { "" } else { name });
         let is_path = ["binary", "scoped", "qualified", "template", "invocation", "member", "import"]
             .iter()
             .any(|word| holder.contains(word));
@@ -300,7 +337,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn note_region(&mut self, visit: &Visit<'a>) {
+    fn note_region(&mut self, visit: &mut Visit<'a>) {
         let (node, kind) = (visit.node, visit.node.kind());
         let is_top = is_among("module program", visit.parent.kind()) && self.grammar != Grammar::Java;
         let is_start_guard = || {
@@ -313,12 +350,8 @@ impl<'a> Reader<'a> {
         };
         let region = match visit.previous.filter(|previous| previous.kind() == "attribute_item") {
             Some(attribute) if is_among("#[cfg(test)] #[test]", self.text_of(attribute)) => Region::Spared,
-            _ if !self.spares_main => return,
-            _ if is_among(FUNCTIONS, kind) && self.function_name(visit) == "main"
-                || is_top && is_start_guard() =>
-            {
-                Region::Spared
-            }
+            _ if !matches!(self.entry, Entry::Function(_)) => return,
+            _ if is_top && is_start_guard() => return visit.holder = MAIN.into(),
             _ if is_top && (is_among(LOOSE_STATEMENTS, kind) || is_call()) => Region::Loose,
             _ => return,
         };
@@ -329,7 +362,7 @@ impl<'a> Reader<'a> {
             previous.end_position().row == node.start_position().row && previous.end_position().column > 0
         });
         if let (Some(start), Some(last_line)) = (self.place(node), (self.line_at)(node.end_position().row))
-            && self.syntax.region_of(&start) == Region::Counted
+            && self.syntax.marked_region(&start).is_none()
         {
             self.syntax.regions.insert(start, (last_line, if shares_line { Region::Loose } else { region }));
         }

@@ -1,0 +1,80 @@
+//! Which functions the tests can lead to. Any mention of a function's name is taken for a way to it, so one that is
+//! out of reach here is surely never called.
+
+use crate::program::usage::Place;
+use crate::text::squashed;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+/// Stands for the code that is in no plain function, such as a method, which may be called with no mention.
+pub const ALWAYS: &str = "";
+pub const MAIN: &str = "main";
+
+/// Where the tests enter a program.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Entry<'a> {
+    Main,
+    Function(&'a str),
+    /// Unit tests may call any function.
+    Anywhere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Never,
+    /// Only from a `main` that the tests do not run.
+    FromOwnMain,
+    FromTests,
+}
+
+#[derive(Debug, Default)]
+pub struct Mentions {
+    /// The names that each outermost function has in it.
+    names: HashMap<Rc<str>, HashSet<String>>,
+    /// The outermost functions on each line.
+    holders: HashMap<String, HashMap<usize, HashSet<Rc<str>>>>,
+    reach: HashMap<Rc<str>, Reach>,
+}
+
+impl Mentions {
+    pub fn add(&mut self, holder: &Rc<str>, word: &str, place: Place) {
+        self.names.entry(holder.clone()).or_default().insert(word.into());
+        self.holders.entry(place.file).or_default().entry(place.line).or_default().insert(holder.clone());
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.names.values().any(|names| names.contains(word))
+    }
+
+    pub fn trace_from(&mut self, entry: Entry) {
+        let is_start = |name: &&Rc<str>| match entry {
+            _ if ***name == *ALWAYS => true,
+            Entry::Main => ***name == *MAIN,
+            Entry::Function(wanted) => squashed(name) == squashed(wanted),
+            Entry::Anywhere => true,
+        };
+        let of_tests = Vec::from_iter(self.names.keys().filter(is_start).map(|name| &**name));
+        for (mut pending, reach) in [(of_tests, Reach::FromTests), (vec![MAIN], Reach::FromOwnMain)] {
+            while let Some(name) = pending.pop() {
+                if let Some((function, names)) =
+                    self.names.get_key_value(name).filter(|_| !self.reach.contains_key(name))
+                {
+                    self.reach.insert(function.clone(), reach);
+                    // A call of `main` at the top of a file only starts it.
+                    pending.extend(
+                        names.iter().map(String::as_str).filter(|next| name != ALWAYS || *next != MAIN),
+                    );
+                }
+            }
+        }
+    }
+
+    /// The least and the most of the code on a line, which may hold several functions.
+    pub fn reach_of(&self, place: &Place) -> [Reach; 2] {
+        let holders = self.holders.get(&place.file).and_then(|lines| lines.get(&place.line));
+        let all = Vec::from_iter(
+            holders.into_iter().flatten().map(|name| self.reach.get(name).copied().unwrap_or(Reach::Never)),
+        );
+        [all.iter().min(), all.iter().max()].map(|reach| reach.copied().unwrap_or(Reach::FromTests))
+    }
+}
