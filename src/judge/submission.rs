@@ -39,7 +39,9 @@ impl Judge {
         }
         // These are for the judging machine's owner to mend, so a teacher is told too.
         let of_machine = match judgement.verdict {
-            Verdict::CompileError => self.hint_of_standard(&prepared.problem, source),
+            Verdict::CompileError => self
+                .hint_of_standard(&prepared.problem, source)
+                .or_else(|| hint::of_windows(judgement.message.as_deref()?)),
             _ => hint::of_machine(&judgement, &prepared.problem),
         };
         judgement.notes.extend(of_machine.iter().map(Message::to_string));
@@ -157,6 +159,9 @@ fn with_unit_tests(
             (!signs.is_empty())
                 .then(|| format!("its passes may be false, so read the source: {}", some_of(signs))),
         );
+    }
+    if !runs.reported.iter().any(|file| file.is_loaded) && !source.is_trusted {
+        blank.notes.push(hint::of_unloaded_tests(source).to_string());
     }
     let unheeded = Vec::from_iter(source.files.keys().filter(|name| file_of(name) == "conftest.py"));
     blank.notes.extend(

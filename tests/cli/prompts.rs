@@ -154,3 +154,12 @@ fn a_prompt_that_comes_out_late_leaves_the_mark_open() {
     assert_eq!(student(&results, "wrong")["score"], 0);
     assert!(place.read("results/report.html").contains("Number: 8"));
 }
+
+#[test]
+fn a_right_answer_and_then_a_wait_for_more_input_leaves_the_mark_open() {
+    needs!("python3");
+    let place = asking("", &[("4\n", "8\n")]);
+    let doubling = "print(2 * int(input('Number: ')))\ninput('Press Enter to exit...')\n";
+    place.write("class/right.py", doubling).write("class/wrong.py", doubling.replace('2', "3"));
+    assert_eq!(marks(&graded(&place, "class")), "right=null wrong=0");
+}

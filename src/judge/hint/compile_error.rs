@@ -5,6 +5,14 @@ use crate::text::messages::{Message, message};
 use regex_lite::Regex;
 
 pub fn of_compile_error(source: &Source, said: &str) -> Option<Message> {
+    let is_void_main = Regex::new(r"main['’] must return").ok()?.is_match(said);
+    pasted_character(source, said)
+        .or_else(|| of_windows(said))
+        .or(is_void_main.then(|| message!("hint-void-main")))
+}
+
+/// The program may well build on its author's machine.
+pub fn of_windows(said: &str) -> Option<Message> {
     let find = |pattern: &str| Some(Regex::new(pattern).ok()?.captures(said)?[1].to_owned());
     let header = || find(r"(?i)\b(conio\.h|windows\.h)(?:: No such|' file not)");
     let secure_function = || {
@@ -12,10 +20,9 @@ pub fn of_compile_error(source: &Source, said: &str) -> Option<Message> {
             r"(?:undefined reference to|error:[^\n]*?) [‘'`](\w*(?:scanf|printf|gets|strcpy|strcat|fopen))_s['’]",
         )
     };
-    pasted_character(source, said)
-        .or_else(|| header().map(|header| message!("hint-windows-header", header = header)))
+    header()
+        .map(|header| message!("hint-windows-header", header = header))
         .or_else(|| secure_function().map(|function| message!("hint-visual-studio", function = function)))
-        .or_else(|| find(r"(main['’] must return)").map(|_| message!("hint-void-main")))
 }
 
 fn name_of_pasted(character: char) -> Option<Message> {

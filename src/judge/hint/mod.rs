@@ -4,7 +4,7 @@ mod compile_error;
 mod crash;
 mod wrong_answer;
 
-pub use compile_error::of_compile_error;
+pub use compile_error::{of_compile_error, of_windows};
 
 use super::judgement::{Judgement, TestResult};
 use crate::check::Verdict;
@@ -41,6 +41,17 @@ pub fn of_machine(judgement: &Judgement, problem: &Problem) -> Option<Message> {
     let said = format!("{}\n{}", test.message.as_deref().unwrap_or_default(), test.evidence.as_ref()?.stderr);
     let missing = Regex::new(MISSING_MODULE).ok()?.captures(&said)?;
     Some(message!("hint-missing-module", name = &missing[1]))
+}
+
+/// For a program that builds, and with which no file of unit tests even starts. It quotes nothing of the tests.
+pub fn of_unloaded_tests(source: &Source) -> Message {
+    let package = Regex::new(r"(?m)^\s*package\s+([\w.]{1,100})\s*;").expect("it is valid");
+    let declared = source
+        .named_files()
+        .find_map(|(_, bytes)| Some(package.captures(&String::from_utf8_lossy(bytes))?[1].to_owned()));
+    declared.map_or(message!("hint-tests-not-loaded"), |name| {
+        message!("hint-tests-not-loaded-package", name = name)
+    })
 }
 
 fn local_file(test: &TestResult, source: &Source) -> Option<Message> {

@@ -241,6 +241,11 @@ impl TestRunner<'_> {
         let is_answered = pass_checker.case.test.kind != TestKind::Unanswered;
         let test_run =
             match (TestRun::of_failure(&outcome, self.program.language(), self.limits.time), &mut output) {
+                (Some(failure), Some(output))
+                    if self.only_waits_for_more(&failure, pass_checker, &output.content, options)? =>
+                {
+                    TestRun { doubt: Some(message!("doubt-waits-for-more")), ..failure }
+                }
                 (Some(failure), _) => failure,
                 (None, None) => TestRun::ended(Verdict::WrongAnswer, self.missing_output()),
                 (None, Some(_)) if !is_answered => TestRun::new(Verdict::Skipped, ""),

@@ -7,11 +7,15 @@ use crate::check::{Prompts, TypedOutput, Verdict};
 use crate::error::{Context, Result};
 use crate::files::Content;
 use crate::judge::case::TestCase;
+use crate::judge::test_run::TestRun;
 use crate::sandbox::{End, Limit, RunOptions};
 use std::time::Duration;
 
 /// What a read and a write may cost the program, for each byte that is typed.
 const TYPING_TIME: Duration = Duration::from_micros(100);
+
+/// How Python, Java and Ruby end when they read past the end of the input.
+const ENDS_OF_INPUT: [&str; 2] = ["EOFError", "NoSuchElement"];
 
 /// An answer and an output with no prompts, and the result of holding one against the other.
 pub struct Unprompted {
@@ -23,7 +27,7 @@ pub struct Unprompted {
 }
 
 impl TestRunner<'_> {
-    /// There is none if the program fails. Its time has been judged already, so here the limits only end a hang.
+    /// There is none if the program fails, unless for want of more input. Its time has been judged already, so here the limits only end a hang.
     pub fn typed_output(
         &self,
         case: &TestCase,
@@ -45,8 +49,26 @@ impl TestRunner<'_> {
         }
         let mut before_reads =
             Vec::from_iter(typed.pieces.iter().map(|piece| String::from_utf8_lossy(piece).into_owned()));
-        let rest = before_reads.pop().filter(|_| typed.outcome.succeeded());
+        let reason = self.program.language().crash_reason(&typed.outcome);
+        let rest =
+            before_reads.pop().filter(|_| typed.outcome.succeeded() || ENDS_OF_INPUT.contains(&&*reason));
         Ok(rest.map(|rest| TypedOutput { before_reads, rest, may_be_late: self.program.holds_output }))
+    }
+
+    /// Whether a program that crashed had given the right answer, and then asked "Again?" or waited for a key.
+    pub(super) fn only_waits_for_more(
+        &self,
+        failure: &TestRun,
+        first: &PassChecker,
+        output: &Content,
+        options: RunOptions,
+    ) -> Result<bool> {
+        let is_out_of_input = failure.reason.as_deref().is_some_and(|reason| ENDS_OF_INPUT.contains(&reason));
+        let Some(prompts) = self.problem.prompts.as_ref().filter(|_| is_out_of_input) else {
+            return Ok(false);
+        };
+        let bare = self.check_without_prompts(prompts, first, output, options)?;
+        Ok(bare.is_in_doubt || bare.checked.result.verdict == Verdict::Accepted)
     }
 
     pub(super) fn check_without_prompts(
