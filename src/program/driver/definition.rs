@@ -2,7 +2,7 @@
 
 use super::declared::Declared;
 use super::starter::Dialect;
-use crate::program::source::syntax::{field, nodes};
+use crate::program::source::syntax::{field, nodes, outer_nodes};
 use tree_sitter::Node;
 
 /// A function or a method.
@@ -39,7 +39,7 @@ pub fn all_in(dialect: Dialect, file: &str, text: &str) -> Vec<Definition> {
         Dialect::Rust => rust(node, text),
         Dialect::JavaScript => javascript(node, text),
     };
-    let outside_bodies = nodes(tree.root_node(), |node| !BODIES.contains(&node.kind()));
+    let outside_bodies = outer_nodes(tree.root_node(), |node| !BODIES.contains(&node.kind()));
     outside_bodies.filter_map(read).map(|found| Definition { file: file.into(), ..found }).collect()
 }
 
@@ -72,8 +72,6 @@ fn untyped(function: Node, defaults: &[&str]) -> Option<Vec<Declared>> {
 }
 
 fn python(node: Node, text: &str) -> Option<Definition> {
-    let class = ancestors(node).find(|it| it.kind() == "class_definition");
-    let owner = class.and_then(|class| field(class, "name", text)).map(String::from);
     let (name, mut parameters) = match node.kind() {
         "function_definition" => {
             (field(node, "name", text)?, untyped(node, &["default_parameter", "typed_default_parameter"]))
@@ -82,6 +80,8 @@ fn python(node: Node, text: &str) -> Option<Definition> {
         "aliased_import" => (field(node, "alias", text)?, None),
         _ => return None,
     };
+    let class = ancestors(node).find(|outer| outer.kind() == "class_definition");
+    let owner = class.and_then(|class| field(class, "name", text)).map(String::from);
     let decorated = node.parent().filter(|it| it.kind() == "decorated_definition");
     let decorators = decorated.map_or("", |it| &text[it.start_byte()..node.start_byte()]);
     if let Some(own) = parameters.as_mut().filter(|_| owner.is_some() && !decorators.contains("staticmethod"))
@@ -92,10 +92,13 @@ fn python(node: Node, text: &str) -> Option<Definition> {
 }
 
 fn javascript(node: Node, text: &str) -> Option<Definition> {
-    let class = ancestors(node).find(|it| it.kind() == "class_declaration");
-    let mut owner = class.and_then(|class| field(class, "name", text)).map(String::from);
+    let mut owner = None;
     let (name, function) = match node.kind() {
-        "function_declaration" | "method_definition" => (field(node, "name", text)?, node),
+        "function_declaration" | "method_definition" => {
+            let class = ancestors(node).find(|outer| outer.kind() == "class_declaration");
+            owner = class.and_then(|class| field(class, "name", text)).map(String::from);
+            (field(node, "name", text)?, node)
+        }
         "variable_declarator" => (field(node, "name", text)?, node.child_by_field_name("value")?),
         "assignment_expression" => {
             let target = field(node, "left", text)?;
@@ -118,7 +121,10 @@ fn java(node: Node, text: &str) -> Option<Definition> {
     let mut classes = Vec::from_iter(classes.filter_map(|class| field(class, "name", text)));
     classes.reverse();
     let root = ancestors(node).last()?;
-    let package = root.children(&mut root.walk()).find(|it| it.kind() == "package_declaration");
+    let package = root
+        .children(&mut root.walk())
+        .take_while(|child| child.kind() != "class_declaration")
+        .find(|it| it.kind() == "package_declaration");
     let package =
         package.and_then(|it| it.named_child(0)).map(|name| format!("{}.", &text[name.byte_range()]));
     let parameter = |node: Node| {

@@ -7,6 +7,7 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 /// A larger file is data, and is not worth a syntax tree.
 const MAX_PARSED_BYTES: usize = 1 << 20;
+const MAX_DEFINITION_DEPTH: usize = 24;
 /// Ten times what the largest file takes if it is valid.
 const MAX_PARSING_TIME: Duration = Duration::from_secs(10);
 
@@ -69,12 +70,25 @@ fn parse(grammar: &tree_sitter::Language, text: &str) -> Option<Tree> {
 /// `root` and the nodes beneath it, in source order. Those for which `enters` is false are given
 /// without their children.
 pub fn nodes<'t>(root: Node<'t>, enters: impl Fn(&Node) -> bool) -> impl Iterator<Item = Node<'t>> {
-    let mut pending = vec![root];
+    nodes_within(usize::MAX, root, enters)
+}
+
+/// As `nodes`, but only as deep as definitions lie. Finding a node's parent takes time in proportion to its depth.
+pub fn outer_nodes<'t>(root: Node<'t>, enters: impl Fn(&Node) -> bool) -> impl Iterator<Item = Node<'t>> {
+    nodes_within(MAX_DEFINITION_DEPTH, root, enters)
+}
+
+fn nodes_within<'t>(
+    max_depth: usize,
+    root: Node<'t>,
+    enters: impl Fn(&Node) -> bool,
+) -> impl Iterator<Item = Node<'t>> {
+    let mut pending = vec![(root, 0)];
     std::iter::from_fn(move || {
-        let node = pending.pop()?;
-        if enters(&node) {
+        let (node, depth) = pending.pop()?;
+        if depth < max_depth && enters(&node) {
             let first_child = pending.len();
-            pending.extend(node.children(&mut node.walk()));
+            pending.extend(node.children(&mut node.walk()).map(|child| (child, depth + 1)));
             pending[first_child..].reverse();
         }
         Some(node)

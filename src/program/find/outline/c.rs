@@ -1,7 +1,7 @@
 //! C and C++: includes, and the symbols that the linker sees.
 
 use super::{Definition, Import, Lookup, Outline};
-use crate::program::source::syntax::{field, nodes};
+use crate::program::source::syntax::{field, nodes, outer_nodes};
 use tree_sitter::Node;
 
 const TEST_HEADERS: &str =
@@ -20,7 +20,7 @@ pub fn fill(outline: &mut Outline, root: Node, text: &str) {
     for node in nodes(root, |node| !is_disabled(node)).filter(|node| node.kind() == "preproc_include") {
         add_include(outline, field(node, "path", text).unwrap_or_default());
     }
-    for node in nodes(root, |node| is_container(node) && !is_disabled(node)) {
+    for node in outer_nodes(root, |node| is_container(node) && !is_disabled(node)) {
         match node.kind() {
             "function_definition" => add_function(outline, node, text),
             "declaration" => add_variables(outline, node, text),

@@ -46,7 +46,7 @@ pub fn fill(outline: &mut Outline, root: Node, text: &str) {
             }
             kind if DECLARATIONS.contains(&kind) => {
                 not_wanted.insert(name);
-                if node.parent() == Some(root) {
+                if root.child_with_descendant(node) == Some(node) {
                     outline
                         .defines
                         .push(Definition { name: name.into(), signature: format!("{package}.{name}") });
