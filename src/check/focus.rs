@@ -43,19 +43,23 @@ impl Focus {
 }
 
 /// Where each number is, and the number. A hyphen after a letter or a digit is no minus sign, and a currency sign
-/// may stand between the minus and the digits.
+/// may stand between the minus and the digits. A row of dots or hyphens only fills a line.
 fn numbers(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(\B-(?:[A-Z]{0,2}[$¢£¥₠-₿￦] ?)?|−(?:[$¢£¥₠-₿￦] ?)?)?((?:\d+(?:\.\d+)?|\B\.\d+)(?:[eE][-+]?\d+)?)";
+        let pattern = r"\.{2,}|-{3,}|(\B-(?:[A-Z]{0,2}[$¢£¥₠-₿￦] ?)?|−(?:[$¢£¥₠-₿￦] ?)?)?((?:\d+(?:\.\d+)?|\B\.\d+)(?:[eE][-+]?\d+)?)";
         Regex::new(pattern).expect("it is valid")
     });
     NUMBER.captures_iter(text).filter_map(|found| {
-        Some((found.get(0)?.range(), format!("{}{}", found.get(1).map_or("", |_| "-"), &found[2])))
+        Some((
+            found.get(0)?.range(),
+            format!("{}{}", found.get(1).map_or("", |_| "-"), found.get(2)?.as_str()),
+        ))
     })
 }
 
 pub fn without_thousands_separators(text: &str) -> Cow<'_, str> {
-    static DIGITS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\.?\d+(?:,\d+)+").expect("it is valid"));
+    static DIGITS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\.{2,}|\.?\d+(?:,\d+)+").expect("it is valid"));
     DIGITS.replace_all(text, |found: &regex_lite::Captures| {
         let (first, rest) = found[0].split_once(',').unwrap_or_default();
         let is_grouped = first.len() <= 3
@@ -102,7 +106,9 @@ fn each_focus_keeps_its_own_pieces() {
 
 #[test]
 fn a_number_keeps_its_sign_beside_a_currency_and_may_be_grouped() {
-    let text = without_thousands_separators("-$5.00 $-6 −7 3-$4 12,600.5 1,2,300 0.125,250 1234,567");
+    let text = without_thousands_separators(
+        "-$5.00 $-6 −7 3-$4 12,600.5 1,2,300 0.125,250 1234,567 a....81.5 b---9 c...1,000 5--3",
+    );
     let numbers = Vec::from_iter(numbers(&text).map(|(_, number)| number));
-    assert_eq!(numbers.join(" "), "-5.00 -6 -7 3 4 12600.5 1 2 300 0.125 250 1234 567");
+    assert_eq!(numbers.join(" "), "-5.00 -6 -7 3 4 12600.5 1 2 300 0.125 250 1234 567 81.5 9 1000 5 -3");
 }
