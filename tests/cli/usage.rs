@@ -272,6 +272,8 @@ fn a_functions_own_main_does_not_count() {
                 "def twice(n): return 2 * n\ndef test():\n    for i in []: pass\nif __name__ == '__main__':\n    test()",
             ),
             ("loop", UNUSED, "def twice(n): return 2 * n\ndef main():\n    for i in []: pass\nmain()"),
+            ("loop", UNUSED, "def twice(n): return 2 * n\ndef test():\n    for i in []: pass"),
+            ("recursion", UNSURE, "def twice(n): return 2 * n\ndef f(n): return n and f(n - 1)\nprint(f(2))"),
             ("loop", UNSURE, "def twice(n): return 2 * n\nfor i in []: pass"),
             ("loop", USED, "def main(n):\n    while 1: return 2 * n\ndef twice(n): return main(n)"),
         ],

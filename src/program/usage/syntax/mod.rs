@@ -14,7 +14,7 @@ use crate::program::source::names::file_of;
 use crate::program::source::syntax::{Grammar, parse_plain_c};
 use reach::{Mentions, Reach};
 use reader::Reader;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum UseKind {
@@ -42,7 +42,7 @@ pub enum Region {
     Uncalled,
     /// The author's own `main` or tests, and what only those call.
     Spared,
-    /// A statement outside any function, which may try the function out or prepare its work.
+    /// A statement outside any function, and what only such call, which may try the function out or prepare its work.
     Loose,
 }
 
@@ -56,8 +56,7 @@ pub struct Syntax {
     types: HashSet<String>,
     variables: HashSet<String>,
     mentions: Mentions,
-    /// Loose statements and the author's tests, by where each starts, with its last line.
-    regions: BTreeMap<Place, (usize, Region)>,
+
     /// The files whose trees cannot be had or trusted, with their texts.
     unread: Vec<(String, String)>,
 }
@@ -161,18 +160,13 @@ impl Syntax {
         self.unread.iter().find_map(place_in)
     }
 
-    fn marked_region(&self, place: &Place) -> Option<Region> {
-        let (start, (last_line, region)) = self.regions.range(..=place).next_back()?;
-        (start.file == place.file && place.line <= *last_line).then_some(*region)
-    }
-
     pub fn region_of(&self, place: &Place) -> Region {
-        self.marked_region(place).unwrap_or(match self.mentions.reach_of(place) {
-            [Reach::FromOwnMain, Reach::FromOwnMain] => Region::Spared,
-            // The line has other code beside the author's `main`.
-            [Reach::FromOwnMain, _] | [_, Reach::FromOwnMain] => Region::Loose,
+        match self.mentions.reach_of(place) {
+            [_, Reach::FromOwnMain] => Region::Spared,
             [_, Reach::Never] => Region::Uncalled,
-            _ => Region::Counted,
-        })
+            [Reach::Never | Reach::FromTests, Reach::FromTests] => Region::Counted,
+            // So is a line that has both the author's `main` and code that counts.
+            _ => Region::Loose,
+        }
     }
 }

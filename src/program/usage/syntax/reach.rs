@@ -9,6 +9,9 @@ use std::rc::Rc;
 /// Stands for the code that is in no plain function, such as a method, which may be called with no mention.
 pub const ALWAYS: &str = "";
 pub const MAIN: &str = "main";
+/// Stands for the statements at the top of a function's file.
+pub const LOOSE: &str = "(loose)";
+pub const OWN_TESTS: &str = "(tests)";
 
 /// Where the tests enter a program.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,11 +22,13 @@ pub enum Entry<'a> {
     Anywhere,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
+    #[default]
     Never,
-    /// Only from a `main` that the tests do not run.
+    /// Only from a `main` or a test of the author's, which the problem's tests do not run.
     FromOwnMain,
+    FromLooseCode,
     FromTests,
 }
 
@@ -34,6 +39,8 @@ pub struct Mentions {
     /// The outermost functions on each line.
     holders: HashMap<String, HashMap<usize, HashSet<Rc<str>>>>,
     reach: HashMap<Rc<str>, Reach>,
+    /// That of a function that nothing leads to.
+    unreached: Reach,
 }
 
 impl Mentions {
@@ -47,14 +54,21 @@ impl Mentions {
     }
 
     pub fn trace_from(&mut self, entry: Entry) {
+        // Where one function is wanted, the rest of its file is like its `main`.
+        self.unreached = if matches!(entry, Entry::Function(_)) { Reach::FromOwnMain } else { Reach::Never };
         let is_start = |name: &&Rc<str>| match entry {
             _ if ***name == *ALWAYS => true,
+            _ if name.starts_with('(') => false,
             Entry::Main => ***name == *MAIN,
             Entry::Function(wanted) => squashed(name) == squashed(wanted),
             Entry::Anywhere => true,
         };
         let of_tests = Vec::from_iter(self.names.keys().filter(is_start).map(|name| &**name));
-        for (mut pending, reach) in [(of_tests, Reach::FromTests), (vec![MAIN], Reach::FromOwnMain)] {
+        for (mut pending, reach) in [
+            (of_tests, Reach::FromTests),
+            (vec![LOOSE], Reach::FromLooseCode),
+            (vec![MAIN, OWN_TESTS], Reach::FromOwnMain),
+        ] {
             while let Some(name) = pending.pop() {
                 if let Some((function, names)) =
                     self.names.get_key_value(name).filter(|_| !self.reach.contains_key(name))
@@ -62,7 +76,7 @@ impl Mentions {
                     self.reach.insert(function.clone(), reach);
                     // A call of `main` at the top of a file only starts it.
                     pending.extend(
-                        names.iter().map(String::as_str).filter(|next| name != ALWAYS || *next != MAIN),
+                        names.iter().map(String::as_str).filter(|next| name != LOOSE || *next != MAIN),
                     );
                 }
             }
@@ -73,7 +87,7 @@ impl Mentions {
     pub fn reach_of(&self, place: &Place) -> [Reach; 2] {
         let holders = self.holders.get(&place.file).and_then(|lines| lines.get(&place.line));
         let all = Vec::from_iter(
-            holders.into_iter().flatten().map(|name| self.reach.get(name).copied().unwrap_or(Reach::Never)),
+            holders.into_iter().flatten().map(|name| self.reach.get(name).copied().unwrap_or(self.unreached)),
         );
         [all.iter().min(), all.iter().max()].map(|reach| reach.copied().unwrap_or(Reach::FromTests))
     }

@@ -1,8 +1,8 @@
 //! Goes once through one file's syntax tree, and notes what it uses and declares. No step looks further than a few
 //! nodes away, so the time is in proportion to the text.
 
-use super::reach::{ALWAYS, Entry, MAIN};
-use super::{Region, Syntax, Use, UseKind};
+use super::reach::{ALWAYS, Entry, LOOSE, MAIN, OWN_TESTS};
+use super::{Syntax, Use, UseKind};
 use crate::program::source::syntax::{Grammar, field};
 use crate::program::usage::Place;
 use crate::program::usage::item::{Name, UNKNOWN};
@@ -81,6 +81,7 @@ impl<'a> Reader<'a> {
     }
 
     fn note(&mut self, visit: &mut Visit<'a>) {
+        self.note_holder(visit);
         let (node, kind) = (visit.node, visit.node.kind());
         if !node.is_named() {
             return self.note_keyword(visit);
@@ -112,7 +113,6 @@ impl<'a> Reader<'a> {
         } else if is_among("lambda_expression arrow_function closure_expression", kind) {
             self.add(UseKind::Construct, node, "lambda");
         }
-        self.note_region(visit);
     }
 
     /// A name's text. Anything longer is no name.
@@ -337,7 +337,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn note_region(&mut self, visit: &mut Visit<'a>) {
+    fn note_holder(&mut self, visit: &mut Visit<'a>) {
         let (node, kind) = (visit.node, visit.node.kind());
         let is_top = is_among("module program", visit.parent.kind()) && self.grammar != Grammar::Java;
         let is_start_guard = || {
@@ -348,23 +348,14 @@ impl<'a> Reader<'a> {
             kind == "expression_statement"
                 && node.named_child(0).is_some_and(|child| is_among(CALLS, child.kind()))
         };
-        let region = match visit.previous.filter(|previous| previous.kind() == "attribute_item") {
-            Some(attribute) if is_among("#[cfg(test)] #[test]", self.text_of(attribute)) => Region::Spared,
-            _ if !matches!(self.entry, Entry::Function(_)) => return,
-            _ if is_top && is_start_guard() => return visit.holder = MAIN.into(),
-            _ if is_top && (is_among(LOOSE_STATEMENTS, kind) || is_call()) => Region::Loose,
-            _ => return,
-        };
-        // A line that it shares with other code cannot be spared.
-        let before =
-            visit.previous.filter(|previous| previous.is_named() && previous.kind() != "attribute_item");
-        let shares_line = before.is_some_and(|previous| {
-            previous.end_position().row == node.start_position().row && previous.end_position().column > 0
-        });
-        if let (Some(start), Some(last_line)) = (self.place(node), (self.line_at)(node.end_position().row))
-            && self.syntax.marked_region(&start).is_none()
-        {
-            self.syntax.regions.insert(start, (last_line, if shares_line { Region::Loose } else { region }));
+        let attribute = visit.previous.filter(|previous| previous.kind() == "attribute_item");
+        let is_function_problem = matches!(self.entry, Entry::Function(_));
+        if attribute.is_some_and(|attribute| is_among("#[cfg(test)] #[test]", self.text_of(attribute))) {
+            visit.holder = OWN_TESTS.into();
+        } else if is_function_problem && is_top && is_start_guard() {
+            visit.holder = MAIN.into();
+        } else if is_function_problem && is_top && (is_among(LOOSE_STATEMENTS, kind) || is_call()) {
+            visit.holder = LOOSE.into();
         }
     }
 }
