@@ -49,6 +49,9 @@ impl Judge {
             .or_else(|| self.hint_of_recursion(prepared, source, &judgement))
             .or_else(|| hint::of(&judgement, &prepared.problem, source));
         judgement.hint = judgement.hint_code.as_ref().map(Message::to_string);
+        if judgement.hint_code.as_ref().is_some_and(hint::may_hide_right_answer) {
+            judgement.notes.extend(judgement.hint.clone());
+        }
         judgement
     }
 

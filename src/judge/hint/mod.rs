@@ -43,6 +43,11 @@ pub fn of_machine(judgement: &Judgement, problem: &Problem) -> Option<Message> {
     Some(message!("hint-missing-module", name = &missing[1]))
 }
 
+/// These habits cost every test though the output may be right, so a teacher is told too.
+pub fn may_hide_right_answer(hint: &Message) -> bool {
+    [message!("hint-void-main"), message!("hint-final-input")].contains(hint)
+}
+
 /// For a program that builds, and with which no file of unit tests even starts. It quotes nothing of the tests.
 pub fn of_unloaded_tests(source: &Source) -> Message {
     let package = Regex::new(r"(?m)^\s*package\s+([\w.]{1,100})\s*;").expect("it is valid");
