@@ -278,9 +278,10 @@ fn a_copy_beside_the_stub_is_tried_and_a_hand_in_that_starts_no_test_is_flagged(
     needs!("python3");
     let place = with_python_tests("framework = 'unittest'", IN_ORDER);
     place.write("class/copy/calc.py", "def twice(n): pass").write("class/copy/calc (1).py", TWICE);
+    place.write("class/final/calc.py", "def twice(n): pass").write("class/final/mine_FINAL.py", TWICE);
     place.write("class/menu.py", format!("{TWICE}\ninput()\n"));
     let results = graded(&place, "class");
-    assert_eq!(marks(&results), "copy=null menu=0");
+    assert_eq!(marks(&results), "copy=null final=null menu=0");
     assert!(
         student(&results, "menu")["flags"].to_string().contains("no test could even start"),
         "{results:#}"

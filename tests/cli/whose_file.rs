@@ -139,3 +139,22 @@ fn a_file_in_a_forbidden_language_is_passed_over_and_unknown_code_leaves_the_mar
         flags(&results, "both").contains("sum.py") && flags(&results, "query").contains("languages.toml")
     );
 }
+
+#[test]
+fn a_misspelt_file_in_a_folder_that_holds_a_whole_lab_leaves_the_mark_open() {
+    needs!("python3");
+    let place = Place::new();
+    for problem in ["leap", "vowels", "factorial"] {
+        place.test(&format!("{problem}/tests/1"), "", &format!("{problem}\n"));
+    }
+    for (file, problem) in [("leap", "leap"), ("vowels", "vowels"), ("factoral", "factorial")] {
+        place.write(&format!("class/kim/LeapProject/{file}.py"), format!("print('{problem}')"));
+    }
+    place
+        .write("class/kim/notes.txt", "")
+        .write("class/lee/leap/main.py", "print('leap')")
+        .write("class/lee/vowels.py", "print(0)");
+    let results = place.grade("class class --json -p ./leap ./vowels ./factorial").json();
+    assert_eq!(marks(&results), "kim=null lee=33.33");
+    assert!(flags(&results, "kim").contains("factoral.py lies among"), "{results:#}");
+}

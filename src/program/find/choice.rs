@@ -6,7 +6,7 @@ use super::graph::{FileReference, SourceFile};
 use super::members::{MemberFinder, Members};
 use super::{FileStatus, Rivals, Selection};
 use crate::error::Result;
-use crate::program::source::names::{file_of, loosely};
+use crate::program::source::names::{file_of, folder_of, loosely};
 use crate::text::some_of;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -86,8 +86,28 @@ pub fn choose(
                 selection.doubt(format!("{name} is named after none of the problems, so it is not judged"));
             }
         }
+        doubt_misplaced(candidates, selection);
     }
     Ok(())
+}
+
+/// A folder that is named after one problem may hold a whole lab. An unjudged file there could be a missing program.
+fn doubt_misplaced(candidates: &Candidates, selection: &mut Selection) {
+    let names = Vec::from_iter(candidates.all().map(|candidate| candidates.name(candidate)));
+    let is_misplaced = |name: &&&str| {
+        let by_folder = candidates.problem_of(folder_of(name));
+        by_folder.is_some() && candidates.problem_of(name) != by_folder
+    };
+    let mixed_folders = BTreeSet::from_iter(names.iter().filter(is_misplaced).map(|name| folder_of(name)));
+    for name in names.iter().filter(|name| mixed_folders.contains(folder_of(name))) {
+        if candidates.problem_of(file_of(name)).is_none()
+            && selection.statuses.get(*name) == Some(&FileStatus::Unused)
+        {
+            selection.doubt(format!(
+                "{name} lies among the programs for several problems, and is named after none"
+            ));
+        }
+    }
 }
 
 struct Chooser<'a> {
@@ -146,9 +166,22 @@ impl<'a> Chooser<'a> {
         // `calc.py` in another folder, or `calc (1).py`, may be the one that is meant.
         let depth = |unit: &SourceFile| unit.name.matches('/').count();
         let found = &graph.units[first];
+        let used = graph.reach(&[first], &BTreeSet::new());
         for (at, namesake) in graph.units.iter().enumerate().filter(|_| references[0].is_import) {
+            // So may any module that stands apart from it, as finished work does beside a starter's stub.
+            let stands_apart = || {
+                wanted.module_file.is_some()
+                    && namesake.language.id == found.language.id
+                    && !starts.tests.contains(&at)
+                    && !used.contains(&at)
+                    && !namesake.name.ends_with("__init__.py")
+                    && !graph.reach(&[at], &BTreeSet::new()).contains(&first)
+            };
             let is_namesake = loosely(file_of(&namesake.name)) == loosely(file_of(&found.name));
-            if is_namesake && namesake.text != found.text && !self.members.foreign.contains(&namesake.name) {
+            if (is_namesake || stands_apart())
+                && namesake.text != found.text
+                && !self.members.foreign.contains(&namesake.name)
+            {
                 shortlist.is_tie |=
                     depth(namesake) == depth(found) && file_of(&namesake.name) == file_of(&found.name);
                 let reference = FileReference::as_file_beside(at, &namesake.name, file_of(&found.name));
