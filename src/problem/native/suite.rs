@@ -114,12 +114,20 @@ pub fn add_unit_tests(
     }
     tests.sort_by_key(|test| (!test.is_sample, group_of(test, groups).unwrap_or(usize::MAX)));
     // Where decorators give weights, a test with none earns nothing, as on Gradescope.
-    let usual_weight = if tests.iter().any(|test| test.stated_weight().is_some()) { 0.0 } else { 1.0 };
+    let usual_weight = if tests.iter().any(|test| test.stated_weight() > Some(0.0)) { 0.0 } else { 1.0 };
     tests.iter_mut().for_each(|test| test.points = test.stated_weight().unwrap_or(usual_weight));
     if problem.tests_are_listed {
         // A hand-in that cannot be loaded reports none of the tests that the settings name.
         let may_lack_tests = !problem.has_reference();
         apply_settings(&mut tests, manifest, manifest_file, may_lack_tests)?;
+    }
+    let unweighted =
+        tests.iter().filter(|test| !test.is_sample && test.points == 0.0 && test.stated_weight().is_none());
+    let unweighted = crate::text::some_of(unweighted.map(|test| &test.name));
+    if usual_weight == 0.0 && !unweighted.is_empty() {
+        problem.warnings.push(format!(
+            "other tests have a `@weight`, so these earn nothing, as on Gradescope: {unweighted}"
+        ));
     }
     problem.is_scored = true;
     problem.root = match problem.tests_are_listed && groups.iter().any(|group| group.points.is_some()) {
