@@ -172,6 +172,9 @@ fn test_line(test: &TestFeedback, locale: Locale) -> String {
 fn in_words(result: &ProgramFeedback, verdict: Verdict, locale: Locale) -> (String, Option<String>) {
     let has_example =
         result.counterexample.is_some() || result.tests.iter().any(|test| test.failure.is_some());
+    let mut evidence =
+        result.tests.iter().filter_map(|test| test.failure.as_ref()?.result.evidence.as_deref());
+    let shows_unit_test = evidence.any(|kept| kept.is_unit_test);
     let (time, memory) =
         (show_time(Duration::from_millis(result.time_limit_ms)), show_size(result.memory_limit_kb << 10));
     let (happened, next) = match verdict {
@@ -181,6 +184,14 @@ fn in_words(result: &ProgramFeedback, verdict: Verdict, locale: Locale) -> (Stri
         Verdict::Skipped => (say!(locale, "page-some-failed"), say!(locale, "next-wrong")),
         Verdict::WrongAnswer if result.tests_do_not_compile => {
             (say!(locale, "page-tests-not-compiled"), say!(locale, "next-tests-not-compiled"))
+        }
+        Verdict::WrongAnswer | Verdict::RuntimeError if shows_unit_test && !result.tests_do_not_compile => {
+            let happened = if verdict == Verdict::WrongAnswer {
+                say!(locale, "page-wrong")
+            } else {
+                say!(locale, "page-crashed")
+            };
+            (happened, say!(locale, "next-unit-test"))
         }
         Verdict::WrongAnswer if has_example => (say!(locale, "page-wrong"), say!(locale, "next-shown")),
         Verdict::WrongAnswer => (say!(locale, "page-wrong"), say!(locale, "next-wrong")),

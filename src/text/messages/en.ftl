@@ -294,5 +294,6 @@ doubt-test-not-run-alone = A test hangs or crashes, and the command cannot run t
 doubt-unlisted-file = { $file } loads with no program and there is no reference solution, so the number of its tests is not known.
 page-tests-not-compiled = Your program compiles, but the tests do not compile with it: a name or a signature differs from what they call.
 next-tests-not-compiled = Compare the name, the parameters, the result type and the visibility of each class and function with the statement.
+next-unit-test = Read the message of the failed test below, and run that test yourself.
 doubt-prompt = The output is right if some of its text only asks for input, and the judge cannot tell whether it does.
 doubt-waits-for-more = The program gives the right answer, and then crashes as it waits for more input than the test has.
