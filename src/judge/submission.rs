@@ -19,6 +19,7 @@ use crate::program::frameworks::signs_of_tampering;
 use crate::program::{BuildResult, Source, file_of};
 use crate::text::messages::{Message, message};
 use crate::text::some_of;
+use std::collections::BTreeMap;
 
 impl Judge {
     /// Never fails: what goes wrong in the judge is the verdict `JE`. `done` is told how many tests
@@ -165,6 +166,18 @@ fn with_unit_tests(
     }
     if !runs.reported.iter().any(|file| file.is_loaded) && !source.is_trusted {
         blank.notes.push(hint::of_unloaded_tests(source).to_string());
+    }
+    if test_runs.iter().flatten().any(|run| run.verdict.is_failure()) && !source.is_trusted {
+        let teachers = BTreeMap::from_iter(
+            problem.tests.iter().flat_map(|test| &test.files).map(|(name, path)| (&**name, path)),
+        );
+        let is_replaced = |(name, bytes): &(&str, &[u8])| {
+            teachers.get(name).is_some_and(|path| std::fs::read(path).is_ok_and(|theirs| theirs != *bytes))
+        };
+        let replaced = source.named_files().filter(is_replaced);
+        blank.notes.extend(
+            replaced.map(|(name, _)| format!("{name} is replaced by the teacher's file of that name")),
+        );
     }
     let unheeded = Vec::from_iter(source.files.keys().filter(|name| file_of(name) == "conftest.py"));
     blank.notes.extend(

@@ -287,3 +287,25 @@ fn a_copy_beside_the_stub_is_tried_and_a_hand_in_that_starts_no_test_is_flagged(
         "{results:#}"
     );
 }
+
+#[test]
+fn tests_that_earn_nothing_and_files_that_are_replaced_are_named() {
+    needs!("python3");
+    let tests = |weight: u32| {
+        format!(
+            "import unittest, calc, helpers\nclass T(unittest.TestCase):\n    def test_a(self): assert calc.twice(1) == 2\n    test_a.__weight__ = {weight}\n    def test_b(self): assert calc.twice(0) == 0\n"
+        )
+    };
+    for (weight, wanted) in [(5, "own=0 two=100"), (0, "own=0 two=0")] {
+        let place = with_python_tests("framework = 'unittest'", &tests(weight));
+        place.write("sum/tests/helpers.py", "ONE = 1").write("class/two.py", "def twice(n): return 2");
+        place.write("class/own/calc.py", "from helpers import twice").write("class/own/helpers.py", TWICE);
+        let results = graded(&place, "class");
+        assert_eq!(marks(&results), wanted);
+        assert_eq!(results.to_string().contains("these earn nothing"), weight > 0, "{results:#}");
+        assert!(
+            student(&results, "own")["flags"].to_string().contains("helpers.py is replaced"),
+            "{results:#}"
+        );
+    }
+}
