@@ -28,8 +28,10 @@ impl Focus {
     /// Every piece counts, so an output that lists all possible answers has too many.
     pub fn pieces(&self, text: &str) -> Vec<Piece> {
         match self {
-            Focus::Numbers => numbers(text).map(|(place, number)| (place.start, number)).collect(),
-            Focus::Words => words(text),
+            Focus::Numbers => {
+                numbers(&without_colours(text)).map(|(place, number)| (place.start, number)).collect()
+            }
+            Focus::Words => words(&without_colours(text)),
             Focus::Pattern(pattern) => {
                 let Ok(pattern) = Regex::new(&format!("(?m){pattern}")) else { return Vec::new() };
                 let groups = |found: regex_lite::Captures| {
@@ -40,6 +42,13 @@ impl Focus {
             }
         }
     }
+}
+
+/// A terminal's codes become spaces, so that every offset stays.
+fn without_colours(text: &str) -> Cow<'_, str> {
+    static CODE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]").expect("it is valid"));
+    CODE.replace_all(text, |code: &regex_lite::Captures| " ".repeat(code[0].len()))
 }
 
 /// Where each number is, and the number. A hyphen after a letter or a digit is no minus sign, and a currency sign
@@ -97,7 +106,7 @@ pub fn is_same_number(expected: &str, actual: &str) -> bool {
 
 #[test]
 fn each_focus_keeps_its_own_pieces() {
-    let text = "It's -2.50, (rows 1-3): DONE.\nx=.5";
+    let text = "\x1b[2JIt's \x1b[1;92m-2.50\x1b[0m, (rows 1-3): DONE.\nx=.5";
     let pieces = |focus: Focus| Vec::from_iter(focus.pieces(text).into_iter().map(|it| it.1)).join(" ");
     assert_eq!(pieces(Focus::Numbers), "-2.50 1 3 .5");
     assert_eq!(pieces(Focus::Words), "its -2.50 rows 1 3 done x .5");
