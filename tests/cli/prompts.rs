@@ -161,5 +161,8 @@ fn a_right_answer_and_then_a_wait_for_more_input_leaves_the_mark_open() {
     let place = asking("", &[("4\n", "8\n")]);
     let doubling = "print(2 * int(input('Number: ')))\ninput('Press Enter to exit...')\n";
     place.write("class/right.py", doubling).write("class/wrong.py", doubling.replace('2', "3"));
-    assert_eq!(marks(&graded(&place, "class")), "right=null wrong=0");
+    let again = "#include <stdio.h>\nint main(void) { int n; char again = 'y'; while (again == 'y') {\n\
+printf(\"Number: \"); scanf(\"%d\", &n); printf(\"%d\\nAgain? \", 2 * n); scanf(\" %c\", &again); } }";
+    place.write("class/loops.c", again).write("class/off.c", again.replace('2', "3"));
+    assert_eq!(marks(&graded(&place, "class")), "loops=null off=0 right=null wrong=0");
 }

@@ -14,6 +14,9 @@ use std::time::Duration;
 /// What a read and a write may cost the program, for each byte that is typed.
 const TYPING_TIME: Duration = Duration::from_micros(100);
 
+/// How much of an endless output could be the answer.
+const FIRST_ROUND_BYTES: u64 = 8 << 10;
+const FIRST_ROUND_LINES: usize = 100;
 /// How Python, Java and Ruby end when they read past the end of the input.
 const ENDS_OF_INPUT: [&str; 2] = ["EOFError", "NoSuchElement"];
 
@@ -55,7 +58,7 @@ impl TestRunner<'_> {
         Ok(rest.map(|rest| TypedOutput { before_reads, rest, may_be_late: self.program.holds_output }))
     }
 
-    /// Whether a program that crashed had given the right answer, and then asked "Again?" or waited for a key.
+    /// Whether a program gave the right answer, and then crashed or asked "Again?" for ever at the end of its input.
     pub(super) fn only_waits_for_more(
         &self,
         failure: &TestRun,
@@ -63,10 +66,23 @@ impl TestRunner<'_> {
         output: &Content,
         options: RunOptions,
     ) -> Result<bool> {
-        let is_out_of_input = failure.reason.as_deref().is_some_and(|reason| ENDS_OF_INPUT.contains(&reason));
-        let Some(prompts) = self.problem.prompts.as_ref().filter(|_| is_out_of_input) else {
+        let Some(prompts) = &self.problem.prompts else { return Ok(false) };
+        if failure.verdict == Verdict::OutputLimit {
+            let start_of = |content: &Content| {
+                Result::Ok(
+                    String::from_utf8_lossy(&content.read(FIRST_ROUND_BYTES).or_judge("read an output")?)
+                        .into_owned(),
+                )
+            };
+            let ([answer, _], printed) =
+                (prompts.taken_out_of(&start_of(first.case.answer())?), start_of(output)?);
+            let mut rounds = printed.match_indices('\n').take(FIRST_ROUND_LINES).map(|(end, _)| {
+                TypedOutput { before_reads: Vec::new(), rest: printed[..=end].into(), may_be_late: true }
+            });
+            return Ok(rounds.any(|round| prompts.could_leave(&answer, &round, &first.case.test.comparison)));
+        } else if !failure.reason.as_deref().is_some_and(|reason| ENDS_OF_INPUT.contains(&reason)) {
             return Ok(false);
-        };
+        }
         let bare = self.check_without_prompts(prompts, first, output, options)?;
         Ok(bare.is_in_doubt || bare.checked.result.verdict == Verdict::Accepted)
     }

@@ -296,4 +296,4 @@ page-tests-not-compiled = Your program compiles, but the tests do not compile wi
 next-tests-not-compiled = Compare the name, the parameters, the result type and the visibility of each class and function with the statement.
 next-unit-test = Read the message of the failed test below, and run that test yourself.
 doubt-prompt = The output is right if some of its text only asks for input, and the judge cannot tell whether it does.
-doubt-waits-for-more = The program gives the right answer, and then crashes as it waits for more input than the test has.
+doubt-waits-for-more = The program can give the right answer, and fails because it reads on past the end of the input.
