@@ -158,3 +158,29 @@ fn a_misspelt_file_in_a_folder_that_holds_a_whole_lab_leaves_the_mark_open() {
     assert_eq!(marks(&results), "kim=null lee=33.33");
     assert!(flags(&results, "kim").contains("factoral.py lies among"), "{results:#}");
 }
+
+#[test]
+fn a_program_is_tried_even_if_a_script_that_checks_it_imports_it() {
+    needs!("python3");
+    let place = Place::with_sum();
+    place.write(
+        "class/kim/adder.py",
+        format!("def add(a, b): return a + b\nif __name__ == '__main__':\n    {SUM_PY}"),
+    );
+    place.write("class/kim/demo.py", "import adder\nprint(adder.add(0, 0))\n").write("class/lee.py", SUM_PY);
+    let results = graded(&place, "class");
+    assert!(flags(&results, "kim").contains("adder.py earns 100"), "{results:#}");
+}
+
+#[test]
+fn a_program_with_no_problems_name_is_flagged_even_if_each_problem_has_a_file() {
+    needs!("python3");
+    let place = Place::with_sum();
+    place.test("other/tests/1", "", "1\n").write("class/lee/sum.py", SUM_PY);
+    place
+        .write("class/kim/other.py", "print(1)")
+        .write("class/kim/sum.py", ">>> 1 +")
+        .write("class/kim/second.py", SUM_PY);
+    let results = place.grade("class class --json -p ./sum ./other").json();
+    assert!(flags(&results, "kim").contains("second.py is named after none"), "{results:#}");
+}

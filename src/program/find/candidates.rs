@@ -76,7 +76,7 @@ impl Candidates<'_> {
         units.map(Candidate::SourceFile).chain((0..self.projects.len()).map(Candidate::Project))
     }
 
-    fn starts_by_itself(&self, candidate: Candidate) -> bool {
+    pub fn starts_by_itself(&self, candidate: Candidate) -> bool {
         match candidate {
             Candidate::SourceFile(at) => self.starts.candidates.contains(&at),
             Candidate::Project(_) => true,

@@ -77,16 +77,24 @@ pub fn choose(
             chooser.record(programs, shortlist.is_tie, selection);
         }
     }
-    if problems.len() > 1 && selection.programs.len() < problems.len() {
-        for candidate in
-            candidates.all().filter(|it| !claimed.contains(it) && !candidates.is_starter_code(*it))
+    if problems.len() > 1 {
+        let lacks_program = selection.programs.len() < problems.len();
+        for candidate in candidates
+            .all()
+            .filter(|candidate| !claimed.contains(candidate) && !candidates.is_starter_code(*candidate))
         {
             let name = candidates.name(candidate);
-            if candidates.problem_of(name).is_none() {
-                selection.doubt(format!("{name} is named after none of the problems, so it is not judged"));
+            let flag = format!("{name} is named after none of the problems, so it is not judged");
+            match candidates.problem_of(name) {
+                None if file_of(name) == "module-info.java" => {}
+                None if lacks_program => selection.doubt(flag),
+                None if candidates.starts_by_itself(candidate) => selection.flags.push(flag),
+                _ => {}
             }
         }
-        doubt_misplaced(candidates, selection);
+        if lacks_program {
+            doubt_misplaced(candidates, selection);
+        }
     }
     Ok(())
 }

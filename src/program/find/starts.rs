@@ -7,7 +7,7 @@ use crate::program::source::names::{folder_of, is_called_test, is_in_test_folder
 use std::collections::BTreeSet;
 
 pub struct Starts {
-    /// Nothing else uses them, or they are called `main`.
+    /// Nothing else uses them, or they are called `main`, or they alone read the input.
     pub candidates: Vec<usize>,
     /// The student's own tests.
     pub tests: BTreeSet<usize>,
@@ -30,7 +30,14 @@ impl Starts {
         tests.extend(all.into_iter().filter(|at| !candidates.contains(at)));
         let reaches: Vec<_> = candidates.iter().map(|&at| (at, graph.reach(&[at], &tests))).collect();
         let is_helper = |(at, own): &(usize, BTreeSet<usize>)| {
-            reaches.iter().any(|(other, theirs)| theirs.contains(at) && !own.contains(other))
+            let mut users =
+                reaches.iter().filter(|(other, theirs)| theirs.contains(at) && !own.contains(other));
+            // A file that reads the input may be the program, and one that uses it and reads none only a way to try it.
+            users.any(|(user, _)| {
+                unit(user).outline.reads_input()
+                    || is_called_main(&unit(user).name)
+                    || !unit(at).outline.reads_input()
+            })
         };
         let kept = reaches.iter().filter(|it| !is_helper(it) || is_called_main(&unit(&it.0).name));
         Starts { candidates: kept.map(|(at, _)| *at).collect(), tests }
