@@ -184,3 +184,14 @@ fn a_program_with_no_problems_name_is_flagged_even_if_each_problem_has_a_file() 
     let results = place.grade("class class --json -p ./sum ./other").json();
     assert!(flags(&results, "kim").contains("second.py is named after none"), "{results:#}");
 }
+
+#[test]
+fn every_file_that_defines_the_function_is_tried() {
+    needs!("python3");
+    let place = Place::with_template("function");
+    place
+        .write("class/kim/sum.py", "def count_above(limit, values): pass")
+        .write("class/kim/mine.py", place.read("sum/reference.py"));
+    place.write("class/lee.py", place.read("sum/reference.py"));
+    assert_eq!(marks(&graded(&place, "class")), "kim=null lee=100");
+}

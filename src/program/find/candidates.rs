@@ -116,10 +116,10 @@ impl Candidates<'_> {
                 candidates.iter().copied().filter(|&candidate| self.defines_function(candidate, wanted)),
             )
         };
-        if let Some(found) =
-            [defining(&named), defining(&unnamed)].into_iter().find(|found| !found.is_empty())
-        {
-            return found;
+        // The file with the problem's name may be only the starter's stub.
+        let with_function = [defining(&named), defining(&unnamed)].concat();
+        if !with_function.is_empty() {
+            return with_function;
         }
         let is_entry = |candidate: &Candidate| {
             let has_main = matches!(*candidate, Candidate::SourceFile(at) if self.unit(at).outline.starts);
