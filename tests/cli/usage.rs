@@ -65,6 +65,7 @@ fn c_is_read_after_the_preprocessor_and_by_its_symbols() {
             ("loop", UNUSED, "#include <sys/select.h>\nint main() { fd_set s; FD_ZERO(&s); }"),
             ("string.h", USED, "#include <string.h>\nint main() {}"),
             ("string.h", UNUSED, "#ifdef _WIN32\n#include <string.h>\n#endif\nint main() {}"),
+            ("loop", UNSURE, "int main() {}//FILE practice.c\nvoid spin() { for (;;); }"),
             ("goto", USED, "int main() { goto end; end: return 0; }"),
             ("recursion", USED, "void delete(int *new) { if (new) delete(0); } int main() { delete(0); }"),
             (
@@ -221,6 +222,7 @@ fn python_is_read_by_its_symbol_tables_and_watched_where_types_decide() {
             ("math.sqrt", USED, "from math import *\nsqrt(2)"),
             ("math.sqrt", UNUSED, "from math import *\ndef sqrt(a): pass\nsqrt(2)"),
             ("math.sqrt", USED, "import math as m\nm.sqrt(2)"),
+            ("loop", UNSURE, "print(6)//FILE practice.py\ndef f():\n    while 1: pass"),
             ("os", USED, "import os.path as p"),
             ("loops", USED, "a = [i for i in []]"),
             ("recursion", USED, "f = lambda n: n and f(n - 1)"),

@@ -71,6 +71,8 @@ impl Subject<'_> {
 
 pub struct Usage {
     syntax: Syntax,
+    /// Files that lie beside the program, and that nothing seems to use.
+    spare_files: Vec<String>,
     /// There is none if the language has no tool to ask, or the tool failed.
     resolved: Option<Resolved>,
 }
@@ -81,7 +83,15 @@ impl Usage {
         let Some(grammar) = Grammar::of(&subject.source.language) else { return Ok(None) };
         let resolved = tools::resolve(grammar, subject)?;
         let expanded = resolved.as_ref().map(|resolved| &resolved.expanded[..]).unwrap_or_default();
-        Ok(Some(Usage { syntax: Syntax::read(subject, grammar, expanded, entry), resolved }))
+        let (source, layout) = (subject.source, &subject.source.layout);
+        let is_unimported = |name: &String| {
+            !source.language.is_compiled()
+                && source.language.is_source(name)
+                && layout.compiled.as_ref().is_some_and(|used| !used.contains(name))
+        };
+        let spare = source.files.keys().filter(|name| layout.optional.contains(*name) || is_unimported(name));
+        let spare_files = spare.map(|name| source.real_name(name).into()).collect();
+        Ok(Some(Usage { spare_files, syntax: Syntax::read(subject, grammar, expanded, entry), resolved }))
     }
 
     /// The program's own function of the same name is no use of an item. A function that nothing calls breaks a ban,
@@ -93,7 +103,9 @@ impl Usage {
             match (self.syntax.region_of(&place), is_sure) {
                 (Region::Spared, _) => {}
                 (Region::Uncalled, _) if is_required => {}
-                (Region::Loose, _) => sightings.unsure = sightings.unsure.or(Some(place)),
+                (region, _) if region == Region::Loose || self.spare_files.contains(&place.file) => {
+                    sightings.unsure = sightings.unsure.or(Some(place))
+                }
                 (_, true) => sightings.sure = sightings.sure.or(Some(place)),
                 (_, false) => sightings.to_watch.push(place),
             }
