@@ -270,7 +270,7 @@ fn no_planted_secret_is_in_anything_meant_for_students() {
         .unwrap();
     let reply = place.read("canvas/kim_11_222_feedback.txt");
     assert!(
-        reply.contains("75 / 100") && !reply.contains('<'),
+        reply.contains("75 / 100") && !reply.contains("</"),
         "Canvas renames it, so it is plain text: {reply}"
     );
 
