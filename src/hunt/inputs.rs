@@ -99,7 +99,12 @@ impl<'a> Inputs<'a> {
         let unused = if problem.generators.is_empty() { self.generators.len() } else { 0 };
         let seeds =
             (0..unused).flat_map(|at| (0..LEARNED_INPUTS.div_ceil(unused)).map(move |seed| (at, seed)));
-        let mut known = Vec::from_iter(self.prepared.cases.iter().map(|case| case.input().clone()));
+        // A student sees the guess and what is drawn from it, and both would show the secret tests' bounds and letters.
+        // With no sample there is nothing else to learn from, and `Guess::without_secrets` takes out what it can.
+        let keeps_to_samples =
+            self.public_text.is_some() && self.prepared.cases.iter().any(|case| case.test.is_sample);
+        let usable = self.prepared.cases.iter().filter(|case| case.test.is_sample || !keeps_to_samples);
+        let mut known = Vec::from_iter(usable.map(|case| case.input().clone()));
         for (at, seed) in seeds {
             match self.generate(at, seed) {
                 Ok(input) => known.push(input.into_bytes().into()),

@@ -177,3 +177,15 @@ fn a_kept_crash_line_follows_the_problems_added_files() {
         assert!(place.read("results/feedback/kim.html").contains(&format!("at line {line}")));
     }
 }
+
+#[test]
+fn a_format_that_a_student_sees_is_guessed_from_the_samples_alone() {
+    needs!("python3");
+    let place = Place::with_sum();
+    place.write("sum/reference.py", SUM_PY).test("sum/tests/secret/large", "7919 1\n", "7920\n");
+    place.test("sum/tests/sample/3", "9 2\n", "11\n").test("sum/tests/sample/4", "5 6\n", "11\n");
+    place.write("class/kim.py", "a, b = map(int, input().split())\nprint(a + b if b in (2, 6) else 0)\n");
+    graded(&place, "class --hunt --budget 20");
+    let page = place.read("results/feedback/kim.html");
+    assert!(page.contains("guessed format") && !page.contains("7919"), "{page}");
+}
