@@ -73,7 +73,7 @@ pub fn write(
     let mut notes = vec![format!(
         "it holds the secret tests; its setup.sh installs {packages}{from_pip}, and you can add to that"
     )];
-    notes.extend(problems().filter(|problem| !problem.has_accepted_example()).map(|problem| {
+    notes.extend(problems().filter(|problem| !problem.has_reference()).map(|problem| {
         format!(
             "{} has no reference solution, so setup.sh cannot tell what its tests need; add that yourself",
             problem.name

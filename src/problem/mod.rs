@@ -251,10 +251,6 @@ pub struct Validator {
 }
 
 impl Problem {
-    pub fn has_accepted_example(&self) -> bool {
-        self.examples.iter().any(|example| example.expected.is_accepted())
-    }
-
     /// The problem in a folder, if the folder holds one.
     fn read(folder: &Path) -> Result<Option<Problem>> {
         let mut problem = if let Some(manifest) = native::manifest_in(folder) {

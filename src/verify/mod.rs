@@ -62,7 +62,7 @@ fn examine(
         report.errors.extend(session.check_reference(&prepared)??.map(Finding::new));
         report
             .warnings
-            .extend((!problem.has_accepted_example()).then(|| Finding::new("it has no reference solution")));
+            .extend((!problem.has_reference()).then(|| Finding::new("it has no reference solution")));
         return Ok(());
     }
     report.warnings.extend(problem.notes.iter().chain(&problem.warnings).map(Finding::new));

@@ -3,13 +3,14 @@
 use super::{CheckRun, Finding};
 use crate::error::Result;
 use crate::files::Content;
+use crate::program::find::MAKEFILES;
 use crate::program::{Builder, file_of};
 use crate::sandbox::{Command, End, RunOptions};
 use crate::text::clip;
 use crate::text::messages::message;
 
 const MAX_MESSAGE_BYTES: usize = 4000;
-const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+
 /// Parts of the names of files from which linters take their settings.
 const SETTINGS: [&str; 8] = [
     ".toml",
@@ -33,17 +34,15 @@ impl CheckRun<'_> {
         command.files.retain(|(name, _)| !(is_setting(name) || has_makefile && MAKEFILES.contains(&&**name)));
         command.files.extend(added.clone());
         let run = self.judge.sandbox.run(&command, RunOptions::default())?;
+        let ended = message!("check-command-ended", how = run.outcome.end.to_string());
         if Builder::ensure_started(line, &run.outcome).is_err() {
             // The program's own files may be why, so the machine is blamed only if it is the same without them.
             let bare = self.judge.sandbox.run(&Command { files: added, ..command }, RunOptions::default())?;
             Builder::ensure_started(line, &bare.outcome)?;
-            return Ok(Finding::ForTeacher(Some(message!(
-                "check-command-ended",
-                how = run.outcome.end.to_string()
-            ))));
+            return Ok(Finding::ForTeacher(Some(ended)));
         }
         let said = run.stdout.start() + &run.outcome.stderr;
-        let ended = message!("check-command-ended", how = run.outcome.end.to_string());
+
         Ok(match run.outcome.end {
             End::Exited(0) => Finding::Passed,
             End::Exited(_) if !said.trim().is_empty() => {

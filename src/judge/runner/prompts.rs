@@ -68,12 +68,7 @@ impl TestRunner<'_> {
     ) -> Result<bool> {
         let Some(prompts) = &self.problem.prompts else { return Ok(false) };
         if failure.verdict == Verdict::OutputLimit {
-            let start_of = |content: &Content| {
-                Result::Ok(
-                    String::from_utf8_lossy(&content.read(FIRST_ROUND_BYTES).or_judge("read an output")?)
-                        .into_owned(),
-                )
-            };
+            let start_of = |content| text_of(content, FIRST_ROUND_BYTES);
             let ([answer, _], printed) =
                 (prompts.taken_out_of(&start_of(first.case.answer())?), start_of(output)?);
             let mut rounds = printed.match_indices('\n').take(FIRST_ROUND_LINES).map(|(end, _)| {
@@ -94,11 +89,8 @@ impl TestRunner<'_> {
         output: &Content,
         options: RunOptions,
     ) -> Result<Unprompted> {
-        let text_of = |content: &Content| {
-            Ok(String::from_utf8_lossy(&content.read(u64::MAX).or_judge("read an output")?).into_owned())
-        };
-        let (case, printed): (_, String) = (first.case, text_of(output)?);
-        let whole_answer: String = text_of(case.answer())?;
+        let (case, printed) = (first.case, text_of(output, u64::MAX)?);
+        let whole_answer = text_of(case.answer(), u64::MAX)?;
         let answers = prompts.taken_out_of(&whole_answer);
         let plain = self.best_of(case, &answers, &prompts.taken_out_of(&printed))?;
         if plain.checked.result.verdict == Verdict::Accepted {
@@ -149,4 +141,8 @@ impl TestRunner<'_> {
         }
         Ok(best)
     }
+}
+
+fn text_of(content: &Content, max_bytes: u64) -> Result<String> {
+    Ok(String::from_utf8_lossy(&content.read(max_bytes).or_judge("read an output")?).into_owned())
 }

@@ -15,7 +15,7 @@ mod sources;
 mod starts;
 mod unnamed;
 
-pub use assemble::{FoundProgram, with_vendored_crates};
+pub use assemble::{FoundProgram, MAKEFILES, with_vendored_crates};
 pub use data_files::OUTSIDE;
 pub use neighbours::{NeighbourSearch, with_neighbours};
 
