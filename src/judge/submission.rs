@@ -38,7 +38,7 @@ impl Judge {
                 Err(error) => judgement.not_judged(&error),
             };
         }
-        // These are for the judging machine's owner to mend, so a teacher is told too.
+        // These causes lie in the judging machine or in how it differs from the student's, so a teacher is told too.
         let of_machine = match judgement.verdict {
             Verdict::CompileError => self
                 .hint_of_standard(&prepared.problem, source)

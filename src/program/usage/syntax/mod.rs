@@ -42,7 +42,8 @@ pub enum Region {
     Uncalled,
     /// The author's own `main` or tests, and what only those call.
     Spared,
-    /// A statement outside any function, and what only such call, which may try the function out or prepare its work.
+    /// A top-level statement, or a function that only such statements call. It may test the wanted function, or
+    /// prepare that function's work.
     Loose,
 }
 
@@ -50,9 +51,9 @@ pub enum Region {
 pub struct Syntax {
     uses: Vec<Use>,
     pub calls: CallGraph,
-    /// With macros.
+    /// The functions and macros that the program defines.
     functions: HashSet<String>,
-    /// With the program's own modules.
+    /// The types and modules that the program defines.
     types: HashSet<String>,
     variables: HashSet<String>,
     mentions: Mentions,
@@ -165,7 +166,7 @@ impl Syntax {
             [_, Reach::FromOwnMain] => Region::Spared,
             [_, Reach::Never] => Region::Uncalled,
             [Reach::Never | Reach::FromTests, Reach::FromTests] => Region::Counted,
-            // So is a line that has both the author's `main` and code that counts.
+            // A line that has both the author's `main` and code that counts is as unsure as a top-level statement.
             _ => Region::Loose,
         }
     }

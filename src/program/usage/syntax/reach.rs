@@ -39,7 +39,7 @@ pub struct Mentions {
     /// The outermost functions on each line.
     holders: HashMap<String, HashMap<usize, HashSet<Rc<str>>>>,
     reach: HashMap<Rc<str>, Reach>,
-    /// That of a function that nothing leads to.
+    /// The reach that a function is given if nothing leads to it.
     unreached: Reach,
 }
 
