@@ -128,5 +128,6 @@ fn no_file_of_a_students_stands_in_for_a_checks_tool_or_its_settings() {
             .write(&format!("class/{student}/{file}"), text);
     }
     place.write("class/clean.py", SUM_PY);
+    assert_eq!(place.judge("calc.initial.py", SUM_PY, "sum")["score"], 100);
     assert_eq!(marks(&graded(&place, "class")), "clean=100 empty=90 exits=90 lenient=90");
 }

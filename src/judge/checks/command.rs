@@ -31,7 +31,14 @@ impl CheckRun<'_> {
         let added = problem.includes_for(&self.source.language).iter();
         let added = Vec::from_iter(added.map(|(name, path)| (name.clone(), Content::File(path.clone()))));
         let has_makefile = added.iter().any(|(name, _)| MAKEFILES.contains(&&**name));
-        command.files.retain(|(name, _)| !(is_setting(name) || has_makefile && MAKEFILES.contains(&&**name)));
+        // A source of the program may be called like a file of settings, as `calc.initial.py` is.
+        let is_code = |name: &String| {
+            self.source.layout.compiled.as_ref().is_some_and(|compiled| compiled.contains(name))
+                || self.source.renamed.as_ref().is_some_and(|(_, real)| real == name)
+        };
+        command.files.retain(|(name, _)| {
+            !(is_setting(name) && !is_code(name) || has_makefile && MAKEFILES.contains(&&**name))
+        });
         command.files.extend(added.clone());
         let run = self.judge.sandbox.run(&command, RunOptions::default())?;
         let ended = message!("check-command-ended", how = run.outcome.end.to_string());
