@@ -37,10 +37,12 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     if args.listen {
         let listener = CompanionListener::bind(args.port)?;
         console::tell(&(say!(console::locale(), "listening", port = listener.port().to_string()) + "\n"));
-        listener.serve(&importer, &|imported| {
-            let shown = imported.and_then(|it| print(&[it], json));
-            shown.err().iter().for_each(|error| console::warn(&error.to_string()));
-        });
+        let report = move |imported: Result<Imported>| {
+            if let Err(error) = imported.and_then(|imported| print(&[imported], json)) {
+                console::warn(&error.to_string());
+            }
+        };
+        return listener.serve(importer, report).map(|()| Exit::Success);
     }
     let imported = args.files.iter().map(|file| importer.import_file(file)).collect::<Result<Vec<_>>>()?;
     print(&Vec::from_iter(imported.into_iter().flatten()), json).map(|()| Exit::Success)

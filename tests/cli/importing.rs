@@ -66,7 +66,7 @@ fn the_listener_takes_a_contest_and_nothing_that_a_page_could_send() {
         let (mut stream, mut reply) =
             (std::net::TcpStream::connect(("127.0.0.1", port)).unwrap(), String::new());
         let headers = headers.replace("LENGTH", &body.to_string().len().to_string()).replace("; ", "\r\n");
-        write!(stream, "POST / HTTP/1.1\r\n{headers}\r\n\r\n{body}").unwrap();
+        stream.write_all(format!("POST / HTTP/1.1\r\n{headers}\r\n\r\n{body}").as_bytes()).unwrap();
         stream.read_to_string(&mut reply).unwrap();
         reply[9..12].to_owned()
     };
