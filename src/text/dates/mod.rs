@@ -89,7 +89,7 @@ fn readings(text: &str, unstated: Time) -> Result<Vec<DateReading>, String> {
     let is_known = |word: &&&str| {
         is_half(word)
             || words::is_filler(word)
-            || words::weekday(word).is_some()
+            || !words::weekdays(word).is_empty()
             || !words::months(word).is_empty()
     };
     if let Some(unknown) = words.iter().find(|word| !is_known(word)) {
@@ -123,15 +123,18 @@ fn dates(text: &str, words: &[&str]) -> Vec<(Date, Option<DateOrder>)> {
     // `mar` is March, or a Tuesday beside another month.
     let month_words = Vec::from_iter(words.iter().filter(|word| !words::months(word).is_empty()));
     let month_words = Vec::from_iter(
-        month_words.iter().filter(|word| month_words.len() == 1 || words::weekday(word).is_none()),
+        month_words.iter().filter(|word| month_words.len() == 1 || words::weekdays(word).is_empty()),
     );
     match (&month_words[..], numbers.len()) {
         ([month], 2) if is_year(0) != is_year(1) => {
             let format = if is_year(0) { "%m %Y %d" } else { "%m %d %Y" };
             let months = words::months(month);
-            let weekday = words.iter().find_map(|word| words::weekday(word)).filter(|_| months.len() > 1);
+            let day_words = words.iter().filter(|word| months.len() > 1 && !words::is_filler(word));
+            let weekdays = Vec::from_iter(day_words.flat_map(|word| words::weekdays(word)));
             let dates = months.iter().filter_map(|month| parse(format, &month.to_string()));
-            let fits = |date: &Date| weekday.is_none_or(|day| date.weekday().to_monday_one_offset() == day);
+            let fits = |date: &Date| {
+                weekdays.is_empty() || weekdays.contains(&date.weekday().to_sunday_zero_offset())
+            };
             dates.filter(fits).map(|date| (date, None)).collect()
         }
         ([], 3) => {
@@ -196,6 +199,11 @@ mod tests {
             ("mardi 22 septembre 2026", "2026-09-22"),
             ("mar. 22 sept. 2026", "2026-09-22"),
             ("22 Mar 2026", "2026-03-22"),
+            ("20. septembra 2026.", "2026-09-20"),
+            ("субота, 20. јуна 2026.", "2026-06-20"),
+            ("20 d’abril de 2026", "2026-04-20"),
+            ("пʼятниця, 20 березня 2026", "2026-03-20"),
+            ("2026年9月20日 周日", "2026-09-20"),
             ("utorak, 20. listopada 2026.", "2026-10-20"),
             ("piątek, 20 listopada 2026", "2026-11-20"),
         ] {

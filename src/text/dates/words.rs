@@ -1,58 +1,40 @@
-//! The words that a date may have. A word that is not here makes the date unreadable.
+//! The words that a date may have. A word that is not known here makes the date unreadable.
 
-/// Whole names and usual abbreviations, a line for each language, from January on. `|` parts the
-/// forms of one month.
-const MONTHS: [&str; 17] = [
-    "january|jan february|feb march|mar april|apr may june|jun july|jul august|aug september|sep|sept \
-     october|oct november|nov december|dec",
-    "januar|jänner|jän februar märz|mär|mrz april mai juni juli august september oktober|okt november dezember|dez",
-    "janvier|janv février|févr|fév mars avril|avr mai juin juillet|juil août septembre octobre novembre décembre|déc",
-    "enero|ene febrero marzo abril|abr mayo junio julio agosto|ago septiembre|setiembre octubre noviembre diciembre|dic",
-    "janeiro fevereiro|fev março abril maio junho julho agosto setembro|set outubro|out novembro dezembro",
-    "gennaio|gen febbraio marzo aprile maggio|mag giugno|giu luglio|lug agosto settembre ottobre|ott novembre dicembre",
-    "gener febrer març abril maig juny juliol agost setembre octubre novembre desembre",
-    "januari februari maart|mrt april mei juni juli augustus|augusti september oktober november december|desember",
-    "januar|januara februar|februara mart|marta april|aprila maj|maja jun|juna jul|jula avgust|avgusta|avg \
-     septembar|septembra oktobar|oktobra novembar|novembra decembar|decembra",
-    "јануар|јануара фебруар|фебруара март|марта април|априла мај|маја јун|јуна јул|јула август|августа \
-     септембар|септембра октобар|октобра новембар|новембра децембар|децембра",
-    "январь|января февраль|февраля март|марта апрель|апреля май|мая июнь|июня июль|июля август|августа \
-     сентябрь|сентября октябрь|октября ноябрь|ноября декабрь|декабря",
-    "січень|січня лютий|лютого березень|березня квітень|квітня травень|травня червень|червня липень|липня \
-     серпень|серпня вересень|вересня жовтень|жовтня листопад|листопада грудень|грудня",
-    "styczeń|stycznia luty|lutego marzec|marca kwiecień|kwietnia maj|maja czerwiec|czerwca lipiec|lipca \
-     sierpień|sierpnia wrzesień|września październik|października listopad|listopada grudzień|grudnia",
-    "leden|ledna únor|února březen|března duben|dubna květen|května červen|června červenec|července srpen|srpna \
-     září říjen|října listopad|listopadu prosinec|prosince",
-    "siječanj|siječnja veljača|veljače ožujak|ožujka travanj|travnja svibanj|svibnja lipanj|lipnja srpanj|srpnja \
-     kolovoz|kolovoza rujan|rujna listopad|listopada studeni|studenog|studenoga prosinac|prosinca",
-    "ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık",
-    "január február március április május június július augusztus szeptember október november december",
-];
+use pure_rust_locales as locales;
 
-/// As `MONTHS`, from Monday on.
-const WEEKDAYS: [&str; 21] = [
-    "monday|mon tuesday|tue|tues wednesday|wed thursday|thu|thur|thurs friday|fri saturday|sat sunday|sun",
-    "montag|mo dienstag|di mittwoch|mi donnerstag|do freitag|fr samstag|sonnabend|sa sonntag|so",
-    "lundi|lun mardi|mar mercredi|mer jeudi|jeu vendredi|ven samedi|sam dimanche|dim",
-    "lunes martes miércoles|mié jueves|jue viernes|vie sábado|sáb domingo|dom",
-    "segunda|seg terça|ter quarta|qua quinta|qui sexta|sex sábado domingo",
-    "lunedì martedì mercoledì giovedì|gio venerdì sabato|sab domenica",
-    "dilluns dimarts dimecres dijous divendres dissabte diumenge",
-    "maandag dinsdag woensdag donderdag vrijdag zaterdag zondag",
-    "måndag|mandag tisdag|tirsdag onsdag torsdag fredag lördag|lørdag söndag|søndag",
-    "ponedeljak|ponedjeljak utorak sreda|srijeda četvrtak petak subota nedelja|nedjelja",
-    "понедељак уторак среда четвртак петак субота недеља",
-    "понедельник вторник среда четверг пятница суббота воскресенье",
-    "понеділок вівторок середа четвер пятниця субота неділя",
-    "poniedziałek wtorek środa czwartek piątek sobota niedziela",
-    "pondělí úterý středa čtvrtek pátek sobota neděle",
-    "pazartesi salı çarşamba perşembe cuma cumartesi pazar",
-    "hétfő kedd szerda csütörtök péntek szombat vasárnap",
-    "월요일 화요일 수요일 목요일 금요일 토요일 일요일",
-    "月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日",
-    "星期一|周一 星期二|周二 星期三|周三 星期四|周四 星期五|周五 星期六|周六 星期日|星期天|周日",
-    "월|月 화|火 수|水 목|木 금|金 토|土 일|日",
+/// One language's names, as the GNU C Library has them.
+struct Calendar {
+    /// Each list starts at January. Some languages have a second form, for a month with no day beside it.
+    months: [Option<&'static [&'static str]>; 3],
+    /// Each list starts at Sunday.
+    weekdays: [&'static [&'static str]; 2],
+}
+
+macro_rules! calendars {
+    ($($locale:ident)*) => {
+        &[$({
+            use locales::$locale::LC_TIME as names;
+            Calendar { months: [Some(names::MON), Some(names::ABMON), names::ALT_MON], weekdays: [names::DAY, names::ABDAY] }
+        }),*]
+    };
+}
+
+const CALENDARS: &[Calendar] = calendars!(
+    en_US de_DE de_AT fr_FR es_ES es_PE pt_BR it_IT ca_ES nl_NL sv_SE da_DK nb_NO sr_RS sr_RS_latin ru_RU uk_UA
+    pl_PL cs_CZ sk_SK hr_HR tr_TR hu_HU ro_RO el_GR id_ID ko_KR ja_JP zh_CN
+);
+
+/// Spellings that people write and that the locale data lacks, each with the data's own.
+const OTHER_SPELLINGS: [(&str, &str); 9] = [
+    ("mrz", "märz"),
+    ("fév", "février"),
+    ("avr", "avril"),
+    ("studenog", "studeni"),
+    ("tues", "tuesday"),
+    ("thur", "thursday"),
+    ("thurs", "thursday"),
+    ("sonnabend", "samstag"),
+    ("星期天", "星期日"),
 ];
 
 /// Words that say nothing of the moment: prepositions, units, ordinals' endings, and names of
@@ -64,30 +46,51 @@ const FILLERS: &str = "t at on by of the due until before st nd rd th h um den d
 pub const MORNING: [&str; 6] = ["am", "오전", "午前", "上午", "öö", "vorm"];
 pub const AFTERNOON: [&str; 6] = ["pm", "오후", "午後", "下午", "ös", "nachm"];
 
-/// The places, from 1, that a word has in any language.
-fn places_in(languages: &[&str], word: &str) -> Vec<i8> {
-    let place = |line: &&str| line.split_whitespace().position(|forms| forms.split('|').any(|it| it == word));
-    let mut places: Vec<i8> = languages.iter().filter_map(place).map(|at| at as i8 + 1).collect();
+/// The places, from 0, that a word has in any of the lists.
+fn places_in(lists: impl Iterator<Item = &'static [&'static str]>, word: &str) -> Vec<i8> {
+    let is_meant = |name: &&str| {
+        // Catalan has `de gener` and `d’abril`.
+        name.trim_start_matches("de ").trim_start_matches("d’").replace(['.', '\'', 'ʼ'], "").to_lowercase()
+            == word
+    };
+    let mut places =
+        Vec::from_iter(lists.filter_map(|names| names.iter().position(is_meant)).map(|at| at as i8));
     places.sort();
     places.dedup();
     places
 }
 
-/// `listopad` is October in Croatia and November in Poland.
-pub fn months(word: &str) -> Vec<i8> {
-    places_in(&MONTHS, word)
+fn usual_spelling(word: &str) -> String {
+    let listed = OTHER_SPELLINGS.iter().find(|(other, _)| *other == word);
+    listed.map_or(word, |(_, usual)| usual).replace('周', "星期")
 }
 
-pub fn weekday(word: &str) -> Option<i8> {
-    places_in(&WEEKDAYS, word).first().copied()
+/// The months, from 1, that a word can mean. `listopad` is October in Croatia and November in Poland.
+pub fn months(word: &str) -> Vec<i8> {
+    let lists = CALENDARS.iter().flat_map(|calendar| calendar.months).flatten();
+    let mut places = places_in(lists, &usual_spelling(word));
+    if places.is_empty()
+        && let Some(month) = serbian_nominative(word)
+    {
+        places =
+            places_in([locales::sr_RS::LC_TIME::MON, locales::sr_RS_latin::LC_TIME::MON].into_iter(), &month);
+    }
+    places.into_iter().map(|place| place + 1).collect()
+}
+
+/// After a day, Serbian puts the month in the genitive, which the data lacks: `marta` for `mart`, `novembra` for `novembar`.
+fn serbian_nominative(word: &str) -> Option<String> {
+    let endings = [("bra", "bar"), ("бра", "бар"), ("a", ""), ("а", "")];
+    endings
+        .iter()
+        .find_map(|(genitive, nominative)| Some(word.strip_suffix(genitive)?.to_owned() + nominative))
+}
+
+/// The days of the week that a word can mean, with Sunday as 0.
+pub fn weekdays(word: &str) -> Vec<i8> {
+    places_in(CALENDARS.iter().flat_map(|calendar| calendar.weekdays), &usual_spelling(word))
 }
 
 pub fn is_filler(word: &str) -> bool {
     FILLERS.split_whitespace().any(|filler| filler == word)
-}
-
-#[test]
-fn every_language_has_twelve_months_and_seven_days() {
-    assert!(MONTHS.iter().all(|line| line.split_whitespace().count() == 12));
-    assert!(WEEKDAYS.iter().all(|line| line.split_whitespace().count() == 7));
 }
