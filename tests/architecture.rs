@@ -49,6 +49,10 @@ fn modules() -> BTreeMap<Module, String> {
 
 /// Pairs of sibling modules of which the first, or something in it, names the second.
 fn imports(modules: &BTreeMap<Module, String>) -> BTreeSet<(Module, Module)> {
+    assert!(
+        modules.values().all(|code| !code.contains("super::super")),
+        "write `crate::` in place of `super::super`"
+    );
     let path = Regex::new(r"\b(crate|super)::((?:\w+::)*)(\w+|\{[^}]*\})").unwrap();
     let mut pairs = BTreeSet::new();
     for (from, code) in modules {

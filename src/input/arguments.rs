@@ -1,7 +1,7 @@
 //! A function's arguments as a declared input. Their JSON is read and written through a format that
 //! follows from the signature, with one value on a line.
 
-use super::infer::quoted;
+use super::alphabet::quoted;
 use super::{Declaration, DeclarationError};
 use crate::signature::{Signature, Type, show};
 use regex_lite::{Captures, Regex};

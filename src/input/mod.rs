@@ -1,6 +1,7 @@
 //! A problem's input, described once. From the description come a validator, a generator and a
 //! shrinker. docs/input.md is the manual of its language.
 
+mod alphabet;
 mod arguments;
 mod bounds;
 mod data;

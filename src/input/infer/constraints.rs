@@ -1,11 +1,12 @@
 //! Proposes rules, and keeps those that every input obeys.
 
-use super::super::data::{InputValues, Value};
-use super::super::generate::Style;
-use super::super::random::Random;
-use super::super::{Declaration, VariableKind, layout, rules};
 use super::format::Format;
-use super::guess::{Bound, Guess, Kind, Order, Product, quoted};
+use super::guess::{Bound, Guess, Kind, Order, Product};
+use crate::input::alphabet::quoted;
+use crate::input::data::{InputValues, Value};
+use crate::input::generate::Style;
+use crate::input::random::Random;
+use crate::input::{Declaration, VariableKind, layout, rules};
 use std::collections::BTreeSet;
 
 /// Inputs with fewer values than this cannot be too large, so their sizes are not tied together.

@@ -1,9 +1,9 @@
 //! Lets a validator correct a guess. A few tests show narrow ranges and rules that hold by chance,
 //! so inputs just beyond the guess are drawn, and the guess grows by whatever the validator accepts.
 
-use super::super::generate::Style;
-use super::super::random::Random;
 use super::guess::{Bound, Guess, Kind, Order};
+use crate::input::generate::Style;
+use crate::input::random::Random;
 use std::collections::BTreeSet;
 
 const MAX_SIZE: i128 = 1_000_000;

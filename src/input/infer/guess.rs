@@ -1,6 +1,7 @@
 //! A guessed declaration, in parts that can still be changed.
 
-use super::super::Declaration;
+use crate::input::Declaration;
+use crate::input::alphabet::quoted;
 use serde::{Deserialize, Serialize};
 
 /// Numbers below this are too common to give a test away.
@@ -61,25 +62,6 @@ impl Kind {
             Kind::Text { alphabet, .. } => format!("text({name}, {})", quoted(&alphabet.replace(' ', ""))),
             Kind::OneOf { words } => format!("oneof({name}, '{}')", words.join("', '")),
         }
-    }
-}
-
-/// Sorted characters as a rule writes them, with ranges such as `a-z`.
-pub fn quoted(alphabet: &str) -> String {
-    let characters = Vec::from_iter(alphabet.chars().filter(|it| !"-'".contains(*it)));
-    let are_neighbours = |a: &char, b: &char| {
-        a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && *a as u32 + 1 == *b as u32
-    };
-    let stretch = |run: &[char]| match run {
-        [first, _, _, .., last] => format!("{first}-{last}"),
-        _ => String::from_iter(run),
-    };
-    let mut listed = String::from_iter(characters.chunk_by(are_neighbours).map(stretch));
-    listed.extend(alphabet.contains('-').then_some('-'));
-    match alphabet.contains('\'') {
-        true if listed.contains('"') => format!("'{listed}' \"'\""),
-        true => format!("\"'{listed}\""),
-        false => format!("'{listed}'"),
     }
 }
 

@@ -14,7 +14,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
-pub use guess::{Guess, quoted};
+pub use guess::Guess;
 
 use shape::{Item, Sample};
 

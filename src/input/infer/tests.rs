@@ -1,7 +1,7 @@
 //! Inference, on the classic shapes of input.
 
-use super::super::{Declaration, Random, Style};
 use super::infer;
+use crate::input::{Declaration, Random, Style};
 
 fn guessed(inputs: &[&str]) -> super::Guess {
     infer(&Vec::from_iter(inputs.iter().map(|it| it.replace('/', "\n")))).unwrap()
