@@ -3,7 +3,7 @@
 use crate::files::Digest;
 use std::time::Duration;
 
-/// The version and a hash of the sources, such as `0.1.0+5f0c1e9ab372`.
+/// The version and a hash of the sources, such as `0.2.0+5f0c1e9ab372`.
 pub const BUILD: &str = env!("GRADE_BUILD");
 
 /// The digests that keys are made of:
