@@ -8,7 +8,7 @@ use crate::class::lone::feedback_on;
 use crate::error::{Error, Fault, Result};
 use crate::judge::{EvidenceOptions, JudgeOptions, StopRule};
 use crate::problem::{folder, implied_problem};
-use crate::program::Catalog;
+
 use crate::report::student::hosted;
 use crate::report::{json, terminal};
 use crate::session::{Overrides, Session};
@@ -58,14 +58,6 @@ pub struct Args {
     limits: LimitFlags,
     #[command(flatten)]
     machine: MachineFlags,
-}
-
-impl Args {
-    pub fn names_submissions_and_problem(&self) -> bool {
-        self.problem.is_some()
-            && Catalog::load()
-                .is_ok_and(|catalog| self.paths.iter().all(|path| paths::names_something(path, &catalog)))
-    }
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Exit> {

@@ -35,8 +35,8 @@ use crate::error::{Fault, Result};
 use crate::report;
 use crate::text::encoding::{self, CodePage};
 use crate::text::messages::Locale;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use std::ffi::OsString;
+use clap::{CommandFactory, Parser, Subcommand};
+
 use std::process::ExitCode;
 
 /// Judge programs against a problem's tests, in a sandbox, with Baekjoon-style verdicts.
@@ -127,7 +127,7 @@ pub fn main() -> ExitCode {
         });
         return ExitCode::from(Exit::BadInput as u8);
     }
-    let cli = as_judging(&words).unwrap_or_else(|| Cli::parse_from(&words));
+    let cli = Cli::parse_from(&words);
     console::set_locale(cli.locale.clone());
     let json = cli.json;
     encoding::overrule(cli.encoding.clone());
@@ -142,16 +142,6 @@ pub fn main() -> ExitCode {
         error.fault.into()
     });
     ExitCode::from(exit as u8)
-}
-
-/// `grade run --problem P` judges `run.cpp` if there is one, as it did before `run` was a command.
-fn as_judging(words: &[OsString]) -> Option<Cli> {
-    const LATER_COMMANDS: [&str; 8] =
-        ["export", "feedback", "similar", "run", "infer", "import", "add-test", "collection"];
-    let name = words[1].to_str().filter(|name| LATER_COMMANDS.contains(name))?;
-    let without_it = Cli::command().mut_subcommand(name, |command| command.name("-"));
-    let cli = Cli::from_arg_matches(&without_it.try_get_matches_from(words).ok()?).ok()?;
-    cli.judge.names_submissions_and_problem().then_some(cli)
 }
 
 fn parse_locale(code: &str) -> Result<String, String> {

@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(value_name = "P", default_value = ".")]
     problem: String,
     /// Keep each input that proves a hole as a test
-    #[arg(long, visible_alias = "save")]
+    #[arg(long)]
     add: bool,
     /// Change only the accepted solutions with this in their name; may be repeated
     #[arg(long = "solution", value_name = "NAME")]

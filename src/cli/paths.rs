@@ -37,7 +37,7 @@ pub fn without_filler<'a>(paths: &'a [PathBuf], catalog: &Catalog) -> &'a [PathB
 }
 
 /// A file, a folder, or a source without its extension.
-pub fn names_something(typed: &Path, catalog: &Catalog) -> bool {
+fn names_something(typed: &Path, catalog: &Catalog) -> bool {
     let sources = || sources_in(typed.parent().unwrap_or(Path::new("")), catalog);
     typed.exists() || sources().iter().any(|name| Path::new(name).file_stem() == typed.file_name())
 }

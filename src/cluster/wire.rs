@@ -45,7 +45,7 @@ pub struct Envelope {
     pub version: String,
     /// A run's id, or a worker's name.
     pub from: String,
-    #[serde(default)]
+
     body: serde_json::Value,
 }
 

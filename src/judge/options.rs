@@ -11,7 +11,6 @@ pub struct JudgeOptions {
     /// Let a slow program run on, to this multiple of its limit, to learn how slow it is.
     pub measures_to: Option<f64>,
     /// The tests after this many timeouts are not run, and earn nothing.
-    #[serde(default)]
     pub max_timeouts: Option<std::num::NonZeroUsize>,
     pub evidence: EvidenceOptions,
 }
@@ -21,7 +20,6 @@ pub struct JudgeOptions {
 pub struct EvidenceOptions {
     pub of_passes: bool,
     /// Not only of the first few failures.
-    #[serde(default)]
     pub of_all_failures: bool,
     /// Whole inputs, outputs and stderr, each up to `WHOLE_BYTES`.
     pub is_whole: bool,

@@ -26,14 +26,11 @@ fn run_passes_output_and_stderr_through_and_adds_nothing_to_stdout() {
 }
 
 #[test]
-fn a_submission_with_a_commands_name_is_still_judged() {
+fn a_submission_with_a_commands_name_is_judged_by_its_full_name() {
     let place = Place::with_sum();
-    for name in ["run", "infer", "import", "collection", "add-test"] {
-        place
-            .write(&format!("{name}.c"), SUM_C)
-            .grade(&format!("{name} --problem sum"))
-            .exits(0)
-            .prints("5/5");
+    place.write("run.c", SUM_C).grade("run --problem sum").exits(2).tells("<PATH>");
+    for name in ["run.c", "./run"] {
+        place.grade(&format!("{name} --problem sum")).exits(0).prints("5/5");
     }
 }
 
