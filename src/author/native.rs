@@ -239,7 +239,7 @@ fn solutions(
             .map(|judgement| &*judgement.language)
             .find(|id| example.fallbacks.contains(id));
         let needs_newest = |source: Source| {
-            source.language.with_newest_standard()?;
+            source.with_newest_standard()?;
             judge
                 .builder
                 .build(&source)

@@ -47,7 +47,7 @@ pub fn repeat(
             session.cancel();
             has_changed
         });
-        session.reset();
+        session.reset()?;
         if !has_changed {
             return Err(Error::judge("cannot watch for changes any more"));
         }

@@ -77,6 +77,7 @@ impl PackedSource {
             is_trusted: self.is_trusted,
             renamed: self.renamed.clone(),
             layout: self.layout.clone(),
+            plan: Default::default(),
         })
     }
 }

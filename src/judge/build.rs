@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::problem::Problem;
 use crate::program::driver::explain_rejection;
 use crate::program::frameworks::UnitTestSetup;
-use crate::program::{BuildResult, CourseBuild, Language, Layout, Program, Source, SourceSpec};
+use crate::program::{BuildPlan, BuildResult, CourseBuild, Language, Layout, Program, Source, SourceSpec};
 use crate::signature::Signature;
 use crate::text::clip;
 use crate::text::units::show_size;
@@ -29,14 +29,10 @@ impl Judge {
         source: Result<Source>,
         name: &str,
     ) -> Result<Program> {
-        let build = |source: Source| match (
-            self.build_for(problem, &source)?,
-            source.language.with_newest_standard(),
-        ) {
+        let build = |source: Source| match (self.build_for(problem, &source)?, source.with_newest_standard())
+        {
             // It may have been converted from an ICPC package.
-            (BuildResult::Rejected(_), Some(newest)) => {
-                self.builder.build(&Source { language: newest.into(), ..source })
-            }
+            (BuildResult::Rejected(_), Some(newest)) => self.builder.build(&newest),
             (built, _) => Ok(built),
         };
         match source.and_then(build).map_err(|it| it.within(name))? {
@@ -146,9 +142,9 @@ impl Judge {
     /// The ICPC formats' own tools build with the newest standard. An older compiler lacks that, and
     /// an older program may not fit it.
     fn build_for(&self, problem: &HiddenProblem, source: &Source) -> Result<BuildResult> {
-        let newest = source.language.with_newest_standard().filter(|_| problem.format.is_icpc());
-        let Some(language) = newest else { return self.builder.build(source) };
-        match self.builder.build(&Source { language: language.into(), ..source.clone() }) {
+        let newest = source.with_newest_standard().filter(|_| problem.format.is_icpc());
+        let Some(newest) = newest else { return self.builder.build(source) };
+        match self.builder.build(&newest) {
             Ok(BuildResult::Ready(program)) => Ok(BuildResult::Ready(program)),
             Ok(rejected) => {
                 self.builder.build(source).map(|usual| if usual.is_ready() { usual } else { rejected })
@@ -185,7 +181,7 @@ fn with_problem_files(
 ) -> Result<Result<Source, String>> {
     let (mut source, files) = (source.clone(), problem.includes_for(&source.language));
     // A run with checks or a profiler needs flags of ours, which a Makefile would not pass on.
-    let target = course.make.clone().filter(|_| source.language.diagnostic_flags.is_none());
+    let target = course.make.clone().filter(|_| !source.plan.is_diagnostic(&source.language));
     if let Some((name, _)) =
         files.iter().find(|(name, _)| target.is_some() && name.eq_ignore_ascii_case("makefile"))
     {
@@ -198,7 +194,7 @@ fn with_problem_files(
             return Ok(Err(format!("The program must be built by `make {target}`, and it has no Makefile.")));
         }
         // The author's Makefile would get round the course's flags.
-        _ if course.flags.is_some() || !course.libraries.is_empty() => source.layout.makefile = None,
+        _ if course.changes_command() => source.layout.makefile = None,
         _ => {}
     }
     source.add(files, &problem.constants)?;
@@ -206,8 +202,6 @@ fn with_problem_files(
 }
 
 fn as_course_builds(source: Source, course: &CourseBuild) -> Source {
-    match course.flags.is_some() || !course.libraries.is_empty() {
-        true => Source { language: source.language.with_course_build(course).into(), ..source },
-        false => source,
-    }
+    let course = if course.changes_command() { course.clone() } else { CourseBuild::default() };
+    Source { plan: BuildPlan { course, ..source.plan.clone() }, ..source }
 }

@@ -6,7 +6,7 @@ use super::limits::LanguageLimits;
 use super::prepared::PreparedProblem;
 use super::runner::TestRunner;
 use crate::error::Result;
-use crate::program::{BuildResult, Layout, Source};
+use crate::program::{BuildResult, Source};
 use crate::sandbox::End;
 use crate::text::clip;
 use crate::text::messages::{Message, message};
@@ -84,11 +84,7 @@ impl Judge {
         time: Duration,
         finds_leaks: bool,
     ) -> Result<Result<TestRunner<'a>, String>> {
-        let layout = Layout { makefile: None, ..source.layout.clone() };
-        let mut checked = Source { language: source.language.with_checks().into(), layout, ..source.clone() };
-        if finds_leaks {
-            checked.add_leak_check();
-        }
+        let checked = source.with_checks(finds_leaks);
         // Checks cost memory.
         let usual = prepared.limits_for(&source.language);
         let limits = LanguageLimits { time, cutoff: time, memory: usual.memory * 3 + 512 * MB, ..usual };

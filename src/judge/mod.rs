@@ -52,9 +52,9 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(cache: Arc<Cache>, sandbox: Arc<Sandbox>, catalog: Arc<Catalog>) -> Judge {
+    pub fn new(cache: Arc<Cache>, sandbox: Arc<Sandbox>, catalog: Arc<Catalog>) -> Result<Judge> {
         sandbox.hide(&cache.root);
-        Judge { builder: Builder::new(sandbox.clone(), cache.clone()), sandbox, cache, catalog }
+        Ok(Judge { builder: Builder::new(sandbox.clone(), cache.clone())?, sandbox, cache, catalog })
     }
 
     pub fn load(&self, spec: &SourceSpec) -> Result<Source> {
@@ -63,6 +63,6 @@ impl Judge {
 
     /// Covers a source, and the tools and libraries that it would be built and run with.
     pub fn source_digest(&self, source: &Source) -> Digest {
-        Digest::of(&(source.digest(), self.builder.fingerprint(&source.language).ok()))
+        Digest::of(&(source.digest(), self.builder.fingerprint(&source.language, &source.plan).ok()))
     }
 }

@@ -141,7 +141,7 @@ impl Judge {
             }
             // A runtime that cannot start looks the same as a program that crashes on every test.
             if !cases.is_empty() && test_runs.iter().flatten().all(crashed) {
-                self.builder.ensure_working(runner.program.language())?;
+                self.builder.ensure_working_for(&runner.program)?;
             }
         }
         result_cache.into_iter().for_each(ResultCache::save);

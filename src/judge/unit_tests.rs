@@ -143,7 +143,7 @@ impl TestRunner<'_> {
         case.ensure_unchanged()?;
         // A runtime that cannot start looks the same as a program that crashes as it is loaded.
         if run.not_loaded.as_ref().is_some_and(|report| report.ending == Ending::Died) {
-            judge.builder.ensure_working(self.program.language())?;
+            judge.builder.ensure_working_for(&self.program)?;
         }
         if is_plain {
             judge.cache.put_record(key, &run);

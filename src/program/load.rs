@@ -2,6 +2,7 @@
 
 use super::find::{self, Finder, NeighbourSearch};
 use super::language::{Catalog, Language};
+use super::plan::Purpose;
 use super::source::files::{MAX_FILES, as_source, ensure_within_limits, is_executable, read, usual_name};
 use super::source::names::file_of;
 use super::source::syntax::Grammar;
@@ -44,7 +45,7 @@ impl Source {
             source.start_as(name);
         }
         if spec.is_helper && compiled_files(&source).len() == 1 {
-            source.language = source.language.for_helper().into();
+            source.plan.purpose = Purpose::Helper;
         }
         source.files.values_mut().for_each(|bytes| fill_in(bytes, &spec.constants));
         Ok(Source { is_trusted: spec.trusted, ..source })

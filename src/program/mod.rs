@@ -8,13 +8,15 @@ pub mod find;
 pub mod frameworks;
 mod language;
 mod load;
+mod plan;
 mod runnable;
 mod source;
 mod toolchain;
 pub mod usage;
 
 pub use build::{BuildResult, Builder, SharedBuildWork};
-pub use language::{Catalog, CourseBuild, Language};
+pub use language::{Catalog, Language};
+pub use plan::{BuildPlan, CourseBuild, Purpose};
 pub use runnable::Program;
 pub use source::names::{file_of, folder_of, is_called_main, joined};
 pub use source::syntax::Grammar;

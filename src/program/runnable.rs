@@ -63,8 +63,10 @@ impl Program {
 
     pub(super) fn class_path(&self) -> String {
         let jars = self.layout.jars().map(|jar| format!("{}/{jar}", self.inside));
-        Vec::from_iter(self.language().jars.iter().cloned().chain([self.inside.clone()]).chain(jars))
-            .join(":")
+        Vec::from_iter(
+            self.toolchain.plan.jars(self.language()).into_iter().chain([self.inside.clone()]).chain(jars),
+        )
+        .join(":")
     }
 
     pub fn command(&self, role: Role, args: &[String], limits: ResourceLimits) -> Result<Command> {
@@ -114,8 +116,8 @@ impl Program {
             output: 0,
             scratch: 0,
         };
-        let (language, toolchain) = (self.language(), Toolchain::anywhere(self.language()));
-        let line = |template: &str, main: String| {
+        let (language, toolchain) = (self.language(), self.toolchain.anywhere());
+        let line = |words: &[String], main: String| {
             let built = if language.keep == Keep::Out { "\u{1}/out" } else { "\u{1}" };
             let values = [
                 ("program", vec![built.to_owned()]),
@@ -130,12 +132,14 @@ impl Program {
                 Some((before, after)) => format!("\"{before}{folder}{after}\""),
                 None => shlex::try_quote(word).unwrap_or_default().into_owned(),
             };
-            Ok(Vec::from_iter(toolchain.command(template, &values, Role::Jury, JURY)?.argv.iter().map(quote))
-                .join(" "))
+            Ok(Vec::from_iter(
+                toolchain.command_of_words(words, &values, Role::Jury, JURY)?.argv.iter().map(quote),
+            )
+            .join(" "))
         };
-        let compile = language.compile.as_ref().filter(|_| language.is_compiled());
-        let compile = compile.map(|template| line(template, main_file(source).unwrap_or_default()));
-        Ok((compile.transpose()?, line(&language.run, self.main.clone())?))
+        let compile = toolchain.plan.compile_command(language)?.filter(|_| language.is_compiled());
+        let compile = compile.map(|words| line(&words, main_file(source).unwrap_or_default()));
+        Ok((compile.transpose()?, line(&language.words(&language.run)?, self.main.clone())?))
     }
 
     /// It is started through no code of ours, so its runs may count.

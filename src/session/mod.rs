@@ -68,7 +68,7 @@ impl Session {
         let for_cache = listener.clone();
         let cache = Cache::open(options.is_fresh, move |warning| for_cache(Event::Warning(warning.into())))?;
         let catalog = Catalog::load()?;
-        let judge = Judge::new(cache.into(), Sandbox::new(options.sandbox)?.into(), catalog.into());
+        let judge = Judge::new(cache.into(), Sandbox::new(options.sandbox)?.into(), catalog.into())?;
         let session = Session { judge: judge.into(), options, listener, remote: None };
         if session.ensure_confined().is_err() {
             session
@@ -118,10 +118,11 @@ impl Session {
     }
 
     /// Gets ready for new work, and forgets the builds that failed or were cancelled.
-    pub fn reset(&mut self) {
+    pub fn reset(&mut self) -> Result<()> {
         let Judge { cache, sandbox, catalog, .. } = &*self.judge;
         sandbox.set_cancelled(false);
-        self.judge = Judge::new(cache.clone(), sandbox.clone(), catalog.clone()).into();
+        self.judge = Judge::new(cache.clone(), sandbox.clone(), catalog.clone())?.into();
+        Ok(())
     }
 
     pub fn begin(&self, stage: Stage) {

@@ -108,7 +108,7 @@ impl<'a> Validators<'a> {
                 }
                 End::Cancelled => return Ok(Some(format!("{name} was cancelled"))),
                 end => {
-                    self.judge.builder.ensure_working(program.language())?;
+                    self.judge.builder.ensure_working_for(program)?;
                     let said =
                         program.with_real_names(tail(&(run.stdout.start() + &run.outcome.stderr), 4, 500));
                     let said = if said.trim().is_empty() { format!("it {end}") } else { said.trim().into() };

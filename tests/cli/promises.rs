@@ -115,9 +115,23 @@ fn a_stored_results_folder_is_regraded_in_place() {
 }
 
 #[test]
-fn the_names_of_withdrawn_shortcuts_are_still_accepted() {
+fn a_shortcut_that_does_not_exist_is_refused_by_name() {
     let place = course();
-    for names in ["archive,fork,imports,pages", "headers,flags", "all"] {
-        Run::of(place.command("right.c -p pairs").env("GRADE_PLAIN", names)).exits(0);
+    for (names, status) in [("headers,flags,archive,fork,jvm", 0), ("all", 0), ("fork,pages", 2)] {
+        let run = Run::of(place.command("right.c -p pairs").env("GRADE_PLAIN", names)).exits(status);
+        assert_eq!(run.stderr.contains("no shortcut `pages`"), status == 2);
     }
+}
+
+#[test]
+fn a_languages_file_of_format_1_runs_java_and_format_2_has_no_run_archive() {
+    needs!("java");
+    let place = course();
+    let prints = "class Main { public static void main(String[] a) { System.out.println(7); } }";
+    place.write("Main.java", prints).grade("run Main.java --stdin own.txt").exits(0).prints("7");
+    place.write(
+        "config/grade/languages.toml",
+        place.read("languages.toml").replace("format = 1", "format = 2"),
+    );
+    place.grade("run Main.java --stdin own.txt").exits(2).tells("unknown key `flags`");
 }

@@ -100,8 +100,10 @@ impl ActiveRun {
 
     fn try_out(&self, id: &str) -> Result<LanguageSupport> {
         let language = self.judge.catalog.by_id(id)?;
-        let (toolchain, installation) =
-            (self.judge.builder.known_version(&language)?, self.judge.builder.fingerprint(&language)?);
+        let (toolchain, installation) = (
+            self.judge.builder.known_version(&language)?,
+            self.judge.builder.fingerprint(&language, &Default::default())?,
+        );
         Ok(LanguageSupport { definition: language.definition(), toolchain, installation })
     }
 

@@ -147,7 +147,7 @@ impl Worker {
             Cache::open(announcement.is_fresh || self.is_fresh, self.log)?.into(),
             self.sandbox.clone(),
             self.catalog.clone(),
-        );
+        )?;
         let active_run = Arc::new(ActiveRun::new(run, judge, announcement));
         active_runs.push_back(active_run.clone());
         Ok(active_run)

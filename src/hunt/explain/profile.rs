@@ -3,7 +3,7 @@
 use super::SourceLine;
 use crate::error::Result;
 use crate::judge::{Judge, LanguageLimits, PreparedProblem, TestCase, TestRunner};
-use crate::program::{BuildResult, Layout, Source};
+use crate::program::{BuildResult, Purpose, Source};
 use crate::text::units::MB;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -29,8 +29,7 @@ pub fn hottest_line(
     source: &Source,
     case: &TestCase,
 ) -> Result<Option<HottestLine>> {
-    let layout = Layout { makefile: None, ..source.layout.clone() };
-    let traced = Source { language: source.language.for_profiling().into(), layout, ..source.clone() };
+    let traced = source.built_for(Purpose::Profiling);
     let BuildResult::Ready(program) = judge.build(&prepared.problem, &traced)? else { return Ok(None) };
     let Some(profiled) = judge.builder.as_profiled(&program) else { return Ok(None) };
     let usual = prepared.limits_for(&source.language);

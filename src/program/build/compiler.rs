@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::files::Content;
 use crate::program::language::Keep;
 use crate::program::source::{Source, compiled_files, main_file};
-use crate::program::toolchain::{COMPILE_LIMITS, Toolchain};
+use crate::program::toolchain::{COMPILE_LIMITS, Toolchain, fill_words};
 use crate::sandbox::{Command, End, FinishedRun, Role, RunOptions, Sandbox};
 use crate::text::clip;
 use std::path::PathBuf;
@@ -26,64 +26,72 @@ type Compiled<'a> = Result<FinishedRun<'a>, String>;
 
 impl<'a> Compiler<'a> {
     /// Tries the shortcuts first. Only the plain command may reject a source.
-    pub fn run(&self, template: &str, shortcuts: &Shortcuts) -> Result<Compiled<'a>> {
-        let template = &self.with_layout_flags(template);
-        let quick = self.quick_command(template, shortcuts);
-        if let Some((template, folder)) = quick.clone()
-            && let Ok(finished) = self.run_once(&template, folder)?
+    pub fn run(&self, mut plain: Vec<String>, shortcuts: &Shortcuts) -> Result<Compiled<'a>> {
+        plain.extend(self.layout_flags()?);
+        let quick = self.quick_command(&plain, shortcuts)?;
+        if let Some((words, folder)) = &quick
+            && let Ok(finished) = self.run_once(words, folder.clone())?
         {
             return Ok(Ok(finished));
         }
-        let plain = self.run_once(template, None)?;
-        if plain.is_ok() && quick.is_some() {
+        let compiled = self.run_once(&plain, None)?;
+        if compiled.is_ok() && quick.is_some() {
             shortcuts.disable(&self.source.language.id);
         }
-        Ok(plain)
+        Ok(compiled)
     }
 
-    /// Tells the compiler where the program's own headers and jars are.
-    fn with_layout_flags(&self, template: &str) -> String {
+    /// The flags that tell the compiler where the program's own headers and jars are.
+    fn layout_flags(&self) -> Result<Vec<String>> {
         let (language, layout) = (&self.source.language, &self.source.layout);
-        let quoted = |word: String| shlex::try_quote(&word).unwrap_or_default().into_owned();
-        let folders = layout.search_folders.iter().filter_map(|folder| {
-            Some(language.folder_flags.as_ref()?.replace("{folder}", &quoted(format!("./{folder}"))))
-        });
-        let jars = language.jars.iter().cloned().chain(layout.jars().map(|jar| format!("out/{jar}")));
-        let jars = Vec::from_iter(jars).join(":");
-        let jars = language
-            .jar_flags
-            .iter()
-            .filter(|_| !jars.is_empty())
-            .map(|it| it.replace("{jars}", &quoted(jars.clone())));
-        Vec::from_iter(std::iter::once(template.to_owned()).chain(folders).chain(jars)).join(" ")
+        let filled = |template: &Option<String>, key: &str, value: String| {
+            let words = language.words(template.as_deref().unwrap_or_default())?;
+            Result::Ok(fill_words(&words, &[(key, vec![value])]))
+        };
+        let mut flags = Vec::new();
+        for folder in &layout.search_folders {
+            flags.extend(filled(&language.folder_flags, "folder", format!("./{folder}"))?);
+        }
+        let mut jars = self.toolchain.plan.jars(language);
+        jars.extend(layout.jars().map(|jar| format!("out/{jar}")));
+        if !jars.is_empty() {
+            flags.extend(filled(&language.jar_flags, "jars", jars.join(":"))?);
+        }
+        Ok(flags)
     }
 
-    /// The template with every shortcut that applies, and the folder that it needs.
-    fn quick_command(&self, template: &str, shortcuts: &Shortcuts) -> Option<(String, Option<PathBuf>)> {
+    /// The command with every shortcut that applies, and the folder that it needs. There is none if no shortcut applies.
+    fn quick_command(
+        &self,
+        plain: &[String],
+        shortcuts: &Shortcuts,
+    ) -> Result<Option<(Vec<String>, Option<PathBuf>)>> {
+        let (language, mut words) = (&self.toolchain.language, plain.to_vec());
         let quick_flags = shortcuts.flags(self.toolchain);
-        let with_flags = quick_flags.map(|flags| format!("{} {flags}", self.without_warnings(template)));
-        match shortcuts.for_compiler(self.toolchain, self.source) {
-            Some(Precompiled { folder, prefix, flags }) => Some((
-                format!("{prefix} {} {flags}", with_flags.as_deref().unwrap_or(template)),
-                Some(folder),
-            )),
-            None => Some((with_flags?, None)),
-        }
-    }
-
-    /// Warnings take time to find and are shown only beside an error, unless a flag makes errors of them.
-    fn without_warnings(&self, template: &str) -> String {
-        let language = &self.toolchain.language;
-        let mut settings = language.values.values().map(String::as_str).chain([template, self.flags]);
-        match &language.quick_omits {
-            Some(flag) if !settings.any(|it| it.contains("error")) => {
-                template.replace(&format!(" {flag} "), " ")
+        if let Some(flags) = quick_flags {
+            // Warnings take time to find and are shown only beside an error, unless a flag makes errors of them.
+            let values = self.toolchain.plan.values(language).into_values();
+            if !plain
+                .iter()
+                .map(String::as_str)
+                .chain(values)
+                .chain([self.flags])
+                .any(|flag| flag.contains("error"))
+            {
+                words.retain(|word| Some(word) != language.quick_omits.as_ref());
             }
-            _ => template.into(),
+            words.extend(language.words(flags)?);
         }
+        Ok(match shortcuts.for_compiler(self.toolchain, self.source) {
+            Some(Precompiled { folder, prefix, flags }) => {
+                Some(([language.words(&prefix)?, words, language.words(&flags)?].concat(), Some(folder)))
+            }
+            None => quick_flags.map(|_| (words, None)),
+        })
     }
 
-    fn run_once(&self, template: &str, shortcut: Option<PathBuf>) -> Result<Compiled<'a>> {
+    fn run_once(&self, words: &[String], shortcut: Option<PathBuf>) -> Result<Compiled<'a>> {
+        let uses = |placeholder: &str| words.iter().any(|word| word.contains(placeholder));
         let Compiler { toolchain, flags, source, .. } = *self;
         // A file name must not be taken for an option or a response file.
         let argument = |name: &String| {
@@ -98,7 +106,7 @@ impl<'a> Compiler<'a> {
                 compiled_files(source).into_iter().chain(&source.layout.linked).map(argument).collect(),
             ),
         ];
-        if template.contains("{main}") {
+        if uses("{main}") {
             match main_file(source) {
                 Ok(main) => values.push(("main", vec![argument(&main)])),
                 Err(message) => return Ok(Err(message)),
@@ -109,7 +117,7 @@ impl<'a> Compiler<'a> {
                 .iter()
                 .map(|it| ("shortcut", vec![self.sandbox.shortcut_path(it).display().to_string()])),
         );
-        let mut command = toolchain.command(template, &values, Role::Compiler, COMPILE_LIMITS)?;
+        let mut command = toolchain.command_of_words(words, &values, Role::Compiler, COMPILE_LIMITS)?;
         command.shortcut = shortcut;
         // A data file called `out` would be in the way of the folder for the product.
         let staged = source.files.iter().filter(|(name, _)| *name != "out");
@@ -117,11 +125,11 @@ impl<'a> Compiler<'a> {
         if source.language.keep == Keep::Out {
             command.files.push(("out/".into(), Content::empty()));
         }
-        if template.contains("{headers}") {
+        if uses("{headers}") {
             let header = include_bytes!("support/stdc++.h").to_vec();
             command.files.push((format!("{HEADERS}/bits/stdc++.h"), header.into()));
         }
-        if template.contains("{older_c}") {
+        if uses("{older_c}") {
             command.files.push((OLDER_C.into(), include_bytes!("support/older_c.h").to_vec().into()));
         }
         for (name, built_name) in &source.layout.class_path {

@@ -5,6 +5,7 @@ use super::{BuildResult, Builder};
 use crate::cache::Key;
 use crate::error::{Error, Result};
 use crate::program::language::Language;
+use crate::program::runnable::Program;
 use crate::program::source::{Source, lone_file_name};
 use crate::program::toolchain::{COMPILE_LIMITS, Toolchain};
 use crate::sandbox::{Role, RunOptions};
@@ -16,7 +17,16 @@ use std::sync::Arc;
 impl Builder {
     /// Really compiles and runs a program in the language, once in a command.
     pub fn ensure_working(&self, language: &Arc<Language>) -> Result<()> {
-        self.health.get(self.toolchain(language)?.fingerprint, || self.try_again(language))
+        self.ensure_toolchain_works(&self.toolchain(language)?)
+    }
+
+    /// As `ensure_working`, with the flags and libraries that built this program.
+    pub fn ensure_working_for(&self, program: &Program) -> Result<()> {
+        self.ensure_toolchain_works(&program.toolchain)
+    }
+
+    pub(super) fn ensure_toolchain_works(&self, toolchain: &Arc<Toolchain>) -> Result<()> {
+        self.health.get(toolchain.fingerprint, || self.run_hello(toolchain, &self.working_flags(toolchain)?))
     }
 
     /// As `ensure_working`, however that went before.
@@ -50,7 +60,8 @@ impl Builder {
 
     /// The first of the row's choices of flags with which this toolchain works.
     pub(super) fn working_flags(&self, toolchain: &Arc<Toolchain>) -> Result<String> {
-        let Some((last, preferred)) = toolchain.language.flags.split_last() else { return Ok(String::new()) };
+        let choices = toolchain.plan.flag_choices(&toolchain.language);
+        let Some((last, preferred)) = choices.split_last() else { return Ok(String::new()) };
         self.flags.get(toolchain.fingerprint, || {
             if let Some(flags) = self.cache.record(Key::WorkingFlags { toolchain: toolchain.fingerprint }) {
                 return Ok(flags);
@@ -60,19 +71,20 @@ impl Builder {
             if working == Some(0) {
                 self.cache.put_record(Key::WorkingFlags { toolchain: toolchain.fingerprint }, &preferred[0]);
             }
-            Ok(working.map_or(last, |at| &preferred[at]).clone())
+            Ok(working.map_or(last, |at| &preferred[at]).to_string())
         })
     }
 
     fn run_hello(&self, toolchain: &Arc<Toolchain>, flags: &str) -> Result<()> {
         let language = &toolchain.language;
-        let Some(hello) = &language.hello else { return Ok(()) };
+        let has_course_flags = toolchain.plan.course_flags(language).is_some();
+        let Some(hello) = toolchain.plan.hello(language) else { return Ok(()) };
         let name =
             language.hello_file.clone().unwrap_or_else(|| lone_file_name(language, "", hello.as_bytes()));
         let files = language.hello_support.iter().chain([(&name, hello)]);
         let files: BTreeMap<_, _> =
             files.map(|(name, text)| (name.clone(), text.as_bytes().into())).collect();
-        let lenient = language.lenient_flags.as_deref().filter(|_| language.has_course_flags);
+        let lenient = language.lenient_flags.as_deref().filter(|_| has_course_flags);
         let failure = match self.build_afresh(
             toolchain,
             &lenient.map_or(flags.into(), |lenient| format!("{flags} {lenient}")),
@@ -90,11 +102,8 @@ impl Builder {
             }
         };
         let message = format!("the {} toolchain {}", language.name, clip(failure.trim_end(), 2000));
-        let fix = if language.has_course_flags {
-            "check the flags and libraries under [build]"
-        } else {
-            &language.install
-        };
+        let fix =
+            if has_course_flags { "check the flags and libraries under [build]" } else { &language.install };
         Err(Error::judge(message).help(format!("{fix}; `grade doctor` checks every language")))
     }
 }

@@ -1,5 +1,6 @@
 //! Which headers of a C++ file can be precompiled without changing what it means.
 
+use crate::program::plan::Purpose;
 use crate::program::source::names::folder_of;
 use crate::program::source::{Source, compiled_files};
 
@@ -39,7 +40,7 @@ pub fn leading_includes(source: &Source) -> Option<String> {
 /// The text of `testlib.h`, if a helper includes it with nothing before it that could change its meaning.
 pub fn leading_testlib(source: &Source) -> Option<&str> {
     let [only] = compiled_files(source)[..] else { return None };
-    let text = str::from_utf8(&source.files[only]).ok().filter(|_| source.language.is_for_helpers)?;
+    let text = str::from_utf8(&source.files[only]).ok().filter(|_| source.plan.purpose == Purpose::Helper)?;
     let (before, _) = text.split_once("#include \"testlib.h\"")?;
     let is_harmless =
         |line: &str| !line.trim_start().starts_with('#') || line.trim_start().starts_with("#include <");

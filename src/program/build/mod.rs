@@ -1,10 +1,11 @@
 //! Compiles sources in the sandbox, once for each source, set of flags and toolchain.
 
+mod checks;
 mod compiler;
 mod entry;
 mod health;
 mod includes;
-mod leaks;
+
 mod main_class;
 mod make;
 mod shell;
@@ -16,6 +17,7 @@ pub use main_class::{classes_from, source_file_of};
 pub use shortcuts::SharedBuildWork;
 
 use super::language::Language;
+use super::plan::BuildPlan;
 use super::runnable::{Program, with_real_name};
 use super::source::Source;
 use super::toolchain::Toolchain;
@@ -54,7 +56,7 @@ struct BuildRecord {
 pub struct Builder {
     pub(super) sandbox: Arc<Sandbox>,
     cache: Arc<Cache>,
-    toolchains: Memo<(String, Digest), Result<Arc<Toolchain>>>,
+    toolchains: Memo<Digest, Result<Arc<Toolchain>>>,
     flags: Memo<Digest, Result<String>>,
     health: Memo<Digest, Result<()>>,
     builds: Memo<Digest, Result<BuildResult>>,
@@ -62,10 +64,10 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(sandbox: Arc<Sandbox>, cache: Arc<Cache>) -> Self {
+    pub fn new(sandbox: Arc<Sandbox>, cache: Arc<Cache>) -> Result<Self> {
         let (toolchains, flags, health, builds) = Default::default();
-        let shortcuts = Shortcuts::new(sandbox.clone(), cache.clone());
-        Self { sandbox, cache, toolchains, flags, health, builds, shortcuts }
+        let shortcuts = Shortcuts::new(sandbox.clone(), cache.clone())?;
+        Ok(Self { sandbox, cache, toolchains, flags, health, builds, shortcuts })
     }
 
     /// The error says what to install.
@@ -73,19 +75,21 @@ impl Builder {
         self.toolchain(language).map(drop)
     }
 
+    /// The toolchain for a plain build.
     pub(super) fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
-        let find = || Toolchain::find(language)?.with_libraries(&|folder| self.sandbox.may_show(folder));
-        self.toolchains.get(
-            (
-                language.id.clone(),
-                Digest::of(&(
-                    language.definition(),
-                    language.tools.keys().collect::<Vec<_>>(),
-                    &language.jars,
-                )),
-            ),
-            || find().map(Arc::new),
-        )
+        self.find_toolchain(language, &BuildPlan::default(), None)
+    }
+
+    fn find_toolchain(
+        &self,
+        language: &Arc<Language>,
+        plan: &BuildPlan,
+        command: Option<&str>,
+    ) -> Result<Arc<Toolchain>> {
+        let find = || {
+            Toolchain::find(language, plan, command)?.with_libraries(&|folder| self.sandbox.may_show(folder))
+        };
+        self.toolchains.get(Digest::of(&(language, plan, command)), || find().map(Arc::new))
     }
 
     /// Says what is about to be built, so that work that they share can be done once.
@@ -94,7 +98,7 @@ impl Builder {
     }
 
     pub fn build(&self, source: &Source) -> Result<BuildResult> {
-        let toolchain = self.toolchain(&source.language)?;
+        let toolchain = self.find_toolchain(&source.language, &source.plan, None)?;
         let flags = self.working_flags(&toolchain)?;
         let key = self.key(&toolchain, &flags, source);
         let built = self.builds.get(key.digest(), || match self.cached(&toolchain, key, source) {
@@ -108,15 +112,15 @@ impl Builder {
                 ..program
             }),
             BuildResult::Rejected(message) => {
-                self.ensure_working(&source.language)?;
+                self.ensure_toolchain_works(&toolchain)?;
                 BuildResult::Rejected(with_real_name(&message, &source.renamed))
             }
         })
     }
 
-    /// Changes when a tool or a library of the language does.
-    pub fn fingerprint(&self, language: &Arc<Language>) -> Result<Digest> {
-        Ok(self.toolchain(language)?.fingerprint)
+    /// Changes when a tool or a library that the plan uses does.
+    pub fn fingerprint(&self, language: &Arc<Language>, plan: &BuildPlan) -> Result<Digest> {
+        Ok(self.find_toolchain(language, plan, None)?.fingerprint)
     }
 
     /// A program that was damaged in the cache while it ran is not to blame for failing.

@@ -3,9 +3,9 @@
 use super::Builder;
 use crate::error::{Error, Result};
 use crate::files::{Content, Digest};
-use crate::program::language::{Language, Tool};
 use crate::program::runnable::Wrapper;
 use crate::program::source::Source;
+use crate::program::toolchain::Toolchain;
 use crate::sandbox::{Command, End, Outcome, ResourceLimits, Role};
 use std::path::Path;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ impl Builder {
         let own = source.named_files().map(|(name, _)| name);
         let own = own.filter(|name| source.language.is_source(name) || source.language.is_companion(name));
         let arguments = Vec::from_iter(own.map(|name| format!("./{name}")));
-        let toolchain = self.toolchain(&with_tool_of(line, &source.language))?;
+        let toolchain = self.toolchain_for_line(line, &source)?;
         let mut command = toolchain.command("/bin/sh -c", &[], Role::Compiler, limits)?;
         command.argv.extend([line.replace("{files}", "\"$@\""), "sh".into()].into_iter().chain(arguments));
         command
@@ -39,7 +39,14 @@ impl Builder {
 
     /// Changes when a tool that `shell_command` would show does.
     pub fn fingerprint_of_shell(&self, line: &str, source: &Source) -> Result<Digest> {
-        self.fingerprint(&with_tool_of(line, &source.language))
+        Ok(self.toolchain_for_line(line, source)?.fingerprint)
+    }
+
+    fn toolchain_for_line(&self, line: &str, source: &Source) -> Result<Arc<Toolchain>> {
+        let first = line.split_whitespace().next().unwrap_or_default();
+        let is_no_tool = first.contains(['/', '=']) && !first.starts_with('/');
+        let is_shown = source.language.tools.values().any(|tool| tool.find.iter().any(|name| name == first));
+        self.find_toolchain(&source.language, &source.plan, Some(first).filter(|_| !is_no_tool && !is_shown))
     }
 
     /// A command that the shell cannot start is no fault of the program.
@@ -52,20 +59,4 @@ impl Builder {
             _ => Ok(()),
         }
     }
-}
-
-fn with_tool_of(line: &str, language: &Arc<Language>) -> Arc<Language> {
-    let first = line.split_whitespace().next().unwrap_or_default().to_owned();
-    if first.contains(['/', '=']) && !first.starts_with('/')
-        || language.tools.values().any(|it| it.find.contains(&first))
-    {
-        return language.clone();
-    }
-    // Python is often a shim, which has to be asked where the real one is.
-    let locate = first.starts_with("python").then(|| "-E -S -c 'import sys; print(sys.executable)'".into());
-    let mut extended = Language::clone(language);
-    extended
-        .tools
-        .insert(format!("command {first}"), Tool { find: vec![first], locate, beside: None, optional: true });
-    extended.into()
 }

@@ -5,11 +5,13 @@
 
 use super::includes::{leading_includes, leading_testlib};
 use crate::cache::{Cache, Key};
+use crate::error::{Error, Result};
 use crate::files::Digest;
 use crate::program::source::Source;
 use crate::program::toolchain::{COMPILE_LIMITS, Toolchain};
 use crate::sandbox::{Role, RunOptions, Sandbox};
 use crate::sync::{Memo, lock};
+use crate::text::suggest;
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -21,6 +23,46 @@ const WORTHWHILE: usize = 4;
 const ALL_HEADERS: &str = "#include <bits/stdc++.h>\n";
 /// Names the shortcuts to do without, or says `all`.
 const SWITCH: &str = "GRADE_PLAIN";
+
+/// docs/performance.md says what each one does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shortcut {
+    Headers,
+    Flags,
+    Archive,
+    Fork,
+    Jvm,
+}
+
+impl Shortcut {
+    const BY_NAME: [(&str, Shortcut); 5] = [
+        ("headers", Shortcut::Headers),
+        ("flags", Shortcut::Flags),
+        ("archive", Shortcut::Archive),
+        ("fork", Shortcut::Fork),
+        ("jvm", Shortcut::Jvm),
+    ];
+
+    fn switched_off() -> Result<Vec<Shortcut>> {
+        let (names, mut named) = (std::env::var(SWITCH).unwrap_or_default(), Vec::new());
+        for name in names.split(',').map(str::trim).filter(|name| !name.is_empty()) {
+            let meant = Vec::from_iter(
+                Shortcut::BY_NAME
+                    .iter()
+                    .filter(|(known, _)| [known, "all"].contains(&name))
+                    .map(|(_, shortcut)| *shortcut),
+            );
+            if meant.is_empty() {
+                let known = Shortcut::BY_NAME.iter().map(|(known, _)| *known).chain(["all"]);
+                return Err(
+                    Error::input(format!("{SWITCH} names no shortcut `{name}`")).help(suggest(name, known))
+                );
+            }
+            named.extend(meant);
+        }
+        Ok(named)
+    }
+}
 
 /// The headers and archives that a batch of programs gains from.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -78,12 +120,21 @@ pub struct Shortcuts {
     made: Memo<Digest, Option<PathBuf>>,
     /// Languages in which a quick compile failed where the plain one worked.
     disabled: Mutex<HashSet<String>>,
+    switched_off: Vec<Shortcut>,
 }
 
 impl Shortcuts {
-    pub fn new(sandbox: Arc<Sandbox>, cache: Arc<Cache>) -> Self {
+    pub fn new(sandbox: Arc<Sandbox>, cache: Arc<Cache>) -> Result<Self> {
         let (demand, states, made, disabled) = Default::default();
-        Shortcuts { sandbox, cache, demand, states, made, disabled }
+        Ok(Shortcuts {
+            sandbox,
+            cache,
+            demand,
+            states,
+            made,
+            disabled,
+            switched_off: Shortcut::switched_off()?,
+        })
     }
 
     pub fn expect(&self, demand: &SharedBuildWork) {
@@ -94,15 +145,13 @@ impl Shortcuts {
         lock(&self.disabled).insert(language.into());
     }
 
-    pub fn allows(&self, name: &str, toolchain: &Toolchain) -> bool {
-        let switched_off = std::env::var(SWITCH).unwrap_or_default();
-        let is_switched_off = switched_off.split(',').any(|word| [name, "all"].contains(&word.trim()));
-        !is_switched_off && !lock(&self.disabled).contains(&toolchain.language.id)
+    pub fn allows(&self, shortcut: Shortcut, toolchain: &Toolchain) -> bool {
+        !self.switched_off.contains(&shortcut) && !lock(&self.disabled).contains(&toolchain.language.id)
     }
 
     /// A quicker linker, and flags that make the compiler itself start sooner.
-    pub fn flags(&self, toolchain: &Toolchain) -> Option<String> {
-        toolchain.language.quick_flags.clone().filter(|_| self.allows("flags", toolchain))
+    pub fn flags<'a>(&self, toolchain: &'a Toolchain) -> Option<&'a str> {
+        toolchain.plan.quick_flags(&toolchain.language).filter(|_| self.allows(Shortcut::Flags, toolchain))
     }
 
     pub fn for_compiler(&self, toolchain: &Toolchain, source: &Source) -> Option<Precompiled> {
@@ -110,9 +159,12 @@ impl Shortcuts {
     }
 
     fn headers(&self, toolchain: &Toolchain, source: &Source) -> Option<Precompiled> {
-        let template =
-            toolchain.language.precompile.as_ref().filter(|_| self.allows("headers", toolchain))?;
-        let make = |text: &str| self.make(toolchain, template, "headers.h", text);
+        let words = toolchain
+            .plan
+            .precompile_command(&toolchain.language)
+            .ok()?
+            .filter(|_| self.allows(Shortcut::Headers, toolchain))?;
+        let make = |text: &str| self.make(toolchain, &words, "headers.h", text);
         let folder = match leading_testlib(source) {
             // Every problem of a collection has several programs that start with it.
             Some(testlib) => self.made_once(toolchain, testlib, || make(testlib)),
@@ -124,8 +176,10 @@ impl Shortcuts {
     }
 
     fn archive(&self, toolchain: &Toolchain) -> Option<Precompiled> {
-        let row = toolchain.language.archive.as_ref().filter(|_| self.allows("archive", toolchain))?;
-        let make = || self.make(toolchain, &row.make, &row.file, &row.exercise);
+        let row =
+            toolchain.language.archive.as_ref().filter(|_| self.allows(Shortcut::Archive, toolchain))?;
+        let make =
+            || self.make(toolchain, &toolchain.language.words(&row.make).ok()?, &row.file, &row.exercise);
         let folder = match row.always {
             true => self.made_once(toolchain, &row.exercise, make),
             false => self.if_worthwhile(toolchain, &row.exercise, make),
@@ -142,7 +196,7 @@ impl Shortcuts {
         template: Option<&str>,
     ) -> Option<PathBuf> {
         self.made_once(toolchain, text, || match template {
-            Some(template) => self.make(toolchain, template, file, text),
+            Some(template) => self.make(toolchain, &toolchain.language.words(template).ok()?, file, text),
             None => self.cache.put_files([(Path::new(file), text.as_bytes())]).ok(),
         })
     }
@@ -208,11 +262,11 @@ impl Shortcuts {
     fn make(
         &self,
         toolchain: &Toolchain,
-        template: &str,
+        words: &[String],
         file: &str,
         text: &str,
     ) -> Option<(Digest, PathBuf)> {
-        let mut command = toolchain.command(template, &[], Role::Compiler, COMPILE_LIMITS).ok()?;
+        let mut command = toolchain.command_of_words(words, &[], Role::Compiler, COMPILE_LIMITS).ok()?;
         command.files = vec![(format!("out/{file}"), text.as_bytes().to_vec().into())];
         let (run, draft) =
             (self.sandbox.run(&command, RunOptions::default()).ok()?, self.cache.draft().ok()?);

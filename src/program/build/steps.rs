@@ -66,17 +66,17 @@ impl Builder {
 
     fn compile(&self, compiler: &Compiler) -> Result<BuiltFolder> {
         let (source, language) = (compiler.source, &compiler.source.language);
-        let finished =
-            match language.compile.as_ref().map(|it| compiler.run(it, &self.shortcuts)).transpose()? {
-                Some(Err(words)) => return Ok(Err(words)),
-                Some(Ok(finished)) if language.keep != Keep::Sources => finished,
-                _ => {
-                    return self
-                        .cache
-                        .put_files(source.files.iter().map(|(name, bytes)| (Path::new(name), &**bytes)))
-                        .map(Ok);
-                }
-            };
+        let command = compiler.toolchain.plan.compile_command(language)?;
+        let finished = match command.map(|words| compiler.run(words, &self.shortcuts)).transpose()? {
+            Some(Err(words)) => return Ok(Err(words)),
+            Some(Ok(finished)) if language.keep != Keep::Sources => finished,
+            _ => {
+                return self
+                    .cache
+                    .put_files(source.files.iter().map(|(name, bytes)| (Path::new(name), &**bytes)))
+                    .map(Ok);
+            }
+        };
         self.cache.with_room(|| {
             let (draft, kept) = (self.cache.draft()?, if language.keep == Keep::Out { "out" } else { "." });
             match finished.workdir.export(kept, draft.path(), COMPILE_LIMITS.scratch) {

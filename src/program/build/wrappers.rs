@@ -1,7 +1,8 @@
 //! A built program, started through code of ours from `support/`. None of its runs may count.
 
 use super::Builder;
-use crate::program::language::{EntryKind, Language};
+use super::shortcuts::Shortcut;
+use crate::program::language::EntryKind;
 use crate::program::runnable::{Program, Wrapper};
 use crate::program::toolchain::COMPILE_LIMITS;
 use crate::sandbox::{Role, RunOptions};
@@ -19,30 +20,12 @@ const NATIVE_PROFILER: SupportFile = ("address_sampler.c", include_str!("support
 /// The tools of languages that compile to native code, each of which can compile C.
 const C_COMPILERS: [&str; 3] = ["cc", "cxx", "linker"];
 
-impl Language {
-    /// The same language, built so that an address can be traced to its line.
-    pub fn for_profiling(&self) -> Language {
-        let mut traced = self.clone();
-        if let Some(compile) =
-            traced.compile.as_mut().filter(|_| self.compile_checked.is_some() && self.project_file.is_none())
-        {
-            compile.push_str(" -g");
-            // A static program cannot load the sampler, and the quick flags strip it.
-            (traced.flags, traced.quick_flags, traced.precompile) = (Vec::new(), None, None);
-            traced.id = format!("{} for profiling", self.id);
-            traced.diagnostic_flags = Some("-g".into());
-            traced.aliases.push(self.id.clone());
-        }
-        traced
-    }
-}
-
 impl Builder {
     /// Its command then starts a server that runs it on one input after another, if the language has one.
     pub fn as_server(&self, program: &Program) -> Option<Program> {
-        let allows = |name| self.shortcuts.allows(name, &program.toolchain).then_some(());
-        let python = || allows("fork").and_then(|()| self.in_python(program, PYTHON_SERVER));
-        python().or_else(|| allows("jvm").and_then(|()| self.in_java(program, JAVA_SERVER)))
+        let allows = |shortcut| self.shortcuts.allows(shortcut, &program.toolchain).then_some(());
+        let python = || allows(Shortcut::Fork).and_then(|()| self.in_python(program, PYTHON_SERVER));
+        python().or_else(|| allows(Shortcut::Jvm).and_then(|()| self.in_java(program, JAVA_SERVER)))
     }
 
     /// It then prints to stderr where it is, every few milliseconds, and stops after a few seconds.

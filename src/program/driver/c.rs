@@ -55,7 +55,7 @@ pub fn with_driver(
         compiled.retain(|name| *name != function.file && (is_in_source || name.contains(OURS)));
     }
     // A course's own flags decide what a forgotten header costs.
-    let may_supply = !source.language.has_course_flags || !text.contains("#include");
+    let may_supply = source.plan.course.flags.is_none() || !text.contains("#include");
     let openings: &[&str] = match (is_cpp, may_supply) {
         (_, false) => &[""],
         (true, true) => &["", USUAL_CPP],

@@ -9,7 +9,7 @@ use crate::program::find::with_vendored_crates;
 use crate::program::source::main_file;
 use crate::program::source::names::file_of;
 use crate::program::toolchain::COMPILE_LIMITS;
-use crate::program::{Catalog, Language, Source};
+use crate::program::{BuildPlan, Catalog, Language, Source};
 use crate::sandbox::{Outcome, Role, RunOptions};
 use crate::text::clip;
 use regex_lite::Regex;
@@ -63,9 +63,7 @@ impl Framework for Cargo {
             }
         });
         with_vendored_crates(&mut source);
-        let mut language = Language::clone(&*catalog.by_id("cargo-test")?);
-        language.bonus = source.language.bonus;
-        Ok(Source { language: language.into(), ..source })
+        Ok(Source { language: catalog.by_id("cargo-test")?, plan: BuildPlan::default(), ..source })
     }
 
     fn empty_program(&self) -> Option<(&'static str, &'static str)> {

@@ -8,10 +8,10 @@ use super::token::random_token;
 use super::{FileJob, Framework, UnitTestSetup};
 use crate::error::{Context, Result};
 use crate::files::Digest;
-use crate::program::language::Keep;
+
 use crate::program::source::names::is_called_test;
 use crate::program::toolchain::COMPILE_LIMITS;
-use crate::program::{Builder, Catalog, Language, Source};
+use crate::program::{Builder, Catalog, Purpose, Source};
 use crate::sandbox::{End, Limit, Outcome, ResourceLimits, RunOptions, Step, Workbench, Workdir};
 use crate::text::clip;
 use regex_lite::Regex;
@@ -43,14 +43,7 @@ impl Framework for AnyCommand {
                 && Some(*name) != source.only_file()
                 && !source.layout.given.contains(*name)
         });
-        let language = Language {
-            compile: None,
-            keep: Keep::Sources,
-            flags: Vec::new(),
-            hello: None,
-            ..Language::clone(&source.language)
-        };
-        Ok(Source { language: language.into(), ..source.without(&own_tests.cloned().collect()) })
+        Ok(source.without(&own_tests.cloned().collect()).built_for(Purpose::Unbuilt))
     }
 
     fn empty_program(&self) -> Option<(&'static str, &'static str)> {

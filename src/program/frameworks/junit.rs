@@ -8,7 +8,7 @@ use crate::files::Digest;
 use crate::program::build::classes_from;
 use crate::program::source::compiled_files;
 use crate::program::source::names::{file_of, folder_of};
-use crate::program::{BuildResult, Catalog, Language, Source};
+use crate::program::{BuildResult, Catalog, Source};
 use crate::sandbox::Role;
 use regex_lite::Regex;
 use std::collections::BTreeMap;
@@ -70,7 +70,8 @@ impl Framework for Junit {
 
     fn tools(&self, job: &FileJob) -> Result<Option<Digest>> {
         let versions = versions_in(&String::from_iter(job.texts(".java")?.into_values()));
-        job.builder.fingerprint(&with_jars(job.source, &versions, job.catalog)?.language).map(Some)
+        let source = with_jars(job.source, &versions, job.catalog)?;
+        job.builder.fingerprint(&source.language, &source.plan).map(Some)
     }
 
     fn run(&self, job: &FileJob) -> Result<FileRun> {
@@ -116,16 +117,13 @@ fn is_framework_jar(name: &str) -> bool {
 fn with_jars(source: &Source, versions: &[&Version], catalog: &Catalog) -> Result<Source> {
     let has_own =
         source.layout.given.iter().any(|name| is_framework_jar(name) && file_of(name).contains("junit"));
-    let mut language = Language::clone(&source.language);
+    let mut source = source.clone();
     for version in versions.iter().filter(|_| !has_own) {
-        let row = catalog.by_id(version.row)?;
-        language
-            .jars
-            .extend(Vec::from_iter(row.jars.iter().filter(|jar| !language.jars.contains(jar)).cloned()));
-        (language.name, language.install) = (row.name.clone(), row.install.clone());
-        language.libraries.clone_from(&row.libraries);
+        if !source.plan.libraries.iter().any(|row| row.id == version.row) {
+            source.plan.libraries.push(catalog.by_id(version.row)?);
+        }
     }
-    Ok(Source { language: language.into(), ..source.clone() })
+    Ok(source)
 }
 
 /// Such as `edu/cs1/`, for a source in the package `edu.cs1`.
@@ -175,11 +173,8 @@ fn with_tests(job: &FileJob, texts: &BTreeMap<&str, String>, versions: &[&Versio
     source.add_compiled("grade_tests.java", include_bytes!("support/grade_tests.java"));
     (source.layout.is_library, source.layout.start, source.entry) = (false, None, Some("grade_tests".into()));
     // A course's warnings are for the program, which has been built under them.
-    let mut language = Language::clone(&source.language);
-    if let Some((compile, lenient)) = language.compile.as_mut().zip(language.lenient_flags.as_ref()) {
-        *compile += &format!(" {lenient}");
-    }
-    Ok(Source { language: language.into(), ..source })
+    source.plan.is_lenient = true;
+    Ok(source)
 }
 
 #[test]

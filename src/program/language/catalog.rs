@@ -1,5 +1,6 @@
 //! The known languages: the built-in rows with the user's own laid over them.
 
+use super::migration::{self, FORMAT};
 use super::{Language, extension};
 use crate::error::{Error, Result};
 use crate::files::config;
@@ -11,7 +12,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use toml::{Table, Value};
 
-const FORMAT: u32 = 1;
 /// Keys that say how a row is chosen, which a row `like` it must not take over.
 const NOT_INHERITED: [&str; 6] =
     ["aliases", "extensions", "shebang", "project_file", "newer", "newest_values"];
@@ -19,8 +19,7 @@ const NOT_INHERITED: [&str; 6] =
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct LanguagesFile<Row> {
-    #[serde(rename = "format")]
-    _format: Option<u32>,
+    format: Option<u32>,
     #[serde(default = "BTreeMap::new")]
     languages: BTreeMap<String, Row>,
 }
@@ -38,10 +37,7 @@ impl Catalog {
                 .languages;
         let (mut own, path) = (Vec::new(), user_file());
         if let Some(path) = &path {
-            let text = config::read(path)?;
-            // Read into the row type first, which finds mistakes while their place is still known.
-            config::parse_toml::<LanguagesFile<Language>>(path, &text, FORMAT)?;
-            for (id, row) in config::parse_toml::<LanguagesFile<Table>>(path, &text, FORMAT)?.languages {
+            for (id, row) in read_rows(path)? {
                 own.extend(row.contains_key("extensions").then(|| id.clone()));
                 overlay(rows.entry(id).or_default(), row);
             }
@@ -95,6 +91,23 @@ impl Catalog {
         let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?);
         self.languages.iter().find(|it| it.shebang.as_ref().is_some_and(|word| line.contains(word))).cloned()
     }
+}
+
+fn read_rows(path: &Path) -> Result<BTreeMap<String, Table>> {
+    let text = config::read(path)?;
+    let mut file: LanguagesFile<Table> = config::parse_toml(path, &text, FORMAT)?;
+    let mut checked = text.clone();
+    if file.format.unwrap_or(1) == 1 {
+        let before = file.languages.clone();
+        file.languages.values_mut().for_each(migration::from_format_1);
+        if file.languages != before {
+            checked =
+                toml::to_string(&BTreeMap::from([("languages", &file.languages)])).map_err(Error::judge)?;
+        }
+    }
+    // Reading into the row type finds each mistake while its place in the text is still known.
+    config::parse_toml::<LanguagesFile<Language>>(path, &checked, FORMAT)?;
+    Ok(file.languages)
 }
 
 fn user_file() -> Option<PathBuf> {

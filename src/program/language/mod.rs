@@ -1,20 +1,22 @@
 //! One language, as data. Each is a row of `languages.toml`.
 
 mod catalog;
-mod course;
+
 mod crash;
+mod migration;
 
 pub use catalog::Catalog;
-pub use course::CourseBuild;
 
+use crate::error::{Error, Result};
 use crate::files::Digest;
 use crate::text::units::MB;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+/// A row never changes once it is read. What differs from build to build is in a `BuildPlan`.
 /// docs/languages.md describes each key and placeholder.
-#[derive(Debug, Clone, Default, Deserialize, Serialize)]
+#[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
     #[serde(skip_deserializing)]
@@ -54,11 +56,7 @@ pub struct Language {
     pub lenient_flags: Option<String>,
     /// Added to a course's flags for a run with checks.
     pub check_flags: Option<String>,
-    /// Set if it is built with checks or for profiling: what a course's flags then need beside them.
-    #[serde(skip_deserializing)]
-    pub diagnostic_flags: Option<String>,
-    #[serde(skip_deserializing)]
-    pub has_course_flags: bool,
+
     /// Jars of this machine that every program is built and run with.
     pub jars: Vec<String>,
     /// Its programs hold their output back unless they write to a terminal.
@@ -79,8 +77,7 @@ pub struct Language {
     pub quick_omits: Option<String>,
     /// Added to `compile` and `precompile` for a problem's small generators, validators and checkers.
     pub helper_flags: Option<String>,
-    #[serde(skip_deserializing)]
-    pub is_for_helpers: bool,
+
     /// Makes `out/headers.h.gch` from `headers.h`.
     pub precompile: Option<String>,
     pub archive: Option<CompilerArchive>,
@@ -135,9 +132,7 @@ pub struct CompilerArchive {
     pub file: String,
     /// Makes `out/archive` from it.
     pub make: String,
-    /// Format 1 has this key, which no longer has any effect.
-    #[serde(default, rename = "flags")]
-    _run_flags: String,
+
     /// Put before `compile`. `{shortcut}` is the archive's folder.
     #[serde(default)]
     pub compile_prefix: String,
@@ -199,40 +194,24 @@ impl Bonus {
     }
 }
 
+/// A catalog has one row for each id.
+impl std::hash::Hash for Language {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
+
 impl Language {
     /// Extensions of the files that are handed to the compiler.
     pub fn source_extensions(&self) -> impl Iterator<Item = &str> {
         self.extensions.iter().chain(&self.inherited_extensions).map(String::as_str)
     }
 
-    /// The same language, built to stop at the first bad index or overflow.
-    pub fn with_checks(&self) -> Language {
-        let mut checked = self.clone();
-        if let Some(compile) = self.compile_checked.clone().filter(|_| self.project_file.is_none()) {
-            (checked.id, checked.compile, checked.flags) =
-                (format!("{} with checks", self.id), Some(compile), Vec::new());
-            (checked.quick_flags, checked.precompile) = (None, None);
-            checked.diagnostic_flags = Some(self.check_flags.clone().unwrap_or_default());
-            checked.aliases.push(self.id.clone());
-            checked.env.insert("ASAN_OPTIONS".into(), "detect_leaks=0:handle_abort=1:handle_sigill=1".into());
-        }
-        checked.env.insert("RUST_BACKTRACE".into(), "1".into());
-        checked
-    }
-
-    /// The same language, compiled in a way that takes less time and gives a slower program.
-    pub fn for_helper(&self) -> Language {
-        let mut quick = Language { is_for_helpers: true, ..self.clone() };
-        for command in [&mut quick.compile, &mut quick.precompile].into_iter().flatten() {
-            command.extend(self.helper_flags.iter().map(|flags| format!(" {flags}")));
-        }
-        quick
-    }
-
-    pub fn with_newest_standard(&self) -> Option<Language> {
-        let mut newest = Some(self.clone()).filter(|it| !it.newest_values.is_empty())?;
-        newest.values.append(&mut newest.newest_values);
-        Some(newest)
+    /// Splits one of the row's commands as a shell would.
+    pub fn words(&self, template: &str) -> Result<Vec<String>> {
+        shlex::split(template).ok_or_else(|| {
+            Error::input(format!("language `{}` has an unclosed quote in `{template}`", self.id))
+        })
     }
 
     /// Covers what decides a verdict, but not where the tools are, which differs between machines.

@@ -12,6 +12,7 @@ pub use start::{compiled_files, main_file};
 
 use super::language::{EntryKind, Language, extension};
 
+use super::plan::{BuildPlan, Purpose};
 use crate::files::{Content, Digest};
 
 use serde::{Deserialize, Serialize};
@@ -57,6 +58,7 @@ pub struct Source {
     /// The main file's name in `files`, and its real one.
     pub renamed: Option<(String, String)>,
     pub layout: Layout,
+    pub plan: BuildPlan,
 }
 
 /// What each file of a program of several is for. All names are those in `Source::files`.
@@ -124,6 +126,19 @@ impl Source {
         self.renamed.as_ref().filter(|it| it.0 == staged).map_or(staged, |it| &it.1)
     }
 
+    /// The same files, built for another purpose. A Makefile would not pass that purpose's flags on, so it is not used.
+    pub fn built_for(&self, purpose: Purpose) -> Source {
+        let mut source = self.clone();
+        (source.plan.purpose, source.layout.makefile, source.layout.make_target) = (purpose, None, None);
+        source
+    }
+
+    /// There is none if the language has only one standard.
+    pub fn with_newest_standard(&self) -> Option<Source> {
+        let plan = BuildPlan { uses_newest_standard: true, ..self.plan.clone() };
+        (!self.language.newest_values.is_empty()).then(|| Source { plan, ..self.clone() })
+    }
+
     pub fn without(&self, names: &BTreeSet<String>) -> Source {
         let mut source = self.clone();
         source.files.retain(|name, _| !names.contains(name));
@@ -143,6 +158,7 @@ impl Source {
             is_trusted: false,
             renamed: None,
             layout: Layout::default(),
+            plan: BuildPlan::default(),
         }
     }
 
@@ -200,7 +216,7 @@ impl Source {
 
     /// Covers the text and the language, but not the toolchain.
     pub fn digest(&self) -> Digest {
-        Digest::of(&(&self.language.id, &self.files, &self.entry, &self.layout))
+        Digest::of(&(&self.language.id, &self.files, &self.entry, &self.layout, &self.plan))
     }
 
     /// The same for the same text, in every release.

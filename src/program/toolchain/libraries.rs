@@ -49,10 +49,10 @@ impl Libraries {
     }
 
     /// Changes when a library is installed, removed or edited.
-    pub fn stamp(&self, language: &Language) -> Digest {
-        let folders =
-            self.folders.iter().map(PathBuf::as_path).chain(language.libraries.iter().map(Path::new));
-        Digest::of(&(&self.variables, Vec::from_iter(folders.map(stamp_of))))
+    pub fn stamp<'a>(&self, rows: impl Iterator<Item = &'a Language>) -> Digest {
+        let of_rows = rows.flat_map(|row| &row.libraries).map(PathBuf::from);
+        let folders = self.folders.iter().cloned().chain(of_rows);
+        Digest::of(&(&self.variables, Vec::from_iter(folders.map(|folder| stamp_of(&folder)))))
     }
 }
 

@@ -3,6 +3,7 @@
 mod libraries;
 
 use super::language::{Language, Tool};
+use super::plan::BuildPlan;
 use crate::error::{Error, Fault, Result};
 use crate::files::Digest;
 use crate::sandbox::{Command, ResourceLimits, Role, host};
@@ -25,10 +26,12 @@ pub const COMPILE_LIMITS: ResourceLimits = ResourceLimits {
     scratch: 1024 * MB,
 };
 
+/// A language's tools on this machine, set up for one build plan.
 #[derive(Debug)]
 pub struct Toolchain {
     pub language: Arc<Language>,
-    /// Changes when a tool, a library or the row does.
+    pub plan: BuildPlan,
+    /// Changes when a tool, a library, the row or the plan does.
     pub fingerprint: Digest,
     tools: BTreeMap<String, PathBuf>,
     visible: Vec<PathBuf>,
@@ -41,15 +44,20 @@ pub type Placeholders<'a> = [(&'a str, Vec<String>)];
 
 impl Language {
     pub fn is_installed(self: &Arc<Self>) -> bool {
-        Toolchain::find(self).is_ok()
+        Toolchain::find(self, &BuildPlan::default(), None).is_ok()
     }
 }
 
 impl Toolchain {
-    pub fn find(language: &Arc<Language>) -> Result<Toolchain> {
+    /// `command` names one more tool to show, if it is installed.
+    pub fn find(language: &Arc<Language>, plan: &BuildPlan, command: Option<&str>) -> Result<Toolchain> {
+        let extra = command.map(|name| (format!("command {name}"), Tool::optional(name)));
         let mut tools = BTreeMap::new();
-        let (followers, leaders): (Vec<_>, Vec<_>) =
-            language.tools.iter().partition(|(_, tool)| tool.beside.is_some());
+        let (followers, leaders): (Vec<_>, Vec<_>) = language
+            .tools
+            .iter()
+            .chain(extra.as_ref().map(|(key, tool)| (key, tool)))
+            .partition(|(_, tool)| tool.beside.is_some());
         for (key, tool) in leaders.into_iter().chain(followers) {
             let found = find_tool(tool, &tools);
             if tool.optional && found.is_err() {
@@ -57,15 +65,19 @@ impl Toolchain {
             }
             tools.insert(key.clone(), found.map_err(|cause| not_installed(language, cause))?);
         }
-        if let Some(jar) = language.jars.iter().find(|jar| !Path::new(jar).is_file()) {
-            return Err(not_installed(language, format!("there is no {jar}")));
+        for row in plan.rows(language) {
+            if let Some(jar) = row.jars.iter().find(|jar| !Path::new(jar).is_file()) {
+                return Err(not_installed(row, format!("there is no {jar}")));
+            }
         }
         let stamp = |path: &PathBuf| path.metadata().ok().map(|it| (it.len(), it.modified().ok()));
         let stamps: Vec<_> = tools.values().map(stamp).collect();
-        let fingerprint = Digest::of(&(serde_json::to_string(&**language).ok(), &tools, stamps));
+        let rows = serde_json::to_string(&Vec::from_iter(plan.rows(language))).ok();
+        let fingerprint = Digest::of(&(rows, plan, &tools, stamps));
         let prefixes =
             tools.values().flat_map(|tool| virtual_environment(tool).unwrap_or(vec![installation(tool)]));
-        let exposed = language.expose.iter().chain(&language.jars).flat_map(|pattern| matching(pattern));
+        let jars = plan.jars(language);
+        let exposed = language.expose.iter().chain(&jars).flat_map(|pattern| matching(pattern));
         let visible = prefixes.chain(exposed).collect();
         // Of two conda environments, the compiler's is taken.
         let is_compiler =
@@ -74,7 +86,15 @@ impl Toolchain {
         let conda_prefix =
             conda.filter(|(_, prefix)| prefix.join("conda-meta").is_dir()).max().map(|it| it.1);
         let libraries = Libraries::default();
-        Ok(Toolchain { language: language.clone(), fingerprint, tools, visible, conda_prefix, libraries })
+        Ok(Toolchain {
+            language: language.clone(),
+            plan: plan.clone(),
+            fingerprint,
+            tools,
+            visible,
+            conda_prefix,
+            libraries,
+        })
     }
 
     /// `may_show` says whether a run may see a folder of the user's.
@@ -82,7 +102,7 @@ impl Toolchain {
         let lister =
             self.expand(self.language.list_libraries.as_deref().unwrap_or_default(), &self.tool_values())?;
         let libraries = Libraries::find(&self.language, &lister, may_show);
-        let fingerprint = Digest::of(&(self.fingerprint, libraries.stamp(&self.language)));
+        let fingerprint = Digest::of(&(self.fingerprint, libraries.stamp(self.plan.rows(&self.language))));
         Ok(Toolchain { fingerprint, libraries, ..self })
     }
 
@@ -94,12 +114,14 @@ impl Toolchain {
         self.tools.iter().map(|(key, path)| (&**key, vec![path.display().to_string()])).collect()
     }
 
-    /// As on another machine, where each tool is found on `PATH`.
-    pub fn anywhere(language: &Arc<Language>) -> Toolchain {
+    /// The same toolchain as on another machine, where each tool is found on `PATH`.
+    pub fn anywhere(&self) -> Toolchain {
+        let language = &self.language;
         let tools =
             language.tools.iter().filter_map(|(key, tool)| Some((key.clone(), tool.find.first()?.into())));
         Toolchain {
             language: language.clone(),
+            plan: self.plan.clone(),
             fingerprint: Digest::of(&()),
             tools: tools.collect(),
             visible: Vec::new(),
@@ -115,16 +137,25 @@ impl Toolchain {
         role: Role,
         limits: ResourceLimits,
     ) -> Result<Command> {
+        self.command_of_words(&self.language.words(template)?, values, role, limits)
+    }
+
+    pub fn command_of_words(
+        &self,
+        words: &[String],
+        values: &Placeholders,
+        role: Role,
+        limits: ResourceLimits,
+    ) -> Result<Command> {
         let mut known = sizes(limits.memory);
         known.extend(self.tool_values());
         known.extend(values.iter().cloned());
-        // Users' rows may still have this withdrawn placeholder.
-        known.push(("archive", Vec::new()));
-        for (key, text) in &self.language.values {
+
+        for (key, text) in self.plan.values(&self.language) {
             let words = self.expand(text, &known)?;
             known.push((key, words));
         }
-        let mut command = Command::new(role, self.expand(template, &known)?, limits);
+        let mut command = Command::new(role, fill_words(words, &known), limits);
         let folders = self.tools.values().filter_map(|tool| tool.parent()).map(|it| it.display().to_string());
         // The system's folders go last, or one tool found there would hide the others' versions.
         let own = folders.filter(|folder| folder != "/usr/bin" && folder != "/bin");
@@ -132,7 +163,9 @@ impl Toolchain {
         command.env.push(("PATH".into(), path));
         command.env.extend(self.libraries.variables.clone());
         command.libraries.clone_from(&self.libraries.folders);
-        command.env.extend(self.language.env.iter().map(|(name, text)| (name.clone(), fill(text, &known))));
+        command.env.extend(
+            self.plan.environment(&self.language).into_iter().map(|(name, text)| (name, fill(&text, &known))),
+        );
         // Conda's wrapper scripts find their own installation through this.
         let conda =
             self.conda_prefix.iter().map(|prefix| ("CONDA_PREFIX".into(), prefix.display().to_string()));
@@ -141,17 +174,27 @@ impl Toolchain {
         Ok(command)
     }
 
-    /// Splits as a shell does. A word that is only a placeholder may become any number of words.
     fn expand(&self, template: &str, values: &Placeholders) -> Result<Vec<String>> {
-        let words = shlex::split(template).ok_or_else(|| {
-            Error::input(format!("language `{}` has an unclosed quote in `{template}`", self.language.id))
-        })?;
-        let expand_word = |word: &String| {
-            let whole = values.iter().find(|(key, _)| *word == format!("{{{key}}}"));
-            whole.map_or_else(|| vec![fill(word, values)], |(_, words)| words.clone())
-        };
-        Ok(words.iter().flat_map(expand_word).collect())
+        Ok(fill_words(&self.language.words(template)?, values))
     }
+}
+
+impl Tool {
+    fn optional(name: &str) -> Tool {
+        // Python is often a shim, which has to be asked where the real one is.
+        let locate =
+            name.starts_with("python").then(|| "-E -S -c 'import sys; print(sys.executable)'".into());
+        Tool { find: vec![name.into()], locate, beside: None, optional: true }
+    }
+}
+
+/// A word that is only a placeholder may become any number of words.
+pub fn fill_words(words: &[String], values: &Placeholders) -> Vec<String> {
+    let fill_word = |word: &String| {
+        let whole = values.iter().find(|(key, _)| *word == format!("{{{key}}}"));
+        whole.map_or_else(|| vec![fill(word, values)], |(_, words)| words.clone())
+    };
+    words.iter().flat_map(fill_word).collect()
 }
 
 fn not_installed(language: &Language, cause: String) -> Error {

@@ -13,7 +13,7 @@ pub use watch::Watched;
 
 use super::runnable::Program;
 use super::source::Source;
-use super::{Builder, Grammar};
+use super::{Builder, Grammar, Purpose};
 use crate::error::Result;
 use item::Name;
 use serde::{Deserialize, Serialize};
@@ -61,6 +61,13 @@ impl Subject<'_> {
         let path = super::joined("", path)?;
         let file = self.program.source.real_name(&path);
         self.files.contains_key(file).then(|| Place { file: file.into(), line })
+    }
+
+    /// The program as its problem builds it, for another purpose and with no need of a `main`.
+    fn as_library(&self, purpose: Purpose) -> Source {
+        let mut source = self.program.source.built_for(purpose);
+        source.layout.is_library = true;
+        source
     }
 
     /// The author's files, by their names in the build.

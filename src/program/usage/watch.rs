@@ -1,15 +1,14 @@
 //! A program with code of ours in it, from `support/`, that says when an item is really used. None of its runs may count.
 
-use super::{Item, Place, Subject, tools};
+use super::{Item, Place, Subject};
 use crate::error::Result;
 use crate::program::runnable::Wrapper;
-use crate::program::{BuildResult, Grammar, Program};
+use crate::program::{BuildResult, Grammar, Program, Purpose};
 use serde_json::json;
 
 /// Lines of stderr. The first says that the watch is on, and the second that it has seen the item.
 const START: &str = "grade is watching";
 const MARK: &str = "grade saw it at ";
-const C_FLAGS: &str = "-O0 -finstrument-functions -finstrument-functions-exclude-file-list=/include/c++,/usr/include,grade_driver";
 
 /// What one watched run has shown.
 pub enum Watched {
@@ -40,7 +39,7 @@ impl Subject<'_> {
     }
 
     fn instrumented(&self) -> Result<Option<Program>> {
-        let mut source = tools::with_flags(self, C_FLAGS);
+        let mut source = self.as_library(Purpose::CallTracing);
         let text = format!(
             "#define START \"{START}\"\n#define MARK \"{MARK}\"\n{}",
             include_str!("support/watch.c")

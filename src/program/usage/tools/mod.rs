@@ -6,7 +6,6 @@ mod native;
 mod preprocessed;
 mod python;
 
-pub use native::with_flags;
 pub use preprocessed::Expanded;
 
 use super::call_graph::CallGraph;

@@ -4,16 +4,10 @@ use super::{MAX_OUTPUT_BYTES, Resolved, assembly, preprocessed};
 use crate::error::Result;
 use crate::files::Content;
 use crate::program::usage::Subject;
-use crate::program::{BuildResult, Language, Layout, Source};
-
-/// `-r` links with no `main` and no libraries.
-const C_FLAGS: &str = "-O0 -g1 -fno-builtin -fno-lto -U_FORTIFY_SOURCE -save-temps=obj -r";
-/// With no unwinding, a call names its callee.
-const RUST_COMMAND: &str = "{rustc} --edition {edition} --crate-name main --crate-type lib --emit asm=out/main.s --cap-lints allow \
-    -C debuginfo=1 -C panic=abort -C link-dead-code -C codegen-units=1 {main}";
+use crate::program::{BuildResult, Purpose, Source};
 
 pub fn resolve_c(subject: &Subject) -> Result<Option<Resolved>> {
-    let Some(outputs) = outputs_of(subject, &with_flags(subject, C_FLAGS))? else { return Ok(None) };
+    let Some(outputs) = outputs_of(subject, &subject.as_library(Purpose::Assembly))? else { return Ok(None) };
     let of_kind = |endings: &'static [&str]| {
         outputs
             .iter()
@@ -25,7 +19,7 @@ pub fn resolve_c(subject: &Subject) -> Result<Option<Resolved>> {
 }
 
 pub fn resolve_rust(subject: &Subject) -> Result<Option<Resolved>> {
-    let mut source = with_command(subject, &subject.program.source.language, RUST_COMMAND.into());
+    let mut source = subject.as_library(Purpose::Assembly);
     if subject.program.source.language.project_file.is_some() {
         let roots = ["src/lib.rs", "src/main.rs"].into_iter().filter(|root| source.files.contains_key(*root));
         // One compile cannot show both a package's library and its binary.
@@ -37,31 +31,6 @@ pub fn resolve_rust(subject: &Subject) -> Result<Option<Resolved>> {
     }
     Ok(outputs_of(subject, &source)?
         .map(|outputs| assembly::read(subject, outputs.iter().map(|(_, text)| &**text))))
-}
-
-/// The program as the problem builds it, with these flags too.
-pub fn with_flags(subject: &Subject, flags: &str) -> Source {
-    // A teacher's command may build the program in our place.
-    let language = Some(&subject.program.source.language)
-        .filter(|language| language.is_compiled())
-        .unwrap_or(&subject.source.language);
-    let [usual, lenient] =
-        [&language.compile, &language.lenient_flags].map(|words| words.as_deref().unwrap_or_default());
-    with_command(subject, language, format!("{usual} {lenient} {flags}"))
-}
-
-fn with_command(subject: &Subject, language: &Language, compile: String) -> Source {
-    let language = Language {
-        compile: Some(compile),
-        flags: Vec::new(),
-        quick_flags: None,
-        precompile: None,
-        hello: None,
-        ..language.clone()
-    };
-    let source = Source::clone(&subject.program.source);
-    let layout = Layout { makefile: None, make_target: None, is_library: true, ..source.layout.clone() };
-    Source { language: language.into(), layout, ..source }
 }
 
 /// The names and texts of what the build leaves.
