@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-/// A panic in one thread already ends the command, so a second one would only hide it.
+/// A panic costs only its own job, so a lock that was held at the time stays usable.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Work done once in a command, however many threads ask for it at the same time.
+/// Work done once in a job, however many threads ask for it at the same time.
 pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 
 impl<K, V> Default for Memo<K, V> {
@@ -24,4 +25,34 @@ impl<K: Hash + Eq, V: Clone> Memo<K, V> {
         let slot = lock(&self.0).entry(key).or_default().clone();
         slot.get_or_init(make).clone()
     }
+}
+
+impl<K: Hash + Eq + Clone, V: Clone, E: Clone> Memo<K, Result<V, E>> {
+    /// As `get`, but an error is forgotten, so that whoever asks next tries again.
+    pub fn try_get(&self, key: K, make: impl FnOnce() -> Result<V, E>) -> Result<V, E> {
+        self.get(key.clone(), make).inspect_err(|_| drop(lock(&self.0).remove(&key)))
+    }
+}
+
+/// Ends a job's work from any thread. All its clones are the same token.
+#[derive(Clone, Default)]
+pub struct CancelToken(Arc<AtomicBool>);
+
+impl CancelToken {
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+#[test]
+fn a_value_is_kept_and_an_error_is_not() {
+    let memo = Memo::default();
+    assert_eq!(
+        [Err("full"), Ok(1), Ok(2)].map(|made| memo.try_get((), || made)),
+        [Err("full"), Ok(1), Ok(1)]
+    );
 }

@@ -7,6 +7,7 @@ use crate::signature::{Signature, split_result};
 use crate::sync::lock;
 use crate::text::units::MB;
 use std::io::{self, Read, Write};
+use std::os::unix::net::UnixStream;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
@@ -92,7 +93,7 @@ impl QuickRunner {
     pub fn run(&self, args: &[String], input: &[u8], time: Duration) -> Option<QuickRun> {
         let idle = lock(&self.idle).pop();
         let server = idle.or_else(|| self.start())?;
-        let run = exchange(&server, args, input, time).ok()?;
+        let run = server.request(|socket| exchange(socket, args, input, time)).ok()?;
         self.misses.store(0, Relaxed);
         lock(&self.idle).extend(self.is_in_use().then_some(server));
         Some(run)
@@ -101,8 +102,11 @@ impl QuickRunner {
     fn start(&self) -> Option<Server> {
         let command = lock(&self.command).clone()?;
         let server = Server::start(self.sandbox.clone(), command).ok().filter(|server| {
-            let mut socket = &server.socket;
-            socket.set_read_timeout(Some(START_TIME)).and_then(|()| socket.read_exact(&mut [0])).is_ok()
+            server
+                .request(|mut socket| {
+                    socket.set_read_timeout(Some(START_TIME)).and_then(|()| socket.read_exact(&mut [0]))
+                })
+                .is_ok()
         });
         if server.is_none() {
             self.drop_for_good();
@@ -112,8 +116,8 @@ impl QuickRunner {
 }
 
 /// `program/build/support/run_server.py` describes the protocol.
-fn exchange(server: &Server, args: &[String], input: &[u8], time: Duration) -> io::Result<QuickRun> {
-    let (mut socket, args) = (&server.socket, String::from_iter(args.iter().flat_map(|arg| [arg, "\0"])));
+fn exchange(mut socket: &UnixStream, args: &[String], input: &[u8], time: Duration) -> io::Result<QuickRun> {
+    let args = String::from_iter(args.iter().flat_map(|arg| [arg, "\0"]));
     socket.set_read_timeout(Some(time)).and(socket.set_write_timeout(Some(time)))?;
     let lengths = [args.len(), input.len()].map(|length| (length as u32).to_be_bytes());
     socket.write_all(&[lengths.as_flattened(), args.as_bytes(), input].concat())?;

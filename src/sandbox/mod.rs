@@ -19,7 +19,7 @@ pub use command::{Command, ResourceLimits, Role};
 pub use os::host;
 pub use outcome::{End, Limit, Outcome};
 pub use supervisor::{
-    FinishedRun, InteractiveRun, NextStep, Output, RunOptions, Sandbox, Server, Step, Transcript, Workbench,
-    Workdir,
+    FinishedRun, HostSandbox, InteractiveRun, NextStep, Output, RunOptions, Sandbox, Server, Step,
+    Transcript, Workbench, Workdir,
 };
 pub use tier::Tier;

@@ -1,11 +1,12 @@
 //! A run whose output goes to ours as it is printed, and whose input may be ours as it is typed.
 
 use super::instance::Instance;
-use super::monitor::{Monitor, poll};
+use super::monitor::Monitor;
 use super::streams::{Pipe, private_input};
+use super::supervise::{Conversation, supervise};
 use crate::error::{Context, Result};
 use crate::sandbox::command::Command;
-use crate::sandbox::outcome::{End, Limit, Outcome};
+use crate::sandbox::outcome::{End, Outcome};
 use rustix::event::{PollFd, PollFlags};
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -13,70 +14,58 @@ use std::os::fd::AsFd;
 
 const CHUNK: usize = 64 << 10;
 
-/// Relays our standard input to a program.
-struct InputRelay {
-    pipe: Pipe,
+struct Relay {
+    our_stdin: io::Stdin,
+    /// The pipe to the program, for as long as our input is passed on. Closing it ends the program's input.
+    stdin: Option<Pipe>,
     pending: VecDeque<u8>,
-    has_ended: bool,
-}
-
-impl InputRelay {
-    /// Call only when our input is ready, since it is read directly and would block.
-    fn read(&mut self) {
-        let mut chunk = vec![0; CHUNK];
-        match rustix::io::retry_on_intr(|| rustix::io::read(io::stdin(), &mut chunk[..])) {
-            Ok(count @ 1..) => self.pending.extend(&chunk[..count]),
-            _ => self.has_ended = true,
-        }
-    }
 }
 
 /// With `relays_input`, the program reads our standard input and not the command's.
-pub fn run(instance: &mut Instance, command: &Command, relays_input: bool) -> Result<Outcome> {
-    let (mut relay, stdin) = match relays_input {
-        true => Pipe::to_program().map(|(pipe, far)| {
-            (Some(InputRelay { pipe, pending: VecDeque::new(), has_ended: false }), far)
-        })?,
+pub fn run(
+    instance: &mut Instance,
+    command: &Command,
+    relays_input: bool,
+    is_cancelled: &dyn Fn() -> bool,
+) -> Result<Outcome> {
+    let (stdin, far_stdin) = match relays_input {
+        true => Pipe::to_program().map(|(near, far)| (Some(near), far))?,
         false => (None, private_input(&command.stdin).or_judge("copy the input")?.into()),
     };
-    let (mut stdout, stdout_writer) = Pipe::from_program()?;
-    let mut monitor = Monitor::start(instance, command, stdin.as_fd(), stdout_writer.as_fd())?;
-    let (our_stdin, mut printed) = (io::stdin(), 0);
-    loop {
-        let watched = [monitor.end_signal(), stdout.as_fd(), monitor.stderr.as_fd()];
-        let mut fds = Vec::from(watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
-        fds.extend(relay.as_ref().map(|relay| match relay.pending.is_empty() {
-            true => PollFd::new(&our_stdin, PollFlags::IN),
-            false => PollFd::new(&relay.pipe, PollFlags::OUT),
-        }));
-        poll(&mut fds, monitor.until_tick())?;
-        let is_ready = |at: usize| fds.get(at).is_some_and(|fd| !fd.revents().is_empty());
-        let (has_ended, is_input_ready) = (is_ready(0), is_ready(3));
+    let (stdout, far_stdout) = Pipe::from_program()?;
+    let monitor = Monitor::start(instance, command, [far_stdin.as_fd(), far_stdout.as_fd()], Some(stdout))?;
+    let mut relay = Relay { our_stdin: io::stdin(), stdin, pending: VecDeque::new() };
+    let [outcome] = supervise([monitor], &mut relay, is_cancelled)?;
+    Ok(outcome)
+}
 
-        let mut output = Vec::new();
-        let read =
-            if has_ended { stdout.drain_rest(&mut output) } else { stdout.drain(&mut output).map(drop) };
-        read.or_judge("read the program's output")?;
-        printed += output.len() as u64;
-        let shown = io::stdout().write_all(&output).and_then(|()| io::stdout().flush());
-        let _ = io::stderr().write_all(&monitor.take_stderr(has_ended)?);
-        if has_ended {
-            return monitor.finish();
-        } else if shown.is_err() {
+impl Conversation for Relay {
+    fn take_turn(&mut self, monitors: &mut [Monitor], is_woken: &[bool]) -> Result<()> {
+        let monitor = &mut monitors[0];
+        let shown =
+            io::stdout().write_all(&std::mem::take(&mut monitor.printed)).and_then(|()| io::stdout().flush());
+        let _ = io::stderr().write_all(&monitor.fresh_stderr);
+        if shown.is_err() {
             monitor.stop(End::Cancelled)?;
-        } else if printed > command.limits.output {
-            monitor.stop(End::Exceeded(Limit::Output))?;
         }
-        if let Some(relay) = relay.as_mut().filter(|_| is_input_ready) {
-            if relay.pending.is_empty() {
-                relay.read();
+        // Our input is read directly, so it would block unless it is ready.
+        if is_woken == [true] && self.pending.is_empty() && monitor.is_running() {
+            let mut chunk = vec![0; CHUNK];
+            match rustix::io::retry_on_intr(|| rustix::io::read(&self.our_stdin, &mut chunk[..])) {
+                Ok(count @ 1..) => self.pending.extend(&chunk[..count]),
+                _ => self.stdin = None,
             }
-            relay.pipe.feed(&mut relay.pending).or_judge("pass the input on")?;
         }
-        // Closing the pipe ends the program's input.
-        relay.take_if(|relay| relay.has_ended);
-        if monitor.until_tick().is_zero() {
-            monitor.tick()?;
-        }
+        self.stdin
+            .as_mut()
+            .map_or(Ok(()), |stdin| stdin.feed(&mut self.pending))
+            .or_judge("pass the input on")
+    }
+
+    fn wakers(&self) -> Vec<PollFd<'_>> {
+        Vec::from_iter(self.stdin.as_ref().map(|stdin| match self.pending.is_empty() {
+            true => PollFd::new(&self.our_stdin, PollFlags::IN),
+            false => PollFd::new(stdin, PollFlags::OUT),
+        }))
     }
 }

@@ -38,8 +38,13 @@ pub enum OutOfMemory {
 }
 
 impl Instance {
-    pub fn new(tier: Tier, role: Role, parent_cgroup: &Cgroup) -> Result<Instance> {
-        let launcher_handle = LauncherHandle::spawn().or_judge("start the sandbox's launcher")?;
+    pub fn new(
+        tier: Tier,
+        role: Role,
+        parent_cgroup: &Cgroup,
+        launcher: Option<&std::path::Path>,
+    ) -> Result<Instance> {
+        let launcher_handle = LauncherHandle::spawn(launcher).or_judge("start the sandbox's launcher")?;
         let temporary_folder = std::env::temp_dir();
         let setup = InstanceSetup { tier, role, temporary_folder, parent_cgroup: parent_cgroup.clone() };
         launcher_handle.send(&setup, &[])?;

@@ -16,12 +16,13 @@ pub struct LauncherHandle {
 }
 
 impl LauncherHandle {
-    pub fn spawn() -> std::io::Result<LauncherHandle> {
+    pub fn spawn(executable: Option<&std::path::Path>) -> std::io::Result<LauncherHandle> {
         let (ours, theirs) = UnixStream::pair()?;
         // The link in /proc still works after an upgrade has replaced the file.
-        let executable = match cfg!(target_os = "linux") {
-            true => "/proc/self/exe".into(),
-            false => std::env::current_exe()?,
+        let executable = match executable {
+            Some(named) => named.to_owned(),
+            None if cfg!(target_os = "linux") => "/proc/self/exe".into(),
+            None => std::env::current_exe()?,
         };
         let launcher = std::process::Command::new(executable)
             .arg0(LAUNCHER_NAME)

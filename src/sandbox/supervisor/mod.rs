@@ -1,22 +1,26 @@
-//! Our side of the sandbox: lends each run an instance from a pool, and watches it from the thread
-//! that asked for it.
+//! Our side of the sandbox. A job's `Sandbox` takes an instance for each run from the pool that all jobs share,
+//! and `supervise.rs` watches the run from the thread that asked for it.
 
+mod admission;
 mod attached;
 mod batch;
+mod host_sandbox;
 mod instance;
 mod interactive;
 mod launcher_handle;
-mod memory_budget;
 mod monitor;
+mod pool;
 mod secrets;
 mod server;
 mod stepped;
 mod streams;
+mod supervise;
 mod transcript;
 mod typed;
 mod workbench;
 mod workdir;
 
+pub use host_sandbox::HostSandbox;
 pub use server::Server;
 pub use stepped::{NextStep, Step};
 pub use streams::Output;
@@ -24,37 +28,26 @@ pub use transcript::Transcript;
 pub use workbench::Workbench;
 pub use workdir::Workdir;
 
-use super::command::{Command, ResourceLimits, Role};
-use super::os::delegation::Delegation;
-use super::os::host;
-use super::outcome::{End, Outcome};
+use super::command::Command;
+use super::outcome::Outcome;
 use super::tier::Tier;
 use super::view::{PROGRAM_MOUNT, SHORTCUT_MOUNT};
 use crate::error::{Error, Result};
-use crate::sync::lock;
+use crate::sync::CancelToken;
+use admission::Permit;
 use instance::Instance;
 use interactive::Exchange;
-use memory_budget::{MemoryBudget, Permit};
+use pool::{InstancePool, Lease};
 use secrets::Secrets;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard};
-use std::time::Duration;
+use std::sync::Arc;
 
+/// One job's way to run programs.
 pub struct Sandbox {
     pub tier: Tier,
-    /// Each stronger tier that was tried, and what stopped it.
-    pub unavailable: Vec<(Tier, String)>,
-    /// The cgroup controllers in use.
-    pub cgroup: Option<String>,
-    idle: Mutex<Vec<Instance>>,
-    /// Once this many instances of one role are idle, the longest idle is reused for another program.
-    spare_instances: usize,
-    memory_budget: MemoryBudget,
+    pool: Arc<InstancePool>,
     secrets: Secrets,
-    delegation: Delegation,
-    is_cancelled: AtomicBool,
+    cancel: CancelToken,
 }
 
 /// How a run shares the machine.
@@ -87,60 +80,6 @@ pub struct InteractiveRun<'a> {
 }
 
 impl Sandbox {
-    /// Takes the tier asked for, or else the strongest in which a whole run works.
-    pub fn new(wanted: Option<Tier>) -> Result<Sandbox> {
-        let mut sandbox = Sandbox {
-            tier: Tier::None,
-            unavailable: Vec::new(),
-            cgroup: None,
-            idle: Mutex::default(),
-            spare_instances: 2 * std::thread::available_parallelism().map_or(1, usize::from),
-            memory_budget: MemoryBudget::new(host::available_memory() / 10 * 9),
-            secrets: Secrets::new(),
-            is_cancelled: AtomicBool::new(false),
-            delegation: if wanted == Some(Tier::None) {
-                Delegation::default()
-            } else {
-                Delegation::acquire()
-            },
-        };
-        for tier in Tier::STRONGEST_FIRST {
-            if wanted.is_some_and(|wanted| wanted != tier) {
-                continue;
-            }
-            sandbox.tier = tier;
-            match sandbox.trial_run() {
-                Ok(cgroup) => {
-                    sandbox.cgroup = cgroup;
-                    return Ok(sandbox);
-                }
-                Err(error) => sandbox.unavailable.push((tier, error.message)),
-            }
-            sandbox.idle().clear();
-        }
-        let (tier, cause) = sandbox.unavailable.pop().unwrap_or((Tier::None, String::new()));
-        Err(Error::judge(format!("the `{tier}` sandbox is not available: {cause}")).help(tier.how_to_get()))
-    }
-
-    /// Does every step of a run except starting a program, since some hosts refuse only a late step.
-    fn trial_run(&self) -> Result<Option<String>> {
-        let (time, bytes) = (Duration::from_secs(30), 256 << 20);
-        let limits = ResourceLimits { cpu: time, wall: time, memory: bytes, output: bytes, scratch: bytes };
-        let command = Command::new(Role::Submission, Vec::new(), limits);
-        let finished = self.run(&command, RunOptions::default())?;
-        match finished.outcome.end {
-            End::Exited(0) => {
-                Ok(finished._lease.instance.as_ref().and_then(|instance| instance.info.cgroup.describe()))
-            }
-            end => Err(Error::judge(format!("a trial run {end}"))),
-        }
-    }
-
-    /// Keeps a file or folder from every run, wherever it lies.
-    pub fn hide(&self, path: &Path) {
-        self.secrets.add(path);
-    }
-
     /// Whether a run would be shown this folder as one of its `Command::libraries`.
     pub fn may_show(&self, folder: &Path) -> bool {
         self.secrets.may_show(folder)
@@ -163,11 +102,10 @@ impl Sandbox {
     }
 
     pub fn run(&self, command: &Command, options: RunOptions) -> Result<FinishedRun<'_>> {
-        let _permit = self.admit(command.footprint(), options);
-        let (mut lease, workdir) = self.prepare(command)?;
-        let (outcome, stdout) =
-            batch::run(lease.instance(), command, &|| self.is_cancelled() || (options.cancelled)())?;
-        self.ensure_not_cancelled()?;
+        let ((outcome, stdout), lease, workdir) =
+            self.run_with(command, options, None, |instance, is_cancelled| {
+                batch::run(instance, command, is_cancelled)
+            })?;
         Ok(FinishedRun { outcome, stdout, workdir, _lease: lease })
     }
 
@@ -178,18 +116,18 @@ impl Sandbox {
         uses_terminal: bool,
         options: RunOptions,
     ) -> Result<typed::TypedRun> {
-        let _permit = self.admit(command.footprint(), options);
-        let (mut lease, _) = self.prepare(command)?;
-        let run = typed::run(lease.instance(), command, uses_terminal, &|| {
-            self.is_cancelled() || (options.cancelled)()
-        })?;
-        self.ensure_not_cancelled().map(|()| run)
+        let watch = |instance: &mut Instance, is_cancelled: &dyn Fn() -> bool| {
+            typed::run(instance, command, uses_terminal, is_cancelled)
+        };
+        Ok(self.run_with(command, options, None, watch)?.0)
     }
 
-    /// Passes the program's output and stderr through to ours. With `relays_input` it reads our input.
+    /// Passes the program's output and stderr through to ours. With `relays_input` the program reads our input.
     pub fn run_attached(&self, command: &Command, relays_input: bool) -> Result<FinishedRun<'_>> {
-        let (mut lease, workdir) = self.prepare(command)?;
-        let outcome = attached::run(lease.instance(), command, relays_input)?;
+        let watch = |instance: &mut Instance, is_cancelled: &dyn Fn() -> bool| {
+            attached::run(instance, command, relays_input, is_cancelled)
+        };
+        let (outcome, lease, workdir) = self.run_with(command, RunOptions::default(), None, watch)?;
         Ok(FinishedRun { outcome, stdout: Output::default(), workdir, _lease: lease })
     }
 
@@ -202,81 +140,43 @@ impl Sandbox {
         accepts: &dyn Fn(&Outcome) -> bool,
         options: RunOptions,
     ) -> Result<InteractiveRun<'_>> {
-        let footprint = program.footprint() + interactor.footprint();
-        let _permit = self.admit(footprint, options);
-        let (mut program_lease, _) = self.prepare(program)?;
-        let (mut lease, interactor_workdir) = self.prepare(interactor)?;
+        let _permit = self.admit(program.footprint() + interactor.footprint(), options.alone)?;
+        let (mut program_lease, _) = self.lease(program, None)?;
+        let (mut lease, interactor_workdir) = self.lease(interactor, None)?;
         let sides = [(program_lease.instance(), program), (lease.instance(), interactor)];
-        let exchange = interactive::run(sides, accepts, &|| self.is_cancelled() || (options.cancelled)())?;
+        let exchange =
+            interactive::run(sides, accepts, &|| self.cancel.is_cancelled() || (options.cancelled)())?;
         self.ensure_not_cancelled()?;
         Ok(InteractiveRun { exchange, interactor_workdir, _lease: lease })
     }
 
-    /// While it is set, every run ends at once with an error, so that no result comes of it.
-    pub fn set_cancelled(&self, is_cancelled: bool) {
-        self.is_cancelled.store(is_cancelled, Relaxed);
+    /// Waits for room, readies an instance, and has `watch` start the run in it. A cancelled job gets no result.
+    fn run_with<T>(
+        &self,
+        command: &Command,
+        options: RunOptions,
+        kept: Option<Lease>,
+        watch: impl FnOnce(&mut Instance, &dyn Fn() -> bool) -> Result<T>,
+    ) -> Result<(T, Lease<'_>, Workdir)> {
+        let _permit = self.admit(command.footprint(), options.alone)?;
+        let (mut lease, workdir) = self.lease(command, kept)?;
+        let ended = watch(lease.instance(), &|| self.cancel.is_cancelled() || (options.cancelled)())?;
+        self.ensure_not_cancelled().map(|()| (ended, lease, workdir))
     }
 
-    fn admit(&self, footprint: u64, options: RunOptions) -> Permit<'_> {
-        self.memory_budget.admit(if options.alone { u64::MAX } else { footprint })
+    fn admit(&self, footprint: u64, is_alone: bool) -> Result<Permit<'_>> {
+        self.pool
+            .admission
+            .admit(if is_alone { u64::MAX } else { footprint }, &self.cancel)
+            .ok_or_else(Error::cancelled)
     }
 
-    fn is_cancelled(&self) -> bool {
-        self.is_cancelled.load(Relaxed)
-    }
-
-    pub fn ensure_not_cancelled(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Error::judge("the work was cancelled")) } else { Ok(()) }
-    }
-
-    fn prepare(&self, command: &Command) -> Result<(Lease<'_>, Workdir)> {
+    fn lease(&self, command: &Command, kept: Option<Lease>) -> Result<(Lease<'_>, Workdir)> {
         self.ensure_not_cancelled()?;
-        let reused = {
-            let mut idle = self.idle();
-            // Mounting another program costs more than a short run, so an instance that ran this one is preferred.
-            let of_role = || (0..idle.len()).filter(|&at| idle[at].role == command.role);
-            let same =
-                of_role().rfind(|&at| idle[at].program == command.program || idle[at].program.is_none());
-            let longest_idle = of_role().next().filter(|_| of_role().count() >= self.spare_instances);
-            same.or(longest_idle).map(|at| idle.remove(at))
-        };
-        let mut instance = match reused {
-            Some(instance) => instance,
-            None if self.tier == Tier::None => Instance::new(self.tier, command.role, &Default::default())?,
-            None => Instance::new(self.tier, command.role, &self.delegation.parent)?,
-        };
-        let workdir = instance.prepare(self.secrets.view_for(command), command)?;
-        Ok((Lease { sandbox: self, instance: Some(instance) }, workdir))
+        self.pool.lease(self.secrets.view_for(command), command, kept)
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Instance>> {
-        lock(&self.idle)
-    }
-}
-
-impl Drop for Sandbox {
-    fn drop(&mut self) {
-        // Lets the instances wind down side by side before each is waited for.
-        self.idle().iter().for_each(|instance| instance.launcher_handle.hang_up());
-    }
-}
-
-/// An instance out of the pool. It goes back unless something went wrong in it.
-struct Lease<'a> {
-    sandbox: &'a Sandbox,
-    instance: Option<Instance>,
-}
-
-impl Lease<'_> {
-    fn instance(&mut self) -> &mut Instance {
-        self.instance.as_mut().expect("a lease holds its instance until it is dropped")
-    }
-}
-
-impl Drop for Lease<'_> {
-    fn drop(&mut self) {
-        if let Some(instance) = self.instance.take().filter(|instance| !instance.busy) {
-            self.sandbox.idle().push(instance);
-        }
+    fn ensure_not_cancelled(&self) -> Result<()> {
+        if self.cancel.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
     }
 }

@@ -23,7 +23,18 @@ pub struct Monitor<'a> {
     instance: &'a mut Instance,
     limits: ResourceLimits,
     scratch_size: u64,
-    pub stderr: Pipe,
+    /// There is none if the program's output goes straight to someone else.
+    stdout: Option<Pipe>,
+    /// While this is off, the program's output waits in its pipe.
+    pub is_listening: bool,
+    /// The output that no conversation has taken yet.
+    pub printed: Vec<u8>,
+    printed_in_step: u64,
+    /// What has come on stderr in this turn of the loop.
+    pub fresh_stderr: Vec<u8>,
+    /// Set once the run has ended.
+    pub outcome: Option<Outcome>,
+    stderr: Pipe,
     /// Held open, so that a program that closes its own end does not wake us without pause.
     _stderr_writer: OwnedFd,
     stderr_kept: HeadAndTail,
@@ -43,19 +54,26 @@ pub struct Monitor<'a> {
 }
 
 impl<'a> Monitor<'a> {
+    /// `streams` are the program's own standard input and output. `stdout` is our end of the second.
     pub fn start(
         instance: &'a mut Instance,
         command: &Command,
-        stdin: BorrowedFd,
-        stdout: BorrowedFd,
+        streams: [BorrowedFd; 2],
+        stdout: Option<Pipe>,
     ) -> Result<Self> {
         let (stderr, stderr_writer) = Pipe::from_program()?;
         let cgroup_cpu_at_start = instance.counters.cpu_time();
-        let start_signal = instance.start(command, [stdin, stdout, stderr_writer.as_fd()])?;
+        let start_signal = instance.start(command, [streams[0], streams[1], stderr_writer.as_fd()])?;
         Ok(Self {
             instance,
             limits: command.limits,
             scratch_size: command.scratch_size(),
+            stdout,
+            is_listening: true,
+            printed: Vec::new(),
+            printed_in_step: 0,
+            fresh_stderr: Vec::new(),
+            outcome: None,
             stderr,
             _stderr_writer: stderr_writer,
             stderr_kept: HeadAndTail::new(command.stderr_bytes),
@@ -76,12 +94,27 @@ impl<'a> Monitor<'a> {
     pub fn begin_step(&mut self, limits: ResourceLimits) {
         self.before_step = (self.before_step.0 + self.cpu(), self.before_step.1 + self.wall());
         (self.limits, self.meter.peak_memory, self.elapsed_before_step) = (limits, 0, self.elapsed);
+        self.printed_in_step = 0;
     }
 
     /// As of the last tick.
     pub fn step_so_far(&self) -> Outcome {
         let (cpu, wall, memory) = (self.cpu(), self.wall(), self.meter.peak_memory);
         Outcome { end: End::Exited(0), cpu, wall, memory, stderr: String::new(), read_input: false }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.outcome.is_none()
+    }
+
+    pub fn has_closed_stdout(&self) -> bool {
+        self.stdout.as_ref().is_none_or(|pipe| pipe.is_closed)
+    }
+
+    /// Our ends of stdout and stderr, where they are worth waiting on. A closed pipe is always ready.
+    pub fn streams(&self) -> [Option<BorrowedFd<'_>>; 2] {
+        let stdout = self.stdout.as_ref().filter(|pipe| self.is_listening && !pipe.is_closed);
+        [stdout.map(Pipe::as_fd), Some(self.stderr.as_fd())]
     }
 
     pub fn is_stopping(&self) -> bool {
@@ -97,21 +130,31 @@ impl<'a> Monitor<'a> {
         TICK.saturating_sub(self.last_tick.elapsed())
     }
 
-    pub fn drain_stderr(&mut self) -> Result<usize> {
-        self.stderr.drain(&mut self.stderr_kept).or_judge("read the program's stderr")
+    /// Reads what is waiting into `printed` and `fresh_stderr`.
+    pub fn read_streams(&mut self, reads_stdout: bool, reads_stderr: bool) -> Result<()> {
+        self.read_with(reads_stdout, reads_stderr, Pipe::drain)
     }
 
-    /// As `drain_stderr`, and also returns what was read.
-    pub fn take_stderr(&mut self, to_the_end: bool) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let read = if to_the_end {
-            self.stderr.drain_rest(&mut bytes)
+    fn read_with(
+        &mut self,
+        reads_stdout: bool,
+        reads_stderr: bool,
+        drain: fn(&mut Pipe, &mut Vec<u8>) -> io::Result<usize>,
+    ) -> Result<()> {
+        if let Some(stdout) = self.stdout.as_mut().filter(|_| reads_stdout) {
+            self.printed_in_step +=
+                drain(stdout, &mut self.printed).or_judge("read the program's output")? as u64;
+        }
+        if reads_stderr {
+            let count =
+                drain(&mut self.stderr, &mut self.fresh_stderr).or_judge("read the program's stderr")?;
+            self.stderr_kept.push(&self.fresh_stderr[self.fresh_stderr.len() - count..]);
+        }
+        if self.printed_in_step > self.limits.output {
+            self.stop(End::Exceeded(Limit::Output))
         } else {
-            self.stderr.drain(&mut bytes).map(drop)
-        };
-        read.and_then(|()| io::Write::write_all(&mut self.stderr_kept, &bytes))
-            .or_judge("read the program's stderr")?;
-        Ok(bytes)
+            Ok(())
+        }
     }
 
     /// Samples the run and stops it if it is over a limit.
@@ -159,7 +202,7 @@ impl<'a> Monitor<'a> {
 
     /// The first reason to stop is the one that stands.
     pub fn stop(&mut self, reason: End) -> Result<()> {
-        if self.stopped.is_some() {
+        if self.stopped.is_some() || !self.is_running() {
             return Ok(());
         }
         self.stopped = Some(reason);
@@ -206,9 +249,9 @@ impl<'a> Monitor<'a> {
     }
 
     /// Call once `end_signal` is readable. The limits are checked again, as ticks miss the end.
-    pub fn finish(mut self) -> Result<Outcome> {
+    pub fn finish(&mut self) -> Result<()> {
+        self.read_with(true, true, Pipe::drain_rest)?;
         let ended = self.instance.wait()?;
-        self.stderr.drain_rest(&mut self.stderr_kept).or_judge("read the program's stderr")?;
         let status = ExitStatus::from_raw(ended.wait_status);
         let cpu = self.cpu().max(ended.cpu.saturating_sub(self.before_step.0));
         let memory = self.meter.peak_memory.max(ended.memory);
@@ -228,14 +271,9 @@ impl<'a> Monitor<'a> {
         } else {
             status.signal().map_or(End::Exited(status.code().unwrap_or(-1)), End::Signalled)
         };
-        Ok(Outcome {
-            end,
-            cpu,
-            wall: self.wall(),
-            memory,
-            stderr: self.stderr_kept.into_text(),
-            read_input: true,
-        })
+        let stderr = self.stderr_kept.text();
+        self.outcome = Some(Outcome { end, cpu, wall: self.wall(), memory, stderr, read_input: true });
+        Ok(())
     }
 }
 

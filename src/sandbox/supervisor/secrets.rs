@@ -1,11 +1,12 @@
 //! Works out each run's `View`, so that it shows no secret.
 
+use crate::files::HiddenPaths;
 use crate::sandbox::command::Command;
 use crate::sandbox::view::View;
 use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::{PoisonError, RwLock};
+use std::sync::Arc;
 
 /// Programs and libraries. Not all of `/usr`: containers keep their work in `/usr/src`.
 const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib32 \
@@ -18,28 +19,19 @@ const TOOL_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
 /// Paths that no run may read, even where they lie inside a toolchain or a system folder.
 pub struct Secrets {
     home: Option<PathBuf>,
-    paths: RwLock<BTreeSet<PathBuf>>,
+    paths: Arc<HiddenPaths>,
 }
 
 impl Secrets {
-    pub fn new() -> Self {
+    pub fn new(paths: Arc<HiddenPaths>) -> Self {
         let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
-        let secrets = Self { paths: RwLock::new(home.iter().cloned().collect()), home };
         // The executable embeds the answers of the built-in problems.
-        if let Ok(executable) = std::env::current_exe() {
-            secrets.add(&executable);
-        }
-        secrets
-    }
-
-    pub fn add(&self, path: &Path) {
-        if let Ok(path) = path.canonicalize() {
-            self.paths.write().unwrap_or_else(PoisonError::into_inner).insert(path);
-        }
+        home.iter().chain(&std::env::current_exe().ok()).for_each(|path| paths.add(path));
+        Self { home, paths }
     }
 
     pub fn view_for(&self, command: &Command) -> View {
-        let secrets = self.paths.read().unwrap_or_else(PoisonError::into_inner);
+        let secrets = self.paths.all();
         let mut visible: BTreeSet<PathBuf> = SYSTEM.split_whitespace().map(Into::into).collect();
         for prefix in &command.toolchain {
             if self.is_shared(prefix) || secrets.contains(prefix) {
@@ -63,7 +55,7 @@ impl Secrets {
     }
 
     pub fn may_show(&self, folder: &Path) -> bool {
-        self.is_apart(folder, &self.paths.read().unwrap_or_else(PoisonError::into_inner))
+        self.is_apart(folder, &self.paths.all())
     }
 
     /// A folder that holds a secret probably holds others that we do not know of.

@@ -4,14 +4,14 @@
 //! step's start and end, and waits for a line in reply, so that its time and its output belong to the right step.
 
 use super::instance::Instance;
-use super::monitor::{Monitor, poll};
+use super::monitor::Monitor;
 use super::streams::{HeadAndTail, Pipe};
+use super::supervise::{Conversation, supervise};
 use crate::error::{Context, Result};
 use crate::sandbox::command::{Command, ResourceLimits};
-use crate::sandbox::outcome::{End, Limit, Outcome};
+use crate::sandbox::outcome::{End, Outcome};
 use rustix::event::{PollFd, PollFlags};
 use std::collections::VecDeque;
-use std::io::Write;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
@@ -35,30 +35,14 @@ pub enum NextStep {
 
 pub type OnLine<'a> = &'a mut dyn FnMut(&str, &dyn Fn() -> Step) -> NextStep;
 
-#[derive(Clone)]
-struct StepOutput {
+struct Stepper<'a> {
+    channel: Pipe,
+    to_send: VecDeque<u8>,
+    received: Vec<u8>,
+    on_line: OnLine<'a>,
+    /// What the run has printed in this step.
     stdout: HeadAndTail,
     stderr: HeadAndTail,
-    room: i64,
-}
-
-impl StepOutput {
-    fn new(limits: ResourceLimits) -> StepOutput {
-        let [stdout, stderr] = [KEPT_BYTES; 2].map(HeadAndTail::new);
-        StepOutput { stdout, stderr, room: limits.output as i64 }
-    }
-
-    fn collect(&mut self, stdout: &mut Pipe, monitor: &mut Monitor) -> Result<()> {
-        self.room -= stdout.drain(&mut self.stdout).or_judge("keep the program's output")? as i64;
-        self.stderr.write_all(&monitor.take_stderr(false)?).or_judge("keep the program's stderr")
-    }
-
-    fn into_step(self, outcome: Outcome) -> Step {
-        Step {
-            outcome: Outcome { stderr: self.stderr.into_text(), ..outcome },
-            printed: self.stdout.into_text(),
-        }
-    }
 }
 
 /// Returns the step in which the run ended, and the whole run's stderr. The command's own limits only bound the whole.
@@ -67,52 +51,68 @@ pub fn run(
     command: &Command,
     first: ResourceLimits,
     on_line: OnLine,
-    cancelled: &dyn Fn() -> bool,
+    is_cancelled: &dyn Fn() -> bool,
 ) -> Result<(Step, String)> {
     let (near, far) = UnixStream::pair().or_judge("make a socket")?;
-    let mut channel = Pipe::unchanged(near.into()).or_judge("make a socket")?;
-    let mut to_send = VecDeque::from(command.stdin.read(u64::MAX).or_judge("read the input")?);
-    let (mut stdout, stdout_writer) = Pipe::from_program()?;
-    let mut monitor = Monitor::start(instance, command, far.as_fd(), stdout_writer.as_fd())?;
+    let mut stepper = Stepper {
+        channel: Pipe::unchanged(near.into()).or_judge("make a socket")?,
+        to_send: command.stdin.read(u64::MAX).or_judge("read the input")?.into(),
+        received: Vec::new(),
+        on_line,
+        stdout: HeadAndTail::new(KEPT_BYTES),
+        stderr: HeadAndTail::new(KEPT_BYTES),
+    };
+    let (stdout, far_stdout) = Pipe::from_program()?;
+    let mut monitor = Monitor::start(instance, command, [far.as_fd(), far_stdout.as_fd()], Some(stdout))?;
     monitor.begin_step(first);
-    let (mut output, mut received) = (StepOutput::new(first), Vec::new());
-    loop {
-        channel.feed(&mut to_send).or_judge("write to the program")?;
-        let watched = [monitor.end_signal(), channel.as_fd(), stdout.as_fd(), monitor.stderr.as_fd()];
-        let mut fds = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-        poll(&mut fds, monitor.until_tick())?;
-        let has_ended = !fds[0].revents().is_empty();
-        channel.drain(&mut received).or_judge("read from the program")?;
-        output.collect(&mut stdout, &mut monitor)?;
-        if output.room < 0 {
-            monitor.stop(End::Exceeded(Limit::Output))?;
-        } else if cancelled() {
-            monitor.stop(End::Cancelled)?;
+    let [last] = supervise([monitor], &mut stepper, is_cancelled)?;
+    let whole_stderr = last.stderr.clone();
+    Ok((step_of(last, &stepper.stdout, &stepper.stderr), whole_stderr))
+}
+
+fn step_of(outcome: Outcome, stdout: &HeadAndTail, stderr: &HeadAndTail) -> Step {
+    Step { outcome: Outcome { stderr: stderr.text(), ..outcome }, printed: stdout.text() }
+}
+
+impl Conversation for Stepper<'_> {
+    fn take_turn(&mut self, monitors: &mut [Monitor], _: &[bool]) -> Result<()> {
+        let monitor = &mut monitors[0];
+        self.channel.drain(&mut self.received).or_judge("read from the program")?;
+        // What was printed just before a line belongs to the step that the line ends.
+        monitor.read_streams(true, true)?;
+        self.stdout.push(&std::mem::take(&mut monitor.printed));
+        self.stderr.push(&monitor.fresh_stderr);
+        match self.received.iter().position(|&byte| byte == b'\n').filter(|_| monitor.is_running()) {
+            Some(line_end) if !monitor.is_stopping() => self.answer_line(monitor, line_end)?,
+            _ => self.received.truncate(MAX_LINE_BYTES),
         }
-        if has_ended {
-            break;
+        self.channel.feed(&mut self.to_send).or_judge("write to the program")
+    }
+
+    fn wakers(&self) -> Vec<PollFd<'_>> {
+        let wants_to_write = if self.to_send.is_empty() { PollFlags::empty() } else { PollFlags::OUT };
+        let waker = PollFd::new(&self.channel, PollFlags::IN | wants_to_write);
+        Vec::from_iter((!self.channel.is_closed).then_some(waker))
+    }
+}
+
+impl Stepper<'_> {
+    fn answer_line(&mut self, monitor: &mut Monitor, line_end: usize) -> Result<()> {
+        monitor.tick()?;
+        if monitor.is_stopping() {
+            return Ok(());
         }
-        let line_end = received.iter().position(|&byte| byte == b'\n');
-        if line_end.is_some() || monitor.until_tick().is_zero() {
-            monitor.tick()?;
-        }
-        let Some(end) = line_end.filter(|_| !monitor.is_stopping()) else {
-            received.truncate(MAX_LINE_BYTES);
-            continue;
-        };
-        // A driver writes one line at a time, so what came with it is the program's own.
-        let line = String::from_utf8_lossy(&std::mem::take(&mut received)[..end]).into_owned();
-        match on_line(&line, &|| output.clone().into_step(monitor.step_so_far())) {
+        // A driver writes one line at a time, so whatever came after the line is the program's own.
+        let line = String::from_utf8_lossy(&std::mem::take(&mut self.received)[..line_end]).into_owned();
+        match (self.on_line)(&line, &|| step_of(monitor.step_so_far(), &self.stdout, &self.stderr)) {
             NextStep::Same => {}
             NextStep::New(limits) => {
                 monitor.begin_step(limits);
-                output = StepOutput::new(limits);
+                [self.stdout, self.stderr] = [KEPT_BYTES; 2].map(HeadAndTail::new);
             }
             NextStep::Stop => monitor.stop(End::Cancelled)?,
         }
-        to_send.extend((to_send.len() < MAX_LINE_BYTES).then_some(b'\n'));
+        self.to_send.extend((self.to_send.len() < MAX_LINE_BYTES).then_some(b'\n'));
+        Ok(())
     }
-    let last = monitor.finish()?;
-    let whole_stderr = last.stderr.clone();
-    Ok((output.into_step(last), whole_stderr))
 }

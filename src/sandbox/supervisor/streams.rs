@@ -39,7 +39,11 @@ pub fn private_input(content: &Content) -> io::Result<File> {
 }
 
 /// Our end of a pipe to or from a program. It never blocks.
-pub struct Pipe(File);
+pub struct Pipe {
+    file: File,
+    /// The other end has been closed, and all that it wrote has been read.
+    pub is_closed: bool,
+}
 
 impl Pipe {
     pub fn from_program() -> Result<(Pipe, OwnedFd)> {
@@ -55,7 +59,7 @@ impl Pipe {
     /// Writes as much as fits, and takes that off `pending`.
     pub fn feed(&mut self, pending: &mut VecDeque<u8>) -> io::Result<()> {
         while !pending.is_empty() {
-            match self.0.write(pending.as_slices().0) {
+            match self.file.write(pending.as_slices().0) {
                 Ok(count) => drop(pending.drain(..count)),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -68,26 +72,26 @@ impl Pipe {
     /// Leaves its mode and size alone, as a terminal needs.
     pub fn unchanged(end: OwnedFd) -> io::Result<Pipe> {
         rustix::io::ioctl_fionbio(&end, true)?;
-        Ok(Pipe(end.into()))
+        Ok(Pipe { file: end.into(), is_closed: false })
     }
 
     fn new(end: OwnedFd) -> io::Result<Pipe> {
-        let Pipe(file) = Self::unchanged(end)?;
+        let pipe = Self::unchanged(end)?;
         // Either call may fail harmlessly. The mode lets a program that runs as another user reopen `/dev/stdout`.
-        let _ = file.set_permissions(Permissions::from_mode(0o666));
+        let _ = pipe.file.set_permissions(Permissions::from_mode(0o666));
         #[cfg(target_os = "linux")]
-        let _ = rustix::pipe::fcntl_setpipe_size(&file, PIPE_SIZE);
-        Ok(Pipe(file))
+        let _ = rustix::pipe::fcntl_setpipe_size(&pipe.file, PIPE_SIZE);
+        Ok(pipe)
     }
 
-    /// Passes on what is waiting, up to one pipeful, and says how much that was.
-    pub fn drain(&mut self, sink: &mut impl Write) -> io::Result<usize> {
+    /// Reads what is waiting, up to one pipeful, and says how much that was.
+    pub fn drain(&mut self, sink: &mut Vec<u8>) -> io::Result<usize> {
         let (mut buffer, mut total) = ([0; 32 << 10], 0);
-        while total < PIPE_SIZE {
-            match self.0.read(&mut buffer) {
-                Ok(0) => break,
+        while total < PIPE_SIZE && !self.is_closed {
+            match self.file.read(&mut buffer) {
+                Ok(0) => self.is_closed = true,
                 Ok(count) => {
-                    sink.write_all(&buffer[..count])?;
+                    sink.extend_from_slice(&buffer[..count]);
                     total += count;
                 }
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
@@ -99,26 +103,27 @@ impl Pipe {
     }
 
     /// Empties the pipe after its writers have gone. A program can enlarge a pipe to 1 MiB.
-    pub fn drain_rest(&mut self, sink: &mut impl Write) -> io::Result<()> {
+    pub fn drain_rest(&mut self, sink: &mut Vec<u8>) -> io::Result<usize> {
+        let before = sink.len();
         for _ in 0..64 {
             if self.drain(sink)? == 0 {
                 break;
             }
         }
-        Ok(())
+        Ok(sink.len() - before)
     }
 }
 
 impl AsFd for Pipe {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+        self.file.as_fd()
     }
 }
 
 /// Collects output in memory, and in a temporary file once it is long.
 #[derive(Default)]
 pub struct Spool {
-    pub size: u64,
+    size: u64,
     memory: Vec<u8>,
     file: Option<Overflow>,
 }
@@ -196,7 +201,6 @@ impl Output {
 }
 
 /// Keeps the start and the end of a stream of any length.
-#[derive(Clone)]
 pub struct HeadAndTail {
     head_bytes: usize,
     head: Vec<u8>,
@@ -209,28 +213,19 @@ impl HeadAndTail {
         HeadAndTail { head_bytes, head: Vec::new(), tail: VecDeque::new(), cut: false }
     }
 
-    pub fn into_text(mut self) -> String {
-        if self.cut {
-            self.head.extend_from_slice("\n…\n".as_bytes());
-        }
-        self.head.extend(self.tail);
-        String::from_utf8_lossy(&self.head).into_owned()
+    pub fn text(&self) -> String {
+        let gap = if self.cut { "\n…\n" } else { "" };
+        let (older, newer) = self.tail.as_slices();
+        String::from_utf8_lossy(&[&self.head, gap.as_bytes(), older, newer].concat()).into_owned()
     }
-}
 
-impl Write for HeadAndTail {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+    pub fn push(&mut self, bytes: &[u8]) {
         let (head, tail) = bytes.split_at(bytes.len().min(self.head_bytes - self.head.len()));
         self.head.extend_from_slice(head);
         self.tail.extend(tail);
         let surplus = self.tail.len().saturating_sub(STDERR_TAIL);
         self.tail.drain(..surplus);
         self.cut |= surplus > 0;
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 

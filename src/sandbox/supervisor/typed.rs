@@ -3,14 +3,15 @@
 use super::instance::Instance;
 use super::monitor::{Monitor, poll};
 use super::streams::Pipe;
+use super::supervise::{Conversation, Pause, supervise};
 use crate::error::{Context, Result};
 use crate::sandbox::command::Command;
 
 use crate::sandbox::os::terminal::{self, END_OF_INPUT};
-use crate::sandbox::outcome::{End, Limit, Outcome};
+use crate::sandbox::outcome::Outcome;
 use rustix::event::{PollFd, PollFlags};
 use std::collections::VecDeque;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
 /// For each so many words that a program has read in a row without printing, one more is sent at a time.
@@ -27,14 +28,28 @@ pub struct TypedRun {
     pub pieces: Vec<Vec<u8>>,
 }
 
+struct Typist<'a> {
+    uses_terminal: bool,
+    stdin: Option<Pipe>,
+    far_stdin: BorrowedFd<'a>,
+    unsent: &'a [u8],
+    pending: VecDeque<u8>,
+    has_sent_end: bool,
+    pieces: Vec<Vec<u8>>,
+    piece: Vec<u8>,
+    quiet_looks: u32,
+    silent_words: usize,
+    last_look: Instant,
+}
+
 pub fn run(
     instance: &mut Instance,
     command: &Command,
     uses_terminal: bool,
-    cancelled: &dyn Fn() -> bool,
+    is_cancelled: &dyn Fn() -> bool,
 ) -> Result<TypedRun> {
     let input = command.stdin.read(u64::MAX).or_judge("read the input")?;
-    let ((stdin, far_stdin), (mut stdout, far_stdout)) = match uses_terminal {
+    let ((stdin, far_stdin), (stdout, far_stdout)) = match uses_terminal {
         true => {
             let (near, far) = terminal::open().or_judge("open a terminal")?;
             let ends = || std::io::Result::Ok((Pipe::unchanged(near.try_clone()?)?, far.try_clone()?));
@@ -42,57 +57,70 @@ pub fn run(
         }
         false => (Pipe::to_program()?, Pipe::from_program()?),
     };
-    let mut monitor = Monitor::start(instance, command, far_stdin.as_fd(), far_stdout.as_fd())?;
-    let (mut stdin, mut unsent, mut pending) = (Some(stdin), &input[..], VecDeque::new());
-    let (mut pieces, mut piece, mut printed) = (Vec::new(), Vec::new(), 0);
-    let (mut quiet_looks, mut silent_words, mut has_sent_end, mut last_look) = (0, 0, false, Instant::now());
-    loop {
-        let mut fds =
-            [monitor.end_signal(), stdout.as_fd()].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-        poll(&mut fds, if stdin.is_some() { PAUSE } else { monitor.until_tick() })?;
-        if !fds[0].revents().is_empty() {
-            break;
-        }
-        let mut unread = [PollFd::new(&far_stdin, PollFlags::IN)];
+    let monitor = Monitor::start(instance, command, [far_stdin.as_fd(), far_stdout.as_fd()], Some(stdout))?;
+    let mut typist = Typist {
+        uses_terminal,
+        stdin: Some(stdin),
+        far_stdin: far_stdin.as_fd(),
+        unsent: &input,
+        pending: VecDeque::new(),
+        has_sent_end: false,
+        pieces: Vec::new(),
+        piece: Vec::new(),
+        quiet_looks: 0,
+        silent_words: 0,
+        last_look: Instant::now(),
+    };
+    let [outcome] = supervise([monitor], &mut typist, is_cancelled)?;
+    typist.pieces.push(typist.piece);
+    Ok(TypedRun { outcome, pieces: typist.pieces })
+}
+
+impl Conversation for Typist<'_> {
+    fn take_turn(&mut self, monitors: &mut [Monitor], _: &[bool]) -> Result<()> {
+        let (monitor, mut unread) =
+            (&mut monitors[0], [PollFd::from_borrowed_fd(self.far_stdin, PollFlags::IN)]);
         poll(&mut unread, Duration::ZERO)?;
-        let is_waiting =
-            pending.is_empty() && unread[0].revents().is_empty() && monitor.is_waiting_for_input()?;
-        let read = stdout.drain(&mut piece).or_judge("keep the program's output")?;
-        printed += read as u64;
-        quiet_looks = if is_waiting && read + monitor.drain_stderr()? == 0 { quiet_looks + 1 } else { 0 };
-        // The time in which it waits for us is not its own.
-        let since_last_look = std::mem::replace(&mut last_look, Instant::now()).elapsed();
-        if is_waiting && !has_sent_end {
+        let has_read_all = self.pending.is_empty() && unread[0].revents().is_empty();
+        let is_waiting = monitor.is_running() && has_read_all && monitor.is_waiting_for_input()?;
+        // The program may have printed its prompt after the loop looked, and before it began to wait.
+        monitor.read_streams(true, true)?;
+        let is_quiet = is_waiting && monitor.printed.is_empty() && monitor.fresh_stderr.is_empty();
+        self.piece.append(&mut monitor.printed);
+        self.quiet_looks = if is_quiet { self.quiet_looks + 1 } else { 0 };
+        // The time in which the program waits for us is not its own.
+        let since_last_look = std::mem::replace(&mut self.last_look, Instant::now()).elapsed();
+        if is_waiting && !self.has_sent_end {
             monitor.excused += since_last_look;
         }
-        if quiet_looks >= QUIET_LOOKS {
-            silent_words = if piece.is_empty() { silent_words } else { 0 };
-            if !has_sent_end && (pieces.is_empty() || !piece.is_empty()) {
-                pieces.push(std::mem::take(&mut piece));
-            }
-            let count = 1 + silent_words / SILENT_WORDS;
-            silent_words += count;
-            match (take_words(&mut unsent, count), uses_terminal) {
-                (Some(word), true) => pending.extend(keys_for(word)),
-                (Some(word), false) => pending.extend(word),
-                (None, true) => (pending, has_sent_end) = ([END_OF_INPUT].into(), true),
-                (None, false) => (stdin, has_sent_end) = (None, true),
-            }
-            quiet_looks = 0;
+        if self.quiet_looks >= QUIET_LOOKS {
+            self.type_more();
         }
-        stdin.iter_mut().try_for_each(|it| it.feed(&mut pending)).or_judge("type the input")?;
-        monitor.drain_stderr()?;
-        if printed > command.limits.output {
-            monitor.stop(End::Exceeded(Limit::Output))?;
-        } else if cancelled() {
-            monitor.stop(End::Cancelled)?;
-        } else if monitor.until_tick().is_zero() {
-            monitor.tick()?;
+        self.stdin.as_mut().map_or(Ok(()), |stdin| stdin.feed(&mut self.pending)).or_judge("type the input")
+    }
+
+    fn pause(&self) -> Pause {
+        if self.stdin.is_some() { Pause::AtMost(PAUSE) } else { Pause::UntilNeeded }
+    }
+}
+
+impl Typist<'_> {
+    fn type_more(&mut self) {
+        if !self.piece.is_empty() {
+            self.silent_words = 0;
+        }
+        if !self.has_sent_end && (self.pieces.is_empty() || !self.piece.is_empty()) {
+            self.pieces.push(std::mem::take(&mut self.piece));
+        }
+        let count = 1 + self.silent_words / SILENT_WORDS;
+        (self.silent_words, self.quiet_looks) = (self.silent_words + count, 0);
+        match (take_words(&mut self.unsent, count), self.uses_terminal) {
+            (Some(words), true) => self.pending.extend(keys_for(words)),
+            (Some(words), false) => self.pending.extend(words),
+            (None, true) => (self.pending, self.has_sent_end) = ([END_OF_INPUT].into(), true),
+            (None, false) => (self.stdin, self.has_sent_end) = (None, true),
         }
     }
-    stdout.drain_rest(&mut piece).or_judge("keep the program's output")?;
-    pieces.push(piece);
-    Ok(TypedRun { outcome: monitor.finish()?, pieces })
 }
 
 /// Each word has the space or the line's end that follows it. The last ones come singly, so that a last prompt is seen.
