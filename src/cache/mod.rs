@@ -7,10 +7,12 @@ mod tests;
 pub mod upkeep;
 
 pub use key::{BUILD, Key};
+pub use upkeep::CacheHome;
 
 use crate::error::{Context, Result};
 use crate::files::Digest;
 use crate::sync::lock;
+use crate::text::messages::{Message, message};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::collections::HashSet;
@@ -21,35 +23,33 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 use tempfile::{NamedTempFile, TempDir, TempPath};
-use upkeep::{CacheLock, DRAFTS, FILES, FOLDERS};
+use upkeep::{FILES, FOLDERS, Lease};
 
+/// One job's view of the cache. A full disk sends only this job to a temporary folder.
 pub struct Cache {
+    location: PathBuf,
     pub root: PathBuf,
-    /// Earlier commands' builds and runs are not reused.
+    /// Earlier jobs' builds and runs are not reused.
     pub is_fresh: bool,
     written: Mutex<HashSet<Digest>>,
     /// There is none if the usual place cannot be used.
-    usual: Option<CacheLock>,
+    usual: Option<Lease>,
     /// Takes what is written from the moment that the usual place fails.
-    temporary: OnceLock<Result<(CacheLock, TempDir)>>,
-    warn: Box<dyn Fn(&str) + Send + Sync>,
+    temporary: OnceLock<Result<(Lease, TempDir)>>,
+    warn: Box<dyn Fn(Message) + Send + Sync>,
 }
 
 impl Cache {
     /// `warn` is told if the cache has to be done without.
-    pub fn open(is_fresh: bool, warn: impl Fn(&str) + Send + Sync + 'static) -> Result<Cache> {
-        Cache::open_in(&upkeep::location(), upkeep::limit()?, is_fresh, warn)
-    }
-
-    fn open_in(
-        location: &Path,
-        limit: u64,
+    pub fn open(
+        home: &CacheHome,
         is_fresh: bool,
-        warn: impl Fn(&str) + Send + Sync + 'static,
+        warn: impl Fn(Message) + Send + Sync + 'static,
     ) -> Result<Cache> {
-        let usual = CacheLock::begin(location, limit);
+        let (usual, location) = (Lease::begin(home), home.location.clone());
         let (root, written, temporary) = Default::default();
-        let mut cache = Cache { root, is_fresh, written, usual: None, temporary, warn: Box::new(warn) };
+        let mut cache =
+            Cache { location, root, is_fresh, written, usual: None, temporary, warn: Box::new(warn) };
         match usual {
             Ok(usual) => cache.usual = Some(usual),
             Err(cause) => cache.do_without(&cause)?,
@@ -61,24 +61,21 @@ impl Cache {
     fn do_without(&self, cause: &dyn Display) -> Result<()> {
         let begin = || {
             let folder = TempDir::with_prefix("grade-cache-").or_judge("make a cache folder")?;
-            let lock = CacheLock::begin(folder.path(), u64::MAX).or_judge("make a cache folder")?;
-            (self.warn)(&format!(
-                "cannot use the cache in {} ({cause}), so nothing is kept; \
-                 set GRADE_CACHE_DIR to a writable folder with room",
-                upkeep::location().display()
-            ));
+            let lock = Lease::begin(&CacheHome { location: folder.path().into(), limit: u64::MAX })
+                .or_judge("make a cache folder")?;
+            (self.warn)(message!("cache-unusable", folder = &*self.location, cause = cause.to_string()));
             Ok((lock, folder))
         };
         self.temporary.get_or_init(begin).as_ref().map(drop).map_err(Clone::clone)
     }
 
     /// Where entries may be. New ones go to the first.
-    fn places(&self) -> impl Iterator<Item = &CacheLock> {
+    fn places(&self) -> impl Iterator<Item = &Lease> {
         let temporary = self.temporary.get().into_iter().flatten().map(|(lock, _)| lock);
         temporary.chain(&self.usual)
     }
 
-    fn writable(&self) -> &CacheLock {
+    fn writable(&self) -> &Lease {
         self.places().next().expect("opening fails unless there is a place")
     }
 
@@ -134,8 +131,17 @@ impl Cache {
         self.places().map(move |place| place.root.join(&section).join(name.to_string()))
     }
 
+    /// Where a file or a folder may be. Each place is held before it is given, so that trimming cannot take what is found there.
+    fn held_paths(&self, section: &'static str, name: Digest) -> impl Iterator<Item = PathBuf> {
+        self.places().map(move |place| {
+            let path = place.root.join(section).join(name.to_string());
+            place.hold(&path);
+            path
+        })
+    }
+
     /// The place that a draft was made in, which may no longer take new ones.
-    fn place_of(&self, draft: &Path) -> &CacheLock {
+    fn place_of(&self, draft: &Path) -> &Lease {
         self.places().find(|place| draft.starts_with(&place.root)).unwrap_or(self.writable())
     }
 
@@ -144,6 +150,9 @@ impl Cache {
         let place = self.place_of(draft);
         let path = place.root.join(section).join(name.to_string());
         place.note_growth(draft);
+        if section == FILES || section == FOLDERS {
+            place.hold(&path);
+        }
         if fs::rename(draft, &path).is_err() {
             // Another command may have just put the same folder there, and be using it.
             let root = fs::File::open(&place.root)?;
@@ -158,13 +167,12 @@ impl Cache {
     }
 
     pub fn file(&self, digest: Digest) -> Option<PathBuf> {
-        let found = self.paths(FILES, digest).find(|path| Digest::of_file(path).ok() == Some(digest));
-        found.inspect(|path| upkeep::note_use(path))
+        self.held_paths(FILES, digest).find(|path| Digest::of_file(path).ok() == Some(digest))
     }
 
     /// An empty file to fill and hand to `keep_file`.
     pub fn draft_file(&self) -> Result<NamedTempFile> {
-        self.writing(NamedTempFile::new_in(self.writable().root.join(DRAFTS)))
+        self.writing(NamedTempFile::new_in(&self.writable().drafts))
     }
 
     /// A sound file that is there already stays, since a run may be watching it for changes.
@@ -190,17 +198,15 @@ impl Cache {
     }
 
     pub fn folder(&self, digest: Digest) -> Option<PathBuf> {
-        let found = self.paths(FOLDERS, digest).find(|path| Digest::of_folder(path).ok() == Some(digest));
-        found.inspect(|path| upkeep::note_use(path))
+        self.held_paths(FOLDERS, digest).find(|path| Digest::of_folder(path).ok() == Some(digest))
     }
 
     /// As `folder`, but it is read through only if a file in it has been written since it last was.
     pub fn large_folder(&self, digest: Digest) -> Option<PathBuf> {
         let checked: Option<Digest> = self.record(Key::FolderStamps { folder: digest });
-        match self.paths(FOLDERS, digest).find(|path| checked == Some(Digest::of_stamps(path))) {
-            Some(path) => Some(path).inspect(|path| upkeep::note_use(path)),
-            None => self.folder(digest).inspect(|folder| self.note_as_checked(digest, folder)),
-        }
+        let unchanged =
+            self.held_paths(FOLDERS, digest).find(|path| checked == Some(Digest::of_stamps(path)));
+        unchanged.or_else(|| self.folder(digest).inspect(|folder| self.note_as_checked(digest, folder)))
     }
 
     pub fn note_as_checked(&self, digest: Digest, folder: &Path) {
@@ -214,7 +220,7 @@ impl Cache {
 
     /// An empty folder to fill and hand to `put_folder`.
     pub fn draft(&self) -> Result<TempDir> {
-        self.writing(TempDir::new_in(self.writable().root.join(DRAFTS)))
+        self.writing(TempDir::new_in(&self.writable().drafts))
     }
 
     pub fn put_folder(&self, draft: TempDir) -> Result<(Digest, PathBuf)> {

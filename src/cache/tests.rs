@@ -1,13 +1,14 @@
 //! What the cache finds again, and what it must not.
 
-use super::Cache;
 use super::key::Key;
+use super::{Cache, CacheHome};
 use crate::files::Digest;
 use std::fs;
 use std::path::Path;
 
 fn open(folder: &Path, limit: u64, is_fresh: bool) -> Cache {
-    Cache::open_in(folder, limit, is_fresh, |warning| panic!("{warning}")).unwrap()
+    Cache::open(&CacheHome { location: folder.into(), limit }, is_fresh, |warning| panic!("{warning}"))
+        .unwrap()
 }
 
 fn input_key(name: &str) -> Key<'static> {
@@ -44,14 +45,31 @@ fn a_damaged_record_or_file_is_made_again() {
 }
 
 #[test]
-fn the_last_command_to_end_trims_the_cache() {
+fn the_cache_is_trimmed_under_a_running_job_but_for_what_that_job_has_used() {
     let folder = tempfile::tempdir().unwrap();
-    let [first, last] = [(); 2].map(|()| open(folder.path(), 100_000, false));
-    let files =
-        [1, 2, 3].map(|byte| first.put_file(|| Ok(std::io::Cursor::new(vec![byte; 60_000]))).unwrap().1);
-    let kept = || files.iter().filter(|file| file.exists()).count();
-    drop(first);
-    assert_eq!(kept(), 3);
-    drop(last);
-    assert_eq!(kept(), 1);
+    let put =
+        |cache: &Cache, byte: u8| cache.put_file(|| Ok(std::io::Cursor::new(vec![byte; 60_000]))).unwrap();
+    let earlier = [1, 2, 3].map(|byte| put(&open(folder.path(), u64::MAX, false), byte));
+    let long_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(60);
+    for (_, file) in &earlier {
+        fs::File::open(file).unwrap().set_times(fs::FileTimes::new().set_accessed(long_ago)).unwrap();
+    }
+
+    let running = open(folder.path(), 100_000, false);
+    running.file(earlier[1].0).unwrap();
+    let (_, added) = put(&open(folder.path(), 100_000, false), 4);
+    let kept = || [&earlier[0].1, &earlier[1].1, &earlier[2].1, &added].map(|file| file.exists());
+    assert_eq!(kept(), [false, true, false, true]);
+    drop(running);
+    assert_eq!(kept().iter().filter(|is_kept| **is_kept).count(), 1);
+}
+
+#[test]
+fn a_killed_jobs_drafts_go_and_a_running_jobs_stay() {
+    let folder = tempfile::tempdir().unwrap();
+    let running = open(folder.path(), u64::MAX, false);
+    let (draft, left_behind) = (running.draft().unwrap(), running.root.join("drafts/killed/lock"));
+    crate::files::write_atomically(&left_behind, std::io::empty()).unwrap();
+    drop(open(folder.path(), u64::MAX, false));
+    assert_eq!((draft.path().exists(), left_behind.exists()), (true, false));
 }

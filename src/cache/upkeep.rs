@@ -1,90 +1,133 @@
-//! Where the cache is, and keeping it within its size.
+//! Where the cache is, and keeping it within its size while jobs use it.
 //!
-//! Each command holds a shared lock on the cache. Entries are removed only under the exclusive one,
-//! so never from under a command that is using them.
+//! Each job holds a `Lease`, which says when the job began. Every use of an entry marks it with the time. So an entry
+//! that has not been used since the oldest lease began is in nobody's hands, and can go at any moment.
 
 use super::key::Section;
 use crate::error::{Context, Error, Result};
 use crate::text::units::{MB, parse_size};
 use etcetera::BaseStrategy;
+use rustix::fs::{Mode, OFlags};
 use serde::Serialize;
 use std::fs::{self, File, FileTimes};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::SystemTime;
+use tempfile::TempDir;
 
 /// The version of the cache's layout and of every record in it.
 const LAYOUT: &str = "v1";
-pub(super) const DRAFTS: &str = "drafts";
+/// Holds a folder for each lease, with that job's drafts.
+const DRAFTS: &str = "drafts";
 pub(super) const FILES: &str = "files";
 pub(super) const FOLDERS: &str = "folders";
+/// At the top, each job holds this shared, so that the cache is not cleared under it. In a lease's folder, the job holds it alone.
 const LOCK: &str = "lock";
-/// The size of each entry as it was added, so that no command need walk the cache to know its size.
+/// Held shared to mark an entry or to take a lease, and alone to remove an entry.
+const TRIM_LOCK: &str = "trim-lock";
+/// The size of each entry as it was added, so that no job need walk the cache to know its size.
 const TALLY: &str = "tally";
 const MAX_TALLY_BYTES: usize = 256 << 10;
 const LIMIT_VARIABLE: &str = "GRADE_CACHE_LIMIT";
 const USUAL_LIMIT: u64 = 4096 * MB;
 
-pub(super) fn location() -> PathBuf {
-    let usual = || {
-        etcetera::base_strategy::choose_native_strategy()
-            .map(|it| it.cache_dir())
-            .unwrap_or_default()
-            .join("grade")
-    };
-    std::env::var_os("GRADE_CACHE_DIR").filter(|folder| !folder.is_empty()).map_or_else(usual, PathBuf::from)
+#[derive(Clone)]
+pub struct CacheHome {
+    pub location: PathBuf,
+    /// In bytes.
+    pub limit: u64,
 }
 
-pub(super) fn limit() -> Result<u64> {
-    let stated = std::env::var(LIMIT_VARIABLE).ok().filter(|text| !text.is_empty());
-    stated
-        .map_or(Ok(USUAL_LIMIT), |text| parse_size(&text))
-        .map_err(|it| Error::input(it).within(LIMIT_VARIABLE))
+impl CacheHome {
+    pub fn of_environment() -> Result<CacheHome> {
+        let usual = || {
+            etcetera::base_strategy::choose_native_strategy()
+                .map(|folders| folders.cache_dir())
+                .unwrap_or_default()
+                .join("grade")
+        };
+        let location = std::env::var_os("GRADE_CACHE_DIR")
+            .filter(|folder| !folder.is_empty())
+            .map_or_else(usual, PathBuf::from);
+        let stated = std::env::var(LIMIT_VARIABLE).ok().filter(|text| !text.is_empty());
+        let limit = stated.map_or(Ok(USUAL_LIMIT), |text| parse_size(&text));
+        Ok(CacheHome { location, limit: limit.map_err(|cause| Error::input(cause).within(LIMIT_VARIABLE))? })
+    }
 }
 
-/// One command's use of the cache. The last to leave trims it.
-pub(super) struct CacheLock {
+/// One job's use of the cache.
+pub(super) struct Lease {
     pub root: PathBuf,
+    pub drafts: PathBuf,
     limit: u64,
-    lock: File,
+    /// What the job has added since it last looked at the cache's size.
+    growth: AtomicU64,
+    _own_lock: File,
+    _shared_lock: File,
 }
 
-impl CacheLock {
-    pub fn begin(location: &Path, limit: u64) -> io::Result<CacheLock> {
-        let (root, mut folders) = (location.join(LAYOUT), fs::DirBuilder::new());
+impl Lease {
+    pub fn begin(home: &CacheHome) -> io::Result<Lease> {
+        let (root, mut folders) = (home.location.join(LAYOUT), fs::DirBuilder::new());
         folders.recursive(true).mode(0o700).create(&root)?;
-        let lock = open_lock(&root)?;
+        let (root, shared_lock) = (root.canonicalize()?, open_lock(&root, LOCK)?);
         // Some network file systems have no locks. There the cache is never trimmed.
-        let _ = lock.lock_shared();
-        for folder in sections(&root) {
+        let _ = shared_lock.lock_shared();
+        for folder in sections(&root).chain([root.join(DRAFTS)]) {
             folders
                 .create(&folder)
                 .or_else(|_| fs::remove_file(&folder).and_then(|()| folders.create(&folder)))?;
             rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)?;
         }
-        Ok(CacheLock { root: root.canonicalize()?, limit, lock })
+        let _no_trimming = hold_off_trimming(&root);
+        let drafts = TempDir::new_in(root.join(DRAFTS))?;
+        let own_lock = open_lock(drafts.path(), LOCK)?;
+        let _ = own_lock.lock();
+        Ok(Lease {
+            root,
+            drafts: drafts.keep(),
+            limit: home.limit,
+            growth: 0.into(),
+            _own_lock: own_lock,
+            _shared_lock: shared_lock,
+        })
     }
 
     pub fn note_growth(&self, entry: &Path) {
-        let tally = File::options().append(true).create(true).open(self.root.join(TALLY));
-        let _ = tally.and_then(|mut tally| tally.write_all(&size_of(entry).to_le_bytes()));
-    }
-}
-
-impl Drop for CacheLock {
-    fn drop(&mut self) {
-        if self.lock.unlock().is_err() || self.lock.try_lock().is_err() {
-            return;
+        let (tally, size) =
+            (File::options().append(true).create(true).open(self.root.join(TALLY)), size_of(entry));
+        let _ = tally.and_then(|mut tally| tally.write_all(&size.to_le_bytes()));
+        if self.growth.fetch_add(size, Relaxed) > self.limit / 10 {
+            self.growth.store(0, Relaxed);
+            self.trim_if_full();
         }
-        // Those of a command that was killed.
-        children(&self.root.join(DRAFTS)).for_each(|draft| remove(&draft));
+    }
+
+    /// Keeps an entry for as long as this lease lasts. Call it before the entry is checked, since it may just have gone.
+    pub fn hold(&self, entry: &Path) {
+        let _no_trimming = hold_off_trimming(&self.root);
+        note_use(entry);
+    }
+
+    fn trim_if_full(&self) {
         let tally = fs::read(self.root.join(TALLY)).unwrap_or_default();
         let sizes = tally.as_chunks().0.iter().map(|size| u64::from_le_bytes(*size));
         if tally.len() > MAX_TALLY_BYTES || sizes.fold(0, u64::saturating_add) > self.limit {
-            // Well below the limit, or the next command would have to do this again.
+            // Well below the limit, or the next job would have to do this again.
             trim(&self.root, self.limit / 5 * 4);
         }
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        remove(&self.drafts);
+        if let Some(_trimming) = begin_trimming(&self.root) {
+            oldest_lease(&self.root);
+        }
+        self.trim_if_full();
     }
 }
 
@@ -98,7 +141,7 @@ pub struct Usage {
 }
 
 pub fn usage() -> Result<Usage> {
-    let (location, limit) = (location(), limit()?);
+    let CacheHome { location, limit } = CacheHome::of_environment()?;
     let entries = entries(&location.join(LAYOUT));
     let size_kb = entries.iter().map(|entry| entry.size).sum::<u64>() >> 10;
     Ok(Usage {
@@ -111,16 +154,19 @@ pub fn usage() -> Result<Usage> {
 
 /// Removes our own entries, and nothing else that the folder may hold.
 pub fn clear() -> Result<()> {
-    let root = location().join(LAYOUT);
+    let root = CacheHome::of_environment()?.location.join(LAYOUT);
     if !root.is_dir() {
         return Ok(());
     }
-    let lock = open_lock(&root).or_unwritable(&root)?;
+    let lock = open_lock(&root, LOCK).or_unwritable(&root)?;
     if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
         let error = Error::judge(format!("another grade is using the cache in {}", root.display()));
         return Err(error.help("wait for it to end"));
     }
-    trim(&root, 0);
+    children(&root.join(DRAFTS))
+        .chain(entries(&root).into_iter().map(|entry| entry.path))
+        .for_each(|entry| remove(&entry));
+    remove(&root.join(TALLY));
     match entries(&root).first() {
         Some(left) => {
             Err(Error::judge(format!("cannot remove {}", left.path.display())).help("check its permissions"))
@@ -129,13 +175,39 @@ pub fn clear() -> Result<()> {
     }
 }
 
-fn open_lock(root: &Path) -> io::Result<File> {
-    File::options().read(true).append(true).create(true).open(root.join(LOCK))
+fn open_lock(folder: &Path, name: &str) -> io::Result<File> {
+    File::options().read(true).append(true).create(true).open(folder.join(name))
+}
+
+/// A lock belongs to one opening of its file, so each thread opens the file for itself.
+fn hold_off_trimming(root: &Path) -> Option<File> {
+    open_lock(root, TRIM_LOCK).ok().filter(|lock| lock.lock_shared().is_ok())
+}
+
+fn begin_trimming(root: &Path) -> Option<File> {
+    open_lock(root, TRIM_LOCK).ok().filter(|lock| lock.lock().is_ok())
+}
+
+/// When the oldest job that is still running began. The drafts of a job that was killed are removed on the way.
+fn oldest_lease(root: &Path) -> Option<SystemTime> {
+    let start_if_alive = |folder: PathBuf| {
+        let lock = File::options()
+            .read(true)
+            .append(true)
+            .open(folder.join(LOCK))
+            .ok()
+            .filter(|lock| lock.try_lock().is_err());
+        if lock.is_none() {
+            remove(&folder);
+        }
+        lock?.metadata().ok()?.modified().ok()
+    };
+    children(&root.join(DRAFTS)).filter_map(start_if_alive).min()
 }
 
 fn sections(root: &Path) -> impl Iterator<Item = PathBuf> {
     let records = Section::ALL.into_iter().map(|section| root.join(section.folder()));
-    records.chain([DRAFTS, FILES, FOLDERS].map(|name| root.join(name)))
+    records.chain([FILES, FOLDERS].map(|name| root.join(name)))
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -150,22 +222,25 @@ struct StoredItem {
 
 /// The longest unused first.
 fn entries(root: &Path) -> Vec<StoredItem> {
-    let entry = |path: PathBuf| {
-        let metadata = path.symlink_metadata().ok();
-        let last_use = metadata.and_then(|it| if it.is_dir() { it.modified() } else { it.accessed() }.ok());
-        StoredItem { size: size_of(&path), last_use, path }
-    };
+    let entry = |path: PathBuf| StoredItem { size: size_of(&path), last_use: last_use(&path), path };
     let mut entries: Vec<StoredItem> =
         sections(root).flat_map(|section| children(&section)).map(entry).collect();
     entries.sort_by_key(|entry| entry.last_use);
     entries
 }
 
+fn last_use(entry: &Path) -> Option<SystemTime> {
+    let metadata = entry.symlink_metadata().ok()?;
+    if metadata.is_dir() { metadata.modified() } else { metadata.accessed() }.ok()
+}
+
 /// A file's time of change is watched during a run, and listing a folder moves its time of access.
 pub(super) fn note_use(entry: &Path) {
     let (times, now) = (FileTimes::new(), SystemTime::now());
     let times = if entry.is_dir() { times.set_modified(now) } else { times.set_accessed(now) };
-    let _ = File::open(entry).and_then(|entry| entry.set_times(times));
+    // A named pipe in an entry's place would make a plain open wait.
+    let opened = rustix::fs::open(entry, OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty());
+    let _ = opened.map(|entry| File::from(entry).set_times(times));
 }
 
 /// On the disk.
@@ -180,8 +255,11 @@ fn size_of(entry: &Path) -> u64 {
 fn trim(root: &Path, to: u64) {
     let entries = entries(root);
     let mut size: u64 = entries.iter().map(|entry| entry.size).sum();
+    let Some(_trimming) = begin_trimming(root) else { return };
+    let oldest_lease = oldest_lease(root);
     for entry in entries {
-        if size >= to {
+        // The time is read again, since a job may have used the entry while the cache was walked.
+        if size >= to && oldest_lease.is_none_or(|start| last_use(&entry.path) < Some(start)) {
             remove(&entry.path);
             size -= entry.size;
         }
