@@ -4,10 +4,10 @@ use crate::cache::Cache;
 use crate::error::{Context, Result};
 use crate::files::Content;
 use crate::judge::TestCase;
-use crate::problem::{FinalNewline, Format, Problem, Test};
-use crate::text::encoding::{self, CodePage};
+use crate::problem::{FinalNewline, Problem, Test};
+use crate::text::encoding::{Decoder, is_unicode};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use rayon::prelude::*;
+
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -65,52 +65,36 @@ impl<'a> Loader<'a> {
         Ok(as_written.size() < loaded.size())
     }
 
-    /// Sources are compiled as UTF-8, so an answer in a code page is turned into that, and its input
-    /// with it. Beside an answer in ASCII an input stays as it is, since its bytes may be what is counted.
-    pub fn in_utf8(&self, case: TestCase, code_page: Option<CodePage>) -> Result<TestCase> {
-        let Some(page) = code_page else { return Ok(case) };
-        let answer = legacy_text(case.answer());
-        let input = legacy_text(case.input()).filter(|_| answer.is_some() || encoding::is_overruled());
-        let convert = |bytes: Option<Vec<u8>>, content: &Content, path: &Path| -> Result<Content> {
-            let Some(text) = bytes.map(|bytes| page.decode(&bytes)) else { return Ok(content.clone()) };
-            page.note_use(path.display());
+    /// Sources are compiled as UTF-8, so an answer in a code page is turned into that, and its input with it.
+    /// Beside an answer in ASCII an input stays as it is unless the user states its encoding, since its bytes may be what is counted.
+    pub fn in_utf8(&self, case: TestCase, decoder: &Decoder) -> Result<TestCase> {
+        let answer = text_that_is_not_unicode(case.answer());
+        let input = (answer.is_some() || decoder.is_stated())
+            .then(|| text_that_is_not_unicode(case.input()))
+            .flatten();
+        let both = [&answer, &input].map(|bytes| bytes.as_deref().unwrap_or_default()).concat();
+        let file = if answer.is_some() { &case.test.answer } else { &case.test.input };
+        let Some(reading) = decoder.reading_of(&both, file.display()) else { return Ok(case) };
+        let convert = |bytes: Option<Vec<u8>>, content: &Content| -> Result<Content> {
+            let Some(text) = bytes.as_ref().map(|bytes| reading.code_page.decode(bytes)) else {
+                return Ok(content.clone());
+            };
             match content {
-                Content::Bytes(_) => Ok(text.into_bytes().into()),
+                Content::Bytes(_) => Ok(text.as_bytes().to_vec().into()),
                 Content::File(_) => Ok(Content::File(self.cache.put_file(|| Ok(text.as_bytes()))?.1)),
             }
         };
-        let test = Test { code_page: answer.as_ref().map(|_| page.name().into()), ..case.test.clone() };
-        let (input, answer) =
-            (convert(input, case.input(), &test.input)?, convert(answer, case.answer(), &test.answer)?);
-        Ok(TestCase::new(test, input, answer))
+        let test = Test { reading: answer.as_ref().map(|_| reading), ..case.test.clone() };
+        Ok(TestCase::new(test, convert(input, case.input())?, convert(answer, case.answer())?))
     }
 }
 
-/// One guess for all of a problem's answers, since one answer may have only a word or two. A
-/// package's tests are bytes, whatever they look like.
-pub fn code_page_of_answers(problem: &Problem) -> Option<CodePage> {
-    matches!(problem.format, Format::Grade | Format::Folder).then_some(())?;
-    let answers =
-        problem.tests.par_iter().filter_map(|test| legacy_text(&Content::File(test.answer.clone())));
-    let sample = answers
-        .map(|bytes| bytes[..bytes.len().min(SMALL as usize)].to_vec())
-        .collect::<Vec<_>>()
-        .join(&b'\n');
-    (!sample.is_empty() || encoding::is_overruled()).then(|| encoding::code_page_of(&sample))
-}
-
-/// The bytes, if they are text that is not UTF-8.
-fn legacy_text(content: &Content) -> Option<Vec<u8>> {
-    // Only the start is looked at first, since most tests are ASCII and some are huge.
-    let start = content.read(SMALL).ok().filter(|_| content.size() <= MAX_CONVERTED)?;
-    let is_binary = |byte: &u8| *byte < b' ' && !b"\t\n\r\x0b\x0c\x1a\x1b".contains(byte);
-    let is_cut_short =
-        |error: std::str::Utf8Error| error.error_len().is_none() && start.len() as u64 == SMALL;
-    str::from_utf8(&start).is_err_and(|error| !is_cut_short(error)).then_some(())?;
-    content
-        .read(MAX_CONVERTED)
-        .ok()
-        .filter(|bytes| !bytes.iter().any(is_binary) && encoding_rs::Encoding::for_bom(bytes).is_none())
+/// Binary data, such as a picture, has control bytes and stays as it is.
+fn text_that_is_not_unicode(content: &Content) -> Option<Vec<u8>> {
+    // Most tests are ASCII and some are huge, so the start is looked at first.
+    (content.size() <= MAX_CONVERTED && !content.read(SMALL).ok()?.is_ascii()).then_some(())?;
+    let is_control = |byte: &u8| *byte < b' ' && !b"\t\n\r\x0b\x0c\x1a\x1b".contains(byte);
+    content.read(MAX_CONVERTED).ok().filter(|bytes| !is_unicode(bytes) && !bytes.iter().any(is_control))
 }
 
 fn ends_open(path: &Path) -> io::Result<bool> {

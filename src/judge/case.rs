@@ -3,7 +3,7 @@
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest};
 use crate::problem::Test;
-use crate::text::encoding::{self, CodePage};
+use crate::text::encoding::is_unicode;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io;
@@ -82,19 +82,15 @@ impl TestCase {
         })
     }
 
-    /// Other texts that an output may stand for, where the answer was saved in a code page. The
-    /// program may print that code page's bytes, or its source may have been read in another.
-    pub fn other_readings(&self, output: &Content) -> Vec<Content> {
-        let Some(page) = self.test.code_page.as_deref().and_then(|name| CodePage::parse(name).ok()) else {
-            return Vec::new();
-        };
-        let bytes = output.read(self.answer().size() * 4 + 1024).unwrap_or_default();
-        let originals = match str::from_utf8(&bytes) {
-            _ if bytes.len() as u64 != output.size() || bytes.is_ascii() => Vec::new(),
-            Ok(text) => encoding::guessable().filter_map(|other| other.encode(text)).collect(),
-            Err(_) => vec![bytes],
-        };
-        originals.iter().map(|bytes| page.decode(bytes).into_bytes().into()).collect()
+    /// An answer that was saved in a code page has been turned into UTF-8. An output in that code page must be too.
+    pub fn read_like_answer(&self, output: &Content) -> Result<Content> {
+        let Some(reading) = self.test.reading else { return Ok(output.clone()) };
+        let bytes = output.read(u64::MAX).or_judge("read the output")?;
+        Ok(if is_unicode(&bytes) {
+            output.clone()
+        } else {
+            reading.code_page.decode(&bytes).as_bytes().to_vec().into()
+        })
     }
 
     pub fn ensure_unchanged(&self) -> Result<()> {
@@ -117,16 +113,9 @@ impl TestCase {
     /// Covers all of the test that a run or its checker can see.
     pub fn digest(&self) -> Result<Digest> {
         let compute = || {
-            let Test { kind, args, checker_args, comparison, code_page, newline_is_optional, .. } =
-                &self.test;
-            let settings = serde_json::to_string(&(
-                kind,
-                args,
-                checker_args,
-                comparison,
-                code_page,
-                newline_is_optional,
-            ))?;
+            let Test { kind, args, checker_args, comparison, reading, newline_is_optional, .. } = &self.test;
+            let settings =
+                serde_json::to_string(&(kind, args, checker_args, comparison, reading, newline_is_optional))?;
             let parts = self.parts.iter().map(|(part, content)| Ok((part, content.digest()?)));
             io::Result::Ok(Digest::of(&(settings, parts.collect::<io::Result<Vec<_>>>()?)))
         };

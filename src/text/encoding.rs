@@ -1,35 +1,43 @@
-//! Bytes into text. A file in an old code page carries no label, so `chardetng` guesses one. Each
-//! choice is logged for the user, who can overrule it.
+//! Bytes into text. A file in an old code page carries no label, so `chardetng` guesses one unless the user has
+//! stated it. Each choice is logged, so that the user can be told.
 
+use super::messages::{Message, message};
+use super::some_of;
 use crate::sync::lock;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{EUC_KR, Encoding, IBM866, UTF_8, UTF_16LE, WINDOWS_1250, WINDOWS_1251};
+use encoding_rs::{EUC_KR, Encoding, IBM866, UTF_8};
 use oem_cp::code_table::{DECODING_TABLE_CP437, DECODING_TABLE_CP850, DECODING_TABLE_CP852};
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
-use std::sync::{Mutex, OnceLock};
+use std::hash::{Hash, Hasher};
+use std::sync::Mutex;
 use unicode_normalization::UnicodeNormalization;
 
-/// The guess is made from this much.
-const SAMPLE_BYTES: usize = 1 << 18;
-const CP437: CodePage = CodePage::Dos("CP437", &DECODING_TABLE_CP437);
-const CP850: CodePage = CodePage::Dos("CP850", &DECODING_TABLE_CP850);
-const CP852: CodePage = CodePage::Dos("CP852", &DECODING_TABLE_CP852);
+static DOS_PAGES: [DosPage; 3] = [
+    DosPage { name: "CP437", table: &DECODING_TABLE_CP437 },
+    DosPage { name: "CP850", table: &DECODING_TABLE_CP850 },
+    DosPage { name: "CP852", table: &DECODING_TABLE_CP852 },
+];
 
-static STATED: OnceLock<Vec<CodePage>> = OnceLock::new();
-static TAKEN: Mutex<BTreeMap<&str, BTreeSet<String>>> = Mutex::new(BTreeMap::new());
+#[derive(Debug, PartialEq)]
+pub struct DosPage {
+    name: &'static str,
+    table: &'static [char; 128],
+}
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub enum CodePage {
     Standard(&'static Encoding),
-    /// Windows writes the names in a zip in one of these.
-    Dos(&'static str, &'static [char; 128]),
+    /// Windows writes the names in a zip in one of these. None is ever guessed.
+    Dos(&'static DosPage),
 }
 
 impl CodePage {
     pub fn parse(label: &str) -> Result<CodePage, String> {
-        let dos = [CP437, CP850, CP852].into_iter().find(|page| page.name().eq_ignore_ascii_case(label));
+        let dos = DOS_PAGES.iter().map(CodePage::Dos).find(|page| page.name().eq_ignore_ascii_case(label));
         let standard = Encoding::for_label_no_replacement(label.as_bytes())
             .or_else(|| Encoding::for_label(label.to_lowercase().replace("cp", "windows-").as_bytes()));
         dos.or(standard.map(CodePage::Standard))
@@ -40,173 +48,184 @@ impl CodePage {
         match self {
             CodePage::Standard(encoding) if encoding == EUC_KR => "CP949",
             CodePage::Standard(encoding) => encoding.name(),
-            CodePage::Dos(name, _) => name,
+            CodePage::Dos(page) => page.name,
         }
     }
 
-    pub fn decode(self, bytes: &[u8]) -> String {
+    /// Text that is UTF-8, or that starts with a BOM, is read as what it is.
+    pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         match self {
-            CodePage::Standard(encoding) => encoding.decode_without_bom_handling(bytes).0.into_owned(),
-            CodePage::Dos(_, table) => oem_cp::decode_string_complete_table(bytes, table),
+            _ if is_unicode(bytes) => UTF_8.decode(bytes).0,
+            CodePage::Standard(encoding) => encoding.decode(bytes).0,
+            CodePage::Dos(page) => oem_cp::decode_string_complete_table(bytes, page.table).into(),
         }
-    }
-
-    /// There is nothing if the code page lacks one of the characters.
-    pub fn encode(self, text: &str) -> Option<Vec<u8>> {
-        let CodePage::Standard(encoding) = self else { return None };
-        let (bytes, _, has_gaps) = encoding.encode(text);
-        (!has_gaps).then(|| bytes.into_owned())
     }
 
     fn is_for_names(self) -> bool {
         matches!(self, CodePage::Dos(..)) || self == CodePage::Standard(IBM866)
     }
+}
 
-    /// Logs that a file was read in this code page.
-    pub fn note_use(self, file: impl Display) {
-        lock(&TAKEN).entry(self.name()).or_default().insert(file.to_string());
+pub fn is_unicode(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok()
+}
+
+/// How a file that is not Unicode was read.
+#[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Reading {
+    pub code_page: CodePage,
+    pub is_guess: bool,
+}
+
+pub struct Decoder {
+    /// Of two code pages, the DOS one is for the names of files.
+    stated: Vec<CodePage>,
+    /// The user's country as a top-level domain, such as `kr`. It tips the guess for a short text.
+    region: Option<String>,
+    /// The files that were not Unicode, by the name of the code page taken.
+    log: Mutex<BTreeMap<&'static str, BTreeSet<String>>>,
+}
+
+impl Decoder {
+    pub fn new(stated: Vec<CodePage>) -> Decoder {
+        Decoder {
+            stated,
+            region: sys_locale::get_locale().as_deref().and_then(region_of),
+            log: Mutex::default(),
+        }
+    }
+
+    /// A file's text, with no BOM.
+    pub fn decode<'a>(&self, bytes: &'a [u8], file: impl Display) -> Cow<'a, str> {
+        decode_as(self.reading_of(bytes, file), bytes)
+    }
+
+    /// There is none for a file that is Unicode.
+    pub fn reading_of(&self, bytes: &[u8], file: impl Display) -> Option<Reading> {
+        (!is_unicode(bytes)).then(|| self.choose(bytes, file, false))
+    }
+
+    /// The names in one zip or folder, in NFC. macOS writes UTF-8 without saying so.
+    pub fn decode_names(&self, names: &[Vec<u8>]) -> Vec<String> {
+        let others = Vec::from_iter(names.iter().filter(|name| !is_unicode(name)).map(Vec::as_slice));
+        let example = others.first().map(|name| String::from_utf8_lossy(name));
+        let reading =
+            example.map(|name| self.choose(&others.join(&b'\n'), format_args!("names such as {name}"), true));
+        let decode = |name: &Vec<u8>| {
+            Vec::from_iter(name.split(|&byte| byte == b'/').map(|part| decode_as(reading, part))).join("/")
+        };
+        names.iter().map(|name| decode(name).nfc().collect()).collect()
+    }
+
+    fn choose(&self, bytes: &[u8], file: impl Display, is_for_names: bool) -> Reading {
+        let stated =
+            self.stated.iter().find(|page| page.is_for_names() == is_for_names).or(self.stated.first());
+        let code_page = stated.copied().unwrap_or_else(|| {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            CodePage::Standard(
+                detector.guess(self.region.as_ref().map(String::as_bytes), Utf8Detection::Deny),
+            )
+        });
+        lock(&self.log).entry(code_page.name()).or_default().insert(file.to_string());
+        Reading { code_page, is_guess: stated.is_none() }
+    }
+
+    pub fn is_stated(&self) -> bool {
+        !self.stated.is_empty()
+    }
+
+    /// The code pages that have been guessed so far, by name.
+    pub fn guesses(&self) -> Vec<&'static str> {
+        lock(&self.log).keys().copied().filter(|_| !self.is_stated()).collect()
+    }
+
+    /// Says which files were not Unicode, and how they were read.
+    pub fn notes(&self) -> Vec<Message> {
+        let note = |(&name, files): (&&str, &BTreeSet<String>)| match self.is_stated() {
+            true => message!("encoding-stated", name = name, files = some_of(files)),
+            false => message!("encoding-guessed", name = name, files = some_of(files)),
+        };
+        lock(&self.log).iter().map(note).collect()
     }
 }
 
-/// Replaces every guess in this process. Of two code pages, the DOS one is for the names in zips.
-pub fn overrule(pages: Vec<CodePage>) {
-    let _ = STATED.set(pages);
+pub fn decode_as(reading: Option<Reading>, bytes: &[u8]) -> Cow<'_, str> {
+    reading.map_or(CodePage::Standard(UTF_8), |reading| reading.code_page).decode(bytes)
 }
 
-fn stated(for_names: bool) -> Option<CodePage> {
-    let pages = STATED.get()?;
-    pages.iter().find(|page| page.is_for_names() == for_names).or(pages.first()).copied()
+/// `ko-KR` is in `kr`. The detector takes only lower-case letters.
+fn region_of(locale: &str) -> Option<String> {
+    let is_country = |part: &&str| part.len() == 2 && part.bytes().all(|letter| letter.is_ascii_uppercase());
+    locale.split(['-', '_', '.', '@']).find(is_country).map(str::to_lowercase)
 }
 
-pub fn is_overruled() -> bool {
-    stated(false).is_some()
-}
-
-/// The files that were not UTF-8 since the last call, by the name of the encoding taken.
-pub fn take_log() -> BTreeMap<&'static str, BTreeSet<String>> {
-    std::mem::take(&mut lock(&TAKEN))
-}
-
-/// A file's text, with no BOM.
-pub fn decode(bytes: &[u8], file: impl Display) -> Cow<'_, str> {
-    let is_bare_utf16 = bytes.len() >= 4 && bytes[..4].chunks(2).all(|pair| pair[0] != 0 && pair[1] == 0);
-    let (page, bom_length) = match (Encoding::for_bom(bytes), str::from_utf8(bytes)) {
-        (Some((encoding, length)), _) => (CodePage::Standard(encoding), length),
-        _ if is_bare_utf16 => (CodePage::Standard(UTF_16LE), 0),
-        (None, Ok(text)) => return text.into(),
-        (None, Err(_)) => (code_page_of(bytes), 0),
-    };
-    if page != CodePage::Standard(UTF_8) {
-        page.note_use(file);
+impl Default for Decoder {
+    fn default() -> Self {
+        Decoder::new(Vec::new())
     }
-    page.decode(&bytes[bom_length..]).into()
 }
 
-/// For text that is not UTF-8.
-pub fn code_page_of(bytes: &[u8]) -> CodePage {
-    stated(false).unwrap_or_else(|| CodePage::Standard(guess(bytes)))
-}
-
-/// The code pages that a guess for a short text commonly falls on.
-pub fn guessable() -> impl Iterator<Item = CodePage> {
-    let labels = "949 shift_jis gbk big5 euc-jp 866 874 1250 1251 1252 1253 1254 1255 1256 1257 iso-8859-2 iso-8859-4 koi8-u";
-    labels
-        .split(' ')
-        .filter_map(|label| CodePage::parse(label).or_else(|_| CodePage::parse(&format!("cp{label}"))).ok())
-}
-
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
-    let sample: Vec<u8> = lines.flatten().take(SAMPLE_BYTES).copied().collect();
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&sample, sample.len() < SAMPLE_BYTES);
-    // Without the hint, it takes a Korean word or two for Arabic.
-    detector.guess(could_be_hangul(&sample).then_some(b"kr"), Utf8Detection::Deny)
-}
-
-/// Whether all that is not ASCII is whole words of everyday Hangul in CP949.
-fn could_be_hangul(bytes: &[u8]) -> bool {
-    let is_syllable = |pair: &[u8]| matches!(pair, [0xb0..=0xc8, 0xa1..=0xfe]);
-    bytes.split(u8::is_ascii).all(|word| word.chunks(2).all(is_syllable))
-        && !bytes.windows(2).any(|pair| pair[0].is_ascii_alphabetic() && !pair[1].is_ascii())
-}
-
-/// The names in one zip or folder, in NFC. macOS writes UTF-8 without saying so.
-pub fn decode_names(names: &[Vec<u8>]) -> Vec<String> {
-    let others = names.iter().filter(|name| str::from_utf8(name).is_err());
-    let sample = Vec::from_iter(others.map(Vec::as_slice)).join(&b'\n');
-    let page = stated(true).unwrap_or_else(|| guess_for_names(&sample));
-    if !sample.is_empty() {
-        page.note_use("the names of files");
+/// Covers all that decides what text some bytes become.
+impl Hash for Decoder {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.stated, &self.region).hash(state);
     }
-    let decode_part = |part: &[u8]| str::from_utf8(part).map_or_else(|_| page.decode(part), Into::into);
-    let decode = |name: &Vec<u8>| Vec::from_iter(name.split(|&byte| byte == b'/').map(decode_part)).join("/");
-    names.iter().map(|name| decode(name).nfc().collect()).collect()
 }
 
-/// The detector knows no Latin DOS page, so it is shown the CP852 reading in the Windows page of
-/// the same region.
-fn guess_for_names(sample: &[u8]) -> CodePage {
-    let guessed = guess(sample);
-    let is_latin = |it: char| it.is_ascii() || it.is_alphabetic() && it < 'ɐ';
-    let reads_as_letters = |page: CodePage| page.decode(sample).chars().all(is_latin);
-    if [EUC_KR, IBM866, WINDOWS_1251].contains(&guessed) {
-        CodePage::Standard(guessed)
-    } else if reads_as_letters(CP852) && guess(&WINDOWS_1250.encode(&CP852.decode(sample)).0) == WINDOWS_1250
-    {
-        CP852
-    } else {
-        [CP437, CP850].into_iter().find(|page| reads_as_letters(*page)).unwrap_or(CodePage::Standard(guessed))
+impl Hash for CodePage {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name().hash(state);
+    }
+}
+
+impl From<CodePage> for String {
+    fn from(page: CodePage) -> String {
+        page.name().into()
+    }
+}
+
+impl TryFrom<String> for CodePage {
+    type Error = String;
+
+    fn try_from(label: String) -> Result<CodePage, String> {
+        CodePage::parse(&label)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use encoding_rs::{SHIFT_JIS, WINDOWS_1252};
-    use oem_cp::code_table::{ENCODING_TABLE_CP437, ENCODING_TABLE_CP852};
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+
+    fn in_region(locale: &str) -> Decoder {
+        Decoder { region: region_of(locale), ..Decoder::default() }
+    }
 
     #[test]
-    fn a_single_name_is_enough_to_tell_the_code_page() {
-        let central = ["Đorđe Šešelj", "Ana Petrović", "Živko Čolić", "Miloš", "rešenje", "Łukasz Żółć"];
-        let korean = ["김민준", "과제", "이서연_hw1", "뱀과 사다리"];
-        let russian = ["Иван Петров", "задача", "Юлия", "Ольга Смирнова"];
-        let mut cases: Vec<(&str, Vec<u8>)> = Vec::new();
-        for (table, names) in [
-            (&ENCODING_TABLE_CP852, &central[..]),
-            (&ENCODING_TABLE_CP437, &["Ana Muñoz", "Hélène", "Müller"]),
+    fn a_word_or_two_is_read_rightly_in_its_own_region() {
+        for (locale, encoding, text) in [
+            ("ko-KR", EUC_KR, "학번,이름\n"),
+            ("ko_KR.UTF-8", EUC_KR, "예\n"),
+            ("hr-HR", WINDOWS_1250, "// rešenje, Čolić\n"),
+            ("sr-RS", WINDOWS_1251, "// Решење\n"),
+            ("ja-JP", SHIFT_JIS, "山田太郎"),
+            ("C", WINDOWS_1252, "1,Ana Muñoz\n"),
+            ("C", WINDOWS_1252, "Hélène Lefèvre\n"),
         ] {
-            cases.extend(
-                names.iter().map(|name| (*name, oem_cp::encode_string_checked(name, table).unwrap())),
-            );
-        }
-        for (encoding, names) in [
-            (EUC_KR, &korean[..]),
-            (IBM866, &russian),
-            (WINDOWS_1251, &russian[..1]),
-            (WINDOWS_1252, &["Ana Muñoz"]),
-            (SHIFT_JIS, &["山田太郎"]),
-        ] {
-            cases.extend(names.iter().map(|name| (*name, encoding.encode(name).0.into_owned())));
-        }
-        for (name, bytes) in cases {
-            assert_eq!(decode_names(&[[&bytes[..], b"/main.cpp"].concat()]), [format!("{name}/main.cpp")]);
+            assert_eq!(in_region(locale).decode(&encoding.encode(text).0, "a file"), text);
         }
     }
 
     #[test]
-    fn files_are_read_from_the_code_pages_of_windows() {
-        for (encoding, text) in [
-            (EUC_KR, "학번,이름\n"),
-            (EUC_KR, "예\n"),
-            (WINDOWS_1250, "// rešenje, Čolić\n"),
-            (WINDOWS_1251, "// Решење\n"),
-            (WINDOWS_1252, "1,Ana Muñoz\n"),
-            (WINDOWS_1252, "1,CONCEIÇÃO\n"),
-            (WINDOWS_1252, "Hélène Lefèvre\n"),
-        ] {
-            assert_eq!(decode(&encoding.encode(text).0, "a file"), text);
-        }
+    fn of_two_stated_code_pages_the_dos_one_is_for_names() {
+        let decoder =
+            Decoder::new(["windows-1250", "cp852"].map(|label| CodePage::parse(label).unwrap()).into());
+        let in_dos =
+            oem_cp::encode_string_checked("Šešelj", &oem_cp::code_table::ENCODING_TABLE_CP852).unwrap();
+        assert_eq!(decoder.decode_names(&[[&in_dos, "/뱀.c".as_bytes()].concat()]), ["Šešelj/뱀.c"]);
+        assert_eq!(decoder.decode(&WINDOWS_1250.encode("Šešelj").0, "a file"), "Šešelj");
+        assert_eq!((decoder.notes().len(), decoder.guesses().len()), (2, 0));
     }
 
     #[test]

@@ -82,7 +82,11 @@ fn a_problems_settings_may_be_saved_and_spelt_in_any_usual_way() {
         let place = Place::new();
         place.write(&format!("problems/p/{name}"), bytes).test("problems/p/tests/1", "", "");
         let wanted = json!({"title": "합", "time_limit_ms": 1500, "memory_limit_kb": 1 << 20});
-        assert_has(&place.grade("show 77 --json").exits(0).json(), wanted);
+        // One syllable in a code page is told from Arabic only by the user's region.
+        assert_has(
+            &Run::of(place.command("show 77 --json").env("LANGUAGE", "ko_KR")).exits(0).json(),
+            wanted,
+        );
     }
     let place = Place::with_sum();
     for (line, help) in [

@@ -2,7 +2,10 @@
 
 mod compile_error;
 mod crash;
+mod encoding;
 mod wrong_answer;
+
+pub use encoding::doubt_of_encoding;
 
 pub use compile_error::{of_compile_error, of_windows};
 

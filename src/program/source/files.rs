@@ -2,7 +2,9 @@
 
 use super::java;
 use crate::error::{Context, Error, Result};
+use crate::files::UserFiles;
 use crate::program::language::{EntryKind, Language, extension};
+use crate::text::encoding::{Decoder, Reading, decode_as};
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
@@ -11,6 +13,9 @@ use std::sync::Arc;
 pub const MAX_FILES: usize = 5_000;
 const MAX_BYTES: u64 = 256 << 20;
 pub const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+/// A file as its compiler gets it, and how it was read if it was not Unicode.
+pub type SourceText = (Arc<[u8]>, Option<Reading>);
 
 /// Compilers know `main.cpp`, but not `MAIN.CPP` or `main.cpp.txt`, and javac wants a file named
 /// after its public class.
@@ -31,23 +36,24 @@ pub fn usual_name(language: &Language, name: &str, text: &[u8]) -> String {
 
 /// UTF-8 with no BOM and LF line ends, which every compiler reads. A binary file stays as it is,
 /// and so does a script that names its own encoding.
-fn as_plain_text(path: &Path, name: &str, bytes: Arc<[u8]>) -> Arc<[u8]> {
+fn as_plain_text(path: &Path, name: &str, bytes: Arc<[u8]>, decoder: &Decoder) -> SourceText {
     // A file from a zip lies under a number.
     let label = if path.file_name() == Path::new(name).file_name() {
         path.display().to_string()
     } else {
         name.into()
     };
-    let text = crate::text::encoding::decode(&bytes, label);
+    let reading = decoder.reading_of(&bytes, label);
+    let text = decode_as(reading, &bytes);
     let names_encoding =
         |line: &str| line.starts_with('#') && (line.contains("coding:") || line.contains("coding="));
     let is_labelled =
         text.lines().take(2).any(|line| names_encoding(line) && !line.to_lowercase().contains("utf"));
     if text.contains('\0') || is_labelled && !bytes.contains(&0) {
-        return bytes;
+        return (bytes, None);
     }
     let line_break = if text.contains('\n') { "\r\n" } else { "\r" };
-    text.replace(line_break, "\n").into_bytes().into()
+    (text.replace(line_break, "\n").into_bytes().into(), reading)
 }
 
 /// Whether these first bytes begin a script, or a program for this system and processor.
@@ -65,14 +71,14 @@ pub fn is_executable(start: &[u8]) -> bool {
     is_native || start.starts_with(b"#!")
 }
 
-pub fn as_source(path: &Path, name: &str, bytes: Arc<[u8]>) -> Result<Arc<[u8]>> {
+pub fn as_source(path: &Path, name: &str, bytes: Arc<[u8]>, user_files: &UserFiles) -> Result<SourceText> {
     if is_executable(&bytes) && !bytes.starts_with(b"#!") {
-        return Ok(bytes);
+        return Ok((bytes, None));
     } else if bytes.len() as u64 > MAX_TEXT_BYTES {
         let message = format!("{} is over the limit of 16 MB for a source", path.display());
         return Err(Error::input(message).help("check that it is the right file"));
     }
-    Ok(as_plain_text(path, name, bytes))
+    Ok(as_plain_text(path, name, bytes, &user_files.decoder))
 }
 
 pub fn read(path: &Path) -> Result<Arc<[u8]>> {

@@ -14,6 +14,7 @@ use super::language::{EntryKind, Language, extension};
 
 use super::plan::{BuildPlan, Purpose};
 use crate::files::{Content, Digest};
+use crate::text::encoding::Reading;
 
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -59,6 +60,8 @@ pub struct Source {
     pub renamed: Option<(String, String)>,
     pub layout: Layout,
     pub plan: BuildPlan,
+    /// Set if a file of the program was saved in a code page.
+    pub reading: Option<Reading>,
 }
 
 /// What each file of a program of several is for. All names are those in `Source::files`.
@@ -159,6 +162,7 @@ impl Source {
             renamed: None,
             layout: Layout::default(),
             plan: BuildPlan::default(),
+            reading: None,
         }
     }
 

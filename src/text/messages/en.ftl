@@ -174,6 +174,7 @@ add-a-reference = put a right solution into { $folder } as correct.cpp
 use-samples = --samples judges on its samples alone
 no-checker = { $problem } cannot be judged: it has many right answers, and no checker
 no-interactor = { $problem } cannot be judged: it is interactive, and has no interactor
+no-sandbox = no sandbox works here, so programs can do whatever you can; `grade doctor` says why
 only-run = `grade run FILE` runs a program on an input of your own
 tests-left-out = { $count } { $count ->
         [one] test is
@@ -297,3 +298,7 @@ next-tests-not-compiled = Compare the name, the parameters, the result type and 
 next-unit-test = Read the message of the failed test below, and run that test yourself.
 doubt-prompt = The output is right if some of its text only asks for input, and the judge cannot tell whether it does.
 doubt-waits-for-more = The program can give the right answer, and fails because it reads on past the end of the input.
+doubt-encoding = The output differs in a character outside ASCII, and a file was read as { $name } by a guess. Judging again with --encoding NAME settles it.
+encoding-stated = read as { $name }: { $files }
+encoding-guessed = read as { $name }: { $files }; if that is wrong, add --encoding NAME
+cache-unusable = cannot use the cache in { $folder } ({ $cause }), so nothing is kept; set GRADE_CACHE_DIR to a writable folder with room

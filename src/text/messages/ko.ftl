@@ -162,6 +162,7 @@ add-a-reference = 맞는 풀이를 { $folder } 폴더에 correct.cpp로 넣으�
 use-samples = --samples를 붙이면 예제로만 채점합니다
 no-checker = { $problem } 문제는 정답이 여러 개인데 채점기(스페셜 저지)가 없어 채점할 수 없습니다
 no-interactor = { $problem } 문제는 인터랙티브 문제인데 인터랙터가 없어 채점할 수 없습니다
+no-sandbox = 여기서는 샌드박스가 동작하지 않아 프로그램이 사용자와 같은 권한으로 실행됩니다. 이유는 `grade doctor`로 확인하세요
 only-run = `grade run 파일` 명령으로 직접 입력을 넣어 실행해 볼 수 있습니다
 tests-left-out = 테스트 { $count }개를 제외했습니다. 예: { $example }
 
@@ -279,3 +280,7 @@ next-tests-not-compiled = 각 클래스와 함수의 이름, 매개변수, 반�
 next-unit-test = 아래에 있는 실패한 테스트의 메시지를 읽고, 그 테스트를 직접 실행해 보세요.
 doubt-prompt = 출력의 일부가 입력을 요청하는 문구라면 정답이지만, 채점기가 이를 판단할 수 없습니다.
 doubt-waits-for-more = 프로그램이 정답을 낼 수 있지만, 입력이 끝난 뒤에도 계속 읽으려 하여 실패합니다.
+doubt-encoding = 출력이 ASCII가 아닌 글자에서 다르고, 파일 하나를 추측으로 { $name }(으)로 읽었습니다. --encoding NAME을 붙여 다시 채점하면 확정됩니다.
+encoding-stated = { $name }(으)로 읽음: { $files }
+encoding-guessed = { $name }(으)로 읽음: { $files }. 틀렸다면 --encoding NAME을 붙이세요
+cache-unusable = { $folder }의 캐시를 쓸 수 없어({ $cause }) 아무것도 보관하지 않습니다. GRADE_CACHE_DIR을 쓸 수 있고 여유가 있는 폴더로 지정하세요
