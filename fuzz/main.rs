@@ -84,6 +84,6 @@ fn names(data: &[u8]) {
     text::encoding::decode_names(&Vec::from_iter(data.split(|&byte| byte == b'\n').map(Vec::from)));
     let file = tempfile::Builder::new().suffix(".zip").tempfile().unwrap();
     std::fs::write(&file, zip.into_inner()).unwrap();
-    let mut unpacker = Unpacker::new(tempfile::tempdir().unwrap());
+    let mut unpacker = Unpacker::new(tempfile::tempdir().unwrap(), &Default::default());
     let _ = download::read(file.path(), &mut unpacker, pattern.as_ref(), &["snakes".into()]);
 }

@@ -63,6 +63,10 @@ impl Error {
         Self::new(Fault::Judge, message)
     }
 
+    pub fn cancelled() -> Self {
+        Self::judge("the work was cancelled")
+    }
+
     pub fn catalogued(fault: Fault, message: Message, help: Message) -> Self {
         let error = Self::new(fault, &message).help(&help);
         Self { catalogued: Some([message, help].into()), ..error }
@@ -110,6 +114,16 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Turns a panic into a judge error, so that our own mistake costs only the work at hand.
+pub fn catching_panics<T>(work: impl FnOnce() -> T) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|panic| {
+        let said =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Error::judge(format!("grade itself has failed: {}", said.unwrap_or("a panic")))
+            .help("please report this")
+    })
+}
 
 pub fn is_disk_full(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)

@@ -13,6 +13,7 @@ pub mod cli;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod doctor;
+pub mod engine;
 pub mod error;
 mod export;
 pub mod files;
@@ -24,10 +25,10 @@ mod problem;
 mod program;
 mod report;
 pub mod sandbox;
-mod session;
+
 mod signature;
 mod similar;
-mod submit;
-mod sync;
+pub mod submit;
+pub mod sync;
 pub mod text;
 mod verify;

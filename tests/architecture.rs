@@ -10,7 +10,7 @@ const LAYERS: &str = "cli
     submit class verify mutate author doctor
     hunt similar
     cluster
-    session
+    engine
     judge
     problem
     program
@@ -50,7 +50,7 @@ fn modules() -> BTreeMap<Module, String> {
 /// Pairs of sibling modules of which the first, or something in it, names the second.
 fn imports(modules: &BTreeMap<Module, String>) -> BTreeSet<(Module, Module)> {
     assert!(
-        modules.values().all(|code| !code.contains("super::super")),
+        modules.values().all(|code| !code.contains("super::super::")),
         "write `crate::` in place of `super::super`"
     );
     let path = Regex::new(r"\b(crate|super)::((?:\w+::)*)(\w+|\{[^}]*\})").unwrap();

@@ -1,18 +1,18 @@
 //! Writes a problem's generated tests and missing answers into its folder.
 
+use crate::engine::{Answers, DataKind, Generators, Job, Loader, Overrides, Stage};
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest, write_atomically};
-use crate::judge::{HiddenProblem, Jury, TestCase};
-use crate::problem::Test;
-use crate::session::{Answers, DataKind, Generators, Loader, Overrides, Session, Stage};
+use crate::judge::{Jury, TestCase};
+use crate::problem::{Problem, Test};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
 /// Returns the files that changed. Unless `remakes_answers`, an answer to an input that was not
 /// generated is kept. Nothing is written unless everything could be made.
 pub fn generate(
-    session: &Session,
-    mut problem: HiddenProblem,
+    job: &Job,
+    mut problem: Problem,
     overrides: &Overrides,
     remakes_answers: bool,
 ) -> Result<Vec<PathBuf>> {
@@ -20,9 +20,9 @@ pub fn generate(
         let help = format!("make one with `grade convert {} --out FOLDER`", problem.name);
         return Err(Error::input(format!("{} has no folder to write to", problem.name)).help(help));
     }
-    session.begin(Stage::Generating { problem: &problem.name });
+    job.begin(Stage::Generating { problem: &problem.name });
     overrides.change_limits(&mut problem);
-    let (judge, problem) = (&*session.judge, &problem);
+    let (judge, problem) = (&*job.judge, &problem);
     let jury = Jury::build(judge, problem)?;
     let answers = Answers::new(judge, problem, &jury);
     let (generators, loader) = (Generators::new(judge, problem), Loader::new(&judge.cache, problem));

@@ -17,9 +17,9 @@ pub use new_test::add_test;
 pub use public::write_public;
 pub use template::{Template, new};
 
+use crate::engine::{Job, Overrides, Stage};
 use crate::error::Result;
-use crate::judge::HiddenProblem;
-use crate::session::{Overrides, Session, Stage};
+use crate::problem::Problem;
 use std::path::Path;
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize)]
@@ -33,8 +33,8 @@ pub enum OutputFormat {
 
 /// Writes the problem as a new folder. Returns a note on each thing that did not carry over.
 pub fn convert(
-    session: &Session,
-    problem: &HiddenProblem,
+    job: &Job,
+    problem: &Problem,
     mut overrides: Overrides,
     target: OutputFormat,
     out: &Path,
@@ -42,9 +42,9 @@ pub fn convert(
     if let Some(feature) = problem.homework_feature() {
         return Err(cannot_express("a converted problem", feature));
     }
-    session.begin(Stage::Converting);
+    job.begin(Stage::Converting);
     overrides.without_bonuses |= target == OutputFormat::Icpc;
-    let (judge, prepared) = (&*session.judge, &session.prepare(problem, &overrides)?);
+    let (judge, prepared) = (&*job.judge, &job.prepare(problem, &overrides)?);
     let draft = Draft::new(out)?;
     let notes = match target {
         OutputFormat::Grade => native::write(judge, prepared, &draft)?,

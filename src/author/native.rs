@@ -3,13 +3,13 @@
 use super::draft::Draft;
 use super::subtasks::{self, Subtask};
 use crate::check::{Comparison, Focus, Verdict};
+use crate::engine::judge_examples;
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
 use crate::judge::{Judge, PreparedProblem};
 use crate::problem::native::{FOLDERS, MANIFEST};
 use crate::problem::{Aggregate, CheckerSpec, Example, ProblemLimits, Scoring, Test, folder};
 use crate::program::Source;
-use crate::session::judge_examples;
 use crate::text::units::{show_size, show_time};
 use serde_json::{Map, Value, json};
 use std::io::{Read, Seek, SeekFrom};
@@ -35,7 +35,7 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
             .try_for_each(|(file, content)| draft.copy(&format!("tests/{name}.files/{file}"), &content))?;
     }
     for (language, path) in &problem.statements {
-        let text = problem.statement(language)?.unwrap_or_default();
+        let text = problem.statement(language, &judge.user_files)?.unwrap_or_default();
         draft.write(&format!("statement.{language}.{}", folder::extension(path)), text)?;
     }
     for validator in &problem.validators {

@@ -3,6 +3,7 @@
 use super::draft::Draft;
 use super::native::{comparison, lacks_final_newline, limits, without_blanks};
 use crate::error::{Context, Error, Result};
+use crate::files::UserFiles;
 use crate::judge::{PreparedProblem, TestCase};
 use crate::problem::native::MANIFEST;
 use crate::problem::{Check, CheckRule, CheckerSpec, Problem, folder};
@@ -11,7 +12,12 @@ use crate::program::driver::Dialect;
 use serde_json::{Map, Value, json};
 
 /// Returns notes on what was left out, and on what the teacher may not expect to be there.
-pub fn write_public(prepared: &PreparedProblem, with_checkers: bool, draft: &Draft) -> Result<Vec<String>> {
+pub fn write_public(
+    prepared: &PreparedProblem,
+    with_checkers: bool,
+    draft: &Draft,
+    user_files: &UserFiles,
+) -> Result<Vec<String>> {
     let problem = &prepared.problem;
     let samples = Vec::from_iter(prepared.cases.iter().filter(|case| case.test.is_sample));
     let has_jury = problem.interactor.is_some() || !problem.checkers.is_empty();
@@ -31,7 +37,7 @@ pub fn write_public(prepared: &PreparedProblem, with_checkers: bool, draft: &Dra
     for (language, path) in &problem.statements {
         draft.write(
             &format!("statement.{language}.{}", folder::extension(path)),
-            problem.statement(language)?.unwrap_or_default(),
+            problem.statement(language, user_files)?.unwrap_or_default(),
         )?;
     }
     let allowed = Dialect::ALL.iter().filter(|(_, id)| {
@@ -84,7 +90,7 @@ pub fn write_public(prepared: &PreparedProblem, with_checkers: bool, draft: &Dra
             "parameters": Map::from_iter(it.parameters.iter().map(|(name, kind)| (name.clone(), json!(format!("{kind:#}"))))),
             "returns": format!("{:#}", it.returns),
         })),
-        "unit_tests": problem.unit_tests,
+        "unit_tests": problem.unit_tests.as_ref().map(|setup| json!({"framework": setup.framework, "command": setup.command, "build": setup.build, "module": setup.module, "isolate": setup.isolate})),
         "checker": checker,
         "interactor": jury("interactor", problem.interactor.as_ref())?,
         // Of two builds for a language, the first holds.

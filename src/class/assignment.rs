@@ -1,13 +1,13 @@
 //! `assignment.toml`: the problems, how they are marked, and what holds for single students.
 
 use super::own_score::OwnScore;
+use crate::engine::Job;
 use crate::error::{Context, Error, Result};
+use crate::files::UserFiles;
 use crate::files::config;
-use crate::judge::HiddenProblem;
 use crate::problem::Problem;
 use crate::problem::native::{BuildTables, CheckTable, ManifestFile, add_builds, add_checks};
 use crate::program::find::WantedProblem;
-use crate::session::Session;
 use crate::text::{dates, suggest, units};
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -207,8 +207,9 @@ fn text_of(value: toml::Value) -> String {
 }
 
 impl Assignment {
-    pub fn read(path: &Path) -> Result<Assignment> {
-        let text = config::read(path)?;
+    pub fn read(path: &Path, user_files: &UserFiles) -> Result<Assignment> {
+        user_files.hide(path);
+        let text = config::read(path, user_files)?;
         let mut assignment = Assignment { path: path.into(), ..config::parse_toml(path, &text, FORMAT)? };
         for score in assignment
             .students
@@ -235,22 +236,17 @@ impl Assignment {
     }
 
     /// This file's problems or, if any are `named`, those, with what this file says of them.
-    fn problems_with_settings(
-        &self,
-        session: &Session,
-        named: &[String],
-    ) -> Result<Vec<(ProblemSettings, HiddenProblem)>> {
+    fn problems_with_settings(&self, job: &Job, named: &[String]) -> Result<Vec<(ProblemSettings, Problem)>> {
         let find = |settings: &ProblemSettings| {
             let beside = self.path.with_file_name(&settings.problem);
             Ok((
                 settings.clone(),
-                session.open(beside.to_str().filter(|_| beside.exists()).unwrap_or(&settings.problem))?,
+                job.open(beside.to_str().filter(|_| beside.exists()).unwrap_or(&settings.problem))?,
             ))
         };
-        let own: Vec<(ProblemSettings, HiddenProblem)> =
-            self.problems.iter().map(find).collect::<Result<_>>()?;
+        let own: Vec<(ProblemSettings, Problem)> = self.problems.iter().map(find).collect::<Result<_>>()?;
         let find_named = |name: &String| {
-            let problem = session.open(name)?;
+            let problem = job.open(name)?;
             let settings =
                 own.iter().find(|(_, own)| own.name == problem.name).map(|(settings, _)| settings.clone());
             Ok((settings.unwrap_or_default(), problem))
@@ -259,18 +255,14 @@ impl Assignment {
     }
 
     /// The problems under this assignment's rules, and how each counts.
-    pub fn exercises(
-        &self,
-        session: &Session,
-        named: &[String],
-    ) -> Result<(Vec<HiddenProblem>, Vec<Exercise>)> {
-        let known = |id: &Spanned<String>| match session.judge.catalog.by_id(id.get_ref()) {
+    pub fn exercises(&self, job: &Job, named: &[String]) -> Result<(Vec<Problem>, Vec<Exercise>)> {
+        let known = |id: &Spanned<String>| match job.judge.catalog.by_id(id.get_ref()) {
             Ok(language) => Ok(language.id.clone()),
             Err(error) => Err(Error { help: error.help, ..self.blame(id, error.message) }),
         };
         let languages: Vec<String> = self.languages.iter().map(known).collect::<Result<_>>()?;
-        let (mut problems, mut exercises) = (Vec::<HiddenProblem>::new(), Vec::new());
-        for (settings, mut problem) in self.problems_with_settings(session, named)? {
+        let (mut problems, mut exercises) = (Vec::<Problem>::new(), Vec::new());
+        for (settings, mut problem) in self.problems_with_settings(job, named)? {
             if problem.max_score().is_none() || problem.minimises {
                 return Err(Error::input(format!(
                     "{} has no best score to take as a full mark",
@@ -283,7 +275,7 @@ impl Assignment {
             } else if !languages.is_empty() {
                 problem.languages.clone_from(&languages);
             }
-            self.add_rules(&settings, &mut problem)?;
+            self.add_rules(&settings, &mut problem, &job.user_files)?;
             exercises.push(self.exercise(&settings, &problem));
             problems.push(problem);
         }
@@ -307,10 +299,15 @@ impl Assignment {
         Ok((problems, exercises))
     }
 
-    fn add_rules(&self, settings: &ProblemSettings, problem: &mut Problem) -> Result<()> {
+    fn add_rules(
+        &self,
+        settings: &ProblemSettings,
+        problem: &mut Problem,
+        user_files: &UserFiles,
+    ) -> Result<()> {
         let folder = self.path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
         let folder = &std::path::absolute(folder).or_unreadable(folder)?;
-        let file = ManifestFile { folder, path: self.path.clone(), text: self.text.clone() };
+        let file = ManifestFile { folder, path: self.path.clone(), text: self.text.clone(), user_files };
         add_builds(problem, &self.build, &file, true)?;
         add_checks(problem, &self.checks, &file)?;
         add_checks(problem, &settings.checks, &file)?;

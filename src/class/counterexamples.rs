@@ -2,24 +2,18 @@
 
 use super::results::{ClassResults, Mark, Student};
 use crate::cache::Key;
+use crate::engine::{Job, Stage};
 use crate::error::{Error, Result};
 use crate::hunt::{HuntOptions, Hunter, Purpose};
 use crate::judge::PreparedProblem;
-use crate::session::{Session, Stage};
 use std::time::Duration;
 
 /// A hunt that cannot be made is only flagged, since the marks stand without it.
-pub fn add_all(
-    session: &Session,
-    problems: &[PreparedProblem],
-    results: &mut ClassResults,
-    budget: Duration,
-) {
+pub fn add_all(job: &Job, problems: &[PreparedProblem], results: &mut ClassResults, budget: Duration) {
     for (at, prepared) in problems.iter().enumerate() {
         let (name, mut students) = (&prepared.problem.name, failing_students(results, at));
-        session.begin(Stage::HuntingForClass { programs: students.len() });
-        let outcome =
-            add(session, prepared, students.iter_mut().map(|it| &mut it.marks[at]).collect(), budget);
+        job.begin(Stage::HuntingForClass { programs: students.len() });
+        let outcome = add(job, prepared, students.iter_mut().map(|it| &mut it.marks[at]).collect(), budget);
         for student in students.into_iter().filter(|student| student.marks[at].counterexample.is_none()) {
             student.marks[at].hunt_found_nothing = true;
             let flag = format!("{name}: no counterexample was found, other than the secret tests");
@@ -28,7 +22,7 @@ pub fn add_all(
         }
         if let Err(error) = outcome {
             let flag = format!("hunting on {name} stopped: {error}");
-            session.warn(&flag);
+            job.warn(&flag);
             results.flags.push(flag);
         }
     }
@@ -43,11 +37,11 @@ fn failing_students(results: &mut ClassResults, problem: usize) -> Vec<&mut Stud
     results.students.iter_mut().filter(has_failed).collect()
 }
 
-fn add(session: &Session, prepared: &PreparedProblem, marks: Vec<&mut Mark>, budget: Duration) -> Result<()> {
+fn add(job: &Job, prepared: &PreparedProblem, marks: Vec<&mut Mark>, budget: Duration) -> Result<()> {
     if marks.is_empty() {
         return Ok(());
     }
-    let (judge, problem) = (&*session.judge, prepared.digest()?);
+    let (judge, problem) = (&*job.judge, prepared.digest()?);
     let hunter = Hunter::new(judge, prepared, HuntOptions::new(prepared, budget, Purpose::Student))?;
     for mark in marks {
         let Some(source) = &mark.source else { continue };
@@ -60,7 +54,7 @@ fn add(session: &Session, prepared: &PreparedProblem, marks: Vec<&mut Mark>, bud
                 found
             }
         };
-        session.advance(1);
+        job.advance(1);
     }
     match hunter.can_draw() {
         true => Ok(()),

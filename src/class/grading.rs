@@ -12,13 +12,15 @@ use super::submissions::Class;
 use super::teachers_code::teachers_sources;
 use super::upload_target::{ColumnChoice, UploadTarget};
 use super::{changes, counterexamples, crashes, prompt_advice, timeouts};
+use crate::engine::{Job, Overrides};
 use crate::error::Result;
+use crate::files::UserFiles;
 use crate::files::config;
 use crate::files::listing::Unpacker;
 use crate::files::results_folder::ResultsFolder;
-use crate::judge::{HiddenProblem, PreparedProblem};
+use crate::judge::PreparedProblem;
+use crate::problem::Problem;
 use crate::program::Catalog;
-use crate::session::{Overrides, Session};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -59,7 +61,7 @@ pub struct GradedClass {
 /// What the teacher gave, read and matched up.
 struct ClassSetup {
     assignment: Assignment,
-    problems: Vec<HiddenProblem>,
+    problems: Vec<Problem>,
     exercises: Vec<Exercise>,
     download: Download,
     enrolments: Vec<Enrolment>,
@@ -72,16 +74,18 @@ struct ClassSetup {
 }
 
 impl ClassSetup {
-    fn read(session: &Session, request: &ClassRequest) -> Result<ClassSetup> {
-        let (assignment, mut flags) = read_assignment(session, request)?;
-        let (problems, exercises) = assignment.exercises(session, request.problems)?;
+    fn read(job: &Job, request: &ClassRequest) -> Result<ClassSetup> {
+        let (assignment, mut flags) = read_assignment(job, request)?;
+        let (problems, exercises) = assignment.exercises(job, request.problems)?;
         let names = Vec::from_iter(exercises.iter().flat_map(|exercise| exercise.wanted.names.clone()));
-        let (download, _unpacker) = read_download(session, request, &names)?;
-        let rosters =
-            Roster::read_both(request.roster, request.sheet, request.column.is_some(), &download.hand_ins)?;
-        let private =
-            [request.download, &assignment.path].into_iter().chain(request.roster).chain(request.sheet);
-        private.for_each(|path| session.judge.sandbox.hide(path));
+        let (download, _unpacker) = read_download(job, request, &names)?;
+        let rosters = Roster::read_both(
+            request.roster,
+            request.sheet,
+            request.column.is_some(),
+            &download.hand_ins,
+            &job.user_files,
+        )?;
 
         let mut notes = Vec::from_iter(rosters.iter().flat_map(|roster| roster.notes.clone()));
         for problem in &problems {
@@ -111,51 +115,61 @@ impl ClassSetup {
     }
 
     /// All that was understood.
-    fn notes_on<'p>(&self, problems: impl Iterator<Item = &'p HiddenProblem>) -> Vec<String> {
+    fn notes_on<'p>(&self, problems: impl Iterator<Item = &'p Problem>) -> Vec<String> {
         let of_problems = problems.flat_map(|problem| problem.how_it_is_marked());
         self.assignment.notes().into_iter().chain(of_problems).chain(self.notes.clone()).collect()
     }
 
-    fn class(&self, catalog: &Catalog) -> Class<'_> {
-        Class::new(&self.assignment, &self.exercises, &self.download, &self.enrolments, &self.target, catalog)
+    fn class(&self, catalog: &Catalog, user_files: &UserFiles) -> Class<'_> {
+        Class::new(
+            &self.assignment,
+            &self.exercises,
+            &self.download,
+            &self.enrolments,
+            &self.target,
+            catalog,
+            user_files,
+        )
     }
 }
 
 /// Who handed in what. Nothing is run.
-pub fn preview(session: &Session, request: &ClassRequest) -> Result<ClassResults> {
-    let setup = ClassSetup::read(session, request)?;
-    let results = setup.class(&session.judge.catalog).results(None);
+pub fn preview(job: &Job, request: &ClassRequest) -> Result<ClassResults> {
+    let setup = ClassSetup::read(job, request)?;
+    let results = setup.class(&job.judge.catalog, &job.user_files).results(None);
     let flags = [warnings_of(setup.problems.iter()), setup.flags.clone()].concat();
     Ok(ClassResults { notes: setup.notes_on(setup.problems.iter()), flags, ..results })
 }
 
-fn warnings_of<'p>(problems: impl Iterator<Item = &'p HiddenProblem>) -> Vec<String> {
+fn warnings_of<'p>(problems: impl Iterator<Item = &'p Problem>) -> Vec<String> {
     problems
         .flat_map(|problem| problem.warnings.iter().map(|warning| format!("{}: {warning}", problem.name)))
         .collect()
 }
 
-pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
-    if !session.is_remote() || request.hunt_budget.is_some() {
-        session.ensure_confined()?;
+pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
+    if !job.is_remote() || request.hunt_budget.is_some() {
+        job.engine.ensure_confined()?;
     }
-    let setup = ClassSetup::read(session, request)?;
+    let setup = ClassSetup::read(job, request)?;
     let folder = ResultsFolder::open(
         request.out,
         &[REPORT_FILE, GRADEBOOK_CSV, GRADEBOOK_XLSX, SIMILARITY_FILE, RESULTS_FILE],
+        &job.user_files,
     )?;
-    session.judge.sandbox.hide(request.out);
-    let (judge, settings) = (&*session.judge, &setup.assignment.similarity);
-    let background = Background::read(&judge.cache, &judge.catalog, settings, request.pattern)?;
-    settings.earlier.iter().for_each(|path| judge.sandbox.hide(path));
-    let class = setup.class(&judge.catalog);
+
+    let (judge, settings) = (&*job.judge, &setup.assignment.similarity);
+    let background =
+        Background::read(&judge.cache, &judge.catalog, settings, request.pattern, &job.user_files)?;
+
+    let class = setup.class(&judge.catalog, &job.user_files);
     let JudgedClass { prepared, judgements, flags: of_problems, notes: of_references } =
-        prepare_and_judge(session, &class, &setup.problems, &request.overrides, true)?;
+        prepare_and_judge(job, &class, &setup.problems, &request.overrides, true)?;
     // The marks stand without advice, so a fault in getting it is no error.
     let advice = prepared
         .iter()
         .enumerate()
-        .filter_map(|(at, it)| prompt_advice::flag(session, &class, &judgements, at, it).ok()?);
+        .filter_map(|(at, it)| prompt_advice::flag(job, &class, &judgements, at, it).ok()?);
     let failed_by_all =
         prepared.iter().enumerate().filter_map(|(at, it)| failed_by_everyone(&judgements, at, &it.problem));
     let warnings = warnings_of(prepared.iter().map(|it| &it.problem));
@@ -163,7 +177,7 @@ pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
         of_problems,
         failed_by_all.collect(),
         advice.collect(),
-        unusable_libraries(session, &class),
+        unusable_libraries(job, &class),
         warnings,
         setup.flags.clone(),
     ]
@@ -174,23 +188,29 @@ pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
         .chain(of_references)
         .chain(prepared.iter().filter_map(|it| it.problem.known_prompts()))
         .collect();
-    let mut manual_marks = ManualMarks::read(request.out)?;
+    let mut manual_marks = ManualMarks::read(request.out, &job.user_files)?;
     let judgements = manual_marks.apply(&class, judgements);
     let mut results = ClassResults { flags, notes, ..class.results(Some(&judgements)) };
     manual_marks.update(&class, &mut results)?;
     results.notes.extend(timeouts::note(&results.students, setup.assignment.max_timeouts));
-    add_details(session, &prepared, &mut results);
-    results.similar =
-        similarity::of_results(&judge.catalog, &background, &setup.problems, &setup.enrolments, &results);
+    add_details(job, &prepared, &mut results);
+    results.similar = similarity::of_results(
+        &judge.catalog,
+        &background,
+        &setup.problems,
+        &setup.enrolments,
+        &results,
+        &job.user_files,
+    );
     if let Some(budget) = request.hunt_budget {
-        counterexamples::add_all(session, &prepared, &mut results, budget);
+        counterexamples::add_all(job, &prepared, &mut results, budget);
     }
     let earlier =
         folder.earlier(RESULTS_FILE).and_then(|bytes| serde_json::from_slice::<ClassResults>(&bytes).ok());
     if let Some(earlier) = earlier {
         let has_roster = request.roster.or(request.sheet).is_some();
         if !has_roster && earlier.students.iter().any(|student| student.roster_id.is_some()) {
-            session.warn(
+            job.warn(
                 "the last results were made with a roster, and these are not; add --roster if that is a slip",
             );
         }
@@ -200,19 +220,19 @@ pub fn grade(session: &Session, request: &ClassRequest) -> Result<GradedClass> {
 }
 
 /// What the pages show beside the marks.
-pub(super) fn add_details(session: &Session, prepared: &[PreparedProblem], results: &mut ClassResults) {
+pub(super) fn add_details(job: &Job, prepared: &[PreparedProblem], results: &mut ClassResults) {
     for (entry, prepared) in results.problems.iter_mut().zip(prepared) {
         (entry.total, entry.cases) = (prepared.cases.len(), prepared.cases.clone());
         entry.teachers_sources = teachers_sources(&prepared.problem);
     }
     // With workers, no student's program runs on this machine unless the teacher asks for a hunt.
-    if !session.is_remote() {
-        crashes::add_all(&session.judge, prepared, results);
+    if !job.is_remote() {
+        crashes::add_all(&job.judge, prepared, results);
     }
 }
 
 /// A flag for each folder on a search path that the sandbox must not show.
-fn unusable_libraries(session: &Session, class: &Class) -> Vec<String> {
+fn unusable_libraries(job: &Job, class: &Class) -> Vec<String> {
     let languages =
         BTreeMap::from_iter(class.programs().map(|(_, source)| (&source.language.id, &source.language)));
     let folders = languages.values().flat_map(|language| language.search_path());
@@ -223,17 +243,13 @@ fn unusable_libraries(session: &Session, class: &Class) -> Vec<String> {
             folder.display()
         )
     };
-    folders.filter(|(_, folder)| !session.judge.sandbox.may_show(folder)).map(flag).collect()
+    folders.filter(|(_, folder)| !job.may_show(folder)).map(flag).collect()
 }
 
 /// The unpacker holds the files.
-fn read_download(
-    session: &Session,
-    request: &ClassRequest,
-    problems: &[String],
-) -> Result<(Download, Unpacker)> {
-    session.judge.cache.with_room(|| {
-        let mut unpacker = Unpacker::new(session.judge.cache.draft()?);
+fn read_download(job: &Job, request: &ClassRequest, problems: &[String]) -> Result<(Download, Unpacker)> {
+    job.judge.cache.with_room(|| {
+        let mut unpacker = Unpacker::new(job.judge.cache.draft()?, &job.user_files);
         Ok((download::read(request.download, &mut unpacker, request.pattern, problems)?, unpacker))
     })
 }
@@ -246,28 +262,29 @@ fn is_within(path: &Path, folder: &Path) -> bool {
 }
 
 /// Also gives a flag for each file that is not obeyed because a student could have handed it in.
-fn read_assignment(session: &Session, request: &ClassRequest) -> Result<(Assignment, Vec<String>)> {
+fn read_assignment(job: &Job, request: &ClassRequest) -> Result<(Assignment, Vec<String>)> {
     let found = [Path::new(""), request.download].map(|folder| config::find(folder, assignment::FILE));
     let (mut path, mut flags) = (request.assignment.map(Path::to_owned), Vec::new());
     for found in found.into_iter().flatten().filter(|_| request.assignment.is_none()) {
         let folder = Path::new(".").join(&found).with_file_name("");
         let is_at_top = is_within(request.download, &folder);
         if is_within(&folder, request.download)
-            && (!is_at_top || read_download(session, request, &[])?.0.has_loose_files)
+            && (!is_at_top || read_download(job, request, &[])?.0.has_loose_files)
         {
             let flag = format!(
                 "{} lies among the hand-ins, so it is not obeyed; if it is yours, name it with --assignment",
                 found.display()
             );
-            session.warn(&flag);
+            job.warn(&flag);
             flags = vec![flag];
         } else {
-            session.note(format!("using {}", found.display()));
+            job.note(format!("using {}", found.display()));
             path = Some(found);
             break;
         }
     }
-    let mut assignment = path.map_or(Ok(Assignment::default()), |path| Assignment::read(&path))?;
+    let mut assignment =
+        path.map_or(Ok(Assignment::default()), |path| Assignment::read(&path, &job.user_files))?;
     assignment.attempt = request.attempt.unwrap_or(assignment.attempt);
     assignment.max_timeouts = request.max_timeouts.or(assignment.max_timeouts);
     Ok((assignment, flags))

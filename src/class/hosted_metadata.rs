@@ -2,6 +2,7 @@
 
 use super::assignment::{Assignment, Deadline, StudentSettings};
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::files::config;
 use crate::text::squashed;
 use jiff::Timestamp;
@@ -29,8 +30,9 @@ impl Moment {
 }
 
 impl HostedMetadata {
-    pub fn read(path: &Path) -> Result<HostedMetadata> {
-        serde_json::from_str(&config::read(path)?)
+    pub fn read(path: &Path, user_files: &UserFiles) -> Result<HostedMetadata> {
+        user_files.hide(path);
+        serde_json::from_str(&config::read(path, user_files)?)
             .map(HostedMetadata)
             .map_err(|cause| Error::input(format!("{} is not JSON: {cause}", path.display())))
     }

@@ -2,10 +2,10 @@
 
 use super::submissions::{Class, Judgements};
 use crate::check::Verdict;
+use crate::engine::{Job, Overrides, Stage};
 use crate::error::Result;
-use crate::judge::{EvidenceOptions, HiddenProblem, Job, JudgeOptions, Judgement, PreparedProblem, StopRule};
+use crate::judge::{EvidenceOptions, JudgeOptions, Judgement, PreparedProblem, StopRule, Submission};
 use crate::problem::Problem;
-use crate::session::{Overrides, Session, Stage};
 use crate::text::some_of;
 
 pub struct JudgedClass {
@@ -18,13 +18,13 @@ pub struct JudgedClass {
 }
 
 pub fn prepare_and_judge(
-    session: &Session,
+    job: &Job,
     class: &Class,
-    problems: &[HiddenProblem],
+    problems: &[Problem],
     overrides: &Overrides,
     checks_references: bool,
 ) -> Result<JudgedClass> {
-    session.begin(Stage::Preparing);
+    job.begin(Stage::Preparing);
     let batch = Vec::from_iter(class.programs().map(|(at, source)| (&problems[at], source)));
     let options = JudgeOptions {
         reuses_results: true,
@@ -34,33 +34,32 @@ pub fn prepare_and_judge(
     };
     std::thread::scope(|scope| {
         // Outside the pool, so that judging need not wait for it. If no thread can be had, nothing is lost.
-        if !session.is_remote() && rayon::current_num_threads() > 1 {
-            let _ = std::thread::Builder::new().spawn_scoped(scope, || session.judge.build_ahead(&batch));
+        if !job.is_remote() && rayon::current_num_threads() > 1 {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || job.judge.build_ahead(&batch));
         }
         let (mut prepared, mut faults, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for (at, problem) in problems.iter().enumerate() {
             let sources =
                 Vec::from_iter(class.programs().filter(|(own, _)| *own == at).map(|(_, source)| source));
-            let ready = session.prepare(
-                &session.with_tests_reported_by(problem, &sources, overrides, options)?,
-                overrides,
-            )?;
-            let soundness = if checks_references { session.check_reference(&ready)? } else { Ok(None) };
+            let ready =
+                job.prepare(&job.with_tests_reported_by(problem, &sources, overrides, options)?, overrides)?;
+            let soundness = if checks_references { job.check_reference(&ready)? } else { Ok(None) };
             faults.push(soundness.map(|note| notes.extend(note)).err());
             prepared.push(ready);
         }
         let (sound, unsound): (Vec<_>, Vec<_>) =
             class.program_ids().into_iter().partition(|id| faults[id.problem].is_none());
-        let jobs = Vec::from_iter(sound.iter().map(|&id| Job {
+        let submissions = Vec::from_iter(sound.iter().map(|&id| Submission {
             prepared: &prepared[id.problem],
             source: class.source(id).clone(),
             options,
         }));
-        session.begin(Stage::JudgingClass { tests: jobs.iter().map(|job| job.prepared.cases.len()).sum() });
-        let judged = session.executor().judge_all(&jobs, &|tests| session.advance(tests))?;
+        job.begin(Stage::JudgingClass {
+            tests: submissions.iter().map(|submission| submission.prepared.cases.len()).sum(),
+        });
+        let judged = job.judge_all(&submissions)?;
         let unjudged = unsound.into_iter().filter_map(|id| {
-            let blank =
-                Judgement::blank(&prepared[id.problem].problem, class.source(id), session.judge.sandbox.tier);
+            let blank = Judgement::blank(&prepared[id.problem].problem, class.source(id), job.tier());
             Some((id, blank.not_judged(faults[id.problem].as_ref()?)))
         });
         let judgements = sound.into_iter().zip(judged).chain(unjudged).collect();

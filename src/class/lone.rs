@@ -14,10 +14,10 @@ use super::upload_target::UploadTarget;
 use super::{grading, marks};
 use crate::error::{Context, Result};
 
+use crate::engine::{Job, Overrides};
 use crate::files::listing::Unpacker;
 use crate::judge::{Judgement, Score};
 use crate::problem::Problem;
-use crate::session::{Overrides, Session};
 
 use std::path::Path;
 
@@ -33,19 +33,21 @@ pub struct LoneRequest<'a> {
     pub metadata: Option<&'a Path>,
 }
 
-pub fn grade(session: &Session, request: &LoneRequest) -> Result<Feedback> {
-    let judge = &*session.judge;
-    let assignment = request.assignment.map_or(Ok(Assignment::default()), Assignment::read)?;
-    let (problems, exercises) = assignment.exercises(session, request.problems)?;
+pub fn grade(job: &Job, request: &LoneRequest) -> Result<Feedback> {
+    let judge = &*job.judge;
+    let assignment = request
+        .assignment
+        .map_or(Ok(Assignment::default()), |path| Assignment::read(path, &job.user_files))?;
+    let (problems, exercises) = assignment.exercises(job, request.problems)?;
     if problems.iter().flat_map(|problem| &problem.tests).any(|test| !test.is_sample) {
-        session.ensure_confined()?;
+        job.engine.ensure_confined()?;
     }
-    [request.hand_in]
-        .into_iter()
-        .chain(request.assignment)
-        .chain(request.metadata)
-        .for_each(|path| judge.sandbox.hide(path));
-    let metadata = request.metadata.map(HostedMetadata::read).transpose()?.unwrap_or_default();
+
+    let metadata = request
+        .metadata
+        .map(|path| HostedMetadata::read(path, &job.user_files))
+        .transpose()?
+        .unwrap_or_default();
     let (time, enrolments) =
         (metadata.handed_in(&assignment), [Enrolment::lone(metadata.settings(&assignment))]);
 
@@ -59,7 +61,7 @@ pub fn grade(session: &Session, request: &LoneRequest) -> Result<Feedback> {
         file.canonicalize()
             .is_ok_and(|real| off_limits.iter().any(|it| real.starts_with(it) && !place.starts_with(it)))
     };
-    let mut unpacker = Unpacker::new(judge.cache.draft()?);
+    let mut unpacker = Unpacker::new(judge.cache.draft()?, &job.user_files);
     let work = unpacker.list_work(request.hand_in, is_excluded)?;
     let attempts =
         vec![Attempt { time: time.map(Ok), files: work.files, clutter: work.clutter, ..Attempt::default() }];
@@ -74,15 +76,16 @@ pub fn grade(session: &Session, request: &LoneRequest) -> Result<Feedback> {
         &enrolments,
         &UploadTarget::Nowhere(None),
         &judge.catalog,
+        &job.user_files,
     );
     // An exported autograder has judged its references once, when it was set up.
     let JudgedClass { prepared, judgements, .. } =
-        prepare_and_judge(session, &class, &problems, &Overrides::default(), false)?;
+        prepare_and_judge(job, &class, &problems, &Overrides::default(), false)?;
     let mut results = class.results(Some(&judgements));
-    grading::add_details(session, &prepared, &mut results);
+    grading::add_details(job, &prepared, &mut results);
     let student = &results.students[0];
     // Whoever runs the command has the problem's files, so these tell them no secret.
-    student.flags.iter().filter(|flag| !flag.contains("assignment.toml")).for_each(|flag| session.note(flag));
+    student.flags.iter().filter(|flag| !flag.contains("assignment.toml")).for_each(|flag| job.note(flag));
     Ok(Feedback::of(&results.title, &results.problems, student, results.disclosure))
 }
 

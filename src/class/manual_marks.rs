@@ -6,6 +6,7 @@ use super::results::{ClassResults, Status};
 use super::submissions::{Class, Judgements};
 use super::table::{HeaderHints, Table};
 use crate::error::{Context, Error, Result};
+use crate::files::UserFiles;
 use crate::files::spreadsheet::inert;
 use crate::files::{Digest, write_atomically};
 use crate::judge::{CheckOutcome, Score};
@@ -53,11 +54,15 @@ fn key_of(hand_in: &str, problem: &str, check: &str) -> String {
 }
 
 impl ManualMarks {
-    pub fn read(folder: &Path) -> Result<ManualMarks> {
+    pub fn read(folder: &Path, user_files: &UserFiles) -> Result<ManualMarks> {
         let path = folder.join(FILE);
         let is_header = |cell: &str| HEADERS.iter().any(|it| squashed(it) == squashed(cell));
         let table = match path.exists() {
-            true => Table::read(&path, &HeaderHints { is_header: &is_header, is_student: &|_| false })?,
+            true => Table::read(
+                &path,
+                &HeaderHints { is_header: &is_header, is_student: &|_| false },
+                user_files,
+            )?,
             false => Table {
                 preamble: Vec::new(),
                 header: HEADERS.map(Into::into).into(),

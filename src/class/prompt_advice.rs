@@ -2,9 +2,9 @@
 
 use super::submissions::{Class, Judgements};
 use crate::check::Verdict;
+use crate::engine::Job;
 use crate::error::Result;
-use crate::judge::{Job, JudgeOptions, Judgement, PreparedProblem, StopRule};
-use crate::session::Session;
+use crate::judge::{JudgeOptions, Judgement, PreparedProblem, StopRule, Submission};
 use crate::text::count;
 use std::collections::HashSet;
 
@@ -12,7 +12,7 @@ const FEWEST_STUDENTS: usize = 2;
 
 /// A flag with the line to add, if enough of this problem's programs would then pass.
 pub fn flag(
-    session: &Session,
+    job: &Job,
     class: &Class,
     judgements: &Judgements,
     at: usize,
@@ -28,12 +28,15 @@ pub fn flag(
     if suspects.len() < FEWEST_STUDENTS {
         return Ok(None);
     }
-    let mut lenient = session.ignoring_prompts(prepared.clone())?;
+    let mut lenient = job.ignoring_prompts(prepared.clone())?;
     lenient.problem.checks.clear();
     let options = JudgeOptions { reuses_results: true, ..JudgeOptions::new(StopRule::AtFailure) };
-    let jobs =
-        suspects.iter().map(|&id| Job { prepared: &lenient, source: class.source(id).clone(), options });
-    let again = session.executor().judge_all(&Vec::from_iter(jobs), &|_| {})?;
+    let submissions = suspects.iter().map(|&id| Submission {
+        prepared: &lenient,
+        source: class.source(id).clone(),
+        options,
+    });
+    let again = job.executor().judge_all(&Vec::from_iter(submissions), &|_, _| {})?;
     let passing = suspects.iter().zip(again).filter(|(_, it)| it.verdict == Verdict::Accepted);
     let students = HashSet::<usize>::from_iter(passing.map(|(id, _)| id.hand_in)).len();
     Ok((students >= FEWEST_STUDENTS).then(|| {

@@ -41,7 +41,7 @@ pub fn graded(
     files.iter().for_each(|(name, letters)| {
         _ = write(&format!("class/{name}"), &format!("int main() {{}} // {letters}"))
     });
-    let assignment = Assignment::read(&write("assignment.toml", assignment))?;
+    let assignment = Assignment::read(&write("assignment.toml", assignment), &Default::default())?;
     let only_sum = [ProblemSettings { problem: "sum".into(), ..ProblemSettings::default() }];
     let settings = if assignment.problems.is_empty() { &only_sum[..] } else { &assignment.problems };
     let problems = Vec::from_iter(settings.iter().map(|it| problem(&it.problem)));
@@ -49,13 +49,21 @@ pub fn graded(
         Vec::from_iter(settings.iter().zip(&problems).map(|(it, problem)| assignment.exercise(it, problem)));
     let names = Vec::from_iter(problems.iter().map(|problem| problem.name.clone()));
 
-    let mut unpacker = Unpacker::new(tempfile::tempdir().unwrap());
+    let mut unpacker = Unpacker::new(tempfile::tempdir().unwrap(), &Default::default());
     let download = download::read(&root.path().join("class"), &mut unpacker, None, &names)?;
     let roster = (!roster.is_empty()).then(|| write("roster.csv", roster));
-    let rosters = Roster::read_both(roster.as_deref(), None, false, &download.hand_ins)?;
+    let rosters = Roster::read_both(roster.as_deref(), None, false, &download.hand_ins, &Default::default())?;
     let enrolments = enrol(&download, &rosters, &assignment)?;
     let target = UploadTarget::choose(rosters, &download, ColumnChoice::default())?;
-    let class = Class::new(&assignment, &exercises, &download, &enrolments, &target, &Catalog::load()?);
+    let class = Class::new(
+        &assignment,
+        &exercises,
+        &download,
+        &enrolments,
+        &target,
+        &Catalog::load(&Default::default())?,
+        &Default::default(),
+    );
     let judge = |(problem, source): (usize, &Source)| {
         let text = String::from_utf8_lossy(source.named_files().next().unwrap().1);
         Judgement {

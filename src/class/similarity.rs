@@ -9,13 +9,15 @@ use super::roster::Roster;
 use crate::cache::Cache;
 use crate::check::Verdict;
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::files::listing::{ListedFile, Unpacker};
-use crate::judge::{HiddenProblem, Judgement};
+use crate::judge::Judgement;
+use crate::problem::Problem;
 use crate::program::Catalog;
 use crate::program::find::{Finder, WantedProblem};
 use crate::similar::{self, CodeFile, MAX_FILE_BYTES, MAX_FILES, Similarity, SimilarityOptions, Work};
+use crate::text::some_of;
 use crate::text::units::show_size;
-use crate::text::{encoding, some_of};
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::path::Path;
@@ -39,17 +41,19 @@ pub struct Background {
 /// Reads sources, and keeps the names of those that it leaves out.
 struct SourceReader<'a> {
     catalog: &'a Catalog,
+    user_files: &'a UserFiles,
     left_out: std::sync::Mutex<Vec<String>>,
 }
 
 /// `grade similar`. Nothing is run.
-pub fn of_download(cache: &Cache, request: &SimilarRequest) -> Result<Similarity> {
-    let catalog = Catalog::load()?;
-    let (reader, mut unpacker) = (SourceReader::new(&catalog), Unpacker::new(cache.draft()?));
+pub fn of_download(cache: &Cache, request: &SimilarRequest, user_files: &UserFiles) -> Result<Similarity> {
+    let catalog = Catalog::load(user_files)?;
+    let (reader, mut unpacker) =
+        (SourceReader::new(&catalog, user_files), Unpacker::new(cache.draft()?, user_files));
     let download = download::read(request.download, &mut unpacker, request.pattern, &[])?;
-    let rosters = Roster::read_both(request.roster, None, false, &download.hand_ins)?;
+    let rosters = Roster::read_both(request.roster, None, false, &download.hand_ins, user_files)?;
     let enrolments = enrol(&download, &rosters, &Assignment::default())?;
-    let background = Background::read(cache, &catalog, &request.settings, request.pattern)?;
+    let background = Background::read(cache, &catalog, &request.settings, request.pattern, user_files)?;
     let work = |(at, hand_in): (usize, &HandIn)| {
         let student = &enrolments.iter().find(|it| it.hand_in == Some(at))?.student;
         let files = reader.latest_sources(hand_in);
@@ -77,12 +81,13 @@ pub fn of_download(cache: &Cache, request: &SimilarRequest) -> Result<Similarity
 pub fn of_results(
     catalog: &Catalog,
     background: &Background,
-    problems: &[HiddenProblem],
+    problems: &[Problem],
     enrolments: &[Enrolment],
     results: &ClassResults,
+    user_files: &UserFiles,
 ) -> Vec<Similarity> {
-    let of_problem = |(at, problem): (usize, &HiddenProblem)| {
-        let (reader, mut seen) = (SourceReader::new(catalog), HashSet::new());
+    let of_problem = |(at, problem): (usize, &Problem)| {
+        let (reader, mut seen) = (SourceReader::new(catalog, user_files), HashSet::new());
         // A team's hand-in is there once.
         let students =
             enrolments.iter().zip(&results.students).filter(|(enrolment, _)| seen.insert(enrolment.hand_in));
@@ -119,10 +124,12 @@ impl Background {
         catalog: &Catalog,
         settings: &SimilaritySettings,
         pattern: Option<&Pattern>,
+        user_files: &UserFiles,
     ) -> Result<Background> {
-        let (reader, mut starter, mut earlier) = (SourceReader::new(catalog), Vec::new(), Vec::new());
+        let (reader, mut starter, mut earlier) =
+            (SourceReader::new(catalog, user_files), Vec::new(), Vec::new());
         for path in &settings.starter {
-            let mut unpacker = Unpacker::new(cache.draft()?);
+            let mut unpacker = Unpacker::new(cache.draft()?, &user_files.without_hiding());
             let files = reader.sources("", &unpacker.list_work(path, |_| false)?.files);
             if files.is_empty() {
                 return Err(Error::input(format!("{} holds no starter code", path.display()))
@@ -131,7 +138,7 @@ impl Background {
             starter.extend(files);
         }
         for path in &settings.earlier {
-            let mut unpacker = Unpacker::new(cache.draft()?);
+            let mut unpacker = Unpacker::new(cache.draft()?, user_files);
             let mut read = |pattern| download::read(path, &mut unpacker, pattern, &[]);
             // Another year's files may have been named in another way.
             let Download { hand_ins, .. } =
@@ -158,8 +165,8 @@ impl Background {
 }
 
 impl<'a> SourceReader<'a> {
-    fn new(catalog: &'a Catalog) -> Self {
-        SourceReader { catalog, left_out: Default::default() }
+    fn new(catalog: &'a Catalog, user_files: &'a UserFiles) -> Self {
+        SourceReader { catalog, user_files, left_out: Default::default() }
     }
 
     fn leave_out(&self, owner: &str, name: &str) {
@@ -198,7 +205,7 @@ impl<'a> SourceReader<'a> {
             self.leave_out(owner, name);
             return None;
         }
-        let text = encoding::decode(bytes, name).replace("\r\n", "\n").replace('\r', "\n");
+        let text = self.user_files.decoder.decode(bytes, name).replace("\r\n", "\n").replace('\r', "\n");
         Some(Arc::new(CodeFile { name: name.into(), language, text }))
     }
 
@@ -232,6 +239,7 @@ impl<'a> SourceReader<'a> {
         let finder = Finder {
             other_problems: &[],
             catalog: self.catalog,
+            user_files: self.user_files,
             problems: &problems,
             language: None,
             starter_code: HashSet::new(),

@@ -6,6 +6,7 @@ use super::enrolment::Enrolment;
 use super::hand_in::{Attempt, HandIn};
 use super::results::{ClassResults, Identical, ProblemEntry, Student};
 use super::upload_target::UploadTarget;
+use crate::files::UserFiles;
 
 use crate::files::Digest;
 use crate::judge::{Judgement, SCHEMA, Score};
@@ -45,10 +46,12 @@ impl<'a> Class<'a> {
         enrolments: &'a [Enrolment],
         target: &UploadTarget,
         catalog: &Catalog,
+        user_files: &UserFiles,
     ) -> Self {
         let problems = Vec::from_iter(exercises.iter().map(|exercise| exercise.wanted.clone()));
         let finder = Finder {
             catalog,
+            user_files,
             problems: &problems,
             other_problems: &assignment.other_problems,
             language: None,

@@ -1,10 +1,11 @@
 //! A sheet of cells, from CSV, tab-separated text or `.xlsx`.
 
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::files::config;
 use crate::files::spreadsheet::delimited;
 use crate::files::zip::unpacked_size;
-use crate::text::{encoding, squashed};
+use crate::text::squashed;
 use calamine::{Data, Reader, Xlsx};
 use std::cmp::Reverse;
 use std::io::Cursor;
@@ -60,7 +61,8 @@ impl Interpretation {
 }
 
 impl Table {
-    pub fn read(path: &Path, clues: &HeaderHints) -> Result<Table> {
+    pub fn read(path: &Path, clues: &HeaderHints, user_files: &UserFiles) -> Result<Table> {
+        user_files.hide(path);
         let bytes = config::read_bytes(path)?;
         let blame = |cause: String| {
             Error::input(format!("cannot read {}: {cause}", path.display())).help("save it as CSV or .xlsx")
@@ -70,7 +72,7 @@ impl Table {
             _ if is_workbook => from_workbook(&bytes),
             [0xd0, 0xcf, ..] => Err("it is in Excel's old format".into()),
             _ => {
-                let text = encoding::decode(&bytes, path.display());
+                let text = user_files.decoder.decode(&bytes, path.display());
                 [b',', b';', b'\t'].into_iter().map(|delimiter| from_text(&text, delimiter)).collect()
             }
         };

@@ -3,6 +3,7 @@
 use super::options::open_cache;
 use super::{Exit, console};
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::problem::{Format, Library, Problem, implied_problem};
 use crate::report::json;
 use crate::text::messages::{Message, message, say};
@@ -33,12 +34,12 @@ pub struct Args {
     answer: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
+pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     let name = args.problem.clone().or_else(|| implied_problem(None));
     let is_empty_folder =
         |name: &String| Path::new(name).read_dir().is_ok_and(|mut entries| entries.next().is_none());
     let problem = match name {
-        Some(name) if !is_empty_folder(&name) => Library::new(&*open_cache(false)?).find(&name)?,
+        Some(name) if !is_empty_folder(&name) => Library::new(&open_cache()?, user_files).find(&name)?,
         folder => Problem {
             format: Format::Folder,
             folder: folder.unwrap_or(".".into()).into(),
@@ -50,9 +51,9 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         if is_typed {
             console::tell(&(console::locale().say(&request) + "\n"));
         }
-        Ok(submit::read_input(Path::new("-"))?.1)
+        Ok(submit::read_input(Path::new("-"), user_files)?.1)
     };
-    let read = |file: &PathBuf| submit::read_input(file).map(|(_, text)| text);
+    let read = |file: &PathBuf| submit::read_input(file, user_files).map(|(_, text)| text);
     let mut input = args.input.as_ref().map_or_else(|| ask(message!("paste-the-input")), read)?;
     let separator = input.find(&format!("\n{SEPARATOR}")).filter(|_| args.input.is_none() && !is_typed);
     let answer = match (&args.answer, separator) {

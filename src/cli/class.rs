@@ -7,6 +7,7 @@ use crate::class::assignment::AttemptChoice;
 use crate::class::download::Pattern;
 use crate::class::results::Status;
 use crate::class::{ClassRequest, GradedClass};
+use crate::engine::Job;
 use crate::error::Result;
 use crate::report::{json, terminal};
 use std::path::PathBuf;
@@ -66,13 +67,12 @@ pub struct Args {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
-    machine: MachineFlags,
+    pub machine: MachineFlags,
     #[command(flatten)]
     workers: WorkerFlags,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let session = args.machine.start()?;
+pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let request = ClassRequest {
         download: &args.download,
         problems: &args.problems,
@@ -89,12 +89,12 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         overrides: args.limits.overrides(),
     };
     if args.dry_run {
-        let results = crate::class::preview(&session, &request)?;
+        let results = crate::class::preview(job, &request)?;
         console::print(&if json { json::document(&results) } else { terminal::class::dry_run(&results) })?;
         return Ok(Exit::Success);
     }
-    let session = args.workers.connect(session, &args.machine)?;
-    let GradedClass { results, target, folder } = crate::class::grade(&session, &request)?;
+    args.workers.connect(job, &args.machine)?;
+    let GradedClass { results, target, folder } = crate::class::grade(job, &request)?;
     let document = json::document(&results);
     crate::report::class::publish(&results, &document, &target, console::locale(), folder)?;
     let summary = || terminal::class::summary(&results, console::locale(), &args.out.display().to_string());

@@ -1,14 +1,14 @@
 //! Results go to stdout; progress, warnings and errors go to stderr.
 
 use super::progress;
+use crate::engine::{Event, Listener};
 use crate::error::{Context, Error, Result};
+use crate::files::UserFiles;
 use crate::report::github;
 use crate::report::terminal::{self, coloured};
 use crate::report::words::PARTIAL_COLOUR;
-use crate::session::{Event, Listener};
 use crate::text::display::safe;
-use crate::text::messages::{Locale, say};
-use crate::text::{encoding, some_of};
+use crate::text::messages::{Locale, Message, say};
 use std::borrow::Cow;
 use std::io::{ErrorKind, Write};
 use std::sync::{Arc, OnceLock};
@@ -57,19 +57,22 @@ fn for_log(text: &str) -> Cow<'_, str> {
 }
 
 /// Says which files were not UTF-8, and how they were read.
-pub fn note_encodings() {
-    let fix = if encoding::is_overruled() { "" } else { "; if that is wrong, add --encoding NAME" };
-    for (name, files) in encoding::take_log() {
-        note(&format!("read as {name}: {}{fix}", some_of(files)));
-    }
+pub fn note_encodings(user_files: &UserFiles) {
+    progress::clear();
+    user_files.decoder.notes().into_iter().for_each(note);
 }
 
-pub fn note(message: &str) {
-    tell(&format!("{} {}\n", terminal::bold(say!(locale(), "label-note")), safe(message)));
+pub fn note(message: impl Into<Message>) {
+    tell(&format!(
+        "{} {}\n",
+        terminal::bold(say!(locale(), "label-note")),
+        safe(&locale().say(&message.into()))
+    ));
 }
 
-pub fn warn(message: &str) {
-    tell(&format!("{} {}\n", coloured(say!(locale(), "label-warning"), PARTIAL_COLOUR), safe(message)));
+pub fn warn(message: impl Into<Message>) {
+    let label = coloured(say!(locale(), "label-warning"), PARTIAL_COLOUR);
+    tell(&format!("{label} {}\n", safe(&locale().say(&message.into()))));
 }
 
 pub fn complain(error: &Error) {
@@ -77,13 +80,14 @@ pub fn complain(error: &Error) {
     tell(&terminal::error::render(error, locale()));
 }
 
-/// Shows a session's events.
+/// Shows a job's events.
 pub fn listener() -> Listener {
     Arc::new(|event| match event {
         Event::Began(stage) => progress::begin(stage, locale()),
+        Event::TestFinished { .. } => progress::advance(1),
         Event::Advanced(steps) => progress::advance(steps),
-        Event::Note(message) => note(&locale().say(&message)),
-        Event::Warning(message) => warn(&locale().say(&message)),
+        Event::Note(message) => note(message),
+        Event::Warning(message) => warn(message),
     })
 }
 

@@ -3,6 +3,7 @@
 use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console};
 use crate::author::{self, OutputFormat};
+use crate::engine::Job;
 use crate::error::Result;
 use crate::report::json;
 use std::path::PathBuf;
@@ -26,13 +27,12 @@ pub struct Args {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
-    machine: MachineFlags,
+    pub machine: MachineFlags,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let session = args.machine.start()?;
-    let problem = session.open(&args.problem)?;
-    let notes = author::convert(&session, &problem, args.limits.overrides(), args.to, &args.out)?;
+pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
+    let problem = job.open(&args.problem)?;
+    let notes = author::convert(job, &problem, args.limits.overrides(), args.to, &args.out)?;
     notes.iter().for_each(|note| console::warn(note));
     let folder = args.out.display().to_string();
     console::print(&match json {

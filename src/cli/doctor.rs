@@ -3,6 +3,7 @@
 use super::options::MachineFlags;
 use super::{Exit, console};
 use crate::doctor::{Health, LanguageCheck};
+use crate::engine::Job;
 use crate::error::Result;
 use crate::report::json;
 use crate::report::terminal::checkup;
@@ -17,11 +18,11 @@ pub struct Args {
     #[arg(short, long = "language", value_name = "ID")]
     languages: Vec<String>,
     #[command(flatten)]
-    machine: MachineFlags,
+    pub machine: MachineFlags,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let checkup = crate::doctor::run(&args.machine.start()?, &args.languages)?;
+pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
+    let checkup = crate::doctor::run(job, &args.languages)?;
     console::print(&if json { json::versioned(&checkup) } else { checkup::render(&checkup) })?;
     let is_fault = |it: &LanguageCheck| {
         it.status == Health::Broken || it.status == Health::Missing && !args.languages.is_empty()

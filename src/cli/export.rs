@@ -2,6 +2,7 @@
 
 use super::options::MachineFlags;
 use super::{Exit, console};
+use crate::engine::Job;
 use crate::error::Result;
 use crate::export::{self, ExportRequest, Exported, Recipient};
 use crate::report::json;
@@ -32,10 +33,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
     #[command(flatten)]
-    machine: MachineFlags,
+    pub machine: MachineFlags,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
+pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let request = ExportRequest {
         recipient: args.recipient,
         problems: &args.problems,
@@ -44,7 +45,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         with_checkers: args.with_checkers,
         binary: args.binary.as_deref(),
     };
-    let Exported { notes, public_files } = export::run(&args.machine.start()?, &request)?;
+    let Exported { notes, public_files } = export::run(job, &request)?;
     let out = args.out.display().to_string();
     let listed =
         |lines: &[String]| String::from_iter(lines.iter().map(|line| format!("  {}\n", inline(line))));

@@ -5,9 +5,11 @@ use super::{Exit, console};
 use crate::class::assignment;
 use crate::class::lone::{self, LoneRequest};
 use crate::class::results::Status;
+use crate::engine::Job;
 use crate::error::{Context, Result};
 use crate::files::{config, write_atomically};
 use crate::report::student::{self, hosted};
+use crate::text::encoding::CodePage;
 use std::path::{Path, PathBuf};
 
 /// Show what one hand-in would get: whether it is found, builds and passes
@@ -35,9 +37,13 @@ pub struct Args {
     machine: MachineFlags,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    // This stands unless judging ends with results.
+pub fn run(args: &Args, encodings: &[CodePage], json: bool) -> Result<Exit> {
+    // This document stands unless judging ends with results.
     write_gradescope(args.gradescope.as_deref(), hosted::gradescope_failure)?;
+    args.machine.in_job(encodings, |job| give_feedback(job, args, json))
+}
+
+fn give_feedback(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let here = config::find(Path::new(""), assignment::FILE).filter(|_| args.problems.is_empty());
     let request = LoneRequest {
         hand_in: &args.hand_in,
@@ -45,7 +51,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         problems: &args.problems,
         metadata: args.metadata.as_deref(),
     };
-    let (feedback, locale) = (lone::grade(&args.machine.start()?, &request)?, console::locale());
+    let (feedback, locale) = (lone::grade(job, &request)?, console::locale());
     write_gradescope(args.gradescope.as_deref(), || hosted::gradescope(&feedback, locale))?;
     console::print(&if json {
         hosted::summary(&feedback, locale)

@@ -3,6 +3,7 @@
 use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console};
 use crate::author;
+use crate::engine::Job;
 use crate::error::Result;
 use crate::report::json;
 use crate::text::count;
@@ -21,15 +22,15 @@ pub struct Args {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
-    machine: MachineFlags,
+    pub machine: MachineFlags,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let (session, mut problems) = (args.machine.start()?, Vec::new());
-    for path in session.library().expand(&args.problems)? {
-        let problem = session.open(&path)?;
+pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
+    let mut problems = Vec::new();
+    for path in job.library().expand(&args.problems)? {
+        let problem = job.open(&path)?;
         let name = problem.name.clone();
-        let written = author::generate(&session, problem, &args.limits.overrides(), args.answers)?;
+        let written = author::generate(job, problem, &args.limits.overrides(), args.answers)?;
         let written: Vec<String> = written.iter().map(|path| path.display().to_string()).collect();
         if !json {
             let lines: String = written.iter().map(|path| format!("  {}\n", inline(path))).collect();

@@ -4,6 +4,7 @@ use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console, paths};
 use crate::author;
 use crate::check::Protocol;
+use crate::engine::Job;
 use crate::error::{Error, Fault, Result};
 use crate::hunt::{Counterexample, HuntRequest};
 use crate::problem::implied_problem;
@@ -66,16 +67,15 @@ pub struct Args {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
-    machine: MachineFlags,
+    pub machine: MachineFlags,
 }
 
 fn parse_protocol(name: &str) -> Result<Protocol, String> {
     serde_json::from_value(name.into()).map_err(|cause| cause.to_string())
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let session = args.machine.start()?;
-    let (language, catalog) = (args.language.as_deref(), &*session.judge.catalog);
+pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
+    let (language, catalog) = (args.language.as_deref(), &job.judge.catalog);
     let helper =
         |typed: &Option<PathBuf>| typed.as_ref().map(|it| paths::resolve(it, None, catalog)).transpose();
     let new_seed = || SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| u64::from(since.subsec_micros()));
@@ -100,14 +100,14 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         seed: args.seed.unwrap_or_else(new_seed),
         explains: args.explain,
     };
-    let outcome = crate::hunt::run(&session, &request)?;
+    let outcome = crate::hunt::run(job, &request)?;
     let found = outcome.result.counterexample.as_ref();
     let save = |found: &Counterexample| {
         author::add_test(&outcome.problem, "hunt", &found.input, Some(&found.expected))
     };
     let saved = found.filter(|_| args.save).map(save).transpose()?.map(|path| path.display().to_string());
     console::print(&if json {
-        json::hunt(&outcome, request.seed, session.judge.sandbox.tier, saved.as_deref())
+        json::hunt(&outcome, request.seed, job.tier(), saved.as_deref())
     } else {
         let locale = console::locale();
         let mut text = terminal::hunt::result(&outcome.result, locale, request.seed);

@@ -4,6 +4,7 @@ use super::{Exit, console};
 use crate::author::import::listen::CompanionListener;
 use crate::author::import::{Imported, Importer};
 use crate::error::Result;
+use crate::files::UserFiles;
 use crate::report::json;
 use crate::text::display::inline;
 use crate::text::messages::say;
@@ -32,7 +33,7 @@ pub struct Args {
     template: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
+pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     let importer = Importer::new(&args.out, args.template.as_deref())?;
     if args.listen {
         let listener = CompanionListener::bind(args.port)?;
@@ -44,7 +45,8 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         };
         return listener.serve(importer, report).map(|()| Exit::Success);
     }
-    let imported = args.files.iter().map(|file| importer.import_file(file)).collect::<Result<Vec<_>>>()?;
+    let imported =
+        args.files.iter().map(|file| importer.import_file(file, user_files)).collect::<Result<Vec<_>>>()?;
     print(&Vec::from_iter(imported.into_iter().flatten()), json).map(|()| Exit::Success)
 }
 

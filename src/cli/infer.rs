@@ -2,6 +2,7 @@
 
 use super::options::MachineFlags;
 use super::{Exit, console};
+use crate::engine::Job;
 use crate::error::Result;
 use crate::problem::implied_problem;
 use crate::report::json;
@@ -17,12 +18,12 @@ pub struct Args {
     #[arg(value_name = "P")]
     problem: Option<String>,
     #[command(flatten)]
-    machine: MachineFlags,
+    pub machine: MachineFlags,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
+pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let problem = args.problem.clone().or_else(|| implied_problem(None)).unwrap_or(".".into());
-    let inference = crate::hunt::infer(&args.machine.start()?, &problem)?;
+    let inference = crate::hunt::infer(job, &problem)?;
     let comment = match inference.corrected {
         true => say!(console::locale(), "inferred-and-corrected", count = inference.inputs),
         false => say!(console::locale(), "inferred", count = inference.inputs),

@@ -9,10 +9,11 @@ use crate::error::{Error, Fault, Result};
 use crate::judge::{EvidenceOptions, JudgeOptions, StopRule};
 use crate::problem::{folder, implied_problem};
 
+use crate::engine::{Job, Overrides};
 use crate::report::student::hosted;
 use crate::report::{json, terminal};
-use crate::session::{Overrides, Session};
 use crate::submit::{self, SubmissionResult, SubmitRequest, Submitted};
+use crate::text::encoding::CodePage;
 use crate::text::messages::{message, say};
 use std::path::{Path, PathBuf};
 
@@ -60,13 +61,24 @@ pub struct Args {
     machine: MachineFlags,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    // This stands unless judging ends with results.
+pub fn run(args: &Args, encodings: &[CodePage], json: bool) -> Result<Exit> {
+    // This document stands unless judging ends with results.
     write_gradescope(args.gradescope.as_deref(), hosted::gradescope_failure)?;
-    let (session, language) = (args.machine.start()?, args.language.as_deref());
-    let typed = paths::without_filler(&args.paths, &session.judge.catalog);
+    let judge = |job: &Job| print(&with_request(job, args, submit::judge)?, args, json);
+    if !args.watch {
+        return args.machine.in_job(encodings, judge);
+    }
+    let engine = args.machine.start()?;
+    let new_job = || engine.job(args.machine.job_options(encodings));
+    let watched = new_job()?.run(|job| with_request(job, args, submit::dependencies))?;
+    watch::repeat(&new_job, &watched, &judge)
+}
+
+fn with_request<T>(job: &Job, args: &Args, work: fn(&Job, &SubmitRequest) -> Result<T>) -> Result<T> {
+    let language = args.language.as_deref();
+    let typed = paths::without_filler(&args.paths, &job.judge.catalog);
     if args.gradescope.is_some() {
-        session.ensure_confined()?;
+        job.engine.ensure_confined()?;
         if typed.len() > 1 {
             return Err(Error::input("--gradescope takes one submission")
                 .help("name the folder that holds its files"));
@@ -81,7 +93,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         EvidenceOptions { of_passes: args.show_output, is_whole: args.full, of_all_failures: false };
     let request = SubmitRequest {
         problem,
-        paths: paths::resolve_all(typed, language, &session.judge.catalog)?,
+        paths: paths::resolve_all(typed, language, &job.judge.catalog)?,
         language,
         overrides: Overrides {
             tests: args.tests.clone(),
@@ -100,12 +112,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         own_input: args.stdin.as_deref(),
         explains: args.explain,
     };
-    let judge = |session: &Session| print(&submit::judge(session, &request)?, args, json);
-    if !args.watch {
-        return judge(&session);
-    }
-    let watched = submit::dependencies(&session, &request)?;
-    watch::repeat(session, &watched, &judge)
+    work(job, &request)
 }
 
 fn print(Submitted { results, problem }: &Submitted, args: &Args, json: bool) -> Result<Exit> {

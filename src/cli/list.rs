@@ -3,6 +3,7 @@
 use super::options::open_cache;
 use super::{Exit, console};
 use crate::error::Result;
+use crate::files::UserFiles;
 use crate::problem::{Library, SearchResult, collections};
 use crate::report::json;
 use crate::report::terminal::problem::{self, ProblemSummary};
@@ -20,9 +21,9 @@ pub struct Args {
     words: Vec<String>,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let (cache, mut problems) = (open_cache(false)?, Vec::new());
-    let library = Library::new(&cache);
+pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
+    let (cache, mut problems) = (open_cache()?, Vec::new());
+    let library = Library::new(&cache, user_files);
     let found = match &args.words[..] {
         [] => SearchResult { problems: library.all()?, more: 0 },
         words => library.search(words, SHOWN)?,

@@ -33,9 +33,10 @@ mod worker;
 
 use crate::error::{Fault, Result};
 use crate::report;
-use crate::text::encoding::{self, CodePage};
+use crate::text::encoding::CodePage;
 use crate::text::messages::Locale;
 use clap::{CommandFactory, Parser, Subcommand};
+use options::without_job;
 
 use std::process::ExitCode;
 
@@ -130,10 +131,8 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse_from(&words);
     console::set_locale(cli.locale.clone());
     let json = cli.json;
-    encoding::overrule(cli.encoding.clone());
     let outcome = run(cli);
     progress::clear();
-    console::note_encodings();
     let exit = outcome.unwrap_or_else(|error| {
         console::complain(&error);
         if json {
@@ -152,30 +151,54 @@ fn parse_locale(code: &str) -> Result<String, String> {
     }
 }
 
-fn run(Cli { command, judge, json, .. }: Cli) -> Result<Exit> {
+fn run(Cli { command, judge, json, encoding, .. }: Cli) -> Result<Exit> {
     match command {
-        None => judge::run(&judge, json),
-        Some(Subcommands::Run(args)) => run::run(&args, json),
-        Some(Subcommands::Infer(args)) => infer::run(&args, json),
-        Some(Subcommands::Import(args)) => import::run(&args, json),
-        Some(Subcommands::AddTest(args)) => add_test::run(&args, json),
+        None => judge::run(&judge, &encoding, json),
+        Some(Subcommands::Run(args)) => args.machine.in_job(&encoding, |job| run::run(job, &args, json)),
+        Some(Subcommands::Infer(args)) => args.machine.in_job(&encoding, |job| infer::run(job, &args, json)),
+        Some(Subcommands::Import(args)) => {
+            without_job(&encoding, |user_files| import::run(user_files, &args, json))
+        }
+        Some(Subcommands::AddTest(args)) => {
+            without_job(&encoding, |user_files| add_test::run(user_files, &args, json))
+        }
         Some(Subcommands::Collection(args)) => collection::run(&args, json),
-        Some(Subcommands::Class(args)) => class::run(&args, json),
-        Some(Subcommands::Similar(args)) => similar::run(&args, json),
-        Some(Subcommands::Export(args)) => export::run(&args, json),
-        Some(Subcommands::Feedback(args)) => feedback::run(&args, json),
-        Some(Subcommands::Hunt(args)) => hunt::run(&args, json),
-        Some(Subcommands::Mutate(args)) => mutate::run(&args, json),
-        Some(Subcommands::Verify(args)) => verify::run(&args, json),
-        Some(Subcommands::List(args)) => list::run(&args, json),
-        Some(Subcommands::Show(args)) => show::run(&args, json),
-        Some(Subcommands::New(args)) => new::run(&args, json),
-        Some(Subcommands::Generate(args)) => generate::run(&args, json),
-        Some(Subcommands::Convert(args)) => convert::run(&args, json),
+        Some(Subcommands::Class(args)) => args.machine.in_job(&encoding, |job| class::run(job, &args, json)),
+        Some(Subcommands::Similar(args)) => {
+            without_job(&encoding, |user_files| similar::run(user_files, &args, json))
+        }
+        Some(Subcommands::Export(args)) => {
+            args.machine.in_job(&encoding, |job| export::run(job, &args, json))
+        }
+        Some(Subcommands::Feedback(args)) => feedback::run(&args, &encoding, json),
+        Some(Subcommands::Hunt(args)) => args.machine.in_job(&encoding, |job| hunt::run(job, &args, json)),
+        Some(Subcommands::Mutate(args)) => {
+            args.machine.in_job(&encoding, |job| mutate::run(job, &args, json))
+        }
+        Some(Subcommands::Verify(args)) => {
+            args.machine.in_job(&encoding, |job| verify::run(job, &args, json))
+        }
+        Some(Subcommands::List(args)) => {
+            without_job(&encoding, |user_files| list::run(user_files, &args, json))
+        }
+        Some(Subcommands::Show(args)) => {
+            without_job(&encoding, |user_files| show::run(user_files, &args, json))
+        }
+        Some(Subcommands::New(args)) => {
+            without_job(&encoding, |user_files| new::run(user_files, &args, json))
+        }
+        Some(Subcommands::Generate(args)) => {
+            args.machine.in_job(&encoding, |job| generate::run(job, &args, json))
+        }
+        Some(Subcommands::Convert(args)) => {
+            args.machine.in_job(&encoding, |job| convert::run(job, &args, json))
+        }
         Some(Subcommands::Schema(_)) => schema::run(),
-        Some(Subcommands::Doctor(args)) => doctor::run(&args, json),
+        Some(Subcommands::Doctor(args)) => {
+            args.machine.in_job(&encoding, |job| doctor::run(job, &args, json))
+        }
         Some(Subcommands::Cache(args)) => cache::run(&args, json),
-        Some(Subcommands::Worker(args)) => worker::run(&args),
+        Some(Subcommands::Worker(args)) => worker::run(&args, &encoding),
         Some(Subcommands::Completions(args)) => completions::run(&args),
         Some(Subcommands::Man(args)) => man::run(&args),
     }

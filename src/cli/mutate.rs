@@ -3,6 +3,7 @@
 use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console};
 use crate::author;
+use crate::engine::Job;
 use crate::error::Result;
 use crate::mutate::{self, MutateRequest};
 use crate::report::{json, terminal};
@@ -34,12 +35,11 @@ pub struct Args {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
-    machine: MachineFlags,
+    pub machine: MachineFlags,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let session = args.machine.start()?;
-    let problem = session.open(&args.problem)?;
+pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
+    let problem = job.open(&args.problem)?;
     let request = MutateRequest {
         overrides: args.limits.overrides(),
         budget: args.budget,
@@ -47,7 +47,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         limit: args.limit,
         solutions: args.solutions.clone(),
     };
-    let mutation = mutate::run(&session, &problem, &request)?;
+    let mutation = mutate::run(job, &problem, &request)?;
     let holes = mutation
         .survivors
         .iter()

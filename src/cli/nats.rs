@@ -1,10 +1,11 @@
 //! The flags that name a NATS server, and the connection to it.
 
 use super::options::MachineFlags;
+use crate::engine::{Engine, Job, JobOptions};
 use crate::error::Result;
-use crate::session::Session;
 use crate::text::units::parse_time;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -49,35 +50,37 @@ impl NatsFlags {
         })
     }
 
-    pub fn serve(&self, session: Session) -> Result<()> {
-        self.access()
-            .map_or(Ok(()), |access| crate::cluster::Worker::serve(session, &access, super::console::note))
+    pub fn serve(&self, engine: Arc<Engine>, options: JobOptions) -> Result<()> {
+        self.access().map_or(Ok(()), |access| {
+            crate::cluster::Worker::serve(engine, options, &access, |text| super::console::note(text))
+        })
     }
 }
 
 #[cfg(feature = "cluster")]
 impl WorkerFlags {
-    /// Hands the session's judging to workers, if a server is named.
-    pub fn connect(&self, session: Session, machine: &MachineFlags) -> Result<Session> {
-        let Some(access) = self.nats.access() else { return Ok(session) };
-        let (judge, warn) = (session.judge.clone(), super::console::warn);
+    /// Hands the job's judging to workers, if a server is named.
+    pub fn connect(&self, job: &Job, machine: &MachineFlags) -> Result<()> {
+        let Some(access) = self.nats.access() else { return Ok(()) };
+        let (judge, warn) = (job.judge.clone(), |text: &str| super::console::warn(text));
         let coordinator =
             crate::cluster::Coordinator::connect(judge, &access, machine.sandbox, self.nats_wait, warn)?;
-        Ok(session.with_remote(coordinator))
+        job.judge_remotely(coordinator);
+        Ok(())
     }
 }
 
 #[cfg(not(feature = "cluster"))]
 impl NatsFlags {
-    pub fn serve(&self, _session: Session) -> Result<()> {
+    pub fn serve(&self, _engine: Arc<Engine>, _options: JobOptions) -> Result<()> {
         Err(not_built_in())
     }
 }
 
 #[cfg(not(feature = "cluster"))]
 impl WorkerFlags {
-    pub fn connect(&self, session: Session, _machine: &MachineFlags) -> Result<Session> {
-        self.nats.url.as_ref().map_or(Ok(session), |_| Err(not_built_in()))
+    pub fn connect(&self, _job: &Job, _machine: &MachineFlags) -> Result<()> {
+        self.nats.url.as_ref().map_or(Ok(()), |_| Err(not_built_in()))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Exit, console};
 use crate::author::{self, Template};
 use crate::error::Result;
+use crate::files::UserFiles;
 use crate::program::Catalog;
 use crate::report::json;
 use std::path::{Path, PathBuf};
@@ -24,7 +25,7 @@ pub struct Args {
     language: Option<String>,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
+pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     let problems_folder = Path::new("problems");
     let is_bare = args.name.parent() == Some(Path::new(""));
     let folder = if is_bare && problems_folder.is_dir() {
@@ -32,7 +33,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     } else {
         args.name.clone()
     };
-    author::new(args.template, args.language.as_deref(), &Catalog::load()?, &folder)?;
+    author::new(args.template, args.language.as_deref(), &Catalog::load(user_files)?, &folder)?;
     let folder = folder.display().to_string();
     console::print(&match json {
         true => json::versioned(&serde_json::json!({"folder": folder})),

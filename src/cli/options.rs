@@ -1,10 +1,13 @@
 //! Flags that several commands share.
 
-use super::console;
-use crate::cache::Cache;
-use crate::error::Result;
+use super::{Exit, console};
+use crate::cache::{Cache, CacheHome};
+use crate::engine::{Engine, EngineOptions, Job, JobOptions, Overrides};
+use crate::error::{Result, catching_panics};
+use crate::files::UserFiles;
 use crate::sandbox::Tier;
-use crate::session::{Overrides, Session, SessionOptions};
+use crate::text::encoding::{CodePage, Decoder};
+use crate::text::messages::message;
 use crate::text::units::{parse_memory, parse_time};
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,16 +27,51 @@ pub struct MachineFlags {
 }
 
 impl MachineFlags {
-    pub fn start(&self) -> Result<Session> {
-        let options =
-            SessionOptions { jobs: self.jobs.map(usize::from), sandbox: self.sandbox, is_fresh: self.fresh };
-        Session::start(options, console::listener())
+    pub fn start(&self) -> Result<Arc<Engine>> {
+        let engine = Engine::start(EngineOptions {
+            slots: self.jobs.map(usize::from),
+            sandbox: self.sandbox,
+            ..EngineOptions::default()
+        })?;
+        if engine.ensure_confined().is_err() {
+            console::warn(message!("no-sandbox"));
+        }
+        Ok(engine)
+    }
+
+    pub fn job_options(&self, encodings: &[CodePage]) -> JobOptions {
+        JobOptions {
+            is_fresh: self.fresh,
+            encodings: encodings.into(),
+            cancel: Default::default(),
+            listener: Some(console::listener()),
+        }
+    }
+
+    /// Starts an engine, and does a command's work as its only job.
+    pub fn in_job(
+        &self,
+        encodings: &[CodePage],
+        work: impl FnOnce(&Job) -> Result<Exit> + Send,
+    ) -> Result<Exit> {
+        let job = self.start()?.job(self.job_options(encodings))?;
+        let outcome = job.run(work);
+        console::note_encodings(&job.user_files);
+        outcome
     }
 }
 
 /// For a command that runs no program.
-pub fn open_cache(fresh: bool) -> Result<Arc<Cache>> {
-    Cache::open(fresh, console::warn).map(Arc::new)
+pub fn without_job(encodings: &[CodePage], work: impl FnOnce(&UserFiles) -> Result<Exit>) -> Result<Exit> {
+    let user_files = UserFiles::new(Decoder::new(encodings.into()));
+    let outcome = catching_panics(|| work(&user_files)).flatten();
+    console::note_encodings(&user_files);
+    outcome
+}
+
+/// For a command that runs no program.
+pub fn open_cache() -> Result<Cache> {
+    Cache::open(&CacheHome::of_environment()?, false, console::warn)
 }
 
 #[derive(clap::Args)]

@@ -1,8 +1,8 @@
 //! One live line on a terminal, and nothing anywhere else.
 
+use crate::engine::Stage;
 use crate::report::terminal::coloured;
 use crate::report::words::BUSY_COLOUR;
-use crate::session::Stage;
 use crate::sync::lock;
 use crate::text::display::inline;
 use crate::text::messages::{Locale, say};

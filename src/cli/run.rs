@@ -2,6 +2,7 @@
 
 use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console, paths, progress};
+use crate::engine::Job;
 use crate::error::Result;
 use crate::problem::{Format, implied_problem};
 use crate::report::json;
@@ -37,16 +38,16 @@ pub struct Args {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
-    machine: MachineFlags,
+    pub machine: MachineFlags,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let (session, language) = (args.machine.start()?, args.language.as_deref());
+pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
+    let language = args.language.as_deref();
     // A folder of loose tests has no limits of its own, and a broken problem need not stop a run.
-    let has_limits = |folder: &String| session.open(folder).is_ok_and(|it| it.format != Format::Folder);
+    let has_limits = |folder: &String| job.open(folder).is_ok_and(|it| it.format != Format::Folder);
     let problem = args.problem.clone().or_else(|| implied_problem(Some(&args.path)).filter(has_limits));
     let request = RunRequest {
-        path: paths::resolve(&args.path, language, &session.judge.catalog)?,
+        path: paths::resolve(&args.path, language, &job.judge.catalog)?,
         language,
         problem: problem.as_deref(),
         overrides: args.limits.overrides(),
@@ -60,7 +61,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
             console::tell(&dim(say!(console::locale(), "type-the-input") + "\n"));
         }
     };
-    let result = crate::submit::run::run(&session, &request, &on_start)?;
+    let result = crate::submit::run::run(job, &request, &on_start)?;
     console::print(&if json { json::versioned(&result) } else { result.stdout.clone() })?;
     if !json {
         console::tell(&terminal::run::render(&result, console::locale()));

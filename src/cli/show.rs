@@ -5,6 +5,7 @@ use super::{Exit, console};
 use crate::check::Excerpt;
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
+use crate::files::UserFiles;
 use crate::problem::{Library, Problem, Test};
 use crate::program::{Catalog, driver::Dialect};
 use crate::report::json;
@@ -40,10 +41,10 @@ struct ShowDocument {
     starter_code: Vec<StarterCode>,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let cache = open_cache(false)?;
-    let found = Library::new(&cache).find(&args.problem)?;
-    let starter_code = starter_code(&found, args.starter.as_deref())?;
+pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
+    let cache = open_cache()?;
+    let found = Library::new(&cache, user_files).find(&args.problem)?;
+    let starter_code = starter_code(&found, args.starter.as_deref(), user_files)?;
     if let Some(starter) = args.starter.as_ref().and(starter_code.first()) {
         console::print(&if json { json::versioned(starter) } else { starter.code.clone() })?;
         return Ok(Exit::Success);
@@ -59,7 +60,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let samples = found.tests.iter().filter(|test| test.is_sample && test.input.exists());
     let document = ShowDocument {
         summary: ProblemSummary::of(&found, language),
-        statement: found.statement(language)?,
+        statement: found.statement(language, user_files)?,
         samples: Error::gather(samples.map(|test| sample(&found, test)).collect())?,
         starter_code,
     };
@@ -91,7 +92,11 @@ fn sample(problem: &Problem, test: &Test) -> Result<ShownSample> {
 }
 
 /// In the language named, or else in each that the problem allows.
-fn starter_code(problem: &Problem, language: Option<&str>) -> Result<Vec<StarterCode>> {
+fn starter_code(
+    problem: &Problem,
+    language: Option<&str>,
+    user_files: &UserFiles,
+) -> Result<Vec<StarterCode>> {
     let written_in = |dialect: Dialect, id: &str| {
         let (file, code) = dialect.starter(problem.function.as_ref()?)?;
         Some(StarterCode { language: id.into(), file, code })
@@ -102,7 +107,7 @@ fn starter_code(problem: &Problem, language: Option<&str>) -> Result<Vec<Starter
         let allowed = Dialect::ALL.into_iter().filter(|(_, id)| is_allowed(id));
         return Ok(allowed.filter_map(|(dialect, id)| written_in(dialect, id)).collect());
     };
-    let language = Catalog::load()?.by_id(id)?;
+    let language = Catalog::load(user_files)?.by_id(id)?;
     match Dialect::of(&language).and_then(|dialect| written_in(dialect, &language.id)) {
         Some(starter) => Ok(vec![starter]),
         None => Err(Error::input(format!("{} has no starter code in {}", problem.name, language.name))

@@ -6,6 +6,7 @@ use crate::class::assignment::SimilaritySettings;
 use crate::class::download::Pattern;
 use crate::class::similarity::{self, SimilarRequest};
 use crate::error::{Context, Error, Result};
+use crate::files::UserFiles;
 use crate::files::write_atomically;
 use crate::report::{self, json, terminal};
 use std::path::PathBuf;
@@ -42,7 +43,7 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
+pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     if let Some(path) = args.out.as_ref().filter(|path| path.extension().is_none_or(|it| it != "html")) {
         return Err(Error::input(format!("{} is no name for a page", path.display())).help("end it in .html"));
     }
@@ -57,7 +58,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         },
         lists_all: args.all,
     };
-    let found = similarity::of_download(&*open_cache(false)?, &request)?;
+    let found = similarity::of_download(&open_cache()?, &request, user_files)?;
     if let Some(path) = &args.out {
         let page =
             report::similarity::page(&args.download.display().to_string(), std::slice::from_ref(&found))?;

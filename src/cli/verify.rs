@@ -3,6 +3,7 @@
 use super::nats::WorkerFlags;
 use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console};
+use crate::engine::Job;
 use crate::error::{Context, Result};
 use crate::files::write_atomically;
 use crate::report::{github, json, junit, terminal};
@@ -37,13 +38,13 @@ pub struct Args {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
-    machine: MachineFlags,
+    pub machine: MachineFlags,
     #[command(flatten)]
     workers: WorkerFlags,
 }
 
-pub fn run(args: &Args, json: bool) -> Result<Exit> {
-    let session = args.workers.connect(args.machine.start()?, &args.machine)?;
+pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
+    args.workers.connect(job, &args.machine)?;
     let request = VerifyRequest {
         problems: &args.problems,
         overrides: args.limits.overrides(),
@@ -55,7 +56,7 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let show = |report: &ProblemReport| {
         if json { Ok(()) } else { console::print(&terminal::verification::problem(report)) }
     };
-    let verification = crate::verify::run(&session, &request, &show)?;
+    let verification = crate::verify::run(job, &request, &show)?;
     console::print(&if json {
         json::document(&verification)
     } else {

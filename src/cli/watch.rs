@@ -1,10 +1,10 @@
 //! `--watch`: does a job again whenever its files change.
 
 use super::{Exit, console};
+use crate::engine::Job;
 use crate::error::{Error, Result};
 use crate::files::clutter::{is_leftover, is_tool_output};
 use crate::report::terminal::dim;
-use crate::session::Session;
 use crate::text::messages::say;
 use notify::{Event, RecursiveMode, Watcher};
 use std::path::{Component, Path, PathBuf};
@@ -16,9 +16,9 @@ const SETTLE: Duration = Duration::from_millis(100);
 
 /// A change cancels the job under way. It ends only with Ctrl-C, or if the files cannot be watched.
 pub fn repeat(
-    mut session: Session,
+    new_job: &dyn Fn() -> Result<Job>,
     paths: &[PathBuf],
-    job: &(dyn Fn(&Session) -> Result<Exit> + Sync),
+    work: &(dyn Fn(&Job) -> Result<Exit> + Sync),
 ) -> Result<Exit> {
     let blame = |cause: notify::Error| Error::judge(format!("cannot watch for changes: {cause}"));
     let (sender, events) = mpsc::channel::<notify::Result<Event>>();
@@ -35,19 +35,21 @@ pub fn repeat(
     let matters =
         |event: &Event| !event.kind.is_access() && event.paths.iter().any(|it| is_watched(it, &paths));
     loop {
+        let job = new_job()?;
         let has_changed = std::thread::scope(|scope| {
             scope.spawn(|| {
-                let outcome = job(&session);
-                if session.judge.sandbox.ensure_not_cancelled().is_ok() {
+                let outcome = job.run(work);
+                if job.ensure_not_cancelled().is_ok() {
+                    console::note_encodings(&job.user_files);
                     outcome.err().iter().for_each(console::complain);
                     console::tell(&dim(format!("\n{}\n\n", say!(console::locale(), "watching"))));
                 }
             });
             let has_changed = events.iter().flatten().any(|event| matters(&event));
-            session.cancel();
+            job.cancel();
             has_changed
         });
-        session.reset()?;
+
         if !has_changed {
             return Err(Error::judge("cannot watch for changes any more"));
         }

@@ -4,6 +4,7 @@ use super::Exit;
 use super::nats::NatsFlags;
 use super::options::MachineFlags;
 use crate::error::Result;
+use crate::text::encoding::CodePage;
 
 /// Judge for other machines, until interrupted
 #[derive(clap::Args)]
@@ -20,8 +21,8 @@ pub struct Args {
     nats: NatsFlags,
 }
 
-pub fn run(args: &Args) -> Result<Exit> {
-    let session = args.machine.start()?;
-    session.ensure_confined()?;
-    args.nats.serve(session).map(|()| Exit::Success)
+pub fn run(args: &Args, encodings: &[CodePage]) -> Result<Exit> {
+    let engine = args.machine.start()?;
+    engine.ensure_confined()?;
+    args.nats.serve(engine, args.machine.job_options(encodings)).map(|()| Exit::Success)
 }

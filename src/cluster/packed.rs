@@ -2,7 +2,7 @@
 
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest};
-use crate::judge::{HiddenProblem, Judge, Jury, Part, PreparedProblem, TestCase};
+use crate::judge::{Judge, Jury, Part, PreparedProblem, TestCase};
 use crate::problem::{CheckerSpec, Problem, Test, TestKind};
 use crate::program::{Catalog, Layout, Source, SourceSpec};
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,7 @@ pub struct PackedSource {
     is_trusted: bool,
     renamed: Option<(String, String)>,
     layout: Layout,
+    reading: Option<crate::text::encoding::Reading>,
 }
 
 impl PackedSource {
@@ -50,6 +51,7 @@ impl PackedSource {
             is_trusted: source.is_trusted,
             renamed: source.renamed.clone(),
             layout: source.layout.clone(),
+            reading: source.reading,
         })
     }
 
@@ -78,6 +80,7 @@ impl PackedSource {
             renamed: self.renamed.clone(),
             layout: self.layout.clone(),
             plan: Default::default(),
+            reading: self.reading,
         })
     }
 }
@@ -155,7 +158,7 @@ impl PackedProblem {
             Ok(TestCase::from_parts(test.clone(), parts.into_iter().map(unpack_part).collect::<Result<_>>()?))
         };
         let cases = problem.tests.iter().zip(cases).map(unpack_case).collect::<Result<_>>()?;
-        let problem = HiddenProblem::new(problem, &judge.sandbox);
+
         let jury = Jury::build_from(judge, &problem, &load)?;
         Ok(PreparedProblem {
             problem,

@@ -18,6 +18,7 @@ const PULL_TIMEOUT: Duration = Duration::from_secs(5);
 /// A user and a password, or a token alone.
 type Secret = (String, Option<String>);
 
+#[derive(Clone)]
 pub struct Access {
     pub url: String,
     /// A `.creds` file, or an nkey's seed.
@@ -49,9 +50,10 @@ pub fn fault<E: Display>(doing: &str) -> impl FnOnce(E) -> Error {
 }
 
 impl Access {
-    /// The files that no program may read.
-    pub fn secret_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.credentials.iter().chain(self.identity.iter().map(|(_, key)| key))
+    /// No program may read the credentials or our key.
+    pub fn hide_secrets(&self, user_files: &crate::files::UserFiles) {
+        let key = self.identity.iter().map(|(_, key)| key);
+        self.credentials.iter().chain(key).for_each(|file| user_files.hide(file));
     }
 
     fn parts(&self) -> Result<(ServerAddr, Option<Secret>)> {
@@ -82,7 +84,7 @@ impl Access {
             None => ConnectOptions::new(),
         };
         if let Some(path) = &self.credentials {
-            options = match config::read(path)?.trim() {
+            options = match config::peek(path)?.trim() {
                 seed if seed.starts_with("SU") => options.nkey(seed.into()),
                 text => options.credentials(text).map_err(|_| {
                     Error::input(format!("{} holds no NATS credentials", path.display()))

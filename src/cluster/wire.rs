@@ -3,7 +3,7 @@
 use super::packed::PackedSource;
 use crate::cache::BUILD;
 use crate::files::Digest;
-use crate::judge::{JudgeOptions, Judgement};
+use crate::judge::{FinishedTest, JudgeOptions, Judgement};
 use crate::program::SharedBuildWork;
 use crate::sandbox::Tier;
 use serde::de::DeserializeOwned;
@@ -177,7 +177,8 @@ pub struct JobReport {
 pub enum JobUpdate {
     /// The reply says whether the job is still wanted.
     Starting,
-    TestsDone(usize),
+    /// The tests that have finished since the last such report.
+    TestsDone(Vec<FinishedTest>),
     /// The worker is leaving or has a fault, and the job is not to blame.
     Returned,
     Judged(Box<WorkerResult>),

@@ -1,11 +1,11 @@
 //! Checks the machine: its sandbox, and each language by compiling and running a program.
 
 use crate::cache::BUILD;
+use crate::engine::{Job, Stage};
 use crate::error::Result;
 use crate::judge::Judge;
 use crate::program::Language;
 use crate::sandbox::Tier;
-use crate::session::{Session, Stage};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::sync::Arc;
@@ -51,27 +51,27 @@ pub enum Health {
 }
 
 /// With no `languages` named, it tries all.
-pub fn run(session: &Session, languages: &[String]) -> Result<Checkup> {
-    let judge = &*session.judge;
+pub fn run(job: &Job, languages: &[String]) -> Result<Checkup> {
+    let judge = &*job.judge;
     let named: Vec<_> = languages.iter().map(|id| judge.catalog.by_id(id)).collect::<Result<_>>()?;
     let all = judge.catalog.languages.iter().filter(|it| !it.is_internal || is_framework(&it.id)).cloned();
     let tried: Vec<_> = if named.is_empty() { all.collect() } else { named };
-    session.begin(Stage::TryingLanguages);
+    job.begin(Stage::TryingLanguages);
     let checks: Vec<LanguageCheck> = tried.par_iter().with_max_len(1).map(|it| try_out(judge, it)).collect();
     let (frameworks, languages) = checks.into_iter().partition(|it| is_framework(&it.id));
 
-    let sandbox = &judge.sandbox;
+    let sandbox = &job.engine.sandbox;
     let missing = |(tier, cause): &(_, String)| MissingTier {
         sandbox: *tier,
         cause: cause.clone(),
         fix: crate::sandbox::Tier::how_to_get(*tier),
     };
     Ok(Checkup {
-        sandbox: sandbox.tier,
+        sandbox: sandbox.tier(),
         unavailable: sandbox.unavailable.iter().map(missing).collect(),
         cgroup: sandbox.cgroup.clone(),
         cache: judge.cache.root.parent().unwrap_or(&judge.cache.root).display().to_string(),
-        jobs: rayon::current_num_threads(),
+        jobs: job.engine.slots,
         build: BUILD,
         languages,
         frameworks,

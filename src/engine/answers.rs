@@ -3,13 +3,13 @@
 use super::generator::Generators;
 use super::reference::Reference;
 use crate::error::Result;
-use crate::judge::{HiddenProblem, Judge, Jury, TestCase};
-use crate::problem::{AnswerRecipe, TestKind};
+use crate::judge::{Judge, Jury, TestCase};
+use crate::problem::{AnswerRecipe, Problem, TestKind};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub struct Answers<'a> {
-    problem: &'a HiddenProblem,
+    problem: &'a Problem,
     generators: Generators<'a>,
     pub reference: Reference<'a>,
     /// The solutions that single tests name, by path.
@@ -17,7 +17,7 @@ pub struct Answers<'a> {
 }
 
 impl<'a> Answers<'a> {
-    pub fn new(judge: &'a Judge, problem: &'a HiddenProblem, jury: &'a Jury) -> Self {
+    pub fn new(judge: &'a Judge, problem: &'a Problem, jury: &'a Jury) -> Self {
         let mut solutions = HashMap::new();
         for test in &problem.tests {
             if let Some(AnswerRecipe::Solution(spec)) = &test.answer_recipe {

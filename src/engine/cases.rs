@@ -1,15 +1,15 @@
 //! Gathers each test's input and answer, and makes those that are not on disk.
 
-use super::Session;
+use super::Job;
 use super::answers::Answers;
 use super::generator::Generators;
-use super::test_data::{self, DataKind, Loader};
+use super::test_data::{DataKind, Loader};
 use super::validators::Validators;
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
-use crate::judge::{HiddenProblem, Jury, PreparedProblem, TestCase};
-use crate::problem::{FinalNewline, Group, Test, TestKind};
+use crate::judge::{Jury, PreparedProblem, TestCase};
+use crate::problem::{FinalNewline, Group, Problem, Test, TestKind};
 use crate::signature::Signature;
 use crate::text::clip;
 use crate::text::messages::message;
@@ -18,8 +18,8 @@ use sha2::Digest as _;
 use std::collections::HashSet;
 use std::io::Read;
 
-impl Session {
-    pub fn inputs(&self, problem: &HiddenProblem) -> Vec<Result<Content>> {
+impl Job {
+    pub fn inputs(&self, problem: &Problem) -> Vec<Result<Content>> {
         let (loader, generators) =
             (Loader::new(&self.judge.cache, problem), Generators::new(&self.judge, problem));
         // Otherwise every thread would wait for the first generator to compile.
@@ -31,7 +31,7 @@ impl Session {
         problem.tests.par_iter().map(|test| loader.load(&generators.input(test)?, DataKind::Input)).collect()
     }
 
-    pub(super) fn with_cases(&self, mut problem: HiddenProblem) -> Result<PreparedProblem> {
+    pub(super) fn with_cases(&self, mut problem: Problem) -> Result<PreparedProblem> {
         let judge = &*self.judge;
         let has_optional = problem.tests.iter().any(|test| test.is_optional);
         let build_others = || {
@@ -59,7 +59,7 @@ impl Session {
         }
         let jury = jury?;
         let cases = self.with_answers(&problem, &jury, cases)?;
-        judge.sandbox.ensure_not_cancelled()?;
+        self.ensure_not_cancelled()?;
 
         let (mut kept, mut left_out) = (Vec::new(), Vec::new());
         for (test, case) in problem.tests.iter().zip(cases) {
@@ -92,7 +92,7 @@ impl Session {
     }
 
     /// The reference is built early if new inputs are coming. Using it meets any error again.
-    fn build_jury_and_reference(&self, problem: &HiddenProblem) -> Result<Jury> {
+    fn build_jury_and_reference(&self, problem: &Problem) -> Result<Jury> {
         let judge = &*self.judge;
         let needs_answers =
             problem.tests.iter().any(|test| !test.answer.exists() && test.answer_recipe.is_none());
@@ -106,20 +106,23 @@ impl Session {
 
     fn with_answers(
         &self,
-        problem: &HiddenProblem,
+        problem: &Problem,
         jury: &Jury,
         cases: Vec<Result<Option<TestCase>>>,
     ) -> Result<Vec<Result<Option<TestCase>>>> {
         let judge = &*self.judge;
         let (loader, answers) = (Loader::new(&judge.cache, problem), Answers::new(judge, problem, jury));
-        let code_page = test_data::code_page_of_answers(problem);
+
         let answered = |case: TestCase| {
             let answer =
                 answers.find_or_make(&case)?.map(|path| loader.load(&path, DataKind::Answer)).transpose()?;
-            loader.in_utf8(
-                TestCase::new(case.test.clone(), case.input().clone(), answer.unwrap_or_else(Content::empty)),
-                code_page,
-            )
+            let case =
+                TestCase::new(case.test.clone(), case.input().clone(), answer.unwrap_or_else(Content::empty));
+            if matches!(problem.format, crate::problem::Format::Grade | crate::problem::Format::Folder) {
+                loader.in_utf8(case, &self.user_files.decoder)
+            } else {
+                Ok(case)
+            }
         };
         let cases: Vec<_> = cases.into_par_iter().map(|case| case?.map(answered).transpose()).collect();
         // A reference that cannot be built is no fault of single tests.

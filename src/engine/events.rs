@@ -1,6 +1,8 @@
-//! What a session tells its listener while it works.
+//! What a job tells its listener while it works.
 
+use crate::check::Verdict;
 use crate::text::messages::Message;
+use std::path::Path;
 use std::sync::Arc;
 
 pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
@@ -8,7 +10,13 @@ pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 pub enum Event<'a> {
     /// It ends the stage before it.
     Began(Stage<'a>),
-    /// So many more of the stage's tests, inputs or programs are done.
+    /// Sent once for each test of each submission: when the test has run, or else when it is known to need no run.
+    TestFinished {
+        submission: &'a Path,
+        test: &'a str,
+        verdict: Verdict,
+    },
+    /// So many more of the stage's inputs or programs are done.
     Advanced(usize),
     Note(Message),
     Warning(Message),

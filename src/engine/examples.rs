@@ -2,7 +2,7 @@
 
 use crate::check::Verdict;
 use crate::error::{Error, Result};
-use crate::judge::{Executor, Job, Judge, JudgeOptions, Judgement, PreparedProblem, StopRule};
+use crate::judge::{Executor, Judge, JudgeOptions, Judgement, PreparedProblem, StopRule, Submission};
 use crate::problem::Example;
 use crate::program::SourceSpec;
 
@@ -79,23 +79,26 @@ fn judge_as(
     all: Vec<(&Example, SourceSpec)>,
     stop: &dyn Fn(&Example) -> StopRule,
 ) -> Result<Vec<ExampleRun>> {
-    let (mut jobs, mut loaded) = (Vec::new(), Vec::new());
+    let (mut submissions, mut loaded) = (Vec::new(), Vec::new());
     for (example, spec) in all {
         let measures_to = example.expected.is_too_slow().then_some(prepared.problem.margins.too_slow);
         let options = JudgeOptions { reuses_results: true, measures_to, ..JudgeOptions::new(stop(example)) };
-        loaded.push(judge.load(&spec).map(|source| jobs.push(Job { prepared, source, options })).map_err(
-            |error| {
-                Error::input(error.message.replace(&spec.path.display().to_string(), "it"))
-                    .help("languages.toml adds languages")
-            },
-        ));
+        loaded.push(
+            judge
+                .load(&spec)
+                .map(|source| submissions.push(Submission { prepared, source, options }))
+                .map_err(|error| {
+                    Error::input(error.message.replace(&spec.path.display().to_string(), "it"))
+                        .help("languages.toml adds languages")
+                }),
+        );
     }
-    let mut judged = executor.judge_all(&jobs, &|_| {})?.into_iter().zip(&jobs);
+    let mut judged = executor.judge_all(&submissions, &|_, _| {})?.into_iter().zip(&submissions);
     let run = |loaded: Result<()>| {
         loaded?;
-        let (judgement, job) = judged.next().ok_or(Error::judge("a judgement went missing"))?;
+        let (judgement, submission) = judged.next().ok_or(Error::judge("a judgement went missing"))?;
         if judgement.verdict == Verdict::JudgeError {
-            executor.ensure_able(&job.source.language)?;
+            executor.ensure_able(&submission.source.language)?;
         }
         Ok(judgement)
     };

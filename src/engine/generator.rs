@@ -5,7 +5,7 @@ use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest};
 use crate::input::{Random, Style};
-use crate::judge::{HiddenProblem, Judge, TestCase};
+use crate::judge::{Judge, TestCase};
 use crate::problem::{AnswerRecipe, InputRecipe, Problem, Test, folder};
 use crate::program::{Program, SourceSpec};
 use crate::sandbox::{FinishedRun, Output, Role, RunOptions};
@@ -22,13 +22,13 @@ const SETTINGS_FILE: &str = "testcase.yaml";
 
 pub struct Generators<'a> {
     judge: &'a Judge,
-    problem: &'a HiddenProblem,
+    problem: &'a Problem,
     /// One generator serves many tests.
     digests: Memo<PathBuf, Result<Digest>>,
 }
 
 impl<'a> Generators<'a> {
-    pub fn new(judge: &'a Judge, problem: &'a HiddenProblem) -> Self {
+    pub fn new(judge: &'a Judge, problem: &'a Problem) -> Self {
         Generators { judge, problem, digests: Memo::default() }
     }
 

@@ -1,11 +1,13 @@
-//! The one way in. A `Session` owns the sandbox, the cache and the thread pool. It hides each problem
-//! that it opens, prepares it, sends progress as events, and can be cancelled.
+//! The one way in. An `Engine` lives as long as the process, and holds only what all requests share: the sandbox, the
+//! cache's place and the threads. Everything that one request learns or changes is in its `Job`, and ends with it.
+//! The other files here give a problem what it still needs before it can be judged.
 
 mod answers;
 mod cases;
 mod events;
 mod examples;
 mod generator;
+mod job;
 mod own_input;
 mod prepare;
 mod prompts;
@@ -17,127 +19,83 @@ mod time_limit;
 mod unit_tests;
 mod validators;
 
+pub use crate::cache::CacheHome;
 pub use answers::Answers;
 pub use events::{Event, Listener, Stage};
 pub use examples::{ExampleRun, judge_examples, judge_examples_until};
 pub use generator::{Generator, Generators};
+pub use job::{Job, JobOptions};
 pub use own_input::{case_for, public_settings_for_new_input, settings_for_new_input};
 pub use prepare::Overrides;
 pub use reference::Reference;
 pub use test_data::{DataKind, Loader};
 pub use validators::Validators;
 
-use crate::cache::Cache;
 use crate::error::{Error, Result};
-use crate::judge::{Executor, HiddenProblem, Judge};
-use crate::problem::{Library, Problem};
-use crate::program::Catalog;
-use crate::sandbox::{Sandbox, Tier};
-use crate::text::messages::Message;
-use std::sync::Arc;
+use crate::sandbox::{HostSandbox, Tier};
+use crate::sync::lock;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 /// A waiting thread takes up other work on top of its own, so its stack can grow deep.
 const STACK_BYTES: usize = 32 << 20;
+const MAX_IDLE_POOLS: usize = 4;
 
-#[derive(Clone, Copy, Default)]
-pub struct SessionOptions {
-    /// Programs to run at once. By default, one for each core.
-    pub jobs: Option<usize>,
-    /// By default, the strongest that works.
+#[derive(Clone, Default)]
+pub struct EngineOptions {
+    /// The programs that may run at once, in all jobs together. By default, one for each core.
+    pub slots: Option<usize>,
+    /// By default, the strongest tier that works.
     pub sandbox: Option<Tier>,
-    /// Earlier commands' builds and runs are not reused.
-    pub is_fresh: bool,
+    /// By default, the cache that the environment names.
+    pub cache: Option<CacheHome>,
+    /// The `grade` executable, for a process that is not `grade` itself.
+    pub launcher: Option<PathBuf>,
 }
 
-pub struct Session {
-    pub judge: Arc<Judge>,
-    options: SessionOptions,
-    listener: Listener,
-    /// Judges in place of this machine.
-    remote: Option<Box<dyn Executor>>,
+pub struct Engine {
+    pub sandbox: HostSandbox,
+    pub slots: usize,
+    wanted_tier: Option<Tier>,
+    cache: CacheHome,
+    idle_pools: Mutex<Vec<ThreadPool>>,
 }
 
-impl Session {
-    /// A process has one thread pool, so it starts one session.
-    pub fn start(options: SessionOptions, listener: Listener) -> Result<Session> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(options.jobs.unwrap_or(cores));
-        pool.stack_size(STACK_BYTES)
-            .build_global()
-            .map_err(|cause| Error::judge(format!("cannot start threads: {cause}")))?;
-        let for_cache = listener.clone();
-        let cache = Cache::open(options.is_fresh, move |warning| for_cache(Event::Warning(warning.into())))?;
-        let catalog = Catalog::load()?;
-        let judge = Judge::new(cache.into(), Sandbox::new(options.sandbox)?.into(), catalog.into())?;
-        let session = Session { judge: judge.into(), options, listener, remote: None };
-        if session.ensure_confined().is_err() {
-            session
-                .warn("no sandbox works here, so programs can do whatever you can; `grade doctor` says why");
-        }
-        Ok(session)
-    }
-
-    pub fn with_remote(self, remote: impl Executor + 'static) -> Session {
-        Session { remote: Some(Box::new(remote)), ..self }
-    }
-
-    pub fn is_remote(&self) -> bool {
-        self.remote.is_some()
-    }
-
-    /// Where batches of submissions are judged.
-    pub fn executor(&self) -> &dyn Executor {
-        self.remote.as_deref().unwrap_or(&*self.judge)
+impl Engine {
+    pub fn start(options: EngineOptions) -> Result<Arc<Engine>> {
+        let slots =
+            options.slots.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Ok(Arc::new(Engine {
+            cache: options.cache.map_or_else(CacheHome::of_environment, Ok)?,
+            sandbox: HostSandbox::start(options.sandbox, slots, options.launcher)?,
+            slots,
+            wanted_tier: options.sandbox,
+            idle_pools: Mutex::default(),
+        }))
     }
 
     /// Strangers' programs run unconfined only if that was asked for.
     pub fn ensure_confined(&self) -> Result<()> {
-        if self.judge.sandbox.tier == Tier::None && self.options.sandbox.is_none() {
+        if self.sandbox.tier() == Tier::None && self.wanted_tier.is_none() {
             return Err(Error::judge("students' programs could read and change your files")
                 .help("`grade doctor` says how to get a sandbox; to go on without, add --sandbox none"));
         }
         Ok(())
     }
 
-    pub fn library(&self) -> Library<'_> {
-        Library::new(&self.judge.cache)
+    /// A job has its threads to itself. In a shared pool, a thread that waits takes up whatever work there is, so a
+    /// learner's verdict could lie beneath a whole class. The sandbox's slots keep the jobs from crowding the machine.
+    fn lend_threads(&self) -> Result<ThreadPool> {
+        let start = || ThreadPoolBuilder::new().num_threads(self.slots).stack_size(STACK_BYTES).build();
+        let idle = lock(&self.idle_pools).pop();
+        idle.map_or_else(start, Ok).map_err(|cause| Error::judge(format!("cannot start threads: {cause}")))
     }
 
-    /// Finds a problem by its name, alias or path, and hides it.
-    pub fn open(&self, name: &str) -> Result<HiddenProblem> {
-        self.with_unit_tests_listed(self.hide(self.library().find(name)?))
-    }
-
-    pub fn hide(&self, problem: Problem) -> HiddenProblem {
-        HiddenProblem::new(problem, &self.judge.sandbox)
-    }
-
-    /// From any thread. The runs under way are killed, and the work ends with an error.
-    pub fn cancel(&self) {
-        self.judge.sandbox.set_cancelled(true);
-    }
-
-    /// Gets ready for new work, and forgets the builds that failed or were cancelled.
-    pub fn reset(&mut self) -> Result<()> {
-        let Judge { cache, sandbox, catalog, .. } = &*self.judge;
-        sandbox.set_cancelled(false);
-        self.judge = Judge::new(cache.clone(), sandbox.clone(), catalog.clone())?.into();
-        Ok(())
-    }
-
-    pub fn begin(&self, stage: Stage) {
-        (self.listener)(Event::Began(stage));
-    }
-
-    pub fn advance(&self, steps: usize) {
-        (self.listener)(Event::Advanced(steps));
-    }
-
-    pub fn note(&self, message: impl Into<Message>) {
-        (self.listener)(Event::Note(message.into()));
-    }
-
-    pub fn warn(&self, message: impl Into<Message>) {
-        (self.listener)(Event::Warning(message.into()));
+    fn take_back(&self, threads: ThreadPool) {
+        let mut idle = lock(&self.idle_pools);
+        if idle.len() < MAX_IDLE_POOLS {
+            idle.push(threads);
+        }
     }
 }

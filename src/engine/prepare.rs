@@ -1,8 +1,8 @@
 //! Gives a problem what it still needs: built checkers, generated inputs, answers and a time limit.
 
-use super::{Session, time_limit};
+use super::{Job, time_limit};
 use crate::error::Result;
-use crate::judge::{HiddenProblem, PreparedProblem};
+use crate::judge::PreparedProblem;
 use crate::problem::{FinalNewline, Problem, TestKind};
 use crate::program::Source;
 use crate::text::messages::message;
@@ -33,8 +33,8 @@ impl Overrides {
     }
 }
 
-impl Session {
-    pub fn prepare(&self, problem: &HiddenProblem, overrides: &Overrides) -> Result<PreparedProblem> {
+impl Job {
+    pub fn prepare(&self, problem: &Problem, overrides: &Overrides) -> Result<PreparedProblem> {
         let (judge, mut whole) = (&*self.judge, problem.clone());
         if let Some(obstacle) =
             problem.obstacle.as_ref().filter(|it| !(it.spares_samples && overrides.samples))
@@ -63,7 +63,7 @@ impl Session {
     /// Compiles `sources` meanwhile. Judging them meets any error again, and reports it.
     pub fn prepare_while_building(
         &self,
-        problem: &HiddenProblem,
+        problem: &Problem,
         overrides: &Overrides,
         sources: &[Source],
     ) -> Result<PreparedProblem> {

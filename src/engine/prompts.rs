@@ -1,6 +1,6 @@
 //! Learns what a problem's own prompts are, and what its answers look like.
 
-use super::Session;
+use super::Job;
 use super::reference::Reference;
 use crate::cache::Key;
 use crate::check::{Prompts, TypedOutput};
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 const WATCHED_TESTS: usize = 12;
 const MAX_ANSWER_BYTES: u64 = 1 << 20;
 
-impl Session {
+impl Job {
     /// The same problem, with prompts left out of the comparison.
     pub fn ignoring_prompts(&self, mut prepared: PreparedProblem) -> Result<PreparedProblem> {
         let read = |case: &TestCase| case.answer().read(MAX_ANSWER_BYTES).or_judge("read an answer");

@@ -4,8 +4,8 @@ use super::generator::pypy_variant;
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::files::Digest;
-use crate::judge::{HiddenProblem, Judge, Jury, LanguageLimits, TestCase, TestRunner, Variant};
-use crate::problem::{Example, Expectation};
+use crate::judge::{Judge, Jury, LanguageLimits, TestCase, TestRunner, Variant};
+use crate::problem::{Example, Expectation, Problem};
 use crate::program::{BuildResult, Source, SourceSpec};
 use crate::sandbox::{Output, RunOptions};
 use crate::text::clip;
@@ -26,7 +26,7 @@ struct ChosenSolution {
 
 pub struct Reference<'a> {
     judge: &'a Judge,
-    problem: &'a HiddenProblem,
+    problem: &'a Problem,
     jury: &'a Jury,
     candidates: Vec<Example>,
     chosen: OnceLock<Result<ChosenSolution>>,
@@ -35,7 +35,7 @@ pub struct Reference<'a> {
 
 impl<'a> Reference<'a> {
     /// Nothing is looked for or built until an answer is wanted.
-    pub fn new(judge: &'a Judge, problem: &'a HiddenProblem, jury: &'a Jury) -> Self {
+    pub fn new(judge: &'a Judge, problem: &'a Problem, jury: &'a Jury) -> Self {
         let candidates =
             problem.examples.iter().filter(|example| example.expected.is_accepted()).cloned().collect();
         Reference { judge, problem, jury, candidates, chosen: OnceLock::new(), built: OnceLock::new() }

@@ -1,13 +1,13 @@
 //! Judges a problem's reference solution before any student's program, since a test that it fails is the problem's fault.
 
-use super::Session;
+use super::Job;
 use super::examples::judge_examples_until;
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::judge::{Judgement, PreparedProblem, StopRule};
 use crate::text::{clip, some_of};
 
-impl Session {
+impl Job {
     /// The inner error says how the reference fails. With no reference, any accepted solution that passes will do.
     /// Gives a note if none can run here.
     pub fn check_reference(&self, prepared: &PreparedProblem) -> Result<Result<Option<String>>> {

@@ -1,10 +1,10 @@
 //! Reads the submissions that the user named: a file with what it imports, or a folder or a zip.
 
-use super::Session;
+use super::Job;
 use crate::error::{Context, Error, Result};
 use crate::files::listing::Unpacker;
 use crate::files::zip::is_zip_file;
-use crate::judge::{HiddenProblem, Judge};
+use crate::judge::Judge;
 use crate::problem::Problem;
 use crate::program::find::{FileStatus, Finder, FoundProgram, NeighbourSearch};
 use crate::program::{Language, Source, SourceSpec};
@@ -13,16 +13,16 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-impl Session {
+impl Job {
     /// Reads each submission, keeps its files from every run, and says how they were chosen.
     pub fn load_submissions(
         &self,
-        problem: &HiddenProblem,
+        problem: &Problem,
         paths: &[PathBuf],
         language: Option<&str>,
     ) -> Result<Vec<Source>> {
         let judge = &*self.judge;
-        paths.iter().for_each(|path| judge.sandbox.hide(path));
+        paths.iter().for_each(|path| self.user_files.hide(path));
         let language = language.map(|id| judge.catalog.by_id(id)).transpose()?;
         let all = Vec::from_iter(paths.iter().filter_map(|path| path.canonicalize().ok()));
         let load = |path: &PathBuf| {
@@ -47,7 +47,7 @@ impl Session {
     /// A program of the user's that stands in for one of a problem's, such as a reference.
     pub fn load_helper(&self, path: &Path) -> Result<SourceSpec> {
         let spec = SourceSpec::trusted(path);
-        self.judge.sandbox.hide(path);
+        self.user_files.hide(path);
         self.judge.load(&spec).map(|_| spec)
     }
 }
@@ -89,7 +89,11 @@ impl SubmissionReader<'_> {
             .search_path()
             .map(|(_, folder)| folder)
             .filter(|it| !self.judge.sandbox.may_show(it));
-        let search = NeighbourSearch { search_path: unshown.collect(), is_off_limits: self.is_private };
+        let search = NeighbourSearch {
+            search_path: unshown.collect(),
+            is_off_limits: self.is_private,
+            user_files: &self.judge.user_files,
+        };
         let source = lone.with_neighbours(&search)?.source;
         let others = source
             .files
@@ -101,14 +105,15 @@ impl SubmissionReader<'_> {
     }
 
     fn folder(&self, path: &Path) -> Result<(Source, Vec<String>)> {
-        let (cache, catalog) = (&self.judge.cache, &*self.judge.catalog);
+        let (cache, catalog) = (&self.judge.cache, &self.judge.catalog);
         let (work, _unpacked) = cache.with_room(|| {
-            let mut unpacker = Unpacker::new(cache.draft()?);
+            let mut unpacker = Unpacker::new(cache.draft()?, &self.judge.user_files);
             Ok((unpacker.list_work(path, self.is_private)?, unpacker))
         })?;
         let problems = &[self.problem.wanted(&[])];
         let finder = Finder {
             catalog,
+            user_files: &self.judge.user_files,
             problems,
             other_problems: &[],
             language: self.language.clone(),

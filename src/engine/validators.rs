@@ -3,8 +3,8 @@
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::files::Digest;
-use crate::judge::{HiddenProblem, Judge, TestCase};
-use crate::problem::Validator;
+use crate::judge::{Judge, TestCase};
+use crate::problem::{Problem, Validator};
 use crate::program::Program;
 use crate::sandbox::{End, Role, RunOptions};
 use crate::text::tail;
@@ -13,7 +13,7 @@ use std::collections::HashMap;
 
 pub struct Validators<'a> {
     judge: &'a Judge,
-    problem: &'a HiddenProblem,
+    problem: &'a Problem,
     programs: Vec<(&'a Validator, Program)>,
     /// Those that nothing on this machine can run.
     pub skipped: Vec<Error>,
@@ -22,7 +22,7 @@ pub struct Validators<'a> {
 }
 
 impl<'a> Validators<'a> {
-    pub fn build(judge: &'a Judge, problem: &'a HiddenProblem) -> Self {
+    pub fn build(judge: &'a Judge, problem: &'a Problem) -> Self {
         let mut all =
             Validators { judge, problem, programs: Vec::new(), skipped: Vec::new(), broken: Vec::new() };
         let build = |validator: &'a Validator| {

@@ -3,11 +3,11 @@
 use super::PreparedAssignment;
 use crate::author::{self, Draft};
 use crate::class::assignment;
+use crate::engine::Job;
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, write_atomically};
 use crate::problem::{CheckRule, folder};
 use crate::program::frameworks::FrameworkName;
-use crate::session::Session;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Seek};
@@ -32,25 +32,20 @@ const PACKAGES: [(&str, &str); 11] = [
 /// Installed for a problem that allows every language.
 const USUAL_LANGUAGES: [&str; 5] = ["c", "cpp", "python3", "java", "javascript"];
 
-pub fn write(
-    session: &Session,
-    prepared: &PreparedAssignment,
-    binary: &Content,
-    out: &Path,
-) -> Result<Vec<String>> {
+pub fn write(job: &Job, prepared: &PreparedAssignment, binary: &Content, out: &Path) -> Result<Vec<String>> {
     if out.exists() {
         return Err(Error::input(format!("{} already exists", out.display()))
             .help("choose another name, or remove it"));
     }
-    let scratch = session.judge.cache.draft()?;
+    let scratch = job.judge.cache.draft()?;
     let draft = Draft::new(&scratch.path().join("autograder"))?;
     for problem in &prepared.problems {
         let own = Draft::new(&draft.path().join("problems").join(&problem.problem.name))?;
-        author::write_complete(&session.judge, problem, &own)?;
+        author::write_complete(&job.judge, problem, &own)?;
         own.publish()?;
     }
     draft.write(assignment::FILE, toml::to_string(&settings(prepared, &draft)?).map_err(Error::judge)?)?;
-    let packages = Vec::from_iter(packages(session, prepared)?).join(" ");
+    let packages = Vec::from_iter(packages(job, prepared)?).join(" ");
     let problems = || prepared.problems.iter().map(|prepared| &prepared.problem);
     let libraries =
         BTreeSet::from_iter(problems().flat_map(|problem| &problem.python_libraries).map(String::as_str));
@@ -119,8 +114,8 @@ fn settings(prepared: &PreparedAssignment, draft: &Draft) -> Result<Table> {
 }
 
 /// For the students' languages, and for the problems' programs that judging needs.
-fn packages(session: &Session, prepared: &PreparedAssignment) -> Result<BTreeSet<&'static str>> {
-    let (judge, mut languages, mut packages) = (&*session.judge, Vec::new(), BTreeSet::from(["tzdata"]));
+fn packages(job: &Job, prepared: &PreparedAssignment) -> Result<BTreeSet<&'static str>> {
+    let (judge, mut languages, mut packages) = (&*job.judge, Vec::new(), BTreeSet::from(["tzdata"]));
     for problem in prepared.problems.iter().map(|it| &it.problem) {
         let framework = problem.unit_tests.as_ref().map(|it| it.framework);
         let (ids, of_framework) = match framework {

@@ -5,10 +5,11 @@ mod gradescope;
 
 use crate::author::{self, Draft};
 use crate::class::assignment::{self, Assignment, Exercise};
+use crate::engine::{Job, Overrides, Stage};
 use crate::error::{Context, Error, Result};
+use crate::files::UserFiles;
 use crate::files::{Content, config};
 use crate::judge::PreparedProblem;
-use crate::session::{Overrides, Session, Stage};
 use serde_json::json;
 
 use std::path::Path;
@@ -48,28 +49,27 @@ struct PreparedAssignment {
     problems: Vec<PreparedProblem>,
 }
 
-pub fn run(session: &Session, request: &ExportRequest) -> Result<Exported> {
+pub fn run(job: &Job, request: &ExportRequest) -> Result<Exported> {
     let path =
         request.assignment.map(Path::to_owned).or_else(|| config::find(Path::new(""), assignment::FILE));
-    let assignment = path.as_deref().map_or(Ok(Assignment::default()), Assignment::read)?;
-    let (problems, exercises) = assignment.exercises(session, request.problems)?;
-    session.begin(Stage::Preparing);
-    let problems = problems
-        .iter()
-        .map(|problem| session.prepare(problem, &Overrides::default()))
-        .collect::<Result<_>>()?;
+    let assignment =
+        path.as_deref().map_or(Ok(Assignment::default()), |path| Assignment::read(path, &job.user_files))?;
+    let (problems, exercises) = assignment.exercises(job, request.problems)?;
+    job.begin(Stage::Preparing);
+    let problems =
+        problems.iter().map(|problem| job.prepare(problem, &Overrides::default())).collect::<Result<_>>()?;
     let prepared = PreparedAssignment { assignment, exercises, problems };
     let mut notes = Vec::from_iter(path.iter().map(|path| format!("it follows {}", path.display())));
     for problem in &prepared.problems {
-        notes.extend(session.check_reference(problem)??);
+        notes.extend(job.check_reference(problem)??);
     }
     let public_files = match request.recipient {
         Recipient::Gradescope => {
-            notes.extend(gradescope::write(session, &prepared, &binary(request)?, request.out)?);
+            notes.extend(gradescope::write(job, &prepared, &binary(request)?, request.out)?);
             Vec::new()
         }
         Recipient::Student | Recipient::Classroom50 => {
-            notes.extend(write_public(&prepared, request)?);
+            notes.extend(write_public(&prepared, request, &job.user_files)?);
             let entries = walkdir::WalkDir::new(request.out).sort_by_file_name().into_iter().flatten();
             let files = entries.filter(|entry| !entry.file_type().is_dir());
             files
@@ -80,13 +80,22 @@ pub fn run(session: &Session, request: &ExportRequest) -> Result<Exported> {
     Ok(Exported { notes, public_files })
 }
 
-fn write_public(prepared: &PreparedAssignment, request: &ExportRequest) -> Result<Vec<String>> {
+fn write_public(
+    prepared: &PreparedAssignment,
+    request: &ExportRequest,
+    user_files: &UserFiles,
+) -> Result<Vec<String>> {
     let (draft, mut notes, mut entries) = (Draft::new(request.out)?, Vec::new(), Vec::new());
     // A lone problem is the folder itself, so that `--problem FOLDER` works.
     let is_flat = prepared.problems.len() == 1 && request.recipient == Recipient::Student;
     for (problem, exercise) in prepared.problems.iter().zip(&prepared.exercises) {
         let own = (!is_flat).then(|| Draft::new(&draft.path().join(exercise.name()))).transpose()?;
-        notes.extend(author::write_public(problem, request.with_checkers, own.as_ref().unwrap_or(&draft))?);
+        notes.extend(author::write_public(
+            problem,
+            request.with_checkers,
+            own.as_ref().unwrap_or(&draft),
+            user_files,
+        )?);
         own.map(Draft::publish).transpose()?;
         let folder = if is_flat { "." } else { exercise.name() };
         entries.push(json!({"problem": folder, "weight": exercise.weight, "marking": exercise.marking, "names": exercise.wanted.names}));

@@ -4,9 +4,9 @@
 //! can lead anywhere.
 
 use super::zip::{Zip, ZipEntry, total_size};
-use super::{clutter, results_folder};
+use super::{UserFiles, clutter, results_folder};
 use crate::error::{Context, Error, Result};
-use crate::text::encoding;
+use crate::text::encoding::Decoder;
 use std::collections::HashMap;
 use std::fs::File;
 use std::io;
@@ -73,21 +73,25 @@ impl ListingKind {
 /// Owns what is unpacked, so it must outlive the items.
 pub struct Unpacker {
     folder: TempDir,
+    user_files: UserFiles,
     entries: usize,
     bytes: u64,
 }
 
 impl Unpacker {
-    pub fn new(folder: TempDir) -> Unpacker {
-        Unpacker { folder, entries: 0, bytes: 0 }
+    /// Whatever it lists is hidden from the runs of the job.
+    pub fn new(folder: TempDir, user_files: &UserFiles) -> Unpacker {
+        Unpacker { folder, user_files: user_files.clone(), entries: 0, bytes: 0 }
     }
 
     pub fn list_class(&mut self, download: &Path) -> Result<Vec<ListedFile>> {
+        self.user_files.hide(download);
         self.list(download, ListingKind::Class)
     }
 
     /// One person's file, folder or zip, less the files that `is_excluded` names.
     pub fn list_work(&mut self, path: &Path, is_excluded: impl Fn(&Path) -> bool) -> Result<HandInFiles> {
+        self.user_files.hide(path);
         let (name, size) = (
             path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             path.metadata().or_unreadable(path)?.len(),
@@ -119,7 +123,7 @@ impl Unpacker {
 
     fn list(&mut self, download: &Path, listing: ListingKind) -> Result<Vec<ListedFile>> {
         if download.metadata().or_unreadable(download)?.is_dir() {
-            return walk(download, listing);
+            return walk(download, listing, &self.user_files.decoder);
         }
         let refuse = |cause| {
             Error::input(format!("cannot unpack {}: {cause}", download.display()))
@@ -168,7 +172,7 @@ impl Unpacker {
         bounds: UnpackLimits,
         listing: ListingKind,
     ) -> Result<Result<Vec<ListedFile>, String>> {
-        let mut zip = match Zip::open(file, bounds.entries) {
+        let mut zip = match Zip::open(file, bounds.entries, &self.user_files.decoder) {
             Ok(zip) => zip,
             Err(cause) => return Ok(Err(cause)),
         };
@@ -223,7 +227,7 @@ pub fn is_clutter_item(name: &str) -> bool {
     }
 }
 
-fn walk(root: &Path, listing: ListingKind) -> Result<Vec<ListedFile>> {
+fn walk(root: &Path, listing: ListingKind, decoder: &Decoder) -> Result<Vec<ListedFile>> {
     let mut found = Vec::new();
     let mut walk =
         walkdir::WalkDir::new(root).min_depth(1).max_depth(MAX_DEPTH).sort_by_file_name().into_iter();
@@ -271,5 +275,5 @@ fn walk(root: &Path, listing: ListingKind) -> Result<Vec<ListedFile>> {
         let target = place.is_err().then(|| path.canonicalize().ok()).flatten();
         ListedFile { name, size, place, target }
     };
-    Ok(encoding::decode_names(&names).into_iter().zip(found).map(item).collect())
+    Ok(decoder.decode_names(&names).into_iter().zip(found).map(item).collect())
 }

@@ -5,11 +5,14 @@ pub mod clutter;
 pub mod config;
 mod content;
 mod digest;
+
 pub mod listing;
 pub mod results_folder;
 pub mod spreadsheet;
+mod user_files;
 pub mod zip;
 
 pub use atomic::write_atomically;
 pub use content::Content;
 pub use digest::Digest;
+pub use user_files::{HiddenPaths, UserFiles};

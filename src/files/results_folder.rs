@@ -1,5 +1,6 @@
 //! A folder of results, in which only files that we wrote are ever replaced or removed.
 
+use super::UserFiles;
 use super::atomic::write_atomically;
 use super::digest::Digest;
 use crate::error::{Context, Error, Result};
@@ -30,10 +31,11 @@ pub struct ResultsFolder {
 
 impl ResultsFolder {
     /// Fails at once if one of `expected` is there and is someone else's.
-    pub fn open(root: &Path, expected: &[&str]) -> Result<ResultsFolder> {
+    pub fn open(root: &Path, expected: &[&str], user_files: &UserFiles) -> Result<ResultsFolder> {
         let lock =
             fs::create_dir_all(root.join(OWN_FOLDER)).and_then(|()| File::create(root.join(".grade/lock")));
         let lock = lock.or_unwritable(root)?;
+        user_files.hide(root);
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
             return Err(Error::input(format!("another grade is writing to {}", root.display()))
                 .help("wait for it to end"));
@@ -137,7 +139,7 @@ impl ResultsFolder {
 fn only_our_own_files_are_replaced_or_removed() {
     let root = tempfile::tempdir().unwrap();
     let publish = |names: &[&str], text: &str| {
-        let mut folder = ResultsFolder::open(root.path(), &[])?;
+        let mut folder = ResultsFolder::open(root.path(), &[], &UserFiles::default())?;
         names.iter().try_for_each(|name| folder.add(name, text.as_bytes()))?;
         folder.publish()
     };

@@ -1,11 +1,11 @@
 //! The reference's answers to new inputs, kept for the next program that is hunted.
 
 use super::quick_runner::QuickRunner;
+use crate::engine::Reference;
 use crate::error::Result;
 use crate::files::Digest;
 use crate::judge::{Judge, PreparedProblem, TestCase};
 use crate::sandbox::{Output, RunOptions};
-use crate::session::Reference;
 use crate::sync::lock;
 use std::collections::HashMap;
 use std::sync::Mutex;

@@ -2,12 +2,12 @@
 
 use super::text_of;
 use crate::cache::Key;
+use crate::engine::{Validators, settings_for_new_input};
 use crate::error::Result;
 use crate::files::{Content, Digest};
 use crate::input::{Declaration, Guess, guess_rules, infer};
 use crate::judge::{Judge, TestCase};
 use crate::problem::{Problem, Test};
-use crate::session::{Validators, settings_for_new_input};
 use crate::signature::Signature;
 use std::time::{Duration, Instant};
 
@@ -47,7 +47,7 @@ pub fn corrected(judge: &Judge, problem: &Problem, validators: &Validators, gues
             matches!(validators.rejection(&case), Ok(None))
         };
         let start = Instant::now();
-        let is_cancelled = || judge.sandbox.ensure_not_cancelled().is_err();
+        let is_cancelled = || judge.cancel.is_cancelled();
         let corrected =
             guess.clone().corrected(&is_valid, &|| start.elapsed() > MAX_CORRECTION_TIME || is_cancelled());
         if !is_cancelled() {

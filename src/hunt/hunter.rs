@@ -2,11 +2,12 @@
 
 use super::answers::Answers;
 use super::inputs::Inputs;
+use crate::engine::{Validators, public_settings_for_new_input, settings_for_new_input};
 use crate::error::Result;
+use crate::files::UserFiles;
 use crate::judge::{Judge, PreparedProblem, TestCase};
 use crate::problem::Test;
 use crate::program::SourceSpec;
-use crate::session::{Validators, public_settings_for_new_input, settings_for_new_input};
 use std::time::Duration;
 
 pub struct HuntOptions {
@@ -53,7 +54,7 @@ impl<'a> Hunter<'a> {
             rayon::join(|| Validators::build(judge, problem), || Answers::new(judge, prepared));
         let missing = validators.skipped.first().filter(|_| problem.input.is_some());
         validators.broken.first().or(missing).cloned().map_or(Ok(()), Err)?;
-        let public_text = is_for_students.then(|| public_text(prepared)).transpose()?;
+        let public_text = is_for_students.then(|| public_text(prepared, &judge.user_files)).transpose()?;
         let inputs = Inputs::new(judge, prepared, &options.generators, &validators, public_text)?;
         let settings = if is_for_students {
             public_settings_for_new_input(problem)
@@ -79,8 +80,8 @@ impl<'a> Hunter<'a> {
 }
 
 /// The samples and the statement.
-fn public_text(prepared: &PreparedProblem) -> Result<String> {
+fn public_text(prepared: &PreparedProblem, user_files: &UserFiles) -> Result<String> {
     let samples = prepared.cases.iter().filter(|case| case.test.is_sample);
     let samples = samples.map(|case| super::text_of(case.input(), 1 << 20));
-    samples.chain(prepared.problem.statement("en").transpose()).collect()
+    samples.chain(prepared.problem.statement("en", user_files).transpose()).collect()
 }

@@ -1,8 +1,8 @@
 //! `grade infer`: proposes a problem's input declaration.
 
 use super::guess;
+use crate::engine::{Job, Stage, Validators};
 use crate::error::{Error, Result};
-use crate::session::{Session, Stage, Validators};
 
 /// The fields are those of the JSON document.
 #[derive(serde::Serialize)]
@@ -18,13 +18,12 @@ pub struct Inference {
     pub toml: String,
 }
 
-pub fn infer(session: &Session, problem: &str) -> Result<Inference> {
-    let (judge, mut problem) = (&*session.judge, session.open(problem)?);
+pub fn infer(job: &Job, problem: &str) -> Result<Inference> {
+    let (judge, mut problem) = (&*job.judge, job.open(problem)?);
     problem.ensure_takes_inputs()?;
     problem.input = None;
-    session.begin(Stage::Preparing);
-    let (inputs, validators) =
-        rayon::join(|| session.inputs(&problem), || Validators::build(judge, &problem));
+    job.begin(Stage::Preparing);
+    let (inputs, validators) = rayon::join(|| job.inputs(&problem), || Validators::build(judge, &problem));
     let required =
         problem.tests.iter().zip(inputs).filter(|(test, input)| input.is_ok() || !test.is_optional);
     let inputs = Error::gather(required.map(|(_, input)| input).collect())?;
@@ -44,11 +43,11 @@ pub fn infer(session: &Session, problem: &str) -> Result<Inference> {
         Error::input(format!("no format was found that reads the inputs of {}", problem.name))
             .help("write the [input] declaration yourself, or give `grade hunt` a --generator")
     })?;
-    validators.broken.iter().chain(&validators.skipped).for_each(|error| session.warn(&error.message));
+    validators.broken.iter().chain(&validators.skipped).for_each(|error| job.warn(&error.message));
     let can_correct = validators.can_validate() && validators.broken.is_empty();
     let corrected = can_correct.then(|| guess::corrected(judge, &problem, &validators, &first));
     if matches!(corrected, Some(None)) {
-        session.warn("the validator rejects the inputs that this gives, so it needs more rules");
+        job.warn("the validator rejects the inputs that this gives, so it needs more rules");
     }
     let corrected = corrected.flatten();
     let guess = corrected.as_ref().unwrap_or(&first);

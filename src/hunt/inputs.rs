@@ -2,13 +2,13 @@
 
 use super::quick_runner::QuickRunner;
 use super::{guess, text_edits, text_of};
+use crate::engine::{Generator, Generators, Validators};
 use crate::error::{Error, Result};
 use crate::files::Content;
 use crate::input::{Declaration, Edit, Guess, Random, Style};
 use crate::judge::{Judge, PreparedProblem};
 use crate::program::SourceSpec;
 use crate::sandbox::Role;
-use crate::session::{Generator, Generators, Validators};
 use crate::text::messages::{Message, message};
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;

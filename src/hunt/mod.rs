@@ -25,6 +25,9 @@ use crate::files::Content;
 use crate::judge::{TestCase, TestResult};
 use serde::{Deserialize, Serialize};
 
+/// Is told how many more inputs have been tried.
+type OnInputs<'a> = &'a (dyn Fn(usize) + Sync);
+
 /// The fields are those of the JSON document.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Counterexample {

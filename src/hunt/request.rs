@@ -5,12 +5,12 @@ use super::guess;
 use super::hunter::{HuntOptions, Hunter, Purpose};
 use super::search::HuntResult;
 use crate::check::{Protocol, Verdict};
+use crate::engine::{Job, Overrides, Stage};
 use crate::error::{Error, Result};
 use crate::files::Content;
 use crate::input::{DeclarationText, DeclaredFunction};
-use crate::judge::{HiddenProblem, TestCase};
+use crate::judge::TestCase;
 use crate::problem::{CheckerSpec, Example, Expectation, Format, Problem, Validator, folder};
-use crate::session::{Overrides, Session, Stage};
 use crate::text::messages::{Message, message};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -33,20 +33,19 @@ pub struct HuntRequest<'a> {
 }
 
 pub struct HuntOutcome {
-    pub problem: HiddenProblem,
+    pub problem: Problem,
     pub result: HuntResult,
     pub explanation: Option<Explanation>,
     /// Set if the counterexample may be none, since nothing says that there is only one right answer.
     pub caveat: Option<Message>,
 }
 
-pub fn run(session: &Session, request: &HuntRequest) -> Result<HuntOutcome> {
-    let (judge, problem) = (&*session.judge, problem_for(session, request)?);
-    let sources =
-        session.load_submissions(&problem, std::slice::from_ref(&request.path), request.language)?;
-    let generator = request.generator.as_deref().map(|path| session.load_helper(path)).transpose()?;
-    session.begin(Stage::Preparing);
-    let prepared = session.prepare_while_building(&problem, &request.overrides, &sources)?;
+pub fn run(job: &Job, request: &HuntRequest) -> Result<HuntOutcome> {
+    let (judge, problem) = (&*job.judge, problem_for(job, request)?);
+    let sources = job.load_submissions(&problem, std::slice::from_ref(&request.path), request.language)?;
+    let generator = request.generator.as_deref().map(|path| job.load_helper(path)).transpose()?;
+    job.begin(Stage::Preparing);
+    let prepared = job.prepare_while_building(&problem, &request.overrides, &sources)?;
     let mut options = HuntOptions {
         seed: request.seed,
         ..HuntOptions::new(&prepared, request.budget, Purpose::OwnProgram)
@@ -55,8 +54,8 @@ pub fn run(session: &Session, request: &HuntRequest) -> Result<HuntOutcome> {
         options.generators = Vec::from_iter(generator);
     }
     let hunter = Hunter::new(judge, &prepared, options)?;
-    session.begin(Stage::Hunting);
-    let result = hunter.hunt(&sources[0], &|inputs| session.advance(inputs))?;
+    job.begin(Stage::Hunting);
+    let result = hunter.hunt(&sources[0], &|inputs| job.advance(inputs))?;
     let explained = result.counterexample.as_ref().filter(|_| request.explains).map(|found| {
         let [input, answer] =
             [&found.input, &found.expected].map(|text| Content::from(text.as_bytes().to_vec()));
@@ -70,7 +69,7 @@ pub fn run(session: &Session, request: &HuntRequest) -> Result<HuntOutcome> {
     });
     let explanation = explained.transpose()?;
     if let Some(fault) = &result.fault {
-        session.warn(format!("some inputs were passed over: {}", fault.message));
+        job.warn(format!("some inputs were passed over: {}", fault.message));
     }
     let is_wrong_answer = result.counterexample.as_ref().is_some_and(|it| it.verdict == Verdict::WrongAnswer);
     let caveat =
@@ -86,33 +85,33 @@ fn may_lack_checker(request: &HuntRequest, problem: &Problem) -> bool {
     !is_package && problem.checkers.is_empty() && problem.interactor.is_none()
 }
 
-fn problem_for(session: &Session, request: &HuntRequest) -> Result<HiddenProblem> {
+fn problem_for(job: &Job, request: &HuntRequest) -> Result<Problem> {
     let mut problem = match request.problem {
-        Some(name) => session.open(name)?,
+        Some(name) => job.open(name)?,
         None if request.declaration.is_none() && request.generator.is_none() => {
             return Err(Error::input("nothing says what an input looks like")
                 .help("add --problem with a folder of tests, --input FILE or --generator PROGRAM"));
         }
-        None => session.hide(Problem { name: folder::stem(&request.path), ..Problem::default() }),
+        None => Problem { name: folder::stem(&request.path), ..Problem::default() },
     };
     if let Some(path) = request.declaration {
         let examples = || {
-            let inputs = session.inputs(&problem).into_iter().flatten().collect::<Vec<_>>();
+            let inputs = job.inputs(&problem).into_iter().flatten().collect::<Vec<_>>();
             problem.function.iter().flat_map(|signature| guess::arguments_in(signature, &inputs)).collect()
         };
         let function =
             problem.function.as_ref().map(|signature| DeclaredFunction { signature, examples: &examples });
-        problem.input = Some(DeclarationText::read(path, function)?.into());
+        problem.input = Some(DeclarationText::read(path, function, &job.user_files)?.into());
     }
     if let Some(path) = &request.validator {
-        problem.validators.push(Validator { source: session.load_helper(path)?, valid_statuses: &[0, 42] });
+        problem.validators.push(Validator { source: job.load_helper(path)?, valid_statuses: &[0, 42] });
     }
     if let Some((path, protocol)) = &request.checker {
         problem.checkers =
-            vec![CheckerSpec { source: session.load_helper(path)?, protocol: *protocol, args: Vec::new() }];
+            vec![CheckerSpec { source: job.load_helper(path)?, protocol: *protocol, args: Vec::new() }];
     }
     if let Some(path) = &request.against {
-        let (source, expected) = (session.load_helper(path)?, Expectation::verdict(&[Verdict::Accepted]));
+        let (source, expected) = (job.load_helper(path)?, Expectation::verdict(&[Verdict::Accepted]));
         let name = source.path.display().to_string();
         problem.examples.iter_mut().for_each(|example| example.is_reference = false);
         problem.examples.insert(0, Example { name, source, is_reference: true, expected, fallbacks: &[] });

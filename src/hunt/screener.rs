@@ -1,10 +1,10 @@
 //! Tries inputs in parallel, each once, within a hunt's budget.
 
+use super::OnInputs;
 use super::oracle::{Oracle, Screening};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::files::Digest;
-use crate::judge::Progress;
 use crate::problem::Test;
 use crate::sandbox::RunOptions;
 use crate::sync::lock;
@@ -42,11 +42,11 @@ pub struct Screener<'a, 'p> {
     seemingly_passed: Mutex<HashSet<Digest>>,
     tried: AtomicUsize,
     fault: Mutex<Option<Error>>,
-    progress: Progress<'p>,
+    progress: OnInputs<'p>,
 }
 
 impl<'a, 'p> Screener<'a, 'p> {
-    pub fn new(oracle: Oracle<'a>, budget: Duration, progress: Progress<'p>) -> Self {
+    pub fn new(oracle: Oracle<'a>, budget: Duration, progress: OnInputs<'p>) -> Self {
         let (seen, seemingly_passed, tried, fault) = Default::default();
         Screener {
             oracle,

@@ -1,6 +1,7 @@
 //! The search: small inputs first, then the problem's tests, then shrinking, then a look for
 //! something smaller still.
 
+use super::OnInputs;
 use super::hunter::{Hunter, Purpose};
 use super::inputs::{Draw, FIRST_INPUTS, style};
 use super::oracle::Oracle;
@@ -9,7 +10,7 @@ use super::{Counterexample, size_of_input, text_of};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::input::{Random, Style};
-use crate::judge::{JudgeOptions, Progress, StopRule, TestCase, TestResult, TestRunner};
+use crate::judge::{JudgeOptions, StopRule, TestCase, TestResult, TestRunner};
 use crate::problem::Test;
 use crate::program::{BuildResult, Source};
 use crate::text::messages::Message;
@@ -70,7 +71,7 @@ struct Find<'a> {
 
 impl<'a> Hunter<'a> {
     /// `progress` is told of each input tried. The budget starts once all is compiled.
-    pub fn hunt(&'a self, source: &Source, progress: Progress) -> Result<HuntResult> {
+    pub fn hunt(&'a self, source: &Source, progress: OnInputs) -> Result<HuntResult> {
         let Hunter { judge, prepared, .. } = *self;
         let program = match judge.build(&prepared.problem, source)? {
             BuildResult::Ready(program) => program,

@@ -28,6 +28,7 @@ pub use scale::ScalableInput;
 pub use shrink::Edit;
 
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::files::config;
 use crate::signature::Signature;
 use expression::{Expression, Range};
@@ -110,13 +111,17 @@ enum FormatElement {
 
 impl DeclarationText {
     /// From a file of its own, where the `[input]` header may be left out.
-    pub fn read(path: &Path, function: Option<DeclaredFunction>) -> Result<Declaration> {
+    pub fn read(
+        path: &Path,
+        function: Option<DeclaredFunction>,
+        user_files: &UserFiles,
+    ) -> Result<Declaration> {
         #[derive(serde::Deserialize)]
         struct InProblemFile {
             #[serde(alias = "Input", alias = "INPUT")]
             input: DeclarationText,
         }
-        let text = config::read(path)?;
+        let text = config::read(path, user_files)?;
         let description = match text.to_lowercase().contains("[input]") {
             true => config::parse_toml::<InProblemFile>(path, &text, 1)?.input,
             false => config::parse_unversioned(path, &text)?,

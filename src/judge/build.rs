@@ -1,7 +1,6 @@
 //! Builds programs under a problem's rules.
 
 use super::Judge;
-use super::hidden::HiddenProblem;
 use crate::error::{Error, Result};
 use crate::problem::Problem;
 use crate::program::driver::explain_rejection;
@@ -14,18 +13,13 @@ use std::sync::Arc;
 
 impl Judge {
     /// Builds a problem's own program, for which a compile error is a judge error.
-    pub fn build_problem_program(
-        &self,
-        problem: &HiddenProblem,
-        spec: &SourceSpec,
-        name: &str,
-    ) -> Result<Program> {
+    pub fn build_problem_program(&self, problem: &Problem, spec: &SourceSpec, name: &str) -> Result<Program> {
         self.build_loaded_problem_program(problem, self.load(spec), name)
     }
 
     pub(super) fn build_loaded_problem_program(
         &self,
-        problem: &HiddenProblem,
+        problem: &Problem,
         source: Result<Source>,
         name: &str,
     ) -> Result<Program> {
@@ -52,7 +46,7 @@ impl Judge {
     }
 
     /// Builds a submission under the problem's rules, with the files that the problem adds.
-    pub fn build(&self, problem: &HiddenProblem, source: &Source) -> Result<BuildResult> {
+    pub fn build(&self, problem: &Problem, source: &Source) -> Result<BuildResult> {
         let language = &source.language;
         // A problem's own solutions are not bound by the rules for submissions.
         if !problem.allows(language) && !source.is_trusted {
@@ -86,7 +80,7 @@ impl Judge {
 
     fn build_function(
         &self,
-        problem: &HiddenProblem,
+        problem: &Problem,
         source: &Source,
         signature: &Signature,
         course: &CourseBuild,
@@ -141,7 +135,7 @@ impl Judge {
 
     /// The ICPC formats' own tools build with the newest standard. An older compiler lacks that, and
     /// an older program may not fit it.
-    fn build_for(&self, problem: &HiddenProblem, source: &Source) -> Result<BuildResult> {
+    fn build_for(&self, problem: &Problem, source: &Source) -> Result<BuildResult> {
         let newest = source.with_newest_standard().filter(|_| problem.format.is_icpc());
         let Some(newest) = newest else { return self.builder.build(source) };
         match self.builder.build(&newest) {
@@ -154,11 +148,7 @@ impl Judge {
     }
 
     /// The oldest later standard under which a rejected source compiles.
-    pub(super) fn newer_standard_for(
-        &self,
-        problem: &HiddenProblem,
-        source: &Source,
-    ) -> Option<Arc<Language>> {
+    pub(super) fn newer_standard_for(&self, problem: &Problem, source: &Source) -> Option<Arc<Language>> {
         // A course's flags name the standard themselves.
         problem.course_build(&source.language, false).is_none_or(|it| it.flags.is_none()).then_some(())?;
         let mut unrestricted = problem.clone();

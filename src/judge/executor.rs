@@ -1,11 +1,11 @@
 //! Where a batch of submissions is judged: on this machine, or on others.
 
 use super::Judge;
-use super::hidden::HiddenProblem;
 use super::judgement::Judgement;
 use super::options::{JudgeOptions, Progress};
 use super::prepared::PreparedProblem;
 use crate::error::Result;
+use crate::problem::Problem;
 use crate::program::{Language, SharedBuildWork, Source};
 use rayon::prelude::*;
 use std::cmp::Reverse;
@@ -14,27 +14,33 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub struct Job<'a> {
+pub struct Submission<'a> {
     pub prepared: &'a PreparedProblem,
     pub source: Source,
     pub options: JudgeOptions,
 }
 
 pub trait Executor: Send + Sync {
-    /// One judgement for each job, in the jobs' order.
-    fn judge_all(&self, jobs: &[Job], progress: Progress) -> Result<Vec<Judgement>>;
+    /// One judgement for each submission, in the submissions' order.
+    fn judge_all(&self, submissions: &[Submission], progress: Progress) -> Result<Vec<Judgement>>;
 
     /// Why nothing in this language can be judged, if that is so.
     fn ensure_able(&self, language: &Arc<Language>) -> Result<()>;
 }
 
-/// What the jobs gain from sharing, and the order in which to start them.
-pub fn plan_batch(jobs: &[Job]) -> (SharedBuildWork, Vec<usize>) {
-    let is_batch = jobs.len() > 1 || jobs.iter().any(|job| job.options.reuses_results);
-    plan(&Vec::from_iter(jobs.iter().map(|job| (&job.prepared.problem, &job.source))), is_batch)
+/// What the submissions gain from sharing, and the order in which to start them.
+pub fn plan_batch(submissions: &[Submission]) -> (SharedBuildWork, Vec<usize>) {
+    let is_batch =
+        submissions.len() > 1 || submissions.iter().any(|submission| submission.options.reuses_results);
+    plan(
+        &Vec::from_iter(
+            submissions.iter().map(|submission| (&submission.prepared.problem, &submission.source)),
+        ),
+        is_batch,
+    )
 }
 
-fn plan(batch: &[(&HiddenProblem, &Source)], is_batch: bool) -> (SharedBuildWork, Vec<usize>) {
+fn plan(batch: &[(&Problem, &Source)], is_batch: bool) -> (SharedBuildWork, Vec<usize>) {
     let demand = SharedBuildWork::of(batch.iter().map(|(_, source)| *source).filter(|_| is_batch));
     let (mut order, mut unmade) = (Vec::from_iter(0..batch.len()), demand.clone());
     // A build that makes a shared header comes first. Tests can be spread over threads and a compile cannot, so long
@@ -48,10 +54,10 @@ fn plan(batch: &[(&HiddenProblem, &Source)], is_batch: bool) -> (SharedBuildWork
 }
 
 /// Copies of one program are judged in one turn, so that the later ones find its build and its runs in the cache.
-fn with_copies_together(jobs: &[Job], order: Vec<usize>) -> Vec<Vec<usize>> {
+fn with_copies_together(submissions: &[Submission], order: Vec<usize>) -> Vec<Vec<usize>> {
     let (mut turns, mut turn_of) = (Vec::new(), HashMap::new());
     for at in order {
-        let Job { prepared, source, .. } = &jobs[at];
+        let Submission { prepared, source, .. } = &submissions[at];
         let turn = *turn_of.entry((&prepared.problem.name, &source.files)).or_insert(turns.len());
         turns.resize(turns.len().max(turn + 1), Vec::new());
         turns[turn].push(at);
@@ -60,17 +66,23 @@ fn with_copies_together(jobs: &[Job], order: Vec<usize>) -> Vec<Vec<usize>> {
 }
 
 impl Executor for Judge {
-    fn judge_all(&self, jobs: &[Job], progress: Progress) -> Result<Vec<Judgement>> {
-        let (demand, order) = plan_batch(jobs);
+    fn judge_all(&self, submissions: &[Submission], progress: Progress) -> Result<Vec<Judgement>> {
+        let (demand, order) = plan_batch(submissions);
         self.builder.expect(&demand);
         // Each thread stays with one submission, and helps with others' tests only at the end.
         let next = AtomicUsize::new(0);
-        let turns = with_copies_together(jobs, order);
+        let turns = with_copies_together(submissions, order);
         let work = |_| {
             let taken = std::iter::from_fn(|| turns.get(next.fetch_add(1, Relaxed))).flatten();
-            taken.map(|&at| (at, self.judge_counting(&jobs[at], progress))).collect::<Vec<_>>()
+            taken
+                .map(|&at| {
+                    let Submission { prepared, source, options } = &submissions[at];
+                    (at, self.judge(prepared, source, *options, &|finished| progress(at, finished)))
+                })
+                .collect::<Vec<_>>()
         };
-        let threads = (0..rayon::current_num_threads().min(jobs.len())).into_par_iter().with_max_len(1);
+        let threads =
+            (0..rayon::current_num_threads().min(submissions.len())).into_par_iter().with_max_len(1);
         let mut judged: Vec<_> = threads.flat_map_iter(work).collect();
         judged.sort_by_key(|(at, _)| *at);
         Ok(judged.into_iter().map(|(_, judgement)| judgement).collect())
@@ -83,18 +95,10 @@ impl Executor for Judge {
 
 impl Judge {
     /// Makes the build that a batch will start with, which needs no test.
-    pub fn build_ahead(&self, batch: &[(&HiddenProblem, &Source)]) {
+    pub fn build_ahead(&self, batch: &[(&Problem, &Source)]) {
         let (demand, order) = plan(batch, true);
         self.builder.expect(&demand);
         // Judging meets any error again, and reports it.
         order.first().inspect(|&&at| drop(self.build(batch[at].0, batch[at].1)));
-    }
-
-    fn judge_counting(&self, job: &Job, progress: Progress) -> Judgement {
-        let reported = AtomicUsize::new(0);
-        let report = |done: usize| progress(done.saturating_sub(reported.fetch_max(done, Relaxed)));
-        let judgement = self.judge(job.prepared, &job.source, job.options, &report);
-        report(job.prepared.cases.len());
-        judgement
     }
 }

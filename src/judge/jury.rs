@@ -1,11 +1,10 @@
 //! A problem's checkers and interactor, built.
 
 use super::Judge;
-use super::hidden::HiddenProblem;
 use crate::check::Protocol;
 use crate::error::Result;
 use crate::files::Digest;
-use crate::problem::CheckerSpec;
+use crate::problem::{CheckerSpec, Problem};
 use crate::program::{Program, Source, SourceSpec};
 
 #[derive(Clone)]
@@ -28,14 +27,14 @@ pub(super) struct Checker {
 }
 
 impl Jury {
-    pub fn build(judge: &Judge, problem: &HiddenProblem) -> Result<Jury> {
+    pub fn build(judge: &Judge, problem: &Problem) -> Result<Jury> {
         Jury::build_from(judge, problem, &|spec| judge.load(spec))
     }
 
     /// `load` has the source of each checker and of the interactor.
     pub fn build_from(
         judge: &Judge,
-        problem: &HiddenProblem,
+        problem: &Problem,
         load: &(dyn Fn(&SourceSpec) -> Result<Source> + Sync),
     ) -> Result<Jury> {
         let build = |spec: &CheckerSpec, is_interactor: bool| {

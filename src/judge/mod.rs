@@ -6,7 +6,7 @@ mod checked_run;
 mod checks;
 mod executor;
 mod fold;
-mod hidden;
+
 mod hint;
 mod judgement;
 mod jury;
@@ -25,13 +25,12 @@ mod unit_tests;
 
 pub use case::{Part, TestCase};
 pub use checked_run::{Checked, SourceLine};
-pub use executor::{Executor, Job, plan_batch};
+pub use executor::{Executor, Submission, plan_batch};
 pub use fold::StopRule;
-pub use hidden::HiddenProblem;
 pub use judgement::{CheckOutcome, Judgement, SCHEMA, Score, TestResult};
 pub use jury::Jury;
 pub use limits::LanguageLimits;
-pub use options::{EvidenceOptions, JudgeOptions, Progress, WHOLE_BYTES};
+pub use options::{EvidenceOptions, FinishedTest, JudgeOptions, Progress, WHOLE_BYTES};
 pub use prepared::PreparedProblem;
 pub use runner::{TestRunner, Variant};
 pub use test_run::{Evidence, TESTS_DO_NOT_COMPILE, TestRun};
@@ -39,26 +38,25 @@ pub use unit_tests::ReportedFile;
 
 use crate::cache::Cache;
 use crate::error::Result;
-use crate::files::Digest;
+use crate::files::{Digest, UserFiles};
 use crate::program::{Builder, Catalog, Source, SourceSpec};
 use crate::sandbox::Sandbox;
+use crate::sync::CancelToken;
 use std::sync::Arc;
 
+/// One job's means to build and run programs.
 pub struct Judge {
     pub sandbox: Arc<Sandbox>,
     pub cache: Arc<Cache>,
     pub builder: Builder,
-    pub catalog: Arc<Catalog>,
+    pub catalog: Catalog,
+    pub user_files: UserFiles,
+    pub cancel: CancelToken,
 }
 
 impl Judge {
-    pub fn new(cache: Arc<Cache>, sandbox: Arc<Sandbox>, catalog: Arc<Catalog>) -> Result<Judge> {
-        sandbox.hide(&cache.root);
-        Ok(Judge { builder: Builder::new(sandbox.clone(), cache.clone())?, sandbox, cache, catalog })
-    }
-
     pub fn load(&self, spec: &SourceSpec) -> Result<Source> {
-        Source::load(spec, &self.catalog)
+        Source::load(spec, &self.catalog, &self.user_files)
     }
 
     /// Covers a source, and the tools and libraries that it would be built and run with.

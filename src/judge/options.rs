@@ -1,6 +1,7 @@
 //! What a caller chooses about judging.
 
 use super::fold::StopRule;
+use crate::check::Verdict;
 
 /// How to judge.
 #[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
@@ -39,8 +40,15 @@ impl JudgeOptions {
     }
 }
 
-/// Is told how many more tests are done with.
-pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
+/// A test that is done with, by its place among the problem's tests.
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub struct FinishedTest {
+    pub test: usize,
+    pub verdict: Verdict,
+}
 
-/// Is told how many of one submission's tests are done with so far.
-pub type DoneSoFar<'a> = &'a (dyn Fn(usize) + Sync);
+/// Is told of each test of one submission.
+pub type OnTest<'a> = &'a (dyn Fn(FinishedTest) + Sync);
+
+/// Is told of each test in a batch, with its submission's place there.
+pub type Progress<'a> = &'a (dyn Fn(usize, FinishedTest) + Sync);

@@ -1,19 +1,18 @@
 //! A problem that is ready to judge: its programs are built and its tests are at hand.
 
 use super::case::TestCase;
-use super::hidden::HiddenProblem;
 use super::jury::Jury;
 use super::limits::{LanguageLimits, UNKNOWN_TIME_LIMIT};
 use crate::error::Result;
 use crate::files::Digest;
-use crate::problem::{Group, TestKind};
+use crate::problem::{Group, Problem, TestKind};
 use crate::program::Language;
 use crate::text::messages::message;
 use std::time::Duration;
 
 #[derive(Clone)]
 pub struct PreparedProblem {
-    pub problem: HiddenProblem,
+    pub problem: Problem,
     pub jury: Jury,
     /// One for each of the problem's tests.
     pub cases: Vec<TestCase>,

@@ -2,7 +2,7 @@
 
 use super::case::TestCase;
 use super::fold::{self, StopRule};
-use super::options::{DoneSoFar, JudgeOptions};
+use super::options::{FinishedTest, JudgeOptions, OnTest};
 use super::pace::Pace;
 use super::result_cache::ResultCache;
 use super::runner::TestRunner;
@@ -25,7 +25,7 @@ struct Schedule<'a> {
     cases: &'a [TestCase],
     result_cache: Option<&'a ResultCache<'a>>,
     options: JudgeOptions,
-    report: DoneSoFar<'a>,
+    on_test: OnTest<'a>,
     test_runs: Mutex<Vec<Option<TestRun>>>,
     /// For each test, whether the results so far make it needless.
     is_needless: Vec<AtomicBool>,
@@ -33,7 +33,6 @@ struct Schedule<'a> {
     alone: Mutex<()>,
     pace: Mutex<Pace>,
     failures: AtomicUsize,
-    done: AtomicUsize,
 }
 
 /// A run for each test that `fold` needs.
@@ -42,7 +41,7 @@ pub fn run(
     cases: &[TestCase],
     result_cache: Option<&ResultCache>,
     options: JudgeOptions,
-    report: DoneSoFar,
+    on_test: OnTest,
 ) -> Vec<Option<TestRun>> {
     let problem = runner.problem;
     let recall = |case: &TestCase| Some(result_cache?.get(case)?.with_credit_checked(&case.test));
@@ -53,7 +52,7 @@ pub fn run(
         let needless = needless(problem, &test_runs, options);
         let pending: Vec<usize> =
             (0..cases.len()).filter(|&at| test_runs[at].is_none() && !needless[at]).collect();
-        report(cases.len() - pending.len());
+
         if pending.is_empty() {
             return only_needed(problem, test_runs, options);
         }
@@ -68,13 +67,12 @@ pub fn run(
             cases,
             result_cache,
             options,
-            report,
+            on_test,
             test_runs: Mutex::new(test_runs),
             is_needless: needless.into_iter().map(AtomicBool::new).collect(),
             alone: Mutex::new(()),
             pace: Mutex::new(pace),
             failures: AtomicUsize::new(0),
-            done: AtomicUsize::new(cases.len() - pending.len()),
         };
         // Whichever thread is free takes the next test in order, so that failures are found early.
         let next = AtomicUsize::new(0);
@@ -117,6 +115,7 @@ impl Schedule<'_> {
             }
             Err(error) => TestRun::faulted(&error),
         };
+        (self.on_test)(FinishedTest { test: index, verdict: test_run.verdict });
         lock(&self.pace).note(&test_run, case.input().size());
         // A fold takes time in proportion to all the tests, and here it only spares runs.
         let is_worth_a_fold = test_run.verdict.is_failure() && {
@@ -131,7 +130,6 @@ impl Schedule<'_> {
             let needless = needless(self.runner.problem, &test_runs, self.options);
             self.is_needless.iter().zip(needless).for_each(|(flag, value)| flag.store(value, Relaxed));
         }
-        (self.report)(self.done.fetch_add(1, Relaxed) + 1);
     }
 
     /// Other runs slow a program down, so it is too slow only if it is so alone.

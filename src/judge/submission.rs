@@ -2,10 +2,9 @@
 
 use super::case::TestCase;
 use super::fold::StopRule;
-use super::hidden::HiddenProblem;
 use super::judgement::Judgement;
 use super::limits::LanguageLimits;
-use super::options::{DoneSoFar, JudgeOptions};
+use super::options::{FinishedTest, JudgeOptions, OnTest};
 use super::prepared::PreparedProblem;
 use super::result_cache::ResultCache;
 use super::runner::TestRunner;
@@ -13,25 +12,48 @@ use super::test_run::TestRun;
 use super::unit_tests::UnitTestRuns;
 use super::{Judge, checks, hint, schedule};
 use crate::check::Verdict;
-use crate::error::Result;
+use crate::error::{Result, catching_panics};
 use crate::problem::Problem;
 use crate::program::frameworks::signs_of_tampering;
 use crate::program::{BuildResult, Source, file_of};
 use crate::text::messages::{Message, message};
 use crate::text::some_of;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 impl Judge {
-    /// Never fails: what goes wrong in the judge is the verdict `JE`. `done` is told how many tests
-    /// are done with so far.
+    /// Never fails: what goes wrong in the judge, even a panic, is the verdict `JE`. `on_test` is told once of each test.
     pub fn judge(
         &self,
         prepared: &PreparedProblem,
         source: &Source,
         options: JudgeOptions,
-        done: DoneSoFar,
+        on_test: OnTest,
     ) -> Judgement {
-        let mut judgement = self.judge_without_hint(prepared, source, options, done);
+        let is_told = Vec::from_iter(prepared.cases.iter().map(|_| AtomicBool::new(false)));
+        let tell_once = |finished: FinishedTest| {
+            if !is_told[finished.test].swap(true, Relaxed) {
+                on_test(finished)
+            }
+        };
+        let judged = catching_panics(|| self.judge_and_explain(prepared, source, options, &tell_once));
+        let judgement = judged.unwrap_or_else(|error| {
+            Judgement::blank(&prepared.problem, source, self.sandbox.tier).not_judged(&error)
+        });
+        for (test, result) in judgement.tests.iter().enumerate() {
+            tell_once(FinishedTest { test, verdict: result.verdict });
+        }
+        judgement
+    }
+
+    fn judge_and_explain(
+        &self,
+        prepared: &PreparedProblem,
+        source: &Source,
+        options: JudgeOptions,
+        on_test: OnTest,
+    ) -> Judgement {
+        let mut judgement = self.judge_without_hint(prepared, source, options, on_test);
         if !prepared.problem.checks.is_empty() && judgement.score.is_some() {
             judgement = match checks::run(self, prepared, source, &judgement, options) {
                 Ok(results) => judgement.with_checks(results),
@@ -56,16 +78,11 @@ impl Judge {
         judgement
     }
 
-    pub fn hint_for_compile_error(
-        &self,
-        problem: &HiddenProblem,
-        source: &Source,
-        said: &str,
-    ) -> Option<Message> {
+    pub fn hint_for_compile_error(&self, problem: &Problem, source: &Source, said: &str) -> Option<Message> {
         self.hint_of_standard(problem, source).or_else(|| hint::of_compile_error(source, said))
     }
 
-    fn hint_of_standard(&self, problem: &HiddenProblem, source: &Source) -> Option<Message> {
+    fn hint_of_standard(&self, problem: &Problem, source: &Source) -> Option<Message> {
         (problem.allows(&source.language) && !source.is_trusted).then_some(())?;
         let newer = self.newer_standard_for(problem, source)?;
         Some(message!("hint-newer-standard", name = &newer.name, id = &newer.id))
@@ -94,7 +111,7 @@ impl Judge {
         prepared: &PreparedProblem,
         source: &Source,
         options: JudgeOptions,
-        done: DoneSoFar,
+        on_test: OnTest,
     ) -> Judgement {
         let limits = LanguageLimits::of(&prepared.problem, &source.language, options.measures_to);
         let blank = Judgement::blank(&prepared.problem, source, self.sandbox.tier).with_limits(&limits);
@@ -113,13 +130,17 @@ impl Judge {
         let runner =
             TestRunner { evidence: options.evidence, ..TestRunner::new(self, prepared, program, limits) };
         if prepared.problem.unit_tests.is_some() {
-            return match runner.run_unit_tests(&prepared.cases, options, done) {
+            return match runner.run_unit_tests(&prepared.cases, options, on_test) {
                 Ok(runs) => with_unit_tests(blank, runs, &prepared.problem, source, options),
                 Err(error) => blank.not_judged(&error),
             };
         }
-        match self.run_tests(&runner, &prepared.cases, options, done) {
-            Ok(test_runs) => blank.with_runs(&prepared.problem, test_runs, options.evidence),
+        match self.run_tests(&runner, &prepared.cases, options, on_test) {
+            Ok(test_runs) => blank.with_runs(
+                &prepared.problem,
+                with_doubts(test_runs, &prepared.problem, source),
+                options.evidence,
+            ),
             Err(error) => blank.not_judged(&error),
         }
     }
@@ -129,10 +150,10 @@ impl Judge {
         runner: &TestRunner,
         cases: &[TestCase],
         options: JudgeOptions,
-        done: DoneSoFar,
+        on_test: OnTest,
     ) -> Result<Vec<Option<TestRun>>> {
         let result_cache = options.reuses_results.then(|| ResultCache::open(runner));
-        let test_runs = schedule::run(runner, cases, result_cache.as_ref(), options, done);
+        let test_runs = schedule::run(runner, cases, result_cache.as_ref(), options, on_test);
         let crashed =
             |test_run: &TestRun| matches!(test_run.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
         if result_cache.as_ref().is_none_or(ResultCache::has_new_runs) {
@@ -186,5 +207,24 @@ fn with_unit_tests(
             .map(|name| format!("{name} is left out, since only the teacher's settings hold for the tests")),
     );
     let reported = if problem.tests_are_listed { Vec::new() } else { runs.reported };
-    Judgement { reported, ..blank }.with_runs(problem, test_runs, options.evidence)
+    Judgement { reported, ..blank }.with_runs(
+        problem,
+        with_doubts(test_runs, problem, source),
+        options.evidence,
+    )
+}
+
+/// The runs may come from the cache, where a run does not say how the files were read.
+fn with_doubts(
+    mut test_runs: Vec<Option<TestRun>>,
+    problem: &Problem,
+    source: &Source,
+) -> Vec<Option<TestRun>> {
+    let of_unit_tests = problem.unit_tests.as_ref().and_then(|setup| setup.reading);
+    for (test_run, test) in test_runs.iter_mut().zip(&problem.tests) {
+        if let Some(test_run) = test_run.as_mut().filter(|test_run| test_run.doubt.is_none()) {
+            test_run.doubt = hint::doubt_of_encoding(test_run, [source.reading, test.reading, of_unit_tests]);
+        }
+    }
+    test_runs
 }

@@ -1,7 +1,7 @@
 //! Runs each of a problem's files of unit tests once, and makes a `TestRun` of what its framework reports of each test.
 
 use super::case::TestCase;
-use super::options::{DoneSoFar, JudgeOptions};
+use super::options::{FinishedTest, JudgeOptions, OnTest};
 use super::runner::TestRunner;
 use super::test_run::{TESTS_DO_NOT_COMPILE, TestRun};
 use crate::cache::Key;
@@ -15,8 +15,6 @@ use crate::text::units::MB;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
 const MAX_OUTPUT: u64 = 16 * MB;
 const SCRATCH: u64 = 64 * MB;
@@ -52,23 +50,26 @@ impl TestRunner<'_> {
         &self,
         cases: &[TestCase],
         options: JudgeOptions,
-        done: DoneSoFar,
+        on_test: OnTest,
     ) -> Result<UnitTestRuns> {
-        let (files, finished) = (by_file(cases), AtomicUsize::new(0));
-        let run = |file: &&[TestCase]| {
-            let run = self.run_test_file(file, options);
-            done(finished.fetch_add(file.len(), Relaxed) + file.len());
-            run
-        };
-        let mut all = UnitTestRuns::default();
-        for (cases, run) in
-            files.iter().zip(files.par_iter().with_max_len(1).map(run).collect::<Result<Vec<_>>>()?)
-        {
+        let files = by_file(cases);
+        let starts = files.iter().scan(0, |next, file| Some(std::mem::replace(next, *next + file.len())));
+        let judge_file = |(cases, start): (&&[TestCase], usize)| {
+            let run = self.run_test_file(cases, options)?;
             let by_id =
                 HashMap::from_iter(run.tests.iter().map(|(test, report)| (&*test.id, (test, report))));
-            for wanted in cases.iter().filter_map(|case| case.test.unit_test()) {
-                all.test_runs.push(self.test_run(wanted, &run, &by_id)?);
+            let wanted = cases.iter().filter_map(|case| case.test.unit_test());
+            let test_runs =
+                wanted.map(|test| self.test_run(test, &run, &by_id)).collect::<Result<Vec<_>>>()?;
+            for (test, test_run) in (start..).zip(&test_runs) {
+                on_test(FinishedTest { test, verdict: test_run.verdict });
             }
+            Ok((run, test_runs))
+        };
+        let mut all = UnitTestRuns::default();
+        let judged = files.par_iter().zip(Vec::from_iter(starts)).with_max_len(1).map(judge_file);
+        for (run, test_runs) in judged.collect::<Result<Vec<_>>>()? {
+            all.test_runs.extend(test_runs);
             let ran = run.tests.iter().filter(|(_, report)| report.ending != Ending::Skipped);
             all.reported.push(ReportedFile {
                 is_loaded: run.not_loaded.is_none(),

@@ -3,12 +3,12 @@
 mod changes;
 
 use crate::check::Verdict;
+use crate::engine::{Job, Overrides, Stage};
 use crate::error::{Error, Result};
 use crate::hunt::{Counterexample, HuntOptions, Hunter, Purpose};
-use crate::judge::{HiddenProblem, Job, JudgeOptions, PreparedProblem, StopRule};
-use crate::problem::Example;
+use crate::judge::{JudgeOptions, PreparedProblem, StopRule, Submission};
+use crate::problem::{Example, Problem};
 use crate::program::Source;
-use crate::session::{Overrides, Session, Stage};
 use changes::Mutant;
 use serde::Serialize;
 use std::time::Duration;
@@ -50,9 +50,9 @@ pub struct Survivor {
     pub tried: usize,
 }
 
-pub fn run(session: &Session, problem: &HiddenProblem, request: &MutateRequest) -> Result<Mutation> {
-    session.begin(Stage::Preparing);
-    let (judge, mut prepared) = (&session.judge, session.prepare(problem, &request.overrides)?);
+pub fn run(job: &Job, problem: &Problem, request: &MutateRequest) -> Result<Mutation> {
+    job.begin(Stage::Preparing);
+    let (judge, mut prepared) = (&job.judge, job.prepare(problem, &request.overrides)?);
     prepared.problem.checks.clear();
     let mut mutation =
         Mutation { problem: problem.name.clone(), hunted: can_hunt(problem), ..Mutation::default() };
@@ -62,18 +62,18 @@ pub fn run(session: &Session, problem: &HiddenProblem, request: &MutateRequest) 
         prepared.problem.examples.iter().filter(|it| it.expected.is_accepted() && is_wanted(&it.name));
     let mut has_solution = false;
     for Example { name, source, .. } in examples {
-        session.begin(Stage::Mutating { solution: name });
+        job.begin(Stage::Mutating { solution: name });
         let usable =
             judge.load(source).and_then(|it| judge.builder.ensure_installed(&it.language).map(|()| it));
         match usable.map(|source| (changes::mutants(&source, request.limit), source)) {
             Ok((Some(mutants), source)) => {
                 has_solution = true;
-                let verdicts = judge_mutants(session, &prepared, name, &source, &mutants)?;
+                let verdicts = judge_mutants(job, &prepared, name, &source, &mutants)?;
                 mutation.mutants += verdicts.iter().filter(|it| **it != Verdict::CompileError).count();
                 let passing =
                     mutants.iter().zip(verdicts).filter(|(_, verdict)| *verdict == Verdict::Accepted);
                 let passing = Vec::from_iter(passing.map(|(mutant, _)| mutant));
-                mutation.survivors.extend(hunt_on(session, &prepared, name, &passing, request)?);
+                mutation.survivors.extend(hunt_on(job, &prepared, name, &passing, request)?);
             }
             Ok((None, source)) => {
                 mutation.skipped.push(format!("{name}: {} programs are not changed", source.language.name))
@@ -94,7 +94,7 @@ pub fn run(session: &Session, problem: &HiddenProblem, request: &MutateRequest) 
 
 /// Each mutant's verdict. The original is judged too, and must be accepted.
 fn judge_mutants(
-    session: &Session,
+    job: &Job,
     prepared: &PreparedProblem,
     solution: &str,
     original: &Source,
@@ -102,13 +102,14 @@ fn judge_mutants(
 ) -> Result<Vec<Verdict>> {
     let options = JudgeOptions { reuses_results: true, ..JudgeOptions::new(StopRule::AtFailure) };
     let sources = std::iter::once(original).chain(mutants.iter().map(|mutant| &mutant.source));
-    let jobs = Vec::from_iter(sources.map(|source| Job { prepared, source: source.clone(), options }));
-    session.begin(Stage::JudgingMutants {
+    let submissions =
+        Vec::from_iter(sources.map(|source| Submission { prepared, source: source.clone(), options }));
+    job.begin(Stage::JudgingMutants {
         solution,
         mutants: mutants.len(),
-        tests: jobs.len() * prepared.cases.len(),
+        tests: submissions.len() * prepared.cases.len(),
     });
-    let judgements = session.executor().judge_all(&jobs, &|tests| session.advance(tests))?;
+    let judgements = job.judge_all(&submissions)?;
     if let Some(fault) = judgements.iter().find(|judgement| judgement.verdict == Verdict::JudgeError) {
         return Err(Error::judge(fault.message.clone().unwrap_or_default()).within(solution));
     } else if judgements[0].verdict != Verdict::Accepted {
@@ -119,12 +120,12 @@ fn judge_mutants(
 }
 
 /// A hole is proved only by an input that is known to be valid, or that fits a signature and its tests.
-fn can_hunt(problem: &HiddenProblem) -> bool {
+fn can_hunt(problem: &Problem) -> bool {
     problem.input.is_some() || problem.function.is_some()
 }
 
 fn hunt_on(
-    session: &Session,
+    job: &Job,
     prepared: &PreparedProblem,
     solution: &str,
     mutants: &[&Mutant],
@@ -133,13 +134,9 @@ fn hunt_on(
     let options =
         HuntOptions { seed: request.seed, ..HuntOptions::new(prepared, request.budget, Purpose::Mutant) };
     let hunter =
-        can_hunt(&prepared.problem).then(|| Hunter::new(&session.judge, prepared, options)).transpose()?;
+        can_hunt(&prepared.problem).then(|| Hunter::new(&job.judge, prepared, options)).transpose()?;
     let survivor = |(at, mutant): (usize, &&Mutant)| {
-        session.begin(Stage::HuntingOnMutant {
-            solution,
-            line: mutant.line,
-            remaining: mutants.len() - at - 1,
-        });
+        job.begin(Stage::HuntingOnMutant { solution, line: mutant.line, remaining: mutants.len() - at - 1 });
         let result = hunter.as_ref().map(|hunter| hunter.hunt(&mutant.source, &|_| {})).transpose()?;
         Ok(Survivor {
             solution: solution.into(),

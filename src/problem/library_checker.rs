@@ -56,7 +56,7 @@ pub fn is_problem(folder: &Path) -> bool {
 
 fn read_info(folder: &Path) -> Result<Info> {
     let path = folder.join(MANIFEST);
-    config::parse_unversioned(&path, &config::read(&path)?)
+    config::parse_unversioned(&path, &config::peek(&path)?)
 }
 
 pub fn title(folder: &Path) -> Option<String> {
@@ -124,7 +124,7 @@ fn tests(info: &Info, includes: &IncludeSearch) -> Result<Vec<Test>> {
     let (folder, mut tests) = (includes.folder, Vec::new());
     let hash_file = folder.join("hash.json");
     let hashes: BTreeMap<String, String> = match hash_file.exists() {
-        true => serde_json::from_str(&config::read(&hash_file)?)
+        true => serde_json::from_str(&config::peek(&hash_file)?)
             .map_err(|cause| Error::input(cause).within(hash_file.display()))?,
         false => BTreeMap::new(),
     };

@@ -28,6 +28,7 @@ pub use test::{AnswerRecipe, InputRecipe, Scoring, SelfCheck, Test, TestKind};
 
 use crate::check::{Prompts, Protocol};
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::files::config;
 use crate::program::find::WantedProblem;
 use crate::program::frameworks::UnitTestSetup;
@@ -252,19 +253,19 @@ pub struct Validator {
 
 impl Problem {
     /// The problem in a folder, if the folder holds one.
-    fn read(folder: &Path) -> Result<Option<Problem>> {
+    fn read(folder: &Path, user_files: &UserFiles) -> Result<Option<Problem>> {
         let mut problem = if let Some(manifest) = native::manifest_in(folder) {
-            native::read(folder, manifest)?
+            native::read(folder, manifest, user_files)?
         } else if folder.join(polygon::MANIFEST).is_file() {
-            polygon::read(folder)?
+            polygon::read(folder, user_files)?
         } else if icpc::is_package(folder) {
-            icpc::read(folder)?
+            icpc::read(folder, user_files)?
         } else if testcase_ac::is_problem(folder) {
-            testcase_ac::read(folder)?
+            testcase_ac::read(folder, user_files)?
         } else if library_checker::is_problem(folder) {
             library_checker::read(folder)?
         } else {
-            match native::read_bare(folder)? {
+            match native::read_bare(folder, user_files)? {
                 Some(problem) => problem,
                 None => return Ok(None),
             }
@@ -316,9 +317,9 @@ impl Problem {
         in_language(&self.statements, language)
     }
 
-    pub fn statement(&self, language: &str) -> Result<Option<String>> {
+    pub fn statement(&self, language: &str, user_files: &UserFiles) -> Result<Option<String>> {
         let Some(path) = self.statement_file(language) else { return Ok(None) };
-        let text = config::read_document(path)?;
+        let text = config::read_document(path, user_files)?;
         Ok(Some(if self.format == Format::LibraryChecker {
             library_checker::statement(&text, language, &self.constants)
         } else {

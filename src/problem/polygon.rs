@@ -7,6 +7,7 @@ use super::{CheckerSpec, Format, Problem, ProblemLimits, Validator, folder};
 use crate::check::Protocol;
 use crate::check::Verdict::{self, *};
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::files::config;
 use crate::program::SourceSpec;
 use crate::text::units::{MB, megabytes_to_size, seconds_to_time};
@@ -54,9 +55,9 @@ fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
     })
 }
 
-pub fn read(folder: &Path) -> Result<Problem> {
+pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
     let path = folder.join(MANIFEST);
-    let text = config::read_document(&path)?;
+    let text = config::read_document(&path, user_files)?;
     let document = Document::parse(&text).map_err(|cause| {
         Error::input(format!("{} is not well-formed XML: {cause}", path.display()))
             .help("download the package again")

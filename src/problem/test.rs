@@ -38,8 +38,8 @@ pub struct Test {
     #[serde(skip)]
     pub declaration: Option<Arc<Declaration>>,
     pub comparison: Comparison,
-    /// The name of the code page that its answer was saved in, if that is not UTF-8.
-    pub code_page: Option<String>,
+    /// Set if its answer was saved in a code page.
+    pub reading: Option<crate::text::encoding::Reading>,
     /// Its input was written with no last line break, and a program may pass with or without one.
     pub newline_is_optional: bool,
     pub args: Vec<String>,

@@ -9,6 +9,7 @@ use super::yaml::Yaml;
 use super::{CheckerSpec, Format, Obstacle, Problem, ProblemLimits, Validator, folder};
 use crate::check::{Protocol, Verdict};
 use crate::error::{Error, Fault, Result};
+use crate::files::UserFiles;
 use crate::files::{Content, config};
 use crate::program::SourceSpec;
 use crate::text::messages::message;
@@ -37,7 +38,7 @@ pub fn is_problem(folder: &Path) -> bool {
             .is_ok_and(|all| all.iter().any(|it| folder::file_name(it).starts_with("correct")))
     };
     match folder.join(METADATA) {
-        metadata if metadata.is_file() => config::read(&metadata).is_ok_and(has_own_key),
+        metadata if metadata.is_file() => config::peek(&metadata).is_ok_and(has_own_key),
         _ => {
             folder.join("validator.cpp").is_file() && place_in_collection(folder).is_some() && has_reference()
         }
@@ -52,7 +53,7 @@ fn place_in_collection(folder: &Path) -> Option<Vec<String>> {
 }
 
 pub fn title(folder: &Path) -> Option<String> {
-    Yaml::read(&folder.join(METADATA), &Default::default()).ok()?.get("title").text()
+    Yaml::read(&folder.join(METADATA), &Default::default(), &Default::default()).ok()?.get("title").text()
 }
 
 struct ProblemFolder<'a> {
@@ -62,14 +63,14 @@ struct ProblemFolder<'a> {
     files: Vec<String>,
 }
 
-pub fn read(folder: &Path) -> Result<Problem> {
+pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
     let reader = ProblemFolder {
         includes: IncludeSearch {
             folder,
             shared: shared_folder(folder, "third_party/testlib"),
             made: Vec::new(),
         },
-        metadata: Yaml::read(&folder.join(METADATA), &Default::default())?,
+        metadata: Yaml::read(&folder.join(METADATA), &Default::default(), user_files)?,
         files: folder::entries(folder)?
             .iter()
             .filter(|it| it.is_file())

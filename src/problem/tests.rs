@@ -12,7 +12,7 @@ fn read(tests: &str, answer_extension: &str, files: &[(&str, &str)]) -> Result<P
     for (name, text) in pairs.chain(files.iter().map(|(name, text)| (name.to_string(), *text))) {
         crate::files::write_atomically(&root.path().join(name), text.as_bytes()).unwrap();
     }
-    Ok(Problem::read(root.path())?.unwrap())
+    Ok(Problem::read(root.path(), &Default::default())?.unwrap())
 }
 
 fn ours(manifest: &str) -> Result<Problem> {

@@ -1,6 +1,7 @@
 //! Reads YAML as loosely as real packages write it.
 
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::files::config;
 use crate::text::fill_constants;
 use serde_json::Value;
@@ -17,16 +18,19 @@ pub struct Yaml {
 
 impl Yaml {
     /// A missing or empty file has no keys.
-    pub fn read(file: &Path, constants: &BTreeMap<String, String>) -> Result<Yaml> {
-        let text =
-            if file.exists() { fill_constants(&config::read(file)?, constants) } else { String::new() };
+    pub fn read(file: &Path, constants: &BTreeMap<String, String>, user_files: &UserFiles) -> Result<Yaml> {
+        let text = if file.exists() {
+            fill_constants(&config::read(file, user_files)?, constants)
+        } else {
+            String::new()
+        };
         Self::parse(file, &text, serde_saphyr::Options::default())
     }
 
     /// As BAPCtools reads it: `yes` and `n` are words, and an item of a list may have no key.
-    pub fn read_as_bapctools(file: &Path) -> Result<Yaml> {
+    pub fn read_as_bapctools(file: &Path, user_files: &UserFiles) -> Result<Yaml> {
         let keyless = regex_lite::Regex::new(r"(?m)^( *- +)(?:~|null)? *:( |$)").expect("it is valid");
-        let text = keyless.replace_all(&config::read(file)?, "$1'':$2").into_owned();
+        let text = keyless.replace_all(&config::read(file, user_files)?, "$1'':$2").into_owned();
         Self::parse(file, &text, serde_saphyr::options! { strict_booleans: true })
     }
 

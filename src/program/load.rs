@@ -8,6 +8,7 @@ use super::source::names::file_of;
 use super::source::syntax::Grammar;
 use super::source::{Layout, Source, SourceSpec, compiled_files, fill_in, is_called_main};
 use crate::error::{Context, Error, Fault, Result};
+use crate::files::UserFiles;
 use crate::files::clutter::{is_leftover, is_tool_output};
 use crate::text::messages::message;
 use std::collections::BTreeMap;
@@ -16,20 +17,21 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 impl Source {
-    pub fn load(spec: &SourceSpec, catalog: &Catalog) -> Result<Source> {
+    pub fn load(spec: &SourceSpec, catalog: &Catalog, user_files: &UserFiles) -> Result<Source> {
         let named = spec.language.as_deref().map(|id| catalog.by_id(id)).transpose()?;
         let metadata = spec.path.metadata().or_unreadable(&spec.path)?;
         let mut source = match metadata.is_dir() {
-            true => Self::from_listing(spec, &list(spec)?, named, catalog)?,
+            true => Self::from_listing(spec, &list(spec)?, named, catalog, user_files)?,
             false => {
                 let name = spec.path.file_name().unwrap_or_default().to_string_lossy();
-                let lone = Self::from_file(&spec.path, &name, named, catalog)?;
+                let lone = Self::from_file(&spec.path, &name, named, catalog, user_files)?;
                 // A problem keeps its other solutions beside this one, so only an include brings a file.
                 let includes = spec.trusted
                     && spec.extra_files.is_empty()
                     && spec.staged_name.is_none()
                     && Grammar::of(&lone.language) == Some(Grammar::C);
-                let anywhere = NeighbourSearch { search_path: Vec::new(), is_off_limits: &|_| false };
+                let anywhere =
+                    NeighbourSearch { search_path: Vec::new(), is_off_limits: &|_| false, user_files };
                 if includes { lone.with_neighbours(&anywhere)?.source } else { lone }
             }
         };
@@ -82,8 +84,14 @@ impl Source {
         })
     }
 
-    fn from_file(path: &Path, name: &str, named: Option<Arc<Language>>, catalog: &Catalog) -> Result<Source> {
-        let (name, bytes) = (name.to_owned(), as_source(path, name, read(path)?)?);
+    fn from_file(
+        path: &Path,
+        name: &str,
+        named: Option<Arc<Language>>,
+        catalog: &Catalog,
+        user_files: &UserFiles,
+    ) -> Result<Source> {
+        let (name, (bytes, reading)) = (name.to_owned(), as_source(path, name, read(path)?, user_files)?);
         let language =
             match named.or_else(|| catalog.by_shebang(&bytes)).or_else(|| catalog.by_file_name(&name)) {
                 Some(language) => language,
@@ -96,7 +104,7 @@ impl Source {
                     ));
                 }
             };
-        Ok(Source::lone(path, name, language, bytes))
+        Ok(Source { reading, ..Source::lone(path, name, language, bytes) })
     }
 
     fn from_listing(
@@ -104,13 +112,19 @@ impl Source {
         listed: &BTreeMap<String, PathBuf>,
         named: Option<Arc<Language>>,
         catalog: &Catalog,
+        user_files: &UserFiles,
     ) -> Result<Source> {
         let language = named.map_or_else(|| detect(&spec.path, listed, catalog), Ok)?;
         let takes_all = language.project_file.is_some() || language.source_extensions().next().is_none();
         let is_code = |name: &str| language.is_source(name) || language.is_companion(name);
-        let mut files = BTreeMap::new();
+        let (mut files, mut reading) = (BTreeMap::new(), None);
         for (name, path) in listed {
-            let bytes = if is_code(name) { as_source(path, name, read(path)?)? } else { read(path)? };
+            let (bytes, own_reading) = if is_code(name) {
+                as_source(path, name, read(path)?, user_files)?
+            } else {
+                (read(path)?, None)
+            };
+            reading = reading.or(own_reading);
             files.insert(usual_name(&language, name, &bytes), bytes);
             ensure_within_limits(path, &files)?;
         }
@@ -118,11 +132,13 @@ impl Source {
             let message = format!("{} holds no {} source", spec.path.display(), language.name);
             return Err(Error::input(message).help("check --language"));
         }
-        let start = (!takes_all).then(|| Finder::start_among(catalog, listed, &language)).flatten();
+        let start =
+            (!takes_all).then(|| Finder::start_among(catalog, listed, &language, user_files)).flatten();
         let data = files.keys().filter(|name| !takes_all && !is_code(name));
         let working_files = data.map(|name| (name.clone(), name.clone())).collect();
         Ok(Source {
             layout: Layout { start, working_files, ..Layout::default() },
+            reading,
             ..Source::new(&spec.path, language, files)
         })
     }

@@ -30,7 +30,7 @@ fn the_terminal() {
 #[test]
 fn the_files_of_a_class() {
     let ((results, target), out) = (class(), tempfile::tempdir().unwrap());
-    let folder = ResultsFolder::open(out.path(), &[]).unwrap();
+    let folder = ResultsFolder::open(out.path(), &[], &Default::default()).unwrap();
     super::class::publish(&results, &json::document(&results), &target, Locale::Mixed, folder).unwrap();
     let read = |name: &str| std::fs::read_to_string(out.path().join(name)).unwrap();
     let masks = vec![

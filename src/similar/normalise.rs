@@ -101,7 +101,7 @@ mod tests {
 
     /// The used statements, with variables as `v` and own functions as `f`.
     fn normal(name: &str, text: &str) -> String {
-        let language = Catalog::load().unwrap().by_file_name(name).unwrap();
+        let language = Catalog::load(&Default::default()).unwrap().by_file_name(name).unwrap();
         let file = Arc::new(CodeFile { name: name.into(), language, text: text.into() });
         let show = |statement: &Statement| {
             let word = |token: &crate::similar::statements::Token<'_>| match token.role {

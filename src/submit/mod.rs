@@ -2,14 +2,18 @@
 
 pub mod run;
 
+pub use crate::judge::StopRule;
+
 use crate::check::Verdict;
+use crate::engine::{Job, Overrides, Stage, case_for};
 use crate::error::{Fault, Result};
+use crate::files::UserFiles;
 use crate::files::config;
 use crate::hunt::{Explanation, explain};
-use crate::judge::{HiddenProblem, Job, JudgeOptions, Judgement, PreparedProblem};
+use crate::judge::{JudgeOptions, Judgement, PreparedProblem, Submission};
+use crate::problem::Problem;
 use crate::program::Source;
-use crate::session::{Overrides, Session, Stage, case_for};
-use crate::text::encoding;
+
 use crate::text::messages::message;
 use crate::text::units::show_time;
 use std::path::{Path, PathBuf};
@@ -26,10 +30,26 @@ pub struct SubmitRequest<'a> {
     pub explains: bool,
 }
 
+impl<'a> SubmitRequest<'a> {
+    /// Judges one program as `grade PATH --problem P` does with no flags.
+    pub fn new(path: &Path, problem: &'a str, stop: StopRule) -> Self {
+        let (overrides, options) = (Overrides::default(), JudgeOptions::new(stop));
+        SubmitRequest {
+            problem,
+            paths: vec![path.into()],
+            language: None,
+            overrides,
+            options,
+            own_input: None,
+            explains: false,
+        }
+    }
+}
+
 pub struct Submitted {
     /// One for each path.
     pub results: Vec<SubmissionResult>,
-    pub problem: HiddenProblem,
+    pub problem: Problem,
 }
 
 /// The fields are those of the JSON document.
@@ -41,64 +61,59 @@ pub struct SubmissionResult {
     pub explanation: Option<Explanation>,
 }
 
-pub fn judge(session: &Session, request: &SubmitRequest) -> Result<Submitted> {
-    let problem = session.open(request.problem)?;
-    let sources = session.load_submissions(&problem, &request.paths, request.language)?;
+pub fn judge(job: &Job, request: &SubmitRequest) -> Result<Submitted> {
+    let problem = job.open(request.problem)?;
+    let sources = job.load_submissions(&problem, &request.paths, request.language)?;
     if problem.tests.iter().all(|test| test.is_sample) && !request.overrides.samples {
-        problem.notes.iter().for_each(|note| session.warn(note));
+        problem.notes.iter().for_each(|note| job.warn(note));
     }
-    problem.warnings.iter().for_each(|warning| session.warn(warning));
-    let results = match prepare(session, &problem, &sources, request) {
-        Ok(prepared) => judge_prepared(session, &prepared, &sources, request)?,
+    problem.warnings.iter().for_each(|warning| job.warn(warning));
+    let results = match prepare(job, &problem, &sources, request) {
+        Ok(prepared) => judge_prepared(job, &prepared, &sources, request)?,
         Err(error) if error.fault == Fault::Judge => {
-            let blank = |source| Judgement::blank(&problem, source, session.judge.sandbox.tier);
+            let blank = |source| Judgement::blank(&problem, source, job.tier());
             let unjudged =
                 |source| SubmissionResult { judgement: blank(source).not_judged(&error), explanation: None };
             sources.iter().map(unjudged).collect()
         }
         Err(error) => return Err(error),
     };
-    session.judge.sandbox.ensure_not_cancelled()?;
-
+    job.ensure_not_cancelled()?;
     Ok(Submitted { results, problem })
 }
 
 /// The files and folders that a judgement depends on.
-pub fn dependencies(session: &Session, request: &SubmitRequest) -> Result<Vec<PathBuf>> {
-    let problem = session.open(request.problem)?;
+pub fn dependencies(job: &Job, request: &SubmitRequest) -> Result<Vec<PathBuf>> {
+    let problem = job.open(request.problem)?;
     let folder = (!problem.is_unpacked).then(|| problem.folder.clone());
     Ok(request.paths.iter().cloned().chain(folder).collect())
 }
 
 fn prepare(
-    session: &Session,
-    problem: &HiddenProblem,
+    job: &Job,
+    problem: &Problem,
     sources: &[Source],
     request: &SubmitRequest,
 ) -> Result<PreparedProblem> {
-    let own_input = request.own_input.map(read_input).transpose()?;
-    session.begin(Stage::Preparing);
-    let problem = &session.with_tests_reported_by(
-        problem,
-        &Vec::from_iter(sources),
-        &request.overrides,
-        request.options,
-    )?;
-    let mut prepared = session.prepare_while_building(problem, &request.overrides, sources)?;
+    let own_input = request.own_input.map(|path| read_input(path, &job.user_files)).transpose()?;
+    job.begin(Stage::Preparing);
+    let problem =
+        &job.with_tests_reported_by(problem, &Vec::from_iter(sources), &request.overrides, request.options)?;
+    let mut prepared = job.prepare_while_building(problem, &request.overrides, sources)?;
     if let Some((name, text)) = own_input {
-        let (case, warning) = case_for(&session.judge, &prepared, &text, &name)?;
-        warning.into_iter().for_each(|warning| session.note(warning));
+        let (case, warning) = case_for(&job.judge, &prepared, &text, &name)?;
+        warning.into_iter().for_each(|warning| job.note(warning));
         prepared = prepared.with_only(case);
     }
     if prepared.time_is_inferred {
         let limit = show_time(prepared.time_limit());
-        session.note(message!("inferred-limit", time = limit));
+        job.note(message!("inferred-limit", time = limit));
     }
     Ok(prepared)
 }
 
 fn judge_prepared(
-    session: &Session,
+    job: &Job,
     prepared: &PreparedProblem,
     sources: &[Source],
     request: &SubmitRequest,
@@ -107,14 +122,15 @@ fn judge_prepared(
     let has_just_run = prepared.problem.unit_tests.is_some() && !prepared.problem.has_reference();
     let options =
         JudgeOptions { reuses_results: request.options.reuses_results || has_just_run, ..request.options };
-    let jobs = Vec::from_iter(sources.iter().map(|source| Job { prepared, source: source.clone(), options }));
-    session.begin(Stage::Judging { tests: jobs.len() * prepared.cases.len() });
-    let judgements = session.executor().judge_all(&jobs, &|tests| session.advance(tests))?;
+    let submissions =
+        Vec::from_iter(sources.iter().map(|source| Submission { prepared, source: source.clone(), options }));
+    job.begin(Stage::Judging { tests: submissions.len() * prepared.cases.len() });
+    let judgements = job.judge_all(&submissions)?;
     let with_explanation = |(judgement, source): (Judgement, &Source)| {
         let failed = judgement.tests.iter().position(|test| test.verdict.is_failure());
         let failed = failed.filter(|_| request.explains && judgement.verdict != Verdict::JudgeError);
         let explanation = failed.map(|at| {
-            explain(&session.judge, prepared, source, &prepared.cases[at], judgement.tests[at].verdict)
+            explain(&job.judge, prepared, source, &prepared.cases[at], judgement.tests[at].verdict)
         });
         Ok(SubmissionResult { judgement, explanation: explanation.transpose()? })
     };
@@ -122,12 +138,12 @@ fn judge_prepared(
 }
 
 /// Its name, and its text without the stray spaces that pasting adds.
-pub fn read_input(path: &Path) -> Result<(String, String)> {
+pub fn read_input(path: &Path, user_files: &UserFiles) -> Result<(String, String)> {
     let (name, file) = if path == Path::new("-") {
         ("stdin".into(), Path::new("/dev/stdin"))
     } else {
         (path.display().to_string(), path)
     };
-    let text = encoding::decode(&config::read_bytes(file)?, &name).replace('\u{a0}', " ");
+    let text = user_files.decoder.decode(&config::read_bytes(file)?, &name).replace('\u{a0}', " ");
     Ok((name, text.lines().map(|line| format!("{}\n", line.trim_end())).collect()))
 }

@@ -1,13 +1,13 @@
 //! `grade run`: compiles a program and runs it once, with no answer to compare.
 
 use crate::check::Verdict;
+use crate::engine::{DataKind, Job, Loader, Overrides, Stage};
 use crate::error::{Context, Result};
 use crate::files::config;
 use crate::judge::{LanguageLimits, TestRun, WHOLE_BYTES};
 use crate::problem::{FinalNewline, Problem, ProblemLimits, folder};
 use crate::program::BuildResult;
 use crate::sandbox::{End, ResourceLimits, Role, RunOptions};
-use crate::session::{DataKind, Loader, Overrides, Session, Stage};
 use crate::text::messages::Message;
 use crate::text::units::MB;
 use std::path::{Path, PathBuf};
@@ -52,25 +52,25 @@ pub struct RunResult {
 }
 
 /// `on_start` is called when the program is built and about to run.
-pub fn run(session: &Session, request: &RunRequest, on_start: &dyn Fn()) -> Result<RunResult> {
+pub fn run(job: &Job, request: &RunRequest, on_start: &dyn Fn()) -> Result<RunResult> {
     let limits =
         ProblemLimits { time: Some(TIME), memory: MEMORY, has_bonuses: false, ..ProblemLimits::default() };
     let unnamed = || {
-        Ok(session.hide(Problem {
+        Ok(Problem {
             name: folder::stem(&request.path),
             limits,
             final_newline: FinalNewline::Added,
             ..Problem::default()
-        }))
+        })
     };
-    let mut problem = request.problem.map_or_else(unnamed, |name| session.open(name))?;
+    let mut problem = request.problem.map_or_else(unnamed, |name| job.open(name))?;
     request.overrides.change_limits(&mut problem);
     problem.limits.time.get_or_insert(TIME);
-    let judge = &*session.judge;
+    let judge = &*job.judge;
     let source =
-        session.load_submissions(&problem, std::slice::from_ref(&request.path), request.language)?.remove(0);
+        job.load_submissions(&problem, std::slice::from_ref(&request.path), request.language)?.remove(0);
     let blank = RunResult { language: source.language.id.clone(), ..RunResult::default() };
-    session.begin(Stage::Preparing);
+    job.begin(Stage::Preparing);
     let program = match judge.build(&problem, &source)? {
         BuildResult::Ready(program) => program,
         BuildResult::Rejected(words) => {

@@ -1,21 +1,21 @@
 //! Checks that test inputs can be made, are valid and differ from one another.
 
 use super::findings::{Finding, ProblemReport};
+use crate::engine::{DataKind, Generators, Job, Loader, Validators};
 use crate::error::{Context, Result};
 use crate::files::Content;
-use crate::judge::{HiddenProblem, Judge, TestCase};
-use crate::problem::Test;
-use crate::session::{DataKind, Generators, Loader, Session, Validators};
+use crate::judge::{Judge, TestCase};
+use crate::problem::{Problem, Test};
 use rayon::prelude::*;
 use std::collections::HashMap;
 
 /// Says whether every input is at hand.
-pub fn check(session: &Session, problem: &HiddenProblem, report: &mut ProblemReport) -> bool {
+pub fn check(job: &Job, problem: &Problem, report: &mut ProblemReport) -> bool {
     // Preparing the problem checks the optional tests, and leaves out those with a fault.
-    let (judge, mut problem) = (&*session.judge, problem.clone());
+    let (judge, mut problem) = (&*job.judge, problem.clone());
     problem.tests.retain(|test| !test.is_optional);
     let problem = &problem;
-    let (inputs, validators) = rayon::join(|| session.inputs(problem), || Validators::build(judge, problem));
+    let (inputs, validators) = rayon::join(|| job.inputs(problem), || Validators::build(judge, problem));
     let mut cases = Vec::new();
     for (test, input) in problem.tests.iter().zip(inputs) {
         match input {
@@ -42,11 +42,11 @@ pub fn check(session: &Session, problem: &HiddenProblem, report: &mut ProblemRep
     cases.len() == problem.tests.len()
 }
 
-fn finding(problem: &HiddenProblem, test: &Test, fault: impl std::fmt::Display) -> Finding {
+fn finding(problem: &Problem, test: &Test, fault: impl std::fmt::Display) -> Finding {
     Finding::new(format!("test {}: {fault}", test.name)).about(problem, &test.input)
 }
 
-fn generator_fault(judge: &Judge, problem: &HiddenProblem, case: &TestCase) -> Result<Option<&'static str>> {
+fn generator_fault(judge: &Judge, problem: &Problem, case: &TestCase) -> Result<Option<&'static str>> {
     // A package's tests on disk may come from another system's build of the generator.
     let is_ours = problem.format == crate::problem::Format::Grade;
     let Some(recipe) = case.test.recipe.as_ref().filter(|_| is_ours || !case.test.input.exists()) else {
@@ -64,7 +64,7 @@ fn generator_fault(judge: &Judge, problem: &HiddenProblem, case: &TestCase) -> R
 }
 
 /// Groups share tests on purpose, so only those in one folder count. A link is on purpose too.
-fn duplicates(problem: &HiddenProblem, cases: &[TestCase]) -> Vec<Finding> {
+fn duplicates(problem: &Problem, cases: &[TestCase]) -> Vec<Finding> {
     let mut first_with = HashMap::new();
     let repeat = |case: &TestCase| {
         let folder = case

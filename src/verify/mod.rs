@@ -9,9 +9,10 @@ mod solutions;
 
 pub use findings::{Finding, ProblemReport, SolutionReport, Verification};
 
+use crate::engine::{Job, Overrides, Stage};
 use crate::error::Result;
-use crate::judge::{HiddenProblem, SCHEMA};
-use crate::session::{Overrides, Session, Stage};
+use crate::judge::SCHEMA;
+use crate::problem::Problem;
 
 pub struct VerifyRequest<'a> {
     /// Problems, or folders of them. Empty means those here.
@@ -27,15 +28,15 @@ pub struct VerifyRequest<'a> {
 
 /// `on_problem` is given each problem's report as soon as it is complete.
 pub fn run(
-    session: &Session,
+    job: &Job,
     request: &VerifyRequest,
     on_problem: &dyn Fn(&ProblemReport) -> Result<()>,
 ) -> Result<Verification> {
     let mut problems = Vec::new();
-    for name in session.library().expand(request.problems)? {
-        session.begin(Stage::Verifying { problem: &name });
+    for name in job.library().expand(request.problems)? {
+        job.begin(Stage::Verifying { problem: &name });
         let mut report = ProblemReport::new(&name);
-        if let Err(error) = session.open(&name).and_then(|it| examine(session, &it, request, &mut report)) {
+        if let Err(error) = job.open(&name).and_then(|it| examine(job, &it, request, &mut report)) {
             report.add_fault(&error);
         }
         let has_remarks = !report.warnings.is_empty() || !report.skipped.is_empty();
@@ -44,32 +45,27 @@ pub fn run(
         problems.push(report);
     }
     let ok = problems.iter().all(|problem| problem.ok);
-    Ok(Verification { schema: SCHEMA, ok, sandbox: session.judge.sandbox.tier, problems })
+    Ok(Verification { schema: SCHEMA, ok, sandbox: job.tier(), problems })
 }
 
-fn examine(
-    session: &Session,
-    problem: &HiddenProblem,
-    request: &VerifyRequest,
-    report: &mut ProblemReport,
-) -> Result<()> {
+fn examine(job: &Job, problem: &Problem, request: &VerifyRequest, report: &mut ProblemReport) -> Result<()> {
     report.problem = problem.name.clone();
     report.format = Some(problem.format);
     report.total = problem.tests.len();
     if request.only_reference {
-        let prepared = session.prepare(problem, &request.overrides)?;
+        let prepared = job.prepare(problem, &request.overrides)?;
         report.total = prepared.cases.len();
-        report.errors.extend(session.check_reference(&prepared)??.map(Finding::new));
+        report.errors.extend(job.check_reference(&prepared)??.map(Finding::new));
         report
             .warnings
             .extend((!problem.has_reference()).then(|| Finding::new("it has no reference solution")));
         return Ok(());
     }
     report.warnings.extend(problem.notes.iter().chain(&problem.warnings).map(Finding::new));
-    if !inputs::check(session, problem, report) {
+    if !inputs::check(job, problem, report) {
         return Ok(());
     }
-    let prepared = session.prepare(problem, &request.overrides)?;
+    let prepared = job.prepare(problem, &request.overrides)?;
     report.total = prepared.cases.len();
     report.warnings.extend(prepared.left_out.iter().map(|cause| Finding::new(format!("left out: {cause}"))));
     report.errors.extend(
@@ -80,7 +76,7 @@ fn examine(
     );
     report.time_limit_ms = Some(prepared.time_limit().as_millis() as u64);
     report.time_limit_inferred = prepared.time_is_inferred;
-    checker::check(&session.judge, &prepared, report);
-    self_checks::check(&session.judge, &prepared, report);
-    solutions::check(&session.judge, session.executor(), &prepared, request.runs_every_test, report)
+    checker::check(&job.judge, &prepared, report);
+    self_checks::check(&job.judge, &prepared, report);
+    solutions::check(&job.judge, job.executor(), &prepared, request.runs_every_test, report)
 }

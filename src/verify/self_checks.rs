@@ -2,11 +2,11 @@
 
 use super::findings::{Finding, ProblemReport};
 use crate::check::Verdict;
+use crate::engine::{Generators, Validators};
 use crate::error::{Error, Result};
 use crate::files::Content;
 use crate::judge::{Judge, PreparedProblem, TestCase};
 use crate::problem::{SelfCheck, Test};
-use crate::session::{Generators, Validators};
 use rayon::prelude::*;
 
 pub fn check(judge: &Judge, prepared: &PreparedProblem, report: &mut ProblemReport) {

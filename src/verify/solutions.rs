@@ -3,10 +3,10 @@
 use super::expectation;
 use super::findings::{Finding, ProblemReport, SolutionReport};
 use crate::check::Verdict;
+use crate::engine::{ExampleRun, judge_examples_until};
 use crate::error::{Error, Fault, Result};
 use crate::judge::{Executor, Judge, Judgement, PreparedProblem, StopRule};
 use crate::problem::{Example, Problem};
-use crate::session::{ExampleRun, judge_examples_until};
 
 pub fn check(
     judge: &Judge,

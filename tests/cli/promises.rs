@@ -118,8 +118,8 @@ fn a_stored_results_folder_is_regraded_in_place() {
 fn a_shortcut_that_does_not_exist_is_refused_by_name() {
     let place = course();
     for (names, status) in [("headers,flags,archive,fork,jvm", 0), ("all", 0), ("fork,pages", 2)] {
-        let run = Run::of(place.command("right.c -p pairs").env("GRADE_PLAIN", names)).exits(status);
-        assert_eq!(run.stderr.contains("no shortcut `pages`"), status == 2);
+        let run = Run::of(place.command("right.c -p pairs").env("GRADE_PLAIN", names));
+        assert_eq!(run.exits(status).stderr.contains("no shortcut `pages`"), status == 2);
     }
 }
 

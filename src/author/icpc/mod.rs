@@ -7,11 +7,11 @@ mod statement;
 use super::draft::Draft;
 use super::subtasks;
 use crate::check::{Spacing, Verdict};
+use crate::engine::judge_examples;
 use crate::error::{Context, Error, Result};
 use crate::files::Digest;
 use crate::judge::{Judge, Judgement, PreparedProblem};
 use crate::problem::{Example, Problem, folder};
-use crate::session::judge_examples;
 use crate::text::units::MB;
 use serde_json::json;
 
@@ -37,7 +37,7 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
     if !has_validator && problem.tests.iter().any(|test| test.comparison.spacing == Spacing::Lines) {
         notes.push("the package's comparison does not tell a line break from a space".into());
     }
-    let text = problem.statement("en")?.unwrap_or_default();
+    let text = problem.statement("en", &judge.user_files)?.unwrap_or_default();
     let kind = problem.statement_file("en").map(|path| folder::extension(path)).unwrap_or_default();
     let statement_folder = if is_legacy { "problem_statement" } else { "statement" };
     draft.write(

@@ -5,11 +5,12 @@ pub mod listen;
 use super::draft::Draft;
 use super::native::without_blanks;
 use crate::error::{Context, Error, Result};
+use crate::files::UserFiles;
 use crate::files::{config, write_atomically};
 use crate::problem::companion::{self, SentProblem};
 use crate::problem::native::MANIFEST;
 use crate::problem::{folder, urls};
-use crate::text::encoding;
+
 use crate::text::units::{megabytes_to_size, seconds_to_time, show_size, show_time};
 use etcetera::BaseStrategy;
 use serde_json::json;
@@ -54,12 +55,14 @@ impl Importer {
         })
     }
 
-    pub fn import_file(&self, path: &Path) -> Result<Vec<Imported>> {
-        let problems = companion::parse(&encoding::decode(&config::read_bytes(path)?, path.display()))
-            .map_err(|cause| {
-                Error::input(format!("{}: {cause}", path.display()))
-                    .help("give a .prob file from .cph/, or use --listen; for a package, see `grade convert`")
-            })?;
+    pub fn import_file(&self, path: &Path, user_files: &UserFiles) -> Result<Vec<Imported>> {
+        let problems =
+            companion::parse(&user_files.decoder.decode(&config::read_bytes(path)?, path.display()))
+                .map_err(|cause| {
+                    Error::input(format!("{}: {cause}", path.display())).help(
+                        "give a .prob file from .cph/, or use --listen; for a package, see `grade convert`",
+                    )
+                })?;
         problems.iter().map(|problem| self.import(problem)).collect()
     }
 
@@ -125,7 +128,7 @@ fn page_of(problem: &SentProblem) -> Option<&str> {
 
 fn holds(folder: &Path, problem: &SentProblem) -> bool {
     let manifest =
-        config::read(&folder.join(MANIFEST)).ok().and_then(|text| text.parse::<toml::Table>().ok());
+        config::peek(&folder.join(MANIFEST)).ok().and_then(|text| text.parse::<toml::Table>().ok());
     let value = |key: &str| manifest.as_ref()?.get(key)?.as_str();
     !folder.is_symlink()
         && value("url") == page_of(problem)

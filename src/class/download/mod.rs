@@ -134,7 +134,7 @@ fn wraps(top: &str, names: &[&str], problems: &[String], is_on_disk: bool) -> bo
 impl HandIn {
     fn add(&mut self, item: ListedFile, parsed: ParsedPath, system: Option<&dyn CourseSystem>) {
         let receipt =
-            item.place.as_ref().ok().filter(|_| parsed.is_receipt).and_then(|it| config::read(it).ok());
+            item.place.as_ref().ok().filter(|_| parsed.is_receipt).and_then(|it| config::peek(it).ok());
         if self.id.is_empty() {
             (self.id, self.name, self.student_number) = (parsed.id, parsed.name, parsed.student_number);
         }

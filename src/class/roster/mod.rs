@@ -8,6 +8,7 @@ use super::hand_in::HandIn;
 use super::systems::{self, CourseSystem, SheetLayout};
 use super::table::{HeaderHints, Table};
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::text::{clip, dates, some_of, squashed};
 use jiff::civil::DateTime;
 use std::collections::HashSet;
@@ -75,11 +76,12 @@ impl Roster {
         sheet: Option<&Path>,
         names_column: bool,
         hand_ins: &[HandIn],
+        user_files: &UserFiles,
     ) -> Result<Vec<Roster>> {
         let mut rosters: Vec<Roster> = roster
             .into_iter()
             .chain(sheet)
-            .map(|path| Roster::read(path, hand_ins))
+            .map(|path| Roster::read(path, hand_ins, user_files))
             .collect::<Result<_>>()?;
         if let Some(last) = rosters.last_mut() {
             last.receives_marks = last.system.is_some() || sheet.is_some() || names_column;
@@ -91,7 +93,7 @@ impl Roster {
         self.system.as_ref().map(|(system, _)| *system)
     }
 
-    fn read(path: &Path, hand_ins: &[HandIn]) -> Result<Roster> {
+    fn read(path: &Path, hand_ins: &[HandIn], user_files: &UserFiles) -> Result<Roster> {
         let lists = [IDS, NAMES, FIRST_NAMES, LAST_NAMES, TEAMS];
         let headers: HashSet<String> = lists.iter().flat_map(|list| list.split('|')).map(squashed).collect();
         let students: HashSet<String> =
@@ -100,6 +102,7 @@ impl Roster {
         let table = Table::read(
             path,
             &HeaderHints { is_header, is_student: &|cell| students.contains(&squashed(cell)) },
+            user_files,
         )?;
         Roster::of(path, table, hand_ins)
     }

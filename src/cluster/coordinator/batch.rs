@@ -8,18 +8,18 @@ use crate::cluster::wire::{
 };
 use crate::error::{Error, Result};
 use crate::files::Digest;
-use crate::judge::{Job, Judge, Judgement, PreparedProblem, Progress, plan_batch};
+use crate::judge::{FinishedTest, Judge, Judgement, PreparedProblem, Progress, Submission, plan_batch};
 use crate::program::SharedBuildWork;
 use crate::sandbox::Tier;
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A job that this many workers took and none finished is not given to another.
 const MAX_TRIES: u32 = 3;
 
 pub struct Batch<'a> {
     judge: &'a Judge,
-    jobs: &'a [Job<'a>],
+    jobs: &'a [Submission<'a>],
     progress: Progress<'a>,
     pub demand: SharedBuildWork,
     pub files: FilesByHash,
@@ -44,15 +44,21 @@ struct JobState {
     /// An earlier run's result. It stands once a worker turns out to have the same tools and libraries.
     earlier: Option<WorkerResult>,
     tries: u32,
-    tests_done: usize,
+    /// The tests that `progress` has been told of.
+    tests_done: HashSet<usize>,
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(judge: &'a Judge, jobs: &'a [Job<'a>], sandbox: Tier, progress: Progress<'a>) -> Result<Self> {
+    pub fn new(
+        judge: &'a Judge,
+        jobs: &'a [Submission<'a>],
+        sandbox: Tier,
+        progress: Progress<'a>,
+    ) -> Result<Self> {
         let ((demand, sequence), mut files) = (plan_batch(jobs), FilesByHash::default());
         let (mut packed, mut requirements, mut queued_jobs) = (HashMap::new(), Vec::new(), Vec::new());
         for &at in &sequence {
-            let Job { prepared, source, options } = &jobs[at];
+            let Submission { prepared, source, options } = &jobs[at];
             let (prepared, mut languages) = match packed.get(&std::ptr::from_ref(*prepared)) {
                 Some(known) => Clone::clone(known),
                 None => packed
@@ -151,11 +157,15 @@ impl<'a> Batch<'a> {
         self.change(job, |state| state.tries = state.tries.saturating_sub(1));
     }
 
-    pub fn advance(&self, job: usize, tests_done: usize) {
+    pub fn advance(&self, job: usize, finished: Vec<FinishedTest>) {
         self.change(job, |state| {
-            let more = tests_done.min(self.jobs[job].prepared.cases.len()).saturating_sub(state.tests_done);
-            state.tests_done += more;
-            (self.progress)(more);
+            for finished in
+                finished.into_iter().filter(|finished| finished.test < self.jobs[job].prepared.cases.len())
+            {
+                if state.tests_done.insert(finished.test) {
+                    (self.progress)(job, finished);
+                }
+            }
         });
     }
 
@@ -172,7 +182,7 @@ impl<'a> Batch<'a> {
     }
 
     pub fn fail(&self, job: usize, error: &Error) {
-        if let Some(Job { prepared, source, .. }) = self.jobs.get(job) {
+        if let Some(Submission { prepared, source, .. }) = self.jobs.get(job) {
             self.close(
                 job,
                 Judgement::blank(&prepared.problem, source, self.judge.sandbox.tier).not_judged(error),
@@ -181,7 +191,11 @@ impl<'a> Batch<'a> {
     }
 
     fn close(&self, job: usize, judgement: Judgement) {
-        self.advance(job, usize::MAX);
+        let verdicts = judgement.tests.iter().map(|result| result.verdict);
+        self.advance(
+            job,
+            verdicts.enumerate().map(|(test, verdict)| FinishedTest { test, verdict }).collect(),
+        );
         self.change(job, |state| state.result = Some(judgement));
     }
 

@@ -8,7 +8,7 @@ use super::Notify;
 use super::interrupt::Interrupt;
 use super::server::{self, Access, Server};
 use crate::error::{Error, Result};
-use crate::judge::{Executor, Job, Judge, Judgement, Progress};
+use crate::judge::{Executor, Judge, Judgement, Progress, Submission};
 use crate::program::Language;
 use crate::sandbox::Tier;
 use crate::sync::lock;
@@ -40,7 +40,7 @@ impl Coordinator {
         wait: Option<Duration>,
         notify: Notify,
     ) -> Result<Self> {
-        access.secret_files().for_each(|file| judge.sandbox.hide(file));
+        access.hide_secrets(&judge.user_files);
         let runtime = server::runtime()?;
         let server = runtime.block_on(Server::connect(access, notify))?;
         let sandbox = sandbox.unwrap_or(Tier::None);
@@ -58,7 +58,7 @@ impl Coordinator {
 }
 
 impl Executor for Coordinator {
-    fn judge_all(&self, jobs: &[Job], progress: Progress) -> Result<Vec<Judgement>> {
+    fn judge_all(&self, jobs: &[Submission], progress: Progress) -> Result<Vec<Judgement>> {
         let batch = Batch::new(&self.judge, jobs, self.sandbox, progress)?;
         if !batch.is_done() {
             self.interrupt.defer();

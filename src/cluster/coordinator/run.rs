@@ -160,7 +160,7 @@ impl Run<'_> {
         let mut is_wanted = false;
         match update {
             JobUpdate::Starting => is_wanted = self.batch.start(job),
-            JobUpdate::TestsDone(count) => self.batch.advance(job, count),
+            JobUpdate::TestsDone(finished) => self.batch.advance(job, finished),
             JobUpdate::Returned => self.batch.take_back(job),
             JobUpdate::Judged(judgement) => self.batch.accept(job, *judgement),
             JobUpdate::Failed(cause) => self.batch.fail(job, &Error::judge(cause)),

@@ -1,4 +1,4 @@
-//! What a worker holds for one run: a judge, the languages tried out, and the problems fetched.
+//! What a worker holds for one run: a job of its engine, the languages tried out, and the problems fetched.
 
 use crate::cluster::objects::{FetchError, Objects};
 use crate::cluster::packed::PackedProblem;
@@ -7,6 +7,7 @@ use crate::cluster::server::{Server, fault};
 use crate::cluster::wire::{
     Announcement, JobGroup, JobMessage, LanguageSupport, Suitability, WorkerStatus, decode,
 };
+use crate::engine::Job;
 use crate::error::{Error, Result};
 use crate::files::Digest;
 use crate::judge::{Judge, PreparedProblem};
@@ -27,7 +28,7 @@ const PULL_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct ActiveRun {
     pub run: String,
-    pub judge: Judge,
+    job: Job,
     /// The last announcement, unless the coordinator has fallen silent.
     announcement: Mutex<Option<Announcement>>,
     is_over: AtomicBool,
@@ -43,14 +44,9 @@ pub struct ActiveRun {
     prepared_problems: Mutex<HashMap<Digest, Arc<OnceCell<Arc<PreparedProblem>>>>>,
 }
 
-/// Does work that blocks on the judge's threads. A panic there costs one job, and not the worker.
-pub async fn on_pool<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(|| rayon::scope(|_| work())).await.map_err(Error::judge).flatten()
-}
-
 impl ActiveRun {
-    pub fn new(run: &str, judge: Judge, announcement: &Announcement) -> ActiveRun {
-        judge.builder.expect(&announcement.demand);
+    pub fn new(run: &str, job: Job, announcement: &Announcement) -> ActiveRun {
+        job.judge.builder.expect(&announcement.demand);
         let (
             announcement,
             is_over,
@@ -63,7 +59,7 @@ impl ActiveRun {
         ) = Default::default();
         ActiveRun {
             run: run.into(),
-            judge,
+            job,
             announcement,
             is_over,
             languages,
@@ -73,6 +69,18 @@ impl ActiveRun {
             objects,
             prepared_problems,
         }
+    }
+
+    /// Does work that blocks on the run's own threads.
+    pub async fn on_threads<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Judge) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let active_run = self.clone();
+        tokio::task::spawn_blocking(move || active_run.job.run(|job| work(&job.judge)))
+            .await
+            .map_err(Error::judge)
+            .flatten()
     }
 
     /// Tries out the languages that are new in the announcement, and says what we can do so far.
@@ -99,10 +107,10 @@ impl ActiveRun {
     }
 
     fn try_out(&self, id: &str) -> Result<LanguageSupport> {
-        let language = self.judge.catalog.by_id(id)?;
+        let language = self.job.judge.catalog.by_id(id)?;
         let (toolchain, installation) = (
-            self.judge.builder.known_version(&language)?,
-            self.judge.builder.fingerprint(&language, &Default::default())?,
+            self.job.judge.builder.known_version(&language)?,
+            self.job.judge.builder.fingerprint(&language, &Default::default())?,
         );
         Ok(LanguageSupport { definition: language.definition(), toolchain, installation })
     }
@@ -113,7 +121,7 @@ impl ActiveRun {
         let trouble =
             lock(&self.local_fault).clone().or(lock(&self.failed_pulls).get(MAX_FAILED_PULLS - 1).cloned());
         WorkerStatus {
-            sandbox: self.judge.sandbox.tier,
+            sandbox: self.job.judge.sandbox.tier,
             trouble: trouble.map(|it| it.to_string()),
             languages: known.collect(),
         }
@@ -131,18 +139,14 @@ impl ActiveRun {
     /// which they do not is no longer offered.
     pub async fn languages_still_work(self: &Arc<Self>, languages: Vec<String>) -> bool {
         let active_run = self.clone();
-        let examine = move || {
+        let examine = move |judge: &Judge| {
             languages.into_iter().try_for_each(|id| {
-                let tried = active_run
-                    .judge
-                    .catalog
-                    .by_id(&id)
-                    .and_then(|it| active_run.judge.builder.try_again(&it));
+                let tried = judge.catalog.by_id(&id).and_then(|language| judge.builder.try_again(&language));
                 tried
                     .inspect_err(|error| _ = lock(&active_run.languages).insert(id, Some(Err(error.clone()))))
             })
         };
-        on_pool(examine).await.is_ok()
+        self.on_threads(examine).await.is_ok()
     }
 
     pub fn pause(&self) {
@@ -155,6 +159,7 @@ impl ActiveRun {
 
     pub fn end(&self) {
         self.is_over.store(true, Relaxed);
+        self.job.cancel();
         self.pause();
     }
 
@@ -214,14 +219,13 @@ impl ActiveRun {
         server: &Server,
         job_message: &JobMessage,
     ) -> Result<(Arc<PreparedProblem>, Source), FetchError> {
-        let (objects, cache) = (self.objects(server).await?, &self.judge.cache);
+        let (objects, cache) = (self.objects(server).await?, &self.job.judge.cache);
         let unpack_task = async || {
             let bytes = objects.fetch(job_message.prepared, cache).await?.read(u64::MAX).unwrap_or_default();
             let packed: PackedProblem =
                 decode(&bytes).ok_or(FetchError::Permanent(Error::judge("a job's problem is malformed")))?;
-            let (files, active_run) =
-                (objects.fetch_all(packed.digests().collect(), cache).await?, self.clone());
-            on_pool(move || packed.unpack(&active_run.judge, &files))
+            let files = objects.fetch_all(packed.digests().collect(), cache).await?;
+            self.on_threads(move |judge| packed.unpack(judge, &files))
                 .await
                 .map(Arc::new)
                 .map_err(FetchError::Permanent)
@@ -229,6 +233,9 @@ impl ActiveRun {
         let slot = lock(&self.prepared_problems).entry(job_message.prepared).or_default().clone();
         let prepared = slot.get_or_try_init(unpack_task).await?.clone();
         let files = objects.fetch_all(job_message.source.digests().collect(), cache).await?;
-        Ok((prepared, job_message.source.unpack(&files, &self.judge.catalog).map_err(FetchError::Permanent)?))
+        Ok((
+            prepared,
+            job_message.source.unpack(&files, &self.job.judge.catalog).map_err(FetchError::Permanent)?,
+        ))
     }
 }

@@ -1,18 +1,19 @@
 //! One job on a worker, from its lease to the coordinator's receipt for its result.
 
 use super::Worker;
-use super::active_run::{ActiveRun, on_pool};
+use super::active_run::ActiveRun;
 use crate::check::Verdict;
 use crate::cluster::objects::FetchError;
 use crate::cluster::wire::{self, HEARTBEAT, JobMessage, JobReport, JobUpdate, WorkerResult, decode, encode};
 use crate::error::Error;
 use crate::files::Digest;
-use crate::judge::Judgement;
+use crate::judge::{FinishedTest, Judgement};
+use crate::sync::lock;
 use async_nats::RequestErrorKind;
 use async_nats::jetstream::{AckKind, Message};
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex};
 use tokio::time::sleep;
 
 /// A file may fail to come this many times while the server is there.
@@ -24,7 +25,8 @@ struct LeasedJob<'a> {
     job_message: JobMessage,
     languages: Vec<String>,
     has_started: AtomicBool,
-    tests_done: Arc<AtomicUsize>,
+    /// The finished tests of which the coordinator has not been told.
+    tests_done: Arc<Mutex<Vec<FinishedTest>>>,
 }
 
 pub async fn run(worker: &Worker, active_run: &Arc<ActiveRun>, message: Message, languages: Vec<String>) {
@@ -54,7 +56,8 @@ impl LeasedJob<'_> {
             sleep(HEARTBEAT).await;
             if self.worker.server.is_connected() {
                 let _ = message.ack_with(AckKind::Progress).await;
-                self.tell(JobUpdate::TestsDone(self.tests_done.load(Relaxed))).await;
+                let finished = std::mem::take(&mut *lock(&self.tests_done));
+                self.tell(JobUpdate::TestsDone(finished)).await;
             }
         }
         if self.has_started.load(Relaxed) {
@@ -102,11 +105,12 @@ impl LeasedJob<'_> {
     async fn judge(&self) -> Result<Judgement, Error> {
         let (prepared, source) =
             self.with_retries(|| self.active_run.unpack(&self.worker.server, &self.job_message)).await?;
-        let (active_run, options, tests_done) =
-            (self.active_run.clone(), self.job_message.options, self.tests_done.clone());
-        let count = move |done| _ = tests_done.fetch_max(done, Relaxed);
-        let judgement =
-            on_pool(move || Ok(active_run.judge.judge(&prepared, &source, options, &count))).await?;
+        let (options, tests_done) = (self.job_message.options, self.tests_done.clone());
+        let on_test = move |finished| lock(&tests_done).push(finished);
+        let judgement = self
+            .active_run
+            .on_threads(move |judge| Ok(judge.judge(&prepared, &source, options, &on_test)))
+            .await?;
         let toolchain = self.active_run.status().toolchain(&judgement.language).cloned();
         Ok(Judgement { worker: Some(self.worker.name.clone()), toolchain, ..judgement })
     }

@@ -7,12 +7,8 @@ use super::interrupt::Interrupt;
 use super::server::{self, Access, Server, fault};
 use super::wire::{self, Announcement, Envelope, HEARTBEAT, decode};
 use super::{Notify, queue};
-use crate::cache::Cache;
+use crate::engine::{Engine, JobOptions};
 use crate::error::Result;
-use crate::judge::Judge;
-use crate::program::Catalog;
-use crate::sandbox::Sandbox;
-use crate::session::Session;
 use crate::sync::lock;
 use active_run::ActiveRun;
 use async_nats::Message;
@@ -32,10 +28,10 @@ pub struct Worker {
     /// The host's name and a random part, so that it differs between processes.
     name: String,
     server: Server,
-    /// Each run has a judge of its own, so that what went wrong in one is not remembered.
-    sandbox: Arc<Sandbox>,
-    catalog: Arc<Catalog>,
-    is_fresh: bool,
+    access: Access,
+    /// Each run is a job of its own, so what went wrong in one is not remembered.
+    engine: Arc<Engine>,
+    job_options: JobOptions,
     log: Notify,
     /// The runs that we work for. The one whose turn it is comes first.
     active_runs: Mutex<VecDeque<Arc<ActiveRun>>>,
@@ -48,9 +44,7 @@ pub struct Worker {
 
 impl Worker {
     /// Works until it is interrupted or terminated, and then gives its jobs back.
-    pub fn serve(session: Session, access: &Access, log: Notify) -> Result<()> {
-        let judge = &session.judge;
-        access.secret_files().for_each(|file| judge.sandbox.hide(file));
+    pub fn serve(engine: Arc<Engine>, job_options: JobOptions, access: &Access, log: Notify) -> Result<()> {
         let runtime = server::runtime()?;
         let server = runtime.block_on(Server::connect(access, log))?;
         let interrupt = Interrupt::watch()?;
@@ -58,16 +52,13 @@ impl Worker {
         let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
         let name = format!("{host}-{}", &wire::random_id()[..8]);
         let (active_runs, wake, exclusive) = Default::default();
-        // The cache is let go between runs, so that it can be trimmed or cleared.
-        let (sandbox, catalog, is_fresh) =
-            (judge.sandbox.clone(), judge.catalog.clone(), judge.cache.is_fresh);
-        drop(session);
+
         let worker = Arc::new(Worker {
             name,
             server,
-            sandbox,
-            catalog,
-            is_fresh,
+            access: access.clone(),
+            engine,
+            job_options,
             log,
             active_runs,
             wake,
@@ -85,7 +76,7 @@ impl Worker {
         let mut announcements =
             client.subscribe(wire::ANNOUNCEMENTS).await.map_err(fault("listen for work"))?;
         client.flush().await.map_err(fault("listen for work"))?;
-        let (slots, tier) = (rayon::current_num_threads(), self.sandbox.tier);
+        let (slots, tier) = (self.engine.slots, self.engine.sandbox.tier());
         let (name, server) = (&self.name, &self.server.name);
         (self.log)(&format!("{name} is ready at {server}: {slots} at once, sandbox {tier}"));
         let slots: Vec<_> = (0..slots).map(|_| tokio::spawn(self.clone().work())).collect();
@@ -143,12 +134,14 @@ impl Worker {
         if let Some(known) = active_runs.iter().find(|active_run| active_run.run == run) {
             return Ok(known.clone());
         }
-        let judge = Judge::new(
-            Cache::open(announcement.is_fresh || self.is_fresh, self.log)?.into(),
-            self.sandbox.clone(),
-            self.catalog.clone(),
-        )?;
-        let active_run = Arc::new(ActiveRun::new(run, judge, announcement));
+        let is_fresh = announcement.is_fresh || self.job_options.is_fresh;
+        let job = self.engine.job(JobOptions {
+            is_fresh,
+            cancel: Default::default(),
+            ..self.job_options.clone()
+        })?;
+        self.access.hide_secrets(&job.user_files);
+        let active_run = Arc::new(ActiveRun::new(run, job, announcement));
         active_runs.push_back(active_run.clone());
         Ok(active_run)
     }

@@ -1,25 +1,26 @@
 //! With no reference solution, a problem's unit tests are all those that the programs' own runs report.
 
 use super::missing_library;
+use crate::engine::{Job, Overrides};
 use crate::error::{Error, Result};
-use crate::judge::{HiddenProblem, Job, JudgeOptions, ReportedFile, StopRule};
-use crate::problem::Test;
+
+use crate::judge::{JudgeOptions, ReportedFile, StopRule, Submission};
 use crate::problem::native::add_listed_tests;
+use crate::problem::{Problem, Test};
 use crate::program::Source;
 use crate::program::frameworks::UnitTest;
-use crate::session::{Overrides, Session};
 use crate::text::some_of;
 use std::collections::HashMap;
 
-impl Session {
+impl Job {
     /// Any other problem stays as it is. The runs are kept, so judging the same programs with `options` repeats none.
     pub fn with_tests_reported_by(
         &self,
-        problem: &HiddenProblem,
+        problem: &Problem,
         sources: &[&Source],
         overrides: &Overrides,
         options: JudgeOptions,
-    ) -> Result<HiddenProblem> {
+    ) -> Result<Problem> {
         let mut problem = problem.clone();
         if problem.unit_tests.is_none() || problem.tests_are_listed || problem.builds_only {
             return Ok(problem);
@@ -28,12 +29,12 @@ impl Session {
             self.prepare(&problem, &Overrides { tests: Vec::new(), samples: false, ..overrides.clone() })?;
         prepared.problem.checks.clear();
         let options = JudgeOptions { stop: StopRule::Never, ..options };
-        let jobs = Vec::from_iter(sources.iter().map(|&source| Job {
+        let submissions = Vec::from_iter(sources.iter().map(|&source| Submission {
             prepared: &prepared,
             source: source.clone(),
             options,
         }));
-        let judgements = self.executor().judge_all(&jobs, &|_| {})?;
+        let judgements = self.executor().judge_all(&submissions, &|_, _| {})?;
         let (mut listed, mut uneven) = (Vec::new(), Vec::new());
         for (at, file) in problem.tests.iter().enumerate() {
             let reports =
@@ -57,7 +58,7 @@ impl Session {
             );
             problem.warnings.push(warning);
         }
-        add_listed_tests(&mut problem, &listed).map(|()| problem)
+        add_listed_tests(&mut problem, &listed, &self.user_files).map(|()| problem)
     }
 }
 
@@ -80,7 +81,7 @@ fn union(file: &Test, reports: &[&ReportedFile]) -> (Vec<UnitTest>, Vec<usize>) 
 }
 
 /// What every program lacks, and is not the program itself, is a library.
-fn ensure_libraries(problem: &HiddenProblem, file: &Test, reports: &[&ReportedFile]) -> Result<(), Error> {
+fn ensure_libraries(problem: &Problem, file: &Test, reports: &[&ReportedFile]) -> Result<(), Error> {
     let module = problem.unit_tests.as_ref().and_then(|setup| setup.module.as_ref());
     let first = reports.first().into_iter().flat_map(|report| &report.lacking);
     match some_of(

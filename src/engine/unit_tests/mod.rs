@@ -5,19 +5,19 @@ mod from_programs;
 mod sample_files;
 mod trial;
 
-use super::Session;
+use super::Job;
 use crate::error::{Error, Result};
-use crate::judge::HiddenProblem;
+
 use crate::problem::native::add_listed_tests;
-use crate::problem::{Example, Test};
+use crate::problem::{Example, Problem, Test};
 use crate::program::Source;
 use crate::program::frameworks::{Ending, FileRun, FrameworkName, UnitTest};
 use crate::text::{clip, some_of};
 use trial::Trial;
 
-impl Session {
+impl Job {
     /// With no reference, each file still stands for its tests afterwards.
-    pub(super) fn with_unit_tests_listed(&self, mut problem: HiddenProblem) -> Result<HiddenProblem> {
+    pub(super) fn with_unit_tests_listed(&self, mut problem: Problem) -> Result<Problem> {
         if problem.unit_tests.is_none() || problem.builds_only {
             return Ok(problem);
         }
@@ -67,7 +67,7 @@ impl Session {
             problem.listing_notes.push(note);
         }
         problem.python_libraries = runs.into_iter().flat_map(|run| run.libraries).collect();
-        add_listed_tests(&mut problem, &listed).map(|()| problem)
+        add_listed_tests(&mut problem, &listed, &self.user_files).map(|()| problem)
     }
 }
 
@@ -105,7 +105,7 @@ fn missing_library(file: &Test, names: &str, owner: &str) -> Error {
 }
 
 /// The teacher's files are laid over a hand-in, so one with the program's name would be tested in its place.
-fn ensure_no_stand_in(problem: &mut HiddenProblem, reference: Option<&Source>) -> Result<()> {
+fn ensure_no_stand_in(problem: &mut Problem, reference: Option<&Source>) -> Result<()> {
     let Some(setup) = problem.unit_tests.as_ref().filter(|setup| setup.framework != FrameworkName::Cargo)
     else {
         return Ok(());

@@ -2,10 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::files::Content;
-use crate::judge::{
-    HiddenProblem, Judge, JudgeOptions, Jury, LanguageLimits, StopRule, TestCase, TestRunner,
-};
-use crate::problem::Test;
+use crate::judge::{Judge, JudgeOptions, Jury, LanguageLimits, StopRule, TestCase, TestRunner};
+use crate::problem::{Problem, Test};
 use crate::program::frameworks::{Ending, FileRun, FrameworkName, UnitTestSetup};
 use crate::program::{BuildResult, Source};
 use crate::text::some_of;
@@ -17,13 +15,13 @@ const MAX_NAMES_TRIED: usize = 6;
 
 pub struct Trial<'a> {
     judge: &'a Judge,
-    problem: HiddenProblem,
+    problem: Problem,
     setup: UnitTestSetup,
     jury: Jury,
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(judge: &'a Judge, problem: &HiddenProblem) -> Result<Trial<'a>> {
+    pub fn new(judge: &'a Judge, problem: &Problem) -> Result<Trial<'a>> {
         let setup = problem.unit_tests.clone().ok_or(Error::judge("the problem has no unit tests"))?;
         Ok(Trial { judge, jury: Jury::build(judge, problem)?, problem: problem.clone(), setup })
     }

@@ -3,7 +3,7 @@
 mod lenient;
 
 use crate::error::{Context, Error, Result};
-use crate::text::encoding::decode;
+use crate::files::UserFiles;
 use crate::text::units::{MB, show_size};
 use lenient::{Lenient, Mismatch};
 use serde::de::DeserializeOwned;
@@ -27,13 +27,18 @@ pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
     Some(folder.join(name)).filter(|path| path.exists()).or_else(respelt).filter(|path| path.is_file())
 }
 
-pub fn read(path: &Path) -> Result<String> {
-    read_file(path, MAX_SETTINGS)
+pub fn read(path: &Path, user_files: &UserFiles) -> Result<String> {
+    read_file(path, MAX_SETTINGS, user_files)
+}
+
+/// As `read`, for a file that a program wrote, or that is only searched for a word in ASCII.
+pub fn peek(path: &Path) -> Result<String> {
+    read(path, &UserFiles::default())
 }
 
 /// A statement, or a package's list of its tests.
-pub fn read_document(path: &Path) -> Result<String> {
-    read_file(path, MAX_DOCUMENT)
+pub fn read_document(path: &Path, user_files: &UserFiles) -> Result<String> {
+    read_file(path, MAX_DOCUMENT, user_files)
 }
 
 /// A file that the user named, which may be a pipe.
@@ -41,12 +46,12 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     read_up_to(path, MAX_DOCUMENT)
 }
 
-fn read_file(path: &Path, limit: u64) -> Result<String> {
+fn read_file(path: &Path, limit: u64, user_files: &UserFiles) -> Result<String> {
     // A named pipe would be waited on without end.
     if !path.metadata().or_unreadable(path)?.is_file() {
         return Err(Error::input(format!("{} is not a regular file", path.display())).help("save it as one"));
     }
-    Ok(decode(&read_up_to(path, limit)?, path.display()).into_owned())
+    Ok(user_files.decoder.decode(&read_up_to(path, limit)?, path.display()).into_owned())
 }
 
 fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {

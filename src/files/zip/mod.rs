@@ -4,7 +4,7 @@ mod package;
 
 pub use package::unpack_package;
 
-use crate::text::encoding;
+use crate::text::encoding::Decoder;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
@@ -38,7 +38,7 @@ pub fn is_zip_file(path: &Path) -> bool {
 
 impl Zip {
     /// The error says what is wrong with the archive.
-    pub fn open(file: File, max_entries: usize) -> Result<Zip, String> {
+    pub fn open(file: File, max_entries: usize, decoder: &Decoder) -> Result<Zip, String> {
         let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|_| "it is damaged, or not a zip")?;
         if archive.len() > max_entries {
             return Err(format!("it has more than the limit of {max_entries} entries"));
@@ -54,7 +54,7 @@ impl Zip {
                 index,
             });
         }
-        for (entry, name) in entries.iter_mut().zip(encoding::decode_names(&raw_names)) {
+        for (entry, name) in entries.iter_mut().zip(decoder.decode_names(&raw_names)) {
             // Some Windows tools write backslashes.
             entry.name = name.replace('\\', "/");
             if entry.name.matches('/').count() > MAX_DEPTH || entry.name.len() > MAX_NAME_BYTES {

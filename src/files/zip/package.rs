@@ -2,6 +2,7 @@
 
 use super::{Zip, total_size};
 use crate::error::{Context, Error, Result, is_disk_full};
+use crate::text::encoding::Decoder;
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 
@@ -9,12 +10,13 @@ const MAX_ENTRIES: usize = 200_000;
 const MAX_BYTES: u64 = 16 << 30;
 const MAX_LINK_BYTES: u64 = 4096;
 
-pub fn unpack_package(archive: &Path, to: &Path) -> Result<()> {
+pub fn unpack_package(archive: &Path, to: &Path, decoder: &Decoder) -> Result<()> {
     let refuse = |cause: String| {
         Error::input(format!("cannot unpack {}: {cause}", archive.display()))
             .help("download or make the zip again, or unpack it yourself and name the folder")
     };
-    let mut zip = Zip::open(File::open(archive).or_unreadable(archive)?, MAX_ENTRIES).map_err(refuse)?;
+    let mut zip =
+        Zip::open(File::open(archive).or_unreadable(archive)?, MAX_ENTRIES, decoder).map_err(refuse)?;
     if total_size(&zip.entries) > MAX_BYTES {
         return Err(refuse("it is over the limit of 16 GB".into()));
     }

@@ -1,5 +1,6 @@
 //! Times a program on smaller versions of an input, to see how its time grows.
 
+use crate::engine::Validators;
 use crate::error::Result;
 use crate::files::Content;
 use crate::hunt::{guess, text_of};
@@ -7,7 +8,6 @@ use crate::input::ScalableInput;
 use crate::judge::{Judge, LanguageLimits, PreparedProblem, TestCase, TestRunner};
 use crate::problem::Test;
 use crate::program::{BuildResult, Source};
-use crate::session::Validators;
 use crate::text::messages::{Message, message};
 use std::sync::Arc;
 use std::time::Duration;

@@ -79,10 +79,8 @@ impl<'a> PassChecker<'a> {
                 checked.result.verdict = Verdict::WrongAnswer;
             }
         } else if self.jury.checkers.is_empty() {
-            let compare = |output: &Content| self.case.test.comparison.compare(self.case.answer(), output);
-            let is_same_text =
-                || self.case.other_readings(output).iter().any(|it| matches!(compare(it), Ok(None)));
-            let difference = compare(output).or_judge("compare outputs")?.filter(|_| !is_same_text());
+            let difference =
+                self.case.test.comparison.compare(self.case.answer(), output).or_judge("compare outputs")?;
             difference
                 .into_iter()
                 .for_each(|it| (checked.result.verdict, checked.difference_at) = (it.verdict, it.at));

@@ -250,6 +250,7 @@ impl TestRunner<'_> {
                 (None, None) => TestRun::ended(Verdict::WrongAnswer, self.missing_output()),
                 (None, Some(_)) if !is_answered => TestRun::new(Verdict::Skipped, ""),
                 (None, Some(output)) => {
+                    output.content = pass_checker.case.read_like_answer(&output.content)?;
                     let (mut checked, mut doubt) = (pass_checker.check(&output.content)?, None);
                     if let Some(prompts) =
                         self.problem.prompts.as_ref().filter(|_| checked.result.verdict != Verdict::Accepted)

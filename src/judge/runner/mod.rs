@@ -12,13 +12,13 @@ pub use variants::Variant;
 
 use super::Judge;
 use super::case::TestCase;
-use super::hidden::HiddenProblem;
 use super::jury::Jury;
 use super::limits::LanguageLimits;
 use super::options::EvidenceOptions;
 use super::prepared::PreparedProblem;
 use super::test_run::TestRun;
 use crate::error::Result;
+use crate::problem::Problem;
 
 use crate::program::Program;
 use crate::sandbox::{Outcome, RunOptions};
@@ -31,7 +31,7 @@ const STDERR_BYTES: usize = 1500;
 #[derive(Clone)]
 pub struct TestRunner<'a> {
     pub judge: &'a Judge,
-    pub problem: &'a HiddenProblem,
+    pub problem: &'a Problem,
     pub jury: &'a Jury,
     pub program: Program,
     pub limits: LanguageLimits,

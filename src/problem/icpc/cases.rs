@@ -3,6 +3,7 @@
 use super::generators_yaml::PlannedData;
 use crate::check::{Comparison, Spacing};
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::problem::test::Test;
 use crate::problem::yaml::Yaml;
 use crate::problem::{Problem, folder};
@@ -62,10 +63,10 @@ impl<'a> TestCollector<'a> {
         Self { problem, data, planned, flags, tests: Vec::new() }
     }
 
-    pub fn yaml(&self, path: &Path) -> Result<Yaml> {
+    pub fn yaml(&self, path: &Path, user_files: &UserFiles) -> Result<Yaml> {
         match self.planned.settings.get(path).filter(|_| !path.exists()) {
             Some(planned) => Ok(Yaml::of(path, planned.clone())),
-            None => Yaml::read(path, &self.problem.constants),
+            None => Yaml::read(path, &self.problem.constants, user_files),
         }
     }
 
@@ -116,8 +117,8 @@ impl<'a> TestCollector<'a> {
     }
 
     /// Adds the test with this input, and returns its position.
-    pub fn add(&mut self, input: &Path, inherited: &Arguments) -> Result<usize> {
-        let test = self.test(input, inherited)?;
+    pub fn add(&mut self, input: &Path, inherited: &Arguments, user_files: &UserFiles) -> Result<usize> {
+        let test = self.test(input, inherited, user_files)?;
         if !test.answer.exists() && test.recipe.is_none() && self.problem.interactor.is_none() {
             return Err(Error::input(format!("{} has no answer", input.display()))
                 .help(format!("add {}", test.answer.display())));
@@ -126,9 +127,9 @@ impl<'a> TestCollector<'a> {
         Ok(self.tests.len() - 1)
     }
 
-    pub fn test(&self, input: &Path, inherited: &Arguments) -> Result<Test> {
+    pub fn test(&self, input: &Path, inherited: &Arguments, user_files: &UserFiles) -> Result<Test> {
         let (answer, name) = (input.with_extension("ans"), self.name_of(&input.with_extension("")));
-        let arguments = inherited.overridden_by(&self.yaml(&input.with_extension("yaml"))?)?;
+        let arguments = inherited.overridden_by(&self.yaml(&input.with_extension("yaml"), user_files)?)?;
         let flags = [&self.flags[..], &arguments.output_validator].concat();
         let mut test = Test {
             is_sample: name.starts_with("sample/"),

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::files::Content;
+use crate::files::UserFiles;
 use crate::problem::test::{AnswerRecipe, InputRecipe};
 use crate::problem::yaml::Yaml;
 use crate::problem::{Problem, folder};
@@ -63,12 +64,12 @@ struct Planner<'a> {
     number_width: usize,
 }
 
-pub fn read(problem: &Problem, package: &Path) -> Result<PlannedData> {
-    let root = &Yaml::read_as_bapctools(&package.join(FILE))?;
+pub fn read(problem: &Problem, package: &Path, user_files: &UserFiles) -> Result<PlannedData> {
+    let root = &Yaml::read_as_bapctools(&package.join(FILE), user_files)?;
     let number_width = count_numbered(root)?.to_string().len();
     let (planned, by_key) = Default::default();
     let mut planner = Planner { problem, package, root, planned, by_key, last_number: 0, number_width };
-    planner.group(root, &package.join("data"), &Inherited::default())?;
+    planner.group(root, &package.join("data"), &Inherited::default(), user_files)?;
     Ok(planner.planned)
 }
 
@@ -132,7 +133,13 @@ fn seed(salt: &str, count: i64, command: &str) -> u32 {
 }
 
 impl Planner<'_> {
-    fn group(&mut self, group: &Yaml, folder: &Path, inherited: &Inherited) -> Result<()> {
+    fn group(
+        &mut self,
+        group: &Yaml,
+        folder: &Path,
+        inherited: &Inherited,
+        user_files: &UserFiles,
+    ) -> Result<()> {
         let is_root = folder == self.package.join("data");
         if !is_root {
             refuse_unknown_keys(group, GROUP_KEYS)?;
@@ -162,7 +169,7 @@ impl Planner<'_> {
                 last_group += 1;
                 let inner = folder.join(numbered(key, last_group, group_width));
                 self.by_key.entry(key.clone()).or_default().push(inner.clone());
-                self.group(entry, &inner, &inherited)?;
+                self.group(entry, &inner, &inherited, user_files)?;
                 continue;
             }
             let stated = counts(entry)?;
@@ -178,7 +185,7 @@ impl Planner<'_> {
                     numbered(key.trim_end_matches(".in"), self.last_number, self.number_width) + &suffix;
                 let input = folder.join(format!("{name}.in"));
                 self.by_key.entry(key.clone()).or_default().push(input.clone());
-                self.test(entry, input, stated.is_some().then_some(count), &inherited)?;
+                self.test(entry, input, stated.is_some().then_some(count), &inherited, user_files)?;
             }
         }
         for original in included {
@@ -240,6 +247,7 @@ impl Planner<'_> {
         input: PathBuf,
         count: Option<i64>,
         inherited: &Inherited,
+        user_files: &UserFiles,
     ) -> Result<()> {
         refuse_unknown_keys(entry, TEST_KEYS)?;
         let inherited = self.inherit(entry, inherited)?;
@@ -283,7 +291,7 @@ impl Planner<'_> {
         };
         let test = PlannedTest { input: recipe, answer, output: given("out"), is_copy: count.is_some() };
         let settings = match copied("yaml") {
-            Some(path) if !entry.get("yaml").is_set() => Yaml::read(&path, &BTreeMap::new())?,
+            Some(path) if !entry.get("yaml").is_set() => Yaml::read(&path, &BTreeMap::new(), user_files)?,
             _ => entry.get("yaml"),
         };
         self.add_settings(input.with_extension("yaml"), &settings);

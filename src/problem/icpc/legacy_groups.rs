@@ -2,6 +2,7 @@
 
 use super::cases::{Arguments, TestCollector};
 use crate::error::Result;
+use crate::files::UserFiles;
 use crate::problem::Format;
 use crate::problem::group::{Aggregate, Group, Node, PassRule};
 use crate::problem::test::Scoring;
@@ -10,7 +11,7 @@ use std::path::Path;
 
 pub const FILE: &str = "testdata.yaml";
 
-pub fn read(cases: &mut TestCollector, checker_scores: bool) -> Result<Group> {
+pub fn read(cases: &mut TestCollector, checker_scores: bool, user_files: &UserFiles) -> Result<Group> {
     let scoring = match cases.problem.format {
         _ if checker_scores => Scoring::ByChecker,
         Format::Icpc2025 if cases.problem.is_scored => Scoring::UpToPoints,
@@ -18,7 +19,8 @@ pub fn read(cases: &mut TestCollector, checker_scores: bool) -> Result<Group> {
     };
     // A draft of 2025-09 kept this file, but scored as its successor does.
     let is_draft = cases.problem.format == Format::Icpc2025 && !cases.has_file(&cases.data.join(FILE));
-    let mut root = GroupReader { scoring, is_draft }.group(cases, cases.data, &[], &Arguments::default())?;
+    let mut root =
+        GroupReader { scoring, is_draft }.group(cases, cases.data, &[], &Arguments::default(), user_files)?;
     root.pays_only_if_passed = !is_draft;
     Ok(root)
 }
@@ -35,8 +37,9 @@ impl GroupReader {
         folder: &Path,
         above: &[Yaml],
         arguments: &Arguments,
+        user_files: &UserFiles,
     ) -> Result<Group> {
-        let own = cases.yaml(&folder.join(FILE))?;
+        let own = cases.yaml(&folder.join(FILE), user_files)?;
         let (arguments, lineage) =
             (arguments.overridden_by(&own)?, [above, std::slice::from_ref(&own)].concat());
         let key = |name: &str| lineage.iter().fold(own.get(name), |found, yaml| yaml.get(name).or(found));
@@ -72,11 +75,11 @@ impl GroupReader {
         let points_if_rejected = key("reject_score").number()?.unwrap_or(0.0);
         for child in cases.children(folder)? {
             if cases.is_folder(&child) {
-                let mut inner = self.group(cases, &child, &lineage, &arguments)?;
+                let mut inner = self.group(cases, &child, &lineage, &arguments, user_files)?;
                 inner.is_uncounted = ignores_sample && inner.name == "sample";
                 group.children.extend((!inner.children.is_empty()).then_some(Node::Group(inner)));
             } else {
-                let index = cases.add(&child, &arguments)?;
+                let index = cases.add(&child, &arguments, user_files)?;
                 let test = &mut cases.tests[index];
                 (test.scoring, test.points, test.points_if_rejected) =
                     (self.scoring, points, points_if_rejected);

@@ -47,7 +47,7 @@ pub fn add(problem: &mut Problem, yaml: &Yaml, folder: &Path, is_multi_pass: boo
 fn stated_time(yaml: &Yaml, folder: &Path, notes: &mut Vec<String>) -> Result<Option<Duration>> {
     let from_file = |name: &str, pick: fn(&str) -> Option<&str>| {
         let path = folder.join(name);
-        let text = if path.is_file() { config::read(&path)? } else { String::new() };
+        let text = if path.is_file() { config::peek(&path)? } else { String::new() };
         let blame = |cause| Error::input(format!("{}: {cause}", path.display()));
         pick(&text).map(|value| parse_time(value).map_err(blame)).transpose()
     };

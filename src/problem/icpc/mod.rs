@@ -13,6 +13,7 @@ use super::yaml::Yaml;
 use super::{CheckerSpec, Format, Obstacle, Problem, Validator, folder};
 use crate::check::Protocol;
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::program::SourceSpec;
 use crate::text::messages::message;
 use cases::TestCollector;
@@ -34,8 +35,8 @@ pub fn is_package(folder: &Path) -> bool {
         || folder.join("data").is_dir() && extras.iter().any(|it| folder.join(it).exists())
 }
 
-pub fn read(folder: &Path) -> Result<Problem> {
-    let yaml = Yaml::read(&folder.join(MANIFEST), &BTreeMap::new())?;
+pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
+    let yaml = Yaml::read(&folder.join(MANIFEST), &BTreeMap::new(), user_files)?;
     let version = yaml.get("problem_format_version");
     let format = match version.text().as_deref() {
         None | Some("legacy" | "legacy-icpc") => Format::IcpcLegacy,
@@ -96,8 +97,8 @@ pub fn read(folder: &Path) -> Result<Problem> {
                 .push(Validator { source, valid_statuses: if is_interpreted { &[0, 42] } else { &[42] } });
         }
     }
-    add_tests(&mut problem, folder, yaml.get("validator_flags").words()?, is("score"))?;
-    submissions::add(&mut problem, folder)?;
+    add_tests(&mut problem, folder, yaml.get("validator_flags").words()?, is("score"), user_files)?;
+    submissions::add(&mut problem, folder, user_files)?;
     Ok(problem)
 }
 
@@ -173,17 +174,23 @@ fn looks_like_python2(path: &Path) -> bool {
         && has(r#"(?m)^([^#"'\n]*:)?\s*print +[\w"'>\[-]|^[^#"'\n]*(\b(raw_input|xrange)\(|\bsys\.maxint\b)"#)
 }
 
-fn add_tests(problem: &mut Problem, folder: &Path, flags: Vec<String>, checker_scores: bool) -> Result<()> {
-    let (data, planned) = (folder.join("data"), planned_data(problem, folder)?);
+fn add_tests(
+    problem: &mut Problem,
+    folder: &Path,
+    flags: Vec<String>,
+    checker_scores: bool,
+    user_files: &UserFiles,
+) -> Result<()> {
+    let (data, planned) = (folder.join("data"), planned_data(problem, folder, user_files)?);
     let mut cases = TestCollector::new(problem, &data, &planned, flags);
     let groups = ["", "sample", "secret"].map(|name| data.join(name));
     let groups = groups.into_iter().chain(cases.children(&data.join("secret"))?);
     let has_legacy_groups = groups.into_iter().any(|group| cases.has_file(&group.join(legacy_groups::FILE)));
     let root = match problem.format == Format::IcpcLegacy || has_legacy_groups {
-        true => legacy_groups::read(&mut cases, checker_scores)?,
-        false => modern_groups::read(&mut cases)?,
+        true => legacy_groups::read(&mut cases, checker_scores, user_files)?,
+        false => modern_groups::read(&mut cases, user_files)?,
     };
-    let ((self_checks, notes), tests) = (self_checks::read(&cases), cases.tests);
+    let ((self_checks, notes), tests) = (self_checks::read(&cases, user_files), cases.tests);
     problem.self_checks = self_checks;
     problem.notes.extend(notes);
     if tests.iter().all(|test| test.is_sample) {
@@ -196,13 +203,13 @@ fn add_tests(problem: &mut Problem, folder: &Path, flags: Vec<String>, checker_s
 }
 
 /// A plan that cannot be followed stops judging, unless tests have been generated already.
-fn planned_data(problem: &mut Problem, folder: &Path) -> Result<PlannedData> {
+fn planned_data(problem: &mut Problem, folder: &Path, user_files: &UserFiles) -> Result<PlannedData> {
     if !folder.join(generators_yaml::FILE).is_file() {
         return Ok(PlannedData::default());
     }
     let secret = folder.join("data/secret");
     let on_disk = folder::files(&secret)?.iter().filter(|(name, _)| name.ends_with(".in")).count();
-    match generators_yaml::read(problem, folder) {
+    match generators_yaml::read(problem, folder, user_files) {
         Ok(mut planned) => {
             // Another version of BAPCtools may have generated them all, under other names.
             if on_disk > 0

@@ -2,6 +2,7 @@
 
 use super::cases::{Arguments, TestCollector};
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::problem::group::{Aggregate, Group, Node};
 use crate::problem::test::Scoring;
 use crate::problem::yaml::Yaml;
@@ -9,25 +10,25 @@ use std::path::Path;
 
 pub const FILE: &str = "test_group.yaml";
 
-pub fn outermost_arguments(cases: &TestCollector) -> Result<Arguments> {
-    Arguments::default().overridden_by(&cases.yaml(&cases.data.join(FILE))?)
+pub fn outermost_arguments(cases: &TestCollector, user_files: &UserFiles) -> Result<Arguments> {
+    Arguments::default().overridden_by(&cases.yaml(&cases.data.join(FILE), user_files)?)
 }
 
-pub fn read(cases: &mut TestCollector) -> Result<Group> {
-    let shared = outermost_arguments(cases)?;
+pub fn read(cases: &mut TestCollector, user_files: &UserFiles) -> Result<Group> {
+    let shared = outermost_arguments(cases, user_files)?;
     let (sample, secret) = (cases.data.join("sample"), cases.data.join("secret"));
-    let mut samples = Group::of_tests("sample", tests_beneath(cases, &sample, &shared)?);
+    let mut samples = Group::of_tests("sample", tests_beneath(cases, &sample, &shared, user_files)?);
     samples.is_uncounted = true;
-    let (settings, children) = (cases.yaml(&secret.join(FILE))?, cases.children(&secret)?);
+    let (settings, children) = (cases.yaml(&secret.join(FILE), user_files)?, cases.children(&secret)?);
     if !cases.problem.is_scored {
-        tests_beneath(cases, &secret, &shared)?;
+        tests_beneath(cases, &secret, &shared, user_files)?;
         return Ok(Group::default());
     }
     samples.share_out(0.0, Aggregate::Min, Scoring::UpToPoints, &mut cases.tests);
     let max_score = max_score(&settings, Some(100.0))?;
     let mut whole = Group::of_groups("secret", []);
     if !children.iter().any(|child| cases.has_file(&child.join(FILE))) {
-        whole = Group::of_tests("secret", tests_beneath(cases, &secret, &shared)?);
+        whole = Group::of_tests("secret", tests_beneath(cases, &secret, &shared, user_files)?);
         score(cases, &mut whole, &settings, max_score, "sum")?;
     } else {
         let arguments = shared.overridden_by(&settings)?;
@@ -36,9 +37,11 @@ pub fn read(cases: &mut TestCollector) -> Result<Group> {
                 let message = format!("{} is in no group, though data/secret has groups", child.display());
                 return Err(Error::input(message).help(format!("move it into a folder with a {FILE}")));
             }
-            let own = cases.yaml(&child.join(FILE))?;
-            let mut group =
-                Group::of_tests(&cases.name_of(&child), tests_beneath(cases, &child, &arguments)?);
+            let own = cases.yaml(&child.join(FILE), user_files)?;
+            let mut group = Group::of_tests(
+                &cases.name_of(&child),
+                tests_beneath(cases, &child, &arguments, user_files)?,
+            );
             score(cases, &mut group, &own, self::max_score(&own, None)?, "pass-fail")?;
             group.requires = requirements(&own, &whole)?;
             whole.children.push(Node::Group(group));
@@ -57,16 +60,21 @@ pub fn read(cases: &mut TestCollector) -> Result<Group> {
     Ok(Group::of_groups("", [samples, whole].into_iter().filter(|group| !group.children.is_empty())))
 }
 
-fn tests_beneath(cases: &mut TestCollector, folder: &Path, inherited: &Arguments) -> Result<Vec<usize>> {
-    let settings = cases.yaml(&folder.join(FILE))?;
+fn tests_beneath(
+    cases: &mut TestCollector,
+    folder: &Path,
+    inherited: &Arguments,
+    user_files: &UserFiles,
+) -> Result<Vec<usize>> {
+    let settings = cases.yaml(&folder.join(FILE), user_files)?;
     if let Some((_, key)) = settings.entries().iter().find(|(key, _)| key.starts_with("static_validat")) {
         return Err(key.blame("static validators are not supported"));
     }
     let (arguments, mut tests) = (inherited.overridden_by(&settings)?, Vec::new());
     for child in cases.children(folder)? {
         match cases.is_folder(&child) {
-            true => tests.extend(tests_beneath(cases, &child, &arguments)?),
-            false => tests.push(cases.add(&child, &arguments)?),
+            true => tests.extend(tests_beneath(cases, &child, &arguments, user_files)?),
+            false => tests.push(cases.add(&child, &arguments, user_files)?),
         }
     }
     Ok(tests)

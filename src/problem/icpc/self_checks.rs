@@ -4,6 +4,7 @@ use super::cases::{Arguments, TestCollector};
 use super::modern_groups::{FILE, outermost_arguments};
 use crate::error::{Error, Result};
 use crate::files::Content;
+use crate::files::UserFiles;
 use crate::problem::test::{AnswerRecipe, SelfCheck};
 use std::path::Path;
 
@@ -12,7 +13,7 @@ const FOLDERS: [(&str, Option<bool>); 3] =
     [("invalid_input", None), ("invalid_output", Some(false)), ("valid_output", Some(true))];
 
 /// A fault in one is a note, since it must not keep a submission from being judged.
-pub fn read(cases: &TestCollector) -> (Vec<SelfCheck>, Vec<String>) {
+pub fn read(cases: &TestCollector, user_files: &UserFiles) -> (Vec<SelfCheck>, Vec<String>) {
     let (mut checks, mut notes) = (Vec::new(), Vec::new());
     for (name, is_valid) in FOLDERS {
         let folder = cases.data.join(name);
@@ -22,8 +23,8 @@ pub fn read(cases: &TestCollector) -> (Vec<SelfCheck>, Vec<String>) {
                     .is_dir()
                     .then(|| format!("data/{name} is not checked, since the problem is interactive")),
             );
-        } else if let Err(error) =
-            outermost_arguments(cases).and_then(|it| add(cases, &folder, &it, is_valid, &mut checks))
+        } else if let Err(error) = outermost_arguments(cases, user_files)
+            .and_then(|it| add(cases, &folder, &it, is_valid, &mut checks, user_files))
         {
             notes.push(format!("data/{name} is not checked in full: {error}"));
         }
@@ -37,14 +38,15 @@ fn add(
     inherited: &Arguments,
     is_valid: Option<bool>,
     checks: &mut Vec<SelfCheck>,
+    user_files: &UserFiles,
 ) -> Result<()> {
-    let arguments = inherited.overridden_by(&cases.yaml(&folder.join(FILE))?)?;
+    let arguments = inherited.overridden_by(&cases.yaml(&folder.join(FILE), user_files)?)?;
     for child in cases.children(folder)? {
         if cases.is_folder(&child) {
-            add(cases, &child, &arguments, is_valid, checks)?;
+            add(cases, &child, &arguments, is_valid, checks, user_files)?;
             continue;
         }
-        let test = cases.test(&child, &arguments)?;
+        let test = cases.test(&child, &arguments, user_files)?;
         let written = Some(child.with_extension("out")).filter(|path| path.exists()).map(Content::File);
         let output = written.or_else(|| cases.planned.tests.get(&child)?.output.clone());
         let has_answer = test.answer.exists() || matches!(test.answer_recipe, Some(AnswerRecipe::Given(_)));

@@ -2,6 +2,7 @@
 
 use crate::check::Verdict::{self, *};
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::problem::example::{Example, Expectation, TimeBound, VerdictRule};
 use crate::problem::yaml::Yaml;
 use crate::problem::{Format, Problem, folder};
@@ -41,9 +42,9 @@ fn verdicts<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Vec<Verdict>
     Ok(all.into_iter().collect())
 }
 
-pub fn add(problem: &mut Problem, package: &Path) -> Result<()> {
+pub fn add(problem: &mut Problem, package: &Path, user_files: &UserFiles) -> Result<()> {
     let root = package.join("submissions");
-    let settings = Yaml::read(&root.join("submissions.yaml"), &Default::default())?;
+    let settings = Yaml::read(&root.join("submissions.yaml"), &Default::default(), user_files)?;
     let mut verdict_folders = folder::programs(&root)?;
     verdict_folders.sort_by_key(|verdict_folder| {
         FOLDERS.iter().position(|known| verdict_folder.ends_with(known.0)).unwrap_or(usize::MAX)

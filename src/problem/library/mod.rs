@@ -12,7 +12,7 @@ use super::{Format, Problem, folder, icpc, native, polygon};
 use crate::cache::{Cache, Key};
 use crate::error::{Context, Error, Fault, Result};
 use crate::files::zip::{is_zip_file, unpack_package};
-use crate::files::{Digest, config};
+use crate::files::{Digest, UserFiles, config};
 use crate::text::closest;
 use crate::text::messages::message;
 use detect::has_manifest;
@@ -32,17 +32,19 @@ pub struct SearchResult {
 
 pub struct Library<'a> {
     cache: &'a Cache,
+    user_files: &'a UserFiles,
     /// The nearest `problems/` folder.
     pub problems_folder: Option<PathBuf>,
 }
 
 impl<'a> Library<'a> {
-    pub fn new(cache: &'a Cache) -> Self {
+    pub fn new(cache: &'a Cache, user_files: &'a UserFiles) -> Self {
         let depth = std::env::current_dir().map_or(1, |here| here.ancestors().count());
         let mut candidates = (0..depth).map(|up| PathBuf::from("../".repeat(up) + "problems"));
-        Self { cache, problems_folder: candidates.find(|folder| folder.is_dir()) }
+        Self { cache, user_files, problems_folder: candidates.find(|folder| folder.is_dir()) }
     }
 
+    /// The problem is hidden from the runs of the job, since a source can include any file that its compiler can read.
     pub fn find(&self, wanted: &str) -> Result<Problem> {
         let mut problem = self.find_as_stored(wanted)?;
         let own_name = problem.url.as_deref().and_then(urls::name_in);
@@ -53,7 +55,24 @@ impl<'a> Library<'a> {
         {
             problem.borrow_from(lender);
         }
+        self.hide(&problem);
         Ok(problem)
+    }
+
+    fn hide(&self, problem: &Problem) {
+        let folders = [Some(&problem.folder), problem.borrowed_folder.as_ref(), problem.archive.as_ref()];
+        // A test may be a link to a file elsewhere, which is as secret as the problem's own.
+        let own_folder = problem.folder.canonicalize().unwrap_or_default();
+        let files = problem.tests.iter().flat_map(|test| [&test.input, &test.answer]);
+        let targets = files.filter(|file| file.is_symlink()).filter_map(|link| link.canonicalize().ok());
+        for path in folders
+            .into_iter()
+            .flatten()
+            .cloned()
+            .chain(targets.filter(|target| !target.starts_with(&own_folder)))
+        {
+            self.user_files.hide(&path);
+        }
     }
 
     fn find_as_stored(&self, wanted: &str) -> Result<Problem> {
@@ -70,7 +89,7 @@ impl<'a> Library<'a> {
             known.extend([own_name].into_iter().chain(aliases));
         }
         let collections = collections::all()?;
-        let imported = || collections.iter().find_map(|it| it.find_by_url(wanted));
+        let imported = || collections.iter().find_map(|it| it.find_by_url(wanted, self.user_files));
         if let Some(problem) = self.in_collections(&name)? {
             return Ok(problem);
         } else if let Some(place) = urls::is_url(wanted).then(imported).flatten() {
@@ -114,7 +133,8 @@ impl<'a> Library<'a> {
             has_words(&Vec::from_iter(texts.cloned()).join(" "), words)
         };
         let mut problems = Vec::from_iter(self.all()?.into_iter().filter(fits));
-        let listed = Vec::from_iter(collections::all()?.iter().flat_map(|it| it.search(words)));
+        let listed =
+            Vec::from_iter(collections::all()?.iter().flat_map(|it| it.search(words, self.user_files)));
         problems.extend(
             listed.iter().take(limit).map(|it| (it.name.clone(), self.open(&it.name, Some(&it.path)))),
         );
@@ -165,8 +185,9 @@ impl<'a> Library<'a> {
         let mut listings: Vec<KnownProblem> = Vec::new();
         for path in self.problems_folder.as_deref().map(folder::entries).transpose()?.unwrap_or_default() {
             if path.is_dir() || is_zip_file(&path) {
-                let manifest =
-                    native::manifest_in(&path).and_then(|it| config::read(&it).ok()).unwrap_or_default();
+                let manifest = native::manifest_in(&path)
+                    .and_then(|it| config::read(&it, self.user_files).ok())
+                    .unwrap_or_default();
                 listings.push((name_of(&path), native::aliases(&manifest), Some(path)));
             }
         }
@@ -188,7 +209,7 @@ impl<'a> Library<'a> {
         let folder = self.cache.made_folder(Key::Package { content: Digest::of(&files) }, || {
             self.cache.put_files(files.iter().copied())
         })?;
-        let problem = Problem::read(&folder)?.ok_or_else(|| no_tests_in(&folder))?;
+        let problem = Problem::read(&folder, self.user_files)?.ok_or_else(|| no_tests_in(&folder))?;
         Ok(Problem { name: name.into(), is_unpacked: true, is_built_in: true, ..problem })
     }
 
@@ -210,8 +231,8 @@ impl<'a> Library<'a> {
                 Error::input(message).help(format!("name one, such as `{}`", folder::file_name(member)))
             );
         }
-        let problem =
-            Problem::read(&folder).map_err(|it| if is_unpacked { it.within(path.display()) } else { it })?;
+        let problem = Problem::read(&folder, self.user_files)
+            .map_err(|it| if is_unpacked { it.within(path.display()) } else { it })?;
         Ok(problem.map(|problem| Problem {
             name: if problem.name.is_empty() { name_of(path) } else { problem.name.clone() },
             is_unpacked,
@@ -222,11 +243,13 @@ impl<'a> Library<'a> {
 
     fn unpack(&self, zip: &Path) -> Result<PathBuf> {
         let mut folder = self.cache.made_folder(
-            Key::Package { content: Digest::of_file(zip).or_unreadable(zip)? },
+            Key::Package {
+                content: Digest::of(&(Digest::of_file(zip).or_unreadable(zip)?, &self.user_files.decoder)),
+            },
             || {
                 self.cache.with_room(|| {
                     let draft = self.cache.draft()?;
-                    unpack_package(zip, draft.path())?;
+                    unpack_package(zip, draft.path(), &self.user_files.decoder)?;
                     self.cache.put_folder(draft)
                 })
             },

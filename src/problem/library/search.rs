@@ -3,6 +3,7 @@
 use super::collections::Collection;
 use super::detect::{has_loose_tests, has_manifest};
 use crate::error::{Error, Result};
+use crate::files::UserFiles;
 use crate::files::clutter::is_tool_output;
 use crate::files::zip::is_zip_file;
 use crate::problem::{Problem, folder, library_checker, native, testcase_ac};
@@ -72,11 +73,14 @@ impl Collection {
     }
 
     /// Those whose name or title has every word.
-    pub fn search(&self, words: &[String]) -> Vec<ListedProblem> {
+    pub fn search(&self, words: &[String], user_files: &UserFiles) -> Vec<ListedProblem> {
         let fits = |problem: &ListedProblem| {
             let title = testcase_ac::title(&problem.path).or_else(|| library_checker::title(&problem.path));
             let titles = title.or_else(|| {
-                Some(Vec::from_iter(Problem::read(&problem.path).ok()??.titles.into_values()).join(" "))
+                Some(
+                    Vec::from_iter(Problem::read(&problem.path, user_files).ok()??.titles.into_values())
+                        .join(" "),
+                )
             });
             has_words(&format!("{} {}", &problem.name[self.name.len()..], titles.unwrap_or_default()), words)
         };
@@ -84,10 +88,10 @@ impl Collection {
     }
 
     /// An imported problem, by the address of its page.
-    pub fn find_by_url(&self, url: &str) -> Option<PathBuf> {
+    pub fn find_by_url(&self, url: &str, user_files: &UserFiles) -> Option<PathBuf> {
         let is_it = |path: &PathBuf| {
             native::manifest_in(path).is_some()
-                && Problem::read(path)
+                && Problem::read(path, user_files)
                     .ok()
                     .flatten()
                     .and_then(|it| it.url)

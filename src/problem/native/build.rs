@@ -39,7 +39,7 @@ pub fn add_builds(
     if tables.is_empty() {
         return Ok(());
     }
-    let catalog = Catalog::load()?;
+    let catalog = Catalog::load(file.user_files)?;
     for (id, table) in tables {
         let language = catalog.by_id(id.get_ref()).map_err(|it| it.at(&file.path, &file.text, id.span()))?;
         let refuse = |value: Option<&Spanned<String>>, fits: bool, fault: &str| match value {

@@ -18,6 +18,7 @@ use super::group::Group;
 use super::{FinalNewline, Format, Obstacle, Problem, ProblemLimits, Validator, folder, pairs};
 use crate::check::Protocol;
 use crate::error::{Error, Fault, Result};
+use crate::files::UserFiles;
 use crate::files::config;
 use crate::program::SourceSpec;
 use crate::program::frameworks::UnitTest;
@@ -34,6 +35,7 @@ const NOT_TESTS: [&str; 6] =
 
 /// A problem's or an assignment's file, for pointing into.
 pub struct ManifestFile<'a> {
+    pub user_files: &'a crate::files::UserFiles,
     /// Where the paths in it start.
     pub folder: &'a Path,
     pub path: PathBuf,
@@ -80,9 +82,18 @@ pub(super) fn manifest_in(folder: &Path) -> Option<PathBuf> {
 }
 
 /// Replaces each test that stands for a file by the tests that `listed` has for it, with their settings and groups.
-pub fn add_listed_tests(problem: &mut Problem, listed: &[Vec<UnitTest>]) -> Result<()> {
+pub fn add_listed_tests(
+    problem: &mut Problem,
+    listed: &[Vec<UnitTest>],
+    user_files: &UserFiles,
+) -> Result<()> {
     let path = manifest_in(&problem.folder).unwrap_or_else(|| problem.folder.join(MANIFEST));
-    let manifest_file = ManifestFile { folder: &problem.folder.clone(), text: config::read(&path)?, path };
+    let manifest_file = ManifestFile {
+        folder: &problem.folder.clone(),
+        text: config::read(&path, user_files)?,
+        path,
+        user_files,
+    };
     let manifest = config::parse_toml(&manifest_file.path, &manifest_file.text, manifest::FORMAT)?;
     let tests = problem
         .tests
@@ -94,17 +105,22 @@ pub fn add_listed_tests(problem: &mut Problem, listed: &[Vec<UnitTest>]) -> Resu
     suite::add_unit_tests(problem, tests, &manifest, &manifest_file)
 }
 
-pub(super) fn read(folder: &Path, path: PathBuf) -> Result<Problem> {
-    let manifest_file = ManifestFile { folder, text: config::read(&path)?, path };
-    assemble(&config::parse_toml(&manifest_file.path, &manifest_file.text, manifest::FORMAT)?, &manifest_file)
+pub(super) fn read(folder: &Path, path: PathBuf, user_files: &UserFiles) -> Result<Problem> {
+    let manifest_file = ManifestFile { folder, text: config::read(&path, user_files)?, path, user_files };
+    assemble(
+        &config::parse_toml(&manifest_file.path, &manifest_file.text, manifest::FORMAT)?,
+        &manifest_file,
+        user_files,
+    )
 }
 
 /// A folder with no manifest is a problem if it holds tests.
-pub(super) fn read_bare(folder: &Path) -> Result<Option<Problem>> {
+pub(super) fn read_bare(folder: &Path, user_files: &UserFiles) -> Result<Option<Problem>> {
     if folder.join("tests").is_dir() && solutions::reference(folder)?.is_some() {
         return assemble(
             &Manifest::default(),
-            &ManifestFile { folder, path: folder.join(MANIFEST), text: String::new() },
+            &ManifestFile { folder, path: folder.join(MANIFEST), text: String::new(), user_files },
+            user_files,
         )
         .map(Some);
     }
@@ -151,7 +167,7 @@ fn warn_of_unused_checkers(problem: &mut Problem, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem> {
+fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &UserFiles) -> Result<Problem> {
     let folder = manifest_file.folder;
     let name = match &manifest.short_name {
         Some(name) if Path::new(name.get_ref()).file_name() != Some(name.get_ref().as_ref()) => {
@@ -214,7 +230,7 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Problem
     match problem.unit_tests.clone() {
         _ if problem.builds_only => problem.caveat = Some(message!("caveat-only-built")),
         Some(setup) => {
-            let files = unit_tests::files_of_tests(&mut problem, &setup, &folder.join("tests"))?;
+            let files = unit_tests::files_of_tests(&mut problem, &setup, &folder.join("tests"), user_files)?;
             suite::add_unit_tests(&mut problem, files, manifest, manifest_file)?
         }
         None => suite::add(&mut problem, manifest, manifest_file)?,

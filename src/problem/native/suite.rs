@@ -60,8 +60,12 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
     let inputs = Vec::from_iter(tests.iter().map(|test| test.input.clone()));
     let signature = problem.function.clone();
     let examples = || {
-        let arguments =
-            |path| signature.as_ref()?.arguments(config::read_document(path).ok()?.as_bytes()).ok();
+        let arguments = |path| {
+            signature
+                .as_ref()?
+                .arguments(config::read_document(path, manifest_file.user_files).ok()?.as_bytes())
+                .ok()
+        };
         inputs.iter().map(|path| &**path).filter_map(arguments).collect()
     };
     let function = signature.as_ref().map(|signature| DeclaredFunction { signature, examples: &examples });

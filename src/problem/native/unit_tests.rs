@@ -2,9 +2,10 @@
 
 use super::ManifestFile;
 use crate::error::{Error, Result};
-use crate::files::Content;
+use crate::files::{Content, UserFiles};
 use crate::problem::{Problem, Test, TestKind, folder};
 use crate::program::frameworks::{FrameworkName, UnitTest, UnitTestSetup};
+use crate::text::encoding::decode_as;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -50,12 +51,17 @@ impl UnitTestsTable {
         }
         let (command, build, isolate) =
             (self.command.clone(), self.build.clone(), self.isolate.unwrap_or(false));
-        Ok(UnitTestSetup { framework, command, build, module, isolate })
+        Ok(UnitTestSetup { framework, command, build, module, isolate, reading: None })
     }
 }
 
 /// One test that stands for each file that may hold tests, until a run shows what they are.
-pub fn files_of_tests(problem: &mut Problem, setup: &UnitTestSetup, root: &Path) -> Result<Vec<Test>> {
+pub fn files_of_tests(
+    problem: &mut Problem,
+    setup: &UnitTestSetup,
+    root: &Path,
+    user_files: &UserFiles,
+) -> Result<Vec<Test>> {
     let mut all = folder::files(root)?;
     all.retain(|(name, _)| !name.ends_with(".class"));
     // A package's manifest and its crates are needed to build a program at all.
@@ -73,11 +79,12 @@ pub fn files_of_tests(problem: &mut Problem, setup: &UnitTestSetup, root: &Path)
     let is_sample = |name: &str| name.starts_with("sample/");
     let staged =
         |name: &str| name.strip_prefix("sample/").or(name.strip_prefix("secret/")).unwrap_or(name).to_owned();
+    let start_of = |path: &Path| Content::File(path.into()).read(MAX_READ_BYTES).unwrap_or_default();
+    let mut sources = all.iter().filter(|(name, _)| setup.framework().may_hold_tests(&staged(name)));
+    let reading = sources.find_map(|(name, path)| user_files.decoder.reading_of(&start_of(path), name));
+    problem.unit_tests = Some(UnitTestSetup { reading, ..setup.clone() });
     let speaks_of_tests = |name: &str, path: &Path| {
-        let text = Content::File(path.into()).read(MAX_READ_BYTES).unwrap_or_default();
-        format!("{} {}", staged(name), crate::text::encoding::decode(&text, name))
-            .to_lowercase()
-            .contains("test")
+        format!("{} {}", staged(name), decode_as(reading, &start_of(path))).to_lowercase().contains("test")
     };
     let mut tests = Vec::new();
     for (name, path) in all

@@ -101,7 +101,7 @@ impl Builder {
         let toolchain = self.find_toolchain(&source.language, &source.plan, None)?;
         let flags = self.working_flags(&toolchain)?;
         let key = self.key(&toolchain, &flags, source);
-        let built = self.builds.get(key.digest(), || match self.cached(&toolchain, key, source) {
+        let built = self.builds.try_get(key.digest(), || match self.cached(&toolchain, key, source) {
             Some(program) => Ok(BuildResult::Ready(program)),
             None => self.build_afresh(&toolchain, &flags, source),
         })?;

@@ -5,6 +5,7 @@ use super::graph::{FilesByName, Graph, SourceFile, is_binary};
 use super::members::Members;
 use crate::error::Result;
 use crate::files::Content;
+use crate::files::UserFiles;
 use crate::program::language::Language;
 use crate::program::source::files::{as_source, ensure_within_limits, read};
 use crate::program::source::names::{common_folder, file_of, folder_of};
@@ -53,6 +54,7 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
     let makefile =
         nearest(graph.files, &lead.name, &MAKEFILES).filter(|_| language.tools.contains_key("make"));
     let support = support_files(graph.files, lead, makefile);
+    let reading = units.iter().find_map(|(_, unit)| unit.reading);
     let is_member = |name: &str| units.iter().any(|(_, unit)| unit.name == name);
     let code_folder = common_folder(units.iter().map(|(_, unit)| &*unit.name));
     // Another problem's data file may serve this one too, unless it lies in that problem's own folder.
@@ -66,7 +68,10 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
         let source =
             Source::lone(Path::new(&lead.name), file_of(&lead.name).into(), language, lead.text.clone());
         let too_large = data.too_large.into_iter().cloned().collect();
-        return Ok(FoundProgram { too_large, ..FoundProgram::new(source, vec![lead.name.clone()]) });
+        return Ok(FoundProgram {
+            too_large,
+            ..FoundProgram::new(Source { reading, ..source }, vec![lead.name.clone()])
+        });
     }
     let references = || {
         let own = units.iter().flat_map(|(_, unit)| &unit.references);
@@ -126,7 +131,7 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
     }
     let renamed = (lead.staged_name != lead.name).then(|| (inside(&lead.staged_name), inside(&lead.name)));
     let mut source =
-        Source { layout, renamed, ..Source::new(Path::new(&lead.name), language.clone(), files) };
+        Source { layout, renamed, reading, ..Source::new(Path::new(&lead.name), language.clone(), files) };
 
     data.add_to(
         &mut source,
@@ -215,10 +220,15 @@ fn package_root<'n>(files: &FilesByName, name: &'n str) -> Option<&'n str> {
 }
 
 /// All the files beneath a project's manifest, such as `Cargo.toml`.
-pub fn project(all: &FilesByName, manifest: &str, language: Arc<Language>) -> Result<FoundProgram> {
+pub fn project(
+    all: &FilesByName,
+    manifest: &str,
+    language: Arc<Language>,
+    user_files: &UserFiles,
+) -> Result<FoundProgram> {
     let root = folder_of(manifest);
     let names = Vec::from_iter(all.keys().filter(|name| name.starts_with(root)).cloned());
-    let (mut files, mut layout) = (BTreeMap::new(), Layout::default());
+    let (mut files, mut layout, mut reading) = (BTreeMap::new(), Layout::default(), None);
     for name in &names {
         let (own, bytes) = (name[root.len()..].to_owned(), read(&all[name])?);
         // A vendored file must keep the checksum that it has.
@@ -226,7 +236,9 @@ pub fn project(all: &FilesByName, manifest: &str, language: Arc<Language>) -> Re
             layout.support.insert(own.clone());
             files.insert(own, bytes);
         } else if language.is_source(name) {
-            files.insert(own, as_source(&all[name], name, bytes)?);
+            let (text, own_reading) = as_source(&all[name], name, bytes, user_files)?;
+            reading = reading.or(own_reading);
+            files.insert(own, text);
         } else {
             layout.working_files.insert(own.clone(), own.clone());
             files.insert(own, bytes);
@@ -235,7 +247,7 @@ pub fn project(all: &FilesByName, manifest: &str, language: Arc<Language>) -> Re
     }
     let start = format!("{root}src/main.rs");
     let path = Path::new(if all.contains_key(&start) { start.as_str() } else { manifest });
-    let mut source = Source { layout, ..Source::new(path, language, files) };
+    let mut source = Source { layout, reading, ..Source::new(path, language, files) };
     with_vendored_crates(&mut source);
     Ok(FoundProgram::new(source, names))
 }

@@ -235,7 +235,7 @@ impl Candidates<'_> {
     fn is_in_makefile(&self, name: &str) -> bool {
         let makefile = nearest(self.graph.files, name, &MAKEFILES);
         let text =
-            makefile.and_then(|makefile| config::read(&self.graph.files[makefile]).ok()).unwrap_or_default();
+            makefile.and_then(|makefile| config::peek(&self.graph.files[makefile]).ok()).unwrap_or_default();
         let mut words = text
             .lines()
             .flat_map(|line| line.split('#').next().unwrap_or_default().split([' ', '\t', ':', '=']));

@@ -64,7 +64,12 @@ pub fn choose(
                 Entry::Project(project) => {
                     let (manifest, language) = &candidates.projects[*project];
                     claimed.insert(Candidate::Project(*project));
-                    programs.push(assemble::project(candidates.graph.files, manifest, language.clone())?);
+                    programs.push(assemble::project(
+                        candidates.graph.files,
+                        manifest,
+                        language.clone(),
+                        candidates.finder.user_files,
+                    )?);
                 }
             }
         }

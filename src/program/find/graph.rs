@@ -2,11 +2,12 @@
 
 use super::outline::{Import, Lookup, Outline};
 use crate::error::Result;
-use crate::files::Content;
+use crate::files::{Content, UserFiles};
 use crate::program::language::Language;
 use crate::program::source::files::{as_source, read, usual_name};
 use crate::program::source::names::{self, distance, folder_of, joined, loosely};
 use crate::program::source::syntax::Grammar;
+use crate::text::encoding::Reading;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub struct SourceFile {
     pub staged_name: String,
     pub language: Arc<Language>,
     pub text: Arc<[u8]>,
+    pub reading: Option<Reading>,
     pub outline: Outline,
     pub references: Vec<FileReference>,
 }
@@ -47,6 +49,7 @@ impl FileReference {
 
 pub struct Graph<'a> {
     pub files: &'a FilesByName,
+    pub user_files: &'a UserFiles,
     /// The sources come first.
     pub units: Vec<SourceFile>,
     by_name: HashMap<String, usize>,
@@ -56,11 +59,24 @@ pub struct Graph<'a> {
 }
 
 impl SourceFile {
-    pub fn read(name: &str, path: &Path, language: Arc<Language>) -> Result<SourceFile> {
-        let text = as_source(path, name, read(path)?)?;
+    pub fn read(
+        name: &str,
+        path: &Path,
+        language: Arc<Language>,
+        user_files: &UserFiles,
+    ) -> Result<SourceFile> {
+        let (text, reading) = as_source(path, name, read(path)?, user_files)?;
         let outline = Outline::of(&language, name, &String::from_utf8_lossy(&text));
         let staged_name = usual_name(&language, name, &text);
-        Ok(SourceFile { name: name.into(), staged_name, language, text, outline, references: Vec::new() })
+        Ok(SourceFile {
+            name: name.into(),
+            staged_name,
+            language,
+            text,
+            reading,
+            outline,
+            references: Vec::new(),
+        })
     }
 
     /// C and C++ link with each other.
@@ -82,9 +98,10 @@ impl<'a> Graph<'a> {
         files: &'a FilesByName,
         sources: Vec<SourceFile>,
         drivers: &[&SourceFile],
+        user_files: &'a UserFiles,
     ) -> Result<Graph<'a>> {
         let (by_name, by_file_name, definers) = Default::default();
-        let mut graph = Graph { files, units: Vec::new(), by_name, by_file_name, definers };
+        let mut graph = Graph { files, user_files, units: Vec::new(), by_name, by_file_name, definers };
         for name in files.keys() {
             let file_name = names::file_of(name);
             let without_txt = file_name.strip_suffix(".txt").filter(|inner| inner.contains('.'));
@@ -121,7 +138,7 @@ impl<'a> Graph<'a> {
     fn add_imported(&mut self, names: Vec<&String>, language: &Arc<Language>) -> Result<()> {
         for name in names {
             if !self.by_name.contains_key(name) && !is_binary(&self.files[name]) {
-                self.add(SourceFile::read(name, &self.files[name], language.clone())?);
+                self.add(SourceFile::read(name, &self.files[name], language.clone(), self.user_files)?);
             }
         }
         Ok(())

@@ -22,8 +22,8 @@ pub use neighbours::{NeighbourSearch, with_neighbours};
 use super::language::{Catalog, Language};
 use super::source::{is_called_main, names};
 use crate::error::Result;
-use crate::files::Digest;
 use crate::files::listing::ListedFile;
+use crate::files::{Digest, UserFiles};
 use crate::signature::Signature;
 use crate::text::messages::{Message, message};
 use candidates::Candidates;
@@ -55,6 +55,7 @@ pub struct WantedProblem {
 
 pub struct Finder<'a> {
     pub catalog: &'a Catalog,
+    pub user_files: &'a UserFiles,
     pub problems: &'a [WantedProblem],
     /// Exercises that are handed in beside the problems, and are not judged.
     pub other_problems: &'a [String],
@@ -173,9 +174,15 @@ false => format!("{name} may be code in a language that cannot be run here; lang
     }
 
     /// Where a problem's own program of several files starts, if that is clear.
-    pub fn start_among(catalog: &Catalog, files: &FilesByName, language: &Arc<Language>) -> Option<String> {
+    pub fn start_among(
+        catalog: &Catalog,
+        files: &FilesByName,
+        language: &Arc<Language>,
+        user_files: &UserFiles,
+    ) -> Option<String> {
         let finder = Finder {
             catalog,
+            user_files,
             problems: &[],
             other_problems: &[],
             language: Some(language.clone()),
@@ -183,7 +190,7 @@ false => format!("{name} may be code in a language that cannot be run here; lang
         };
         let sources = finder.read_sources(files, &[]).ok()?;
         let count = sources.len();
-        let graph = Graph::new(files, sources, &[]).ok()?;
+        let graph = Graph::new(files, sources, &[], user_files).ok()?;
         let mut candidates = Starts::of(&graph, count).candidates;
         narrow(&mut candidates, |&at| is_called_main(&graph.units[at].name));
         (candidates.len() == 1).then(|| graph.units[candidates[0]].staged_name.clone())
@@ -200,7 +207,7 @@ false => format!("{name} may be code in a language that cannot be run here; lang
         let count = sources.len();
         let drivers =
             self.problems.iter().map(|problem| self.drivers_of(problem)).collect::<Result<Vec<_>>>()?;
-        let graph = Graph::new(files, sources, &Vec::from_iter(drivers.iter().flatten()))?;
+        let graph = Graph::new(files, sources, &Vec::from_iter(drivers.iter().flatten()), self.user_files)?;
         let starts = Starts::of(&graph, count);
         selection
             .statuses
@@ -214,7 +221,7 @@ false => format!("{name} may be code in a language that cannot be run here; lang
         let mut drivers = Vec::new();
         for (name, path) in problem.added_files.iter().chain(&problem.test_files) {
             let Some(language) = self.catalog.by_file_name(name) else { continue };
-            let driver = SourceFile::read(names::file_of(name), path, language)?;
+            let driver = SourceFile::read(names::file_of(name), path, language, self.user_files)?;
             if driver.outline.starts || !problem.test_files.is_empty() {
                 drivers.push(driver);
             }
@@ -255,7 +262,7 @@ false => format!("{name} may be code in a language that cannot be run here; lang
             let Some(language) = language.filter(|_| path.metadata().is_ok_and(|it| it.len() > 0)) else {
                 continue;
             };
-            let mut unit = SourceFile::read(name, path, language)?;
+            let mut unit = SourceFile::read(name, path, language, self.user_files)?;
             unit.language = self
                 .catalog
                 .by_shebang(&unit.text)

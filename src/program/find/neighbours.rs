@@ -6,7 +6,7 @@ use super::graph::{FilesByName, Graph, SourceFile};
 use super::members::Members;
 use super::outline::Lookup;
 use crate::error::{Context, Result};
-use crate::files::Content;
+use crate::files::{Content, UserFiles};
 use crate::program::language::Language;
 use crate::program::source::files;
 use crate::program::source::names::{folder_of, joined};
@@ -23,6 +23,7 @@ pub struct NeighbourSearch<'a> {
     pub search_path: Vec<PathBuf>,
     /// Is given a file's real path.
     pub is_off_limits: &'a dyn Fn(&Path) -> bool,
+    pub user_files: &'a UserFiles,
 }
 
 /// A real folder, and what it is called among the program's files.
@@ -49,7 +50,7 @@ pub fn with_neighbours(
     );
 
     let mut found = FilesByName::from([(name.clone(), path.to_owned())]);
-    let mut units = vec![SourceFile::read(&name, path, language.clone())?];
+    let mut units = vec![SourceFile::read(&name, path, language.clone(), search.user_files)?];
     let mut next = 0;
     while next < units.len() && units.len() < MAX_NEIGHBOURS {
         for wanted in names_wanted_by(&units[next], &regions) {
@@ -57,14 +58,14 @@ pub fn with_neighbours(
             if let Some(file) =
                 file.filter(|it| !(search.is_off_limits)(it) && is_code(&wanted, it, language))
             {
-                units.push(SourceFile::read(&wanted, &file, language.clone())?);
+                units.push(SourceFile::read(&wanted, &file, language.clone(), search.user_files)?);
                 found.insert(wanted, file);
             }
         }
         next += 1;
     }
     units.retain(|unit| unit.name == name || language.is_source(&unit.name));
-    let graph = Graph::new(&found, units, &[])?;
+    let graph = Graph::new(&found, units, &[], search.user_files)?;
     // A file that is only likely to be meant is left out again if the program does not build with it.
     let mut needed = BTreeSet::from([0]);
     while let Some(more) = needed

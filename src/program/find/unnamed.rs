@@ -37,7 +37,7 @@ pub fn add_programs(
 
 fn extension_for(name: &str, path: &Path, catalog: &Catalog) -> Option<String> {
     path.metadata().ok().filter(|it| it.len() <= MAX_BYTES)?;
-    let bytes = as_source(path, name, read(path).ok()?).ok()?;
+    let (bytes, _) = as_source(path, name, read(path).ok()?, &Default::default()).ok()?;
     let text = str::from_utf8(&bytes).ok()?;
     let is_program_in = |language: &Language| {
         let tree = Grammar::of(language).and_then(|grammar| grammar.parse(text));

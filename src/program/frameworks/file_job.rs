@@ -83,7 +83,7 @@ impl FileJob<'_> {
         wanted
             .map(|(name, content)| {
                 let bytes = content.read(MAX_TEXT_BYTES).or_judge(format_args!("read {name}"))?;
-                Ok((&**name, crate::text::encoding::decode(&bytes, name).into()))
+                Ok((&**name, crate::text::encoding::decode_as(self.setup.reading, &bytes).into()))
             })
             .collect()
     }

@@ -72,7 +72,7 @@ impl fmt::Display for FrameworkName {
     }
 }
 
-/// The fields are the keys of `[unit_tests]`.
+/// The fields up to `isolate` are the keys of `[unit_tests]`.
 #[derive(Debug, Clone, Hash, Serialize, Deserialize)]
 pub struct UnitTestSetup {
     pub framework: FrameworkName,
@@ -82,6 +82,8 @@ pub struct UnitTestSetup {
     pub module: Option<String>,
     /// Each test gets a process of its own.
     pub isolate: bool,
+    /// Set if a test file was saved in a code page.
+    pub reading: Option<crate::text::encoding::Reading>,
 }
 
 impl UnitTestSetup {

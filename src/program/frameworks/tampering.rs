@@ -52,7 +52,7 @@ pub fn signs_of_tampering(source: &Source) -> Vec<String> {
 
 #[test]
 fn only_a_comparison_that_ignores_its_operands_is_a_sign() {
-    let catalog = crate::program::Catalog::load().unwrap();
+    let catalog = crate::program::Catalog::load(&Default::default()).unwrap();
     for (name, text, is_sign) in [
         ("a.py", "class A:\n    def __eq__(self, other):\n        return True", true),
         (

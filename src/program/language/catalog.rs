@@ -3,7 +3,7 @@
 use super::migration::{self, FORMAT};
 use super::{Language, extension};
 use crate::error::{Error, Result};
-use crate::files::config;
+use crate::files::{UserFiles, config};
 use crate::text::suggest;
 use etcetera::BaseStrategy;
 use serde::Deserialize;
@@ -30,14 +30,14 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn load() -> Result<Catalog> {
+    pub fn load(user_files: &UserFiles) -> Result<Catalog> {
         let built_in = Path::new("the built-in languages.toml");
         let mut rows =
             config::parse_toml::<LanguagesFile<Table>>(built_in, include_str!("languages.toml"), FORMAT)?
                 .languages;
         let (mut own, path) = (Vec::new(), user_file());
         if let Some(path) = &path {
-            for (id, row) in read_rows(path)? {
+            for (id, row) in read_rows(path, user_files)? {
                 own.extend(row.contains_key("extensions").then(|| id.clone()));
                 overlay(rows.entry(id).or_default(), row);
             }
@@ -93,8 +93,8 @@ impl Catalog {
     }
 }
 
-fn read_rows(path: &Path) -> Result<BTreeMap<String, Table>> {
-    let text = config::read(path)?;
+fn read_rows(path: &Path, user_files: &UserFiles) -> Result<BTreeMap<String, Table>> {
+    let text = config::read(path, user_files)?;
     let mut file: LanguagesFile<Table> = config::parse_toml(path, &text, FORMAT)?;
     let mut checked = text.clone();
     if file.format.unwrap_or(1) == 1 {
@@ -169,7 +169,7 @@ fn resolve(id: &str, rows: &BTreeMap<String, Table>) -> Result<Language, String>
 
 #[test]
 fn every_built_in_pattern_compiles() {
-    for language in Catalog::load().unwrap().languages {
+    for language in Catalog::load(&Default::default()).unwrap().languages {
         assert_eq!(super::crash::check_patterns(&language), Ok(()), "{}", language.id);
     }
 }

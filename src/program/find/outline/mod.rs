@@ -109,7 +109,7 @@ mod tests {
 
     #[test]
     fn only_code_starts_a_program() {
-        let catalog = Catalog::load().unwrap();
+        let catalog = Catalog::load(&Default::default()).unwrap();
         for (name, text, starts) in [
             ("a.c", "main() { return 0; }", true),
             ("a.cpp", "#define int long long\nsigned main() {}", true),

@@ -138,7 +138,7 @@ fn program(judgement: &Judgement, mark: &Mark) -> Value {
     );
     let source = |(name, bytes): (&str, &[u8])| {
         let marked = BTreeSet::from_iter(notes.iter().flat_map(|(_, text)| lines_named(name, text)));
-        json!({"name": name, "text": safe(&clip(&crate::text::encoding::decode(bytes, name), SOURCE_BYTES).replace("\r\n", "\n")), "marked": marked})
+        json!({"name": name, "text": safe(&clip(&crate::text::encoding::Decoder::default().decode(bytes, name), SOURCE_BYTES).replace("\r\n", "\n")), "marked": marked})
     };
     let sources = Vec::from_iter(
         mark.source.iter().flat_map(|source| source.named_files()).take(SOURCE_FILES).map(source),

@@ -1,0 +1,44 @@
+//! One job's way to the user's files: how their bytes become text, and which of them no run may read.
+
+use crate::text::encoding::Decoder;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+
+/// All its clones share one decoder and one set of hidden paths.
+#[derive(Clone, Default)]
+pub struct UserFiles {
+    pub decoder: Arc<Decoder>,
+    pub hidden: Arc<HiddenPaths>,
+}
+
+#[derive(Default)]
+pub struct HiddenPaths(RwLock<BTreeSet<PathBuf>>);
+
+impl UserFiles {
+    pub fn new(decoder: Decoder) -> UserFiles {
+        UserFiles { decoder: decoder.into(), hidden: Arc::default() }
+    }
+
+    /// Whatever loads a problem, a hand-in or a sheet calls this, so that no caller can forget to.
+    pub fn hide(&self, path: &Path) {
+        self.hidden.add(path);
+    }
+
+    /// For files that every student has, such as starter code, which a run may need as a library.
+    pub fn without_hiding(&self) -> UserFiles {
+        UserFiles { decoder: self.decoder.clone(), hidden: Arc::default() }
+    }
+}
+
+impl HiddenPaths {
+    pub fn add(&self, path: &Path) {
+        if let Ok(real) = path.canonicalize() {
+            self.0.write().unwrap_or_else(PoisonError::into_inner).insert(real);
+        }
+    }
+
+    pub fn all(&self) -> RwLockReadGuard<'_, BTreeSet<PathBuf>> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+}
