@@ -1,5 +1,5 @@
-//! What `grade` costs beside the bare work. Run it with `cargo bench --features cluster`, or with
-//! `cargo bench -- similar` or `hunts` to stop after those.
+//! What `grade` costs beside the bare work. Run it with `cargo bench --features cluster --bench costs`, or with
+//! `cargo bench --bench costs -- similar` or `hunts` to stop after those.
 
 use std::fs::{self, File};
 use std::io::Write;
