@@ -103,3 +103,18 @@ fn no_modules_import_each_other_in_a_circle() {
         [""; 0]
     );
 }
+
+#[test]
+fn judging_reads_only_the_spec_and_nothing_above_the_readers_asks_for_a_format() {
+    let asks_for_format =
+        Regex::new(r"Format::(Grade|Folder|Icpc|Polygon|Testcase|Library)|metadata\.format [!=]=").unwrap();
+    for (module, code) in modules() {
+        let (name, code) = (module.join("/"), code.replace("OutputFormat::", ""));
+        assert!(
+            module[0] == "problem" || !asks_for_format.is_match(&code),
+            "{name} asks for a format; add a policy"
+        );
+        let reads_more = code.contains(".authoring") || code.contains("problem.metadata");
+        assert!(module[0] != "judge" || !reads_more, "{name} reads what is not in the JudgingSpec");
+    }
+}

@@ -92,9 +92,10 @@ impl Draft {
     }
 
     pub fn copy_includes(&self, problem: &crate::problem::Problem) -> Result<()> {
-        for (language, files) in &problem.includes {
+        for (language, files) in &problem.spec.includes {
             for (name, path) in files {
-                let spec = SourceSpec { constants: problem.constants.clone(), ..SourceSpec::trusted(path) };
+                let spec =
+                    SourceSpec { constants: problem.spec.constants.clone(), ..SourceSpec::trusted(path) };
                 let stem = Path::new(name).with_extension("");
                 self.copy_program(&format!("include/{language}/{}", stem.display()), &spec)?;
             }

@@ -4,6 +4,7 @@ use crate::engine::{Answers, DataKind, Generators, Job, Loader, Overrides, Stage
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest, write_atomically};
 use crate::judge::{Jury, TestCase};
+use crate::problem::TestOrigin;
 use crate::problem::{Problem, Test};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -16,37 +17,39 @@ pub fn generate(
     overrides: &Overrides,
     remakes_answers: bool,
 ) -> Result<Vec<PathBuf>> {
-    if problem.is_unpacked || problem.tests.iter().any(|test| test.is_optional) {
-        let help = format!("make one with `grade convert {} --out FOLDER`", problem.name);
-        return Err(Error::input(format!("{} has no folder to write to", problem.name)).help(help));
+    if problem.metadata.is_unpacked || problem.spec.tests.iter().any(|test| test.origin.is_optional) {
+        let help = format!("make one with `grade convert {} --out FOLDER`", problem.spec.name);
+        return Err(Error::input(format!("{} has no folder to write to", problem.spec.name)).help(help));
     }
-    job.begin(Stage::Generating { problem: &problem.name });
+    job.begin(Stage::Generating { problem: &problem.spec.name });
     overrides.change_limits(&mut problem);
     let (judge, problem) = (&*job.judge, &problem);
     let jury = Jury::build(judge, problem)?;
     let answers = Answers::new(judge, problem, &jury);
     let (generators, loader) = (Generators::new(judge, problem), Loader::new(&judge.cache, problem));
     let make = |test: &Test| {
-        let made = test.recipe.as_ref().map(|recipe| generators.cached(test, recipe)).transpose()?;
-        if let Some(recipe) = &test.recipe
+        let made = test.origin.recipe.as_ref().map(|recipe| generators.cached(test, recipe)).transpose()?;
+        if let Some(recipe) = &test.origin.recipe
             && !generators.is_reproducible(test, recipe)?
         {
             let message = format!("the generator of {} makes another input each time", test.name);
             return Err(Error::input(message).help("seed it from its arguments, such as {seed}"));
         }
-        let mut files = Vec::from_iter(made.clone().map(|made| (test.input.clone(), made)));
-        if (made.is_some() || remakes_answers || !test.answer.exists()) && problem.needs_answers() {
-            let input = loader.load(made.as_ref().unwrap_or(&test.input), DataKind::Input)?;
+        let mut files = Vec::from_iter(made.clone().map(|made| (test.origin.input.clone(), made)));
+        if (made.is_some() || remakes_answers || !test.origin.answer.exists()) && problem.spec.needs_answers()
+        {
+            let input = loader.load(made.as_ref().unwrap_or(&test.origin.input), DataKind::Input)?;
             // An answer on disk is made again, but one that a recipe gives is not.
-            let unwritten = Test { answer: PathBuf::new(), ..test.clone() };
+            let unwritten =
+                Test { origin: TestOrigin { answer: PathBuf::new(), ..test.origin.clone() }, ..test.clone() };
             let given = generators.given_answer(&unwritten)?;
             let answer = given
                 .map_or_else(|| answers.make(&TestCase::new(test.clone(), input, Content::empty())), Ok)?;
-            files.push((test.answer.clone(), answer));
+            files.push((test.origin.answer.clone(), answer));
         }
         Ok(files)
     };
-    let mut files = Error::gather(problem.tests.par_iter().map(make).collect())?.concat();
+    let mut files = Error::gather(problem.spec.tests.par_iter().map(make).collect())?.concat();
     let digest = |path: &Path| Digest::of_file(path).ok();
     files.retain(|(place, made)| digest(place) != digest(made));
     for (place, made) in &files {

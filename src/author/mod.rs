@@ -39,7 +39,7 @@ pub fn convert(
     target: OutputFormat,
     out: &Path,
 ) -> Result<Vec<String>> {
-    if let Some(feature) = problem.homework_feature() {
+    if let Some(feature) = problem.spec.homework_feature() {
         return Err(cannot_express("a converted problem", feature));
     }
     job.begin(Stage::Converting);

@@ -18,12 +18,12 @@ const FORMAT: &str = "our layout";
 
 pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result<Vec<String>> {
     let (problem, mut notes) = (&prepared.problem, Vec::new());
-    if problem.format == crate::problem::Format::Grade && problem.borrowed_folder.is_none() {
-        for (name, path) in folder::files(&problem.folder)? {
+    if problem.authoring.policies.is_in_our_layout {
+        for (name, path) in folder::files(&problem.metadata.folder)? {
             draft.write(&name, std::fs::read(&path).or_unreadable(&path)?)?;
         }
         return Ok(notes);
-    } else if problem.checkers.len() > 1 {
+    } else if problem.spec.checkers.len() > 1 {
         return Err(super::cannot_express(FORMAT, "several output validators"));
     }
     let subtasks = subtasks::of(problem).map_err(|feature| super::cannot_express(FORMAT, feature))?;
@@ -34,47 +34,47 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
         case.files()
             .try_for_each(|(file, content)| draft.copy(&format!("tests/{name}.files/{file}"), &content))?;
     }
-    for (language, path) in &problem.statements {
+    for (language, path) in &problem.metadata.statements {
         let text = problem.statement(language, &judge.user_files)?.unwrap_or_default();
         draft.write(&format!("statement.{language}.{}", folder::extension(path)), text)?;
     }
-    for validator in &problem.validators {
+    for validator in &problem.authoring.validators {
         draft.copy_program(
             &format!("validators/{}", folder::stem(&validator.source.path)),
             &validator.source,
         )?;
     }
-    if problem.tests.iter().any(|test| test.validator_args.keys().any(|name| !name.is_empty())) {
+    if problem.spec.tests.iter().any(|test| test.origin.validator_args.keys().any(|name| !name.is_empty())) {
         notes.push("arguments for one input validator alone are left out".into());
     }
     notes.extend(
-        (!problem.generators.is_empty())
+        (!problem.authoring.generators.is_empty())
             .then(|| "its generators are left out, and their tests are written out".into()),
     );
     draft.copy_includes(problem)?;
     let checker_spec = |stem: &str, checker_spec: &CheckerSpec| -> Result<Value> {
         let (program, language) =
             (draft.copy_program(stem, &checker_spec.source)?, &checker_spec.source.language);
-        let args = [&checker_spec.args[..], &usual(&problem.tests, |test| &test.checker_args)].concat();
+        let args = [&checker_spec.args[..], &usual(&problem.spec.tests, |test| &test.checker_args)].concat();
         Ok(json!({"program": program, "protocol": checker_spec.protocol, "language": language, "args": args}))
     };
     let manifest = json!({
         "format": 1,
-        "title": problem.titles,
-        "source": problem.source,
-        "languages": problem.languages,
+        "title": problem.metadata.titles,
+        "source": problem.metadata.source,
+        "languages": problem.spec.languages,
         "final_newline": lacks_final_newline(prepared)?.then_some(false),
-        "points_as_percent": problem.points_are_percent.then_some(true),
-        "limits": limits(&problem.limits),
-        "files": {"input": problem.input_file, "output": problem.output_file},
-        "checker": match problem.checkers.first() {
+        "points_as_percent": problem.spec.points_are_percent.then_some(true),
+        "limits": limits(&problem.spec.limits),
+        "files": {"input": problem.spec.kind.input_file(), "output": problem.spec.kind.output_file()},
+        "checker": match problem.spec.checkers.first() {
             Some(checker) => checker_spec("checker", checker)?,
-            None if problem.interactor.is_some() => Value::Null,
-            None => comparison(&problem.tests[0].comparison),
+            None if problem.spec.kind.interactor().is_some() => Value::Null,
+            None => comparison(&problem.spec.tests[0].comparison),
         },
-        "interactor": problem.interactor.as_ref().map(|it| checker_spec("interactor", it)).transpose()?,
+        "interactor": problem.spec.kind.interactor().map(|it| checker_spec("interactor", it)).transpose()?,
         "groups": subtasks.iter().map(group).collect::<Vec<_>>(),
-        "tests": test_settings(&problem.tests, &names, &subtasks),
+        "tests": test_settings(&problem.spec.tests, &names, &subtasks),
         "solutions": solutions(judge, prepared, draft, &mut notes)?,
     });
     draft.write(MANIFEST, toml::to_string(&without_blanks(manifest)).map_err(Error::judge)?)?;
@@ -85,17 +85,14 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
 pub fn write_complete(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result<()> {
     let problem = &prepared.problem;
     write(judge, prepared, draft)?;
-    if problem.format != crate::problem::Format::Grade
-        || problem.borrowed_folder.is_some()
-        || problem.unit_tests.is_some()
-    {
+    if !problem.authoring.policies.is_in_our_layout || problem.spec.kind.unit_tests().is_some() {
         return Ok(());
     }
     for case in &prepared.cases {
         for (path, content) in
-            [(&case.test.input, &case.input_as_written()?), (&case.test.answer, case.answer())]
+            [(&case.test.origin.input, &case.input_as_written()?), (&case.test.origin.answer, case.answer())]
         {
-            if let Some(name) = path.strip_prefix(&problem.folder).ok().filter(|_| !path.exists()) {
+            if let Some(name) = path.strip_prefix(&problem.metadata.folder).ok().filter(|_| !path.exists()) {
                 draft.copy(&name.to_string_lossy(), content)?;
             }
         }
@@ -187,7 +184,7 @@ fn test_settings(tests: &[Test], names: &[String], subtasks: &[Subtask]) -> Map<
         without_blanks(json!({
             "args": test.args,
             "checker_args": (test.checker_args != shared_args).then_some(&test.checker_args),
-            "validator_args": test.validator_args.get(""),
+            "validator_args": test.origin.validator_args.get(""),
             "checker": (test.comparison != tests[0].comparison).then(|| comparison(&test.comparison)),
             "weight": is_weighed(at).then_some(test.points),
         }))
@@ -208,7 +205,7 @@ fn solutions(
     notes: &mut Vec<String>,
 ) -> Result<Map<String, Value>> {
     let (mut settings, mut taken) = (Map::new(), Vec::new());
-    for example in &prepared.problem.examples {
+    for example in &prepared.problem.authoring.examples {
         let expected = &example.expected;
         if expected.rules.iter().any(|rule| rule.scope.is_some() || rule.message.is_some()) {
             notes.push(format!("{}: what it must get on single groups or tests is left out", example.name));
@@ -249,7 +246,7 @@ fn solutions(
         let newest = judge
             .load(&example.source)
             .ok()
-            .filter(|_| prepared.problem.format.is_icpc())
+            .filter(|_| prepared.problem.spec.prefers_newest_standard)
             .and_then(needs_newest);
         let any = [Verdict::Accepted].iter().chain(FOLDERS[9].1).copied().collect();
         let entry = json!({

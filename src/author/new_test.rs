@@ -2,7 +2,8 @@
 
 use crate::error::{Context, Result};
 use crate::files::write_atomically;
-use crate::problem::{Format, Problem};
+use crate::problem::NewTests;
+use crate::problem::Problem;
 use std::path::{Path, PathBuf};
 
 /// Where tests go when the problem has no folder that takes them.
@@ -10,18 +11,19 @@ const ELSEWHERE: &str = "counterexamples";
 
 /// Puts it beside the problem's last test, which is in its loosest group. Returns the input's path.
 pub fn add_test(problem: &Problem, stem: &str, input: &str, answer: Option<&str>) -> Result<PathBuf> {
-    let takes_tests = !problem.is_unpacked
-        && (matches!(problem.format, Format::Grade | Format::Folder) || problem.format.is_icpc());
-    let last = problem.tests.iter().rfind(|test| test.input.starts_with(&problem.folder));
-    let last = last.filter(|test| takes_tests && test.input.extension().is_some_and(|it| it == "in"));
-    let folder = match last.and_then(|test| test.input.parent()) {
+    let place = problem.authoring.policies.new_tests;
+    let takes_tests = !problem.metadata.is_unpacked && place != NewTests::Elsewhere;
+    let last =
+        problem.spec.tests.iter().rfind(|test| test.origin.input.starts_with(&problem.metadata.folder));
+    let last = last.filter(|test| takes_tests && test.origin.input.extension().is_some_and(|it| it == "in"));
+    let folder = match last.and_then(|test| test.origin.input.parent()) {
         Some(folder) if folder.ends_with("sample") => folder.with_file_name("secret"),
         Some(folder) => folder.into(),
-        None if takes_tests && problem.format == Format::Folder => problem.folder.clone(),
-        None if takes_tests && problem.url.is_some() => problem.folder.join("tests/secret"),
-        None => Path::new(ELSEWHERE).join(&problem.name),
+        None if takes_tests && place == NewTests::AmongLooseFiles => problem.metadata.folder.clone(),
+        None if takes_tests && problem.metadata.url.is_some() => problem.metadata.folder.join("tests/secret"),
+        None => Path::new(ELSEWHERE).join(&problem.spec.name),
     };
-    let extension = if last.is_some_and(|test| test.answer.extension().is_some_and(|it| it == "ans")) {
+    let extension = if last.is_some_and(|test| test.origin.answer.extension().is_some_and(|it| it == "ans")) {
         "ans"
     } else {
         "out"

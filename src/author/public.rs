@@ -20,43 +20,43 @@ pub fn write_public(
 ) -> Result<Vec<String>> {
     let problem = &prepared.problem;
     let samples = Vec::from_iter(prepared.cases.iter().filter(|case| case.test.is_sample));
-    let has_jury = problem.interactor.is_some() || !problem.checkers.is_empty();
+    let has_jury = problem.spec.kind.interactor().is_some() || !problem.spec.checkers.is_empty();
     let obstacle = match () {
         () if samples.is_empty() => Some("it has no sample"),
-        () if has_jury && (!with_checkers || problem.checkers.len() > 1) => {
+        () if has_jury && (!with_checkers || problem.spec.checkers.len() > 1) => {
             Some("its checker or interactor could give the solution away (--with-checkers hands it out)")
         }
 
         () => None,
     };
     let mut notes = Vec::from_iter(
-        obstacle.map(|why| format!("a program for {} is only built, since {why}", problem.name)),
+        obstacle.map(|why| format!("a program for {} is only built, since {why}", problem.spec.name)),
     );
     let settings =
         write_samples(problem, &samples, if obstacle.is_some() { "samples" } else { "tests/sample" }, draft)?;
-    for (language, path) in &problem.statements {
+    for (language, path) in &problem.metadata.statements {
         draft.write(
             &format!("statement.{language}.{}", folder::extension(path)),
             problem.statement(language, user_files)?.unwrap_or_default(),
         )?;
     }
     let allowed = Dialect::ALL.iter().filter(|(_, id)| {
-        problem.languages.is_empty() || problem.languages.iter().any(|it| it.starts_with(id))
+        problem.spec.languages.is_empty() || problem.spec.languages.iter().any(|it| it.starts_with(id))
     });
-    for (file, code) in allowed.filter_map(|(dialect, _)| dialect.starter(problem.function.as_ref()?)) {
+    for (file, code) in allowed.filter_map(|(dialect, _)| dialect.starter(problem.spec.kind.signature()?)) {
         draft.write(&format!("starter/{file}"), code)?;
     }
-    let starter = problem.folder.join("starter");
+    let starter = problem.metadata.folder.join("starter");
     for (name, path) in if starter.is_dir() { folder::files(&starter)? } else { Vec::new() } {
         draft.write(&format!("starter/{name}"), std::fs::read(&path).or_unreadable(&path)?)?;
     }
     draft.copy_includes(problem)?;
     let included =
-        std::collections::BTreeSet::from_iter(problem.includes.values().flatten().map(|(name, _)| name));
+        std::collections::BTreeSet::from_iter(problem.spec.includes.values().flatten().map(|(name, _)| name));
     notes.extend((!included.is_empty()).then(|| {
         format!(
             "programs for {} are built with {}, which are handed out",
-            problem.name,
+            problem.spec.name,
             crate::text::some_of(&included)
         )
     }));
@@ -69,33 +69,33 @@ pub fn write_public(
     };
     let built_in = samples
         .first()
-        .filter(|_| !has_jury && problem.unit_tests.is_none())
+        .filter(|_| !has_jury && problem.spec.kind.unit_tests().is_none())
         .map(|case| comparison(&case.test.comparison));
-    let mut checker = jury("checker", problem.checkers.first())?.or(built_in).unwrap_or(json!({}));
-    checker["ignore_prompts"] = json!(problem.prompts.as_ref().map(|_| true));
-    let mut stated_limits = limits(&problem.limits);
+    let mut checker = jury("checker", problem.spec.checkers.first())?.or(built_in).unwrap_or(json!({}));
+    checker["ignore_prompts"] = json!(problem.spec.kind.prompts().map(|_| true));
+    let mut stated_limits = limits(&problem.spec.limits);
     stated_limits["passes"] = if obstacle.is_some() { Value::Null } else { stated_limits["passes"].take() };
     let manifest = json!({
         "format": 1,
-        "title": problem.titles,
-        "short_name": problem.name.replace('/', "-"),
-        "aliases": problem.aliases,
+        "title": problem.metadata.titles,
+        "short_name": problem.spec.name.replace('/', "-"),
+        "aliases": problem.metadata.aliases,
         "builds_only": obstacle.map(|_| true),
-        "languages": problem.languages,
-        "final_newline": (problem.unit_tests.is_none() && lacks_final_newline(prepared)?).then_some(false),
+        "languages": problem.spec.languages,
+        "final_newline": (problem.spec.kind.unit_tests().is_none() && lacks_final_newline(prepared)?).then_some(false),
         "limits": stated_limits,
-        "files": {"input": problem.input_file, "output": problem.output_file},
-        "function": problem.function.as_ref().map(|it| json!({
+        "files": {"input": problem.spec.kind.input_file(), "output": problem.spec.kind.output_file()},
+        "function": problem.spec.kind.signature().map(|it| json!({
             "name": it.name,
             "parameters": Map::from_iter(it.parameters.iter().map(|(name, kind)| (name.clone(), json!(format!("{kind:#}"))))),
             "returns": format!("{:#}", it.returns),
         })),
-        "unit_tests": problem.unit_tests.as_ref().map(|setup| json!({"framework": setup.framework, "command": setup.command, "build": setup.build, "module": setup.module, "isolate": setup.isolate})),
+        "unit_tests": problem.spec.kind.unit_tests().map(|setup| json!({"framework": setup.framework, "command": setup.command, "build": setup.build, "module": setup.module, "isolate": setup.isolate})),
         "checker": checker,
-        "interactor": jury("interactor", problem.interactor.as_ref())?,
+        "interactor": jury("interactor", problem.spec.kind.interactor())?,
         // Of two builds for a language, the first holds.
-        "build": Map::from_iter(problem.builds.iter().rev().map(|(id, it)| (id.clone(), json!({"flags": it.flags, "libraries": it.libraries, "make": it.make})))),
-        "checks": Vec::from_iter(problem.checks.iter().map(check)),
+        "build": Map::from_iter(problem.spec.builds.iter().rev().map(|(id, it)| (id.clone(), json!({"flags": it.flags, "libraries": it.libraries, "make": it.make})))),
+        "checks": Vec::from_iter(problem.spec.checks.iter().map(check)),
         "tests": obstacle.is_none().then_some(settings),
     });
     draft.write(MANIFEST, toml::to_string(&without_blanks(manifest)).map_err(Error::judge)?)?;
@@ -112,14 +112,17 @@ fn write_samples(
     let mut settings = Map::new();
     for (number, case) in (1..).zip(samples) {
         // A sample unit test runs with no secret file.
-        let beside =
-            if problem.unit_tests.is_some() { folder.into() } else { format!("{folder}/{number}.files") };
+        let beside = if problem.spec.kind.unit_tests().is_some() {
+            folder.into()
+        } else {
+            format!("{folder}/{number}.files")
+        };
         case.files().try_for_each(|(name, content)| draft.copy(&format!("{beside}/{name}"), &content))?;
-        if problem.unit_tests.is_some() {
+        if problem.spec.kind.unit_tests().is_some() {
             continue;
         }
         draft.copy(&format!("{folder}/{number}.in"), &case.input_as_written()?)?;
-        match &problem.prompts {
+        match problem.spec.kind.prompts() {
             // With no reference to watch, the teacher's prompts could not be told from the answers.
             Some(prompts) => {
                 let answer = case.answer().read(u64::MAX).or_judge("read an answer")?;

@@ -15,14 +15,14 @@ pub struct Subtask {
 
 /// The error names the feature that a flat list cannot hold.
 pub fn of(problem: &Problem) -> Result<Vec<Subtask>, &'static str> {
-    if problem.minimises {
+    if problem.spec.minimises {
         return Err("a score that is better the lower it is");
-    } else if problem.tests.iter().any(|test| test.points_if_rejected != 0.0) {
+    } else if problem.spec.tests.iter().any(|test| test.points_if_rejected != 0.0) {
         return Err("points for a rejected test");
     }
     let mut subtasks = Vec::new();
-    if problem.is_scored {
-        flatten(problem, &problem.root, &[], &mut subtasks)?;
+    if problem.spec.is_scored {
+        flatten(problem, &problem.spec.root, &[], &mut subtasks)?;
     }
     Ok(subtasks)
 }
@@ -46,7 +46,8 @@ fn flatten(
 ) -> Result<(), &'static str> {
     let mut requires: Vec<String> =
         required.iter().cloned().chain(group.requires.iter().map(|it| folder_name(it))).collect();
-    let is_worthless = |inner: &Group| inner.name == "sample" && inner.max_score(&problem.tests) == Some(0.0);
+    let is_worthless =
+        |inner: &Group| inner.name == "sample" && inner.max_score(&problem.spec.tests) == Some(0.0);
     let counted = group.subgroups().filter(|inner| !inner.is_uncounted && !is_worthless(inner)).count();
     if group.subgroups().next().is_none() {
         all.push(leaf(problem, group, requires)?);
@@ -73,7 +74,7 @@ fn flatten(
 
 fn leaf(problem: &Problem, group: &Group, requires: Vec<String>) -> Result<Subtask, &'static str> {
     let tests = group.tests();
-    let scoring = tests.first().map_or(Scoring::PassFail, |&at| problem.tests[at].scoring);
+    let scoring = tests.first().map_or(Scoring::PassFail, |&at| problem.spec.tests[at].scoring);
     let aggregate = match group.aggregate {
         Aggregate::Min => Aggregate::Min,
         _ if tests.len() == 1 => Aggregate::Min,
@@ -82,7 +83,7 @@ fn leaf(problem: &Problem, group: &Group, requires: Vec<String>) -> Result<Subta
         Aggregate::Sum => return Err("a sum of points that ends at the first failure"),
         _ => return Err("a group scored by its best test or by an average"),
     };
-    let points = group.max_score(&problem.tests);
+    let points = group.max_score(&problem.spec.tests);
     Ok(Subtask { name: folder_name(&group.name), tests, points, aggregate, scoring, requires })
 }
 
@@ -90,15 +91,15 @@ fn leaf(problem: &Problem, group: &Group, requires: Vec<String>) -> Result<Subta
 pub fn test_names(problem: &Problem, subtasks: &[Subtask]) -> Vec<String> {
     let folder = |at: usize| match subtasks.iter().find(|subtask| subtask.tests.contains(&at)) {
         Some(subtask) => format!("secret/{}", subtask.name),
-        None if problem.tests[at].is_sample => "sample".into(),
+        None if problem.spec.tests[at].is_sample => "sample".into(),
         None => "secret".into(),
     };
     let own = |at: usize| {
-        let name = &problem.tests[at].name;
+        let name = &problem.spec.tests[at].name;
         let inside = name.strip_prefix(&format!("{}/", folder(at))).or(name.strip_prefix("secret/"));
         (folder(at), plain_name(inside.unwrap_or(name)))
     };
-    let names: Vec<(String, String)> = (0..problem.tests.len()).map(own).collect();
+    let names: Vec<(String, String)> = (0..problem.spec.tests.len()).map(own).collect();
     let keeps_order = |folder: &String| {
         let inside: Vec<&String> = names.iter().filter(|it| it.0 == *folder).map(|it| &it.1).collect();
         inside.iter().all(|name| !name.is_empty())

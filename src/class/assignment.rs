@@ -5,6 +5,7 @@ use crate::engine::Job;
 use crate::error::{Context, Error, Result};
 use crate::files::UserFiles;
 use crate::files::config;
+use crate::problem::Kind;
 use crate::problem::Problem;
 use crate::problem::native::{BuildTables, CheckTable, ManifestFile, add_builds, add_checks};
 use crate::program::find::WantedProblem;
@@ -247,8 +248,10 @@ impl Assignment {
         let own: Vec<(ProblemSettings, Problem)> = self.problems.iter().map(find).collect::<Result<_>>()?;
         let find_named = |name: &String| {
             let problem = job.open(name)?;
-            let settings =
-                own.iter().find(|(_, own)| own.name == problem.name).map(|(settings, _)| settings.clone());
+            let settings = own
+                .iter()
+                .find(|(_, own)| own.spec.name == problem.spec.name)
+                .map(|(settings, _)| settings.clone());
             Ok((settings.unwrap_or_default(), problem))
         };
         if named.is_empty() { Ok(own) } else { named.iter().map(find_named).collect() }
@@ -263,17 +266,16 @@ impl Assignment {
         let languages: Vec<String> = self.languages.iter().map(known).collect::<Result<_>>()?;
         let (mut problems, mut exercises) = (Vec::<Problem>::new(), Vec::new());
         for (settings, mut problem) in self.problems_with_settings(job, named)? {
-            if problem.max_score().is_none() || problem.minimises {
+            if problem.spec.max_score().is_none() || problem.spec.minimises {
                 return Err(Error::input(format!(
                     "{} has no best score to take as a full mark",
-                    problem.name
+                    problem.spec.name
                 )));
-            } else if problems.iter().any(|earlier| earlier.name == problem.name) {
-                return Err(
-                    Error::input(format!("two problems are called {}", problem.name)).help("name each once")
-                );
+            } else if problems.iter().any(|earlier| earlier.spec.name == problem.spec.name) {
+                return Err(Error::input(format!("two problems are called {}", problem.spec.name))
+                    .help("name each once"));
             } else if !languages.is_empty() {
-                problem.languages.clone_from(&languages);
+                problem.spec.languages.clone_from(&languages);
             }
             self.add_rules(&settings, &mut problem, &job.user_files)?;
             exercises.push(self.exercise(&settings, &problem));
@@ -311,8 +313,8 @@ impl Assignment {
         add_builds(problem, &self.build, &file, true)?;
         add_checks(problem, &self.checks, &file)?;
         add_checks(problem, &settings.checks, &file)?;
-        if self.ignore_prompts && problem.may_ignore_prompts() {
-            problem.prompts.get_or_insert_default();
+        if self.ignore_prompts && problem.spec.kind.is_plain() {
+            problem.spec.kind = Kind::Prompted(Default::default());
         }
         Ok(())
     }
@@ -322,7 +324,7 @@ impl Assignment {
             wanted: problem.wanted(&settings.names),
             weight: settings.weight.map_or(1.0, |weight| weight.0),
             marking: settings.marking.unwrap_or(self.marking),
-            tests: problem.tests.len(),
+            tests: problem.spec.tests.len(),
             entry: self.problems.iter().position(|it| it.problem == settings.problem),
         }
     }

@@ -4,6 +4,7 @@ use super::results::{ClassResults, Mark, Student};
 use crate::cache::Key;
 use crate::engine::{Job, Stage};
 use crate::error::{Error, Result};
+use crate::files::Digest;
 use crate::hunt::{HuntOptions, Hunter, Purpose};
 use crate::judge::PreparedProblem;
 use std::time::Duration;
@@ -11,7 +12,7 @@ use std::time::Duration;
 /// A hunt that cannot be made is only flagged, since the marks stand without it.
 pub fn add_all(job: &Job, problems: &[PreparedProblem], results: &mut ClassResults, budget: Duration) {
     for (at, prepared) in problems.iter().enumerate() {
-        let (name, mut students) = (&prepared.problem.name, failing_students(results, at));
+        let (name, mut students) = (&prepared.problem.spec.name, failing_students(results, at));
         job.begin(Stage::HuntingForClass { programs: students.len() });
         let outcome = add(job, prepared, students.iter_mut().map(|it| &mut it.marks[at]).collect(), budget);
         for student in students.into_iter().filter(|student| student.marks[at].counterexample.is_none()) {
@@ -41,7 +42,8 @@ fn add(job: &Job, prepared: &PreparedProblem, marks: Vec<&mut Mark>, budget: Dur
     if marks.is_empty() {
         return Ok(());
     }
-    let (judge, problem) = (&*job.judge, prepared.digest()?);
+    let (judge, problem) =
+        (&*job.judge, Digest::of(&(prepared.digest()?, prepared.problem.authoring.digest_for_new_inputs())));
     let hunter = Hunter::new(judge, prepared, HuntOptions::new(prepared, budget, Purpose::Student))?;
     for mark in marks {
         let Some(source) = &mark.source else { continue };

@@ -89,8 +89,11 @@ impl ClassSetup {
 
         let mut notes = Vec::from_iter(rosters.iter().flat_map(|roster| roster.notes.clone()));
         for problem in &problems {
-            if is_within(&problem.folder, request.download) {
-                flags.push(format!("the problem {} lies among the hand-ins", problem.folder.display()));
+            if is_within(&problem.metadata.folder, request.download) {
+                flags.push(format!(
+                    "the problem {} lies among the hand-ins",
+                    problem.metadata.folder.display()
+                ));
             }
         }
         let enrolments = enrol(&download, &rosters, &assignment);
@@ -143,7 +146,9 @@ pub fn preview(job: &Job, request: &ClassRequest) -> Result<ClassResults> {
 
 fn warnings_of<'p>(problems: impl Iterator<Item = &'p Problem>) -> Vec<String> {
     problems
-        .flat_map(|problem| problem.warnings.iter().map(|warning| format!("{}: {warning}", problem.name)))
+        .flat_map(|problem| {
+            problem.authoring.warnings.iter().map(|warning| format!("{}: {warning}", problem.spec.name))
+        })
         .collect()
 }
 

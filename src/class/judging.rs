@@ -25,7 +25,7 @@ pub fn prepare_and_judge(
     checks_references: bool,
 ) -> Result<JudgedClass> {
     job.begin(Stage::Preparing);
-    let batch = Vec::from_iter(class.programs().map(|(at, source)| (&problems[at], source)));
+    let batch = Vec::from_iter(class.programs().map(|(at, source)| (&problems[at].spec, source)));
     let options = JudgeOptions {
         reuses_results: true,
         evidence: EvidenceOptions { of_all_failures: true, ..EvidenceOptions::default() },
@@ -59,7 +59,7 @@ pub fn prepare_and_judge(
         });
         let judged = job.judge_all(&submissions)?;
         let unjudged = unsound.into_iter().filter_map(|id| {
-            let blank = Judgement::blank(&prepared[id.problem].problem, class.source(id), job.tier());
+            let blank = Judgement::blank(&prepared[id.problem].problem.spec, class.source(id), job.tier());
             Some((id, blank.not_judged(faults[id.problem].as_ref()?)))
         });
         let judgements = sound.into_iter().zip(judged).chain(unjudged).collect();
@@ -78,9 +78,10 @@ pub fn failed_by_everyone(judgements: &Judgements, at: usize, problem: &Problem)
         let verdicts = || ran.iter().map(|judgement| judgement.tests[*test].verdict);
         verdicts().any(Verdict::is_failure) && !verdicts().any(|verdict| verdict == Verdict::Accepted)
     };
-    let names =
-        some_of((0..problem.tests.len()).filter(is_failed_by_all).map(|test| &problem.tests[test].name));
+    let names = some_of(
+        (0..problem.spec.tests.len()).filter(is_failed_by_all).map(|test| &problem.spec.tests[test].name),
+    );
     (!problem.has_reference() && !names.is_empty()).then(|| {
-        format!("{}: every program fails {names}, and there is no reference solution to show that one could pass; check the test", problem.name)
+        format!("{}: every program fails {names}, and there is no reference solution to show that one could pass; check the test", problem.spec.name)
     })
 }

@@ -39,7 +39,7 @@ pub fn grade(job: &Job, request: &LoneRequest) -> Result<Feedback> {
         .assignment
         .map_or(Ok(Assignment::default()), |path| Assignment::read(path, &job.user_files))?;
     let (problems, exercises) = assignment.exercises(job, request.problems)?;
-    if problems.iter().flat_map(|problem| &problem.tests).any(|test| !test.is_sample) {
+    if problems.iter().flat_map(|problem| &problem.spec.tests).any(|test| !test.is_sample) {
         job.engine.ensure_confined()?;
     }
 
@@ -52,7 +52,7 @@ pub fn grade(job: &Job, request: &LoneRequest) -> Result<Feedback> {
         (metadata.handed_in(&assignment), [Enrolment::lone(metadata.settings(&assignment))]);
 
     let place = request.hand_in.canonicalize().or_unreadable(request.hand_in)?;
-    let folders = problems.iter().filter_map(|problem| problem.folder.canonicalize().ok());
+    let folders = problems.iter().filter_map(|problem| problem.metadata.folder.canonicalize().ok());
     let off_limits = Vec::from_iter(folders.flat_map(|folder| match place.starts_with(&folder) {
         true => Vec::from(PROBLEMS_OWN.map(|name| folder.join(name))),
         false => vec![folder],

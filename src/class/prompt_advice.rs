@@ -18,7 +18,7 @@ pub fn flag(
     at: usize,
     prepared: &PreparedProblem,
 ) -> Result<Option<String>> {
-    if prepared.problem.prompts.is_some() || !prepared.problem.may_ignore_prompts() {
+    if !prepared.problem.spec.kind.is_plain() {
         return Ok(None);
     }
     let suspects = judgements
@@ -29,7 +29,7 @@ pub fn flag(
         return Ok(None);
     }
     let mut lenient = job.ignoring_prompts(prepared.clone())?;
-    lenient.problem.checks.clear();
+    lenient.problem.spec.checks.clear();
     let options = JudgeOptions { reuses_results: true, ..JudgeOptions::new(StopRule::AtFailure) };
     let submissions = suspects.iter().map(|&id| Submission {
         prepared: &lenient,
@@ -43,7 +43,7 @@ pub fn flag(
         format!(
             "{}: {} fail only by the text that asks for input; to pass them, add `ignore_prompts = true` \
              at the top of assignment.toml, or under [checker] in problem.toml",
-            prepared.problem.name,
+            prepared.problem.spec.name,
             count(students, "student")
         )
     }))

@@ -10,6 +10,7 @@ use super::upload_target::{ColumnChoice, UploadTarget};
 use crate::error::Result;
 use crate::files::listing::Unpacker;
 use crate::judge::Judgement;
+use crate::problem::JudgingSpec;
 use crate::problem::{Group, Problem, Test};
 use crate::program::{Catalog, Source};
 use std::fs;
@@ -19,9 +20,12 @@ fn problem(name: &str) -> Problem {
     let test =
         |number: usize| Test { name: format!("test-{number}"), is_sample: number == 0, ..Test::default() };
     Problem {
-        name: name.into(),
-        tests: (0..5).map(test).collect(),
-        root: Group::of_tests("", 0..5),
+        spec: JudgingSpec {
+            name: name.into(),
+            tests: (0..5).map(test).collect(),
+            root: Group::of_tests("", 0..5),
+            ..JudgingSpec::default()
+        },
         ..Problem::default()
     }
 }
@@ -47,7 +51,7 @@ pub fn graded(
     let problems = Vec::from_iter(settings.iter().map(|it| problem(&it.problem)));
     let exercises =
         Vec::from_iter(settings.iter().zip(&problems).map(|(it, problem)| assignment.exercise(it, problem)));
-    let names = Vec::from_iter(problems.iter().map(|problem| problem.name.clone()));
+    let names = Vec::from_iter(problems.iter().map(|problem| problem.spec.name.clone()));
 
     let mut unpacker = Unpacker::new(tempfile::tempdir().unwrap(), &Default::default());
     let download = download::read(&root.path().join("class"), &mut unpacker, None, &names)?;
@@ -68,7 +72,7 @@ pub fn graded(
         let text = String::from_utf8_lossy(source.named_files().next().unwrap().1);
         Judgement {
             submission: "a.c".into(),
-            ..Judgement::scripted(&problems[problem], source, text.rsplit(' ').next().unwrap())
+            ..Judgement::scripted(&problems[problem].spec, source, text.rsplit(' ').next().unwrap())
         }
     };
     let judgements = class.program_ids().into_iter().zip(class.programs().map(judge)).collect();

@@ -97,16 +97,17 @@ pub fn of_results(
             team: student.team.clone(),
             is_earlier: false,
             files: reader.judged_sources(&student.id, &student.marks[at]),
-            wrong_outputs: student.result(&problem.name).map(wrong_outputs).unwrap_or_default(),
+            wrong_outputs: student.result(&problem.spec.name).map(wrong_outputs).unwrap_or_default(),
         });
         let added = problem
+            .spec
             .includes
             .values()
             .flatten()
             .filter_map(|(name, path)| reader.source("", name, &std::fs::read(path).ok()?));
         let mut similarity = background.compare(works.collect(), &Vec::from_iter(added), false);
         similarity.notes.extend(reader.note());
-        Similarity { problem: Some(problem.name.clone()), ..similarity }
+        Similarity { problem: Some(problem.spec.name.clone()), ..similarity }
     };
     problems.iter().enumerate().map(of_problem).collect()
 }

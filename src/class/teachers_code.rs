@@ -12,7 +12,7 @@ const SHORTEST_TELLING_LINE: usize = 12;
 
 /// The names and texts of the files that a problem lays over a submission.
 pub fn teachers_sources(problem: &Problem) -> Vec<(String, String)> {
-    let files = problem.includes.values().flatten().filter(|(name, _)| !name.starts_with("vendor/"));
+    let files = problem.spec.includes.values().flatten().filter(|(name, _)| !name.starts_with("vendor/"));
     let texts = files.filter_map(|(name, path)| {
         Some((file_of(name).to_owned(), Content::File(path.clone()).read(MAX_BYTES).ok()?))
     });

@@ -4,7 +4,7 @@ use super::options::open_cache;
 use super::{Exit, console};
 use crate::error::{Error, Result};
 use crate::files::UserFiles;
-use crate::problem::{Format, Library, Problem, implied_problem};
+use crate::problem::{Library, Problem, implied_problem};
 use crate::report::json;
 use crate::text::messages::{Message, message, say};
 use crate::{author, submit};
@@ -40,11 +40,7 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
         |name: &String| Path::new(name).read_dir().is_ok_and(|mut entries| entries.next().is_none());
     let problem = match name {
         Some(name) if !is_empty_folder(&name) => Library::new(&open_cache()?, user_files).find(&name)?,
-        folder => Problem {
-            format: Format::Folder,
-            folder: folder.unwrap_or(".".into()).into(),
-            ..Problem::default()
-        },
+        folder => Problem::in_empty_folder(folder.unwrap_or(".".into()).into()),
     };
     let is_typed = std::io::stdin().is_terminal();
     let ask = |request: Message| {

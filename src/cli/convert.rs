@@ -37,7 +37,7 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let folder = args.out.display().to_string();
     console::print(&match json {
         true => json::versioned(
-            &serde_json::json!({"problem": problem.name, "folder": folder, "warnings": notes}),
+            &serde_json::json!({"problem": problem.spec.name, "folder": folder, "warnings": notes}),
         ),
         false => format!("Made {folder}. Check it with: grade verify {}\n", console::quoted(&folder)),
     })?;

@@ -29,7 +29,7 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let mut problems = Vec::new();
     for path in job.library().expand(&args.problems)? {
         let problem = job.open(&path)?;
-        let name = problem.name.clone();
+        let name = problem.spec.name.clone();
         let written = author::generate(job, problem, &args.limits.overrides(), args.answers)?;
         let written: Vec<String> = written.iter().map(|path| path.display().to_string()).collect();
         if !json {

@@ -126,7 +126,7 @@ fn print(Submitted { results, problem }: &Submitted, args: &Args, json: bool) ->
             && judgement.hint.is_none();
         if let Some(explanation) = explanation {
             text += &terminal::hunt::explanation(explanation, locale);
-        } else if is_puzzle && problem.has_reference() && problem.unit_tests.is_none() {
+        } else if is_puzzle && problem.has_reference() && problem.spec.kind.unit_tests().is_none() {
             let command = console::command_line(
                 "grade hunt",
                 &judgement.submission,

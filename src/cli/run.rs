@@ -4,7 +4,7 @@ use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console, paths, progress};
 use crate::engine::Job;
 use crate::error::Result;
-use crate::problem::{Format, implied_problem};
+use crate::problem::implied_problem;
 use crate::report::json;
 use crate::report::terminal::{self, dim};
 use crate::submit::run::RunRequest;
@@ -44,7 +44,8 @@ pub struct Args {
 pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let language = args.language.as_deref();
     // A folder of loose tests has no limits of its own, and a broken problem need not stop a run.
-    let has_limits = |folder: &String| job.open(folder).is_ok_and(|it| it.format != Format::Folder);
+    let has_limits =
+        |folder: &String| job.open(folder).is_ok_and(|problem| problem.authoring.policies.states_limits);
     let problem = args.problem.clone().or_else(|| implied_problem(Some(&args.path)).filter(has_limits));
     let request = RunRequest {
         path: paths::resolve(&args.path, language, &job.judge.catalog)?,

@@ -52,12 +52,12 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     let (named, locale) = (console::named_locale(), console::locale());
     let language = named.unwrap_or(if locale == Locale::Ko && !json { "ko" } else { "en" });
     let others: Vec<&str> =
-        found.statements.keys().map(String::as_str).filter(|it| *it != language).collect();
-    let is_missing = named.is_some() && !found.statements.contains_key(language);
+        found.metadata.statements.keys().map(String::as_str).filter(|it| *it != language).collect();
+    let is_missing = named.is_some() && !found.metadata.statements.contains_key(language);
     if !json && !others.is_empty() && (is_missing || named.is_none()) {
         console::note(&say!(locale, "other-languages", codes = others.join(", ")));
     }
-    let samples = found.tests.iter().filter(|test| test.is_sample && test.input.exists());
+    let samples = found.spec.tests.iter().filter(|test| test.is_sample && test.origin.input.exists());
     let document = ShowDocument {
         summary: ProblemSummary::of(&found, language),
         statement: found.statement(language, user_files)?,
@@ -79,16 +79,24 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
 
 fn sample(problem: &Problem, test: &Test) -> Result<ShownSample> {
     let read = |path: &Path| Excerpt::start(&Content::File(path.into()), SAMPLE_LINES).or_unreadable(path);
-    let answer =
-        (test.answer.exists() && problem.interactor.is_none()).then(|| read(&test.answer)).transpose()?;
+    let answer = (test.origin.answer.exists() && problem.spec.kind.interactor().is_none())
+        .then(|| read(&test.origin.answer))
+        .transpose()?;
     let whole = |path: &Path| std::fs::read(path).ok();
-    let call = problem.function.as_ref().and_then(|signature| {
-        let result = Signature::show_result(&whole(&test.answer)?);
-        Some(format!("{} → {result}", signature.call(&whole(&test.input)?))).filter(|it| !it.contains('…'))
+    let call = problem.spec.kind.signature().and_then(|signature| {
+        let result = Signature::show_result(&whole(&test.origin.answer)?);
+        Some(format!("{} → {result}", signature.call(&whole(&test.origin.input)?)))
+            .filter(|it| !it.contains('…'))
     });
-    let is_unit_test = problem.unit_tests.is_some();
+    let is_unit_test = problem.spec.kind.unit_tests().is_some();
     let expected = answer.filter(|_| !is_unit_test);
-    Ok(ShownSample { name: test.name.clone(), input: read(&test.input)?, expected, call, is_unit_test })
+    Ok(ShownSample {
+        name: test.name.clone(),
+        input: read(&test.origin.input)?,
+        expected,
+        call,
+        is_unit_test,
+    })
 }
 
 /// In the language named, or else in each that the problem allows.
@@ -98,19 +106,19 @@ fn starter_code(
     user_files: &UserFiles,
 ) -> Result<Vec<StarterCode>> {
     let written_in = |dialect: Dialect, id: &str| {
-        let (file, code) = dialect.starter(problem.function.as_ref()?)?;
+        let (file, code) = dialect.starter(problem.spec.kind.signature()?)?;
         Some(StarterCode { language: id.into(), file, code })
     };
     let Some(id) = language else {
         let is_allowed =
-            |id: &str| problem.languages.is_empty() || problem.languages.iter().any(|it| it == id);
+            |id: &str| problem.spec.languages.is_empty() || problem.spec.languages.iter().any(|it| it == id);
         let allowed = Dialect::ALL.into_iter().filter(|(_, id)| is_allowed(id));
         return Ok(allowed.filter_map(|(dialect, id)| written_in(dialect, id)).collect());
     };
     let language = Catalog::load(user_files)?.by_id(id)?;
     match Dialect::of(&language).and_then(|dialect| written_in(dialect, &language.id)) {
         Some(starter) => Ok(vec![starter]),
-        None => Err(Error::input(format!("{} has no starter code in {}", problem.name, language.name))
+        None => Err(Error::input(format!("{} has no starter code in {}", problem.spec.name, language.name))
             .help("a problem with a [function] has it; without --starter, all that there is is shown")),
     }
 }

@@ -3,6 +3,8 @@
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest};
 use crate::judge::{Judge, Jury, Part, PreparedProblem, TestCase};
+use crate::problem::JudgingSpec;
+use crate::problem::Kind;
 use crate::problem::{CheckerSpec, Problem, Test, TestKind};
 use crate::program::{Catalog, Layout, Source, SourceSpec};
 use serde::{Deserialize, Serialize};
@@ -87,28 +89,26 @@ impl PackedSource {
 
 #[derive(Serialize, Deserialize)]
 pub struct PackedProblem {
-    /// As far as judging needs it, and with no paths.
-    problem: Problem,
+    /// In its portable form.
+    spec: JudgingSpec,
     /// The parts of each test.
     cases: Vec<Vec<(Part, Digest)>>,
-    /// The files that are laid over a submission, in the order of `Problem::includes`.
-    includes: Vec<Digest>,
+
     /// The checkers, then the interactor.
     pub checkers: Vec<PackedSource>,
 }
 
 impl PackedProblem {
     pub fn pack(judge: &Judge, prepared: &PreparedProblem, files: &mut FilesByHash) -> Result<PackedProblem> {
-        let mut problem = Problem::clone(&prepared.problem);
+        let problem = &prepared.problem;
         let mut checkers = Vec::new();
-        for CheckerSpec { source, .. } in problem.checkers.iter().chain(&problem.interactor) {
+        for CheckerSpec { source, .. } in problem.spec.checkers.iter().chain(problem.spec.kind.interactor()) {
             let source = Source { path: problem.name_of(&source.path).into(), ..judge.load(source)? };
             checkers.push(PackedSource::pack(&source, files)?);
         }
-        let includes = problem.includes.values_mut().flatten();
-        let includes = includes
-            .map(|(_, path)| files.add(Content::File(std::mem::take(path))))
-            .collect::<Result<_>>()?;
+        for (_, path) in problem.spec.includes.values().flatten() {
+            files.add(Content::File(path.clone()))?;
+        }
         let pack_case = |case: &TestCase| {
             let parts =
                 case.parts().iter().map(|(part, content)| Ok((part.clone(), files.add(content.clone())?)));
@@ -116,32 +116,41 @@ impl PackedProblem {
             case.ensure_unchanged().map(|()| parts)
         };
         let cases = prepared.cases.iter().map(pack_case).collect::<Result<_>>()?;
-        Ok(PackedProblem { problem, cases, includes, checkers })
+        Ok(PackedProblem { spec: problem.spec.portable()?, cases, checkers })
     }
 
     pub fn digests(&self) -> impl Iterator<Item = Digest> {
         let parts = self.cases.iter().flatten().map(|(_, digest)| digest);
-        parts.chain(&self.includes).copied().chain(self.checkers.iter().flat_map(PackedSource::digests))
+        let includes = self.spec.includes.values().flatten().filter_map(|(_, path)| digest_in(path).ok());
+        parts.copied().chain(includes).chain(self.checkers.iter().flat_map(PackedSource::digests))
     }
 
     /// Builds the checkers. Each of `files` is on disk.
     pub fn unpack(self, judge: &Judge, files: &FilesByHash) -> Result<PreparedProblem> {
-        let PackedProblem { mut problem, cases, includes, checkers } = self;
-        if problem.includes.values().flatten().count() != includes.len() || problem.tests.len() != cases.len()
-        {
+        let PackedProblem { spec, cases, checkers } = self;
+        let mut problem = Problem { spec, ..Problem::default() };
+        if problem.spec.tests.len() != cases.len() {
             return Err(Error::judge("a job's problem is malformed"));
         }
-        for ((name, path), digest) in problem.includes.values_mut().flatten().zip(includes) {
+        for (name, path) in problem.spec.includes.values_mut().flatten() {
             ensure_inside(name)?;
-            *path = files.get(digest)?.path().unwrap_or(Path::new("")).into();
+            *path = files.get(digest_in(path)?)?.path().unwrap_or(Path::new("")).into();
         }
-        for test in &problem.tests {
+        for test in &problem.spec.tests {
             if let TestKind::Unit(unit) = &test.kind {
                 ensure_inside(&unit.file)?;
             }
         }
-        problem.input_file.iter().chain(&problem.output_file).try_for_each(|name| ensure_inside(name))?;
-        for (spec, packed) in problem.checkers.iter_mut().chain(&mut problem.interactor).zip(&checkers) {
+        problem
+            .spec
+            .kind
+            .input_file()
+            .into_iter()
+            .chain(problem.spec.kind.output_file())
+            .try_for_each(|name| ensure_inside(name))?;
+        let interactor =
+            if let Kind::Interactive(interactor) = &mut problem.spec.kind { Some(interactor) } else { None };
+        for (spec, packed) in problem.spec.checkers.iter_mut().chain(interactor).zip(&checkers) {
             spec.source.path = packed.path.clone().into();
         }
         let load = |spec: &SourceSpec| {
@@ -157,7 +166,7 @@ impl PackedProblem {
         let unpack_case = |(test, parts): (&Test, Vec<(Part, Digest)>)| {
             Ok(TestCase::from_parts(test.clone(), parts.into_iter().map(unpack_part).collect::<Result<_>>()?))
         };
-        let cases = problem.tests.iter().zip(cases).map(unpack_case).collect::<Result<_>>()?;
+        let cases = problem.spec.tests.iter().zip(cases).map(unpack_case).collect::<Result<_>>()?;
 
         let jury = Jury::build_from(judge, &problem, &load)?;
         Ok(PreparedProblem {
@@ -169,6 +178,11 @@ impl PackedProblem {
             unofficial: Vec::new(),
         })
     }
+}
+
+/// A portable spec has a digest in place of each path.
+fn digest_in(path: &Path) -> Result<Digest> {
+    Digest::try_from(path.display().to_string()).map_err(|_| Error::judge("a job's problem is malformed"))
 }
 
 /// Whoever can write to the queue must not be able to write to a worker's own files.

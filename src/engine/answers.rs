@@ -19,8 +19,8 @@ pub struct Answers<'a> {
 impl<'a> Answers<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem, jury: &'a Jury) -> Self {
         let mut solutions = HashMap::new();
-        for test in &problem.tests {
-            if let Some(AnswerRecipe::Solution(spec)) = &test.answer_recipe {
+        for test in &problem.spec.tests {
+            if let Some(AnswerRecipe::Solution(spec)) = &test.origin.answer_recipe {
                 solutions
                     .entry(&*spec.path)
                     .or_insert_with(|| Reference::new(judge, problem, jury).using(spec));
@@ -37,7 +37,7 @@ impl<'a> Answers<'a> {
     /// There is none for a test that needs none.
     pub fn find_or_make(&self, case: &TestCase) -> Result<Option<PathBuf>> {
         match self.generators.given_answer(&case.test)? {
-            None if self.problem.needs_answers() && case.test.kind != TestKind::Unanswered => {
+            None if self.problem.spec.needs_answers() && case.test.kind != TestKind::Unanswered => {
                 self.make(case).map(Some)
             }
             given => Ok(given),
@@ -45,7 +45,7 @@ impl<'a> Answers<'a> {
     }
 
     pub fn make(&self, case: &TestCase) -> Result<PathBuf> {
-        match &case.test.answer_recipe {
+        match &case.test.origin.answer_recipe {
             Some(AnswerRecipe::Solution(spec)) => self.solutions[&*spec.path].cached_answer(case),
             _ => self.reference.cached_answer(case),
         }

@@ -28,31 +28,40 @@ impl Job {
             .par_iter()
             .with_max_len(1)
             .for_each(|generator| drop(generators.build(generator)));
-        problem.tests.par_iter().map(|test| loader.load(&generators.input(test)?, DataKind::Input)).collect()
+        problem
+            .spec
+            .tests
+            .par_iter()
+            .map(|test| loader.load(&generators.input(test)?, DataKind::Input))
+            .collect()
     }
 
     pub(super) fn with_cases(&self, mut problem: Problem) -> Result<PreparedProblem> {
         let judge = &*self.judge;
-        let has_optional = problem.tests.iter().any(|test| test.is_optional);
+        let has_optional = problem.spec.tests.iter().any(|test| test.origin.is_optional);
         let build_others = || {
             let validators = || has_optional.then(|| Validators::build(judge, &problem));
             rayon::join(|| self.build_jury_and_reference(&problem), validators)
         };
         let (inputs, (jury, validators)) = rayon::join(|| self.inputs(&problem), build_others);
         let (loader, generators) = (Loader::new(&judge.cache, &problem), Generators::new(judge, &problem));
-        let is_read_by_program =
-            problem.interactor.is_none() && problem.function.is_none() && problem.unit_tests.is_none();
-        let may_end_open = problem.final_newline == FinalNewline::EitherWay && is_read_by_program;
+        let may_end_open =
+            problem.authoring.final_newline == FinalNewline::EitherWay && problem.spec.kind.is_batch();
         let unanswered = |(test, input): (&Test, Result<Content>)| {
             let input = input?;
             let newline_is_optional =
                 may_end_open && loader.has_added_newline(&generators.input(test)?, &input)?;
             let case = TestCase::new(Test { newline_is_optional, ..test.clone() }, input, Content::empty());
-            problem.function.iter().try_for_each(|signature| ensure_input_fits(signature, &case))?;
+            problem
+                .spec
+                .kind
+                .signature()
+                .into_iter()
+                .try_for_each(|signature| ensure_input_fits(signature, &case))?;
             Ok(Some(case))
         };
         let mut cases: Vec<Result<Option<TestCase>>> =
-            problem.tests.iter().zip(inputs).map(unanswered).collect();
+            problem.spec.tests.iter().zip(inputs).map(unanswered).collect();
         if let Some(validators) = validators {
             validators.broken.first().cloned().map_or(Ok(()), Err)?;
             screen_optional(&mut cases, &validators);
@@ -62,18 +71,20 @@ impl Job {
         self.ensure_not_cancelled()?;
 
         let (mut kept, mut left_out) = (Vec::new(), Vec::new());
-        for (test, case) in problem.tests.iter().zip(cases) {
+        for (test, case) in problem.spec.tests.iter().zip(cases) {
             match case {
-                Err(error) if test.is_optional => left_out.push(format!("{}: {}", test.name, error.message)),
+                Err(error) if test.origin.is_optional => {
+                    left_out.push(format!("{}: {}", test.name, error.message))
+                }
                 case => kept.extend(case.transpose()),
             }
         }
         let cases = Error::gather(kept)?;
         if let ([], Some(cause)) = (&cases[..], left_out.first()) {
-            return Err(Error::judge(format!("no test of {} could be made: {cause}", problem.name)));
-        } else if cases.len() < problem.tests.len() {
-            problem.tests = cases.iter().map(|case| case.test.clone()).collect();
-            problem.root = Group::of_tests("", 0..cases.len());
+            return Err(Error::judge(format!("no test of {} could be made: {cause}", problem.spec.name)));
+        } else if cases.len() < problem.spec.tests.len() {
+            problem.spec.tests = cases.iter().map(|case| case.test.clone()).collect();
+            problem.spec.root = Group::of_tests("", 0..cases.len());
         }
         if let Some(first) = left_out.first() {
             self.warn(message!("tests-left-out", count = left_out.len(), example = clip(first, 300)));
@@ -81,26 +92,34 @@ impl Job {
         let unofficial =
             Error::gather(cases.par_iter().map(|case| self.unofficial_files(case)).collect())?.concat();
         if !unofficial.is_empty() {
-            problem.caveat = Some(message!("caveat-not-official"));
+            problem.spec.caveat = Some(message!("caveat-not-official"));
         }
-        if let Some(signature) = &problem.function {
+        if let Some(signature) = problem.spec.kind.signature() {
             Error::gather(cases.par_iter().map(|case| ensure_answer_fits(signature, case)).collect())?;
         }
         let prepared =
             PreparedProblem { problem, jury, cases, time_is_inferred: false, left_out, unofficial };
-        if prepared.problem.prompts.is_some() { self.ignoring_prompts(prepared) } else { Ok(prepared) }
+        if prepared.problem.spec.kind.prompts().is_some() {
+            self.ignoring_prompts(prepared)
+        } else {
+            Ok(prepared)
+        }
     }
 
     /// The reference is built early if new inputs are coming. Using it meets any error again.
     fn build_jury_and_reference(&self, problem: &Problem) -> Result<Jury> {
         let judge = &*self.judge;
-        let needs_answers =
-            problem.tests.iter().any(|test| !test.answer.exists() && test.answer_recipe.is_none());
-        let reference = problem.examples.iter().find(|example| example.is_reference);
+        let needs_answers = problem
+            .spec
+            .tests
+            .iter()
+            .any(|test| !test.origin.answer.exists() && test.origin.answer_recipe.is_none());
+        let reference = problem.authoring.examples.iter().find(|example| example.is_reference);
         let reference = reference
             .filter(|_| needs_answers && !Generators::new(judge, problem).with_work_to_do().is_empty());
-        let build =
-            || reference.map(|it| judge.load(&it.source).and_then(|source| judge.build(problem, &source)));
+        let build = || {
+            reference.map(|it| judge.load(&it.source).and_then(|source| judge.build(&problem.spec, &source)))
+        };
         rayon::join(build, || Jury::build(judge, problem)).1
     }
 
@@ -118,7 +137,7 @@ impl Job {
                 answers.find_or_make(&case)?.map(|path| loader.load(&path, DataKind::Answer)).transpose()?;
             let case =
                 TestCase::new(case.test.clone(), case.input().clone(), answer.unwrap_or_else(Content::empty));
-            if matches!(problem.format, crate::problem::Format::Grade | crate::problem::Format::Folder) {
+            if problem.authoring.policies.tests_are_text {
                 loader.in_utf8(case, &self.user_files.decoder)
             } else {
                 Ok(case)
@@ -126,7 +145,7 @@ impl Job {
         };
         let cases: Vec<_> = cases.into_par_iter().map(|case| case?.map(answered).transpose()).collect();
         // A reference that cannot be built is no fault of single tests.
-        if problem.tests.iter().zip(&cases).any(|(test, case)| test.is_optional && case.is_err())
+        if problem.spec.tests.iter().zip(&cases).any(|(test, case)| test.origin.is_optional && case.is_err())
             && answers.reference.exists()
         {
             answers.reference.runner()?;
@@ -136,8 +155,13 @@ impl Job {
 
     fn unofficial_files(&self, case: &TestCase) -> Result<Vec<String>> {
         let mut names = Vec::new();
-        for (wanted, (content, extension)) in
-            case.test.official_hashes.iter().flatten().zip([(case.input(), "in"), (case.answer(), "out")])
+        for (wanted, (content, extension)) in case
+            .test
+            .origin
+            .official_hashes
+            .iter()
+            .flatten()
+            .zip([(case.input(), "in"), (case.answer(), "out")])
         {
             if self.sha256(content).or_judge("read a test")? != *wanted {
                 names.push(format!("{}.{extension}", case.test.name));
@@ -162,14 +186,16 @@ impl Job {
 }
 
 fn ensure_input_fits(signature: &Signature, case: &TestCase) -> Result<()> {
-    let arguments = signature.arguments(&case.input().read(u64::MAX).or_unreadable(&case.test.input)?);
-    arguments.map(drop).map_err(|fault| Error::input(fault).within(case.test.input.display()))
+    let arguments = signature.arguments(&case.input().read(u64::MAX).or_unreadable(&case.test.origin.input)?);
+    arguments.map(drop).map_err(|fault| Error::input(fault).within(case.test.origin.input.display()))
 }
 
 fn ensure_answer_fits(signature: &Signature, case: &TestCase) -> Result<()> {
     let test = &case.test;
-    match signature.result(&case.answer().read(u64::MAX).or_unreadable(&test.answer)?) {
-        Err(fault) if test.answer.exists() => Err(Error::input(fault).within(test.answer.display())),
+    match signature.result(&case.answer().read(u64::MAX).or_unreadable(&test.origin.answer)?) {
+        Err(fault) if test.origin.answer.exists() => {
+            Err(Error::input(fault).within(test.origin.answer.display()))
+        }
         Err(fault) if test.kind != TestKind::Unanswered => {
             Err(Error::input(fault).within(format!("the reference's result on {}", test.name)))
         }
@@ -181,12 +207,14 @@ fn ensure_answer_fits(signature: &Signature, case: &TestCase) -> Result<()> {
 fn screen_optional(cases: &mut [Result<Option<TestCase>>], validators: &Validators) {
     let mut seen = HashSet::new();
     for case in cases.iter_mut().flatten() {
-        case.take_if(|it| it.input().digest().is_ok_and(|input| !seen.insert(input)) && it.test.is_optional);
+        case.take_if(|it| {
+            it.input().digest().is_ok_and(|input| !seen.insert(input)) && it.test.origin.is_optional
+        });
     }
     let optional =
         cases.iter().enumerate().filter_map(|(at, case)| Some((at, case.as_ref().ok()?.as_ref()?)));
     let (places, optional): (Vec<usize>, Vec<&TestCase>) =
-        optional.filter(|(_, case)| case.test.is_optional).unzip();
+        optional.filter(|(_, case)| case.test.origin.is_optional).unzip();
     for (at, rejection) in places.into_iter().zip(validators.rejections(&optional)) {
         if let Some(error) = rejection.map_or_else(Some, |words| words.map(Error::input)) {
             cases[at] = Err(error);

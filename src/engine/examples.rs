@@ -81,7 +81,8 @@ fn judge_as(
 ) -> Result<Vec<ExampleRun>> {
     let (mut submissions, mut loaded) = (Vec::new(), Vec::new());
     for (example, spec) in all {
-        let measures_to = example.expected.is_too_slow().then_some(prepared.problem.margins.too_slow);
+        let measures_to =
+            example.expected.is_too_slow().then_some(prepared.problem.authoring.margins.too_slow);
         let options = JudgeOptions { reuses_results: true, measures_to, ..JudgeOptions::new(stop(example)) };
         loaded.push(
             judge

@@ -34,16 +34,16 @@ impl<'a> Generators<'a> {
 
     /// From the disk, or else from its recipe.
     pub fn input(&self, test: &Test) -> Result<PathBuf> {
-        match &test.recipe {
-            Some(recipe) if !test.input.exists() => self.cached(test, recipe),
-            _ => Ok(test.input.clone()),
+        match &test.origin.recipe {
+            Some(recipe) if !test.origin.input.exists() => self.cached(test, recipe),
+            _ => Ok(test.origin.input.clone()),
         }
     }
 
     /// The answer, unless a solution has to make it.
     pub fn given_answer(&self, test: &Test) -> Result<Option<PathBuf>> {
-        match (&test.answer_recipe, &test.recipe) {
-            _ if test.answer.exists() => Ok(Some(test.answer.clone())),
+        match (&test.origin.answer_recipe, &test.origin.recipe) {
+            _ if test.origin.answer.exists() => Ok(Some(test.origin.answer.clone())),
             (Some(AnswerRecipe::Given(answer)), _) if answer.size() > 0 => {
                 Ok(Some(self.judge.cache.put_file(|| answer.open())?.1))
             }
@@ -78,11 +78,12 @@ impl<'a> Generators<'a> {
                 self.judge.cache.record::<Digest>(Key::GeneratedInput { recipe }).is_some()
             })
         };
-        let unmade = problem.tests.iter().filter(|test| !test.input.exists()).filter_map(|test| {
-            let (recipe, generator) =
-                test.recipe.as_ref().and_then(|recipe| Some((recipe, recipe.generator()?)))?;
-            (seen.insert(&generator.path) && !is_cached(test, recipe)).then_some(generator)
-        });
+        let unmade =
+            problem.spec.tests.iter().filter(|test| !test.origin.input.exists()).filter_map(|test| {
+                let (recipe, generator) =
+                    test.origin.recipe.as_ref().and_then(|recipe| Some((recipe, recipe.generator()?)))?;
+                (seen.insert(&generator.path) && !is_cached(test, recipe)).then_some(generator)
+            });
         unmade.collect()
     }
 
@@ -126,9 +127,9 @@ impl<'a> Generators<'a> {
                 Digest::of(&(
                     style,
                     seed,
-                    format!("{:?}", test.declaration),
+                    format!("{:?}", test.origin.declaration),
                     validators,
-                    &test.validator_args,
+                    &test.origin.validator_args,
                 ))
             }
         })
@@ -167,6 +168,7 @@ impl<'a> Generators<'a> {
     /// Draws inputs from the declaration until the validator programs accept one.
     fn draw(&self, test: &Test, style: Style, seed: u64) -> Result<Output> {
         let declaration = test
+            .origin
             .declaration
             .as_ref()
             .ok_or(Error::input("there is no [input] declaration to draw it from"))?;
@@ -191,7 +193,10 @@ impl<'a> Generators<'a> {
 
     pub fn build(&self, generator: &SourceSpec) -> Result<Generator> {
         let name = format!("the generator {}", self.problem.name_of(&generator.path));
-        Ok(Generator { program: self.judge.build_problem_program(self.problem, generator, &name)?, name })
+        Ok(Generator {
+            program: self.judge.build_problem_program(&self.problem.spec, generator, &name)?,
+            name,
+        })
     }
 
     /// What it prints.
@@ -223,7 +228,7 @@ impl<'a> Generators<'a> {
         Generator { program, name }: &Generator,
         args: &[String],
     ) -> Result<FinishedRun<'a>> {
-        let command = program.command(Role::Jury, args, self.problem.limits.jury())?;
+        let command = program.command(Role::Jury, args, self.problem.spec.limits.jury())?;
         let run = self.judge.sandbox.run(&command, RunOptions::default())?;
         if run.outcome.succeeded() {
             return Ok(run);

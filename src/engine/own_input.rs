@@ -5,38 +5,50 @@ use super::validators::Validators;
 use crate::error::{Error, Fault, Result};
 use crate::files::Content;
 use crate::judge::{Judge, PreparedProblem, TestCase};
-use crate::problem::{Format, Problem, Test, TestKind};
+use crate::problem::TestOrigin;
+use crate::problem::{Problem, Test, TestKind};
 use crate::text::messages::{Message, message};
 
 const MAX_BLANK_LINES: usize = 100;
 
 /// The settings for an input that is none of the problem's tests: those of its loosest group.
 pub fn settings_for_new_input(problem: &Problem) -> Test {
-    let last = problem.tests.last().cloned().unwrap_or_default();
-    let validator_args =
-        if problem.format == Format::Grade { Default::default() } else { last.validator_args.clone() };
+    let last = problem.spec.tests.last().cloned().unwrap_or_default();
+    let validator_args = if problem.authoring.policies.new_inputs_take_validator_args {
+        last.origin.validator_args.clone()
+    } else {
+        Default::default()
+    };
     Test {
         name: "input".into(),
         is_sample: true,
         kind: TestKind::InputOutput,
-        recipe: None,
-        answer_recipe: None,
         newline_is_optional: false,
-        validator_args,
-        declaration: problem.input.clone(),
+        origin: TestOrigin {
+            recipe: None,
+            answer_recipe: None,
+            validator_args,
+            declaration: problem.authoring.input.clone(),
+            ..last.origin
+        },
         ..last
     }
 }
 
 /// As `settings_for_new_input`, with nothing that a run could print of a secret test.
 pub fn public_settings_for_new_input(problem: &Problem) -> Test {
-    let sample = problem.tests.iter().rfind(|test| test.is_sample).cloned().unwrap_or_default();
+    let sample = problem.spec.tests.iter().rfind(|test| test.is_sample).cloned().unwrap_or_default();
     let usual = settings_for_new_input(problem);
     // Arguments that all tests share, such as a tolerance, say nothing of any one.
-    let is_shared =
-        problem.tests.len() > 1 && problem.tests.iter().all(|it| it.checker_args == usual.checker_args);
+    let is_shared = problem.spec.tests.len() > 1
+        && problem.spec.tests.iter().all(|it| it.checker_args == usual.checker_args);
     let checker_args = if is_shared { usual.checker_args.clone() } else { sample.checker_args };
-    Test { files: sample.files, args: sample.args, checker_args, ..usual }
+    Test {
+        args: sample.args,
+        checker_args,
+        origin: TestOrigin { files: sample.origin.files, ..usual.origin },
+        ..usual
+    }
 }
 
 /// An input of the user's, checked and with the reference's answer if there is a reference. `origin` names it in messages.
@@ -47,7 +59,7 @@ pub fn case_for(
     input: &str,
     origin: &str,
 ) -> Result<(TestCase, Option<Message>)> {
-    prepared.problem.ensure_takes_inputs()?;
+    prepared.problem.spec.ensure_takes_inputs()?;
     let (validators, test) = (
         Validators::build(judge, &prepared.problem),
         Test { name: origin.into(), ..settings_for_new_input(&prepared.problem) },
@@ -61,8 +73,12 @@ pub fn case_for(
     while let Some(words) = rejection {
         let words = first_rejection.get_or_insert(words);
         if text.len() > input.len() || text.ends_with(&"\n".repeat(MAX_BLANK_LINES + 1)) {
-            let message =
-                message!("invalid-input", name = origin, problem = &prepared.problem.name, cause = &*words);
+            let message = message!(
+                "invalid-input",
+                name = origin,
+                problem = &prepared.problem.spec.name,
+                cause = &*words
+            );
             return Err(Error::catalogued(Fault::Input, message, message!("need-not-handle")));
         }
         text.push('\n');

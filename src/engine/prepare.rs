@@ -24,11 +24,11 @@ pub struct Overrides {
 
 impl Overrides {
     pub fn change_limits(&self, problem: &mut Problem) {
-        let limits = &mut problem.limits;
+        let limits = &mut problem.spec.limits;
         (limits.time, limits.memory) = (self.time.or(limits.time), self.memory.unwrap_or(limits.memory));
         limits.has_bonuses &= !self.without_bonuses;
         if self.without_final_newline {
-            problem.final_newline = FinalNewline::AsWritten;
+            problem.authoring.final_newline = FinalNewline::AsWritten;
         }
     }
 }
@@ -37,12 +37,12 @@ impl Job {
     pub fn prepare(&self, problem: &Problem, overrides: &Overrides) -> Result<PreparedProblem> {
         let (judge, mut whole) = (&*self.judge, problem.clone());
         if let Some(obstacle) =
-            problem.obstacle.as_ref().filter(|it| !(it.spares_samples && overrides.samples))
+            problem.authoring.obstacle.as_ref().filter(|it| !(it.spares_samples && overrides.samples))
         {
             return Err(obstacle.error.clone());
         }
         overrides.change_limits(&mut whole);
-        if whole.limits.time.is_none() {
+        if whole.spec.limits.time.is_none() {
             time_limit::prefer_pypy(judge, &mut whole);
         }
         let mut selected = whole.clone();
@@ -52,9 +52,9 @@ impl Job {
         }
         let prepared = self.with_cases(selected)?;
         // An inferred limit comes from all the tests, whichever are to run.
-        let inferred = match whole.limits.time {
+        let inferred = match whole.spec.limits.time {
             Some(_) => return Ok(prepared),
-            None if whole.tests.len() == prepared.cases.len() => time_limit::infer(judge, &prepared)?,
+            None if whole.spec.tests.len() == prepared.cases.len() => time_limit::infer(judge, &prepared)?,
             None => time_limit::infer(judge, &self.with_cases(whole)?)?,
         };
         Ok(prepared.with_inferred_time_limit(inferred))
@@ -67,18 +67,22 @@ impl Job {
         overrides: &Overrides,
         sources: &[Source],
     ) -> Result<PreparedProblem> {
-        let build = || sources.par_iter().for_each(|source| drop(self.judge.build(problem, source)));
+        let build = || sources.par_iter().for_each(|source| drop(self.judge.build(&problem.spec, source)));
         rayon::join(|| self.prepare(problem, overrides), build).0
     }
 }
 
 fn mark_unanswered(problem: &mut Problem) {
-    if problem.has_reference() || !problem.needs_answers() || problem.is_scored {
+    if problem.has_reference() || !problem.spec.needs_answers() || problem.spec.is_scored {
         return;
     }
-    let unanswered = problem.tests.iter_mut().filter(|test| !test.answer.exists() && test.recipe.is_none());
+    let unanswered = problem
+        .spec
+        .tests
+        .iter_mut()
+        .filter(|test| !test.origin.answer.exists() && test.origin.recipe.is_none());
     let count = unanswered.map(|test| test.kind = TestKind::Unanswered).count();
     if count > 0 {
-        problem.caveat = Some(message!("caveat-unanswered", count = count));
+        problem.spec.caveat = Some(message!("caveat-unanswered", count = count));
     }
 }

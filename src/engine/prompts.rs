@@ -6,6 +6,7 @@ use crate::cache::Key;
 use crate::check::{Prompts, TypedOutput};
 use crate::error::{Context, Result};
 use crate::judge::{PreparedProblem, TestCase, Variant};
+use crate::problem::Kind;
 use crate::sandbox::RunOptions;
 use rayon::prelude::*;
 
@@ -20,7 +21,8 @@ impl Job {
         let answers =
             prepared.cases.iter().map(|case| Ok(String::from_utf8_lossy(&read(case)?).into_owned()));
         let answers = answers.collect::<Result<Vec<String>>>()?;
-        prepared.problem.prompts = Some(Prompts::learn(&self.runs_of_reference(&prepared)?, &answers));
+        prepared.problem.spec.kind =
+            Kind::Prompted(Prompts::learn(&self.runs_of_reference(&prepared)?, &answers));
         Ok(prepared)
     }
 

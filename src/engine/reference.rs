@@ -36,8 +36,13 @@ pub struct Reference<'a> {
 impl<'a> Reference<'a> {
     /// Nothing is looked for or built until an answer is wanted.
     pub fn new(judge: &'a Judge, problem: &'a Problem, jury: &'a Jury) -> Self {
-        let candidates =
-            problem.examples.iter().filter(|example| example.expected.is_accepted()).cloned().collect();
+        let candidates = problem
+            .authoring
+            .examples
+            .iter()
+            .filter(|example| example.expected.is_accepted())
+            .cloned()
+            .collect();
         Reference { judge, problem, jury, candidates, chosen: OnceLock::new(), built: OnceLock::new() }
     }
 
@@ -82,7 +87,7 @@ impl<'a> Reference<'a> {
                     }
                 }
             }
-            let none = || Error::input(format!("{} has no reference solution", self.problem.name));
+            let none = || Error::input(format!("{} has no reference solution", self.problem.spec.name));
             Err(first_fault
                 .unwrap_or_else(|| none().help("add one, such as reference.cpp, to the problem's folder")))
         };
@@ -92,24 +97,17 @@ impl<'a> Reference<'a> {
     pub fn runner(&self) -> Result<&TestRunner<'a>> {
         let build = || {
             let ChosenSolution { name, source, .. } = self.chosen()?;
-            let program = match self.judge.build(self.problem, source)? {
+            let program = match self.judge.build(&self.problem.spec, source)? {
                 BuildResult::Ready(program) => program,
                 BuildResult::Rejected(words) => {
                     return Err(Error::judge(format!("{name} does not compile:\n{}", clip(&words, 4000))));
                 }
             };
-            let usual = LanguageLimits::of(self.problem, &source.language, None);
+            let usual = LanguageLimits::of(&self.problem.spec, &source.language, None);
             let time = (usual.time * TIME_FACTOR).min(LONGEST).max(usual.time);
-            let memory = usual.memory.max(self.problem.limits.jury_memory);
+            let memory = usual.memory.max(self.problem.spec.limits.jury_memory);
             let limits = LanguageLimits { time, cutoff: time, memory, ..usual };
-            Ok(TestRunner {
-                judge: self.judge,
-                problem: self.problem,
-                jury: self.jury,
-                program,
-                limits,
-                evidence: Default::default(),
-            })
+            Ok(self.judge.runner(&self.problem.spec, self.jury, program, limits))
         };
         self.built.get_or_init(build).as_ref().map_err(Clone::clone)
     }
@@ -131,7 +129,7 @@ impl<'a> Reference<'a> {
         else {
             return Ok(with_newline);
         };
-        if let Some(other) = with_newline.ok().filter(|_| self.problem.checkers.is_empty())
+        if let Some(other) = with_newline.ok().filter(|_| self.problem.spec.checkers.is_empty())
             && case
                 .test
                 .comparison
@@ -139,7 +137,7 @@ impl<'a> Reference<'a> {
                 .or_judge("compare answers")?
                 .is_some()
         {
-            let (input, name) = (case.test.input.display(), &self.chosen()?.name);
+            let (input, name) = (case.test.origin.input.display(), &self.chosen()?.name);
             return Err(Error::input(format!(
                 "{input} ends with no line break, and {name} gives another answer with one"
             ))
@@ -152,18 +150,18 @@ impl<'a> Reference<'a> {
     pub fn cached_answer(&self, case: &TestCase) -> Result<PathBuf> {
         let (problem, test) = (self.problem, &case.test);
         if !self.exists() {
-            let help = format!("add {}, or a reference solution to make it", test.answer.display());
-            return Err(Error::input(format!("{} has no answer", test.input.display())).help(help));
+            let help = format!("add {}, or a reference solution to make it", test.origin.answer.display());
+            return Err(Error::input(format!("{} has no answer", test.origin.input.display())).help(help));
         }
         // The problem's files and flags are part of the program, and only a build takes them in.
-        let driver = (!problem.includes.is_empty() || !problem.builds.is_empty())
+        let driver = (!problem.spec.includes.is_empty() || !problem.spec.builds.is_empty())
             .then(|| self.runner().map(|it| it.program.key))
             .transpose()?;
         let key = Key::Answer {
             reference: self.chosen()?.digest,
             driver,
             test: case.digest()?,
-            checking: self.jury.digest,
+            checking: self.jury.digest_with(&problem.spec),
         };
         self.judge.cache.made_file(key, || {
             let blame = |failure| Error::judge(format!("cannot make the answer of {}: {failure}", test.name));

@@ -12,21 +12,23 @@ impl Job {
     /// Gives a note if none can run here.
     pub fn check_reference(&self, prepared: &PreparedProblem) -> Result<Result<Option<String>>> {
         let mut tests_only = prepared.clone();
-        tests_only.problem.checks.clear();
+        tests_only.problem.spec.checks.clear();
         let (problem, mut first_fault, mut unrun) = (&prepared.problem, None, None);
-        for example in problem.examples.iter().filter(|example| example.expected.is_accepted()) {
+        for example in problem.authoring.examples.iter().filter(|example| example.expected.is_accepted()) {
             let runs = judge_examples_until(&self.judge, self.executor(), &tests_only, &[example], &|_| {
                 StopRule::AtStoppedRun
             })?;
             match runs.into_iter().next().transpose().map(|judgement| failure_of(&judgement?)) {
                 Err(cause) => drop(unrun.get_or_insert(format!(
                     "{} of {} was not judged first: {cause}",
-                    example.name, problem.name
+                    example.name, problem.spec.name
                 ))),
                 Ok(None) => return Ok(Ok(None)),
                 Ok(Some(failure)) => {
-                    let message =
-                        format!("{}, the reference solution of {}, {failure}", example.name, problem.name);
+                    let message = format!(
+                        "{}, the reference solution of {}, {failure}",
+                        example.name, problem.spec.name
+                    );
                     first_fault.get_or_insert(
                         Error::judge(message)
                             .help("mend the test or the reference; `grade verify` shows more"),

@@ -54,17 +54,16 @@ impl Job {
 
 /// A learner may work in the problem's folder. Then only the problem's own files are kept from them.
 fn private_paths(problem: &Problem, submission: &Path) -> Vec<PathBuf> {
-    let folder = problem.folder.canonicalize().ok();
+    let folder = problem.metadata.folder.canonicalize().ok();
     let is_inside = folder.as_ref().is_some_and(|folder| submission.starts_with(folder));
-    let tests = problem
-        .tests
-        .iter()
-        .flat_map(|test| [&test.input, &test.answer].into_iter().chain(test.files.iter().map(|it| &it.1)));
+    let tests = problem.spec.tests.iter().flat_map(|test| {
+        [&test.origin.input, &test.origin.answer].into_iter().chain(test.origin.files.iter().map(|it| &it.1))
+    });
     let own = tests
         .filter(|path| is_inside || path.is_symlink())
         .chain(problem.programs().map(|spec| &spec.path))
-        .chain(&problem.archive)
-        .chain(&problem.borrowed_folder);
+        .chain(&problem.metadata.archive)
+        .chain(&problem.metadata.borrowed_folder);
     own.filter_map(|path| path.canonicalize().ok()).chain(folder.filter(|_| !is_inside)).collect()
 }
 
@@ -81,7 +80,7 @@ impl SubmissionReader<'_> {
         let mut lone =
             self.judge.load(&SourceSpec { path: path.into(), language, ..SourceSpec::default() })?;
         if self.language.is_none() {
-            lone.language = self.judge.catalog.allowed_variant(&lone.language, &self.problem.languages);
+            lone.language = self.judge.catalog.allowed_variant(&lone.language, &self.problem.spec.languages);
         }
         // What the sandbox cannot be shown whole is searched here, file by file.
         let unshown = lone

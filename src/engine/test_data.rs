@@ -35,7 +35,7 @@ impl<'a> Loader<'a> {
     pub fn new(cache: &'a Cache, problem: &Problem) -> Self {
         Loader {
             cache,
-            ends_last_line: problem.final_newline != FinalNewline::AsWritten,
+            ends_last_line: problem.authoring.final_newline != FinalNewline::AsWritten,
             held: AtomicU64::new(0),
         }
     }
@@ -73,7 +73,7 @@ impl<'a> Loader<'a> {
             .then(|| text_that_is_not_unicode(case.input()))
             .flatten();
         let both = [&answer, &input].map(|bytes| bytes.as_deref().unwrap_or_default()).concat();
-        let file = if answer.is_some() { &case.test.answer } else { &case.test.input };
+        let file = if answer.is_some() { &case.test.origin.answer } else { &case.test.origin.input };
         let Some(reading) = decoder.reading_of(&both, file.display()) else { return Ok(case) };
         let convert = |bytes: Option<Vec<u8>>, content: &Content| -> Result<Content> {
             let Some(text) = bytes.as_ref().map(|bytes| reading.code_page.decode(bytes)) else {

@@ -4,7 +4,7 @@ use super::examples::judge_examples;
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::judge::{Judge, Judgement, PreparedProblem};
-use crate::problem::{Example, Format, Margins, Problem, VerdictRule};
+use crate::problem::{Example, Margins, Problem, VerdictRule};
 use std::time::Duration;
 
 const PYPY: &str = "pypy3";
@@ -13,18 +13,20 @@ const PYPY: &str = "pypy3";
 /// A solution that PyPy cannot run goes back to Python 3.
 pub fn prefer_pypy(judge: &Judge, problem: &mut Problem) {
     let has_pypy = || judge.catalog.by_id(PYPY).is_ok_and(|it| judge.builder.ensure_installed(&it).is_ok());
-    for example in problem.examples.iter_mut().filter(|it| it.fallbacks.contains(&PYPY) && has_pypy()) {
+    for example in
+        problem.authoring.examples.iter_mut().filter(|it| it.fallbacks.contains(&PYPY) && has_pypy())
+    {
         example.source.language = Some(PYPY.into());
         example.fallbacks =
             if example.fallbacks.contains(&"python2") { &["python3", "python2"] } else { &["python3"] };
-        problem.is_timed_with_pypy |= example.expected.is_accepted();
+        problem.spec.is_timed_with_pypy |= example.expected.is_accepted();
     }
 }
 
 pub fn infer(judge: &Judge, prepared: &PreparedProblem) -> Result<Duration> {
     let problem = &prepared.problem;
     let examples: Vec<_> =
-        problem.examples.iter().filter(|it| !timed_tests(problem, it).is_empty()).collect();
+        problem.authoring.examples.iter().filter(|it| !timed_tests(problem, it).is_empty()).collect();
     let runs = examples.iter().zip(judge_examples(judge, judge, prepared, &examples)?);
     let (mut slowest, mut first_fault) = (None, None);
     for (example, run) in runs {
@@ -42,23 +44,30 @@ pub fn infer(judge: &Judge, prepared: &PreparedProblem) -> Result<Duration> {
         };
         first_fault.get_or_insert(format!("{}: {fault}", example.name));
     }
-    let message = format!("{} states no time limit, and no accepted solution ran to infer one", problem.name);
+    let message =
+        format!("{} states no time limit, and no accepted solution ran to infer one", problem.spec.name);
     let error = match first_fault {
         Some(fault) => Error::judge(format!("{message} ({fault})")),
         None => Error::input(message),
     };
-    slowest.map(|time| rounded_up(time, problem.margins)).ok_or(error.help("give one with --time-limit"))
+    slowest
+        .map(|time| rounded_up(time, problem.authoring.margins))
+        .ok_or(error.help("give one with --time-limit"))
 }
 
 /// The tests on which the example must not be too slow.
 fn timed_tests(problem: &Problem, example: &Example) -> Vec<usize> {
     let expected = &example.expected;
-    let is_legacy = problem.format == Format::IcpcLegacy;
+
     let by_default = |rule: &VerdictRule| {
-        if is_legacy { expected.is_accepted() } else { !rule.permits(Verdict::TimeLimit) }
+        if problem.authoring.policies.only_accepted_bound_time {
+            expected.is_accepted()
+        } else {
+            !rule.permits(Verdict::TimeLimit)
+        }
     };
     let must_be_quick = |name: &str| expected.bounds_time_below(name, by_default);
-    (0..problem.tests.len()).filter(|&at| must_be_quick(&problem.tests[at].name)).collect()
+    (0..problem.spec.tests.len()).filter(|&at| must_be_quick(&problem.spec.tests[at].name)).collect()
 }
 
 fn rounded_up(slowest_ms: u64, margins: Margins) -> Duration {

@@ -32,10 +32,10 @@ impl<'a> Validators<'a> {
                 .and_then(|it| judge.builder.ensure_installed(&it.language))
                 .map_err(|it| it.within(&name))?;
             Ok(judge
-                .build_problem_program(problem, &validator.source, &name)
+                .build_problem_program(&problem.spec, &validator.source, &name)
                 .map(|program| (validator, program)))
         };
-        for built in problem.validators.par_iter().map(build).collect::<Vec<Result<_>>>() {
+        for built in problem.authoring.validators.par_iter().map(build).collect::<Vec<Result<_>>>() {
             match built {
                 Ok(Ok(ready)) => all.programs.push(ready),
                 Ok(Err(error)) => all.broken.push(error),
@@ -47,7 +47,7 @@ impl<'a> Validators<'a> {
 
     /// Whether an input that is not rejected can be taken as valid.
     pub fn can_validate(&self) -> bool {
-        self.skipped.is_empty() && (self.problem.input.is_some() || !self.programs.is_empty())
+        self.skipped.is_empty() && (self.problem.authoring.input.is_some() || !self.programs.is_empty())
     }
 
     /// Changes when any validator does.
@@ -57,13 +57,13 @@ impl<'a> Validators<'a> {
 
     /// As `rejection` for each, with no run for an input that has been validated before.
     pub fn rejections(&self, cases: &[&TestCase]) -> Vec<Result<Option<String>>> {
-        let key = Key::ValidInputs { problem: &self.problem.name, validators: self.digest() };
+        let key = Key::ValidInputs { problem: &self.problem.spec.name, validators: self.digest() };
         let mut known: HashMap<Digest, Option<String>> = self.judge.cache.record(key).unwrap_or_default();
         let examine = |case: &&TestCase| {
             let digest = Digest::of(&(
                 case.digest()?,
-                &case.test.validator_args,
-                format!("{:?}", case.test.declaration),
+                &case.test.origin.validator_args,
+                format!("{:?}", case.test.origin.declaration),
             ));
             Ok((digest, known.get(&digest).map_or_else(|| self.rejection(case), |it| Ok(it.clone()))?))
         };
@@ -83,12 +83,12 @@ impl<'a> Validators<'a> {
 
     /// A validator that is cancelled rejects the input.
     pub fn rejection_with(&self, case: &TestCase, options: RunOptions) -> Result<Option<String>> {
-        if let Some(signature) = &self.problem.function
+        if let Some(signature) = self.problem.spec.kind.signature()
             && let Err(rejection) = signature.arguments(&case.input().read(u64::MAX).or_judge("read a test")?)
         {
             return Ok(Some(rejection));
         }
-        if let Some(declaration) = &case.test.declaration {
+        if let Some(declaration) = &case.test.origin.declaration {
             let input = case.input().read(u64::MAX).or_judge("read a test")?;
             if let Err(rejection) = declaration.validate(&input) {
                 return Ok(Some(rejection));
@@ -96,7 +96,7 @@ impl<'a> Validators<'a> {
         }
         for (validator, program) in &self.programs {
             let args = case.test.args_for_validator(&validator.source.path);
-            let mut command = program.command(Role::Jury, &args, self.problem.limits.jury())?;
+            let mut command = program.command(Role::Jury, &args, self.problem.spec.limits.jury())?;
             command.stdin = case.input().clone();
             command.files.extend(case.files());
             let run = self.judge.sandbox.run(&command, options)?;

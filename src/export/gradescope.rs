@@ -40,15 +40,16 @@ pub fn write(job: &Job, prepared: &PreparedAssignment, binary: &Content, out: &P
     let scratch = job.judge.cache.draft()?;
     let draft = Draft::new(&scratch.path().join("autograder"))?;
     for problem in &prepared.problems {
-        let own = Draft::new(&draft.path().join("problems").join(&problem.problem.name))?;
+        let own = Draft::new(&draft.path().join("problems").join(&problem.problem.spec.name))?;
         author::write_complete(&job.judge, problem, &own)?;
         own.publish()?;
     }
     draft.write(assignment::FILE, toml::to_string(&settings(prepared, &draft)?).map_err(Error::judge)?)?;
     let packages = Vec::from_iter(packages(job, prepared)?).join(" ");
     let problems = || prepared.problems.iter().map(|prepared| &prepared.problem);
-    let libraries =
-        BTreeSet::from_iter(problems().flat_map(|problem| &problem.python_libraries).map(String::as_str));
+    let libraries = BTreeSet::from_iter(
+        problems().flat_map(|problem| &problem.authoring.python_libraries).map(String::as_str),
+    );
     let words = shlex::try_join(libraries.iter().copied()).map_err(Error::judge)?;
     draft.write(
         "setup.sh",
@@ -71,10 +72,10 @@ pub fn write(job: &Job, prepared: &PreparedAssignment, binary: &Content, out: &P
     notes.extend(problems().filter(|problem| !problem.has_reference()).map(|problem| {
         format!(
             "{} has no reference solution, so setup.sh cannot tell what its tests need; add that yourself",
-            problem.name
+            problem.spec.name
         )
     }));
-    let checks = || problems().flat_map(|problem| &problem.checks);
+    let checks = || problems().flat_map(|problem| &problem.spec.checks);
     let manual = checks().any(|check| check.rule == CheckRule::Manual);
     notes
         .extend(manual.then(|| {
@@ -117,27 +118,35 @@ fn settings(prepared: &PreparedAssignment, draft: &Draft) -> Result<Table> {
 fn packages(job: &Job, prepared: &PreparedAssignment) -> Result<BTreeSet<&'static str>> {
     let (judge, mut languages, mut packages) = (&*job.judge, Vec::new(), BTreeSet::from(["tzdata"]));
     for problem in prepared.problems.iter().map(|it| &it.problem) {
-        let framework = problem.unit_tests.as_ref().map(|it| it.framework);
+        let framework = problem.spec.kind.unit_tests().map(|it| it.framework);
         let (ids, of_framework) = match framework {
             Some(FrameworkName::Junit) => (vec!["java"], "junit4 junit5"),
             Some(FrameworkName::Cargo) => (vec!["rust"], ""),
             Some(FrameworkName::Pytest | FrameworkName::Unittest) => (vec!["python3"], "python3-pytest"),
-            _ if problem.languages.is_empty() => (USUAL_LANGUAGES.into(), ""),
-            _ => (problem.languages.iter().map(String::as_str).collect(), ""),
+            _ if problem.spec.languages.is_empty() => (USUAL_LANGUAGES.into(), ""),
+            _ => (problem.spec.languages.iter().map(String::as_str).collect(), ""),
         };
         packages.extend(of_framework.split_whitespace());
         for id in ids {
             languages.push(judge.catalog.by_id(id)?);
         }
-        packages.extend((!problem.python_libraries.is_empty()).then_some("python3-pip"));
-        let command = problem.unit_tests.iter().flat_map(|setup| &setup.command);
+        packages.extend((!problem.authoring.python_libraries.is_empty()).then_some("python3-pip"));
+        let command = problem.spec.kind.unit_tests().into_iter().flat_map(|setup| &setup.command);
         packages.extend(command.filter(|line| line.contains("pytest")).map(|_| "python3-pytest"));
         let reference = problem
+            .authoring
             .examples
             .iter()
             .find(|example| example.expected.is_accepted())
             .map(|example| &example.source);
-        for spec in problem.checkers.iter().chain(&problem.interactor).map(|it| &it.source).chain(reference) {
+        for spec in problem
+            .spec
+            .checkers
+            .iter()
+            .chain(problem.spec.kind.interactor())
+            .map(|it| &it.source)
+            .chain(reference)
+        {
             languages.push(judge.load(spec)?.language);
         }
     }

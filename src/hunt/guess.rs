@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::files::{Content, Digest};
 use crate::input::{Declaration, Guess, guess_rules, infer};
 use crate::judge::{Judge, TestCase};
+use crate::problem::TestOrigin;
 use crate::problem::{Problem, Test};
 use crate::signature::Signature;
 use std::time::{Duration, Instant};
@@ -37,8 +38,11 @@ pub fn from_inputs(judge: &Judge, inputs: &[Content]) -> Result<Option<Guess>> {
 
 /// There is none if the validators accept nothing of it.
 pub fn corrected(judge: &Judge, problem: &Problem, validators: &Validators, guess: &Guess) -> Option<Guess> {
-    let test = Test { declaration: None, ..settings_for_new_input(problem) };
-    let checking = Digest::of(&(validators.digest(), &test.validator_args, &test.args));
+    let test = Test {
+        origin: TestOrigin { declaration: None, ..settings_for_new_input(problem).origin },
+        ..settings_for_new_input(problem)
+    };
+    let checking = Digest::of(&(validators.digest(), &test.origin.validator_args, &test.args));
     let key =
         Key::Guess { inputs: Digest::of(&serde_json::to_string(guess).ok()), validators: Some(checking) };
     judge.cache.record(key).unwrap_or_else(|| {

@@ -42,17 +42,17 @@ pub struct Hunter<'a> {
 
 impl HuntOptions {
     pub fn new(prepared: &PreparedProblem, budget: Duration, purpose: Purpose) -> Self {
-        HuntOptions { budget, seed: 1, generators: prepared.problem.generators.clone(), purpose }
+        HuntOptions { budget, seed: 1, generators: prepared.problem.authoring.generators.clone(), purpose }
     }
 }
 
 impl<'a> Hunter<'a> {
     pub fn new(judge: &'a Judge, prepared: &'a PreparedProblem, options: HuntOptions) -> Result<Self> {
         let (problem, is_for_students) = (&prepared.problem, options.purpose == Purpose::Student);
-        problem.ensure_takes_inputs()?;
+        problem.spec.ensure_takes_inputs()?;
         let (validators, answers) =
             rayon::join(|| Validators::build(judge, problem), || Answers::new(judge, prepared));
-        let missing = validators.skipped.first().filter(|_| problem.input.is_some());
+        let missing = validators.skipped.first().filter(|_| problem.authoring.input.is_some());
         validators.broken.first().or(missing).cloned().map_or(Ok(()), Err)?;
         let public_text = is_for_students.then(|| public_text(prepared, &judge.user_files)).transpose()?;
         let inputs = Inputs::new(judge, prepared, &options.generators, &validators, public_text)?;

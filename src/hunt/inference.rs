@@ -20,16 +20,20 @@ pub struct Inference {
 
 pub fn infer(job: &Job, problem: &str) -> Result<Inference> {
     let (judge, mut problem) = (&*job.judge, job.open(problem)?);
-    problem.ensure_takes_inputs()?;
-    problem.input = None;
+    problem.spec.ensure_takes_inputs()?;
+    problem.authoring.input = None;
     job.begin(Stage::Preparing);
     let (inputs, validators) = rayon::join(|| job.inputs(&problem), || Validators::build(judge, &problem));
-    let required =
-        problem.tests.iter().zip(inputs).filter(|(test, input)| input.is_ok() || !test.is_optional);
+    let required = problem
+        .spec
+        .tests
+        .iter()
+        .zip(inputs)
+        .filter(|(test, input)| input.is_ok() || !test.origin.is_optional);
     let inputs = Error::gather(required.map(|(_, input)| input).collect())?;
-    if let Some(signature) = &problem.function {
+    if let Some(signature) = problem.spec.kind.signature() {
         let guessed = guess::GuessedRules::of(signature, &inputs, None);
-        let (problem, format, toml) = (problem.name.clone(), String::new(), guessed.to_toml());
+        let (problem, format, toml) = (problem.spec.name.clone(), String::new(), guessed.to_toml());
         return Ok(Inference {
             problem,
             format,
@@ -40,7 +44,7 @@ pub fn infer(job: &Job, problem: &str) -> Result<Inference> {
         });
     }
     let first = guess::from_inputs(judge, &inputs)?.ok_or_else(|| {
-        Error::input(format!("no format was found that reads the inputs of {}", problem.name))
+        Error::input(format!("no format was found that reads the inputs of {}", problem.spec.name))
             .help("write the [input] declaration yourself, or give `grade hunt` a --generator")
     })?;
     validators.broken.iter().chain(&validators.skipped).for_each(|error| job.warn(&error.message));
@@ -52,7 +56,7 @@ pub fn infer(job: &Job, problem: &str) -> Result<Inference> {
     let corrected = corrected.flatten();
     let guess = corrected.as_ref().unwrap_or(&first);
     Ok(Inference {
-        problem: problem.name.clone(),
+        problem: problem.spec.name.clone(),
         format: guess.format.clone(),
         rules: guess.rules(),
         inputs: inputs.len(),

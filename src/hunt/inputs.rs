@@ -70,7 +70,10 @@ impl<'a> Inputs<'a> {
         let with_quick_runner = |spec| {
             let generator = Generators::new(judge, problem).build(spec)?;
             let server = judge.builder.as_server(&generator.program);
-            Ok((generator, QuickRunner::new(&judge.sandbox, server, Role::Jury, problem.limits.jury_memory)))
+            Ok((
+                generator,
+                QuickRunner::new(&judge.sandbox, server, Role::Jury, problem.spec.limits.jury_memory),
+            ))
         };
         let mut inputs = Inputs {
             judge,
@@ -82,11 +85,13 @@ impl<'a> Inputs<'a> {
             first_guess: None,
             corrected_guess: OnceLock::new(),
         };
-        if let Some(signature) = problem.function.as_ref().filter(|_| problem.input.is_none()) {
+        if let Some(signature) = problem.spec.kind.signature().filter(|_| problem.authoring.input.is_none()) {
             let rules = guess::GuessedRules::of(signature, &inputs.known()?, inputs.public_text.as_deref());
             let usable = |declaration| UsableGuess { guess: None, toml: rules.to_toml(), declaration };
             inputs.first_guess = rules.declaration(signature).map(usable);
-        } else if problem.input.is_none() && (inputs.can_validate || problem.interactor.is_none()) {
+        } else if problem.authoring.input.is_none()
+            && (inputs.can_validate || problem.spec.kind.interactor().is_none())
+        {
             // An interactor's input may hold what only it can make, such as a planted answer.
             inputs.first_guess = inputs.usable(guess::from_inputs(judge, &inputs.known()?)?);
         }
@@ -96,7 +101,7 @@ impl<'a> Inputs<'a> {
     /// The tests, and some of the generators' inputs if the tests are not made by them.
     fn known(&self) -> Result<Vec<Content>> {
         let problem = &self.prepared.problem;
-        let unused = if problem.generators.is_empty() { self.generators.len() } else { 0 };
+        let unused = if problem.authoring.generators.is_empty() { self.generators.len() } else { 0 };
         let seeds =
             (0..unused).flat_map(|at| (0..LEARNED_INPUTS.div_ceil(unused)).map(move |seed| (at, seed)));
         // A student sees the guess and what is drawn from it, and both would show the secret tests' bounds and letters.
@@ -142,7 +147,7 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn can_draw(&self) -> bool {
-        self.has_generators() || self.prepared.problem.input.is_some() || self.first_guess.is_some()
+        self.has_generators() || self.prepared.problem.authoring.input.is_some() || self.first_guess.is_some()
     }
 
     pub fn can_shrink(&self) -> bool {
@@ -155,7 +160,7 @@ impl<'a> Inputs<'a> {
         let guessed =
             corrected.unwrap_or(&self.first_guess).as_ref().map(|it| Draw::Guessed(&it.declaration));
         if !self.has_generators() {
-            return self.prepared.problem.input.as_deref().map(Draw::Declared).or(guessed);
+            return self.prepared.problem.authoring.input.as_deref().map(Draw::Declared).or(guessed);
         }
         let generator = Draw::Generator((number / 2) as usize % self.generators.len());
         guessed.filter(|_| self.can_validate && matches!(number % 4, 1 | 2)).or(Some(generator))
@@ -190,7 +195,7 @@ impl<'a> Inputs<'a> {
 
     /// Without a validator, only edits that stay inside the guess are tried.
     pub fn edits(&self, input: &str) -> Vec<Edit<'_>> {
-        if let Some(declaration) = &self.prepared.problem.input {
+        if let Some(declaration) = &self.prepared.problem.authoring.input {
             return declaration.edits(input);
         }
         let guess = self.corrected_guess.get().unwrap_or(&self.first_guess);

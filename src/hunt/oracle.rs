@@ -218,7 +218,7 @@ impl<'a> Oracle<'a> {
         let answer = self.answers()?.plain(&unanswered(test, input), RunOptions::default())?;
         let (answer, time) = answer.map_err(|failure| blame_problem(&failure, input))?;
         let AnsweredCase { case, .. } = &AnsweredCase::new(test, input, answer, time);
-        if prepared.problem.interactor.is_none()
+        if prepared.problem.spec.kind.interactor().is_none()
             && let Some(result) =
                 judge.check(prepared, case, case.answer())?.filter(|it| it.verdict != Verdict::Accepted)
         {

@@ -50,15 +50,11 @@ impl QuickRunner {
 
     /// It serves only a problem whose programs read standard input once and print their answer.
     pub fn beside(runner: &TestRunner) -> Self {
-        let (judge, problem) = (runner.judge, runner.problem);
-        let uses_files = problem.input_file.is_some() || problem.output_file.is_some();
-        let is_plain = problem.interactor.is_none()
-            && problem.limits.passes == 1
-            && !uses_files
-            && problem.prompts.is_none();
+        let (judge, spec) = (runner.judge, runner.spec);
+        let is_plain = (spec.kind.is_plain() || spec.kind.signature().is_some()) && spec.limits.passes == 1;
         let program = is_plain.then(|| judge.builder.as_server(&runner.program)).flatten();
         let quick_runner = QuickRunner::new(&judge.sandbox, program, Role::Submission, runner.limits.memory);
-        QuickRunner { signature: problem.function.clone(), ..quick_runner }
+        QuickRunner { signature: spec.kind.signature().cloned(), ..quick_runner }
     }
 
     pub fn is_in_use(&self) -> bool {
@@ -66,7 +62,7 @@ impl QuickRunner {
     }
 
     pub fn takes(&self, case: &TestCase) -> bool {
-        self.is_in_use() && case.test.files.is_empty() && case.input().size() <= MAX_INPUT
+        self.is_in_use() && case.test.origin.files.is_empty() && case.input().size() <= MAX_INPUT
     }
 
     /// Says whether it was in use.

@@ -10,7 +10,8 @@ use crate::error::{Error, Result};
 use crate::files::Content;
 use crate::input::{DeclarationText, DeclaredFunction};
 use crate::judge::TestCase;
-use crate::problem::{CheckerSpec, Example, Expectation, Format, Problem, Validator, folder};
+use crate::problem::JudgingSpec;
+use crate::problem::{CheckerSpec, Example, Expectation, Problem, Validator, folder};
 use crate::text::messages::{Message, message};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -72,17 +73,15 @@ pub fn run(job: &Job, request: &HuntRequest) -> Result<HuntOutcome> {
         job.warn(format!("some inputs were passed over: {}", fault.message));
     }
     let is_wrong_answer = result.counterexample.as_ref().is_some_and(|it| it.verdict == Verdict::WrongAnswer);
-    let caveat =
-        (is_wrong_answer && may_lack_checker(request, &problem)).then(|| message!("hunt-no-checker"));
+    let caveat = (is_wrong_answer && may_lack_checker(&problem)).then(|| message!("hunt-no-checker"));
     Ok(HuntOutcome { problem, result, explanation, caveat })
 }
 
 /// A setter's package would have a checker if it needed one. Loose tests and imported samples would not.
-fn may_lack_checker(request: &HuntRequest, problem: &Problem) -> bool {
-    let is_imported =
-        problem.format == Format::Grade && problem.url.is_some() && problem.borrowed_folder.is_none();
-    let is_package = request.problem.is_some() && problem.format != Format::Folder && !is_imported;
-    !is_package && problem.checkers.is_empty() && problem.interactor.is_none()
+fn may_lack_checker(problem: &Problem) -> bool {
+    !problem.authoring.policies.has_any_checker_it_needs
+        && problem.spec.checkers.is_empty()
+        && !problem.spec.kind.is_interactive()
 }
 
 fn problem_for(job: &Job, request: &HuntRequest) -> Result<Problem> {
@@ -92,29 +91,47 @@ fn problem_for(job: &Job, request: &HuntRequest) -> Result<Problem> {
             return Err(Error::input("nothing says what an input looks like")
                 .help("add --problem with a folder of tests, --input FILE or --generator PROGRAM"));
         }
-        None => Problem { name: folder::stem(&request.path), ..Problem::default() },
+        None => Problem {
+            spec: JudgingSpec { name: folder::stem(&request.path), ..JudgingSpec::default() },
+            ..Problem::default()
+        },
     };
     if let Some(path) = request.declaration {
         let examples = || {
             let inputs = job.inputs(&problem).into_iter().flatten().collect::<Vec<_>>();
-            problem.function.iter().flat_map(|signature| guess::arguments_in(signature, &inputs)).collect()
+            problem
+                .spec
+                .kind
+                .signature()
+                .into_iter()
+                .flat_map(|signature| guess::arguments_in(signature, &inputs))
+                .collect()
         };
-        let function =
-            problem.function.as_ref().map(|signature| DeclaredFunction { signature, examples: &examples });
-        problem.input = Some(DeclarationText::read(path, function, &job.user_files)?.into());
+        let function = problem
+            .spec
+            .kind
+            .signature()
+            .map(|signature| DeclaredFunction { signature, examples: &examples });
+        problem.authoring.input = Some(DeclarationText::read(path, function, &job.user_files)?.into());
     }
     if let Some(path) = &request.validator {
-        problem.validators.push(Validator { source: job.load_helper(path)?, valid_statuses: &[0, 42] });
+        problem
+            .authoring
+            .validators
+            .push(Validator { source: job.load_helper(path)?, valid_statuses: &[0, 42] });
     }
     if let Some((path, protocol)) = &request.checker {
-        problem.checkers =
+        problem.spec.checkers =
             vec![CheckerSpec { source: job.load_helper(path)?, protocol: *protocol, args: Vec::new() }];
     }
     if let Some(path) = &request.against {
         let (source, expected) = (job.load_helper(path)?, Expectation::verdict(&[Verdict::Accepted]));
         let name = source.path.display().to_string();
-        problem.examples.iter_mut().for_each(|example| example.is_reference = false);
-        problem.examples.insert(0, Example { name, source, is_reference: true, expected, fallbacks: &[] });
+        problem.authoring.examples.iter_mut().for_each(|example| example.is_reference = false);
+        problem
+            .authoring
+            .examples
+            .insert(0, Example { name, source, is_reference: true, expected, fallbacks: &[] });
     }
     Ok(problem)
 }

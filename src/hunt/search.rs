@@ -10,7 +10,7 @@ use super::{Counterexample, size_of_input, text_of};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::input::{Random, Style};
-use crate::judge::{JudgeOptions, StopRule, TestCase, TestResult, TestRunner};
+use crate::judge::{JudgeOptions, StopRule, TestCase, TestResult};
 use crate::problem::Test;
 use crate::program::{BuildResult, Source};
 use crate::text::messages::Message;
@@ -73,13 +73,13 @@ impl<'a> Hunter<'a> {
     /// `progress` is told of each input tried. The budget starts once all is compiled.
     pub fn hunt(&'a self, source: &Source, progress: OnInputs) -> Result<HuntResult> {
         let Hunter { judge, prepared, .. } = *self;
-        let program = match judge.build(&prepared.problem, source)? {
+        let program = match judge.build(&prepared.problem.spec, source)? {
             BuildResult::Ready(program) => program,
             BuildResult::Rejected(words) => {
                 return Err(Error::input(format!("{} does not compile:\n{words}", source.path.display())));
             }
         };
-        let runner = TestRunner::new(judge, prepared, program, prepared.limits_for(&source.language));
+        let runner = judge.runner_for(prepared, program, prepared.limits_for(&source.language));
         let screener = Screener::new(Oracle::new(self, runner), self.options.budget, progress);
         for secret in prepared.cases.iter().filter(|case| !case.test.is_sample && !self.may_use(case)) {
             screener.rule_out(&text_of(secret.input(), MAX_SHRUNK_BYTES as u64)?);
@@ -208,7 +208,7 @@ impl<'a> Search<'a, '_> {
         }
         self.screener.refund_to(if inputs.can_draw() { SEARCH_SHARE / 2.0 } else { 0.0 });
         let has_own_rules =
-            prepared.problem.input.is_none() && self.hunter.options.purpose == Purpose::OwnProgram;
+            prepared.problem.authoring.input.is_none() && self.hunter.options.purpose == Purpose::OwnProgram;
         let counterexample =
             self.smallest(if has_own_rules { &case.test } else { &self.hunter.settings }, first, false)?;
         Ok(Some(Find { counterexample, origin: Some(case) }))

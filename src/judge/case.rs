@@ -48,8 +48,11 @@ impl TestCase {
 
     /// It also takes the test's files.
     pub fn new(test: Test, input: Content, answer: Content) -> TestCase {
-        let files =
-            test.files.iter().map(|(name, path)| (Part::File(name.clone()), Content::File(path.clone())));
+        let files = test
+            .origin
+            .files
+            .iter()
+            .map(|(name, path)| (Part::File(name.clone()), Content::File(path.clone())));
         let parts = files.chain([(Part::Input, input), (Part::Answer, answer)]).collect();
         TestCase::from_parts(test, parts)
     }
@@ -113,7 +116,21 @@ impl TestCase {
     /// Covers all of the test that a run or its checker can see.
     pub fn digest(&self) -> Result<Digest> {
         let compute = || {
-            let Test { kind, args, checker_args, comparison, reading, newline_is_optional, .. } = &self.test;
+            // Every field is named, so a new one does not compile until it is given its side.
+            let Test {
+                kind,
+                args,
+                checker_args,
+                comparison,
+                reading,
+                newline_is_optional,
+                origin: _,
+                name: _,
+                is_sample: _,
+                scoring: _,
+                points: _,
+                points_if_rejected: _,
+            } = &self.test;
             let settings =
                 serde_json::to_string(&(kind, args, checker_args, comparison, reading, newline_is_optional))?;
             let parts = self.parts.iter().map(|(part, content)| Ok((part, content.digest()?)));

@@ -88,8 +88,8 @@ impl Judge {
         // Checks cost memory.
         let usual = prepared.limits_for(&source.language);
         let limits = LanguageLimits { time, cutoff: time, memory: usual.memory * 3 + 512 * MB, ..usual };
-        Ok(match self.build(&prepared.problem, &checked)? {
-            BuildResult::Ready(program) => Ok(TestRunner::new(self, prepared, program, limits)),
+        Ok(match self.build(&prepared.problem.spec, &checked)? {
+            BuildResult::Ready(program) => Ok(self.runner_for(prepared, program, limits)),
             BuildResult::Rejected(said) => Err(said),
         })
     }

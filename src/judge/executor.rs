@@ -5,7 +5,7 @@ use super::judgement::Judgement;
 use super::options::{JudgeOptions, Progress};
 use super::prepared::PreparedProblem;
 use crate::error::Result;
-use crate::problem::Problem;
+use crate::problem::JudgingSpec;
 use crate::program::{Language, SharedBuildWork, Source};
 use rayon::prelude::*;
 use std::cmp::Reverse;
@@ -34,20 +34,20 @@ pub fn plan_batch(submissions: &[Submission]) -> (SharedBuildWork, Vec<usize>) {
         submissions.len() > 1 || submissions.iter().any(|submission| submission.options.reuses_results);
     plan(
         &Vec::from_iter(
-            submissions.iter().map(|submission| (&submission.prepared.problem, &submission.source)),
+            submissions.iter().map(|submission| (&submission.prepared.problem.spec, &submission.source)),
         ),
         is_batch,
     )
 }
 
-fn plan(batch: &[(&Problem, &Source)], is_batch: bool) -> (SharedBuildWork, Vec<usize>) {
+fn plan(batch: &[(&JudgingSpec, &Source)], is_batch: bool) -> (SharedBuildWork, Vec<usize>) {
     let demand = SharedBuildWork::of(batch.iter().map(|(_, source)| *source).filter(|_| is_batch));
     let (mut order, mut unmade) = (Vec::from_iter(0..batch.len()), demand.clone());
     // A build that makes a shared header comes first. Tests can be spread over threads and a compile cannot, so long
     // compiles must not come last.
     order.sort_by_cached_key(|&at| {
-        let (problem, source) = batch[at];
-        let length = (source.language.is_compiled(), source.size() >> 12, problem.tests.len());
+        let (spec, source) = batch[at];
+        let length = (source.language.is_compiled(), source.size() >> 12, spec.tests.len());
         Reverse((unmade.is_first_user(source), length))
     });
     (demand, order)
@@ -58,7 +58,7 @@ fn with_copies_together(submissions: &[Submission], order: Vec<usize>) -> Vec<Ve
     let (mut turns, mut turn_of) = (Vec::new(), HashMap::new());
     for at in order {
         let Submission { prepared, source, .. } = &submissions[at];
-        let turn = *turn_of.entry((&prepared.problem.name, &source.files)).or_insert(turns.len());
+        let turn = *turn_of.entry((&prepared.problem.spec.name, &source.files)).or_insert(turns.len());
         turns.resize(turns.len().max(turn + 1), Vec::new());
         turns[turn].push(at);
     }
@@ -95,7 +95,7 @@ impl Executor for Judge {
 
 impl Judge {
     /// Makes the build that a batch will start with, which needs no test.
-    pub fn build_ahead(&self, batch: &[(&Problem, &Source)]) {
+    pub fn build_ahead(&self, batch: &[(&JudgingSpec, &Source)]) {
         let (demand, order) = plan(batch, true);
         self.builder.expect(&demand);
         // Judging meets any error again, and reports it.

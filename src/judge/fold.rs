@@ -2,7 +2,7 @@
 
 use super::test_run::TestRun;
 use crate::check::Verdict;
-use crate::problem::{Group, Node, PassRule, Problem};
+use crate::problem::{Group, JudgingSpec, Node, PassRule};
 use std::collections::HashMap;
 
 /// Which failures end a group.
@@ -22,7 +22,7 @@ pub struct GroupStatus {
 }
 
 struct Walk<'a> {
-    problem: &'a Problem,
+    spec: &'a JudgingSpec,
     test_runs: &'a [Option<TestRun>],
     stop: StopRule,
     needless: Vec<bool>,
@@ -30,8 +30,8 @@ struct Walk<'a> {
 }
 
 /// The tests that need not run, given the results so far.
-pub fn needless(problem: &Problem, test_runs: &[Option<TestRun>], stop: StopRule) -> Vec<bool> {
-    let mut needless = Walk::over(problem, test_runs, stop).0.needless;
+pub fn needless(spec: &JudgingSpec, test_runs: &[Option<TestRun>], stop: StopRule) -> Vec<bool> {
+    let mut needless = Walk::over(spec, test_runs, stop).0.needless;
     let is_fault = |at: &usize| test_runs[*at].as_ref().is_some_and(|it| it.verdict == Verdict::JudgeError);
     if let Some(fault) = (0..test_runs.len()).filter(|&at| !needless[at]).find(is_fault) {
         needless[fault + 1..].fill(true);
@@ -41,18 +41,18 @@ pub fn needless(problem: &Problem, test_runs: &[Option<TestRun>], stop: StopRule
 
 /// The whole and each group, by the problem's own rules, even if more tests were run.
 pub fn statuses<'a>(
-    problem: &'a Problem,
+    spec: &'a JudgingSpec,
     test_runs: &'a [Option<TestRun>],
 ) -> (GroupStatus, HashMap<&'a str, GroupStatus>) {
-    let (walk, whole) = Walk::over(problem, test_runs, StopRule::AtFailure);
+    let (walk, whole) = Walk::over(spec, test_runs, StopRule::AtFailure);
     (whole, walk.groups)
 }
 
 impl<'a> Walk<'a> {
-    fn over(problem: &'a Problem, test_runs: &'a [Option<TestRun>], stop: StopRule) -> (Self, GroupStatus) {
+    fn over(spec: &'a JudgingSpec, test_runs: &'a [Option<TestRun>], stop: StopRule) -> (Self, GroupStatus) {
         let mut walk =
-            Walk { problem, test_runs, stop, needless: vec![true; test_runs.len()], groups: HashMap::new() };
-        let whole = walk.group(&problem.root, false);
+            Walk { spec, test_runs, stop, needless: vec![true; test_runs.len()], groups: HashMap::new() };
+        let whole = walk.group(&spec.root, false);
         (walk, whole)
     }
 
@@ -64,7 +64,7 @@ impl<'a> Walk<'a> {
             StopRule::AtStoppedRun => test_run.was_stopped,
             StopRule::Never => false,
         };
-        GroupStatus { passed: Some(!stops), points: test_run.points(&self.problem.tests[index]) }
+        GroupStatus { passed: Some(!stops), points: test_run.points(&self.spec.tests[index]) }
     }
 
     fn group(&mut self, group: &'a Group, is_cancelled: bool) -> GroupStatus {
@@ -107,7 +107,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     /// Two samples, then groups a (10 points), b (20, needs a) and c (30, summed), of two tests each.
-    fn scored() -> Problem {
+    fn scored() -> JudgingSpec {
         let mut tests = vec![Test::default(); 8];
         let mut group = |name, first, points, aggregate| {
             let mut group = Group::of_tests(name, first..first + 2);
@@ -120,7 +120,7 @@ mod tests {
             Group { requires: vec!["a".into()], ..group("b", 4, 20.0, Aggregate::Min) },
             group("c", 6, 30.0, Aggregate::Sum),
         ];
-        Problem { tests, root: Group::of_groups("", groups), is_scored: true, ..Problem::default() }
+        JudgingSpec { tests, root: Group::of_groups("", groups), is_scored: true, ..JudgingSpec::default() }
     }
 
     fn test_runs(letters: &str) -> Vec<Option<TestRun>> {
@@ -147,10 +147,10 @@ mod tests {
             ("AAWATAAA", StopRule::AtStoppedRun, ".....x..", 30.0),
             ("AAWJAAAA", StopRule::AtFailure, "...xxx..", 30.0),
         ] {
-            let (problem, test_runs) = (scored(), test_runs(letters));
+            let (spec, test_runs) = (scored(), test_runs(letters));
             let found: String =
-                needless(&problem, &test_runs, stop).iter().map(|&it| if it { 'x' } else { '.' }).collect();
-            assert_eq!((&*found, statuses(&problem, &test_runs).0.points), (skipped, points), "{letters}");
+                needless(&spec, &test_runs, stop).iter().map(|&it| if it { 'x' } else { '.' }).collect();
+            assert_eq!((&*found, statuses(&spec, &test_runs).0.points), (skipped, points), "{letters}");
         }
     }
 

@@ -5,12 +5,12 @@ use super::fold;
 use super::limits::LanguageLimits;
 use super::options::EvidenceOptions;
 use super::test_run::{Evidence, ROUNDING, TestRun};
-use super::unit_tests::ReportedFile;
+
 use crate::check::Verdict;
 use crate::error::Error;
-use crate::problem::Problem;
+use crate::problem::JudgingSpec;
 use crate::program::Source;
-use crate::program::frameworks::Visibility;
+use crate::program::frameworks::{UnitTest, Visibility};
 use crate::sandbox::Tier;
 use crate::text::messages::Message;
 use crate::text::units::show_points;
@@ -116,6 +116,16 @@ pub struct TestResult {
     pub evidence: Option<Box<Evidence>>,
 }
 
+/// What one program's run shows of a file's tests, for a problem that has no reference to list them.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct ReportedFile {
+    pub is_loaded: bool,
+    /// Those that were not skipped.
+    pub tests: Vec<UnitTest>,
+    /// The libraries for want of which it fails.
+    pub lacking: Vec<String>,
+}
+
 /// What one of the problem's checks came to.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CheckOutcome {
@@ -182,7 +192,7 @@ impl TestResult {
 
 impl Judgement {
     /// Before anything has run.
-    pub fn blank(problem: &Problem, source: &Source, sandbox: Tier) -> Judgement {
+    pub fn blank(spec: &JudgingSpec, source: &Source, sandbox: Tier) -> Judgement {
         let skipped = |test: &crate::problem::Test| TestResult {
             sample: test.is_sample,
             visibility: test.unit_test().and_then(|unit| unit.visibility),
@@ -190,7 +200,7 @@ impl Judgement {
         };
         Judgement {
             schema: SCHEMA,
-            problem: problem.name.clone(),
+            problem: spec.name.clone(),
             submission: source.path.display().to_string(),
             language: source.language.id.clone(),
             sandbox,
@@ -201,26 +211,26 @@ impl Judgement {
             message: None,
             hint: None,
             hint_code: None,
-            caveat: problem.caveat.as_ref().map(Message::to_string),
-            caveat_code: problem.caveat.clone(),
+            caveat: spec.caveat.as_ref().map(Message::to_string),
+            caveat_code: spec.caveat.clone(),
             notes: Vec::new(),
             doubt: None,
             doubt_code: None,
             reported: Vec::new(),
             percent: 0,
             score: None,
-            max_score: problem.max_score().map(Score),
-            scored: problem.is_scored,
+            max_score: spec.max_score().map(Score),
+            scored: spec.is_scored,
             passed: 0,
-            total: problem.tests.len(),
+            total: spec.tests.len(),
             time_ms: 0,
             memory_kb: 0,
-            time_limit_ms: problem.limits.time.unwrap_or_default().as_millis() as u64,
-            memory_limit_kb: problem.limits.memory >> 10,
+            time_limit_ms: spec.limits.time.unwrap_or_default().as_millis() as u64,
+            memory_limit_kb: spec.limits.memory >> 10,
             groups: Vec::new(),
             checks: Vec::new(),
             tests_score: None,
-            tests: problem.tests.iter().map(skipped).collect(),
+            tests: spec.tests.iter().map(skipped).collect(),
         }
     }
 
@@ -242,14 +252,12 @@ impl Judgement {
 
     pub(super) fn with_runs(
         mut self,
-        problem: &Problem,
+        spec: &JudgingSpec,
         test_runs: Vec<Option<TestRun>>,
         evidence: EvidenceOptions,
     ) -> Judgement {
-        let (whole, groups) = fold::statuses(problem, &test_runs);
-        for group in
-            problem.root.leaves().into_iter().filter(|group| problem.is_scored && !group.is_uncounted)
-        {
+        let (whole, groups) = fold::statuses(spec, &test_runs);
+        for group in spec.root.leaves().into_iter().filter(|group| spec.is_scored && !group.is_uncounted) {
             let mut verdicts =
                 group.tests().into_iter().filter_map(|at| test_runs[at].as_ref()).map(|it| it.verdict);
             self.groups.extend(groups.get(&*group.name).map(|status| GroupResult {
@@ -259,15 +267,15 @@ impl Judgement {
                     _ => Verdict::Skipped,
                 }),
                 score: Score(status.points),
-                max_score: group.max_score(&problem.tests).map(Score),
+                max_score: group.max_score(&spec.tests).map(Score),
             }));
         }
-        let (mut failures, has_secret) = ([0; 2], problem.tests.iter().any(|test| !test.is_sample));
-        for ((result, test), test_run) in self.tests.iter_mut().zip(&problem.tests).zip(test_runs) {
+        let (mut failures, has_secret) = ([0; 2], spec.tests.iter().any(|test| !test.is_sample));
+        for ((result, test), test_run) in self.tests.iter_mut().zip(&spec.tests).zip(test_runs) {
             let Some(test_run) = test_run else { continue };
-            let score = problem.is_scored.then(|| Score(test_run.points(test)));
+            let score = spec.is_scored.then(|| Score(test_run.points(test)));
             let is_in_doubt = test_run.doubt.is_some();
-            if !test.is_sample || !has_secret || test.points > 0.0 && problem.is_scored {
+            if !test.is_sample || !has_secret || test.points > 0.0 && spec.is_scored {
                 self.doubt_code = self.doubt_code.take().or(test_run.doubt.clone());
             }
             *result = TestResult {
@@ -302,7 +310,7 @@ impl Judgement {
         self.verdict = first_failure.map_or(without_failure, |at| self.tests[at].verdict);
         self.reason = first_failure.and_then(|at| self.tests[at].reason.clone());
         let all_or_nothing = if self.verdict == Verdict::Accepted { 100.0 } else { 0.0 };
-        self.score = Some(Score(if problem.is_scored { whole.points } else { all_or_nothing }));
+        self.score = Some(Score(if spec.is_scored { whole.points } else { all_or_nothing }));
         self
     }
 

@@ -4,6 +4,7 @@ use super::Judge;
 use crate::check::Protocol;
 use crate::error::Result;
 use crate::files::Digest;
+use crate::problem::JudgingSpec;
 use crate::problem::{CheckerSpec, Problem};
 use crate::program::{Program, Source, SourceSpec};
 
@@ -11,8 +12,6 @@ use crate::program::{Program, Source, SourceSpec};
 pub struct Jury {
     pub(super) checkers: Vec<Checker>,
     pub(super) interactor: Option<Checker>,
-    /// Covers all that decides a verdict, but for the program, the test, time and memory.
-    pub digest: Digest,
 }
 
 /// A program that decides on a run. An interactor is one that also talks to the submission.
@@ -40,26 +39,19 @@ impl Jury {
         let build = |spec: &CheckerSpec, is_interactor: bool| {
             let role = if is_interactor { "interactor" } else { "checker" };
             let title = format!("the {role} {}", problem.name_of(&spec.source.path));
-            let program = judge.build_loaded_problem_program(problem, load(&spec.source), &title)?;
+            let program = judge.build_loaded_problem_program(&problem.spec, load(&spec.source), &title)?;
             Ok(Checker { title, program, protocol: spec.protocol, args: spec.args.clone(), is_interactor })
         };
         let (checkers, interactor) = rayon::join(
-            || problem.checkers.iter().map(|spec| build(spec, false)).collect::<Result<Vec<_>>>(),
-            || problem.interactor.as_ref().map(|spec| build(spec, true)).transpose(),
+            || problem.spec.checkers.iter().map(|spec| build(spec, false)).collect::<Result<Vec<_>>>(),
+            || problem.spec.kind.interactor().map(|spec| build(spec, true)).transpose(),
         );
-        let (checkers, interactor) = (checkers?, interactor?);
-        let programs = checkers.iter().chain(&interactor);
-        let programs =
-            Vec::from_iter(programs.map(|it| (it.program.key, it.protocol, &it.args, it.is_interactor)));
-        let files = (&problem.input_file, &problem.output_file);
-        let digest = Digest::of(&(
-            programs,
-            problem.points_are_percent,
-            files,
-            problem.limits.output,
-            problem.limits.passes,
-            (&problem.function, &problem.unit_tests),
-        ));
-        Ok(Jury { checkers, interactor, digest })
+        Ok(Jury { checkers: checkers?, interactor: interactor? })
+    }
+
+    /// Covers all that decides one run's verdict, but for the program, the test, and the limits of time and memory.
+    pub fn digest_with(&self, spec: &JudgingSpec) -> Digest {
+        let programs = self.checkers.iter().chain(&self.interactor).map(|checker| checker.program.key);
+        Digest::of(&(spec.digest_of_runs(), Vec::from_iter(programs)))
     }
 }

@@ -1,6 +1,6 @@
 //! The time and memory that one language gets on one problem.
 
-use crate::problem::Problem;
+use crate::problem::JudgingSpec;
 use crate::program::Language;
 use crate::sandbox::ResourceLimits;
 use serde::{Deserialize, Serialize};
@@ -24,14 +24,14 @@ pub struct LanguageLimits {
 
 impl LanguageLimits {
     /// `measures_to` lets a slow run go on to that multiple of the limit.
-    pub fn of(problem: &Problem, language: &Language, measures_to: Option<f64>) -> LanguageLimits {
-        let bonus = if problem.limits.has_bonuses { language.bonus } else { Default::default() };
-        let time = bonus.time(problem.limits.time.unwrap_or(UNKNOWN_TIME_LIMIT));
+    pub fn of(spec: &JudgingSpec, language: &Language, measures_to: Option<f64>) -> LanguageLimits {
+        let bonus = if spec.limits.has_bonuses { language.bonus } else { Default::default() };
+        let time = bonus.time(spec.limits.time.unwrap_or(UNKNOWN_TIME_LIMIT));
         LanguageLimits {
             time,
             cutoff: time.mul_f64(measures_to.unwrap_or(CUTOFF).max(CUTOFF)),
             is_measured: measures_to.is_some(),
-            memory: bonus.memory(problem.limits.memory),
+            memory: bonus.memory(spec.limits.memory),
         }
     }
 

@@ -27,12 +27,12 @@ pub struct ResultCache<'a> {
 }
 
 impl<'a> ResultCache<'a> {
-    pub fn open(TestRunner { judge, problem, jury, program, limits, .. }: &'a TestRunner<'a>) -> Self {
+    pub fn open(TestRunner { judge, spec, jury, program, limits, .. }: &'a TestRunner<'a>) -> Self {
         let key = Key::TestRuns {
-            problem: &problem.name,
+            problem: &spec.name,
             program: program.key,
             file_name: program.alias(),
-            checking: Digest::of(&(jury.digest, &problem.prompts)),
+            checking: jury.digest_with(spec),
             memory_limit: limits.memory,
         };
         let earlier = judge.cache.record(key).unwrap_or_default();

@@ -9,7 +9,7 @@ use super::runner::TestRunner;
 use super::test_run::TestRun;
 use crate::check::Verdict;
 use crate::error::Result;
-use crate::problem::Problem;
+use crate::problem::JudgingSpec;
 use crate::sandbox::RunOptions;
 use crate::sync::lock;
 use rayon::prelude::*;
@@ -35,26 +35,53 @@ struct Schedule<'a> {
     failures: AtomicUsize,
 }
 
+/// As `run`, with the program's earlier results where the options allow them. A failure that the machine may have caused is an error.
+pub fn run_with_cache(
+    runner: &TestRunner,
+    cases: &[TestCase],
+    options: JudgeOptions,
+    on_test: OnTest,
+) -> Result<Vec<Option<TestRun>>> {
+    let (builder, result_cache) =
+        (&runner.judge.builder, options.reuses_results.then(|| ResultCache::open(runner)));
+    let test_runs = run(runner, cases, result_cache.as_ref(), options, on_test);
+    let crashed =
+        |test_run: &TestRun| matches!(test_run.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
+    if result_cache.as_ref().is_none_or(ResultCache::has_new_runs) {
+        if test_runs.iter().flatten().any(|test_run| test_run.verdict.is_failure()) {
+            builder.ensure_intact(&runner.program)?;
+        }
+        // A runtime that cannot start looks the same as a program that crashes on every test.
+        if !cases.is_empty() && test_runs.iter().flatten().all(crashed) {
+            builder.ensure_working_for(&runner.program)?;
+        }
+    }
+    if let Some(result_cache) = result_cache {
+        result_cache.save();
+    }
+    Ok(test_runs)
+}
+
 /// A run for each test that `fold` needs.
-pub fn run(
+fn run(
     runner: &TestRunner,
     cases: &[TestCase],
     result_cache: Option<&ResultCache>,
     options: JudgeOptions,
     on_test: OnTest,
 ) -> Vec<Option<TestRun>> {
-    let problem = runner.problem;
+    let spec = runner.spec;
     let recall = |case: &TestCase| Some(result_cache?.get(case)?.with_credit_checked(&case.test));
     let mut test_runs: Vec<Option<TestRun>> = cases.iter().map(recall).collect();
     // A judge error on test 5 cancels test 6. If test 4 then fails, which makes test 5 needless, the
     // error no longer counts and test 6, in another group, may be needed after all. Hence the loop.
     loop {
-        let needless = needless(problem, &test_runs, options);
+        let needless = needless(spec, &test_runs, options);
         let pending: Vec<usize> =
             (0..cases.len()).filter(|&at| test_runs[at].is_none() && !needless[at]).collect();
 
         if pending.is_empty() {
-            return only_needed(problem, test_runs, options);
+            return only_needed(spec, test_runs, options);
         }
         let mut pace = Pace::new(runner.limits.time);
         test_runs
@@ -83,16 +110,16 @@ pub fn run(
 
 /// Drops the runs that would not have been made one by one.
 pub fn only_needed(
-    problem: &Problem,
+    spec: &JudgingSpec,
     test_runs: Vec<Option<TestRun>>,
     options: JudgeOptions,
 ) -> Vec<Option<TestRun>> {
-    let needless = needless(problem, &test_runs, options);
+    let needless = needless(spec, &test_runs, options);
     test_runs.into_iter().zip(needless).map(|(test_run, needless)| test_run.filter(|_| !needless)).collect()
 }
 
-fn needless(problem: &Problem, test_runs: &[Option<TestRun>], options: JudgeOptions) -> Vec<bool> {
-    let mut needless = fold::needless(problem, test_runs, options.stop);
+fn needless(spec: &JudgingSpec, test_runs: &[Option<TestRun>], options: JudgeOptions) -> Vec<bool> {
+    let mut needless = fold::needless(spec, test_runs, options.stop);
     let is_timeout = |at: &usize| {
         !needless[*at] && test_runs[*at].as_ref().is_some_and(|it| it.verdict == Verdict::TimeLimit)
     };
@@ -127,7 +154,7 @@ impl Schedule<'_> {
         let mut test_runs = lock(&self.test_runs);
         test_runs[index] = Some(test_run);
         if is_worth_a_fold {
-            let needless = needless(self.runner.problem, &test_runs, self.options);
+            let needless = needless(self.runner.spec, &test_runs, self.options);
             self.is_needless.iter().zip(needless).for_each(|(flag, value)| flag.store(value, Relaxed));
         }
     }

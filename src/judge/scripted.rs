@@ -3,7 +3,7 @@
 use super::judgement::Judgement;
 use super::test_run::{Evidence, TestRun};
 use crate::check::{Excerpt, Verdict};
-use crate::problem::Problem;
+use crate::problem::JudgingSpec;
 use crate::program::Source;
 use crate::sandbox::Tier;
 
@@ -35,9 +35,9 @@ impl TestRun {
 }
 
 impl Judgement {
-    pub fn scripted(problem: &Problem, source: &Source, letters: &str) -> Judgement {
-        Judgement::blank(problem, source, Tier::Full).with_runs(
-            problem,
+    pub fn scripted(spec: &JudgingSpec, source: &Source, letters: &str) -> Judgement {
+        Judgement::blank(spec, source, Tier::Full).with_runs(
+            spec,
             letters.chars().map(TestRun::scripted).collect(),
             Default::default(),
         )

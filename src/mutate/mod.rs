@@ -53,13 +53,17 @@ pub struct Survivor {
 pub fn run(job: &Job, problem: &Problem, request: &MutateRequest) -> Result<Mutation> {
     job.begin(Stage::Preparing);
     let (judge, mut prepared) = (&job.judge, job.prepare(problem, &request.overrides)?);
-    prepared.problem.checks.clear();
+    prepared.problem.spec.checks.clear();
     let mut mutation =
-        Mutation { problem: problem.name.clone(), hunted: can_hunt(problem), ..Mutation::default() };
+        Mutation { problem: problem.spec.name.clone(), hunted: can_hunt(problem), ..Mutation::default() };
     let is_wanted =
         |name: &str| request.solutions.is_empty() || request.solutions.iter().any(|part| name.contains(part));
-    let examples =
-        prepared.problem.examples.iter().filter(|it| it.expected.is_accepted() && is_wanted(&it.name));
+    let examples = prepared
+        .problem
+        .authoring
+        .examples
+        .iter()
+        .filter(|it| it.expected.is_accepted() && is_wanted(&it.name));
     let mut has_solution = false;
     for Example { name, source, .. } in examples {
         job.begin(Stage::Mutating { solution: name });
@@ -84,7 +88,7 @@ pub fn run(job: &Job, problem: &Problem, request: &MutateRequest) -> Result<Muta
     if !has_solution {
         return Err(Error::input(format!(
             "{} has no accepted solution in Rust, C, C++ or Python to change",
-            problem.name
+            problem.spec.name
         )));
     }
     mutation.killed = mutation.mutants - mutation.survivors.len();
@@ -121,7 +125,7 @@ fn judge_mutants(
 
 /// A hole is proved only by an input that is known to be valid, or that fits a signature and its tests.
 fn can_hunt(problem: &Problem) -> bool {
-    problem.input.is_some() || problem.function.is_some()
+    problem.authoring.input.is_some() || problem.spec.kind.signature().is_some()
 }
 
 fn hunt_on(

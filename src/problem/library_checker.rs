@@ -8,6 +8,10 @@ use super::{CheckerSpec, Format, Problem, ProblemLimits, Validator, folder};
 use crate::check::{Protocol, Verdict};
 use crate::error::{Error, Result};
 use crate::files::config;
+use crate::problem::Authoring;
+use crate::problem::JudgingSpec;
+use crate::problem::Metadata;
+use crate::problem::TestOrigin;
 use crate::text::units::{MB, seconds_to_time};
 use regex_lite::{Captures, Regex};
 use serde::Deserialize;
@@ -92,31 +96,39 @@ pub fn read(folder: &Path) -> Result<Problem> {
     let others = whole.iter().filter(|it| it.name != "correct.cpp").map(|it| example(it, &includes));
     let statement = Some(folder.join("task.md")).filter(|path| path.is_file());
     Ok(Problem {
-        format: Format::LibraryChecker,
-        titles: info.title.iter().map(|title| ("en".into(), title.clone())).collect(),
-        statements: statement
-            .iter()
-            .flat_map(|path| ["en", "ja"].map(|code| (code.into(), path.clone())))
-            .collect(),
-        constants: info.params.iter().map(|(name, value)| (name.clone(), value.to_string())).collect(),
-        limits: ProblemLimits {
-            time: Some(seconds_to_time(info.timelimit).map_err(blame)?),
-            memory: 1024 * MB,
-            has_bonuses: false,
-            jury_time: Duration::from_secs(120),
-            jury_memory: 4096 * MB,
-            ..ProblemLimits::default()
+        metadata: Metadata {
+            format: Format::LibraryChecker,
+            titles: info.title.iter().map(|title| ("en".into(), title.clone())).collect(),
+            statements: statement
+                .iter()
+                .flat_map(|path| ["en", "ja"].map(|code| (code.into(), path.clone())))
+                .collect(),
+            ..Metadata::default()
         },
-        root: Group::of_tests("", 0..tests.len()),
-        tests,
-        checkers: vec![CheckerSpec { source: checker, protocol: Protocol::Testlib, args: Vec::new() }],
-        validators: vec![Validator { source: verifier, valid_statuses: &[0] }],
-        examples: std::iter::once(reference).chain(others).collect(),
-        notes: as_functions
-            .iter()
-            .map(|it| format!("sol/{} is not run: it is a function for a grader", it.name))
-            .collect(),
-        ..Problem::default()
+        spec: JudgingSpec {
+            constants: info.params.iter().map(|(name, value)| (name.clone(), value.to_string())).collect(),
+            limits: ProblemLimits {
+                time: Some(seconds_to_time(info.timelimit).map_err(blame)?),
+                memory: 1024 * MB,
+                has_bonuses: false,
+                jury_time: Duration::from_secs(120),
+                jury_memory: 4096 * MB,
+                ..ProblemLimits::default()
+            },
+            root: Group::of_tests("", 0..tests.len()),
+            tests,
+            checkers: vec![CheckerSpec { source: checker, protocol: Protocol::Testlib, args: Vec::new() }],
+            ..JudgingSpec::default()
+        },
+        authoring: Authoring {
+            validators: vec![Validator { source: verifier, valid_statuses: &[0] }],
+            examples: std::iter::once(reference).chain(others).collect(),
+            notes: as_functions
+                .iter()
+                .map(|it| format!("sol/{} is not run: it is a function for a grader", it.name))
+                .collect(),
+            ..Authoring::default()
+        },
     })
 }
 
@@ -136,18 +148,21 @@ fn tests(info: &Info, includes: &IncludeSearch) -> Result<Vec<Test>> {
             let [input, answer] = ["in", "out"].map(|extension| format!("{name}.{extension}"));
             tests.push(Test {
                 is_sample: is_written_out && name.starts_with("example"),
-                official_hashes: hashes
-                    .get(&input)
-                    .cloned()
-                    .zip(hashes.get(&answer).cloned())
-                    .map(Into::into),
-                recipe: (!is_written_out).then(|| InputRecipe::Program {
-                    generator: generator.clone(),
-                    args: vec![index.to_string()],
-                }),
-                input: folder.join(if is_written_out { "gen" } else { "in" }).join(input),
-                answer: folder.join("out").join(answer),
                 name,
+                origin: TestOrigin {
+                    official_hashes: hashes
+                        .get(&input)
+                        .cloned()
+                        .zip(hashes.get(&answer).cloned())
+                        .map(Into::into),
+                    recipe: (!is_written_out).then(|| InputRecipe::Program {
+                        generator: generator.clone(),
+                        args: vec![index.to_string()],
+                    }),
+                    input: folder.join(if is_written_out { "gen" } else { "in" }).join(input),
+                    answer: folder.join("out").join(answer),
+                    ..TestOrigin::default()
+                },
                 ..Test::default()
             });
         }

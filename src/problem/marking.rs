@@ -7,47 +7,50 @@ use crate::text::{count, some_of};
 
 impl Problem {
     pub fn how_it_is_marked(&self) -> Vec<String> {
-        let mut notes = [&[self.tests_that_count()][..], &self.listing_notes].concat();
-        if !self.checks.is_empty() {
-            let left = 100.0 - self.checks.iter().map(|check| check.points).sum::<f64>();
-            let checks = self.checks.iter().map(|it| format!(", `{}` {}", it.name, show_points(it.points)));
+        let mut notes = [&[self.tests_that_count()][..], &self.authoring.listing_notes].concat();
+        if !self.spec.checks.is_empty() {
+            let left = 100.0 - self.spec.checks.iter().map(|check| check.points).sum::<f64>();
+            let checks =
+                self.spec.checks.iter().map(|it| format!(", `{}` {}", it.name, show_points(it.points)));
             notes.push(format!(
                 "the points of {}: tests {}{}",
-                self.name,
+                self.spec.name,
                 show_points(left),
                 String::from_iter(checks)
             ));
         }
         // Of two builds for a language, the first holds.
         let holding = self
+            .spec
             .builds
             .iter()
             .enumerate()
-            .filter(|(at, (id, _))| self.builds[..*at].iter().all(|it| it.0 != *id));
+            .filter(|(at, (id, _))| self.spec.builds[..*at].iter().all(|it| it.0 != *id));
         for (_, (language, CourseBuild { flags, make, .. })) in holding {
             let how = make.as_ref().map(|target| format!("make {target}")).or(flags.clone());
-            notes.extend(how.map(|how| format!("{} in {language} is built with `{how}`", self.name)));
+            notes.extend(how.map(|how| format!("{} in {language} is built with `{how}`", self.spec.name)));
         }
         notes
     }
 
     /// Once the problem is prepared: what was taken for a prompt in its answers.
     pub fn known_prompts(&self) -> Option<String> {
-        let known = Vec::from_iter(self.prompts.as_ref()?.listed().map(|prompt| format!("`{prompt}`")));
+        let known = Vec::from_iter(self.spec.kind.prompts()?.listed().map(|prompt| format!("`{prompt}`")));
         let own = if known.is_empty() { "none".into() } else { some_of(&known) };
-        Some(format!("{} ignores prompts; its own answers have {own}", self.name))
+        Some(format!("{} ignores prompts; its own answers have {own}", self.spec.name))
     }
 
     /// Which tests make a mark, and which are shown to students.
     fn tests_that_count(&self) -> String {
-        let samples = Vec::from_iter(self.tests.iter().filter(|test| test.is_sample).map(|test| &test.name));
-        let secret = count(self.tests.len() - samples.len(), "secret test");
+        let samples =
+            Vec::from_iter(self.spec.tests.iter().filter(|test| test.is_sample).map(|test| &test.name));
+        let secret = count(self.spec.tests.len() - samples.len(), "secret test");
         match samples.len() {
-            0 => format!("{} is marked on {secret}, and has no sample", self.name),
-            all if all == self.tests.len() => {
-                format!("{} is marked on its samples, which students are shown", self.name)
+            0 => format!("{} is marked on {secret}, and has no sample", self.spec.name),
+            all if all == self.spec.tests.len() => {
+                format!("{} is marked on its samples, which students are shown", self.spec.name)
             }
-            _ => format!("{} is marked on {secret}; students are shown {}", self.name, some_of(samples)),
+            _ => format!("{} is marked on {secret}; students are shown {}", self.spec.name, some_of(samples)),
         }
     }
 }

@@ -9,6 +9,12 @@ use crate::check::Verdict::{self, *};
 use crate::error::{Error, Result};
 use crate::files::UserFiles;
 use crate::files::config;
+use crate::problem::Authoring;
+use crate::problem::JudgingSpec;
+use crate::problem::Kind;
+use crate::problem::Metadata;
+use crate::problem::StreamFiles;
+use crate::problem::TestOrigin;
 use crate::program::SourceSpec;
 use crate::text::units::{MB, megabytes_to_size, seconds_to_time};
 use roxmltree::{Document, Node};
@@ -114,35 +120,45 @@ impl<'a> Package<'a> {
             Ok(CheckerSpec { source: self.source(node)?, protocol: Protocol::Testlib, args: Vec::new() })
         };
         let validator = |node| Ok(Validator { source: self.source(node)?, valid_statuses: &[0] });
+        let interactor =
+            all(self.root, "assets/interactor").into_iter().next().map(checker_spec).transpose()?;
+        let files = StreamFiles { input: file("input-file"), output: file("output-file") };
         let mut problem = Problem {
-            format: Format::Polygon,
-            titles: all(self.root, "names/name")
-                .iter()
-                .map(|it| (code(it), attribute(it, "value")))
-                .collect(),
-            statements: statements.map(|it| (code(&it), self.folder.join(attribute(&it, "path")))).collect(),
-            limits: self.limits(set)?,
-            points_are_percent: judging.attribute("treat-points-from-checker-as-percent") == Some("true"),
-            input_file: file("input-file"),
-            output_file: file("output-file"),
-            checkers: all(self.root, "assets/checker")
-                .into_iter()
-                .map(checker_spec)
-                .collect::<Result<_>>()?,
-            interactor: all(self.root, "assets/interactor")
-                .into_iter()
-                .next()
-                .map(checker_spec)
-                .transpose()?,
-            validators: all(self.root, "assets/validators/validator")
-                .into_iter()
-                .map(validator)
-                .collect::<Result<_>>()?,
-            ..Problem::default()
+            metadata: Metadata {
+                format: Format::Polygon,
+                titles: all(self.root, "names/name")
+                    .iter()
+                    .map(|it| (code(it), attribute(it, "value")))
+                    .collect(),
+                statements: statements
+                    .map(|it| (code(&it), self.folder.join(attribute(&it, "path"))))
+                    .collect(),
+                ..Metadata::default()
+            },
+            spec: JudgingSpec {
+                limits: self.limits(set)?,
+                points_are_percent: judging.attribute("treat-points-from-checker-as-percent") == Some("true"),
+                checkers: all(self.root, "assets/checker")
+                    .into_iter()
+                    .map(checker_spec)
+                    .collect::<Result<_>>()?,
+                kind: interactor.map_or(Kind::InputOutput(files), Kind::Interactive),
+                ..JudgingSpec::default()
+            },
+            authoring: Authoring {
+                validators: all(self.root, "assets/validators/validator")
+                    .into_iter()
+                    .map(validator)
+                    .collect::<Result<_>>()?,
+                ..Authoring::default()
+            },
         };
-        problem.statements.retain(|_, path| path.is_file());
+        problem.metadata.statements.retain(|_, path| path.is_file());
         for other in sets.iter().filter(|other| **other != set) {
-            problem.notes.push(format!("the test set `{}` is not judged", attribute(other, "name")));
+            problem
+                .authoring
+                .notes
+                .push(format!("the test set `{}` is not judged", attribute(other, "name")));
         }
         self.add_examples(&mut problem)?;
         self.add_tests(&mut problem, set)?;
@@ -176,6 +192,7 @@ impl<'a> Package<'a> {
             let name = source.path.strip_prefix(self.folder).unwrap_or(&source.path).display().to_string();
             let Some((_, verdicts)) = TAGS.iter().find(|known| known.0 == tag) else {
                 problem
+                    .authoring
                     .notes
                     .extend((tag != "do-not-run").then(|| format!("{name} has the unknown tag `{tag}`")));
                 continue;
@@ -186,9 +203,9 @@ impl<'a> Package<'a> {
                 expected.is_lenient = true;
             }
             let is_reference = tag == "main";
-            problem.examples.push(Example { name, source, is_reference, expected, fallbacks: &[] });
+            problem.authoring.examples.push(Example { name, source, is_reference, expected, fallbacks: &[] });
         }
-        problem.examples.sort_by_key(|example| !example.is_reference);
+        problem.authoring.examples.sort_by_key(|example| !example.is_reference);
         Ok(())
     }
 
@@ -205,29 +222,32 @@ impl<'a> Package<'a> {
                 node.attribute("group").into_iter().flat_map(|group| ["--group".into(), group.into()]),
             );
             let is_missing = !input.exists();
-            problem.tests.push(Test {
+            problem.spec.tests.push(Test {
                 name: folder::file_name(&input),
                 is_sample: node.attribute("sample") == Some("true"),
-                answer: self.numbered(answers, index + 1)?,
-                recipe: node
-                    .attribute("cmd")
-                    .filter(|_| is_missing)
-                    .map(|it| self.recipe(node, it))
-                    .transpose()?,
-                input,
                 checker_args: if checker_knows_groups { args.clone() } else { Vec::new() },
-                validator_args: [(String::new(), args)].into(),
                 points: self.number(node, node.attribute("points"))?,
+                origin: TestOrigin {
+                    answer: self.numbered(answers, index + 1)?,
+                    recipe: node
+                        .attribute("cmd")
+                        .filter(|_| is_missing)
+                        .map(|it| self.recipe(node, it))
+                        .transpose()?,
+                    input,
+                    validator_args: [(String::new(), args)].into(),
+                    ..TestOrigin::default()
+                },
                 ..Test::default()
             });
         }
         let stated = all(set, "groups/group");
-        problem.is_scored = problem.tests.iter().any(|test| test.points > 0.0)
+        problem.spec.is_scored = problem.spec.tests.iter().any(|test| test.points > 0.0)
             || stated
                 .iter()
                 .any(|group| self.number(*group, group.attribute("points")).is_ok_and(|it| it > 0.0));
-        problem.root = match problem.is_scored {
-            true => self.groups(&stated, &nodes, &mut problem.tests)?,
+        problem.spec.root = match problem.spec.is_scored {
+            true => self.groups(&stated, &nodes, &mut problem.spec.tests)?,
             false => Group::of_tests("", 0..nodes.len()),
         };
         Ok(())

@@ -15,28 +15,9 @@ pub struct Test {
     pub name: String,
     pub is_sample: bool,
     pub kind: TestKind,
-    /// Where the input and the answer are, or would be if they were not still to be made.
+    /// Only where the test's data comes from. The data itself goes to a worker, and into a digest, beside the test.
     #[serde(skip)]
-    pub input: PathBuf,
-    #[serde(skip)]
-    pub answer: PathBuf,
-    #[serde(skip)]
-    pub recipe: Option<InputRecipe>,
-    /// Without one, a missing answer is made by the reference.
-    #[serde(skip)]
-    pub answer_recipe: Option<AnswerRecipe>,
-    /// It is left out if it cannot be made, is not valid or repeats another.
-    #[serde(skip)]
-    pub is_optional: bool,
-    /// It has another test's input on purpose.
-    #[serde(skip)]
-    pub is_copy: bool,
-    /// The SHA-256 of the judge's own input and answer, where the problem states them.
-    #[serde(skip)]
-    pub official_hashes: Option<[String; 2]>,
-    /// The problem's, with its group's tighter rules.
-    #[serde(skip)]
-    pub declaration: Option<Arc<Declaration>>,
+    pub origin: TestOrigin,
     pub comparison: Comparison,
     /// Set if its answer was saved in a code page.
     pub reading: Option<crate::text::encoding::Reading>,
@@ -44,18 +25,34 @@ pub struct Test {
     pub newline_is_optional: bool,
     pub args: Vec<String>,
     pub checker_args: Vec<String>,
-    /// By validator name; the empty name stands for all.
-    #[serde(skip)]
-    pub validator_args: BTreeMap<String, Vec<String>>,
-    /// Copied into the submission's working folder.
-    #[serde(skip)]
-    pub files: Vec<(String, PathBuf)>,
     pub scoring: Scoring,
     pub points: f64,
     pub points_if_rejected: f64,
 }
 
-/// How a test is run and decided. `judge/runner/` has a file for each kind.
+#[derive(Debug, Clone, Default)]
+pub struct TestOrigin {
+    /// Where the input and the answer are, or would be if they were not still to be made.
+    pub input: PathBuf,
+    pub answer: PathBuf,
+    /// Files that are copied into the submission's working folder.
+    pub files: Vec<(String, PathBuf)>,
+    pub recipe: Option<InputRecipe>,
+    /// Without this recipe, a missing answer is made by the reference.
+    pub answer_recipe: Option<AnswerRecipe>,
+    /// The test is left out if it cannot be made, is not valid or repeats another.
+    pub is_optional: bool,
+    /// The test has another test's input on purpose.
+    pub is_copy: bool,
+    /// The SHA-256 of the judge's own input and answer, where the problem states them.
+    pub official_hashes: Option<[String; 2]>,
+    /// The problem's declaration, with the tighter rules of the test's group.
+    pub declaration: Option<Arc<Declaration>>,
+    /// Arguments by validator name. The empty name stands for all validators.
+    pub validator_args: BTreeMap<String, Vec<String>>,
+}
+
+/// What a test's data is.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub enum TestKind {
     /// The program reads an input, and its output is checked.
@@ -137,7 +134,7 @@ impl Test {
 
     pub fn args_for_validator(&self, validator: &Path) -> Vec<String> {
         let names = [validator.file_name(), validator.file_stem(), Some("".as_ref())];
-        let own = names.into_iter().flatten().find_map(|name| self.validator_args.get(name.to_str()?));
+        let own = names.into_iter().flatten().find_map(|name| self.origin.validator_args.get(name.to_str()?));
         own.into_iter().flatten().chain(&self.args).cloned().collect()
     }
 }

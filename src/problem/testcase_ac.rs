@@ -11,6 +11,10 @@ use crate::check::{Protocol, Verdict};
 use crate::error::{Error, Fault, Result};
 use crate::files::UserFiles;
 use crate::files::{Content, config};
+use crate::problem::Authoring;
+use crate::problem::JudgingSpec;
+use crate::problem::Metadata;
+use crate::problem::TestOrigin;
 use crate::program::SourceSpec;
 use crate::text::messages::message;
 use crate::text::units::{megabytes_to_size, seconds_to_time};
@@ -102,27 +106,35 @@ pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
         args: Vec::new(),
     };
     let mut problem = Problem {
-        name: place[usize::from(place.len() > 1 && is_baekjoon)..].join("-"),
-        format: Format::TestcaseAc,
-        titles: metadata.get("title").text().map(|title| ("en".into(), title)).into_iter().collect(),
-        statements: folder::statements(folder, "description")?,
-        source: url.clone(),
-        url,
-        limits,
-        root: Group::of_tests("", 0..tests.len()),
-        tests,
-        checkers: reader.programs("checker.").take(1).map(checker).collect(),
-        validators: reader
-            .programs("validator.")
-            .map(|name| Validator { source: reader.helper(name), valid_statuses: &[0] })
-            .collect(),
-        generators,
-        examples: reader.examples(),
-        final_newline: super::FinalNewline::Added,
-        caveat: Some(message!("caveat-not-official")),
-        ..Problem::default()
+        spec: JudgingSpec {
+            name: place[usize::from(place.len() > 1 && is_baekjoon)..].join("-"),
+            limits,
+            root: Group::of_tests("", 0..tests.len()),
+            tests,
+            checkers: reader.programs("checker.").take(1).map(checker).collect(),
+            caveat: Some(message!("caveat-not-official")),
+            ..JudgingSpec::default()
+        },
+        metadata: Metadata {
+            format: Format::TestcaseAc,
+            titles: metadata.get("title").text().map(|title| ("en".into(), title)).into_iter().collect(),
+            statements: folder::statements(folder, "description")?,
+            source: url.clone(),
+            url,
+            ..Metadata::default()
+        },
+        authoring: Authoring {
+            validators: reader
+                .programs("validator.")
+                .map(|name| Validator { source: reader.helper(name), valid_statuses: &[0] })
+                .collect(),
+            generators,
+            examples: reader.examples(),
+            final_newline: super::FinalNewline::Added,
+            ..Authoring::default()
+        },
     };
-    problem.obstacle = reader.obstacle(&problem);
+    problem.authoring.obstacle = reader.obstacle(&problem);
     Ok(problem)
 }
 
@@ -173,10 +185,13 @@ impl ProblemFolder<'_> {
             let input = folder.join(format!("generated/{name}.in"));
             Test {
                 name,
-                input,
-                is_optional: !answer.exists(),
-                answer,
-                recipe: Some(recipe),
+                origin: TestOrigin {
+                    input,
+                    is_optional: !answer.exists(),
+                    answer,
+                    recipe: Some(recipe),
+                    ..TestOrigin::default()
+                },
                 ..Test::default()
             }
         };
@@ -191,9 +206,12 @@ impl ProblemFolder<'_> {
             Test {
                 name,
                 is_sample,
-                input: folder.join(file),
-                is_optional: !answer.exists(),
-                answer,
+                origin: TestOrigin {
+                    input: folder.join(file),
+                    is_optional: !answer.exists(),
+                    answer,
+                    ..TestOrigin::default()
+                },
                 ..Test::default()
             }
         };
@@ -225,22 +243,24 @@ impl ProblemFolder<'_> {
 
     fn obstacle(&self, problem: &Problem) -> Option<Obstacle> {
         let folder = self.includes.folder;
-        let name = if problem.name.is_empty() { folder::file_name(folder) } else { problem.name.clone() };
-        let has_samples = problem.tests.iter().any(|test| test.is_sample && !test.is_optional);
-        let (cause, help, spares_samples) = if self.is_set("isSpecialJudge") && problem.checkers.is_empty() {
-            (message!("no-checker", problem = name), message!("only-run"), false)
-        } else if !problem.examples.iter().any(|example| example.is_reference) {
-            let help = if has_samples {
-                message!("use-samples")
+        let name =
+            if problem.spec.name.is_empty() { folder::file_name(folder) } else { problem.spec.name.clone() };
+        let has_samples = problem.spec.tests.iter().any(|test| test.is_sample && !test.origin.is_optional);
+        let (cause, help, spares_samples) =
+            if self.is_set("isSpecialJudge") && problem.spec.checkers.is_empty() {
+                (message!("no-checker", problem = name), message!("only-run"), false)
+            } else if !problem.authoring.examples.iter().any(|example| example.is_reference) {
+                let help = if has_samples {
+                    message!("use-samples")
+                } else {
+                    message!("add-a-reference", folder = folder)
+                };
+                (message!("no-reference", problem = name), help, has_samples)
+            } else if problem.spec.tests.is_empty() {
+                (message!("no-tests", path = folder), message!("only-run"), false)
             } else {
-                message!("add-a-reference", folder = folder)
+                return None;
             };
-            (message!("no-reference", problem = name), help, has_samples)
-        } else if problem.tests.is_empty() {
-            (message!("no-tests", path = folder), message!("only-run"), false)
-        } else {
-            return None;
-        };
         Some(Obstacle { error: Error::catalogued(Fault::Input, cause, help), spares_samples })
     }
 }

@@ -28,7 +28,7 @@ fn package(manifest: &str) -> Result<Problem> {
 }
 
 fn names(problem: &Problem) -> Vec<&str> {
-    problem.tests.iter().map(|test| &*test.name).collect()
+    problem.spec.tests.iter().map(|test| &*test.name).collect()
 }
 
 #[test]
@@ -36,8 +36,9 @@ fn each_format_has_its_own_order_and_default_limits() {
     let (ours, package) = (ours("").unwrap(), package("").unwrap());
     assert_eq!(names(&ours), ["sample/1", "secret/a/2", "secret/a/10", "secret/b/1"]);
     assert_eq!(names(&package), ["sample/1", "secret/10", "secret/2"]);
-    let limits =
-        |it: &Problem| (it.format, it.limits.time.map(|time| time.as_millis()), it.limits.has_bonuses);
+    let limits = |it: &Problem| {
+        (it.metadata.format, it.spec.limits.time.map(|time| time.as_millis()), it.spec.limits.has_bonuses)
+    };
     assert_eq!(
         [limits(&ours), limits(&package)],
         [(Format::Grade, Some(2000), true), (Format::IcpcLegacy, None, false)]
@@ -52,7 +53,7 @@ fn limits_are_read_as_people_write_them() {
         (ours("limits.time = '0,5초'"), 500, 512),
         (package("problem_format_version: 2025-09\nlimits:\n  time_limit: 3\n  memory: 256"), 3000, 256),
     ] {
-        let limits = problem.unwrap().limits;
+        let limits = problem.unwrap().spec.limits;
         assert_eq!((limits.time.unwrap().as_millis(), limits.memory >> 20), (time_ms, memory_mb));
     }
 }
@@ -66,7 +67,7 @@ fn a_groups_points_are_shared_out_by_its_scoring() {
         );
         let problem = ours(&format!("{groups}\ntests.'secret/a/2'.weight = 2")).unwrap();
         assert_eq!(
-            ([problem.tests[1].points, problem.tests[2].points], problem.max_score()),
+            ([problem.spec.tests[1].points, problem.spec.tests[2].points], problem.spec.max_score()),
             (points, Some(100.0))
         );
     }

@@ -26,8 +26,7 @@ pub struct Program {
     pub notes: Vec<String>,
     /// Never set for a run that counts.
     pub(super) wrapper: Option<Wrapper>,
-    /// What each file of a problem's unit tests is built with.
-    pub under_test: Option<Arc<Source>>,
+
     pub(super) renamed: Option<(String, String)>,
     /// Its author's data files, which are copied into each run's working folder.
     pub working_files: Vec<(String, Content)>,
@@ -59,6 +58,10 @@ impl Wrapper {
 impl Program {
     pub fn language(&self) -> &Arc<Language> {
         &self.toolchain.language
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
     }
 
     pub(super) fn class_path(&self) -> String {

@@ -64,14 +64,14 @@ pub struct SubmissionResult {
 pub fn judge(job: &Job, request: &SubmitRequest) -> Result<Submitted> {
     let problem = job.open(request.problem)?;
     let sources = job.load_submissions(&problem, &request.paths, request.language)?;
-    if problem.tests.iter().all(|test| test.is_sample) && !request.overrides.samples {
-        problem.notes.iter().for_each(|note| job.warn(note));
+    if problem.spec.tests.iter().all(|test| test.is_sample) && !request.overrides.samples {
+        problem.authoring.notes.iter().for_each(|note| job.warn(note));
     }
-    problem.warnings.iter().for_each(|warning| job.warn(warning));
+    problem.authoring.warnings.iter().for_each(|warning| job.warn(warning));
     let results = match prepare(job, &problem, &sources, request) {
         Ok(prepared) => judge_prepared(job, &prepared, &sources, request)?,
         Err(error) if error.fault == Fault::Judge => {
-            let blank = |source| Judgement::blank(&problem, source, job.tier());
+            let blank = |source| Judgement::blank(&problem.spec, source, job.tier());
             let unjudged =
                 |source| SubmissionResult { judgement: blank(source).not_judged(&error), explanation: None };
             sources.iter().map(unjudged).collect()
@@ -85,7 +85,7 @@ pub fn judge(job: &Job, request: &SubmitRequest) -> Result<Submitted> {
 /// The files and folders that a judgement depends on.
 pub fn dependencies(job: &Job, request: &SubmitRequest) -> Result<Vec<PathBuf>> {
     let problem = job.open(request.problem)?;
-    let folder = (!problem.is_unpacked).then(|| problem.folder.clone());
+    let folder = (!problem.metadata.is_unpacked).then(|| problem.metadata.folder.clone());
     Ok(request.paths.iter().cloned().chain(folder).collect())
 }
 
@@ -119,7 +119,7 @@ fn judge_prepared(
     request: &SubmitRequest,
 ) -> Result<Vec<SubmissionResult>> {
     // A problem with no reference has just had its unit tests run, to learn what they are.
-    let has_just_run = prepared.problem.unit_tests.is_some() && !prepared.problem.has_reference();
+    let has_just_run = prepared.problem.spec.kind.unit_tests().is_some() && !prepared.problem.has_reference();
     let options =
         JudgeOptions { reuses_results: request.options.reuses_results || has_just_run, ..request.options };
     let submissions =

@@ -5,6 +5,8 @@ use crate::engine::{DataKind, Job, Loader, Overrides, Stage};
 use crate::error::{Context, Result};
 use crate::files::config;
 use crate::judge::{LanguageLimits, TestRun, WHOLE_BYTES};
+use crate::problem::Authoring;
+use crate::problem::JudgingSpec;
 use crate::problem::{FinalNewline, Problem, ProblemLimits, folder};
 use crate::program::BuildResult;
 use crate::sandbox::{End, ResourceLimits, Role, RunOptions};
@@ -57,24 +59,23 @@ pub fn run(job: &Job, request: &RunRequest, on_start: &dyn Fn()) -> Result<RunRe
         ProblemLimits { time: Some(TIME), memory: MEMORY, has_bonuses: false, ..ProblemLimits::default() };
     let unnamed = || {
         Ok(Problem {
-            name: folder::stem(&request.path),
-            limits,
-            final_newline: FinalNewline::Added,
+            spec: JudgingSpec { name: folder::stem(&request.path), limits, ..JudgingSpec::default() },
+            authoring: Authoring { final_newline: FinalNewline::Added, ..Authoring::default() },
             ..Problem::default()
         })
     };
     let mut problem = request.problem.map_or_else(unnamed, |name| job.open(name))?;
     request.overrides.change_limits(&mut problem);
-    problem.limits.time.get_or_insert(TIME);
+    problem.spec.limits.time.get_or_insert(TIME);
     let judge = &*job.judge;
     let source =
         job.load_submissions(&problem, std::slice::from_ref(&request.path), request.language)?.remove(0);
     let blank = RunResult { language: source.language.id.clone(), ..RunResult::default() };
     job.begin(Stage::Preparing);
-    let program = match judge.build(&problem, &source)? {
+    let program = match judge.build(&problem.spec, &source)? {
         BuildResult::Ready(program) => program,
         BuildResult::Rejected(words) => {
-            let hint = judge.hint_for_compile_error(&problem, &source, &words);
+            let hint = judge.hint_for_compile_error(&problem.spec, &source, &words);
             return Ok(RunResult {
                 verdict: Some(Verdict::CompileError),
                 message: Some(words),
@@ -83,15 +84,15 @@ pub fn run(job: &Job, request: &RunRequest, on_start: &dyn Fn()) -> Result<RunRe
             });
         }
     };
-    let limits = LanguageLimits::of(&problem, &source.language, None);
+    let limits = LanguageLimits::of(&problem.spec, &source.language, None);
     let resources = ResourceLimits {
         cpu: limits.time,
         wall: limits.wall(),
         memory: limits.memory,
-        ..problem.limits.jury()
+        ..problem.spec.limits.jury()
     };
     let mut command = program.command(Role::Submission, request.args, resources)?;
-    let needs_whole_input = request.captures || problem.input_file.is_some();
+    let needs_whole_input = request.captures || problem.spec.kind.input_file().is_some();
     let input = match request.input.filter(|path| path.is_file()) {
         Some(path) => Some(Loader::new(&judge.cache, &problem).load(path, DataKind::Input)?),
         None if request.input.is_some() || needs_whole_input => {
@@ -99,7 +100,7 @@ pub fn run(job: &Job, request: &RunRequest, on_start: &dyn Fn()) -> Result<RunRe
         }
         None => None,
     };
-    match (&input, &problem.input_file) {
+    match (&input, problem.spec.kind.input_file()) {
         (Some(input), Some(name)) => command.files.push((name.clone(), input.clone())),
         (Some(input), None) => command.stdin = input.clone(),
         (None, _) => command.limits.wall = TYPING_TIME,
@@ -110,8 +111,12 @@ pub fn run(job: &Job, request: &RunRequest, on_start: &dyn Fn()) -> Result<RunRe
         true => judge.sandbox.run(&command, RunOptions::default())?,
         false => judge.sandbox.run_attached(&command, input.is_none())?,
     };
-    let written =
-        problem.output_file.as_ref().map(|name| finished.workdir.read(name, WHOLE_BYTES as u64)).transpose();
+    let written = problem
+        .spec
+        .kind
+        .output_file()
+        .map(|name| finished.workdir.read(name, WHOLE_BYTES as u64))
+        .transpose();
     let written = written.or_judge("read the program's output")?.flatten();
     let stdout = written
         .as_ref()

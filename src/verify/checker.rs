@@ -6,7 +6,6 @@ use crate::check::Verdict;
 use crate::error::{Context, Result};
 use crate::files::Content;
 use crate::judge::{Judge, PreparedProblem, TestCase};
-use crate::problem::Format;
 use rayon::prelude::*;
 
 const TESTS_WITH_JUNK: usize = 5;
@@ -14,10 +13,12 @@ const JUNK: [(&str, &[u8]); 2] = [("an empty output", b""), ("garbage", b"%$ -qz
 
 pub fn check(judge: &Judge, prepared: &PreparedProblem, report: &mut ProblemReport) {
     let problem = &prepared.problem;
-    let Some(checker) = problem.checkers.first().filter(|_| problem.interactor.is_none()) else { return };
+    let Some(checker) = problem.spec.checkers.first().filter(|_| problem.spec.kind.interactor().is_none())
+    else {
+        return;
+    };
     let finding = |message: String| Finding::new(message).about(problem, &checker.source.path);
-    // In a package, the answer file is only a hint for the checker.
-    if problem.format == Format::Grade {
+    if problem.authoring.policies.answers_are_outputs {
         let rulings: Vec<_> =
             prepared.cases.par_iter().map(|case| result(judge, prepared, case, case.answer())).collect();
         for (case, result) in prepared.cases.iter().zip(rulings) {
@@ -61,7 +62,7 @@ fn result(
     output: &Content,
 ) -> Result<Option<(Verdict, String)>> {
     let key = Key::CheckResult {
-        checking: prepared.jury.digest,
+        checking: prepared.jury.digest_with(&prepared.problem.spec),
         test: case.digest()?,
         output: output.digest().or_judge("read an output")?,
     };

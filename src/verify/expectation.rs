@@ -34,11 +34,11 @@ pub fn compare(problem: &Problem, expected: &Expectation, judgement: &Judgement)
         (false, _) => unmet.misses.push(missed()),
     }
     let score = judgement.score.map_or(0.0, |score| score.0);
-    let is_best = match problem.minimises {
-        true => problem.root.range.is_some_and(|(best, _)| score <= best),
+    let is_best = match problem.spec.minimises {
+        true => problem.spec.root.range.is_some_and(|(best, _)| score <= best),
         false => judgement.max_score.is_some() && judgement.has_full_score(),
     };
-    if expected.is_partial && (is_best || score == 0.0 && !problem.minimises) {
+    if expected.is_partial && (is_best || score == 0.0 && !problem.spec.minimises) {
         unmet.misses.push(format!("expected some of the points but not all, got {}", outcome(judgement)));
     }
     if let Some(check) =
@@ -47,7 +47,7 @@ pub fn compare(problem: &Problem, expected: &Expectation, judgement: &Judgement)
         let why = clip(check.message.as_deref().unwrap_or_default(), 2000);
         unmet.misses.push(format!("it fails the check `{}`: {why}", check.name));
     }
-    let may_fall_short = problem.minimises || !unmet.misses.is_empty() || expected.score().is_some();
+    let may_fall_short = problem.spec.minimises || !unmet.misses.is_empty() || expected.score().is_some();
     if expected.is_accepted() && !judgement.has_full_score() && !may_fall_short {
         unmet.doubts.push(format!("it is accepted with only {}", outcome(judgement)));
     }

@@ -66,7 +66,7 @@ impl Finding {
     }
 
     pub fn about(self, problem: &Problem, file: &Path) -> Finding {
-        Finding { file: (!problem.is_unpacked && file.exists()).then(|| file.into()), ..self }
+        Finding { file: (!problem.metadata.is_unpacked && file.exists()).then(|| file.into()), ..self }
     }
 }
 

@@ -13,11 +13,11 @@ use std::collections::HashMap;
 pub fn check(job: &Job, problem: &Problem, report: &mut ProblemReport) -> bool {
     // Preparing the problem checks the optional tests, and leaves out those with a fault.
     let (judge, mut problem) = (&*job.judge, problem.clone());
-    problem.tests.retain(|test| !test.is_optional);
+    problem.spec.tests.retain(|test| !test.origin.is_optional);
     let problem = &problem;
     let (inputs, validators) = rayon::join(|| job.inputs(problem), || Validators::build(judge, problem));
     let mut cases = Vec::new();
-    for (test, input) in problem.tests.iter().zip(inputs) {
+    for (test, input) in problem.spec.tests.iter().zip(inputs) {
         match input {
             Ok(input) => cases.push(TestCase::new(test.clone(), input, Content::empty())),
             Err(error) => report.add_fault(&error),
@@ -39,17 +39,18 @@ pub fn check(job: &Job, problem: &Problem, report: &mut ProblemReport) -> bool {
         }
     }
     report.warnings.extend(duplicates(problem, &cases));
-    cases.len() == problem.tests.len()
+    cases.len() == problem.spec.tests.len()
 }
 
 fn finding(problem: &Problem, test: &Test, fault: impl std::fmt::Display) -> Finding {
-    Finding::new(format!("test {}: {fault}", test.name)).about(problem, &test.input)
+    Finding::new(format!("test {}: {fault}", test.name)).about(problem, &test.origin.input)
 }
 
 fn generator_fault(judge: &Judge, problem: &Problem, case: &TestCase) -> Result<Option<&'static str>> {
-    // A package's tests on disk may come from another system's build of the generator.
-    let is_ours = problem.format == crate::problem::Format::Grade;
-    let Some(recipe) = case.test.recipe.as_ref().filter(|_| is_ours || !case.test.input.exists()) else {
+    let is_regenerated = problem.authoring.policies.stored_inputs_are_regenerated;
+    let Some(recipe) =
+        case.test.origin.recipe.as_ref().filter(|_| is_regenerated || !case.test.origin.input.exists())
+    else {
         return Ok(None);
     };
     let generators = Generators::new(judge, problem);
@@ -72,14 +73,14 @@ fn duplicates(problem: &Problem, cases: &[TestCase]) -> Vec<Finding> {
             .name
             .rsplit_once('/')
             .map(|(folder, _)| folder.to_owned())
-            .filter(|_| problem.is_scored);
+            .filter(|_| problem.spec.is_scored);
         let first = first_with.entry((folder, case.digest().ok()?)).or_insert_with(|| case.test.name.clone());
         (*first != case.test.name)
             .then(|| finding(problem, &case.test, format!("it has the same input as {first}")))
     };
     cases
         .iter()
-        .filter(|case| !case.test.input.is_symlink() && !case.test.is_copy)
+        .filter(|case| !case.test.origin.input.is_symlink() && !case.test.origin.is_copy)
         .filter_map(repeat)
         .collect()
 }

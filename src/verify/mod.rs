@@ -49,9 +49,9 @@ pub fn run(
 }
 
 fn examine(job: &Job, problem: &Problem, request: &VerifyRequest, report: &mut ProblemReport) -> Result<()> {
-    report.problem = problem.name.clone();
-    report.format = Some(problem.format);
-    report.total = problem.tests.len();
+    report.problem = problem.spec.name.clone();
+    report.format = Some(problem.metadata.format);
+    report.total = problem.spec.tests.len();
     if request.only_reference {
         let prepared = job.prepare(problem, &request.overrides)?;
         report.total = prepared.cases.len();
@@ -61,7 +61,9 @@ fn examine(job: &Job, problem: &Problem, request: &VerifyRequest, report: &mut P
             .extend((!problem.has_reference()).then(|| Finding::new("it has no reference solution")));
         return Ok(());
     }
-    report.warnings.extend(problem.notes.iter().chain(&problem.warnings).map(Finding::new));
+    report
+        .warnings
+        .extend(problem.authoring.notes.iter().chain(&problem.authoring.warnings).map(Finding::new));
     if !inputs::check(job, problem, report) {
         return Ok(());
     }

@@ -11,16 +11,16 @@ use rayon::prelude::*;
 
 pub fn check(judge: &Judge, prepared: &PreparedProblem, report: &mut ProblemReport) {
     let problem = &prepared.problem;
-    if problem.self_checks.is_empty() {
+    if problem.authoring.self_checks.is_empty() {
         return;
     }
     let validators = Validators::build(judge, problem);
     let misses: Vec<_> =
-        problem.self_checks.par_iter().map(|it| miss(judge, prepared, &validators, it)).collect();
-    for (self_check, miss) in problem.self_checks.iter().zip(misses) {
+        problem.authoring.self_checks.par_iter().map(|it| miss(judge, prepared, &validators, it)).collect();
+    for (self_check, miss) in problem.authoring.self_checks.iter().zip(misses) {
         let (SelfCheck::InvalidInput(test) | SelfCheck::Output { test, .. }) = self_check;
         let finding =
-            |words: &str| Finding::new(format!("{}: {words}", test.name)).about(problem, &test.input);
+            |words: &str| Finding::new(format!("{}: {words}", test.name)).about(problem, &test.origin.input);
         let lacks_validator =
             !validators.skipped.is_empty() && matches!(self_check, SelfCheck::InvalidInput(_));
         match miss {

@@ -20,10 +20,15 @@ pub fn check(
         true => StopRule::AtFailure,
         false => StopRule::AtStoppedRun,
     };
-    let runs = judge_examples_until(judge, executor, prepared, &Vec::from_iter(&problem.examples), &stop)?;
-    let has_accepted_run =
-        problem.examples.iter().zip(&runs).any(|(it, run)| it.expected.is_accepted() && run.is_ok());
-    for (example, run) in problem.examples.iter().zip(runs) {
+    let runs =
+        judge_examples_until(judge, executor, prepared, &Vec::from_iter(&problem.authoring.examples), &stop)?;
+    let has_accepted_run = problem
+        .authoring
+        .examples
+        .iter()
+        .zip(&runs)
+        .any(|(it, run)| it.expected.is_accepted() && run.is_ok());
+    for (example, run) in problem.authoring.examples.iter().zip(runs) {
         let errors_before = report.errors.len();
         assess(prepared, example, &run, report);
         report.solutions.push(SolutionReport {
@@ -49,7 +54,10 @@ fn is_settled_by_a_failure(problem: &Problem, example: &Example) -> bool {
     let must_only_fail = expected.rules.is_empty()
         && !expected.verdicts.is_empty()
         && expected.verdicts.iter().all(is_quick_failure);
-    must_only_fail && !problem.is_scored && problem.checkers.is_empty() && problem.interactor.is_none()
+    must_only_fail
+        && !problem.spec.is_scored
+        && problem.spec.checkers.is_empty()
+        && problem.spec.kind.interactor().is_none()
 }
 
 fn assess(prepared: &PreparedProblem, example: &Example, run: &ExampleRun, report: &mut ProblemReport) {
@@ -75,10 +83,10 @@ fn assess(prepared: &PreparedProblem, example: &Example, run: &ExampleRun, repor
     }
     let unmet = expectation::compare(&prepared.problem, &example.expected, judgement);
     if example.is_reference && !unmet.misses.is_empty() {
-        let results = prepared.problem.tests.iter().zip(&judgement.tests);
+        let results = prepared.problem.spec.tests.iter().zip(&judgement.tests);
         for (test, _) in results.filter(|(_, result)| result.verdict == Verdict::WrongAnswer) {
             let message = format!("test {}: the answer does not match {}", test.name, example.name);
-            report.errors.push(Finding::new(message).about(&prepared.problem, &test.answer));
+            report.errors.push(Finding::new(message).about(&prepared.problem, &test.origin.answer));
         }
     }
     if judgement.language == "pypy3" && example.fallbacks.contains(&"pypy3") {
@@ -93,7 +101,7 @@ fn assess(prepared: &PreparedProblem, example: &Example, run: &ExampleRun, repor
 }
 
 fn margin_warning(prepared: &PreparedProblem, example: &Example, judgement: &Judgement) -> Option<String> {
-    let (margins, expected) = (prepared.problem.margins, &example.expected);
+    let (margins, expected) = (prepared.problem.authoring.margins, &example.expected);
     let limit = judgement.time_limit_ms;
     let is_quick = |name: &str| {
         expected.bounds_time_below(name, |_| false) || expected.is_accepted() && !expected.opts_out()

@@ -39,23 +39,24 @@ pub fn write(prepared: &PreparedProblem, subtasks: &[Subtask], draft: &Draft) ->
 
 fn flags(problem: &Problem, test: &Test) -> Value {
     let (comparison, mut output) = (&test.comparison, test.checker_args.clone());
-    if problem.checkers.is_empty() && problem.interactor.is_none() {
+    if problem.spec.checkers.is_empty() && problem.spec.kind.interactor().is_none() {
         output.extend((!comparison.ignore_case).then(|| "case_sensitive".into()));
         output.extend((comparison.spacing == Spacing::Exact).then(|| "space_change_sensitive".into()));
         output.extend(comparison.absolute_tolerance.map(|it| format!("float_absolute_tolerance {it}")));
         output.extend(comparison.relative_tolerance.map(|it| format!("float_relative_tolerance {it}")));
     }
-    let input = test.validator_args.get("").cloned().unwrap_or_default();
+    let input = test.origin.validator_args.get("").cloned().unwrap_or_default();
     let both = [("input_validator_flags", input), ("output_validator_flags", output)].into_iter();
     both.filter(|(_, words)| !words.is_empty()).map(|(key, words)| (key, words.join(" "))).collect()
 }
 
 fn scoring(problem: &Problem, subtasks: &[Subtask]) -> Result<Vec<(String, Value)>> {
-    if !problem.is_scored {
+    if !problem.spec.is_scored {
         return Ok(Vec::new());
     }
     let range = |points: f64| format!("0 {}", show_points(points));
-    let (total, in_turn) = (range(problem.max_score().unwrap_or(0.0)), "first_error accept_if_any_accepted");
+    let (total, in_turn) =
+        (range(problem.spec.max_score().unwrap_or(0.0)), "first_error accept_if_any_accepted");
     let mut all = vec![
         ("".into(), json!({"on_reject": "continue", "range": total, "grader_flags": "ignore_sample"})),
         ("secret/".into(), json!({"on_reject": "continue", "range": total, "grader_flags": in_turn})),
@@ -65,7 +66,7 @@ fn scoring(problem: &Problem, subtasks: &[Subtask]) -> Result<Vec<(String, Value
         let Some(points) = subtask.points.filter(|_| subtask.scoring != Scoring::ByChecker) else {
             return Err(cannot_express("scores that the checker gives"));
         };
-        let worth = |at: &usize| problem.tests[*at].points;
+        let worth = |at: &usize| problem.spec.tests[*at].points;
         let settings = match subtask.aggregate {
             Aggregate::Min => {
                 json!({"on_reject": "break", "accept_score": points, "grader_flags": "min", "range": range(points)})

@@ -22,19 +22,19 @@ fn cannot_express(feature: &str) -> Error {
 /// The problem must have no language bonuses, since the format has none.
 pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result<Vec<String>> {
     let (problem, mut notes) = (&prepared.problem, Vec::new());
-    if problem.input_file.is_some() || problem.output_file.is_some() {
+    if problem.spec.kind.input_file().is_some() || problem.spec.kind.output_file().is_some() {
         return Err(cannot_express("input or output through named files"));
-    } else if problem.tests.iter().any(|test| !test.args.is_empty() || !test.files.is_empty()) {
+    } else if problem.spec.tests.iter().any(|test| !test.args.is_empty() || !test.origin.files.is_empty()) {
         return Err(cannot_express("arguments or files for the submission"));
     }
-    let is_legacy = problem.limits.passes == 1;
+    let is_legacy = problem.spec.limits.passes == 1;
     let subtasks = subtasks::of(problem).map_err(cannot_express)?;
     data::write(prepared, &subtasks, draft)?;
     draft.copy_includes(problem)?;
     programs::write_input_validators(judge, prepared, draft, &mut notes)?;
     let validator_folder = if is_legacy { "output_validators/validator" } else { "output_validator" };
     let has_validator = programs::write_output_validator(judge, prepared, draft, validator_folder)?;
-    if !has_validator && problem.tests.iter().any(|test| test.comparison.spacing == Spacing::Lines) {
+    if !has_validator && problem.spec.tests.iter().any(|test| test.comparison.spacing == Spacing::Lines) {
         notes.push("the package's comparison does not tell a line break from a space".into());
     }
     let text = problem.statement("en", &judge.user_files)?.unwrap_or_default();
@@ -44,7 +44,7 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
         &format!("{statement_folder}/problem.en.tex"),
         statement::tex(problem.title("en"), &text, &kind),
     )?;
-    for (language, path) in problem.statements.iter().filter(|(language, _)| *language != "en") {
+    for (language, path) in problem.metadata.statements.iter().filter(|(language, _)| *language != "en") {
         let name = format!("attachments/statement.{language}.{}", folder::extension(path));
         draft.write(&name, std::fs::read(path).or_unreadable(path)?)?;
     }
@@ -61,8 +61,9 @@ fn manifest(
     has_validator: bool,
     slowest_ms: u64,
 ) -> serde_json::Value {
-    let (problem, limits) = (&prepared.problem, &prepared.problem.limits);
-    let hex = Digest::of_bytes(format!("{} {}", problem.name, problem.title("en")).as_bytes()).to_string();
+    let (problem, limits) = (&prepared.problem, &prepared.problem.spec.limits);
+    let hex =
+        Digest::of_bytes(format!("{} {}", problem.spec.name, problem.title("en")).as_bytes()).to_string();
     let uuid = format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30]);
     let largest_answer = prepared.cases.iter().map(|case| case.answer().size()).max().unwrap_or(0);
     let output = limits.output.unwrap_or((2 * largest_answer + MB).max(8 * MB));
@@ -71,24 +72,25 @@ fn manifest(
         "uuid": uuid,
         "limits": {"memory": limits.memory.div_ceil(MB), "output": output.div_ceil(MB)},
     });
-    let is_interactive = problem.interactor.is_some();
+    let is_interactive = problem.spec.kind.interactor().is_some();
     if is_legacy {
         // A legacy package states only a multiple of its slowest accepted solution.
         let multiple = prepared.time_limit().as_millis() as u64 * 3 / 4 / slowest_ms.max(1);
         manifest["limits"]["time_multiplier"] = multiple.clamp(2, 20).into();
-        manifest["limits"]["time_safety_margin"] = problem.margins.too_slow.into();
-        manifest["type"] = if problem.is_scored { "scoring" } else { "pass-fail" }.into();
+        manifest["limits"]["time_safety_margin"] = problem.authoring.margins.too_slow.into();
+        manifest["type"] = if problem.spec.is_scored { "scoring" } else { "pass-fail" }.into();
         let validation = if is_interactive { "custom interactive" } else { "custom" };
         manifest["validation"] = if has_validator { validation } else { "default" }.into();
     } else {
-        let kinds = [(true, "multi-pass"), (is_interactive, "interactive"), (problem.is_scored, "scoring")];
+        let kinds =
+            [(true, "multi-pass"), (is_interactive, "interactive"), (problem.spec.is_scored, "scoring")];
         manifest["problem_format_version"] = "2023-07-draft".into();
         manifest["type"] = kinds.iter().filter(|kind| kind.0).map(|kind| kind.1).collect();
         manifest["limits"]["time_limit"] = prepared.time_limit().as_secs_f64().into();
         manifest["limits"]["time_resolution"] = 0.001.into();
         manifest["limits"]["validation_passes"] = limits.passes.into();
     }
-    problem.source.iter().for_each(|source| manifest["source"] = source.as_str().into());
+    problem.metadata.source.iter().for_each(|source| manifest["source"] = source.as_str().into());
     limits.code.iter().for_each(|code| manifest["limits"]["code"] = code.div_ceil(1024).into());
     manifest
 }
@@ -101,8 +103,8 @@ fn write_submissions(
     notes: &mut Vec<String>,
 ) -> Result<u64> {
     let (problem, mut slowest_ms) = (&prepared.problem, None);
-    let runs = judge_examples(judge, judge, prepared, &Vec::from_iter(&problem.examples))?;
-    for (example, run) in problem.examples.iter().zip(runs) {
+    let runs = judge_examples(judge, judge, prepared, &Vec::from_iter(&problem.authoring.examples))?;
+    for (example, run) in problem.authoring.examples.iter().zip(runs) {
         let filed = run.map_err(|cause| cause.message).and_then(|judgement| {
             Ok((folder_name(problem, example, &judgement, slowest_ms.is_none())?, judgement.time_ms))
         });
@@ -130,13 +132,13 @@ fn folder_name(
 ) -> Result<&'static str, String> {
     let has_margin = judgement.time_ms * 2 <= judgement.time_limit_ms || is_needed;
     let secret_failure =
-        judgement.tests.iter().find(|it| it.verdict.is_failure() && !(problem.is_scored && it.sample));
+        judgement.tests.iter().find(|it| it.verdict.is_failure() && !(problem.spec.is_scored && it.sample));
     match secret_failure.map_or(judgement.verdict, |test| test.verdict) {
         Verdict::Accepted if has_margin => Ok("accepted"),
         _ if example.expected.is_accepted() => {
             Err("it needs its language's bonus, and the format has none".into())
         }
-        _ if problem.is_scored
+        _ if problem.spec.is_scored
             && judgement.score.is_some_and(|it| it.0 > 0.0)
             && !judgement.has_full_score() =>
         {

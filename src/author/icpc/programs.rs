@@ -21,7 +21,7 @@ fn add_part(
 ) -> Result<(String, String)> {
     let (source, name) = (judge.load(spec)?, folder::file_name(&spec.path));
     let commands = judge
-        .build_problem_program(&prepared.problem, spec, &name)?
+        .build_problem_program(&prepared.problem.spec, spec, &name)?
         .shell_commands(&source, &format!("$here/{part}"))?;
     source
         .files
@@ -43,7 +43,7 @@ pub fn write_input_validators(
     draft: &Draft,
     notes: &mut Vec<String>,
 ) -> Result<()> {
-    for validator in &prepared.problem.validators {
+    for validator in &prepared.problem.authoring.validators {
         let folder = format!("input_validators/{}", folder::stem(&validator.source.path));
         if ["ctd", "viva"].contains(&&*folder::extension(&validator.source.path)) {
             draft.copy_program(&folder, &validator.source)?;
@@ -58,7 +58,7 @@ pub fn write_input_validators(
             &format!("{start} \"$@\"\ncase $? in {valid}) exit 42 ;; esac\nexit 43\n"),
         )?;
     }
-    if prepared.problem.validators.is_empty() || prepared.problem.input.is_some() {
+    if prepared.problem.authoring.validators.is_empty() || prepared.problem.authoring.input.is_some() {
         notes.push(
             "no validator program covers the whole input, so the package accepts only these very inputs"
                 .into(),
@@ -87,22 +87,27 @@ pub fn write_output_validator(
     folder: &str,
 ) -> Result<bool> {
     let problem = &prepared.problem;
-    let checker_specs =
-        problem.interactor.iter().map(|it| (it, true)).chain(problem.checkers.iter().map(|it| (it, false)));
+    let checker_specs = problem
+        .spec
+        .kind
+        .interactor()
+        .into_iter()
+        .map(|it| (it, true))
+        .chain(problem.spec.checkers.iter().map(|it| (it, false)));
     let (mut build, mut run) =
         (String::new(), String::from("input=$1 answer=$2 feedback=$3 output=$3/output\nshift 3\n"));
-    if problem.interactor.is_none() {
+    if problem.spec.kind.interactor().is_none() {
         run += "cat > \"$output\"\n";
     }
     for (at, (checker, is_interactor)) in checker_specs.enumerate() {
         let part = if is_interactor { "interactor".into() } else { format!("checker{at}") };
         let (lines, start) = add_part(judge, prepared, draft, folder, &part, &checker.source)?;
         (build, run) =
-            (build + &lines, run + &ruling_lines(&start, checker, is_interactor, problem.is_scored));
+            (build + &lines, run + &ruling_lines(&start, checker, is_interactor, problem.spec.is_scored));
     }
-    if problem.interactor.is_some() || !problem.checkers.is_empty() {
+    if problem.spec.kind.interactor().is_some() || !problem.spec.checkers.is_empty() {
         return write_scripts(draft, folder, &build, &(run + "exit 42\n")).map(|()| true);
-    } else if problem.tests.iter().any(|test| test.comparison.any_order) {
+    } else if problem.spec.tests.iter().any(|test| test.comparison.any_order) {
         return draft
             .write(&format!("{folder}/any_order.py"), include_str!("any_order.py.in"))
             .map(|()| true);

@@ -185,7 +185,7 @@ impl<'a> Batch<'a> {
         if let Some(Submission { prepared, source, .. }) = self.jobs.get(job) {
             self.close(
                 job,
-                Judgement::blank(&prepared.problem, source, self.judge.sandbox.tier).not_judged(error),
+                Judgement::blank(&prepared.problem.spec, source, self.judge.sandbox.tier).not_judged(error),
             );
         }
     }

@@ -22,12 +22,15 @@ impl Job {
         options: JudgeOptions,
     ) -> Result<Problem> {
         let mut problem = problem.clone();
-        if problem.unit_tests.is_none() || problem.tests_are_listed || problem.builds_only {
+        if problem.spec.kind.unit_tests().is_none()
+            || problem.spec.tests_are_listed
+            || problem.spec.builds_only
+        {
             return Ok(problem);
         }
         let mut prepared =
             self.prepare(&problem, &Overrides { tests: Vec::new(), samples: false, ..overrides.clone() })?;
-        prepared.problem.checks.clear();
+        prepared.problem.spec.checks.clear();
         let options = JudgeOptions { stop: StopRule::Never, ..options };
         let submissions = Vec::from_iter(sources.iter().map(|&source| Submission {
             prepared: &prepared,
@@ -36,7 +39,7 @@ impl Job {
         }));
         let judgements = self.executor().judge_all(&submissions, &|_, _| {})?;
         let (mut listed, mut uneven) = (Vec::new(), Vec::new());
-        for (at, file) in problem.tests.iter().enumerate() {
+        for (at, file) in problem.spec.tests.iter().enumerate() {
             let reports =
                 Vec::from_iter(judgements.iter().filter_map(|judgement| judgement.reported.get(at)));
             ensure_libraries(&problem, file, &reports)?;
@@ -48,15 +51,15 @@ impl Job {
         }
         let note = format!(
             "{} has no reference solution, so its tests are all those that the programs' runs report",
-            problem.name
+            problem.spec.name
         );
-        problem.listing_notes.push(note);
+        problem.authoring.listing_notes.push(note);
         if !uneven.is_empty() {
             let warning = format!(
                 "only some programs report {}, and the others fail those; a reference solution would settle which tests count",
                 some_of(uneven)
             );
-            problem.warnings.push(warning);
+            problem.authoring.warnings.push(warning);
         }
         add_listed_tests(&mut problem, &listed, &self.user_files).map(|()| problem)
     }
@@ -82,7 +85,7 @@ fn union(file: &Test, reports: &[&ReportedFile]) -> (Vec<UnitTest>, Vec<usize>) 
 
 /// What every program lacks, and is not the program itself, is a library.
 fn ensure_libraries(problem: &Problem, file: &Test, reports: &[&ReportedFile]) -> Result<(), Error> {
-    let module = problem.unit_tests.as_ref().and_then(|setup| setup.module.as_ref());
+    let module = problem.spec.kind.unit_tests().and_then(|setup| setup.module.as_ref());
     let first = reports.first().into_iter().flat_map(|report| &report.lacking);
     match some_of(
         first.filter(|name| {

@@ -7,6 +7,7 @@ mod trial;
 
 use super::Job;
 use crate::error::{Error, Result};
+use crate::problem::Kind;
 
 use crate::problem::native::add_listed_tests;
 use crate::problem::{Example, Problem, Test};
@@ -18,19 +19,23 @@ use trial::Trial;
 impl Job {
     /// With no reference, each file still stands for its tests afterwards.
     pub(super) fn with_unit_tests_listed(&self, mut problem: Problem) -> Result<Problem> {
-        if problem.unit_tests.is_none() || problem.builds_only {
+        if problem.spec.kind.unit_tests().is_none() || problem.spec.builds_only {
             return Ok(problem);
         }
-        let example = problem.examples.iter().find(|example| example.expected.is_accepted()).cloned();
+        let example =
+            problem.authoring.examples.iter().find(|example| example.expected.is_accepted()).cloned();
         let reference = example.as_ref().map(|example| self.judge.load(&example.source)).transpose()?;
         let module = Trial::new(&self.judge, &problem)?.module_for(reference.as_ref())?;
-        let is_stated = problem.unit_tests.as_ref().is_some_and(|setup| setup.module.is_some());
-        problem.unit_tests.iter_mut().for_each(|setup| setup.module.clone_from(&module));
+        let is_stated = problem.spec.kind.unit_tests().is_some_and(|setup| setup.module.is_some());
+        if let Kind::UnitTests(setup) = &mut problem.spec.kind {
+            setup.module.clone_from(&module);
+        }
         ensure_no_stand_in(&mut problem, reference.as_ref())?;
         let trial = Trial::new(&self.judge, &problem)?;
         trial.ensure_tests_need_a_program(reference.as_ref())?;
         let (Some(example), Some(reference)) = (example, reference) else {
-            problem.tests = problem.tests.iter().map(sample_files::with_those_it_mentions).collect();
+            problem.spec.tests =
+                problem.spec.tests.iter().map(sample_files::with_those_it_mentions).collect();
             return Ok(problem);
         };
         let runs = trial.run_all(&reference)?.map_err(|said| {
@@ -42,18 +47,20 @@ impl Job {
         };
         let guessed = module.filter(|module| !is_stated && !has_own_name(module));
         let listed = problem
+            .spec
             .tests
             .iter()
             .zip(&runs)
             .map(|(file, run)| tests_reported(file, run, &example, guessed.as_deref()));
         let listed = Error::gather(listed.collect())?;
         let narrowed = problem
+            .spec
             .tests
             .iter()
             .zip(&runs)
             .map(|(file, run)| sample_files::with_those_it_needs(&trial, file, &reference, run));
-        problem.tests = narrowed.collect::<Result<_>>()?;
-        let skipped = problem.tests.iter().zip(&runs).flat_map(|(file, run)| {
+        problem.spec.tests = narrowed.collect::<Result<_>>()?;
+        let skipped = problem.spec.tests.iter().zip(&runs).flat_map(|(file, run)| {
             let tests = run.tests.iter().filter(|(_, report)| report.ending == Ending::Skipped);
             let whole_file = (run.tests.is_empty() && !run.unfound.is_empty()).then(|| file.name.clone());
             tests.map(|(test, _)| format!("{}/{}", file.name, test.name)).chain(whole_file)
@@ -62,11 +69,11 @@ impl Job {
         if !skipped.is_empty() {
             let note = format!(
                 "of {}, these tests do not count, since {} skips them: {skipped}",
-                problem.name, example.name
+                problem.spec.name, example.name
             );
-            problem.listing_notes.push(note);
+            problem.authoring.listing_notes.push(note);
         }
-        problem.python_libraries = runs.into_iter().flat_map(|run| run.libraries).collect();
+        problem.authoring.python_libraries = runs.into_iter().flat_map(|run| run.libraries).collect();
         add_listed_tests(&mut problem, &listed, &self.user_files).map(|()| problem)
     }
 }
@@ -83,7 +90,7 @@ fn tests_reported(
             guessed_module.map_or(format!("{lacking},"), |module| format!("{module} and {lacking}, one of"));
         return Err(missing_library(file, &names, "the reference"));
     } else if let Some(failure) = &run.not_loaded {
-        let (path, cause) = (file.input.display(), clip(&failure.cause(), 2000));
+        let (path, cause) = (file.origin.input.display(), clip(&failure.cause(), 2000));
         return Err(Error::judge(format!("{path} cannot be run with {}: {cause}", reference.name))
             .help("mend the test file or the reference, or install what they need"));
     }
@@ -99,21 +106,22 @@ fn tests_reported(
 fn missing_library(file: &Test, names: &str, owner: &str) -> Error {
     Error::judge(format!(
         "{} imports {names} which is neither installed nor a file of {owner}",
-        file.input.display()
+        file.origin.input.display()
     ))
     .help("install what is a library, and set `module` under [unit_tests] to the one that students write")
 }
 
 /// The teacher's files are laid over a hand-in, so one with the program's name would be tested in its place.
 fn ensure_no_stand_in(problem: &mut Problem, reference: Option<&Source>) -> Result<()> {
-    let Some(setup) = problem.unit_tests.as_ref().filter(|setup| setup.framework != FrameworkName::Cargo)
+    let Some(setup) = problem.spec.kind.unit_tests().filter(|setup| setup.framework != FrameworkName::Cargo)
     else {
         return Ok(());
     };
     let own = reference.map(|source| source.files.iter().filter(|(name, _)| source.language.is_source(name)));
     let own = Vec::from_iter(own.into_iter().flatten().filter(|(name, _)| !name.ends_with("__init__.py")));
-    let teachers =
-        std::collections::BTreeMap::from_iter(problem.tests.iter().flat_map(|test| test.files.clone()));
+    let teachers = std::collections::BTreeMap::from_iter(
+        problem.spec.tests.iter().flat_map(|test| test.origin.files.clone()),
+    );
     let shadowed =
         Vec::from_iter(own.iter().filter_map(|(name, bytes)| Some((teachers.get(*name)?, *bytes))));
     let is_a_copy = |(path, bytes): &&(&std::path::PathBuf, &std::sync::Arc<[u8]>)| {
@@ -136,6 +144,6 @@ fn ensure_no_stand_in(problem: &mut Problem, reference: Option<&Source>) -> Resu
             .iter()
             .map(|(path, _)| format!("{} replaces any student's file of that name", problem.name_of(path))),
     );
-    problem.listing_notes.extend(notes);
+    problem.authoring.listing_notes.extend(notes);
     Ok(())
 }

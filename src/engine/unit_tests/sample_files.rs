@@ -5,6 +5,7 @@ use super::trial::Trial;
 use crate::error::Result;
 use crate::files::Content;
 use crate::problem::Test;
+use crate::problem::TestOrigin;
 use crate::program::frameworks::{FileRun, UnitTestSetup};
 use crate::program::{Source, file_of};
 use std::path::PathBuf;
@@ -17,8 +18,8 @@ type File = (String, PathBuf);
 /// A sample's own files, and the shared ones.
 fn split(sample: &Test) -> (Vec<File>, Vec<File>) {
     let depth = sample.unit_test().map_or(0, |unit| unit.file.split('/').count());
-    let folder = sample.input.ancestors().nth(depth).unwrap_or(&sample.input);
-    sample.files.iter().cloned().partition(|(_, path)| path.starts_with(folder))
+    let folder = sample.origin.input.ancestors().nth(depth).unwrap_or(&sample.origin.input);
+    sample.origin.files.iter().cloned().partition(|(_, path)| path.starts_with(folder))
 }
 
 /// Keeps the shared files without which the reference's run would differ from `whole`.
@@ -34,7 +35,7 @@ pub fn with_those_it_needs(trial: &Trial, file: &Test, reference: &Source, whole
     let (mut kept, mut pending) = (file.clone(), vec![split(file).1]);
     while let Some(mut group) = pending.pop().filter(|group| !group.is_empty()) {
         let mut fewer = kept.clone();
-        fewer.files.retain(|file| !group.contains(file));
+        fewer.origin.files.retain(|file| !group.contains(file));
         if trial
             .run(reference, std::slice::from_ref(&fewer))?
             .is_ok_and(|runs| results(&runs[0]) == results(whole))
@@ -74,5 +75,5 @@ pub fn with_those_it_mentions(file: &Test) -> Test {
         kept.extend(Vec::from_iter(shared.extract_if(.., |(name, _)| is_named(name))));
         next += 1;
     }
-    Test { files: kept, ..file.clone() }
+    Test { origin: TestOrigin { files: kept, ..file.origin.clone() }, ..file.clone() }
 }

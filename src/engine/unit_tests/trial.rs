@@ -2,7 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::files::Content;
-use crate::judge::{Judge, JudgeOptions, Jury, LanguageLimits, StopRule, TestCase, TestRunner};
+use crate::judge::{Judge, JudgeOptions, Jury, LanguageLimits, StopRule, TestCase};
+use crate::problem::Kind;
 use crate::problem::{Problem, Test};
 use crate::program::frameworks::{Ending, FileRun, FrameworkName, UnitTestSetup};
 use crate::program::{BuildResult, Source};
@@ -22,27 +23,21 @@ pub struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     pub fn new(judge: &'a Judge, problem: &Problem) -> Result<Trial<'a>> {
-        let setup = problem.unit_tests.clone().ok_or(Error::judge("the problem has no unit tests"))?;
+        let setup =
+            problem.spec.kind.unit_tests().cloned().ok_or(Error::judge("the problem has no unit tests"))?;
         Ok(Trial { judge, jury: Jury::build(judge, problem)?, problem: problem.clone(), setup })
     }
 
     /// The inner error is the compiler's words on the program.
     pub fn run(&self, source: &Source, files: &[Test]) -> Result<Result<Vec<FileRun>, String>> {
-        let program = match self.judge.build(&self.problem, source)? {
+        let program = match self.judge.build(&self.problem.spec, source)? {
             BuildResult::Ready(program) => program,
             BuildResult::Rejected(said) => return Ok(Err(said)),
         };
-        let usual = LanguageLimits::of(&self.problem, &source.language, None);
+        let usual = LanguageLimits::of(&self.problem.spec, &source.language, None);
         let limits =
             LanguageLimits { time: usual.time * TIME_FACTOR, cutoff: usual.time * TIME_FACTOR, ..usual };
-        let runner = TestRunner {
-            judge: self.judge,
-            problem: &self.problem,
-            jury: &self.jury,
-            program,
-            limits,
-            evidence: Default::default(),
-        };
+        let runner = self.judge.runner(&self.problem.spec, &self.jury, program, limits);
         let options = JudgeOptions { reuses_results: true, ..JudgeOptions::new(StopRule::Never) };
         let run = |file: &Test| {
             runner.run_test_file(&[TestCase::new(file.clone(), Content::empty(), Content::empty())], options)
@@ -51,7 +46,7 @@ impl<'a> Trial<'a> {
     }
 
     pub fn run_all(&self, source: &Source) -> Result<Result<Vec<FileRun>, String>> {
-        self.run(source, &self.problem.tests)
+        self.run(source, &self.problem.spec.tests)
     }
 
     /// A program that does nothing. For a command, that is the reference with every source emptied.
@@ -112,7 +107,8 @@ impl<'a> Trial<'a> {
         let mut best = None;
         for name in names.into_iter().take(MAX_NAMES_TRIED) {
             let mut problem = self.problem.clone();
-            problem.unit_tests = Some(UnitTestSetup { module: Some(name.clone()), ..self.setup.clone() });
+            problem.spec.kind =
+                Kind::UnitTests(UnitTestSetup { module: Some(name.clone()), ..self.setup.clone() });
             let runs = Trial::new(self.judge, &problem)?.run_all(reference)?.unwrap_or_default();
             let passes =
                 runs.iter().flat_map(|run| &run.tests).filter(|(_, report)| report.is_pass()).count();
@@ -123,7 +119,7 @@ impl<'a> Trial<'a> {
 
     /// Tests that all pass with no program are testing something else, and would give everyone full marks.
     pub fn ensure_tests_need_a_program(&self, reference: Option<&Source>) -> Result<()> {
-        let (files, runs) = (&self.problem.tests, self.run_with_nothing(reference)?);
+        let (files, runs) = (&self.problem.spec.tests, self.run_with_nothing(reference)?);
         let counted = files.iter().zip(&runs).filter(|(file, _)| !file.is_sample || reference.is_some());
         let reports =
             Vec::from_iter(counted.flat_map(|(_, run)| {
@@ -134,11 +130,11 @@ impl<'a> Trial<'a> {
             return Ok(());
         }
         let has_tests = |path: &std::path::PathBuf| {
-            files.iter().zip(&runs).any(|(file, run)| file.input == *path && !run.tests.is_empty())
+            files.iter().zip(&runs).any(|(file, run)| file.origin.input == *path && !run.tests.is_empty())
         };
         let others = files
             .iter()
-            .flat_map(|file| &file.files)
+            .flat_map(|file| &file.origin.files)
             .filter(|(name, path)| self.setup.framework().may_hold_tests(name) && !has_tests(path));
         let suspects =
             std::collections::BTreeSet::from_iter(others.map(|(_, path)| self.problem.name_of(path)));
@@ -146,7 +142,7 @@ impl<'a> Trial<'a> {
             true => "they may be using a library that is called like the program".into(),
             false => format!("{} may stand in for each student's own file", some_of(suspects)),
         };
-        Err(Error::input(format!("the tests of {} all pass with an empty program: {cause}", self.problem.name))
+        Err(Error::input(format!("the tests of {} all pass with an empty program: {cause}", self.problem.spec.name))
             .help("move any solution out of tests/, and set `module` under [unit_tests] to the name that students' files have"))
     }
 }

@@ -7,6 +7,7 @@ use crate::hunt::{guess, text_of};
 use crate::input::ScalableInput;
 use crate::judge::{Judge, LanguageLimits, PreparedProblem, TestCase, TestRunner};
 use crate::problem::Test;
+use crate::problem::TestOrigin;
 use crate::program::{BuildResult, Source};
 use crate::text::messages::{Message, message};
 use std::sync::Arc;
@@ -52,7 +53,7 @@ pub fn measure(
 ) -> Result<Option<Growth>> {
     let guessed = || {
         let inputs = Vec::from_iter(prepared.cases.iter().chain([case]).map(|it| it.input().clone()));
-        if let Some(signature) = &prepared.problem.function {
+        if let Some(signature) = prepared.problem.spec.kind.signature() {
             return Ok(guess::GuessedRules::of(signature, &inputs, None)
                 .declaration(signature)
                 .map(Arc::new));
@@ -66,15 +67,19 @@ pub fn measure(
             None => declared(std::slice::from_ref(case.input())).map(|it| it.map(Arc::new)),
         }
     };
-    let Some(declaration) = prepared.problem.input.clone().map_or_else(guessed, |it| Ok(Some(it)))? else {
+    let Some(declaration) =
+        prepared.problem.authoring.input.clone().map_or_else(guessed, |it| Ok(Some(it)))?
+    else {
         return Ok(None);
     };
     let Some(input) = &declaration.scalable(&text_of(case.input(), u64::MAX)?) else { return Ok(None) };
-    let BuildResult::Ready(program) = judge.build(&prepared.problem, source)? else { return Ok(None) };
-    let (limits, test) =
-        (prepared.limits_for(&source.language), &Test { declaration: None, ..case.test.clone() });
+    let BuildResult::Ready(program) = judge.build(&prepared.problem.spec, source)? else { return Ok(None) };
+    let (limits, test) = (
+        prepared.limits_for(&source.language),
+        &Test { origin: TestOrigin { declaration: None, ..case.test.origin.clone() }, ..case.test.clone() },
+    );
     let (runner, validators) =
-        (TestRunner::new(judge, prepared, program, limits), Validators::build(judge, &prepared.problem));
+        (judge.runner_for(prepared, program, limits), Validators::build(judge, &prepared.problem));
     let stopwatch = Stopwatch { runner, validators, test, input };
     let Some((start, top)) = stopwatch.start_and_top()? else { return Ok(None) };
     let explains = |seconds: f64| seconds + start >= 0.7 * limits.time.as_secs_f64();

@@ -67,7 +67,7 @@ pub fn explain(
 ) -> Result<Explanation> {
     let (is_slow, limit) = (verdict == Verdict::TimeLimit, prepared.limits_for(&source.language).time);
     // A unit test's message has the line already.
-    if prepared.problem.unit_tests.is_some() {
+    if prepared.problem.spec.kind.unit_tests().is_some() {
         return Ok(Explanation::default());
     }
     let run_checked = |time| match judge.checked_runner(prepared, source, time, false)? {

@@ -2,7 +2,7 @@
 
 use super::SourceLine;
 use crate::error::Result;
-use crate::judge::{Judge, LanguageLimits, PreparedProblem, TestCase, TestRunner};
+use crate::judge::{Judge, LanguageLimits, PreparedProblem, TestCase};
 use crate::program::{BuildResult, Purpose, Source};
 use crate::text::units::MB;
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,12 +30,12 @@ pub fn hottest_line(
     case: &TestCase,
 ) -> Result<Option<HottestLine>> {
     let traced = source.built_for(Purpose::Profiling);
-    let BuildResult::Ready(program) = judge.build(&prepared.problem, &traced)? else { return Ok(None) };
+    let BuildResult::Ready(program) = judge.build(&prepared.problem.spec, &traced)? else { return Ok(None) };
     let Some(profiled) = judge.builder.as_profiled(&program) else { return Ok(None) };
     let usual = prepared.limits_for(&source.language);
     let limits =
         LanguageLimits { time: MAX_TIME, cutoff: MAX_TIME, memory: usual.memory + 256 * MB, ..usual };
-    let stderr = TestRunner::new(judge, prepared, profiled, limits).observe(case)?.stderr;
+    let stderr = judge.runner_for(prepared, profiled, limits).observe(case)?.stderr;
 
     let samples = Vec::from_iter(stderr.lines().filter_map(|line| line.strip_prefix(MARK)));
     // The run is cut short, so reading the input would otherwise weigh too much.

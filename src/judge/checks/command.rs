@@ -25,10 +25,10 @@ const SETTINGS: [&str; 8] = [
 
 impl CheckRun<'_> {
     pub(super) fn command(&self, line: &str) -> Result<Finding> {
-        let (problem, builder) = (&self.prepared.problem, &self.judge.builder);
-        let mut command = builder.shell_command(line, self.source, problem.limits.jury())?;
+        let (spec, builder) = (&self.prepared.problem.spec, &self.judge.builder);
+        let mut command = builder.shell_command(line, self.source, spec.limits.jury())?;
         builder.put_libraries_first(&mut command)?;
-        let added = problem.includes_for(&self.source.language).iter();
+        let added = spec.includes_for(&self.source.language).iter();
         let added = Vec::from_iter(added.map(|(name, path)| (name.clone(), Content::File(path.clone()))));
         let has_makefile = added.iter().any(|(name, _)| MAKEFILES.contains(&&**name));
         // A source of the program may be called like a file of settings, as `calc.initial.py` is.

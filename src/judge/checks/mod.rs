@@ -58,7 +58,7 @@ pub fn run(
             message_code: message.filter(|_| score.is_some()),
         })
     };
-    prepared.problem.checks.iter().map(outcome).collect()
+    prepared.problem.spec.checks.iter().map(outcome).collect()
 }
 
 impl CheckRun<'_> {

@@ -19,20 +19,21 @@ impl CheckRun<'_> {
         }
         let time = prepared.limits_for(&source.language).time * SANITIZER_TIME_FACTOR;
         // A function's result is handed to the driver, which never frees it.
-        let runner =
-            match judge.checked_runner(prepared, source, time, prepared.problem.function.is_none())? {
-                Ok(runner) => runner,
-                Err(said) if said.contains("asan") || said.contains("ubsan") => {
-                    return Err(Error::judge(format!(
-                        "the compiler has no sanitizers: {}",
-                        clip(&said, 300)
-                    ))
+        let runner = match judge.checked_runner(
+            prepared,
+            source,
+            time,
+            prepared.problem.spec.kind.signature().is_none(),
+        )? {
+            Ok(runner) => runner,
+            Err(said) if said.contains("asan") || said.contains("ubsan") => {
+                return Err(Error::judge(format!("the compiler has no sanitizers: {}", clip(&said, 300)))
                     .help("install libasan and libubsan"));
-                }
-                Err(_) => {
-                    return Ok(Finding::ForTeacher(Some(message!("check-no-sanitizers"))));
-                }
-            };
+            }
+            Err(_) => {
+                return Ok(Finding::ForTeacher(Some(message!("check-no-sanitizers"))));
+            }
+        };
         let ending = prepared.cases.par_iter().zip(&judgement.tests).filter(|(_, test)| !test.stopped);
         let fault = ending.find_map_first(|(case, _)| match runner.run_checked(source, case) {
             Ok(Checked::Fault { cause, place, .. }) => Some(Ok((cause, place))),

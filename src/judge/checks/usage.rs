@@ -2,8 +2,9 @@
 
 use super::{CheckRun, Finding};
 use crate::error::Result;
-use crate::judge::unit_tests::by_file;
-use crate::judge::{JudgeOptions, LanguageLimits, TestRunner};
+use crate::judge::kinds::by_file;
+use crate::judge::{JudgeOptions, LanguageLimits};
+use crate::problem::Kind;
 use crate::program::frameworks::Ending;
 use crate::program::usage::{Entry, Item, Place, Sightings, Subject, Usage, Watched};
 use crate::program::{BuildResult, Program};
@@ -23,11 +24,11 @@ enum IsUsed {
 impl CheckRun<'_> {
     pub(super) fn usage(&self, forbid: &[String], require: &[String]) -> Result<Finding> {
         let CheckRun { judge, prepared, source, .. } = *self;
-        let (problem, language) = (&prepared.problem, &source.language);
-        let BuildResult::Ready(program) = judge.build(problem, source)? else {
+        let (spec, language) = (&prepared.problem.spec, &source.language);
+        let BuildResult::Ready(program) = judge.build(spec, source)? else {
             return Ok(Finding::Failed(message!("check-not-compiled")));
         };
-        let replaced = problem.includes_for(language);
+        let replaced = spec.includes_for(language);
         let is_own_code = |name: &str| {
             let is_code = language.is_source(name)
                 || language.is_companion(name)
@@ -37,10 +38,10 @@ impl CheckRun<'_> {
         let own = source.named_files().filter(|(name, _)| is_own_code(name));
         let files = own.map(|(name, bytes)| (name, String::from_utf8_lossy(bytes).into_owned())).collect();
         let subject = Subject { builder: &judge.builder, source, program: &program, files };
-        let entry = match (&problem.function, &problem.unit_tests) {
-            (Some(function), _) => Entry::Function(&function.name),
+        let entry = match &spec.kind {
+            Kind::Function(function) => Entry::Function(&function.name),
             // A driver of the problem's may call any function too.
-            (None, None) if replaced.is_empty() => Entry::Main,
+            kind if kind.has_inputs() && replaced.is_empty() => Entry::Main,
             _ => Entry::Anywhere,
         };
         let Some(usage) = Usage::of(&subject, entry)? else {
@@ -102,22 +103,21 @@ impl CheckRun<'_> {
         let CheckRun { judge, prepared, source, judgement, .. } = *self;
         let usual = prepared.limits_for(&source.language);
         let time = usual.time * WATCHED_TIME_FACTOR;
-        let runner =
-            TestRunner::new(judge, prepared, program, LanguageLimits { time, cutoff: time, ..usual });
+        let runner = judge.runner_for(prepared, program, LanguageLimits { time, cutoff: time, ..usual });
         // Each gives its stderr, and whether it got far enough for silence to mean something.
-        let runs: Box<dyn Iterator<Item = Result<(String, bool)>>> = if prepared.problem.unit_tests.is_some()
-        {
-            let options = JudgeOptions { max_timeouts: Some(NonZero::<usize>::MIN), ..self.options };
-            Box::new(by_file(&prepared.cases).into_iter().map(move |file| {
-                let run = runner.run_test_file(file, options)?;
-                Ok((run.stderr, run.tests.iter().any(|(_, report)| report.ending == Ending::Passed)))
-            }))
-        } else {
-            let ending = prepared.cases.iter().zip(&judgement.tests).filter(|(_, test)| !test.stopped);
-            Box::new(ending.map(move |(case, _)| {
-                runner.observe(case).map(|outcome| (outcome.stderr.clone(), outcome.succeeded()))
-            }))
-        };
+        let runs: Box<dyn Iterator<Item = Result<(String, bool)>>> =
+            if prepared.problem.spec.kind.unit_tests().is_some() {
+                let options = JudgeOptions { max_timeouts: Some(NonZero::<usize>::MIN), ..self.options };
+                Box::new(by_file(&prepared.cases).into_iter().map(move |file| {
+                    let run = runner.run_test_file(file, options)?;
+                    Ok((run.stderr, run.tests.iter().any(|(_, report)| report.ending == Ending::Passed)))
+                }))
+            } else {
+                let ending = prepared.cases.iter().zip(&judgement.tests).filter(|(_, test)| !test.stopped);
+                Box::new(ending.map(move |(case, _)| {
+                    runner.observe(case).map(|outcome| (outcome.stderr.clone(), outcome.succeeded()))
+                }))
+            };
         let mut watched = Watched::Inconclusive;
         for run in runs {
             let (stderr, is_finished) = run?;

@@ -11,7 +11,7 @@ pub use compile_error::{of_compile_error, of_windows};
 
 use super::judgement::{Judgement, TestResult};
 use crate::check::Verdict;
-use crate::problem::Problem;
+use crate::problem::JudgingSpec;
 use crate::program::Source;
 use crate::text::messages::{Message, message};
 use regex_lite::Regex;
@@ -21,14 +21,13 @@ const OPENS_FILE: &str = r#"(?i)(?:open|stream|File|Reader|read_to_string|readFi
 const MISSING_MODULE: &str =
     r"(?m)^(?:ModuleNotFoundError: No module named|Error: Cannot find module) '([\w./@-]{1,60})'";
 
-pub fn of(judgement: &Judgement, problem: &Problem, source: &Source) -> Option<Message> {
+pub fn of(judgement: &Judgement, spec: &JudgingSpec, source: &Source) -> Option<Message> {
     match judgement.verdict {
         Verdict::CompileError => of_compile_error(source, judgement.message.as_deref()?),
         Verdict::Accepted | Verdict::JudgeError => None,
         _ => {
             let test = judgement.first_failure()?;
-            let reads_stdin =
-                problem.input_file.is_none() && problem.interactor.is_none() && problem.function.is_none();
+            let reads_stdin = spec.kind.is_batch() && spec.kind.input_file().is_none();
             let local_file = local_file(test, source).filter(|_| reads_stdin);
             local_file.or_else(|| crash::hint(test, source)).or_else(|| wrong_answer::hint(test, source))
         }
@@ -36,9 +35,9 @@ pub fn of(judgement: &Judgement, problem: &Problem, source: &Source) -> Option<M
 }
 
 /// A likely cause that is the judging machine's, and that its owner can mend.
-pub fn of_machine(judgement: &Judgement, problem: &Problem) -> Option<Message> {
+pub fn of_machine(judgement: &Judgement, spec: &JudgingSpec) -> Option<Message> {
     let test = judgement.first_failure()?;
-    if test.verdict == Verdict::TimeLimit && judgement.language == "python3" && problem.is_timed_with_pypy {
+    if test.verdict == Verdict::TimeLimit && judgement.language == "python3" && spec.is_timed_with_pypy {
         return Some(message!("hint-pypy"));
     }
     let said = format!("{}\n{}", test.message.as_deref().unwrap_or_default(), test.evidence.as_ref()?.stderr);

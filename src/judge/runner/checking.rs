@@ -1,6 +1,6 @@
 //! Checks one pass of a test: by comparison, with the checkers, or through the interactor.
 
-use super::Variant;
+use super::{Passes, Variant};
 use crate::check::{
     ANSWER, CheckResult, CheckerOutput, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, Protocol, Verdict,
 };
@@ -9,8 +9,8 @@ use crate::files::Content;
 use crate::judge::Judge;
 use crate::judge::case::TestCase;
 use crate::judge::jury::{Checker, Jury};
-use crate::judge::prepared::PreparedProblem;
-use crate::problem::Problem;
+
+use crate::problem::JudgingSpec;
 use crate::sandbox::{Command, End, InteractiveRun, Role, RunOptions, Workdir};
 use crate::text::tail;
 use tempfile::TempDir;
@@ -41,7 +41,8 @@ pub struct CheckedPass {
 
 pub struct PassChecker<'a> {
     judge: &'a Judge,
-    problem: &'a Problem,
+    spec: &'a JudgingSpec,
+    kind: &'a dyn Passes,
     jury: &'a Jury,
     pub case: &'a TestCase,
     /// The input of this pass: the test's, or what the pass before it asked for.
@@ -52,13 +53,26 @@ pub struct PassChecker<'a> {
 impl<'a> PassChecker<'a> {
     pub fn new(
         judge: &'a Judge,
-        problem: &'a Problem,
+        spec: &'a JudgingSpec,
+        kind: &'a dyn Passes,
         jury: &'a Jury,
         case: &'a TestCase,
-        carried: Option<&'a NextPassFiles>,
     ) -> Self {
-        let input = carried.map_or_else(|| case.input().clone(), NextPassFiles::next_input);
-        PassChecker { judge, problem, jury, case, input, variant: Variant::AS_WRITTEN, carried }
+        PassChecker {
+            judge,
+            spec,
+            kind,
+            jury,
+            case,
+            input: case.input().clone(),
+            variant: Variant::AS_WRITTEN,
+            carried: None,
+        }
+    }
+
+    /// For the pass that the jury has asked for.
+    pub fn continuing(self, carried: &'a NextPassFiles) -> Self {
+        PassChecker { input: carried.next_input(), carried: Some(carried), ..self }
     }
 
     pub fn programs_input(&self) -> Result<Content> {
@@ -72,18 +86,10 @@ impl<'a> PassChecker<'a> {
     pub fn check(&self, output: &Content) -> Result<CheckedPass> {
         let mut checked =
             CheckedPass { result: CheckResult::new(Verdict::Accepted, ""), difference_at: None, next: None };
-        if let Some(signature) = self.problem.function.as_ref().filter(|_| self.jury.checkers.is_empty()) {
-            let [expected, got] =
-                [self.case.answer(), output].map(|it| it.read(u64::MAX).or_judge("compare results"));
-            if !self.case.test.comparison.accepts_result(signature, &expected?, &got?) {
-                checked.result.verdict = Verdict::WrongAnswer;
-            }
-        } else if self.jury.checkers.is_empty() {
-            let difference =
-                self.case.test.comparison.compare(self.case.answer(), output).or_judge("compare outputs")?;
-            difference
-                .into_iter()
-                .for_each(|it| (checked.result.verdict, checked.difference_at) = (it.verdict, it.at));
+        if self.jury.checkers.is_empty()
+            && let Some(difference) = self.kind.compare(self.case, output)?
+        {
+            (checked.result.verdict, checked.difference_at) = (difference.verdict, difference.at);
         }
         for checker in &self.jury.checkers {
             let mut command = self.command(checker)?;
@@ -141,7 +147,7 @@ impl<'a> PassChecker<'a> {
                 checker.title
             )));
         }
-        let (cache, limit) = (&self.judge.cache, self.problem.limits.jury().scratch);
+        let (cache, limit) = (&self.judge.cache, self.spec.limits.jury().scratch);
         cache.with_room(|| {
             let folder = cache.draft()?;
             let exported = workdir.export(FEEDBACK.trim_end_matches('/'), folder.path(), limit);
@@ -161,7 +167,7 @@ impl<'a> PassChecker<'a> {
             false => checker.protocol.result(checker_output),
         };
         let in_per_cent = |result: CheckResult| {
-            if self.problem.points_are_percent { result.with_points_as_percent() } else { Ok(result) }
+            if self.spec.points_are_percent { result.with_points_as_percent() } else { Ok(result) }
         };
         result.and_then(in_per_cent).map_err(|fault| {
             let said = checker.program.with_real_names(tail(&checker_output.outcome.stderr, 5, 600));
@@ -183,7 +189,7 @@ impl<'a> PassChecker<'a> {
                 args.drain(at..args.len().min(at + 2));
             }
         }
-        let mut command = checker.program.command(Role::Jury, &args, self.problem.limits.jury())?;
+        let mut command = checker.program.command(Role::Jury, &args, self.spec.limits.jury())?;
         command
             .files
             .extend([(INPUT.into(), self.input.clone()), (ANSWER.into(), self.case.answer().clone())]);
@@ -192,18 +198,5 @@ impl<'a> PassChecker<'a> {
             command.files.extend(self.carried.into_iter().flat_map(NextPassFiles::files));
         }
         Ok(command)
-    }
-}
-
-impl Judge {
-    /// The checker's verdict on an output. There is none if it asks for another pass.
-    pub fn check(
-        &self,
-        prepared: &PreparedProblem,
-        case: &TestCase,
-        output: &Content,
-    ) -> Result<Option<CheckResult>> {
-        let checked = PassChecker::new(self, &prepared.problem, &prepared.jury, case, None).check(output)?;
-        Ok(checked.next.is_none().then_some(checked.result))
     }
 }

@@ -1,13 +1,12 @@
-//! Runs one built program on one input. Each kind of problem has a file here, and `checking.rs`
-//! checks an output.
+//! Runs one built program on one test, through every pass, and checks its output.
+//! What differs between the kinds of problem is behind the trait `Passes`.
 
 mod checking;
-mod function;
-mod input_output;
-mod prompts;
-
+mod passes;
 mod variants;
 
+pub use checking::{CheckedPass, PassChecker};
+pub use passes::{Decision, Execution};
 pub use variants::Variant;
 
 use super::Judge;
@@ -15,23 +14,70 @@ use super::case::TestCase;
 use super::jury::Jury;
 use super::limits::LanguageLimits;
 use super::options::EvidenceOptions;
-use super::prepared::PreparedProblem;
+
 use super::test_run::TestRun;
-use crate::error::Result;
-use crate::problem::Problem;
+use crate::check::Difference;
+use crate::error::{Context, Result};
+use crate::files::Content;
+use crate::problem::JudgingSpec;
 
 use crate::program::Program;
-use crate::sandbox::{Outcome, RunOptions};
+use crate::sandbox::{Command, Outcome, RunOptions};
 use crate::text::tail;
 use std::time::Duration;
 
-const STDERR_LINES: usize = 12;
-const STDERR_BYTES: usize = 1500;
+pub const STDERR_LINES: usize = 12;
+pub const STDERR_BYTES: usize = 1500;
+
+/// How one kind of problem runs its program once. By default, the program reads standard input and prints its answer.
+pub trait Passes: Sync {
+    fn give_input(&self, command: &mut Command, pass: &PassChecker) -> Result<()> {
+        command.stdin = pass.programs_input()?;
+        Ok(())
+    }
+
+    fn output_limit(&self, runner: &TestRunner, case: &TestCase) -> u64 {
+        runner.limit_beside_answer(case, false)
+    }
+
+    /// Runs the program, with no verdict on what it does.
+    fn execute(
+        &self,
+        runner: &TestRunner,
+        _pass: &PassChecker,
+        command: &Command,
+        options: RunOptions,
+    ) -> Result<Execution> {
+        let finished = runner.judge.sandbox.run(command, options)?;
+        Ok(Execution { outcome: finished.outcome, output: Ok(finished.stdout), printed: String::new() })
+    }
+
+    /// Holds an output against the answer, where the problem has no checker.
+    fn compare(&self, case: &TestCase, output: &Content) -> Result<Option<Difference>> {
+        case.test.comparison.compare(case.answer(), output).or_judge("compare outputs")
+    }
+
+    /// Runs the program and decides on it. There is no decision if the run was cancelled.
+    fn decide(
+        &self,
+        runner: &TestRunner,
+        pass: &PassChecker,
+        options: RunOptions,
+    ) -> Result<Option<Decision>> {
+        runner.decide_by_output(pass, options)
+    }
+
+    /// Adds what this kind has to show of a run, once the usual evidence is there.
+    fn describe(&self, _decision: &mut Decision, _case: &TestCase) -> Result<()> {
+        Ok(())
+    }
+}
 
 #[derive(Clone)]
 pub struct TestRunner<'a> {
     pub judge: &'a Judge,
-    pub problem: &'a Problem,
+    pub spec: &'a JudgingSpec,
+    pub kind: &'a dyn Passes,
     pub jury: &'a Jury,
     pub program: Program,
     pub limits: LanguageLimits,
@@ -39,22 +85,6 @@ pub struct TestRunner<'a> {
 }
 
 impl<'a> TestRunner<'a> {
-    pub fn new(
-        judge: &'a Judge,
-        prepared: &'a PreparedProblem,
-        program: Program,
-        limits: LanguageLimits,
-    ) -> Self {
-        TestRunner {
-            judge,
-            problem: &prepared.problem,
-            jury: &prepared.jury,
-            program,
-            limits,
-            evidence: EvidenceOptions::default(),
-        }
-    }
-
     /// The same, stopped as soon as it has used `time`.
     pub fn stopped_at(&self, time: Duration) -> Self {
         TestRunner { limits: LanguageLimits { time, cutoff: time, ..self.limits }, ..self.clone() }

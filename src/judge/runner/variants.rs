@@ -28,7 +28,7 @@ impl TestRunner<'_> {
         let ignored_input =
             first.evidence.as_ref().is_some_and(|it| !it.read_input && !it.input.lines.is_empty());
         let may_be_misled =
-            ignored_input && self.problem.input_file.is_none() && !self.program.working_files.is_empty();
+            ignored_input && self.spec.kind.input_file().is_none() && !self.program.working_files.is_empty();
         let newlines = [false, true].into_iter().filter(|adds| !adds || case.test.newline_is_optional);
         let variants = newlines.map(|adds_newline| Variant { adds_newline, has_data_files: !may_be_misled });
         variants.filter(|variant| *variant != Variant::AS_WRITTEN).collect()

@@ -4,6 +4,7 @@ use super::generators_yaml::PlannedData;
 use crate::check::{Comparison, Spacing};
 use crate::error::{Error, Result};
 use crate::files::UserFiles;
+use crate::problem::TestOrigin;
 use crate::problem::test::Test;
 use crate::problem::yaml::Yaml;
 use crate::problem::{Problem, folder};
@@ -66,7 +67,7 @@ impl<'a> TestCollector<'a> {
     pub fn yaml(&self, path: &Path, user_files: &UserFiles) -> Result<Yaml> {
         match self.planned.settings.get(path).filter(|_| !path.exists()) {
             Some(planned) => Ok(Yaml::of(path, planned.clone())),
-            None => Yaml::read(path, &self.problem.constants, user_files),
+            None => Yaml::read(path, &self.problem.spec.constants, user_files),
         }
     }
 
@@ -119,9 +120,12 @@ impl<'a> TestCollector<'a> {
     /// Adds the test with this input, and returns its position.
     pub fn add(&mut self, input: &Path, inherited: &Arguments, user_files: &UserFiles) -> Result<usize> {
         let test = self.test(input, inherited, user_files)?;
-        if !test.answer.exists() && test.recipe.is_none() && self.problem.interactor.is_none() {
+        if !test.origin.answer.exists()
+            && test.origin.recipe.is_none()
+            && self.problem.spec.kind.interactor().is_none()
+        {
             return Err(Error::input(format!("{} has no answer", input.display()))
-                .help(format!("add {}", test.answer.display())));
+                .help(format!("add {}", test.origin.answer.display())));
         }
         self.tests.push(test);
         Ok(self.tests.len() - 1)
@@ -134,18 +138,21 @@ impl<'a> TestCollector<'a> {
         let mut test = Test {
             is_sample: name.starts_with("sample/"),
             name,
-            input: input.into(),
-            answer,
             args: arguments.submission,
-            validator_args: arguments.input_validators,
-            files: folder::files(&input.with_extension("files"))?,
+            origin: TestOrigin {
+                input: input.into(),
+                answer,
+                validator_args: arguments.input_validators,
+                files: folder::files(&input.with_extension("files"))?,
+                ..TestOrigin::default()
+            },
             ..Test::default()
         };
         if let Some(planned) = self.planned.tests.get(input) {
-            (test.recipe, test.answer_recipe) = (planned.input.clone(), planned.answer.clone());
-            test.is_copy = planned.is_copy;
+            (test.origin.recipe, test.origin.answer_recipe) = (planned.input.clone(), planned.answer.clone());
+            test.origin.is_copy = planned.is_copy;
         }
-        if self.problem.checkers.is_empty() && self.problem.interactor.is_none() {
+        if self.problem.spec.checkers.is_empty() && self.problem.spec.kind.interactor().is_none() {
             test.comparison = default_validator(&flags).map_err(|cause| {
                 Error::input(format!("{}: the default validator {cause}", input.display()))
                     .help("correct the flags in problem.yaml or in the test's group")

@@ -237,7 +237,7 @@ impl Planner<'_> {
             Value::String(text) => text.clone(),
             table => table.to_string(),
         };
-        let filled = serde_saphyr::from_str(&fill_constants(&text, &self.problem.constants));
+        let filled = serde_saphyr::from_str(&fill_constants(&text, &self.problem.spec.constants));
         self.planned.settings.insert(path, filled.unwrap_or_else(|_| settings.value.clone()));
     }
 
@@ -282,7 +282,8 @@ impl Planner<'_> {
             (None, None) if input.exists() => Some(InputRecipe::Given(Content::File(input.clone()))),
             (None, None) => return Err(entry.blame("a test needs `generate`, `copy` or `in`")),
         };
-        let is_answer_an_output = self.problem.interactor.is_none() && self.problem.limits.passes == 1;
+        let is_answer_an_output =
+            self.problem.spec.kind.interactor().is_none() && self.problem.spec.limits.passes == 1;
         let committed = Some(input.with_extension("ans")).filter(|path| path.is_file()).map(Content::File);
         let answer = match given("ans").or(committed) {
             Some(content) => Some(AnswerRecipe::Given(content)),
@@ -306,7 +307,7 @@ impl Planner<'_> {
         count: Option<i64>,
         inherited: &Inherited,
     ) -> Result<InputRecipe> {
-        let mut command = fill_constants(command, &self.problem.constants);
+        let mut command = fill_constants(command, &self.problem.spec.constants);
         if let Some(count) = count {
             command = command.replace("{count}", &count.to_string());
         }

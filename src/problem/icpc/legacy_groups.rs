@@ -12,13 +12,14 @@ use std::path::Path;
 pub const FILE: &str = "testdata.yaml";
 
 pub fn read(cases: &mut TestCollector, checker_scores: bool, user_files: &UserFiles) -> Result<Group> {
-    let scoring = match cases.problem.format {
+    let scoring = match cases.problem.metadata.format {
         _ if checker_scores => Scoring::ByChecker,
-        Format::Icpc2025 if cases.problem.is_scored => Scoring::UpToPoints,
+        Format::Icpc2025 if cases.problem.spec.is_scored => Scoring::UpToPoints,
         _ => Scoring::PassFail,
     };
     // A draft of 2025-09 kept this file, but scored as its successor does.
-    let is_draft = cases.problem.format == Format::Icpc2025 && !cases.has_file(&cases.data.join(FILE));
+    let is_draft =
+        cases.problem.metadata.format == Format::Icpc2025 && !cases.has_file(&cases.data.join(FILE));
     let mut root =
         GroupReader { scoring, is_draft }.group(cases, cases.data, &[], &Arguments::default(), user_files)?;
     root.pays_only_if_passed = !is_draft;

@@ -16,8 +16,8 @@ pub fn add(problem: &mut Problem, yaml: &Yaml, folder: &Path, is_multi_pass: boo
         }
     };
     let passes = yaml.get("validation_passes").limit(within(1.0, 1000.0))?.unwrap_or(2.0);
-    problem.limits = ProblemLimits {
-        time: stated_time(yaml, folder, &mut problem.notes)?,
+    problem.spec.limits = ProblemLimits {
+        time: stated_time(yaml, folder, &mut problem.authoring.notes)?,
         memory: size("memory")?.unwrap_or(2048 * MB),
         output: size("output")?.or(Some(8 * MB)),
         code: yaml.get("code").limit(|kilobytes| megabytes_to_size(kilobytes / 1024.0))?,
@@ -28,7 +28,7 @@ pub fn add(problem: &mut Problem, yaml: &Yaml, folder: &Path, is_multi_pass: boo
     };
     let factor = |key: Yaml, usual: f64| Ok::<_, Error>(key.limit(within(1.0, 1000.0))?.unwrap_or(usual));
     let multipliers = yaml.get("time_multipliers");
-    problem.margins = match problem.format {
+    problem.authoring.margins = match problem.metadata.format {
         Format::IcpcLegacy => Margins {
             accepted: factor(yaml.get("time_multiplier"), 5.0)?,
             too_slow: factor(yaml.get("time_safety_margin"), 2.0)?,

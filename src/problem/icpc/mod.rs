@@ -14,6 +14,9 @@ use super::{CheckerSpec, Format, Obstacle, Problem, Validator, folder};
 use crate::check::Protocol;
 use crate::error::{Error, Result};
 use crate::files::UserFiles;
+use crate::problem::JudgingSpec;
+use crate::problem::Kind;
+use crate::problem::Metadata;
 use crate::program::SourceSpec;
 use crate::text::messages::message;
 use cases::TestCollector;
@@ -52,47 +55,54 @@ pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
     let (name, objective) = (yaml.get("name"), yaml.get("grading").or(yaml.get("scoring")).get("objective"));
     let titles = name.entries().into_iter().chain([("en".into(), name)]);
     let mut problem = Problem {
-        format,
-        titles: titles.filter_map(|(language, title)| Some((language, title.text()?))).collect(),
-        source: yaml.get("source").text().or_else(|| yaml.get("source").get("name").text()),
-        is_scored: is("scoring"),
-        minimises: objective.text().as_deref() == Some("min"),
-        includes: folder::includes(folder)?,
-        constants: constants(&yaml.get("constants"))?,
-        languages: yaml.get("languages").words()?.into_iter().filter(|id| id != "all").collect(),
+        metadata: Metadata {
+            format,
+            titles: titles.filter_map(|(language, title)| Some((language, title.text()?))).collect(),
+            source: yaml.get("source").text().or_else(|| yaml.get("source").get("name").text()),
+            ..Metadata::default()
+        },
+        spec: JudgingSpec {
+            is_scored: is("scoring"),
+            minimises: objective.text().as_deref() == Some("min"),
+            includes: folder::includes(folder)?,
+            constants: constants(&yaml.get("constants"))?,
+            languages: yaml.get("languages").words()?.into_iter().filter(|id| id != "all").collect(),
+            ..JudgingSpec::default()
+        },
         ..Problem::default()
     };
     for name in ["problem_statement", "statement"] {
-        problem.statements.extend(folder::statements(&folder.join(name), "problem")?);
+        problem.metadata.statements.extend(folder::statements(&folder.join(name), "problem")?);
     }
     for (key, _) in yaml.entries().iter().filter(|(key, _)| !KNOWN_KEYS.split(' ').any(|known| known == key))
     {
-        problem.notes.push(format!("{MANIFEST} has the unknown key `{key}`"));
+        problem.authoring.notes.push(format!("{MANIFEST} has the unknown key `{key}`"));
     }
     limits::add(&mut problem, &yaml.get("limits"), folder, is("multi-pass"))?;
     let needs_program = is("custom") || is("interactive") || is("multi-pass");
     if needs_program || format == Format::Icpc2025 {
-        problem.checkers = output_validators(&problem, folder)?;
+        problem.spec.checkers = output_validators(&problem, folder)?;
     }
-    if needs_program && problem.checkers.is_empty() {
+    if needs_program && problem.spec.checkers.is_empty() {
         let message = format!("{} needs an output validator and has none", folder.display());
         return Err(
             Error::input(message).help("add output_validator/, or output_validators/ in a legacy package")
         );
     }
     if is("interactive") {
-        if problem.checkers.len() > 1 {
+        if problem.spec.checkers.len() > 1 {
             return Err(
                 Error::input(format!("{} has several interactors", folder.display())).help("keep one")
             );
         }
-        problem.interactor = problem.checkers.pop();
+        problem.spec.kind = problem.spec.checkers.pop().map_or_else(Kind::default, Kind::Interactive);
     }
     for name in ["input_validators", "input_format_validators"] {
         for path in folder::programs(&folder.join(name))? {
             let source = program(&problem, &path, folder)?;
             let is_interpreted = matches!(source.language.as_deref(), Some("checktestdata" | "viva"));
             problem
+                .authoring
                 .validators
                 .push(Validator { source, valid_statuses: if is_interpreted { &[0, 42] } else { &[42] } });
         }
@@ -156,8 +166,8 @@ fn output_validators(problem: &Problem, folder: &Path) -> Result<Vec<CheckerSpec
 
 fn program(problem: &Problem, path: &Path, folder: &Path) -> Result<SourceSpec> {
     let mut spec = folder::jury_program(path, folder)?;
-    spec.constants = problem.constants.clone();
-    if problem.format == Format::IcpcLegacy && spec.language.is_none() && looks_like_python2(path) {
+    spec.constants = problem.spec.constants.clone();
+    if problem.metadata.format == Format::IcpcLegacy && spec.language.is_none() && looks_like_python2(path) {
         spec.language = Some("python2".into());
     }
     Ok(spec)
@@ -186,19 +196,19 @@ fn add_tests(
     let groups = ["", "sample", "secret"].map(|name| data.join(name));
     let groups = groups.into_iter().chain(cases.children(&data.join("secret"))?);
     let has_legacy_groups = groups.into_iter().any(|group| cases.has_file(&group.join(legacy_groups::FILE)));
-    let root = match problem.format == Format::IcpcLegacy || has_legacy_groups {
+    let root = match problem.metadata.format == Format::IcpcLegacy || has_legacy_groups {
         true => legacy_groups::read(&mut cases, checker_scores, user_files)?,
         false => modern_groups::read(&mut cases, user_files)?,
     };
     let ((self_checks, notes), tests) = (self_checks::read(&cases, user_files), cases.tests);
-    problem.self_checks = self_checks;
-    problem.notes.extend(notes);
+    problem.authoring.self_checks = self_checks;
+    problem.authoring.notes.extend(notes);
     if tests.iter().all(|test| test.is_sample) {
-        problem.notes.push("data/secret holds no tests, so only the samples are judged".into());
-        problem.caveat = Some(message!("caveat-samples"));
+        problem.authoring.notes.push("data/secret holds no tests, so only the samples are judged".into());
+        problem.spec.caveat = Some(message!("caveat-samples"));
     }
-    problem.root = if problem.is_scored { root } else { Group::of_tests("", 0..tests.len()) };
-    problem.tests = tests;
+    problem.spec.root = if problem.spec.is_scored { root } else { Group::of_tests("", 0..tests.len()) };
+    problem.spec.tests = tests;
     Ok(())
 }
 
@@ -220,11 +230,11 @@ fn planned_data(problem: &mut Problem, folder: &Path, user_files: &UserFiles) ->
             return Ok(planned);
         }
         Err(error) if on_disk > 0 => {
-            problem.warnings.push(format!("only the tests in data/ are judged: {error}"))
+            problem.authoring.warnings.push(format!("only the tests in data/ are judged: {error}"))
         }
         Err(error) => {
             let error = error.help("run `bt generate`, or judge only the samples with --samples");
-            problem.obstacle = Some(Obstacle { error, spares_samples: true });
+            problem.authoring.obstacle = Some(Obstacle { error, spares_samples: true });
         }
     }
     Ok(PlannedData::default())

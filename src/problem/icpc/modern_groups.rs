@@ -20,7 +20,7 @@ pub fn read(cases: &mut TestCollector, user_files: &UserFiles) -> Result<Group> 
     let mut samples = Group::of_tests("sample", tests_beneath(cases, &sample, &shared, user_files)?);
     samples.is_uncounted = true;
     let (settings, children) = (cases.yaml(&secret.join(FILE), user_files)?, cases.children(&secret)?);
-    if !cases.problem.is_scored {
+    if !cases.problem.spec.is_scored {
         tests_beneath(cases, &secret, &shared, user_files)?;
         return Ok(Group::default());
     }

@@ -17,7 +17,7 @@ pub fn read(cases: &TestCollector, user_files: &UserFiles) -> (Vec<SelfCheck>, V
     let (mut checks, mut notes) = (Vec::new(), Vec::new());
     for (name, is_valid) in FOLDERS {
         let folder = cases.data.join(name);
-        if is_valid.is_some() && cases.problem.interactor.is_some() {
+        if is_valid.is_some() && cases.problem.spec.kind.interactor().is_some() {
             notes.extend(
                 folder
                     .is_dir()
@@ -49,7 +49,8 @@ fn add(
         let test = cases.test(&child, &arguments, user_files)?;
         let written = Some(child.with_extension("out")).filter(|path| path.exists()).map(Content::File);
         let output = written.or_else(|| cases.planned.tests.get(&child)?.output.clone());
-        let has_answer = test.answer.exists() || matches!(test.answer_recipe, Some(AnswerRecipe::Given(_)));
+        let has_answer =
+            test.origin.answer.exists() || matches!(test.origin.answer_recipe, Some(AnswerRecipe::Given(_)));
         checks.push(match (is_valid, output) {
             (None, _) => SelfCheck::InvalidInput(test),
             (Some(is_valid), Some(output)) if has_answer => SelfCheck::Output { test, output, is_valid },

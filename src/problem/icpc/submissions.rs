@@ -62,7 +62,7 @@ pub fn add(problem: &mut Problem, package: &Path, user_files: &UserFiles) -> Res
             let mut example = Example {
                 name: format!("submissions/{name}"),
                 // The format's own tools run Python under PyPy.
-                fallbacks: match problem.format {
+                fallbacks: match problem.metadata.format {
                     _ if !is_unmarked => &[],
                     Format::IcpcLegacy => &["python2", "pypy3"],
                     _ => &["pypy3"],
@@ -86,9 +86,10 @@ pub fn add(problem: &mut Problem, package: &Path, user_files: &UserFiles) -> Res
                 && !expected.is_partial
             {
                 true => problem
+                    .authoring
                     .notes
                     .push(format!("{} is not run: nothing says what it should get", example.name)),
-                false => problem.examples.push(example),
+                false => problem.authoring.examples.push(example),
             }
         }
     }
@@ -100,7 +101,7 @@ fn by_folder(name: &str, problem: &Problem) -> Expectation {
         return Expectation::default();
     };
     let set = |names: &str| verdicts(names.split_whitespace()).unwrap_or_default();
-    let is_legacy = problem.format == Format::IcpcLegacy;
+    let is_legacy = problem.metadata.format == Format::IcpcLegacy;
     let rule = VerdictRule {
         permitted: set(if is_legacy { legacy } else { modern }),
         required: set(required),
@@ -160,7 +161,7 @@ fn apply_entry(example: &mut Example, entry: &Yaml, names_its_folder: bool, prob
     {
         let glob =
             GlobBuilder::new(pattern).literal_separator(true).build().map_err(|cause| nested.blame(cause))?;
-        let names = problem.tests.iter().flat_map(|test| Path::new(&test.name).ancestors());
+        let names = problem.spec.tests.iter().flat_map(|test| Path::new(&test.name).ancestors());
         let scopes: BTreeSet<&Path> = names.filter(|name| *name != Path::new("")).collect();
         let (glob, before) = (glob.compile_matcher(), rules.len());
         for scope in scopes.into_iter().filter(|scope| glob.is_match(scope)) {

@@ -13,6 +13,8 @@ use crate::cache::{Cache, Key};
 use crate::error::{Context, Error, Fault, Result};
 use crate::files::zip::{is_zip_file, unpack_package};
 use crate::files::{Digest, UserFiles, config};
+use crate::problem::JudgingSpec;
+use crate::problem::Metadata;
 use crate::text::closest;
 use crate::text::messages::message;
 use detect::has_manifest;
@@ -47,11 +49,13 @@ impl<'a> Library<'a> {
     /// The problem is hidden from the runs of the job, since a source can include any file that its compiler can read.
     pub fn find(&self, wanted: &str) -> Result<Problem> {
         let mut problem = self.find_as_stored(wanted)?;
-        let own_name = problem.url.as_deref().and_then(urls::name_in);
-        if let Some(name) = own_name
-            .filter(|_| problem.format == Format::Grade && problem.examples.is_empty() && !problem.is_scored)
-            && let Some(lender) =
-                self.in_collections(&name)?.filter(|it| it.format != Format::Grade && !it.is_scored)
+        let own_name = problem.metadata.url.as_deref().and_then(urls::name_in);
+        if let Some(name) = own_name.filter(|_| {
+            problem.metadata.format == Format::Grade
+                && problem.authoring.examples.is_empty()
+                && !problem.spec.is_scored
+        }) && let Some(lender) =
+            self.in_collections(&name)?.filter(|it| it.metadata.format != Format::Grade && !it.spec.is_scored)
         {
             problem.borrow_from(lender);
         }
@@ -60,10 +64,14 @@ impl<'a> Library<'a> {
     }
 
     fn hide(&self, problem: &Problem) {
-        let folders = [Some(&problem.folder), problem.borrowed_folder.as_ref(), problem.archive.as_ref()];
+        let folders = [
+            Some(&problem.metadata.folder),
+            problem.metadata.borrowed_folder.as_ref(),
+            problem.metadata.archive.as_ref(),
+        ];
         // A test may be a link to a file elsewhere, which is as secret as the problem's own.
-        let own_folder = problem.folder.canonicalize().unwrap_or_default();
-        let files = problem.tests.iter().flat_map(|test| [&test.input, &test.answer]);
+        let own_folder = problem.metadata.folder.canonicalize().unwrap_or_default();
+        let files = problem.spec.tests.iter().flat_map(|test| [&test.origin.input, &test.origin.answer]);
         let targets = files.filter(|file| file.is_symlink()).filter_map(|link| link.canonicalize().ok());
         for path in folders
             .into_iter()
@@ -129,7 +137,10 @@ impl<'a> Library<'a> {
     /// `limit` of them are from collections.
     pub fn search(&self, words: &[String], limit: usize) -> Result<SearchResult> {
         let fits = |(name, problem): &(String, Result<Problem>)| {
-            let texts = problem.iter().flat_map(|it| it.titles.values().chain(&it.aliases)).chain([name]);
+            let texts = problem
+                .iter()
+                .flat_map(|it| it.metadata.titles.values().chain(&it.metadata.aliases))
+                .chain([name]);
             has_words(&Vec::from_iter(texts.cloned()).join(" "), words)
         };
         let mut problems = Vec::from_iter(self.all()?.into_iter().filter(fits));
@@ -210,7 +221,11 @@ impl<'a> Library<'a> {
             self.cache.put_files(files.iter().copied())
         })?;
         let problem = Problem::read(&folder, self.user_files)?.ok_or_else(|| no_tests_in(&folder))?;
-        Ok(Problem { name: name.into(), is_unpacked: true, is_built_in: true, ..problem })
+        Ok(Problem {
+            spec: JudgingSpec { name: name.into(), ..problem.spec },
+            metadata: Metadata { is_unpacked: true, is_built_in: true, ..problem.metadata },
+            ..problem
+        })
     }
 
     fn at(&self, path: &Path) -> Result<Option<Problem>> {
@@ -234,9 +249,11 @@ impl<'a> Library<'a> {
         let problem = Problem::read(&folder, self.user_files)
             .map_err(|it| if is_unpacked { it.within(path.display()) } else { it })?;
         Ok(problem.map(|problem| Problem {
-            name: if problem.name.is_empty() { name_of(path) } else { problem.name.clone() },
-            is_unpacked,
-            archive: is_unpacked.then(|| path.into()),
+            spec: JudgingSpec {
+                name: if problem.spec.name.is_empty() { name_of(path) } else { problem.spec.name.clone() },
+                ..problem.spec
+            },
+            metadata: Metadata { is_unpacked, archive: is_unpacked.then(|| path.into()), ..problem.metadata },
             ..problem
         }))
     }

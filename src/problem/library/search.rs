@@ -78,8 +78,10 @@ impl Collection {
             let title = testcase_ac::title(&problem.path).or_else(|| library_checker::title(&problem.path));
             let titles = title.or_else(|| {
                 Some(
-                    Vec::from_iter(Problem::read(&problem.path, user_files).ok()??.titles.into_values())
-                        .join(" "),
+                    Vec::from_iter(
+                        Problem::read(&problem.path, user_files).ok()??.metadata.titles.into_values(),
+                    )
+                    .join(" "),
                 )
             });
             has_words(&format!("{} {}", &problem.name[self.name.len()..], titles.unwrap_or_default()), words)
@@ -94,7 +96,7 @@ impl Collection {
                 && Problem::read(path, user_files)
                     .ok()
                     .flatten()
-                    .and_then(|it| it.url)
+                    .and_then(|it| it.metadata.url)
                     .is_some_and(|own| own.trim_end_matches('/') == url.trim_end_matches('/'))
         };
         problems_beneath(&self.path, 2).into_iter().find(is_it)

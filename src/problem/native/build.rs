@@ -68,7 +68,7 @@ pub fn add_builds(
         )?;
         refuse(
             table.make.as_ref(),
-            problem.function.is_none(),
+            problem.spec.kind.signature().is_none(),
             "a function is built with a driver, and not with `make`",
         )?;
 
@@ -87,8 +87,9 @@ pub fn add_builds(
                 ["a", "o", "jar"].contains(&&*folder::extension(&path)),
                 "expected a .a, .o or .jar file",
             )?;
-            let shared = problem.includes_for(&language).to_vec();
+            let shared = problem.spec.includes_for(&language).to_vec();
             problem
+                .spec
                 .includes
                 .entry(language.id.clone())
                 .or_insert(shared)
@@ -100,7 +101,7 @@ pub fn add_builds(
             make: table.make.clone().map(Spanned::into_inner),
             spares_examples,
         };
-        problem.builds.insert(0, (language.id.clone(), build));
+        problem.spec.builds.insert(0, (language.id.clone(), build));
     }
     Ok(())
 }

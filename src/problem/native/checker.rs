@@ -4,6 +4,7 @@ use super::ManifestFile;
 use super::manifest::{CheckerTable, Compare, Manifest};
 use crate::check::{Comparison, Focus, Prompts, Protocol, Spacing};
 use crate::error::{Error, Result};
+use crate::problem::Kind;
 use crate::problem::{CheckerSpec, Problem};
 use toml::Spanned;
 
@@ -29,7 +30,7 @@ pub fn add_checkers(problem: &mut Problem, manifest: &Manifest, manifest_file: &
                     "`ignore_prompts` is for programs that read standard input and print their answers",
                 ));
             }
-            problem.prompts = Some(Prompts::default());
+            problem.spec.kind = Kind::Prompted(Prompts::default());
         }
         match &checker.program {
             Some(program) if comparison(table, manifest_file)? != Comparison::default() => {
@@ -37,7 +38,7 @@ pub fn add_checkers(problem: &mut Problem, manifest: &Manifest, manifest_file: &
                     manifest_file.blame(program, "a checker is a program or a built-in comparison, not both")
                 );
             }
-            Some(program) => problem.checkers.push(checker_spec(
+            Some(program) => problem.spec.checkers.push(checker_spec(
                 program,
                 checker.protocol,
                 &checker.args,
@@ -54,12 +55,12 @@ pub fn add_checkers(problem: &mut Problem, manifest: &Manifest, manifest_file: &
         let interactor =
             checker_spec(&interactor.program, interactor.protocol, &interactor.args, &interactor.language)?;
         match interactor.protocol {
-            Protocol::Icpc if !problem.checkers.is_empty() => {
+            Protocol::Icpc if !problem.spec.checkers.is_empty() => {
                 return Err(manifest_file
                     .blame(table, "an `icpc` interactor decides alone")
                     .help("remove the checker"));
             }
-            Protocol::Icpc | Protocol::Testlib => problem.interactor = Some(interactor),
+            Protocol::Icpc | Protocol::Testlib => problem.spec.kind = Kind::Interactive(interactor),
             _ => return Err(manifest_file.blame(table, "an interactor's protocol is `testlib` or `icpc`")),
         }
     }

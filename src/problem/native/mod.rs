@@ -20,6 +20,11 @@ use crate::check::Protocol;
 use crate::error::{Error, Fault, Result};
 use crate::files::UserFiles;
 use crate::files::config;
+use crate::problem::Authoring;
+use crate::problem::JudgingSpec;
+use crate::problem::Kind;
+use crate::problem::Metadata;
+use crate::problem::StreamFiles;
 use crate::program::SourceSpec;
 use crate::program::frameworks::UnitTest;
 use crate::text::messages::message;
@@ -87,21 +92,23 @@ pub fn add_listed_tests(
     listed: &[Vec<UnitTest>],
     user_files: &UserFiles,
 ) -> Result<()> {
-    let path = manifest_in(&problem.folder).unwrap_or_else(|| problem.folder.join(MANIFEST));
+    let path =
+        manifest_in(&problem.metadata.folder).unwrap_or_else(|| problem.metadata.folder.join(MANIFEST));
     let manifest_file = ManifestFile {
-        folder: &problem.folder.clone(),
+        folder: &problem.metadata.folder.clone(),
         text: config::read(&path, user_files)?,
         path,
         user_files,
     };
     let manifest = config::parse_toml(&manifest_file.path, &manifest_file.text, manifest::FORMAT)?;
     let tests = problem
+        .spec
         .tests
         .iter()
         .zip(listed)
         .flat_map(|(file, listed)| unit_tests::tests_in(file, listed))
         .collect();
-    problem.tests_are_listed = true;
+    problem.spec.tests_are_listed = true;
     suite::add_unit_tests(problem, tests, &manifest, &manifest_file)
 }
 
@@ -126,21 +133,25 @@ pub(super) fn read_bare(folder: &Path, user_files: &UserFiles) -> Result<Option<
     }
     let pairs::FoundTests { tests, unused } = pairs::find(folder, &NOT_TESTS[..2])?;
     let reference = solutions::reference(folder)?.map(|path| solutions::reference_example(&path));
-    if !tests
-        .iter()
-        .any(|test| test.answer.exists() || folder::extension(&test.input) == "in" || reference.is_some())
-    {
+    if !tests.iter().any(|test| {
+        test.origin.answer.exists() || folder::extension(&test.origin.input) == "in" || reference.is_some()
+    }) {
         return Ok(None);
     }
     let mut problem = Problem {
-        format: Format::Folder,
-        root: Group::of_tests("", 0..tests.len()),
-        tests,
-        examples: Vec::from_iter(reference),
-        includes: folder::includes(folder)?,
-        final_newline: FinalNewline::EitherWay,
-        warnings: Vec::from_iter(unused_tests_warning(&unused)),
-        ..Problem::default()
+        metadata: Metadata { format: Format::Folder, ..Metadata::default() },
+        spec: JudgingSpec {
+            root: Group::of_tests("", 0..tests.len()),
+            tests,
+            includes: folder::includes(folder)?,
+            ..JudgingSpec::default()
+        },
+        authoring: Authoring {
+            examples: Vec::from_iter(reference),
+            final_newline: FinalNewline::EitherWay,
+            warnings: Vec::from_iter(unused_tests_warning(&unused)),
+            ..Authoring::default()
+        },
     };
     warn_of_unused_checkers(&mut problem, folder)?;
     Ok(Some(problem))
@@ -154,12 +165,14 @@ fn unused_tests_warning(files: &[PathBuf]) -> Option<String> {
 fn warn_of_unused_checkers(problem: &mut Problem, folder: &Path) -> Result<()> {
     for stray in programs_called(folder, &["checker", "interactor"])? {
         if !problem
+            .spec
             .checkers
             .iter()
-            .chain(&problem.interactor)
+            .chain(problem.spec.kind.interactor())
             .any(|checker_spec| checker_spec.source.path == stray)
         {
             problem
+                .authoring
                 .warnings
                 .push(format!("{} is not used: name it in {MANIFEST}", folder::file_name(&stray)));
         }
@@ -176,38 +189,46 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &User
         name => name.as_ref().map(|it| it.get_ref().clone()).unwrap_or_default(),
     };
     let mut problem = Problem {
-        name,
-        titles: match &manifest.title {
-            None => Default::default(),
-            Some(Title::One(title)) => [("en".into(), title.clone())].into(),
-            Some(Title::ByLanguage(titles)) => titles.clone(),
+        spec: JudgingSpec {
+            name,
+            languages: manifest.languages.clone().unwrap_or_default(),
+            limits: manifest
+                .limits
+                .as_ref()
+                .map_or(Ok(ProblemLimits::default()), |it| limits(it, manifest_file))?,
+            includes: folder::includes(folder)?,
+            builds_only: manifest.builds_only.unwrap_or(false),
+            points_are_percent: manifest.points_as_percent.unwrap_or(false),
+            ..JudgingSpec::default()
         },
-        statements: folder::statements(folder, "statement")?,
-        aliases: manifest.aliases.clone().unwrap_or_default(),
-        source: manifest.source.clone().or(manifest.url.clone()),
-        url: manifest.url.clone(),
-        languages: manifest.languages.clone().unwrap_or_default(),
-        limits: manifest
-            .limits
-            .as_ref()
-            .map_or(Ok(ProblemLimits::default()), |it| limits(it, manifest_file))?,
-        includes: folder::includes(folder)?,
-        validators: validators(folder)?,
-        examples: solutions::read(manifest, manifest_file)?,
-        final_newline: match manifest.final_newline {
-            None => FinalNewline::EitherWay,
-            Some(true) => FinalNewline::Added,
-            Some(false) => FinalNewline::AsWritten,
+        metadata: Metadata {
+            titles: match &manifest.title {
+                None => Default::default(),
+                Some(Title::One(title)) => [("en".into(), title.clone())].into(),
+                Some(Title::ByLanguage(titles)) => titles.clone(),
+            },
+            statements: folder::statements(folder, "statement")?,
+            aliases: manifest.aliases.clone().unwrap_or_default(),
+            source: manifest.source.clone().or(manifest.url.clone()),
+            url: manifest.url.clone(),
+            ..Metadata::default()
         },
-        builds_only: manifest.builds_only.unwrap_or(false),
-        points_are_percent: manifest.points_as_percent.unwrap_or(false),
-        ..Problem::default()
+        authoring: Authoring {
+            validators: validators(folder)?,
+            examples: solutions::read(manifest, manifest_file)?,
+            final_newline: match manifest.final_newline {
+                None => FinalNewline::EitherWay,
+                Some(true) => FinalNewline::Added,
+                Some(false) => FinalNewline::AsWritten,
+            },
+            ..Authoring::default()
+        },
     };
     add_homework_kind(&mut problem, manifest, manifest_file)?;
     checker::add_checkers(&mut problem, manifest, manifest_file)?;
-    let checker_specs = || problem.checkers.iter().chain(&problem.interactor);
+    let checker_specs = || problem.spec.checkers.iter().chain(problem.spec.kind.interactor());
     if let Some(passes) = manifest.limits.as_ref().and_then(|limits| limits.passes.as_ref())
-        && problem.limits.passes > 1
+        && problem.spec.limits.passes > 1
         && !checker_specs().any(|checker_spec| checker_spec.protocol == Protocol::Icpc)
     {
         let help = "it starts the next pass by writing nextpass.in";
@@ -217,7 +238,7 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &User
     }
     if let Some(files) = &manifest.files {
         let name = |value: &Option<Spanned<String>>| match value {
-            Some(name) if problem.interactor.is_some() => {
+            Some(name) if problem.spec.kind.interactor().is_some() => {
                 Err(manifest_file.blame(name, "an interactive problem has no files"))
             }
             Some(name) if Path::new(name.get_ref()).file_name() != Some(name.get_ref().as_ref()) => {
@@ -225,10 +246,13 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &User
             }
             _ => Ok(value.clone().map(Spanned::into_inner)),
         };
-        (problem.input_file, problem.output_file) = (name(&files.input)?, name(&files.output)?);
+        let files = StreamFiles { input: name(&files.input)?, output: name(&files.output)? };
+        if problem.spec.kind.is_plain() {
+            problem.spec.kind = Kind::InputOutput(files);
+        }
     }
-    match problem.unit_tests.clone() {
-        _ if problem.builds_only => problem.caveat = Some(message!("caveat-only-built")),
+    match problem.spec.kind.unit_tests().cloned() {
+        _ if problem.spec.builds_only => problem.spec.caveat = Some(message!("caveat-only-built")),
         Some(setup) => {
             let files = unit_tests::files_of_tests(&mut problem, &setup, &folder.join("tests"), user_files)?;
             suite::add_unit_tests(&mut problem, files, manifest, manifest_file)?
@@ -239,16 +263,18 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &User
     add_checks(&mut problem, manifest.checks.as_deref().unwrap_or_default(), manifest_file)?;
     warn_of_unused_checkers(&mut problem, folder)?;
     if manifest.url.is_some() {
-        let has_only_samples = problem.tests.iter().all(|test| test.is_sample);
-        problem.caveat =
+        let has_only_samples = problem.spec.tests.iter().all(|test| test.is_sample);
+        problem.spec.caveat =
             Some(if has_only_samples { message!("caveat-samples") } else { message!("caveat-not-official") });
     }
     let obstacle =
         |cause, help| Obstacle { error: Error::catalogued(Fault::Input, cause, help), spares_samples: false };
-    if manifest.interactive == Some(true) && problem.interactor.is_none() {
-        problem.obstacle = Some(obstacle(message!("no-interactor", problem = folder), message!("only-run")));
-    } else if manifest.url.is_some() && problem.tests.is_empty() {
-        problem.obstacle = Some(obstacle(message!("no-tests", path = folder), message!("what-a-problem-is")));
+    if manifest.interactive == Some(true) && problem.spec.kind.interactor().is_none() {
+        problem.authoring.obstacle =
+            Some(obstacle(message!("no-interactor", problem = folder), message!("only-run")));
+    } else if manifest.url.is_some() && problem.spec.tests.is_empty() {
+        problem.authoring.obstacle =
+            Some(obstacle(message!("no-tests", path = folder), message!("what-a-problem-is")));
     }
     Ok(problem)
 }
@@ -261,7 +287,7 @@ fn add_homework_kind(problem: &mut Problem, manifest: &Manifest, manifest_file: 
             return Err(manifest_file
                 .blame(&table.name, "a function cannot have [unit_tests], [interactor] or [files]"));
         }
-        problem.function = Some(table.signature(manifest_file)?);
+        problem.spec.kind = Kind::Function(table.signature(manifest_file)?);
     } else if let Some(table) = &manifest.unit_tests {
         if has_streams
             || manifest.checker.is_some()
@@ -271,7 +297,7 @@ fn add_homework_kind(problem: &mut Problem, manifest: &Manifest, manifest_file: 
             let fault = "unit tests cannot have [checker], [input], [[generate]], [interactor] or [files]";
             return Err(manifest_file.blame(&table.framework, fault));
         }
-        problem.unit_tests = Some(table.setup(manifest_file)?);
+        problem.spec.kind = Kind::UnitTests(table.setup(manifest_file)?);
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::checker::comparison;
 use super::manifest::{self, DrawnSize, Generate, GroupScoring, Manifest};
+use crate::problem::TestOrigin;
 
 use super::{MANIFEST, ManifestFile, NOT_TESTS, unused_tests_warning};
 use crate::error::{Error, Result};
@@ -34,14 +35,17 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
     }
     // These kinds of input stop judging if they have no answer. A stored problem may have strays of other kinds.
     let is_stray = |test: &mut Test| {
-        let stem = folder::stem(&test.input).to_lowercase();
-        let is_required = folder::extension(&test.input) == "in"
+        let stem = folder::stem(&test.origin.input).to_lowercase();
+        let is_required = folder::extension(&test.origin.input) == "in"
             || stem.starts_with("input")
             || stem.parse::<u64>().is_ok();
-        !test.answer.exists() && !is_required && problem.examples.is_empty() && problem.interactor.is_none()
+        !test.origin.answer.exists()
+            && !is_required
+            && problem.authoring.examples.is_empty()
+            && problem.spec.kind.interactor().is_none()
     };
-    found.unused.extend(found.tests.extract_if(.., is_stray).map(|test| test.input));
-    problem.warnings.extend(unused_tests_warning(&found.unused));
+    found.unused.extend(found.tests.extract_if(.., is_stray).map(|test| test.origin.input));
+    problem.authoring.warnings.extend(unused_tests_warning(&found.unused));
     let mut by_name: BTreeMap<String, Test> =
         found.tests.into_iter().map(|test| (test.name.clone(), test)).collect();
     for entry in manifest.generate.iter().flatten() {
@@ -57,8 +61,8 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
         .map(|table| comparison(table, manifest_file))
         .transpose()?
         .unwrap_or_default();
-    let inputs = Vec::from_iter(tests.iter().map(|test| test.input.clone()));
-    let signature = problem.function.clone();
+    let inputs = Vec::from_iter(tests.iter().map(|test| test.origin.input.clone()));
+    let signature = problem.spec.kind.signature().cloned();
     let examples = || {
         let arguments = |path| {
             signature
@@ -79,26 +83,27 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
             }
             (None, None) => Ok(None),
         };
-    problem.input = declare(None)?;
+    problem.authoring.input = declare(None)?;
     let declarations: Vec<_> =
         groups.iter().map(|group| declare(group.rules.as_deref())).collect::<Result<_>>()?;
     for test in &mut tests {
-        test.declaration = group_of(test, groups).map_or(&problem.input, |at| &declarations[at]).clone();
+        test.origin.declaration =
+            group_of(test, groups).map_or(&problem.authoring.input, |at| &declarations[at]).clone();
         (test.comparison, test.points) = (usual.clone(), 1.0);
-        if test.answer.as_os_str().is_empty() {
-            test.answer = test.input.with_extension("out");
+        if test.origin.answer.as_os_str().is_empty() {
+            test.origin.answer = test.origin.input.with_extension("out");
         }
         let args = group_of(test, groups).and_then(|at| groups[at].validator_args.clone());
-        test.validator_args.extend(args.map(|args| (String::new(), args)));
+        test.origin.validator_args.extend(args.map(|args| (String::new(), args)));
     }
     apply_settings(&mut tests, manifest, manifest_file, false)?;
-    problem.is_scored = groups.iter().any(|group| {
+    problem.spec.is_scored = groups.iter().any(|group| {
         group.points.is_some()
             || matches!(group.scoring, Some(GroupScoring::CheckerSum | GroupScoring::CheckerMin))
     });
-    let grouped = arrange(&mut tests, groups, problem.is_scored, manifest_file)?;
-    problem.root = if problem.is_scored { grouped } else { Group::of_tests("", 0..tests.len()) };
-    problem.tests = tests;
+    let grouped = arrange(&mut tests, groups, problem.spec.is_scored, manifest_file)?;
+    problem.spec.root = if problem.spec.is_scored { grouped } else { Group::of_tests("", 0..tests.len()) };
+    problem.spec.tests = tests;
     Ok(())
 }
 
@@ -109,7 +114,7 @@ pub fn add_unit_tests(
     manifest: &Manifest,
     manifest_file: &ManifestFile,
 ) -> Result<()> {
-    let Some(setup) = &problem.unit_tests else { return Ok(()) };
+    let Some(setup) = problem.spec.kind.unit_tests() else { return Ok(()) };
     let groups = manifest.groups.as_deref().unwrap_or_default();
     if tests.is_empty() {
         let (folder, framework) = (manifest_file.folder.join("tests"), setup.framework);
@@ -120,7 +125,7 @@ pub fn add_unit_tests(
     // Where decorators give weights, a test with none earns nothing, as on Gradescope.
     let usual_weight = if tests.iter().any(|test| test.stated_weight() > Some(0.0)) { 0.0 } else { 1.0 };
     tests.iter_mut().for_each(|test| test.points = test.stated_weight().unwrap_or(usual_weight));
-    if problem.tests_are_listed {
+    if problem.spec.tests_are_listed {
         // A hand-in that cannot be loaded reports none of the tests that the settings name.
         let may_lack_tests = !problem.has_reference();
         apply_settings(&mut tests, manifest, manifest_file, may_lack_tests)?;
@@ -129,16 +134,17 @@ pub fn add_unit_tests(
         tests.iter().filter(|test| !test.is_sample && test.points == 0.0 && test.stated_weight().is_none());
     let unweighted = crate::text::some_of(unweighted.map(|test| &test.name));
     if usual_weight == 0.0 && !unweighted.is_empty() {
-        problem.warnings.push(format!(
+        problem.authoring.warnings.push(format!(
             "other tests have a `@weight`, so these earn nothing, as on Gradescope: {unweighted}"
         ));
     }
-    problem.is_scored = true;
-    problem.root = match problem.tests_are_listed && groups.iter().any(|group| group.points.is_some()) {
-        true => arrange(&mut tests, groups, true, manifest_file)?,
-        false => by_weight(&mut tests),
-    };
-    problem.tests = tests;
+    problem.spec.is_scored = true;
+    problem.spec.root =
+        match problem.spec.tests_are_listed && groups.iter().any(|group| group.points.is_some()) {
+            true => arrange(&mut tests, groups, true, manifest_file)?,
+            false => by_weight(&mut tests),
+        };
+    problem.spec.tests = tests;
     Ok(())
 }
 
@@ -197,8 +203,11 @@ fn add_generated(
             |word: &String| word.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string());
         let test = tests.entry(name.clone()).or_insert_with(|| Test {
             is_sample: name.starts_with(SAMPLE),
-            input: manifest_file.folder.join(format!("tests/{name}.in")),
             name: name.clone(),
+            origin: TestOrigin {
+                input: manifest_file.folder.join(format!("tests/{name}.in")),
+                ..TestOrigin::default()
+            },
             ..Test::default()
         });
         let styles = [Style::Small(index.min(8)), Style::Boundary, Style::Wide(100), Style::Largest];
@@ -213,7 +222,7 @@ fn add_generated(
             },
             (None, size) => InputRecipe::Declared { style: styles[size as usize], seed: seed.into() },
         };
-        if test.recipe.replace(recipe).is_some() {
+        if test.origin.recipe.replace(recipe).is_some() {
             return Err(manifest_file
                 .blame(&entry.name, format!("the test `{name}` is generated twice"))
                 .help("rename one"));
@@ -259,7 +268,9 @@ fn apply_settings(
             test.points = settings.weight.map_or(test.points, |it| it.0);
             settings.args.iter().for_each(|args| test.args.clone_from(args));
             settings.checker_args.iter().for_each(|args| test.checker_args.clone_from(args));
-            test.validator_args.extend(settings.validator_args.clone().map(|args| (String::new(), args)));
+            test.origin
+                .validator_args
+                .extend(settings.validator_args.clone().map(|args| (String::new(), args)));
         }
     }
     Ok(())
@@ -279,7 +290,7 @@ fn arrange(
         if let Some(stray) = tests.iter().find(|test| !test.is_sample && group_of(test, stated).is_none()) {
             let help =
                 format!("move it into a group's folder, or add its folder to [[groups]] in {MANIFEST}");
-            return Err(Error::input(format!("{} is in no group", stray.input.display())).help(help));
+            return Err(Error::input(format!("{} is in no group", stray.origin.input.display())).help(help));
         }
     }
     let mut groups = vec![samples];

@@ -3,6 +3,8 @@
 use super::ManifestFile;
 use crate::error::{Error, Result};
 use crate::files::{Content, UserFiles};
+use crate::problem::Kind;
+use crate::problem::TestOrigin;
 use crate::problem::{Problem, Test, TestKind, folder};
 use crate::program::frameworks::{FrameworkName, UnitTest, UnitTestSetup};
 use crate::text::encoding::decode_as;
@@ -70,8 +72,8 @@ pub fn files_of_tests(
     };
     let package = Vec::from_iter(all.extract_if(.., is_of_package));
     if !package.is_empty() {
-        let has_own = ["rust", "cargo"].into_iter().find(|id| problem.includes.contains_key(*id));
-        problem.includes.entry(has_own.unwrap_or("default").into()).or_default().extend(package);
+        let has_own = ["rust", "cargo"].into_iter().find(|id| problem.spec.includes.contains_key(*id));
+        problem.spec.includes.entry(has_own.unwrap_or("default").into()).or_default().extend(package);
     }
     if all.len() > MAX_FILES {
         return Err(Error::input(format!("{} has more than the limit of {MAX_FILES} files", root.display())));
@@ -82,7 +84,7 @@ pub fn files_of_tests(
     let start_of = |path: &Path| Content::File(path.into()).read(MAX_READ_BYTES).unwrap_or_default();
     let mut sources = all.iter().filter(|(name, _)| setup.framework().may_hold_tests(&staged(name)));
     let reading = sources.find_map(|(name, path)| user_files.decoder.reading_of(&start_of(path), name));
-    problem.unit_tests = Some(UnitTestSetup { reading, ..setup.clone() });
+    problem.spec.kind = Kind::UnitTests(UnitTestSetup { reading, ..setup.clone() });
     let speaks_of_tests = |name: &str, path: &Path| {
         format!("{} {}", staged(name), decode_as(reading, &start_of(path))).to_lowercase().contains("test")
     };
@@ -101,8 +103,11 @@ pub fn files_of_tests(
             name: name.rsplit_once('.').map_or(&**name, |(stem, _)| stem).into(),
             is_sample: is_sample(name),
             kind: TestKind::Unit(UnitTest { file: staged(name), ..UnitTest::default() }),
-            input: path.clone(),
-            files: files.into_iter().collect(),
+            origin: TestOrigin {
+                input: path.clone(),
+                files: files.into_iter().collect(),
+                ..TestOrigin::default()
+            },
             ..Test::default()
         });
     }

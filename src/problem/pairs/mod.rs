@@ -7,6 +7,7 @@ use super::folder;
 use super::test::Test;
 use crate::error::{Context, Error, Result};
 use crate::files::clutter::{is_leftover, is_tool_output};
+use crate::problem::TestOrigin;
 use name::{FileRole, TestFileName};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -53,7 +54,12 @@ pub fn find(root: &Path, skipped: &[&str]) -> Result<FoundTests> {
     for ((input, name, answer), is_sample) in pairing.tests.into_iter().zip(are_samples) {
         let answer = root.join(answer.map_or_else(|| usual_answer(input), Into::into));
         let files = folder::files(&root.join(format!("{name}.files")))?;
-        tests.push(Test { name, is_sample, input: root.join(input), answer, files, ..Test::default() });
+        tests.push(Test {
+            name,
+            is_sample,
+            origin: TestOrigin { input: root.join(input), answer, files, ..TestOrigin::default() },
+            ..Test::default()
+        });
     }
     tests.sort_by(|a, b| natord::compare(&a.name, &b.name).then_with(|| a.name.cmp(&b.name)));
     Ok(FoundTests { tests, unused: pairing.unused.iter().map(|name| root.join(name)).collect() })

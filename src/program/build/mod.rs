@@ -159,7 +159,7 @@ impl Builder {
             source: source.clone().into(),
             notes: record.notes,
             wrapper: None,
-            under_test: None,
+
             renamed: None,
             working_files: source.working_files().collect(),
             holds_output: source.holds_output(),

@@ -12,7 +12,7 @@ pub use start::{compiled_files, main_file};
 
 use super::language::{EntryKind, Language, extension};
 
-use super::plan::{BuildPlan, Purpose};
+use super::plan::{BuildPlan, CourseBuild, Purpose};
 use crate::files::{Content, Digest};
 use crate::text::encoding::Reading;
 
@@ -134,6 +134,14 @@ impl Source {
         let mut source = self.clone();
         (source.plan.purpose, source.layout.makefile, source.layout.make_target) = (purpose, None, None);
         source
+    }
+
+    /// With a course's flags and libraries.
+    pub fn built_as_in(mut self, course: &CourseBuild) -> Source {
+        if course.changes_command() {
+            self.plan.course = course.clone();
+        }
+        self
     }
 
     /// There is none if the language has only one standard.

@@ -49,7 +49,7 @@ impl Subject<'_> {
             text.as_bytes(),
         );
         Ok(match self.builder.build(&source)? {
-            BuildResult::Ready(program) if self.program.under_test.is_none() => Some(program),
+            BuildResult::Ready(program) if !self.program.source.layout.is_library => Some(program),
             _ => None,
         })
     }

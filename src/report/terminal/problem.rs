@@ -50,26 +50,26 @@ pub struct StarterCode {
 impl ProblemSummary {
     pub fn of(problem: &Problem, language: &str) -> ProblemSummary {
         ProblemSummary {
-            problem: problem.name.clone(),
+            problem: problem.spec.name.clone(),
             title: problem.title(language).into(),
-            aliases: problem.aliases.clone(),
-            source: problem.source.clone(),
-            format: problem.format,
+            aliases: problem.metadata.aliases.clone(),
+            source: problem.metadata.source.clone(),
+            format: problem.metadata.format,
             kind: match problem {
-                _ if problem.function.is_some() => "function",
-                _ if problem.unit_tests.is_some() => "unit-tests",
-                _ if problem.interactor.is_some() => "interactive",
-                _ if problem.limits.passes > 1 => "multi-pass",
-                _ if problem.is_scored => "scored",
-                _ if !problem.checkers.is_empty() => "checker",
+                _ if problem.spec.kind.signature().is_some() => "function",
+                _ if problem.spec.kind.unit_tests().is_some() => "unit-tests",
+                _ if problem.spec.kind.interactor().is_some() => "interactive",
+                _ if problem.spec.limits.passes > 1 => "multi-pass",
+                _ if problem.spec.is_scored => "scored",
+                _ if !problem.spec.checkers.is_empty() => "checker",
                 _ => "batch",
             },
-            built_in: problem.is_built_in,
-            time_limit_ms: problem.limits.time.map(|time| time.as_millis() as u64),
-            memory_limit_kb: problem.limits.memory >> 10,
-            total: problem.tests.len(),
-            max_score: problem.max_score().map(Score),
-            statement_languages: problem.statements.keys().cloned().collect(),
+            built_in: problem.metadata.is_built_in,
+            time_limit_ms: problem.spec.limits.time.map(|time| time.as_millis() as u64),
+            memory_limit_kb: problem.spec.limits.memory >> 10,
+            total: problem.spec.tests.len(),
+            max_score: problem.spec.max_score().map(Score),
+            statement_languages: problem.metadata.statements.keys().cloned().collect(),
         }
     }
 

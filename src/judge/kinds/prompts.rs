@@ -1,14 +1,15 @@
 //! Judges an output without its prompts. If it is wrong as it stands, the program is run again with its
 //! input typed word by word, which shows what it prints before each read.
 
-use super::checking::{CheckedPass, PassChecker};
-use super::{TestRunner, Variant};
+use super::KindOfProblem;
 use crate::check::{Prompts, TypedOutput, Verdict};
 use crate::error::{Context, Result};
 use crate::files::Content;
 use crate::judge::case::TestCase;
+use crate::judge::runner::{CheckedPass, Decision, PassChecker, Passes, TestRunner, Variant};
 use crate::judge::test_run::TestRun;
 use crate::sandbox::{End, Limit, RunOptions};
+use crate::text::messages::message;
 use std::time::Duration;
 
 /// What a read and a write may cost the program, for each byte that is typed.
@@ -21,12 +22,46 @@ const FIRST_ROUND_LINES: usize = 100;
 const ENDS_OF_INPUT: [&str; 2] = ["EOFError", "NoSuchElement"];
 
 /// An answer and an output with no prompts, and the result of holding one against the other.
-pub struct Unprompted {
+struct Unprompted {
     pub answer: Content,
     pub output: Content,
     pub checked: CheckedPass,
     /// It would pass if more of the text were taken for prompts. The answer and the output are then whole.
     pub is_in_doubt: bool,
+}
+
+impl KindOfProblem for Prompts {}
+
+impl Passes for Prompts {
+    fn decide(
+        &self,
+        runner: &TestRunner,
+        pass: &PassChecker,
+        options: RunOptions,
+    ) -> Result<Option<Decision>> {
+        let Some(mut decision) = runner.decide_by_output(pass, options)? else { return Ok(None) };
+        let Some(output) = decision.output.as_ref().map(|output| &output.content) else {
+            return Ok(Some(decision));
+        };
+        match decision.test_run.verdict {
+            Verdict::Accepted | Verdict::Skipped => {}
+            Verdict::WrongAnswer | Verdict::PresentationError => {
+                let bare = runner.check_without_prompts(self, pass, output, options)?;
+                if (options.cancelled)() {
+                    return Ok(None);
+                }
+                let doubt = bare.is_in_doubt.then(|| message!("doubt-prompt"));
+                decision.test_run = TestRun { doubt, ..TestRun::from_check(&bare.checked.result) };
+                (decision.answer, decision.output) = (Some(bare.answer), Some(bare.output.into()));
+                (decision.difference_at, decision.next) = (bare.checked.difference_at, bare.checked.next);
+            }
+            _ if runner.only_waits_for_more(self, &decision.test_run, pass, output, options)? => {
+                decision.test_run.doubt = Some(message!("doubt-waits-for-more"));
+            }
+            _ => {}
+        }
+        Ok(Some(decision))
+    }
 }
 
 impl TestRunner<'_> {
@@ -37,9 +72,7 @@ impl TestRunner<'_> {
         variant: Variant,
         options: RunOptions,
     ) -> Result<Option<TypedOutput>> {
-        let mut pass_checker = PassChecker::new(self.judge, self.problem, self.jury, case, None);
-        pass_checker.variant = variant;
-        let mut command = self.command(&pass_checker, self.output_limit(case))?;
+        let mut command = self.command(&self.first_pass(case, variant))?;
         command.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
         let extra = self.limits.time
             + TYPING_TIME.saturating_mul(command.stdin.size().try_into().unwrap_or(u32::MAX));
@@ -59,14 +92,14 @@ impl TestRunner<'_> {
     }
 
     /// Whether a program gave the right answer, and then crashed or asked "Again?" for ever at the end of its input.
-    pub(super) fn only_waits_for_more(
+    fn only_waits_for_more(
         &self,
+        prompts: &Prompts,
         failure: &TestRun,
         first: &PassChecker,
         output: &Content,
         options: RunOptions,
     ) -> Result<bool> {
-        let Some(prompts) = &self.problem.prompts else { return Ok(false) };
         if failure.verdict == Verdict::OutputLimit {
             let start_of = |content| text_of(content, FIRST_ROUND_BYTES);
             let ([answer, _], printed) =
@@ -82,7 +115,7 @@ impl TestRunner<'_> {
         Ok(bare.is_in_doubt || bare.checked.result.verdict == Verdict::Accepted)
     }
 
-    pub(super) fn check_without_prompts(
+    fn check_without_prompts(
         &self,
         prompts: &Prompts,
         first: &PassChecker,
@@ -120,8 +153,7 @@ impl TestRunner<'_> {
         let check = |answer: &String, output: &String| {
             let [answer, output] = [answer, output].map(|text| Content::from(text.clone().into_bytes()));
             let bare = TestCase::new(case.test.clone(), case.input().clone(), answer.clone());
-            let checked =
-                PassChecker::new(self.judge, self.problem, self.jury, &bare, None).check(&output)?;
+            let checked = self.first_pass(&bare, Variant::AS_WRITTEN).check(&output)?;
             Result::Ok(Unprompted { answer, output, checked, is_in_doubt: false })
         };
         let rank = |pair: &Unprompted| {

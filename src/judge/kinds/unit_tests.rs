@@ -1,41 +1,101 @@
 //! Runs each of a problem's files of unit tests once, and makes a `TestRun` of what its framework reports of each test.
 
-use super::case::TestCase;
-use super::options::{FinishedTest, JudgeOptions, OnTest};
-use super::runner::TestRunner;
-use super::test_run::{TESTS_DO_NOT_COMPILE, TestRun};
+use super::{KindOfProblem, TestTask};
 use crate::cache::Key;
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::files::{Content, Digest};
+use crate::judge::case::TestCase;
+use crate::judge::judgement::{Judgement, ReportedFile};
+use crate::judge::options::{FinishedTest, JudgeOptions, OnTest};
+use crate::judge::runner::Passes;
+use crate::judge::runner::TestRunner;
+use crate::judge::test_run::{TESTS_DO_NOT_COMPILE, TestRun};
+use crate::judge::{Judge, hint, schedule};
+use crate::problem::JudgingSpec;
 use crate::program::frameworks::{Ending, FileJob, FileRun, Report, TestLimits, UnitTest};
+use crate::program::frameworks::{UnitTestSetup, signs_of_tampering};
+use crate::program::{BuildResult, CourseBuild, Source, file_of};
 use crate::text::clip;
 use crate::text::messages::message;
+use crate::text::some_of;
 use crate::text::units::MB;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
 
 const MAX_OUTPUT: u64 = 16 * MB;
 const SCRATCH: u64 = 64 * MB;
 
-/// What one program's run shows of a file's tests, for a problem that has no reference to list them.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct ReportedFile {
-    pub is_loaded: bool,
-    /// Those that were not skipped.
-    pub tests: Vec<UnitTest>,
-    /// The libraries for want of which it fails.
-    pub lacking: Vec<String>,
-}
-
 #[derive(Default)]
-pub struct UnitTestRuns {
+struct UnitTestRuns {
     /// One for each case.
     pub test_runs: Vec<TestRun>,
     /// One for each file.
     pub reported: Vec<ReportedFile>,
     pub tampering: BTreeSet<String>,
+}
+
+/// A framework runs a whole file, so no test is run pass by pass.
+impl Passes for UnitTestSetup {}
+
+impl KindOfProblem for UnitTestSetup {
+    /// Only the submission is built here, so that a compile error is its own. Each test file is built with it later.
+    fn build(
+        &self,
+        judge: &Judge,
+        _: &JudgingSpec,
+        source: Source,
+        course: &CourseBuild,
+    ) -> Result<BuildResult> {
+        match self.library(source, &judge.catalog)? {
+            Ok(library) => judge.builder.build(&library.built_as_in(course)),
+            Err(message) => Ok(BuildResult::Rejected(message)),
+        }
+    }
+
+    fn run_tests(&self, task: TestTask, judgement: &mut Judgement) -> Result<Vec<Option<TestRun>>> {
+        let (spec, source) = (task.runner.spec, task.source);
+        let runs = task.runner.run_unit_tests(task.cases, task.options, task.on_test)?;
+        let test_runs =
+            schedule::only_needed(spec, runs.test_runs.into_iter().map(Some).collect(), task.options);
+        let verdicts = || test_runs.iter().flatten().map(|run| run.verdict).filter(|_| !source.is_trusted);
+        let notes = &mut judgement.notes;
+        if verdicts().any(|verdict| verdict == Verdict::Accepted) {
+            let signs = Vec::from_iter(signs_of_tampering(source).into_iter().chain(runs.tampering));
+            notes.extend(
+                (!signs.is_empty())
+                    .then(|| format!("its passes may be false, so read the source: {}", some_of(signs))),
+            );
+        }
+        if !runs.reported.iter().any(|file| file.is_loaded) && !source.is_trusted {
+            notes.push(hint::of_unloaded_tests(source).to_string());
+        }
+        if verdicts().any(Verdict::is_failure) {
+            let teachers: HashMap<_, _> =
+                by_file(task.cases).into_iter().flat_map(|file| file[0].files()).collect();
+            let is_replaced = |(name, bytes): &(&str, &[u8])| {
+                teachers
+                    .get(*name)
+                    .is_some_and(|theirs| theirs.read(u64::MAX).is_ok_and(|theirs| theirs != *bytes))
+            };
+            notes.extend(
+                source
+                    .named_files()
+                    .filter(is_replaced)
+                    .map(|(name, _)| format!("{name} is replaced by the teacher's file of that name")),
+            );
+        }
+        let unheeded = source.files.keys().filter(|name| file_of(name) == "conftest.py");
+        notes.extend(
+            unheeded.map(|name| {
+                format!("{name} is left out, since only the teacher's settings hold for the tests")
+            }),
+        );
+        if !spec.tests_are_listed {
+            judgement.reported = runs.reported;
+        }
+        Ok(test_runs)
+    }
 }
 
 /// Each file's tests, which stand together.
@@ -46,7 +106,7 @@ pub fn by_file(cases: &[TestCase]) -> Vec<&[TestCase]> {
 }
 
 impl TestRunner<'_> {
-    pub(super) fn run_unit_tests(
+    fn run_unit_tests(
         &self,
         cases: &[TestCase],
         options: JudgeOptions,
@@ -79,8 +139,7 @@ impl TestRunner<'_> {
             all.tampering.extend(run.tampering);
         }
         if all.test_runs.iter().any(|run| run.verdict == Verdict::Accepted) {
-            for (case, run) in cases.iter().zip(&mut all.test_runs).filter(|_| self.problem.tests_are_listed)
-            {
+            for (case, run) in cases.iter().zip(&mut all.test_runs).filter(|_| self.spec.tests_are_listed) {
                 // Nothing shows how many tests such a file has, and so what the other files are worth.
                 let unlisted = case.test.unit_test().filter(|unit| unit.id.is_empty());
                 run.doubt = unlisted
@@ -95,9 +154,8 @@ impl TestRunner<'_> {
     pub fn run_test_file(&self, cases: &[TestCase], options: JudgeOptions) -> Result<FileRun> {
         let (judge, first) =
             (self.judge, cases.first().and_then(|case| Some((case, case.test.unit_test()?))));
-        let (Some(setup), Some(source), Some((case, unit))) =
-            (&self.problem.unit_tests, &self.program.under_test, first)
-        else {
+        let (source, setup) = (self.program.source(), self.spec.kind.unit_tests());
+        let (Some(setup), Some((case, unit))) = (setup, first) else {
             return Err(Error::judge("a unit test has no program to test"));
         };
         let framework = setup.framework();
@@ -106,7 +164,7 @@ impl TestRunner<'_> {
         let each = self
             .stopped_at(self.limits.time)
             .limits
-            .resources(self.problem.limits.output.unwrap_or(MAX_OUTPUT), SCRATCH);
+            .resources(self.spec.limits.output.unwrap_or(MAX_OUTPUT), SCRATCH);
         let limits = TestLimits {
             each,
             cutoff: self.limits.cutoff,
@@ -172,7 +230,7 @@ impl TestRunner<'_> {
             (Some((_, report)), _) | (None, Some(report)) => self.as_test_run(report, wanted)?,
             (None, None) => TestRun::saying(Verdict::WrongAnswer, message!("test-not-reported")),
         };
-        let is_reference = self.program.under_test.as_ref().is_some_and(|source| source.is_trusted);
+        let is_reference = self.program.source().is_trusted;
         Ok(match wanted.reference_fails.as_ref().filter(|_| test_run.verdict.is_failure() && !is_reference) {
             Some(cause) => {
                 TestRun::faulted(&Error::judge(format!("the reference solution fails it too: {cause}")))

@@ -1,0 +1,114 @@
+//! A function. A driver makes a whole program of it, takes the test's arguments, and prints the result after whatever
+//! the function printed itself.
+
+use super::KindOfProblem;
+use crate::check::{Difference, Verdict};
+use crate::error::{Context, Error, Result};
+use crate::files::Content;
+use crate::judge::Judge;
+use crate::judge::case::TestCase;
+use crate::judge::runner::{
+    Decision, Execution, PassChecker, Passes, STDERR_BYTES, STDERR_LINES, TestRunner,
+};
+use crate::problem::JudgingSpec;
+use crate::program::driver::explain_rejection;
+use crate::program::{BuildResult, CourseBuild, Source};
+use crate::sandbox::{Command, RunOptions};
+use crate::signature::{Signature, split_result};
+use crate::text::messages::message;
+use crate::text::tail;
+
+impl KindOfProblem for Signature {
+    fn build(
+        &self,
+        judge: &Judge,
+        spec: &JudgingSpec,
+        source: Source,
+        course: &CourseBuild,
+    ) -> Result<BuildResult> {
+        let mut source = source.built_as_in(course);
+        let mismatch = match source.with_driver(self, &judge.catalog) {
+            Ok(attempts) => {
+                let mut rejections = Vec::new();
+                for whole in attempts {
+                    match judge.build_whole(spec, &whole)? {
+                        BuildResult::Rejected(said) => rejections.push(said),
+                        ready => return Ok(ready),
+                    }
+                }
+                // A file that relies on supplied headers has a flood of errors without them, which would hide its real one.
+                let said = rejections
+                    .into_iter()
+                    .min_by_key(|said| said.matches("error").count())
+                    .unwrap_or_default();
+                return Ok(BuildResult::Rejected(explain_rejection(self, &source, &said)));
+            }
+            Err(mismatch) => mismatch,
+        };
+        // A syntax error can hide the function, and then the compiler's words help more than ours.
+        source.layout.is_library = true;
+        Ok(BuildResult::Rejected(
+            match mismatch.is_unsure.then(|| judge.builder.build(&source)).transpose()? {
+                Some(BuildResult::Rejected(said)) if !said.contains("`main'") => said,
+                _ => mismatch.message,
+            },
+        ))
+    }
+}
+
+impl Passes for Signature {
+    fn give_input(&self, command: &mut Command, pass: &PassChecker) -> Result<()> {
+        let unfit = |fault| Error::input(format!("the input is no call of `{}`: {fault}", self.name));
+        command.stdin = self.driver_input(&whole(&pass.input)?).map_err(unfit)?.into_bytes().into();
+        Ok(())
+    }
+
+    fn output_limit(&self, runner: &TestRunner, case: &TestCase) -> u64 {
+        runner.limit_beside_answer(case, true)
+    }
+
+    fn execute(
+        &self,
+        runner: &TestRunner,
+        _: &PassChecker,
+        command: &Command,
+        options: RunOptions,
+    ) -> Result<Execution> {
+        let finished = runner.judge.sandbox.run(command, options)?;
+        let stdout = whole(&finished.stdout.content)?;
+        let (printed, result) = split_result(&stdout);
+        Ok(Execution {
+            outcome: finished.outcome,
+            output: result
+                .map(|result| Content::from(result.to_vec()).into())
+                .ok_or(message!("ending-no-return")),
+            printed: tail(&String::from_utf8_lossy(printed), STDERR_LINES, STDERR_BYTES).into(),
+        })
+    }
+
+    fn compare(&self, case: &TestCase, output: &Content) -> Result<Option<Difference>> {
+        let is_right = case.test.comparison.accepts_result(self, &whole(case.answer())?, &whole(output)?);
+        Ok((!is_right).then_some(Difference { verdict: Verdict::WrongAnswer, at: None }))
+    }
+
+    /// Adds the call to the evidence, and says what a wrong call returned.
+    fn describe(&self, Decision { test_run, output, .. }: &mut Decision, case: &TestCase) -> Result<()> {
+        let call = self.call(&whole(case.input())?);
+        if let Some(evidence) = &mut test_run.evidence {
+            evidence.call = Some(call.clone());
+        }
+        if let Some(result) =
+            output.as_ref().filter(|_| test_run.verdict == Verdict::WrongAnswer && test_run.message.is_none())
+        {
+            let [got, expected] =
+                [whole(&result.content)?, whole(case.answer())?].map(|json| Signature::show_result(&json));
+            let message = message!("returned", call = call, got = got, expected = expected);
+            (test_run.message, test_run.message_code) = (Some(message.to_string()), Some(message));
+        }
+        Ok(())
+    }
+}
+
+fn whole(content: &Content) -> Result<Vec<u8>> {
+    content.read(u64::MAX).or_judge("read a function's arguments or result")
+}

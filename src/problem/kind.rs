@@ -1,0 +1,89 @@
+//! What a submission is, and how a test reaches it. `judge/kinds/` has a file for each kind.
+
+use crate::check::{Prompts, Protocol};
+use crate::program::SourceSpec;
+use crate::program::frameworks::UnitTestSetup;
+use crate::signature::Signature;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Kind {
+    /// A program reads an input and prints an answer.
+    InputOutput(StreamFiles),
+    /// As `InputOutput`, but the program's prompts do not count. The problem's own are learned when it is prepared.
+    Prompted(Prompts),
+    /// A program talks with this interactor.
+    Interactive(CheckerSpec),
+    /// A function is called with each test's arguments.
+    Function(Signature),
+    /// The teacher's unit tests use the program.
+    UnitTests(UnitTestSetup),
+}
+
+/// Files that stand in for standard input and output.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct StreamFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+/// A checker or an interactor.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CheckerSpec {
+    /// Only where the program is. Its text goes to a worker, and into a digest, beside the spec.
+    #[serde(skip)]
+    pub source: SourceSpec,
+    pub protocol: Protocol,
+    pub args: Vec<String>,
+}
+
+impl Default for Kind {
+    fn default() -> Kind {
+        Kind::InputOutput(StreamFiles::default())
+    }
+}
+
+impl Kind {
+    /// The program reads a whole input, from a file or a stream, and writes a whole output.
+    pub fn is_batch(&self) -> bool {
+        matches!(self, Kind::InputOutput(_) | Kind::Prompted(_))
+    }
+
+    /// The program reads standard input, and all that it prints is its answer.
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Kind::InputOutput(StreamFiles { input: None, output: None }))
+    }
+
+    /// A test has an input, which a person can read and a hunt can vary.
+    pub fn has_inputs(&self) -> bool {
+        !matches!(self, Kind::UnitTests(_))
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        matches!(self, Kind::Interactive(_))
+    }
+
+    pub fn interactor(&self) -> Option<&CheckerSpec> {
+        if let Kind::Interactive(interactor) = self { Some(interactor) } else { None }
+    }
+
+    pub fn signature(&self) -> Option<&Signature> {
+        if let Kind::Function(signature) = self { Some(signature) } else { None }
+    }
+
+    pub fn prompts(&self) -> Option<&Prompts> {
+        if let Kind::Prompted(prompts) = self { Some(prompts) } else { None }
+    }
+
+    pub fn unit_tests(&self) -> Option<&UnitTestSetup> {
+        if let Kind::UnitTests(unit_tests) = self { Some(unit_tests) } else { None }
+    }
+
+    pub fn input_file(&self) -> Option<&String> {
+        if let Kind::InputOutput(files) = self { files.input.as_ref() } else { None }
+    }
+
+    pub fn output_file(&self) -> Option<&String> {
+        if let Kind::InputOutput(files) = self { files.output.as_ref() } else { None }
+    }
+}

@@ -1,0 +1,40 @@
+//! Where a problem is and what it is called. Nothing here can change a judgement.
+
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+#[derive(Debug, Clone, Default)]
+pub struct Metadata {
+    /// For a zip or a built-in problem, the folder is in the cache.
+    pub folder: PathBuf,
+    pub is_unpacked: bool,
+    /// The zip that the problem was unpacked from.
+    pub archive: Option<PathBuf>,
+    /// A collection's folder for the same problem, whose tests and programs this one uses too.
+    pub borrowed_folder: Option<PathBuf>,
+    pub is_built_in: bool,
+    /// Outside this folder it is only shown. What follows from a format is in `Policies`.
+    pub format: Format,
+    /// Titles and statements are by language code.
+    pub titles: BTreeMap<String, String>,
+    pub statements: BTreeMap<String, PathBuf>,
+    pub aliases: Vec<String>,
+    pub source: Option<String>,
+    /// The problem's page on a judge.
+    pub url: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    #[default]
+    Grade,
+    Folder,
+    IcpcLegacy,
+    #[serde(rename = "icpc-2025-09")]
+    Icpc2025,
+    Polygon,
+    TestcaseAc,
+    LibraryChecker,
+}

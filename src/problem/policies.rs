@@ -1,0 +1,76 @@
+//! How the formats differ once they are read. Each difference has a name here, so nothing above asks for a format.
+
+use super::Problem;
+use super::metadata::Format;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Policies {
+    /// The problem is written in our own layout, so a copy of its folder is a whole problem.
+    pub is_in_our_layout: bool,
+    /// Tests are text as an editor saved it. A package's tests are bytes, whatever they look like.
+    pub tests_are_text: bool,
+    /// Each answer is a right output. In a package, an answer may be only a hint for the checker.
+    pub answers_are_outputs: bool,
+    /// A stored input must be what its generator makes here. A package's may come from another system's build.
+    pub stored_inputs_are_regenerated: bool,
+    /// A new input is validated with the last test's arguments, since a package's validators may need some.
+    pub new_inputs_take_validator_args: bool,
+    /// Only the solutions that are fully accepted set a lower bound for an inferred time limit.
+    pub only_accepted_bound_time: bool,
+    /// The limits are the problem's own. Loose tests have only our defaults.
+    pub states_limits: bool,
+    /// The problem comes from its setter, who would have given it a checker if it had several right answers.
+    pub has_any_checker_it_needs: bool,
+    pub new_tests: NewTests,
+}
+
+/// Where a test that the user adds goes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum NewTests {
+    BesideTheLast,
+    /// Beside the last test, or at the top of the folder if there is none.
+    AmongLooseFiles,
+    /// Outside the problem, since its format would not find a new file.
+    Elsewhere,
+}
+
+impl Policies {
+    fn of(format: Format) -> Policies {
+        let is_ours = format == Format::Grade;
+        Policies {
+            is_in_our_layout: is_ours,
+            tests_are_text: is_ours || format == Format::Folder,
+            answers_are_outputs: is_ours,
+            stored_inputs_are_regenerated: is_ours,
+            new_inputs_take_validator_args: !is_ours,
+            only_accepted_bound_time: format == Format::IcpcLegacy,
+            states_limits: format != Format::Folder,
+            has_any_checker_it_needs: format != Format::Folder,
+            new_tests: match format {
+                Format::Grade | Format::IcpcLegacy | Format::Icpc2025 => NewTests::BesideTheLast,
+                Format::Folder => NewTests::AmongLooseFiles,
+                Format::Polygon | Format::TestcaseAc | Format::LibraryChecker => NewTests::Elsewhere,
+            },
+        }
+    }
+}
+
+/// The policies of a problem that is made up for one command, and that no setter stands behind.
+impl Default for Policies {
+    fn default() -> Policies {
+        Policies { has_any_checker_it_needs: false, ..Policies::of(Format::Grade) }
+    }
+}
+
+impl Problem {
+    pub(super) fn with_policies(mut self) -> Problem {
+        let format = self.metadata.format;
+        self.authoring.policies = Policies::of(format);
+        // An imported problem has only the samples that the judge's page showed.
+        self.authoring.policies.has_any_checker_it_needs &=
+            format != Format::Grade || self.metadata.url.is_none();
+        self.spec.prefers_newest_standard = matches!(format, Format::IcpcLegacy | Format::Icpc2025);
+        self.spec.limits_interactive_output = format == Format::Grade;
+        self
+    }
+}
