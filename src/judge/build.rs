@@ -57,7 +57,7 @@ impl Judge {
                 language.name
             )));
         }
-        if let Some(limit) = problem
+        if let Some(limit) = spec
             .limits
             .code
             .filter(|&limit| source.size() > limit && !source.is_trusted && language.compile.is_some())

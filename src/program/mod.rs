@@ -11,6 +11,7 @@ mod load;
 mod plan;
 mod runnable;
 mod source;
+mod syntax;
 mod toolchain;
 pub mod usage;
 
@@ -19,6 +20,6 @@ pub use language::{Catalog, Language};
 pub use plan::{BuildPlan, CourseBuild, Purpose};
 pub use runnable::Program;
 pub use source::names::{file_of, folder_of, is_called_main, joined};
-pub use source::syntax::Grammar;
-pub use source::syntax::nodes;
+
 pub use source::{Layout, Source, SourceSpec};
+pub use syntax::{Grammar, nodes};

@@ -111,7 +111,7 @@ impl<'a> PassChecker<'a> {
     }
 
     /// There is no result if the interactor was cancelled.
-    pub fn run_interactive(
+    pub(in crate::judge) fn run_interactive(
         &self,
         interactor: &Checker,
         program: &Command,
@@ -130,7 +130,7 @@ impl<'a> PassChecker<'a> {
         Ok((run, result))
     }
 
-    pub fn next_pass(
+    pub(in crate::judge) fn next_pass(
         &self,
         checker: &Checker,
         result: &CheckResult,

@@ -2,7 +2,7 @@
 
 use crate::program::plan::Purpose;
 use crate::program::source::Source;
-use crate::program::source::syntax::Grammar;
+use crate::program::syntax::Grammar;
 
 impl Source {
     pub fn with_checks(&self, finds_leaks: bool) -> Source {

@@ -6,7 +6,7 @@ use crate::error::{Context, Error, Result};
 use crate::files::Digest;
 use crate::program::language::Keep;
 use crate::program::source::Source;
-use crate::program::source::syntax::Grammar;
+use crate::program::syntax::Grammar;
 use crate::program::toolchain::COMPILE_LIMITS;
 use crate::text::{clip, some_of};
 use std::collections::BTreeSet;

@@ -1,6 +1,6 @@
 //! The call of a function in C, where a list is a pointer and a size.
 
-use super::declared::Declared;
+use crate::program::syntax::Declared;
 use crate::signature::{Signature, Type};
 
 /// The code that makes each argument, and the arguments.

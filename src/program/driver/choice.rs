@@ -24,8 +24,9 @@ pub fn choose(source: &Source, signature: &Signature, dialect: Dialect) -> Resul
     names.sort_by_key(|name| source.layout.start.as_ref() == Some(name));
     for name in names {
         let text = String::from_utf8_lossy(&source.files[name]);
-        is_unsure |= dialect.parse(&text).is_none_or(|tree| tree.root_node().has_error());
-        all.extend(all_in(dialect, name, &text));
+        let syntax = dialect.read(&text);
+        is_unsure |= syntax.as_ref().is_none_or(|syntax| syntax.has_errors);
+        all.extend(syntax.iter().flat_map(|syntax| all_in(syntax, dialect, name)));
     }
     let mut named = all.iter().filter(|it| it.has_name_of(signature, dialect)).peekable();
     let name = &signature.name;

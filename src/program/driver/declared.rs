@@ -1,16 +1,7 @@
-//! A type as a source declares it.
+//! Whether a type as a source declares it can be the one that a signature states.
 
+use crate::program::syntax::Declared;
 use crate::signature::Type;
-
-/// A parameter or a result.
-#[derive(Clone, Default)]
-pub struct Declared {
-    /// Empty if no type is written.
-    pub base: String,
-    /// In C and C++, the `*` and `[]` beside the name.
-    pub pointers: usize,
-    pub has_default: bool,
-}
 
 impl Declared {
     /// False only where the written type surely differs. The compiler sees to the rest.

@@ -3,7 +3,7 @@
 use super::OURS;
 use super::definition::Definition;
 use crate::program::source::Source;
-use crate::program::source::syntax::Grammar;
+use crate::program::syntax::{Grammar, Syntax};
 use serde_json::json;
 
 pub fn with_driver(mut source: Source, function: &Definition, text: &str) -> Source {
@@ -28,8 +28,6 @@ pub fn with_driver(mut source: Source, function: &Definition, text: &str) -> Sou
 }
 
 fn is_module(text: &str) -> bool {
-    let Some(tree) = Grammar::JavaScript.parse(text) else { return false };
-    let root = tree.root_node();
-    root.children(&mut root.walk())
-        .any(|node| ["import_statement", "export_statement"].contains(&node.kind()))
+    Syntax::read(Grammar::JavaScript, text)
+        .is_some_and(|syntax| syntax.has_keyword("import") || syntax.has_keyword("export"))
 }

@@ -24,7 +24,8 @@ const OURS: &str = "grade_driver";
 
 /// Whether a file defines a function of that name, whatever its parameters.
 pub fn defines(signature: &Signature, dialect: Dialect, text: &str) -> bool {
-    definition::all_in(dialect, "", text).iter().any(|it| it.has_name_of(signature, dialect))
+    let functions = dialect.read(text).map(|syntax| definition::all_in(&syntax, dialect, ""));
+    functions.iter().flatten().any(|function| function.has_name_of(signature, dialect))
 }
 
 /// The compiler's words, with what was expected if they are about the driver.

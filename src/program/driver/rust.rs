@@ -5,7 +5,7 @@ use super::definition::Definition;
 use crate::program::language::Catalog;
 use crate::program::source::Source;
 use crate::program::source::names::folder_of;
-use crate::program::source::syntax::{Grammar, nodes};
+use crate::program::syntax::{DefinitionKind, Grammar, Syntax};
 use crate::signature::Signature;
 
 /// The judges that have a `Solution` type supply it.
@@ -21,15 +21,15 @@ pub fn with_driver(
     if source.language.project_file.is_some() {
         source.language = catalog.by_id("rust").unwrap_or(source.language.clone());
     }
+    let definitions = Syntax::read(Grammar::Rust, text).unwrap_or_default().definitions;
+    let at_top = |name: &str| {
+        definitions.iter().find(|item| {
+            item.name == name && item.position.is_at_top() && item.kind != DefinitionKind::Implementation
+        })
+    };
+    let (has_solution, own_main) =
+        (at_top("Solution").is_some(), at_top("main").map(|main| main.name_range.clone()));
     let mut text = text.to_owned();
-    let (mut has_solution, mut own_main) = (false, None);
-    if let Some(tree) = Grammar::Rust.parse(&text) {
-        let root = tree.root_node();
-        for name in nodes(root, |node| *node == root).filter_map(|item| item.child_by_field_name("name")) {
-            has_solution |= text[name.byte_range()] == *"Solution";
-            own_main = own_main.or(Some(name.byte_range()).filter(|range| text[range.clone()] == *"main"));
-        }
-    }
     // A crate has one `main`. The author's is still named below, so that nothing that it uses looks unused.
     let use_of_main = own_main.map_or("", |name| {
         text.replace_range(name, "_main");

@@ -1,9 +1,8 @@
 //! A signature as each language writes it.
 
 use crate::program::language::Language;
-use crate::program::source::syntax::{Grammar, parse_plain_c};
+use crate::program::syntax::{Grammar, Syntax, parse_plain_c};
 use crate::signature::{Signature, Type};
-use tree_sitter::Tree;
 
 /// A language in which a function can be judged.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,15 +38,16 @@ impl Dialect {
         })
     }
 
-    pub(super) fn parse(self, text: &str) -> Option<Tree> {
-        match self {
-            Dialect::Python => Grammar::Python.parse(text),
-            Dialect::Java => Grammar::Java.parse(text),
-            Dialect::C => parse_plain_c(text),
-            Dialect::Cpp => Grammar::C.parse(text),
-            Dialect::Rust => Grammar::Rust.parse(text),
-            Dialect::JavaScript => Grammar::JavaScript.parse(text),
-        }
+    pub(super) fn read(self, text: &str) -> Option<Syntax<'_>> {
+        let grammar = match self {
+            Dialect::C => return Some(Syntax::of_tree(Grammar::C, &parse_plain_c(text)?, text)),
+            Dialect::Cpp => Grammar::C,
+            Dialect::Python => Grammar::Python,
+            Dialect::Java => Grammar::Java,
+            Dialect::Rust => Grammar::Rust,
+            Dialect::JavaScript => Grammar::JavaScript,
+        };
+        Syntax::read(grammar, text)
     }
 
     /// A file name and code that compiles. There is none if the language cannot express the signature.

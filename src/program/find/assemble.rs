@@ -9,8 +9,8 @@ use crate::files::UserFiles;
 use crate::program::language::Language;
 use crate::program::source::files::{as_source, ensure_within_limits, read};
 use crate::program::source::names::{common_folder, file_of, folder_of};
-use crate::program::source::syntax::Grammar;
 use crate::program::source::{Layout, Source};
+use crate::program::syntax::Grammar;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
@@ -77,8 +77,7 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
         let own = units.iter().flat_map(|(_, unit)| &unit.references);
         own.chain(&members.callers_references).filter(|reference| members.has(reference.to))
     };
-    let module =
-        (lead.outline.has_relative_import()).then(|| package_root(graph.files, &lead.name)).flatten();
+    let module = lead.outline.has_relative_import.then(|| package_root(graph.files, &lead.name)).flatten();
     // An interpreter searches the script's own folder unasked.
     let is_needed =
         |folder: &&str| language.is_compiled() || members.is_called || *folder != folder_of(&lead.name);

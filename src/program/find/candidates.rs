@@ -9,7 +9,7 @@ use crate::program::driver::{self, Dialect};
 use crate::program::language::Language;
 use crate::program::source::is_called_main;
 use crate::program::source::names::{folder_of, problem_named_in, stem_of};
-use crate::program::source::syntax::Grammar;
+use crate::program::syntax::Grammar;
 use crate::text::squashed;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;

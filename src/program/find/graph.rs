@@ -6,7 +6,7 @@ use crate::files::{Content, UserFiles};
 use crate::program::language::Language;
 use crate::program::source::files::{as_source, read, usual_name};
 use crate::program::source::names::{self, distance, folder_of, joined, loosely};
-use crate::program::source::syntax::Grammar;
+use crate::program::syntax::Grammar;
 use crate::text::encoding::Reading;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};

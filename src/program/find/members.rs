@@ -3,7 +3,7 @@
 use super::graph::{FileReference, Graph, SourceFile};
 use super::starts::{Starts, is_generated};
 use crate::program::source::names::{distance, folder_of, is_in_test_folder, stem_of};
-use crate::program::source::syntax::Grammar;
+use crate::program::syntax::Grammar;
 use std::collections::BTreeSet;
 
 /// Units, by their places in the graph.

@@ -10,7 +10,7 @@ use crate::files::{Content, UserFiles};
 use crate::program::language::Language;
 use crate::program::source::files;
 use crate::program::source::names::{folder_of, joined};
-use crate::program::source::syntax::Grammar;
+use crate::program::syntax::Grammar;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -6,7 +6,7 @@ use super::outline::Outline;
 use crate::program::language::{Catalog, Language};
 use crate::program::source::files::{as_source, read};
 use crate::program::source::names::file_of;
-use crate::program::source::syntax::Grammar;
+use crate::program::syntax::Grammar;
 use std::path::Path;
 
 const MAX_BYTES: u64 = 1 << 18;

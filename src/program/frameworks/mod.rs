@@ -19,7 +19,7 @@ pub use tampering::signs_of_tampering;
 use super::language::Catalog;
 use super::source::Source;
 use super::source::names::file_of;
-use super::source::syntax::Grammar;
+use super::syntax::Grammar;
 use crate::error::Result;
 use crate::files::Digest;
 use schemars::JsonSchema;

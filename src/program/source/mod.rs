@@ -5,7 +5,6 @@ mod java;
 pub mod names;
 mod overlay;
 mod start;
-pub mod syntax;
 
 pub use names::is_called_main;
 pub use start::{compiled_files, main_file};

@@ -1,9 +1,7 @@
 //! What a teacher forbids or requires, and the names that stand for it.
 
+use crate::program::syntax::UNKNOWN;
 use serde::Deserialize;
-
-/// The first part of a method's name where the type of its receiver is not known.
-pub const UNKNOWN: &str = "?";
 
 /// Such as `math`, `sqrt`. Every language's separator is a dot here.
 #[derive(Debug, Clone, PartialEq, Deserialize)]

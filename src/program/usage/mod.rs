@@ -3,13 +3,13 @@
 
 mod call_graph;
 mod item;
-mod syntax;
 mod tools;
 mod watch;
+mod written;
 
 pub use item::Item;
-pub use syntax::Entry;
 pub use watch::Watched;
+pub use written::Entry;
 
 use super::runnable::Program;
 use super::source::Source;
@@ -18,8 +18,8 @@ use crate::error::Result;
 use item::Name;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use syntax::{Region, Syntax};
 use tools::Resolved;
+use written::{Region, Written};
 
 /// A line of a file, by the name that its author gave the file.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -77,7 +77,7 @@ impl Subject<'_> {
 }
 
 pub struct Usage {
-    syntax: Syntax,
+    written: Written,
     /// Files that lie beside the program, and that nothing seems to use.
     spare_files: Vec<String>,
     /// There is none if the language has no tool to ask, or the tool failed.
@@ -98,16 +98,16 @@ impl Usage {
         };
         let spare = source.files.keys().filter(|name| layout.optional.contains(*name) || is_unimported(name));
         let spare_files = spare.map(|name| source.real_name(name).into()).collect();
-        Ok(Some(Usage { spare_files, syntax: Syntax::read(subject, grammar, expanded, entry), resolved }))
+        Ok(Some(Usage { spare_files, written: Written::read(subject, grammar, expanded, entry), resolved }))
     }
 
     /// The program's own function of the same name is no use of an item. A function that nothing calls breaks a ban,
     /// and meets no requirement.
     pub fn sightings(&self, item: &Item, is_required: bool) -> Sightings {
         let found = if item.is_recursion() { self.recursion() } else { self.uses_of(item) };
-        let mut sightings = Sightings { unsure: self.syntax.unread_mention(item), ..Sightings::default() };
+        let mut sightings = Sightings { unsure: self.written.unread_mention(item), ..Sightings::default() };
         for (place, is_sure) in found {
-            match (self.syntax.region_of(&place), is_sure) {
+            match (self.written.region_of(&place), is_sure) {
                 (Region::Spared, _) => {}
                 (Region::Uncalled, _) if is_required => {}
                 (region, _) if region == Region::Loose || self.spare_files.contains(&place.file) => {
@@ -122,25 +122,25 @@ impl Usage {
 
     /// Whether the program has a function, macro or type of its own by that name.
     pub fn defines(&self, item: &Item) -> bool {
-        self.syntax.defines(item)
+        self.written.defines(item)
     }
 
     fn recursion(&self) -> Vec<(Place, bool)> {
         match &self.resolved {
-            Some(resolved) => resolved.calls.recursive_calls(&|name| self.syntax.has_function(name)),
-            None => self.syntax.calls.recursive_calls(&|_| true),
+            Some(resolved) => resolved.calls.recursive_calls(&|name| self.written.has_function(name)),
+            None => self.written.calls.recursive_calls(&|_| true),
         }
     }
 
     fn uses_of(&self, item: &Item) -> Vec<(Place, bool)> {
-        let Some(resolved) = &self.resolved else { return self.syntax.uses_of(item).collect() };
+        let Some(resolved) = &self.resolved else { return self.written.uses_of(item).collect() };
         // A compiler makes calls of its own, as of `memcpy` for an assignment.
-        let is_written = resolved.is_whole || self.syntax.mentions(item);
+        let is_written = resolved.is_whole || self.written.mentions(item);
         let references = resolved.references.iter().filter(|_| is_written).filter_map(|reference| {
             Some((reference.place.clone(), item.is_meant_by(&reference.name)? && reference.is_sure))
         });
-        let plain = self.syntax.uses_of(item).filter(|(_, is_sure)| *is_sure && !resolved.is_whole);
-        references.chain(plain).chain(self.syntax.constructs(item).map(|place| (place, true))).collect()
+        let plain = self.written.uses_of(item).filter(|(_, is_sure)| *is_sure && !resolved.is_whole);
+        references.chain(plain).chain(self.written.constructs(item).map(|place| (place, true))).collect()
     }
 }
 

@@ -1,15 +1,11 @@
 //! What one source file says of itself: whether it starts a program, and what it refers to.
 //! Comments and strings never count.
 
-mod c;
-mod java;
-mod javascript;
+mod languages;
 mod other;
-mod python;
-mod rust;
 
 use crate::program::language::Language;
-use crate::program::source::syntax::{self, Grammar};
+use crate::program::syntax::{Grammar, Syntax};
 use std::collections::BTreeSet;
 
 const INPUT_WORDS: &str = "scanf cin getchar fgets gets getline fscanf input raw_input stdin Scanner \
@@ -32,6 +28,8 @@ pub struct Outline {
     /// Files beside it that may define them.
     pub likely_neighbours: Vec<String>,
     pub uses_test_framework: bool,
+    /// A Python file that imports from its own package must be run as a module.
+    pub has_relative_import: bool,
     /// All its identifiers.
     words: BTreeSet<String>,
 }
@@ -66,20 +64,20 @@ impl Import {
 
 impl Outline {
     pub fn of(language: &Language, name: &str, text: &str) -> Outline {
-        let Some((grammar, tree)) = Grammar::of(language).and_then(|it| Some((it, it.parse(text)?))) else {
+        let Some((grammar, syntax)) =
+            Grammar::of(language).and_then(|grammar| Some((grammar, Syntax::read(grammar, text)?)))
+        else {
             return other::outline(language, text);
         };
-        let root = tree.root_node();
-        let identifiers = syntax::nodes(root, |_| true).filter(|node| node.kind().ends_with("identifier"));
-        let words =
-            identifiers.filter(|node| node.child_count() == 0).map(|node| text[node.byte_range()].into());
-        let mut outline = Outline { words: words.collect(), ..Outline::default() };
+        let names = syntax.words.iter().filter(|word| word.is_name() || word.text == "assert");
+        let mut outline =
+            Outline { words: names.map(|word| word.text.into()).collect(), ..Outline::default() };
         match grammar {
-            Grammar::C => c::fill(&mut outline, root, text),
-            Grammar::Java => java::fill(&mut outline, root, text),
-            Grammar::JavaScript => javascript::fill(&mut outline, root, text),
-            Grammar::Python => python::fill(&mut outline, root, text),
-            Grammar::Rust => rust::fill(&mut outline, root, name, text),
+            Grammar::C => outline.fill_from_c(&syntax, text),
+            Grammar::Java => outline.fill_from_java(&syntax),
+            Grammar::JavaScript => outline.fill_from_javascript(&syntax),
+            Grammar::Python => outline.fill_from_python(&syntax),
+            Grammar::Rust => outline.fill_from_rust(&syntax, name),
         }
         outline
     }
@@ -94,11 +92,6 @@ impl Outline {
 
     pub fn asserts(&self) -> bool {
         self.words.iter().any(|word| word.to_lowercase().starts_with("assert"))
-    }
-
-    /// A Python file that imports from its own package must be run as a module.
-    pub fn has_relative_import(&self) -> bool {
-        self.words.contains(python::RELATIVE_IMPORT)
     }
 }
 

@@ -7,7 +7,7 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 /// A larger file is data, and is not worth a syntax tree.
 const MAX_PARSED_BYTES: usize = 1 << 20;
-const MAX_DEFINITION_DEPTH: usize = 24;
+
 /// Ten times what the largest file takes if it is valid.
 const MAX_PARSING_TIME: Duration = Duration::from_secs(10);
 
@@ -70,25 +70,12 @@ fn parse(grammar: &tree_sitter::Language, text: &str) -> Option<Tree> {
 /// `root` and the nodes beneath it, in source order. Those for which `enters` is false are given
 /// without their children.
 pub fn nodes<'t>(root: Node<'t>, enters: impl Fn(&Node) -> bool) -> impl Iterator<Item = Node<'t>> {
-    nodes_within(usize::MAX, root, enters)
-}
-
-/// As `nodes`, but only as deep as definitions lie. Finding a node's parent takes time in proportion to its depth.
-pub fn outer_nodes<'t>(root: Node<'t>, enters: impl Fn(&Node) -> bool) -> impl Iterator<Item = Node<'t>> {
-    nodes_within(MAX_DEFINITION_DEPTH, root, enters)
-}
-
-fn nodes_within<'t>(
-    max_depth: usize,
-    root: Node<'t>,
-    enters: impl Fn(&Node) -> bool,
-) -> impl Iterator<Item = Node<'t>> {
-    let mut pending = vec![(root, 0)];
+    let mut pending = vec![root];
     std::iter::from_fn(move || {
-        let (node, depth) = pending.pop()?;
-        if depth < max_depth && enters(&node) {
+        let node = pending.pop()?;
+        if enters(&node) {
             let first_child = pending.len();
-            pending.extend(node.children(&mut node.walk()).map(|child| (child, depth + 1)));
+            pending.extend(node.children(&mut node.walk()));
             pending[first_child..].reverse();
         }
         Some(node)
@@ -98,4 +85,19 @@ fn nodes_within<'t>(
 /// The text of a node's child.
 pub fn field<'t>(node: Node, name: &str, text: &'t str) -> Option<&'t str> {
     Some(&text[node.child_by_field_name(name)?.byte_range()])
+}
+
+/// A name's text. Anything longer is no name, and copying it at each level of a nested expression would take too long.
+pub fn name_of<'t>(node: Node, text: &'t str) -> &'t str {
+    const MAX_NAME_BYTES: usize = 200;
+    Some(&text[node.byte_range()]).filter(|name| name.len() <= MAX_NAME_BYTES).unwrap_or(super::UNKNOWN)
+}
+
+pub fn first_field<'t>(node: Node<'t>, names: &[&str]) -> Option<Node<'t>> {
+    names.iter().find_map(|name| node.child_by_field_name(name))
+}
+
+/// `kinds` has the grammars' names of nodes, with spaces between.
+pub fn is_among(kinds: &str, kind: &str) -> bool {
+    kinds.split_ascii_whitespace().any(|listed| listed == kind)
 }

@@ -2,19 +2,19 @@
 //! name a tree is never sure.
 
 mod reach;
-mod reader;
+mod uses;
 
 pub use reach::Entry;
 
 use super::call_graph::CallGraph;
-use super::item::{Item, Name, UNKNOWN};
+use super::item::{Item, Name};
 use super::tools::Expanded;
 use super::{Place, Subject};
 use crate::program::source::names::file_of;
-use crate::program::source::syntax::{Grammar, parse_plain_c};
+use crate::program::syntax::{Grammar, Syntax, UNKNOWN, parse_plain_c};
 use reach::{Mentions, Reach};
-use reader::Reader;
 use std::collections::HashSet;
+use uses::FileUses;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum UseKind {
@@ -48,7 +48,7 @@ pub enum Region {
 }
 
 #[derive(Debug, Default)]
-pub struct Syntax {
+pub struct Written {
     uses: Vec<Use>,
     pub calls: CallGraph,
     /// The functions and macros that the program defines.
@@ -62,13 +62,13 @@ pub struct Syntax {
     unread: Vec<(String, String)>,
 }
 
-impl Syntax {
-    pub fn read(subject: &Subject, grammar: Grammar, expanded: &[Expanded], entry: Entry) -> Syntax {
-        let mut syntax = Syntax::default();
+impl Written {
+    pub fn read(subject: &Subject, grammar: Grammar, expanded: &[Expanded], entry: Entry) -> Written {
+        let mut written = Written::default();
         let is_plain_c = subject.source.language.source_extensions().next() == Some("c");
         let parse = |text: &str| if is_plain_c { parse_plain_c(text) } else { grammar.parse(text) };
         for (&file, text) in &subject.files {
-            syntax
+            written
                 .types
                 .extend(file_of(file).split('.').next().filter(|_| grammar == Grammar::Rust).map(Into::into));
             let expanded = expanded.iter().find(|expanded| expanded.file == file);
@@ -76,7 +76,8 @@ impl Syntax {
             let is_trusted = grammar != Grammar::C || expanded.is_some();
             let mut read = |text: &str, line_at: &dyn Fn(usize) -> Option<usize>| {
                 let tree = parse(text).filter(|_| is_trusted)?;
-                Reader { syntax: &mut syntax, grammar, file, text, line_at, entry }.read(&tree);
+                FileUses { syntax: &Syntax::of_tree(grammar, &tree, text), grammar, file, line_at, entry }
+                    .add_to(&mut written);
                 Some(())
             };
             let whole = match expanded {
@@ -87,11 +88,11 @@ impl Syntax {
                 None => read(text, &|row| Some(row + 1)),
             };
             if whole.is_none() {
-                syntax.unread.push((file.into(), text.clone()));
+                written.unread.push((file.into(), text.clone()));
             }
         }
-        syntax.mentions.trace_from(if syntax.unread.is_empty() { entry } else { Entry::Anywhere });
-        syntax
+        written.mentions.trace_from(if written.unread.is_empty() { entry } else { Entry::Anywhere });
+        written
     }
 
     pub fn constructs(&self, item: &Item) -> impl Iterator<Item = Place> {
@@ -152,7 +153,7 @@ impl Syntax {
     pub fn unread_mention(&self, item: &Item) -> Option<Place> {
         let is_in = |line: &str| match item.0.last() {
             "recursion" | "lambda" | "comprehension" => true,
-            "loop" => reader::LOOP_WORDS.iter().any(|word| line.contains(word)),
+            "loop" => uses::LOOP_WORDS.iter().any(|word| line.contains(word)),
             word => line.contains(word),
         };
         let place_in = |(file, text): &(String, String)| {

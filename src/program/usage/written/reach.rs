@@ -44,7 +44,8 @@ pub struct Mentions {
 }
 
 impl Mentions {
-    pub fn add(&mut self, holder: &Rc<str>, word: &str, place: Place) {
+    pub fn add(&mut self, holder: &str, word: &str, place: Place) {
+        let holder = Rc::<str>::from(holder);
         self.names.entry(holder.clone()).or_default().insert(word.into());
         self.holders.entry(place.file).or_default().entry(place.line).or_default().insert(holder.clone());
     }
