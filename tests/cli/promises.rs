@@ -4,7 +4,6 @@ use crate::support::*;
 use serde_json::{Map, Value, json};
 use std::fs;
 
-const RECORDED: &str = "tests/released/recorded.json";
 /// Fields whose values depend on the machine or the clock, or are words for people.
 const FREE_VALUES: &str = "time_ms memory_kb sandbox folder entries size_kb cache jobs version tried stderr \
     error message hint fate flags warnings statement";
@@ -18,6 +17,15 @@ fn course() -> Place {
     place
 }
 
+fn homework() -> Place {
+    let place = Place::new();
+    place.copy(&repository("tests/released/homework"), "");
+    let collections =
+        place.read("collections.toml").replace("/courses/archive", &place.path("archive").to_string_lossy());
+    place.write("config/grade/collections.toml", collections);
+    place
+}
+
 fn flags_of(place: &Place, grade: &str, command: &str) -> Vec<String> {
     let help = Run::of(&mut place.command_of(grade, &format!("{command} --help"))).stdout;
     let options = help.lines().map(str::trim_start).filter(|line| line.starts_with('-'));
@@ -25,28 +33,25 @@ fn flags_of(place: &Place, grade: &str, command: &str) -> Vec<String> {
     words.filter(|word| word.starts_with('-') && word.len() > 1).map(Into::into).collect()
 }
 
-/// `folder` and `cache` are the only fields that hold a path of this machine.
+/// `folder`, `cache` and `path` are the only fields that hold a path of this machine.
 fn without_paths(mut document: Value) -> Value {
-    for field in ["folder", "cache"] {
-        if let Some(Value::String(path)) = document.get_mut(field) {
+    for field in ["/folder", "/cache", "/collections/0/path"] {
+        if let Some(Value::String(path)) = document.pointer_mut(field) {
             path.clear();
         }
     }
     document
 }
 
-/// The flags of each command, and the outcome of each line in `commands.txt`.
-fn interface(grade: &str) -> Value {
-    let place = course();
-    let commands = " hunt class verify mutate list show new generate convert schema doctor cache worker \
-                    completions man";
+/// The flags of each of `commands`, and the outcome of each line in the file `lines`.
+fn interface(grade: &str, place: &Place, commands: &str, lines: &str) -> Value {
     let flags: Map<_, _> =
-        commands.split(' ').map(|name| (name.into(), json!(flags_of(&place, grade, name)))).collect();
+        commands.split(' ').map(|name| (name.into(), json!(flags_of(place, grade, name)))).collect();
     let outcome = |line: &str| {
         let run = Run::of(&mut place.command_of(grade, &format!("{line} --json")));
         (line.to_owned(), json!({"status": run.status, "document": without_paths(run.json())}))
     };
-    let lines = fs::read_to_string(repository("tests/released/commands.txt")).unwrap();
+    let lines = fs::read_to_string(repository(lines)).unwrap();
     json!({"flags": flags, "lines": lines.lines().map(outcome).collect::<Map<_, _>>()})
 }
 
@@ -63,7 +68,10 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
         // How far a hunt shrinks its find depends on the machine's speed.
         _ if path.starts_with(".hunt") && !old.is_object() && field != "status" => {}
         (Value::Object(old), Value::Object(new)) => {
-            for (key, value) in old {
+            // Whether a test framework reads standard input says nothing of the program.
+            let is_meant =
+                |(key, _): &(&String, &Value)| *key != "read_input" || !old.contains_key("is_unit_test");
+            for (key, value) in old.iter().filter(is_meant) {
                 let now = new.get(key).unwrap_or_else(|| panic!("{path}.{key} is gone"));
                 assert_keeps(value, now, &format!("{path}.{key}"));
             }
@@ -77,13 +85,27 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
 }
 
 #[test]
-fn flags_exit_statuses_and_json_fields_stay() {
+fn flags_exit_statuses_and_json_fields_of_the_first_release_stay() {
+    let commands =
+        " hunt class verify mutate list show new generate convert schema doctor cache worker completions man";
+    assert_interface_stays(course, commands, "tests/released/");
+}
+
+#[test]
+fn flags_exit_statuses_and_json_fields_of_the_homework_release_stay() {
+    let commands = " run hunt infer import add-test class similar export feedback verify list show new";
+    assert_interface_stays(homework, commands, "tests/released/homework-");
+}
+
+/// The paths of the release's command lines and of its record both begin with `prefix`.
+fn assert_interface_stays(place: fn() -> Place, commands: &str, prefix: &str) {
     needs!("python3");
+    let (recorded, lines) = (repository(&format!("{prefix}recorded.json")), format!("{prefix}commands.txt"));
     if let Ok(release) = std::env::var("GRADE_RECORD_WITH") {
-        fs::write(repository(RECORDED), format!("{:#}\n", interface(&release))).unwrap();
+        fs::write(&recorded, format!("{:#}\n", interface(&release, &place(), commands, &lines))).unwrap();
     }
-    let old: Value = serde_json::from_slice(&fs::read(repository(RECORDED)).unwrap()).unwrap();
-    let new = interface(GRADE);
+    let old: Value = serde_json::from_slice(&fs::read(recorded).unwrap()).unwrap();
+    let new = interface(GRADE, &place(), commands, &lines);
     for (command, flags) in old["flags"].as_object().unwrap() {
         for flag in flags.as_array().unwrap() {
             assert!(new["flags"][command].as_array().unwrap().contains(flag), "grade {command} lost {flag}");
@@ -112,6 +134,22 @@ fn a_stored_results_folder_is_regraded_in_place() {
         .grade("class class --roster sheet.csv")
         .exits(0)
         .prints("Bo Tarn: 60 → 100 (sums: the program changed)");
+}
+
+#[test]
+fn stored_manual_marks_still_count_and_their_file_stays_as_it_is() {
+    needs!("python3");
+    let place = homework();
+    let (manual, stored) = (place.read("results/manual.csv"), place.read("results/results.json"));
+    let regraded = place.grade("class class --json").exits(0).json();
+    assert_eq!(marks(&regraded), marks(&serde_json::from_str(&stored).unwrap()));
+    assert_eq!((&regraded["changes"], place.read("results/manual.csv")), (&json!([]), manual));
+    assert!(place.read("results/feedback/bo.html").contains("Explain the loop."));
+
+    // A moved mark shows that the stored `results.json` was read, with its crash and its messages.
+    let place = homework();
+    place.write("class/bo/units.py", place.read("class/ana/units.py"));
+    place.grade("class class").exits(0).prints("bo: 38.89 → 50.56 (units: the program changed)");
 }
 
 #[test]

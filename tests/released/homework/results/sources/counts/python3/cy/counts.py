@@ -1,0 +1,2 @@
+def count_above(limit, values):
+    return sum(value > limit for value in values) + 0 * values[0]
