@@ -45,7 +45,6 @@ pub struct Envelope {
     pub version: String,
     /// A run's id, or a worker's name.
     pub from: String,
-
     body: serde_json::Value,
 }
 

@@ -284,7 +284,7 @@ fn what_is_missing_is_named() {
     let class = start_class(&place, &server, "--nats-wait 3");
     for _ in 0..4 {
         let (reply, _) = stranger.receive();
-        stranger.publish(&reply, &json!({"version": "0.0.1", "from": "old"}).to_string());
+        stranger.publish(&reply, &json!({"version": "0.0.1", "from": "old", "body": {}}).to_string());
     }
     class.finish().exits(3).tells("old: it runs grade 0.0.1");
 
