@@ -19,11 +19,11 @@ pub enum Fault {
 #[derive(Debug, Clone)]
 pub struct Error {
     pub fault: Fault,
-    pub message: String,
-    pub help: Option<String>,
+    pub message: Message,
+    /// How to mend the cause.
+    pub help: Option<Message>,
     pub place: Option<Box<ErrorLocation>>,
-    /// `message` and `help` in any language, for the errors that learners often meet.
-    pub catalogued: Option<Box<[Message; 2]>>,
+
     /// The same work may succeed on another disk.
     pub is_disk_full: bool,
 }
@@ -44,38 +44,29 @@ impl ErrorLocation {
 }
 
 impl Error {
-    fn new(fault: Fault, message: impl Display) -> Self {
-        Self {
-            fault,
-            message: message.to_string(),
-            help: None,
-            place: None,
-            catalogued: None,
-            is_disk_full: false,
-        }
+    fn new(fault: Fault, message: Message) -> Self {
+        Self { fault, message, help: None, place: None, is_disk_full: false }
     }
 
-    pub fn input(message: impl Display) -> Self {
-        Self::new(Fault::Input, message)
+    pub fn input(message: impl Into<Message>) -> Self {
+        Self::new(Fault::Input, message.into())
     }
 
-    pub fn judge(message: impl Display) -> Self {
-        Self::new(Fault::Judge, message)
+    pub fn judge(message: impl Into<Message>) -> Self {
+        Self::new(Fault::Judge, message.into())
+    }
+
+    /// For a library's error that no input should be able to cause.
+    pub fn internal(cause: impl Display) -> Self {
+        Self::judge(cause.to_string())
     }
 
     pub fn cancelled() -> Self {
         Self::judge("the work was cancelled")
     }
 
-    pub fn catalogued(fault: Fault, message: Message, help: Message) -> Self {
-        let error = Self::new(fault, &message).help(&help);
-        Self { catalogued: Some([message, help].into()), ..error }
-    }
-
-    pub fn help(mut self, fix: impl Display) -> Self {
-        self.catalogued = None;
-        self.help = Some(fix.to_string());
-        self
+    pub fn help(self, fix: impl Into<Message>) -> Self {
+        Self { help: Some(fix.into()), ..self }
     }
 
     pub fn at(mut self, file: &Path, text: &str, span: Range<usize>) -> Self {
@@ -90,26 +81,32 @@ impl Error {
         let mut errors: Vec<&Error> = results.iter().filter_map(|result| result.as_ref().err()).collect();
         errors.dedup_by_key(|error| error.message.clone());
         let [first, _, ..] = errors[..] else { return results.into_iter().collect() };
-        let mut lines: Vec<String> = errors.iter().take(SHOWN).map(|error| error.message.clone()).collect();
-        lines.extend((errors.len() > SHOWN).then(|| format!("and {} more", errors.len() - SHOWN)));
-        Err(Error { message: lines.join("\n"), catalogued: None, ..first.clone() })
+        let shown = errors.iter().take(SHOWN).map(|error| error.message.clone());
+        let rest = (errors.len() > SHOWN).then(|| message!("more-errors", count = errors.len() - SHOWN));
+        Err(Error { message: Message::join(shown.chain(rest), "\n"), ..first.clone() })
     }
 
     /// Says what the error happened in.
-    pub fn within(mut self, subject: impl Display) -> Self {
-        self.message = format!("{subject}: {}", self.message);
-        self.catalogued = None;
-        self
+    pub fn within(self, subject: impl Display) -> Self {
+        Self { message: message!("about", subject = subject.to_string(), said = self.message), ..self }
+    }
+
+    /// The place, the cause and the help, on one line.
+    pub fn to_message(&self) -> Message {
+        let mut whole = self.message.clone();
+        if let Some(place) = &self.place {
+            whole = message!("about", subject = format!("{}:{}", place.file, place.line()), said = whole);
+        }
+        match &self.help {
+            Some(help) => message!("with-help", message = whole, help = help),
+            None => whole,
+        }
     }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(place) = &self.place {
-            write!(f, "{}:{}: ", place.file, place.line())?;
-        }
-        f.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, " ({help})"))
+        self.to_message().fmt(f)
     }
 }
 
@@ -149,10 +146,10 @@ impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
 
     fn or_unwritable(self, path: &Path) -> Result<T> {
         self.map_err(Into::into).map_err(|cause: io::Error| {
-            let message = format!("cannot write {}: {cause}", path.display());
+            let message = message!("cannot-write", path = path, cause = cause.to_string());
             match is_disk_full(&cause) {
-                true => Error::judge(message).help("free some space"),
-                false => Error::input(message).help("check the path and its permissions"),
+                true => Error::judge(message).help(message!("free-space")),
+                false => Error::input(message).help(message!("check-permissions")),
             }
         })
     }
@@ -160,7 +157,7 @@ impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
     fn or_unreadable(self, path: &Path) -> Result<T> {
         self.map_err(|cause| {
             let message = message!("cannot-read", path = path, cause = cause.into().to_string());
-            Error::catalogued(Fault::Input, message, message!("check-permissions"))
+            Error::input(message).help(message!("check-permissions"))
         })
     }
 }

@@ -77,7 +77,7 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
         "tests": test_settings(&problem.spec.tests, &names, &subtasks),
         "solutions": solutions(judge, prepared, draft, &mut notes)?,
     });
-    draft.write(MANIFEST, toml::to_string(&without_blanks(manifest)).map_err(Error::judge)?)?;
+    draft.write(MANIFEST, toml::to_string(&without_blanks(manifest)).map_err(Error::internal)?)?;
     Ok(notes)
 }
 

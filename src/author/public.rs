@@ -98,7 +98,7 @@ pub fn write_public(
         "checks": Vec::from_iter(problem.spec.checks.iter().map(check)),
         "tests": obstacle.is_none().then_some(settings),
     });
-    draft.write(MANIFEST, toml::to_string(&without_blanks(manifest)).map_err(Error::judge)?)?;
+    draft.write(MANIFEST, toml::to_string(&without_blanks(manifest)).map_err(Error::internal)?)?;
     Ok(notes)
 }
 

@@ -9,6 +9,7 @@ use crate::problem::Kind;
 use crate::problem::Problem;
 use crate::problem::native::{BuildTables, CheckTable, ManifestFile, add_builds, add_checks};
 use crate::program::find::WantedProblem;
+use crate::text::messages::Message;
 use crate::text::{dates, suggest, units};
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -392,7 +393,7 @@ impl Assignment {
         general.into_iter().chain(own).chain(secrets).collect()
     }
 
-    pub fn blame(&self, value: &Spanned<String>, message: impl std::fmt::Display) -> Error {
+    pub fn blame(&self, value: &Spanned<String>, message: impl Into<Message>) -> Error {
         Error::input(message).at(&self.path, &self.text, value.span())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::results::{ClassResults, Mark, Student};
 use crate::cache::Key;
+use crate::class::flag::Flag;
 use crate::engine::{Job, Stage};
 use crate::error::{Error, Result};
 use crate::files::Digest;
@@ -17,13 +18,11 @@ pub fn add_all(job: &Job, problems: &[PreparedProblem], results: &mut ClassResul
         let outcome = add(job, prepared, students.iter_mut().map(|it| &mut it.marks[at]).collect(), budget);
         for student in students.into_iter().filter(|student| student.marks[at].counterexample.is_none()) {
             student.marks[at].hunt_found_nothing = true;
-            let flag = format!("{name}: no counterexample was found, other than the secret tests");
-            student.marks[at].routine_flags.push(flag.clone());
-            student.flags.push(flag);
+            student.flags.push(Flag::NoCounterexample { problem: name.clone() });
         }
         if let Err(error) = outcome {
-            let flag = format!("hunting on {name} stopped: {error}");
-            job.warn(&flag);
+            let flag = Flag::HuntStopped { problem: name.clone(), cause: error.to_message() };
+            job.warn(flag.message());
             results.flags.push(flag);
         }
     }

@@ -6,7 +6,7 @@ use crate::check::Verdict;
 use crate::error::Result;
 use crate::hunt::explain;
 use crate::judge::{Judge, Judgement, PreparedProblem};
-use crate::program::Source;
+use crate::program::{CrashReason, Source};
 use rayon::prelude::*;
 
 /// The marks stand without it, so a fault in finding a line is no error.
@@ -32,7 +32,7 @@ fn find(
     // A status that the program chose has no line.
     let has_crashed = |at: &usize| {
         judgement.tests[*at].verdict == Verdict::RuntimeError
-            && judgement.tests[*at].reason.as_deref() != Some("NZEC")
+            && judgement.tests[*at].reason != Some(CrashReason::ExitStatus)
     };
     let Some(at) = (0..judgement.tests.len()).find(has_crashed) else { return Ok(None) };
     let key = Key::Crash {
@@ -43,12 +43,13 @@ fn find(
         return Ok(known);
     }
     let found = explain(judge, prepared, source, &prepared.cases[at], Verdict::RuntimeError)?;
-    let crash = found.file.zip(found.line).zip(found.cause_code).map(|((file, line), cause_code)| Crash {
+    let crash = found.file.zip(found.line).zip(found.defect).map(|((file, line), defect)| Crash {
         test: judgement.tests[at].name.clone(),
         file,
         line,
         code: found.code.unwrap_or_default(),
-        cause_code,
+        cause: defect.message(),
+        cause_for_secret_test: defect.message_for_secret_test(),
     });
     judge.cache.put_record(key, &crash);
     Ok(crash)

@@ -5,7 +5,9 @@ use super::download::Download;
 use super::hand_in::HandIn;
 use super::results::Student;
 use super::roster::{Identity, Person, Roster, pair_up};
+use crate::class::flag::Flag;
 use crate::error::Result;
+use crate::text::encoding::Decoder;
 use crate::text::{closest, squashed};
 use jiff::civil::DateTime;
 
@@ -24,7 +26,12 @@ pub struct Enrolment {
     system_id: Option<String>,
 }
 
-pub fn enrol(download: &Download, rosters: &[Roster], assignment: &Assignment) -> Result<Vec<Enrolment>> {
+pub fn enrol(
+    download: &Download,
+    rosters: &[Roster],
+    assignment: &Assignment,
+    decoder: &Decoder,
+) -> Result<Vec<Enrolment>> {
     let enrolment = |(at, hand_in): (usize, &HandIn)| {
         let (id, name) = (hand_in.id.clone(), hand_in.name.clone());
         let has_own_ids = download.system.is_some_and(|system| !system.ids_are_user_names());
@@ -53,6 +60,7 @@ pub fn enrol(download: &Download, rosters: &[Roster], assignment: &Assignment) -
             .is_some_and(|(ours, theirs)| ours.name() == theirs.name());
         join(&mut enrolments, roster, assignment, is_same_system);
     }
+    flag_misread_names(&mut enrolments, decoder);
     let mut taken = std::collections::HashSet::new();
     for enrolment in &mut enrolments {
         let base = enrolment.student.id.clone();
@@ -91,21 +99,18 @@ fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignmen
         &Vec::from_iter(enrolments.iter().map(identity)),
         &Vec::from_iter(roster.people.iter().map(comparable)),
     );
-    let list = roster.path.file_name().unwrap_or_default().display();
+    let list = roster.path.file_name().unwrap_or_default().display().to_string();
     for (enrolment, found) in enrolments.iter_mut().zip(&found) {
         match found {
             Ok(at) => enrolment.take_from(&roster.people[*at], roster),
             Err(unsure) if unsure.is_empty() => {
-                enrolment.student.flags.push(format!("matches nobody in {list}"));
+                enrolment.student.flags.push(Flag::MatchesNobody { list: list.clone() });
                 // It may be a team's, whose id would be someone else's in an upload.
                 enrolment.student.in_download.take_if(|_| enrolment.system_id.is_some());
             }
             Err(unsure) => {
-                let ids = Vec::from_iter(unsure.iter().map(|&at| roster.people[at].id())).join(" or ");
-                enrolment
-                    .student
-                    .flags
-                    .push(format!("could be {ids} in {list}; say which with `hand_in` in assignment.toml"));
+                let ids = unsure.iter().map(|&at| roster.people[at].id().into()).collect();
+                enrolment.student.flags.push(Flag::MatchesSeveral { list: list.clone(), ids });
             }
         }
     }
@@ -130,18 +135,17 @@ fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignmen
         match of_team[..] {
             [only] => enrolment.hand_in = Some(only),
             [] if !may_be_theirs && enrolment.time.is_some() => {
-                let flag =
-                    format!("{list} has a time for their hand-in, and the download has no files of theirs");
+                let flag = Flag::TimeWithoutFiles { list: list.clone() };
                 // A course system has seen a hand-in. A teacher's own list may only be out of date.
                 if roster.system.is_some() {
-                    enrolment.doubt(&flag)
+                    enrolment.doubt(flag)
                 } else {
                     enrolment.student.flags.push(flag)
                 }
             }
             [] if !may_be_theirs => {}
-            [] => enrolment.doubt("a hand-in with this name could be theirs or someone else's"),
-            _ => enrolment.doubt("their team has several hand-ins, and none is their own"),
+            [] => enrolment.doubt(Flag::MayHaveHandedIn),
+            _ => enrolment.doubt(Flag::TeamHasSeveralHandIns),
         }
         if let Some((_, team)) = teams.iter().find(|(_, team)| team.hand_in == enrolment.hand_in) {
             enrolment.student.in_download = team
@@ -166,9 +170,9 @@ impl Enrolment {
         Enrolment { hand_in: Some(0), settings, ..Enrolment::default() }
     }
 
-    fn doubt(&mut self, flag: &str) {
+    fn doubt(&mut self, flag: Flag) {
         self.is_unclear = true;
-        self.student.flags.push(flag.into());
+        self.student.flags.push(flag);
     }
 
     fn take_from(&mut self, person: &Person, roster: &Roster) {
@@ -182,10 +186,22 @@ impl Enrolment {
         self.keys.extend(person.keys.iter().chain(&person.download_id).cloned());
         match &person.time {
             Some(Ok(time)) => self.time = Some(*time),
-            Some(Err(cause)) => {
-                student.flags.push(format!("the time of the hand-in cannot be read: {cause}"))
-            }
+            Some(Err(cause)) => student.flags.push(Flag::UnreadableTime { cause: cause.clone() }),
             None => {}
+        }
+    }
+}
+
+/// A wrong guess spoils only the letters outside ASCII, in the hand-in's name or in the roster.
+fn flag_misread_names(enrolments: &mut [Enrolment], decoder: &Decoder) {
+    let guesses = decoder.guesses();
+    let is_such_a_name_unmatched = enrolments
+        .iter()
+        .any(|enrolment| enrolment.hand_in.is_none() && !enrolment.student.label().is_ascii());
+    for Enrolment { student, .. } in enrolments.iter_mut().filter(|_| !guesses.is_empty()) {
+        let matches_nobody = student.flags.iter().any(|flag| matches!(flag, Flag::MatchesNobody { .. }));
+        if matches_nobody && (is_such_a_name_unmatched || !student.label().is_ascii()) {
+            student.flags.push(Flag::NameMayBeMisread { guesses: guesses.clone() });
         }
     }
 }

@@ -10,7 +10,8 @@ use super::teachers_code::without_teachers_code;
 use crate::check::Verdict;
 use crate::files::Content;
 use crate::hunt::Counterexample;
-use crate::judge::{CheckOutcome, Judgement, Score, TESTS_DO_NOT_COMPILE, TestResult};
+use crate::judge::{CheckOutcome, Judgement, Score, TestResult};
+use crate::program::CrashReason;
 use crate::program::frameworks::Visibility;
 use crate::text::messages::{Message, message};
 
@@ -52,7 +53,7 @@ pub struct ProgramFeedback {
     pub time_limit_ms: u64,
     pub memory_limit_kb: u64,
     pub checks: Vec<CheckOutcome>,
-    pub compiler_message: Option<String>,
+    pub compiler_message: Option<Message>,
     /// The program itself compiles, and the unit tests do not compile with it.
     pub tests_do_not_compile: bool,
     pub hint: Option<Message>,
@@ -164,8 +165,7 @@ impl ProgramFeedback {
             match level(judgement.tests.iter().find(|it| it.name == crash.test)?) {
                 Disclosure::Nothing => None,
                 Disclosure::Everything => Some(crash),
-                _ if crash.cause_code.values.is_empty() => Some(Crash { test: String::new(), ..crash }),
-                _ => Some(Crash { test: String::new(), cause_code: message!("page-crashes"), ..crash }),
+                _ => Some(Crash { test: String::new(), cause: crash.cause_for_secret_test.clone(), ..crash }),
             }
         });
         let is_verdict_public = judgement
@@ -181,12 +181,12 @@ impl ProgramFeedback {
             checks: judgement.checks.clone(),
             compiler_message: judgement
                 .message
-                .as_deref()
+                .clone()
                 .filter(|_| judgement.verdict == Verdict::CompileError)
-                .map(public),
+                .map(|rejection| rejection.map_text(&public)),
             tests_do_not_compile: is_verdict_public
-                && judgement.reason.as_deref() == Some(TESTS_DO_NOT_COMPILE),
-            hint: judgement.hint_code.clone().filter(|_| is_hint_public),
+                && judgement.reason == Some(CrashReason::TestsDoNotCompile),
+            hint: judgement.hint.clone().filter(|_| is_hint_public),
             crash,
             tests,
             counterexample: mark.counterexample.clone(),

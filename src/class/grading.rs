@@ -12,6 +12,7 @@ use super::submissions::Class;
 use super::teachers_code::teachers_sources;
 use super::upload_target::{ColumnChoice, UploadTarget};
 use super::{changes, counterexamples, crashes, prompt_advice, timeouts};
+use crate::class::flag::Flag;
 use crate::engine::{Job, Overrides};
 use crate::error::Result;
 use crate::files::UserFiles;
@@ -21,6 +22,7 @@ use crate::files::results_folder::ResultsFolder;
 use crate::judge::PreparedProblem;
 use crate::problem::Problem;
 use crate::program::Catalog;
+use crate::text::messages::{Message, message};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -68,7 +70,7 @@ struct ClassSetup {
     target: UploadTarget,
     /// What was understood of the sheets, and what the teacher should look at.
     notes: Vec<String>,
-    flags: Vec<String>,
+    flags: Vec<Flag>,
     /// Holds the download's files.
     _unpacker: Unpacker,
 }
@@ -90,13 +92,12 @@ impl ClassSetup {
         let mut notes = Vec::from_iter(rosters.iter().flat_map(|roster| roster.notes.clone()));
         for problem in &problems {
             if is_within(&problem.metadata.folder, request.download) {
-                flags.push(format!(
-                    "the problem {} lies among the hand-ins",
-                    problem.metadata.folder.display()
-                ));
+                flags.push(Flag::ProblemAmongHandIns {
+                    folder: problem.metadata.folder.display().to_string(),
+                });
             }
         }
-        let enrolments = enrol(&download, &rosters, &assignment);
+        let enrolments = enrol(&download, &rosters, &assignment, &job.user_files.decoder);
         let choice = ColumnChoice {
             header: request.column,
             title: assignment.title.as_deref(),
@@ -144,12 +145,14 @@ pub fn preview(job: &Job, request: &ClassRequest) -> Result<ClassResults> {
     Ok(ClassResults { notes: setup.notes_on(setup.problems.iter()), flags, ..results })
 }
 
-fn warnings_of<'p>(problems: impl Iterator<Item = &'p Problem>) -> Vec<String> {
-    problems
-        .flat_map(|problem| {
-            problem.authoring.warnings.iter().map(|warning| format!("{}: {warning}", problem.spec.name))
-        })
-        .collect()
+fn warnings_of<'p>(problems: impl Iterator<Item = &'p Problem>) -> Vec<Flag> {
+    let mut flags = Vec::new();
+    for Problem { spec, authoring, .. } in problems {
+        let about_problem =
+            |warning: &Message| Flag::Note(message!("about", subject = &spec.name, said = warning));
+        flags.extend(authoring.warnings.iter().map(about_problem));
+    }
+    flags
 }
 
 pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
@@ -237,16 +240,13 @@ pub(super) fn add_details(job: &Job, prepared: &[PreparedProblem], results: &mut
 }
 
 /// A flag for each folder on a search path that the sandbox must not show.
-fn unusable_libraries(job: &Job, class: &Class) -> Vec<String> {
+fn unusable_libraries(job: &Job, class: &Class) -> Vec<Flag> {
     let languages =
         BTreeMap::from_iter(class.programs().map(|(_, source)| (&source.language.id, &source.language)));
     let folders = languages.values().flat_map(|language| language.search_path());
-    let flag = |(variable, folder): (&str, PathBuf)| {
-        format!(
-            "{variable} names {}, which holds private files, so programs cannot use it; \
-             put the libraries in a folder of their own",
-            folder.display()
-        )
+    let flag = |(variable, folder): (&str, PathBuf)| Flag::PrivateLibraryFolder {
+        variable: variable.into(),
+        folder: folder.display().to_string(),
     };
     folders.filter(|(_, folder)| !job.may_show(folder)).map(flag).collect()
 }
@@ -267,7 +267,7 @@ fn is_within(path: &Path, folder: &Path) -> bool {
 }
 
 /// Also gives a flag for each file that is not obeyed because a student could have handed it in.
-fn read_assignment(job: &Job, request: &ClassRequest) -> Result<(Assignment, Vec<String>)> {
+fn read_assignment(job: &Job, request: &ClassRequest) -> Result<(Assignment, Vec<Flag>)> {
     let found = [Path::new(""), request.download].map(|folder| config::find(folder, assignment::FILE));
     let (mut path, mut flags) = (request.assignment.map(Path::to_owned), Vec::new());
     for found in found.into_iter().flatten().filter(|_| request.assignment.is_none()) {
@@ -276,11 +276,8 @@ fn read_assignment(job: &Job, request: &ClassRequest) -> Result<(Assignment, Vec
         if is_within(&folder, request.download)
             && (!is_at_top || read_download(job, request, &[])?.0.has_loose_files)
         {
-            let flag = format!(
-                "{} lies among the hand-ins, so it is not obeyed; if it is yours, name it with --assignment",
-                found.display()
-            );
-            job.warn(&flag);
+            let flag = Flag::AssignmentAmongHandIns { path: found.display().to_string() };
+            job.warn(flag.message());
             flags = vec![flag];
         } else {
             job.note(format!("using {}", found.display()));

@@ -2,6 +2,7 @@
 
 use super::submissions::{Class, Judgements};
 use crate::check::Verdict;
+use crate::class::flag::Flag;
 use crate::engine::{Job, Overrides, Stage};
 use crate::error::Result;
 use crate::judge::{EvidenceOptions, JudgeOptions, Judgement, PreparedProblem, StopRule, Submission};
@@ -13,7 +14,7 @@ pub struct JudgedClass {
     pub prepared: Vec<PreparedProblem>,
     pub judgements: Judgements,
     /// For each problem whose reference fails, why none of its marks is final.
-    pub flags: Vec<String>,
+    pub flags: Vec<Flag>,
     pub notes: Vec<String>,
 }
 
@@ -63,13 +64,13 @@ pub fn prepare_and_judge(
             Some((id, blank.not_judged(faults[id.problem].as_ref()?)))
         });
         let judgements = sound.into_iter().zip(judged).chain(unjudged).collect();
-        let flags = faults.iter().flatten().map(|fault| fault.to_string()).collect();
+        let flags = faults.iter().flatten().map(|fault| Flag::JudgeError(fault.to_message())).collect();
         Ok(JudgedClass { prepared, judgements, flags, notes })
     })
 }
 
 /// With no reference, nothing else shows that a test can be passed at all.
-pub fn failed_by_everyone(judgements: &Judgements, at: usize, problem: &Problem) -> Option<String> {
+pub fn failed_by_everyone(judgements: &Judgements, at: usize, problem: &Problem) -> Option<Flag> {
     let has_run =
         |judgement: &&Judgement| ![Verdict::CompileError, Verdict::JudgeError].contains(&judgement.verdict);
     let own = judgements.iter().filter(|(id, _)| id.problem == at).map(|(_, judgement)| judgement);
@@ -81,7 +82,6 @@ pub fn failed_by_everyone(judgements: &Judgements, at: usize, problem: &Problem)
     let names = some_of(
         (0..problem.spec.tests.len()).filter(is_failed_by_all).map(|test| &problem.spec.tests[test].name),
     );
-    (!problem.has_reference() && !names.is_empty()).then(|| {
-        format!("{}: every program fails {names}, and there is no reference solution to show that one could pass; check the test", problem.spec.name)
-    })
+    (!problem.has_reference() && !names.is_empty())
+        .then(|| Flag::FailedByEveryone { problem: problem.spec.name.clone(), tests: names })
 }

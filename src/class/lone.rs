@@ -12,6 +12,7 @@ use super::submissions::Class;
 use super::teachers_code::teachers_sources;
 use super::upload_target::UploadTarget;
 use super::{grading, marks};
+use crate::class::flag::Flag;
 use crate::error::{Context, Result};
 
 use crate::engine::{Job, Overrides};
@@ -84,9 +85,18 @@ pub fn grade(job: &Job, request: &LoneRequest) -> Result<Feedback> {
     let mut results = class.results(Some(&judgements));
     grading::add_details(job, &prepared, &mut results);
     let student = &results.students[0];
-    // Whoever runs the command has the problem's files, so these tell them no secret.
-    student.flags.iter().filter(|flag| !flag.contains("assignment.toml")).for_each(|flag| job.note(flag));
-    Ok(Feedback::of(&results.title, &results.problems, student, results.disclosure))
+    let feedback = Feedback::of(&results.title, &results.problems, student, results.disclosure);
+    let programs = feedback.problems.iter().filter_map(|problem| problem.result.as_ref());
+    let hints_on_page = Vec::from_iter(programs.filter_map(|program| program.hint.as_ref()));
+    // Whoever runs the command has the problem's files, so the flags tell them no secret.
+    for flag in &student.flags {
+        match flag {
+            Flag::HowToSettle { .. } => {}
+            Flag::Note(note) if hints_on_page.contains(&note) => {}
+            flag => job.note(flag.message()),
+        }
+    }
+    Ok(feedback)
 }
 
 /// For a program that was judged with no assignment.

@@ -5,12 +5,14 @@
 use super::results::{ClassResults, Status};
 use super::submissions::{Class, Judgements};
 use super::table::{HeaderHints, Table};
+use crate::class::flag::Flag;
 use crate::error::{Context, Error, Result};
 use crate::files::UserFiles;
 use crate::files::spreadsheet::inert;
 use crate::files::{Digest, write_atomically};
 use crate::judge::{CheckOutcome, Score};
-use crate::text::{count, squashed, units};
+use crate::text::messages::Message;
+use crate::text::{squashed, units};
 use regex_lite::Regex;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -199,7 +201,8 @@ impl ManualMarks {
         }
         check.score =
             Some(Score(points.ok_or_else(|| format!("`{written}` is not a number from 0 to {most}"))?));
-        check.message = Some(self.cell(row, Column::Comment).to_owned()).filter(|it| !it.is_empty());
+        check.message =
+            Some(self.cell(row, Column::Comment)).filter(|comment| !comment.is_empty()).map(Message::from);
         Ok(())
     }
 
@@ -241,14 +244,16 @@ impl ManualMarks {
                     }
                 }
                 if let Some(reason) = check.message.as_ref().filter(|_| check.score.is_none()) {
-                    self.set_reason(row, reason);
+                    self.set_reason(row, &reason.to_string());
                 }
                 let is_stale = self.cell(row, Column::Program) != program;
                 let stale = "the program changed after it was marked; the points stand, and emptying the `program` cell confirms them";
                 let fault = self.faults.get(&key).map(String::as_str).or(is_stale.then_some(stale));
-                flags.extend(
-                    fault.map(|fault| format!("{FILE}, `{}` of {}: {fault}", check.name, mark.problem)),
-                );
+                flags.extend(fault.map(|fault| Flag::BadManualMark {
+                    check: check.name.clone(),
+                    problem: mark.problem.clone(),
+                    fault: fault.into(),
+                }));
             }
             student.flags.extend(flags);
         }
@@ -258,19 +263,19 @@ impl ManualMarks {
             Vec::from_iter(unwanted.copied().filter(|&row| !self.cell(row, Column::Points).is_empty()));
         unused.sort();
         results.flags.extend(unused.into_iter().map(|row| {
-            let [id, problem, check] = [Column::Id, Column::Problem, Column::Check].map(|it| self.cell(row, it));
-            format!("{FILE}: the points of {id} for `{check}` of {problem} are not used, since there is no such program or check")
+            let [id, problem, check] =
+                [Column::Id, Column::Problem, Column::Check].map(|column| self.cell(row, column).into());
+            Flag::UnusedManualMark { id, check, problem }
         }));
         let unfinished = results.students.iter().filter(|it| it.status == Status::Unfinished).count();
         if unfinished > 0 {
-            let path = self.path.display();
-            results.flags.push(format!(
-                "{} unfinished: fill in `points` in {path}, and run this command again",
-                count(unfinished, "student")
-            ));
+            results.flags.push(Flag::ManualMarksMissing {
+                students: unfinished,
+                path: self.path.display().to_string(),
+            });
         }
         if !wanted.is_empty() && self.path.with_extension("xlsx").exists() {
-            results.flags.push(format!("manual.xlsx is not read; save it as {FILE}"));
+            results.flags.push(Flag::ManualWorkbookIsNotRead);
         }
         if self.table == before {
             return Ok(());

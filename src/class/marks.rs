@@ -2,6 +2,7 @@
 
 use super::assignment::{Assignment, Marking, Period, StudentSettings};
 use crate::check::Verdict;
+use crate::class::flag::Flag;
 use crate::judge::{Judgement, Score};
 use crate::text::dates;
 use jiff::civil::DateTime;
@@ -27,9 +28,7 @@ pub fn rounded(mark: f64) -> Score {
 pub struct Lateness {
     /// Per cent.
     pub penalty: f64,
-    pub flag: Option<String>,
-    /// The flag only informs, and leaves nothing for the teacher to decide.
-    pub is_certain: bool,
+    pub flag: Option<Flag>,
 }
 
 /// `is_late` is the course system's word, where it gives no time.
@@ -39,8 +38,7 @@ pub fn lateness(
     time: Option<DateTime>,
     is_late: Option<bool>,
 ) -> Lateness {
-    let (late, unknown) =
-        (&assignment.late, |why: &str| Lateness { penalty: 0.0, flag: Some(why.into()), is_certain: false });
+    let (late, unknown) = (&assignment.late, |flag| Lateness { penalty: 0.0, flag: Some(flag) });
     let (periods, flag) = match (own.deadline.or(assignment.deadline), time, is_late) {
         (Some(deadline), Some(time), _) if time > deadline.0 => {
             let seconds = time.duration_since(deadline.0).as_secs() as f64;
@@ -49,23 +47,17 @@ pub fn lateness(
                 Period::Day => seconds / 86400.0,
                 Period::Once => 1.0,
             };
-            (periods.ceil(), format!("late, handed in at {}", dates::show(time)))
+            (periods.ceil(), Flag::Late { time: dates::show(time) })
         }
         (Some(_), Some(_), _) | (_, _, Some(false)) | (None, _, None) => return Lateness::default(),
         (_, _, Some(true)) if own.deadline.is_some() => {
-            return unknown(
-                "marked late, but with no time to hold against the extension, so nothing is taken off",
-            );
+            return unknown(Flag::MarkedLateDespiteExtension);
         }
-        (_, _, Some(true)) => (1.0, "marked late by the course system".into()),
+        (_, _, Some(true)) => (1.0, Flag::MarkedLate),
         (Some(_), None, None) => {
-            return unknown("the time of the hand-in is not known, so nothing is taken off");
+            return unknown(Flag::UnknownTime);
         }
     };
     let most = late.max.map_or(100.0, |max| max.0.min(100.0));
-    Lateness {
-        penalty: (periods * late.penalty.map_or(0.0, |it| it.0)).min(most),
-        flag: Some(flag),
-        is_certain: true,
-    }
+    Lateness { penalty: (periods * late.penalty.map_or(0.0, |it| it.0)).min(most), flag: Some(flag) }
 }

@@ -7,6 +7,7 @@ mod crashes;
 pub mod download;
 mod enrolment;
 pub mod feedback;
+pub mod flag;
 mod grading;
 mod hand_in;
 mod hosted_metadata;

@@ -2,10 +2,11 @@
 
 use super::submissions::{Class, Judgements};
 use crate::check::Verdict;
+use crate::class::flag::Flag;
 use crate::engine::Job;
 use crate::error::Result;
 use crate::judge::{JudgeOptions, Judgement, PreparedProblem, StopRule, Submission};
-use crate::text::count;
+
 use std::collections::HashSet;
 
 const FEWEST_STUDENTS: usize = 2;
@@ -17,7 +18,7 @@ pub fn flag(
     judgements: &Judgements,
     at: usize,
     prepared: &PreparedProblem,
-) -> Result<Option<String>> {
+) -> Result<Option<Flag>> {
     if !prepared.problem.spec.kind.is_plain() {
         return Ok(None);
     }
@@ -39,14 +40,8 @@ pub fn flag(
     let again = job.executor().judge_all(&Vec::from_iter(submissions), &|_, _| {})?;
     let passing = suspects.iter().zip(again).filter(|(_, it)| it.verdict == Verdict::Accepted);
     let students = HashSet::<usize>::from_iter(passing.map(|(id, _)| id.hand_in)).len();
-    Ok((students >= FEWEST_STUDENTS).then(|| {
-        format!(
-            "{}: {} fail only by the text that asks for input; to pass them, add `ignore_prompts = true` \
-             at the top of assignment.toml, or under [checker] in problem.toml",
-            prepared.problem.spec.name,
-            count(students, "student")
-        )
-    }))
+    Ok((students >= FEWEST_STUDENTS)
+        .then(|| Flag::FailOnlyByPrompts { problem: prepared.problem.spec.name.clone(), students }))
 }
 
 /// A prompt spoils every test, and is more than numbers.

@@ -1,5 +1,6 @@
 //! What the teacher should look at, with what needs a decision first.
 
+use super::flag::Flag;
 use super::results::{ClassResults, Status, Student};
 use crate::check::Verdict;
 use crate::text::count;
@@ -26,15 +27,15 @@ pub fn of(results: &ClassResults) -> Vec<Remark> {
     let those = |is_meant: &dyn Fn(&Student) -> bool| {
         Vec::from_iter((0..results.students.len()).filter(|&at| is_meant(&results.students[at])))
     };
-    let mut remarks = Vec::from_iter(results.flags.iter().map(|flag| remark(flag.clone(), Vec::new(), true)));
-    let mut places = HashMap::<&str, usize>::new();
+    let mut remarks =
+        Vec::from_iter(results.flags.iter().map(|flag| remark(flag.to_string(), Vec::new(), true)));
+    let mut places = HashMap::<&Flag, usize>::new();
     for (at, student) in results.students.iter().enumerate() {
         // A fault of the problem is said once, for the whole class.
         for flag in student.flags.iter().filter(|flag| !results.flags.contains(flag)) {
             let place = *places.entry(flag).or_insert_with(|| {
-                let is_routine =
-                    student.excused || student.marks.iter().any(|mark| mark.routine_flags.contains(flag));
-                remarks.push(remark(flag.clone(), Vec::new(), !is_routine));
+                let is_routine = student.excused || flag.is_routine();
+                remarks.push(remark(flag.to_string(), Vec::new(), !is_routine));
                 remarks.len() - 1
             });
             remarks[place].students.push(at);

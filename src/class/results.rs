@@ -1,9 +1,10 @@
 //! A graded class. The fields are those of `results.json`.
 
 use super::assignment::{Disclosure, Marking};
+use crate::class::flag::Flag;
 use crate::judge::{Judgement, Score, TestCase};
 use crate::program::Source;
-use crate::text::messages::Message;
+use crate::text::messages::{Message, in_json};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -17,7 +18,7 @@ pub struct ClassResults {
     pub notes: Vec<String>,
     /// What the teacher should look at, and is about no one student.
     #[serde(default)]
-    pub flags: Vec<String>,
+    pub flags: Vec<Flag>,
     pub problems: Vec<ProblemEntry>,
     pub students: Vec<Student>,
     /// Files of the download that are nobody's.
@@ -71,7 +72,7 @@ pub struct Student {
     pub excused: bool,
     pub comment: Option<String>,
     /// What the teacher should look at.
-    pub flags: Vec<String>,
+    pub flags: Vec<Flag>,
     /// One for each problem of the assignment.
     pub marks: Vec<Mark>,
     /// One for each problem handed in.
@@ -135,9 +136,6 @@ pub struct Mark {
     /// Why the mark is open although a program was judged, in words for the student.
     #[serde(skip)]
     pub doubt: Option<Message>,
-    /// Those of the student's flags that leave nothing to decide.
-    #[serde(skip)]
-    pub routine_flags: Vec<String>,
 }
 
 /// Where a program crashes.
@@ -147,17 +145,19 @@ pub struct Crash {
     pub file: String,
     pub line: usize,
     pub code: String,
-    /// Its values come from the run, and so may tell of the test.
-    pub cause_code: Message,
+    /// The program can choose some of these words, so they may tell of the test.
+    #[serde(flatten, with = "in_json::cause")]
+    pub cause: Message,
+    #[serde(default)]
+    pub cause_for_secret_test: Message,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct HandedInFile {
     pub path: String,
     /// It completes "this file …".
-    pub fate: String,
-    #[serde(skip)]
-    pub fate_code: Option<Message>,
+    #[serde(flatten, with = "in_json::fate")]
+    pub fate: Message,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -173,12 +173,6 @@ pub struct Change {
     pub before: Option<Score>,
     pub after: Option<Score>,
     pub why: String,
-}
-
-impl HandedInFile {
-    pub fn new(path: String, fate: Message) -> HandedInFile {
-        HandedInFile { path, fate: fate.to_string(), fate_code: Some(fate) }
-    }
 }
 
 impl Status {

@@ -57,7 +57,7 @@ pub fn graded(
     let download = download::read(&root.path().join("class"), &mut unpacker, None, &names)?;
     let roster = (!roster.is_empty()).then(|| write("roster.csv", roster));
     let rosters = Roster::read_both(roster.as_deref(), None, false, &download.hand_ins, &Default::default())?;
-    let enrolments = enrol(&download, &rosters, &assignment)?;
+    let enrolments = enrol(&download, &rosters, &assignment, &Default::default())?;
     let target = UploadTarget::choose(rosters, &download, ColumnChoice::default())?;
     let class = Class::new(
         &assignment,

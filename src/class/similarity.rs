@@ -52,7 +52,7 @@ pub fn of_download(cache: &Cache, request: &SimilarRequest, user_files: &UserFil
         (SourceReader::new(&catalog, user_files), Unpacker::new(cache.draft()?, user_files));
     let download = download::read(request.download, &mut unpacker, request.pattern, &[])?;
     let rosters = Roster::read_both(request.roster, None, false, &download.hand_ins, user_files)?;
-    let enrolments = enrol(&download, &rosters, &Assignment::default())?;
+    let enrolments = enrol(&download, &rosters, &Assignment::default(), &user_files.decoder)?;
     let background = Background::read(cache, &catalog, &request.settings, request.pattern, user_files)?;
     let work = |(at, hand_in): (usize, &HandIn)| {
         let student = &enrolments.iter().find(|it| it.hand_in == Some(at))?.student;

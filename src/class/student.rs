@@ -5,7 +5,8 @@ use super::enrolment::Enrolment;
 use super::marks;
 use super::own_score::OwnScore;
 use super::results::{HandedInFile, Mark, Status, Student};
-use super::submissions::{Class, Judgements, ProgramId};
+use super::submissions::{Class, Judgements, ProgramId, cause_of_unknown_order};
+use crate::class::flag::Flag;
 use crate::judge::Score;
 use crate::program::find::{FileStatus, FoundProgram};
 use crate::text::messages::message;
@@ -17,7 +18,11 @@ impl Class<'_> {
         let mut student =
             Student { comment: enrolment.settings.comment.clone(), ..enrolment.student.clone() };
         let last = enrolment.hand_in.and_then(|hand_in| self.selections[hand_in].last());
-        student.flags.extend(last.iter().flat_map(|selection| selection.flags.clone()));
+        student.flags.extend(last.iter().flat_map(|selection| selection.flags.clone()).map(Flag::Files));
+        let unknown_order = enrolment
+            .hand_in
+            .and_then(|hand_in| cause_of_unknown_order(&self.download.hand_ins[hand_in], self.assignment));
+        student.flags.extend(unknown_order.map(|cause| Flag::UnknownOrderOfAttempts { cause }));
         let (is_unclear, mut counted) =
             (enrolment.is_unclear || last.is_some_and(|it| it.is_unclear), HashSet::new());
         for (problem, exercise) in self.exercises.iter().enumerate() {
@@ -33,7 +38,7 @@ impl Class<'_> {
                 continue;
             };
             counted.insert(id.attempt);
-            let news: Vec<String> = flags.into_iter().filter(|flag| !student.flags.contains(flag)).collect();
+            let news: Vec<Flag> = flags.into_iter().filter(|flag| !student.flags.contains(flag)).collect();
             student.flags.extend(news);
             student.marks.push(mark);
             student.results.extend(judged.and_then(|judged| judged.get(&id)).cloned());
@@ -63,17 +68,21 @@ impl Class<'_> {
             _ => Status::Ready,
         };
         if student.status == Status::NoProgram && student.flags.is_empty() {
-            student
-                .flags
-                .extend(student.files.iter().take(3).map(|file| format!("{} {}", file.path, file.fate)));
+            let flag =
+                |file: &HandedInFile| Flag::NoProgramIn { file: file.path.clone(), fate: file.fate.clone() };
+            student.flags.extend(student.files.iter().take(3).map(flag));
         }
         if student.status == Status::Unclear {
             let has_unused_file =
                 last.is_some_and(|it| it.statuses.values().any(|status| *status == FileStatus::Unused));
-            student.flags.push(how_to_settle(&student.marks, has_unused_file));
+            let lacking = student.marks.iter().find(|mark| mark.source.is_none() || mark.doubt.is_some());
+            student.flags.push(Flag::HowToSettle {
+                unused_file_for: lacking.filter(|_| has_unused_file).map(|mark| mark.problem.clone()),
+                has_several_problems: student.marks.len() > 1,
+            });
         }
         student.excused = student.sheet_row.is_some_and(|row| self.excused_rows.contains(&row));
-        student.flags.extend(student.excused.then(|| "is excused in the sheet, which keeps that".into()));
+        student.flags.extend(student.excused.then_some(Flag::Excused));
         let weighted: Option<f64> =
             student.marks.iter().zip(self.exercises).map(|(mark, it)| Some(mark.score?.0 * it.weight)).sum();
         let earned = weighted.map(|sum| sum / self.exercises.iter().map(|it| it.weight).sum::<f64>());
@@ -89,7 +98,7 @@ impl Class<'_> {
         enrolment: &Enrolment,
         id @ ProgramId { hand_in, attempt: at, problem, .. }: ProgramId,
         judged: Option<&Judgements>,
-    ) -> (Mark, Vec<String>) {
+    ) -> (Mark, Vec<Flag>) {
         let (attempts, exercise) = (&self.download.hand_ins[hand_in].attempts, &self.exercises[problem]);
         let (attempt, FoundProgram { source, files, .. }) =
             (&attempts[at], &self.selections[hand_in][at].programs[&problem]);
@@ -98,24 +107,27 @@ impl Class<'_> {
             judged.and_then(|judged| judged.get(&id)),
         );
         let late = marks::lateness(self.assignment, &enrolment.settings, time, attempt.is_late);
-        let mut flags = [&self.selections[hand_in][at].flags[..], late.flag.as_slice()].concat();
+        let mut flags = Vec::from_iter(
+            self.selections[hand_in][at].flags.iter().cloned().map(Flag::Files).chain(late.flag),
+        );
         if at + 1 < attempts.len() && self.assignment.attempt == AttemptChoice::Latest {
-            flags.push(format!(
-                "the latest attempt has no program for {}, so an earlier one counts",
-                exercise.name()
-            ));
+            flags.push(Flag::EarlierAttemptCounts { problem: exercise.name().clone() });
         }
         let unreadable = attempt.time.clone().and_then(Result::err);
-        flags.extend(unreadable.map(|cause| format!("the time of the hand-in cannot be read: {cause}")));
-        flags.extend(judgement.iter().flat_map(|it| it.notes.clone()));
-        flags.extend(judgement.filter(|it| it.score.is_none()).and_then(|it| it.message.clone()));
+        flags.extend(unreadable.map(|cause| Flag::UnreadableTime { cause }));
+        flags.extend(judgement.iter().flat_map(|it| it.notes.clone()).map(Flag::Note));
+        flags.extend(
+            judgement.filter(|it| it.score.is_none()).and_then(|it| it.message.clone()).map(Flag::JudgeError),
+        );
         let earned = judgement.and_then(|judgement| marks::earned(judgement, exercise.marking));
         let score = earned.map(|earned| Score(earned * (1.0 - late.penalty / 100.0)));
         let (rivalry, is_choice_open) = self.rivalry(id, judged);
         flags.extend(rivalry);
-        let of_judgement = judgement.filter(|it| it.score.is_some()).and_then(|it| it.doubt_code.clone());
+        let of_judgement = judgement.filter(|it| it.score.is_some()).and_then(|it| it.doubt.clone());
         flags.extend(
-            of_judgement.iter().map(|doubt| format!("the mark for {} is open: {doubt}", exercise.name())),
+            of_judgement
+                .iter()
+                .map(|doubt| Flag::MarkIsOpen { problem: exercise.name().clone(), doubt: doubt.clone() }),
         );
         let doubt = is_choice_open.then(|| message!("page-unclear")).or(of_judgement);
         let is_unfinished = doubt.is_some()
@@ -131,7 +143,7 @@ impl Class<'_> {
             fingerprint: Some(source.fingerprint()),
             source: Some(source.clone()),
             doubt,
-            routine_flags: Vec::from_iter(late.flag.filter(|_| late.is_certain)),
+
             ..Mark::default()
         };
         (mark, flags)
@@ -139,16 +151,12 @@ impl Class<'_> {
 
     /// A flag if the programs that could be meant earn different marks, and whether that leaves the mark open.
     /// It stands only if the likeliest program is also the best.
-    fn rivalry(&self, id: ProgramId, judged: Option<&Judgements>) -> (Option<String>, bool) {
+    fn rivalry(&self, id: ProgramId, judged: Option<&Judgements>) -> (Option<Flag>, bool) {
         let (exercise, shortlist) = (&self.exercises[id.problem], Vec::from_iter(self.shortlist(id)));
-        let name = exercise.name();
+        let problem = exercise.name().clone();
         let Some(judged) = judged.filter(|_| shortlist.len() > 1) else {
-            let titles = Vec::from_iter(shortlist.iter().map(|(_, program)| program.title())).join(", ");
-            return (
-                (shortlist.len() > 1)
-                    .then(|| format!("any of {titles} could be the program for {name}, so each is tried")),
-                false,
-            );
+            let files = shortlist.iter().map(|(_, program)| program.title()).collect();
+            return ((shortlist.len() > 1).then_some(Flag::EachIsTried { problem, files }), false);
         };
         let earned = |id: &ProgramId| marks::earned(judged.get(id)?, exercise.marking).map(marks::rounded);
         let marks = Vec::from_iter(shortlist.iter().map(|(id, _)| earned(id)));
@@ -157,12 +165,9 @@ impl Class<'_> {
         }
         let is_beaten = marks[1..].iter().any(|mark| *mark > marks[0]);
         let is_open = is_beaten || self.selections[id.hand_in][id.attempt].is_tie(id.problem);
-        let outcome = |((_, program), mark): (&(ProgramId, &FoundProgram), &Option<Score>)| {
-            format!("{} earns {}", program.title(), mark.map_or("no mark".into(), |mark| mark.to_string()))
-        };
-        let outcomes = Vec::from_iter(shortlist.iter().zip(&marks).map(outcome)).join(", ");
-        let decision = if is_open { "so the mark is open" } else { "and the first counts" };
-        (Some(format!("several files could be the program for {name}: {outcomes}, {decision}")), is_open)
+        let titles = shortlist.iter().map(|(_, program)| program.title());
+        let marks = titles.zip(marks.iter().map(|mark| mark.as_ref().map(Score::to_string))).collect();
+        (Some(Flag::RivalsDiffer { problem, marks, is_open }), is_open)
     }
 
     fn statuses(&self, hand_in: usize, counted: &HashSet<usize>) -> Vec<HandedInFile> {
@@ -172,30 +177,15 @@ impl Class<'_> {
             for (name, status) in &selection.statuses {
                 let is_passed_over = matches!(status, FileStatus::Judged(_)) && !counted.contains(&at);
                 let fate = if is_passed_over { message!("file-other-attempt") } else { status.message() };
-                files.push(HandedInFile::new(format!("{folder}{name}"), fate));
+                files.push(HandedInFile { path: format!("{folder}{name}"), fate });
             }
-            let clutter = HandedInFile::new(
-                format!("{folder}({})", count(attempt.clutter, "other item")),
-                message!("file-clutter"),
-            );
+            let clutter = HandedInFile {
+                path: format!("{folder}({})", count(attempt.clutter, "other item")),
+                fate: message!("file-clutter"),
+            };
             files.extend((attempt.clutter > 0).then_some(clutter));
         }
         files
-    }
-}
-
-/// The advice names no student, so that the report can group everyone who needs it on one line.
-fn how_to_settle(marks: &[Mark], has_unused_file: bool) -> String {
-    let advice = |keys: &str| format!("to settle it, add [students.\"ID\"] with {keys} to assignment.toml");
-    let Some(lacking) =
-        marks.iter().find(|it| it.source.is_none() || it.doubt.is_some()).filter(|_| has_unused_file)
-    else {
-        return advice("score = N");
-    };
-    let choose_file = advice(&format!("files.{:?} = \"FILE\" or score = N", lacking.problem));
-    match marks.len() {
-        1 => choose_file,
-        _ => choose_file + ", or list the exercises that earn nothing as other_problems",
     }
 }
 

@@ -63,16 +63,13 @@ impl<'a> Class<'a> {
                 .filter(|enrolment| enrolment.hand_in == Some(at))
                 .flat_map(|enrolment| enrolment.settings.files.clone())
                 .collect();
-            let unreadable = hand_in.attempts.iter().find_map(|attempt| attempt.time.clone()?.err());
-            let is_order_needed = hand_in.attempts.len() > 1 && assignment.attempt == AttemptChoice::Latest;
+            let is_order_unknown = cause_of_unknown_order(hand_in, assignment).is_some();
             let select = |attempt: &Attempt| {
                 let mut selection = finder.select(&attempt.files, &chosen);
-                if let Some(cause) = unreadable.as_ref().filter(|_| is_order_needed) {
+                if is_order_unknown {
                     selection.programs.clear();
                     selection.rivals.clear();
-                    selection.doubt(format!(
-                        "which attempt is the latest is not known, unless you add --attempt best: {cause}"
-                    ));
+                    selection.is_unclear = true;
                 }
                 selection
             };
@@ -170,6 +167,12 @@ impl<'a> Class<'a> {
             })
             .collect()
     }
+}
+
+/// Why the latest attempt cannot be told, where it is the one that counts.
+pub(super) fn cause_of_unknown_order(hand_in: &HandIn, assignment: &Assignment) -> Option<String> {
+    let is_order_needed = hand_in.attempts.len() > 1 && assignment.attempt == AttemptChoice::Latest;
+    hand_in.attempts.iter().find_map(|attempt| attempt.time.clone()?.err()).filter(|_| is_order_needed)
 }
 
 /// Sources that more than half of a class of five or more have, to the byte.

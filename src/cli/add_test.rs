@@ -59,7 +59,7 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
         (None, None) => String::new(),
     };
     if input.trim().is_empty() && answer.trim().is_empty() {
-        return Err(Error::input("nothing was pasted").help("paste the input, or name its file with --input"));
+        return Err(Error::input(message!("nothing-pasted")).help(message!("paste-or-name")));
     }
     let file = author::add_test(&problem, "own", &input, Some(&*answer).filter(|it| !it.trim().is_empty()))?;
     console::print(&match json {

@@ -5,6 +5,7 @@ use crate::cache::upkeep;
 use crate::error::Result;
 use crate::report::json;
 use crate::text::display::inline;
+use crate::text::messages::message;
 use crate::text::units::show_size;
 
 /// Show the cache's place and size, or clear it
@@ -30,7 +31,7 @@ enum Action {
 pub fn run(args: &Args, json: bool) -> Result<Exit> {
     if args.action == Action::Clear {
         upkeep::clear()?;
-        console::note("the cache is cleared");
+        console::note(message!("cache-cleared"));
     }
     let usage = upkeep::usage()?;
     let (size, limit) = (usage.size_kb as f64 / 1024.0, show_size(usage.limit_kb << 10));

@@ -4,7 +4,8 @@ use super::{Exit, console};
 use crate::error::Result;
 use crate::problem::{Collection, collections};
 use crate::report::{json, terminal};
-use crate::text::count;
+use crate::text::messages::{message, say};
+
 use crate::text::display::inline;
 use serde_json::json;
 
@@ -51,28 +52,32 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
                 name.as_deref().map_or_else(collections::all, |name| Ok(vec![collections::named(name)?]))?;
             for collection in &wanted {
                 if !collections::update(collection)? {
-                    console::note(&format!("{} is your own folder, so it is read as it is", collection.name));
+                    console::note(message!("collection-own-folder", name = &collection.name));
                 }
             }
             wanted
         }
         CollectionAction::Remove { name } => {
-            console::note(&format!("{} is no longer searched", collections::remove(name)?.name));
+            console::note(message!("collection-removed", name = collections::remove(name)?.name));
             collections::all()?
         }
     };
     let counted = Vec::from_iter(shown.iter().map(|collection| (collection, collection.problems().len())));
     for (empty, _) in counted.iter().filter(|(_, problems)| *problems == 0) {
-        console::warn(&format!("{} holds no problem in a known format", empty.path.display()));
+        console::warn(message!("collection-empty", path = &*empty.path));
     }
     console::print(&if json {
         let entry = |(it, problems): &(&Collection, usize)| json!({"name": it.name, "path": it.path, "url": it.url, "problems": problems});
         json::versioned(&json!({"collections": Vec::from_iter(counted.iter().map(entry))}))
     } else if counted.is_empty() {
-        "There are no collections. Add one with: grade collection add FOLDER|GIT-URL\n".into()
+        say!(console::locale(), "collection-none") + "\n"
     } else {
         let row = |(it, problems): &(&Collection, usize)| {
-            vec![inline(&it.name), count(*problems, "problem"), inline(&it.path.to_string_lossy())]
+            vec![
+                inline(&it.name),
+                say!(console::locale(), "collection-size", count = *problems),
+                inline(&it.path.to_string_lossy()),
+            ]
         };
         terminal::table(&Vec::from_iter(counted.iter().map(row)), 0)
     })?;

@@ -39,7 +39,7 @@ pub struct Args {
 
 pub fn run(args: &Args, encodings: &[CodePage], json: bool) -> Result<Exit> {
     // This document stands unless judging ends with results.
-    write_gradescope(args.gradescope.as_deref(), hosted::gradescope_failure)?;
+    write_gradescope(args.gradescope.as_deref(), || hosted::gradescope_failure(console::locale()))?;
     args.machine.in_job(encodings, |job| give_feedback(job, args, json))
 }
 

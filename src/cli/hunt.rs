@@ -5,7 +5,7 @@ use super::{Exit, console, paths};
 use crate::author;
 use crate::check::Protocol;
 use crate::engine::Job;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::hunt::{Counterexample, HuntRequest};
 use crate::problem::implied_problem;
 use crate::report::{json, terminal};
@@ -84,7 +84,7 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
         args.problem.clone().or_else(|| implied_problem(Some(&args.path)).filter(|_| !is_self_contained));
     if problem.is_none() && args.against.is_none() {
         let help = message!("name-a-problem", path = console::quoted(&args.path.to_string_lossy()));
-        return Err(Error::catalogued(Fault::Input, message!("no-problem-here"), help));
+        return Err(Error::input(message!("no-problem-here")).help(help));
     }
     let request = HuntRequest {
         path: paths::resolve(&args.path, language, catalog)?,

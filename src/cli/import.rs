@@ -40,7 +40,7 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
         console::tell(&(say!(console::locale(), "listening", port = listener.port().to_string()) + "\n"));
         let report = move |imported: Result<Imported>| {
             if let Err(error) = imported.and_then(|imported| print(&[imported], json)) {
-                console::warn(&error.to_string());
+                console::warn(error.to_message());
             }
         };
         return listener.serve(importer, report).map(|()| Exit::Success);

@@ -5,7 +5,7 @@ use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console, paths, watch};
 use crate::check::Verdict;
 use crate::class::lone::feedback_on;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::judge::{EvidenceOptions, JudgeOptions, StopRule};
 use crate::problem::{folder, implied_problem};
 
@@ -63,7 +63,7 @@ pub struct Args {
 
 pub fn run(args: &Args, encodings: &[CodePage], json: bool) -> Result<Exit> {
     // This document stands unless judging ends with results.
-    write_gradescope(args.gradescope.as_deref(), hosted::gradescope_failure)?;
+    write_gradescope(args.gradescope.as_deref(), || hosted::gradescope_failure(console::locale()))?;
     let judge = |job: &Job| print(&with_request(job, args, submit::judge)?, args, json);
     if !args.watch {
         return args.machine.in_job(encodings, judge);
@@ -155,11 +155,8 @@ fn print(Submitted { results, problem }: &Submitted, args: &Args, json: bool) ->
 fn no_problem(paths: &[PathBuf]) -> Error {
     let first = paths[0].to_string_lossy();
     if let Some(command) = super::command_like(&first).filter(|_| !paths[0].exists()) {
-        return Error::catalogued(
-            Fault::Input,
-            message!("no-such-command"),
-            message!("did-you-mean", name = format!("grade {command}")),
-        );
+        return Error::input(message!("no-such-command"))
+            .help(message!("did-you-mean", name = format!("grade {command}")));
     }
     let help = match (paths, cph_file_for(&paths[0])) {
         ([_, .., last], _) if !last.is_file() => {
@@ -168,7 +165,7 @@ fn no_problem(paths: &[PathBuf]) -> Error {
         (_, Some(file)) => message!("import-cph", file = console::quoted(&file.to_string_lossy())),
         _ => message!("name-a-problem", path = console::quoted(&first)),
     };
-    Error::catalogued(Fault::Input, message!("no-problem-here"), help)
+    Error::input(message!("no-problem-here")).help(help)
 }
 
 /// cph names it after the source, with a hash of the source's path.

@@ -7,7 +7,8 @@ use crate::files::UserFiles;
 use crate::problem::{Library, SearchResult, collections};
 use crate::report::json;
 use crate::report::terminal::problem::{self, ProblemSummary};
-use crate::text::some_of;
+use crate::text::listing;
+use crate::text::messages::{message, say};
 
 /// The most problems of collections that a search shows.
 const SHOWN: usize = 200;
@@ -34,21 +35,21 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
             Ok(problem) => {
                 problems.push(ProblemSummary { problem: name, ..ProblemSummary::of(&problem, language) })
             }
-            Err(error) => console::warn(&format!("{name} is left out: {error}")),
+            Err(error) => console::warn(message!("list-left-out", name = name, cause = error.to_message())),
         }
     }
     console::print(&match json {
         true => json::versioned(&serde_json::json!({"problems": problems})),
-        false if problems.is_empty() => "No problem has that in its name or title.\n".into(),
-        false => problem::list(&problems),
+        false if problems.is_empty() => say!(console::locale(), "list-nothing") + "\n",
+        false => problem::list(&problems, console::locale()),
     })?;
     let collections = collections::all()?;
     if found.more > 0 {
-        console::note(&format!("{} more fit; add a word", found.more));
+        console::note(message!("list-more", count = found.more));
     } else if args.words.is_empty() && !collections.is_empty() {
-        console::note(&format!(
-            "`grade list WORD` also searches {}",
-            some_of(collections.iter().map(|it| &it.name))
+        console::note(message!(
+            "list-also-searches",
+            names = listing(collections.iter().map(|collection| &collection.name))
         ));
     }
     Ok(Exit::Success)

@@ -1,7 +1,7 @@
 //! Finds the submission that a PATH on the command line means.
 
 use super::console;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::program::Catalog;
 use crate::text::closest;
 use crate::text::messages::{Message, message};
@@ -64,23 +64,16 @@ pub fn resolve(typed: &Path, language: Option<&str>, catalog: &Catalog) -> Resul
         [name] => {
             let source = folder.join(name);
             if typed.exists() {
-                console::note(&format!(
-                    "judging {}, not the executable {}, which may be stale",
-                    source.display(),
-                    typed.display()
-                ));
+                console::note(message!("note-stale-executable", source = &*source, executable = typed));
             }
             Ok(source)
         }
         [] if typed.exists() => Ok(typed.into()),
-        [] => Err(Error::catalogued(
-            Fault::Input,
-            message!("no-such-file", path = typed),
-            what_is_there(typed, &sources),
-        )),
+        [] => Err(Error::input(message!("no-such-file", path = typed)).help(what_is_there(typed, &sources))),
         _ => {
             let names = fitting.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(" and ");
-            Err(Error::input(format!("{} could mean {names}", typed.display())).help("add the extension"))
+            Err(Error::input(message!("could-mean", typed = typed, names = names))
+                .help(message!("add-the-extension")))
         }
     }
 }

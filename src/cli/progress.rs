@@ -27,7 +27,7 @@ fn describe(stage: Stage, locale: Locale) -> (String, &'static str, usize) {
         Stage::Verifying { problem } => words(format!("{} {problem}", say!(locale, "judging"))),
         Stage::Generating { problem } => words(format!("Generating {problem}")),
         Stage::Converting => words("Converting".into()),
-        Stage::TryingLanguages => words("Trying each language".into()),
+        Stage::TryingLanguages => words(say!(locale, "trying-languages")),
         Stage::Mutating { solution } => words(format!("Changing {solution}")),
         Stage::JudgingMutants { solution, mutants, tests } => {
             (format!("Judging {mutants} mutants of {solution}"), "{msg}: {percent}%", tests)

@@ -11,7 +11,7 @@ use crate::program::{Catalog, driver::Dialect};
 use crate::report::json;
 use crate::report::terminal::problem::{self, ProblemSummary, ShownSample, StarterCode};
 use crate::signature::Signature;
-use crate::text::messages::{Locale, say};
+use crate::text::messages::{Locale, message, say};
 use serde::Serialize;
 use std::path::Path;
 
@@ -118,7 +118,9 @@ fn starter_code(
     let language = Catalog::load(user_files)?.by_id(id)?;
     match Dialect::of(&language).and_then(|dialect| written_in(dialect, &language.id)) {
         Some(starter) => Ok(vec![starter]),
-        None => Err(Error::input(format!("{} has no starter code in {}", problem.spec.name, language.name))
-            .help("a problem with a [function] has it; without --starter, all that there is is shown")),
+        None => {
+            Err(Error::input(message!("no-starter", problem = &problem.spec.name, language = &language.name))
+                .help(message!("only-functions-have-starters")))
+        }
     }
 }

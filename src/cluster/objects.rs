@@ -75,7 +75,7 @@ impl Objects {
         self.download(digest, file.into()).await?;
         let cache = cache.clone();
         let kept = tokio::task::spawn_blocking(move || cache.keep_file(draft)).await;
-        match kept.map_err(Error::judge).flatten().map_err(FetchError::Local)? {
+        match kept.map_err(Error::internal).flatten().map_err(FetchError::Local)? {
             (found, path) if found == digest => Ok(Content::File(path)),
             _ => Err(FetchError::Permanent(damaged(digest))),
         }

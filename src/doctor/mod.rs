@@ -93,6 +93,8 @@ fn try_out(judge: &Judge, language: &Arc<Language>) -> LanguageCheck {
             Err(error) => (Health::Broken, None, Some(error)),
         },
     };
-    let (cause, fix) = error.map_or((None, None), |error| (Some(error.message), error.help));
+    let (cause, fix) = error.map_or((None, None), |error| {
+        (Some(error.message.to_string()), error.help.map(|fix| fix.to_string()))
+    });
     LanguageCheck { id: language.id.clone(), name: language.name.clone(), status, version, cause, fix }
 }

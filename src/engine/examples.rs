@@ -4,7 +4,7 @@ use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::judge::{Executor, Judge, JudgeOptions, Judgement, PreparedProblem, StopRule, Submission};
 use crate::problem::Example;
-use crate::program::SourceSpec;
+use crate::program::{CrashReason, SourceSpec};
 
 /// An example's judgement, or why it cannot run here.
 pub type ExampleRun = Result<Judgement>;
@@ -64,7 +64,7 @@ pub fn judge_examples_until(
 }
 
 fn is_unreadable(judgement: &Judgement) -> bool {
-    judgement.verdict == Verdict::CompileError || judgement.reason.as_deref() == Some("NameError")
+    judgement.verdict == Verdict::CompileError || judgement.reason == Some(CrashReason::NameError)
 }
 
 fn fits(example: &Example, judgement: &Judgement) -> bool {
@@ -89,8 +89,10 @@ fn judge_as(
                 .load(&spec)
                 .map(|source| submissions.push(Submission { prepared, source, options }))
                 .map_err(|error| {
-                    Error::input(error.message.replace(&spec.path.display().to_string(), "it"))
-                        .help("languages.toml adds languages")
+                    Error::input(
+                        error.message.map_text(&|text| text.replace(&*spec.path.to_string_lossy(), "it")),
+                    )
+                    .help("languages.toml adds languages")
                 }),
         );
     }

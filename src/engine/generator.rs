@@ -10,6 +10,7 @@ use crate::problem::{AnswerRecipe, InputRecipe, Problem, Test, folder};
 use crate::program::{Program, SourceSpec};
 use crate::sandbox::{FinishedRun, Output, Role, RunOptions};
 use crate::sync::Memo;
+use crate::text::messages::Message;
 use crate::text::tail;
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -172,7 +173,7 @@ impl<'a> Generators<'a> {
             .declaration
             .as_ref()
             .ok_or(Error::input("there is no [input] declaration to draw it from"))?;
-        let (validators, mut rejection) = (Validators::build(self.judge, self.problem), String::new());
+        let (validators, mut rejection) = (Validators::build(self.judge, self.problem), Message::default());
         validators.broken.iter().chain(&validators.skipped).next().cloned().map_or(Ok(()), Err)?;
         for draw in 0..MAX_DRAWS {
             let drawn = declaration.generate(style, &mut Random::new(seed, draw));

@@ -2,7 +2,7 @@
 
 use super::reference::Reference;
 use super::validators::Validators;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::Content;
 use crate::judge::{Judge, PreparedProblem, TestCase};
 use crate::problem::TestOrigin;
@@ -77,9 +77,9 @@ pub fn case_for(
                 "invalid-input",
                 name = origin,
                 problem = &prepared.problem.spec.name,
-                cause = &*words
+                cause = words.clone()
             );
-            return Err(Error::catalogued(Fault::Input, message, message!("need-not-handle")));
+            return Err(Error::input(message).help(message!("need-not-handle")));
         }
         text.push('\n');
         rejection = validators.rejection(&case_of(&text))?;

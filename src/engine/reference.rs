@@ -4,11 +4,12 @@ use super::generator::pypy_variant;
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::files::Digest;
-use crate::judge::{Judge, Jury, LanguageLimits, TestCase, TestRunner, Variant};
+use crate::judge::{Judge, Jury, LanguageLimits, TestCase, TestRunner, Variant, does_not_compile};
 use crate::problem::{Example, Expectation, Problem};
 use crate::program::{BuildResult, Source, SourceSpec};
 use crate::sandbox::{Output, RunOptions};
-use crate::text::clip;
+use crate::text::messages::message;
+
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -87,9 +88,8 @@ impl<'a> Reference<'a> {
                     }
                 }
             }
-            let none = || Error::input(format!("{} has no reference solution", self.problem.spec.name));
-            Err(first_fault
-                .unwrap_or_else(|| none().help("add one, such as reference.cpp, to the problem's folder")))
+            let none = || Error::input(message!("no-reference-solution", problem = &self.problem.spec.name));
+            Err(first_fault.unwrap_or_else(|| none().help(message!("add-reference-file"))))
         };
         self.chosen.get_or_init(choose).as_ref().map_err(Clone::clone)
     }
@@ -100,7 +100,7 @@ impl<'a> Reference<'a> {
             let program = match self.judge.build(&self.problem.spec, source)? {
                 BuildResult::Ready(program) => program,
                 BuildResult::Rejected(words) => {
-                    return Err(Error::judge(format!("{name} does not compile:\n{}", clip(&words, 4000))));
+                    return Err(Error::judge(does_not_compile(name, words)));
                 }
             };
             let usual = LanguageLimits::of(&self.problem.spec, &source.language, None);
@@ -150,8 +150,8 @@ impl<'a> Reference<'a> {
     pub fn cached_answer(&self, case: &TestCase) -> Result<PathBuf> {
         let (problem, test) = (self.problem, &case.test);
         if !self.exists() {
-            let help = format!("add {}, or a reference solution to make it", test.origin.answer.display());
-            return Err(Error::input(format!("{} has no answer", test.origin.input.display())).help(help));
+            let help = message!("add-the-answer", path = &*test.origin.answer);
+            return Err(Error::input(message!("no-answer", path = &*test.origin.input)).help(help));
         }
         // The problem's files and flags are part of the program, and only a build takes them in.
         let driver = (!problem.spec.includes.is_empty() || !problem.spec.builds.is_empty())

@@ -45,7 +45,7 @@ impl Job {
 
 /// It completes "the reference solution …".
 fn failure_of(judgement: &Judgement) -> Option<String> {
-    let said = clip(judgement.message.as_deref().unwrap_or_default(), 600);
+    let said = clip(&judgement.english_message(), 600);
     match judgement.verdict {
         Verdict::CompileError => Some(format!("does not compile: {said}")),
         Verdict::JudgeError => Some(format!("cannot be judged: {said}")),
@@ -56,7 +56,7 @@ fn failure_of(judgement: &Judgement) -> Option<String> {
                 .hint
                 .as_ref()
                 .or(first.message.as_ref())
-                .map(|cause| format!(": {}", clip(cause, 300)));
+                .map(|cause| format!(": {}", clip(&cause.to_string(), 300)));
             Some(format!(
                 "fails {}{}",
                 some_of(failed.map(|test| format!("{} ({})", test.name, test.verdict))),

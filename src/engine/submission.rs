@@ -6,9 +6,11 @@ use crate::files::listing::Unpacker;
 use crate::files::zip::is_zip_file;
 use crate::judge::Judge;
 use crate::problem::Problem;
-use crate::program::find::{FileStatus, Finder, FoundProgram, NeighbourSearch};
+use crate::program::find::{FileFlag, FileStatus, Finder, FoundProgram, NeighbourSearch};
 use crate::program::{Language, Source, SourceSpec};
-use crate::text::some_of;
+use crate::text::listing;
+use crate::text::messages::{Message, message};
+
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -40,7 +42,9 @@ impl Job {
             if (path.is_dir() || is_zip) && !is_taken_whole { reader.folder(path) } else { reader.file(path) }
         };
         let loaded = Error::gather(paths.iter().map(load).collect())?;
-        loaded.iter().flat_map(|(_, notes)| notes).for_each(|note| self.note(note));
+        for note in loaded.iter().flat_map(|(_, notes)| notes) {
+            self.note(note.clone());
+        }
         Ok(loaded.into_iter().map(|(source, _)| source).collect())
     }
 
@@ -75,7 +79,7 @@ struct SubmissionReader<'a> {
 }
 
 impl SubmissionReader<'_> {
-    fn file(&self, path: &Path) -> Result<(Source, Vec<String>)> {
+    fn file(&self, path: &Path) -> Result<(Source, Vec<Message>)> {
         let language = self.language.as_ref().map(|it| it.id.clone());
         let mut lone =
             self.judge.load(&SourceSpec { path: path.into(), language, ..SourceSpec::default() })?;
@@ -98,12 +102,13 @@ impl SubmissionReader<'_> {
             .files
             .keys()
             .filter(|name| source.layout.start.as_ref().is_some_and(|start| start != *name));
-        let brought = Some(some_of(others)).filter(|names| !names.is_empty());
-        let notes = Vec::from_iter(brought.map(|names| format!("{} is judged with {names}", path.display())));
-        Ok((source, notes))
+        let others = Vec::from_iter(others);
+        let note =
+            (!others.is_empty()).then(|| message!("note-judged-with", path = path, files = listing(others)));
+        Ok((source, Vec::from_iter(note)))
     }
 
-    fn folder(&self, path: &Path) -> Result<(Source, Vec<String>)> {
+    fn folder(&self, path: &Path) -> Result<(Source, Vec<Message>)> {
         let (cache, catalog) = (&self.judge.cache, &self.judge.catalog);
         let (work, _unpacked) = cache.with_room(|| {
             let mut unpacker = Unpacker::new(cache.draft()?, &self.judge.user_files);
@@ -123,31 +128,36 @@ impl SubmissionReader<'_> {
         if selection.is_tie(0) {
             titles.sort();
             selection.programs.clear();
-            selection.doubt(format!("any of {} could be the program", titles.join(", ")));
+            selection.doubt(FileFlag::Tie { files: titles });
         } else if let [likeliest, _, ..] = &titles[..] {
-            selection.flags.push(format!(
-                "{likeliest} is judged, though {} could also be the program",
-                some_of(&titles[1..])
-            ));
+            selection
+                .flags
+                .push(FileFlag::HasRivals { judged: likeliest.clone(), others: titles[1..].into() });
         }
         let Some(found) = selection.programs.remove(&0) else {
-            return Err(match (selection.flags.join("; "), &self.language) {
-                (flags, _) if !flags.is_empty() => Error::input(format!("{}: {flags}", path.display()))
-                    .help("name the program's own file or folder, or choose with --language"),
-                (_, Some(language)) => {
-                    Error::input(format!("{} holds no {} source", path.display(), language.name))
-                        .help("check --language")
+            return Err(match &self.language {
+                _ if !selection.flags.is_empty() => {
+                    let flags = Message::join(selection.flags.iter().map(FileFlag::message), "; ");
+                    Error::input(flags).within(path.display()).help(message!("name-the-program"))
                 }
-                (_, None) => Error::input(format!("{} holds no program in a known language", path.display()))
-                    .help("`grade doctor` lists the languages"),
+                Some(language) => {
+                    Error::input(message!("no-source-in", path = path, language = &language.name))
+                        .help(message!("check-language-flag"))
+                }
+                None => Error::input(message!("no-program-in", path = path)).help(message!("see-doctor")),
             });
         };
         let unused = selection
             .statuses
             .iter()
             .filter(|(_, status)| matches!(status, FileStatus::Unused | FileStatus::OwnTest));
-        let unused = Some(some_of(unused.map(|(name, _)| name))).filter(|names| !names.is_empty());
-        selection.flags.extend(unused.map(|names| format!("not part of the program: {names}")));
-        Ok((Source { path: path.into(), ..found.source }, selection.flags))
+        let files = Vec::from_iter(unused.map(|(name, _)| name.clone()));
+        if !files.is_empty() {
+            selection.flags.push(FileFlag::NotPartOfProgram { files });
+        }
+        Ok((
+            Source { path: path.into(), ..found.source },
+            selection.flags.iter().map(FileFlag::message).collect(),
+        ))
     }
 }

@@ -7,6 +7,7 @@ use crate::judge::{Judge, TestCase};
 use crate::problem::{Problem, Validator};
 use crate::program::Program;
 use crate::sandbox::{End, Role, RunOptions};
+use crate::text::messages::{Message, message};
 use crate::text::tail;
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -56,9 +57,9 @@ impl<'a> Validators<'a> {
     }
 
     /// As `rejection` for each, with no run for an input that has been validated before.
-    pub fn rejections(&self, cases: &[&TestCase]) -> Vec<Result<Option<String>>> {
+    pub fn rejections(&self, cases: &[&TestCase]) -> Vec<Result<Option<Message>>> {
         let key = Key::ValidInputs { problem: &self.problem.spec.name, validators: self.digest() };
-        let mut known: HashMap<Digest, Option<String>> = self.judge.cache.record(key).unwrap_or_default();
+        let mut known: HashMap<Digest, Option<Message>> = self.judge.cache.record(key).unwrap_or_default();
         let examine = |case: &&TestCase| {
             let digest = Digest::of(&(
                 case.digest()?,
@@ -77,12 +78,12 @@ impl<'a> Validators<'a> {
     }
 
     /// What is wrong with the input, if anything.
-    pub fn rejection(&self, case: &TestCase) -> Result<Option<String>> {
+    pub fn rejection(&self, case: &TestCase) -> Result<Option<Message>> {
         self.rejection_with(case, RunOptions::default())
     }
 
     /// A validator that is cancelled rejects the input.
-    pub fn rejection_with(&self, case: &TestCase, options: RunOptions) -> Result<Option<String>> {
+    pub fn rejection_with(&self, case: &TestCase, options: RunOptions) -> Result<Option<Message>> {
         if let Some(signature) = self.problem.spec.kind.signature()
             && let Err(rejection) = signature.arguments(&case.input().read(u64::MAX).or_judge("read a test")?)
         {
@@ -106,13 +107,15 @@ impl<'a> Validators<'a> {
                 End::Exceeded(_) => {
                     return Err(Error::judge(format!("the validator {name} {}", run.outcome.end)));
                 }
-                End::Cancelled => return Ok(Some(format!("{name} was cancelled"))),
+                End::Cancelled => return Ok(Some(format!("{name} was cancelled").into())),
                 end => {
                     self.judge.builder.ensure_working_for(program)?;
                     let said =
                         program.with_real_names(tail(&(run.stdout.start() + &run.outcome.stderr), 4, 500));
-                    let said = if said.trim().is_empty() { format!("it {end}") } else { said.trim().into() };
-                    return Ok(Some(format!("{name} rejects it: {said}")));
+                    return Ok(Some(match said.trim() {
+                        "" => message!("invalidity-validator-ended", name = name, ending = end.message()),
+                        said => message!("invalidity-validator", name = name, said = said),
+                    }));
                 }
             }
         }

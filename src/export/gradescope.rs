@@ -44,13 +44,13 @@ pub fn write(job: &Job, prepared: &PreparedAssignment, binary: &Content, out: &P
         author::write_complete(&job.judge, problem, &own)?;
         own.publish()?;
     }
-    draft.write(assignment::FILE, toml::to_string(&settings(prepared, &draft)?).map_err(Error::judge)?)?;
+    draft.write(assignment::FILE, toml::to_string(&settings(prepared, &draft)?).map_err(Error::internal)?)?;
     let packages = Vec::from_iter(packages(job, prepared)?).join(" ");
     let problems = || prepared.problems.iter().map(|prepared| &prepared.problem);
     let libraries = BTreeSet::from_iter(
         problems().flat_map(|problem| &problem.authoring.python_libraries).map(String::as_str),
     );
-    let words = shlex::try_join(libraries.iter().copied()).map_err(Error::judge)?;
+    let words = shlex::try_join(libraries.iter().copied()).map_err(Error::internal)?;
     draft.write(
         "setup.sh",
         include_str!("support/setup.sh").replace("{packages}", &packages).replace("{libraries}", &words),

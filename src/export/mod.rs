@@ -104,7 +104,7 @@ fn write_public(
     let title = prepared.assignment.title.clone().unwrap_or(names.join(", "));
     let others = &prepared.assignment.other_problems;
     let settings = json!({"format": 1, "title": title, "other_problems": others, "problems": entries});
-    draft.write(assignment::FILE, toml::to_string(&settings).map_err(Error::judge)?)?;
+    draft.write(assignment::FILE, toml::to_string(&settings).map_err(Error::internal)?)?;
     if request.recipient == Recipient::Student {
         draft.write("README.md", include_str!("support/README.md").replace("{title}", &title))?;
     } else {

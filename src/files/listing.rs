@@ -7,6 +7,7 @@ use super::zip::{Zip, ZipEntry, total_size};
 use super::{UserFiles, clutter, results_folder};
 use crate::error::{Context, Error, Result};
 use crate::text::encoding::Decoder;
+use crate::text::messages::{Message, message};
 use std::collections::HashMap;
 use std::fs::File;
 use std::io;
@@ -34,7 +35,7 @@ pub struct ListedFile {
     pub name: String,
     pub size: u64,
     /// Where its bytes are, or why they cannot be had.
-    pub place: Result<PathBuf, String>,
+    pub place: Result<PathBuf, Message>,
     /// Where it leads, if it is a link.
     target: Option<PathBuf>,
 }
@@ -125,9 +126,9 @@ impl Unpacker {
         if download.metadata().or_unreadable(download)?.is_dir() {
             return walk(download, listing, &self.user_files.decoder);
         }
-        let refuse = |cause| {
-            Error::input(format!("cannot unpack {}: {cause}", download.display()))
-                .help("download it again, or unpack it yourself and name the folder")
+        let refuse = |cause: Message| {
+            Error::input(message!("cannot-unpack", path = download, cause = cause))
+                .help(message!("download-again"))
         };
         self.unzip(File::open(download).or_unreadable(download)?, CLASS, listing)?.map_err(refuse)
     }
@@ -147,9 +148,9 @@ impl Unpacker {
                 megabytes: STUDENT.megabytes.saturating_sub((self.bytes - bytes_before) >> 20),
             };
             let inside = match File::open(path) {
-                _ if nesting > MAX_NESTING => Err(format!("zips are nested more than {MAX_NESTING} deep")),
+                _ if nesting > MAX_NESTING => Err(message!("unread-nested", limit = MAX_NESTING)),
                 Ok(file) => self.unzip(file, left, ListingKind::HandIn)?,
-                Err(cause) => Err(cause.to_string()),
+                Err(cause) => Err(cause.to_string().into()),
             };
             match inside {
                 Ok(inside) if !inside.is_empty() => {
@@ -171,7 +172,7 @@ impl Unpacker {
         file: File,
         bounds: UnpackLimits,
         listing: ListingKind,
-    ) -> Result<Result<Vec<ListedFile>, String>> {
+    ) -> Result<Result<Vec<ListedFile>, Message>> {
         let mut zip = match Zip::open(file, bounds.entries, &self.user_files.decoder) {
             Ok(zip) => zip,
             Err(cause) => return Ok(Err(cause)),
@@ -179,13 +180,14 @@ impl Unpacker {
         let files = Vec::from_iter(zip.entries.iter().filter(|entry| !entry.name.ends_with('/')).cloned());
         let is_clutter = |name: &str| clutter::is_clutter(listing.within_work(name));
         if total_size(files.iter().filter(|entry| !is_clutter(&entry.name))) > bounds.megabytes << 20 {
-            return Ok(Err(format!("it unpacks to more than the limit of {} MB", bounds.megabytes)));
+            return Ok(Err(message!("unread-unpacks-large", limit = bounds.megabytes as usize)));
         }
         let mut items = Vec::new();
         for entry in files {
             let parts = entry.name.split('/').filter(|part| !["", ".", ".."].contains(part));
             let name = Vec::from_iter(parts).join("/");
-            let place = if is_clutter(&name) { Err(String::new()) } else { self.extract(&mut zip, &entry)? };
+            let place =
+                if is_clutter(&name) { Err(Message::default()) } else { self.extract(&mut zip, &entry)? };
             items.extend((!name.is_empty()).then_some(ListedFile {
                 name,
                 size: entry.size,
@@ -196,9 +198,9 @@ impl Unpacker {
         Ok(Ok(items))
     }
 
-    fn extract(&mut self, zip: &mut Zip, entry: &ZipEntry) -> Result<Result<PathBuf, String>> {
+    fn extract(&mut self, zip: &mut Zip, entry: &ZipEntry) -> Result<Result<PathBuf, Message>> {
         if entry.is_link {
-            return Ok(Err(LINK.into()));
+            return Ok(Err(link_is_not_followed()));
         }
         self.entries += 1;
         self.bytes += entry.size;
@@ -214,7 +216,9 @@ impl Unpacker {
 }
 
 /// A link could lead to the answers or to another student's work.
-const LINK: &str = "it is a link, and it leads out of the hand-in";
+fn link_is_not_followed() -> Message {
+    message!("unread-link")
+}
 
 fn is_zip(name: &str) -> bool {
     name.to_lowercase().ends_with(".zip") && !is_clutter_item(name) && !name.contains("vendor/")
@@ -237,7 +241,7 @@ fn walk(root: &Path, listing: ListingKind, decoder: &Decoder) -> Result<Vec<List
             Err(error) if error.depth() == 0 => return Err(error).or_unreadable(root),
             Err(error) => {
                 let cause = error.io_error().map_or(String::new(), io::Error::to_string);
-                found.push((error.path().unwrap_or(root).join(UNREAD), 0, Err(cause)));
+                found.push((error.path().unwrap_or(root).join(UNREAD), 0, Err(cause.into())));
                 continue;
             }
         };
@@ -248,21 +252,21 @@ fn walk(root: &Path, listing: ListingKind, decoder: &Decoder) -> Result<Vec<List
             // One entry stands for a whole skipped folder, so that a student with nothing else is still seen.
             let inside = format!("{}/", path.strip_prefix(root).unwrap_or(&path).display());
             if clutter::is_clutter_folder(listing.within_work(&inside)) {
-                found.push((path.join(UNREAD), 0, Err(String::new())));
+                found.push((path.join(UNREAD), 0, Err(Message::default())));
                 walk.skip_current_dir();
             } else if entry.depth() == MAX_DEPTH {
-                found.push((
-                    path.join(UNREAD),
-                    0,
-                    Err(format!("it is over the limit of {MAX_DEPTH} folders deep")),
-                ));
+                found.push((path.join(UNREAD), 0, Err(message!("unread-deep", limit = MAX_DEPTH))));
             } else if entry.depth() <= 2 && path.read_dir().is_ok_and(|mut entries| entries.next().is_none())
             {
-                found.push((path.join(EMPTY), 0, Err(String::new())));
+                found.push((path.join(EMPTY), 0, Err(Message::default())));
             }
         } else {
             let size = entry.metadata().map_or(0, |metadata| metadata.len());
-            found.push((path.clone(), size, if kind.is_file() { Ok(path) } else { Err(LINK.into()) }));
+            found.push((
+                path.clone(),
+                size,
+                if kind.is_file() { Ok(path) } else { Err(link_is_not_followed()) },
+            ));
         }
         if found.len() > CLASS.entries {
             let message = format!("{} holds more than {} files", root.display(), CLASS.entries);
@@ -271,7 +275,7 @@ fn walk(root: &Path, listing: ListingKind, decoder: &Decoder) -> Result<Vec<List
     }
     let raw = |path: &PathBuf| path.strip_prefix(root).unwrap_or(path).as_os_str().as_bytes().to_vec();
     let names: Vec<Vec<u8>> = found.iter().map(|(path, ..)| raw(path)).collect();
-    let item = |(name, (path, size, place)): (String, (PathBuf, u64, Result<PathBuf, String>))| {
+    let item = |(name, (path, size, place)): (String, (PathBuf, u64, Result<PathBuf, Message>))| {
         let target = place.is_err().then(|| path.canonicalize().ok()).flatten();
         ListedFile { name, size, place, target }
     };

@@ -130,7 +130,7 @@ impl ResultsFolder {
     fn save_written(&mut self) -> Result<()> {
         self.written.format = FORMAT;
         let (path, json) =
-            (self.root.join(WRITTEN_FILES), serde_json::to_vec(&self.written).map_err(Error::judge)?);
+            (self.root.join(WRITTEN_FILES), serde_json::to_vec(&self.written).map_err(Error::internal)?);
         write_atomically(&path, &json[..]).or_unwritable(&path)
     }
 }
@@ -146,7 +146,7 @@ fn only_our_own_files_are_replaced_or_removed() {
     let read = |name: &str| fs::read_to_string(root.path().join(name)).unwrap_or_default();
     publish(&["kept", "dropped", "edited"], "first").unwrap();
     fs::write(root.path().join("edited"), "the teacher's").unwrap();
-    assert!(publish(&["kept", "edited"], "second").unwrap_err().message.contains("was changed after"));
+    assert!(publish(&["kept", "edited"], "second").unwrap_err().to_string().contains("was changed after"));
     assert_eq!(read("kept"), "first");
     publish(&["kept"], "third").unwrap();
     assert_eq!(["kept", "dropped", "edited"].map(read), ["third", "", "the teacher's"]);

@@ -23,6 +23,6 @@ pub fn delimited(rows: impl IntoIterator<Item = Vec<String>>, delimiter: u8) -> 
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::new());
     let printable = |row: Vec<String>| row.into_iter().map(|cell| without_controls(&cell));
-    rows.into_iter().try_for_each(|row| writer.write_record(printable(row))).map_err(Error::judge)?;
-    String::from_utf8(writer.into_inner().map_err(Error::judge)?).map_err(Error::judge)
+    rows.into_iter().try_for_each(|row| writer.write_record(printable(row))).map_err(Error::internal)?;
+    String::from_utf8(writer.into_inner().map_err(Error::internal)?).map_err(Error::internal)
 }

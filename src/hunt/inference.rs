@@ -3,6 +3,7 @@
 use super::guess;
 use crate::engine::{Job, Stage, Validators};
 use crate::error::{Error, Result};
+use crate::text::messages::message;
 
 /// The fields are those of the JSON document.
 #[derive(serde::Serialize)]
@@ -44,14 +45,14 @@ pub fn infer(job: &Job, problem: &str) -> Result<Inference> {
         });
     }
     let first = guess::from_inputs(judge, &inputs)?.ok_or_else(|| {
-        Error::input(format!("no format was found that reads the inputs of {}", problem.spec.name))
-            .help("write the [input] declaration yourself, or give `grade hunt` a --generator")
+        Error::input(message!("inferred-nothing", problem = &problem.spec.name))
+            .help(message!("inferred-write-it"))
     })?;
-    validators.broken.iter().chain(&validators.skipped).for_each(|error| job.warn(&error.message));
+    validators.broken.iter().chain(&validators.skipped).for_each(|error| job.warn(error.message.clone()));
     let can_correct = validators.can_validate() && validators.broken.is_empty();
     let corrected = can_correct.then(|| guess::corrected(judge, &problem, &validators, &first));
     if matches!(corrected, Some(None)) {
-        job.warn("the validator rejects the inputs that this gives, so it needs more rules");
+        job.warn(message!("inferred-rejected"));
     }
     let corrected = corrected.flatten();
     let guess = corrected.as_ref().unwrap_or(&first);

@@ -12,6 +12,7 @@ use crate::problem::Test;
 use crate::sandbox::{Output, RunOptions};
 use crate::text::clip;
 use crate::text::display::indent;
+use crate::text::messages::message;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -260,10 +261,6 @@ fn unanswered(test: &Test, input: &str) -> TestCase {
 
 fn blame_problem(failure: &str, input: &str) -> Error {
     let shown = indent(&clip(input, 600), 2);
-    let message = format!(
-        "the problem is at fault, and not the program: {failure}\non this input:\n{}",
-        shown.trim_end()
-    );
-    Error::judge(message)
-        .help("mend the reference or, if the input should not be allowed, tighten the rules or the validator")
+    let message = message!("hunt-problem-at-fault", cause = failure, input = shown.trim_end());
+    Error::judge(message).help(message!("hunt-mend-reference"))
 }

@@ -70,7 +70,7 @@ pub fn run(job: &Job, request: &HuntRequest) -> Result<HuntOutcome> {
     });
     let explanation = explained.transpose()?;
     if let Some(fault) = &result.fault {
-        job.warn(format!("some inputs were passed over: {}", fault.message));
+        job.warn(message!("hunt-passed-over", cause = &fault.message));
     }
     let is_wrong_answer = result.counterexample.as_ref().is_some_and(|it| it.verdict == Verdict::WrongAnswer);
     let caveat = (is_wrong_answer && may_lack_checker(&problem)).then(|| message!("hunt-no-checker"));
@@ -88,8 +88,7 @@ fn problem_for(job: &Job, request: &HuntRequest) -> Result<Problem> {
     let mut problem = match request.problem {
         Some(name) => job.open(name)?,
         None if request.declaration.is_none() && request.generator.is_none() => {
-            return Err(Error::input("nothing says what an input looks like")
-                .help("add --problem with a folder of tests, --input FILE or --generator PROGRAM"));
+            return Err(Error::input(message!("hunt-no-format")).help(message!("hunt-give-format")));
         }
         None => Problem {
             spec: JudgingSpec { name: folder::stem(&request.path), ..JudgingSpec::default() },

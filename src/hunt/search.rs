@@ -10,10 +10,10 @@ use super::{Counterexample, size_of_input, text_of};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::input::{Random, Style};
-use crate::judge::{JudgeOptions, StopRule, TestCase, TestResult};
+use crate::judge::{JudgeOptions, StopRule, TestCase, TestResult, does_not_compile};
 use crate::problem::Test;
 use crate::program::{BuildResult, Source};
-use crate::text::messages::Message;
+use crate::text::messages::{Message, message};
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -76,7 +76,7 @@ impl<'a> Hunter<'a> {
         let program = match judge.build(&prepared.problem.spec, source)? {
             BuildResult::Ready(program) => program,
             BuildResult::Rejected(words) => {
-                return Err(Error::input(format!("{} does not compile:\n{words}", source.path.display())));
+                return Err(Error::input(does_not_compile(&source.path.to_string_lossy(), words)));
             }
         };
         let runner = judge.runner_for(prepared, program, prepared.limits_for(&source.language));
@@ -309,7 +309,8 @@ impl<'a> Search<'a, '_> {
         match declaration.generate_in_time(style, &mut random, &is_late) {
             Ok(input) => Ok(Some(input).filter(|input| size_of_input(input).0 < most)),
             Err(obstacle) if number == 0 && !is_guessed => {
-                Err(Error::input(format!("no input can be made: {obstacle}")).help("check the rules"))
+                Err(Error::input(message!("hunt-no-input", cause = obstacle))
+                    .help(message!("hunt-check-rules")))
             }
             Err(_) => {
                 self.skips_largest.fetch_or(style == Style::Largest, Relaxed);

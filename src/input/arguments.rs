@@ -4,6 +4,7 @@
 use super::alphabet::quoted;
 use super::{Declaration, DeclarationError};
 use crate::signature::{Signature, Type, show};
+use crate::text::messages::Message;
 use regex_lite::{Captures, Regex};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -245,7 +246,7 @@ fn on_one_line(text: &str) -> String {
 }
 
 /// An input in JSON, as the format has it.
-pub fn to_lines(signature: &Signature, input: &[u8]) -> Result<String, String> {
+pub fn to_lines(signature: &Signature, input: &[u8]) -> Result<String, Message> {
     fn write(kind: &Type, value: &Value, lines: &mut String) {
         match (kind, value) {
             (Type::List { item, .. }, Value::Array(items)) => {
@@ -317,8 +318,11 @@ mod tests {
         let declaration = Declaration::of_function(&signature, &rules, &Vec::new).unwrap();
         assert_eq!(declaration.validate(br#"[[[1, 2], [3]], [["M", 5]], 2]"#), Ok(()));
         let fault = declaration.validate(b"[[[1, 2, 3, 4]], [], 0]").unwrap_err();
-        assert_eq!(fault, "`1 <= len(grid), len(grid[]) <= 3` does not hold, with len(grid[]) = 4");
-        assert!(declaration.validate(b"[[[1]], [], 2]").unwrap_err().contains("k <= len(grid)"));
+        assert_eq!(
+            fault.to_string(),
+            "`1 <= len(grid), len(grid[]) <= 3` does not hold, with len(grid[]) = 4"
+        );
+        assert!(declaration.validate(b"[[[1]], [], 2]").unwrap_err().to_string().contains("k <= len(grid)"));
     }
 
     #[test]

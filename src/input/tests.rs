@@ -152,7 +152,7 @@ fn each_shape_tells_valid_from_invalid() {
         let declaration = declared(format, rules).unwrap();
         assert_eq!(declaration.validate(valid.as_bytes()), Ok(()), "{format}");
         let objection = declaration.validate(invalid.as_bytes()).unwrap_err();
-        assert!(objection.contains(words), "{objection}");
+        assert!(objection.to_string().contains(words), "{objection}");
         for untidy in [
             format!(" {valid}"),
             format!("{valid}\n"),

@@ -4,6 +4,7 @@ use super::data::{InputValues, ScopeInstance, Value};
 use super::expression::{Expression, HUGE};
 use super::rules::{Requirement, Rule};
 use super::{Declaration, FormatElement, Until, VariableKind, arguments, structures};
+use crate::text::messages::{Message, message};
 use crate::text::{clip, display::inline};
 use std::collections::HashSet;
 
@@ -15,25 +16,27 @@ struct InputReader<'t> {
 
 impl Declaration {
     /// The error has the line, and the rule or what was expected there.
-    pub fn validate(&self, input: &[u8]) -> Result<(), String> {
+    pub fn validate(&self, input: &[u8]) -> Result<(), Message> {
         self.read(input).map(drop)
     }
 
-    pub(super) fn read(&self, input: &[u8]) -> Result<InputValues<'_>, String> {
+    pub(super) fn read(&self, input: &[u8]) -> Result<InputValues<'_>, Message> {
         let Some(signature) = &self.signature else {
-            let text = str::from_utf8(input).map_err(|_| "it is not UTF-8 text")?;
-            return self.read_lines(text).map_err(|(line, mistake)| format!("line {line}: {mistake}"));
+            let text = str::from_utf8(input).map_err(|_| message!("invalidity-not-text"))?;
+            return self
+                .read_lines(text)
+                .map_err(|(line, mistake)| message!("invalidity-at-line", line = line, mistake = mistake));
         };
         self.read_lines(&arguments::to_lines(signature, input)?).map_err(|(_, mistake)| mistake)
     }
 
     /// The error has the number of a line.
-    fn read_lines(&self, text: &str) -> Result<InputValues<'_>, (usize, String)> {
+    fn read_lines(&self, text: &str) -> Result<InputValues<'_>, (usize, Message)> {
         let (mut data, mut reader) =
             (InputValues::new(self), InputReader { rest: text, line: 1, is_line_start: true });
         let read = reader.read_scope(&mut data, (0, 0)).and_then(|()| match reader.rest {
             "" => Ok(()),
-            rest => Err(format!("expected the end of the input, not {}", quoted(rest))),
+            rest => Err(expected(quoted(""), rest)),
         });
         read.map_err(|mistake| (reader.line, mistake))?;
         let Some((rule, culprits)) = data.first_violation() else { return Ok(data) };
@@ -47,21 +50,30 @@ impl Declaration {
             format!("{} = {}", self.variables[variable].name, inline(&clip(&data.show(variable, at), 40)))
         };
         let values = Vec::from_iter(culprits.iter().map(show)).join(", ");
-        let with = if values.is_empty() { "" } else { ", with " };
-        Err((found, format!("`{}` does not hold{with}{values}", rule.text)))
+        Err((
+            found,
+            match values.is_empty() {
+                true => message!("invalidity-rule", rule = &rule.text),
+                false => message!("invalidity-rule-with", rule = &rule.text, values = values),
+            },
+        ))
     }
 }
 
-fn quoted(rest: &str) -> String {
+fn expected(wanted: impl Into<Message>, rest: &str) -> Message {
+    message!("invalidity-expected", wanted = wanted.into(), found = quoted(rest))
+}
+
+fn quoted(rest: &str) -> Message {
     match rest.split('\n').next().unwrap_or_default() {
-        _ if rest.is_empty() => "the end of the input".into(),
-        "" => "the end of the line".into(),
-        line => format!("`{}`", inline(&clip(line, 30))),
+        _ if rest.is_empty() => message!("invalidity-end-of-input"),
+        "" => message!("invalidity-end-of-line"),
+        line => format!("`{}`", inline(&clip(line, 30))).into(),
     }
 }
 
 impl InputReader<'_> {
-    fn read_scope(&mut self, data: &mut InputValues, place: ScopeInstance) -> Result<(), String> {
+    fn read_scope(&mut self, data: &mut InputValues, place: ScopeInstance) -> Result<(), Message> {
         let declaration = data.declaration;
         for element in &declaration.scopes[place.0].body {
             match *element {
@@ -72,7 +84,7 @@ impl InputReader<'_> {
                     data.columns[at].push(self.read_value(&declaration.variables[at])?)
                 }
                 FormatElement::LineEnd => {
-                    let unended = || format!("expected the end of the line, not {}", quoted(self.rest));
+                    let unended = || expected(quoted("\n"), self.rest);
                     (self.rest, self.line, self.is_line_start) =
                         (self.rest.strip_prefix('\n').ok_or_else(unended)?, self.line + 1, true);
                 }
@@ -82,7 +94,7 @@ impl InputReader<'_> {
                 FormatElement::Repeat(scope) => {
                     let count = data.exact(&declaration.scopes[scope].count, place);
                     if !(0..=self.rest.len() as i128 + 1000).contains(&count) {
-                        return Err(format!("what follows cannot be there {count} times"));
+                        return Err(message!("invalidity-count", count = count.to_string()));
                     }
                     for _ in 0..count {
                         data.parents[scope].push(place.1);
@@ -94,7 +106,7 @@ impl InputReader<'_> {
         Ok(())
     }
 
-    fn read_uncounted(&mut self, data: &mut InputValues, scope: usize, parent: usize) -> Result<(), String> {
+    fn read_uncounted(&mut self, data: &mut InputValues, scope: usize, parent: usize) -> Result<(), Message> {
         let (own, first) = (&data.declaration.scopes[scope], data.parents[scope].len());
         let has_ended = |rest: &str| match &own.until {
             Some(Until::Line(last)) => rest.split('\n').next() == Some(last),
@@ -113,7 +125,7 @@ impl InputReader<'_> {
         Ok(())
     }
 
-    fn read_choice(&mut self, words: &[String]) -> Result<Value, String> {
+    fn read_choice(&mut self, words: &[String]) -> Result<Value, Message> {
         let rest = if self.is_line_start { Some(self.rest) } else { self.rest.strip_prefix(' ') };
         let after = |word: &String| {
             rest?
@@ -122,21 +134,17 @@ impl InputReader<'_> {
         };
         let fitting = words.iter().zip(0..).filter_map(|(word, place)| Some((after(word)?, place)));
         let Some((after, place)) = fitting.min_by_key(|(after, _)| after.len()) else {
-            return Err(format!(
-                "expected `{}`, not {}",
-                words.join("` or `"),
-                quoted(rest.unwrap_or(self.rest))
-            ));
+            return Err(expected(format!("`{}`", words.join("` or `")), rest.unwrap_or(self.rest)));
         };
         (self.rest, self.is_line_start) = (after, false);
         Ok(Value::Number(place))
     }
 
-    fn read_value(&mut self, variable: &super::Variable) -> Result<Value, String> {
+    fn read_value(&mut self, variable: &super::Variable) -> Result<Value, Message> {
         if let VariableKind::Choice { words } = &variable.kind {
             return self.read_choice(words);
         }
-        let missing = |rest: &str| format!("expected `{}`, not {}", variable.name, quoted(rest));
+        let missing = |rest: &str| expected(format!("`{}`", variable.name), rest);
         let rest = if self.is_line_start {
             self.rest
         } else {
@@ -149,31 +157,30 @@ impl InputReader<'_> {
         (self.rest, self.is_line_start) = (after, false);
         match &variable.kind {
             _ if token.is_empty() && rest.starts_with(' ') => {
-                Err(format!("there is a space too many before `{}`", variable.name))
+                Err(message!("invalidity-space-before", name = &variable.name))
             }
             VariableKind::Text { is_words: true, .. }
                 if token.ends_with(' ') || token.starts_with(' ') || token.contains("  ") =>
             {
-                Err(format!("there is a space too many in `{}`", variable.name))
+                Err(message!("invalidity-space-in", name = &variable.name))
             }
             VariableKind::Text { alphabet, .. } if !rest.is_empty() => {
                 match token.chars().find(|it| alphabet.binary_search(it).is_err()) {
-                    Some(odd) => Err(format!(
-                        "`{}` has the character {}, which is not in its alphabet",
-                        variable.name,
-                        quoted(&odd.to_string())
+                    Some(odd) => Err(message!(
+                        "invalidity-character",
+                        name = &variable.name,
+                        character = quoted(&odd.to_string())
                     )),
                     None => Ok(Value::Text(token.chars().collect())),
                 }
             }
             VariableKind::Number { places } if !token.is_empty() => {
                 number(token, *places).map(Value::Number).ok_or_else(|| {
-                    let kind = if *places == 0 {
-                        "an integer".into()
-                    } else {
-                        format!("a number with up to {places} decimal places")
+                    let wanted = match *places as usize {
+                        0 => message!("invalidity-integer", name = &variable.name),
+                        places => message!("invalidity-decimal", places = places, name = &variable.name),
                     };
-                    format!("expected {kind} for `{}`, not {}", variable.name, quoted(token))
+                    expected(wanted, token)
                 })
             }
             _ => Err(missing(rest)),

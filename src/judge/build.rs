@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::problem::JudgingSpec;
 use crate::program::{BuildResult, CourseBuild, Language, Layout, Program, Source, SourceSpec};
 use crate::text::clip;
+use crate::text::messages::{Message, message};
 use crate::text::units::show_size;
 use std::sync::Arc;
 
@@ -32,17 +33,13 @@ impl Judge {
         };
         match source.and_then(build).map_err(|it| it.within(name))? {
             BuildResult::Ready(program) => Ok(program),
-            BuildResult::Rejected(message)
-                if message.contains("testlib.h: No such") || message.contains("'testlib.h' file not") =>
-            {
+            BuildResult::Rejected(said) if said.as_verbatim().is_some_and(lacks_testlib) => {
                 Err(Error::judge(format!("{name} includes testlib.h, which is not there")).help(
                     "download it from github.com/MikeMirzayanov/testlib, and put it beside that file \
                      or in a folder that CPLUS_INCLUDE_PATH names",
                 ))
             }
-            BuildResult::Rejected(message) => {
-                Err(Error::judge(format!("{name} does not compile:\n{}", clip(&message, 4000))))
-            }
+            BuildResult::Rejected(message) => Err(Error::judge(does_not_compile(name, message))),
         }
     }
 
@@ -52,9 +49,10 @@ impl Judge {
         // A problem's own solutions are not bound by the rules for submissions.
         if !spec.allows(language) && !source.is_trusted {
             let allowed = spec.languages.join(", ");
-            return Ok(BuildResult::Rejected(format!(
-                "{} is not allowed here. Use one of: {allowed}.",
-                language.name
+            return Ok(BuildResult::Rejected(message!(
+                "build-language-not-allowed",
+                language = &language.name,
+                allowed = allowed
             )));
         }
         if let Some(limit) = spec
@@ -62,10 +60,7 @@ impl Judge {
             .code
             .filter(|&limit| source.size() > limit && !source.is_trusted && language.compile.is_some())
         {
-            return Ok(BuildResult::Rejected(format!(
-                "The source is longer than the limit of {}.",
-                show_size(limit)
-            )));
+            return Ok(BuildResult::Rejected(message!("build-too-long", limit = show_size(limit))));
         }
         let course = spec.course_build(language, source.is_trusted).cloned().unwrap_or_default();
         let source = match with_problem_files(spec, source, &course)? {
@@ -105,12 +100,24 @@ impl Judge {
     }
 }
 
+fn lacks_testlib(said: &str) -> bool {
+    said.contains("testlib.h: No such") || said.contains("'testlib.h' file not")
+}
+
+/// The error for a program that has to compile before the work can go on.
+pub fn does_not_compile(name: &str, said: Message) -> Message {
+    Message::join(
+        [message!("build-does-not-compile", name = name), said.map_text(&|text| clip(text, 4000))],
+        "\n",
+    )
+}
+
 /// The inner error is the submission's fault, in words.
 fn with_problem_files(
     spec: &JudgingSpec,
     source: &Source,
     course: &CourseBuild,
-) -> Result<Result<Source, String>> {
+) -> Result<Result<Source, Message>> {
     let (mut source, files) = (source.clone(), spec.includes_for(&source.language));
     // A run with checks or a profiler needs flags of ours, which a Makefile would not pass on.
     let target = course.make.clone().filter(|_| !source.plan.is_diagnostic(&source.language));
@@ -123,7 +130,7 @@ fn with_problem_files(
     match (target, &source.layout.makefile) {
         (Some(target), Some(_)) => source.layout.make_target = Some(target),
         (Some(target), None) if !source.is_trusted => {
-            return Ok(Err(format!("The program must be built by `make {target}`, and it has no Makefile.")));
+            return Ok(Err(message!("build-no-makefile", target = target)));
         }
         // The author's Makefile would get round the course's flags.
         _ if course.changes_command() => source.layout.makefile = None,

@@ -6,7 +6,7 @@ use super::limits::LanguageLimits;
 use super::prepared::PreparedProblem;
 use super::runner::TestRunner;
 use crate::error::Result;
-use crate::program::{BuildResult, Source};
+use crate::program::{BuildResult, CrashReason, Source};
 use crate::sandbox::End;
 use crate::text::clip;
 use crate::text::messages::{Message, message};
@@ -14,32 +14,74 @@ use crate::text::units::MB;
 use regex_lite::Regex;
 use std::time::Duration;
 
-/// What runtimes and sanitizers say, and what that means. The first that fits is taken.
-fn causes() -> [(&'static str, Message); 10] {
-    [
-        ("LeakSanitizer", message!("why-leak")),
-        (
-            "(?i)stack-overflow|RecursionError|StackOverflow|overflowed its stack|call stack size",
-            message!("why-recursion"),
-        ),
-        (
-            "(?i)division by zero|divide by zero|/ by zero|ZeroDivision|divisor of zero|DivideByZero",
-            message!("why-division"),
-        ),
-        (
-            "(?i)integer overflow|with overflow|cannot be represented in type|shift exponent|left shift of",
-            message!("why-overflow"),
-        ),
-        (
-            "(?i)buffer-(over|under)flow|out[ _]?of[ _]?(bounds|range)|IndexError|< this->size|insufficient space",
-            message!("why-index"),
-        ),
-        ("!this->empty", message!("why-empty")),
-        ("(?i)use-after-|double-free", message!("why-freed")),
-        ("(?i)null ?pointer|SEGV on unknown address", message!("why-pointer")),
-        ("reached the end of a value-returning function", message!("why-no-return")),
-        ("(?i)assertion", message!("why-assertion")),
-    ]
+/// What a program does wrong, as a run with checks shows it.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Defect {
+    Leak,
+    DeepRecursion,
+    DivisionByZero,
+    Overflow,
+    BadIndex,
+    EmptyContainer,
+    UseAfterFree,
+    BadPointer,
+    NoReturn,
+    FailedAssertion,
+    UndefinedBehaviour,
+    OtherCrash(CrashReason),
+}
+
+/// What runtimes and sanitizers say, and what that means. The first pattern that fits is taken.
+const DEFECTS: [(&str, Defect); 10] = [
+    ("LeakSanitizer", Defect::Leak),
+    (
+        "(?i)stack-overflow|RecursionError|StackOverflow|overflowed its stack|call stack size",
+        Defect::DeepRecursion,
+    ),
+    (
+        "(?i)division by zero|divide by zero|/ by zero|ZeroDivision|divisor of zero|DivideByZero",
+        Defect::DivisionByZero,
+    ),
+    (
+        "(?i)integer overflow|with overflow|cannot be represented in type|shift exponent|left shift of",
+        Defect::Overflow,
+    ),
+    (
+        "(?i)buffer-(over|under)flow|out[ _]?of[ _]?(bounds|range)|IndexError|< this->size|insufficient space",
+        Defect::BadIndex,
+    ),
+    ("!this->empty", Defect::EmptyContainer),
+    ("(?i)use-after-|double-free", Defect::UseAfterFree),
+    ("(?i)null ?pointer|SEGV on unknown address", Defect::BadPointer),
+    ("reached the end of a value-returning function", Defect::NoReturn),
+    ("(?i)assertion", Defect::FailedAssertion),
+];
+
+impl Defect {
+    pub fn message(&self) -> Message {
+        match self {
+            Defect::Leak => message!("why-leak"),
+            Defect::DeepRecursion => message!("why-recursion"),
+            Defect::DivisionByZero => message!("why-division"),
+            Defect::Overflow => message!("why-overflow"),
+            Defect::BadIndex => message!("why-index"),
+            Defect::EmptyContainer => message!("why-empty"),
+            Defect::UseAfterFree => message!("why-freed"),
+            Defect::BadPointer => message!("why-pointer"),
+            Defect::NoReturn => message!("why-no-return"),
+            Defect::FailedAssertion => message!("why-assertion"),
+            Defect::UndefinedBehaviour => message!("why-undefined"),
+            Defect::OtherCrash(reason) => message!("why-crash", reason = reason.to_string()),
+        }
+    }
+
+    /// The name of a crash is the program's to choose, so that name could spell out a secret input.
+    pub fn message_for_secret_test(&self) -> Message {
+        match self {
+            Defect::OtherCrash(_) => message!("page-crashes"),
+            known => known.message(),
+        }
+    }
 }
 
 /// A line of one of the program's own files, which is given by its place among them.
@@ -60,14 +102,14 @@ impl SourceLine {
 /// What a run with checks has shown.
 pub enum Checked {
     Fault {
-        cause: Message,
+        cause: Defect,
         /// The runtime's own words, which may quote the input.
         said: String,
         place: Option<SourceLine>,
     },
     /// It ended with a status of its own choice, and nothing was reported.
     Exited {
-        reason: String,
+        reason: CrashReason,
         said: String,
     },
     Passed,
@@ -83,7 +125,7 @@ impl Judge {
         source: &Source,
         time: Duration,
         finds_leaks: bool,
-    ) -> Result<Result<TestRunner<'a>, String>> {
+    ) -> Result<Result<TestRunner<'a>, Message>> {
         let checked = source.with_checks(finds_leaks);
         // Checks cost memory.
         let usual = prepared.limits_for(&source.language);
@@ -103,7 +145,7 @@ impl TestRunner<'_> {
             return Ok(if outcome.succeeded() { Checked::Passed } else { Checked::Unfinished });
         }
         let stderr = self.program.with_real_names(&outcome.stderr);
-        let telling = |(pattern, cause): (&str, Message)| {
+        let telling = |(pattern, cause): (&str, Defect)| {
             let pattern = Regex::new(pattern).ok()?;
             let is_telling =
                 |line: &&str| pattern.is_match(line) && !line.trim_start().starts_with(['#', '|']);
@@ -114,17 +156,15 @@ impl TestRunner<'_> {
             stderr.lines().find(|line| line.contains("runtime error: ") || line.contains("Sanitizer: "));
         let (line, place) =
             (report.or(stderr.lines().last()).unwrap_or_default(), innermost_line(source, &stderr));
-        Ok(match causes().into_iter().find_map(telling) {
+        Ok(match DEFECTS.into_iter().find_map(telling) {
             Some((cause, line)) => Checked::Fault { cause, said: essence(line), place },
             None if report.is_some() => {
-                Checked::Fault { cause: message!("why-undefined"), said: essence(line), place }
+                Checked::Fault { cause: Defect::UndefinedBehaviour, said: essence(line), place }
             }
             None if place.is_none() && matches!(outcome.end, End::Exited(_)) => {
                 Checked::Exited { reason, said: essence(line) }
             }
-            None => {
-                Checked::Fault { cause: message!("why-crash", reason = reason), said: essence(line), place }
-            }
+            None => Checked::Fault { cause: Defect::OtherCrash(reason), said: essence(line), place },
         })
     }
 }

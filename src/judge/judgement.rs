@@ -1,5 +1,4 @@
-//! The result of judging one submission. Its fields are those of the JSON document. A text that ends
-//! up before a learner has a `_code` beside it, which is the same message in no language.
+//! The result of judging one submission. Its fields are those of the JSON document.
 
 use super::fold;
 use super::limits::LanguageLimits;
@@ -9,10 +8,10 @@ use super::test_run::{Evidence, ROUNDING, TestRun};
 use crate::check::Verdict;
 use crate::error::Error;
 use crate::problem::JudgingSpec;
-use crate::program::Source;
 use crate::program::frameworks::{UnitTest, Visibility};
+use crate::program::{CrashReason, Source};
 use crate::sandbox::Tier;
-use crate::text::messages::Message;
+use crate::text::messages::{Message, in_json, message};
 use crate::text::units::show_points;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -35,26 +34,22 @@ pub struct Judgement {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub toolchain: Option<String>,
     pub verdict: Verdict,
-    pub reason: Option<String>,
+    pub reason: Option<CrashReason>,
     /// The compiler's words, or the cause of a judge error.
-    pub message: Option<String>,
+    #[serde(flatten, with = "in_json::message")]
+    pub message: Option<Message>,
     /// A likely cause of the failure, where the evidence is clear.
-    pub hint: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hint_code: Option<Message>,
+    #[serde(flatten, with = "in_json::hint")]
+    pub hint: Option<Message>,
     /// Set if the verdict does not rest on all of the problem's own tests.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub caveat: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub caveat_code: Option<Message>,
+    #[serde(flatten, with = "in_json::caveat", skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<Message>,
     /// What the person in charge should know, such as that a Makefile failed. Never for a student's page.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub notes: Vec<String>,
+    #[serde(flatten, with = "in_json::notes", skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Message>,
     /// Why the score may be too low. A class then leaves the mark open.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub doubt: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub doubt_code: Option<Message>,
+    #[serde(flatten, with = "in_json::doubt", skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Message>,
     /// While a problem's unit tests are being learned: what the run of each file showed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reported: Vec<ReportedFile>,
@@ -107,11 +102,9 @@ pub struct TestResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub message: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub message_code: Option<Message>,
+    pub reason: Option<CrashReason>,
+    #[serde(flatten, with = "in_json::message", skip_serializing_if = "Option::is_none")]
+    pub message: Option<Message>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
 }
@@ -137,9 +130,8 @@ pub struct CheckOutcome {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub manual: bool,
     /// Why, in words that its author may see.
-    pub message: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub message_code: Option<Message>,
+    #[serde(flatten, with = "in_json::message")]
+    pub message: Option<Message>,
 }
 
 /// Points. A whole number is written as one.
@@ -184,7 +176,7 @@ impl TestResult {
             score: None,
             reason: test_run.reason,
             message: test_run.message,
-            message_code: test_run.message_code,
+
             evidence: test_run.evidence,
         }
     }
@@ -210,12 +202,11 @@ impl Judgement {
             reason: None,
             message: None,
             hint: None,
-            hint_code: None,
-            caveat: spec.caveat.as_ref().map(Message::to_string),
-            caveat_code: spec.caveat.clone(),
+
+            caveat: spec.caveat.clone(),
             notes: Vec::new(),
             doubt: None,
-            doubt_code: None,
+
             reported: Vec::new(),
             percent: 0,
             score: None,
@@ -242,12 +233,12 @@ impl Judgement {
         }
     }
 
-    pub fn not_compiled(self, message: String) -> Judgement {
+    pub fn not_compiled(self, message: Message) -> Judgement {
         Judgement { verdict: Verdict::CompileError, message: Some(message), score: Some(Score(0.0)), ..self }
     }
 
     pub fn not_judged(self, error: &Error) -> Judgement {
-        Judgement { verdict: Verdict::JudgeError, message: Some(error.to_string()), score: None, ..self }
+        Judgement { verdict: Verdict::JudgeError, message: Some(error.to_message()), score: None, ..self }
     }
 
     pub(super) fn with_runs(
@@ -276,7 +267,7 @@ impl Judgement {
             let score = spec.is_scored.then(|| Score(test_run.points(test)));
             let is_in_doubt = test_run.doubt.is_some();
             if !test.is_sample || !has_secret || test.points > 0.0 && spec.is_scored {
-                self.doubt_code = self.doubt_code.take().or(test_run.doubt.clone());
+                self.doubt = self.doubt.take().or(test_run.doubt.clone());
             }
             *result = TestResult {
                 sample: test.is_sample,
@@ -294,14 +285,15 @@ impl Judgement {
             };
             result.evidence.take_if(|_| !is_kept);
         }
-        self.doubt = self.doubt_code.as_ref().map(Message::to_string);
+
         self.passed = self.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
         self.time_ms = self.tests.iter().map(|test| test.time_ms).max().unwrap_or(0);
         self.memory_kb = self.tests.iter().map(|test| test.memory_kb).max().unwrap_or(0);
         let first_failure = self.tests.iter().position(|test| test.verdict.is_failure());
         self.percent = (first_failure.unwrap_or(self.total) * 100 / self.total.max(1)) as u32;
         if let Some(fault) = self.tests.iter().find(|test| test.verdict == Verdict::JudgeError) {
-            self.message = fault.message.as_ref().map(|cause| format!("on test {}: {cause}", fault.name));
+            self.message =
+                fault.message.as_ref().map(|cause| message!("on-test", name = &fault.name, cause = cause));
             self.groups.clear();
             return self;
         }
@@ -319,6 +311,11 @@ impl Judgement {
         let has_secret = self.tests.iter().any(|test| !test.sample);
         let counted = || self.tests.iter().filter(|test| !test.sample || !has_secret);
         (counted().filter(|test| test.verdict == Verdict::Accepted).count(), counted().count())
+    }
+
+    /// `message` in English, or an empty text.
+    pub fn english_message(&self) -> String {
+        self.message.as_ref().map(Message::to_string).unwrap_or_default()
     }
 
     /// The program compiles, and its problem asks no more.

@@ -23,8 +23,9 @@ mod scripted;
 mod submission;
 mod test_run;
 
+pub use build::does_not_compile;
 pub use case::{Part, TestCase};
-pub use checked_run::{Checked, SourceLine};
+pub use checked_run::{Checked, Defect, SourceLine};
 pub use executor::{Executor, Submission, plan_batch};
 pub use fold::StopRule;
 pub use judgement::{CheckOutcome, Judgement, ReportedFile, SCHEMA, Score, TestResult};
@@ -33,7 +34,7 @@ pub use limits::LanguageLimits;
 pub use options::{EvidenceOptions, FinishedTest, JudgeOptions, Progress, WHOLE_BYTES};
 pub use prepared::PreparedProblem;
 pub use runner::{TestRunner, Variant};
-pub use test_run::{Evidence, TESTS_DO_NOT_COMPILE, TestRun};
+pub use test_run::{Evidence, TestRun};
 
 use crate::cache::Cache;
 use crate::error::Result;

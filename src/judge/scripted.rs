@@ -4,7 +4,7 @@ use super::judgement::Judgement;
 use super::test_run::{Evidence, TestRun};
 use crate::check::{Excerpt, Verdict};
 use crate::problem::JudgingSpec;
-use crate::program::Source;
+use crate::program::{CrashReason, Source};
 use crate::sandbox::Tier;
 
 impl TestRun {
@@ -27,7 +27,7 @@ impl TestRun {
         };
         Some(TestRun {
             was_stopped: verdict == Verdict::TimeLimit,
-            reason: (verdict == Verdict::RuntimeError).then(|| "Segfault".into()),
+            reason: (verdict == Verdict::RuntimeError).then_some(CrashReason::Segfault),
             evidence: verdict.is_failure().then(|| evidence.into()),
             ..TestRun::new(verdict, "")
         })

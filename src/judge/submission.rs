@@ -59,15 +59,15 @@ impl Judge {
         let of_machine = match judgement.verdict {
             Verdict::CompileError => self
                 .hint_of_standard(&prepared.problem.spec, source)
-                .or_else(|| hint::of_windows(judgement.message.as_deref()?)),
+                .or_else(|| hint::of_windows(&judgement.english_message())),
             _ => hint::of_machine(&judgement, &prepared.problem.spec),
         };
-        judgement.notes.extend(of_machine.iter().map(Message::to_string));
-        judgement.hint_code = of_machine
+        judgement.notes.extend(of_machine.clone());
+        judgement.hint = of_machine
             .or_else(|| self.hint_of_recursion(prepared, source, &judgement))
             .or_else(|| hint::of(&judgement, &prepared.problem.spec, source));
-        judgement.hint = judgement.hint_code.as_ref().map(Message::to_string);
-        if judgement.hint_code.as_ref().is_some_and(hint::may_hide_right_answer) {
+
+        if judgement.hint.as_ref().is_some_and(hint::may_hide_right_answer) {
             judgement.notes.extend(judgement.hint.clone());
         }
         judgement
@@ -131,7 +131,7 @@ impl Judge {
         );
         match kinds::of(spec).run_tests(task, &mut judgement) {
             Ok(test_runs) => {
-                judgement.with_runs(spec, with_doubts(test_runs, spec, source), options.evidence)
+                judgement.with_runs(spec, with_doubts(test_runs, prepared, source), options.evidence)
             }
             Err(error) => judgement.not_judged(&error),
         }
@@ -141,13 +141,14 @@ impl Judge {
 /// The runs may come from the cache, where a run does not say how the files were read.
 fn with_doubts(
     mut test_runs: Vec<Option<TestRun>>,
-    spec: &JudgingSpec,
+    prepared: &PreparedProblem,
     source: &Source,
 ) -> Vec<Option<TestRun>> {
-    let of_unit_tests = spec.kind.unit_tests().and_then(|setup| setup.reading);
-    for (test_run, test) in test_runs.iter_mut().zip(&spec.tests) {
+    let of_unit_tests = prepared.problem.spec.kind.unit_tests().and_then(|setup| setup.reading);
+    for (test_run, case) in test_runs.iter_mut().zip(&prepared.cases) {
         if let Some(test_run) = test_run.as_mut().filter(|test_run| test_run.doubt.is_none()) {
-            test_run.doubt = hint::doubt_of_encoding(test_run, [source.reading, test.reading, of_unit_tests]);
+            test_run.doubt =
+                hint::doubt_of_encoding(test_run, [source.reading, case.test.reading, of_unit_tests]);
         }
     }
     test_runs

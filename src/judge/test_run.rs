@@ -3,7 +3,7 @@
 use crate::check::{CheckResult, Credit, Excerpt, Verdict};
 use crate::error::Error;
 use crate::problem::{Scoring, Test};
-use crate::program::Language;
+use crate::program::{CrashReason, Language};
 use crate::sandbox::{End, Limit, Outcome, Transcript};
 use crate::text::clip;
 use crate::text::messages::{Message, message};
@@ -11,8 +11,6 @@ use crate::text::units::show_points;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-/// The `reason` of a unit test whose file does not compile with the program.
-pub const TESTS_DO_NOT_COMPILE: &str = "TestsDoNotCompile";
 const MAX_MESSAGE_BYTES: usize = 1000;
 /// Sums of shares may be off by this much.
 pub(super) const ROUNDING: f64 = 1e-6;
@@ -25,12 +23,9 @@ pub struct TestRun {
     pub memory: u64,
     /// It had to be stopped, so how long it needs is not known.
     pub was_stopped: bool,
-    /// Why it crashed, in a word.
-    pub reason: Option<String>,
+    pub reason: Option<CrashReason>,
     /// What the checker said, or how the program ended.
-    pub message: Option<String>,
-    /// `message` in any language, if it is ours.
-    pub message_code: Option<Message>,
+    pub message: Option<Message>,
     pub credit: Option<Credit>,
     /// The part of its points that a unit test gave, whether or not it passed.
     pub own_share: Option<f64>,
@@ -72,8 +67,9 @@ impl TestRun {
             memory: 0,
             was_stopped: false,
             reason: None,
-            message: Some(clip(message, MAX_MESSAGE_BYTES)).filter(|text| !text.is_empty()),
-            message_code: None,
+            message: Some(clip(message, MAX_MESSAGE_BYTES))
+                .filter(|text| !text.is_empty())
+                .map(Message::from),
             credit: None,
             own_share: None,
             doubt: None,
@@ -87,7 +83,7 @@ impl TestRun {
     }
 
     pub(super) fn saying(verdict: Verdict, message: Message) -> TestRun {
-        TestRun { message_code: Some(message.clone()), ..TestRun::new(verdict, &message.to_string()) }
+        TestRun { message: Some(message), ..TestRun::new(verdict, "") }
     }
 
     /// The verdict that a run earns by how it ended, whatever it printed.
@@ -114,7 +110,7 @@ impl TestRun {
     }
 
     pub(super) fn faulted(error: &Error) -> TestRun {
-        TestRun { message: Some(error.to_string()), ..TestRun::new(Verdict::JudgeError, "") }
+        TestRun::saying(Verdict::JudgeError, error.to_message())
     }
 
     /// Holds a checker's credit against what the test allows.

@@ -7,6 +7,7 @@ use crate::error::Error;
 use crate::files::Digest;
 use crate::input::Declaration;
 use crate::program::SourceSpec;
+use crate::text::messages::Message;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -30,7 +31,7 @@ pub struct Authoring {
     /// Oddities that a setter should hear of, and that do not stop judging.
     pub notes: Vec<String>,
     /// Files that seem to be part of the problem and are not used. Whoever judges with it should hear of them.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     /// How the unit tests were found and which are left out, for the teacher.
     pub listing_notes: Vec<String>,
 }

@@ -137,7 +137,7 @@ fn tests(info: &Info, includes: &IncludeSearch) -> Result<Vec<Test>> {
     let hash_file = folder.join("hash.json");
     let hashes: BTreeMap<String, String> = match hash_file.exists() {
         true => serde_json::from_str(&config::peek(&hash_file)?)
-            .map_err(|cause| Error::input(cause).within(hash_file.display()))?,
+            .map_err(|cause| Error::input(cause.to_string()).within(hash_file.display()))?,
         false => BTreeMap::new(),
     };
     for series in &info.tests {

@@ -82,9 +82,8 @@ impl Problem {
         };
         if problem.spec.tests.is_empty() && problem.authoring.obstacle.is_none() && !problem.spec.builds_only
         {
-            let help =
-                "add inputs and answers, such as 1.in and 1.out; a problem with no tests accepts nothing";
-            return Err(Error::input(format!("{} has no tests", folder.display())).help(help));
+            let help = message!("add-tests");
+            return Err(Error::input(message!("no-tests-in-problem", path = folder)).help(help));
         }
         problem.metadata.folder = folder.into();
         Ok(Some(problem.with_policies()))
@@ -96,7 +95,7 @@ impl Problem {
             return self
                 .authoring
                 .warnings
-                .push(format!("the collection's copy is not used: {}", obstacle.error.message));
+                .push(message!("collection-copy-unused", cause = obstacle.error.message));
         }
         let comparison = self.spec.tests.first().map(|test| test.comparison.clone());
         for test in lender.spec.tests {
@@ -206,18 +205,16 @@ impl Problem {
             names.iter().find(|name| !self.spec.tests.iter().any(|test| test.answers_to(name)))
         {
             let known = self.spec.tests.iter().map(|test| test.name.as_str());
-            return Err(
-                Error::input(format!("{} has no test `{name}`", self.spec.name)).help(suggest(name, known))
-            );
+            return Err(Error::input(message!("no-such-test", problem = &self.spec.name, name = name))
+                .help(suggest(name, known)));
         }
         let total = self.spec.tests.len();
         self.spec
             .tests
             .retain(|test| samples && test.is_sample || names.iter().any(|name| test.answers_to(name)));
         if self.spec.tests.is_empty() {
-            return Err(
-                Error::input(format!("{} has no sample tests", self.spec.name)).help("leave out --samples")
-            );
+            return Err(Error::input(message!("no-samples", problem = &self.spec.name))
+                .help(message!("leave-out-samples")));
         }
         if self.spec.tests.len() < total {
             let some = message!("caveat-some-tests", count = self.spec.tests.len(), total = total);

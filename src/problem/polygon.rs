@@ -16,6 +16,7 @@ use crate::problem::Metadata;
 use crate::problem::StreamFiles;
 use crate::problem::TestOrigin;
 use crate::program::SourceSpec;
+use crate::text::messages::Message;
 use crate::text::units::{MB, megabytes_to_size, seconds_to_time};
 use roxmltree::{Document, Node};
 use std::path::{Path, PathBuf};
@@ -72,7 +73,7 @@ pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
 }
 
 impl<'a> Package<'a> {
-    fn blame(&self, node: Node, message: impl std::fmt::Display) -> Error {
+    fn blame(&self, node: Node, message: impl Into<Message>) -> Error {
         let range = node.range();
         let line_end = self.text[range.clone()].find(['\r', '\n']).map_or(range.end, |at| range.start + at);
         Error::input(message).at(&self.folder.join(MANIFEST), self.text, range.start..line_end)

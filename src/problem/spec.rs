@@ -9,7 +9,7 @@ use crate::error::{Context, Error, Result};
 use crate::files::Digest;
 use crate::program::{CourseBuild, Language};
 use crate::sandbox::ResourceLimits;
-use crate::text::messages::Message;
+use crate::text::messages::{Message, message};
 use crate::text::units::MB;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -102,7 +102,7 @@ impl JudgingSpec {
     }
 
     pub fn digest(&self) -> Result<Digest> {
-        Ok(Digest::of(&serde_json::to_vec(&self.portable()?).map_err(Error::judge)?))
+        Ok(Digest::of(&serde_json::to_vec(&self.portable()?).map_err(Error::internal)?))
     }
 
     /// Covers what decides one run of a built program on one test, so that a run outlives a change of anything else.
@@ -169,8 +169,7 @@ impl JudgingSpec {
         if self.kind.has_inputs() {
             return Ok(());
         }
-        Err(Error::input(format!("{} has unit tests, and so no inputs", self.name))
-            .help("judge the program, and read the message of the test that fails"))
+        Err(Error::input(message!("no-inputs", problem = &self.name)).help(message!("read-failed-test")))
     }
 
     /// What it has that only our own format can express.

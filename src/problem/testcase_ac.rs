@@ -8,7 +8,7 @@ use super::test::{InputRecipe, Test};
 use super::yaml::Yaml;
 use super::{CheckerSpec, Format, Obstacle, Problem, ProblemLimits, Validator, folder};
 use crate::check::{Protocol, Verdict};
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::UserFiles;
 use crate::files::{Content, config};
 use crate::problem::Authoring;
@@ -261,6 +261,6 @@ impl ProblemFolder<'_> {
             } else {
                 return None;
             };
-        Some(Obstacle { error: Error::catalogued(Fault::Input, cause, help), spares_samples })
+        Some(Obstacle { error: Error::input(cause).help(help), spares_samples })
     }
 }

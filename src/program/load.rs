@@ -7,7 +7,7 @@ use super::source::files::{MAX_FILES, as_source, ensure_within_limits, is_execut
 use super::source::names::file_of;
 use super::source::{Layout, Source, SourceSpec, compiled_files, fill_in, is_called_main};
 use super::syntax::Grammar;
-use crate::error::{Context, Error, Fault, Result};
+use crate::error::{Context, Error, Result};
 use crate::files::UserFiles;
 use crate::files::clutter::{is_leftover, is_tool_output};
 use crate::text::messages::message;
@@ -97,11 +97,8 @@ impl Source {
                 Some(language) => language,
                 None if is_executable(&bytes) => catalog.by_id("executable")?,
                 None => {
-                    return Err(Error::catalogued(
-                        Fault::Input,
-                        message!("unknown-language", path = path),
-                        message!("name-the-language"),
-                    ));
+                    return Err(Error::input(message!("unknown-language", path = path))
+                        .help(message!("name-the-language")));
                 }
             };
         Ok(Source { reading, ..Source::lone(path, name, language, bytes) })
@@ -129,8 +126,8 @@ impl Source {
             ensure_within_limits(path, &files)?;
         }
         if !takes_all && !files.keys().any(|name| is_code(name)) {
-            let message = format!("{} holds no {} source", spec.path.display(), language.name);
-            return Err(Error::input(message).help("check --language"));
+            let message = message!("no-source-in", path = &*spec.path, language = &language.name);
+            return Err(Error::input(message).help(message!("check-language-flag")));
         }
         let start =
             (!takes_all).then(|| Finder::start_among(catalog, listed, &language, user_files)).flatten();
@@ -165,8 +162,9 @@ fn detect(folder: &Path, files: &BTreeMap<String, PathBuf>, catalog: &Catalog) -
     }
     let folder = folder.display();
     Err(match all.into_keys().collect::<Vec<_>>().join(", ") {
-        ids if ids.is_empty() => Error::input(format!("{folder} holds no source in a known language"))
-            .help("`grade doctor` lists the languages"),
+        ids if ids.is_empty() => {
+            Error::input(format!("{folder} holds no source in a known language")).help(message!("see-doctor"))
+        }
         ids => Error::input(format!("{folder} holds sources in several languages: {ids}"))
             .help("name one file, or choose with --language"),
     })

@@ -16,7 +16,7 @@ mod toolchain;
 pub mod usage;
 
 pub use build::{BuildResult, Builder, SharedBuildWork};
-pub use language::{Catalog, Language};
+pub use language::{Catalog, CrashReason, Language};
 pub use plan::{BuildPlan, CourseBuild, Purpose};
 pub use runnable::Program;
 pub use source::names::{file_of, folder_of, is_called_main, joined};

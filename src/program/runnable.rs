@@ -6,6 +6,7 @@ use super::toolchain::Toolchain;
 use crate::error::Result;
 use crate::files::{Content, Digest};
 use crate::sandbox::{Command, ResourceLimits, Role};
+use crate::text::messages::Message;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,7 +24,7 @@ pub struct Program {
     /// What was built, with any files that its problem adds.
     pub(super) source: Arc<Source>,
     /// How it was built, where that was not the first way tried.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// Never set for a run that counts.
     pub(super) wrapper: Option<Wrapper>,
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 pub fn document(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).unwrap_or_else(|cause| error(&Error::judge(cause))) + "\n"
+    serde_json::to_string_pretty(value).unwrap_or_else(|cause| error(&Error::internal(cause))) + "\n"
 }
 
 /// A document of these fields, after `schema`.

@@ -13,7 +13,7 @@ pub fn render(verification: &Verification, is_strict: bool) -> Result<String> {
         suite.add_test_cases(problem.solutions.iter().map(|it| case(problem, Some(&it.path), is_strict)));
         report.add_test_suite(suite);
     }
-    report.to_string().map_err(Error::judge)
+    report.to_string().map_err(Error::internal)
 }
 
 /// The case of a solution, or else of the problem's tests, checker and limits.

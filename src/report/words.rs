@@ -2,6 +2,7 @@
 
 use crate::check::Verdict;
 use crate::judge::Judgement;
+use crate::program::CrashReason;
 use crate::text::messages::Locale;
 
 pub const PARTIAL_COLOUR: u32 = 0xefc050;
@@ -41,7 +42,11 @@ impl Locale {
         if self == Locale::En { english } else { korean }
     }
 
-    pub fn verdict(self, verdict: Verdict, detail: Option<&str>) -> Headline {
+    pub fn verdict(self, verdict: Verdict, reason: Option<&CrashReason>) -> Headline {
+        self.verdict_with(verdict, reason.map(CrashReason::to_string))
+    }
+
+    fn verdict_with(self, verdict: Verdict, detail: Option<String>) -> Headline {
         let (korean, english, colour) = row(verdict);
         let text =
             self.pick(korean, english).to_owned() + &detail.map_or(String::new(), |it| format!(" ({it})"));
@@ -57,7 +62,7 @@ impl Locale {
                 && (score.0 != 0.0 || judgement.verdict == Verdict::Accepted)
         }) {
             Some(score) => {
-                let verdict = self.verdict(judgement.verdict, judgement.reason.as_deref());
+                let verdict = self.verdict(judgement.verdict, judgement.reason.as_ref());
                 let english = format!("{score} points");
                 let beside =
                     if is_whole || judgement.verdict != Verdict::Accepted { &*verdict.text } else { "" };
@@ -73,13 +78,13 @@ impl Locale {
                     is_bold: true,
                 }
             }
-            None => self.verdict(
+            None => self.verdict_with(
                 judgement.verdict,
                 match judgement.verdict {
                     Verdict::Accepted | Verdict::CompileError | Verdict::JudgeError | Verdict::Skipped => {
                         None
                     }
-                    _ => Some(judgement.reason.as_deref().unwrap_or(&percent)),
+                    _ => Some(judgement.reason.as_ref().map_or(percent, CrashReason::to_string)),
                 },
             ),
         }

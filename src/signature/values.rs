@@ -2,6 +2,7 @@
 
 use super::{Leniency, Signature, Type};
 use crate::text::clip;
+use crate::text::messages::{Message, message};
 use serde_json::Value;
 
 /// A driver prints this, and then the result on the same line. All else was printed by the function.
@@ -34,25 +35,26 @@ fn listed(items: &[Value]) -> String {
 
 impl Signature {
     /// The error says what is wrong with the input.
-    pub fn arguments(&self, input: &[u8]) -> Result<Vec<Value>, String> {
+    pub fn arguments(&self, input: &[u8]) -> Result<Vec<Value>, Message> {
         let names = || Vec::from_iter(self.parameters.iter().map(|(name, _)| &**name)).join(", ");
         let arguments = match parse(input)? {
             Value::Array(items) if items.len() == self.parameters.len() => items,
-            _ => return Err(format!("expected one JSON array of the arguments: [{}]", names())),
+            _ => return Err(message!("invalidity-arguments", names = names())),
         };
         for ((name, kind), value) in self.parameters.iter().zip(&arguments) {
-            kind.admit(value).map_err(|cause| format!("in `{name}`, {cause}"))?;
+            kind.admit(value)
+                .map_err(|cause| message!("invalidity-in-argument", name = name, cause = cause))?;
         }
         Ok(arguments)
     }
 
     /// The arguments, in the one spelling that every driver reads.
-    pub fn driver_input(&self, input: &[u8]) -> Result<String, String> {
+    pub fn driver_input(&self, input: &[u8]) -> Result<String, Message> {
         Ok(format!("{}\n", Value::from(self.arguments(input)?)))
     }
 
     /// The error says what is wrong with the answer.
-    pub fn result(&self, answer: &[u8]) -> Result<Value, String> {
+    pub fn result(&self, answer: &[u8]) -> Result<Value, Message> {
         let value = parse(answer)?;
         self.returns.admit(&value).map(|()| value)
     }
@@ -75,14 +77,12 @@ impl Signature {
     }
 }
 
-fn parse(bytes: &[u8]) -> Result<Value, String> {
-    serde_json::from_slice(bytes).map_err(|cause| {
-        format!("it is not JSON ({cause}); write strings in double quotes, lists in [ ], and true or false")
-    })
+fn parse(bytes: &[u8]) -> Result<Value, Message> {
+    serde_json::from_slice(bytes).map_err(|cause| message!("invalidity-json", cause = cause.to_string()))
 }
 
 impl Type {
-    fn admit(&self, value: &Value) -> Result<(), String> {
+    fn admit(&self, value: &Value) -> Result<(), Message> {
         match (self, value) {
             (Type::Int | Type::Long, _) if value.is_i64() => Ok(()),
             (Type::Float, Value::Number(_))
@@ -93,9 +93,9 @@ impl Type {
                 fields.iter().zip(items).try_for_each(|(field, item)| field.admit(item))
             }
             (Type::Int | Type::Long, Value::Number(_)) => {
-                Err(format!("{value} is not an integer of 64 bits"))
+                Err(message!("invalidity-64-bits", value = value.to_string()))
             }
-            _ => Err(format!("{} is not of the type {self}", clip(&show(value), 60))),
+            _ => Err(message!("invalidity-type", value = clip(&show(value), 60), kind = self.to_string())),
         }
     }
 }

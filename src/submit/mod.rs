@@ -67,7 +67,7 @@ pub fn judge(job: &Job, request: &SubmitRequest) -> Result<Submitted> {
     if problem.spec.tests.iter().all(|test| test.is_sample) && !request.overrides.samples {
         problem.authoring.notes.iter().for_each(|note| job.warn(note));
     }
-    problem.authoring.warnings.iter().for_each(|warning| job.warn(warning));
+    problem.authoring.warnings.iter().for_each(|warning| job.warn(warning.clone()));
     let results = match prepare(job, &problem, &sources, request) {
         Ok(prepared) => judge_prepared(job, &prepared, &sources, request)?,
         Err(error) if error.fault == Fault::Judge => {

@@ -8,9 +8,9 @@ use crate::judge::{LanguageLimits, TestRun, WHOLE_BYTES};
 use crate::problem::Authoring;
 use crate::problem::JudgingSpec;
 use crate::problem::{FinalNewline, Problem, ProblemLimits, folder};
-use crate::program::BuildResult;
+use crate::program::{BuildResult, CrashReason};
 use crate::sandbox::{End, ResourceLimits, Role, RunOptions};
-use crate::text::messages::Message;
+use crate::text::messages::{Message, in_json};
 use crate::text::units::MB;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -40,11 +40,10 @@ pub struct RunResult {
     pub language: String,
     /// There is none if it ended well: with no answer, that is not yet `AC`.
     pub verdict: Option<Verdict>,
-    pub reason: Option<String>,
+    pub reason: Option<CrashReason>,
     /// The compiler's words, or how the program ended.
-    pub message: Option<String>,
-    #[serde(skip)]
-    pub message_code: Option<Message>,
+    #[serde(flatten, with = "in_json::message")]
+    pub message: Option<Message>,
     #[serde(skip)]
     pub hint: Option<Message>,
     pub time_ms: u64,
@@ -75,7 +74,7 @@ pub fn run(job: &Job, request: &RunRequest, on_start: &dyn Fn()) -> Result<RunRe
     let program = match judge.build(&problem.spec, &source)? {
         BuildResult::Ready(program) => program,
         BuildResult::Rejected(words) => {
-            let hint = judge.hint_for_compile_error(&problem.spec, &source, &words);
+            let hint = judge.hint_for_compile_error(&problem.spec, &source, &words.to_string());
             return Ok(RunResult {
                 verdict: Some(Verdict::CompileError),
                 message: Some(words),
@@ -131,7 +130,7 @@ pub fn run(job: &Job, request: &RunRequest, on_start: &dyn Fn()) -> Result<RunRe
         verdict: failure.as_ref().map(|it| it.verdict),
         reason: failure.as_ref().and_then(|it| it.reason.clone()),
         message: failure.as_ref().and_then(|it| it.message.clone()),
-        message_code: failure.and_then(|it| it.message_code),
+
         time_ms: outcome.cpu.as_millis() as u64,
         memory_kb: outcome.memory >> 10,
         stdout: String::from_utf8_lossy(&stdout).into_owned(),

@@ -1,8 +1,8 @@
 //! Bytes into text. A file in an old code page carries no label, so `chardetng` guesses one unless the user has
 //! stated it. Each choice is logged, so that the user can be told.
 
+use super::listing;
 use super::messages::{Message, message};
-use super::some_of;
 use crate::sync::lock;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_KR, Encoding, IBM866, UTF_8};
@@ -136,15 +136,15 @@ impl Decoder {
     }
 
     /// The code pages that have been guessed so far, by name.
-    pub fn guesses(&self) -> Vec<&'static str> {
-        lock(&self.log).keys().copied().filter(|_| !self.is_stated()).collect()
+    pub fn guesses(&self) -> Vec<String> {
+        lock(&self.log).keys().map(|name| name.to_string()).filter(|_| !self.is_stated()).collect()
     }
 
     /// Says which files were not Unicode, and how they were read.
     pub fn notes(&self) -> Vec<Message> {
         let note = |(&name, files): (&&str, &BTreeSet<String>)| match self.is_stated() {
-            true => message!("encoding-stated", name = name, files = some_of(files)),
-            false => message!("encoding-guessed", name = name, files = some_of(files)),
+            true => message!("encoding-stated", name = name, files = listing(files)),
+            false => message!("encoding-guessed", name = name, files = listing(files)),
         };
         lock(&self.log).iter().map(note).collect()
     }

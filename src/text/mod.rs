@@ -6,6 +6,8 @@ pub mod encoding;
 pub mod messages;
 pub mod units;
 
+use messages::{Message, message};
+
 /// The candidate that `typed` is probably a slip for.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
@@ -21,11 +23,11 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 }
 
 /// "did you mean …?" if a candidate is close, and else the whole list.
-pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Message {
     let candidates: Vec<&str> = candidates.into_iter().collect();
     match closest(typed, candidates.iter().copied()) {
-        Some(candidate) => format!("did you mean `{candidate}`?"),
-        None => format!("choose from: {}", candidates.join(", ")),
+        Some(candidate) => message!("did-you-mean", name = candidate),
+        None => message!("choose-from", names = candidates.join(", ")),
     }
 }
 
@@ -55,14 +57,19 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// "a, b, c and 4 more".
-pub fn some_of(names: impl IntoIterator<Item = impl ToString>) -> String {
+pub fn listing(names: impl IntoIterator<Item = impl ToString>) -> Message {
     const SHOWN: usize = 5;
     let mut names = names.into_iter();
     let shown = Vec::from_iter(names.by_ref().take(SHOWN).map(|name| name.to_string())).join(", ");
     match names.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
+        0 => shown.into(),
+        more => message!("and-more", shown = shown, count = more),
     }
+}
+
+/// The `listing` in English.
+pub fn some_of(names: impl IntoIterator<Item = impl ToString>) -> String {
+    listing(names).to_string()
 }
 
 /// At most `max_bytes` from the start, ending in `…` if anything was cut.

@@ -16,7 +16,7 @@ pub fn compare(problem: &Problem, expected: &Expectation, judgement: &Judgement)
     let missed = || format!("expected {}, got {}", expected.label(), outcome(judgement));
     let is_listed = expected.verdicts.contains(&judgement.verdict);
     if judgement.verdict == Verdict::CompileError {
-        let words = clip(judgement.message.as_deref().unwrap_or_default(), 2000);
+        let words = clip(&judgement.english_message(), 2000);
         return UnmetExpectations {
             misses: Vec::from_iter((!is_listed).then(|| format!("{}:\n{words}", missed()))),
             doubts: vec![],
@@ -44,7 +44,7 @@ pub fn compare(problem: &Problem, expected: &Expectation, judgement: &Judgement)
     if let Some(check) =
         judgement.first_failed_check().filter(|_| expected.is_accepted() && expected.score().is_none())
     {
-        let why = clip(check.message.as_deref().unwrap_or_default(), 2000);
+        let why = clip(&check.message.clone().unwrap_or_default().to_string(), 2000);
         unmet.misses.push(format!("it fails the check `{}`: {why}", check.name));
     }
     let may_fall_short = problem.spec.minimises || !unmet.misses.is_empty() || expected.score().is_some();
@@ -64,7 +64,9 @@ fn outcome(judgement: &Judgement) -> String {
 }
 
 fn on_test(test: &TestResult) -> String {
-    let detail = test.reason.as_ref().or(test.message.as_ref()).and_then(|text| text.lines().next());
+    let said =
+        test.reason.as_ref().map(ToString::to_string).or(test.message.as_ref().map(ToString::to_string));
+    let detail = said.as_deref().and_then(|text| text.lines().next());
     format!(
         "{} on {}{}",
         test.verdict,
@@ -100,8 +102,9 @@ fn breach(rule: &VerdictRule, judgement: &Judgement) -> Option<String> {
             return Some(format!("expected score {range}{within}, got {got}"));
         }
     }
-    let was_said =
-        |words: &String| covered().any(|test| test.message.as_ref().is_some_and(|it| it.contains(words)));
+    let was_said = |words: &String| {
+        covered().any(|test| test.message.as_ref().is_some_and(|said| said.to_string().contains(words)))
+    };
     rule.message
         .as_ref()
         .filter(|words| !was_said(words))

@@ -61,9 +61,8 @@ fn examine(job: &Job, problem: &Problem, request: &VerifyRequest, report: &mut P
             .extend((!problem.has_reference()).then(|| Finding::new("it has no reference solution")));
         return Ok(());
     }
-    report
-        .warnings
-        .extend(problem.authoring.notes.iter().chain(&problem.authoring.warnings).map(Finding::new));
+    report.warnings.extend(problem.authoring.notes.iter().map(Finding::new));
+    report.warnings.extend(problem.authoring.warnings.iter().map(Finding::new));
     if !inputs::check(job, problem, report) {
         return Ok(());
     }

@@ -73,7 +73,7 @@ fn assess(prepared: &PreparedProblem, example: &Example, run: &ExampleRun, repor
         Err(cause) => return report.skipped.push(finding(cause.to_string())),
         Ok(judgement) => judgement,
     };
-    let message = judgement.message.clone().unwrap_or_default();
+    let message = judgement.english_message();
     match judgement.verdict {
         Verdict::JudgeError => return report.errors.push(judge_error(message)),
         Verdict::CompileError if example.is_reference => {

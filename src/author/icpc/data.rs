@@ -31,7 +31,7 @@ pub fn write(prepared: &PreparedProblem, subtasks: &[Subtask], draft: &Draft) ->
     for (folder, settings) in files.iter().filter(|(_, settings)| **settings != json!({})) {
         draft.write(
             &format!("data/{folder}testdata.yaml"),
-            serde_saphyr::to_string(settings).map_err(Error::judge)?,
+            serde_saphyr::to_string(settings).map_err(Error::internal)?,
         )?;
     }
     subtasks.iter().try_for_each(|subtask| link_required(subtask, subtasks, &names, draft))

@@ -50,7 +50,7 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
     }
     let slowest_ms = write_submissions(judge, prepared, draft, &mut notes)?;
     let manifest = manifest(prepared, is_legacy, has_validator, slowest_ms);
-    draft.write("problem.yaml", serde_saphyr::to_string(&manifest).map_err(Error::judge)?)?;
+    draft.write("problem.yaml", serde_saphyr::to_string(&manifest).map_err(Error::internal)?)?;
     draft.write(".timelimit", format!("{}\n", prepared.time_limit().as_secs_f64()))?;
     Ok(notes)
 }
@@ -105,7 +105,7 @@ fn write_submissions(
     let (problem, mut slowest_ms) = (&prepared.problem, None);
     let runs = judge_examples(judge, judge, prepared, &Vec::from_iter(&problem.authoring.examples))?;
     for (example, run) in problem.authoring.examples.iter().zip(runs) {
-        let filed = run.map_err(|cause| cause.message).and_then(|judgement| {
+        let filed = run.map_err(|cause| cause.message.to_string()).and_then(|judgement| {
             Ok((folder_name(problem, example, &judgement, slowest_ms.is_none())?, judgement.time_ms))
         });
         match filed {

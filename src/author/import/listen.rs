@@ -3,6 +3,7 @@
 use super::{Imported, Importer};
 use crate::error::{Context, Error, Result};
 use crate::problem::companion::{self, SentProblem};
+use crate::text::messages::message;
 use axum::body::HttpBody;
 use axum::extract::Request;
 use axum::http::{HeaderMap, Method, StatusCode, header};
@@ -28,8 +29,12 @@ impl CompanionListener {
         let first = tries.next().unwrap_or(Err(io::ErrorKind::AddrInUse.into()));
         first.or_else(|cause| tries.find_map(io::Result::ok).ok_or(cause)).map(CompanionListener).map_err(
             |cause| {
-                Error::input(format!("cannot listen on port {}: {cause}", port.unwrap_or(PORTS[0])))
-                    .help("choose another with --port, and add it to the extension's custom ports")
+                Error::input(message!(
+                    "cannot-listen",
+                    port = port.unwrap_or(PORTS[0]).to_string(),
+                    cause = cause.to_string()
+                ))
+                .help(message!("choose-a-port"))
             },
         )
     }
@@ -57,7 +62,7 @@ impl CompanionListener {
                 match receive(request).await.and_then(|problems| problems.iter().try_for_each(import)) {
                     Ok(()) => StatusCode::OK,
                     Err((status, cause)) => {
-                        report(Err(Error::input(format!("a request was refused: {cause}"))));
+                        report(Err(Error::input(message!("request-refused", cause = cause))));
                         status
                     }
                 };

@@ -10,6 +10,7 @@ use crate::files::{config, write_atomically};
 use crate::problem::companion::{self, SentProblem};
 use crate::problem::native::MANIFEST;
 use crate::problem::{folder, urls};
+use crate::text::messages::message;
 
 use crate::text::units::{megabytes_to_size, seconds_to_time, show_size, show_time};
 use etcetera::BaseStrategy;
@@ -59,9 +60,7 @@ impl Importer {
         let problems =
             companion::parse(&user_files.decoder.decode(&config::read_bytes(path)?, path.display()))
                 .map_err(|cause| {
-                    Error::input(format!("{}: {cause}", path.display())).help(
-                        "give a .prob file from .cph/, or use --listen; for a package, see `grade convert`",
-                    )
+                    Error::input(format!("{}: {cause}", path.display())).help(message!("import-what"))
                 })?;
         problems.iter().map(|problem| self.import(problem)).collect()
     }
@@ -108,7 +107,7 @@ impl Importer {
             },
             "files": {"input": problem.input.file_name, "output": problem.output.file_name},
         });
-        let manifest = toml::to_string(&without_blanks(manifest)).map_err(Error::judge)?;
+        let manifest = toml::to_string(&without_blanks(manifest)).map_err(Error::internal)?;
         let mut files = vec![(MANIFEST.to_owned(), manifest.into_bytes())];
         for (test, number) in problem.tests.iter().zip(1..) {
             files.push((format!("tests/sample/{number}.in"), test.input.clone().into_bytes()));

@@ -147,9 +147,9 @@ impl Run<'_> {
         let wait = self.coordinator.wait.unwrap_or(if outage.was_there { LATER_WAIT } else { FIRST_WAIT });
         if outage.length > wait.max(QUIET_WAIT) {
             return Err(cause.clone());
-        } else if outage.length == QUIET_WAIT && !said.contains(&cause.message) {
+        } else if outage.length == QUIET_WAIT && !said.contains(&cause.message.to_string()) {
             (self.coordinator.notify)(&format!("{cause}; waiting up to {} s", wait.as_secs()));
-            said.push(cause.message.clone());
+            said.push(cause.message.to_string());
         }
         Ok(())
     }

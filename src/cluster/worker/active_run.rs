@@ -79,7 +79,7 @@ impl ActiveRun {
         let active_run = self.clone();
         tokio::task::spawn_blocking(move || active_run.job.run(|job| work(&job.judge)))
             .await
-            .map_err(Error::judge)
+            .map_err(Error::internal)
             .flatten()
     }
 

@@ -83,7 +83,7 @@ impl LeasedJob<'_> {
             && (self.active_run.has_local_fault()
                 || !self.active_run.languages_still_work(self.languages.clone()).await);
         let words = match &judged {
-            Ok(Judgement { message: Some(cause), .. }) if is_fault => cause.clone(),
+            Ok(Judgement { message: Some(cause), .. }) if is_fault => cause.to_string(),
             Ok(judgement) => format!("{} {}/{}", judgement.verdict, judgement.passed, judgement.total),
             Err(error) => error.to_string(),
         };

@@ -59,7 +59,7 @@ impl Job {
                 "only some programs report {}, and the others fail those; a reference solution would settle which tests count",
                 some_of(uneven)
             );
-            problem.authoring.warnings.push(warning);
+            problem.authoring.warnings.push(warning.into());
         }
         add_listed_tests(&mut problem, &listed, &self.user_files).map(|()| problem)
     }

@@ -7,6 +7,7 @@ mod trial;
 
 use super::Job;
 use crate::error::{Error, Result};
+use crate::judge::does_not_compile;
 use crate::problem::Kind;
 
 use crate::problem::native::add_listed_tests;
@@ -38,9 +39,8 @@ impl Job {
                 problem.spec.tests.iter().map(sample_files::with_those_it_mentions).collect();
             return Ok(problem);
         };
-        let runs = trial.run_all(&reference)?.map_err(|said| {
-            Error::judge(format!("{} does not compile:\n{}", example.name, clip(&said, 4000)))
-        })?;
+        let runs =
+            trial.run_all(&reference)?.map_err(|said| Error::judge(does_not_compile(&example.name, said)))?;
         // A reference with no name of its own may have been given that of a missing library.
         let has_own_name = |module: &String| {
             reference.named_files().any(|(name, _)| name.starts_with(&module.replace('.', "/")))

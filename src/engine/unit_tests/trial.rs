@@ -7,6 +7,7 @@ use crate::problem::Kind;
 use crate::problem::{Problem, Test};
 use crate::program::frameworks::{Ending, FileRun, FrameworkName, UnitTestSetup};
 use crate::program::{BuildResult, Source};
+use crate::text::messages::Message;
 use crate::text::some_of;
 use rayon::prelude::*;
 
@@ -29,7 +30,7 @@ impl<'a> Trial<'a> {
     }
 
     /// The inner error is the compiler's words on the program.
-    pub fn run(&self, source: &Source, files: &[Test]) -> Result<Result<Vec<FileRun>, String>> {
+    pub fn run(&self, source: &Source, files: &[Test]) -> Result<Result<Vec<FileRun>, Message>> {
         let program = match self.judge.build(&self.problem.spec, source)? {
             BuildResult::Ready(program) => program,
             BuildResult::Rejected(said) => return Ok(Err(said)),
@@ -45,7 +46,7 @@ impl<'a> Trial<'a> {
         files.par_iter().with_max_len(1).map(run).collect::<Result<_>>().map(Ok)
     }
 
-    pub fn run_all(&self, source: &Source) -> Result<Result<Vec<FileRun>, String>> {
+    pub fn run_all(&self, source: &Source) -> Result<Result<Vec<FileRun>, Message>> {
         self.run(source, &self.problem.spec.tests)
     }
 

@@ -125,7 +125,7 @@ impl Mismatch {
 
 impl de::Error for Mismatch {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Mismatch { error: Error::input(message), span: None }
+        Mismatch { error: Error::input(message.to_string()), span: None }
     }
 
     fn unknown_field(typed: &str, expected: &'static [&'static str]) -> Self {

@@ -4,6 +4,7 @@ mod lenient;
 
 use crate::error::{Context, Error, Result};
 use crate::files::UserFiles;
+use crate::text::messages::message;
 use crate::text::units::{MB, show_size};
 use lenient::{Lenient, Mismatch};
 use serde::de::DeserializeOwned;
@@ -60,8 +61,8 @@ fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .or_unreadable(path)?;
     if bytes.len() as u64 > limit {
-        let message = format!("{} is over the limit of {} for such a file", path.display(), show_size(limit));
-        return Err(Error::input(message).help("check that it is the right file"));
+        let message = message!("too-large-file", path = path, limit = show_size(limit));
+        return Err(Error::input(message).help(message!("check-right-file")));
     }
     Ok(bytes)
 }
@@ -115,7 +116,7 @@ fn line_at(text: &str, span: &Range<usize>) -> Range<usize> {
 
 fn explain_syntax(message: &str, line: &str) -> Error {
     if message.contains("recursion") {
-        return Error::input("the values are nested too deep").help("check that it is the right file");
+        return Error::input("the values are nested too deep").help(message!("check-right-file"));
     }
     let line = line.split('#').next().unwrap_or_default();
     let is_bare =

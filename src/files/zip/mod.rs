@@ -5,6 +5,7 @@ mod package;
 pub use package::unpack_package;
 
 use crate::text::encoding::Decoder;
+use crate::text::messages::{Message, message};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
@@ -38,14 +39,14 @@ pub fn is_zip_file(path: &Path) -> bool {
 
 impl Zip {
     /// The error says what is wrong with the archive.
-    pub fn open(file: File, max_entries: usize, decoder: &Decoder) -> Result<Zip, String> {
-        let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|_| "it is damaged, or not a zip")?;
+    pub fn open(file: File, max_entries: usize, decoder: &Decoder) -> Result<Zip, Message> {
+        let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|_| message!("unread-not-zip"))?;
         if archive.len() > max_entries {
-            return Err(format!("it has more than the limit of {max_entries} entries"));
+            return Err(message!("unread-many-entries", limit = max_entries));
         }
         let (mut entries, mut raw_names) = (Vec::new(), Vec::new());
         for index in 0..archive.len() {
-            let raw = archive.by_index_raw(index).map_err(|_| "it is damaged")?;
+            let raw = archive.by_index_raw(index).map_err(|_| message!("unread-damaged"))?;
             raw_names.push(raw.name_raw().to_vec());
             entries.push(ZipEntry {
                 name: String::new(),
@@ -58,27 +59,25 @@ impl Zip {
             // Some Windows tools write backslashes.
             entry.name = name.replace('\\', "/");
             if entry.name.matches('/').count() > MAX_DEPTH || entry.name.len() > MAX_NAME_BYTES {
-                return Err(format!(
-                    "a name in it is over the limit of {MAX_DEPTH} folders or {MAX_NAME_BYTES} bytes"
-                ));
+                return Err(message!("unread-long-name", folders = MAX_DEPTH, bytes = MAX_NAME_BYTES));
             }
         }
         Ok(Zip { archive, entries })
     }
 
     /// The outer error is the disk's, and the inner one the archive's.
-    pub fn extract(&mut self, entry: &ZipEntry, to: &mut impl io::Write) -> io::Result<Result<(), String>> {
+    pub fn extract(&mut self, entry: &ZipEntry, to: &mut impl io::Write) -> io::Result<Result<(), Message>> {
         let content = match self.archive.by_index(entry.index) {
             Ok(content) => content,
             Err(ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED)) => {
-                return Ok(Err("it has a password".into()));
+                return Ok(Err(message!("unread-password")));
             }
-            Err(cause) => return Ok(Err(cause.to_string())),
+            Err(cause) => return Ok(Err(cause.to_string().into())),
         };
         match io::copy(&mut content.take(entry.size.saturating_add(1)), to) {
             Ok(size) if size == entry.size => Ok(Ok(())),
             Err(cause) if cause.raw_os_error().is_some() => Err(cause),
-            _ => Ok(Err("it is damaged in the zip, or larger than it claims".into())),
+            _ => Ok(Err(message!("unread-damaged-entry"))),
         }
     }
 }

@@ -15,8 +15,8 @@ pub fn unpack_package(archive: &Path, to: &Path, decoder: &Decoder) -> Result<()
         Error::input(format!("cannot unpack {}: {cause}", archive.display()))
             .help("download or make the zip again, or unpack it yourself and name the folder")
     };
-    let mut zip =
-        Zip::open(File::open(archive).or_unreadable(archive)?, MAX_ENTRIES, decoder).map_err(refuse)?;
+    let mut zip = Zip::open(File::open(archive).or_unreadable(archive)?, MAX_ENTRIES, decoder)
+        .map_err(|cause| refuse(cause.to_string()))?;
     if total_size(&zip.entries) > MAX_BYTES {
         return Err(refuse("it is over the limit of 16 GB".into()));
     }

@@ -5,10 +5,10 @@ mod profile;
 
 use crate::check::Verdict;
 use crate::error::Result;
-use crate::judge::{Checked, Judge, PreparedProblem, SourceLine, TestCase};
+use crate::judge::{Checked, Defect, Judge, PreparedProblem, SourceLine, TestCase};
 use crate::program::Source;
 use crate::text::clip;
-use crate::text::messages::{Message, message};
+use crate::text::messages::{Message, in_json, message};
 use serde::Serialize;
 
 /// Checks slow a program down, so a run with them gets this many time limits.
@@ -18,18 +18,17 @@ const CHECKED_TIME_FACTOR: u32 = 5;
 #[derive(Debug, Default, Serialize)]
 pub struct Explanation {
     /// There is none if the checks found nothing.
-    pub cause: Option<String>,
+    #[serde(flatten, with = "in_json::cause")]
+    pub cause: Option<Message>,
     #[serde(skip)]
-    pub cause_code: Option<Message>,
+    pub defect: Option<Defect>,
     pub file: Option<String>,
     /// Where it goes wrong or, after a `TLE`, where most of the time goes.
     pub line: Option<usize>,
     pub code: Option<String>,
     /// The runtime's own words.
-    pub message: Option<String>,
-    /// `message` in any language, if it is ours.
-    #[serde(skip)]
-    pub message_code: Option<Message>,
+    #[serde(flatten, with = "in_json::message")]
+    pub message: Option<Message>,
     /// The exponent of time against the input's size.
     pub growth: Option<f64>,
     /// The part of the time that goes to `line`, from 0 to 1.
@@ -40,8 +39,13 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    fn of(cause: Message) -> Explanation {
-        Explanation { cause: Some(cause.to_string()), cause_code: Some(cause), ..Explanation::default() }
+    fn of(defect: Defect, said: String) -> Explanation {
+        Explanation {
+            cause: Some(defect.message()),
+            defect: Some(defect),
+            message: Some(said.into()),
+            ..Explanation::default()
+        }
     }
 
     fn at(mut self, source: &Source, place: Option<SourceLine>) -> Explanation {
@@ -81,17 +85,12 @@ pub fn explain(
         false => run_checked(limit * CHECKED_TIME_FACTOR)?,
     };
     let without_fault = match checked {
-        Checked::Fault { cause, said, place } => {
-            return Ok(Explanation { message: Some(said), ..Explanation::of(cause) }.at(source, place));
-        }
-        Checked::Exited { reason, said } => {
-            return Ok(Explanation {
-                message: Some(said),
-                ..Explanation::of(message!("why-crash", reason = reason))
-            });
-        }
+        Checked::Fault { cause, said, place } => return Ok(Explanation::of(cause, said).at(source, place)),
+        Checked::Exited { reason, said } => return Ok(Explanation::of(Defect::OtherCrash(reason), said)),
         Checked::Passed => Explanation::default(),
-        Checked::Unfinished => Explanation::of(message!("why-unfinished")),
+        Checked::Unfinished => {
+            Explanation { cause: Some(message!("why-unfinished")), ..Explanation::default() }
+        }
     };
     if is_slow { slowness(judge, prepared, source, case, without_fault) } else { Ok(without_fault) }
 }
@@ -118,10 +117,8 @@ fn slowness(
         (None, None) => return Ok(checked),
     };
     Ok(Explanation {
-        cause: Some(cause.to_string()),
-        cause_code: Some(cause),
-        message: checked.cause.clone(),
-        message_code: checked.cause_code,
+        cause: Some(cause),
+        message: checked.cause,
         growth: growth.and_then(|it| it.exponent),
         share: hottest.map(|it| (it.share * 100.0).round() / 100.0),
         is_about_time: true,

@@ -54,8 +54,7 @@ pub fn run(
             score,
             max_score: Score(check.points),
             manual: score.is_none(),
-            message: message.as_ref().map(Message::to_string),
-            message_code: message.filter(|_| score.is_some()),
+            message,
         })
     };
     prepared.problem.spec.checks.iter().map(outcome).collect()

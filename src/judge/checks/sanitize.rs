@@ -26,8 +26,11 @@ impl CheckRun<'_> {
             prepared.problem.spec.kind.signature().is_none(),
         )? {
             Ok(runner) => runner,
-            Err(said) if said.contains("asan") || said.contains("ubsan") => {
-                return Err(Error::judge(format!("the compiler has no sanitizers: {}", clip(&said, 300)))
+            Err(ref rejection)
+                if let Some(said) = rejection.as_verbatim()
+                    && (said.contains("asan") || said.contains("ubsan")) =>
+            {
+                return Err(Error::judge(format!("the compiler has no sanitizers: {}", clip(said, 300)))
                     .help("install libasan and libubsan"));
             }
             Err(_) => {
@@ -41,8 +44,7 @@ impl CheckRun<'_> {
             Err(error) => Some(Err(error)),
         });
         let Some((cause, place)) = fault.transpose()? else { return Ok(Finding::Passed) };
-        // The name of a crash is the program's to choose, so it could spell out a secret input.
-        let cause = if cause.values.is_empty() { cause } else { message!("page-crashes") };
+        let cause = cause.message_for_secret_test();
         let cause = match place.map(|line| line.shown_in(source)) {
             Some(place) => message!("why-at", place = place, cause = cause),
             None => cause,

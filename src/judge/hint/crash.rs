@@ -3,7 +3,7 @@
 use crate::check::Verdict;
 use crate::judge::judgement::TestResult;
 use crate::judge::test_run::Evidence;
-use crate::program::{Grammar, Source};
+use crate::program::{CrashReason, Grammar, Source};
 use crate::text::messages::{Message, message};
 use regex_lite::Regex;
 
@@ -13,12 +13,16 @@ pub fn hint(test: &TestResult, source: &Source) -> Option<Message> {
             source.named_files().any(|(_, bytes)| it.is_match(&String::from_utf8_lossy(bytes)))
         })
     };
-    match test.reason.as_deref().unwrap_or_default() {
-        "RecursionError" => Some(message!("hint-recursion-limit")),
-        "StackOverflow" | "StackSizeExceeded" | "SystemStackError" => Some(message!("hint-too-deep")),
-        "EOFError" if waits_after_answer(test.evidence.as_ref()?) => Some(message!("hint-final-input")),
+    match &test.reason {
+        Some(CrashReason::RecursionError) => Some(message!("hint-recursion-limit")),
+        Some(reason) if reason.is_stack_overflow() => Some(message!("hint-too-deep")),
+        Some(CrashReason::EndOfFile) if waits_after_answer(test.evidence.as_ref()?) => {
+            Some(message!("hint-final-input"))
+        }
         // C leaves the exit status of a `void main` to chance.
-        "NZEC" if Grammar::of(&source.language) == Some(Grammar::C) && has(r"\bvoid\s+main\s*\(") => {
+        Some(CrashReason::ExitStatus)
+            if Grammar::of(&source.language) == Some(Grammar::C) && has(r"\bvoid\s+main\s*\(") =>
+        {
             Some(message!("hint-void-main"))
         }
         _ if test.verdict == Verdict::MemoryLimit && has(r"setrecursionlimit\s*\(") => {

@@ -14,11 +14,10 @@ pub fn doubt_of_encoding(test_run: &TestRun, readings: [Option<Reading>; 3]) -> 
     let differs_outside_ascii = match excerpts.iter().any(|excerpt| excerpt.mark.is_some()) {
         true => excerpts.iter().any(|excerpt| marked_word(excerpt).is_some_and(|word| !word.is_ascii())),
         // A checker or a unit test does not say where the difference is.
-        false => excerpts
-            .iter()
-            .flat_map(|excerpt| &excerpt.lines)
-            .chain(&test_run.message)
-            .any(|text| !text.is_ascii()),
+        false => {
+            let said = test_run.message.as_ref().map(Message::to_string);
+            excerpts.iter().flat_map(|excerpt| &excerpt.lines).chain(&said).any(|text| !text.is_ascii())
+        }
     };
     differs_outside_ascii.then(|| message!("doubt-encoding", name = guess.code_page.name()))
 }

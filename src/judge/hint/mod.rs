@@ -23,7 +23,7 @@ const MISSING_MODULE: &str =
 
 pub fn of(judgement: &Judgement, spec: &JudgingSpec, source: &Source) -> Option<Message> {
     match judgement.verdict {
-        Verdict::CompileError => of_compile_error(source, judgement.message.as_deref()?),
+        Verdict::CompileError => of_compile_error(source, &judgement.english_message()),
         Verdict::Accepted | Verdict::JudgeError => None,
         _ => {
             let test = judgement.first_failure()?;
@@ -40,7 +40,7 @@ pub fn of_machine(judgement: &Judgement, spec: &JudgingSpec) -> Option<Message> 
     if test.verdict == Verdict::TimeLimit && judgement.language == "python3" && spec.is_timed_with_pypy {
         return Some(message!("hint-pypy"));
     }
-    let said = format!("{}\n{}", test.message.as_deref().unwrap_or_default(), test.evidence.as_ref()?.stderr);
+    let said = format!("{}\n{}", test.message.clone().unwrap_or_default(), test.evidence.as_ref()?.stderr);
     let missing = Regex::new(MISSING_MODULE).ok()?.captures(&said)?;
     Some(message!("hint-missing-module", name = &missing[1]))
 }

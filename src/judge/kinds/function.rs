@@ -39,9 +39,9 @@ impl KindOfProblem for Signature {
                 // A file that relies on supplied headers has a flood of errors without them, which would hide its real one.
                 let said = rejections
                     .into_iter()
-                    .min_by_key(|said| said.matches("error").count())
+                    .min_by_key(|said| said.to_string().matches("error").count())
                     .unwrap_or_default();
-                return Ok(BuildResult::Rejected(explain_rejection(self, &source, &said)));
+                return Ok(BuildResult::Rejected(explain_rejection(self, &source, said)));
             }
             Err(mismatch) => mismatch,
         };
@@ -49,7 +49,7 @@ impl KindOfProblem for Signature {
         source.layout.is_library = true;
         Ok(BuildResult::Rejected(
             match mismatch.is_unsure.then(|| judge.builder.build(&source)).transpose()? {
-                Some(BuildResult::Rejected(said)) if !said.contains("`main'") => said,
+                Some(BuildResult::Rejected(said)) if !said.to_string().contains("`main'") => said,
                 _ => mismatch.message,
             },
         ))
@@ -102,8 +102,7 @@ impl Passes for Signature {
         {
             let [got, expected] =
                 [whole(&result.content)?, whole(case.answer())?].map(|json| Signature::show_result(&json));
-            let message = message!("returned", call = call, got = got, expected = expected);
-            (test_run.message, test_run.message_code) = (Some(message.to_string()), Some(message));
+            test_run.message = Some(message!("returned", call = call, got = got, expected = expected));
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ use crate::judge::runner::{Decision, Execution, PassChecker, Passes, TestRunner}
 use crate::judge::test_run::TestRun;
 use crate::problem::CheckerSpec;
 use crate::sandbox::{Command, End, RunOptions};
+use crate::text::messages::message;
 
 impl KindOfProblem for CheckerSpec {}
 
@@ -37,7 +38,7 @@ impl Passes for CheckerSpec {
             .read(OUTPUT, command.limits.output)
             .or_judge("read the interactor's output")?;
         let output = match result.filter(|result| result.verdict != Verdict::Accepted) {
-            Some(rejection) => Err(format!("was rejected by the interactor: {}", rejection.message).into()),
+            Some(rejection) => Err(message!("ending-rejected", said = rejection.message)),
             None => Ok(written.unwrap_or_default()),
         };
         Ok(Execution { outcome: run.exchange.program.clone(), output, printed: String::new() })

@@ -8,6 +8,7 @@ use crate::files::Content;
 use crate::judge::case::TestCase;
 use crate::judge::runner::{CheckedPass, Decision, PassChecker, Passes, TestRunner, Variant};
 use crate::judge::test_run::TestRun;
+use crate::program::CrashReason;
 use crate::sandbox::{End, Limit, RunOptions};
 use crate::text::messages::message;
 use std::time::Duration;
@@ -18,8 +19,6 @@ const TYPING_TIME: Duration = Duration::from_micros(100);
 /// How much of an endless output could be the answer.
 const FIRST_ROUND_BYTES: u64 = 8 << 10;
 const FIRST_ROUND_LINES: usize = 100;
-/// How Python, Java and Ruby end when they read past the end of the input.
-const ENDS_OF_INPUT: [&str; 2] = ["EOFError", "NoSuchElement"];
 
 /// An answer and an output with no prompts, and the result of holding one against the other.
 struct Unprompted {
@@ -86,8 +85,7 @@ impl TestRunner<'_> {
         let mut before_reads =
             Vec::from_iter(typed.pieces.iter().map(|piece| String::from_utf8_lossy(piece).into_owned()));
         let reason = self.program.language().crash_reason(&typed.outcome);
-        let rest =
-            before_reads.pop().filter(|_| typed.outcome.succeeded() || ENDS_OF_INPUT.contains(&&*reason));
+        let rest = before_reads.pop().filter(|_| typed.outcome.succeeded() || reason.is_end_of_input());
         Ok(rest.map(|rest| TypedOutput { before_reads, rest, may_be_late: self.program.holds_output }))
     }
 
@@ -108,7 +106,7 @@ impl TestRunner<'_> {
                 TypedOutput { before_reads: Vec::new(), rest: printed[..=end].into(), may_be_late: true }
             });
             return Ok(rounds.any(|round| prompts.could_leave(&answer, &round, &first.case.test.comparison)));
-        } else if !failure.reason.as_deref().is_some_and(|reason| ENDS_OF_INPUT.contains(&reason)) {
+        } else if !failure.reason.as_ref().is_some_and(CrashReason::is_end_of_input) {
             return Ok(false);
         }
         let bare = self.check_without_prompts(prompts, first, output, options)?;

@@ -10,15 +10,15 @@ use crate::judge::judgement::{Judgement, ReportedFile};
 use crate::judge::options::{FinishedTest, JudgeOptions, OnTest};
 use crate::judge::runner::Passes;
 use crate::judge::runner::TestRunner;
-use crate::judge::test_run::{TESTS_DO_NOT_COMPILE, TestRun};
+use crate::judge::test_run::TestRun;
 use crate::judge::{Judge, hint, schedule};
 use crate::problem::JudgingSpec;
 use crate::program::frameworks::{Ending, FileJob, FileRun, Report, TestLimits, UnitTest};
 use crate::program::frameworks::{UnitTestSetup, signs_of_tampering};
-use crate::program::{BuildResult, CourseBuild, Source, file_of};
-use crate::text::clip;
+use crate::program::{BuildResult, CourseBuild, CrashReason, Source, file_of};
 use crate::text::messages::message;
-use crate::text::some_of;
+use crate::text::{clip, listing};
+
 use crate::text::units::MB;
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
@@ -62,13 +62,12 @@ impl KindOfProblem for UnitTestSetup {
         let notes = &mut judgement.notes;
         if verdicts().any(|verdict| verdict == Verdict::Accepted) {
             let signs = Vec::from_iter(signs_of_tampering(source).into_iter().chain(runs.tampering));
-            notes.extend(
-                (!signs.is_empty())
-                    .then(|| format!("its passes may be false, so read the source: {}", some_of(signs))),
-            );
+            if !signs.is_empty() {
+                notes.push(message!("note-tampering", signs = listing(signs)));
+            }
         }
         if !runs.reported.iter().any(|file| file.is_loaded) && !source.is_trusted {
-            notes.push(hint::of_unloaded_tests(source).to_string());
+            notes.push(hint::of_unloaded_tests(source));
         }
         if verdicts().any(Verdict::is_failure) {
             let teachers: HashMap<_, _> =
@@ -82,15 +81,11 @@ impl KindOfProblem for UnitTestSetup {
                 source
                     .named_files()
                     .filter(is_replaced)
-                    .map(|(name, _)| format!("{name} is replaced by the teacher's file of that name")),
+                    .map(|(name, _)| message!("note-replaced", file = name)),
             );
         }
         let unheeded = source.files.keys().filter(|name| file_of(name) == "conftest.py");
-        notes.extend(
-            unheeded.map(|name| {
-                format!("{name} is left out, since only the teacher's settings hold for the tests")
-            }),
-        );
+        notes.extend(unheeded.map(|name| message!("note-settings-left-out", file = name)));
         if !spec.tests_are_listed {
             judgement.reported = runs.reported;
         }
@@ -259,12 +254,12 @@ impl TestRunner<'_> {
                 let message =
                     message!("test-file-not-compiled", file = &test.file, said = clip(&said(words), 800));
                 TestRun {
-                    reason: Some(TESTS_DO_NOT_COMPILE.into()),
+                    reason: Some(CrashReason::TestsDoNotCompile),
                     ..TestRun::saying(Verdict::WrongAnswer, message)
                 }
             }
             (None, Ending::Died) => TestRun {
-                reason: Some("EarlyExit".into()),
+                reason: Some(CrashReason::EarlyExit),
                 ..TestRun::ended(Verdict::RuntimeError, message!("ending-early"))
             },
             (None, Ending::Unknown) => {

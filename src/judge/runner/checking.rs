@@ -158,7 +158,7 @@ impl<'a> PassChecker<'a> {
     fn result_of(&self, checker: &Checker, checker_output: &CheckerOutput) -> Result<CheckResult> {
         let language = checker.program.language();
         let is_rejection = checker.protocol.rejects_by_assertion()
-            && language.crash_reason(checker_output.outcome).starts_with("Assertion");
+            && language.crash_reason(checker_output.outcome).is_failed_assertion();
         let result = match language.died_uncaught(checker_output.outcome) {
             true if is_rejection => {
                 Ok(CheckResult::new(Verdict::WrongAnswer, &checker_output.outcome.stderr))

@@ -10,6 +10,7 @@ use crate::judge::case::TestCase;
 use crate::judge::options::WHOLE_BYTES;
 use crate::judge::test_run::{Evidence, TestRun};
 use crate::problem::TestKind;
+use crate::program::CrashReason;
 use crate::sandbox::{Command, End, Outcome, Output, Role, RunOptions, Transcript};
 use crate::text::messages::Message;
 use crate::text::tail;
@@ -121,7 +122,7 @@ impl TestRunner<'_> {
         let command = Command { stack: Some(self.limits.memory / 4), ..self.command(&pass)? };
         let outcome = self.kind.execute(self, &pass, &command, RunOptions::default())?.outcome;
         let reason = self.program.language().crash_reason(&outcome);
-        Ok(["Segfault", "StackOverflow"].contains(&&*reason))
+        Ok(matches!(reason, CrashReason::Segfault | CrashReason::StackOverflow))
     }
 
     /// What the program makes of an input, with no verdict on it, and the CPU time that took. The

@@ -230,7 +230,7 @@ fn planned_data(problem: &mut Problem, folder: &Path, user_files: &UserFiles) ->
             return Ok(planned);
         }
         Err(error) if on_disk > 0 => {
-            problem.authoring.warnings.push(format!("only the tests in data/ are judged: {error}"))
+            problem.authoring.warnings.push(message!("note-only-stored-tests", cause = error.to_message()))
         }
         Err(error) => {
             let error = error.help("run `bt generate`, or judge only the samples with --samples");

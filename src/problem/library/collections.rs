@@ -4,6 +4,7 @@ use crate::error::{Context, Error, Result};
 use crate::files::{config, write_atomically};
 use crate::problem::folder;
 use crate::sandbox::host;
+use crate::text::messages::message;
 use crate::text::suggest;
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
@@ -32,7 +33,7 @@ struct CollectionsFile {
 }
 
 fn standard_folders() -> Result<impl BaseStrategy> {
-    etcetera::choose_base_strategy().map_err(|cause| Error::input(cause).help("set HOME"))
+    etcetera::choose_base_strategy().map_err(|cause| Error::input(cause.to_string()).help("set HOME"))
 }
 
 fn list_path() -> Result<PathBuf> {
@@ -55,7 +56,8 @@ fn stored() -> Result<Vec<Collection>> {
 fn store(collections: Vec<Collection>) -> Result<()> {
     let (path, text) = (
         list_path()?,
-        toml::to_string(&CollectionsFile { format: FORMAT, collections }).map_err(Error::input)?,
+        toml::to_string(&CollectionsFile { format: FORMAT, collections })
+            .map_err(|cause| Error::input(cause.to_string()))?,
     );
     write_atomically(&path, text.as_bytes()).or_unwritable(&path)
 }
@@ -84,9 +86,8 @@ pub fn add(source: &str, name: Option<&str>) -> Result<Collection> {
     let own_name = folder::file_name(&place);
     let name = name.unwrap_or(own_name.rsplit(':').next().unwrap_or_default().trim_end_matches(".git"));
     if name.is_empty() || name.contains('/') || name.starts_with(['.', '-']) {
-        return Err(
-            Error::input(format!("`{name}` is no name for a collection")).help("give another with --name")
-        );
+        return Err(Error::input(message!("collection-bad-name", name = &*name))
+            .help(message!("collection-give-name")));
     }
     let collection = match is_url {
         true => Collection {
@@ -96,8 +97,8 @@ pub fn add(source: &str, name: Option<&str>) -> Result<Collection> {
         },
         false if place.is_dir() => Collection { name: name.into(), path: place, url: None },
         false => {
-            return Err(Error::input(format!("{source} is not a folder"))
-                .help("name a folder of problems, or a git URL"));
+            return Err(Error::input(message!("collection-not-folder", source = source))
+                .help(message!("collection-name-source")));
         }
     };
     match stored()?.into_iter().find(|known| known.name == name) {
@@ -107,8 +108,8 @@ pub fn add(source: &str, name: Option<&str>) -> Result<Collection> {
             return Ok(known);
         }
         Some(_) => {
-            let help = format!("give another name with --name, or run `grade collection remove {name}`");
-            return Err(Error::input(format!("there is already a collection `{name}`")).help(help));
+            let help = message!("collection-rename-or-remove", name = &*name);
+            return Err(Error::input(message!("collection-exists", name = &*name)).help(help));
         }
         None => {}
     }
@@ -124,8 +125,8 @@ fn clone(url: &str, to: &Path) -> Result<()> {
     let draft =
         fs::create_dir_all(&parent).and_then(|()| tempfile::tempdir_in(&parent)).or_unwritable(&parent)?;
     host::git(draft.path(), &["clone", "--depth", "1", "--", url, "."]).map_err(|cause| {
-        Error::input(format!("cannot clone {url}: {cause}"))
-            .help("check the address, or download it yourself and add the folder")
+        Error::input(message!("collection-cannot-clone", url = url, cause = cause))
+            .help(message!("collection-check-address"))
     })?;
     fs::rename(draft.path(), to).or_unwritable(to)
 }
@@ -134,8 +135,8 @@ fn clone(url: &str, to: &Path) -> Result<()> {
 pub fn update(collection: &Collection) -> Result<bool> {
     if collection.url.is_some() {
         host::git(&collection.path, &["pull", "--ff-only"]).map_err(|cause| {
-            Error::input(format!("cannot update {}: {cause}", collection.name))
-                .help(format!("see `git status` in {}", collection.path.display()))
+            Error::input(message!("collection-cannot-update", name = &collection.name, cause = cause))
+                .help(message!("collection-see-status", path = &*collection.path))
         })?;
     }
     Ok(collection.url.is_some())
@@ -144,13 +145,13 @@ pub fn update(collection: &Collection) -> Result<bool> {
 pub fn named(name: &str) -> Result<Collection> {
     let stored = stored()?;
     let help = match stored.is_empty() {
-        true => format!("none has been added; those in {VARIABLE} are changed there"),
+        true => message!("collection-none-added", variable = VARIABLE),
         false => suggest(name, stored.iter().map(|it| &*it.name)),
     };
     stored
         .into_iter()
         .find(|it| it.name == name)
-        .ok_or(Error::input(format!("there is no collection `{name}`")).help(help))
+        .ok_or(Error::input(message!("collection-unknown", name = name)).help(help))
 }
 
 /// Only a clone of ours is deleted.

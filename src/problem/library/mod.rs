@@ -10,7 +10,7 @@ pub use detect::implied_problem;
 
 use super::{Format, Problem, folder, icpc, native, polygon};
 use crate::cache::{Cache, Key};
-use crate::error::{Context, Error, Fault, Result};
+use crate::error::{Context, Error, Result};
 use crate::files::zip::{is_zip_file, unpack_package};
 use crate::files::{Digest, UserFiles, config};
 use crate::problem::JudgingSpec;
@@ -108,7 +108,9 @@ impl<'a> Library<'a> {
         let (cause, help) = match likely {
             _ if path.exists() => return Err(no_tests_in(path)),
             _ if wanted.starts_with(['.', '/']) => {
-                return Err(Error::input(format!("there is no problem at {wanted}")).help("check the path"));
+                return Err(
+                    Error::input(message!("no-problem-at", path = wanted)).help(message!("check-the-path"))
+                );
             }
             Some(likely) if !wanted.contains('/') => {
                 (message!("unknown-problem", name = wanted), message!("did-you-mean", name = likely))
@@ -121,7 +123,7 @@ impl<'a> Library<'a> {
             }
             _ => (message!("unknown-problem", name = wanted), message!("see-list")),
         };
-        Err(Error::catalogued(Fault::Input, cause, help))
+        Err(Error::input(cause).help(help))
     }
 
     fn in_collections(&self, name: &str) -> Result<Option<Problem>> {
@@ -241,9 +243,9 @@ impl<'a> Library<'a> {
             false => return Ok(None),
         };
         if let Some(member) = Self::members(&folder)?.first().filter(|member| member.is_dir()) {
-            let message = format!("{} is a folder of problems, not one problem", path.display());
+            let message = message!("several-problems", path = path);
             return Err(
-                Error::input(message).help(format!("name one, such as `{}`", folder::file_name(member)))
+                Error::input(message).help(message!("name-one-problem", name = &*folder::file_name(member)))
             );
         }
         let problem = Problem::read(&folder, self.user_files)
@@ -294,7 +296,7 @@ fn name_of(path: &Path) -> String {
 }
 
 fn no_tests_in(path: &Path) -> Error {
-    Error::catalogued(Fault::Input, message!("no-tests", path = path), message!("what-a-problem-is"))
+    Error::input(message!("no-tests", path = path)).help(message!("what-a-problem-is"))
 }
 
 /// Every file beneath a folder of the executable, by its name there.

@@ -7,6 +7,7 @@ use crate::files::UserFiles;
 use crate::files::clutter::is_tool_output;
 use crate::files::zip::is_zip_file;
 use crate::problem::{Problem, folder, library_checker, native, testcase_ac};
+use crate::text::messages::message;
 use crate::text::some_of;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -50,9 +51,8 @@ impl Collection {
         found.sort();
         if found.len() > 1 {
             let names = some_of(found.iter().map(|path| self.name_of(path)));
-            return Err(
-                Error::input(format!("`{name}` could mean {names}")).help("give one of those in full")
-            );
+            return Err(Error::input(message!("could-mean", typed = format!("`{name}`"), names = names))
+                .help(message!("give-in-full")));
         }
         Ok(found.pop())
     }

@@ -17,7 +17,7 @@ pub use solutions::FOLDERS;
 use super::group::Group;
 use super::{FinalNewline, Format, Obstacle, Problem, ProblemLimits, Validator, folder, pairs};
 use crate::check::Protocol;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::UserFiles;
 use crate::files::config;
 use crate::problem::Authoring;
@@ -27,8 +27,8 @@ use crate::problem::Metadata;
 use crate::problem::StreamFiles;
 use crate::program::SourceSpec;
 use crate::program::frameworks::UnitTest;
-use crate::text::messages::message;
-use crate::text::{some_of, suggest};
+use crate::text::messages::{Message, message};
+use crate::text::{listing, suggest};
 use manifest::{Manifest, Title};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
@@ -48,7 +48,7 @@ pub struct ManifestFile<'a> {
 }
 
 impl ManifestFile<'_> {
-    fn blame<T>(&self, value: &Spanned<T>, message: impl std::fmt::Display) -> Error {
+    fn blame<T>(&self, value: &Spanned<T>, message: impl Into<Message>) -> Error {
         Error::input(message).at(&self.path, &self.text, value.span())
     }
 
@@ -157,9 +157,9 @@ pub(super) fn read_bare(folder: &Path, user_files: &UserFiles) -> Result<Option<
     Ok(Some(problem))
 }
 
-fn unused_tests_warning(files: &[PathBuf]) -> Option<String> {
-    let names = some_of(files.iter().map(|path| path.display()));
-    (!files.is_empty()).then(|| format!("not used, though named like tests: {names}"))
+fn unused_tests_warning(files: &[PathBuf]) -> Option<Message> {
+    let names = listing(files.iter().map(|path| path.display()));
+    (!files.is_empty()).then(|| message!("note-unused-tests", files = names))
 }
 
 fn warn_of_unused_checkers(problem: &mut Problem, folder: &Path) -> Result<()> {
@@ -174,7 +174,7 @@ fn warn_of_unused_checkers(problem: &mut Problem, folder: &Path) -> Result<()> {
             problem
                 .authoring
                 .warnings
-                .push(format!("{} is not used: name it in {MANIFEST}", folder::file_name(&stray)));
+                .push(message!("note-unused-checker", file = &*folder::file_name(&stray)));
         }
     }
     Ok(())
@@ -267,8 +267,7 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &User
         problem.spec.caveat =
             Some(if has_only_samples { message!("caveat-samples") } else { message!("caveat-not-official") });
     }
-    let obstacle =
-        |cause, help| Obstacle { error: Error::catalogued(Fault::Input, cause, help), spares_samples: false };
+    let obstacle = |cause, help| Obstacle { error: Error::input(cause).help(help), spares_samples: false };
     if manifest.interactive == Some(true) && problem.spec.kind.interactor().is_none() {
         problem.authoring.obstacle =
             Some(obstacle(message!("no-interactor", problem = folder), message!("only-run")));

@@ -134,9 +134,10 @@ pub fn add_unit_tests(
         tests.iter().filter(|test| !test.is_sample && test.points == 0.0 && test.stated_weight().is_none());
     let unweighted = crate::text::some_of(unweighted.map(|test| &test.name));
     if usual_weight == 0.0 && !unweighted.is_empty() {
-        problem.authoring.warnings.push(format!(
-            "other tests have a `@weight`, so these earn nothing, as on Gradescope: {unweighted}"
-        ));
+        problem.authoring.warnings.push(
+            format!("other tests have a `@weight`, so these earn nothing, as on Gradescope: {unweighted}")
+                .into(),
+        );
     }
     problem.spec.is_scored = true;
     problem.spec.root =

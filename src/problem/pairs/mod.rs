@@ -8,6 +8,7 @@ use super::test::Test;
 use crate::error::{Context, Error, Result};
 use crate::files::clutter::{is_leftover, is_tool_output};
 use crate::problem::TestOrigin;
+use crate::text::messages::message;
 use name::{FileRole, TestFileName};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -44,8 +45,10 @@ pub fn find(root: &Path, skipped: &[&str]) -> Result<FoundTests> {
         .filter(|_| !pairing.tests.is_empty())
         .map(|it| root.join(it))
     {
-        let help = format!("add {}, or remove the answer", lone.with_extension("in").display());
-        return Err(Error::input(format!("{} is an answer with no input", lone.display())).help(help));
+        let help = message!("add-the-input", path = &*lone.with_extension("in"));
+        return Err(
+            Error::input(message!("answer-without-input", path = lone.display().to_string())).help(help)
+        );
     }
     let root_name = folder::file_name(&root.canonicalize().unwrap_or_default());
     let are_samples =

@@ -8,6 +8,7 @@ use crate::program::source::{Source, compiled_files, main_file};
 use crate::program::toolchain::{COMPILE_LIMITS, Toolchain, fill_words};
 use crate::sandbox::{Command, End, FinishedRun, Role, RunOptions, Sandbox};
 use crate::text::clip;
+use crate::text::messages::{Message, message};
 use std::path::PathBuf;
 
 const MAX_MESSAGE_BYTES: usize = 16 << 10;
@@ -22,7 +23,7 @@ pub struct Compiler<'a> {
 }
 
 /// The error is the source's fault, in the compiler's words.
-type Compiled<'a> = Result<FinishedRun<'a>, String>;
+type Compiled<'a> = Result<FinishedRun<'a>, Message>;
 
 impl<'a> Compiler<'a> {
     /// Tries the shortcuts first. Only the plain command may reject a source.
@@ -147,10 +148,13 @@ impl<'a> Compiler<'a> {
             _ if said.contains("No space left on device")
                 && self.sandbox.is_short_of_disk(COMPILE_LIMITS.scratch) =>
             {
-                Err(Error::judge("the disk filled up while compiling").help("free some space, or set TMPDIR"))
+                Err(Error::judge(message!("disk-filled")).help(message!("free-space-or-move")))
             }
-            End::Exited(_) => Ok(Err(said)),
-            end => Ok(Err(format!("The compiler {end}.\n{said}"))),
+            End::Exited(_) => Ok(Err(said.into())),
+            end => Ok(Err(Message::join(
+                [message!("build-compiler-ended", ending = end.message()), said.into()],
+                "\n",
+            ))),
         }
     }
 }

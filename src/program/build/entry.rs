@@ -3,10 +3,11 @@
 use super::main_class;
 use crate::program::language::EntryKind;
 use crate::program::source::{Source, main_file};
+use crate::text::messages::{Message, message};
 use std::path::Path;
 
 /// What `{main}` stands for in the run command, given the folder that the build left.
-pub fn start_of(source: &Source, built: &Path) -> Result<String, String> {
+pub fn start_of(source: &Source, built: &Path) -> Result<String, Message> {
     match source.language.entry {
         _ if source.layout.is_library => Ok(String::new()),
         _ if let Some(file) = &source.layout.runs => Ok(file.clone()),
@@ -20,7 +21,7 @@ pub fn start_of(source: &Source, built: &Path) -> Result<String, String> {
     }
 }
 
-fn cargo_binary(source: &Source, built: &Path) -> Result<String, String> {
+fn cargo_binary(source: &Source, built: &Path) -> Result<String, Message> {
     let entries = std::fs::read_dir(built.join("bin")).into_iter().flatten().flatten();
     let binaries: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     let manifest =
@@ -28,6 +29,6 @@ fn cargo_binary(source: &Source, built: &Path) -> Result<String, String> {
     let package_key = |key| Some(manifest.as_ref()?.get("package")?.get(key)?.as_str()?.to_owned());
     let only = binaries.first().filter(|_| binaries.len() == 1).cloned();
     let mut candidates = [only, package_key("default-run"), package_key("name")].into_iter().flatten();
-    let unclear = "Cannot tell which binary to run. Set `default-run` in Cargo.toml.";
-    candidates.find(|name| binaries.contains(name)).map(|name| format!("bin/{name}")).ok_or(unclear.into())
+    let unclear = message!("build-which-binary");
+    candidates.find(|name| binaries.contains(name)).map(|name| format!("bin/{name}")).ok_or(unclear)
 }

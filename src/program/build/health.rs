@@ -10,6 +10,7 @@ use crate::program::source::{Source, lone_file_name};
 use crate::program::toolchain::{COMPILE_LIMITS, Toolchain};
 use crate::sandbox::{Role, RunOptions};
 use crate::text::clip;
+use crate::text::messages::{Message, message};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -90,7 +91,9 @@ impl Builder {
             &lenient.map_or(flags.into(), |lenient| format!("{flags} {lenient}")),
             &Source::new(Path::new(&name), language.clone(), files),
         )? {
-            BuildResult::Rejected(message) => format!("cannot compile a correct program:\n{message}"),
+            BuildResult::Rejected(message) => {
+                [message!("toolchain-cannot-compile", language = &language.name), message]
+            }
             BuildResult::Ready(program) => {
                 let run = self
                     .sandbox
@@ -98,12 +101,23 @@ impl Builder {
                 if run.outcome.succeeded() && output_of(&run).contains("ready") {
                     return Ok(());
                 }
-                format!("cannot run a correct program, which {}:\n{}", run.outcome.end, output_of(&run))
+                [
+                    message!(
+                        "toolchain-cannot-run",
+                        language = &language.name,
+                        ending = run.outcome.end.message()
+                    ),
+                    output_of(&run).into(),
+                ]
             }
         };
-        let message = format!("the {} toolchain {}", language.name, clip(failure.trim_end(), 2000));
-        let fix =
-            if has_course_flags { "check the flags and libraries under [build]" } else { &language.install };
-        Err(Error::judge(message).help(format!("{fix}; `grade doctor` checks every language")))
+        let [cause, said] = failure;
+        let message = Message::join([cause, said.map_text(&|said| clip(said.trim_end(), 2000))], "\n");
+        let fix = if has_course_flags {
+            message!("toolchain-check-flags")
+        } else {
+            Message::from(&language.install)
+        };
+        Err(Error::judge(message).help(message!("toolchain-help", fix = fix)))
     }
 }

@@ -1,6 +1,7 @@
 //! Finds the Java class to start, whatever its name and package.
 
 use crate::program::source::Source;
+use crate::text::messages::{Message, message};
 use cafebabe::attributes::AttributeData;
 use cafebabe::constant_pool::ConstantPoolItem;
 use cafebabe::{ClassFile, MethodAccessFlags};
@@ -8,7 +9,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 /// The class with a `main` method, read from the compiled classes.
-pub fn main_class(source: &Source, classes: &Path) -> Result<String, String> {
+pub fn main_class(source: &Source, classes: &Path) -> Result<String, Message> {
     let files = walkdir::WalkDir::new(classes).into_iter().flatten();
     let class_files = Vec::from_iter(files.filter_map(|entry| std::fs::read(entry.path()).ok()));
     let mut options = cafebabe::ParseOptions::default();
@@ -35,9 +36,9 @@ pub fn main_class(source: &Source, classes: &Path) -> Result<String, String> {
     let mut ranked: Vec<_> = candidates.map(|candidate| (rank(&candidate), candidate.class)).collect();
     ranked.sort();
     match &ranked[..] {
-        [] => Err("No class has a `public static void main(String[] args)` method.".into()),
+        [] => Err(message!("build-no-main-class")),
         [.., (next, one), (best, other)] if next == best => {
-            Err(format!("Both {one} and {other} have a main method. Call the one to run `Main`."))
+            Err(message!("build-two-main-classes", one = one, other = other))
         }
         [.., (_, class)] => Ok(class.clone()),
     }

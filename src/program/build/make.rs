@@ -7,6 +7,7 @@ use crate::files::Content;
 use crate::program::source::files::is_executable;
 use crate::program::toolchain::COMPILE_LIMITS;
 use crate::sandbox::Role;
+use crate::text::messages::{Message, message};
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -16,7 +17,7 @@ const COMMAND: &str = "{make} --no-print-directory -C {folder}";
 const NOT_PROGRAMS: [&str; 3] = ["o", "so", "dylib"];
 
 /// The executable. The inner error says what went wrong, in the words of `make` where it has any.
-pub fn build(compiler: &Compiler, cache: &Cache, makefile: &str) -> Result<Result<Vec<u8>, String>> {
+pub fn build(compiler: &Compiler, cache: &Cache, makefile: &str) -> Result<Result<Vec<u8>, Message>> {
     let source = compiler.source;
     let folder = Path::new(FOLDER).join(makefile).with_file_name("").display().to_string();
     let mut command =
@@ -33,7 +34,7 @@ pub fn build(compiler: &Compiler, cache: &Cache, makefile: &str) -> Result<Resul
         let draft = cache.draft()?;
         match finished.workdir.export(FOLDER, draft.path(), COMPILE_LIMITS.scratch) {
             Err(error) if error.kind() == ErrorKind::FileTooLarge => {
-                return Ok(Err("it makes too many files".into()));
+                return Ok(Err(message!("build-make-too-many")));
             }
             exported => exported.or_judge("keep what make built")?,
         }
@@ -50,14 +51,14 @@ pub fn build(compiler: &Compiler, cache: &Cache, makefile: &str) -> Result<Resul
         let found =
             executable_in(draft.path(), Path::new(start).file_name().unwrap_or_default().as_encoded_bytes());
         Ok(found.map_err(|cause| match &source.layout.make_target {
-            Some(target) => format!("`make {target}` must build the program, but {cause}."),
+            Some(target) => message!("build-make-target-fails", target = target, cause = cause),
             None => cause,
         }))
     })
 }
 
 /// An executable names the sources that it was made from, unless it is stripped.
-fn executable_in(folder: &Path, start: &[u8]) -> Result<Vec<u8>, String> {
+fn executable_in(folder: &Path, start: &[u8]) -> Result<Vec<u8>, Message> {
     let paths =
         walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten().map(|it| it.into_path());
     let products = Vec::from_iter(paths.filter_map(|path| Some((std::fs::read(&path).ok()?, path))));
@@ -72,9 +73,9 @@ fn executable_in(folder: &Path, start: &[u8]) -> Result<Vec<u8>, String> {
     });
     let has_shared_library = libraries.iter().any(|(_, path)| path.extension() != Some("o".as_ref()));
     match programs.len() {
-        _ if has_shared_library => Err("it makes a shared library, which a run would not have".into()),
-        0 => Err(format!("it makes no executable from {}", String::from_utf8_lossy(start))),
+        _ if has_shared_library => Err(message!("build-make-library")),
+        0 => Err(message!("build-make-nothing", file = &*String::from_utf8_lossy(start))),
         1 => Ok(programs.remove(0).0),
-        _ => Err("it makes several executables".into()),
+        _ => Err(message!("build-make-several")),
     }
 }

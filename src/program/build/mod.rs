@@ -26,6 +26,7 @@ use crate::error::{Error, Result};
 use crate::files::Digest;
 use crate::sandbox::Sandbox;
 use crate::sync::Memo;
+use crate::text::messages::Message;
 use compiler::Compiler;
 use shortcuts::Shortcuts;
 use std::path::PathBuf;
@@ -35,8 +36,8 @@ use std::sync::Arc;
 #[expect(clippy::large_enum_variant, reason = "most builds are ready")]
 pub enum BuildResult {
     Ready(Program),
-    /// A compile error, in the compiler's words.
-    Rejected(String),
+    /// The compiler's words on an error, or ours on why the source cannot be built.
+    Rejected(Message),
 }
 
 impl BuildResult {
@@ -50,7 +51,7 @@ impl BuildResult {
 struct BuildRecord {
     folder: Digest,
     main: String,
-    notes: Vec<String>,
+    notes: Vec<Message>,
 }
 
 pub struct Builder {
@@ -113,7 +114,7 @@ impl Builder {
             }),
             BuildResult::Rejected(message) => {
                 self.ensure_toolchain_works(&toolchain)?;
-                BuildResult::Rejected(with_real_name(&message, &source.renamed))
+                BuildResult::Rejected(message.map_text(&|text| with_real_name(text, &source.renamed)))
             }
         })
     }

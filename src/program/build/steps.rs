@@ -8,28 +8,29 @@ use crate::program::language::Keep;
 use crate::program::source::Source;
 use crate::program::syntax::Grammar;
 use crate::program::toolchain::COMPILE_LIMITS;
-use crate::text::{clip, some_of};
+use crate::text::messages::{Message, message};
+use crate::text::{clip, listing};
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
 /// A folder in the cache with a built program. The error is the source's fault, in the compiler's words.
-type BuiltFolder = Result<(Digest, PathBuf), String>;
+type BuiltFolder = Result<(Digest, PathBuf), Message>;
 
 impl Builder {
     /// Tries the Makefile, then all the sources, then only those that are surely needed.
     pub(super) fn first_that_builds(
         &self,
         compiler: &Compiler,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Message>,
     ) -> Result<BuiltFolder> {
-        let (source, mut make_failure) = (compiler.source, String::new());
+        let (source, mut make_failure) = (compiler.source, None);
         let can_make = compiler.toolchain.has_tool("make");
         if let Some(makefile) = &source.layout.makefile {
             let made = if can_make {
                 make::build(compiler, &self.cache, makefile)?
             } else {
-                Err("`make` is not installed".into())
+                Err(message!("build-no-make"))
             };
             let words = match made {
                 Ok(executable) => {
@@ -39,29 +40,31 @@ impl Builder {
                 Err(_) if source.layout.make_target.is_some() => return Err(no_make(source)),
                 Err(words) => words,
             };
-            let cause = words.lines().find(|line| line.contains("error")).or(words.lines().last());
-            notes.push(format!(
-                "{makefile} fails, so the sources were compiled without it: {}",
-                clip(cause.unwrap_or_default(), 200)
+            notes.push(message!(
+                "note-makefile-fails",
+                makefile = makefile,
+                cause = words.clone().map_text(&telling_line)
             ));
-            make_failure = format!("\n\nWith {makefile}:\n{}", clip(&words, 2000));
+            let heading = message!("build-with-makefile", makefile = makefile);
+            make_failure = Some(Message::join([heading, words.map_text(&|said| clip(said, 2000))], "\n"));
         }
         let words = match self.compile(compiler)? {
             Ok(product) => return Ok(Ok(product)),
             Err(words) => words,
         };
-        let (optional, blamed) = (&source.layout.optional, blamed_in(&words, source));
+        let (optional, blamed) =
+            (&source.layout.optional, blamed_in(words.as_verbatim().unwrap_or_default(), source));
         let spare_sets = [Some(optional), Some(&blamed).filter(|blamed| *blamed != optional)];
         for spare in spare_sets.into_iter().flatten().filter(|spare| !spare.is_empty()) {
             if let Ok(product) = self.compile(&Compiler { source: &source.without(spare), ..*compiler })? {
-                notes.push(format!("it builds only without {}, which it does not need", some_of(spare)));
+                notes.push(message!("note-builds-without", files = listing(spare)));
                 return Ok(Ok(product));
             }
         }
         if source.layout.makefile.is_some() && !can_make {
             return Err(no_make(source));
         }
-        Ok(Err(words + &make_failure))
+        Ok(Err(Message::join([words].into_iter().chain(make_failure), "\n\n")))
     }
 
     fn compile(&self, compiler: &Compiler) -> Result<BuiltFolder> {
@@ -81,12 +84,15 @@ impl Builder {
             let (draft, kept) = (self.cache.draft()?, if language.keep == Keep::Out { "out" } else { "." });
             match finished.workdir.export(kept, draft.path(), COMPILE_LIMITS.scratch) {
                 Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
-                    return Ok(Err("The compiled program is too large.".into()));
+                    return Ok(Err(message!("build-too-large")));
                 }
                 exported => exported.or_judge("keep the compiled program")?,
             }
             if draft.path().read_dir().or_judge("keep the compiled program")?.next().is_none() {
-                return Ok(Err(format!("The compiler made no program.\n{}", output_of(&finished))));
+                return Ok(Err(Message::join(
+                    [message!("build-no-program"), output_of(&finished).into()],
+                    "\n",
+                )));
             }
             self.cache.put_folder(draft).map(Ok)
         })
@@ -108,6 +114,11 @@ fn blamed_in(words: &str, source: &Source) -> BTreeSet<String> {
     others.filter(|name| is_linked && has_error(name)).cloned().collect()
 }
 
+/// The first line with an error in it, or else the last line.
+fn telling_line(said: &str) -> String {
+    clip(said.lines().find(|line| line.contains("error")).or(said.lines().last()).unwrap_or_default(), 200)
+}
+
 fn no_make(source: &Source) -> Error {
-    Error::judge("the program has a Makefile, and `make` is not installed").help(&source.language.install)
+    Error::judge(message!("build-needs-make")).help(&source.language.install)
 }

@@ -5,12 +5,13 @@ use super::definition::{Definition, all_in};
 use super::starter::Dialect;
 use crate::program::source::Source;
 use crate::signature::Signature;
-use crate::text::{some_of, squashed};
+use crate::text::messages::{Message, message};
+use crate::text::{listing, squashed};
 
 /// Why a source cannot be given a driver.
 pub struct Mismatch {
     /// In words for its author.
-    pub message: String,
+    pub message: Message,
     /// It could not be parsed, so the compiler may have more to say.
     pub is_unsure: bool,
 }
@@ -33,18 +34,24 @@ pub fn choose(source: &Source, signature: &Signature, dialect: Dialect) -> Resul
     let fault = if named.peek().is_some() {
         match named.rfind(|it| it.fits(signature, dialect)) {
             Some(found) => return Ok(found.clone()),
-            None => format!("`{name}` does not have the expected parameters and result."),
+            None => message!("build-wrong-signature", name = name),
         }
     } else {
         let shown = |it: &Definition| {
             it.owner.as_ref().map_or(format!("`{}`", it.name), |class| format!("`{class}.{}`", it.name))
         };
-        match some_of(all.iter().filter(|it| it.name != "main" && it.parameters.is_some()).map(shown)) {
-            others if others.is_empty() => format!("There is no function `{name}`."),
-            others => format!("There is no function `{name}`, free or in a class `Solution`, only {others}."),
+        match Vec::from_iter(
+            all.iter().filter(|function| function.name != "main" && function.parameters.is_some()),
+        ) {
+            others if others.is_empty() => message!("build-no-function", name = name),
+            others => message!(
+                "build-other-functions",
+                name = name,
+                others = listing(others.into_iter().map(shown))
+            ),
         }
     };
-    Err(Mismatch { message: format!("{fault}\n{}", dialect.expected(signature)), is_unsure })
+    Err(Mismatch { message: Message::join([fault, dialect.expected(signature)], "\n"), is_unsure })
 }
 
 impl Definition {

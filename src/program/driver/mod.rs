@@ -18,6 +18,7 @@ pub use starter::Dialect;
 use super::language::Catalog;
 use super::source::Source;
 use crate::signature::Signature;
+use crate::text::messages::{Message, message};
 
 /// Our files have this in their names.
 const OURS: &str = "grade_driver";
@@ -29,11 +30,13 @@ pub fn defines(signature: &Signature, dialect: Dialect, text: &str) -> bool {
 }
 
 /// The compiler's words, with what was expected if they are about the driver.
-pub fn explain_rejection(signature: &Signature, source: &Source, said: &str) -> String {
+pub fn explain_rejection(signature: &Signature, source: &Source, said: Message) -> Message {
     let is_includer = |line: &&str| line.starts_with("In file included from") && line.contains(OURS);
-    let said = Vec::from_iter(said.lines().filter(|line| !is_includer(line))).join("\n");
-    match Dialect::of(&source.language).filter(|_| said.contains(OURS)) {
-        Some(dialect) => format!("{}\n\n{said}", dialect.expected(signature)),
+    let said =
+        said.map_text(&|text| Vec::from_iter(text.lines().filter(|line| !is_includer(line))).join("\n"));
+    match Dialect::of(&source.language).filter(|_| said.as_verbatim().is_some_and(|text| text.contains(OURS)))
+    {
+        Some(dialect) => Message::join([dialect.expected(signature), said], "\n\n"),
         None => said,
     }
 }
@@ -43,10 +46,7 @@ impl Source {
     /// headers or imports that online judges supply.
     pub fn with_driver(&self, signature: &Signature, catalog: &Catalog) -> Result<Vec<Source>, Mismatch> {
         let Some(dialect) = Dialect::of(&self.language) else {
-            let message = format!(
-                "A function cannot be judged in {}. Write it in Python, Java, C, C++, Rust or JavaScript.",
-                self.language.name
-            );
+            let message = message!("build-no-driver", language = &self.language.name);
             return Err(Mismatch { message, is_unsure: false });
         };
         let function = choice::choose(self, signature, dialect)?;

@@ -3,6 +3,7 @@
 use crate::program::language::Language;
 use crate::program::syntax::{Grammar, Syntax, parse_plain_c};
 use crate::signature::{Signature, Type};
+use crate::text::messages::{Message, message};
 
 /// A language in which a function can be judged.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -83,10 +84,10 @@ impl Dialect {
         })
     }
 
-    pub(super) fn expected(self, signature: &Signature) -> String {
+    pub(super) fn expected(self, signature: &Signature) -> Message {
         match self.head(signature) {
-            Some(head) => format!("Expected: {head}"),
-            None => "This function cannot be written in this language.".into(),
+            Some(head) => message!("build-expected", head = head),
+            None => message!("build-inexpressible"),
         }
     }
 

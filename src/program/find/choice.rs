@@ -2,12 +2,13 @@
 
 use super::assemble::{self, FoundProgram};
 use super::candidates::{Candidate, Candidates};
+use super::flag::FileFlag;
 use super::graph::{FileReference, SourceFile};
 use super::members::{MemberFinder, Members};
 use super::{FileStatus, Rivals, Selection};
 use crate::error::Result;
 use crate::program::source::names::{file_of, folder_of, loosely};
-use crate::text::some_of;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Each program that could be meant is judged, so their number is bounded.
@@ -23,7 +24,7 @@ struct Shortlist {
 
 enum Entry {
     /// The error says which two files only a person can choose between.
-    Files(Result<Members, String>),
+    Files(Result<Members, FileFlag>),
     Project(usize),
 }
 
@@ -40,7 +41,7 @@ pub fn choose(
         let (chooser, name) = (Chooser::new(candidates, at), &problem.names[0]);
         let shortlist = match problem.names.iter().find_map(|name| chosen.get(name)) {
             Some(file) if candidates.called(file).is_empty() => {
-                selection.doubt(format!("the assignment chooses {file}, and no such source was handed in"));
+                selection.doubt(FileFlag::ChoiceIsMissing { file: file.clone() });
                 continue;
             }
             Some(file) => chooser.starting_at(candidates.called(file)),
@@ -74,10 +75,8 @@ pub fn choose(
             }
         }
         if shortlist.entries.len() > MAX_TRIED && shortlist.is_tie {
-            let listed = some_of(programs.iter().map(FoundProgram::title));
-            selection.doubt(format!(
-                "more than {MAX_TRIED} files could be the program for {name}, so none is judged: {listed}"
-            ));
+            let files = programs.iter().map(FoundProgram::title).collect();
+            selection.doubt(FileFlag::TooManyCandidates { problem: name.clone(), limit: MAX_TRIED, files });
         } else if !programs.is_empty() {
             chooser.record(programs, shortlist.is_tie, selection);
         }
@@ -89,7 +88,7 @@ pub fn choose(
             .filter(|candidate| !claimed.contains(candidate) && !candidates.is_starter_code(*candidate))
         {
             let name = candidates.name(candidate);
-            let flag = format!("{name} is named after none of the problems, so it is not judged");
+            let flag = FileFlag::NamedAfterNoProblem { file: name.into() };
             match candidates.problem_of(name) {
                 None if file_of(name) == "module-info.java" => {}
                 None if lacks_program => selection.doubt(flag),
@@ -116,9 +115,7 @@ fn doubt_misplaced(candidates: &Candidates, selection: &mut Selection) {
         if candidates.problem_of(file_of(name)).is_none()
             && selection.statuses.get(*name) == Some(&FileStatus::Unused)
         {
-            selection.doubt(format!(
-                "{name} lies among the programs for several problems, and is named after none"
-            ));
+            selection.doubt(FileFlag::AmongOtherPrograms { file: name.to_string() });
         }
     }
 }
@@ -222,10 +219,12 @@ impl<'a> Chooser<'a> {
             let passed_over =
                 Vec::from_iter(forbidden.iter().chain(foreign_code.map(|(name, _)| name)).filter(is_named));
             if !passed_over.is_empty() {
-                let (judged, name, others) = (likeliest.title(), &wanted.names[0], some_of(passed_over));
-                selection.flags.push(format!(
-                    "{judged} is judged for {name}, since {others} is in no language that can be used for it"
-                ));
+                let others = passed_over.into_iter().cloned().collect();
+                selection.flags.push(FileFlag::JudgedInPlaceOf {
+                    judged: likeliest.title(),
+                    problem: wanted.names[0].clone(),
+                    others,
+                });
             }
         }
         for file in &likeliest.data_files {
@@ -235,12 +234,9 @@ impl<'a> Chooser<'a> {
                 *status = FileStatus::Data;
             }
         }
-        selection.flags.extend(
-            likeliest
-                .too_large
-                .iter()
-                .map(|file| format!("{file} is too large to be in the program's folder, so it is left out")),
-        );
+        selection
+            .flags
+            .extend(likeliest.too_large.iter().map(|file| FileFlag::TooLarge { file: file.clone() }));
         let judged = FileStatus::Judged(wanted.names[0].clone());
         selection.statuses.extend(likeliest.files.iter().map(|file| (file.clone(), judged.clone())));
         selection.programs.insert(self.problem, likeliest);

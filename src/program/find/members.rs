@@ -1,5 +1,6 @@
 //! From where a program starts, all the files that make it up.
 
+use super::flag::FileFlag;
 use super::graph::{FileReference, Graph, SourceFile};
 use super::starts::{Starts, is_generated};
 use crate::program::source::names::{distance, folder_of, is_in_test_folder, stem_of};
@@ -14,7 +15,7 @@ pub struct Members {
     /// Nothing seems to use these, though the linker or the runtime may.
     pub optional: BTreeSet<usize>,
     /// What the teacher should know of the choice.
-    pub flags: Vec<String>,
+    pub flags: Vec<FileFlag>,
     /// How the problem's driver or its unit tests reach the program.
     pub callers_references: Vec<FileReference>,
     /// The problem's own files are laid beside the program, so its folder must stay the top one.
@@ -48,17 +49,17 @@ impl MemberFinder<'_> {
     }
 
     /// The error says which two files only a person can choose between.
-    pub fn starting_at(&self, start: usize) -> Result<Members, String> {
+    pub fn starting_at(&self, start: usize) -> Result<Members, FileFlag> {
         self.gather(Some(start), &[start])
     }
 
     /// As `starting_at`, for a program that a problem's own files call.
-    pub fn called_through(&self, references: &[FileReference]) -> Result<Members, String> {
+    pub fn called_through(&self, references: &[FileReference]) -> Result<Members, FileFlag> {
         let roots = Vec::from_iter(references.iter().map(|reference| reference.to));
         Ok(Members { callers_references: references.to_vec(), ..self.gather(None, &roots)? })
     }
 
-    fn gather(&self, start: Option<usize>, roots: &[usize]) -> Result<Members, String> {
+    fn gather(&self, start: Option<usize>, roots: &[usize]) -> Result<Members, FileFlag> {
         let (mut excluded, mut flags) = (self.starts.tests.clone(), Vec::new());
         excluded.retain(|at| !roots.contains(at));
         let follows = |reference: &FileReference| self.may_follow(reference);
@@ -70,12 +71,12 @@ impl MemberFinder<'_> {
             let [kept, dropped] = [winner, loser].map(|at| self.unit(at));
             let is_copy = kept.text == dropped.text;
             if one == other && !is_copy {
-                return Err(format!(
-                    "{} and {} define the same things, so neither is judged",
-                    dropped.name, kept.name
-                ));
+                return Err(FileFlag::Clash { one: dropped.name.clone(), other: kept.name.clone() });
             } else if !is_copy && !self.is_foreign(loser) {
-                flags.push(format!("{} defines what {} does, so it is left out", dropped.name, kept.name));
+                flags.push(FileFlag::LeftOutForClash {
+                    dropped: dropped.name.clone(),
+                    kept: kept.name.clone(),
+                });
             }
             excluded.insert(loser);
         };

@@ -7,6 +7,7 @@ mod assemble;
 mod candidates;
 mod choice;
 mod data_files;
+mod flag;
 mod graph;
 mod members;
 mod neighbours;
@@ -17,6 +18,7 @@ mod unnamed;
 
 pub use assemble::{FoundProgram, MAKEFILES, with_vendored_crates};
 pub use data_files::OUTSIDE;
+pub use flag::FileFlag;
 pub use neighbours::{NeighbourSearch, with_neighbours};
 
 use super::language::{Catalog, Language};
@@ -30,7 +32,7 @@ use candidates::Candidates;
 use graph::{FilesByName, Graph, SourceFile};
 use starts::{Starts, narrow};
 use std::collections::{BTreeMap, HashSet};
-use std::fmt;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -73,7 +75,7 @@ pub struct Selection {
     pub rivals: BTreeMap<usize, Rivals>,
     pub statuses: BTreeMap<String, FileStatus>,
     /// What a person should look at.
-    pub flags: Vec<String>,
+    pub flags: Vec<FileFlag>,
     /// A problem with no program may have one that only a person can find.
     pub is_unclear: bool,
 }
@@ -86,7 +88,7 @@ pub struct Rivals {
 }
 
 /// What became of a file. Its text completes "this file …".
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum FileStatus {
     /// With the problem's name.
     Judged(String),
@@ -100,7 +102,7 @@ pub enum FileStatus {
     Empty,
     /// With its extension.
     OtherArchive(String),
-    Unreadable(String),
+    Unreadable(Message),
 }
 
 impl FileStatus {
@@ -119,12 +121,6 @@ impl FileStatus {
     }
 }
 
-impl fmt::Display for FileStatus {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.message().fmt(f)
-    }
-}
-
 impl Selection {
     /// The likeliest program for a problem, and then its rivals.
     pub fn shortlist(&self, problem: usize) -> impl Iterator<Item = &FoundProgram> {
@@ -136,7 +132,7 @@ impl Selection {
         self.rivals.get(&problem).is_some_and(|rivals| rivals.is_tie)
     }
 
-    pub fn doubt(&mut self, flag: String) {
+    pub fn doubt(&mut self, flag: FileFlag) {
         self.flags.push(flag);
         self.is_unclear = true;
     }
@@ -153,7 +149,7 @@ impl Finder<'_> {
             false => unnamed::add_programs(&mut files, self.catalog, &mut selection),
         };
         if let Err(error) = self.select_among(&files, chosen, &mut selection) {
-            selection.doubt(error.message);
+            selection.doubt(FileFlag::Failed(error.message));
         }
         for (new_name, name) in renamed {
             let status = selection.statuses.remove(&new_name).unwrap_or(FileStatus::Unused);
@@ -165,9 +161,9 @@ impl Finder<'_> {
                 .retain(|name| !matches!(selection.statuses.get(*name), Some(FileStatus::OtherArchive(_))));
             for name in suspects {
                 selection.doubt(match name.ends_with(".ipynb") {
-true => format!("{name} is a notebook, which cannot be run here"),
-false => format!("{name} may be code in a language that cannot be run here; languages.toml adds languages"),
-});
+                    true => FileFlag::Notebook { file: name.clone() },
+                    false => FileFlag::UnknownLanguage { file: name.clone() },
+                });
             }
         }
         selection

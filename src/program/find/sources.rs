@@ -1,11 +1,13 @@
 //! Sorts a hand-in's files into those that may be code, and those that cannot be.
 
+use super::flag::FileFlag;
 use super::graph::{FilesByName, is_binary};
 use super::{FileStatus, Selection};
 use crate::files::listing::{ListedFile, UNREAD};
 use crate::program::language::Catalog;
 use crate::program::source::files::MAX_TEXT_BYTES;
 use crate::program::source::names::file_of;
+use crate::text::messages::message;
 use crate::text::units::show_size;
 use std::path::Path;
 
@@ -45,20 +47,16 @@ pub fn readable(items: &[ListedFile], catalog: &Catalog, selection: &mut Selecti
     for item in items {
         let is_source = catalog.by_file_name(&item.name).is_some();
         let extension = item.name.rsplit('.').next().unwrap_or_default().to_lowercase();
-        let opened = item
-            .place
-            .clone()
-            .and_then(|path| std::fs::File::open(&path).map(|_| path).map_err(|it| it.to_string()));
+        let opened = item.place.clone().and_then(|path| {
+            std::fs::File::open(&path).map(|_| path).map_err(|cause| cause.to_string().into())
+        });
         let (status, may_hide_program) = match opened {
             Err(cause) => (
                 FileStatus::Unreadable(cause),
                 is_source || extension == "zip" || item.name.ends_with(UNREAD),
             ),
             Ok(_) if is_source && item.size > MAX_TEXT_BYTES => (
-                FileStatus::Unreadable(format!(
-                    "it is over the limit of {} for a source",
-                    show_size(MAX_TEXT_BYTES)
-                )),
+                FileStatus::Unreadable(message!("unread-large-source", limit = show_size(MAX_TEXT_BYTES))),
                 true,
             ),
             Ok(path) => {
@@ -77,9 +75,9 @@ pub fn readable(items: &[ListedFile], catalog: &Catalog, selection: &mut Selecti
             }
         };
         let is_empty_source = is_source && status == FileStatus::Empty && !item.name.ends_with("__init__.py");
-        selection
-            .flags
-            .extend((may_hide_program || is_empty_source).then(|| format!("{} {status}", item.name)));
+        if may_hide_program || is_empty_source {
+            selection.flags.push(FileFlag::Unusable { file: item.name.clone(), status: status.clone() });
+        }
         selection.is_unclear |= may_hide_program;
         selection.statuses.insert(item.name.clone(), status);
     }

@@ -1,6 +1,7 @@
 //! Code in a file whose name does not say so, such as `answer.txt` or `sum`.
 
 use super::Selection;
+use super::flag::FileFlag;
 use super::graph::FilesByName;
 use super::outline::Outline;
 use crate::program::language::{Catalog, Language};
@@ -27,7 +28,7 @@ pub fn add_programs(
             && let Some(extension) = extension_for(&name, &path, catalog)
         {
             let new_name = format!("{name}.{extension}");
-            selection.flags.push(format!("{name} reads as code, so it is taken for a .{extension} file"));
+            selection.flags.push(FileFlag::ReadsAsCode { file: name.clone(), extension });
             files.insert(new_name.clone(), path);
             renamed.push((new_name, name));
         }

@@ -11,7 +11,7 @@ use crate::files::Digest;
 
 use crate::program::source::names::is_called_test;
 use crate::program::toolchain::COMPILE_LIMITS;
-use crate::program::{Builder, Catalog, Purpose, Source};
+use crate::program::{Builder, Catalog, CrashReason, Purpose, Source};
 use crate::sandbox::{End, Limit, Outcome, ResourceLimits, RunOptions, Step, Workbench, Workdir};
 use crate::text::clip;
 use regex_lite::Regex;
@@ -212,7 +212,7 @@ impl Runner<'_> {
         let is_empty = report.cases.is_empty() && whole.outcome.end == End::Exited(1);
         let not_loaded = report
             .not_loaded
-            .or(is_empty.then(|| Ending::Crashed { reason: "Error".into(), said: String::new() }));
+            .or(is_empty.then(|| Ending::Crashed { reason: CrashReason::Error, said: String::new() }));
         FileRun {
             tests: report
                 .cases

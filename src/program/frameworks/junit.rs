@@ -80,6 +80,7 @@ impl Framework for Junit {
         let program = match job.builder.build(&with_tests(job, &texts, &versions)?)? {
             BuildResult::Ready(program) => program,
             BuildResult::Rejected(said) => {
+                let said = said.to_string();
                 let packages = Regex::new(r"package ([\w.]+) does not exist").expect("it is valid");
                 let unfound = packages.captures_iter(&said).map(|found| found[1].to_owned()).collect();
                 return Ok(FileRun {

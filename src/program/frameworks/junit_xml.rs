@@ -1,6 +1,7 @@
 //! Reads a report in JUnit's XML, which most test frameworks can write.
 
 use super::report::{Ending, UnitTest};
+use crate::program::CrashReason;
 use crate::text::tail;
 use std::time::Duration;
 
@@ -32,10 +33,10 @@ pub fn parse(text: &str) -> Option<XmlReport> {
             Some("failure") => Ending::Failed(words),
             Some("error") if class.is_empty() && words.contains("collection") => {
                 let said = tail(fault.and_then(|it| it.text()).unwrap_or(&words), 3, 800).into();
-                report.not_loaded = Some(Ending::Crashed { reason: "Error".into(), said });
+                report.not_loaded = Some(Ending::Crashed { reason: CrashReason::Error, said });
                 continue;
             }
-            Some("error") => Ending::Crashed { reason: "Error".into(), said: words },
+            Some("error") => Ending::Crashed { reason: CrashReason::Error, said: words },
             Some(_) => Ending::Skipped,
         };
         let seconds = case.attribute("time").and_then(|time| time.parse().ok()).unwrap_or_default();

@@ -22,6 +22,7 @@ use super::source::names::file_of;
 use super::syntax::Grammar;
 use crate::error::Result;
 use crate::files::Digest;
+use crate::text::messages::{Message, message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -105,12 +106,13 @@ impl UnitTestSetup {
     }
 
     /// The inner error is the program's fault, in words.
-    pub fn library(&self, mut source: Source, catalog: &Catalog) -> Result<Result<Source, String>> {
+    pub fn library(&self, mut source: Source, catalog: &Catalog) -> Result<Result<Source, Message>> {
         let wanted = self.framework().language().map(|id| catalog.by_id(id)).transpose()?;
         if let Some(wanted) = wanted.filter(|wanted| Grammar::of(wanted) != Grammar::of(&source.language)) {
-            return Ok(Err(format!(
-                "The tests are for a program in {}, and this is {}.",
-                wanted.name, source.language.name
+            return Ok(Err(message!(
+                "build-other-language",
+                wanted = &wanted.name,
+                found = &source.language.name
             )));
         }
         (source.layout.is_library, source.layout.makefile) = (true, None);

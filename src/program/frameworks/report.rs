@@ -1,5 +1,6 @@
 //! What a framework reports of one test file.
 
+use crate::program::CrashReason;
 use crate::sandbox::{End, Limit, Outcome, Step};
 use crate::text::tail;
 use serde::{Deserialize, Serialize};
@@ -43,7 +44,7 @@ pub enum Ending {
     /// An assertion failed, in these words.
     Failed(String),
     Crashed {
-        reason: String,
+        reason: CrashReason,
         said: String,
     },
     Skipped,

@@ -4,6 +4,7 @@ use super::migration::{self, FORMAT};
 use super::{Language, extension};
 use crate::error::{Error, Result};
 use crate::files::{UserFiles, config};
+use crate::text::messages::message;
 use crate::text::suggest;
 use etcetera::BaseStrategy;
 use serde::Deserialize;
@@ -65,7 +66,7 @@ impl Catalog {
         found.or_else(|| self.languages.iter().find(|it| it.aliases.contains(&wanted))).cloned().ok_or_else(
             || {
                 let ids = self.languages.iter().map(|language| language.id.as_str());
-                Error::input(format!("unknown language `{id}`")).help(suggest(id, ids))
+                Error::input(message!("unknown-language-id", id = id)).help(suggest(id, ids))
             },
         )
     }
@@ -101,8 +102,8 @@ fn read_rows(path: &Path, user_files: &UserFiles) -> Result<BTreeMap<String, Tab
         let before = file.languages.clone();
         file.languages.values_mut().for_each(migration::from_format_1);
         if file.languages != before {
-            checked =
-                toml::to_string(&BTreeMap::from([("languages", &file.languages)])).map_err(Error::judge)?;
+            checked = toml::to_string(&BTreeMap::from([("languages", &file.languages)]))
+                .map_err(Error::internal)?;
         }
     }
     // Reading into the row type finds each mistake while its place in the text is still known.

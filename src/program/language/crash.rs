@@ -1,6 +1,6 @@
 //! Names the reason for a crash, from how the program ended and what its runtime said.
 
-use super::{Language, Uncaught};
+use super::{CrashReason, Language, Uncaught};
 use crate::sandbox::{End, Limit, Outcome};
 use regex_lite::Regex;
 
@@ -21,26 +21,30 @@ impl Language {
             && Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&outcome.stderr))
     }
 
-    pub fn crash_reason(&self, outcome: &Outcome) -> String {
+    pub fn crash_reason(&self, outcome: &Outcome) -> CrashReason {
         let from_stderr = self.reasons.iter().find_map(|(pattern, template)| {
             // The last match, since the program's own debug text comes before its runtime's.
             let found = Regex::new(pattern).ok()?.captures_iter(&outcome.stderr).last()?;
             let mut reason = String::new();
             found.expand(template, &mut reason);
-            Some(crate::text::clip(&reason, 60))
+            Some(CrashReason::named(&crate::text::clip(&reason, 60)))
         });
         let by_ending = match outcome.end {
-            End::Exceeded(Limit::Tasks) => return "TooManyProcesses".into(),
-            End::Signalled(libc::SIGSEGV) => "Segfault",
-            End::Signalled(libc::SIGFPE) => "DivisionByZero",
-            End::Signalled(libc::SIGBUS) => "BusError",
-            End::Signalled(libc::SIGILL | libc::SIGTRAP) => "IllegalInstruction",
-            End::Signalled(libc::SIGSYS) => "ForbiddenSystemCall",
-            End::Signalled(signal) => signal_hook::low_level::signal_name(signal).unwrap_or("Signal"),
-            End::Exited(status) => self.exit_reasons.get(&status.to_string()).map_or("NZEC", |it| it),
-            End::Exceeded(_) | End::Cancelled => "NZEC",
+            End::Exceeded(Limit::Tasks) => return CrashReason::TooManyProcesses,
+            End::Signalled(libc::SIGSEGV) => CrashReason::Segfault,
+            End::Signalled(libc::SIGFPE) => CrashReason::DivisionByZero,
+            End::Signalled(libc::SIGBUS) => CrashReason::BusError,
+            End::Signalled(libc::SIGILL | libc::SIGTRAP) => CrashReason::IllegalInstruction,
+            End::Signalled(libc::SIGSYS) => CrashReason::ForbiddenSystemCall,
+            End::Signalled(signal) => {
+                CrashReason::named(signal_hook::low_level::signal_name(signal).unwrap_or("Signal"))
+            }
+            End::Exited(status) if let Some(word) = self.exit_reasons.get(&status.to_string()) => {
+                CrashReason::named(word)
+            }
+            End::Exited(_) | End::Exceeded(_) | End::Cancelled => CrashReason::ExitStatus,
         };
-        from_stderr.unwrap_or_else(|| by_ending.into())
+        from_stderr.unwrap_or(by_ending)
     }
 }
 

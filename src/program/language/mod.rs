@@ -3,9 +3,11 @@
 mod catalog;
 
 mod crash;
+mod crash_reason;
 mod migration;
 
 pub use catalog::Catalog;
+pub use crash_reason::CrashReason;
 
 use crate::error::{Error, Result};
 use crate::files::Digest;

@@ -5,6 +5,7 @@ use crate::error::{Context, Error, Result};
 use crate::files::UserFiles;
 use crate::program::language::{EntryKind, Language, extension};
 use crate::text::encoding::{Decoder, Reading, decode_as};
+use crate::text::messages::message;
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
@@ -75,16 +76,17 @@ pub fn as_source(path: &Path, name: &str, bytes: Arc<[u8]>, user_files: &UserFil
     if is_executable(&bytes) && !bytes.starts_with(b"#!") {
         return Ok((bytes, None));
     } else if bytes.len() as u64 > MAX_TEXT_BYTES {
-        let message = format!("{} is over the limit of 16 MB for a source", path.display());
-        return Err(Error::input(message).help("check that it is the right file"));
+        let message = message!("too-large-source", path = path);
+        return Err(Error::input(message).help(message!("check-right-file")));
     }
     Ok(as_plain_text(path, name, bytes, &user_files.decoder))
 }
 
 pub fn read(path: &Path) -> Result<Arc<[u8]>> {
     if !path.metadata().or_unreadable(path)?.is_file() {
-        return Err(Error::input(format!("{} is not a regular file", path.display()))
-            .help("save the program to a file"));
+        return Err(
+            Error::input(message!("not-regular-file", path = path)).help(message!("save-the-program"))
+        );
     }
     let mut bytes = Vec::new();
     std::fs::File::open(path)
@@ -99,9 +101,6 @@ pub fn ensure_within_limits(path: &Path, files: &BTreeMap<String, Arc<[u8]>>) ->
 }
 
 fn too_large(path: &Path) -> Error {
-    Error::input(format!(
-        "{} takes the program over the limit of 256 MB or {MAX_FILES} files",
-        path.display()
-    ))
-    .help("leave out data and build output")
+    Error::input(message!("too-large-program", path = path, files = MAX_FILES))
+        .help(message!("leave-out-data"))
 }

@@ -2,6 +2,7 @@
 
 use super::Source;
 use super::names::is_called_main;
+use crate::text::messages::{Message, message};
 
 /// The files that go to the compiler.
 pub fn compiled_files(source: &Source) -> Vec<&String> {
@@ -15,7 +16,7 @@ pub fn compiled_files(source: &Source) -> Vec<&String> {
 }
 
 /// The error is the program's fault, in words.
-pub fn main_file(source: &Source) -> Result<String, String> {
+pub fn main_file(source: &Source) -> Result<String, Message> {
     let files = compiled_files(source);
     let only =
         |test: &dyn Fn(&str) -> bool| match files.iter().filter(|name| test(name)).collect::<Vec<_>>()[..] {
@@ -29,6 +30,6 @@ pub fn main_file(source: &Source) -> Result<String, String> {
         .or_else(|| only(&is_called_main))
         .ok_or_else(|| {
             let names: Vec<&str> = files.iter().map(|name| name.as_str()).collect();
-            format!("Cannot tell which file starts the program: {}. Call it `main`.", names.join(", "))
+            message!("build-which-start", names = names.join(", "))
         })
 }

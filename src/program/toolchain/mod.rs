@@ -4,10 +4,10 @@ mod libraries;
 
 use super::language::{Language, Tool};
 use super::plan::BuildPlan;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::Digest;
 use crate::sandbox::{Command, ResourceLimits, Role, host};
-use crate::text::messages::message;
+use crate::text::messages::{Message, message};
 use crate::text::units::MB;
 use libraries::Libraries;
 use std::collections::BTreeMap;
@@ -67,7 +67,7 @@ impl Toolchain {
         }
         for row in plan.rows(language) {
             if let Some(jar) = row.jars.iter().find(|jar| !Path::new(jar).is_file()) {
-                return Err(not_installed(row, format!("there is no {jar}")));
+                return Err(not_installed(row, message!("no-such-file", path = jar)));
             }
         }
         let stamp = |path: &PathBuf| path.metadata().ok().map(|it| (it.len(), it.modified().ok()));
@@ -197,13 +197,11 @@ pub fn fill_words(words: &[String], values: &Placeholders) -> Vec<String> {
     words.iter().flat_map(fill_word).collect()
 }
 
-fn not_installed(language: &Language, cause: String) -> Error {
+fn not_installed(language: &Language, cause: Message) -> Error {
     let message = message!("not-installed", language = &language.name, cause = cause);
     match language.install.is_empty() {
         true => Error::judge(message),
-        false => {
-            Error::catalogued(Fault::Judge, message, message!("how-to-install", command = &language.install))
-        }
+        false => Error::judge(message).help(message!("how-to-install", command = &language.install)),
     }
 }
 
@@ -230,7 +228,7 @@ fn sizes(memory: u64) -> Vec<(&'static str, Vec<String>)> {
     numbers.map(|(key, number)| (key, vec![number.to_string()])).into()
 }
 
-fn find_tool(tool: &Tool, found: &BTreeMap<String, PathBuf>) -> Result<PathBuf, String> {
+fn find_tool(tool: &Tool, found: &BTreeMap<String, PathBuf>) -> Result<PathBuf, Message> {
     let neighbour = tool.beside.as_ref().and_then(|key| found.get(key));
     let beside =
         neighbour.into_iter().flat_map(|path| tool.find.iter().map(|name| path.with_file_name(name)));
@@ -238,13 +236,13 @@ fn find_tool(tool: &Tool, found: &BTreeMap<String, PathBuf>) -> Result<PathBuf, 
     let is_real = |path: &PathBuf| {
         path.canonicalize().is_ok_and(|real| !COMPILER_CACHES.iter().any(|name| real.ends_with(name)))
     };
-    let mut cause = format!("`{}` is not on PATH", tool.find.join("` or `"));
+    let mut cause = message!("toolchain-not-on-path", names = tool.find.join("` or `"));
     // A shim can be there for a version that is not selected, with a working tool after it.
     for candidate in beside.chain(on_path).filter(is_real) {
         match locate(tool, &candidate) {
             Ok(path) if virtual_environment(&path).is_some() => return Ok(with_real_folder(&path)),
             Ok(path) => return Ok(past_links(path)),
-            Err(why) => cause = format!("{} does not work: {why}", candidate.display()),
+            Err(why) => cause = message!("toolchain-broken", path = &*candidate, cause = why),
         }
     }
     Err(cause)

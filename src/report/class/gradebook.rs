@@ -47,7 +47,11 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
             [&student.roster_id, &student.team, &student.comment]
                 .map(|it| text(it.as_deref().unwrap_or_default())),
         );
-        row.push(text(&[student.changes_by_teacher(), student.flags.clone()].concat().join("; ")));
+        row.push(text(
+            &[student.changes_by_teacher(), student.flags.iter().map(ToString::to_string).collect()]
+                .concat()
+                .join("; "),
+        ));
         row
     };
     std::iter::once(header).chain(results.students.iter().map(row)).collect()

@@ -10,5 +10,5 @@ pub const THEME: &str = include_str!("theme.css");
 pub fn render(template: &str, context: impl serde::Serialize) -> Result<String> {
     let mut environment = Environment::new();
     environment.add_global("theme", minijinja::Value::from_safe_string(THEME.into()));
-    environment.render_named_str("page.html", template, Serde(context)).map_err(Error::judge)
+    environment.render_named_str("page.html", template, Serde(context)).map_err(Error::internal)
 }

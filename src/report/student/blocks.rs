@@ -59,9 +59,7 @@ pub fn opening(feedback: &Feedback, locale: Locale) -> Vec<Block> {
 }
 
 pub fn files(feedback: &Feedback, locale: Locale) -> [Block; 2] {
-    let fates = feedback.files.iter().map(|file| {
-        safe(&format!("{} {}", file.path, locale.translate(&file.fate, file.fate_code.as_ref())))
-    });
+    let fates = feedback.files.iter().map(|file| safe(&format!("{} {}", file.path, locale.say(&file.fate))));
     let list = if feedback.files.is_empty() {
         Block::Paragraph(say!(locale, "page-no-files"))
     } else {
@@ -103,9 +101,9 @@ pub fn problem(problem: &ProblemFeedback, locale: Locale) -> Vec<Block> {
                 .then(|| Block::Paragraph(in_words(result, limit, locale).0)),
         );
     }
-    blocks.extend(result.compiler_message.iter().map(|it| Block::Code(safe(it))));
+    blocks.extend(result.compiler_message.iter().map(|said| Block::Code(safe(&locale.say(said)))));
     if let Some(crash) = &result.crash {
-        let cause = crash.cause_code.clone();
+        let cause = crash.cause.clone();
         blocks.push(Block::Paragraph(safe(&say!(
             locale,
             "page-crash-line",
@@ -119,7 +117,7 @@ pub fn problem(problem: &ProblemFeedback, locale: Locale) -> Vec<Block> {
         blocks.extend(sum(&problem.sum, locale));
     }
     for check in &result.checks {
-        let why = check.message.iter().map(|it| locale.translate(it, check.message_code.as_ref()));
+        let why = check.message.iter().map(|why| locale.say(why));
         blocks.extend(why.flat_map(|why| [Block::Heading(safe(&check.name)), Block::Quotation(safe(&why))]));
     }
     let advice = result.hint.iter().map(|hint| safe(&locale.say(hint))).chain(next);

@@ -6,7 +6,7 @@ use crate::class::feedback::{Feedback, ProblemFeedback};
 use crate::class::results::Status;
 use crate::judge::Score;
 use crate::report::json;
-use crate::text::messages::Locale;
+use crate::text::messages::{Locale, say};
 use serde_json::json;
 
 impl ProblemFeedback {
@@ -59,9 +59,8 @@ pub fn gradescope(feedback: &Feedback, locale: Locale) -> String {
 }
 
 /// In place of results. An error's own words may tell of a secret test, so they go to the log that only staff see.
-pub fn gradescope_failure() -> String {
-    let output = "Nothing was judged, and this costs you nothing: the autograder has a fault, or no sandbox works here. \
-                  Tell your teacher, who can read the cause in the autograder's log.";
+pub fn gradescope_failure(locale: Locale) -> String {
+    let output = say!(locale, "page-autograder-failed");
     // Gradescope needs `score` or `tests`, and a score would be a mark.
     let tests =
         [json!({"name": "autograder", "status": "failed", "output": output, "visibility": "visible"})];

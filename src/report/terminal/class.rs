@@ -84,7 +84,7 @@ pub fn dry_run(results: &ClassResults) -> String {
             student
                 .files
                 .iter()
-                .map(|file| format!("  {} {}\n", inline(&file.path), dim(inline(&file.fate)))),
+                .map(|file| format!("  {} {}\n", inline(&file.path), dim(inline(&file.fate.to_string())))),
         );
     }
     let students = count(results.students.len(), "student");

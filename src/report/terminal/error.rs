@@ -13,17 +13,18 @@ pub fn render(error: &Error, locale: Locale) -> String {
     } else {
         say!(locale, "label-judge-error")
     };
-    let translated = |english: &str, at: usize| {
-        safe(&locale.translate(english, error.catalogued.as_ref().map(|it| &it[at])))
-    };
-    let mut text =
-        format!("{} {}\n", bold(in_colour_of(Verdict::WrongAnswer, label)), translated(&error.message, 0));
+
+    let mut text = format!(
+        "{} {}\n",
+        bold(in_colour_of(Verdict::WrongAnswer, label)),
+        safe(&locale.say(&error.message))
+    );
     text.extend(error.place.as_deref().map(snippet));
     text.extend(
         error
             .help
             .iter()
-            .map(|help| format!("{} {}\n", bold(say!(locale, "label-help")), translated(help, 1))),
+            .map(|help| format!("{} {}\n", bold(say!(locale, "label-help")), safe(&locale.say(help)))),
     );
     text
 }

@@ -16,7 +16,7 @@ pub fn render(test: &TestResult, locale: Locale) -> String {
     }
     match &evidence.call {
         // The message has the call and both results, unless they are too long for it.
-        Some(call) if test.message.as_ref().is_some_and(|it| it.contains(call) && !it.contains('…')) => {
+        Some(call) if text.contains(call) && !text.contains('…') => {
             return text + &side_output(evidence, locale);
         }
         Some(call) if !call.contains('…') => {
@@ -58,8 +58,7 @@ fn outputs(test: &TestResult, evidence: &Evidence, locale: Locale, with_expected
 }
 
 pub fn message_of(test: &TestResult, locale: Locale) -> String {
-    let message = test.message.as_ref().map(|english| locale.translate(english, test.message_code.as_ref()));
-    message.map_or(String::new(), |message| indent(&safe(&message), 2))
+    test.message.as_ref().map_or(String::new(), |message| indent(&safe(&locale.say(message)), 2))
 }
 
 /// What a run printed beside its answer.

@@ -67,13 +67,13 @@ pub fn result(result: &HuntResult, locale: Locale, seed: u64) -> String {
     }
     facts.extend(result.is_unshrunk.then(|| say!(locale, "hunt-unshrunk")));
     facts.extend(result.is_cut_short.then(|| say!(locale, "hunt-cut-short")));
-    let verdict = headline(&locale.verdict(found.verdict, found.test.reason.as_deref()));
+    let verdict = headline(&locale.verdict(found.verdict, found.test.reason.as_ref()));
     format!("{verdict}\n{}\n\n{}", dim(facts.join(" · ")), counterexample(found, locale))
 }
 
 pub fn explanation(explanation: &Explanation, locale: Locale) -> String {
     let place = explanation.file.as_ref().zip(explanation.line).map(|(file, line)| format!("{file}:{line}"));
-    let cause = match (explanation.cause_code.clone(), place) {
+    let cause = match (explanation.cause.clone(), place) {
         (None, _) => message!("why-nothing"),
         (Some(cause), _) if explanation.is_about_time => cause,
         (Some(cause), None) => cause,
@@ -81,10 +81,7 @@ pub fn explanation(explanation: &Explanation, locale: Locale) -> String {
     };
     let details = [
         explanation.code.as_deref().map(inline),
-        explanation
-            .message
-            .as_deref()
-            .map(|it| dim(inline(&locale.translate(it, explanation.message_code.as_ref())))),
+        explanation.message.as_ref().map(|said| dim(inline(&locale.say(said)))),
     ];
     let details = indent(&Vec::from_iter(details.into_iter().flatten()).join("\n"), 4);
     format!("\n{} {}\n{details}", bold(say!(locale, "label-why")), inline(&locale.say(&cause)))

@@ -5,7 +5,7 @@ use crate::check::{Excerpt, Verdict};
 use crate::judge::{CheckOutcome, Evidence, Judgement, Score, TestResult};
 use crate::report::words::PARTIAL_COLOUR;
 use crate::text::display::{indent, inline, safe};
-use crate::text::messages::{Locale, say};
+use crate::text::messages::{Locale, Message, say};
 use crate::text::units::{show_size, show_time};
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ pub fn verdict_line(judgement: &Judgement, locale: Locale) -> String {
     let mut line = headline(&locale.headline(judgement));
     if has_run(judgement) {
         line += &format!("  {} ms  {} KB", judgement.time_ms, judgement.memory_kb);
-        let caveat = judgement.caveat.as_ref().map(|it| locale.translate(it, judgement.caveat_code.as_ref()));
+        let caveat = judgement.caveat.as_ref().map(|caveat| locale.say(caveat));
         line.extend(
             caveat.map(|caveat| format!("  {}", coloured(format!("({})", inline(&caveat)), PARTIAL_COLOUR))),
         );
@@ -36,7 +36,7 @@ pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool, shows_pa
         text += &format!("\n{}", long_message(message, locale));
     }
     if !judgement.groups.is_empty() {
-        text += &format!("\n{}", groups(judgement));
+        text += &format!("\n{}", groups(judgement, locale));
     }
     if !judgement.checks.is_empty() && has_run(judgement) {
         text += &format!("\n{}", checks(judgement, locale));
@@ -60,15 +60,11 @@ pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool, shows_pa
         text += &format!("  {}\n", dim(say!(locale, "more-with-full")));
     }
     let notes = judgement.notes.iter().filter(|note| Some(*note) != judgement.hint.as_ref());
+    let labelled = |label: String, message| format!("\n{} {}\n", bold(label), inline(&locale.say(message)));
     text.extend(
-        notes.map(|note| format!("\n{} {}\n", bold(say!(locale, "label-judgement-note")), inline(note))),
+        notes.chain(&judgement.doubt).map(|note| labelled(say!(locale, "label-judgement-note"), note)),
     );
-    let doubt = judgement.doubt.as_ref().map(|doubt| locale.translate(doubt, judgement.doubt_code.as_ref()));
-    text.extend(
-        doubt.map(|doubt| format!("\n{} {}\n", bold(say!(locale, "label-judgement-note")), inline(&doubt))),
-    );
-    let hint = judgement.hint.as_ref().map(|hint| locale.translate(hint, judgement.hint_code.as_ref()));
-    text.extend(hint.map(|hint| format!("\n{} {}\n", bold(say!(locale, "label-hint")), inline(&hint))));
+    text.extend(judgement.hint.iter().map(|hint| labelled(say!(locale, "label-hint"), hint)));
     text
 }
 
@@ -96,8 +92,8 @@ fn context(judgement: &Judgement, locale: Locale) -> String {
 }
 
 /// The start of a message that may be a compiler's pages of template errors.
-pub fn long_message(message: &str, locale: Locale) -> String {
-    let message = safe(message);
+pub fn long_message(message: &Message, locale: Locale) -> String {
+    let message = safe(&locale.say(message));
     let lines: Vec<String> = message.lines().map(|line| crate::text::clip(line, COMPILER_COLUMNS)).collect();
     let mut text = indent(&lines[..lines.len().min(COMPILER_LINES)].join("\n"), 2);
     if lines.len() > COMPILER_LINES {
@@ -106,11 +102,11 @@ pub fn long_message(message: &str, locale: Locale) -> String {
     text
 }
 
-fn groups(judgement: &Judgement) -> String {
+fn groups(judgement: &Judgement, locale: Locale) -> String {
     let rows = judgement.groups.iter().map(|group| {
         let points = group.max_score.map_or(group.score.to_string(), |max| format!("{}/{max}", group.score));
         let verdict = match group.verdict {
-            Verdict::Skipped => "skipped".to_owned(),
+            Verdict::Skipped => say!(locale, "label-skipped"),
             verdict => verdict.to_string(),
         };
         vec![inline(&group.name), points, in_colour_of(group.verdict, verdict)]
@@ -129,8 +125,7 @@ fn checks(judgement: &Judgement, locale: Locale) -> String {
         }
     }));
     let reason = |check: &CheckOutcome| {
-        let message =
-            long_message(&locale.translate(check.message.as_ref()?, check.message_code.as_ref()), locale);
+        let message = long_message(check.message.as_ref()?, locale);
         Some(format!("\n{}\n{message}", bold(inline(&check.name))))
     };
     table(&rows, 2) + &String::from_iter(judgement.checks.iter().filter_map(reason))
@@ -140,7 +135,7 @@ fn test_row(test: &TestResult) -> Vec<String> {
     let mut row = vec![inline(&test.name), in_colour_of(test.verdict, test.verdict)];
     if test.verdict != Verdict::Skipped {
         row.extend([format!("{:>5} ms", test.time_ms), format!("{:>7} KB", test.memory_kb)]);
-        row.extend(test.reason.as_deref().map(inline));
+        row.extend(test.reason.iter().map(|reason| inline(&reason.to_string())));
     }
     row
 }

@@ -73,20 +73,36 @@ impl ProblemSummary {
         }
     }
 
-    fn limits(&self) -> String {
-        let time =
-            self.time_limit_ms.map_or("inferred time".into(), |time| show_time(Duration::from_millis(time)));
+    fn limits(&self, locale: Locale) -> String {
+        let time = self
+            .time_limit_ms
+            .map_or(say!(locale, "list-inferred-time"), |time| show_time(Duration::from_millis(time)));
         format!("{time}, {}", show_size(self.memory_limit_kb << 10))
     }
 }
 
-pub fn list(problems: &[ProblemSummary]) -> String {
+pub fn list(problems: &[ProblemSummary], locale: Locale) -> String {
     let row = |it: &ProblemSummary| {
-        let cells =
-            [&it.problem, &it.aliases.join(", "), it.kind, &it.total.to_string(), &it.limits(), &it.title];
+        let cells = [
+            &it.problem,
+            &it.aliases.join(", "),
+            it.kind,
+            &it.total.to_string(),
+            &it.limits(locale),
+            &it.title,
+        ];
         cells.map(inline).to_vec()
     };
-    let header = ["Problem", "Aliases", "Kind", "Tests", "Limits", "Title"].map(bold).to_vec();
+    let header = [
+        say!(locale, "list-problem"),
+        say!(locale, "list-aliases"),
+        say!(locale, "list-kind"),
+        say!(locale, "list-tests"),
+        say!(locale, "list-limits"),
+        say!(locale, "list-title"),
+    ]
+    .map(bold)
+    .to_vec();
     table(&std::iter::once(header).chain(problems.iter().map(row)).collect::<Vec<_>>(), 0)
 }
 
@@ -97,8 +113,11 @@ pub fn show(
     starters: &[StarterCode],
     locale: Locale,
 ) -> String {
-    let mut facts =
-        vec![summary.problem.clone(), summary.limits(), crate::text::count(summary.total, "test")];
+    let mut facts = vec![
+        summary.problem.clone(),
+        summary.limits(locale),
+        say!(locale, "list-test-count", count = summary.total),
+    ];
     facts.extend(summary.source.clone());
     let mut text = format!("{}\n{}\n", bold(inline(&summary.title)), dim(inline(&facts.join(" · "))));
     if let Some(statement) = statement {

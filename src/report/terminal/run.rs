@@ -15,15 +15,10 @@ pub fn render(result: &RunResult, locale: Locale) -> String {
             format!("{}\n", headline(&locale.verdict(Verdict::CompileError, None)))
         }
         Some(verdict) => {
-            format!("{}  {usage}\n", headline(&locale.verdict(verdict, result.reason.as_deref())))
+            format!("{}  {usage}\n", headline(&locale.verdict(verdict, result.reason.as_ref())))
         }
     };
-    text.extend(
-        result
-            .message
-            .iter()
-            .map(|it| long_message(&locale.translate(it, result.message_code.as_ref()), locale)),
-    );
+    text.extend(result.message.iter().map(|message| long_message(message, locale)));
     text.extend(
         result
             .hint

@@ -36,7 +36,7 @@ pub fn main() {
     let channel = Channel(socket.into());
     let Ok((setup, _)) = channel.receive::<InstanceSetup>() else { return };
     if let Err(error) = keep(&setup, &channel) {
-        let _ = channel.send(&Reply::Failed(error.message), &[]);
+        let _ = channel.send(&Reply::Failed(error.message.to_string()), &[]);
     }
 }
 
@@ -75,7 +75,7 @@ fn run_reaper(setup: &InstanceSetup, channel: &Channel, mut info: InstanceInfo) 
         if wait_for_go.read_exact(&mut id).is_ok() {
             info.reaper = i32::from_ne_bytes(id);
             if let Err(error) = reaper::serve(setup, channel, info) {
-                let _ = channel.send(&Reply::Failed(error.message), &[]);
+                let _ = channel.send(&Reply::Failed(error.message.to_string()), &[]);
             }
         }
         exit(0)

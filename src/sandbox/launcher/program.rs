@@ -45,7 +45,7 @@ pub fn start(launch: &Launch, streams: &[OwnedFd], isolation: &dyn Isolation) ->
     let own_variables = unsafe { std::ptr::replace(&raw mut environ, variables.list.as_ptr()) };
     let pid = spawn(&mut || {
         let Err(error) = become_program(launch, &argv, streams, isolation);
-        let _ = report.write_all(error.message.as_bytes());
+        let _ = report.write_all(error.message.to_string().as_bytes());
         127
     });
     // SAFETY: as above.

@@ -1,6 +1,11 @@
 # What a learner reads, in English. JSON always has these words. The syntax is Fluent's.
 
 verbatim = { $text }
+joined = { $first }{ $separator }{ $second }
+about = { $subject }: { $said }
+with-help = { $message } ({ $help })
+and-more = { $shown } and { $count } more
+more-errors = and { $count } more
 
 ## Progress and labels
 
@@ -39,6 +44,7 @@ transcript = Transcript
 transcript-key = (< to the program, > from it)
 earlier-lines = … { $count } earlier lines
 nothing-sent = (the program sent nothing; output that is not flushed does not arrive)
+nothing-pasted = nothing was pasted
 more-with-full = --full shows it whole.
 more-in-json = … (--json has more)
 try-hunt = For the smallest input that breaks it: { $command }
@@ -134,6 +140,15 @@ hunt-rules-exhausted = That seems to be every input that the rules allow; only w
 hunt-generator-exhausted = The generator gives no new inputs. Make it vary more with its seed, or add --validator or --input.
 hunt-guess-exhausted = The tests show no more inputs. Add more tests or a --validator, or widen what `grade infer` prints and give it as --input.
 hunt-tests-exhausted = No more inputs could be made from the tests. Add --generator or --input.
+hunt-no-format = nothing says what an input looks like
+hunt-give-format = add --problem with a folder of tests, --input FILE or --generator PROGRAM
+hunt-passed-over = some inputs were passed over: { $cause }
+hunt-problem-at-fault = the problem is at fault, and not the program: { $cause }
+    on this input:
+    { $input }
+hunt-mend-reference = mend the reference or, if the input should not be allowed, tighten the rules or the validator
+hunt-no-input = no input can be made: { $cause }
+hunt-check-rules = check the rules
 inferred = Guessed from { $count } { $count ->
         [one] input
        *[other] inputs
@@ -142,10 +157,16 @@ inferred-and-corrected = Guessed from { $count } { $count ->
         [one] input
        *[other] inputs
     }, and widened as far as the validator allows.
+inferred-nothing = no format was found that reads the inputs of { $problem }
+inferred-write-it = write the [input] declaration yourself, or give `grade hunt` a --generator
+inferred-rejected = the validator rejects the inputs that this gives, so it needs more rules
 
 ## Errors
 
 cannot-read = cannot read { $path }: { $cause }
+cannot-write = cannot write { $path }: { $cause }
+cannot-unpack = cannot unpack { $path }: { $cause }
+cannot-listen = cannot listen on port { $port }: { $cause }
 check-permissions = check the path and its permissions
 no-such-file = there is no { $path }
 no-source-there = name a source file, a folder or an executable; that folder holds no source
@@ -156,26 +177,48 @@ no-such-command = there is no such command
 no-problem-here = no problem is named, and this folder is not one
 name-a-problem = add --problem NAME or --problem FOLDER (see `grade list`); or only run it, with `grade run { $path }`
 import-cph = cph has tests for it: run `grade import { $file } --out .`, and add --problem with the folder that it makes
+import-what = give a .prob file from .cph/, or use --listen; for a package, see `grade convert`
 not-installed = { $language } is not installed: { $cause }
 how-to-install = { $command }
 unknown-language = { $path } is not in a known language, nor a program for this machine
 name-the-language = name the language with --language; `grade doctor` lists them
+name-the-program = name the program's own file or folder, or choose with --language
+name-one-problem = name one, such as `{ $name }`
 invalid-input = { $name } is not a valid input of { $problem }: { $cause }
 need-not-handle = a program need not handle it
 unknown-problem = there is no problem `{ $name }`
+unknown-language-id = unknown language `{ $id }`
 not-in-collections = there is no problem `{ $name }` here or in your collections
+not-regular-file = { $path } is not a regular file
 add-a-collection = add a collection of problems with `grade collection add FOLDER` or a git URL; for Baekjoon's numbers: grade collection add { $url }
 search-or-import = `grade collection add` adds another collection, `grade list WORD` searches titles, `grade collection update` fetches new problems, and `grade import --listen --out .` takes one from the browser
 see-list = `grade list` shows the problems
+see-doctor = `grade doctor` lists the languages
 no-tests = found no tests in { $path }
 what-a-problem-is = a problem is a folder or zip with pairs such as 1.in and 1.out, or an ICPC or Polygon package; `grade add-test` makes a pair
 no-reference = { $problem } cannot be judged: it has no reference solution
 add-a-reference = put a right solution into { $folder } as correct.cpp
+add-the-extension = add the extension
+add-tests = add inputs and answers, such as 1.in and 1.out; a problem with no tests accepts nothing
+add-the-input = add { $path }, or remove the answer
+add-reference-file = add one, such as reference.cpp, to the problem's folder
+add-the-answer = add { $path }, or a reference solution to make it
 use-samples = --samples judges on its samples alone
 no-checker = { $problem } cannot be judged: it has many right answers, and no checker
 no-interactor = { $problem } cannot be judged: it is interactive, and has no interactor
 no-sandbox = no sandbox works here, so programs can do whatever you can; `grade doctor` says why
+no-source-in = { $path } holds no { $language } source
+no-program-in = { $path } holds no program in a known language
+no-problem-at = there is no problem at { $path }
+no-such-test = { $problem } has no test `{ $name }`
+no-samples = { $problem } has no sample tests
+no-tests-in-problem = { $path } has no tests
+no-inputs = { $problem } has unit tests, and so no inputs
+no-reference-solution = { $problem } has no reference solution
+no-answer = { $path } has no answer
+no-starter = { $problem } has no starter code in { $language }
 only-run = `grade run FILE` runs a program on an input of your own
+only-functions-have-starters = only a problem with a [function] has starter code; leave out --starter to see the whole problem
 tests-left-out = { $count } { $count ->
         [one] test is
        *[other] tests are
@@ -186,6 +229,7 @@ tests-left-out = { $count } { $count ->
 type-the-input = Type the input, and end it with Ctrl-D.
 paste-the-input = Paste the input, and end it with Ctrl-D.
 paste-the-answer = Paste the answer, or nothing, and end it with Ctrl-D.
+paste-or-name = paste the input, or name its file with --input
 test-added = Added { $file }.
 listening = Listening on port { $port }. Click Competitive Companion's button on a problem or a contest. Ctrl-C stops.
 imported = Made { $folder }, with { $count } { $count ->
@@ -197,6 +241,7 @@ other-languages = --locale also takes: { $codes }
 returned = { $call } returned { $got }, expected { $expected }
 ending-no-return = ended before the function returned
 ending-early = ended before the test did
+ending-rejected = was rejected by the interactor: { $said }
 test-file-not-compiled = { $file } does not compile with this program: { $said }
 hint-return = the function prints its result; return it instead
 hint-no-return = the function ends with no `return` on this input
@@ -209,6 +254,7 @@ call = Call
 check-by-teacher = marked by the teacher
 starter-code = Starter code
 label-tests = tests
+label-skipped = skipped
 check-not-compiled = The program does not compile.
 check-forbidden = `{ $item }` is not allowed, and is used at { $place }.
 check-required = `{ $item }` is required, and is not used.
@@ -218,6 +264,9 @@ check-unsure = `{ $item }` may be used at { $place }, and only a person can tell
 check-other-language = This cannot be checked automatically in { $language }.
 check-no-sanitizers = The program could not be built with sanitizers.
 check-command-ended = The command { $how }.
+check-language-flag = check --language
+check-right-file = check that it is the right file
+check-the-path = check the path
 file-judged = is judged for { $problem }
 file-unused = is not part of a judged program
 file-own-test = is a test, and not part of the program
@@ -294,6 +343,7 @@ test-partly-passed = the test gives { $percent }% of its points
 doubt-test-not-run-alone = A test hangs or crashes, and the command cannot run the others apart from it.
 doubt-unlisted-file = { $file } loads with no program and there is no reference solution, so the number of its tests is not known.
 page-tests-not-compiled = Your program compiles, but the tests do not compile with it: a name or a signature differs from what they call.
+page-autograder-failed = Nothing was judged, and this costs you nothing: the autograder has a fault, or no sandbox works here. Tell your teacher, who can read the cause in the autograder's log.
 next-tests-not-compiled = Compare the name, the parameters, the result type and the visibility of each class and function with the statement.
 next-unit-test = Read the message of the failed test below, and run that test yourself.
 doubt-prompt = The output is right if some of its text only asks for input, and the judge cannot tell whether it does.
@@ -302,3 +352,173 @@ doubt-encoding = The output differs in a character outside ASCII, and a file was
 encoding-stated = read as { $name }: { $files }
 encoding-guessed = read as { $name }: { $files }; if that is wrong, add --encoding NAME
 cache-unusable = cannot use the cache in { $folder } ({ $cause }), so nothing is kept; set GRADE_CACHE_DIR to a writable folder with room
+cache-cleared = the cache is cleared
+choose-from = choose from: { $names }
+choose-a-port = choose another with --port, and add it to the extension's custom ports
+free-space = free some space
+free-space-or-move = free some space, or set TMPDIR
+on-test = on test { $name }: { $cause }
+
+## Why a program cannot be built
+
+build-compiler-ended = The compiler { $ending }.
+build-which-binary = Cannot tell which binary to run. Set `default-run` in Cargo.toml.
+build-no-main-class = No class has a `public static void main(String[] args)` method.
+build-two-main-classes = Both { $one } and { $other } have a main method. Call the one to run `Main`.
+build-which-start = Cannot tell which file starts the program: { $names }. Call it `main`.
+build-make-too-many = it makes too many files
+build-make-target-fails = `make { $target }` must build the program, but { $cause }.
+build-make-library = it makes a shared library, which a run would not have
+build-make-nothing = it makes no executable from { $file }
+build-make-several = it makes several executables
+build-no-make = `make` is not installed
+build-with-makefile = With { $makefile }:
+build-too-large = The compiled program is too large.
+build-no-program = The compiler made no program.
+build-needs-make = the program has a Makefile, and `make` is not installed
+build-wrong-signature = `{ $name }` does not have the expected parameters and result.
+build-no-function = There is no function `{ $name }`.
+build-other-functions = There is no function `{ $name }`, free or in a class `Solution`, only { $others }.
+build-expected = Expected: { $head }
+build-inexpressible = This function cannot be written in this language.
+build-no-driver = A function cannot be judged in { $language }. Write it in Python, Java, C, C++, Rust or JavaScript.
+build-other-language = The tests are for a program in { $wanted }, and this is { $found }.
+build-language-not-allowed = { $language } is not allowed here. Use one of: { $allowed }.
+build-too-long = The source is longer than the limit of { $limit }.
+build-no-makefile = The program must be built by `make { $target }`, and it has no Makefile.
+build-does-not-compile = { $name } does not compile:
+
+## What is said of a program as a whole
+
+note-makefile-fails = { $makefile } fails, so the sources were compiled without it: { $cause }
+note-builds-without = the program builds only without { $files }, which it does not need
+note-tampering = its passes may be false, so read the source: { $signs }
+note-replaced = { $file } is replaced by the teacher's file of that name
+note-settings-left-out = { $file } is left out, since only the teacher's settings hold for the tests
+note-judged-with = { $path } is judged with { $files }
+note-stale-executable = judging { $source }, not the executable { $executable }, which may be stale
+note-unused-tests = not used, though named like tests: { $files }
+note-unused-checker = { $file } is not used: name it in problem.toml
+note-only-stored-tests = only the tests in data/ are judged: { $cause }
+
+## Which files are the program
+
+flag-file = { $file } { $fate }
+flag-too-large = { $file } is too large to be in the program's folder, so it is left out
+flag-notebook = { $file } is a notebook, which cannot be run here
+flag-unknown-language = { $file } may be code in a language that cannot be run here; languages.toml adds languages
+flag-reads-as-code = { $file } reads as code, so it is taken for a .{ $extension } file
+flag-choice-missing = the assignment chooses { $file }, and no such source was handed in
+flag-no-problems-name = { $file } is named after none of the problems, so it is not judged
+flag-among-others = { $file } lies among the programs for several problems, and is named after none
+flag-clash = { $one } and { $other } define the same things, so neither is judged
+flag-left-out-for-clash = { $dropped } defines what { $kept } does, so it is left out
+flag-too-many = more than { $limit } files could be the program for { $problem }, so none is judged: { $files }
+flag-in-place-of = { $judged } is judged for { $problem }, since { $others } is in no language that can be used for it
+flag-tie = any of { $files } could be the program
+flag-has-rivals = { $judged } is judged, though { $others } could also be the program
+flag-not-part = not part of the program: { $files }
+flag-open = the mark for { $problem } is open: { $doubt }
+flag-late = late, handed in at { $time }
+flag-unknown-time = the time of the hand-in is not known, so nothing is taken off
+flag-earns = { $file } earns { $mark }
+flag-earns-no-mark = { $file } earns no mark
+flag-rivals-open = several files could be the program for { $problem }: { $marks }, so the mark is open
+flag-rivals-first-counts = several files could be the program for { $problem }: { $marks }, and the first counts
+
+## Why a file cannot be read
+
+unread-large-source = it is over the limit of { $limit } for a source
+unread-nested = zips are nested more than { $limit } deep
+unread-unpacks-large = it unpacks to more than the limit of { $limit } MB
+unread-deep = it is over the limit of { $limit } folders deep
+unread-link = it is a link, and it leads out of the hand-in
+unread-not-zip = it is damaged, or not a zip
+unread-damaged = it is damaged
+unread-many-entries = it has more than the limit of { $limit } entries
+unread-long-name = a name in it is over the limit of { $folders } folders or { $bytes } bytes
+unread-password = it has a password
+unread-damaged-entry = it is damaged in the zip, or larger than it claims
+
+## Why an input is not valid
+
+invalidity-not-text = it is not UTF-8 text
+invalidity-at-line = line { $line }: { $mistake }
+invalidity-expected = expected { $wanted }, not { $found }
+invalidity-end-of-input = the end of the input
+invalidity-end-of-line = the end of the line
+invalidity-rule = `{ $rule }` does not hold
+invalidity-rule-with = `{ $rule }` does not hold, with { $values }
+invalidity-count = what follows cannot be there { $count } times
+invalidity-space-before = there is a space too many before `{ $name }`
+invalidity-space-in = there is a space too many in `{ $name }`
+invalidity-character = `{ $name }` has the character { $character }, which is not in its alphabet
+invalidity-integer = an integer for `{ $name }`
+invalidity-decimal = a number with up to { $places } decimal places for `{ $name }`
+invalidity-arguments = expected one JSON array of the arguments: [{ $names }]
+invalidity-in-argument = in `{ $name }`, { $cause }
+invalidity-json = it is not JSON ({ $cause }); write strings in double quotes, lists in [ ], and true or false
+invalidity-64-bits = { $value } is not an integer of 64 bits
+invalidity-type = { $value } is not of the type { $kind }
+invalidity-validator = { $name } rejects it: { $said }
+invalidity-validator-ended = { $name } rejects it: it { $ending }
+
+## Collections
+
+collection-own-folder = { $name } is your own folder, so it is read as it is
+collection-removed = { $name } is no longer searched
+collection-empty = { $path } holds no problem in a known format
+collection-none = There are no collections. Add one with: grade collection add FOLDER|GIT-URL
+collection-size = { $count } { $count ->
+        [one] problem
+       *[other] problems
+    }
+collection-bad-name = `{ $name }` is no name for a collection
+collection-give-name = give another with --name
+collection-not-folder = { $source } is not a folder
+collection-name-source = name a folder of problems, or a git URL
+collection-rename-or-remove = give another name with --name, or run `grade collection remove { $name }`
+collection-exists = there is already a collection `{ $name }`
+collection-cannot-clone = cannot clone { $url }: { $cause }
+collection-check-address = check the address, or download it yourself and add the folder
+collection-cannot-update = cannot update { $name }: { $cause }
+collection-see-status = see `git status` in { $path }
+collection-none-added = none has been added; those in { $variable } are changed there
+collection-unknown = there is no collection `{ $name }`
+collection-copy-unused = the collection's copy is not used: { $cause }
+disk-filled = the disk filled up while compiling
+toolchain-cannot-compile = the { $language } toolchain cannot compile a correct program:
+toolchain-cannot-run = the { $language } toolchain cannot run a correct program, which { $ending }:
+toolchain-check-flags = check the flags and libraries under [build]
+toolchain-help = { $fix }; `grade doctor` checks every language
+toolchain-not-on-path = `{ $names }` is not on PATH
+toolchain-broken = { $path } does not work: { $cause }
+too-large-source = { $path } is over the limit of 16 MB for a source
+too-large-program = { $path } takes the program over the limit of 256 MB or { $files } files
+too-large-file = { $path } is over the limit of { $limit } for such a file
+save-the-program = save the program to a file
+leave-out-data = leave out data and build output
+leave-out-samples = leave out --samples
+download-again = download it again, or unpack it yourself and name the folder
+could-mean = { $typed } could mean { $names }
+several-problems = { $path } is a folder of problems, not one problem
+give-in-full = give one of those in full
+read-failed-test = judge the program, and read the message of the test that fails
+answer-without-input = { $path } is an answer with no input
+list-left-out = { $name } is left out: { $cause }
+list-nothing = No problem has that in its name or title.
+list-more = { $count } more fit; add a word
+list-also-searches = `grade list WORD` also searches { $names }
+list-problem = Problem
+list-aliases = Aliases
+list-kind = Kind
+list-tests = Tests
+list-limits = Limits
+list-title = Title
+list-inferred-time = inferred time
+list-test-count = { $count } { $count ->
+        [one] test
+       *[other] tests
+    }
+request-refused = a request was refused: { $cause }
+trying-languages = Trying each language

@@ -1,6 +1,11 @@
 # What a learner reads, in Korean. Each message has the id and the variables of its English one.
 
 verbatim = { $text }
+joined = { $first }{ $separator }{ $second }
+about = { $subject }: { $said }
+with-help = { $message } ({ $help })
+and-more = { $shown } 외 { $count }개
+more-errors = 외 { $count }개
 
 ## Progress and labels
 
@@ -39,6 +44,7 @@ transcript = 주고받은 내용
 transcript-key = (< 받은 줄, > 보낸 줄)
 earlier-lines = … 앞의 { $count }줄 생략
 nothing-sent = (프로그램이 아무것도 보내지 않았습니다. flush하지 않은 출력은 전달되지 않습니다)
+nothing-pasted = 붙여 넣은 내용이 없습니다
 more-with-full = 전체를 보려면 --full을 붙이세요.
 more-in-json = … (나머지는 --json에 있습니다)
 try-hunt = 가장 작은 반례를 찾으려면: { $command }
@@ -128,12 +134,27 @@ hunt-rules-exhausted = 규칙이 허용하는 입력은 모두 시도한 것 같
 hunt-generator-exhausted = 생성기가 더는 새 입력을 만들지 않습니다. 시드에 따라 더 다양하게 만들거나 --validator 또는 --input을 붙이세요.
 hunt-guess-exhausted = 테스트에서 추측할 수 있는 입력은 모두 시도했습니다. 테스트나 --validator를 추가하거나, `grade infer`의 결과를 넓혀 --input으로 주세요.
 hunt-tests-exhausted = 테스트만으로는 입력을 더 만들 수 없습니다. --generator나 --input을 붙이세요.
+hunt-no-format = 입력이 어떤 형식인지 알 방법이 없습니다
+hunt-give-format = --problem으로 테스트 폴더를 주거나, --input 파일 또는 --generator 프로그램을 붙이세요
+hunt-passed-over = 일부 입력은 건너뛰었습니다: { $cause }
+hunt-problem-at-fault = 프로그램이 아니라 문제에 오류가 있습니다: { $cause }
+    입력:
+    { $input }
+hunt-mend-reference = 정답 코드를 고치세요. 허용되지 않는 입력이라면 규칙이나 검증기를 더 엄격하게 하세요
+hunt-no-input = 입력을 만들 수 없습니다: { $cause }
+hunt-check-rules = 규칙을 확인하세요
 inferred = 입력 { $count }개에서 추측했습니다. 범위는 입력에 나온 값이므로 문제의 조건에 맞게 넓히세요.
 inferred-and-corrected = 입력 { $count }개에서 추측하고, 검증기가 허용하는 만큼 넓혔습니다.
+inferred-nothing = { $problem } 문제의 입력에 맞는 형식을 찾지 못했습니다
+inferred-write-it = [input] 선언을 직접 쓰거나, `grade hunt`에 --generator를 주세요
+inferred-rejected = 이 선언으로 만든 입력을 검증기가 거부하므로 규칙이 더 필요합니다
 
 ## Errors
 
 cannot-read = { $path } 파일을 읽을 수 없습니다: { $cause }
+cannot-write = { $path } 파일에 쓸 수 없습니다: { $cause }
+cannot-unpack = { $path } 파일의 압축을 풀 수 없습니다: { $cause }
+cannot-listen = { $port }번 포트를 열 수 없습니다: { $cause }
 check-permissions = 경로와 권한을 확인하세요
 no-such-file = { $path } 파일이 없습니다
 no-source-there = 소스 파일, 폴더 또는 실행 파일을 지정하세요. 그 폴더에는 소스 파일이 없습니다
@@ -144,26 +165,48 @@ no-such-command = 그런 명령은 없습니다
 no-problem-here = 문제를 지정하지 않았고, 이 폴더도 문제 폴더가 아닙니다
 name-a-problem = --problem 이름 또는 --problem 폴더를 붙이세요(`grade list` 참고). 실행만 하려면 `grade run { $path }` 명령을 쓰세요
 import-cph = cph에 저장된 테스트가 있습니다. `grade import { $file } --out .` 명령을 실행하고, 만들어진 폴더를 --problem으로 지정하세요
+import-what = .cph/ 폴더의 .prob 파일을 주거나 --listen을 쓰세요. 패키지는 `grade convert`로 변환합니다
 not-installed = { $language } 언어가 설치되어 있지 않습니다: { $cause }
 how-to-install = 설치 방법: { $command }
 unknown-language = { $path }: 어떤 언어인지 알 수 없고, 이 컴퓨터의 실행 파일도 아닙니다
 name-the-language = --language로 언어를 지정하세요. 목록은 `grade doctor`에 나옵니다
+name-the-program = 프로그램의 파일이나 폴더를 직접 지정하거나, --language로 언어를 고르세요
+name-one-problem = `{ $name }`처럼 하나를 지정하세요
 invalid-input = { $name }: { $problem } 문제의 올바른 입력이 아닙니다: { $cause }
 need-not-handle = 이런 입력은 처리하지 않아도 됩니다
 unknown-problem = `{ $name }` 문제가 없습니다
+unknown-language-id = `{ $id }` 언어는 없습니다
 not-in-collections = `{ $name }` 문제가 여기에도, 추가한 문제 모음에도 없습니다
+not-regular-file = { $path }: 일반 파일이 아닙니다
 add-a-collection = `grade collection add 폴더` 또는 git 주소로 문제 모음을 추가하세요. 백준 문제 번호를 쓰려면: grade collection add { $url }
 search-or-import = 문제 모음 추가는 `grade collection add`, 제목 검색은 `grade list 단어`, 새 문제 받기는 `grade collection update`, 브라우저에서 가져오기는 `grade import --listen --out .` 명령을 쓰세요
 see-list = 문제 목록은 `grade list`에 나옵니다
+see-doctor = 언어 목록은 `grade doctor`에 나옵니다
 no-tests = { $path }에 테스트가 없습니다
 what-a-problem-is = 문제는 1.in, 1.out 같은 파일이 든 폴더나 zip, 또는 ICPC, Polygon 패키지입니다. `grade add-test`로 테스트를 만들 수 있습니다
 no-reference = { $problem } 문제는 정답 코드가 없어 채점할 수 없습니다
 add-a-reference = 맞는 풀이를 { $folder } 폴더에 correct.cpp로 넣으세요
+add-the-extension = 확장자를 붙이세요
+add-tests = 1.in, 1.out 같은 입력과 정답을 추가하세요. 테스트가 없는 문제는 아무것도 통과시키지 않습니다
+add-the-input = { $path } 파일을 추가하거나 정답 파일을 지우세요
+add-reference-file = 문제의 폴더에 reference.cpp 같은 정답 코드를 넣으세요
+add-the-answer = { $path } 파일이나, 정답을 만들 정답 코드를 추가하세요
 use-samples = --samples를 붙이면 예제로만 채점합니다
 no-checker = { $problem } 문제는 정답이 여러 개인데 채점기(스페셜 저지)가 없어 채점할 수 없습니다
 no-interactor = { $problem } 문제는 인터랙티브 문제인데 인터랙터가 없어 채점할 수 없습니다
 no-sandbox = 여기서는 샌드박스가 동작하지 않아 프로그램이 사용자와 같은 권한으로 실행됩니다. 이유는 `grade doctor`로 확인하세요
+no-source-in = { $path }에 { $language } 소스가 없습니다
+no-program-in = { $path }에 아는 언어로 된 프로그램이 없습니다
+no-problem-at = { $path }에 문제가 없습니다
+no-such-test = { $problem } 문제에 `{ $name }` 테스트가 없습니다
+no-samples = { $problem } 문제에 예제가 없습니다
+no-tests-in-problem = { $path }에 테스트가 없습니다
+no-inputs = { $problem } 문제는 단위 테스트로 채점하므로 입력이 없습니다
+no-reference-solution = { $problem } 문제에 정답 코드가 없습니다
+no-answer = { $path } 입력에 정답이 없습니다
+no-starter = { $problem } 문제에는 { $language } 시작 코드가 없습니다
 only-run = `grade run 파일` 명령으로 직접 입력을 넣어 실행해 볼 수 있습니다
+only-functions-have-starters = 시작 코드는 [function] 문제에만 있습니다. --starter를 빼면 문제 전체가 나옵니다
 tests-left-out = 테스트 { $count }개를 제외했습니다. 예: { $example }
 
 ## Running, importing and adding tests
@@ -171,6 +214,7 @@ tests-left-out = 테스트 { $count }개를 제외했습니다. 예: { $example 
 type-the-input = 입력을 넣고 Ctrl-D로 끝내세요.
 paste-the-input = 입력을 붙여 넣고 Ctrl-D로 끝내세요.
 paste-the-answer = 정답을 붙여 넣고 Ctrl-D로 끝내세요. 모르면 비워 두세요.
+paste-or-name = 입력을 붙여 넣거나 --input으로 파일을 지정하세요
 test-added = { $file } 파일을 추가했습니다.
 listening = { $port }번 포트에서 기다립니다. 문제나 대회 페이지에서 Competitive Companion 버튼을 누르세요. 끝내려면 Ctrl-C를 누르세요.
 imported = { $folder } 폴더를 만들었습니다(예제 { $count }개). 그 폴더에서 실행하세요: { $command }
@@ -179,6 +223,7 @@ other-languages = --locale에 쓸 수 있는 다른 언어: { $codes }
 returned = { $call }의 반환값은 { $got }이지만, 정답은 { $expected }입니다
 ending-no-return = 함수가 반환하기 전에 끝났습니다
 ending-early = 테스트가 끝나기 전에 끝났습니다
+ending-rejected = 인터랙터에 의해 거부되었습니다: { $said }
 test-file-not-compiled = 이 프로그램과 함께 { $file }을(를) 컴파일할 수 없습니다: { $said }
 hint-return = 함수가 결과를 출력합니다. 출력하지 말고 반환하세요
 hint-no-return = 이 입력에서 함수가 `return` 없이 끝납니다
@@ -191,6 +236,7 @@ call = 호출
 check-by-teacher = 교사가 채점
 starter-code = 시작 코드
 label-tests = 테스트
+label-skipped = 건너뜀
 check-not-compiled = 프로그램이 컴파일되지 않습니다.
 check-forbidden = `{ $item }`은(는) 쓸 수 없는데, { $place }에서 썼습니다.
 check-required = `{ $item }`을(를) 써야 하는데, 쓰지 않았습니다.
@@ -200,6 +246,9 @@ check-unsure = { $place }에서 `{ $item }`을(를) 쓰는지는 사람이 확�
 check-other-language = { $language }에서는 자동으로 검사할 수 없습니다.
 check-no-sanitizers = 새니타이저를 켜고 프로그램을 빌드할 수 없습니다.
 check-command-ended = 검사 명령이 실패했습니다({ $how }).
+check-language-flag = --language 값을 확인하세요
+check-right-file = 맞는 파일인지 확인하세요
+check-the-path = 경로를 확인하세요
 file-judged = { $problem } 문제의 답으로 채점했습니다
 file-unused = 채점한 프로그램에 포함되지 않습니다
 file-own-test = 테스트 파일이므로 프로그램에 포함되지 않습니다
@@ -276,6 +325,7 @@ test-partly-passed = 이 테스트의 점수 중 { $percent }%를 받았습니�
 doubt-test-not-run-alone = 멈추거나 비정상 종료하는 테스트가 있는데, 명령으로는 나머지 테스트를 따로 실행할 수 없습니다.
 doubt-unlisted-file = { $file } 파일은 어느 프로그램으로도 불러올 수 없고 정답 코드도 없어서, 테스트가 몇 개인지 알 수 없습니다.
 page-tests-not-compiled = 프로그램은 컴파일되지만 테스트와 함께 컴파일되지 않습니다. 테스트가 호출하는 이름이나 시그니처와 다른 곳이 있습니다.
+page-autograder-failed = 아무것도 채점되지 않았으며, 점수에는 영향이 없습니다. 자동 채점기에 문제가 있거나 샌드박스가 동작하지 않습니다. 교사에게 알려 주세요. 원인은 자동 채점기의 로그에 있습니다.
 next-tests-not-compiled = 각 클래스와 함수의 이름, 매개변수, 반환 타입, 접근 범위를 문제 설명과 비교해 보세요.
 next-unit-test = 아래에 있는 실패한 테스트의 메시지를 읽고, 그 테스트를 직접 실행해 보세요.
 doubt-prompt = 출력의 일부가 입력을 요청하는 문구라면 정답이지만, 채점기가 이를 판단할 수 없습니다.
@@ -284,3 +334,167 @@ doubt-encoding = 출력이 ASCII가 아닌 글자에서 다르고, 파일 하나
 encoding-stated = { $name }(으)로 읽음: { $files }
 encoding-guessed = { $name }(으)로 읽음: { $files }. 틀렸다면 --encoding NAME을 붙이세요
 cache-unusable = { $folder }의 캐시를 쓸 수 없어({ $cause }) 아무것도 보관하지 않습니다. GRADE_CACHE_DIR을 쓸 수 있고 여유가 있는 폴더로 지정하세요
+cache-cleared = 캐시를 비웠습니다
+choose-from = 다음 중에서 고르세요: { $names }
+choose-a-port = --port로 다른 포트를 고르고, 확장 프로그램의 사용자 지정 포트에도 추가하세요
+free-space = 디스크 공간을 확보하세요
+free-space-or-move = 디스크 공간을 확보하거나 TMPDIR을 지정하세요
+on-test = 테스트 { $name }에서: { $cause }
+
+## Why a program cannot be built
+
+build-compiler-ended = 컴파일러가 { $ending }.
+build-which-binary = 어느 실행 파일을 실행할지 알 수 없습니다. Cargo.toml에 `default-run`을 지정하세요.
+build-no-main-class = `public static void main(String[] args)` 메서드가 있는 클래스가 없습니다.
+build-two-main-classes = { $one }, { $other } 클래스에 모두 main 메서드가 있습니다. 실행할 클래스의 이름을 `Main`으로 바꾸세요.
+build-which-start = 어느 파일에서 프로그램이 시작하는지 알 수 없습니다: { $names }. 그 파일의 이름을 `main`으로 바꾸세요.
+build-make-too-many = 파일을 너무 많이 만듭니다
+build-make-target-fails = `make { $target }` 명령으로 프로그램이 빌드되어야 하는데, { $cause }.
+build-make-library = 실행할 때는 쓸 수 없는 공유 라이브러리를 만듭니다
+build-make-nothing = { $file } 파일로 실행 파일을 만들지 않습니다
+build-make-several = 실행 파일을 여러 개 만듭니다
+build-no-make = `make`가 설치되어 있지 않습니다
+build-with-makefile = { $makefile } 파일로 빌드했을 때:
+build-too-large = 컴파일한 프로그램이 너무 큽니다.
+build-no-program = 컴파일러가 프로그램을 만들지 않았습니다.
+build-needs-make = 프로그램에 Makefile이 있는데, `make`가 설치되어 있지 않습니다
+build-wrong-signature = `{ $name }` 함수의 매개변수나 반환형이 문제와 다릅니다.
+build-no-function = `{ $name }` 함수가 없습니다.
+build-other-functions = `{ $name }` 함수가 최상위에도, `Solution` 클래스에도 없습니다. 있는 함수: { $others }.
+build-expected = 필요한 선언: { $head }
+build-inexpressible = 이 함수는 이 언어로 작성할 수 없습니다.
+build-no-driver = { $language } 언어로는 함수를 채점할 수 없습니다. Python, Java, C, C++, Rust, JavaScript 중 하나로 작성하세요.
+build-other-language = 테스트는 { $wanted } 프로그램용인데, 이 프로그램은 { $found }입니다.
+build-language-not-allowed = 여기서는 { $language } 언어를 쓸 수 없습니다. 쓸 수 있는 언어: { $allowed }.
+build-too-long = 소스가 제한인 { $limit }보다 깁니다.
+build-no-makefile = 프로그램을 `make { $target }` 명령으로 빌드해야 하는데, Makefile이 없습니다.
+build-does-not-compile = { $name }: 컴파일되지 않습니다:
+
+## What is said of a program as a whole
+
+note-makefile-fails = { $makefile } 빌드가 실패해서, 이 파일 없이 소스를 컴파일했습니다: { $cause }
+note-builds-without = 프로그램에 필요 없는 { $files } 파일을 빼야 빌드됩니다
+note-tampering = 통과한 테스트가 거짓일 수 있으니 소스를 확인하세요: { $signs }
+note-replaced = { $file } 파일은 교사가 준 같은 이름의 파일로 바뀝니다
+note-settings-left-out = 테스트에는 교사의 설정만 적용되므로 { $file } 파일은 제외됩니다
+note-judged-with = { $path } 파일을 { $files } 파일과 함께 채점합니다
+note-stale-executable = 실행 파일 { $executable }은(는) 오래되었을 수 있어 { $source } 파일을 채점합니다
+note-unused-tests = 이름은 테스트 같지만 쓰이지 않는 파일: { $files }
+note-unused-checker = { $file } 파일은 쓰이지 않습니다. problem.toml에 적으세요
+note-only-stored-tests = data/에 있는 테스트만 채점합니다: { $cause }
+
+## Which files are the program
+
+flag-file = { $file }: { $fate }
+flag-too-large = { $file } 파일은 너무 커서 프로그램의 폴더에 넣지 않았습니다
+flag-notebook = { $file } 파일은 노트북이어서 여기서는 실행할 수 없습니다
+flag-unknown-language = { $file } 파일은 여기서 실행할 수 없는 언어의 코드일 수 있습니다. 언어는 languages.toml로 추가합니다
+flag-reads-as-code = { $file } 파일은 내용이 코드이므로 .{ $extension } 파일로 봅니다
+flag-choice-missing = 과제 설정은 { $file } 파일을 지정하는데, 그런 소스는 제출되지 않았습니다
+flag-no-problems-name = { $file } 파일은 이름이 어느 문제와도 맞지 않아 채점하지 않았습니다
+flag-among-others = { $file } 파일은 여러 문제의 프로그램 사이에 있는데, 이름이 어느 문제와도 맞지 않습니다
+flag-clash = { $one }, { $other } 파일이 같은 것을 정의하므로 둘 다 채점하지 않았습니다
+flag-left-out-for-clash = { $dropped } 파일은 { $kept } 파일과 같은 것을 정의하므로 제외했습니다
+flag-too-many = { $problem } 문제의 프로그램일 수 있는 파일이 { $limit }개를 넘어 채점하지 않았습니다: { $files }
+flag-in-place-of = { $others } 파일은 { $problem } 문제에 쓸 수 없는 언어이므로 { $judged } 파일을 채점했습니다
+flag-tie = { $files } 중 어느 것이 프로그램인지 알 수 없습니다
+flag-has-rivals = { $judged } 파일을 채점했지만, { $others } 파일이 프로그램일 수도 있습니다
+flag-not-part = 프로그램에 포함되지 않는 파일: { $files }
+flag-open = { $problem } 문제의 점수는 아직 정해지지 않았습니다: { $doubt }
+flag-late = 지각 제출: { $time }
+flag-unknown-time = 제출 시각을 알 수 없어 감점하지 않았습니다
+flag-earns = { $file } { $mark }점
+flag-earns-no-mark = { $file } 점수 없음
+flag-rivals-open = { $problem } 문제의 프로그램일 수 있는 파일이 여러 개여서 점수를 정하지 않았습니다: { $marks }
+flag-rivals-first-counts = { $problem } 문제의 프로그램일 수 있는 파일이 여러 개이며, 첫 번째 파일의 점수를 씁니다: { $marks }
+
+## Why a file cannot be read
+
+unread-large-source = 소스의 크기 제한인 { $limit }를 넘습니다
+unread-nested = zip이 { $limit }겹보다 깊게 중첩되어 있습니다
+unread-unpacks-large = 압축을 풀면 제한인 { $limit } MB를 넘습니다
+unread-deep = 폴더 깊이가 제한인 { $limit }단계를 넘습니다
+unread-link = 제출물 밖을 가리키는 링크입니다
+unread-not-zip = 손상되었거나 zip 파일이 아닙니다
+unread-damaged = 손상되었습니다
+unread-many-entries = 항목이 제한인 { $limit }개보다 많습니다
+unread-long-name = 그 안의 이름이 제한인 폴더 { $folders }단계 또는 { $bytes }바이트를 넘습니다
+unread-password = 암호가 걸려 있습니다
+unread-damaged-entry = zip 안에서 손상되었거나, 적힌 크기보다 큽니다
+
+## Why an input is not valid
+
+invalidity-not-text = UTF-8 텍스트가 아닙니다
+invalidity-at-line = { $line }번째 줄: { $mistake }
+invalidity-expected = { $wanted }이(가) 와야 하는데 { $found }이(가) 있습니다
+invalidity-end-of-input = 입력의 끝
+invalidity-end-of-line = 줄의 끝
+invalidity-rule = `{ $rule }` 조건에 맞지 않습니다
+invalidity-rule-with = `{ $rule }` 조건에 맞지 않습니다({ $values })
+invalidity-count = 뒤의 내용이 { $count }번 나올 수는 없습니다
+invalidity-space-before = `{ $name }` 앞에 불필요한 공백이 있습니다
+invalidity-space-in = `{ $name }` 안에 불필요한 공백이 있습니다
+invalidity-character = `{ $name }`에 허용되지 않는 문자 { $character }이(가) 있습니다
+invalidity-integer = `{ $name }` 자리에 정수
+invalidity-decimal = `{ $name }` 자리에 소수점 아래 { $places }자리 이하의 수
+invalidity-arguments = 인자들을 담은 JSON 배열 하나가 와야 합니다: [{ $names }]
+invalidity-in-argument = `{ $name }`: { $cause }
+invalidity-json = JSON이 아닙니다({ $cause }). 문자열은 큰따옴표로, 리스트는 [ ]로, 참과 거짓은 true와 false로 쓰세요
+invalidity-64-bits = { $value }: 64비트 정수가 아닙니다
+invalidity-type = { $value }: { $kind } 자료형이 아닙니다
+invalidity-validator = { $name } 검증기가 거부합니다: { $said }
+invalidity-validator-ended = { $name } 검증기가 거부합니다. 검증기가 { $ending }
+
+## Collections
+
+collection-own-folder = { $name }: 직접 관리하는 폴더이므로 그대로 읽습니다
+collection-removed = { $name }: 더는 검색하지 않습니다
+collection-empty = { $path }에 아는 형식의 문제가 없습니다
+collection-none = 문제 모음이 없습니다. 추가하려면: grade collection add 폴더|GIT-URL
+collection-size = 문제 { $count }개
+collection-bad-name = `{ $name }`은(는) 문제 모음의 이름으로 쓸 수 없습니다
+collection-give-name = --name으로 다른 이름을 지정하세요
+collection-not-folder = { $source }: 폴더가 아닙니다
+collection-name-source = 문제가 든 폴더나 git 주소를 지정하세요
+collection-rename-or-remove = --name으로 다른 이름을 지정하거나 `grade collection remove { $name }` 명령을 실행하세요
+collection-exists = `{ $name }` 문제 모음이 이미 있습니다
+collection-cannot-clone = { $url } 저장소를 복제할 수 없습니다: { $cause }
+collection-check-address = 주소를 확인하거나, 직접 내려받아 그 폴더를 추가하세요
+collection-cannot-update = { $name } 문제 모음을 갱신할 수 없습니다: { $cause }
+collection-see-status = { $path }에서 `git status`를 확인하세요
+collection-none-added = 추가한 문제 모음이 없습니다. { $variable }에 적은 것은 거기서 바꾸세요
+collection-unknown = `{ $name }` 문제 모음이 없습니다
+collection-copy-unused = 문제 모음에 있는 같은 문제는 쓰지 않습니다: { $cause }
+disk-filled = 컴파일하는 동안 디스크가 가득 찼습니다
+toolchain-cannot-compile = { $language } 도구가 올바른 프로그램도 컴파일하지 못합니다:
+toolchain-cannot-run = { $language } 도구가 올바른 프로그램도 실행하지 못합니다. 프로그램이 { $ending }:
+toolchain-check-flags = [build]의 플래그와 라이브러리를 확인하세요
+toolchain-help = { $fix }. `grade doctor` 명령으로 모든 언어를 점검할 수 있습니다
+toolchain-not-on-path = PATH에 `{ $names }` 명령이 없습니다
+toolchain-broken = { $path } 명령이 동작하지 않습니다: { $cause }
+too-large-source = { $path } 파일이 소스의 크기 제한인 16 MB를 넘습니다
+too-large-program = { $path } 파일 때문에 프로그램이 제한인 256 MB 또는 파일 { $files }개를 넘습니다
+too-large-file = { $path } 파일이 이런 파일의 크기 제한인 { $limit }를 넘습니다
+save-the-program = 프로그램을 파일로 저장하세요
+leave-out-data = 데이터와 빌드 결과물을 빼세요
+leave-out-samples = --samples를 빼세요
+download-again = 다시 내려받거나, 직접 압축을 풀고 그 폴더를 지정하세요
+could-mean = { $typed }에 해당하는 것이 여러 개입니다: { $names }
+several-problems = { $path } 폴더에는 문제가 하나가 아니라 여러 개 있습니다
+give-in-full = 그중 하나의 이름을 전부 적으세요
+read-failed-test = 프로그램을 채점하고, 실패한 테스트의 메시지를 읽으세요
+answer-without-input = { $path } 파일은 입력이 없는 정답입니다
+list-left-out = { $name } 문제는 제외했습니다: { $cause }
+list-nothing = 이름이나 제목에 그 단어가 든 문제가 없습니다.
+list-more = { $count }개가 더 있습니다. 단어를 더 넣어 보세요
+list-also-searches = `grade list 단어` 명령은 { $names }에서도 찾습니다
+list-problem = 문제
+list-aliases = 별칭
+list-kind = 종류
+list-tests = 테스트
+list-limits = 제한
+list-title = 제목
+list-inferred-time = 시간은 추정
+list-test-count = 테스트 { $count }개
+request-refused = 요청을 거부했습니다: { $cause }
+trying-languages = 언어를 하나씩 확인하는 중

@@ -1,4 +1,8 @@
-//! The catalogue of what a learner reads, with a file for each language.
+//! Everything that is said to a person is a `Message` until `report/` or `cli/` renders it. The catalogue has a file
+//! for each language, and holds all that a learner or a student reads. Any other text, such as a compiler's, passes
+//! through as it is.
+
+pub mod in_json;
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
@@ -20,15 +24,15 @@ pub enum Locale {
     En,
 }
 
-/// A message of the catalogue, in no language yet. It displays as English.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// A message of the catalogue, in no language yet. `Display` renders it in English.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Message {
     pub id: String,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub values: BTreeMap<String, MessageValue>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum MessageValue {
     Count(usize),
@@ -77,6 +81,9 @@ impl Locale {
     }
 
     pub fn say(self, message: &Message) -> String {
+        if let Some(text) = message.as_verbatim() {
+            return text.into();
+        }
         static BUNDLES: [LazyLock<FluentBundle<FluentResource>>; 2] =
             [LazyLock::new(|| bundle("en", ENGLISH)), LazyLock::new(|| bundle("ko", KOREAN))];
         let bundle = &*BUNDLES[usize::from(self == Locale::Ko)];
@@ -92,10 +99,41 @@ impl Locale {
             None => message.id.clone(),
         }
     }
+}
 
-    /// For text that is kept in English beside its message, if it has one.
-    pub fn translate(self, english: &str, message: Option<&Message>) -> String {
-        message.map_or_else(|| english.into(), |message| self.say(message))
+impl Message {
+    /// The text, if this message is not from the catalogue.
+    pub fn as_verbatim(&self) -> Option<&str> {
+        match self.values.get("text") {
+            Some(MessageValue::Text(text)) if self.id == "verbatim" => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The parts one after another, as `str::join` would give them.
+    pub fn join(parts: impl IntoIterator<Item = Message>, separator: &str) -> Message {
+        let append = |first: Message, second: Message| {
+            message!("joined", first = first, separator = separator, second = second)
+        };
+        parts.into_iter().reduce(append).unwrap_or_default()
+    }
+
+    /// Edits each piece of text that did not come from the catalogue, such as a compiler's words or a file's name.
+    pub fn map_text(mut self, edit: &impl Fn(&str) -> String) -> Message {
+        for (_, value) in self.values.iter_mut().filter(|(name, _)| *name != "separator") {
+            match value {
+                MessageValue::Count(_) => {}
+                MessageValue::Text(text) => *text = edit(text),
+                MessageValue::Message(inner) => *inner = std::mem::take(inner).map_text(edit),
+            }
+        }
+        self
+    }
+}
+
+impl Default for Message {
+    fn default() -> Message {
+        "".into()
     }
 }
 
@@ -121,6 +159,12 @@ impl From<usize> for MessageValue {
 impl From<Message> for MessageValue {
     fn from(message: Message) -> Self {
         MessageValue::Message(message)
+    }
+}
+
+impl From<&Message> for MessageValue {
+    fn from(message: &Message) -> Self {
+        MessageValue::Message(message.clone())
     }
 }
 

@@ -14,7 +14,7 @@ use crate::report::html;
 use crate::report::terminal::{evidence, hunt, plain};
 use crate::text::clip;
 use crate::text::display::safe;
-use crate::text::messages::Locale;
+use crate::text::messages::{Locale, Message};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -128,13 +128,19 @@ fn program(judgement: &Judgement, mark: &Mark) -> Value {
         json!([at, plain(&text), test.reason, test.time_ms])
     };
     let mut notes = Vec::from_iter(
-        judgement.message.iter().map(|it| (Locale::En.verdict(judgement.verdict, None).text, safe(it))),
+        judgement
+            .message
+            .iter()
+            .map(|it| (Locale::En.verdict(judgement.verdict, None).text, safe(&it.to_string()))),
     );
     notes.extend(mark.crash.iter().map(|it| {
-        (format!("Crash on {}", it.test), safe(&format!("{}:{}: {}", it.file, it.line, it.cause_code)))
+        (format!("Crash on {}", it.test), safe(&format!("{}:{}: {}", it.file, it.line, it.cause)))
     }));
     notes.extend(
-        judgement.checks.iter().filter_map(|check| Some((check.name.clone(), safe(check.message.as_ref()?)))),
+        judgement
+            .checks
+            .iter()
+            .filter_map(|check| Some((check.name.clone(), safe(&check.message.as_ref()?.to_string())))),
     );
     let source = |(name, bytes): (&str, &[u8])| {
         let marked = BTreeSet::from_iter(notes.iter().flat_map(|(_, text)| lines_named(name, text)));
@@ -149,7 +155,7 @@ fn program(judgement: &Judgement, mark: &Mark) -> Value {
             .map(|found| ("Counterexample".into(), plain(&hunt::counterexample(found, Locale::En)))),
     );
     json!({
-        "hint": judgement.hint,
+        "hint": judgement.hint.as_ref().map(Message::to_string),
         "timeMs": judgement.time_ms,
         "notes": notes,
         "failures": Vec::from_iter(judgement.tests.iter().enumerate().filter(|(_, test)| test.verdict.is_failure()).map(failure)),

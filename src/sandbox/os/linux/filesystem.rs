@@ -111,7 +111,7 @@ impl Filesystem {
             mount::mount_bind(device, self.inside(device))?;
             make_read_only(&self.inside(device), MountFlags::NOSUID)?;
         }
-        LINKS.iter().try_for_each(|(launcher_handle, target)| symlink(target, self.inside(launcher_handle)))
+        LINKS.iter().try_for_each(|(link, target)| symlink(target, self.inside(link)))
     }
 
     fn expose(&self, from: &Path, to: &Path) -> io::Result<()> {
