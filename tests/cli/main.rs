@@ -21,6 +21,7 @@ mod hunting;
 mod importing;
 mod inferring;
 mod judging;
+mod korean;
 mod languages;
 mod learning;
 mod libraries;
