@@ -101,18 +101,37 @@ fn clones_and_patterns_are_read() {
 fn names_come_out_right_from_any_archiver() {
     let place = Place::with_sum();
     let macos = "\u{1112}\u{1161}\u{11ab}".as_bytes();
-    for (raw, name) in [
-        (&b"\xb1\xe8\xb9\xce"[..], "김민"),
-        (b"Petrovi\x86", "Petrović"),
-        (b"\x88\xa2\xa0\xad", "Иван"),
-        (macos, "한"),
+    for (raw, flags, name) in [
+        (&b"\xb1\xe8\xb9\xce"[..], "", "김민"),
+        (b"Petrovi\x86", "--encoding cp852", "Petrović"),
+        (b"\x88\xa2\xa0\xad", "--encoding cp866", "Иван"),
+        (macos, "", "한"),
     ] {
         place.write(
             "class.zip",
             zip_of(&[(&[raw, b"\\main.c"].concat(), SUM_C.as_bytes()), (b"other/main.c", b"")]),
         );
-        assert_eq!(student(&graded(&place, "class.zip"), name)["score"], 100);
+        assert_eq!(student(&graded(&place, &format!("class.zip {flags}")), name)["score"], 100);
     }
+}
+
+#[test]
+fn a_name_that_a_guessed_encoding_may_have_spoilt_is_flagged_with_the_fix() {
+    let place = Place::with_sum();
+    place.write(
+        "class.zip",
+        zip_of(&[(b"\xacuki\x86/main.c", SUM_C.as_bytes()), (b"Ana/main.c", SUM_C.as_bytes())]),
+    );
+    place.write("roster.csv", "name\nČukić\nAna\n");
+    place
+        .grade("class class.zip -p sum --roster roster.csv --dry-run")
+        .prints("matches nobody")
+        .prints("name the right encoding with --encoding");
+    let results = graded(&place, "class.zip --roster roster.csv --encoding cp852");
+    assert_eq!(
+        (marks(&results), &student(&results, "Čukić")["flags"]),
+        ("Ana=100 Čukić=100".into(), &json!([]))
+    );
 }
 
 #[test]

@@ -156,6 +156,21 @@ fn tests_in_a_code_page_match_the_same_text() {
 }
 
 #[test]
+fn a_mark_that_a_guessed_encoding_may_have_cost_stays_open_until_the_encoding_is_named() {
+    let place = Place::new();
+    let prints = |text: &str| format!("#include <stdio.h>\nint main(void) {{ puts(\"{text}\"); }}");
+    // In windows-1250 the first byte is `č`, and in windows-1252 it is `è`.
+    place.write("t/1.in", "1\n").write("t/1.out", b"\xe8 1\n");
+    place.write("class/right/main.c", prints("č 1")).write("class/wrong/main.c", prints("è 2"));
+    let grade = |flags: &str| place.grade(&format!("class class -p t --json {flags}")).exits(0).json();
+    let guessed = grade("");
+    assert_eq!(student(&guessed, "right")["status"], "unclear");
+    assert!(student(&guessed, "right")["flags"][0].as_str().unwrap().contains("--encoding"));
+    assert_eq!(student(&guessed, "wrong")["score"], 0);
+    assert_eq!(marks(&grade("--encoding windows-1250")), "right=100 wrong=0");
+}
+
+#[test]
 fn a_name_typed_without_its_accents_is_matched_and_a_forms_timestamp_is_read() {
     let place = Place::with_sum();
     place
