@@ -23,7 +23,6 @@ pub struct Error {
     /// How to mend the cause.
     pub help: Option<Message>,
     pub place: Option<Box<ErrorLocation>>,
-
     /// The same work may succeed on another disk.
     pub is_disk_full: bool,
 }

@@ -16,7 +16,7 @@ pub struct Lenient<'de>(pub Spanned<DeValue<'de>>);
 /// A value that does not fit its type.
 #[derive(Debug)]
 pub struct Mismatch {
-    pub error: Error,
+    pub error: Box<Error>,
     pub span: Option<Range<usize>>,
 }
 
@@ -119,13 +119,13 @@ impl<'de> IntoDeserializer<'de, Mismatch> for Lenient<'de> {
 impl Mismatch {
     fn unknown(kind: &str, typed: &str, expected: &[&str]) -> Mismatch {
         let help = suggest(typed, expected.iter().copied());
-        Mismatch { error: Error::input(format!("unknown {kind} `{typed}`")).help(help), span: None }
+        Mismatch { error: Error::input(format!("unknown {kind} `{typed}`")).help(help).into(), span: None }
     }
 }
 
 impl de::Error for Mismatch {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Mismatch { error: Error::input(message.to_string()), span: None }
+        Mismatch { error: Error::input(message.to_string()).into(), span: None }
     }
 
     fn unknown_field(typed: &str, expected: &'static [&'static str]) -> Self {
