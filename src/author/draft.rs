@@ -85,7 +85,7 @@ impl Draft {
                 String::from_utf8(bytes).map(|text| fill_constants(&text, &spec.constants).into_bytes());
             self.write(
                 format!("{name}/{inner}").trim_end_matches('/'),
-                filled.unwrap_or_else(|it| it.into_bytes()),
+                filled.unwrap_or_else(|error| error.into_bytes()),
             )?;
         }
         Ok(name)

@@ -31,8 +31,9 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
     for (case, name) in prepared.cases.iter().zip(&names) {
         draft.copy(&format!("tests/{name}.in"), &case.input_as_written()?)?;
         draft.copy(&format!("tests/{name}.out"), case.answer())?;
-        case.files()
-            .try_for_each(|(file, content)| draft.copy(&format!("tests/{name}.files/{file}"), &content))?;
+        for (file, content) in case.files() {
+            draft.copy(&format!("tests/{name}.files/{file}"), &content)?;
+        }
     }
     for (language, path) in &problem.metadata.statements {
         let text = problem.statement(language, &judge.user_files)?.unwrap_or_default();
@@ -72,7 +73,7 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
             None if problem.spec.kind.interactor().is_some() => Value::Null,
             None => comparison(&problem.spec.tests[0].comparison),
         },
-        "interactor": problem.spec.kind.interactor().map(|it| checker_spec("interactor", it)).transpose()?,
+        "interactor": problem.spec.kind.interactor().map(|checker| checker_spec("interactor", checker)).transpose()?,
         "groups": subtasks.iter().map(group).collect::<Vec<_>>(),
         "tests": test_settings(&problem.spec.tests, &names, &subtasks),
         "solutions": solutions(judge, prepared, draft, &mut notes)?,
@@ -178,7 +179,9 @@ fn test_settings(tests: &[Test], names: &[String], subtasks: &[Subtask]) -> Map<
     let is_weighed = |at: usize| {
         let differs =
             |subtask: &Subtask| subtask.tests.iter().any(|&other| tests[other].points != tests[at].points);
-        subtasks.iter().any(|it| it.aggregate == Aggregate::Sum && it.tests.contains(&at) && differs(it))
+        subtasks.iter().any(|subtask| {
+            subtask.aggregate == Aggregate::Sum && subtask.tests.contains(&at) && differs(subtask)
+        })
     };
     let settings = |(at, test): (usize, &Test)| {
         without_blanks(json!({

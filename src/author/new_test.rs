@@ -15,7 +15,9 @@ pub fn add_test(problem: &Problem, stem: &str, input: &str, answer: Option<&str>
     let takes_tests = !problem.metadata.is_unpacked && place != NewTests::Elsewhere;
     let last =
         problem.spec.tests.iter().rfind(|test| test.origin.input.starts_with(&problem.metadata.folder));
-    let last = last.filter(|test| takes_tests && test.origin.input.extension().is_some_and(|it| it == "in"));
+    let last = last.filter(|test| {
+        takes_tests && test.origin.input.extension().is_some_and(|extension| extension == "in")
+    });
     let folder = match last.and_then(|test| test.origin.input.parent()) {
         Some(folder) if folder.ends_with("sample") => folder.with_file_name("secret"),
         Some(folder) => folder.into(),
@@ -23,7 +25,9 @@ pub fn add_test(problem: &Problem, stem: &str, input: &str, answer: Option<&str>
         None if takes_tests && problem.metadata.url.is_some() => problem.metadata.folder.join("tests/secret"),
         None => Path::new(ELSEWHERE).join(&problem.spec.name),
     };
-    let extension = if last.is_some_and(|test| test.origin.answer.extension().is_some_and(|it| it == "ans")) {
+    let extension = if last
+        .is_some_and(|test| test.origin.answer.extension().is_some_and(|extension| extension == "ans"))
+    {
         "ans"
     } else {
         "out"

@@ -41,7 +41,8 @@ pub fn write_public(
         )?;
     }
     let allowed = Dialect::ALL.iter().filter(|(_, id)| {
-        problem.spec.languages.is_empty() || problem.spec.languages.iter().any(|it| it.starts_with(id))
+        problem.spec.languages.is_empty()
+            || problem.spec.languages.iter().any(|allowed| allowed.starts_with(id))
     });
     for (file, code) in allowed.filter_map(|(dialect, _)| dialect.starter(problem.spec.kind.signature()?)) {
         draft.write(&format!("starter/{file}"), code)?;
@@ -85,16 +86,16 @@ pub fn write_public(
         "final_newline": (problem.spec.kind.unit_tests().is_none() && lacks_final_newline(prepared)?).then_some(false),
         "limits": stated_limits,
         "files": {"input": problem.spec.kind.input_file(), "output": problem.spec.kind.output_file()},
-        "function": problem.spec.kind.signature().map(|it| json!({
-            "name": it.name,
-            "parameters": Map::from_iter(it.parameters.iter().map(|(name, kind)| (name.clone(), json!(format!("{kind:#}"))))),
-            "returns": format!("{:#}", it.returns),
+        "function": problem.spec.kind.signature().map(|signature| json!({
+            "name": signature.name,
+            "parameters": Map::from_iter(signature.parameters.iter().map(|(name, kind)| (name.clone(), json!(format!("{kind:#}"))))),
+            "returns": format!("{:#}", signature.returns),
         })),
         "unit_tests": problem.spec.kind.unit_tests().map(|setup| json!({"framework": setup.framework, "command": setup.command, "build": setup.build, "module": setup.module, "isolate": setup.isolate})),
         "checker": checker,
         "interactor": jury("interactor", problem.spec.kind.interactor())?,
         // Of two builds for a language, the first holds.
-        "build": Map::from_iter(problem.spec.builds.iter().rev().map(|(id, it)| (id.clone(), json!({"flags": it.flags, "libraries": it.libraries, "make": it.make})))),
+        "build": Map::from_iter(problem.spec.builds.iter().rev().map(|(id, build)| (id.clone(), json!({"flags": build.flags, "libraries": build.libraries, "make": build.make})))),
         "checks": Vec::from_iter(problem.spec.checks.iter().map(check)),
         "tests": obstacle.is_none().then_some(settings),
     });
@@ -117,7 +118,9 @@ fn write_samples(
         } else {
             format!("{folder}/{number}.files")
         };
-        case.files().try_for_each(|(name, content)| draft.copy(&format!("{beside}/{name}"), &content))?;
+        for (name, content) in case.files() {
+            draft.copy(&format!("{beside}/{name}"), &content)?;
+        }
         if problem.spec.kind.unit_tests().is_some() {
             continue;
         }

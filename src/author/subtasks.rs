@@ -34,7 +34,8 @@ fn folder_name(group: &str) -> String {
 
 /// Only the characters that every format allows in a file's name.
 pub fn plain_name(name: &str) -> String {
-    let plain = name.replace(|it: char| !it.is_ascii_alphanumeric() && !"_.-".contains(it), "-");
+    let plain =
+        name.replace(|character: char| !character.is_ascii_alphanumeric() && !"_.-".contains(character), "-");
     plain.trim_matches(['-', '.']).into()
 }
 
@@ -44,8 +45,11 @@ fn flatten(
     required: &[String],
     all: &mut Vec<Subtask>,
 ) -> Result<(), &'static str> {
-    let mut requires: Vec<String> =
-        required.iter().cloned().chain(group.requires.iter().map(|it| folder_name(it))).collect();
+    let mut requires: Vec<String> = required
+        .iter()
+        .cloned()
+        .chain(group.requires.iter().map(|required_group| folder_name(required_group)))
+        .collect();
     let is_worthless =
         |inner: &Group| inner.name == "sample" && inner.max_score(&problem.spec.tests) == Some(0.0);
     let counted = group.subgroups().filter(|inner| !inner.is_uncounted && !is_worthless(inner)).count();
@@ -101,14 +105,15 @@ pub fn test_names(problem: &Problem, subtasks: &[Subtask]) -> Vec<String> {
     };
     let names: Vec<(String, String)> = (0..problem.spec.tests.len()).map(own).collect();
     let keeps_order = |folder: &String| {
-        let inside: Vec<&String> = names.iter().filter(|it| it.0 == *folder).map(|it| &it.1).collect();
+        let inside: Vec<&String> =
+            names.iter().filter(|(own_folder, _)| *own_folder == *folder).map(|(_, name)| name).collect();
         inside.iter().all(|name| !name.is_empty())
             && inside.windows(2).all(|pair| {
                 let [first, second] = [pair[0], pair[1]].map(|name| format!("{name}.ans"));
                 pair[0] < pair[1] && first < second && natord::compare(pair[0], pair[1]).is_lt()
             })
     };
-    let folders: std::collections::BTreeSet<&String> = names.iter().map(|it| &it.0).collect();
+    let folders: std::collections::BTreeSet<&String> = names.iter().map(|(folder, _)| folder).collect();
     let ordered: Vec<&String> = folders.into_iter().filter(|folder| keeps_order(folder)).collect();
     let digits = names.len().to_string().len();
     let full = |(at, (folder, name)): (usize, &(String, String))| match ordered.contains(&folder) {

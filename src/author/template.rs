@@ -44,7 +44,7 @@ pub enum Template {
 
 /// The reference is in the language named, or else in the first of ours that is installed.
 pub fn new(template: Template, language: Option<&str>, catalog: &Catalog, destination: &Path) -> Result<()> {
-    let kind = template.to_possible_value().map(|it| it.get_name().to_owned()).unwrap_or_default();
+    let kind = template.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
     let root =
         TEMPLATES.get_dir(&kind).ok_or_else(|| Error::judge(format!("the template `{kind}` is missing")))?;
     let files = embedded_files(root);
@@ -56,10 +56,10 @@ pub fn new(template: Template, language: Option<&str>, catalog: &Catalog, destin
     offered.retain(|language| files.iter().any(|(name, _)| is_reference(name) && is_in(name, language)));
     let language = match language {
         Some(id) => catalog.by_id(id)?,
-        None => offered.iter().find(|it| it.is_installed()).unwrap_or(&offered[0]).clone(),
+        None => offered.iter().find(|language| language.is_installed()).unwrap_or(&offered[0]).clone(),
     };
-    if !offered.iter().any(|it| it.id == language.id) {
-        let ids = Vec::from_iter(offered.iter().map(|it| &*it.id)).join(", ");
+    if !offered.iter().any(|other| other.id == language.id) {
+        let ids = Vec::from_iter(offered.iter().map(|language| &*language.id)).join(", ");
         return Err(Error::input(format!("this template has no reference in {}", language.name))
             .help(format!("choose from {ids}, and replace the reference afterwards")));
     }

@@ -19,7 +19,9 @@ fn input_key(name: &str) -> Key<'static> {
 fn a_fresh_command_reuses_only_toolchains_and_its_own_work() {
     let (folder, flags) = (tempfile::tempdir().unwrap(), Key::WorkingFlags { toolchain: Digest::of(&"a") });
     let earlier = open(folder.path(), u64::MAX, false);
-    [flags, input_key("a")].into_iter().for_each(|key| earlier.put_record(key, &1));
+    for key in [flags, input_key("a")] {
+        earlier.put_record(key, &1);
+    }
     let fresh = open(folder.path(), u64::MAX, true);
     fresh.put_record(input_key("b"), &2);
     let keys = [flags, input_key("a"), input_key("b")];

@@ -248,7 +248,7 @@ fn size_of(entry: &Path) -> u64 {
     let parts = walkdir::WalkDir::new(entry).follow_root_links(false).into_iter().flatten();
     parts
         .filter_map(|part| part.path().symlink_metadata().ok())
-        .map(|it| it.len().max(it.blocks() * 512))
+        .map(|metadata| metadata.len().max(metadata.blocks() * 512))
         .sum()
 }
 

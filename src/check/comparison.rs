@@ -194,7 +194,10 @@ mod tests {
 
     fn verdict(comparison: &Comparison, expected: &str, actual: &str) -> Verdict {
         let content = |text: &str| Content::from(text.as_bytes().to_vec());
-        comparison.compare(&content(expected), &content(actual)).unwrap().map_or(AC, |it| it.verdict)
+        comparison
+            .compare(&content(expected), &content(actual))
+            .unwrap()
+            .map_or(AC, |difference| difference.verdict)
     }
 
     fn spaced(spacing: Spacing) -> Comparison {
@@ -223,7 +226,11 @@ mod tests {
             ("", [WA; 4]),
         ] {
             let spacings = [Spacing::Default, Spacing::Lines, Spacing::Exact, Spacing::Tokens];
-            assert_eq!(spacings.map(|it| verdict(&spaced(it), "1 2\n3\n", actual)), verdicts, "{actual:?}");
+            assert_eq!(
+                spacings.map(|spacing| verdict(&spaced(spacing), "1 2\n3\n", actual)),
+                verdicts,
+                "{actual:?}"
+            );
         }
     }
 
@@ -296,7 +303,7 @@ mod tests {
 
         #[test]
         fn lines_agrees_with_a_plain_reading(expected in "[a \t\r\n]{0,6}", actual in "[a \t\r\n]{0,6}") {
-            let lines = |text: &str| text.trim_end().split('\n').map(|it| it.trim_end().to_owned()).collect::<Vec<_>>();
+            let lines = |text: &str| text.trim_end().split('\n').map(|line| line.trim_end().to_owned()).collect::<Vec<_>>();
             let wanted = match expected.split_whitespace().eq(actual.split_whitespace()) {
                 true if lines(&expected) == lines(&actual) => AC,
                 true => PE,

@@ -36,7 +36,7 @@ impl Focus {
                 let Ok(pattern) = Regex::new(&format!("(?m){pattern}")) else { return Vec::new() };
                 let groups = |found: regex_lite::Captures| {
                     let wanted = found.iter().skip(usize::from(found.len() > 1)).flatten();
-                    Vec::from_iter(wanted.map(|it| (it.start(), it.as_str().trim().to_owned())))
+                    Vec::from_iter(wanted.map(|found| (found.start(), found.as_str().trim().to_owned())))
                 };
                 pattern.captures_iter(text).flat_map(groups).collect()
             }
@@ -82,8 +82,8 @@ pub fn without_thousands_separators(text: &str) -> Cow<'_, str> {
 fn words(text: &str) -> Vec<Piece> {
     let (mut pieces, mut start) = (Vec::new(), 0);
     for (place, number) in numbers(text).chain([(text.len()..text.len(), String::new())]) {
-        for word in
-            text[start..place.start].split_inclusive(|it: char| !it.is_alphanumeric() && !"'’".contains(it))
+        for word in text[start..place.start]
+            .split_inclusive(|character: char| !character.is_alphanumeric() && !"'’".contains(character))
         {
             pieces.push((start, crate::text::squashed(word)));
             start += word.len();
@@ -99,7 +99,7 @@ fn words(text: &str) -> Vec<Piece> {
 pub fn is_same_number(expected: &str, actual: &str) -> bool {
     match (expected.parse::<i128>(), actual.parse::<i128>()) {
         (Ok(expected), Ok(actual)) => expected == actual,
-        _ if [expected, actual].iter().all(|it| !it.contains(['.', 'e', 'E'])) => false,
+        _ if [expected, actual].iter().all(|number| !number.contains(['.', 'e', 'E'])) => false,
         _ => number::is_close(expected.as_bytes(), actual.as_bytes(), Some(0.0), None),
     }
 }
@@ -107,7 +107,8 @@ pub fn is_same_number(expected: &str, actual: &str) -> bool {
 #[test]
 fn each_focus_keeps_its_own_pieces() {
     let text = "\x1b[2JIt's \x1b[1;92m-2.50\x1b[0m, (rows 1-3): DONE.\nx=.5";
-    let pieces = |focus: Focus| Vec::from_iter(focus.pieces(text).into_iter().map(|it| it.1)).join(" ");
+    let pieces =
+        |focus: Focus| Vec::from_iter(focus.pieces(text).into_iter().map(|(_, piece)| piece)).join(" ");
     assert_eq!(pieces(Focus::Numbers), "-2.50 1 3 .5");
     assert_eq!(pieces(Focus::Words), "its -2.50 rows 1 3 done x .5");
     assert_eq!(pieces(Focus::Pattern(r"(\d)-(\d)|^x=(.*)".into())), "1 3 .5");

@@ -57,7 +57,9 @@ impl<R: Read> Scanner<R> {
         loop {
             let buffer = self.reader.fill_buf()?;
             let length = buffer.iter().take_while(|&&byte| is_space(byte)).count();
-            buffer[..length].iter().for_each(|&byte| gap.push(byte));
+            for &byte in &buffer[..length] {
+                gap.push(byte);
+            }
             let is_over = length < buffer.len() || length == 0;
             self.advance(length);
             if is_over {

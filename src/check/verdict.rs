@@ -69,7 +69,7 @@ impl Verdict {
         if named.is_empty() {
             "any".into()
         } else {
-            Vec::from_iter(named.iter().map(|it| it.to_string())).join(" or ")
+            Vec::from_iter(named.iter().map(|verdict| verdict.to_string())).join(" or ")
         }
     }
 }

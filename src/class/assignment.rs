@@ -226,14 +226,16 @@ impl Assignment {
         if let Some(stated) = assignment
             .secret_tests
             .as_ref()
-            .filter(|it| *it.get_ref() == Disclosure::Everything && assignment.deadline.is_none())
+            .filter(|stated| *stated.get_ref() == Disclosure::Everything && assignment.deadline.is_none())
         {
             let error =
                 Error::input("secret tests are shown whole only after the deadline, and there is none");
             return Err(error.at(path, &text, stated.span()).help("add `deadline`"));
         }
         let SimilaritySettings { starter, earlier, .. } = &mut assignment.similarity;
-        starter.iter_mut().chain(earlier).for_each(|named| *named = path.with_file_name(&named));
+        for named in starter.iter_mut().chain(earlier) {
+            *named = path.with_file_name(&named);
+        }
         Ok(Assignment { text, ..assignment })
     }
 
@@ -308,7 +310,7 @@ impl Assignment {
         problem: &mut Problem,
         user_files: &UserFiles,
     ) -> Result<()> {
-        let folder = self.path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        let folder = self.path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
         let folder = &std::path::absolute(folder).or_unreadable(folder)?;
         let file = ManifestFile { folder, path: self.path.clone(), text: self.text.clone(), user_files };
         add_builds(problem, &self.build, &file, true)?;
@@ -326,13 +328,18 @@ impl Assignment {
             weight: settings.weight.map_or(1.0, |weight| weight.0),
             marking: settings.marking.unwrap_or(self.marking),
             tests: problem.spec.tests.len(),
-            entry: self.problems.iter().position(|it| it.problem == settings.problem),
+            entry: self.problems.iter().position(|stated| stated.problem == settings.problem),
         }
     }
 
     /// The deadline, or the longest extension.
     fn last_deadline(&self) -> Option<DateTime> {
-        self.students.values().filter_map(|own| own.deadline).chain(self.deadline).map(|it| it.0).max()
+        self.students
+            .values()
+            .filter_map(|own| own.deadline)
+            .chain(self.deadline)
+            .map(|deadline| deadline.0)
+            .max()
     }
 
     /// Whether the deadline and every extension are past.
@@ -342,7 +349,7 @@ impl Assignment {
     }
 
     pub fn disclosure_now(&self) -> Disclosure {
-        match self.secret_tests.as_ref().map(|it| *it.get_ref()).unwrap_or_default() {
+        match self.secret_tests.as_ref().map(|stated| *stated.get_ref()).unwrap_or_default() {
             Disclosure::Everything if !self.is_over() => Disclosure::Verdicts,
             stated => stated,
         }
@@ -371,15 +378,16 @@ impl Assignment {
             Period::Day => " for each day begun",
             Period::Once => "",
         };
-        let cost = penalty.map_or("nothing".into(), |it| format!("{}%{period}", units::show_points(it.0)));
-        let general = self
-            .deadline
-            .map(|it| format!("the deadline is {}; lateness costs {cost}", dates::show_in_words(it.0)));
+        let cost =
+            penalty.map_or("nothing".into(), |amount| format!("{}%{period}", units::show_points(amount.0)));
+        let general = self.deadline.map(|deadline| {
+            format!("the deadline is {}; lateness costs {cost}", dates::show_in_words(deadline.0))
+        });
         let own = self.students.iter().filter_map(|(key, own)| {
             Some(format!("{key} has until {}", dates::show_in_words(own.deadline?.0)))
         });
         let shows_everything =
-            self.secret_tests.as_ref().is_some_and(|it| *it.get_ref() == Disclosure::Everything);
+            self.secret_tests.as_ref().is_some_and(|stated| *stated.get_ref() == Disclosure::Everything);
         let secrets =
             self.last_deadline().filter(|_| shows_everything).map(|last| match self.disclosure_now() {
                 Disclosure::Everything => {

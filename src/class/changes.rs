@@ -34,7 +34,8 @@ fn why(then: &Student, now: &Student) -> String {
     let mut reasons =
         Vec::from_iter((then.adjustment != now.adjustment).then(|| "the teacher's adjustment".to_owned()));
     for mark in &now.marks {
-        let (problem, earlier) = (&mark.problem, then.marks.iter().find(|it| it.problem == mark.problem));
+        let (problem, earlier) =
+            (&mark.problem, then.marks.iter().find(|before| before.problem == mark.problem));
         let Some(earlier) = earlier.filter(|earlier| earlier.score != mark.score) else { continue };
         let reason = match (then.result(problem), now.result(problem)) {
             _ if mark.overridden => "the teacher's override".into(),
@@ -50,7 +51,7 @@ fn why(then: &Student, now: &Student) -> String {
             _ if earlier.late_penalty != mark.late_penalty => "the late penalty changed".into(),
             (Some(old), Some(new)) => {
                 let moved = new.tests.iter().filter_map(|test| {
-                    match old.tests.iter().find(|it| it.name == test.name) {
+                    match old.tests.iter().find(|before| before.name == test.name) {
                         Some(was) if was.verdict == test.verdict => None,
                         Some(was) => {
                             Some(format!("test {} went from {} to {}", test.name, was.verdict, test.verdict))
@@ -59,11 +60,15 @@ fn why(then: &Student, now: &Student) -> String {
                     }
                 });
                 let removed =
-                    old.tests.iter().filter(|test| !new.tests.iter().any(|it| it.name == test.name));
+                    old.tests.iter().filter(|test| !new.tests.iter().any(|after| after.name == test.name));
                 let mut all: Vec<String> =
                     moved.chain(removed.map(|test| format!("test {} is gone", test.name))).collect();
                 all.extend(new.checks.iter().filter_map(|check| {
-                    let before = old.checks.iter().find(|it| it.name == check.name).and_then(|it| it.score);
+                    let before = old
+                        .checks
+                        .iter()
+                        .find(|earlier| earlier.name == check.name)
+                        .and_then(|check| check.score);
                     let now = check.score.filter(|_| check.score != before)?;
                     Some(match before {
                         Some(before) => format!("`{}` went from {before} to {now}", check.name),

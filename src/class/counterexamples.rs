@@ -15,7 +15,8 @@ pub fn add_all(job: &Job, problems: &[PreparedProblem], results: &mut ClassResul
     for (at, prepared) in problems.iter().enumerate() {
         let (name, mut students) = (&prepared.problem.spec.name, failing_students(results, at));
         job.begin(Stage::HuntingForClass { programs: students.len() });
-        let outcome = add(job, prepared, students.iter_mut().map(|it| &mut it.marks[at]).collect(), budget);
+        let outcome =
+            add(job, prepared, students.iter_mut().map(|student| &mut student.marks[at]).collect(), budget);
         for student in students.into_iter().filter(|student| student.marks[at].counterexample.is_none()) {
             student.marks[at].hunt_found_nothing = true;
             student.flags.push(Flag::NoCounterexample { problem: name.clone() });
@@ -32,7 +33,7 @@ pub fn add_all(job: &Job, problems: &[PreparedProblem], results: &mut ClassResul
 fn failing_students(results: &mut ClassResults, problem: usize) -> Vec<&mut Student> {
     let has_failed = |student: &&mut Student| {
         let result = student.marks.get(problem).and_then(|mark| student.result(&mark.problem));
-        result.is_some_and(|it| it.first_failure().is_some() && it.score.is_some())
+        result.is_some_and(|judgement| judgement.first_failure().is_some() && judgement.score.is_some())
     };
     results.students.iter_mut().filter(has_failed).collect()
 }

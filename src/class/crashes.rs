@@ -13,7 +13,7 @@ use rayon::prelude::*;
 pub fn add_all(judge: &Judge, problems: &[PreparedProblem], results: &mut ClassResults) {
     results.students.par_iter_mut().for_each(|student| {
         for (mark, prepared) in student.marks.iter_mut().zip(problems) {
-            let judgement = student.results.iter().find(|it| it.problem == mark.problem);
+            let judgement = student.results.iter().find(|judgement| judgement.problem == mark.problem);
             mark.crash = mark
                 .source
                 .as_ref()

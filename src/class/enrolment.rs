@@ -128,10 +128,14 @@ fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignmen
             ..Enrolment::default()
         };
         enrolment.take_from(person, roster);
-        let mut of_team: Vec<usize> =
-            handed_in.iter().filter(|it| Some(it.0) == person.team.as_deref()).map(|it| it.1).collect();
+        let mut of_team: Vec<usize> = handed_in
+            .iter()
+            .filter(|(team, _)| Some(*team) == person.team.as_deref())
+            .map(|(_, hand_in)| *hand_in)
+            .collect();
         of_team.dedup();
-        let may_be_theirs = found.iter().any(|it| it.as_ref().is_err_and(|unsure| unsure.contains(&at)));
+        let may_be_theirs =
+            found.iter().any(|pairing| pairing.as_ref().is_err_and(|unsure| unsure.contains(&at)));
         match of_team[..] {
             [only] => enrolment.hand_in = Some(only),
             [] if !may_be_theirs && enrolment.time.is_some() => {
@@ -152,7 +156,7 @@ fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignmen
                 .student
                 .in_download
                 .clone()
-                .filter(|_| roster.course_system().is_some_and(|it| it.teams_use_a_members_id()));
+                .filter(|_| roster.course_system().is_some_and(|system| system.teams_use_a_members_id()));
         }
         enrolments.push(enrolment);
     }
@@ -215,7 +219,9 @@ fn apply_settings(enrolments: &mut [Enrolment], assignment: &Assignment) -> Resu
     for (key, settings) in of_teams {
         let members =
             enrolments.iter_mut().filter(|enrolment| enrolment.student.team.as_ref() == Some(key.get_ref()));
-        members.for_each(|enrolment| enrolment.settings = settings.clone());
+        for enrolment in members {
+            enrolment.settings = settings.clone();
+        }
     }
     for (key, settings) in of_people {
         let wanted: String =

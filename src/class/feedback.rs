@@ -142,7 +142,9 @@ impl ProgramFeedback {
                 .get(at)
                 .filter(|case| shown_whole <= MAX_WHOLE_TESTS && case.test.unit_test().is_none());
             let mut result = test.clone();
-            result.evidence.iter_mut().for_each(|evidence| evidence.stderr = public(&evidence.stderr));
+            if let Some(evidence) = &mut result.evidence {
+                evidence.stderr = public(&evidence.stderr);
+            }
             tests.push(TestFeedback {
                 name: if level(test) >= Disclosure::Names {
                     test.name.as_str().into()
@@ -162,7 +164,7 @@ impl ProgramFeedback {
         let is_hint_public =
             judgement.first_failure().is_none_or(|test| level(test) == Disclosure::Everything);
         let crash = mark.crash.clone().and_then(|crash| {
-            match level(judgement.tests.iter().find(|it| it.name == crash.test)?) {
+            match level(judgement.tests.iter().find(|test| test.name == crash.test)?) {
                 Disclosure::Nothing => None,
                 Disclosure::Everything => Some(crash),
                 _ => Some(Crash { test: String::new(), cause: crash.cause_for_secret_test.clone(), ..crash }),

@@ -177,10 +177,12 @@ pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
     let advice = prepared
         .iter()
         .enumerate()
-        .filter_map(|(at, it)| prompt_advice::flag(job, &class, &judgements, at, it).ok()?);
-    let failed_by_all =
-        prepared.iter().enumerate().filter_map(|(at, it)| failed_by_everyone(&judgements, at, &it.problem));
-    let warnings = warnings_of(prepared.iter().map(|it| &it.problem));
+        .filter_map(|(at, ready)| prompt_advice::flag(job, &class, &judgements, at, ready).ok()?);
+    let failed_by_all = prepared
+        .iter()
+        .enumerate()
+        .filter_map(|(at, ready)| failed_by_everyone(&judgements, at, &ready.problem));
+    let warnings = warnings_of(prepared.iter().map(|prepared| &prepared.problem));
     let flags = [
         of_problems,
         failed_by_all.collect(),
@@ -191,10 +193,10 @@ pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
     ]
     .concat();
     let notes = setup
-        .notes_on(prepared.iter().map(|it| &it.problem))
+        .notes_on(prepared.iter().map(|prepared| &prepared.problem))
         .into_iter()
         .chain(of_references)
-        .chain(prepared.iter().filter_map(|it| it.problem.known_prompts()))
+        .chain(prepared.iter().filter_map(|prepared| prepared.problem.known_prompts()))
         .collect();
     let mut manual_marks = ManualMarks::read(request.out, &job.user_files)?;
     let judgements = manual_marks.apply(&class, judgements);

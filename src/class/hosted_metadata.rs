@@ -68,7 +68,9 @@ impl HostedMetadata {
         };
         let entries = Vec::from_iter(self.users().filter_map(entry_of).map(|(_, settings)| settings));
         let mut settings = StudentSettings::default();
-        entries.iter().rev().for_each(|entry| settings.add(entry));
+        for entry in entries.iter().rev() {
+            settings.add(entry);
+        }
 
         let to_end_of_minute = |due: Moment| {
             let time = self.on_course_clock(due, assignment);

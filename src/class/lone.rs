@@ -59,8 +59,9 @@ pub fn grade(job: &Job, request: &LoneRequest) -> Result<Feedback> {
         false => vec![folder],
     }));
     let is_excluded = |file: &Path| {
-        file.canonicalize()
-            .is_ok_and(|real| off_limits.iter().any(|it| real.starts_with(it) && !place.starts_with(it)))
+        file.canonicalize().is_ok_and(|real| {
+            off_limits.iter().any(|folder| real.starts_with(folder) && !place.starts_with(folder))
+        })
     };
     let mut unpacker = Unpacker::new(judge.cache.draft()?, &job.user_files);
     let work = unpacker.list_work(request.hand_in, is_excluded)?;
@@ -104,7 +105,7 @@ pub fn feedback_on(judgement: &Judgement, problem: &Problem) -> Feedback {
     let (name, marking) = (&judgement.problem, Marking::Partial);
     let (earned, is_unfinished) = (
         marks::earned(judgement, marking).map(marks::rounded),
-        judgement.checks.iter().any(|it| it.score.is_none()),
+        judgement.checks.iter().any(|check| check.score.is_none()),
     );
     let (score, so_far) = if is_unfinished { (None, earned) } else { (earned, None) };
     let student = Student {

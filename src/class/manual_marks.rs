@@ -58,7 +58,7 @@ fn key_of(hand_in: &str, problem: &str, check: &str) -> String {
 impl ManualMarks {
     pub fn read(folder: &Path, user_files: &UserFiles) -> Result<ManualMarks> {
         let path = folder.join(FILE);
-        let is_header = |cell: &str| HEADERS.iter().any(|it| squashed(it) == squashed(cell));
+        let is_header = |cell: &str| HEADERS.iter().any(|header| squashed(header) == squashed(cell));
         let table = match path.exists() {
             true => Table::read(
                 &path,
@@ -192,9 +192,9 @@ impl ManualMarks {
             _ => return Err("several rows give points; keep one".into()),
         };
         let (written, most) = (self.cell(row, Column::Points), check.max_score);
-        let points = units::parse_decimal(written).filter(|&it| it >= 0.0 && most.reaches(it));
+        let points = units::parse_decimal(written).filter(|&points| points >= 0.0 && most.reaches(points));
         let out_of = units::parse_decimal(self.cell(row, Column::OutOf)).map(Score);
-        if let Some(out_of) = out_of.filter(|it| it.to_string() != most.to_string()) {
+        if let Some(out_of) = out_of.filter(|score| score.to_string() != most.to_string()) {
             return Err(format!(
                 "it was marked out of {out_of} and is now worth {most}; correct `points` and `out of`"
             ));
@@ -267,7 +267,8 @@ impl ManualMarks {
                 [Column::Id, Column::Problem, Column::Check].map(|column| self.cell(row, column).into());
             Flag::UnusedManualMark { id, check, problem }
         }));
-        let unfinished = results.students.iter().filter(|it| it.status == Status::Unfinished).count();
+        let unfinished =
+            results.students.iter().filter(|student| student.status == Status::Unfinished).count();
         if unfinished > 0 {
             results.flags.push(Flag::ManualMarksMissing {
                 students: unfinished,

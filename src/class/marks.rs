@@ -59,5 +59,5 @@ pub fn lateness(
         }
     };
     let most = late.max.map_or(100.0, |max| max.0.min(100.0));
-    Lateness { penalty: (periods * late.penalty.map_or(0.0, |it| it.0)).min(most), flag: Some(flag) }
+    Lateness { penalty: (periods * late.penalty.map_or(0.0, |amount| amount.0)).min(most), flag: Some(flag) }
 }

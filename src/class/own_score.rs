@@ -18,7 +18,8 @@ impl OwnScore {
             (_, Some(rest)) => (Some(-1.0), rest),
             _ => (None, text),
         };
-        let points = units::parse_decimal(digits.trim_end_matches('%')).filter(|it| it.is_sign_positive());
+        let points =
+            units::parse_decimal(digits.trim_end_matches('%')).filter(|points| points.is_sign_positive());
         match (sign, points) {
             (_, None) => Err(format!("`{text}` is neither a mark, such as 80, nor a change, such as \"+5\"")),
             (Some(_), _) if text.ends_with('%') => {

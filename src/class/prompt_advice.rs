@@ -38,7 +38,7 @@ pub fn flag(
         options,
     });
     let again = job.executor().judge_all(&Vec::from_iter(submissions), &|_, _| {})?;
-    let passing = suspects.iter().zip(again).filter(|(_, it)| it.verdict == Verdict::Accepted);
+    let passing = suspects.iter().zip(again).filter(|(_, judgement)| judgement.verdict == Verdict::Accepted);
     let students = HashSet::<usize>::from_iter(passing.map(|(id, _)| id.hand_in)).len();
     Ok((students >= FEWEST_STUDENTS)
         .then(|| Flag::FailOnlyByPrompts { problem: prepared.problem.spec.name.clone(), students }))
@@ -47,9 +47,14 @@ pub fn flag(
 /// A prompt spoils every test, and is more than numbers.
 fn may_fail_by_prompts(judgement: &Judgement) -> bool {
     let evidence = judgement.first_failure().and_then(|test| test.evidence.as_deref());
-    let mut lines = evidence.iter().flat_map(|it| it.expected.iter().chain(&it.got)).flat_map(|it| &it.lines);
+    let mut lines = evidence
+        .iter()
+        .flat_map(|evidence| evidence.expected.iter().chain(&evidence.got))
+        .flat_map(|excerpt| &excerpt.lines);
     let is_wrong_output = matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
     is_wrong_output
         && judgement.passed == 0
-        && lines.any(|line| line.contains(|it: char| it.is_alphabetic() || ":>?".contains(it)))
+        && lines.any(|line| {
+            line.contains(|character: char| character.is_alphabetic() || ":>?".contains(character))
+        })
 }

@@ -47,7 +47,7 @@ pub fn of(results: &ClassResults) -> Vec<Remark> {
     for entry in &results.problems {
         let judged = those(&|student| student.result(&entry.problem).is_some());
         let broken = those(&|student| {
-            student.result(&entry.problem).is_some_and(|it| it.verdict == Verdict::CompileError)
+            student.result(&entry.problem).is_some_and(|judgement| judgement.verdict == Verdict::CompileError)
         });
         if broken.len() > 1 && broken.len() == judged.len() {
             remarks.push(remark(

@@ -203,7 +203,7 @@ impl Student {
         let of_problems = self
             .marks
             .iter()
-            .map(|it| words(format!("the score for {}", it.problem), it.overridden, it.adjustment));
+            .map(|mark| words(format!("the score for {}", mark.problem), mark.overridden, mark.adjustment));
         of_problems.chain([words("the score".into(), self.overridden, self.adjustment)]).flatten().collect()
     }
 

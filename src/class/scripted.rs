@@ -42,15 +42,16 @@ pub fn graded(
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(&path, text)).unwrap();
         path
     };
-    files.iter().for_each(|(name, letters)| {
+    for (name, letters) in files {
         _ = write(&format!("class/{name}"), &format!("int main() {{}} // {letters}"))
-    });
+    }
     let assignment = Assignment::read(&write("assignment.toml", assignment), &Default::default())?;
     let only_sum = [ProblemSettings { problem: "sum".into(), ..ProblemSettings::default() }];
     let settings = if assignment.problems.is_empty() { &only_sum[..] } else { &assignment.problems };
-    let problems = Vec::from_iter(settings.iter().map(|it| problem(&it.problem)));
-    let exercises =
-        Vec::from_iter(settings.iter().zip(&problems).map(|(it, problem)| assignment.exercise(it, problem)));
+    let problems = Vec::from_iter(settings.iter().map(|stated| problem(&stated.problem)));
+    let exercises = Vec::from_iter(
+        settings.iter().zip(&problems).map(|(stated, problem)| assignment.exercise(stated, problem)),
+    );
     let names = Vec::from_iter(problems.iter().map(|problem| problem.spec.name.clone()));
 
     let mut unpacker = Unpacker::new(tempfile::tempdir().unwrap(), &Default::default());

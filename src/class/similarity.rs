@@ -55,7 +55,7 @@ pub fn of_download(cache: &Cache, request: &SimilarRequest, user_files: &UserFil
     let enrolments = enrol(&download, &rosters, &Assignment::default(), &user_files.decoder)?;
     let background = Background::read(cache, &catalog, &request.settings, request.pattern, user_files)?;
     let work = |(at, hand_in): (usize, &HandIn)| {
-        let student = &enrolments.iter().find(|it| it.hand_in == Some(at))?.student;
+        let student = &enrolments.iter().find(|enrolment| enrolment.hand_in == Some(at))?.student;
         let files = reader.latest_sources(hand_in);
         Some(Work {
             id: student.id.clone(),
@@ -66,7 +66,7 @@ pub fn of_download(cache: &Cache, request: &SimilarRequest, user_files: &UserFil
         })
     };
     let works: Vec<Work> = download.hand_ins.par_iter().enumerate().filter_map(work).collect();
-    let empty = Vec::from_iter(works.iter().filter(|it| it.files.is_empty()).map(|it| it.id.clone()));
+    let empty = Vec::from_iter(works.iter().filter(|work| work.files.is_empty()).map(|work| work.id.clone()));
     let mut similarity = background.compare(works, &[], request.lists_all);
     for (what, names) in
         [("no source was found for", empty), ("these files belong to nobody:", download.unclaimed)]
@@ -171,11 +171,11 @@ impl<'a> SourceReader<'a> {
     }
 
     fn leave_out(&self, owner: &str, name: &str) {
-        self.left_out.lock().unwrap_or_else(|it| it.into_inner()).push(format!("{owner}/{name}"));
+        self.left_out.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).push(format!("{owner}/{name}"));
     }
 
     fn note(self) -> Option<String> {
-        let mut names = self.left_out.into_inner().unwrap_or_else(|it| it.into_inner());
+        let mut names = self.left_out.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
         names.sort();
         let limit = show_size(MAX_FILE_BYTES as u64);
         (!names.is_empty()).then(|| {
@@ -228,7 +228,7 @@ impl<'a> SourceReader<'a> {
     fn latest_sources(&self, hand_in: &HandIn) -> Vec<Arc<CodeFile>> {
         let of_attempt = |files: &[ListedFile]| {
             Some(self.sources(&hand_in.id, files))
-                .filter(|it| !it.is_empty())
+                .filter(|sources| !sources.is_empty())
                 .or_else(|| self.unnamed_program(&hand_in.id, files))
         };
         hand_in.attempts.iter().rev().find_map(|attempt| of_attempt(&attempt.files)).unwrap_or_default()

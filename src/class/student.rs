@@ -24,7 +24,7 @@ impl Class<'_> {
             .and_then(|hand_in| cause_of_unknown_order(&self.download.hand_ins[hand_in], self.assignment));
         student.flags.extend(unknown_order.map(|cause| Flag::UnknownOrderOfAttempts { cause }));
         let (is_unclear, mut counted) =
-            (enrolment.is_unclear || last.is_some_and(|it| it.is_unclear), HashSet::new());
+            (enrolment.is_unclear || last.is_some_and(|selection| selection.is_unclear), HashSet::new());
         for (problem, exercise) in self.exercises.iter().enumerate() {
             let counting_attempts =
                 enrolment.hand_in.into_iter().flat_map(|hand_in| self.counting_attempts(hand_in, problem));
@@ -45,9 +45,11 @@ impl Class<'_> {
         }
         for (mark, exercise) in student.marks.iter_mut().zip(self.exercises) {
             let own = exercise.wanted.names.iter().find_map(|name| enrolment.settings.scores.get(name));
-            own.into_iter().for_each(|own| mark.apply(*own.get_ref()));
+            if let Some(own) = own {
+                mark.apply(*own.get_ref());
+            }
         }
-        let own = enrolment.settings.score.as_ref().map(|it| *it.get_ref());
+        let own = enrolment.settings.score.as_ref().map(|stated| *stated.get_ref());
         student.adjustment = own.and_then(OwnScore::adjustment).map(Score);
         student.overridden = matches!(own, Some(OwnScore::Set(_)));
         student.files = enrolment.hand_in.map(|hand_in| self.statuses(hand_in, &counted)).unwrap_or_default();
@@ -73,8 +75,9 @@ impl Class<'_> {
             student.flags.extend(student.files.iter().take(3).map(flag));
         }
         if student.status == Status::Unclear {
-            let has_unused_file =
-                last.is_some_and(|it| it.statuses.values().any(|status| *status == FileStatus::Unused));
+            let has_unused_file = last.is_some_and(|selection| {
+                selection.statuses.values().any(|status| *status == FileStatus::Unused)
+            });
             let lacking = student.marks.iter().find(|mark| mark.source.is_none() || mark.doubt.is_some());
             student.flags.push(Flag::HowToSettle {
                 unused_file_for: lacking.filter(|_| has_unused_file).map(|mark| mark.problem.clone()),
@@ -83,9 +86,14 @@ impl Class<'_> {
         }
         student.excused = student.sheet_row.is_some_and(|row| self.excused_rows.contains(&row));
         student.flags.extend(student.excused.then_some(Flag::Excused));
-        let weighted: Option<f64> =
-            student.marks.iter().zip(self.exercises).map(|(mark, it)| Some(mark.score?.0 * it.weight)).sum();
-        let earned = weighted.map(|sum| sum / self.exercises.iter().map(|it| it.weight).sum::<f64>());
+        let weighted: Option<f64> = student
+            .marks
+            .iter()
+            .zip(self.exercises)
+            .map(|(mark, exercise)| Some(mark.score?.0 * exercise.weight))
+            .sum();
+        let earned =
+            weighted.map(|sum| sum / self.exercises.iter().map(|exercise| exercise.weight).sum::<f64>());
         student.score = own.map_or(earned, |own| own.applied_to(earned)).map(marks::rounded);
         for score in student.marks.iter_mut().flat_map(|mark| [&mut mark.score, &mut mark.so_far]).flatten() {
             *score = marks::rounded(score.0);
@@ -115,15 +123,20 @@ impl Class<'_> {
         }
         let unreadable = attempt.time.clone().and_then(Result::err);
         flags.extend(unreadable.map(|cause| Flag::UnreadableTime { cause }));
-        flags.extend(judgement.iter().flat_map(|it| it.notes.clone()).map(Flag::Note));
+        flags.extend(judgement.iter().flat_map(|judgement| judgement.notes.clone()).map(Flag::Note));
         flags.extend(
-            judgement.filter(|it| it.score.is_none()).and_then(|it| it.message.clone()).map(Flag::JudgeError),
+            judgement
+                .filter(|judgement| judgement.score.is_none())
+                .and_then(|judgement| judgement.message.clone())
+                .map(Flag::JudgeError),
         );
         let earned = judgement.and_then(|judgement| marks::earned(judgement, exercise.marking));
         let score = earned.map(|earned| Score(earned * (1.0 - late.penalty / 100.0)));
         let (rivalry, is_choice_open) = self.rivalry(id, judged);
         flags.extend(rivalry);
-        let of_judgement = judgement.filter(|it| it.score.is_some()).and_then(|it| it.doubt.clone());
+        let of_judgement = judgement
+            .filter(|judgement| judgement.score.is_some())
+            .and_then(|judgement| judgement.doubt.clone());
         flags.extend(
             of_judgement
                 .iter()
@@ -131,7 +144,7 @@ impl Class<'_> {
         );
         let doubt = is_choice_open.then(|| message!("page-unclear")).or(of_judgement);
         let is_unfinished = doubt.is_some()
-            || judgement.is_some_and(|it| it.checks.iter().any(|check| check.score.is_none()));
+            || judgement.is_some_and(|judgement| judgement.checks.iter().any(|check| check.score.is_none()));
         let mark = Mark {
             problem: exercise.name().clone(),
             score: score.filter(|_| !is_unfinished),
@@ -191,7 +204,7 @@ impl Class<'_> {
 
 impl Mark {
     fn apply(&mut self, own: OwnScore) {
-        self.score = own.applied_to(self.score.map(|it| it.0)).map(Score);
+        self.score = own.applied_to(self.score.map(|score| score.0)).map(Score);
         self.adjustment = own.adjustment().map(Score);
         if self.adjustment.is_none() {
             (self.overridden, self.so_far, self.late_penalty, self.doubt) = (true, None, None, None);

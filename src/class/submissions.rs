@@ -94,7 +94,7 @@ impl<'a> Class<'a> {
 
     pub(super) fn program_ids(&self) -> Vec<ProgramId> {
         let pairs = (0..self.selections.len())
-            .flat_map(|hand_in| (0..self.exercises.len()).map(move |it| (hand_in, it)));
+            .flat_map(|hand_in| (0..self.exercises.len()).map(move |problem| (hand_in, problem)));
         let likeliest = pairs.flat_map(|(hand_in, problem)| self.counting_attempts(hand_in, problem));
         likeliest.flat_map(|id| self.shortlist(id).map(|(id, _)| id)).collect()
     }
@@ -121,11 +121,11 @@ impl<'a> Class<'a> {
     /// With nothing judged, it says who handed in what.
     pub fn results(&self, judged: Option<&Judgements>) -> ClassResults {
         let names = Vec::from_iter(self.exercises.iter().map(|exercise| exercise.name().as_str()));
-        let entry = |it: &Exercise| ProblemEntry {
-            problem: it.name().clone(),
-            weight: Score(it.weight),
-            total: it.tests,
-            marking: it.marking,
+        let entry = |exercise: &Exercise| ProblemEntry {
+            problem: exercise.name().clone(),
+            weight: Score(exercise.weight),
+            total: exercise.tests,
+            marking: exercise.marking,
             cases: Vec::new(),
             teachers_sources: Vec::new(),
             is_past_deadline: self.assignment.is_over(),
@@ -153,7 +153,9 @@ impl<'a> Class<'a> {
         for (enrolment, student) in self.enrolments.iter().zip(students) {
             let keys =
                 student.marks.iter().filter_map(|mark| Some((&mark.problem, mark.fingerprint.as_ref()?)));
-            keys.for_each(|key| groups.entry(key).or_default().push((enrolment, student)));
+            for key in keys {
+                groups.entry(key).or_default().push((enrolment, student));
+            }
         }
         let are_apart = |a: &(&Enrolment, &Student), b: &(&Enrolment, &Student)| {
             a.0.hand_in != b.0.hand_in && (a.1.team.is_none() || a.1.team != b.1.team)
@@ -163,7 +165,7 @@ impl<'a> Class<'a> {
         shared
             .map(|(key, group)| Identical {
                 problem: key.0.clone(),
-                students: group.iter().map(|it| it.1.id.clone()).collect(),
+                students: group.iter().map(|(_, student)| student.id.clone()).collect(),
             })
             .collect()
     }
@@ -185,7 +187,9 @@ fn common_files(download: &Download, catalog: &Catalog) -> HashSet<Digest> {
             files.iter().filter(|item| files.len() > 1 && catalog.by_file_name(&item.name).is_some());
         let digests: HashSet<Digest> =
             sources.filter_map(|item| Digest::of_file(item.place.as_ref().ok()?).ok()).collect();
-        digests.into_iter().for_each(|digest| *owners.entry(digest).or_default() += 1);
+        for digest in digests {
+            *owners.entry(digest).or_default() += 1;
+        }
     }
     let class = download.hand_ins.len();
     owners

@@ -18,7 +18,7 @@ fn shown(points: f64) -> String {
 }
 
 fn line(label: Message, value: Option<Score>) -> SumLine {
-    SumLine { label, value: value.map_or("–".into(), |it| shown(it.0)) }
+    SumLine { label, value: value.map_or("–".into(), |score| shown(score.0)) }
 }
 
 fn by_teacher(is_overridden: bool, adjustment: Option<Score>, score: Option<Score>) -> Option<SumLine> {
@@ -35,7 +35,7 @@ pub fn of_problem(entry: &ProblemEntry, mark: &Mark, judgement: Option<&Judgemen
         None => vec![line(message!("sum-no-program"), mark.score.map(|_| Score(0.0)))],
     };
     if let Some((penalty, earned)) =
-        mark.late_penalty.zip(judgement.and_then(|it| marks::earned(it, entry.marking)))
+        mark.late_penalty.zip(judgement.and_then(|judgement| marks::earned(judgement, entry.marking)))
     {
         let (percent, value) = (penalty.to_string(), format!("-{}", shown(earned * penalty.0 / 100.0)));
         let label = match &mark.handed_in {
@@ -55,7 +55,7 @@ pub fn of_problem(entry: &ProblemEntry, mark: &Mark, judgement: Option<&Judgemen
 fn of_program(judgement: &Judgement, marking: Marking) -> Vec<SumLine> {
     let (worth, share) = (shown(judgement.points_of_tests()), judgement.share_of_tests().unwrap_or_default());
     let mut lines = Vec::from_iter(judgement.groups.iter().map(|group| {
-        let most = group.max_score.map_or("–".into(), |it| shown(it.0));
+        let most = group.max_score.map_or("–".into(), |score| shown(score.0));
         SumLine {
             label: message!("sum-group", name = &group.name, points = shown(group.score.0), most = most),
             value: String::new(),
@@ -66,7 +66,7 @@ fn of_program(judgement: &Judgement, marking: Marking) -> Vec<SumLine> {
         lines.push(SumLine { label: message!("sum-stopped", count = unrun), value: String::new() });
     }
     let points: f64 = judgement.groups.iter().map(|group| group.score.0).sum();
-    let most: f64 = judgement.groups.iter().filter_map(|group| group.max_score).map(|it| it.0).sum();
+    let most: f64 = judgement.groups.iter().filter_map(|group| group.max_score).map(|score| score.0).sum();
     let (passed, counted) = judgement.counted_tests();
     let label = match () {
         () if judgement.verdict == Verdict::CompileError => message!("sum-not-compiled"),
@@ -99,7 +99,7 @@ fn of_program(judgement: &Judgement, marking: Marking) -> Vec<SumLine> {
 pub fn of_student(problems: &[ProblemEntry], student: &Student) -> Vec<SumLine> {
     let (own, all) = (
         by_teacher(student.overridden, student.adjustment, student.score),
-        problems.iter().map(|it| it.weight.0).sum::<f64>(),
+        problems.iter().map(|entry| entry.weight.0).sum::<f64>(),
     );
     if problems.len() == 1 && own.is_none() {
         return Vec::new();
@@ -116,7 +116,7 @@ pub fn of_student(problems: &[ProblemEntry], student: &Student) -> Vec<SumLine> 
                 all = Score(all).to_string()
             ),
         };
-        line(label, mark.score.map(|it| Score(it.0 * entry.weight.0 / all)))
+        line(label, mark.score.map(|score| Score(score.0 * entry.weight.0 / all)))
     });
     weighted.chain(own).chain([line(message!("sum-total"), student.score)]).collect()
 }

@@ -79,8 +79,10 @@ impl Table {
         let readings = readings.map_err(blame)?;
         let candidates = readings.iter().filter_map(|reading| {
             let (at, known) = reading.header(clues)?;
-            let students =
-                reading.rows.iter().filter(|row| is_workbook && row.iter().any(|it| (clues.is_student)(it)));
+            let students = reading
+                .rows
+                .iter()
+                .filter(|row| is_workbook && row.iter().any(|cell| (clues.is_student)(cell)));
             Some((Reverse((students.count(), known, reading.rows[at].len())), reading, &reading.rows[at..]))
         });
         let Some((_, reading, rows)) = candidates.min_by_key(|(rank, ..)| *rank) else {
@@ -135,7 +137,7 @@ impl Table {
     pub fn columns(&self, headers: &str) -> impl Iterator<Item = usize> {
         headers
             .split('|')
-            .filter_map(|wanted| self.header.iter().position(|it| squashed(it) == squashed(wanted)))
+            .filter_map(|wanted| self.header.iter().position(|header| squashed(header) == squashed(wanted)))
     }
 }
 
@@ -153,7 +155,8 @@ fn from_text(text: &str, delimiter: u8) -> Result<Interpretation, String> {
         .delimiter(delimiter)
         .from_reader(text.as_bytes());
     let cells = |row: csv::StringRecord| row.iter().map(Into::into).collect();
-    let rows = reader.records().take(MAX_ROWS + 1).map(|row| row.map(cells).map_err(|it| it.to_string()));
+    let rows =
+        reader.records().take(MAX_ROWS + 1).map(|row| row.map(cells).map_err(|error| error.to_string()));
     let rows: Vec<_> = rows.collect::<Result<_, _>>()?;
     if rows.len() > MAX_ROWS {
         return Err(too_large());

@@ -6,7 +6,9 @@ use super::scripted::graded;
 
 fn marks(assignment: &str, roster: &str, files: &[(&str, &str)]) -> String {
     let (results, _) = graded(assignment, roster, files).unwrap();
-    let mark = |it: &Student| format!("{}={}", it.id, it.score.map_or("-".into(), |score| score.to_string()));
+    let mark = |student: &Student| {
+        format!("{}={}", student.id, student.score.map_or("-".into(), |score| score.to_string()))
+    };
     Vec::from_iter(results.students.iter().map(mark)).join(" ")
 }
 

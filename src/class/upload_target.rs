@@ -62,7 +62,7 @@ impl UploadTarget {
     pub fn excused_rows(&self) -> HashSet<usize> {
         let UploadTarget::Sheet { sheet, column, .. } = self else { return HashSet::new() };
         let is_excused = |row: &usize| {
-            sheet.course_system().is_some_and(|it| it.is_excused(&sheet.table.rows[*row][*column]))
+            sheet.course_system().is_some_and(|system| system.is_excused(&sheet.table.rows[*row][*column]))
         };
         (0..sheet.table.rows.len()).filter(is_excused).collect()
     }
@@ -97,7 +97,7 @@ fn grade_column(sheet: &Roster, choice: ColumnChoice) -> Result<GradeColumn> {
             let (own, name) = (header[*at].to_lowercase(), name.trim().to_lowercase());
             let rest = own.strip_prefix(&name);
             rest.is_some_and(|rest| {
-                rest.is_empty() || [" (", " [", " points grade"].iter().any(|it| rest.starts_with(it))
+                rest.is_empty() || [" (", " [", " points grade"].iter().any(|ending| rest.starts_with(ending))
             })
         };
         let [at] = Vec::from_iter((0..header.len()).filter(starts))[..] else { return None };
@@ -109,7 +109,8 @@ fn grade_column(sheet: &Roster, choice: ColumnChoice) -> Result<GradeColumn> {
                 .unwrap_or(GradeColumn { at, out_of: Ok(100.0) }),
         )
     };
-    let choices = (0..header.len()).filter(|&at| known.is_empty() || known.iter().any(|it| it.at == at));
+    let choices =
+        (0..header.len()).filter(|&at| known.is_empty() || known.iter().any(|column| column.at == at));
     let choices = Vec::from_iter(choices.map(|at| header[at].as_str()));
     match (choice.header, known) {
         (Some(name), _) => named(name).ok_or_else(|| {

@@ -61,7 +61,8 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     if input.trim().is_empty() && answer.trim().is_empty() {
         return Err(Error::input(message!("nothing-pasted")).help(message!("paste-or-name")));
     }
-    let file = author::add_test(&problem, "own", &input, Some(&*answer).filter(|it| !it.trim().is_empty()))?;
+    let file =
+        author::add_test(&problem, "own", &input, Some(&*answer).filter(|answer| !answer.trim().is_empty()))?;
     console::print(&match json {
         true => json::versioned(&serde_json::json!({"file": file})),
         false => say!(console::locale(), "test-added", file = &*file) + "\n",

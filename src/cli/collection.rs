@@ -67,16 +67,16 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
         console::warn(message!("collection-empty", path = &*empty.path));
     }
     console::print(&if json {
-        let entry = |(it, problems): &(&Collection, usize)| json!({"name": it.name, "path": it.path, "url": it.url, "problems": problems});
+        let entry = |(collection, problems): &(&Collection, usize)| json!({"name": collection.name, "path": collection.path, "url": collection.url, "problems": problems});
         json::versioned(&json!({"collections": Vec::from_iter(counted.iter().map(entry))}))
     } else if counted.is_empty() {
         say!(console::locale(), "collection-none") + "\n"
     } else {
-        let row = |(it, problems): &(&Collection, usize)| {
+        let row = |(collection, problems): &(&Collection, usize)| {
             vec![
-                inline(&it.name),
+                inline(&collection.name),
                 say!(console::locale(), "collection-size", count = *problems),
-                inline(&it.path.to_string_lossy()),
+                inline(&collection.path.to_string_lossy()),
             ]
         };
         terminal::table(&Vec::from_iter(counted.iter().map(row)), 0)

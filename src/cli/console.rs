@@ -103,7 +103,7 @@ pub fn keeping_in_view(text: String, first_line: &str) -> String {
 
 /// A word as it would be typed into a shell.
 pub fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|it| it.is_alphanumeric() || "-_./+:@".contains(it));
+    let is_plain = word.chars().all(|character| character.is_alphanumeric() || "-_./+:@".contains(character));
     if is_plain { word.into() } else { shlex::try_quote(word).map_or(word.into(), Into::into) }
 }
 

@@ -33,7 +33,9 @@ pub struct Args {
 pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let problem = job.open(&args.problem)?;
     let notes = author::convert(job, &problem, args.limits.overrides(), args.to, &args.out)?;
-    notes.iter().for_each(|note| console::warn(note));
+    for note in &notes {
+        console::warn(note);
+    }
     let folder = args.out.display().to_string();
     console::print(&match json {
         true => json::versioned(

@@ -24,8 +24,8 @@ pub struct Args {
 pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let checkup = crate::doctor::run(job, &args.languages)?;
     console::print(&if json { json::versioned(&checkup) } else { checkup::render(&checkup) })?;
-    let is_fault = |it: &LanguageCheck| {
-        it.status == Health::Broken || it.status == Health::Missing && !args.languages.is_empty()
+    let is_fault = |check: &LanguageCheck| {
+        check.status == Health::Broken || check.status == Health::Missing && !args.languages.is_empty()
     };
     Ok(if checkup.languages.iter().any(is_fault) { Exit::JudgeError } else { Exit::Success })
 }

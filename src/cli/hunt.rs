@@ -77,7 +77,7 @@ fn parse_protocol(name: &str) -> Result<Protocol, String> {
 pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let (language, catalog) = (args.language.as_deref(), &job.judge.catalog);
     let helper =
-        |typed: &Option<PathBuf>| typed.as_ref().map(|it| paths::resolve(it, None, catalog)).transpose();
+        |typed: &Option<PathBuf>| typed.as_ref().map(|path| paths::resolve(path, None, catalog)).transpose();
     let new_seed = || SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| u64::from(since.subsec_micros()));
     let is_self_contained = args.against.is_some() && (args.input.is_some() || args.generator.is_some());
     let problem =
@@ -111,8 +111,10 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     } else {
         let locale = console::locale();
         let mut text = terminal::hunt::result(&outcome.result, locale, request.seed);
-        text.extend(outcome.caveat.iter().map(|it| terminal::hunt::note(it, locale)));
-        text.extend(outcome.explanation.iter().map(|it| terminal::hunt::explanation(it, locale)));
+        text.extend(outcome.caveat.iter().map(|message| terminal::hunt::note(message, locale)));
+        text.extend(
+            outcome.explanation.iter().map(|explanation| terminal::hunt::explanation(explanation, locale)),
+        );
         text.extend(found.map(|found| how_to_repeat(args, found, saved.as_deref(), request.seed)));
         let first_line = format!("{}\n", text.lines().next().unwrap_or_default());
         console::keeping_in_view(text, &first_line)
@@ -127,7 +129,9 @@ fn how_to_repeat(args: &Args, found: &Counterexample, saved: Option<&str>, seed:
     };
     let is_pasteable = found.input.len() <= PASTEABLE_BYTES
         && !found.input.starts_with('-')
-        && !found.input.contains(|it: char| "'%\\".contains(it) || it.is_control() && it != '\n');
+        && !found.input.contains(|character: char| {
+            "'%\\".contains(character) || character.is_control() && character != '\n'
+        });
     let (words, command) = match (saved, args.against.is_none()) {
         (Some(file), true) => (
             say!(locale, "hunt-saved", file = file),

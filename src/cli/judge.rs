@@ -122,8 +122,9 @@ fn print(Submitted { results, problem }: &Submitted, args: &Args, json: bool) ->
     })?;
     let render = |SubmissionResult { judgement, explanation }: &SubmissionResult| {
         let mut text = terminal::judgement::render(judgement, locale, args.all, args.show_output);
-        let is_puzzle = judgement.first_failure().is_some_and(|it| !it.sample && judgement.score.is_some())
-            && judgement.hint.is_none();
+        let is_puzzle =
+            judgement.first_failure().is_some_and(|test| !test.sample && judgement.score.is_some())
+                && judgement.hint.is_none();
         if let Some(explanation) = explanation {
             text += &terminal::hunt::explanation(explanation, locale);
         } else if is_puzzle && problem.has_reference() && problem.spec.kind.unit_tests().is_none() {

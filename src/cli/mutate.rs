@@ -51,10 +51,10 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let holes = mutation
         .survivors
         .iter()
-        .filter_map(|it| it.counterexample.as_ref())
-        .map(|it| (&it.input, &it.expected));
+        .filter_map(|survivor| survivor.counterexample.as_ref())
+        .map(|found| (&found.input, &found.expected));
     for (input, answer) in std::collections::BTreeMap::from_iter(holes).into_iter().filter(|_| args.add) {
-        console::note(&format!(
+        console::note(format!(
             "added {}",
             author::add_test(&problem, "mutant", input, Some(answer))?.display()
         ));

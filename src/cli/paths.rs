@@ -49,7 +49,7 @@ pub fn resolve_all(typed: &[PathBuf], language: Option<&str>, catalog: &Catalog)
 pub fn resolve(typed: &Path, language: Option<&str>, catalog: &Catalog) -> Result<PathBuf> {
     let language = language.map(|id| catalog.by_id(id)).transpose()?;
     let is_named_in_full =
-        typed.extension().is_some() || language.as_ref().is_some_and(|it| it.id == "executable");
+        typed.extension().is_some() || language.as_ref().is_some_and(|language| language.id == "executable");
     if typed.is_dir() || typed.exists() && is_named_in_full {
         return Ok(typed.into());
     }
@@ -57,7 +57,7 @@ pub fn resolve(typed: &Path, language: Option<&str>, catalog: &Catalog) -> Resul
     let sources = sources_in(folder, catalog);
     let mut fitting: Vec<&String> =
         sources.iter().filter(|name| Path::new(name).file_stem() == typed.file_name()).collect();
-    if let Some(language) = language.filter(|it| fitting.iter().any(|name| it.is_source(name))) {
+    if let Some(language) = language.filter(|language| fitting.iter().any(|name| language.is_source(name))) {
         fitting.retain(|name| language.is_source(name));
     }
     match fitting[..] {

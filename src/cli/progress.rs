@@ -53,11 +53,15 @@ pub fn begin(stage: Stage, locale: Locale) {
 }
 
 pub fn advance(steps: usize) {
-    lock(&LINE).iter().for_each(|line| line.inc(steps as u64));
+    if let Some(line) = lock(&LINE).as_ref() {
+        line.inc(steps as u64);
+    }
 }
 
 pub fn clear() {
-    lock(&LINE).take().iter().for_each(ProgressBar::finish_and_clear);
+    if let Some(line) = lock(&LINE).take() {
+        line.finish_and_clear();
+    }
 }
 
 /// Takes the line off the screen while `write` prints.

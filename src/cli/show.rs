@@ -52,10 +52,10 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     let (named, locale) = (console::named_locale(), console::locale());
     let language = named.unwrap_or(if locale == Locale::Ko && !json { "ko" } else { "en" });
     let others: Vec<&str> =
-        found.metadata.statements.keys().map(String::as_str).filter(|it| *it != language).collect();
+        found.metadata.statements.keys().map(String::as_str).filter(|code| *code != language).collect();
     let is_missing = named.is_some() && !found.metadata.statements.contains_key(language);
     if !json && !others.is_empty() && (is_missing || named.is_none()) {
-        console::note(&say!(locale, "other-languages", codes = others.join(", ")));
+        console::note(say!(locale, "other-languages", codes = others.join(", ")));
     }
     let samples = found.spec.tests.iter().filter(|test| test.is_sample && test.origin.input.exists());
     let document = ShowDocument {
@@ -86,7 +86,7 @@ fn sample(problem: &Problem, test: &Test) -> Result<ShownSample> {
     let call = problem.spec.kind.signature().and_then(|signature| {
         let result = Signature::show_result(&whole(&test.origin.answer)?);
         Some(format!("{} → {result}", signature.call(&whole(&test.origin.input)?)))
-            .filter(|it| !it.contains('…'))
+            .filter(|call| !call.contains('…'))
     });
     let is_unit_test = problem.spec.kind.unit_tests().is_some();
     let expected = answer.filter(|_| !is_unit_test);
@@ -110,8 +110,9 @@ fn starter_code(
         Some(StarterCode { language: id.into(), file, code })
     };
     let Some(id) = language else {
-        let is_allowed =
-            |id: &str| problem.spec.languages.is_empty() || problem.spec.languages.iter().any(|it| it == id);
+        let is_allowed = |id: &str| {
+            problem.spec.languages.is_empty() || problem.spec.languages.iter().any(|allowed| allowed == id)
+        };
         let allowed = Dialect::ALL.into_iter().filter(|(_, id)| is_allowed(id));
         return Ok(allowed.filter_map(|(dialect, id)| written_in(dialect, id)).collect());
     };

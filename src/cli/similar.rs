@@ -44,7 +44,9 @@ pub struct Args {
 }
 
 pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
-    if let Some(path) = args.out.as_ref().filter(|path| path.extension().is_none_or(|it| it != "html")) {
+    if let Some(path) =
+        args.out.as_ref().filter(|path| path.extension().is_none_or(|extension| extension != "html"))
+    {
         return Err(Error::input(format!("{} is no name for a page", path.display())).help("end it in .html"));
     }
     let request = SimilarRequest {

@@ -32,8 +32,9 @@ pub fn repeat(
         }
         .map_err(blame)?;
     }
-    let matters =
-        |event: &Event| !event.kind.is_access() && event.paths.iter().any(|it| is_watched(it, &paths));
+    let matters = |event: &Event| {
+        !event.kind.is_access() && event.paths.iter().any(|changed| is_watched(changed, &paths))
+    };
     loop {
         let job = new_job()?;
         let has_changed = std::thread::scope(|scope| {
@@ -41,7 +42,9 @@ pub fn repeat(
                 let outcome = job.run(work);
                 if job.ensure_not_cancelled().is_ok() {
                     console::note_encodings(&job.user_files);
-                    outcome.err().iter().for_each(console::complain);
+                    if let Err(error) = outcome {
+                        console::complain(&error);
+                    }
                     console::tell(&dim(format!("\n{}\n\n", say!(console::locale(), "watching"))));
                 }
             });

@@ -85,7 +85,7 @@ pub async fn streams_of_runs(server: &Server) -> Vec<(String, String)> {
     let names = server.streams.stream_names().take_while(|name| std::future::ready(name.is_ok()));
     let with_run = |name: String| {
         let run = name.trim_start_matches("OBJ_").strip_prefix("grade-")?.split('-').next()?.to_owned();
-        (run.len() == 16 && run.bytes().all(|it| it.is_ascii_hexdigit())).then_some((name, run))
+        (run.len() == 16 && run.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some((name, run))
     };
     names.collect::<Vec<_>>().await.into_iter().flatten().filter_map(with_run).collect()
 }

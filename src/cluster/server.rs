@@ -53,7 +53,9 @@ impl Access {
     /// No program may read the credentials or our key.
     pub fn hide_secrets(&self, user_files: &crate::files::UserFiles) {
         let key = self.identity.iter().map(|(_, key)| key);
-        self.credentials.iter().chain(key).for_each(|file| user_files.hide(file));
+        for file in self.credentials.iter().chain(key) {
+            user_files.hide(file);
+        }
     }
 
     fn parts(&self) -> Result<(ServerAddr, Option<Secret>)> {
@@ -62,18 +64,21 @@ impl Access {
             rest.rsplit_once('@').map_or((None, rest), |(secret, host)| (Some(secret), host));
         let address = format!("{scheme}://{host}").parse::<ServerAddr>().ok();
         // The URL is not shown, since a password in a malformed one cannot be told from the rest.
-        let address = address.filter(|it| !it.host().is_empty() && !it.is_websocket()).ok_or_else(|| {
-            Error::input("--nats is not a server's URL")
-                .help("write it as nats://HOST:4222 or tls://HOST:4222")
-        })?;
+        let address = address
+            .filter(|address| !address.host().is_empty() && !address.is_websocket())
+            .ok_or_else(|| {
+                Error::input("--nats is not a server's URL")
+                    .help("write it as nats://HOST:4222 or tls://HOST:4222")
+            })?;
         let split = |text: &str, read: fn(&str) -> String| match text.split_once(':') {
             Some((user, password)) => (read(user), Some(read(password))),
             None => (read(text), None),
         };
         let decode = |text: &str| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let from_variable = || std::env::var(SECRET_VARIABLE).ok().filter(|it| !it.is_empty());
-        let secret =
-            secret.map(|it| split(it, decode)).or_else(|| Some(split(&from_variable()?, str::to_owned)));
+        let from_variable = || std::env::var(SECRET_VARIABLE).ok().filter(|secret| !secret.is_empty());
+        let secret = secret
+            .map(|secret| split(secret, decode))
+            .or_else(|| Some(split(&from_variable()?, str::to_owned)));
         Ok((address, secret))
     }
 

@@ -54,11 +54,17 @@ pub enum Health {
 pub fn run(job: &Job, languages: &[String]) -> Result<Checkup> {
     let judge = &*job.judge;
     let named: Vec<_> = languages.iter().map(|id| judge.catalog.by_id(id)).collect::<Result<_>>()?;
-    let all = judge.catalog.languages.iter().filter(|it| !it.is_internal || is_framework(&it.id)).cloned();
+    let all = judge
+        .catalog
+        .languages
+        .iter()
+        .filter(|language| !language.is_internal || is_framework(&language.id))
+        .cloned();
     let tried: Vec<_> = if named.is_empty() { all.collect() } else { named };
     job.begin(Stage::TryingLanguages);
-    let checks: Vec<LanguageCheck> = tried.par_iter().with_max_len(1).map(|it| try_out(judge, it)).collect();
-    let (frameworks, languages) = checks.into_iter().partition(|it| is_framework(&it.id));
+    let checks: Vec<LanguageCheck> =
+        tried.par_iter().with_max_len(1).map(|language| try_out(judge, language)).collect();
+    let (frameworks, languages) = checks.into_iter().partition(|check| is_framework(&check.id));
 
     let sandbox = &job.engine.sandbox;
     let missing = |(tier, cause): &(_, String)| MissingTier {

@@ -52,12 +52,9 @@ impl Job {
             let newline_is_optional =
                 may_end_open && loader.has_added_newline(&generators.input(test)?, &input)?;
             let case = TestCase::new(Test { newline_is_optional, ..test.clone() }, input, Content::empty());
-            problem
-                .spec
-                .kind
-                .signature()
-                .into_iter()
-                .try_for_each(|signature| ensure_input_fits(signature, &case))?;
+            if let Some(signature) = problem.spec.kind.signature() {
+                ensure_input_fits(signature, &case)?;
+            }
             Ok(Some(case))
         };
         let mut cases: Vec<Result<Option<TestCase>>> =
@@ -118,7 +115,9 @@ impl Job {
         let reference = reference
             .filter(|_| needs_answers && !Generators::new(judge, problem).with_work_to_do().is_empty());
         let build = || {
-            reference.map(|it| judge.load(&it.source).and_then(|source| judge.build(&problem.spec, &source)))
+            reference.map(|example| {
+                judge.load(&example.source).and_then(|source| judge.build(&problem.spec, &source))
+            })
         };
         rayon::join(build, || Jury::build(judge, problem)).1
     }
@@ -207,8 +206,8 @@ fn ensure_answer_fits(signature: &Signature, case: &TestCase) -> Result<()> {
 fn screen_optional(cases: &mut [Result<Option<TestCase>>], validators: &Validators) {
     let mut seen = HashSet::new();
     for case in cases.iter_mut().flatten() {
-        case.take_if(|it| {
-            it.input().digest().is_ok_and(|input| !seen.insert(input)) && it.test.origin.is_optional
+        case.take_if(|case| {
+            case.input().digest().is_ok_and(|input| !seen.insert(input)) && case.test.origin.is_optional
         });
     }
     let optional =

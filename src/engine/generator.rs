@@ -151,10 +151,11 @@ impl<'a> Generators<'a> {
                 );
                 let mut runs = variants
                     .iter()
-                    .flat_map(|it| attempts.iter().map(move |args| self.run_bapctools(it, args)));
+                    .flat_map(|spec| attempts.iter().map(move |args| self.run_bapctools(spec, args)));
                 let first = runs.next().unwrap_or(Err(Error::judge("a generator has no arguments")));
                 let (input, answer) = first.or_else(|error| runs.find_map(Result::ok).ok_or(error))?;
-                let answer = answer.map(|it| self.judge.cache.put_file(|| it.content.open())).transpose()?;
+                let answer =
+                    answer.map(|output| self.judge.cache.put_file(|| output.content.open())).transpose()?;
                 self.judge.cache.put_record(
                     Key::GeneratedAnswer { recipe: self.digest(test, recipe)? },
                     &answer.map(|(digest, _)| digest),
@@ -249,7 +250,8 @@ pub struct Generator {
 /// The same Python program under PyPy, if that is installed.
 pub fn pypy_variant(judge: &Judge, spec: &SourceSpec) -> Option<SourceSpec> {
     let is_python = spec.language.is_none() && folder::extension(&spec.path) == "py";
-    let has_pypy =
-        || judge.catalog.by_id("pypy3").is_ok_and(|it| judge.builder.ensure_installed(&it).is_ok());
+    let has_pypy = || {
+        judge.catalog.by_id("pypy3").is_ok_and(|language| judge.builder.ensure_installed(&language).is_ok())
+    };
     (is_python && has_pypy()).then(|| SourceSpec { language: Some("pypy3".into()), ..spec.clone() })
 }

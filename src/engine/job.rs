@@ -42,7 +42,9 @@ impl Engine {
         let user_files = UserFiles::new(Decoder::new(options.encodings.clone()));
         let listener = options.listener.clone();
         let warn = move |warning: Message| {
-            listener.iter().for_each(|listen| listen(Event::Warning(warning.clone())))
+            if let Some(listen) = &listener {
+                listen(Event::Warning(warning));
+            }
         };
         let cache = Arc::new(Cache::open(&self.cache, options.is_fresh, warn)?);
         user_files.hide(&cache.root);

@@ -41,7 +41,7 @@ pub fn public_settings_for_new_input(problem: &Problem) -> Test {
     let usual = settings_for_new_input(problem);
     // Arguments that all tests share, such as a tolerance, say nothing of any one.
     let is_shared = problem.spec.tests.len() > 1
-        && problem.spec.tests.iter().all(|it| it.checker_args == usual.checker_args);
+        && problem.spec.tests.iter().all(|test| test.checker_args == usual.checker_args);
     let checker_args = if is_shared { usual.checker_args.clone() } else { sample.checker_args };
     Test {
         args: sample.args,

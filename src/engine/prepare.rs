@@ -36,8 +36,11 @@ impl Overrides {
 impl Job {
     pub fn prepare(&self, problem: &Problem, overrides: &Overrides) -> Result<PreparedProblem> {
         let (judge, mut whole) = (&*self.judge, problem.clone());
-        if let Some(obstacle) =
-            problem.authoring.obstacle.as_ref().filter(|it| !(it.spares_samples && overrides.samples))
+        if let Some(obstacle) = problem
+            .authoring
+            .obstacle
+            .as_ref()
+            .filter(|obstacle| !(obstacle.spares_samples && overrides.samples))
         {
             return Err(obstacle.error.clone());
         }

@@ -68,13 +68,15 @@ impl<'a> Reference<'a> {
                 self.candidates.iter().map(|example| (example, self.judge.load(&example.source))).collect();
             // Of the stand-ins, one in a language with the least time bonus is likely the quickest.
             let bonus = |source: &Result<Source>| {
-                source.as_ref().ok().map(|it| it.language.bonus.time(Duration::from_secs(1)))
+                source.as_ref().ok().map(|source| source.language.bonus.time(Duration::from_secs(1)))
             };
             loaded.sort_by_key(|(example, source)| {
                 (!example.is_reference, bonus(source).unwrap_or(Duration::MAX))
             });
             for (example, source) in loaded {
-                match source.and_then(|it| self.judge.builder.ensure_installed(&it.language).map(|()| it)) {
+                match source
+                    .and_then(|source| self.judge.builder.ensure_installed(&source.language).map(|()| source))
+                {
                     Ok(source) => {
                         return Ok(ChosenSolution {
                             name: example.name.clone(),
@@ -155,7 +157,7 @@ impl<'a> Reference<'a> {
         }
         // The problem's files and flags are part of the program, and only a build takes them in.
         let driver = (!problem.spec.includes.is_empty() || !problem.spec.builds.is_empty())
-            .then(|| self.runner().map(|it| it.program.key))
+            .then(|| self.runner().map(|runner| runner.program.key))
             .transpose()?;
         let key = Key::Answer {
             reference: self.chosen()?.digest,

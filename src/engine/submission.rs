@@ -24,7 +24,9 @@ impl Job {
         language: Option<&str>,
     ) -> Result<Vec<Source>> {
         let judge = &*self.judge;
-        paths.iter().for_each(|path| self.user_files.hide(path));
+        for path in paths {
+            self.user_files.hide(path);
+        }
         let language = language.map(|id| judge.catalog.by_id(id)).transpose()?;
         let all = Vec::from_iter(paths.iter().filter_map(|path| path.canonicalize().ok()));
         let load = |path: &PathBuf| {
@@ -32,11 +34,12 @@ impl Job {
             let private = private_paths(problem, &own).into_iter().chain(all.iter().cloned());
             let private: HashSet<PathBuf> = private.filter(|other| !own.starts_with(other)).collect();
             let is_private = |file: &Path| {
-                file.canonicalize().is_ok_and(|real| real.ancestors().any(|it| private.contains(it)))
+                file.canonicalize().is_ok_and(|real| real.ancestors().any(|above| private.contains(above)))
             };
-            let is_taken_whole = language.as_ref().is_some_and(|it| it.source_extensions().next().is_none());
-            let is_zip =
-                is_zip_file(path) && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip"));
+            let is_taken_whole =
+                language.as_ref().is_some_and(|language| language.source_extensions().next().is_none());
+            let is_zip = is_zip_file(path)
+                && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
             let reader =
                 SubmissionReader { judge, problem, language: language.clone(), is_private: &is_private };
             if (path.is_dir() || is_zip) && !is_taken_whole { reader.folder(path) } else { reader.file(path) }
@@ -61,7 +64,9 @@ fn private_paths(problem: &Problem, submission: &Path) -> Vec<PathBuf> {
     let folder = problem.metadata.folder.canonicalize().ok();
     let is_inside = folder.as_ref().is_some_and(|folder| submission.starts_with(folder));
     let tests = problem.spec.tests.iter().flat_map(|test| {
-        [&test.origin.input, &test.origin.answer].into_iter().chain(test.origin.files.iter().map(|it| &it.1))
+        [&test.origin.input, &test.origin.answer]
+            .into_iter()
+            .chain(test.origin.files.iter().map(|(_, path)| path))
     });
     let own = tests
         .filter(|path| is_inside || path.is_symlink())
@@ -80,7 +85,7 @@ struct SubmissionReader<'a> {
 
 impl SubmissionReader<'_> {
     fn file(&self, path: &Path) -> Result<(Source, Vec<Message>)> {
-        let language = self.language.as_ref().map(|it| it.id.clone());
+        let language = self.language.as_ref().map(|language| language.id.clone());
         let mut lone =
             self.judge.load(&SourceSpec { path: path.into(), language, ..SourceSpec::default() })?;
         if self.language.is_none() {
@@ -91,7 +96,7 @@ impl SubmissionReader<'_> {
             .language
             .search_path()
             .map(|(_, folder)| folder)
-            .filter(|it| !self.judge.sandbox.may_show(it));
+            .filter(|folder| !self.judge.sandbox.may_show(folder));
         let search = NeighbourSearch {
             search_path: unshown.collect(),
             is_off_limits: self.is_private,

@@ -12,9 +12,13 @@ const PYPY: &str = "pypy3";
 /// The format's own tools run Python under PyPy, so a limit that is to match theirs needs it too.
 /// A solution that PyPy cannot run goes back to Python 3.
 pub fn prefer_pypy(judge: &Judge, problem: &mut Problem) {
-    let has_pypy = || judge.catalog.by_id(PYPY).is_ok_and(|it| judge.builder.ensure_installed(&it).is_ok());
-    for example in
-        problem.authoring.examples.iter_mut().filter(|it| it.fallbacks.contains(&PYPY) && has_pypy())
+    let has_pypy =
+        || judge.catalog.by_id(PYPY).is_ok_and(|language| judge.builder.ensure_installed(&language).is_ok());
+    for example in problem
+        .authoring
+        .examples
+        .iter_mut()
+        .filter(|example| example.fallbacks.contains(&PYPY) && has_pypy())
     {
         example.source.language = Some(PYPY.into());
         example.fallbacks =
@@ -25,8 +29,12 @@ pub fn prefer_pypy(judge: &Judge, problem: &mut Problem) {
 
 pub fn infer(judge: &Judge, prepared: &PreparedProblem) -> Result<Duration> {
     let problem = &prepared.problem;
-    let examples: Vec<_> =
-        problem.authoring.examples.iter().filter(|it| !timed_tests(problem, it).is_empty()).collect();
+    let examples: Vec<_> = problem
+        .authoring
+        .examples
+        .iter()
+        .filter(|example| !timed_tests(problem, example).is_empty())
+        .collect();
     let runs = examples.iter().zip(judge_examples(judge, judge, prepared, &examples)?);
     let (mut slowest, mut first_fault) = (None, None);
     for (example, run) in runs {

@@ -30,8 +30,8 @@ impl<'a> Validators<'a> {
             let name = format!("the validator {}", problem.name_of(&validator.source.path));
             let source = judge.load(&validator.source);
             source
-                .and_then(|it| judge.builder.ensure_installed(&it.language))
-                .map_err(|it| it.within(&name))?;
+                .and_then(|source| judge.builder.ensure_installed(&source.language))
+                .map_err(|error| error.within(&name))?;
             Ok(judge
                 .build_problem_program(&problem.spec, &validator.source, &name)
                 .map(|program| (validator, program)))
@@ -66,7 +66,10 @@ impl<'a> Validators<'a> {
                 &case.test.origin.validator_args,
                 format!("{:?}", case.test.origin.declaration),
             ));
-            Ok((digest, known.get(&digest).map_or_else(|| self.rejection(case), |it| Ok(it.clone()))?))
+            Ok((
+                digest,
+                known.get(&digest).map_or_else(|| self.rejection(case), |rejection| Ok(rejection.clone()))?,
+            ))
         };
         let results: Vec<Result<_>> = cases.par_iter().map(examine).collect();
         let count_before = known.len();

@@ -101,8 +101,8 @@ fn settings(prepared: &PreparedAssignment, draft: &Draft) -> Result<Table> {
     });
     table.insert("problems".into(), Vec::from_iter(entries).into());
     let builds =
-        table.get_mut("build").and_then(Value::as_table_mut).into_iter().flat_map(|it| it.iter_mut());
-    let lists = builds.filter_map(|(_, build)| build.as_table_mut()).flat_map(|it| it.iter_mut());
+        table.get_mut("build").and_then(Value::as_table_mut).into_iter().flat_map(|table| table.iter_mut());
+    let lists = builds.filter_map(|(_, build)| build.as_table_mut()).flat_map(|table| table.iter_mut());
     for item in lists.filter_map(|(_, list)| list.as_array_mut()).flatten() {
         let path = prepared.assignment.path.with_file_name(item.as_str().unwrap_or_default());
         if path.is_file() && path.extension().is_some() {
@@ -117,8 +117,8 @@ fn settings(prepared: &PreparedAssignment, draft: &Draft) -> Result<Table> {
 /// For the students' languages, and for the problems' programs that judging needs.
 fn packages(job: &Job, prepared: &PreparedAssignment) -> Result<BTreeSet<&'static str>> {
     let (judge, mut languages, mut packages) = (&*job.judge, Vec::new(), BTreeSet::from(["tzdata"]));
-    for problem in prepared.problems.iter().map(|it| &it.problem) {
-        let framework = problem.spec.kind.unit_tests().map(|it| it.framework);
+    for problem in prepared.problems.iter().map(|prepared| &prepared.problem) {
+        let framework = problem.spec.kind.unit_tests().map(|setup| setup.framework);
         let (ids, of_framework) = match framework {
             Some(FrameworkName::Junit) => (vec!["java"], "junit4 junit5"),
             Some(FrameworkName::Cargo) => (vec!["rust"], ""),
@@ -144,7 +144,7 @@ fn packages(job: &Job, prepared: &PreparedAssignment) -> Result<BTreeSet<&'stati
             .checkers
             .iter()
             .chain(problem.spec.kind.interactor())
-            .map(|it| &it.source)
+            .map(|checker| &checker.source)
             .chain(reference)
         {
             languages.push(judge.load(spec)?.language);

@@ -100,7 +100,7 @@ fn write_public(
         let folder = if is_flat { "." } else { exercise.name() };
         entries.push(json!({"problem": folder, "weight": exercise.weight, "marking": exercise.marking, "names": exercise.wanted.names}));
     }
-    let names = Vec::from_iter(prepared.exercises.iter().map(|it| &**it.name()));
+    let names = Vec::from_iter(prepared.exercises.iter().map(|exercise| &**exercise.name()));
     let title = prepared.assignment.title.clone().unwrap_or(names.join(", "));
     let others = &prepared.assignment.other_problems;
     let settings = json!({"format": 1, "title": title, "other_problems": others, "problems": entries});

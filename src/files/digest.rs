@@ -44,8 +44,11 @@ impl Digest {
     /// Covers what the file system says of a folder's files, which changes with any write to them.
     pub fn of_stamps(folder: &Path) -> Digest {
         let entries = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().flatten();
-        let stamp =
-            |path: &Path| path.metadata().ok().map(|it| (it.ino(), it.len(), it.ctime(), it.ctime_nsec()));
+        let stamp = |path: &Path| {
+            path.metadata()
+                .ok()
+                .map(|metadata| (metadata.ino(), metadata.len(), metadata.ctime(), metadata.ctime_nsec()))
+        };
         Digest::of(&Vec::from_iter(entries.map(|entry| (stamp(entry.path()), entry.into_path()))))
     }
 

@@ -114,7 +114,9 @@ impl Unpacker {
                 |item: &ListedFile| Some((item.place.as_ref().ok()?.canonicalize().ok()?, item.size));
             let sizes: HashMap<PathBuf, u64> = files.iter().filter_map(real_path).collect();
             for link in &mut files {
-                if let Some((path, size)) = link.target.as_ref().and_then(|it| sizes.get_key_value(it)) {
+                if let Some((path, size)) =
+                    link.target.as_ref().and_then(|target| sizes.get_key_value(target))
+                {
                     (link.place, link.size) = (Ok(path.clone()), *size);
                 }
             }

@@ -50,7 +50,9 @@ impl ResultsFolder {
             added: Vec::new(),
             _lock: lock,
         };
-        expected.iter().try_for_each(|name| results_folder.ensure_ours(name, results_folder.digest(name)))?;
+        for name in expected {
+            results_folder.ensure_ours(name, results_folder.digest(name))?;
+        }
         Ok(results_folder)
     }
 
@@ -100,9 +102,9 @@ impl ResultsFolder {
         let now: BTreeMap<_, _> =
             self.added.iter().map(|(name, digest, _)| (name.clone(), vec![*digest])).collect();
         if now != self.written.files {
-            now.iter().for_each(|(name, digest)| {
+            for (name, digest) in &now {
                 self.written.files.entry(name.clone()).or_default().extend(digest)
-            });
+            }
             self.save_written()?;
         }
         for (number, (name, _, _)) in self.added.iter().enumerate().filter(|(_, added)| added.2) {
@@ -112,12 +114,15 @@ impl ResultsFolder {
                 .and_then(|()| fs::rename(self.draft(number), &path))
                 .or_unwritable(&path)?;
         }
-        let is_inside =
-            |name: &str| Path::new(name).components().all(|it| matches!(it, std::path::Component::Normal(_)));
+        let is_inside = |name: &str| {
+            Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_)))
+        };
         for name in self.written.files.keys().filter(|name| !now.contains_key(*name) && is_inside(name)) {
             if self.is_ours(name, self.digest(name)) && fs::remove_file(self.root.join(name)).is_ok() {
-                let folders = Path::new(name).ancestors().skip(1).filter(|it| *it != Path::new(""));
-                folders.for_each(|emptied| drop(fs::remove_dir(self.root.join(emptied))));
+                let folders = Path::new(name).ancestors().skip(1).filter(|folder| *folder != Path::new(""));
+                for emptied in folders {
+                    drop(fs::remove_dir(self.root.join(emptied)));
+                }
             }
         }
         if std::mem::replace(&mut self.written.files, now) != self.written.files {
@@ -140,7 +145,9 @@ fn only_our_own_files_are_replaced_or_removed() {
     let root = tempfile::tempdir().unwrap();
     let publish = |names: &[&str], text: &str| {
         let mut folder = ResultsFolder::open(root.path(), &[], &UserFiles::default())?;
-        names.iter().try_for_each(|name| folder.add(name, text.as_bytes()))?;
+        for name in names {
+            folder.add(name, text.as_bytes())?;
+        }
         folder.publish()
     };
     let read = |name: &str| fs::read_to_string(root.path().join(name)).unwrap_or_default();

@@ -12,7 +12,10 @@ pub fn inert(cell: &str) -> String {
 
 /// A terminal that shows the file would obey an escape byte.
 pub fn without_controls(cell: &str) -> String {
-    cell.replace(|it: char| it.is_control() && !matches!(it, '\t' | '\n' | '\r'), "\u{fffd}")
+    cell.replace(
+        |character: char| character.is_control() && !matches!(character, '\t' | '\n' | '\r'),
+        "\u{fffd}",
+    )
 }
 
 /// With CRLF line ends and no BOM.

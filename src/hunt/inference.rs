@@ -48,7 +48,9 @@ pub fn infer(job: &Job, problem: &str) -> Result<Inference> {
         Error::input(message!("inferred-nothing", problem = &problem.spec.name))
             .help(message!("inferred-write-it"))
     })?;
-    validators.broken.iter().chain(&validators.skipped).for_each(|error| job.warn(error.message.clone()));
+    for error in validators.broken.iter().chain(&validators.skipped) {
+        job.warn(error.message.clone());
+    }
     let can_correct = validators.can_validate() && validators.broken.is_empty();
     let corrected = can_correct.then(|| guess::corrected(judge, &problem, &validators, &first));
     if matches!(corrected, Some(None)) {

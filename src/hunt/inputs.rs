@@ -130,7 +130,7 @@ impl<'a> Inputs<'a> {
 
     pub fn correct_guess(&self, validators: &Validators) {
         if let Some(first) =
-            self.first_guess.as_ref().and_then(|it| it.guess.as_ref()).filter(|_| self.can_validate)
+            self.first_guess.as_ref().and_then(|usable| usable.guess.as_ref()).filter(|_| self.can_validate)
         {
             let corrected = || guess::corrected(self.judge, &self.prepared.problem, validators, first);
             self.corrected_guess.get_or_init(|| self.usable(corrected()));
@@ -139,7 +139,7 @@ impl<'a> Inputs<'a> {
 
     /// The guess as TOML, if nothing else vouches for what is drawn or shrunk by it.
     pub fn unvalidated_guess(&self) -> Option<&str> {
-        self.first_guess.as_ref().filter(|_| !self.can_validate).map(|it| &*it.toml)
+        self.first_guess.as_ref().filter(|_| !self.can_validate).map(|usable| &*usable.toml)
     }
 
     pub fn has_generators(&self) -> bool {
@@ -158,7 +158,7 @@ impl<'a> Inputs<'a> {
     pub fn source(&self, number: u64) -> Option<Draw<'_>> {
         let corrected = self.corrected_guess.get().filter(|_| number >= FIRST_INPUTS);
         let guessed =
-            corrected.unwrap_or(&self.first_guess).as_ref().map(|it| Draw::Guessed(&it.declaration));
+            corrected.unwrap_or(&self.first_guess).as_ref().map(|usable| Draw::Guessed(&usable.declaration));
         if !self.has_generators() {
             return self.prepared.problem.authoring.input.as_deref().map(Draw::Declared).or(guessed);
         }
@@ -199,7 +199,7 @@ impl<'a> Inputs<'a> {
             return declaration.edits(input);
         }
         let guess = self.corrected_guess.get().unwrap_or(&self.first_guess);
-        let mut edits = guess.as_ref().map(|it| it.declaration.edits(input)).unwrap_or_default();
+        let mut edits = guess.as_ref().map(|usable| usable.declaration.edits(input)).unwrap_or_default();
         edits.extend(self.can_validate.then(|| text_edits::edits(input)).into_iter().flatten());
         edits
     }

@@ -118,14 +118,14 @@ impl<'a> Oracle<'a> {
         let answered = self.answered(test, input, is_guessed, options)?;
         self.validated.fetch_add(u64::from(is_checked), Relaxed);
         self.invalid.fetch_add(u64::from(is_checked && answered.is_none()), Relaxed);
-        answered.map_or(Ok(Screening::Invalid), |it| self.screen_case(&it, false))
+        answered.map_or(Ok(Screening::Invalid), |answered| self.screen_case(&answered, false))
     }
 
     /// For an input that may replace a larger counterexample. Only the last of those needs a plain run.
     pub fn screen_smaller(&self, test: &Test, input: &str, options: RunOptions) -> Result<Screening> {
         let answered =
             self.answered(test, input, self.hunter.inputs.unvalidated_guess().is_some(), options)?;
-        answered.map_or(Ok(Screening::Invalid), |it| self.screen_case(&it, true))
+        answered.map_or(Ok(Screening::Invalid), |answered| self.screen_case(&answered, true))
     }
 
     fn answered(
@@ -191,7 +191,7 @@ impl<'a> Oracle<'a> {
             return Ok(Some(Screening::SeemsToPass));
         }
         let result = self.runner.judge.check(self.hunter.prepared, case, &run.output.into())?;
-        Ok(result.filter(|it| it.credit.is_none()).map(|result| match result.verdict {
+        Ok(result.filter(|result| result.credit.is_none()).map(|result| match result.verdict {
             Verdict::Accepted => Screening::SeemsToPass,
             verdict => Screening::Breaks(verdict),
         }))
@@ -220,8 +220,9 @@ impl<'a> Oracle<'a> {
         let (answer, time) = answer.map_err(|failure| blame_problem(&failure, input))?;
         let AnsweredCase { case, .. } = &AnsweredCase::new(test, input, answer, time);
         if prepared.problem.spec.kind.interactor().is_none()
-            && let Some(result) =
-                judge.check(prepared, case, case.answer())?.filter(|it| it.verdict != Verdict::Accepted)
+            && let Some(result) = judge
+                .check(prepared, case, case.answer())?
+                .filter(|result| result.verdict != Verdict::Accepted)
         {
             return Err(blame_problem(
                 &format!("the checker rejects the reference's answer: {}", result.message),

@@ -43,7 +43,9 @@ impl QuickRunner {
     pub fn new(sandbox: &Arc<Sandbox>, program: Option<Program>, role: Role, memory: u64) -> Self {
         let limits = ResourceLimits { cpu: LIFETIME, wall: LIFETIME, memory, output: 0, scratch: MAX_OUTPUT };
         let mut command = program.and_then(|program| program.command(role, &[], limits).ok());
-        command.iter_mut().for_each(|command| command.limits.memory += SERVER_MEMORY);
+        if let Some(command) = &mut command {
+            command.limits.memory += SERVER_MEMORY;
+        }
         let (idle, misses) = Default::default();
         QuickRunner { sandbox: sandbox.clone(), command: Mutex::new(command), idle, misses, signature: None }
     }

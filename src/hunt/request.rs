@@ -72,7 +72,8 @@ pub fn run(job: &Job, request: &HuntRequest) -> Result<HuntOutcome> {
     if let Some(fault) = &result.fault {
         job.warn(message!("hunt-passed-over", cause = &fault.message));
     }
-    let is_wrong_answer = result.counterexample.as_ref().is_some_and(|it| it.verdict == Verdict::WrongAnswer);
+    let is_wrong_answer =
+        result.counterexample.as_ref().is_some_and(|found| found.verdict == Verdict::WrongAnswer);
     let caveat = (is_wrong_answer && may_lack_checker(&problem)).then(|| message!("hunt-no-checker"));
     Ok(HuntOutcome { problem, result, explanation, caveat })
 }
@@ -126,7 +127,9 @@ fn problem_for(job: &Job, request: &HuntRequest) -> Result<Problem> {
     if let Some(path) = &request.against {
         let (source, expected) = (job.load_helper(path)?, Expectation::verdict(&[Verdict::Accepted]));
         let name = source.path.display().to_string();
-        problem.authoring.examples.iter_mut().for_each(|example| example.is_reference = false);
+        for example in &mut problem.authoring.examples {
+            example.is_reference = false;
+        }
         problem
             .authoring
             .examples

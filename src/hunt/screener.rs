@@ -63,7 +63,9 @@ impl<'a, 'p> Screener<'a, 'p> {
     /// Gives time back, so that at most this share of the budget is gone.
     pub fn refund_to(&self, share: f64) {
         let mut start = lock(&self.start);
-        *start = Instant::now().checked_sub(self.budget.mul_f64(share)).map_or(*start, |it| it.max(*start));
+        *start = Instant::now()
+            .checked_sub(self.budget.mul_f64(share))
+            .map_or(*start, |moment| moment.max(*start));
     }
 
     /// The share of the budget that is gone.

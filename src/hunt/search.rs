@@ -169,7 +169,9 @@ impl<'a> Search<'a, '_> {
 
     fn drop_shortcuts(&self) {
         self.screener.oracle.drop_shortcut();
-        self.hunter.answers.iter().for_each(|answers| _ = answers.drop_shortcut());
+        if let Ok(answers) = &self.hunter.answers {
+            _ = answers.drop_shortcut();
+        }
     }
 
     /// The smallest test that the program fails when it is judged as usual.
@@ -197,7 +199,7 @@ impl<'a> Search<'a, '_> {
         let input = text_of(case.input(), u64::MAX)?;
         let again =
             (result.verdict != Verdict::TimeLimit).then(|| self.screener.oracle.confirm_case(case, &input));
-        let shown = result.evidence.iter().flat_map(|it| &it.got).flat_map(|got| &got.lines);
+        let shown = result.evidence.iter().flat_map(|evidence| &evidence.got).flat_map(|got| &got.lines);
         let got = shown.map(|line| format!("{line}\n")).collect();
         let first = again
             .transpose()?
@@ -291,7 +293,9 @@ impl<'a> Search<'a, '_> {
             Some(Draw::Generator(at)) => {
                 return match inputs.generate(at, random.below(1 << 31)) {
                     Err(fault) if inputs.is_broken(at) => Err(fault),
-                    input => Ok(self.screener.noting_fault(input).filter(|it| size_of_input(it).0 < most)),
+                    input => {
+                        Ok(self.screener.noting_fault(input).filter(|input| size_of_input(input).0 < most))
+                    }
                 };
             }
             Some(Draw::Declared(declaration)) => (declaration, false),

@@ -66,7 +66,10 @@ fn lower(lines: &mut Lines, (row, column): TokenPosition, by: usize) -> Option<u
 fn renumber(lines: &mut [Vec<String>], columns: usize) {
     let tokens = |lines: &[Vec<String>]| {
         Vec::from_iter(BTreeSet::from_iter(
-            lines.iter().flat_map(|it| it.iter().take(columns)).filter_map(|it| it.parse::<u64>().ok()),
+            lines
+                .iter()
+                .flat_map(|line| line.iter().take(columns))
+                .filter_map(|token| token.parse::<u64>().ok()),
         ))
     };
     let used = tokens(lines);
@@ -92,7 +95,7 @@ fn simpler(token: &str) -> Vec<String> {
             number - number.clamp(-2, 2),
             number - number.signum(),
         ]
-        .map(|it| it.to_string())
+        .map(|number| number.to_string())
         .into(),
         (_, Some((whole, fraction))) => vec![
             "0".into(),
@@ -112,7 +115,7 @@ struct TextEditor {
 
 /// Those that take the most away come first.
 pub fn edits(input: &str) -> Vec<Edit<'static>> {
-    let tokens = |line: &str| line.split(' ').filter(|it| !it.is_empty()).map(Into::into).collect();
+    let tokens = |line: &str| line.split(' ').filter(|token| !token.is_empty()).map(Into::into).collect();
     let lines: Arc<Lines> = Arc::new(input.lines().map(tokens).collect());
     let (mut editor, blocks) = (TextEditor { lines: lines.clone(), edits: Vec::new() }, blocks(&lines));
     // Lines that each hold a list of their own are one block, whatever their lengths.
@@ -175,9 +178,12 @@ impl TextEditor {
         for cut in stretches(0..width).filter(|_| width > 3 || block.len() == 1 && block.start > 0) {
             self.add_cut((block.start, width), (cut.len(), cut.len() * block.len()), move |lines, count| {
                 let rows = lines.iter_mut().enumerate();
-                let rows =
-                    rows.filter(|(row, line)| line.len() == width && count.is_none_or(|it| it.0 != *row));
-                rows.for_each(|(_, line)| drop(line.drain(cut.clone())));
+                let rows = rows.filter(|(row, line)| {
+                    line.len() == width && count.is_none_or(|(count_row, _)| count_row != *row)
+                });
+                for (_, line) in rows {
+                    drop(line.drain(cut.clone()));
+                }
             });
         }
     }
@@ -193,8 +199,8 @@ impl TextEditor {
             self.add_cut((block.start, length), (cut.len(), cut.len() * block.len()), move |lines, _| {
                 let words = lines[rows.clone()].iter_mut().flatten();
                 words
-                    .filter(|it| it.len() == length && it.is_ascii())
-                    .for_each(|it| drop(it.drain(cut.clone())));
+                    .filter(|word| word.len() == length && word.is_ascii())
+                    .for_each(|word| drop(word.drain(cut.clone())));
             });
         }
     }
@@ -225,7 +231,9 @@ impl TextEditor {
                 self.add(0, move |lines| lines.get_mut(row).map(|line| line[column].clone_from(&new)));
                 self.add(0, move |lines| {
                     let same = lines.iter_mut().skip(row.min(1)).flatten().filter(|token| **token == old);
-                    same.for_each(|token| token.clone_from(&everywhere));
+                    for token in same {
+                        token.clone_from(&everywhere);
+                    }
                     Some(())
                 });
             }

@@ -2,7 +2,7 @@
 
 /// `alphabet` is sorted. Neighbouring characters become a range, such as `a-z`.
 pub fn quoted(alphabet: &str) -> String {
-    let characters = Vec::from_iter(alphabet.chars().filter(|it| !"-'".contains(*it)));
+    let characters = Vec::from_iter(alphabet.chars().filter(|character| !"-'".contains(*character)));
     let are_neighbours = |a: &char, b: &char| {
         a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && *a as u32 + 1 == *b as u32
     };

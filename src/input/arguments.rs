@@ -55,7 +55,7 @@ impl<'a> Layout<'a> {
                     (length_name(path, lists), format!("len({path}{})", "[]".repeat(lists)));
                 self.format += &format!("{indentation}{name}\n{indentation}{name} times:\n");
                 let lengths = |values: &Vec<Value>| {
-                    values.iter().filter_map(Value::as_array).map(|it| it.len().into()).collect()
+                    values.iter().filter_map(Value::as_array).map(|items| items.len().into()).collect()
                 };
                 self.subjects.push(Subject {
                     written,
@@ -187,7 +187,11 @@ pub fn guess_rules(
     is_public: &dyn Fn(&str) -> bool,
 ) -> Vec<String> {
     let subjects = Layout::of(signature, examples).subjects;
-    subjects.iter().flat_map(|it| [it.guessed_rules(is_public), it.guessed_structure()]).flatten().collect()
+    subjects
+        .iter()
+        .flat_map(|subject| [subject.guessed_rules(is_public), subject.guessed_structure()])
+        .flatten()
+        .collect()
 }
 
 impl Declaration {
@@ -201,7 +205,9 @@ impl Declaration {
         let mut translated = Vec::from_iter(rules.iter().map(|rule| layout.translate(rule)));
         // Of two rules about one thing, one gives its kind and the other its bounds.
         let topic = |rule: &str, name: &str| {
-            let is_named = rule.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name);
+            let is_named = rule
+                .split(|character: char| !character.is_alphanumeric() && character != '_')
+                .any(|word| word == name);
             let function = rule.split('(').next().unwrap_or_default().trim();
             match function {
                 _ if !is_named => [false, false],
@@ -223,20 +229,25 @@ impl Declaration {
         if !missing(&layout, &translated).is_empty() {
             translated.extend(missing(&Layout::of(signature, &examples()), &translated));
         }
-        let written = BTreeMap::from_iter(layout.subjects.iter().map(|it| (&it.name, &it.written)));
+        let written =
+            BTreeMap::from_iter(layout.subjects.iter().map(|subject| (&subject.name, &subject.written)));
         let as_written = |text: &str| {
             written.iter().rev().fold(text.to_owned(), |text, (name, written)| match name.contains("__") {
                 true => text.replace(*name, written),
                 false => text,
             })
         };
-        let lengths = layout.subjects.iter().filter(|it| it.kind.is_none());
-        translated.extend(lengths.map(|it| format!("0 <= {}", it.name)));
+        let lengths = layout.subjects.iter().filter(|subject| subject.kind.is_none());
+        translated.extend(lengths.map(|subject| format!("0 <= {}", subject.name)));
         let mut declaration =
             Declaration::new(&layout.format, &Vec::from_iter(translated.iter().map(String::as_str)))
                 .map_err(|(rule, message)| (rule.filter(|&at| at < rules.len()), as_written(&message)))?;
-        declaration.rules.iter_mut().for_each(|rule| rule.text = as_written(&rule.text));
-        declaration.variables.iter_mut().for_each(|variable| variable.name = as_written(&variable.name));
+        for rule in &mut declaration.rules {
+            rule.text = as_written(&rule.text);
+        }
+        for variable in &mut declaration.variables {
+            variable.name = as_written(&variable.name);
+        }
         Ok(Declaration { signature: Some(signature.clone()), ..declaration })
     }
 }
@@ -251,7 +262,9 @@ pub fn to_lines(signature: &Signature, input: &[u8]) -> Result<String, Message> 
         match (kind, value) {
             (Type::List { item, .. }, Value::Array(items)) => {
                 *lines += &format!("{}\n", items.len());
-                items.iter().for_each(|value| write(item, value, lines));
+                for value in items {
+                    write(item, value, lines);
+                }
             }
             (Type::Tuple(fields), Value::Array(items)) => {
                 fields.iter().zip(items).for_each(|(field, value)| write(field, value, lines))

@@ -20,7 +20,7 @@ fn narrowed(
     };
     let is_alone = |side: &Expression| {
         *side == Expression::Value(variable)
-            && rule.variables.iter().filter(|&&it| it == variable).count() == 1
+            && rule.variables.iter().filter(|&&other| other == variable).count() == 1
     };
     let (step, is_equal) = (i128::from(*relation == Relation::Below), *relation == Relation::Equal);
     if *relation != Relation::Unequal && is_alone(left) {

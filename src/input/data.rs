@@ -55,7 +55,8 @@ impl<'a> InputValues<'a> {
         }
         let (outer, parents) =
             (self.inside(place, self.declaration.scopes[inner].parent), &self.parents[inner]);
-        parents.partition_point(|&it| it < outer.start)..parents.partition_point(|&it| it < outer.end)
+        parents.partition_point(|&parent| parent < outer.start)
+            ..parents.partition_point(|&parent| parent < outer.end)
     }
 
     pub fn values_inside(&self, place: ScopeInstance, variable: usize) -> ops::Range<usize> {
@@ -74,12 +75,12 @@ impl<'a> InputValues<'a> {
         expression.range(&|leaf| match (leaf, probe) {
             (Expression::Value(at), Some((probed, range))) if *at == probed => range,
             (Expression::Value(at), _) => {
-                value(*at).map_or(self.declaration.variables[*at].range, |it| (it.size(), it.size()))
+                value(*at).map_or(self.declaration.variables[*at].range, |value| (value.size(), value.size()))
             }
             (Expression::Count(at, wanted), _) => {
-                match value(*at).filter(|_| probe.is_none_or(|it| it.0 != *at)) {
+                match value(*at).filter(|_| probe.is_none_or(|(probed, _)| probed != *at)) {
                     Some(Value::Text(text)) => {
-                        [text.iter().filter(|it| wanted.contains(it)).count() as i128; 2].into()
+                        [text.iter().filter(|character| wanted.contains(character)).count() as i128; 2].into()
                     }
                     _ => (0, HUGE),
                 }
@@ -179,7 +180,9 @@ impl<'a> InputValues<'a> {
                         inner,
                         &Vec::from_iter(self.parents[inner].iter().map(|&parent| keeps[parent])),
                     );
-                    self.parents[inner].iter_mut().for_each(|parent| *parent = places[*parent]);
+                    for parent in &mut self.parents[inner] {
+                        *parent = places[*parent];
+                    }
                 }
                 FormatElement::LineEnd => {}
             }

@@ -176,7 +176,9 @@ impl<'a> Generator<'a, '_> {
             .rules
             .iter()
             .filter(|rule| rule.scope == place.0 && matches!(rule.demand, Requirement::Distinct));
-        starting.for_each(|rule| self.taken_under(rule).clear());
+        for rule in starting {
+            self.taken_under(rule).clear();
+        }
         for element in &declaration.scopes[place.0].body {
             match *element {
                 FormatElement::Value(variable) => self.draw(variable, place)?,
@@ -201,7 +203,7 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn taken_under(&mut self, rule: &Rule) -> &mut UsedValues {
-        let at = self.data.declaration.rules.iter().position(|it| std::ptr::eq(it, rule)).unwrap_or(0);
+        let at = self.data.declaration.rules.iter().position(|other| std::ptr::eq(other, rule)).unwrap_or(0);
         &mut self.used_values[at]
     }
 
@@ -222,7 +224,9 @@ impl<'a> Generator<'a, '_> {
                 self.manners[variable] = ValueDistribution::Uniform;
                 let undone = self.data.columns[variable].split_off(instance);
                 for rule in &self.rules[variable] {
-                    undone.iter().for_each(|value| self.taken_under(rule).release(value));
+                    for value in &undone {
+                        self.taken_under(rule).release(value);
+                    }
                 }
             }
             drawn = self.spend(1).and_then(|()| self.fill_distinctly((scope, instance)));
@@ -292,7 +296,9 @@ impl<'a> Generator<'a, '_> {
                 _ => false,
             };
             let Some(rule) = clash.or_else(|| rules.iter().find(breaks)) else {
-                distinct().for_each(|rule| self.taken_under(rule).take(value.clone()));
+                for rule in distinct() {
+                    self.taken_under(rule).take(value.clone());
+                }
                 self.data.columns[variable].push(value);
                 self.last = size;
                 return Ok(());
@@ -337,7 +343,7 @@ impl<'a> Generator<'a, '_> {
         let (any, to_come) = (self.data.declaration.variables[variable].range, self.to_come[place.0]);
         let left = |each: i128| (most - *spent).saturating_sub(to_come.saturating_mul(each));
         Some((if relation == Relation::Equal { low.max(left(any.1)) } else { low }, high.min(left(any.0))))
-            .filter(|it| it.0 <= it.1)
+            .filter(|(least, most)| *least <= *most)
     }
 
     fn number(&mut self, variable: usize, (low, high): Range) -> i128 {

@@ -39,7 +39,11 @@ pub fn parse(format: &str) -> Result<Declaration, String> {
             return Err(format!("the limit is {MAX_VARIABLES} names and {MAX_NESTING} levels of repetition"));
         }
     }
-    if declaration.variables.iter().any(|it| it.kind == VariableKind::Choice { words: Vec::new() }) {
+    if declaration
+        .variables
+        .iter()
+        .any(|variable| variable.kind == VariableKind::Choice { words: Vec::new() })
+    {
         return Err("nothing follows a `one of:`; indent a line for each kind".into());
     }
     match declaration.scopes.iter().position(|scope| scope.body.is_empty()) {
@@ -53,7 +57,7 @@ pub fn parse(format: &str) -> Result<Declaration, String> {
 
 /// The text in quotes at the start, and what follows it.
 fn split_quoted(text: &str) -> Result<(&str, &str), String> {
-    let quote = text.chars().next().filter(|it| QUOTES.contains(it));
+    let quote = text.chars().next().filter(|character| QUOTES.contains(character));
     let quote = quote.ok_or("expected a word in quotes, such as 'push'")?;
     text[1..].split_once(quote).ok_or("a quote is not closed".into())
 }
@@ -74,7 +78,8 @@ impl Declaration {
         let Some((head, rest)) = split_at_colon(line) else {
             return self.add_values(line, scope).map(|()| None);
         };
-        let repetition = head.trim_end().strip_suffix("one of").map(|it| it.trim_end_matches([' ', ',']));
+        let repetition =
+            head.trim_end().strip_suffix("one of").map(|start| start.trim_end_matches([' ', ',']));
         let scope = match repetition.unwrap_or(head.trim_end()) {
             "" if repetition.is_some() => scope,
             head => self.add_repeated_lines(head, scope)?,
@@ -126,8 +131,10 @@ impl Declaration {
 
     fn add_values(&mut self, mut rest: &str, scope: usize) -> Result<(), String> {
         while !rest.is_empty() {
-            let (name, after) =
-                rest.split_at(rest.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(rest.len()));
+            let (name, after) = rest.split_at(
+                rest.find(|character: char| !character.is_alphanumeric() && character != '_')
+                    .unwrap_or(rest.len()),
+            );
             let after = if rest.starts_with(QUOTES) {
                 let (word, after) = split_quoted(rest)?;
                 self.add_words(&[word], scope);
@@ -184,7 +191,7 @@ impl Declaration {
     fn add_uncounted(&mut self, name: &str, until: Until, parent: usize) -> Result<usize, String> {
         let name = name.trim();
         if !name.starts_with(char::is_alphabetic)
-            || name.contains(|it: char| !it.is_alphanumeric() && it != '_')
+            || name.contains(|character: char| !character.is_alphanumeric() && character != '_')
         {
             return Err("before `until`, give the count a new name, so that a rule can bound it".into());
         }

@@ -201,7 +201,7 @@ impl Declaration {
         let counts_vertices = |rule: &Rule| matches!(&rule.demand, Requirement::Graph { vertices, .. } if vertices.mentions(variable));
         self.rules.iter().any(counts_vertices)
             || is_text(variable)
-            || self.scopes.iter().any(|it| it.count.mentions(variable))
+            || self.scopes.iter().any(|scope| scope.count.mentions(variable))
             || self.rules.iter().any(fixes_length)
     }
 }

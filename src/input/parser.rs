@@ -43,8 +43,9 @@ impl<'a> Parser<'a> {
         let text = signs.iter().fold(text.to_owned(), |text, (sign, plain)| text.replace(sign, plain));
         let (mut tokens, mut rest) = (Vec::new(), text.trim());
         while let Some(first) = rest.chars().next() {
-            let word =
-                rest.find(|it: char| !it.is_alphanumeric() && !"_.".contains(it)).unwrap_or(rest.len());
+            let word = rest
+                .find(|character: char| !character.is_alphanumeric() && !"_.".contains(character))
+                .unwrap_or(rest.len());
             let length = match first {
                 '[' => return Err("write `a` with no index: a rule holds for each of its values".into()),
                 '|' => {
@@ -56,8 +57,9 @@ impl<'a> Parser<'a> {
                 '<' | '>' | '=' | '!' if rest[1..].starts_with('=') => 2,
                 _ => word.max(first.len_utf8()),
             };
-            let digits_after =
-                rest[length..].strip_prefix(',').map(|it| it.bytes().take_while(u8::is_ascii_digit).count());
+            let digits_after = rest[length..]
+                .strip_prefix(',')
+                .map(|after| after.bytes().take_while(u8::is_ascii_digit).count());
             if first.is_ascii_digit() && digits_after == Some(3) {
                 return Err("write a large number with no commas, such as 100000 or 1e5".into());
             }
@@ -97,7 +99,7 @@ impl<'a> Parser<'a> {
             match name.starts_with(char::is_alphabetic) {
                 true => format!(
                     "`{name}` is not in the format, or not yet; {}",
-                    suggest(&name, known.iter().map(|it| &*it.name))
+                    suggest(&name, known.iter().map(|variable| &*variable.name))
                 ),
                 false => format!("expected a name or a number, not `{name}`"),
             }
@@ -108,7 +110,7 @@ impl<'a> Parser<'a> {
     pub fn quoted(&mut self) -> Option<String> {
         let token = self.next();
         let inside = token.strip_prefix(['"', '\'']).map(|rest| &rest[..rest.len() - 1]);
-        inside.filter(|it| !it.is_empty() && !it.contains(['\n', '\r'])).map(Into::into)
+        inside.filter(|text| !text.is_empty() && !text.contains(['\n', '\r'])).map(Into::into)
     }
 
     /// One or more quoted words, with commas between.
@@ -136,8 +138,10 @@ impl<'a> Parser<'a> {
                 }
                 _ => (rest[0]..=rest[0], 1),
             };
-            alphabet
-                .extend(all.filter(|it| !it.is_control()).take(20_000usize.saturating_sub(alphabet.len())));
+            alphabet.extend(
+                all.filter(|character| !character.is_control())
+                    .take(20_000usize.saturating_sub(alphabet.len())),
+            );
             rest = &rest[used..];
         }
         alphabet.sort();
@@ -210,7 +214,7 @@ impl<'a> Parser<'a> {
     }
 
     fn atom(&mut self) -> Result<ScaledExpression, String> {
-        if self.peek(0).starts_with(|it: char| it.is_ascii_digit()) {
+        if self.peek(0).starts_with(|character: char| character.is_ascii_digit()) {
             let token = self.next();
             return literal(&token).ok_or(format!("`{token}` is not a number"));
         } else if self.take("(") {
@@ -285,7 +289,7 @@ fn literal(token: &str) -> Option<ScaledExpression> {
     let token = token.replace('_', "").to_lowercase();
     let (digits, exponent) = token
         .split_once('e')
-        .map_or(Some((&*token, 0)), |(digits, it)| Some((digits, it.parse::<u32>().ok()?)))?;
+        .map_or(Some((&*token, 0)), |(digits, exponent)| Some((digits, exponent.parse::<u32>().ok()?)))?;
     let places = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len() as u32);
     let value = digits
         .replacen('.', "", 1)

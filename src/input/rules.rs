@@ -96,7 +96,7 @@ fn set_kind(declaration: &mut Declaration, text: &str) -> Result<(), String> {
     let kind = match &*function {
         "string" => VariableKind::Text { alphabet: parser.alphabet()?, is_words: false },
         "text" => {
-            let letters = parser.alphabet()?.into_iter().filter(|it| *it != ' ');
+            let letters = parser.alphabet()?.into_iter().filter(|character| *character != ' ');
             let alphabet = Vec::from_iter([' '].into_iter().chain(letters));
             VariableKind::Text { is_words: alphabet.len() > 1, alphabet }
         }
@@ -106,7 +106,7 @@ fn set_kind(declaration: &mut Declaration, text: &str) -> Result<(), String> {
                 .next()
                 .parse()
                 .ok()
-                .filter(|it| *it <= 15)
+                .filter(|places| *places <= 15)
                 .ok_or("expected up to 15 decimal places")?,
         },
     };
@@ -181,7 +181,9 @@ fn comparisons(parser: &mut Parser) -> Result<ParsedRequirements, String> {
         let distant =
             earlier.iter().flat_map(|left| after.iter().map(move |right| (left, Relation::AtMost, right)));
         let near = before.iter().flat_map(|left| after.iter().map(move |right| (left, relation, right)));
-        for (left, relation, right) in near.chain(distant.filter(|it| is_number(it.0) != is_number(it.2))) {
+        for (left, relation, right) in
+            near.chain(distant.filter(|(left, _, right)| is_number(left) != is_number(right)))
+        {
             let (places, scope) = (left.places.max(right.places), parser.inner(left.scope, right.scope)?);
             let [left, right] =
                 if is_mirrored { [right, left] } else { [left, right] }.map(|side| side.with_places(places));

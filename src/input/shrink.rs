@@ -73,15 +73,15 @@ impl Declaration {
             let simplest = 0.clamp(own.range.0, own.range.1);
             if let VariableKind::Text { alphabet, .. } = &own.kind {
                 let total = column.iter().map(|text| text.size() as usize).sum();
-                for (cells, letter) in stretches(total, total)
-                    .flat_map(|cells| alphabet.iter().take(2).map(move |it| (cells.clone(), *it)))
-                {
+                for (cells, letter) in stretches(total, total).flat_map(|cells| {
+                    alphabet.iter().take(2).map(move |character| (cells.clone(), *character))
+                }) {
                     add(Box::new(move |data| data.overwrite(variable, cells.clone(), letter)));
                 }
             } else if !self.is_size(variable) {
                 for (rows, divisor) in stretches(column.len(), column.len())
-                    .filter(|it| it.len() > 1)
-                    .flat_map(|it| [(it.clone(), i128::MAX), (it, 2)])
+                    .filter(|stretch| stretch.len() > 1)
+                    .flat_map(|stretch| [(stretch.clone(), i128::MAX), (stretch, 2)])
                 {
                     let scale = move |value: &mut Value| {
                         *value = Value::Number(simplest + (value.size() - simplest) / divisor)
@@ -153,7 +153,7 @@ impl InputValues<'_> {
                 rules[other].iter().filter(|rule| rule.scope == scope && rule.variables.contains(&variable));
             let high = self.bounds(other, at, &shared.copied().collect::<Vec<_>>()).map(|(_, high)| high);
             if let Some(surplus) =
-                high.ok().map(|high| self.columns[other][at].size() - high).filter(|&it| it > 0)
+                high.ok().map(|high| self.columns[other][at].size() - high).filter(|&excess| excess > 0)
             {
                 self.lower(other, at, surplus, from, Renumbering::Lowest);
             }
@@ -164,7 +164,7 @@ impl InputValues<'_> {
         for other in (0..declaration.variables.len()).filter(is_tied) {
             let own: Vec<_> = rules[other]
                 .iter()
-                .filter(|rule| rule.variables.iter().all(|it| *it <= other))
+                .filter(|rule| rule.variables.iter().all(|variable| *variable <= other))
                 .copied()
                 .collect();
             for at in 0..self.columns[other].len() {
@@ -195,8 +195,10 @@ impl InputValues<'_> {
 
     fn renumber(&mut self, variable: usize, at: usize, (top, by): (i128, i128), way: Renumbering) {
         let (labels, place) = (self.bounded_by(variable), (self.declaration.variables[variable].scope, at));
-        let cells: Vec<(usize, usize)> =
-            labels.iter().flat_map(|&it| self.values_inside(place, it).map(move |at| (it, at))).collect();
+        let cells: Vec<(usize, usize)> = labels
+            .iter()
+            .flat_map(|&label| self.values_inside(place, label).map(move |at| (label, at)))
+            .collect();
         let used = Vec::from_iter(BTreeSet::from_iter(
             cells.iter().map(|&(label, at)| self.columns[label][at].size()),
         ));
@@ -238,7 +240,9 @@ impl InputValues<'_> {
         let texts = self.columns[variable]
             .iter_mut()
             .filter_map(|value| if let Value::Text(text) = value { Some(text) } else { None });
-        texts.flatten().skip(cells.start).take(cells.len()).for_each(|cell| *cell = letter.min(*cell));
+        for cell in texts.flatten().skip(cells.start).take(cells.len()) {
+            *cell = letter.min(*cell);
+        }
     }
 }
 

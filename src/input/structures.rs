@@ -56,11 +56,14 @@ pub fn impose(data: &mut InputValues, random: &mut Random) {
                 }
                 Requirement::Graph { .. } if !declaration.rules[..at].iter().any(is_same_graph) => {
                     let wants = |wanted: fn(&Requirement) -> bool| {
-                        declaration.rules.iter().any(|it| is_same_graph(it) && wanted(&it.demand))
+                        declaration.rules.iter().any(|rule| is_same_graph(rule) && wanted(&rule.demand))
                     };
-                    let is_simple = wants(|it| matches!(it, Requirement::Graph { is_simple: true, .. }));
-                    let is_connected =
-                        wants(|it| matches!(it, Requirement::Graph { is_connected: true, .. }));
+                    let is_simple = wants(|requirement| {
+                        matches!(requirement, Requirement::Graph { is_simple: true, .. })
+                    });
+                    let is_connected = wants(|requirement| {
+                        matches!(requirement, Requirement::Graph { is_connected: true, .. })
+                    });
                     draw_graph(data, rule, place, (is_simple, is_connected), random);
                 }
                 Requirement::Compare(..) => adjust_count(data, rule, place, random),
@@ -90,8 +93,10 @@ fn draw_graph(
     }
     let mut seen: HashSet<(usize, usize)> = edges.iter().copied().collect();
     if is_simple && vertices.saturating_mul(vertices - 1) / 4 <= rows.len() {
-        let mut all: Vec<_> =
-            (0..vertices).flat_map(|b| (0..b).map(move |a| (a, b))).filter(|it| !seen.contains(it)).collect();
+        let mut all: Vec<_> = (0..vertices)
+            .flat_map(|b| (0..b).map(move |a| (a, b)))
+            .filter(|edge| !seen.contains(edge))
+            .collect();
         random.shuffle(&mut all);
         edges.extend(all);
     }
@@ -113,7 +118,7 @@ fn draw_graph(
         .declaration
         .rules
         .iter()
-        .filter(|it| it.scope == scope && matches!(it.demand, Requirement::Compare(..)))
+        .filter(|rule| rule.scope == scope && matches!(rule.demand, Requirement::Compare(..)))
         .collect();
     for (at, (a, b)) in rows.zip(edges) {
         let mut ends =
@@ -149,25 +154,26 @@ fn adjust_count(data: &mut InputValues, rule: &Rule, place: ScopeInstance, rando
         + i128::from(matches!(relation, Relation::Below | Relation::Unequal));
     let surplus = if counted(left).is_some() { shortfall } else { -shortfall };
     // Characters that another rule counts are left alone.
-    let sides = data.declaration.rules.iter().filter_map(|it| {
-        if let Requirement::Compare(left, _, right) = &it.demand { Some([left, right]) } else { None }
+    let sides = data.declaration.rules.iter().filter_map(|rule| {
+        if let Requirement::Compare(left, _, right) = &rule.demand { Some([left, right]) } else { None }
     });
     let reserved: Vec<char> =
         sides.flatten().filter_map(counted).flat_map(|(_, wanted)| wanted).copied().collect();
-    let free: Vec<char> = alphabet.iter().filter(|it| !reserved.contains(it)).copied().collect();
+    let free: Vec<char> =
+        alphabet.iter().filter(|character| !reserved.contains(character)).copied().collect();
     let others = if free.is_empty() {
-        alphabet.iter().filter(|it| !wanted.contains(it)).copied().collect()
+        alphabet.iter().filter(|character| !wanted.contains(character)).copied().collect()
     } else {
         free
     };
-    let wanted = &Vec::from_iter(wanted.iter().filter(|it| alphabet.contains(it)).copied())[..];
+    let wanted = &Vec::from_iter(wanted.iter().filter(|character| alphabet.contains(character)).copied())[..];
     let (from, to) = if surplus > 0 { (wanted, &others[..]) } else { (&others[..], wanted) };
     let rows = data.values_inside(place, variable);
     let texts = data.columns[variable][rows]
         .iter_mut()
         .filter_map(|value| if let Value::Text(text) = value { Some(text) } else { None });
     let mut cells: Vec<&mut char> =
-        texts.flatten().filter(|it| from.contains(it) && !to.is_empty()).collect();
+        texts.flatten().filter(|character| from.contains(character) && !to.is_empty()).collect();
     random.shuffle(&mut cells);
     cells
         .into_iter()

@@ -215,7 +215,7 @@ fn what_cannot_be_met_or_read_gets_a_message() {
         ("N", "distnct(N)", "did you mean `distinct`?"),
     ] {
         let message = declared(format, rules)
-            .and_then(|it| it.generate(Style::Small(3), &mut Random::new(1, 0)))
+            .and_then(|declaration| declaration.generate(Style::Small(3), &mut Random::new(1, 0)))
             .unwrap_err();
         assert!(message.contains(words), "{rules}: {message}");
     }
@@ -226,8 +226,11 @@ fn shrinking_with_nothing_to_keep_ends_at_the_fewest_values() {
     for (format, rules, ..) in SHAPES {
         let declaration = declared(format, rules).unwrap();
         let mut input = declaration.generate(Style::Wide(12), &mut Random::new(7, 0)).unwrap();
-        while let Some(smaller) =
-            declaration.edits(&input).iter().filter_map(|edit| edit()).find(|it| it.len() < input.len())
+        while let Some(smaller) = declaration
+            .edits(&input)
+            .iter()
+            .filter_map(|edit| edit())
+            .find(|edited| edited.len() < input.len())
         {
             input = smaller;
         }

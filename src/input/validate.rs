@@ -152,8 +152,10 @@ impl InputReader<'_> {
         };
         let takes_spaces =
             matches!(&variable.kind, VariableKind::Text { alphabet, .. } if alphabet.contains(&' '));
-        let (token, after) =
-            rest.split_at(rest.find(|it| it == '\n' || it == ' ' && !takes_spaces).unwrap_or(rest.len()));
+        let (token, after) = rest.split_at(
+            rest.find(|character| character == '\n' || character == ' ' && !takes_spaces)
+                .unwrap_or(rest.len()),
+        );
         (self.rest, self.is_line_start) = (after, false);
         match &variable.kind {
             _ if token.is_empty() && rest.starts_with(' ') => {
@@ -165,7 +167,7 @@ impl InputReader<'_> {
                 Err(message!("invalidity-space-in", name = &variable.name))
             }
             VariableKind::Text { alphabet, .. } if !rest.is_empty() => {
-                match token.chars().find(|it| alphabet.binary_search(it).is_err()) {
+                match token.chars().find(|character| alphabet.binary_search(character).is_err()) {
                     Some(odd) => Err(message!(
                         "invalidity-character",
                         name = &variable.name,
@@ -193,7 +195,7 @@ fn number(token: &str, places: u32) -> Option<i128> {
     let unsigned = token.strip_prefix('-').unwrap_or(token);
     let (whole, fraction) =
         unsigned.split_once('.').filter(|(_, fraction)| !fraction.is_empty()).unwrap_or((unsigned, ""));
-    let is_plain = whole.bytes().chain(fraction.bytes()).all(|it| it.is_ascii_digit())
+    let is_plain = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit())
         && (whole == "0" || !whole.starts_with('0'));
     let unit = 10i128.pow(places.checked_sub(fraction.len() as u32)?);
     let parts = whole

@@ -31,7 +31,7 @@ impl Judge {
             (BuildResult::Rejected(_), Some(newest)) => self.builder.build(&newest),
             (built, _) => Ok(built),
         };
-        match source.and_then(build).map_err(|it| it.within(name))? {
+        match source.and_then(build).map_err(|error| error.within(name))? {
             BuildResult::Ready(program) => Ok(program),
             BuildResult::Rejected(said) if said.as_verbatim().is_some_and(lacks_testlib) => {
                 Err(Error::judge(format!("{name} includes testlib.h, which is not there")).help(
@@ -87,7 +87,7 @@ impl Judge {
     /// The oldest later standard under which a rejected source compiles.
     pub(super) fn newer_standard_for(&self, spec: &JudgingSpec, source: &Source) -> Option<Arc<Language>> {
         // A course's flags name the standard themselves.
-        spec.course_build(&source.language, false).is_none_or(|it| it.flags.is_none()).then_some(())?;
+        spec.course_build(&source.language, false).is_none_or(|build| build.flags.is_none()).then_some(())?;
         let mut unrestricted = spec.clone();
         unrestricted.languages.clear();
         let layout = Layout { makefile: None, ..source.layout.clone() };

@@ -36,7 +36,9 @@ type Stamp = (u64, u64, i64, i64);
 static NOTHING: LazyLock<Content> = LazyLock::new(Content::empty);
 
 fn stamp(path: &Path) -> Option<Stamp> {
-    path.metadata().ok().map(|it| (it.ino(), it.len(), it.mtime(), it.mtime_nsec()))
+    path.metadata()
+        .ok()
+        .map(|metadata| (metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec()))
 }
 
 impl TestCase {

@@ -32,7 +32,8 @@ struct Walk<'a> {
 /// The tests that need not run, given the results so far.
 pub fn needless(spec: &JudgingSpec, test_runs: &[Option<TestRun>], stop: StopRule) -> Vec<bool> {
     let mut needless = Walk::over(spec, test_runs, stop).0.needless;
-    let is_fault = |at: &usize| test_runs[*at].as_ref().is_some_and(|it| it.verdict == Verdict::JudgeError);
+    let is_fault =
+        |at: &usize| test_runs[*at].as_ref().is_some_and(|test_run| test_run.verdict == Verdict::JudgeError);
     if let Some(fault) = (0..test_runs.len()).filter(|&at| !needless[at]).find(is_fault) {
         needless[fault + 1..].fill(true);
     }
@@ -68,7 +69,8 @@ impl<'a> Walk<'a> {
     }
 
     fn group(&mut self, group: &'a Group, is_cancelled: bool) -> GroupStatus {
-        let has_failed = |name: &String| self.groups.get(&**name).is_some_and(|it| it.passed == Some(false));
+        let has_failed =
+            |name: &String| self.groups.get(&**name).is_some_and(|status| status.passed == Some(false));
         let is_cancelled = is_cancelled || group.requires.iter().any(has_failed);
         let (mut counted, mut has_ended) = (Vec::new(), is_cancelled);
         for child in &group.children {
@@ -80,7 +82,7 @@ impl<'a> Walk<'a> {
             counted.extend(counts.then_some(status));
             has_ended |= group.stops_at_failure && status.passed == Some(false);
         }
-        let any = |passed: Option<bool>| counted.iter().any(|it| it.passed == passed);
+        let any = |passed: Option<bool>| counted.iter().any(|status| status.passed == passed);
         let passed = match group.passes {
             _ if is_cancelled => Some(false),
             PassRule::Always => Some(true),
@@ -92,7 +94,7 @@ impl<'a> Walk<'a> {
         };
         let points = match group.pays_only_if_passed && passed != Some(true) {
             true => 0.0,
-            false => group.aggregate.of(&counted.iter().map(|it| it.points).collect::<Vec<_>>()),
+            false => group.aggregate.of(&counted.iter().map(|status| status.points).collect::<Vec<_>>()),
         };
         self.groups.insert(&group.name, GroupStatus { passed, points });
         GroupStatus { passed, points }
@@ -148,8 +150,10 @@ mod tests {
             ("AAWJAAAA", StopRule::AtFailure, "...xxx..", 30.0),
         ] {
             let (spec, test_runs) = (scored(), test_runs(letters));
-            let found: String =
-                needless(&spec, &test_runs, stop).iter().map(|&it| if it { 'x' } else { '.' }).collect();
+            let found: String = needless(&spec, &test_runs, stop)
+                .iter()
+                .map(|&is_needless| if is_needless { 'x' } else { '.' })
+                .collect();
             assert_eq!((&*found, statuses(&spec, &test_runs).0.points), (skipped, points), "{letters}");
         }
     }
@@ -166,8 +170,8 @@ mod tests {
 
         #[test]
         fn what_is_cancelled_early_is_never_needed(all in "[AAWT]{8}", known in any::<[bool; 8]>()) {
-            let part: String = all.chars().zip(known).map(|(it, known)| if known { it } else { '?' }).collect();
-            let [early, last] = [part, all].map(|it| needless(&scored(), &test_runs(&it), StopRule::AtFailure));
+            let part: String = all.chars().zip(known).map(|(letter, known)| if known { letter } else { '?' }).collect();
+            let [early, last] = [part, all].map(|letters| needless(&scored(), &test_runs(&letters), StopRule::AtFailure));
             prop_assert!(early.iter().zip(&last).all(|(early, last)| !early || *last));
         }
     }

@@ -249,8 +249,11 @@ impl Judgement {
     ) -> Judgement {
         let (whole, groups) = fold::statuses(spec, &test_runs);
         for group in spec.root.leaves().into_iter().filter(|group| spec.is_scored && !group.is_uncounted) {
-            let mut verdicts =
-                group.tests().into_iter().filter_map(|at| test_runs[at].as_ref()).map(|it| it.verdict);
+            let mut verdicts = group
+                .tests()
+                .into_iter()
+                .filter_map(|at| test_runs[at].as_ref())
+                .map(|test_run| test_run.verdict);
             self.groups.extend(groups.get(&*group.name).map(|status| GroupResult {
                 name: group.name.clone(),
                 verdict: verdicts.find(|verdict| verdict.is_failure()).unwrap_or(match status.passed {
@@ -343,8 +346,9 @@ impl Judgement {
         let Some(share) = self.share_of_tests() else { return self };
         (self.checks, self.tests_score, self.scored) = (checks, Some(Score(share * 100.0)), true);
         let given = || self.checks.iter().filter_map(|check| Some((check.score?.0, check.max_score.0)));
-        self.score = Some(Score(share * self.points_of_tests() + given().map(|it| it.0).sum::<f64>()));
-        self.max_score = Some(Score(self.points_of_tests() + given().map(|it| it.1).sum::<f64>()));
+        self.score =
+            Some(Score(share * self.points_of_tests() + given().map(|(score, _)| score).sum::<f64>()));
+        self.max_score = Some(Score(self.points_of_tests() + given().map(|(_, most)| most).sum::<f64>()));
         self
     }
 

@@ -121,7 +121,8 @@ pub fn only_needed(
 fn needless(spec: &JudgingSpec, test_runs: &[Option<TestRun>], options: JudgeOptions) -> Vec<bool> {
     let mut needless = fold::needless(spec, test_runs, options.stop);
     let is_timeout = |at: &usize| {
-        !needless[*at] && test_runs[*at].as_ref().is_some_and(|it| it.verdict == Verdict::TimeLimit)
+        !needless[*at]
+            && test_runs[*at].as_ref().is_some_and(|test_run| test_run.verdict == Verdict::TimeLimit)
     };
     if let Some(last) =
         options.max_timeouts.and_then(|most| (0..test_runs.len()).filter(is_timeout).nth(most.get() - 1))
@@ -155,7 +156,9 @@ impl Schedule<'_> {
         test_runs[index] = Some(test_run);
         if is_worth_a_fold {
             let needless = needless(self.runner.spec, &test_runs, self.options);
-            self.is_needless.iter().zip(needless).for_each(|(flag, value)| flag.store(value, Relaxed));
+            for (flag, value) in self.is_needless.iter().zip(needless) {
+                flag.store(value, Relaxed);
+            }
         }
     }
 

@@ -63,17 +63,19 @@ pub fn run(job: &Job, problem: &Problem, request: &MutateRequest) -> Result<Muta
         .authoring
         .examples
         .iter()
-        .filter(|it| it.expected.is_accepted() && is_wanted(&it.name));
+        .filter(|example| example.expected.is_accepted() && is_wanted(&example.name));
     let mut has_solution = false;
     for Example { name, source, .. } in examples {
         job.begin(Stage::Mutating { solution: name });
-        let usable =
-            judge.load(source).and_then(|it| judge.builder.ensure_installed(&it.language).map(|()| it));
+        let usable = judge
+            .load(source)
+            .and_then(|source| judge.builder.ensure_installed(&source.language).map(|()| source));
         match usable.map(|source| (changes::mutants(&source, request.limit), source)) {
             Ok((Some(mutants), source)) => {
                 has_solution = true;
                 let verdicts = judge_mutants(job, &prepared, name, &source, &mutants)?;
-                mutation.mutants += verdicts.iter().filter(|it| **it != Verdict::CompileError).count();
+                mutation.mutants +=
+                    verdicts.iter().filter(|verdict| **verdict != Verdict::CompileError).count();
                 let passing =
                     mutants.iter().zip(verdicts).filter(|(_, verdict)| *verdict == Verdict::Accepted);
                 let passing = Vec::from_iter(passing.map(|(mutant, _)| mutant));
@@ -92,7 +94,7 @@ pub fn run(job: &Job, problem: &Problem, request: &MutateRequest) -> Result<Muta
         )));
     }
     mutation.killed = mutation.mutants - mutation.survivors.len();
-    mutation.holes = mutation.survivors.iter().filter(|it| it.counterexample.is_some()).count();
+    mutation.holes = mutation.survivors.iter().filter(|survivor| survivor.counterexample.is_some()).count();
     Ok(mutation)
 }
 
@@ -146,8 +148,8 @@ fn hunt_on(
             solution: solution.into(),
             line: mutant.line,
             change: mutant.change.clone(),
-            tried: result.as_ref().map_or(0, |it| it.tried),
-            counterexample: result.and_then(|it| it.counterexample),
+            tried: result.as_ref().map_or(0, |result| result.tried),
+            counterexample: result.and_then(|result| result.counterexample),
         })
     };
     mutants.iter().enumerate().map(survivor).collect()

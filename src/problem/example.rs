@@ -53,8 +53,9 @@ pub enum TimeBound {
 
 impl VerdictRule {
     pub fn covers(&self, test: &str) -> bool {
-        let is_in =
-            |scope: &String| test.strip_prefix(scope).is_some_and(|it| it.is_empty() || it.starts_with('/'));
+        let is_in = |scope: &String| {
+            test.strip_prefix(scope).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
         self.scope.as_ref().is_none_or(is_in)
     }
 
@@ -113,7 +114,7 @@ impl Expectation {
 
     fn bounds_time(&self, test: &str, bound: TimeBound, by_default: impl Fn(&VerdictRule) -> bool) -> bool {
         let bounds = |rule: &VerdictRule| {
-            rule.time_bound.map_or_else(|| by_default(rule) && !self.opts_out(), |it| it == bound)
+            rule.time_bound.map_or_else(|| by_default(rule) && !self.opts_out(), |stated| stated == bound)
         };
         self.rules.iter().filter(|rule| rule.covers(test)).any(bounds)
     }

@@ -64,10 +64,10 @@ pub fn files(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
 /// `include/<language>/`, or files straight in `include/` for every language.
 pub fn includes(folder: &Path) -> Result<BTreeMap<String, Vec<(String, PathBuf)>>> {
     let languages = entries(&folder.join("include"))?;
-    if !languages.is_empty() && !languages.iter().any(|it| it.is_dir()) {
+    if !languages.is_empty() && !languages.iter().any(|path| path.is_dir()) {
         return Ok([("default".into(), files(&folder.join("include"))?)].into());
     }
-    languages.iter().filter(|it| it.is_dir()).map(|it| Ok((file_name(it), files(it)?))).collect()
+    languages.iter().filter(|path| path.is_dir()).map(|path| Ok((file_name(path), files(path)?))).collect()
 }
 
 /// A problem's own program. A lone file may include the headers beside it or in `shared`.
@@ -77,10 +77,10 @@ pub fn jury_program(path: &Path, shared: &Path) -> Result<SourceSpec> {
         spec.language = Some("scripts".into());
     } else if path.is_file() && ["c", "cc", "cpp", "cxx", "c++"].contains(&&*extension(path)) {
         let near = [entries(path.parent().unwrap_or(shared))?, entries(shared)?].concat();
-        let headers = near.into_iter().filter(|it| HEADERS.contains(&&*extension(it)) && it.is_file());
-        spec.extra_files = headers.map(|it| (file_name(&it), it)).collect();
+        let headers = near.into_iter().filter(|path| HEADERS.contains(&&*extension(path)) && path.is_file());
+        spec.extra_files = headers.map(|path| (file_name(&path), path)).collect();
     } else if let Some(language) =
-        [("ctd", "checktestdata"), ("viva", "viva")].iter().find(|it| it.0 == extension(path))
+        [("ctd", "checktestdata"), ("viva", "viva")].iter().find(|(known, _)| *known == extension(path))
     {
         spec.language = Some(language.1.into());
     }

@@ -36,8 +36,10 @@ impl IncludeSearch<'_> {
                     continue;
                 }
                 // A shared header is laid beside the file that includes it, so no search path is needed.
-                let places =
-                    [Some(self.folder.join(&wanted)), self.shared.as_ref().map(|it| it.join(&found[1]))];
+                let places = [
+                    Some(self.folder.join(&wanted)),
+                    self.shared.as_ref().map(|shared| shared.join(&found[1])),
+                ];
                 if let Some(place) = places.into_iter().flatten().find(|place| place.is_file()) {
                     spec.extra_files.push((wanted.clone(), place.clone()));
                     pending.push((wanted, place));
@@ -51,5 +53,5 @@ impl IncludeSearch<'_> {
 
 /// The folder `name` in the nearest folder above that has one.
 pub fn shared_folder(problem: &Path, name: &str) -> Option<PathBuf> {
-    problem.canonicalize().ok()?.ancestors().skip(1).map(|above| above.join(name)).find(|it| it.is_dir())
+    problem.canonicalize().ok()?.ancestors().skip(1).map(|above| above.join(name)).find(|path| path.is_dir())
 }

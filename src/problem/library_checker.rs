@@ -93,7 +93,8 @@ pub fn read(folder: &Path) -> Result<Problem> {
         expected,
         fallbacks: &[],
     };
-    let others = whole.iter().filter(|it| it.name != "correct.cpp").map(|it| example(it, &includes));
+    let others =
+        whole.iter().filter(|entry| entry.name != "correct.cpp").map(|entry| example(entry, &includes));
     let statement = Some(folder.join("task.md")).filter(|path| path.is_file());
     Ok(Problem {
         metadata: Metadata {
@@ -125,7 +126,7 @@ pub fn read(folder: &Path) -> Result<Problem> {
             examples: std::iter::once(reference).chain(others).collect(),
             notes: as_functions
                 .iter()
-                .map(|it| format!("sol/{} is not run: it is a function for a grader", it.name))
+                .map(|entry| format!("sol/{} is not run: it is a function for a grader", entry.name))
                 .collect(),
             ..Authoring::default()
         },

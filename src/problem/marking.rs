@@ -10,8 +10,11 @@ impl Problem {
         let mut notes = [&[self.tests_that_count()][..], &self.authoring.listing_notes].concat();
         if !self.spec.checks.is_empty() {
             let left = 100.0 - self.spec.checks.iter().map(|check| check.points).sum::<f64>();
-            let checks =
-                self.spec.checks.iter().map(|it| format!(", `{}` {}", it.name, show_points(it.points)));
+            let checks = self
+                .spec
+                .checks
+                .iter()
+                .map(|check| format!(", `{}` {}", check.name, show_points(check.points)));
             notes.push(format!(
                 "the points of {}: tests {}{}",
                 self.spec.name,
@@ -25,7 +28,7 @@ impl Problem {
             .builds
             .iter()
             .enumerate()
-            .filter(|(at, (id, _))| self.spec.builds[..*at].iter().all(|it| it.0 != *id));
+            .filter(|(at, (id, _))| self.spec.builds[..*at].iter().all(|(earlier, _)| *earlier != *id));
         for (_, (language, CourseBuild { flags, make, .. })) in holding {
             let how = make.as_ref().map(|target| format!("make {target}")).or(flags.clone());
             notes.extend(how.map(|how| format!("{} in {language} is built with `{how}`", self.spec.name)));

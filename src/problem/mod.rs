@@ -185,12 +185,13 @@ impl Problem {
     /// Its solutions, checkers, validators and generators.
     pub fn programs(&self) -> impl Iterator<Item = &SourceSpec> {
         let generators = self.spec.tests.iter().filter_map(|test| test.origin.recipe.as_ref()?.generator());
-        let checker_specs = self.spec.checkers.iter().chain(self.spec.kind.interactor()).map(|it| &it.source);
-        let validators = self.authoring.validators.iter().map(|it| &it.source);
+        let checker_specs =
+            self.spec.checkers.iter().chain(self.spec.kind.interactor()).map(|checker| &checker.source);
+        let validators = self.authoring.validators.iter().map(|validator| &validator.source);
         self.authoring
             .examples
             .iter()
-            .map(|it| &it.source)
+            .map(|example| &example.source)
             .chain(checker_specs)
             .chain(validators)
             .chain(generators)

@@ -87,7 +87,7 @@ impl<'a> Package<'a> {
     }
 
     fn number(&self, node: Node, text: Option<&str>) -> Result<f64> {
-        let number = text.unwrap_or("0").trim().parse().ok().filter(|it: &f64| it.is_finite());
+        let number = text.unwrap_or("0").trim().parse().ok().filter(|number: &f64| number.is_finite());
         number.ok_or_else(|| self.blame(node, format!("`{}` is not a number", text.unwrap_or_default())))
     }
 
@@ -105,7 +105,7 @@ impl<'a> Package<'a> {
         let sets = all(judging, "testset");
         let set = sets.iter().find(|set| set.attribute("name") == Some("tests")).copied();
         let set = set.map_or_else(|| self.one(judging, "testset"), Ok)?;
-        let file = |key| judging.attribute(key).filter(|it| !["", "stdin", "stdout"].contains(it));
+        let file = |key| judging.attribute(key).filter(|name| !["", "stdin", "stdout"].contains(name));
         let file = |key| file(key).map(|name| folder::file_name(Path::new(name)));
         let code = |node: &Node| {
             let name = node.attribute("language").unwrap_or("english");
@@ -113,7 +113,7 @@ impl<'a> Package<'a> {
         };
         let attribute = |node: &Node, key| node.attribute(key).unwrap_or_default().to_owned();
         let statements = all(self.root, "statements/statement").into_iter();
-        let statements = statements.filter(|it| it.attribute("type") == Some("application/x-tex"));
+        let statements = statements.filter(|node| node.attribute("type") == Some("application/x-tex"));
         let checker_spec = |node: Node<'a, 'a>| -> Result<CheckerSpec> {
             if node.attribute("type").is_some_and(|kind| kind != "testlib") {
                 return Err(self.blame(node, "only testlib checkers are supported in Polygon packages"));
@@ -129,10 +129,10 @@ impl<'a> Package<'a> {
                 format: Format::Polygon,
                 titles: all(self.root, "names/name")
                     .iter()
-                    .map(|it| (code(it), attribute(it, "value")))
+                    .map(|node| (code(node), attribute(node, "value")))
                     .collect(),
                 statements: statements
-                    .map(|it| (code(&it), self.folder.join(attribute(&it, "path"))))
+                    .map(|node| (code(&node), self.folder.join(attribute(&node, "path"))))
                     .collect(),
                 ..Metadata::default()
             },
@@ -233,7 +233,7 @@ impl<'a> Package<'a> {
                     recipe: node
                         .attribute("cmd")
                         .filter(|_| is_missing)
-                        .map(|it| self.recipe(node, it))
+                        .map(|command| self.recipe(node, command))
                         .transpose()?,
                     input,
                     validator_args: [(String::new(), args)].into(),
@@ -246,7 +246,7 @@ impl<'a> Package<'a> {
         problem.spec.is_scored = problem.spec.tests.iter().any(|test| test.points > 0.0)
             || stated
                 .iter()
-                .any(|group| self.number(*group, group.attribute("points")).is_ok_and(|it| it > 0.0));
+                .any(|group| self.number(*group, group.attribute("points")).is_ok_and(|points| points > 0.0));
         problem.spec.root = match problem.spec.is_scored {
             true => self.groups(&stated, &nodes, &mut problem.spec.tests)?,
             false => Group::of_tests("", 0..nodes.len()),
@@ -274,7 +274,7 @@ impl<'a> Package<'a> {
         let name = words.next().unwrap_or_default();
         let executables = all(self.root, "files/executables/executable").into_iter();
         let mut sources = executables.filter_map(|node| self.source(node).ok());
-        let generator = sources.find(|it| folder::stem(&it.path) == name.trim_end_matches(".exe"));
+        let generator = sources.find(|spec| folder::stem(&spec.path) == name.trim_end_matches(".exe"));
         let missing = || {
             self.blame(test, format!("the package has no generator `{name}`"))
                 .help("download the full package")
@@ -292,7 +292,7 @@ impl<'a> Package<'a> {
             let mut group = Group::of_tests(name, (0..nodes.len()).filter(|&index| group_of(index) == name));
             let node = stated.iter().find(|node| node.attribute("name") == Some(name));
             let needs = node.into_iter().flat_map(|node| all(*node, "dependencies/dependency"));
-            group.requires = needs.filter_map(|it| it.attribute("group")).map(Into::into).collect();
+            group.requires = needs.filter_map(|node| node.attribute("group")).map(Into::into).collect();
             group.requires.retain(|required| (0..nodes.len()).any(|index| group_of(index) == required));
             if let Some(node) = node.filter(|node| node.attribute("points-policy") == Some("complete-group"))
             {
@@ -302,14 +302,17 @@ impl<'a> Package<'a> {
                 group.share_out(points, Aggregate::Min, Scoring::PassFail, tests);
             } else {
                 group.stops_at_failure = false;
-                group.tests().into_iter().for_each(|index| tests[index].scoring = Scoring::UpToPoints);
+                for index in group.tests() {
+                    tests[index].scoring = Scoring::UpToPoints;
+                }
             }
             waiting.push(group);
         }
         let mut ordered: Vec<Group> = Vec::new();
         while !waiting.is_empty() {
-            let is_ready =
-                |group: &Group| group.requires.iter().all(|name| ordered.iter().any(|it| it.name == *name));
+            let is_ready = |group: &Group| {
+                group.requires.iter().all(|name| ordered.iter().any(|group| group.name == *name))
+            };
             let next = waiting.iter().position(is_ready);
             ordered.push(waiting.remove(
                 next.ok_or_else(|| self.blame(stated[0], "the groups depend on each other in a circle"))?,

@@ -39,7 +39,7 @@ pub fn is_problem(folder: &Path) -> bool {
     let has_own_key = |text: String| OWN_KEYS.iter().any(|key| text.contains(key));
     let has_reference = || {
         folder::programs(folder)
-            .is_ok_and(|all| all.iter().any(|it| folder::file_name(it).starts_with("correct")))
+            .is_ok_and(|all| all.iter().any(|path| folder::file_name(path).starts_with("correct")))
     };
     match folder.join(METADATA) {
         metadata if metadata.is_file() => config::peek(&metadata).is_ok_and(has_own_key),
@@ -77,24 +77,24 @@ pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
         metadata: Yaml::read(&folder.join(METADATA), &Default::default(), user_files)?,
         files: folder::entries(folder)?
             .iter()
-            .filter(|it| it.is_file())
-            .map(|it| folder::file_name(it))
+            .filter(|path| path.is_file())
+            .map(|path| folder::file_name(path))
             .collect(),
     };
     let (metadata, place) = (&reader.metadata, place_in_collection(folder).unwrap_or_default());
     let url = metadata.get("externalLink").text();
-    let is_baekjoon = place.first().is_some_and(|it| it == "boj")
-        || url.as_ref().is_some_and(|it| it.contains("acmicpc.net"));
+    let is_baekjoon = place.first().is_some_and(|site| site == "boj")
+        || url.as_ref().is_some_and(|url| url.contains("acmicpc.net"));
     let stated = |key: &str, usual: f64| {
-        Ok::<_, Error>(metadata.get(key).number()?.filter(|it| *it != 0.0).unwrap_or(usual))
+        Ok::<_, Error>(metadata.get(key).number()?.filter(|number| *number != 0.0).unwrap_or(usual))
     };
     let limits = ProblemLimits {
         time: Some(
             seconds_to_time(stated("timeLimitMs", 2000.0)? / 1000.0)
-                .map_err(|it| metadata.get("timeLimitMs").blame(it))?,
+                .map_err(|cause| metadata.get("timeLimitMs").blame(cause))?,
         ),
         memory: megabytes_to_size(stated("memoryLimitMb", 256.0)?)
-            .map_err(|it| metadata.get("memoryLimitMb").blame(it))?,
+            .map_err(|cause| metadata.get("memoryLimitMb").blame(cause))?,
         has_bonuses: is_baekjoon,
         ..ProblemLimits::default()
     };

@@ -8,7 +8,7 @@ fn read(tests: &str, answer_extension: &str, files: &[(&str, &str)]) -> Result<P
     let root = tempfile::tempdir().unwrap();
     let pairs = tests
         .split_whitespace()
-        .flat_map(|test| ["in", answer_extension].map(|it| (format!("{test}.{it}"), "1\n")));
+        .flat_map(|test| ["in", answer_extension].map(|extension| (format!("{test}.{extension}"), "1\n")));
     for (name, text) in pairs.chain(files.iter().map(|(name, text)| (name.to_string(), *text))) {
         crate::files::write_atomically(&root.path().join(name), text.as_bytes()).unwrap();
     }
@@ -36,8 +36,12 @@ fn each_format_has_its_own_order_and_default_limits() {
     let (ours, package) = (ours("").unwrap(), package("").unwrap());
     assert_eq!(names(&ours), ["sample/1", "secret/a/2", "secret/a/10", "secret/b/1"]);
     assert_eq!(names(&package), ["sample/1", "secret/10", "secret/2"]);
-    let limits = |it: &Problem| {
-        (it.metadata.format, it.spec.limits.time.map(|time| time.as_millis()), it.spec.limits.has_bonuses)
+    let limits = |problem: &Problem| {
+        (
+            problem.metadata.format,
+            problem.spec.limits.time.map(|time| time.as_millis()),
+            problem.spec.limits.has_bonuses,
+        )
     };
     assert_eq!(
         [limits(&ours), limits(&package)],

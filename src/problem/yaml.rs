@@ -90,7 +90,8 @@ impl Yaml {
     }
 
     pub fn number(&self) -> Result<Option<f64>> {
-        let number = self.text().and_then(|text| text.trim().parse().ok()).filter(|it: &f64| it.is_finite());
+        let number =
+            self.text().and_then(|text| text.trim().parse().ok()).filter(|number: &f64| number.is_finite());
         if self.is_set() && number.is_none() { Err(self.blame("expected a number")) } else { Ok(number) }
     }
 

@@ -35,8 +35,10 @@ impl Source {
                 if includes { lone.with_neighbours(&anywhere)?.source } else { lone }
             }
         };
-        source.entry =
-            spec.entry.clone().filter(|entry| source.renamed.as_ref().is_none_or(|it| it.1 != *entry));
+        source.entry = spec
+            .entry
+            .clone()
+            .filter(|entry| source.renamed.as_ref().is_none_or(|(_, real)| *real != *entry));
         for (name, path) in &spec.extra_files {
             source.files.entry(name.clone()).or_insert(read(path)?);
         }
@@ -49,7 +51,9 @@ impl Source {
         if spec.is_helper && compiled_files(&source).len() == 1 {
             source.plan.purpose = Purpose::Helper;
         }
-        source.files.values_mut().for_each(|bytes| fill_in(bytes, &spec.constants));
+        for bytes in source.files.values_mut() {
+            fill_in(bytes, &spec.constants);
+        }
         Ok(Source { is_trusted: spec.trusted, ..source })
     }
 
@@ -150,7 +154,10 @@ fn detect(folder: &Path, files: &BTreeMap<String, PathBuf>, catalog: &Catalog) -
     }
     let languages_of = |only_main: bool| -> BTreeMap<String, Arc<Language>> {
         let names = files.keys().filter(|name| !only_main || is_called_main(name));
-        names.filter_map(|name| catalog.by_file_name(name)).map(|it| (it.id.clone(), it)).collect()
+        names
+            .filter_map(|name| catalog.by_file_name(name))
+            .map(|language| (language.id.clone(), language))
+            .collect()
     };
     let (all, of_main) = (languages_of(false), languages_of(true));
     if let Some(language) =

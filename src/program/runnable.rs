@@ -106,7 +106,9 @@ impl Program {
     /// Any command with the tools of the program's language. The program's own files are not shown to it.
     pub(super) fn command_for(&self, template: &str, role: Role, limits: ResourceLimits) -> Result<Command> {
         let mut command = self.toolchain.command(template, &[], role, limits)?;
-        self.wrapper.iter().for_each(|wrapper| wrapper.add_to(&mut command));
+        if let Some(wrapper) = &self.wrapper {
+            wrapper.add_to(&mut command);
+        }
         Ok(command)
     }
 

@@ -51,10 +51,10 @@ pub fn step_summary(verification: &Verification) -> String {
         }
         for solution in &problem.solutions {
             let (mark, time, cells) = match &solution.judgement {
-                Some(it) => (
+                Some(judgement) => (
                     mark(solution.ok),
-                    format!("{} ms", it.time_ms),
-                    format!("`{}`", String::from_iter(grid(it).map(|it| it.0))),
+                    format!("{} ms", judgement.time_ms),
+                    format!("`{}`", String::from_iter(grid(judgement).map(|(letter, _)| letter))),
                 ),
                 None => ("⏭️", String::new(), String::new()),
             };
@@ -73,6 +73,7 @@ pub fn step_summary(verification: &Verification) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    let escape = |it: char| "\\`*_[]<>|&~$".contains(it).then_some('\\').into_iter().chain([it]);
+    let escape =
+        |character: char| "\\`*_[]<>|&~$".contains(character).then_some('\\').into_iter().chain([character]);
     inline(text).chars().flat_map(escape).collect()
 }

@@ -10,7 +10,9 @@ pub fn render(verification: &Verification, is_strict: bool) -> Result<String> {
     for problem in &verification.problems {
         let mut suite = TestSuite::new(safe(&problem.problem));
         suite.add_test_case(case(problem, None, is_strict));
-        suite.add_test_cases(problem.solutions.iter().map(|it| case(problem, Some(&it.path), is_strict)));
+        suite.add_test_cases(
+            problem.solutions.iter().map(|solution| case(problem, Some(&solution.path), is_strict)),
+        );
         report.add_test_suite(suite);
     }
     report.to_string().map_err(Error::internal)
@@ -23,8 +25,9 @@ fn case(problem: &ProblemReport, solution: Option<&str>, is_strict: bool) -> Tes
     };
     let (mut errors, warnings, skipped) =
         (own(&problem.errors), own(&problem.warnings), own(&problem.skipped));
-    let lines =
-        |findings: &[Finding]| safe(&Vec::from_iter(findings.iter().map(|it| &*it.message)).join("\n"));
+    let lines = |findings: &[Finding]| {
+        safe(&Vec::from_iter(findings.iter().map(|finding| &*finding.message)).join("\n"))
+    };
     if is_strict {
         errors.extend(warnings.iter().chain(&skipped).cloned());
     }

@@ -25,12 +25,12 @@ fn section(similarity: &Similarity) -> Value {
         json!({
             "names": [label(&pair.a), label(&pair.b)],
             "score": format!("{:.2}", pair.score),
-            "reasons": Vec::from_iter(pair.reasons.iter().map(|it| safe(it))),
+            "reasons": Vec::from_iter(pair.reasons.iter().map(|reason| safe(reason))),
             "files": Vec::from_iter(files),
         })
     };
     let group = |ids: &Vec<String>| {
-        let pairs = similarity.pairs_in(ids).filter(|it| it.shared.is_some());
+        let pairs = similarity.pairs_in(ids).filter(|pair| pair.shared.is_some());
         json!({"names": Vec::from_iter(ids.iter().map(label)), "pairs": Vec::from_iter(pairs.map(pair))})
     };
     json!({

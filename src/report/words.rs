@@ -48,8 +48,8 @@ impl Locale {
 
     fn verdict_with(self, verdict: Verdict, detail: Option<String>) -> Headline {
         let (korean, english, colour) = row(verdict);
-        let text =
-            self.pick(korean, english).to_owned() + &detail.map_or(String::new(), |it| format!(" ({it})"));
+        let text = self.pick(korean, english).to_owned()
+            + &detail.map_or(String::new(), |detail| format!(" ({detail})"));
         Headline { text, gloss: self.pick(english, "").into(), colour, is_bold: verdict == Verdict::Accepted }
     }
 
@@ -70,7 +70,7 @@ impl Locale {
                     text: self.pick(format!("{score}점"), english.clone()),
                     gloss: [self.pick(&*english, ""), beside]
                         .iter()
-                        .filter(|it| !it.is_empty())
+                        .filter(|words| !words.is_empty())
                         .copied()
                         .collect::<Vec<_>>()
                         .join(" · "),

@@ -67,8 +67,11 @@ fn whole_number(value: &Value) -> Option<i128> {
 fn order(one: &Value, other: &Value) -> Ordering {
     match (one, other) {
         (Value::Array(ones), Value::Array(others)) => {
-            let first_difference =
-                ones.iter().zip(others).map(|(one, other)| order(one, other)).find(|it| it.is_ne());
+            let first_difference = ones
+                .iter()
+                .zip(others)
+                .map(|(one, other)| order(one, other))
+                .find(|ordering| ordering.is_ne());
             first_difference.unwrap_or(ones.len().cmp(&others.len()))
         }
         (Value::Number(_), Value::Number(_)) => {

@@ -71,8 +71,8 @@ impl Signature {
 
     /// A result for a message. One that is no JSON, such as `None`, is shown as its language wrote it.
     pub fn show_result(output: &[u8]) -> String {
-        let text =
-            parse(output).map_or_else(|_| String::from_utf8_lossy(output).trim().into(), |it| show(&it));
+        let text = parse(output)
+            .map_or_else(|_| String::from_utf8_lossy(output).trim().into(), |value| show(&value));
         clip(&text, SHOWN_BYTES)
     }
 }
@@ -88,7 +88,9 @@ impl Type {
             (Type::Float, Value::Number(_))
             | (Type::Bool, Value::Bool(_))
             | (Type::Str, Value::String(_)) => Ok(()),
-            (Type::List { item, .. }, Value::Array(items)) => items.iter().try_for_each(|it| item.admit(it)),
+            (Type::List { item, .. }, Value::Array(items)) => {
+                items.iter().try_for_each(|value| item.admit(value))
+            }
             (Type::Tuple(fields), Value::Array(items)) if fields.len() == items.len() => {
                 fields.iter().zip(items).try_for_each(|(field, item)| field.admit(item))
             }

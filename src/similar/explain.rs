@@ -34,7 +34,7 @@ impl<'a> Explainer<'a> {
         });
         let side = |number: usize, statements: Statements<'a>, own: &[Piece], others: &[Piece]| {
             let in_both =
-                own.iter().filter(|piece| others.binary_search_by_key(&piece.key, |it| it.key).is_ok());
+                own.iter().filter(|piece| others.binary_search_by_key(&piece.key, |piece| piece.key).is_ok());
             let telling = in_both.filter_map(|&piece| {
                 let (holders, weight) = corpus.index.look_up(piece.key)?;
                 (weight >= LEAST_MARKED_WEIGHT).then_some((piece, holders))
@@ -79,14 +79,14 @@ impl<'a> Explainer<'a> {
             a.shared
                 .iter()
                 .filter(move |(piece, holders)| Kind::of(piece.key) == kind && *holders <= MOST_HOLDERS)
-                .map(|it| it.0.at as usize)
+                .map(|(piece, _)| piece.at as usize)
         };
         let words = |kind: Kind, shortest: usize| {
             Vec::from_iter(
                 rare(kind)
                     .filter_map(|at| a.slots[at].token)
-                    .map(|it| it.text)
-                    .filter(|it| it.chars().count() >= shortest),
+                    .map(|token| token.text)
+                    .filter(|text| text.chars().count() >= shortest),
             )
         };
         let comments = Vec::from_iter(rare(Kind::Comment).map(|at| a.statements.comments[at].text.trim()));
@@ -98,17 +98,19 @@ impl<'a> Explainer<'a> {
             ("have the same unusual texts or numbers:", words(Kind::Literal, 3)),
         ] {
             let mut seen = BTreeSet::new();
-            examples.retain(|it| seen.insert(*it));
+            examples.retain(|example| seen.insert(*example));
             let quoted = Vec::from_iter(
-                examples.iter().map(|it| format!("`{}`", clip(it.lines().next().unwrap_or_default(), 50))),
+                examples
+                    .iter()
+                    .map(|example| format!("`{}`", clip(example.lines().next().unwrap_or_default(), 50))),
             );
             reasons.extend((!quoted.is_empty()).then(|| format!("both {what} {}", some_of(&quoted))));
         }
         reasons.extend(
             [a, b]
                 .iter()
-                .filter(|it| it.program.work.is_earlier)
-                .map(|it| format!("{} is an earlier hand-in", it.program.work.id)),
+                .filter(|side| side.program.work.is_earlier)
+                .map(|side| format!("{} is an earlier hand-in", side.program.work.id)),
         );
         reasons
     }
@@ -116,12 +118,12 @@ impl<'a> Explainer<'a> {
     pub fn shared_files(&self) -> [Vec<SharedFile>; 2] {
         self.sides.each_ref().map(|side| {
             let mut lines = side.lines(|_| true);
-            for (piece, _) in side.shared.iter().filter(|it| Kind::of(it.0.key) == Kind::Comment) {
+            for (piece, _) in side.shared.iter().filter(|(piece, _)| Kind::of(piece.key) == Kind::Comment) {
                 let comment = &side.statements.comments[piece.at as usize];
                 lines
                     .entry(comment.file)
                     .or_default()
-                    .extend((1..=comment.text.lines().count()).map(|it| comment.line as usize + it));
+                    .extend((1..=comment.text.lines().count()).map(|offset| comment.line as usize + offset));
             }
             let file = |(at, lines): (usize, BTreeSet<usize>)| SharedFile {
                 file: side.program.files[at].name.clone(),
@@ -139,7 +141,7 @@ impl Side<'_> {
         let mut is_covered = vec![false; self.slots.len()];
         self.shared
             .iter()
-            .filter(|it| is_wanted(it.1) && Kind::of(it.0.key) == Kind::Run)
+            .filter(|(piece, holders)| is_wanted(*holders) && Kind::of(piece.key) == Kind::Run)
             .for_each(|(piece, _)| is_covered[piece.span()].fill(true));
         let mut balances = BTreeMap::<(usize, usize), i32>::new();
         for (slot, is_covered) in self.slots.iter().zip(is_covered) {

@@ -65,8 +65,9 @@ impl Index {
         for (number, batch) in programs.chunks(BATCH).enumerate() {
             entries.par_extend(batch.par_iter().enumerate().flat_map_iter(|(at, program)| {
                 let own = pieces_of(program).into_iter().filter(|piece| !given.contains(&piece.key));
-                own.map(move |it| {
-                    (it.key << PROGRAM_BITS | (number * BATCH + at) as u64) << 1 | u64::from(it.is_unused)
+                own.map(move |piece| {
+                    (piece.key << PROGRAM_BITS | (number * BATCH + at) as u64) << 1
+                        | u64::from(piece.is_unused)
                 })
             }));
         }
@@ -126,10 +127,11 @@ impl Index {
         for holding in &self.holdings[program] {
             let piece = &self.pieces[holding.piece as usize];
             let holders = &self.holders[piece.first_holder as usize..][..piece.holders as usize];
-            let own = holders.partition_point(|&it| (it as usize) < program);
+            let own = holders.partition_point(|&holder| (holder as usize) < program);
             let near = &holders[own.saturating_sub(NEIGHBOURS)..holders.len().min(own + NEIGHBOURS + 1)];
-            near.iter()
-                .for_each(|&other| sums[other as usize] += holding.weight / (piece.holders as f32).sqrt());
+            for &other in near {
+                sums[other as usize] += holding.weight / (piece.holders as f32).sqrt();
+            }
         }
         let mut matches =
             Vec::from_iter((0..sums.len()).filter(|&other| other != program && sums[other] > 0.0));
@@ -139,7 +141,7 @@ impl Index {
 
     /// How many programs have a piece, and its weight. There is none unless several do.
     pub fn look_up(&self, key: u64) -> Option<(usize, f32)> {
-        let piece = &self.pieces[self.pieces.binary_search_by_key(&key, |it| it.key).ok()?];
+        let piece = &self.pieces[self.pieces.binary_search_by_key(&key, |piece| piece.key).ok()?];
         Some((piece.holders as usize, piece.weight))
     }
 }

@@ -29,11 +29,13 @@ pub fn read<'a>(extension: &str, text: &'a str, out: &mut Statements<'a>) {
     };
     let (mut line, mut last) = (0, "");
     for found in tokens.captures_iter(text) {
-        let Some(token) = found.get(0).map(|it| it.as_str()) else { continue };
+        let Some(token) = found.get(0).map(|found| found.as_str()) else { continue };
         match [1, 2, 3].map(|group| found.get(group).is_some()) {
             [true, ..] => out.comment(token, line),
             [_, true, _] => out.push(token, Role::Literal, line),
-            [.., true] if last != "." && !KEYWORDS.split(' ').any(|it| it.eq_ignore_ascii_case(token)) => {
+            [.., true]
+                if last != "." && !KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(token)) =>
+            {
                 out.variables.insert(token);
                 out.push(token, Role::Name, line);
             }

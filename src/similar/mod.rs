@@ -166,7 +166,9 @@ pub fn compare(works: &[Work], starter: &[Arc<CodeFile>], options: &SimilarityOp
     }
     let mut ranked = Vec::from_iter(best);
     ranked.sort_by(|x, y| y.1.0.total_cmp(&x.1.0));
-    let flagged = Vec::from_iter(ranked.iter().take_while(|it| it.1.0 >= options.threshold).map(|it| it.0));
+    let flagged = Vec::from_iter(
+        ranked.iter().take_while(|(_, scored)| scored.0 >= options.threshold).map(|(pair, _)| *pair),
+    );
     let pairs = ranked.into_par_iter().enumerate().map(|(rank, ((a, b), (score, programs)))| {
         let explainer = programs.filter(|_| rank < flagged.len().min(EXPLAINED_PAIRS));
         let explainer = explainer.map(|(corpus, a, b)| Explainer::new(corpus, a, b));
@@ -176,12 +178,13 @@ pub fn compare(works: &[Work], starter: &[Arc<CodeFile>], options: &SimilarityOp
             score,
             flagged: rank < flagged.len(),
             reasons: explainer.as_ref().map(Explainer::reasons).unwrap_or_default(),
-            shared: explainer.map(|it| it.shared_files().into()),
+            shared: explainer.map(|explainer| explainer.shared_files().into()),
         }
     });
     let is_short = |corpus: &&Corpus| score::is_too_short(&corpus.index);
-    let count =
-        |corpora: &mut dyn Iterator<Item = &Corpus>| corpora.map(|it| it.programs.len()).sum::<usize>();
+    let count = |corpora: &mut dyn Iterator<Item = &Corpus>| {
+        corpora.map(|corpus| corpus.programs.len()).sum::<usize>()
+    };
     let too_short = count(&mut corpora.iter().filter(is_short)) * 2 > count(&mut corpora.iter());
     let compared = works.iter().filter(|work| !work.files.is_empty()).count();
     let notes = [
@@ -221,7 +224,8 @@ fn corpora<'a>(works: &'a [Work], starter: &[Arc<CodeFile>]) -> Vec<Corpus<'a>> 
     }
     let corpus = |(family, programs): (String, Vec<Program<'a>>)| {
         let given = Vec::from_iter(starter.iter().filter(|file| file.family() == family));
-        let given = HashSet::from_iter(pieces::of(&normalise::read(&given), &[]).iter().map(|it| it.key));
+        let given =
+            HashSet::from_iter(pieces::of(&normalise::read(&given), &[]).iter().map(|piece| piece.key));
         let own =
             |program: &Program| pieces::of(&normalise::read(&program.files), &program.work.wrong_outputs);
         Corpus { index: Index::new(&programs, own, &given), programs }

@@ -45,7 +45,7 @@ fn find_own_names(program: &mut Statements) {
 /// `a = a + b` becomes `a += b`.
 fn shorten_assignment(statement: &mut Statement) {
     let [target, equals, again, operator, _, ..] = &mut statement.tokens[..] else { return };
-    let short = ["+=", "-=", "*=", "/=", "%="].into_iter().find(|it| it[..1] == *operator.text);
+    let short = ["+=", "-=", "*=", "/=", "%="].into_iter().find(|compound| compound[..1] == *operator.text);
     if let Some(short) = short.filter(|_| equals.text == "=" && target.text == again.text) {
         equals.text = short;
         statement.tokens.drain(2..4);
@@ -55,24 +55,29 @@ fn shorten_assignment(statement: &mut Statement) {
 fn drop_unread_variables(statements: &mut Vec<Statement>) {
     let is_plain_assignment = |statement: &Statement| match &statement.tokens[..] {
         [target, operator, value @ ..] => {
-            let has_call = value.iter().any(|it| {
-                it.role != Role::Variable
-                    && it.role != Role::Literal
-                    && it.text.starts_with(char::is_alphabetic)
+            let has_call = value.iter().any(|token| {
+                token.role != Role::Variable
+                    && token.role != Role::Literal
+                    && token.text.starts_with(char::is_alphabetic)
             });
             target.role == Role::Variable && ["=", "+=", "-=", "*="].contains(&operator.text) && !has_call
         }
         _ => false,
     };
-    let reads = statements.iter().flat_map(|it| &it.tokens[usize::from(is_plain_assignment(it))..]);
-    let read = HashSet::<&str>::from_iter(reads.filter(|it| it.role == Role::Variable).map(|it| it.text));
-    statements.retain(|it| !is_plain_assignment(it) || read.contains(it.tokens[0].text));
+    let reads = statements
+        .iter()
+        .flat_map(|statement| &statement.tokens[usize::from(is_plain_assignment(statement))..]);
+    let read = HashSet::<&str>::from_iter(
+        reads.filter(|token| token.role == Role::Variable).map(|token| token.text),
+    );
+    statements.retain(|statement| !is_plain_assignment(statement) || read.contains(statement.tokens[0].text));
 }
 
 fn mark_unused_functions(statements: &mut [Statement]) {
     let mut callees = HashMap::<Option<&str>, Vec<&str>>::new();
     for statement in statements.iter() {
-        let named = statement.tokens.iter().filter(|it| it.role == Role::Defined).map(|it| it.text);
+        let named =
+            statement.tokens.iter().filter(|token| token.role == Role::Defined).map(|token| token.text);
         callees.entry(statement.function).or_default().extend(named);
     }
     // Code with no start is a library, and all of it is for use.
@@ -82,7 +87,7 @@ fn mark_unused_functions(statements: &mut [Statement]) {
     let is_start = |name: &str| {
         name.starts_with("__")
             || name.starts_with("operator")
-            || CALLED_FOR_IT.split(' ').any(|it| it == name)
+            || CALLED_FOR_IT.split(' ').any(|called| called == name)
     };
     let mut pending = Vec::from_iter(callees.keys().copied().filter(|name| name.is_none_or(is_start)));
     let mut used = HashSet::new();
@@ -91,7 +96,9 @@ fn mark_unused_functions(statements: &mut [Statement]) {
             pending.extend(callees.get(&function).into_iter().flatten().map(|name| Some(*name)));
         }
     }
-    statements.iter_mut().for_each(|it| it.is_unused = !used.contains(&it.function));
+    for statement in statements.iter_mut() {
+        statement.is_unused = !used.contains(&statement.function);
+    }
 }
 
 #[cfg(test)]
@@ -111,7 +118,8 @@ mod tests {
             };
             Vec::from_iter(statement.tokens.iter().map(word)).join(" ")
         };
-        Vec::from_iter(read(&[&file]).list.iter().filter(|it| !it.is_unused).map(show)).join("; ")
+        Vec::from_iter(read(&[&file]).list.iter().filter(|statement| !statement.is_unused).map(show))
+            .join("; ")
     }
 
     #[test]

@@ -83,7 +83,7 @@ pub fn slots<'a>(program: &Statements<'a>) -> Vec<Slot<'a>> {
     // Unused code goes last, so that it breaks no run.
     for statement in [false, true]
         .into_iter()
-        .flat_map(|is_unused| program.list.iter().filter(move |it| it.is_unused == is_unused))
+        .flat_map(|is_unused| program.list.iter().filter(move |statement| statement.is_unused == is_unused))
     {
         let gap = Slot { file: statement.file, is_unused: statement.is_unused, ..gap };
         for &token in &statement.tokens {
@@ -150,12 +150,16 @@ pub fn of(program: &Statements, wrong_outputs: &[(String, String)]) -> Vec<Piece
     }
     for (at, comment) in program.comments.iter().enumerate() {
         let text = comment.text.to_lowercase();
-        let words = Vec::from_iter(text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()));
+        let words = Vec::from_iter(
+            text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()),
+        );
         words
             .windows(COMMENT_WORDS.min(words.len()).max(1))
             .for_each(|words| add(Kind::Comment, hash(words), at, false));
     }
-    wrong_outputs.iter().enumerate().for_each(|(at, output)| add(Kind::WrongOutput, hash(output), at, false));
+    for (at, output) in wrong_outputs.iter().enumerate() {
+        add(Kind::WrongOutput, hash(output), at, false);
+    }
 
     found.sort_unstable_by_key(|&(hash, is_unused, at, _)| (hash, is_unused, at));
     let copies = found

@@ -82,5 +82,5 @@ pub fn pairs(
 }
 
 pub fn is_too_short(index: &Index) -> bool {
-    median(index.totals.iter().map(|it| code(it).into()).collect()) < SHORT
+    median(index.totals.iter().map(|totals| code(totals).into()).collect()) < SHORT
 }

@@ -40,7 +40,9 @@ impl<'a> Reader<'a, '_> {
 
     fn node(&mut self, node: Node) {
         if self.depth >= MAX_DEPTH {
-            return nodes(node, |_| true).filter(|it| it.child_count() == 0).for_each(|it| self.leaf(it));
+            return nodes(node, |_| true)
+                .filter(|node| node.child_count() == 0)
+                .for_each(|node| self.leaf(node));
         }
         self.depth += 1;
         self.by_kind(node);
@@ -93,7 +95,7 @@ impl<'a> Reader<'a, '_> {
             | "impl_item"
                 if field("body").is_some() =>
             {
-                let name = field("name").map(|it| self.text_of(it));
+                let name = field("name").map(|node| self.text_of(node));
                 self.out.defined.extend(name);
                 self.only(node, "body");
             }
@@ -107,7 +109,9 @@ impl<'a> Reader<'a, '_> {
             "for_statement" | "for_expression" if self.range_loop(node).is_some() => {}
             "binary_expression" | "comparison_operator" if self.mirrored_comparison(node).is_some() => {}
             "update_expression" => {
-                node.named_child(0).into_iter().for_each(|it| self.node(it));
+                if let Some(node) = node.named_child(0) {
+                    self.node(node);
+                }
                 self.push(if self.text_of(node).contains("++") { "+=" } else { "-=" }, Role::Fixed, node);
                 self.push("1", Role::Literal, node);
             }
@@ -130,7 +134,7 @@ impl<'a> Reader<'a, '_> {
 
     fn has_code_inside(&self, string: Node) -> bool {
         self.text_of(string).contains('{')
-            && string.children(&mut string.walk()).any(|it| it.kind() == "interpolation")
+            && string.children(&mut string.walk()).any(|node| node.kind() == "interpolation")
     }
 
     /// Notes the names that they declare. Those whose fields are not `wanted` are muted.
@@ -154,7 +158,7 @@ impl<'a> Reader<'a, '_> {
 
     fn only(&mut self, node: Node, field: &str) {
         self.end_if(true);
-        self.children(node, |it| it == Some(field));
+        self.children(node, |own_field| own_field == Some(field));
         self.end_if(true);
     }
 
@@ -163,7 +167,7 @@ impl<'a> Reader<'a, '_> {
         let role = match kind {
             _ if !kind.ends_with("identifier") => {
                 let is_literal = node.is_named()
-                    && (text.starts_with(|it: char| it.is_ascii_digit())
+                    && (text.starts_with(|character: char| character.is_ascii_digit())
                         || kind.contains("string")
                         || kind.contains("char"));
                 if is_literal { Role::Literal } else { Role::Fixed }
@@ -180,8 +184,9 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn function(&mut self, node: Node) {
-        let inner =
-            |it: &Node<'_>| it.child_by_field_name("declarator").or(it.child_by_field_name("name")).is_some();
+        let inner = |node: &Node<'_>| {
+            node.child_by_field_name("declarator").or(node.child_by_field_name("name")).is_some()
+        };
         let mut head = node;
         while inner(&head) || head.kind() == "reference_declarator" {
             let next = head
@@ -203,7 +208,7 @@ impl<'a> Reader<'a, '_> {
     fn declaration(&mut self, node: Node) {
         let was_muted = std::mem::replace(&mut self.is_muted, true);
         let has_value =
-            |it: &Node| it.kind().ends_with("declarator") && it.child_by_field_name("value").is_some();
+            |node: &Node| node.kind().ends_with("declarator") && node.child_by_field_name("value").is_some();
         let valued = Vec::from_iter(node.named_children(&mut node.walk()).filter(has_value));
         let mut cursor = node.walk();
         for (at, child) in node.children(&mut cursor).enumerate() {
@@ -262,7 +267,7 @@ impl<'a> Reader<'a, '_> {
             _ => return None,
         };
         let name = self.text_of(counter);
-        let is_inclusive = bounds.child(1).is_some_and(|it| it.kind() == "..=");
+        let is_inclusive = bounds.child(1).is_some_and(|node| node.kind() == "..=");
         self.out.variables.insert(name);
         let parts = [
             ("", "=", from, "0"),
@@ -306,10 +311,10 @@ fn declares(parent: &str, field: Option<&str>) -> bool {
         Some("declarator" | "pattern" | "alias" | "parameter") => true,
         Some("name") => {
             !["method_invocation", "keyword_argument", "struct_expression"].contains(&parent)
-                && !["scoped_", "qualified_", "template_"].iter().any(|it| parent.starts_with(it))
+                && !["scoped_", "qualified_", "template_"].iter().any(|start| parent.starts_with(start))
         }
         Some("left") => parent.starts_with("assignment") || parent.starts_with("for_"),
         Some(_) => false,
-        None => ["pattern", "parameter", "_declarator"].iter().any(|it| parent.contains(it)),
+        None => ["pattern", "parameter", "_declarator"].iter().any(|part| parent.contains(part)),
     }
 }

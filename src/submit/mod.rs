@@ -65,9 +65,13 @@ pub fn judge(job: &Job, request: &SubmitRequest) -> Result<Submitted> {
     let problem = job.open(request.problem)?;
     let sources = job.load_submissions(&problem, &request.paths, request.language)?;
     if problem.spec.tests.iter().all(|test| test.is_sample) && !request.overrides.samples {
-        problem.authoring.notes.iter().for_each(|note| job.warn(note));
+        for note in &problem.authoring.notes {
+            job.warn(note);
+        }
     }
-    problem.authoring.warnings.iter().for_each(|warning| job.warn(warning.clone()));
+    for warning in &problem.authoring.warnings {
+        job.warn(warning.clone());
+    }
     let results = match prepare(job, &problem, &sources, request) {
         Ok(prepared) => judge_prepared(job, &prepared, &sources, request)?,
         Err(error) if error.fault == Fault::Judge => {
@@ -102,7 +106,9 @@ fn prepare(
     let mut prepared = job.prepare_while_building(problem, &request.overrides, sources)?;
     if let Some((name, text)) = own_input {
         let (case, warning) = case_for(&job.judge, &prepared, &text, &name)?;
-        warning.into_iter().for_each(|warning| job.note(warning));
+        if let Some(warning) = warning {
+            job.note(warning);
+        }
         prepared = prepared.with_only(case);
     }
     if prepared.time_is_inferred {

@@ -127,9 +127,9 @@ pub fn run(job: &Job, request: &RunRequest, on_start: &dyn Fn()) -> Result<RunRe
     let failure =
         TestRun::of_failure(outcome, &source.language, limits.time).filter(|_| outcome.end != End::Cancelled);
     Ok(RunResult {
-        verdict: failure.as_ref().map(|it| it.verdict),
-        reason: failure.as_ref().and_then(|it| it.reason.clone()),
-        message: failure.as_ref().and_then(|it| it.message.clone()),
+        verdict: failure.as_ref().map(|test_run| test_run.verdict),
+        reason: failure.as_ref().and_then(|test_run| test_run.reason.clone()),
+        message: failure.as_ref().and_then(|test_run| test_run.message.clone()),
 
         time_ms: outcome.cpu.as_millis() as u64,
         memory_kb: outcome.memory >> 10,

@@ -33,7 +33,7 @@ pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 
 /// `First Name`, `first_name` and `FirstName` are all `firstname`.
 pub fn squashed(text: &str) -> String {
-    text.to_lowercase().chars().filter(|it| it.is_alphanumeric()).collect()
+    text.to_lowercase().chars().filter(|character| character.is_alphanumeric()).collect()
 }
 
 /// The runs of letters in a name, in lower case. `sampleInput_2` has `sample` and `input`.
@@ -44,7 +44,9 @@ pub fn words(name: &str) -> Vec<String> {
             let starts_word =
                 !previous.is_alphabetic() || previous.is_lowercase() && character.is_uppercase();
             words.extend(starts_word.then(String::new));
-            words.last_mut().into_iter().for_each(|word| word.extend(character.to_lowercase()));
+            if let Some(word) = words.last_mut() {
+                word.extend(character.to_lowercase());
+            }
         }
         previous = character;
     }

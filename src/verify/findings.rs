@@ -78,7 +78,8 @@ impl ProblemReport {
     pub fn add_fault(&mut self, error: &Error) {
         let (message, place) = (error.to_string(), error.place.as_ref());
         if !self.errors.iter().any(|known| known.message == message) {
-            let (file, line) = (place.map(|it| it.file.clone().into()), place.map(|it| it.line()));
+            let (file, line) =
+                (place.map(|place| place.file.clone().into()), place.map(|place| place.line()));
             self.errors.push(Finding { message, file, line, solution: None, fault: Some(error.fault) });
         }
     }

@@ -24,10 +24,14 @@ pub fn check(job: &Job, problem: &Problem, report: &mut ProblemReport) -> bool {
         }
     }
     report.skipped.extend(validators.skipped.iter().map(Finding::new));
-    validators.broken.iter().for_each(|error| report.add_fault(error));
+    for error in &validators.broken {
+        report.add_fault(error);
+    }
     for (case, rejection) in cases.iter().zip(validators.rejections(&Vec::from_iter(&cases))) {
         match rejection {
-            Ok(rejection) => report.errors.extend(rejection.map(|it| finding(problem, &case.test, it))),
+            Ok(rejection) => {
+                report.errors.extend(rejection.map(|message| finding(problem, &case.test, message)))
+            }
             Err(error) => report.add_fault(&error),
         }
     }

@@ -36,7 +36,7 @@ pub fn run(
     for name in job.library().expand(request.problems)? {
         job.begin(Stage::Verifying { problem: &name });
         let mut report = ProblemReport::new(&name);
-        if let Err(error) = job.open(&name).and_then(|it| examine(job, &it, request, &mut report)) {
+        if let Err(error) = job.open(&name).and_then(|problem| examine(job, &problem, request, &mut report)) {
             report.add_fault(&error);
         }
         let has_remarks = !report.warnings.is_empty() || !report.skipped.is_empty();

@@ -15,8 +15,12 @@ pub fn check(judge: &Judge, prepared: &PreparedProblem, report: &mut ProblemRepo
         return;
     }
     let validators = Validators::build(judge, problem);
-    let misses: Vec<_> =
-        problem.authoring.self_checks.par_iter().map(|it| miss(judge, prepared, &validators, it)).collect();
+    let misses: Vec<_> = problem
+        .authoring
+        .self_checks
+        .par_iter()
+        .map(|self_check| miss(judge, prepared, &validators, self_check))
+        .collect();
     for (self_check, miss) in problem.authoring.self_checks.iter().zip(misses) {
         let (SelfCheck::InvalidInput(test) | SelfCheck::Output { test, .. }) = self_check;
         let finding =

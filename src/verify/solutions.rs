@@ -27,7 +27,7 @@ pub fn check(
         .examples
         .iter()
         .zip(&runs)
-        .any(|(it, run)| it.expected.is_accepted() && run.is_ok());
+        .any(|(example, run)| example.expected.is_accepted() && run.is_ok());
     for (example, run) in problem.authoring.examples.iter().zip(runs) {
         let errors_before = report.errors.len();
         assess(prepared, example, &run, report);

@@ -26,7 +26,9 @@ pub fn write(prepared: &PreparedProblem, subtasks: &[Subtask], draft: &Draft) ->
         settings.into_iter().map(|(key, value)| (format!("{key}/"), value)).collect();
     for (folder, scoring) in scoring(problem, subtasks)? {
         let known = files.entry(folder).or_insert(json!({}));
-        scoring.as_object().into_iter().flatten().for_each(|(key, value)| known[key] = value.clone());
+        for (key, value) in scoring.as_object().into_iter().flatten() {
+            known[key] = value.clone();
+        }
     }
     for (folder, settings) in files.iter().filter(|(_, settings)| **settings != json!({})) {
         draft.write(
@@ -42,8 +44,12 @@ fn flags(problem: &Problem, test: &Test) -> Value {
     if problem.spec.checkers.is_empty() && problem.spec.kind.interactor().is_none() {
         output.extend((!comparison.ignore_case).then(|| "case_sensitive".into()));
         output.extend((comparison.spacing == Spacing::Exact).then(|| "space_change_sensitive".into()));
-        output.extend(comparison.absolute_tolerance.map(|it| format!("float_absolute_tolerance {it}")));
-        output.extend(comparison.relative_tolerance.map(|it| format!("float_relative_tolerance {it}")));
+        output.extend(
+            comparison.absolute_tolerance.map(|tolerance| format!("float_absolute_tolerance {tolerance}")),
+        );
+        output.extend(
+            comparison.relative_tolerance.map(|tolerance| format!("float_relative_tolerance {tolerance}")),
+        );
     }
     let input = test.origin.validator_args.get("").cloned().unwrap_or_default();
     let both = [("input_validator_flags", input), ("output_validator_flags", output)].into_iter();
@@ -91,7 +97,9 @@ fn scoring(problem: &Problem, subtasks: &[Subtask]) -> Result<Vec<(String, Value
 fn link_required(subtask: &Subtask, all: &[Subtask], names: &[String], draft: &Draft) -> Result<()> {
     let (mut required, mut pending) = (BTreeSet::new(), subtask.requires.clone());
     while let Some(name) = pending.pop() {
-        pending.extend(all.iter().filter(|it| it.name == name).flat_map(|it| it.requires.clone()));
+        pending.extend(
+            all.iter().filter(|subtask| subtask.name == name).flat_map(|subtask| subtask.requires.clone()),
+        );
         required.insert(if name == "sample" { "sample/".into() } else { format!("secret/{name}/") });
     }
     for name in names.iter().filter(|name| required.iter().any(|folder: &String| name.starts_with(folder))) {

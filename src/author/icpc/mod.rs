@@ -90,8 +90,12 @@ fn manifest(
         manifest["limits"]["time_resolution"] = 0.001.into();
         manifest["limits"]["validation_passes"] = limits.passes.into();
     }
-    problem.metadata.source.iter().for_each(|source| manifest["source"] = source.as_str().into());
-    limits.code.iter().for_each(|code| manifest["limits"]["code"] = code.div_ceil(1024).into());
+    if let Some(source) = &problem.metadata.source {
+        manifest["source"] = source.as_str().into();
+    }
+    if let Some(code) = &limits.code {
+        manifest["limits"]["code"] = code.div_ceil(1024).into();
+    }
     manifest
 }
 
@@ -131,15 +135,17 @@ fn folder_name(
     is_needed: bool,
 ) -> Result<&'static str, String> {
     let has_margin = judgement.time_ms * 2 <= judgement.time_limit_ms || is_needed;
-    let secret_failure =
-        judgement.tests.iter().find(|it| it.verdict.is_failure() && !(problem.spec.is_scored && it.sample));
+    let secret_failure = judgement
+        .tests
+        .iter()
+        .find(|test| test.verdict.is_failure() && !(problem.spec.is_scored && test.sample));
     match secret_failure.map_or(judgement.verdict, |test| test.verdict) {
         Verdict::Accepted if has_margin => Ok("accepted"),
         _ if example.expected.is_accepted() => {
             Err("it needs its language's bonus, and the format has none".into())
         }
         _ if problem.spec.is_scored
-            && judgement.score.is_some_and(|it| it.0 > 0.0)
+            && judgement.score.is_some_and(|score| score.0 > 0.0)
             && !judgement.has_full_score() =>
         {
             Ok("partially_accepted")

@@ -68,7 +68,7 @@ pub fn write_input_validators(
             let bytes = case.input().read(u64::MAX).or_judge("read a test")?;
             listed += &format!(
                 "    \"{}\",\n",
-                String::from_iter(Sha256::digest(bytes).iter().map(|it| format!("{it:02x}")))
+                String::from_iter(Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")))
             );
         }
         draft.write(
@@ -92,8 +92,8 @@ pub fn write_output_validator(
         .kind
         .interactor()
         .into_iter()
-        .map(|it| (it, true))
-        .chain(problem.spec.checkers.iter().map(|it| (it, false)));
+        .map(|checker| (checker, true))
+        .chain(problem.spec.checkers.iter().map(|checker| (checker, false)));
     let (mut build, mut run) =
         (String::new(), String::from("input=$1 answer=$2 feedback=$3 output=$3/output\nshift 3\n"));
     if problem.spec.kind.interactor().is_none() {
@@ -123,7 +123,7 @@ fn ruling_lines(start: &str, checker: &CheckerSpec, is_interactor: bool, is_scor
     };
     let named = checker.protocol.arguments().iter().map(variable);
     let args = named
-        .chain(checker.args.iter().flat_map(|it| shlex::try_quote(it)).map(Into::into))
+        .chain(checker.args.iter().flat_map(|arg| shlex::try_quote(arg)).map(Into::into))
         .collect::<Vec<_>>();
     let call = match is_interactor && checker.protocol == Protocol::Testlib {
         // Polygon's arguments are for the checker alone.

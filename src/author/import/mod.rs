@@ -71,11 +71,13 @@ impl Importer {
         let mut folders = (1..)
             .map(|number| self.out.join(if number == 1 { base.clone() } else { format!("{base}-{number}") }));
         let folder =
-            folders.find(|it| it.symlink_metadata().is_err() || holds(it, problem)).unwrap_or_default();
+            folders.find(|path| path.symlink_metadata().is_err() || holds(path, problem)).unwrap_or_default();
         let new = !folder.exists();
         if new {
             let draft = Draft::new(&folder)?;
-            files.iter().try_for_each(|(name, bytes)| draft.write(name, bytes))?;
+            for (name, bytes) in &files {
+                draft.write(name, bytes)?;
+            }
             draft.publish()?;
         }
         for (path, bytes) in files.iter().map(|(name, bytes)| (folder.join(name), bytes)) {
@@ -99,10 +101,10 @@ impl Importer {
             "format": 1,
             "title": problem.name,
             "url": page_of(problem),
-            "interactive": problem.interactive.filter(|it| *it),
+            "interactive": problem.interactive.filter(|is_interactive| *is_interactive),
             "limits": {
                 "time": problem.time_limit.and_then(|ms| seconds_to_time(ms / 1000.0).ok()).map(show_time),
-                "memory": problem.memory_limit.filter(|it| *it >= 1.0).and_then(|mb| megabytes_to_size(mb.round()).ok()).map(show_size),
+                "memory": problem.memory_limit.filter(|megabytes| *megabytes >= 1.0).and_then(|mb| megabytes_to_size(mb.round()).ok()).map(show_size),
                 "language_bonuses": (!is_baekjoon).then_some(false),
             },
             "files": {"input": problem.input.file_name, "output": problem.output.file_name},
@@ -141,8 +143,10 @@ fn folder_name(problem: &SentProblem) -> String {
         .filter(|name| name.parse::<u32>().is_ok() && !problem.name.contains(name));
     let text: String =
         format!("{} {}", number.unwrap_or_default(), problem.name).to_lowercase().nfc().collect();
-    let name = Vec::from_iter(text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()))
-        .join("-");
+    let name = Vec::from_iter(
+        text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()),
+    )
+    .join("-");
     match name[..name.floor_char_boundary(MAX_NAME_BYTES)].trim_end_matches('-') {
         "" => "problem".into(),
         name => name.into(),

@@ -31,7 +31,9 @@ impl Prompts {
     /// `runs` are those of a right solution. What it prints after reading is no prompt, however it is worded.
     pub fn learn(runs: &[TypedOutput], answers: &[String]) -> Prompts {
         let mut prompts = Prompts::default();
-        runs.iter().for_each(|run| prompts.learn_from_run(run));
+        for run in runs {
+            prompts.learn_from_run(run);
+        }
         let is_seen_exactly = !runs.is_empty() && runs.iter().all(|run| !run.may_be_late);
         if prompts.known.is_empty() || !is_seen_exactly {
             prompts.learn_from_wording(answers, if is_seen_exactly { runs } else { &[] });
@@ -51,13 +53,17 @@ impl Prompts {
     /// What comes before the first read is a prompt. Before a later one, so is a last line that asks, or a menu again.
     fn learn_from_run(&mut self, run: &TypedOutput) {
         let Some((opening, later)) = run.before_reads.split_first() else { return };
-        opening.split_inclusive('\n').for_each(|line| self.add(line, Kind::Opening));
+        for line in opening.split_inclusive('\n') {
+            self.add(line, Kind::Opening);
+        }
         for piece in later {
             let pairs = piece.split_inclusive('\n').rev().zip(opening.split_inclusive('\n').rev());
             let menu =
                 pairs.take_while(|(line, first)| with_numbers_masked(line) == with_numbers_masked(first));
             let request = piece.split_inclusive('\n').next_back().filter(|line| asks(line));
-            menu.map(|(line, _)| line).chain(request).for_each(|line| self.add(line, Kind::Repeated));
+            for line in menu.map(|(line, _)| line).chain(request) {
+                self.add(line, Kind::Repeated);
+            }
         }
     }
 

@@ -28,7 +28,7 @@ impl Convention for Testlib {
         let End::Exited(status) = end else { return Err(end.to_string()) };
         // Its exit status collides with the others, so only the message tells.
         let percent = after(said, PARTIAL).and_then(|rest| rest.split(')').next()?.parse::<u8>().ok());
-        if let Some(percent) = percent.filter(|&it| [0, 50].contains(&(status - i32::from(it)))) {
+        if let Some(percent) = percent.filter(|&percent| [0, 50].contains(&(status - i32::from(percent)))) {
             return match percent {
                 0..=100 => Ok(CheckResult::partial(Credit::Share(f64::from(percent) / 100.0), said)),
                 _ => Err(format!("gave {percent} per cent")),

@@ -50,7 +50,9 @@ pub fn read(
             break (layout, None, if pattern.is_some() { vec![None; names.len()] } else { parsed_paths });
         };
         wrapper = top.to_owned();
-        items.iter_mut().for_each(|item| drop(item.name.drain(..=wrapper.len())));
+        for item in &mut items {
+            drop(item.name.drain(..=wrapper.len()));
+        }
         items.retain(|item| !is_system_file(&item.name));
     };
     let (mut hand_ins, mut unclaimed) = (BTreeMap::<String, HandIn>::new(), Vec::new());
@@ -101,27 +103,31 @@ fn recognise(names: &[&str]) -> Option<(&'static dyn CourseSystem, ParsedPaths)>
         names.iter().filter(|name| !plain::is_teachers_file(name)).map(|name| top(name)).collect();
     systems::ALL.into_iter().find_map(|system| {
         let parsed_paths = system.parse_paths(names);
-        let claimed: BTreeSet<_> =
-            names.iter().zip(&parsed_paths).filter(|it| it.1.is_some()).map(|it| top(it.0)).collect();
+        let claimed: BTreeSet<_> = names
+            .iter()
+            .zip(&parsed_paths)
+            .filter(|(_, parsed)| parsed.is_some())
+            .map(|(name, _)| top(name))
+            .collect();
         (!claimed.is_empty() && claimed.len() * 2 >= all.len()).then_some((system, parsed_paths))
     })
 }
 
 fn only_folder<'a>(names: &[&'a str]) -> Option<&'a str> {
     let (top, _) = names.first()?.split_once('/')?;
-    names.iter().all(|name| name.split_once('/').is_some_and(|it| it.0 == top)).then_some(top)
+    names.iter().all(|name| name.split_once('/').is_some_and(|(folder, _)| folder == top)).then_some(top)
 }
 
 /// Whether the one folder holds the class, and is not that of a class's only student.
 fn wraps(top: &str, names: &[&str], problems: &[String], is_on_disk: bool) -> bool {
     let inside: Vec<&str> =
-        names.iter().map(|name| &name[top.len() + 1..]).filter(|it| !is_system_file(it)).collect();
+        names.iter().map(|name| &name[top.len() + 1..]).filter(|name| !is_system_file(name)).collect();
     let entries: BTreeSet<String> =
         inside.iter().filter_map(|name| name.split('/').next()).map(str::to_lowercase).collect();
     let is_programs = |entry: &String| {
         let stem = entry.split('.').next().unwrap_or_default();
         ["main", "src", "cargo", "solution"].contains(&stem)
-            || problems.iter().any(|it| it.eq_ignore_ascii_case(stem))
+            || problems.iter().any(|problem| problem.eq_ignore_ascii_case(stem))
     };
     let has_own_files = inside.iter().any(|name| !name.contains('/') && !plain::is_teachers_file(name));
     recognise(&inside).is_some()
@@ -134,7 +140,7 @@ fn wraps(top: &str, names: &[&str], problems: &[String], is_on_disk: bool) -> bo
 impl HandIn {
     fn add(&mut self, item: ListedFile, parsed: ParsedPath, system: Option<&dyn CourseSystem>) {
         let receipt =
-            item.place.as_ref().ok().filter(|_| parsed.is_receipt).and_then(|it| config::peek(it).ok());
+            item.place.as_ref().ok().filter(|_| parsed.is_receipt).and_then(|path| config::peek(path).ok());
         if self.id.is_empty() {
             (self.id, self.name, self.student_number) = (parsed.id, parsed.name, parsed.student_number);
         }
@@ -148,9 +154,10 @@ impl HandIn {
             self.attempts.push(Attempt { label, time, is_late, ..Attempt::default() });
         }
         let attempt = self.attempts.iter_mut().find(|attempt| attempt.label == parsed.attempt);
-        attempt
-            .filter(|_| !parsed.is_receipt)
-            .into_iter()
-            .for_each(|it| it.files.push(item.renamed(parsed.file.clone())));
+        if let Some(attempt) = attempt
+            && !parsed.is_receipt
+        {
+            attempt.files.push(item.renamed(parsed.file.clone()));
+        }
     }
 }

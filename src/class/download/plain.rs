@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 /// Rosters, settings and notes that lie beside the hand-ins.
 pub fn is_teachers_file(name: &str) -> bool {
     let lower = name.to_lowercase();
-    let is_table =
-        [".csv", ".tsv", ".xls", ".xlsx", ".toml", ".md", ".json"].iter().any(|it| lower.ends_with(it));
+    let is_table = [".csv", ".tsv", ".xls", ".xlsx", ".toml", ".md", ".json"]
+        .iter()
+        .any(|ending| lower.ends_with(ending));
     !name.contains('/') && (is_table || lower == "index.html" || lower.starts_with("readme"))
 }
 
@@ -54,8 +55,10 @@ pub fn parse_paths(
 /// What each clone's name has before the user's. Both may hold hyphens.
 fn slug(folders: &BTreeSet<&str>, wrapper: &str, are_clones: bool) -> String {
     let is_shared = |start: &String| folders.iter().all(|folder| folder.starts_with(start));
-    let stated =
-        wrapper.strip_suffix("submissions").map(String::from).filter(|it| it.ends_with('-') && is_shared(it));
+    let stated = wrapper
+        .strip_suffix("submissions")
+        .map(String::from)
+        .filter(|start| start.ends_with('-') && is_shared(start));
     let first = folders.first().filter(|_| are_clones && folders.len() > 1).copied().unwrap_or_default();
     let mut starts = first.rmatch_indices('-').map(|(at, _)| first[..=at].to_owned());
     stated.or_else(|| starts.find(is_shared)).unwrap_or_default()
@@ -64,7 +67,7 @@ fn slug(folders: &BTreeSet<&str>, wrapper: &str, are_clones: bool) -> String {
 fn stem(file: &str) -> &str {
     let has_two = [".tar.gz", ".cpp.txt", ".c.txt", ".py.txt", ".java.txt"]
         .iter()
-        .any(|it| file.to_lowercase().ends_with(it));
+        .any(|ending| file.to_lowercase().ends_with(ending));
     file.rsplitn(if has_two { 3 } else { 2 }, '.').last().unwrap_or(file)
 }
 
@@ -72,10 +75,15 @@ fn stem(file: &str) -> &str {
 fn without_problem<'a>(stem: &'a str, problems: &[String]) -> &'a str {
     const GAPS: [char; 4] = ['_', '-', ' ', '.'];
     let rest = |problem: &String| {
-        let is_it = |part: &str| part.replace(GAPS, "-").eq_ignore_ascii_case(&problem.replace(GAPS, "-"));
-        let at_end = stem.split_at_checked(stem.len().checked_sub(problem.len())?).filter(|it| is_it(it.1));
-        let at_start = stem.split_at_checked(problem.len()).filter(|it| is_it(it.0));
-        at_end.and_then(|it| it.0.strip_suffix(GAPS)).or(at_start.and_then(|it| it.1.strip_prefix(GAPS)))
+        let names_problem =
+            |part: &str| part.replace(GAPS, "-").eq_ignore_ascii_case(&problem.replace(GAPS, "-"));
+        let at_end = stem
+            .split_at_checked(stem.len().checked_sub(problem.len())?)
+            .filter(|(_, end)| names_problem(end));
+        let at_start = stem.split_at_checked(problem.len()).filter(|(start, _)| names_problem(start));
+        at_end
+            .and_then(|(start, _)| start.strip_suffix(GAPS))
+            .or(at_start.and_then(|(_, end)| end.strip_prefix(GAPS)))
     };
     problems
         .iter()

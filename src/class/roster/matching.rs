@@ -20,31 +20,35 @@ type MatchRule = (fn(&Identity) -> Vec<String>, fn(&Person) -> Vec<String>);
 /// The surest comes first.
 const RULES: [MatchRule; 7] = [
     (
-        |it| Vec::from_iter(it.system_id.iter().map(|id| key(id))),
-        |it| Vec::from_iter(it.download_id.iter().map(|id| key(id))),
+        |identity| Vec::from_iter(identity.system_id.iter().map(|id| key(id))),
+        |person| Vec::from_iter(person.download_id.iter().map(|id| key(id))),
     ),
-    (|it| it.keys.iter().map(|it| key(it)).collect(), all_keys),
+    (|identity| identity.keys.iter().map(|own_key| key(own_key)).collect(), all_keys),
     (
-        |it| with_names(it.system_id.iter().map(|id| key(id)), &it.name),
-        |it| with_names(all_keys(it), &it.name),
+        |identity| with_names(identity.system_id.iter().map(|id| key(id)), &identity.name),
+        |person| with_names(all_keys(person), &person.name),
     ),
-    (|it| names(&it.name), |it| names(&it.name)),
+    (|identity| names(&identity.name), |person| names(&person.name)),
     // Such as `20231234_kim`, or a name with a student number after it.
     (
-        |it| {
-            it.keys
+        |identity| {
+            identity
+                .keys
                 .iter()
-                .chain([&it.name])
-                .flat_map(|it| words(it))
+                .chain([&identity.name])
+                .flat_map(|text| words(text))
                 .filter(|word| word.len() > 3)
-                .map(|it| key(&it))
+                .map(|word| key(&word))
                 .collect()
         },
         all_keys,
     ),
-    (|it| names(&it.name.replace(|it: char| it.is_ascii_digit(), "")), |it| names(&it.name)),
+    (
+        |identity| names(&identity.name.replace(|character: char| character.is_ascii_digit(), "")),
+        |person| names(&person.name),
+    ),
     // File names are often typed without accents.
-    (|it| names(&unaccented(&it.name)), |it| names(&unaccented(&it.name))),
+    (|identity| names(&unaccented(&identity.name)), |person| names(&unaccented(&person.name))),
 ];
 
 /// For each seeker the person's place, or else the places of those whom it could be.
@@ -70,7 +74,9 @@ pub fn pair_up(identities: &[Identity], people: &[Person]) -> Vec<Result<usize, 
         let open: Vec<(usize, BTreeSet<usize>)> =
             (0..identities.len()).filter(|&at| found[at].is_err()).map(|at| (at, fitting(at))).collect();
         let mut matches = vec![0; people.len()];
-        open.iter().flat_map(|(_, fitting)| fitting).for_each(|&person| matches[person] += 1);
+        for &person in open.iter().flat_map(|(_, fitting)| fitting) {
+            matches[person] += 1;
+        }
         for (at, fitting) in open {
             match Vec::from_iter(fitting)[..] {
                 [] => {}
@@ -83,22 +89,28 @@ pub fn pair_up(identities: &[Identity], people: &[Person]) -> Vec<Result<usize, 
 }
 
 fn unaccented(name: &str) -> String {
-    name.nfd().filter(|it| !('\u{300}'..='\u{36f}').contains(it) && !it.is_ascii_digit()).nfc().collect()
+    name.nfd()
+        .filter(|character| !('\u{300}'..='\u{36f}').contains(character) && !character.is_ascii_digit())
+        .nfc()
+        .collect()
 }
 
 /// Excel drops a number's leading zeros.
 fn key(text: &str) -> String {
     let is_number = text.bytes().all(|byte| byte.is_ascii_digit());
-    text.trim_start_matches(|it| is_number && it == '0').to_lowercase()
+    text.trim_start_matches(|character| is_number && character == '0').to_lowercase()
 }
 
 fn all_keys(person: &Person) -> Vec<String> {
     let keys = person.keys.iter().chain(&person.download_id);
-    keys.flat_map(|it| [key(it), key(it.split('@').next().unwrap_or_default())]).collect()
+    keys.flat_map(|own_key| [key(own_key), key(own_key.split('@').next().unwrap_or_default())]).collect()
 }
 
 fn words(text: &str) -> Vec<String> {
-    text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).map(squashed).collect()
+    text.split(|character: char| !character.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(squashed)
+        .collect()
 }
 
 /// With the family name first or last, and with no spaces, as Canvas writes it.

@@ -63,9 +63,9 @@ impl Person {
 /// Without what spreadsheets and web pages add: odd spaces, a mark for text, and `.0` after an id.
 fn tidy(cell: &str) -> Option<String> {
     let cell = cell.trim().trim_start_matches(['#', '\'']);
-    let whole = cell.strip_suffix(".0").filter(|digits| digits.bytes().all(|it| it.is_ascii_digit()));
+    let whole = cell.strip_suffix(".0").filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
     let words = Vec::from_iter(whole.unwrap_or(cell).split_whitespace()).join(" ");
-    Some(words.nfc().collect()).filter(|it: &String| !it.is_empty() && it != "-")
+    Some(words.nfc().collect()).filter(|cell: &String| !cell.is_empty() && cell != "-")
 }
 
 impl Roster {
@@ -97,7 +97,7 @@ impl Roster {
         let lists = [IDS, NAMES, FIRST_NAMES, LAST_NAMES, TEAMS];
         let headers: HashSet<String> = lists.iter().flat_map(|list| list.split('|')).map(squashed).collect();
         let students: HashSet<String> =
-            hand_ins.iter().flat_map(|it| [squashed(&it.id), squashed(&it.name)]).collect();
+            hand_ins.iter().flat_map(|hand_in| [squashed(&hand_in.id), squashed(&hand_in.name)]).collect();
         let is_header = &|cell: &str| headers.contains(&squashed(cell));
         let table = Table::read(
             path,
@@ -113,7 +113,9 @@ impl Roster {
             .find_map(|system| Some((system, system.recognise_sheet(&table, hand_ins)?)));
         let (people, other_rows) = people(&table, system.as_ref());
         let mut seen = HashSet::new();
-        if let Some(twice) = people.iter().find(|it| it.id() != it.name && !seen.insert(it.id())) {
+        if let Some(twice) =
+            people.iter().find(|person| person.id() != person.name && !seen.insert(person.id()))
+        {
             return Err(Error::input(format!("{} lists the id {} twice", path.display(), twice.id()))
                 .help("remove one row"));
         } else if people.is_empty() {
@@ -121,7 +123,7 @@ impl Roster {
                 .help("check that it is the right file, and that it has a header such as: id,name"));
         }
         let mut notes = Vec::from_iter(
-            table.sheet.iter().map(|it| format!("{}: the sheet `{it}` is read", path.display())),
+            table.sheet.iter().map(|sheet| format!("{}: the sheet `{sheet}` is read", path.display())),
         );
         let quoted = other_rows.iter().filter_map(|&row| table.rows[row].iter().find_map(|cell| tidy(cell)));
         let quoted = some_of(quoted.map(|cell| format!("`{}`", clip(&cell, 40))));
@@ -161,7 +163,10 @@ fn people(table: &Table, system: Option<&(&dyn CourseSystem, SheetLayout)>) -> (
     };
     let all: Vec<Person> = times.into_iter().enumerate().map(person).collect();
     let is_number = |person: &&Person| {
-        person.keys.first().is_some_and(|id| id.contains(|it: char| it.is_ascii_digit()) && !id.contains(' '))
+        person
+            .keys
+            .first()
+            .is_some_and(|id| id.contains(|character: char| character.is_ascii_digit()) && !id.contains(' '))
     };
     let has_numbers = !name_parts.is_empty() && all.iter().filter(is_number).count() * 2 >= all.len();
     let is_student = |person: &Person| match system {
@@ -174,5 +179,8 @@ fn people(table: &Table, system: Option<&(&dyn CourseSystem, SheetLayout)>) -> (
     let (people, others): (Vec<_>, Vec<_>) = all.into_iter().partition(is_student);
     // A course system's own rows stand above its students.
     let first = people.first().map_or(0, |person| person.row);
-    (people, others.into_iter().map(|it| it.row).filter(|&row| system.is_none() || row > first).collect())
+    (
+        people,
+        others.into_iter().map(|person| person.row).filter(|&row| system.is_none() || row > first).collect(),
+    )
 }

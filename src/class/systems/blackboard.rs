@@ -20,7 +20,9 @@ impl CourseSystem for Blackboard {
                 id: found[1].into(),
                 file: found.get(3).map_or("", |file| file.as_str()).into(),
                 attempt: found[2].into(),
-                time: Some(DateTime::strptime("%Y-%m-%d-%H-%M-%S", &found[2]).map_err(|it| it.to_string())),
+                time: Some(
+                    DateTime::strptime("%Y-%m-%d-%H-%M-%S", &found[2]).map_err(|error| error.to_string()),
+                ),
                 is_receipt: found.get(3).is_none(),
                 ..ParsedPath::default()
             })
@@ -60,8 +62,9 @@ impl CourseSystem for Blackboard {
         };
         let grades: Vec<GradeColumn> = sheet.header.iter().enumerate().filter_map(column).collect();
         // Its header may be translated.
-        let has_user =
-            |at: &usize| sheet.rows.iter().any(|row| hand_ins.iter().any(|it| it.id == row[*at].trim()));
+        let has_user = |at: &usize| {
+            sheet.rows.iter().any(|row| hand_ins.iter().any(|hand_in| hand_in.id == row[*at].trim()))
+        };
         let first_grade = grades.first()?.at;
         let key = sheet.column("username").or_else(|| (0..first_grade).find(has_user))?;
         Some(SheetLayout {

@@ -38,7 +38,7 @@ impl CourseSystem for Canvas {
     fn recognise_sheet(&self, sheet: &Table, _hand_ins: &[HandIn]) -> Option<SheetLayout> {
         let key = sheet.column("student|lastname").and(sheet.column("section")).and(sheet.column("id"))?;
         let has_id = |header: &str| {
-            let id = header.strip_suffix(')').and_then(|it| it.rsplit_once('('));
+            let id = header.strip_suffix(')').and_then(|start| start.rsplit_once('('));
             id.is_some_and(|(_, id)| id.parse::<u64>().is_ok())
         };
         // `Points Possible`, in any language, is among the rows with no id above the students.

@@ -116,8 +116,8 @@ fn parse_each(
 
 /// The first number after `label`.
 fn number_after(text: &str, label: &str) -> Option<f64> {
-    let rest = text.split_once(label)?.1.trim_start_matches(|it: char| !it.is_ascii_digit());
-    maximum_in(rest.split(|it: char| !it.is_ascii_digit() && !".,".contains(it)).next()?)
+    let rest = text.split_once(label)?.1.trim_start_matches(|character: char| !character.is_ascii_digit());
+    maximum_in(rest.split(|character: char| !character.is_ascii_digit() && !".,".contains(character)).next()?)
 }
 
 fn maximum_in(cell: &str) -> Option<f64> {

@@ -41,7 +41,8 @@ impl CourseSystem for Moodle {
     fn recognise_sheet(&self, sheet: &Table, hand_ins: &[HandIn]) -> Option<SheetLayout> {
         let key = sheet.column("identifier|id").unwrap_or(0);
         let word = sheet.rows.iter().find_map(|row| participant(&row[key])).map(|(word, _)| word)?;
-        let is_student = |row: &usize| participant(&sheet.rows[*row][key]).is_some_and(|it| it.0 == word);
+        let is_student =
+            |row: &usize| participant(&sheet.rows[*row][key]).is_some_and(|(own_word, _)| own_word == word);
         let students = Vec::from_iter((0..sheet.rows.len()).filter(is_student));
         let cells =
             |column: usize| Vec::from_iter(students.iter().map(|&row| sheet.rows[row][column].trim()));
@@ -57,7 +58,7 @@ impl CourseSystem for Moodle {
         let ids =
             HashSet::<&str>::from_iter(cells(key).into_iter().filter_map(|cell| Some(participant(cell)?.1)));
         let fits_download =
-            hand_ins.iter().any(|it| it.feedback_file_name.is_some() && ids.contains(&*it.id));
+            hand_ins.iter().any(|hand_in| hand_in.feedback_file_name.is_some() && ids.contains(&*hand_in.id));
         let is_worksheet = !times.is_empty()
             && (sheet.column(GRADE).is_some() || has_long_word && grade.is_some())
             || has_long_word && fits_download && grade.is_some();
@@ -68,7 +69,7 @@ impl CourseSystem for Moodle {
             stated => stated.ok_or(NO_MAXIMUM),
         };
         // A team's hand-in has the team's name, and an id that is no participant's.
-        let names: HashSet<String> = hand_ins.iter().map(|it| squashed(&it.name)).collect();
+        let names: HashSet<String> = hand_ins.iter().map(|hand_in| squashed(&hand_in.name)).collect();
         let has_handed_in =
             |at: &usize| cells(*at).iter().any(|cell| !cell.is_empty() && names.contains(&squashed(cell)));
         let name = Some(key + 1).filter(|&at| {
@@ -94,11 +95,13 @@ impl CourseSystem for Moodle {
 
     fn doubt_about_id(&self, hand_in: &HandIn) -> Option<&'static str> {
         let is_team_word = |word: &String| {
-            TEAM_WORDS.split_whitespace().any(|it| it == word)
-                || TEAM_ENDINGS.iter().any(|it| word.ends_with(it))
+            TEAM_WORDS.split_whitespace().any(|known| known == word)
+                || TEAM_ENDINGS.iter().any(|ending| word.ends_with(ending))
         };
-        let is_numbered_team =
-            hand_in.name.strip_suffix('조').is_some_and(|it| it.ends_with(|c: char| c.is_ascii_digit()));
+        let is_numbered_team = hand_in
+            .name
+            .strip_suffix('조')
+            .is_some_and(|start| start.ends_with(|c: char| c.is_ascii_digit()));
         let is_team = hand_in.feedback_file_name.is_none()
             || is_numbered_team
             || words(&hand_in.name).iter().any(is_team_word);
@@ -117,7 +120,7 @@ impl CourseSystem for Moodle {
 /// The word and the number of a cell such as `Participant 4021`.
 fn participant(cell: &str) -> Option<(&str, &str)> {
     let cell = cell.trim();
-    let word = cell.trim_end_matches(|it: char| it.is_ascii_digit());
+    let word = cell.trim_end_matches(|character: char| character.is_ascii_digit());
     let is_one = word.starts_with(char::is_alphabetic) && word.len() < cell.len();
     is_one.then(|| (word.trim_end(), &cell[word.len()..]))
 }
@@ -131,7 +134,7 @@ fn is_time_header(header: &str) -> bool {
 fn is_maximum(cells: &[&str], grades: &[&str]) -> bool {
     let Some(maximum) = maximum_in(cells[0]) else { return false };
     let is_grade =
-        |cell: &&str| ["", "-"].contains(cell) || parse_decimal(cell).is_some_and(|it| it <= maximum);
+        |cell: &&str| ["", "-"].contains(cell) || parse_decimal(cell).is_some_and(|grade| grade <= maximum);
     cells.iter().all(|cell| maximum_in(cell) == Some(maximum)) && grades.iter().all(is_grade)
 }
 

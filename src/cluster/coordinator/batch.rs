@@ -101,9 +101,11 @@ impl<'a> Batch<'a> {
         for job in (0..self.jobs.len()).filter(|&job| is_able[self.queued_jobs[job].group]) {
             let installation =
                 worker.installation(self.requirements[self.queued_jobs[job].group].languages.keys());
-            let stands = |it: &mut WorkerResult| it.installation == installation;
+            let stands = |result: &mut WorkerResult| result.installation == installation;
             let earlier = self.states.borrow_mut()[job].earlier.take_if(stands);
-            earlier.into_iter().for_each(|it| self.close(job, it.judgement));
+            if let Some(result) = earlier {
+                self.close(job, result.judgement);
+            }
         }
     }
 
@@ -216,7 +218,8 @@ fn pack(
     files: &mut FilesByHash,
 ) -> Result<(Digest, BTreeMap<String, Digest>)> {
     let packed = PackedProblem::pack(judge, prepared, files)?;
-    let define =
-        |it: &PackedSource| Ok((it.language.clone(), judge.catalog.by_id(&it.language)?.definition()));
+    let define = |packed: &PackedSource| {
+        Ok((packed.language.clone(), judge.catalog.by_id(&packed.language)?.definition()))
+    };
     Ok((files.add(encode(&packed).into())?, packed.checkers.iter().map(define).collect::<Result<_>>()?))
 }

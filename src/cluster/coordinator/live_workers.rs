@@ -41,13 +41,13 @@ impl LiveWorkers {
         self.0
             .values()
             .flat_map(|entry| &entry.status)
-            .any(|it| matches!(it.suitability(requirements), Suitability::Able))
+            .any(|status| matches!(status.suitability(requirements), Suitability::Able))
     }
 
     /// Whether some worker offers the language as it is defined here.
     pub fn offers(&self, id: &str, definition: Digest) -> bool {
         let mut supports = self.0.values().filter_map(|entry| entry.status.as_ref().ok()?.languages.get(id));
-        supports.any(|support| support.as_ref().is_ok_and(|it| it.definition == definition))
+        supports.any(|support| support.as_ref().is_ok_and(|support| support.definition == definition))
     }
 
     /// Why no worker can take such jobs, if that is so.

@@ -129,7 +129,9 @@ impl Run<'_> {
                         .iter()
                         .filter(|(id, wanted)| !live_workers.offers(id, **wanted));
                     unable.extend(lacking.map(|(id, _)| (id.clone(), error.clone())));
-                    self.batch.open_in(at).for_each(|job| self.batch.fail(job, &error));
+                    for job in self.batch.open_in(at) {
+                        self.batch.fail(job, &error);
+                    }
                 }
                 Ok(()) => {}
             }
@@ -167,7 +169,9 @@ impl Run<'_> {
             JobUpdate::JudgedInObjectStore(digest) => {
                 let Ok(objects) = Objects::open(self.server, &self.id).await else { return };
                 let Ok(file) = objects.fetch(digest, &self.coordinator.judge.cache).await else { return };
-                let Some(judgement) = file.read(u64::MAX).ok().and_then(|it| decode(&it)) else { return };
+                let Some(judgement) = file.read(u64::MAX).ok().and_then(|bytes| decode(&bytes)) else {
+                    return;
+                };
                 self.batch.accept(job, judgement);
             }
         }

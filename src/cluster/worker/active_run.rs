@@ -117,12 +117,13 @@ impl ActiveRun {
 
     pub fn status(&self) -> WorkerStatus {
         let languages = lock(&self.languages).clone().into_iter();
-        let known = languages.filter_map(|(id, support)| Some((id, support?.map_err(|it| it.to_string()))));
+        let known =
+            languages.filter_map(|(id, support)| Some((id, support?.map_err(|error| error.to_string()))));
         let trouble =
             lock(&self.local_fault).clone().or(lock(&self.failed_pulls).get(MAX_FAILED_PULLS - 1).cloned());
         WorkerStatus {
             sandbox: self.job.judge.sandbox.tier,
-            trouble: trouble.map(|it| it.to_string()),
+            trouble: trouble.map(|error| error.to_string()),
             languages: known.collect(),
         }
     }

@@ -78,7 +78,7 @@ impl LeasedJob<'_> {
         }
         self.has_started.store(true, Relaxed);
         let judged = self.judge().await;
-        let is_fault = judged.as_ref().map_or(true, |it| it.verdict == Verdict::JudgeError);
+        let is_fault = judged.as_ref().map_or(true, |judgement| judgement.verdict == Verdict::JudgeError);
         let has_local_fault = is_fault
             && (self.active_run.has_local_fault()
                 || !self.active_run.languages_still_work(self.languages.clone()).await);

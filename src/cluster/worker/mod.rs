@@ -164,12 +164,18 @@ impl Worker {
         if looks_at_server
             && let Ok(streams_of_runs) = timeout(HEARTBEAT, queue::streams_of_runs(&self.server)).await
         {
-            streams_of_runs.into_iter().for_each(|(_, run)| _ = silences.entry(run).or_default());
+            for (_, run) in streams_of_runs {
+                _ = silences.entry(run).or_default();
+            }
         }
-        silences.values_mut().for_each(|silence| *silence += HEARTBEAT);
+        for silence in silences.values_mut() {
+            *silence += HEARTBEAT;
+        }
         let is_silent =
             |active_run: &&Arc<ActiveRun>| silences.get(&active_run.run) > Some(&SILENCE_TO_PAUSE);
-        lock(&self.active_runs).iter().filter(is_silent).for_each(|active_run| active_run.pause());
+        for active_run in lock(&self.active_runs).iter().filter(is_silent) {
+            active_run.pause();
+        }
         for (run, _) in silences.extract_if(|_, silence| *silence > SILENCE_TO_CLEAR) {
             self.end_run(&run);
             let server = self.server.clone();

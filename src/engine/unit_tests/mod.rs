@@ -125,7 +125,7 @@ fn ensure_no_stand_in(problem: &mut Problem, reference: Option<&Source>) -> Resu
     let shadowed =
         Vec::from_iter(own.iter().filter_map(|(name, bytes)| Some((teachers.get(*name)?, *bytes))));
     let is_a_copy = |(path, bytes): &&(&std::path::PathBuf, &std::sync::Arc<[u8]>)| {
-        std::fs::read(path).is_ok_and(|it| it == ***bytes)
+        std::fs::read(path).is_ok_and(|own_bytes| own_bytes == ***bytes)
     };
     let of_module = setup.module_file().and_then(|file| teachers.get(&file));
     let of_reference =

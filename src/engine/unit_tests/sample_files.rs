@@ -65,9 +65,9 @@ pub fn with_those_it_mentions(file: &Test) -> Test {
         let code = text
             .lines()
             .filter(|line| !line.trim_start().starts_with('#') && !line.trim_start().starts_with("//"));
-        let words = Vec::from_iter(
-            code.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it))),
-        );
+        let words = Vec::from_iter(code.flat_map(|line| {
+            line.split(|character: char| !character.is_alphanumeric() && !"_-".contains(character))
+        }));
         let is_named = |name: &str| {
             let stem = file_of(name.strip_suffix("/mod.rs").unwrap_or(name));
             words.contains(&stem.rsplit_once('.').map_or(stem, |(stem, _)| stem))

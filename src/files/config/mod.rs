@@ -20,10 +20,13 @@ const MAX_SETTINGS: u64 = MB;
 const MAX_DOCUMENT: u64 = 16 * MB;
 /// A settings file in a folder, also if it has other capitals or Notepad has added `.txt`.
 pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
-    let is_it = |own: &str| own.strip_suffix(".txt").unwrap_or(own) == name;
+    let has_that_name = |own: &str| own.strip_suffix(".txt").unwrap_or(own) == name;
     let respelt = || {
         let names = Path::new(".").join(folder).read_dir().ok()?.flatten().map(|entry| entry.file_name());
-        names.filter(|own| is_it(&own.to_string_lossy().to_lowercase())).min().map(|own| folder.join(own))
+        names
+            .filter(|own| has_that_name(&own.to_string_lossy().to_lowercase()))
+            .min()
+            .map(|own| folder.join(own))
     };
     Some(folder.join(name)).filter(|path| path.exists()).or_else(respelt).filter(|path| path.is_file())
 }
@@ -103,7 +106,7 @@ fn with_plain_spacing(text: &str) -> String {
         return plain;
     }
     let bare_words = toml_parser::Source::new(text).lex().filter(|token| token.kind() == TokenKind::Atom);
-    for word in bare_words.map(|it| it.span().start()..it.span().end()) {
+    for word in bare_words.map(|token| token.span().start()..token.span().end()) {
         plain.replace_range(word.clone(), &text[word].replace('\u{a0}', "  "));
     }
     plain

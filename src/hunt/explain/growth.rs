@@ -52,23 +52,23 @@ pub fn measure(
     case: &TestCase,
 ) -> Result<Option<Growth>> {
     let guessed = || {
-        let inputs = Vec::from_iter(prepared.cases.iter().chain([case]).map(|it| it.input().clone()));
+        let inputs = Vec::from_iter(prepared.cases.iter().chain([case]).map(|case| case.input().clone()));
         if let Some(signature) = prepared.problem.spec.kind.signature() {
             return Ok(guess::GuessedRules::of(signature, &inputs, None)
                 .declaration(signature)
                 .map(Arc::new));
         }
         let declared = |inputs: &[Content]| {
-            Ok(guess::from_inputs(judge, inputs)?.and_then(|it| it.with_small_sizes().declaration()))
+            Ok(guess::from_inputs(judge, inputs)?.and_then(|guess| guess.with_small_sizes().declaration()))
         };
         let text = text_of(case.input(), u64::MAX)?;
-        match declared(&inputs)?.filter(|it| it.validate(text.as_bytes()).is_ok()) {
+        match declared(&inputs)?.filter(|declaration| declaration.validate(text.as_bytes()).is_ok()) {
             Some(declaration) => Ok(Some(Arc::new(declaration))),
-            None => declared(std::slice::from_ref(case.input())).map(|it| it.map(Arc::new)),
+            None => declared(std::slice::from_ref(case.input())).map(|declaration| declaration.map(Arc::new)),
         }
     };
     let Some(declaration) =
-        prepared.problem.authoring.input.clone().map_or_else(guessed, |it| Ok(Some(it)))?
+        prepared.problem.authoring.input.clone().map_or_else(guessed, |declaration| Ok(Some(declaration)))?
     else {
         return Ok(None);
     };
@@ -182,7 +182,9 @@ fn exponent(sizes: [u64; 3], seconds: [f64; 3]) -> Option<f64> {
     let is_clear =
         (of_times - of_differences).abs() <= AGREEMENT && (0.4..=MAX_EXPONENT).contains(&of_differences);
     let between = of_times.midpoint(of_differences);
-    let whole = [of_differences, between].into_iter().find(|it| (it - it.round()).abs() <= NEARLY_WHOLE);
+    let whole = [of_differences, between]
+        .into_iter()
+        .find(|estimate| (estimate - estimate.round()).abs() <= NEARLY_WHOLE);
     let fraction =
         ((of_times - of_differences).abs() <= NEARLY_WHOLE).then(|| (between * 10.0).round() / 10.0);
     whole.map(f64::round).or(fraction).filter(|_| is_clear)
@@ -234,7 +236,7 @@ fn an_exponent_is_given_only_where_the_timings_agree() {
     assert_eq!(exponent(sizes, [0.8, 0.1, 0.07]), None);
     assert_eq!(exponent(sizes, [0.8, 0.79, 0.8]), None);
     assert_eq!(
-        [93.0, 2.44, 1300.0].map(|it| roughly(it).to_string()),
+        [93.0, 2.44, 1300.0].map(|seconds| roughly(seconds).to_string()),
         ["about 90 s", "about 2.4 s", "about 22 minutes"]
     );
 }

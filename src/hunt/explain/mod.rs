@@ -55,7 +55,7 @@ impl Explanation {
             self.code = String::from_utf8_lossy(bytes)
                 .lines()
                 .nth(line.saturating_sub(1))
-                .map(|it| clip(it.trim(), 200));
+                .map(|code| clip(code.trim(), 200));
             (self.file, self.line) = (Some(source.real_name(name).into()), Some(line));
         }
         self
@@ -106,12 +106,12 @@ fn slowness(
         growth::measure(judge, prepared, source, case)?,
         profile::hottest_line(judge, prepared, source, case)?,
     );
-    let located = Explanation::default().at(source, hottest.as_ref().map(|it| it.place));
+    let located = Explanation::default().at(source, hottest.as_ref().map(|hottest| hottest.place));
     let place = hottest.as_ref().zip(located.file.as_ref()).map(|(hottest, file)| {
         let percent = (hottest.share * 100.0).round() as usize;
         message!("why-hottest", percent = percent, line = hottest.place.line.to_string(), file = file)
     });
-    let cause = match (growth.as_ref().map(|it| it.message.clone()), place) {
+    let cause = match (growth.as_ref().map(|growth| growth.message.clone()), place) {
         (Some(growth), Some(place)) => message!("why-both", first = growth, second = place),
         (Some(only), None) | (None, Some(only)) => only,
         (None, None) => return Ok(checked),
@@ -119,8 +119,8 @@ fn slowness(
     Ok(Explanation {
         cause: Some(cause),
         message: checked.cause,
-        growth: growth.and_then(|it| it.exponent),
-        share: hottest.map(|it| (it.share * 100.0).round() / 100.0),
+        growth: growth.and_then(|growth| growth.exponent),
+        share: hottest.map(|hottest| (hottest.share * 100.0).round() / 100.0),
         is_about_time: true,
         ..located
     })

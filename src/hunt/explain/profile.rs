@@ -40,7 +40,8 @@ pub fn hottest_line(
     let samples = Vec::from_iter(stderr.lines().filter_map(|line| line.strip_prefix(MARK)));
     // The run is cut short, so reading the input would otherwise weigh too much.
     let samples = &samples[samples.len() / 3..];
-    let addresses = samples.iter().filter(|it| it.starts_with("0x")).flat_map(|it| it.split(' '));
+    let addresses =
+        samples.iter().filter(|sample| sample.starts_with("0x")).flat_map(|sample| sample.split(' '));
     let addresses = Vec::from_iter(BTreeSet::from_iter(addresses));
     let lines = (!addresses.is_empty())
         .then(|| judge.builder.lines_at(&program, &addresses))
@@ -58,21 +59,24 @@ fn own_line(source: &Source, place: &str) -> Option<SourceLine> {
     let (path, line) = place
         .rsplit_once(':')
         .filter(|(path, _)| !path.contains("/include/c++/") && !path.contains("/library/"))?;
-    let is_it = |name: &String| {
+    let is_sampled_file = |name: &String| {
         format!("/{path}").ends_with(&format!("/{name}")) || name.ends_with(&format!("/{path}"))
     };
     Some(SourceLine {
-        file: source.files.keys().position(is_it)?,
-        line: line.parse().ok().filter(|it| *it > 0)?,
+        file: source.files.keys().position(is_sampled_file)?,
+        line: line.parse().ok().filter(|line| *line > 0)?,
     })
 }
 
 fn standing_out(samples: &[Option<SourceLine>]) -> Option<HottestLine> {
     let mut counts = BTreeMap::<SourceLine, usize>::new();
-    samples.iter().flatten().for_each(|place| *counts.entry(*place).or_default() += 1);
+    for place in samples.iter().flatten() {
+        *counts.entry(*place).or_default() += 1;
+    }
     let (&place, &count) = counts.iter().max_by_key(|(_, count)| **count)?;
-    let near =
-        counts.iter().filter(|(it, _)| it.file == place.file && it.line.abs_diff(place.line) <= NEAR_LINES);
+    let near = counts
+        .iter()
+        .filter(|(other, _)| other.file == place.file && other.line.abs_diff(place.line) <= NEAR_LINES);
     let share = |count: usize| count as f64 / samples.len() as f64;
     let is_clear = samples.len() >= LEAST_SAMPLES && share(near.map(|(_, count)| count).sum()) >= CLEAR_SHARE;
     is_clear.then(|| HottestLine { place, share: share(count) })
@@ -83,7 +87,7 @@ fn a_line_stands_out_only_with_most_of_enough_samples_near_it() {
     let hottest = |lines: &[usize], times: usize| {
         let samples =
             Vec::from_iter(lines.repeat(times).into_iter().map(|line| Some(SourceLine { file: 0, line })));
-        standing_out(&samples).map(|it| (it.place.line, it.share))
+        standing_out(&samples).map(|hottest| (hottest.place.line, hottest.share))
     };
     assert_eq!(hottest(&[4, 4, 5, 30], 10), Some((4, 0.5)));
     assert_eq!(hottest(&[4, 4, 20, 30], 10), None);

@@ -31,7 +31,9 @@ pub fn kinds(items: &[Item], format: &Format, samples: &[&Sample]) -> Vec<(Strin
         sample.start().read(items, 0, &mut |variable, token, in_view| columns[variable].add(token, in_view));
     }
     let variables = format.variables.iter().zip(columns).filter(|(variable, _)| !variable.is_count);
-    variables.filter_map(|(it, column)| Some((it.name.clone(), column.kind(it.in_view.len())?))).collect()
+    variables
+        .filter_map(|(variable, column)| Some((variable.name.clone(), column.kind(variable.in_view.len())?)))
+        .collect()
 }
 
 impl<'a> Column<'a> {
@@ -68,16 +70,17 @@ impl<'a> Column<'a> {
 
     /// A few words that recur, or tokens such as times and dates, which random characters would not make.
     fn is_vocabulary(&self) -> bool {
-        let is_quotable = self.tokens.iter().all(|it| !it.is_empty() && !it.contains('\'') && it.len() <= 30);
-        let letters = self.alphabet.iter().filter(|it| it.is_alphabetic()).count();
+        let is_quotable =
+            self.tokens.iter().all(|token| !token.is_empty() && !token.contains('\'') && token.len() <= 30);
+        let letters = self.alphabet.iter().filter(|character| character.is_alphabetic()).count();
         // Short strings of a few letters recur by chance.
         let times = if letters > 4 || self.tokens.len() == 1 { 2 } else { 4 };
         let recur = self.tokens.len() <= 12 && self.count >= times * self.tokens.len();
         let classes = |token: &str| {
-            Vec::from_iter(token.chars().map(|it| match it {
-                _ if it.is_ascii_digit() => '0',
-                _ if it.is_uppercase() => 'A',
-                _ if it.is_alphabetic() => 'a',
+            Vec::from_iter(token.chars().map(|character| match character {
+                _ if character.is_ascii_digit() => '0',
+                _ if character.is_uppercase() => 'A',
+                _ if character.is_alphabetic() => 'a',
                 other => other,
             }))
         };
@@ -87,7 +90,7 @@ impl<'a> Column<'a> {
             pattern
         };
         let patterns = BTreeSet::from_iter(self.tokens.iter().map(pattern));
-        let is_patterned = patterns.len() == 1 && patterns.iter().all(|it| it.len() > 1);
+        let is_patterned = patterns.len() == 1 && patterns.iter().all(|pattern| pattern.len() > 1);
         is_quotable
             && self.tokens.len() <= MAX_WORDS
             && self.lengths.last() > Some(&1)

@@ -55,7 +55,8 @@ pub fn guess(format: Format, kinds: Vec<(String, Kind)>, texts: &[&str]) -> Opti
 /// Gives up the last rules, which are the least sure, until inputs can be drawn.
 fn drawable(mut guess: Guess) -> Option<Guess> {
     loop {
-        let draws = |it: Declaration| it.generate(Style::Small(2), &mut Random::new(1, 0)).is_ok();
+        let draws =
+            |declaration: Declaration| declaration.generate(Style::Small(2), &mut Random::new(1, 0)).is_ok();
         if guess.declaration().is_some_and(draws) {
             return Some(guess);
         } else if guess.structures.pop().is_none() {
@@ -140,9 +141,13 @@ impl Evidence<'_> {
                 guess
                     .bounds
                     .iter_mut()
-                    .filter(|it| it.subject == own)
-                    .for_each(|it| (it.low, it.high) = (0, None));
-                guess.bounds.iter_mut().filter(|it| it.subject == other).for_each(|it| it.is_size = true);
+                    .filter(|bound| bound.subject == own)
+                    .for_each(|bound| (bound.low, bound.high) = (0, None));
+                guess
+                    .bounds
+                    .iter_mut()
+                    .filter(|bound| bound.subject == other)
+                    .for_each(|bound| bound.is_size = true);
                 return;
             } else if self.declaration.variables[earlier].is_implied
                 || self.is_text(variable) != self.is_text(earlier)
@@ -157,7 +162,12 @@ impl Evidence<'_> {
                 is_strict,
             };
             let mut orders = vec![order(&own, &other, true), order(&own, &other, false)];
-            orders.extend([true, false].into_iter().filter(|_| are_peers).map(|it| order(&other, &own, it)));
+            orders.extend(
+                [true, false]
+                    .into_iter()
+                    .filter(|_| are_peers)
+                    .map(|is_strict| order(&other, &own, is_strict)),
+            );
             match orders.into_iter().find(|order| self.holds(&[&order.rule()])) {
                 Some(order) if guess.orders.len() < MAX_ORDERS => guess.orders.push(order),
                 _ if are_peers
@@ -179,7 +189,7 @@ impl Evidence<'_> {
             let has_room = self.values(variable).max() > Some(1) || alphabet.len() > 4;
             if is_repeated
                 && has_room
-                && guess.bound(&self.subject(variable)).is_some_and(|it| it.high.is_some())
+                && guess.bound(&self.subject(variable)).is_some_and(|bound| bound.high.is_some())
             {
                 self.add_if_kept(guess, format!("distinct({name})"));
             }
@@ -189,7 +199,11 @@ impl Evidence<'_> {
         if is_repeated && self.add_if_kept(guess, format!("permutation({name})")) {
             let count = &self.declaration.scopes[own.scope].count;
             if !count.variables().is_empty() {
-                guess.bounds.iter_mut().filter(|it| it.subject == *name).for_each(|it| it.high = None);
+                guess
+                    .bounds
+                    .iter_mut()
+                    .filter(|bound| bound.subject == *name)
+                    .for_each(|bound| bound.high = None);
             }
             return;
         } else if is_repeated && different.len() > 1 && !self.declaration.is_size(variable) {
@@ -249,7 +263,7 @@ impl Evidence<'_> {
         for vertices in outer.filter(|_| first >= 0).map(|at| self.subject(at)) {
             let holds = |rule: &String| self.holds(&[&start, rule]);
             let [tree, simple, connected] =
-                ["tree", "simple", "connected"].map(|it| format!("{it}({vertices}, {u}, {v})"));
+                ["tree", "simple", "connected"].map(|shape| format!("{shape}({vertices}, {u}, {v})"));
             let kept = if holds(&tree) {
                 vec![tree]
             } else {
@@ -259,16 +273,16 @@ impl Evidence<'_> {
             let highest = ends.iter().flat_map(|&at| self.values(at)).max();
             let is_near = guess
                 .bound(&vertices)
-                .and_then(|it| it.high)
+                .and_then(|bound| bound.high)
                 .zip(highest)
-                .is_some_and(|(count, it)| it * 2 >= count);
+                .is_some_and(|(count, highest)| highest * 2 >= count);
             if kept.is_empty() || !is_near {
                 continue;
             }
             // The graph's edges are drawn as a whole, so their ends can keep no rules of their own.
             let is_end = |name: &String| [u, v].contains(&name);
             let mentions_end = |rule: &String| {
-                rule.split(|it: char| !it.is_alphanumeric()).any(|word| word == u || word == v)
+                rule.split(|character: char| !character.is_alphanumeric()).any(|word| word == u || word == v)
             };
             guess.structures.retain(|rule| !mentions_end(rule) || *rule == format!("{u} != {v}"));
             guess.orders.retain(|order| is_end(&order.lesser) == is_end(&order.greater));
@@ -281,10 +295,14 @@ impl Evidence<'_> {
                 guess
                     .bounds
                     .iter_mut()
-                    .filter(|it| it.subject == *end)
-                    .for_each(|it| (it.low, it.high) = (first, None));
+                    .filter(|bound| bound.subject == *end)
+                    .for_each(|bound| (bound.low, bound.high) = (first, None));
             }
-            guess.bounds.iter_mut().filter(|it| it.subject == vertices).for_each(|it| it.is_size = true);
+            guess
+                .bounds
+                .iter_mut()
+                .filter(|bound| bound.subject == vertices)
+                .for_each(|bound| bound.is_size = true);
             guess.structures.splice(..0, kept);
             return true;
         }

@@ -36,7 +36,7 @@ impl Guess {
         }
         // A count can rise only once there are enough distinct values for it.
         let is_free =
-            |bound: &Bound| !bound.is_size && self.orders.iter().all(|it| it.lesser != bound.subject);
+            |bound: &Bound| !bound.is_size && self.orders.iter().all(|order| order.lesser != bound.subject);
         let (free, tied): (Vec<usize>, Vec<usize>) =
             (0..self.bounds.len()).partition(|&at| is_free(&self.bounds[at]));
         for at in free.into_iter().chain(tied) {
@@ -65,8 +65,9 @@ impl Corrector<'_> {
     /// Whether the inputs that only `wider` has are as often valid as any.
     fn allows_beyond(&self, guess: &Guess, wider: &Guess) -> bool {
         let Some(narrower) = guess.declaration() else { return false };
-        let beyond =
-            self.draws(wider, Style::Wide(4), 60).filter(|it| narrower.validate(it.as_bytes()).is_err());
+        let beyond = self
+            .draws(wider, Style::Wide(4), 60)
+            .filter(|input| narrower.validate(input.as_bytes()).is_err());
         let results = Vec::from_iter(beyond.take(BREACHES).map(|input| (self.is_valid)(&input)));
         let valid = results.iter().filter(|is_valid| **is_valid).count();
         valid > 0 && valid as f64 >= (self.valid_share - 0.1) * results.len() as f64
@@ -90,17 +91,20 @@ impl Corrector<'_> {
                 probe.orders.remove(at);
                 probe.orders.retain(|other| other.lesser != lesser);
                 probe.structures.push(format!("{lesser} == {greater} + {excess}"));
-                let moved = probe.bounds.iter().position(|it| it.subject == lesser);
+                let moved = probe.bounds.iter().position(|bound| bound.subject == lesser);
                 // The lesser is raised, unless it is a count and the greater can fall instead.
-                let falls = probe.bound(&lesser).is_some_and(|it| it.is_size)
-                    && probe.bound(&greater).is_some_and(|it| !it.is_size);
-                let moved =
-                    if falls { probe.bounds.iter().position(|it| it.subject == greater) } else { moved };
+                let falls = probe.bound(&lesser).is_some_and(|bound| bound.is_size)
+                    && probe.bound(&greater).is_some_and(|bound| !bound.is_size);
+                let moved = if falls {
+                    probe.bounds.iter().position(|bound| bound.subject == greater)
+                } else {
+                    moved
+                };
                 moved.map(|at| probe.bounds.remove(at));
                 self.allows(&probe)
             };
-            let is_needed = guess.bound(&lesser).is_some_and(|it| it.high.is_none())
-                && guess.bound(&greater).is_some_and(|it| it.is_size);
+            let is_needed = guess.bound(&lesser).is_some_and(|bound| bound.high.is_none())
+                && guess.bound(&greater).is_some_and(|bound| bound.is_size);
             if is_needed || is_strict && !allows_excess(0) {
                 continue;
             } else if allows_excess(1) {
@@ -112,12 +116,12 @@ impl Corrector<'_> {
     }
 
     fn widen_alphabets(&self, guess: &mut Guess) {
-        for (at, class) in
-            (0..guess.kinds.len()).flat_map(|at| ['a'..='z', 'A'..='Z', '0'..='9'].map(|it| (at, it)))
+        for (at, class) in (0..guess.kinds.len())
+            .flat_map(|at| ['a'..='z', 'A'..='Z', '0'..='9'].map(|letters| (at, letters)))
         {
             let mut wider = guess.clone();
             if let Kind::Text { alphabet, .. } = &mut wider.kinds[at].1
-                && alphabet.contains(|it| class.contains(&it))
+                && alphabet.contains(|character| class.contains(&character))
             {
                 *alphabet = BTreeSet::from_iter(alphabet.chars().chain(class)).into_iter().collect();
                 if self.allows_beyond(guess, &wider) {
@@ -133,8 +137,10 @@ impl Corrector<'_> {
         let is_rise = wanted > own.low;
         probe.products.clear();
         for (place, other) in probe.bounds.iter_mut().enumerate().filter(|_| is_rise) {
-            if let Some(order) =
-                guess.orders.iter().find(|it| it.lesser == own.subject && it.greater == other.subject)
+            if let Some(order) = guess
+                .orders
+                .iter()
+                .find(|order| order.lesser == own.subject && order.greater == other.subject)
             {
                 other.low = other.low.max(wanted + i128::from(order.is_strict));
             }
@@ -144,7 +150,7 @@ impl Corrector<'_> {
             }
         }
         let is_distinct = guess.structures.iter().any(|rule| {
-            rule.starts_with("distinct") && rule.split(['(', ',', ' ', ')']).any(|it| it == own.subject)
+            rule.starts_with("distinct") && rule.split(['(', ',', ' ', ')']).any(|word| word == own.subject)
         });
         let (low, high) = match is_distinct {
             true if is_rise => (own.low.max(wanted - 1000), wanted),
@@ -155,21 +161,24 @@ impl Corrector<'_> {
         if !is_distinct {
             return self.allows(&probe);
         }
-        let has_it =
-            |input: &String| own.places > 0 || input.split_whitespace().any(|it| it.parse() == Ok(wanted));
+        let has_it = |input: &String| {
+            own.places > 0 || input.split_whitespace().any(|token| token.parse() == Ok(wanted))
+        };
         self.draws(&probe, Style::Boundary, 10).find(has_it).is_some_and(|input| (self.is_valid)(&input))
     }
 
     fn lower(&self, guess: &mut Guess, at: usize) {
         let Bound { low, high, is_size, .. } = guess.bounds[at];
         let allows = |value: i128| self.allows_value(guess, at, value);
-        let least =
-            match [0, 1, 2, 3].into_iter().take_while(|it| *it < low).find(|it| allows(*it)).unwrap_or(low) {
-                ..=0 if !is_size && high.is_some() => {
-                    -furthest(-low.min(0), MAX_NUMBER, &|value| allows(-value))
-                }
-                least => least,
-            };
+        let least = match [0, 1, 2, 3]
+            .into_iter()
+            .take_while(|bound| *bound < low)
+            .find(|bound| allows(*bound))
+            .unwrap_or(low)
+        {
+            ..=0 if !is_size && high.is_some() => -furthest(-low.min(0), MAX_NUMBER, &|value| allows(-value)),
+            least => least,
+        };
         guess.bounds[at].low = least;
     }
 
@@ -196,7 +205,7 @@ impl Corrector<'_> {
             let mut largest = self.draws(&wider, Style::Largest, 2).peekable();
             if wider.rules() != guess.rules()
                 && largest.peek().is_some()
-                && largest.all(|it| (self.is_valid)(&it))
+                && largest.all(|input| (self.is_valid)(&input))
             {
                 *guess = wider;
             }
@@ -212,10 +221,10 @@ fn furthest(known: i128, most: i128, allows: &dyn Fn(i128) -> bool) -> i128 {
     }
     let mut bisect = |candidates: &dyn Fn(i128) -> Vec<i128>| {
         let mut open = candidates(good);
-        open.retain(|it| good < *it && *it < bad);
+        open.retain(|bound| good < *bound && *bound < bad);
         while let Some(&middle) = open.get(open.len() / 2) {
             *(if allows(middle) { &mut good } else { &mut bad }) = middle;
-            open.retain(|it| good < *it && *it < bad);
+            open.retain(|bound| good < *bound && *bound < bad);
         }
     };
     let unit = |number: i128| 10i128.pow(number.max(1).ilog10());
@@ -225,6 +234,6 @@ fn furthest(known: i128, most: i128, allows: &dyn Fn(i128) -> bool) -> i128 {
     // Such as 99,999 and 2^31 - 1. A large count is not worth the time of another probe.
     let just_below = [bad - 1, i32::MAX.into()]
         .into_iter()
-        .filter(|it| good < *it && *it < bad && (most > MAX_SIZE || *it < 10_000));
-    just_below.into_iter().find(|it| allows(*it)).unwrap_or(good)
+        .filter(|bound| good < *bound && *bound < bad && (most > MAX_SIZE || *bound < 10_000));
+    just_below.into_iter().find(|bound| allows(*bound)).unwrap_or(good)
 }

@@ -60,7 +60,7 @@ impl Writer {
             };
             match body {
                 [Item::Line(line)] => {
-                    let line = Some(self.line(line)).filter(|it| !it.is_empty()).unwrap_or("''".into());
+                    let line = Some(self.line(line)).filter(|text| !text.is_empty()).unwrap_or("''".into());
                     self.format.text +=
                         &format!("{indent}{head}{}{line}\n", if head.is_empty() { "" } else { ": " });
                 }

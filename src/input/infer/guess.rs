@@ -93,7 +93,7 @@ impl Order {
 impl Guess {
     /// Without those that the bounds imply.
     pub fn rules(&self) -> Vec<String> {
-        let high = |subject: &str| self.bound(subject).and_then(|it| it.high);
+        let high = |subject: &str| self.bound(subject).and_then(|bound| bound.high);
         let is_implied = |order: &&Order| {
             let ends = high(&order.lesser).zip(self.bound(&order.greater));
             ends.is_some_and(|(high, greater)| high + i128::from(order.is_strict) <= greater.low)
@@ -105,7 +105,7 @@ impl Guess {
         let kinds = self.kinds.iter().map(|(name, kind)| kind.rule(name));
         kinds
             .chain(self.bounds.iter().map(Bound::rule))
-            .chain(self.orders.iter().filter(|it| !is_implied(it)).map(Order::rule))
+            .chain(self.orders.iter().filter(|order| !is_implied(order)).map(Order::rule))
             .chain(self.products.iter().filter(binds).map(product))
             .chain(self.structures.iter().cloned())
             .collect()
@@ -130,7 +130,10 @@ impl Guess {
 
     /// The same, with every count and integer allowed to be as low as 1.
     pub fn with_small_sizes(mut self) -> Guess {
-        self.bounds.iter_mut().filter(|it| it.places == 0).for_each(|it| it.low = it.low.min(1));
+        self.bounds
+            .iter_mut()
+            .filter(|bound| bound.places == 0)
+            .for_each(|bound| bound.low = bound.low.min(1));
         self
     }
 
@@ -150,7 +153,9 @@ impl Guess {
             (*low, *high) =
                 if has_round_inside { (up(*low), high.map(down)) } else { (down(*low), high.map(up)) };
         }
-        self.products.iter_mut().for_each(|product| product.most = up(product.most));
+        for product in &mut self.products {
+            product.most = up(product.most);
+        }
         Some(self)
     }
 }

@@ -26,7 +26,7 @@ const ROUNDS: usize = 5;
 
 /// There is none if no shape that the language has reads nine in ten of the inputs.
 pub fn infer(inputs: &[String]) -> Option<Guess> {
-    let mut tidy = Vec::from_iter(inputs.iter().map(|input| tidied(input)).filter(|it| !it.is_empty()));
+    let mut tidy = Vec::from_iter(inputs.iter().map(|input| tidied(input)).filter(|input| !input.is_empty()));
     tidy.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     tidy.dedup();
     let samples = Vec::from_iter(tidy.iter().map(|text| Sample::new(text)));

@@ -40,7 +40,8 @@ struct Search {
 
 pub fn simplest(samples: &[&Sample]) -> Option<Vec<Item>> {
     let search = Search { steps: Cell::new(0) };
-    let cursors = Some(Vec::from_iter(samples.iter().map(|it| it.start()))).filter(|it| !it.is_empty())?;
+    let cursors = Some(Vec::from_iter(samples.iter().map(|sample| sample.start())))
+        .filter(|cursors| !cursors.is_empty())?;
     // By cost, and then in the order of their making.
     let mut open = BTreeMap::from([((0, 0), Partial { items: Vec::new(), cost: 0, cursors })]);
     let (mut made, mut seen) = (0, HashSet::new());
@@ -48,7 +49,8 @@ pub fn simplest(samples: &[&Sample]) -> Option<Vec<Item>> {
         if partial.cursors.iter().all(|cursor| cursor.lines.is_empty()) {
             return Some(partial.items);
         }
-        let place = Vec::from_iter(partial.cursors.iter().map(|it| (it.lines.len(), it.values.len())));
+        let place =
+            Vec::from_iter(partial.cursors.iter().map(|cursor| (cursor.lines.len(), cursor.values.len())));
         if partial.items.len() < MAX_ITEMS && seen.insert(place) {
             for longer in search.extensions(&partial, 0) {
                 made += 1;
@@ -86,9 +88,12 @@ impl Search {
 
     fn repeats(&self, cursors: &[Cursor], depth: usize) -> Vec<(Item, u32)> {
         let fits = |count: &Count| {
-            cursors.iter().all(|it| count.value(&it.values).is_some_and(|lines| lines <= it.lines.len()))
+            cursors
+                .iter()
+                .all(|cursor| count.value(&cursor.values).is_some_and(|lines| lines <= cursor.lines.len()))
         };
-        let mut counts = Vec::from_iter(computed_counts(cursors[0].values.len()).filter(|(it, _)| fits(it)));
+        let mut counts =
+            Vec::from_iter(computed_counts(cursors[0].values.len()).filter(|(count, _)| fits(count)));
         counts.extend(constant_counts(cursors).into_iter().map(|count| (count, CONSTANT_COUNT_COST)));
         counts.extend(last_line(cursors).filter(|_| depth == 0));
         counts.extend((depth == 0).then_some((Count::UntilEnd, UNTIL_END_COST)));
@@ -133,7 +138,7 @@ impl Search {
             // Bodies that end in different places are more use than variants of one.
             let mut ends = HashSet::new();
             let is_new = |partial: &Partial| {
-                ends.insert(Vec::from_iter(partial.cursors.iter().map(|it| it.lines.len())))
+                ends.insert(Vec::from_iter(partial.cursors.iter().map(|cursor| cursor.lines.len())))
             };
             let (new, variants): (Vec<_>, Vec<_>) = longest.into_iter().partition(is_new);
             longest =
@@ -161,13 +166,19 @@ fn computed_counts(in_view: usize) -> impl Iterator<Item = (Count, u32)> {
 
 /// The number of lines like the next one, and of all that are left, where the samples agree on it.
 fn constant_counts(cursors: &[Cursor]) -> Vec<Count> {
-    let alike = |it: &Cursor| {
-        it.lines.iter().take_while(|line| line.tokens.len() == it.line().tokens.len()).take(101).count()
+    let alike = |cursor: &Cursor| {
+        cursor
+            .lines
+            .iter()
+            .take_while(|line| line.tokens.len() == cursor.line().tokens.len())
+            .take(101)
+            .count()
     };
-    let measures: [&dyn Fn(&Cursor) -> usize; 2] = [&alike, &|it| it.lines.len()];
+    let measures: [&dyn Fn(&Cursor) -> usize; 2] = [&alike, &|cursor| cursor.lines.len()];
     let agreed = |measure: &dyn Fn(&Cursor) -> usize| {
-        Some(measure(&cursors[0]))
-            .filter(|&count| (3..=100).contains(&count) && cursors.iter().all(|it| measure(it) == count))
+        Some(measure(&cursors[0])).filter(|&count| {
+            (3..=100).contains(&count) && cursors.iter().all(|cursor| measure(cursor) == count)
+        })
     };
     measures.into_iter().filter_map(agreed).map(Count::Constant).collect()
 }
@@ -175,7 +186,8 @@ fn constant_counts(cursors: &[Cursor]) -> Vec<Count> {
 /// A last line that all the samples share may be what ends a repetition.
 fn last_line(cursors: &[Cursor]) -> Option<(Count, u32)> {
     let last = cursors[0].lines.last()?;
-    let is_shared = cursors.iter().all(|it| it.lines.last().is_some_and(|line| line.text == last.text));
+    let is_shared =
+        cursors.iter().all(|cursor| cursor.lines.last().is_some_and(|line| line.text == last.text));
     let is_usual = last.tokens.iter().all(|token| ["0", "-1", "0.0", "#", "*", ".", "END"].contains(token));
     let is_usable = is_shared && (is_usual || cursors.len() > 1) && !last.text.contains('\'');
     is_usable.then(|| (Count::UntilLine(last.text.into()), if is_usual { 4 } else { UNTIL_END_COST - 2 }))
@@ -183,7 +195,7 @@ fn last_line(cursors: &[Cursor]) -> Option<(Count, u32)> {
 
 /// The shapes that read the next line of every sample, past its first `skipped` tokens.
 fn line_shapes(cursors: &[Cursor], skipped: usize) -> Vec<(LineShape, u32)> {
-    let lines = Vec::from_iter(cursors.iter().map(|it| &it.line().tokens[skipped..]));
+    let lines = Vec::from_iter(cursors.iter().map(|cursor| &cursor.line().tokens[skipped..]));
     let shortest = lines.iter().map(|line| line.len()).min().unwrap_or(0);
     let are_equal = lines.iter().all(|line| line.len() == shortest);
     let has_words = lines.iter().flat_map(|line| line.iter().take(50)).any(|token| !is_number(token));
@@ -204,7 +216,9 @@ fn line_shapes(cursors: &[Cursor], skipped: usize) -> Vec<(LineShape, u32)> {
     }
     for values in 0..=shortest.min(3) {
         let in_view = |cursor: &Cursor, line: &[&str]| {
-            Vec::from_iter(cursor.values.iter().copied().chain(line[..values].iter().map(|it| as_count(it))))
+            Vec::from_iter(
+                cursor.values.iter().copied().chain(line[..values].iter().map(|token| as_count(token))),
+            )
         };
         let views = Vec::from_iter(cursors.iter().zip(&lines).map(|(cursor, line)| in_view(cursor, line)));
         for (count, cost) in computed_counts(views[0].len()) {
@@ -229,8 +243,12 @@ fn kinds(cursors: &[Cursor], count: &Count) -> Option<(Vec<Item>, u32)> {
     let (mut by_word, mut total) = (BTreeMap::<&str, Vec<Cursor>>::new(), 0);
     for cursor in cursors {
         for at in 0..line_count(count, cursor) {
-            let word =
-                *cursor.lines.get(at)?.tokens.first().filter(|it| !it.is_empty() && !it.contains('\''))?;
+            let word = *cursor
+                .lines
+                .get(at)?
+                .tokens
+                .first()
+                .filter(|token| !token.is_empty() && !token.contains('\''))?;
             let lines = by_word.entry(word).or_default();
             if lines.len() < LINES_A_KIND {
                 lines.push(Cursor { lines: &cursor.lines[at..], ..cursor.clone() });
@@ -244,15 +262,16 @@ fn kinds(cursors: &[Cursor], count: &Count) -> Option<(Vec<Item>, u32)> {
         by_word.values().map(cheapest).collect::<Option<_>>()?;
     let are_alike = shapes.iter().all(|shape| *shape == shapes[0]);
     let are_codes = by_word.keys().all(|word| as_count(word).is_none_or(|code| code <= 3));
-    let mut operands = by_word.values().flatten().flat_map(|it| &it.line().tokens[1..]);
+    let mut operands = by_word.values().flatten().flat_map(|cursor| &cursor.line().tokens[1..]);
     // Queries such as `1 i x` and `2 l r` look alike, and yet have rules of their own.
-    let is_sorted = |it: &Cursor| it.lines[..line_count(count, it)].is_sorted_by_key(|line| line.tokens[0]);
+    let is_sorted =
+        |cursor: &Cursor| cursor.lines[..line_count(count, cursor)].is_sorted_by_key(|line| line.tokens[0]);
     let are_queries = are_codes
         && !cursors.iter().all(is_sorted)
         && by_word.len() <= 3
         && total >= 3 * by_word.len()
         && shapes[0].values.len() >= 2
-        && operands.any(|token| as_count(token).is_none_or(|it| it > 4));
+        && operands.any(|token| as_count(token).is_none_or(|count| count > 4));
     let cost = match *costs.iter().max()? {
         _ if by_word.len() < 2 || total <= by_word.len() => return None,
         most if are_alike => are_queries.then_some(most + VALUE_COST - 1)?,

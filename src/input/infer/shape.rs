@@ -88,7 +88,7 @@ static BLANK: Line = Line { text: "", tokens: Vec::new() };
 
 pub fn is_number(token: &str) -> bool {
     let (whole, fraction) = token.split_once('.').unwrap_or((token, "0"));
-    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|it| it.is_ascii_digit());
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     is_digits(whole.strip_prefix('-').unwrap_or(whole)) && is_digits(fraction)
 }
 
@@ -215,7 +215,9 @@ impl<'a> Cursor<'a> {
             Rest::Array(count) => {
                 let fits = *count == Count::UntilEnd || count.value(&self.values) == Some(rest.len());
                 (fits && !rest.contains(&"")).then_some(())?;
-                rest.iter().for_each(|token| visit(last, token, &self.values));
+                for token in rest {
+                    visit(last, token, &self.values);
+                }
             }
             Rest::Text => {
                 let before = &line.tokens[..skipped + values.len()];

@@ -4,7 +4,7 @@ use super::infer;
 use crate::input::{Declaration, Random, Style};
 
 fn guessed(inputs: &[&str]) -> super::Guess {
-    infer(&Vec::from_iter(inputs.iter().map(|it| it.replace('/', "\n")))).unwrap()
+    infer(&Vec::from_iter(inputs.iter().map(|input| input.replace('/', "\n")))).unwrap()
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn shapes_and_rules_are_found_and_every_input_keeps_them() {
         let guess = guessed(inputs);
         assert_eq!(guess.format.trim_end().replace('\n', "/"), format);
         assert!(rules.iter().all(|rule| guess.rules().contains(&rule.to_string())), "{:?}", guess.rules());
-        for input in inputs.iter().map(|it| super::tidied(&it.replace('/', "\n"))) {
+        for input in inputs.iter().map(|input| super::tidied(&input.replace('/', "\n"))) {
             assert_eq!(guess.declaration().unwrap().validate(input.as_bytes()), Ok(()));
         }
     }

@@ -39,10 +39,12 @@ fn name_of_pasted(character: char) -> Option<Message> {
 fn pasted_character(source: &Source, said: &str) -> Option<Message> {
     source.named_files().find_map(|(file, bytes)| {
         String::from_utf8_lossy(bytes).lines().zip(1usize..).find_map(|(line, number)| {
-            let (character, name) = line.chars().find_map(|it| Some((it, name_of_pasted(it)?)))?;
+            let (character, name) =
+                line.chars().find_map(|character| Some((character, name_of_pasted(character)?)))?;
             let places = [":", "\", line "].map(|between| format!("{file}{between}{number}"));
-            let is_blamed =
-                places.iter().any(|it| [':', '\n'].iter().any(|end| said.contains(&format!("{it}{end}"))));
+            let is_blamed = places
+                .iter()
+                .any(|place| [':', '\n'].iter().any(|end| said.contains(&format!("{place}{end}"))));
             let code = format!("{:04X}", u32::from(character));
             is_blamed
                 .then(|| message!("hint-pasted", line = number, file = file, character = name, code = code))

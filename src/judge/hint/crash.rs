@@ -9,8 +9,8 @@ use regex_lite::Regex;
 
 pub fn hint(test: &TestResult, source: &Source) -> Option<Message> {
     let has = |pattern: &str| {
-        Regex::new(pattern).is_ok_and(|it| {
-            source.named_files().any(|(_, bytes)| it.is_match(&String::from_utf8_lossy(bytes)))
+        Regex::new(pattern).is_ok_and(|pattern| {
+            source.named_files().any(|(_, bytes)| pattern.is_match(&String::from_utf8_lossy(bytes)))
         })
     };
     match &test.reason {
@@ -36,5 +36,5 @@ pub fn hint(test: &TestResult, source: &Source) -> Option<Message> {
 fn waits_after_answer(evidence: &Evidence) -> bool {
     let bare_input = Regex::new(r"(?m)^    input\(.*\)\s*(#.*)?\n( *[~^]+\n)?EOFError");
     let has_printed = evidence.got.as_ref().is_some_and(|got| !got.lines.is_empty());
-    has_printed && bare_input.is_ok_and(|it| it.is_match(&evidence.stderr))
+    has_printed && bare_input.is_ok_and(|pattern| pattern.is_match(&evidence.stderr))
 }

@@ -62,7 +62,8 @@ pub fn of_unloaded_tests(source: &Source) -> Message {
 }
 
 fn local_file(test: &TestResult, source: &Source) -> Option<Message> {
-    let evidence = test.evidence.as_ref().filter(|it| !it.read_input && !it.input.lines.is_empty())?;
+    let evidence =
+        test.evidence.as_ref().filter(|evidence| !evidence.read_input && !evidence.input.lines.is_empty())?;
     let opens = Regex::new(OPENS_FILE).ok()?;
     let texts: Vec<_> = source.files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
     // Opening /dev/stdin reads the input without moving our descriptor.

@@ -10,7 +10,7 @@ pub fn hint(test: &TestResult, source: &Source) -> Option<Message> {
     let evidence = test.evidence.as_ref().filter(|_| test.verdict == Verdict::WrongAnswer)?;
     let returned =
         evidence.got.as_ref().and_then(|got| got.lines.first()).filter(|_| evidence.call.is_some());
-    if returned.is_some_and(|it| ["None", "undefined", "null"].contains(&it.trim())) {
+    if returned.is_some_and(|result| ["None", "undefined", "null"].contains(&result.trim())) {
         return Some(if evidence.printed.is_empty() {
             message!("hint-no-return")
         } else {
@@ -46,8 +46,9 @@ fn looks_like_overflow(expected: i128, got: i128) -> bool {
 
 fn wrong_form(evidence: &Evidence) -> Option<Message> {
     let whole = |excerpt: &Option<Excerpt>| {
-        let excerpt =
-            excerpt.as_ref().filter(|it| it.mark.is_some() && it.first_line == 1 && !it.continues)?;
+        let excerpt = excerpt
+            .as_ref()
+            .filter(|excerpt| excerpt.mark.is_some() && excerpt.first_line == 1 && !excerpt.continues)?;
         Some(excerpt.lines.join("\n")).filter(|text| !text.contains('…'))
     };
     let (expected, actual) = (whole(&evidence.expected)?, whole(&evidence.got)?);
@@ -61,8 +62,9 @@ fn wrong_form(evidence: &Evidence) -> Option<Message> {
         }
         _ => false,
     };
-    let mut words =
-        actual.split(|it: char| it.is_whitespace() || ":=>".contains(it)).filter(|word| !word.is_empty());
+    let mut words = actual
+        .split(|character: char| character.is_whitespace() || ":=>".contains(character))
+        .filter(|word| !word.is_empty());
     let has_stray_words =
         words.clone().any(|word| word.chars().any(char::is_alphabetic) && !wanted.contains(&word));
     if all_pairs(|a, b| a.to_lowercase() == b.to_lowercase()) {

@@ -71,15 +71,7 @@ impl Judge {
         program: Program,
         limits: LanguageLimits,
     ) -> TestRunner<'a> {
-        TestRunner {
-            judge: self,
-            spec: spec,
-            kind: of(spec),
-            jury,
-            program,
-            limits,
-            evidence: Default::default(),
-        }
+        TestRunner { judge: self, spec, kind: of(spec), jury, program, limits, evidence: Default::default() }
     }
 
     pub fn runner_for<'a>(

@@ -193,7 +193,9 @@ impl TestRunner<'_> {
             return Ok(known);
         }
         let mut run = framework.run(&job)?;
-        run.tests.iter_mut().for_each(|(test, _)| test.file.clone_from(&unit.file));
+        for (test, _) in &mut run.tests {
+            test.file.clone_from(&unit.file);
+        }
         case.ensure_unchanged()?;
         // A runtime that cannot start looks the same as a program that crashes as it is loaded.
         if run.not_loaded.as_ref().is_some_and(|report| report.ending == Ending::Died) {

@@ -25,8 +25,10 @@ impl TestRunner<'_> {
             return Vec::new();
         }
         // Many programs read `input.txt` in place of the test if they find one, as their author's last try.
-        let ignored_input =
-            first.evidence.as_ref().is_some_and(|it| !it.read_input && !it.input.lines.is_empty());
+        let ignored_input = first
+            .evidence
+            .as_ref()
+            .is_some_and(|evidence| !evidence.read_input && !evidence.input.lines.is_empty());
         let may_be_misled =
             ignored_input && self.spec.kind.input_file().is_none() && !self.program.working_files.is_empty();
         let newlines = [false, true].into_iter().filter(|adds| !adds || case.test.newline_is_optional);

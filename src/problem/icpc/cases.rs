@@ -174,7 +174,8 @@ fn default_validator(flags: &[String]) -> Result<Comparison, String> {
     let mut words = flags.iter();
     while let Some(flag) = words.next() {
         let mut tolerance = || {
-            let number = words.next().and_then(|word| word.parse().ok()).filter(|it: &f64| *it >= 0.0);
+            let number =
+                words.next().and_then(|word| word.parse().ok()).filter(|number: &f64| *number >= 0.0);
             number.map(Some).ok_or(format!("needs a number after `{flag}`"))
         };
         match flag.as_str() {

@@ -152,7 +152,7 @@ impl Planner<'_> {
         let (mut entries, is_numbered) = children(group);
         if is_root {
             entries.sort_by_key(|(key, _)| {
-                TOP_FOLDERS.split(' ').position(|it| it == key).unwrap_or(usize::MAX)
+                TOP_FOLDERS.split(' ').position(|folder| folder == key).unwrap_or(usize::MAX)
             });
         }
         let group_width = entries.iter().filter(|(_, entry)| !is_test(entry)).count().to_string().len();
@@ -271,7 +271,7 @@ impl Planner<'_> {
             (None, None)
                 if ["in.statement", "in.download", "interaction"]
                     .into_iter()
-                    .any(|it| given(it).is_some()) =>
+                    .any(|key| given(key).is_some()) =>
             {
                 None
             }

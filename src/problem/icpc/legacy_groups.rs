@@ -52,7 +52,7 @@ impl GroupReader {
         let mut ignores_sample = self.is_draft;
         let flags = [key("grader_flags"), own.get("scoring").get("aggregation")];
         for (flag, manifest_file) in
-            flags.iter().flat_map(|yaml| yaml.words().into_iter().flatten().map(move |it| (it, yaml)))
+            flags.iter().flat_map(|yaml| yaml.words().into_iter().flatten().map(move |word| (word, yaml)))
         {
             match flag.as_str() {
                 "sum" => group.aggregate = Aggregate::Sum,

@@ -57,7 +57,7 @@ fn stated_time(yaml: &Yaml, folder: &Path, notes: &mut Vec<String>) -> Result<Op
             .find(|(key, _)| key.trim() == "timelimit")
             .map(|(_, value)| value.trim().trim_matches(['"', '\'']))
     })?;
-    let in_file = from_file(".timelimit", |text| Some(text.trim()).filter(|it| !it.is_empty()))?;
+    let in_file = from_file(".timelimit", |text| Some(text.trim()).filter(|text| !text.is_empty()))?;
     let time = yaml.get("time_limit").limit(seconds_to_time)?.or(in_ini).or(in_file);
     if let Some((used, ignored)) = time.zip(in_file).filter(|(used, other)| used != other) {
         notes.push(format!(".timelimit says {}, but the limit is {}", show_time(ignored), show_time(used)));

@@ -35,7 +35,7 @@ pub fn is_package(folder: &Path) -> bool {
     let extras =
         [".timelimit", "domjudge-problem.ini", "submissions", "problem_statement", "output_validators"];
     folder.join(MANIFEST).is_file()
-        || folder.join("data").is_dir() && extras.iter().any(|it| folder.join(it).exists())
+        || folder.join("data").is_dir() && extras.iter().any(|name| folder.join(name).exists())
 }
 
 pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
@@ -178,7 +178,7 @@ fn looks_like_python2(path: &Path) -> bool {
     let text =
         (folder::extension(path) == "py").then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
     let text = String::from_utf8_lossy(&text);
-    let has = |pattern: &str| regex_lite::Regex::new(pattern).is_ok_and(|it| it.is_match(&text));
+    let has = |pattern: &str| regex_lite::Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&text));
     !text.is_empty()
         && !has(r"\A#!.*python3|\b(raw_input|xrange)\s*=|def (raw_input|xrange)\b|= *(raw_input|xrange)\s")
         && has(r#"(?m)^([^#"'\n]*:)?\s*print +[\w"'>\[-]|^[^#"'\n]*(\b(raw_input|xrange)\(|\bsys\.maxint\b)"#)

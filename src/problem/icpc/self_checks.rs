@@ -24,7 +24,7 @@ pub fn read(cases: &TestCollector, user_files: &UserFiles) -> (Vec<SelfCheck>, V
                     .then(|| format!("data/{name} is not checked, since the problem is interactive")),
             );
         } else if let Err(error) = outermost_arguments(cases, user_files)
-            .and_then(|it| add(cases, &folder, &it, is_valid, &mut checks, user_files))
+            .and_then(|arguments| add(cases, &folder, &arguments, is_valid, &mut checks, user_files))
         {
             notes.push(format!("data/{name} is not checked in full: {error}"));
         }

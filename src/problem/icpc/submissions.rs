@@ -182,7 +182,7 @@ fn apply_entry(example: &mut Example, entry: &Yaml, names_its_folder: bool, prob
 
 fn rule(entry: &Yaml, base: VerdictRule) -> Result<VerdictRule> {
     let set = |key: Yaml, inherited: Vec<Verdict>| match key.is_set() {
-        true => verdicts(key.words()?.iter().map(|it| &**it))
+        true => verdicts(key.words()?.iter().map(|word| &**word))
             .map_err(|name| key.blame(format!("`{name}` is no verdict"))),
         false => Ok(inherited),
     };

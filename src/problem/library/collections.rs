@@ -86,8 +86,9 @@ pub fn add(source: &str, name: Option<&str>) -> Result<Collection> {
     let own_name = folder::file_name(&place);
     let name = name.unwrap_or(own_name.rsplit(':').next().unwrap_or_default().trim_end_matches(".git"));
     if name.is_empty() || name.contains('/') || name.starts_with(['.', '-']) {
-        return Err(Error::input(message!("collection-bad-name", name = &*name))
-            .help(message!("collection-give-name")));
+        return Err(
+            Error::input(message!("collection-bad-name", name = name)).help(message!("collection-give-name"))
+        );
     }
     let collection = match is_url {
         true => Collection {
@@ -108,8 +109,8 @@ pub fn add(source: &str, name: Option<&str>) -> Result<Collection> {
             return Ok(known);
         }
         Some(_) => {
-            let help = message!("collection-rename-or-remove", name = &*name);
-            return Err(Error::input(message!("collection-exists", name = &*name)).help(help));
+            let help = message!("collection-rename-or-remove", name = name);
+            return Err(Error::input(message!("collection-exists", name = name)).help(help));
         }
         None => {}
     }
@@ -146,18 +147,18 @@ pub fn named(name: &str) -> Result<Collection> {
     let stored = stored()?;
     let help = match stored.is_empty() {
         true => message!("collection-none-added", variable = VARIABLE),
-        false => suggest(name, stored.iter().map(|it| &*it.name)),
+        false => suggest(name, stored.iter().map(|collection| &*collection.name)),
     };
     stored
         .into_iter()
-        .find(|it| it.name == name)
+        .find(|collection| collection.name == name)
         .ok_or(Error::input(message!("collection-unknown", name = name)).help(help))
 }
 
 /// Only a clone of ours is deleted.
 pub fn remove(name: &str) -> Result<Collection> {
     let removed = named(name)?;
-    store(stored()?.into_iter().filter(|it| it.name != name).collect())?;
+    store(stored()?.into_iter().filter(|collection| collection.name != name).collect())?;
     if removed.url.is_some() && removed.path == clones_folder()?.join(name) && removed.path.exists() {
         fs::remove_dir_all(&removed.path).or_unwritable(&removed.path)?;
     }

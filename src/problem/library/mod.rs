@@ -54,8 +54,9 @@ impl<'a> Library<'a> {
             problem.metadata.format == Format::Grade
                 && problem.authoring.examples.is_empty()
                 && !problem.spec.is_scored
-        }) && let Some(lender) =
-            self.in_collections(&name)?.filter(|it| it.metadata.format != Format::Grade && !it.spec.is_scored)
+        }) && let Some(lender) = self
+            .in_collections(&name)?
+            .filter(|problem| problem.metadata.format != Format::Grade && !problem.spec.is_scored)
         {
             problem.borrow_from(lender);
         }
@@ -91,13 +92,14 @@ impl<'a> Library<'a> {
         let (name, mut known) = (urls::name_in(wanted).unwrap_or(wanted.into()), Vec::new());
         for (own_name, aliases, place) in self.catalogue()? {
             let mut names = std::iter::once(&own_name).chain(&aliases);
-            if names.any(|it| it.to_lowercase() == name.to_lowercase()) {
+            if names.any(|known| known.to_lowercase() == name.to_lowercase()) {
                 return self.open(&own_name, place.as_deref());
             }
             known.extend([own_name].into_iter().chain(aliases));
         }
         let collections = collections::all()?;
-        let imported = || collections.iter().find_map(|it| it.find_by_url(wanted, self.user_files));
+        let imported =
+            || collections.iter().find_map(|collection| collection.find_by_url(wanted, self.user_files));
         if let Some(problem) = self.in_collections(&name)? {
             return Ok(problem);
         } else if let Some(place) = urls::is_url(wanted).then(imported).flatten() {
@@ -141,15 +143,19 @@ impl<'a> Library<'a> {
         let fits = |(name, problem): &(String, Result<Problem>)| {
             let texts = problem
                 .iter()
-                .flat_map(|it| it.metadata.titles.values().chain(&it.metadata.aliases))
+                .flat_map(|problem| problem.metadata.titles.values().chain(&problem.metadata.aliases))
                 .chain([name]);
             has_words(&Vec::from_iter(texts.cloned()).join(" "), words)
         };
         let mut problems = Vec::from_iter(self.all()?.into_iter().filter(fits));
-        let listed =
-            Vec::from_iter(collections::all()?.iter().flat_map(|it| it.search(words, self.user_files)));
+        let listed = Vec::from_iter(
+            collections::all()?.iter().flat_map(|collection| collection.search(words, self.user_files)),
+        );
         problems.extend(
-            listed.iter().take(limit).map(|it| (it.name.clone(), self.open(&it.name, Some(&it.path)))),
+            listed
+                .iter()
+                .take(limit)
+                .map(|listed| (listed.name.clone(), self.open(&listed.name, Some(&listed.path)))),
         );
         Ok(SearchResult { problems, more: listed.len().saturating_sub(limit) })
     }
@@ -176,7 +182,7 @@ impl<'a> Library<'a> {
             _ if has_manifest(Path::new(".")) => vec![".".into()],
             Some(problems_folder) => folder::entries(problems_folder)?
                 .into_iter()
-                .filter(|it| it.is_dir() || is_zip_file(it))
+                .filter(|path| path.is_dir() || is_zip_file(path))
                 .collect(),
             None => Self::members(Path::new("."))?,
         };
@@ -199,7 +205,7 @@ impl<'a> Library<'a> {
         for path in self.problems_folder.as_deref().map(folder::entries).transpose()?.unwrap_or_default() {
             if path.is_dir() || is_zip_file(&path) {
                 let manifest = native::manifest_in(&path)
-                    .and_then(|it| config::read(&it, self.user_files).ok())
+                    .and_then(|manifest| config::read(&manifest, self.user_files).ok())
                     .unwrap_or_default();
                 listings.push((name_of(&path), native::aliases(&manifest), Some(path)));
             }
@@ -231,8 +237,9 @@ impl<'a> Library<'a> {
     }
 
     fn at(&self, path: &Path) -> Result<Option<Problem>> {
-        let is_manifest =
-            [native::MANIFEST, polygon::MANIFEST, icpc::MANIFEST].iter().any(|it| path.ends_with(it));
+        let is_manifest = [native::MANIFEST, polygon::MANIFEST, icpc::MANIFEST]
+            .iter()
+            .any(|manifest| path.ends_with(manifest));
         if is_manifest && path.is_file() {
             return self.at(&Path::new(".").join(path.parent().unwrap_or(path)));
         }
@@ -249,7 +256,7 @@ impl<'a> Library<'a> {
             );
         }
         let problem = Problem::read(&folder, self.user_files)
-            .map_err(|it| if is_unpacked { it.within(path.display()) } else { it })?;
+            .map_err(|error| if is_unpacked { error.within(path.display()) } else { error })?;
         Ok(problem.map(|problem| Problem {
             spec: JudgingSpec {
                 name: if problem.spec.name.is_empty() { name_of(path) } else { problem.spec.name.clone() },
@@ -275,7 +282,7 @@ impl<'a> Library<'a> {
         )?;
         // Zipping a folder wraps its contents in one of that name.
         while let [only] = &folder::entries(&folder)?[..]
-            && only.symlink_metadata().is_ok_and(|it| it.is_dir())
+            && only.symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
             && !has_manifest(&folder)
         {
             folder = only.clone();
@@ -305,7 +312,9 @@ pub fn embedded_files(root: &'static Dir) -> Vec<(&'static Path, &'static [u8])>
     while let Some(folder) = pending.pop() {
         pending.extend(folder.dirs());
         files.extend(
-            folder.files().filter_map(|it| Some((it.path().strip_prefix(root.path()).ok()?, it.contents()))),
+            folder
+                .files()
+                .filter_map(|file| Some((file.path().strip_prefix(root.path()).ok()?, file.contents()))),
         );
     }
     files

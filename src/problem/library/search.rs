@@ -39,15 +39,16 @@ impl Collection {
         let candidates = |folder: &Path| [folder.join(within), folder.join(format!("{within}.zip"))];
         let is_meant = |path: &PathBuf| is_problem(path) || has_loose_tests(path);
         if let Some(found) =
-            USUAL_FOLDERS.iter().flat_map(|it| candidates(&self.path.join(it))).find(is_meant)
+            USUAL_FOLDERS.iter().flat_map(|usual| candidates(&self.path.join(usual))).find(is_meant)
         {
             return Ok(Some(found));
         }
         let categories =
             Vec::from_iter(self.path.read_dir().into_iter().flatten().flatten().take(MAX_CATEGORIES + 1));
         let categories = categories.iter().filter(|_| categories.len() <= MAX_CATEGORIES);
-        let mut found =
-            Vec::from_iter(categories.flat_map(|it| candidates(&it.path())).filter(|it| is_problem(it)));
+        let mut found = Vec::from_iter(
+            categories.flat_map(|entry| candidates(&entry.path())).filter(|path| is_problem(path)),
+        );
         found.sort();
         if found.len() > 1 {
             let names = some_of(found.iter().map(|path| self.name_of(path)));
@@ -61,8 +62,8 @@ impl Collection {
     fn name_of(&self, path: &Path) -> String {
         let within = USUAL_FOLDERS
             .iter()
-            .filter_map(|it| path.strip_prefix(self.path.join(it)).ok())
-            .min_by_key(|it| it.iter().count());
+            .filter_map(|usual| path.strip_prefix(self.path.join(usual)).ok())
+            .min_by_key(|path| path.iter().count());
         format!("{}/{}", self.name, within.unwrap_or(path).display())
     }
 
@@ -91,15 +92,15 @@ impl Collection {
 
     /// An imported problem, by the address of its page.
     pub fn find_by_url(&self, url: &str, user_files: &UserFiles) -> Option<PathBuf> {
-        let is_it = |path: &PathBuf| {
+        let has_that_name = |path: &PathBuf| {
             native::manifest_in(path).is_some()
                 && Problem::read(path, user_files)
                     .ok()
                     .flatten()
-                    .and_then(|it| it.metadata.url)
+                    .and_then(|problem| problem.metadata.url)
                     .is_some_and(|own| own.trim_end_matches('/') == url.trim_end_matches('/'))
         };
-        problems_beneath(&self.path, 2).into_iter().find(is_it)
+        problems_beneath(&self.path, 2).into_iter().find(has_that_name)
     }
 }
 

@@ -41,12 +41,14 @@ pub fn add_builds(
     }
     let catalog = Catalog::load(file.user_files)?;
     for (id, table) in tables {
-        let language = catalog.by_id(id.get_ref()).map_err(|it| it.at(&file.path, &file.text, id.span()))?;
+        let language =
+            catalog.by_id(id.get_ref()).map_err(|error| error.at(&file.path, &file.text, id.span()))?;
         let refuse = |value: Option<&Spanned<String>>, fits: bool, fault: &str| match value {
             Some(value) if !fits => Err(file.blame(value, fault)),
             _ => Ok(()),
         };
-        let [libraries, jars] = [&table.libraries, &table.jars].map(|it| it.as_deref().unwrap_or_default());
+        let [libraries, jars] =
+            [&table.libraries, &table.jars].map(|list| list.as_deref().unwrap_or_default());
         let has_make = language.tools.contains_key("make");
         refuse(
             table.flags.as_ref(),
@@ -55,7 +57,7 @@ pub fn add_builds(
         )?;
         refuse(
             table.flags.as_ref(),
-            table.flags.iter().all(|it| shlex::split(it.get_ref()).is_some()),
+            table.flags.iter().all(|flags| shlex::split(flags.get_ref()).is_some()),
             "a quote is not closed",
         )?;
         refuse(libraries.first(), has_make, "`libraries` is for C and C++")?;
@@ -72,9 +74,9 @@ pub fn add_builds(
             "a function is built with a driver, and not with `make`",
         )?;
 
-        let is_name = |it: &&Spanned<String>| {
-            let text = it.get_ref();
-            text.chars().all(|it| it.is_ascii_alphanumeric() || "_+-.".contains(it))
+        let is_name = |library: &&Spanned<String>| {
+            let text = library.get_ref();
+            text.chars().all(|character| character.is_ascii_alphanumeric() || "_+-.".contains(character))
                 && !text.ends_with(".a")
                 && !text.ends_with(".o")
         };

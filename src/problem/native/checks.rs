@@ -33,7 +33,7 @@ pub struct CheckTable {
 
 impl CheckTable {
     fn rule(&self, file: &ManifestFile) -> Result<CheckRule> {
-        let [forbid, require] = [&self.forbid, &self.require].map(|it| it.clone().unwrap_or_default());
+        let [forbid, require] = [&self.forbid, &self.require].map(|items| items.clone().unwrap_or_default());
         let rules = [
             (forbid.len() + require.len() > 0).then_some(CheckRule::Usage { forbid, require }),
             (self.sanitize == Some(true)).then_some(CheckRule::Sanitize),
@@ -57,26 +57,26 @@ pub fn add_checks(problem: &mut Problem, tables: &[CheckTable], file: &ManifestF
             points: table.points.0,
             rule: table.rule(file)?,
         };
-        let total = check.points + problem.spec.checks.iter().map(|it| it.points).sum::<f64>();
-        let (fault, help) = if problem.spec.checks.iter().any(|it| it.name.eq_ignore_ascii_case(&check.name))
-        {
-            (format!("there is already a check `{}`", check.name), "rename one")
-        } else if total > 100.0 + 1e-9 || problem.spec.checks.len() >= MAX_CHECKS {
-            (
-                format!("a problem has at most {MAX_CHECKS} checks, worth 100 points in all"),
-                "lower their points",
-            )
-        } else if check.rule == CheckRule::Sanitize && problem.spec.kind.unit_tests().is_some() {
-            (
-                "`sanitize` does not work with unit tests".into(),
-                "use `run`, with a command that builds with -fsanitize",
-            )
-        } else if problem.spec.max_score().is_none() || problem.spec.minimises {
-            ("checks need a problem that has a best score".into(), "give each group its `points`")
-        } else {
-            problem.spec.checks.push(check);
-            continue;
-        };
+        let total = check.points + problem.spec.checks.iter().map(|check| check.points).sum::<f64>();
+        let (fault, help) =
+            if problem.spec.checks.iter().any(|other| other.name.eq_ignore_ascii_case(&check.name)) {
+                (format!("there is already a check `{}`", check.name), "rename one")
+            } else if total > 100.0 + 1e-9 || problem.spec.checks.len() >= MAX_CHECKS {
+                (
+                    format!("a problem has at most {MAX_CHECKS} checks, worth 100 points in all"),
+                    "lower their points",
+                )
+            } else if check.rule == CheckRule::Sanitize && problem.spec.kind.unit_tests().is_some() {
+                (
+                    "`sanitize` does not work with unit tests".into(),
+                    "use `run`, with a command that builds with -fsanitize",
+                )
+            } else if problem.spec.max_score().is_none() || problem.spec.minimises {
+                ("checks need a problem that has a best score".into(), "give each group its `points`")
+            } else {
+                problem.spec.checks.push(check);
+                continue;
+            };
         return Err(file.blame(&table.name, fault).help(help));
     }
     Ok(())

@@ -28,8 +28,8 @@ impl FunctionTable {
     pub fn signature(&self, file: &ManifestFile) -> Result<Signature> {
         let identifier = |name: &Spanned<String>| {
             let text = name.get_ref();
-            let is_word = text.chars().all(|it| it.is_alphanumeric() || it == '_');
-            match is_word && text.starts_with(|it: char| !it.is_numeric()) && text != "main" {
+            let is_word = text.chars().all(|character| character.is_alphanumeric() || character == '_');
+            match is_word && text.starts_with(|character: char| !character.is_numeric()) && text != "main" {
                 true => Ok(text.clone()),
                 false => {
                     Err(file.blame(name, "expected a name of letters, digits and `_`, other than `main`"))

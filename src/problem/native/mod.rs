@@ -58,12 +58,13 @@ impl ManifestFile<'_> {
         if path.exists() && !name.is_empty() {
             return folder::jury_program(&path, self.folder);
         }
-        let present: Vec<String> = folder::programs(within)?.iter().map(|it| folder::file_name(it)).collect();
+        let present: Vec<String> =
+            folder::programs(within)?.iter().map(|path| folder::file_name(path)).collect();
         let error = self.blame(value, format!("there is no {}", path.display()));
         Err(if present.is_empty() {
             error
         } else {
-            error.help(suggest(name, present.iter().map(|it| &**it)))
+            error.help(suggest(name, present.iter().map(|name| &**name)))
         })
     }
 }
@@ -186,7 +187,7 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &User
         Some(name) if Path::new(name.get_ref()).file_name() != Some(name.get_ref().as_ref()) => {
             return Err(manifest_file.blame(name, "expected a name that a folder could have, with no `/`"));
         }
-        name => name.as_ref().map(|it| it.get_ref().clone()).unwrap_or_default(),
+        name => name.as_ref().map(|name| name.get_ref().clone()).unwrap_or_default(),
     };
     let mut problem = Problem {
         spec: JudgingSpec {
@@ -195,7 +196,7 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &User
             limits: manifest
                 .limits
                 .as_ref()
-                .map_or(Ok(ProblemLimits::default()), |it| limits(it, manifest_file))?,
+                .map_or(Ok(ProblemLimits::default()), |stated| limits(stated, manifest_file))?,
             includes: folder::includes(folder)?,
             builds_only: manifest.builds_only.unwrap_or(false),
             points_are_percent: manifest.points_as_percent.unwrap_or(false),
@@ -259,7 +260,9 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &User
         }
         None => suite::add(&mut problem, manifest, manifest_file)?,
     }
-    manifest.build.iter().try_for_each(|tables| add_builds(&mut problem, tables, manifest_file, false))?;
+    if let Some(tables) = &manifest.build {
+        add_builds(&mut problem, tables, manifest_file, false)?;
+    }
     add_checks(&mut problem, manifest.checks.as_deref().unwrap_or_default(), manifest_file)?;
     warn_of_unused_checkers(&mut problem, folder)?;
     if manifest.url.is_some() {
@@ -307,14 +310,14 @@ fn limits(stated: &manifest::LimitsTable, manifest_file: &ManifestFile) -> Resul
     }
     let usual = ProblemLimits::default();
     Ok(ProblemLimits {
-        time: stated.time.map(|it| it.0).or(usual.time),
-        memory: stated.memory.map_or(usual.memory, |it| it.0),
-        output: stated.output.map(|it| it.0),
-        code: stated.code.map(|it| it.0),
+        time: stated.time.map(|time| time.0).or(usual.time),
+        memory: stated.memory.map_or(usual.memory, |memory| memory.0),
+        output: stated.output.map(|size| size.0),
+        code: stated.code.map(|size| size.0),
         has_bonuses: stated.language_bonuses.unwrap_or(usual.has_bonuses),
-        passes: stated.passes.as_ref().map_or(usual.passes, |it| *it.get_ref()),
-        jury_time: stated.jury_time.map_or(usual.jury_time, |it| it.0),
-        jury_memory: stated.jury_memory.map_or(usual.jury_memory, |it| it.0),
+        passes: stated.passes.as_ref().map_or(usual.passes, |passes| *passes.get_ref()),
+        jury_time: stated.jury_time.map_or(usual.jury_time, |time| time.0),
+        jury_memory: stated.jury_memory.map_or(usual.jury_memory, |memory| memory.0),
     })
 }
 

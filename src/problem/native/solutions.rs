@@ -70,7 +70,7 @@ pub fn read(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Vec<Exa
                 None => {
                     let help = format!(
                         "{} Or give its verdicts in {MANIFEST}.",
-                        suggest(&name, FOLDERS.map(|it| it.0))
+                        suggest(&name, FOLDERS.map(|(folder, _)| folder))
                     );
                     return Err(Error::input(format!("{} is filed under no known verdict", path.display()))
                         .help(help));
@@ -83,7 +83,7 @@ pub fn read(manifest: &Manifest, manifest_file: &ManifestFile) -> Result<Vec<Exa
         let short = |example: &Example| example.name.trim_start_matches("solutions/").to_owned();
         let names: Vec<String> = examples.iter().map(short).collect();
         let Some(example) = examples.iter_mut().find(|example| short(example) == *key.get_ref()) else {
-            let help = suggest(key.get_ref(), names.iter().map(|it| &**it));
+            let help = suggest(key.get_ref(), names.iter().map(|name| &**name));
             return Err(manifest_file.blame(key, format!("there is no solution `{key}`")).help(help));
         };
         (example.source.language, example.source.entry) = (settings.language.clone(), settings.entry.clone());

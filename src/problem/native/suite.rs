@@ -20,7 +20,7 @@ const SAMPLE: &str = "sample";
 
 pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestFile) -> Result<()> {
     let root =
-        ["tests", "test"].map(|name| manifest_file.folder.join(name)).into_iter().find(|it| it.is_dir());
+        ["tests", "test"].map(|name| manifest_file.folder.join(name)).into_iter().find(|path| path.is_dir());
     let has_recipes = manifest.generate.is_some();
     let mut found = match &root {
         Some(root) => pairs::find(root, &[])?,
@@ -77,7 +77,7 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
         |tighter: Option<&[toml::Spanned<String>]>| match (&manifest.input, tighter.and_then(<[_]>::first)) {
             (Some(input), _) => input
                 .declare(tighter.unwrap_or_default(), function, &manifest_file.path, &manifest_file.text)
-                .map(|it| Some(Arc::new(it))),
+                .map(|declaration| Some(Arc::new(declaration))),
             (None, Some(rule)) => {
                 Err(manifest_file.blame(rule, "a group's rules need an [input] declaration"))
             }
@@ -124,7 +124,9 @@ pub fn add_unit_tests(
     tests.sort_by_key(|test| (!test.is_sample, group_of(test, groups).unwrap_or(usize::MAX)));
     // Where decorators give weights, a test with none earns nothing, as on Gradescope.
     let usual_weight = if tests.iter().any(|test| test.stated_weight() > Some(0.0)) { 0.0 } else { 1.0 };
-    tests.iter_mut().for_each(|test| test.points = test.stated_weight().unwrap_or(usual_weight));
+    for test in &mut tests {
+        test.points = test.stated_weight().unwrap_or(usual_weight);
+    }
     if problem.spec.tests_are_listed {
         // A hand-in that cannot be loaded reports none of the tests that the settings name.
         let may_lack_tests = !problem.has_reference();
@@ -154,10 +156,12 @@ fn by_weight(tests: &mut [Test]) -> Group {
     let (samples, counted): (Vec<usize>, Vec<usize>) = (0..tests.len())
         .partition(|&at| has_secret && tests[at].is_sample && tests[at].stated_weight().is_none());
     let total = counted.iter().map(|&at| tests[at].points).sum::<f64>().max(f64::MIN_POSITIVE);
-    samples.iter().for_each(|&at| tests[at].points = 0.0);
-    counted.iter().for_each(|&at| {
+    for &at in &samples {
+        tests[at].points = 0.0;
+    }
+    for &at in &counted {
         (tests[at].points, tests[at].scoring) = (tests[at].points / total * 100.0, Scoring::UpToPoints)
-    });
+    }
     let group = |name, members, is_uncounted| Group {
         stops_at_failure: false,
         is_uncounted,
@@ -247,7 +251,7 @@ fn apply_settings(
         let is_in_unloaded_file =
             may_lack_tests && names.iter().any(|name| prefix.starts_with(&format!("{name}/")));
         if matching.peek().is_none() && !is_in_unloaded_file {
-            let help = suggest(key.get_ref(), names.iter().map(|it| &**it));
+            let help = suggest(key.get_ref(), names.iter().map(|name| &**name));
             return Err(manifest_file.blame(key, format!("there is no test or folder `{key}`")).help(help));
         }
         if let Some(program) = settings.checker.as_ref().and_then(|table| table.get_ref().program.as_ref()) {
@@ -265,10 +269,16 @@ fn apply_settings(
         let own_comparison =
             settings.checker.as_ref().map(|table| comparison(table, manifest_file)).transpose()?;
         for test in matching {
-            own_comparison.iter().for_each(|own| test.comparison.clone_from(own));
-            test.points = settings.weight.map_or(test.points, |it| it.0);
-            settings.args.iter().for_each(|args| test.args.clone_from(args));
-            settings.checker_args.iter().for_each(|args| test.checker_args.clone_from(args));
+            if let Some(own) = &own_comparison {
+                test.comparison.clone_from(own);
+            }
+            test.points = settings.weight.map_or(test.points, |points| points.0);
+            if let Some(args) = &settings.args {
+                test.args.clone_from(args);
+            }
+            if let Some(args) = &settings.checker_args {
+                test.checker_args.clone_from(args);
+            }
             test.origin
                 .validator_args
                 .extend(settings.validator_args.clone().map(|args| (String::new(), args)));
@@ -318,7 +328,7 @@ fn arrange(
             group.requires.push(required.get_ref().clone());
         }
         let weights: Vec<f64> = members.iter().map(|&index| tests[index].points).collect();
-        let (points, total) = (entry.points.map_or(0.0, |it| it.0), weights.iter().sum::<f64>());
+        let (points, total) = (entry.points.map_or(0.0, |points| points.0), weights.iter().sum::<f64>());
         match entry.scoring.unwrap_or_default() {
             _ if !is_scored => {}
             GroupScoring::AllOrNothing => group.share_out(points, Aggregate::Min, Scoring::PassFail, tests),

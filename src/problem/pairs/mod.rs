@@ -43,7 +43,7 @@ pub fn find(root: &Path, skipped: &[&str]) -> Result<FoundTests> {
         .iter()
         .find(is_stray_answer)
         .filter(|_| !pairing.tests.is_empty())
-        .map(|it| root.join(it))
+        .map(|name| root.join(name))
     {
         let help = message!("add-the-input", path = &*lone.with_extension("in"));
         return Err(
@@ -52,7 +52,7 @@ pub fn find(root: &Path, skipped: &[&str]) -> Result<FoundTests> {
     }
     let root_name = folder::file_name(&root.canonicalize().unwrap_or_default());
     let are_samples =
-        samples::among(&Vec::from_iter(pairing.tests.iter().map(|it| it.1.as_str())), &root_name);
+        samples::among(&Vec::from_iter(pairing.tests.iter().map(|(_, name, _)| name.as_str())), &root_name);
     let mut tests = Vec::new();
     for ((input, name, answer), is_sample) in pairing.tests.into_iter().zip(are_samples) {
         let answer = root.join(answer.map_or_else(|| usual_answer(input), Into::into));
@@ -82,8 +82,10 @@ pub fn paired_files(root: &Path, skipped: &[&str]) -> Vec<PathBuf> {
 
 /// Whether the name alone says that it is a test's input.
 pub fn is_input(name: &str) -> bool {
-    TestFileName::of(name).is_some_and(|it| {
-        it.role == Some(FileRole::Input) && it.is_plain_data && (it.has_role_extension || it.is_numbered)
+    TestFileName::of(name).is_some_and(|file| {
+        file.role == Some(FileRole::Input)
+            && file.is_plain_data
+            && (file.has_role_extension || file.is_numbered)
     })
 }
 
@@ -138,7 +140,7 @@ fn pair<'a>(files: &[&'a str]) -> Pairing<'a> {
     for file in open {
         let name = &names[file];
         let is_all_digits =
-            file.rsplit('/').next().is_some_and(|it| it.bytes().all(|byte| byte.is_ascii_digit()));
+            file.rsplit('/').next().is_some_and(|last| last.bytes().all(|byte| byte.is_ascii_digit()));
         let is_marked = name.has_role_extension || name.is_numbered && name.is_plain_data;
         match name.role {
             Some(FileRole::Input) if is_marked => pairing.tests.push((file, name.test.clone(), None)),
@@ -214,7 +216,8 @@ mod tests {
             ("out_of_range_#.in", "out_of_range_#.out", "out_of_range_#"),
             ("in/left_out#.txt", "out/left_out#.txt", "in/left_out#"),
         ] {
-            let files = ["1", "2"].map(|number| [input, answer, name].map(|it| it.replace('#', number)));
+            let files =
+                ["1", "2"].map(|number| [input, answer, name].map(|pattern| pattern.replace('#', number)));
             let pairing =
                 pair(&[&files[0][0], &files[0][1], &files[1][0], &files[1][1], "README.md", "input.py"]);
             let wanted = Vec::from_iter(

@@ -31,7 +31,7 @@ pub struct TestFileName {
 
 /// Runs of letters, runs of digits, and each other character. `myInput` is two runs.
 fn tokens(text: &str) -> Vec<&str> {
-    let kind = |it: char| (it.is_alphabetic(), it.is_ascii_digit());
+    let kind = |character: char| (character.is_alphabetic(), character.is_ascii_digit());
     let (mut tokens, mut start, mut previous) = (Vec::new(), 0, ' ');
     for (at, character) in text.char_indices() {
         let continues = character.is_alphanumeric()
@@ -63,7 +63,7 @@ fn role_of_letter(letter: &str) -> Option<FileRole> {
 }
 
 fn is_number(token: &str) -> bool {
-    token.starts_with(|it: char| it.is_ascii_digit())
+    token.starts_with(|character: char| character.is_ascii_digit())
 }
 
 impl TestFileName {
@@ -71,14 +71,17 @@ impl TestFileName {
     pub fn of(path: &str) -> Option<TestFileName> {
         let (folders, file) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
         let extension = file.rsplit_once('.').map(|(_, extension)| extension.to_lowercase());
-        if extension.as_ref().is_some_and(|own| NOT_DATA.split_whitespace().any(|it| it == own)) {
+        if extension.as_ref().is_some_and(|own| NOT_DATA.split_whitespace().any(|extension| extension == own))
+        {
             return None;
         }
-        let has_data_extension = extension.as_ref().is_some_and(|it| DATA_EXTENSIONS.contains(&&**it));
+        let has_data_extension =
+            extension.as_ref().is_some_and(|extension| DATA_EXTENSIONS.contains(&&**extension));
         let stem = if has_data_extension { &file[..file.len() - 4] } else { file };
         let (own, above) = (tokens(stem), tokens(folders));
         let is_last = |at: usize| at + 1 == own.len() && at > 0 && own[at - 1] == ".";
-        let is_first_before_number = |at: usize| at == 0 && own[1..].iter().take(2).any(|it| is_number(it));
+        let is_first_before_number =
+            |at: usize| at == 0 && own[1..].iter().take(2).any(|token| is_number(token));
         let by_word = (0..own.len()).rev().find_map(|at| Some((at, role_of_word(own[at])?)));
         let by_letter = |is_in_place: &dyn Fn(usize) -> bool| {
             (0..own.len()).filter(|&at| is_in_place(at)).find_map(|at| Some((at, role_of_letter(own[at])?)))
@@ -88,7 +91,9 @@ impl TestFileName {
             .filter(|(_, role)| by_folder.is_none() && *role != FileRole::Answer(0));
         // In `in/left_out.txt` the folder decides, and in `output/1.in` the extension does.
         let by_word = by_word.filter(|(at, role)| {
-            is_last(*at) || by_folder.is_none_or(|it| (it == FileRole::Input) == (*role == FileRole::Input))
+            is_last(*at)
+                || by_folder
+                    .is_none_or(|of_folder| (of_folder == FileRole::Input) == (*role == FileRole::Input))
         });
         let decisive = by_letter(&is_last).or(by_word).or(by_first_letter);
         let place = decisive.map(|(at, _)| at);
@@ -96,12 +101,15 @@ impl TestFileName {
 
         let exact = own.iter().enumerate().map(|(at, token)| if Some(at) == place { "*" } else { token });
         let rest = own.iter().enumerate().filter(|(at, _)| Some(*at) != place).map(|(_, token)| token);
-        let telling = above
-            .iter()
-            .chain(rest)
-            .filter(|it| **it == "/" || it.starts_with(char::is_alphanumeric) && role_of_word(it).is_none());
-        let loose = Vec::from_iter(telling.map(|it| {
-            if is_number(it) { format!("#{}", it.trim_start_matches('0')) } else { it.to_lowercase() }
+        let telling = above.iter().chain(rest).filter(|token| {
+            **token == "/" || token.starts_with(char::is_alphanumeric) && role_of_word(token).is_none()
+        });
+        let loose = Vec::from_iter(telling.map(|token| {
+            if is_number(token) {
+                format!("#{}", token.trim_start_matches('0'))
+            } else {
+                token.to_lowercase()
+            }
         }));
         let loose = Vec::from_iter(loose.concat().split('/').filter(|part| !part.is_empty())).join("/");
         let test = match place {

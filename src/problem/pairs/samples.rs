@@ -15,7 +15,9 @@ fn says_sample(part: &str) -> bool {
 
 fn says_secret(part: &str) -> bool {
     words(part).iter().any(|word| {
-        SECRET_WORDS.split_whitespace().any(|it| word == it || word.starts_with(it) && word.contains("test"))
+        SECRET_WORDS
+            .split_whitespace()
+            .any(|secret| word == secret || word.starts_with(secret) && word.contains("test"))
     })
 }
 
@@ -24,9 +26,9 @@ pub fn among(names: &[&str], root: &str) -> Vec<bool> {
     let folders_of = |name: &str| Vec::from_iter(name.rsplit('/').skip(1).map(String::from));
     let has_sample_folder = names
         .iter()
-        .any(|name| folders_of(name).iter().any(|it| SAMPLE_WORDS.contains(&&*it.to_lowercase())));
+        .any(|name| folders_of(name).iter().any(|folder| SAMPLE_WORDS.contains(&&*folder.to_lowercase())));
     let is_root_secret =
-        SECRET_WORDS.split_whitespace().take(4).any(|word| words(root).iter().any(|it| it == word));
+        SECRET_WORDS.split_whitespace().take(4).any(|word| words(root).iter().any(|own| own == word));
     let is_sample = |name: &&str| {
         let (folders, file) = (folders_of(name), name.rsplit('/').next().unwrap_or_default());
         match folders.iter().rev().find(|folder| says_secret(folder) || says_sample(folder)) {

@@ -116,7 +116,7 @@ impl<'a> Compiler<'a> {
         values.extend(
             shortcut
                 .iter()
-                .map(|it| ("shortcut", vec![self.sandbox.shortcut_path(it).display().to_string()])),
+                .map(|folder| ("shortcut", vec![self.sandbox.shortcut_path(folder).display().to_string()])),
         );
         let mut command = toolchain.command_of_words(words, &values, Role::Compiler, COMPILE_LIMITS)?;
         command.shortcut = shortcut;

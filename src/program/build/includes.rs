@@ -15,14 +15,16 @@ pub fn leading_includes(source: &Source) -> Option<String> {
         let header = line
             .trim_end()
             .strip_prefix("#include")
-            .and_then(|it| it.trim_start().strip_prefix('<')?.strip_suffix('>'));
+            .and_then(|rest| rest.trim_start().strip_prefix('<')?.strip_suffix('>'));
         let comment = rest
             .strip_prefix("/*")
             .and_then(|inside| inside.split_once("*/"))
             .filter(|(inside, _)| !inside.contains(['\\', '?']));
         rest = match (header, comment) {
             (Some(name), _)
-                if name.chars().all(|it| it.is_ascii_alphanumeric() || "_+./".contains(it))
+                if name
+                    .chars()
+                    .all(|character| character.is_ascii_alphanumeric() || "_+./".contains(character))
                     && !name.starts_with(['.', '/'])
                     && !name.contains("..") =>
             {

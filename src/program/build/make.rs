@@ -59,13 +59,17 @@ pub fn build(compiler: &Compiler, cache: &Cache, makefile: &str) -> Result<Resul
 
 /// An executable names the sources that it was made from, unless it is stripped.
 fn executable_in(folder: &Path, start: &[u8]) -> Result<Vec<u8>, Message> {
-    let paths =
-        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten().map(|it| it.into_path());
+    let paths = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.into_path());
     let products = Vec::from_iter(paths.filter_map(|path| Some((std::fs::read(&path).ok()?, path))));
     let products =
         products.into_iter().filter(|(bytes, _)| is_executable(bytes) && !bytes.starts_with(b"#!"));
-    let (libraries, mut programs): (Vec<_>, Vec<_>) = products
-        .partition(|(_, path)| path.extension().is_some_and(|it| NOT_PROGRAMS.iter().any(|no| it == *no)));
+    let (libraries, mut programs): (Vec<_>, Vec<_>) = products.partition(|(_, path)| {
+        path.extension().is_some_and(|extension| NOT_PROGRAMS.iter().any(|no| extension == *no))
+    });
     let contains = |bytes: &[u8], part: &[u8]| bytes.windows(part.len()).any(|window| window == part);
     let marker = [b"\0", start, b"\0"].concat();
     programs.retain(|(bytes, _)| {

@@ -22,8 +22,8 @@ pub fn call(
     let (mut call, mut rest) = (Call::default(), parameters);
     for (at, (_, kind)) in signature.parameters.iter().enumerate() {
         let (value, (depth, item)) = (format!("grade_arguments->items[{at}]"), kind.depth_and_item());
-        let (size, is_size) = (format!("{value}.size"), |it: &Declared| it.pointers == 0);
-        let sizes_before = rest.iter().take(depth).take_while(|it| is_size(it)).count();
+        let (size, is_size) = (format!("{value}.size"), |parameter: &Declared| parameter.pointers == 0);
+        let sizes_before = rest.iter().take(depth).take_while(|parameter| is_size(parameter)).count();
         let (own, after) = rest.get(sizes_before..)?.split_first()?;
         own.holds(depth, item).then_some(())?;
         let (sizes_after, remaining) = after.split_at_checked(depth - sizes_before)?;
@@ -50,7 +50,7 @@ pub fn call(
         rest = remaining;
     }
     let (depth, item) = signature.returns.depth_and_item();
-    let has_out_parameters = rest.iter().map(|it| it.pointers).eq(1..=depth);
+    let has_out_parameters = rest.iter().map(|parameter| parameter.pointers).eq(1..=depth);
     (returns.holds(depth, item) && has_out_parameters).then_some(())?;
     for (declared, name) in rest.iter().zip(["grade_size", "*grade_sizes"]) {
         call.variables += &format!("    {} {name} = 0;\n", declared.base);

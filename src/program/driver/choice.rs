@@ -19,8 +19,9 @@ pub struct Mismatch {
 pub fn choose(source: &Source, signature: &Signature, dialect: Dialect) -> Result<Definition, Mismatch> {
     let (mut all, mut is_unsure) = (Vec::new(), false);
     let is_code = |name: &&String| source.language.is_source(name) || source.language.is_companion(name);
-    let mut names =
-        Vec::from_iter(source.files.keys().filter(is_code).filter(|it| !source.layout.support.contains(*it)));
+    let mut names = Vec::from_iter(
+        source.files.keys().filter(is_code).filter(|name| !source.layout.support.contains(*name)),
+    );
     // Of two definitions the later one holds, so the file that the user named comes last.
     names.sort_by_key(|name| source.layout.start.as_ref() == Some(name));
     for name in names {
@@ -29,16 +30,19 @@ pub fn choose(source: &Source, signature: &Signature, dialect: Dialect) -> Resul
         is_unsure |= syntax.as_ref().is_none_or(|syntax| syntax.has_errors);
         all.extend(syntax.iter().flat_map(|syntax| all_in(syntax, dialect, name)));
     }
-    let mut named = all.iter().filter(|it| it.has_name_of(signature, dialect)).peekable();
+    let mut named = all.iter().filter(|definition| definition.has_name_of(signature, dialect)).peekable();
     let name = &signature.name;
     let fault = if named.peek().is_some() {
-        match named.rfind(|it| it.fits(signature, dialect)) {
+        match named.rfind(|definition| definition.fits(signature, dialect)) {
             Some(found) => return Ok(found.clone()),
             None => message!("build-wrong-signature", name = name),
         }
     } else {
-        let shown = |it: &Definition| {
-            it.owner.as_ref().map_or(format!("`{}`", it.name), |class| format!("`{class}.{}`", it.name))
+        let shown = |definition: &Definition| {
+            definition
+                .owner
+                .as_ref()
+                .map_or(format!("`{}`", definition.name), |class| format!("`{class}.{}`", definition.name))
         };
         match Vec::from_iter(
             all.iter().filter(|function| function.name != "main" && function.parameters.is_some()),
@@ -77,7 +81,7 @@ impl Definition {
         if dialect == Dialect::C || dialect == Dialect::Cpp && self.has_pointers() {
             return arrays::call(signature, &self.name, parameters, &self.returns).is_some();
         }
-        let required = parameters.iter().filter(|it| !it.has_default).count();
+        let required = parameters.iter().filter(|parameter| !parameter.has_default).count();
         let mut types = parameters.iter().zip(signature.parameters.iter().map(|(_, kind)| kind));
         (required..=parameters.len()).contains(&signature.parameters.len())
             && types.all(|(declared, kind)| declared.may_be(kind))

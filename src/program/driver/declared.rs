@@ -13,7 +13,9 @@ impl Declared {
         const INTEGERS: [&str; 10] =
             ["int", "long", "short", "Integer", "Long", "i32", "i64", "u32", "u64", "usize"];
         let words = Vec::from_iter(
-            self.base.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty()),
+            self.base
+                .split(|character: char| !character.is_alphanumeric() && character != '_')
+                .filter(|word| !word.is_empty()),
         );
         let depth = self.base.matches('[').count() + words.iter().filter(|word| LISTS.contains(word)).count();
         let (wanted_depth, item) = kind.depth_and_item();

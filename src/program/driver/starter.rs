@@ -120,7 +120,7 @@ impl Dialect {
 
     fn type_name(self, kind: &Type) -> Option<String> {
         let fields = |fields: &[Type]| {
-            Some(fields.iter().map(|it| self.type_name(it)).collect::<Option<Vec<_>>>()?.join(", "))
+            Some(fields.iter().map(|kind| self.type_name(kind)).collect::<Option<Vec<_>>>()?.join(", "))
         };
         Some(match (self, kind) {
             (Dialect::Python | Dialect::JavaScript, _) => kind.to_string(),

@@ -81,9 +81,12 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
     // An interpreter searches the script's own folder unasked.
     let is_needed =
         |folder: &&str| language.is_compiled() || members.is_called || *folder != folder_of(&lead.name);
-    let search_folders = references().filter_map(|it| it.search_folder.as_deref()).filter(is_needed);
+    let search_folders =
+        references().filter_map(|reference| reference.search_folder.as_deref()).filter(is_needed);
     let search_folders: BTreeSet<&str> = search_folders.chain(module).collect();
-    let aliases = || references().filter_map(|it| Some((it.alias.as_deref()?, &graph.units[it.to])));
+    let aliases = || {
+        references().filter_map(|reference| Some((reference.alias.as_deref()?, &graph.units[reference.to])))
+    };
     let all_names = units.iter().map(|(_, unit)| &*unit.name).chain(support.iter().map(|name| &***name));
     let imports = members.callers_references.iter().filter(|reference| reference.is_import);
     let callers_folders = imports.map(|reference| reference.search_folder.as_deref().unwrap_or_default());
@@ -94,7 +97,8 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
         .map(|name| name.as_str())
         .filter(|name| !members.is_called && !language.is_source(name));
     let folders = search_folders.iter().copied().chain(callers_folders);
-    let root = common_folder(all_names.chain(folders).chain(aliases().map(|it| it.0)).chain(data_names));
+    let root =
+        common_folder(all_names.chain(folders).chain(aliases().map(|(alias, _)| alias)).chain(data_names));
     let inside = |name: &str| name[root.len()..].to_owned();
 
     let mut files: BTreeMap<String, Arc<[u8]>> = BTreeMap::new();
@@ -110,7 +114,10 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
     ensure_within_limits(Path::new(&lead.name), &files)?;
     let is_compiled = |at: usize, unit: &SourceFile| match Grammar::of(&language) {
         _ if !unit.language.is_source(&unit.name) => false,
-        Some(Grammar::C) => Some(at) == members.start || !references().any(|it| it.is_import && it.to == at),
+        Some(Grammar::C) => {
+            Some(at) == members.start
+                || !references().any(|reference| reference.is_import && reference.to == at)
+        }
         Some(Grammar::Java) => file_of(&unit.name) != "module-info.java",
         // Go builds one folder, and finds the others by their imports.
         _ if language.is_source("a.go") => folder_of(&unit.name) == folder_of(&lead.name),
@@ -174,7 +181,7 @@ fn support_files<'f>(
     if let Some(makefile) = makefile {
         // A stale object or executable would pass for up to date.
         let is_input = |name: &str, path: &Path| {
-            path.metadata().is_ok_and(|it| it.len() <= MAX_SUPPORT_BYTES)
+            path.metadata().is_ok_and(|metadata| metadata.len() <= MAX_SUPPORT_BYTES)
                 && (name.ends_with(".a") || !is_binary(path))
         };
         let beneath = files.iter().filter(|(name, _)| name.starts_with(folder_of(makefile)));

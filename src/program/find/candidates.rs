@@ -186,7 +186,9 @@ impl Candidates<'_> {
 
     /// The likeliest comes first, and copies of one program are one candidate.
     pub fn ranked(&self, candidates: Vec<Candidate>, problem: usize) -> Vec<(Likelihood, Candidate)> {
-        let mut ranked = Vec::from_iter(candidates.into_iter().map(|it| (self.likelihood(it, problem), it)));
+        let mut ranked = Vec::from_iter(
+            candidates.into_iter().map(|candidate| (self.likelihood(candidate, problem), candidate)),
+        );
         ranked.sort_by(|one, other| other.0.cmp(&one.0));
         let mut seen = HashSet::new();
         ranked.retain(|&(_, candidate)| seen.insert(self.content(candidate)));

@@ -32,8 +32,9 @@ impl<'f> DataFiles<'f> {
                 .is_some_and(|found| DOCUMENTS.split(' ').any(|known| known.eq_ignore_ascii_case(found)))
         };
         let wanted = files.iter().filter(|(name, _)| is_wanted(name) && !is_document(name));
-        let mut by_size =
-            Vec::from_iter(wanted.map(|(name, path)| (path.metadata().map_or(0, |it| it.len()), name)));
+        let mut by_size = Vec::from_iter(
+            wanted.map(|(name, path)| (path.metadata().map_or(0, |metadata| metadata.len()), name)),
+        );
         by_size.sort();
         let (mut data, mut total) = (DataFiles::default(), 0);
         for (size, name) in by_size {

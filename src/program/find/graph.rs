@@ -86,9 +86,9 @@ impl SourceFile {
     }
 
     pub fn clashes_with(&self, other: &SourceFile) -> bool {
-        let own = self.outline.defines.iter().filter(|it| !it.signature.is_empty());
-        let signatures: BTreeSet<&String> = own.map(|it| &it.signature).collect();
-        other.outline.defines.iter().any(|it| signatures.contains(&it.signature))
+        let own = self.outline.defines.iter().filter(|definition| !definition.signature.is_empty());
+        let signatures: BTreeSet<&String> = own.map(|definition| &definition.signature).collect();
+        other.outline.defines.iter().any(|definition| signatures.contains(&definition.signature))
     }
 }
 
@@ -164,7 +164,7 @@ impl<'a> Graph<'a> {
             let (name, reference) = self.resolve(&unit.name, import)?;
             Some(FileReference { to: *self.by_name.get(name)?, ..reference })
         };
-        let own: BTreeSet<&String> = unit.outline.defines.iter().map(|it| &it.name).collect();
+        let own: BTreeSet<&String> = unit.outline.defines.iter().map(|definition| &definition.name).collect();
         let is_java = Grammar::of(&unit.language) == Some(Grammar::Java);
         let mut used = BTreeSet::new();
         for name in unit.outline.uses.iter().filter(|name| !own.contains(name)) {

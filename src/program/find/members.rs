@@ -117,11 +117,16 @@ impl MemberFinder<'_> {
     ) -> impl Ord + use<> {
         let unit = self.unit(at);
         let references = members.iter().flat_map(|&member| &self.unit(member).references);
-        let imported = Vec::from_iter(references.filter(|it| it.is_import).map(|it| it.to));
+        let imported =
+            Vec::from_iter(references.filter(|reference| reference.is_import).map(|reference| reference.to));
         let stem = stem_of(&unit.name);
         // As `add.c` with `add.h`, or `Stack.java` with the class `Stack`.
         let is_namesake = imported.iter().any(|&header| stem_of(&self.unit(header).name) == stem)
-            || unit.outline.defines.iter().any(|it| it.signature.ends_with(&format!(".{stem}")));
+            || unit
+                .outline
+                .defines
+                .iter()
+                .any(|definition| definition.signature.ends_with(&format!(".{stem}")));
         let is_beside = start.is_some() && folder_of(&unit.name) == folder_of(&self.unit(root).name);
         let nearness = std::cmp::Reverse(start.map(|_| distance(&self.unit(root).name, &unit.name)));
         (start == Some(at), imported.contains(&at), !self.is_foreign(at), is_beside, is_namesake, nearness)

@@ -228,7 +228,7 @@ impl Finder<'_> {
     /// Those that are not inside another, as a vendored crate is.
     fn projects(&self, files: &FilesByName) -> Vec<(String, Arc<Language>)> {
         let is_allowed =
-            |language: &&Arc<Language>| self.language.as_ref().is_none_or(|it| it.id == language.id);
+            |language: &&Arc<Language>| self.language.as_ref().is_none_or(|chosen| chosen.id == language.id);
         let mut projects = Vec::new();
         for language in self.catalog.languages.iter().filter(is_allowed) {
             let manifests =
@@ -251,11 +251,14 @@ impl Finder<'_> {
         let mut sources = Vec::new();
         for (name, path) in files.iter().filter(|(name, _)| !is_in_project(name)) {
             let language = match &self.language {
-                Some(named) => Some(named.clone())
-                    .filter(|it| it.is_source(name) || it.is_companion(name) && !it.is_compiled()),
+                Some(named) => Some(named.clone()).filter(|language| {
+                    language.is_source(name) || language.is_companion(name) && !language.is_compiled()
+                }),
                 None => self.catalog.by_file_name(name),
             };
-            let Some(language) = language.filter(|_| path.metadata().is_ok_and(|it| it.len() > 0)) else {
+            let Some(language) =
+                language.filter(|_| path.metadata().is_ok_and(|metadata| metadata.len() > 0))
+            else {
                 continue;
             };
             let mut unit = SourceFile::read(name, path, language, self.user_files)?;

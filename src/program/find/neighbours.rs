@@ -56,7 +56,7 @@ pub fn with_neighbours(
         for wanted in names_wanted_by(&units[next], &regions) {
             let file = locate(&wanted, &regions).filter(|_| !found.contains_key(&wanted));
             if let Some(file) =
-                file.filter(|it| !(search.is_off_limits)(it) && is_code(&wanted, it, language))
+                file.filter(|file| !(search.is_off_limits)(file) && is_code(&wanted, file, language))
             {
                 units.push(SourceFile::read(&wanted, &file, language.clone(), search.user_files)?);
                 found.insert(wanted, file);
@@ -71,7 +71,7 @@ pub fn with_neighbours(
     while let Some(more) = needed
         .iter()
         .flat_map(|&at| &graph.units[at].references)
-        .find(|it| it.is_import && !needed.contains(&it.to))
+        .find(|reference| reference.is_import && !needed.contains(&reference.to))
     {
         needed.insert(more.to);
     }
@@ -81,8 +81,11 @@ pub fn with_neighbours(
 
 fn names_wanted_by(unit: &SourceFile, regions: &[SearchFolder]) -> Vec<String> {
     let own_folder = folder_of(&unit.name);
-    let imported =
-        unit.outline.imports.iter().flat_map(|it| it.paths.iter().map(move |path| (path, it.lookup)));
+    let imported = unit
+        .outline
+        .imports
+        .iter()
+        .flat_map(|import| import.paths.iter().map(move |path| (path, import.lookup)));
     let likely = unit.outline.likely_neighbours.iter().map(|path| (path, Lookup::BesideThenSearchPath));
     let names = imported.chain(likely).flat_map(|(path, lookup)| {
         let searched = regions.iter().map(|region| &*region.name).filter(move |_| lookup != Lookup::Beside);
@@ -93,7 +96,8 @@ fn names_wanted_by(unit: &SourceFile, regions: &[SearchFolder]) -> Vec<String> {
 
 /// The real path, unless the name or a link leads out of its region or into something hidden.
 fn locate(name: &str, regions: &[SearchFolder]) -> Option<PathBuf> {
-    let (region, rest) = regions.iter().find_map(|it| Some((it, name.strip_prefix(&it.name)?)))?;
+    let (region, rest) =
+        regions.iter().find_map(|region| Some((region, name.strip_prefix(&region.name)?)))?;
     let real = region.folder.join(rest).canonicalize().ok().filter(|real| real.is_file())?;
     let within = real.strip_prefix(region.folder.canonicalize().ok()?).ok()?;
     let is_hidden = within.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
@@ -111,9 +115,9 @@ fn is_code(name: &str, path: &Path, language: &Language) -> bool {
     }
     let bytes = Content::File(path.into()).read(files::MAX_TEXT_BYTES).unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
-    let has_directive = text
-        .lines()
-        .any(|line| ["#include", "#pragma once", "#ifndef"].iter().any(|it| line.starts_with(it)));
+    let has_directive = text.lines().any(|line| {
+        ["#include", "#pragma once", "#ifndef"].iter().any(|directive| line.starts_with(directive))
+    });
     has_directive
         || text.contains(';') && Grammar::C.parse(&text).is_some_and(|tree| !tree.root_node().has_error())
 }

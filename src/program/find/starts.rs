@@ -39,7 +39,7 @@ impl Starts {
                     || !unit(at).outline.reads_input()
             })
         };
-        let kept = reaches.iter().filter(|it| !is_helper(it) || is_called_main(&unit(&it.0).name));
+        let kept = reaches.iter().filter(|reach| !is_helper(reach) || is_called_main(&unit(&reach.0).name));
         Starts { candidates: kept.map(|(at, _)| *at).collect(), tests }
     }
 }

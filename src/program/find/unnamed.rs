@@ -23,7 +23,8 @@ pub fn add_programs(
 ) -> Vec<(String, String)> {
     let mut renamed = Vec::new();
     for (name, path) in files.clone() {
-        let extension = file_of(&name).rsplit_once('.').map_or("txt".into(), |it| it.1.to_lowercase());
+        let extension =
+            file_of(&name).rsplit_once('.').map_or("txt".into(), |(_, extension)| extension.to_lowercase());
         if extension == "txt"
             && let Some(extension) = extension_for(&name, &path, catalog)
         {
@@ -37,15 +38,16 @@ pub fn add_programs(
 }
 
 fn extension_for(name: &str, path: &Path, catalog: &Catalog) -> Option<String> {
-    path.metadata().ok().filter(|it| it.len() <= MAX_BYTES)?;
+    path.metadata().ok().filter(|metadata| metadata.len() <= MAX_BYTES)?;
     let (bytes, _) = as_source(path, name, read(path).ok()?, &Default::default()).ok()?;
     let text = str::from_utf8(&bytes).ok()?;
     let is_program_in = |language: &Language| {
         let tree = Grammar::of(language).and_then(|grammar| grammar.parse(text));
         let outline = Outline::of(language, name, text);
-        tree.is_some_and(|it| !it.root_node().has_error()) && outline.starts && outline.reads_input()
+        tree.is_some_and(|tree| !tree.root_node().has_error()) && outline.starts && outline.reads_input()
     };
-    let language = LANGUAGES.iter().filter_map(|id| catalog.by_id(id).ok()).find(|it| is_program_in(it))?;
+    let language =
+        LANGUAGES.iter().filter_map(|id| catalog.by_id(id).ok()).find(|language| is_program_in(language))?;
     let has_only_c_headers =
         text.lines().filter(|line| line.starts_with("#include")).all(|line| line.contains(".h>"));
     let is_c = language.id == "cpp" && has_only_c_headers && !text.contains("bits/");

@@ -58,7 +58,7 @@ impl FileJob<'_> {
             let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
             folders
                 .flat_map(|folder| [folder.to_owned(), format!("{folder}.py")])
-                .any(|it| laid_over.contains_key(&it))
+                .any(|path| laid_over.contains_key(&path))
                 || laid_over
                     .range(format!("{name}/")..)
                     .next()

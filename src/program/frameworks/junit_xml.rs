@@ -25,14 +25,17 @@ pub fn parse(text: &str) -> Option<XmlReport> {
         let [name, class] = ["name", "classname"].map(|key| case.attribute(key).unwrap_or_default());
         let fault =
             case.children().find(|child| ["failure", "error", "skipped"].contains(&child.tag_name().name()));
-        let words =
-            fault.and_then(|it| it.attribute("message").or(it.text())).unwrap_or_default().trim().to_owned();
-        let ending = match fault.map(|it| it.tag_name().name()) {
+        let words = fault
+            .and_then(|node| node.attribute("message").or(node.text()))
+            .unwrap_or_default()
+            .trim()
+            .to_owned();
+        let ending = match fault.map(|node| node.tag_name().name()) {
             None if case.attribute("status") == Some("notrun") => Ending::Skipped,
             None => Ending::Passed,
             Some("failure") => Ending::Failed(words),
             Some("error") if class.is_empty() && words.contains("collection") => {
-                let said = tail(fault.and_then(|it| it.text()).unwrap_or(&words), 3, 800).into();
+                let said = tail(fault.and_then(|node| node.text()).unwrap_or(&words), 3, 800).into();
                 report.not_loaded = Some(Ending::Crashed { reason: CrashReason::Error, said });
                 continue;
             }

@@ -62,20 +62,22 @@ impl Catalog {
 
     pub fn by_id(&self, id: &str) -> Result<Arc<Language>> {
         let wanted = id.to_lowercase();
-        let found = self.languages.iter().find(|it| it.id.to_lowercase() == wanted);
-        found.or_else(|| self.languages.iter().find(|it| it.aliases.contains(&wanted))).cloned().ok_or_else(
-            || {
+        let found = self.languages.iter().find(|language| language.id.to_lowercase() == wanted);
+        found
+            .or_else(|| self.languages.iter().find(|language| language.aliases.contains(&wanted)))
+            .cloned()
+            .ok_or_else(|| {
                 let ids = self.languages.iter().map(|language| language.id.as_str());
                 Error::input(message!("unknown-language-id", id = id)).help(suggest(id, ids))
-            },
-        )
+            })
     }
 
     /// Letter case matters only where it tells two languages apart, as with `.c` and `.C`.
     pub fn by_file_name(&self, file: &str) -> Option<Arc<Language>> {
         let found = extension(file)?;
-        let claiming =
-            |wanted: &str| self.languages.iter().find(|it| it.extensions.iter().any(|e| e == wanted));
+        let claiming = |wanted: &str| {
+            self.languages.iter().find(|language| language.extensions.iter().any(|e| e == wanted))
+        };
         claiming(found).or_else(|| claiming(&found.to_lowercase())).cloned()
     }
 
@@ -84,13 +86,17 @@ impl Catalog {
     pub fn allowed_variant(&self, language: &Arc<Language>, allowed: &[String]) -> Arc<Language> {
         let is_allowed = allowed.iter().any(|id| language.answers_to(id));
         let mut variants = allowed.iter().filter_map(|id| self.by_id(id).ok());
-        let variant = variants.find(|it| it.answers_to(&language.id) && it.project_file.is_none());
+        let variant =
+            variants.find(|variant| variant.answers_to(&language.id) && variant.project_file.is_none());
         variant.filter(|_| !is_allowed).unwrap_or_else(|| language.clone())
     }
 
     pub fn by_shebang(&self, start: &[u8]) -> Option<Arc<Language>> {
         let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?);
-        self.languages.iter().find(|it| it.shebang.as_ref().is_some_and(|word| line.contains(word))).cloned()
+        self.languages
+            .iter()
+            .find(|language| language.shebang.as_ref().is_some_and(|word| line.contains(word)))
+            .cloned()
     }
 }
 

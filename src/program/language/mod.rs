@@ -228,11 +228,13 @@ impl Language {
     }
 
     pub fn is_source(&self, file: &str) -> bool {
-        extension(file).is_some_and(|found| self.source_extensions().any(|it| it.eq_ignore_ascii_case(found)))
+        extension(file)
+            .is_some_and(|found| self.source_extensions().any(|known| known.eq_ignore_ascii_case(found)))
     }
 
     pub fn is_companion(&self, file: &str) -> bool {
-        extension(file).is_some_and(|found| self.companions.iter().any(|it| it.eq_ignore_ascii_case(found)))
+        extension(file)
+            .is_some_and(|found| self.companions.iter().any(|known| known.eq_ignore_ascii_case(found)))
     }
 
     /// Whether `id` names this language or the one that it is a variant of.

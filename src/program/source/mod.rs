@@ -125,7 +125,7 @@ impl Source {
     }
 
     pub fn real_name<'a>(&'a self, staged: &'a str) -> &'a str {
-        self.renamed.as_ref().filter(|it| it.0 == staged).map_or(staged, |it| &it.1)
+        self.renamed.as_ref().filter(|(own, _)| *own == staged).map_or(staged, |(_, real)| real)
     }
 
     /// The same files, built for another purpose. A Makefile would not pass that purpose's flags on, so it is not used.

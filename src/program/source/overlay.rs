@@ -71,8 +71,11 @@ impl Source {
             return;
         };
         let (real, driver) = (file_of(self.real_name(&lone)).to_owned(), String::from_utf8_lossy(driver));
-        let mentions =
-            |stem: &str| driver.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == stem);
+        let mentions = |stem: &str| {
+            driver
+                .split(|character: char| !character.is_alphanumeric() && character != '_')
+                .any(|word| word == stem)
+        };
         let is_missing = |name: &&String| !self.files.keys().any(|own| file_of(own) == *name);
         let name = match Vec::from_iter(included.iter().filter(is_missing))[..] {
             _ if included.contains(&real) => real,

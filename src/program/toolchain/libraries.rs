@@ -61,7 +61,7 @@ fn stamp_of(root: &Path) -> Digest {
     let (mut stamps, mut pending) = (Vec::new(), VecDeque::from([root.to_owned()]));
     while let Some(folder) = pending.pop_front().filter(|_| stamps.len() < MAX_STAMPS) {
         let mut entries =
-            Vec::from_iter(folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()));
+            Vec::from_iter(folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
         // Python writes these whenever it imports.
         entries.retain(|path| !path.ends_with("__pycache__"));
         entries.sort();

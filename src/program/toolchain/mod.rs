@@ -70,7 +70,8 @@ impl Toolchain {
                 return Err(not_installed(row, message!("no-such-file", path = jar)));
             }
         }
-        let stamp = |path: &PathBuf| path.metadata().ok().map(|it| (it.len(), it.modified().ok()));
+        let stamp =
+            |path: &PathBuf| path.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
         let stamps: Vec<_> = tools.values().map(stamp).collect();
         let rows = serde_json::to_string(&Vec::from_iter(plan.rows(language))).ok();
         let fingerprint = Digest::of(&(rows, plan, &tools, stamps));
@@ -80,11 +81,12 @@ impl Toolchain {
         let exposed = language.expose.iter().chain(&jars).flat_map(|pattern| matching(pattern));
         let visible = prefixes.chain(exposed).collect();
         // Of two conda environments, the compiler's is taken.
-        let is_compiler =
-            |key: &String| language.compile.as_ref().is_some_and(|it| it.starts_with(&format!("{{{key}}}")));
+        let is_compiler = |key: &String| {
+            language.compile.as_ref().is_some_and(|command| command.starts_with(&format!("{{{key}}}")))
+        };
         let conda = tools.iter().map(|(key, tool)| (is_compiler(key), installation(tool)));
         let conda_prefix =
-            conda.filter(|(_, prefix)| prefix.join("conda-meta").is_dir()).max().map(|it| it.1);
+            conda.filter(|(_, prefix)| prefix.join("conda-meta").is_dir()).max().map(|(_, prefix)| prefix);
         let libraries = Libraries::default();
         Ok(Toolchain {
             language: language.clone(),
@@ -156,7 +158,8 @@ impl Toolchain {
             known.push((key, words));
         }
         let mut command = Command::new(role, fill_words(words, &known), limits);
-        let folders = self.tools.values().filter_map(|tool| tool.parent()).map(|it| it.display().to_string());
+        let folders =
+            self.tools.values().filter_map(|tool| tool.parent()).map(|folder| folder.display().to_string());
         // The system's folders go last, or one tool found there would hide the others' versions.
         let own = folders.filter(|folder| folder != "/usr/bin" && folder != "/bin");
         let path = own.chain(["/usr/bin".into(), "/bin".into()]).collect::<Vec<_>>().join(":");
@@ -261,7 +264,7 @@ fn locate(tool: &Tool, candidate: &Path) -> Result<PathBuf, String> {
 fn past_links(mut path: PathBuf) -> PathBuf {
     let Ok(real) = path.canonicalize() else { return path };
     while let (Some(folder), Some(name)) =
-        (path.parent().and_then(|it| it.canonicalize().ok()), path.file_name())
+        (path.parent().and_then(|parent| parent.canonicalize().ok()), path.file_name())
     {
         if Some(&*folder) == real.parent() {
             return folder.join(name);
@@ -275,7 +278,7 @@ fn past_links(mut path: PathBuf) -> PathBuf {
 /// The folder that a tool and its libraries were installed into.
 fn installation(tool: &Path) -> PathBuf {
     let folder = tool.parent().unwrap_or(tool);
-    let is_package_root = |it: &&Path| it.join("conda-meta").is_dir() || it.join("Cellar").is_dir();
+    let is_package_root = |above: &&Path| above.join("conda-meta").is_dir() || above.join("Cellar").is_dir();
     let above_bin = folder.parent().filter(|_| folder.ends_with("bin"));
     folder.ancestors().find(is_package_root).or(above_bin).unwrap_or(folder).into()
 }

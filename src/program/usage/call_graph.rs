@@ -51,7 +51,9 @@ fn in_cycles<'a>(calls: impl Iterator<Item = &'a Call>) -> Vec<&'a Call> {
     }
     let mut component_of = vec![0; graph.node_count()];
     for (component, members) in petgraph::algo::kosaraju_scc(&graph).into_iter().enumerate() {
-        members.into_iter().for_each(|node| component_of[node.index()] = component);
+        for node in members {
+            component_of[node.index()] = component;
+        }
     }
     let edges = graph.edge_references();
     let closing =

@@ -21,7 +21,8 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
     let mut header = Vec::from(["id", "name", "score", "status"].map(text));
     for entry in &results.problems {
         header.extend(
-            ["score", "verdict", "passed", "late penalty"].map(|it| text(&format!("{} {it}", entry.problem))),
+            ["score", "verdict", "passed", "late penalty"]
+                .map(|column| text(&format!("{} {column}", entry.problem))),
         );
     }
     header.extend(["roster id", "team", "comment", "flags"].map(text));
@@ -34,8 +35,10 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
         ];
         for mark in &student.marks {
             let result = student.result(&mark.problem);
-            let verdict = result.map_or(String::new(), |it| it.verdict.to_string());
-            let passed = result.filter(|it| it.score.is_some()).map(|it| Score(it.passed as f64));
+            let verdict = result.map_or(String::new(), |judgement| judgement.verdict.to_string());
+            let passed = result
+                .filter(|judgement| judgement.score.is_some())
+                .map(|judgement| Score(judgement.passed as f64));
             row.extend([
                 SheetCell::Number(mark.score),
                 text(&verdict),
@@ -45,7 +48,7 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
         }
         row.extend(
             [&student.roster_id, &student.team, &student.comment]
-                .map(|it| text(it.as_deref().unwrap_or_default())),
+                .map(|cell| text(cell.as_deref().unwrap_or_default())),
         );
         row.push(text(
             &[student.changes_by_teacher(), student.flags.iter().map(ToString::to_string).collect()]

@@ -25,8 +25,11 @@ pub fn publish(
     mut folder: ResultsFolder,
 ) -> Result<()> {
     let feedback = |student| Feedback::of(&results.title, &results.problems, student, results.disclosure);
-    let pages: Vec<String> =
-        results.students.par_iter().map(|it| student::page(&feedback(it), locale)).collect::<Result<_>>()?;
+    let pages: Vec<String> = results
+        .students
+        .par_iter()
+        .map(|student| student::page(&feedback(student), locale))
+        .collect::<Result<_>>()?;
     let names = file_names(&results.students);
     for (name, page) in names.iter().zip(&pages) {
         folder.add(&format!("feedback/{name}.html"), page.as_bytes())?;
@@ -48,7 +51,9 @@ pub fn publish(
 fn file_names(students: &[Student]) -> Vec<String> {
     let mut taken = HashSet::new();
     let name = |student: &Student| {
-        let plain = student.id.replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "_");
+        let plain = student
+            .id
+            .replace(|character: char| !character.is_alphanumeric() && !"-_".contains(character), "_");
         let base = crate::text::clip(&plain, 100);
         let mut forms = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}~{number}")));
         forms.find(|form| taken.insert(form.to_lowercase())).unwrap_or_default()

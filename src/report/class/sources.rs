@@ -20,8 +20,9 @@ pub fn write(results: &ClassResults, names: &[String], results_folder: &mut Resu
             }
             let folder = format!("sources/{}/{}", mark.problem, source.language.id);
             for (file, bytes) in source.named_files() {
-                let parts =
-                    file.split('/').map(|part| shortened(&part.replace(|it: char| it.is_control(), "_")));
+                let parts = file
+                    .split('/')
+                    .map(|part| shortened(&part.replace(|character: char| character.is_control(), "_")));
                 let path = format!("{name}/{}", parts.collect::<Vec<_>>().join("/"));
                 if path.len() < 900 && written.insert(format!("{folder}/{path}").to_lowercase()) {
                     results_folder.add(&format!("{folder}/{path}"), bytes)?;

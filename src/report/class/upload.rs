@@ -27,18 +27,19 @@ pub fn write<'a>(
         UploadTarget::Nowhere(_) => return Ok(()),
     };
     if let Some(table) = table {
-        let bytes = table.to_bytes(table.has_bom || system.is_none_or(|it| it.accepts_bom()))?;
-        let extension =
-            system.filter(|_| table.delimiter == b'\t').map_or("csv", |it| it.tab_separated_extension());
+        let bytes = table.to_bytes(table.has_bom || system.is_none_or(|system| system.accepts_bom()))?;
+        let extension = system
+            .filter(|_| table.delimiter == b'\t')
+            .map_or("csv", |system| system.tab_separated_extension());
         results_folder
-            .add(&format!("upload/{}.{extension}", system.map_or("sheet", |it| it.name())), &bytes)?;
+            .add(&format!("upload/{}.{extension}", system.map_or("sheet", |system| system.name())), &bytes)?;
     }
     let mut seen = HashSet::new();
     let names = results
         .students
         .iter()
         .enumerate()
-        .filter_map(|(at, it)| Some((at, it.in_download.as_ref()?.1.as_ref()?)));
+        .filter_map(|(at, student)| Some((at, student.in_download.as_ref()?.1.as_ref()?)));
     // With a BOM, any editor reads it as UTF-8.
     let reply = |(at, name): (usize, &'a String)| {
         (name, if name.ends_with(".txt") { format!("\u{feff}{}", as_text(at)) } else { pages[at].clone() })
@@ -64,14 +65,16 @@ fn filled_in(sheet: &Roster, column: usize, out_of: f64, students: &[Student]) -
         if let Some(score) = student.score.filter(|_| !student.excused) {
             row[column] = scaled(score, out_of);
         }
-        let free_cell = layout.and_then(|it| it.comment).filter(|&at| row[at].trim().is_empty());
+        let free_cell = layout.and_then(|layout| layout.comment).filter(|&at| row[at].trim().is_empty());
         if let Some((at, comment)) = free_cell.zip(student.comment.as_ref()) {
             // They are shown as HTML.
             row[at] = comment.replace('&', "&amp;").replace('<', "&lt;").replace('\\', "&#92;");
         }
     }
     let cells = table.rows.iter_mut().flat_map(|row| row.iter_mut().enumerate());
-    cells.filter(|(at, _)| Some(*at) != layout.map(|it| it.key)).for_each(|(_, cell)| *cell = inert(cell));
+    cells
+        .filter(|(at, _)| Some(*at) != layout.map(|layout| layout.key))
+        .for_each(|(_, cell)| *cell = inert(cell));
     table
 }
 

@@ -31,7 +31,7 @@ pub enum Block {
 
 pub fn of(feedback: &Feedback, locale: Locale) -> Vec<Block> {
     let mut blocks = opening(feedback, locale);
-    blocks.extend(feedback.problems.iter().flat_map(|it| problem(it, locale)));
+    blocks.extend(feedback.problems.iter().flat_map(|result| problem(result, locale)));
     blocks.extend(files(feedback, locale));
     blocks
 }
@@ -50,10 +50,9 @@ pub fn opening(feedback: &Feedback, locale: Locale) -> Vec<Block> {
     }
     blocks.extend(feedback.doubt.iter().map(|doubt| Block::Paragraph(locale.say(doubt))));
     blocks.extend(
-        feedback
-            .comment
-            .iter()
-            .flat_map(|it| [Block::Heading(say!(locale, "page-comment")), Block::Quotation(safe(it))]),
+        feedback.comment.iter().flat_map(|comment| {
+            [Block::Heading(say!(locale, "page-comment")), Block::Quotation(safe(comment))]
+        }),
     );
     blocks
 }
@@ -92,7 +91,9 @@ pub fn problem(problem: &ProblemFeedback, locale: Locale) -> Vec<Block> {
         blocks.push(Block::Paragraph(say!(locale, "page-only-samples")));
     }
     // Another test may have met a limit, which the first failure does not tell.
-    for limit in [Verdict::TimeLimit, Verdict::MemoryLimit].into_iter().filter(|&it| it != result.verdict) {
+    for limit in
+        [Verdict::TimeLimit, Verdict::MemoryLimit].into_iter().filter(|&limit| limit != result.verdict)
+    {
         blocks.extend(
             result
                 .tests
@@ -161,8 +162,8 @@ fn test_line(test: &TestFeedback, locale: Locale) -> String {
     let verdict = if locale == Locale::Ko { locale } else { Locale::En }.verdict(test.verdict, None).text;
     let points = test
         .points
-        .filter(|it| it.0 > 0.0)
-        .map(|it| format!(" ({})", say!(locale, "page-test-points", points = it.to_string())));
+        .filter(|score| score.0 > 0.0)
+        .map(|score| format!(" ({})", say!(locale, "page-test-points", points = score.to_string())));
     safe(&format!("{}: {verdict}{}", locale.say(&test.name), points.unwrap_or_default()))
 }
 
@@ -206,7 +207,9 @@ fn in_words(result: &ProgramFeedback, verdict: Verdict, locale: Locale) -> (Stri
 /// The input and the answer whole, where they are short enough, and then what the program did.
 fn failure(shown: &ShownFailure, locale: Locale) -> Vec<Block> {
     let kept = shown.result.evidence.as_deref();
-    let is_plain = kept.is_some_and(|it| it.call.is_none() && !it.is_unit_test && it.transcript.is_none());
+    let is_plain = kept.is_some_and(|evidence| {
+        evidence.call.is_none() && !evidence.is_unit_test && evidence.transcript.is_none()
+    });
     let (Some(kept), Some(input), Some(expected), true) = (kept, &shown.input, &shown.expected, is_plain)
     else {
         return vec![Block::Code(plain(&evidence::render(&shown.result, locale)))];
@@ -215,10 +218,13 @@ fn failure(shown: &ShownFailure, locale: Locale) -> Vec<Block> {
         Block::Data([say!(locale, "input"), safe(input)]),
         Block::Data([say!(locale, "expected"), safe(expected)]),
     ];
-    let rest =
-        plain(&evidence::of_run(&shown.result, locale, kept.expected.as_ref().is_some_and(|it| it.is_cut())));
+    let rest = plain(&evidence::of_run(
+        &shown.result,
+        locale,
+        kept.expected.as_ref().is_some_and(|excerpt| excerpt.is_cut()),
+    ));
     if !rest.is_empty() {
-        let is_long = kept.got.as_ref().is_some_and(|it| it.is_cut());
+        let is_long = kept.got.as_ref().is_some_and(|excerpt| excerpt.is_cut());
         blocks.push(Block::Data([
             if is_long { say!(locale, "page-where-differs") } else { say!(locale, "page-your-output") },
             rest,

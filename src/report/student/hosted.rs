@@ -11,9 +11,10 @@ use serde_json::json;
 
 impl ProblemFeedback {
     fn has_passed(&self) -> bool {
-        self.result.as_ref().is_some_and(|it| {
-            let has_failed_check = it.checks.iter().any(|check| !check.manual && check.message.is_some());
-            (it.verdict == Verdict::Accepted || it.is_only_built) && !has_failed_check
+        self.result.as_ref().is_some_and(|program| {
+            let has_failed_check =
+                program.checks.iter().any(|check| !check.manual && check.message.is_some());
+            (program.verdict == Verdict::Accepted || program.is_only_built) && !has_failed_check
         })
     }
 }
@@ -26,8 +27,11 @@ impl Feedback {
 
     /// A student whose hand-in is unclear is told so, and can hand in again. A fault of ours gives no score.
     fn hosted_score(&self) -> Option<Score> {
-        let known =
-            self.problems.iter().map(|it| it.score.map_or(0.0, |score| score.0) * it.share).sum::<f64>();
+        let known = self
+            .problems
+            .iter()
+            .map(|problem| problem.score.map_or(0.0, |score| score.0) * problem.share)
+            .sum::<f64>();
         self.score.or((self.status != Status::JudgeError).then_some(Score((known * 100.0).round() / 100.0)))
     }
 }
@@ -43,7 +47,7 @@ pub fn gradescope(feedback: &Feedback, locale: Locale) -> String {
             "visibility": "visible",
         });
         if feedback.hosted_score().is_some() {
-            test["score"] = json!(Score(problem.score.map_or(0.0, |it| it.0) * problem.share));
+            test["score"] = json!(Score(problem.score.map_or(0.0, |score| score.0) * problem.share));
             test["max_score"] = json!(Score(100.0 * problem.share));
         }
         test
@@ -54,7 +58,9 @@ pub fn gradescope(feedback: &Feedback, locale: Locale) -> String {
         "stdout_visibility": "hidden",
         "tests": Vec::from_iter(feedback.problems.iter().map(test)),
     });
-    feedback.hosted_score().into_iter().for_each(|score| document["score"] = json!(score));
+    if let Some(score) = feedback.hosted_score() {
+        document["score"] = json!(score);
+    }
     json::document(&document)
 }
 
@@ -71,7 +77,7 @@ pub fn gradescope_failure(locale: Locale) -> String {
 
 /// The document of `grade feedback --json`.
 pub fn summary(feedback: &Feedback, locale: Locale) -> String {
-    let problem = |it: &ProblemFeedback| json!({"problem": it.name, "score": it.score, "found": it.result.is_some(), "passed": it.has_passed()});
+    let problem = |feedback: &ProblemFeedback| json!({"problem": feedback.name, "score": feedback.score, "found": feedback.result.is_some(), "passed": feedback.has_passed()});
     json::versioned(&json!({
         "score": feedback.hosted_score(),
         "status": feedback.status,

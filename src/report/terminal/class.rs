@@ -22,14 +22,14 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
         };
         let mut row = vec![inline(&clip(&student.label(), 60)), format!("{mark:>6}")];
         row.extend(student.marks.iter().map(|mark| match student.result(&mark.problem) {
-            Some(it) => format!(
+            Some(judgement) => format!(
                 "{} {}",
-                in_colour_of(it.verdict, inline(&locale.headline(it).text)),
+                in_colour_of(judgement.verdict, inline(&locale.headline(judgement).text)),
                 dim(format!(
                     "{}/{}{}",
-                    it.passed,
-                    it.total,
-                    mark.late_penalty.map_or(String::new(), |it| format!(", late -{it}%"))
+                    judgement.passed,
+                    judgement.total,
+                    mark.late_penalty.map_or(String::new(), |score| format!(", late -{score}%"))
                 ))
             ),
             None => dim(if student.results.is_empty() { student.status.words() } else { "no program" }),
@@ -38,17 +38,16 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
     };
     let header = ["Student", "  Mark"]
         .into_iter()
-        .chain(results.problems.iter().map(|it| &*it.problem))
+        .chain(results.problems.iter().map(|entry| &*entry.problem))
         .map(bold)
         .collect();
     let rows: Vec<_> = std::iter::once(header).chain(results.students.iter().map(row)).collect();
     let mut text = if results.students.len() <= LISTED_STUDENTS { table(&rows, 0) } else { String::new() };
     text += &listed("Understood", understood(results));
     text += &remarks(results);
-    let moved = results
-        .changes
-        .iter()
-        .map(|it| format!("{}: {} → {} ({})", it.name, shown(it.before), shown(it.after), it.why));
+    let moved = results.changes.iter().map(|change| {
+        format!("{}: {} → {} ({})", change.name, shown(change.before), shown(change.after), change.why)
+    });
     text += &listed("Marks that moved", moved.collect());
     let mut scores: Vec<f64> = results.students.iter().filter_map(|student| Some(student.score?.0)).collect();
     scores.sort_by(f64::total_cmp);

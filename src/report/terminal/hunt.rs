@@ -24,7 +24,7 @@ fn block(text: &str, locale: Locale) -> String {
 pub fn counterexample(found: &Counterexample, locale: Locale) -> String {
     let section = |title: String, text: &str| evidence::section(&title, &block(text, locale));
     let kept = found.test.evidence.as_deref();
-    if kept.and_then(|it| it.call.as_ref()).is_some_and(|call| !call.contains('…')) {
+    if kept.and_then(|evidence| evidence.call.as_ref()).is_some_and(|call| !call.contains('…')) {
         return evidence::render(&found.test, locale);
     }
     let mut text = evidence::message_of(&found.test, locale) + &section(say!(locale, "input"), &found.input);
@@ -95,7 +95,7 @@ pub fn mutation(mutation: &Mutation) -> String {
             Some(found) => format!(
                 "{} {place}\n{}",
                 in_colour_of(Verdict::WrongAnswer, "hole:"),
-                match found.test.evidence.as_ref().and_then(|it| it.call.as_ref()) {
+                match found.test.evidence.as_ref().and_then(|evidence| evidence.call.as_ref()) {
                     Some(call) => evidence::section("Call", &block(call, Locale::En)),
                     None => evidence::section("Input", &block(&found.input, Locale::En)),
                 }

@@ -53,8 +53,9 @@ pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool, shows_pa
     text.extend(shown.iter().map(|test| {
         format!("\n{}\n{}", test_title(test, locale, shows_passes), evidence::render(test, locale))
     }));
-    let is_cut = |it: &Evidence| {
-        it.stderr_is_cut || it.expected.iter().chain(&it.got).chain([&it.input]).any(Excerpt::is_cut)
+    let is_cut = |evidence: &Evidence| {
+        evidence.stderr_is_cut
+            || evidence.expected.iter().chain(&evidence.got).chain([&evidence.input]).any(Excerpt::is_cut)
     };
     if shown.iter().filter_map(|test| test.evidence.as_deref()).any(is_cut) {
         text += &format!("  {}\n", dim(say!(locale, "more-with-full")));

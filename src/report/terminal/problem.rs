@@ -82,14 +82,14 @@ impl ProblemSummary {
 }
 
 pub fn list(problems: &[ProblemSummary], locale: Locale) -> String {
-    let row = |it: &ProblemSummary| {
+    let row = |summary: &ProblemSummary| {
         let cells = [
-            &it.problem,
-            &it.aliases.join(", "),
-            it.kind,
-            &it.total.to_string(),
-            &it.limits(locale),
-            &it.title,
+            &summary.problem,
+            &summary.aliases.join(", "),
+            summary.kind,
+            &summary.total.to_string(),
+            &summary.limits(locale),
+            &summary.title,
         ];
         cells.map(inline).to_vec()
     };

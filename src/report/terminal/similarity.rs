@@ -22,12 +22,14 @@ pub fn render(similarity: &Similarity, page: Option<&str>) -> String {
     }
     let others = similarity.pairs.iter().filter(|pair| !pair.flagged);
     text += &table(
-        &Vec::from_iter(others.map(|it| vec![format!("{:.2}", it.score), inline(&it.a), inline(&it.b)])),
+        &Vec::from_iter(
+            others.map(|pair| vec![format!("{:.2}", pair.score), inline(&pair.a), inline(&pair.b)]),
+        ),
         2,
     );
     text.extend(similarity.notes.iter().map(|note| format!("{} {}\n", bold("Note:"), inline(note))));
     let (compared, flagged) =
-        (count(similarity.compared, "hand-in"), similarity.pairs.iter().filter(|it| it.flagged).count());
+        (count(similarity.compared, "hand-in"), similarity.pairs.iter().filter(|pair| pair.flagged).count());
     text +=
         &format!("{compared} compared; {} at or above {}.\n", count(flagged, "pair"), similarity.threshold);
     match page {

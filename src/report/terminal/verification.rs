@@ -44,11 +44,11 @@ pub fn summary(verification: &Verification) -> String {
         "{}\n{} {} of {} verified: {}, {}, {} skipped · sandbox {}\n",
         dim(key),
         mark(verification.ok),
-        total(|it| usize::from(it.ok)),
+        total(|problem| usize::from(problem.ok)),
         count(problems.len(), "problem"),
-        count(total(|it| it.errors.len()), "error"),
-        count(total(|it| it.warnings.len()), "warning"),
-        total(|it| it.skipped.len()),
+        count(total(|problem| problem.errors.len()), "error"),
+        count(total(|problem| problem.warnings.len()), "warning"),
+        total(|problem| problem.skipped.len()),
         verification.sandbox,
     )
 }

@@ -72,7 +72,10 @@ impl Cgroup {
     }
 
     pub fn limit_tasks(&self, tasks: u64) -> io::Result<()> {
-        self.pids.iter().try_for_each(|pids| fs::write(pids.join("pids.max"), tasks.to_string()))
+        match &self.pids {
+            Some(pids) => fs::write(pids.join("pids.max"), tasks.to_string()),
+            None => Ok(()),
+        }
     }
 
     pub fn limit_memory(&self, bytes: u64) -> io::Result<()> {
@@ -99,12 +102,12 @@ impl Cgroup {
         let (cpu, memory) = (&self.cpu, &self.memory);
         match self.unified {
             true => CgroupCounters {
-                cpu: open(cpu, "cpu.stat", Some("usage_usec")).map(|it| (it, 1000)),
+                cpu: open(cpu, "cpu.stat", Some("usage_usec")).map(|counter| (counter, 1000)),
                 kills: open(memory, "memory.events", Some("oom_kill")),
                 limit_hits: Vec::from_iter(open(memory, "memory.events", Some("oom"))),
             },
             false => CgroupCounters {
-                cpu: open(cpu, "cpuacct.usage", None).map(|it| (it, 1)),
+                cpu: open(cpu, "cpuacct.usage", None).map(|counter| (counter, 1)),
                 kills: open(memory, "memory.oom_control", Some("oom_kill")),
                 limit_hits: ["memory.failcnt", "memory.memsw.failcnt"]
                     .into_iter()

@@ -81,7 +81,9 @@ impl InstancePool {
 impl Drop for InstancePool {
     fn drop(&mut self) {
         // Lets the instances wind down side by side before each is waited for.
-        lock(&self.idle).iter().for_each(|instance| instance.launcher_handle.hang_up());
+        for instance in lock(&self.idle).iter() {
+            instance.launcher_handle.hang_up();
+        }
     }
 }
 

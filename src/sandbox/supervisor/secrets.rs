@@ -26,7 +26,9 @@ impl Secrets {
     pub fn new(paths: Arc<HiddenPaths>) -> Self {
         let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
         // The executable embeds the answers of the built-in problems.
-        home.iter().chain(&std::env::current_exe().ok()).for_each(|path| paths.add(path));
+        for path in home.iter().chain(&std::env::current_exe().ok()) {
+            paths.add(path);
+        }
         Self { home, paths }
     }
 
@@ -40,7 +42,7 @@ impl Secrets {
                 visible.insert(prefix.clone());
             }
         }
-        visible.extend(command.libraries.iter().filter(|it| self.is_apart(it, &secrets)).cloned());
+        visible.extend(command.libraries.iter().filter(|folder| self.is_apart(folder, &secrets)).cloned());
         let visible = outermost(visible);
         let is_inside =
             |secret: &&PathBuf| visible.iter().any(|shown| secret.starts_with(shown) && *secret != shown);
@@ -49,7 +51,8 @@ impl Secrets {
             visible,
             program: command.program.clone(),
             shortcut: command.shortcut.clone(),
-            inodes: [&command.program, &command.shortcut].map(|it| Some(it.as_ref()?.metadata().ok()?.ino())),
+            inodes: [&command.program, &command.shortcut]
+                .map(|folder| Some(folder.as_ref()?.metadata().ok()?.ino())),
             scratch_size: command.scratch_size(),
         }
     }

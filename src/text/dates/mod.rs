@@ -42,10 +42,12 @@ pub fn parse_moment(text: &str) -> Result<DateTime, String> {
 /// Cells that were all written alike, so that `25/9/2026` settles what `3/9/2026` means. A cell may
 /// be one of Excel's serial numbers.
 pub fn parse_column(cells: &[&str]) -> Vec<Result<DateTime, String>> {
-    let read =
-        |cell: &&str| from_serial(cell).map_or_else(|| readings(cell, Time::MIN), |it| Ok(vec![(it, None)]));
+    let read = |cell: &&str| {
+        from_serial(cell).map_or_else(|| readings(cell, Time::MIN), |moment| Ok(vec![(moment, None)]))
+    };
     let all: Vec<_> = cells.iter().map(read).collect();
-    let mut shown = all.iter().flatten().filter(|it| it.len() == 1).filter_map(|it| it[0].1);
+    let mut shown =
+        all.iter().flatten().filter(|readings| readings.len() == 1).filter_map(|readings| readings[0].1);
     let order = shown.next().filter(|first| shown.all(|other| other == *first));
     cells.iter().zip(all).map(|(cell, readings)| only(cell, &readings?, order)).collect()
 }
@@ -84,7 +86,9 @@ fn readings(text: &str, unstated: Time) -> Result<Vec<DateReading>, String> {
         ));
     }
     let rest = CLOCK.replace(&lower, " $4 ");
-    let words = Vec::from_iter(rest.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty()));
+    let words = Vec::from_iter(
+        rest.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty()),
+    );
     let is_half = |word: &str| words::MORNING.contains(&word) || words::AFTERNOON.contains(&word);
     let is_known = |word: &&&str| {
         is_half(word)
@@ -116,7 +120,9 @@ fn time_of(clock: &Captures, words: &[&str], unstated: Time) -> Option<Time> {
 }
 
 fn dates(text: &str, words: &[&str]) -> Vec<(Date, Option<DateOrder>)> {
-    let numbers = Vec::from_iter(text.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty()));
+    let numbers = Vec::from_iter(
+        text.split(|character: char| !character.is_ascii_digit()).filter(|digits| !digits.is_empty()),
+    );
     let is_year = |at: usize| numbers[at].len() == 4;
     let parse =
         |format: &str, month: &str| Date::strptime(format, format!("{month} {}", numbers.join(" "))).ok();

@@ -93,7 +93,7 @@ impl Locale {
             MessageValue::Message(inner) => self.say(inner).into(),
         };
         let values =
-            FluentArgs::from_iter(message.values.iter().map(|(name, it)| (name.as_str(), value(it))));
+            FluentArgs::from_iter(message.values.iter().map(|(name, own)| (name.as_str(), value(own))));
         match bundle.get_message(&message.id).and_then(|entry| entry.value()) {
             Some(pattern) => bundle.format_pattern(pattern, Some(&values), &mut Vec::new()).into_owned(),
             None => message.id.clone(),
@@ -195,8 +195,8 @@ mod tests {
         assert!(FluentResource::try_new(catalogue.into()).is_ok());
         let (entry, variable) =
             (Regex::new(r"(?m)^([a-z][\w-]*) =(.*(?:\n .*)*)").unwrap(), Regex::new(r"\$(\w+)").unwrap());
-        let variables = |text: &str| variable.captures_iter(text).map(|it| it[1].to_owned()).collect();
-        entry.captures_iter(catalogue).map(|it| (it[1].to_owned(), variables(&it[2]))).collect()
+        let variables = |text: &str| variable.captures_iter(text).map(|found| found[1].to_owned()).collect();
+        entry.captures_iter(catalogue).map(|found| (found[1].to_owned(), variables(&found[2]))).collect()
     }
 
     #[test]
@@ -206,7 +206,7 @@ mod tests {
         let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).into_iter().flatten();
         let code: String = files.filter_map(|file| std::fs::read_to_string(file.path()).ok()).collect();
         let call = Regex::new(r#"[^`]\b(?:message!\(|say!\(\s*[\w.:()]+,)\s*"([\w-]+)""#).unwrap();
-        let used = BTreeSet::from_iter(call.captures_iter(&code).map(|it| it[1].to_owned()));
+        let used = BTreeSet::from_iter(call.captures_iter(&code).map(|found| found[1].to_owned()));
         assert_eq!(Vec::from_iter(used.symmetric_difference(&english.into_keys().collect())), [""; 0]);
     }
 }

@@ -21,7 +21,7 @@ pub fn arguments() -> Vec<Value> {
 
 /// Only control characters are written as `\u`.
 fn parse(rest: &mut Peekable<Chars>) -> Value {
-    while rest.next_if(|it| " \n,".contains(*it)).is_some() {}
+    while rest.next_if(|next| " \n,".contains(*next)).is_some() {}
     if rest.next_if_eq(&'[').is_some() {
         let mut items = Vec::new();
         while rest.next_if_eq(&']').is_none() && rest.peek().is_some() {
@@ -29,10 +29,10 @@ fn parse(rest: &mut Peekable<Chars>) -> Value {
         }
         return Value::List(items);
     } else if rest.next_if_eq(&'"').is_none() {
-        return Value::Word(std::iter::from_fn(|| rest.next_if(|it| !",]".contains(*it))).collect());
+        return Value::Word(std::iter::from_fn(|| rest.next_if(|next| !",]".contains(*next))).collect());
     }
     let mut text = String::new();
-    while let Some(next) = rest.next().filter(|it| *it != '"') {
+    while let Some(next) = rest.next().filter(|next| *next != '"') {
         text.push(match if next == '\\' { rest.next() } else { None } {
             Some('u') => u8::from_str_radix(&String::from_iter(rest.take(4)), 16).unwrap() as char,
             Some(letter) => "bfnrt".find(letter).map_or(letter, |at| b"\x08\x0c\n\r\t"[at] as char),
@@ -144,10 +144,10 @@ impl<T: Argument> Argument for Vec<T> {
 
 impl Returned for str {
     fn json(&self) -> String {
-        let escaped = |it: char| match it {
-            '"' | '\\' => format!("\\{}", it),
-            '\0'..='\x1f' => format!("\\u{:04x}", it as u32),
-            _ => it.to_string(),
+        let escaped = |letter: char| match letter {
+            '"' | '\\' => format!("\\{}", letter),
+            '\0'..='\x1f' => format!("\\u{:04x}", letter as u32),
+            _ => letter.to_string(),
         };
         format!("\"{}\"", String::from_iter(self.chars().map(escaped)))
     }

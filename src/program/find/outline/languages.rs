@@ -140,7 +140,9 @@ impl Outline {
             self.add_python_module(path);
             // What is taken from a package may be a module too.
             let dot = if path.ends_with('.') { "" } else { "." };
-            names.iter().for_each(|name| self.add_python_module(&format!("{path}{dot}{name}")));
+            for name in names {
+                self.add_python_module(&format!("{path}{dot}{name}"));
+            }
         }
     }
 

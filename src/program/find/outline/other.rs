@@ -27,8 +27,10 @@ pub fn outline(language: &Language, text: &str) -> Outline {
     let code = pattern(STRING).replace_all(&with_strings, " ");
     let is_pascal_unit = pattern(r"(?i)\A\s*unit\b").is_match(&code);
     let starts = pattern(start).is_match(&code) && !is_pascal_unit;
-    let words: std::collections::BTreeSet<String> =
-        code.split(|it: char| !it.is_alphanumeric() && it != '_').map(String::from).collect();
+    let words: std::collections::BTreeSet<String> = code
+        .split(|character: char| !character.is_alphanumeric() && character != '_')
+        .map(String::from)
+        .collect();
     let import = |found: Captures| Import::new(Lookup::Beside, [format!("{}.{extension}", &found[1])]);
     let definition = |found: Captures| Definition { name: found[1].into(), signature: String::new() };
     let is_compiled = language.is_compiled();

@@ -62,12 +62,12 @@ impl<'a> Classes<'a> {
 
     /// The author's class that declares a method, if any does.
     fn declarer(&self, class: &'a str, member: &NameAndType) -> Option<&'a str> {
-        let is_it = |method: &MethodInfo| {
+        let is_called_method = |method: &MethodInfo| {
             method.name == member.name && method.descriptor.to_string() == member.descriptor
         };
         self.ancestors(class)
             .into_iter()
-            .find(|name| self.0.get(name).is_some_and(|(own, _)| own.methods.iter().any(is_it)))
+            .find(|name| self.0.get(name).is_some_and(|(own, _)| own.methods.iter().any(is_called_method)))
     }
 
     fn read_method(

@@ -96,8 +96,8 @@ impl Written {
     }
 
     pub fn constructs(&self, item: &Item) -> impl Iterator<Item = Place> {
-        let is_it = |found: &&Use| found.kind == UseKind::Construct && found.name == item.0;
-        self.uses.iter().filter(is_it).map(|found| found.place.clone())
+        let is_use_of_item = |found: &&Use| found.kind == UseKind::Construct && found.name == item.0;
+        self.uses.iter().filter(is_use_of_item).map(|found| found.place.clone())
     }
 
     /// Each with whether it is surely the library's.

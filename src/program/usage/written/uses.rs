@@ -46,8 +46,12 @@ impl FileUses<'_> {
                 );
             }
         }
-        self.syntax.calls.iter().for_each(|call| self.add_call(written, call));
-        self.syntax.words.iter().for_each(|word| self.add_word(written, word));
+        for call in &self.syntax.calls {
+            self.add_call(written, call);
+        }
+        for word in &self.syntax.words {
+            self.add_word(written, word);
+        }
     }
 
     fn place(&self, position: Position) -> Option<Place> {

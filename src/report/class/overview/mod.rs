@@ -46,7 +46,7 @@ pub fn page(results: &ClassResults, pages: &[String], folder: &mut ResultsFolder
         Verdict::JudgeError,
         Verdict::Skipped,
     ];
-    let verdict = |it: Verdict| json!({"code": it, "letter": it.letter(), "words": Locale::En.verdict(it, None).text, "korean": Locale::Ko.verdict(it, None).text});
+    let verdict = |verdict: Verdict| json!({"code": verdict, "letter": verdict.letter(), "words": Locale::En.verdict(verdict, None).text, "korean": Locale::Ko.verdict(verdict, None).text});
     let data = json!({
         "problems": problems?,
         "verdicts": verdicts.map(verdict),
@@ -84,7 +84,7 @@ fn row(student: &Student) -> Value {
         Some(json!({
             "verdict": judgement.verdict,
             "language": judgement.language,
-            "languageName": mark.source.as_ref().map(|it| &it.language.name),
+            "languageName": mark.source.as_ref().map(|source| &source.language.name),
             "cells": String::from_iter(judgement.tests.iter().map(|test| test.verdict.letter())),
             "late": mark.late_penalty,
         }))
@@ -106,7 +106,7 @@ fn details(results: &ClassResults, student: &Student, page: &str) -> Value {
         |sum: Vec<SumLine>| Vec::from_iter(sum.into_iter().map(|line| [line.label.to_string(), line.value]));
     let problem = |(entry, mark): (&ProblemEntry, &Mark)| {
         let judgement = student.result(&mark.problem);
-        json!({"sum": lines(sum::of_problem(entry, mark, judgement)), "program": judgement.map(|it| program(it, mark))})
+        json!({"sum": lines(sum::of_problem(entry, mark, judgement)), "program": judgement.map(|judgement| program(judgement, mark))})
     };
     json!({
         "page": format!("feedback/{page}.html"),
@@ -119,7 +119,8 @@ fn details(results: &ClassResults, student: &Student, page: &str) -> Value {
 
 fn program(judgement: &Judgement, mark: &Mark) -> Value {
     let failure = |(at, test): (usize, &TestResult)| {
-        let has_input = test.evidence.as_ref().is_some_and(|it| it.call.is_none() && !it.is_unit_test);
+        let has_input =
+            test.evidence.as_ref().is_some_and(|evidence| evidence.call.is_none() && !evidence.is_unit_test);
         let text = if has_input {
             evidence::of_run(test, Locale::En, true)
         } else {
@@ -131,10 +132,10 @@ fn program(judgement: &Judgement, mark: &Mark) -> Value {
         judgement
             .message
             .iter()
-            .map(|it| (Locale::En.verdict(judgement.verdict, None).text, safe(&it.to_string()))),
+            .map(|message| (Locale::En.verdict(judgement.verdict, None).text, safe(&message.to_string()))),
     );
-    notes.extend(mark.crash.iter().map(|it| {
-        (format!("Crash on {}", it.test), safe(&format!("{}:{}: {}", it.file, it.line, it.cause)))
+    notes.extend(mark.crash.iter().map(|crash| {
+        (format!("Crash on {}", crash.test), safe(&format!("{}:{}: {}", crash.file, crash.line, crash.cause)))
     }));
     notes.extend(
         judgement
@@ -168,8 +169,14 @@ fn lines_named<'a>(file: &'a str, message: &'a str) -> impl Iterator<Item = usiz
     message.match_indices(file).filter_map(move |(at, _)| {
         let rest = &message[at + file.len()..];
         let digits = rest.strip_prefix(':').or(rest.strip_prefix("\", line "))?;
-        let is_whole_name = !message[..at].ends_with(|it: char| it.is_alphanumeric() || it == '_');
-        digits.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok().filter(|_| is_whole_name)
+        let is_whole_name =
+            !message[..at].ends_with(|character: char| character.is_alphanumeric() || character == '_');
+        digits
+            .split(|character: char| !character.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
+            .filter(|_| is_whole_name)
     })
 }
 

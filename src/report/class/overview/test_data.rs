@@ -16,9 +16,10 @@ pub fn of(entry: &ProblemEntry, results: &ClassResults, folder: &mut ResultsFold
     let judgements =
         Vec::from_iter(results.students.iter().filter_map(|student| student.result(&entry.problem)));
     let mut tests = Vec::new();
-    for (at, test) in judgements.first().iter().flat_map(|it| &it.tests).enumerate() {
-        let is_failed =
-            judgements.iter().any(|it| it.tests.get(at).is_some_and(|test| test.verdict.is_failure()));
+    for (at, test) in judgements.first().iter().flat_map(|judgement| &judgement.tests).enumerate() {
+        let is_failed = judgements
+            .iter()
+            .any(|judgement| judgement.tests.get(at).is_some_and(|test| test.verdict.is_failure()));
         let mut data = |content: &Content, extension: &str| -> Result<Value> {
             let size = content.size();
             let bytes =
@@ -27,11 +28,13 @@ pub fn of(entry: &ProblemEntry, results: &ClassResults, folder: &mut ResultsFold
             let copy = (SHOWN_BYTES + 1..=COPIED_BYTES)
                 .contains(&size)
                 .then(|| format!("tests/{}/{}.{extension}", entry.problem, at + 1));
-            copy.iter().try_for_each(|name| folder.add(name, &bytes))?;
+            if let Some(name) = &copy {
+                folder.add(name, &bytes)?;
+            }
             let original =
                 content.path().filter(|_| size > COPIED_BYTES).and_then(|path| path.canonicalize().ok());
             Ok(
-                json!({"start": start, "size": show_size(size), "copy": copy, "original": original.map(|it| it.display().to_string())}),
+                json!({"start": start, "size": show_size(size), "copy": copy, "original": original.map(|path| path.display().to_string())}),
             )
         };
         tests.push(match entry.cases.get(at).filter(|_| is_failed) {

@@ -71,7 +71,7 @@ fn rule(path: &Path, access: BitFlags<AccessFs>) -> Option<PathBeneath<PathFd>> 
 /// Landlock can only grant, so a folder with a secret in it is replaced by its other entries.
 fn grant_around(path: PathBuf, secrets: &[PathBuf], readable: &mut Vec<PathBuf>) {
     // What a link leads to is granted, or not, under its own name.
-    if secrets.contains(&path) || path.symlink_metadata().map_or(true, |it| it.is_symlink()) {
+    if secrets.contains(&path) || path.symlink_metadata().map_or(true, |metadata| metadata.is_symlink()) {
         return;
     }
     if !secrets.iter().any(|secret| secret.starts_with(&path)) {

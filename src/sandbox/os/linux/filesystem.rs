@@ -66,8 +66,14 @@ impl Filesystem {
     fn fingerprint(&self) -> io::Result<Vec<i64>> {
         let mut facts = vec![rustix::fs::statvfs(&self.root)?.f_ffree as i64];
         for folder in WRITABLE {
-            let it = self.inside(folder).metadata()?;
-            facts.extend([it.mode().into(), it.atime(), it.atime_nsec(), it.mtime(), it.mtime_nsec()]);
+            let stat = self.inside(folder).metadata()?;
+            facts.extend([
+                stat.mode().into(),
+                stat.atime(),
+                stat.atime_nsec(),
+                stat.mtime(),
+                stat.mtime_nsec(),
+            ]);
         }
         Ok(facts)
     }
@@ -128,7 +134,7 @@ impl Filesystem {
         mount::mount_bind_recursive(from, &target)?;
         make_read_only(&target, INERT)?;
         let beneath = self.host_mounts.iter().filter_map(|point| point.strip_prefix(from).ok());
-        for nested in beneath.map(|rest| target.join(rest)).filter(|it| *it != target && it.exists()) {
+        for nested in beneath.map(|rest| target.join(rest)).filter(|path| *path != target && path.exists()) {
             make_read_only(&nested, INERT)?;
         }
         Ok(())

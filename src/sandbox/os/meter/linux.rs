@@ -53,7 +53,7 @@ pub(super) fn sample(MeterScope { reaper, every_thread, rough_memory, .. }: Mete
             sample.waited.extend(schedule(&task).map(|(_, waited)| (thread, waited)));
             sample.active = sample.active
                 || stat.active
-                || thread != pid && self::stat(&task).is_some_and(|it| it.active);
+                || thread != pid && self::stat(&task).is_some_and(|stat| stat.active);
         }
         if sample.tasks > MAX_TASKS {
             break;
@@ -75,8 +75,8 @@ pub fn is_waiting_for_input(reaper: i32) -> bool {
         let threads = threads_of(pid);
         for task in threads.iter().map(|thread| format!("{pid}/task/{thread}")) {
             let place = fs::read_to_string(format!("/proc/{task}/wchan")).unwrap_or_default();
-            let Some(stat) = stat(&task).filter(|it| !it.active) else { return false };
-            let waits_elsewhere = ["nanosleep", "futex", "do_wait"].iter().any(|it| place.contains(it));
+            let Some(stat) = stat(&task).filter(|stat| !stat.active) else { return false };
+            let waits_elsewhere = ["nanosleep", "futex", "do_wait"].iter().any(|call| place.contains(call));
             may_be_reading |= !waits_elsewhere && stat.flags & EXITING == 0;
         }
         pending.extend(children_of(pid, &threads));
