@@ -1,4 +1,4 @@
-//! Writes a set of characters as a rule does.
+//! Writes a set of characters in the quoted form that rules use, such as `'a-z'`.
 
 /// `alphabet` is sorted. Neighbouring characters become a range, such as `a-z`.
 pub fn quoted(alphabet: &str) -> String {

@@ -9,22 +9,22 @@ use regex_lite::{Captures, Regex};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// These stand for the characters that a line cannot hold.
+/// Visible symbols stand in for the control characters that one line of the format cannot hold.
 const STAND_INS: [(char, &str); 3] = [('\n', "\u{240a}"), ('\t', "\u{2409}"), ('\r', "\u{240d}")];
 const MAX_PLACES: usize = 9;
 const MAX_WORDS: usize = 12;
-/// Fewer pairs of neighbours are in order, or differ, by chance.
+/// With fewer pairs of neighbouring items than this, lists may be sorted or distinct by mere chance.
 const MIN_NEIGHBOURS: usize = 6;
 
 /// One thing that rules can speak of: a list's length, or a number, a boolean or a string.
 struct Subject<'a> {
-    /// As the rules write it, such as `len(grid[])`.
+    /// The subject's name in the rules, such as `len(grid[])`.
     written: String,
-    /// As the format does.
+    /// The subject's name in the generated format, such as `len1__grid`.
     name: String,
-    /// There is none for a length.
+    /// The type of the value, or `None` if the subject is a list's length.
     kind: Option<&'a Type>,
-    /// What it is in the examples, list by list.
+    /// The subject's values in the examples, grouped by the list that they are in.
     seen: Vec<Vec<Value>>,
     is_in_list: bool,
 }
@@ -45,7 +45,8 @@ impl<'a> Layout<'a> {
         layout
     }
 
-    /// `lists` counts those since the path was last made longer, and `depth` all of them.
+    /// `lists` counts the lists entered since `path` last gained a tuple field. `depth` counts all the
+    /// lists around the value.
     fn add(&mut self, path: &str, kind: &'a Type, seen: Vec<Vec<Value>>, lists: usize, depth: usize) {
         let (indentation, is_in_list) = (" ".repeat(depth), depth > 0);
         let arrays = || seen.iter().flatten().filter_map(Value::as_array);
@@ -82,7 +83,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// A rule with the format's names in place of the written ones.
+    /// Rewrites a rule so that it uses the generated format's names in place of those that the user wrote.
     fn translate(&self, rule: &str) -> String {
         let pattern =
             r#"'[^']*'|"[^"]*"|\blen\(\s*([\w.]+)((?:\[\w*\])*)\s*\)|\b([A-Za-z_][\w.]*)(?:\[\w*\])*"#;
@@ -108,8 +109,8 @@ fn length_name(path: &str, lists: usize) -> String {
 }
 
 impl Subject<'_> {
-    /// The rules that the examples keep, or usual ones if there are no examples. A word that
-    /// `is_public` denies is not quoted.
+    /// The rules that the examples obey, or default rules if there are no examples. A word is quoted in a
+    /// rule only if `is_public` accepts it.
     fn guessed_rules(&self, is_public: &dyn Fn(&str) -> bool) -> Vec<String> {
         let (written, values) = (&self.written, || self.seen.iter().flatten());
         let bounds = |subject: &str, numbers: Vec<f64>, usual: (f64, f64)| {
@@ -160,7 +161,8 @@ impl Subject<'_> {
         }
     }
 
-    /// What every list of the examples keeps, if enough of them are long enough to show it.
+    /// The rules `sorted` and `distinct`, where every list in the examples obeys them and the lists are long
+    /// enough for that to be no accident.
     fn guessed_structure(&self) -> Vec<String> {
         let lists = Vec::from_iter(
             self.seen.iter().map(|list| Vec::from_iter(list.iter().filter_map(Value::as_i64))),
@@ -180,7 +182,7 @@ impl Subject<'_> {
     }
 }
 
-/// The rules that the examples keep. A word that `is_public` denies is not quoted.
+/// The rules that the examples obey. A word is quoted in a rule only if `is_public` accepts it.
 pub fn guess_rules(
     signature: &Signature,
     examples: &[Vec<Value>],
@@ -195,7 +197,8 @@ pub fn guess_rules(
 }
 
 impl Declaration {
-    /// Where the rules say nothing of something, it stays as the examples have it.
+    /// Declares a function's arguments. A kind or a bound that the rules leave out is
+    /// guessed from the examples.
     pub fn of_function(
         signature: &Signature,
         rules: &[&str],
@@ -203,7 +206,7 @@ impl Declaration {
     ) -> Result<Declaration, DeclarationError> {
         let layout = Layout::of(signature, &[]);
         let mut translated = Vec::from_iter(rules.iter().map(|rule| layout.translate(rule)));
-        // Of two rules about one thing, one gives its kind and the other its bounds.
+        // Says whether a rule states the kind of the value `name`, and whether it states that value's bounds.
         let topic = |rule: &str, name: &str| {
             let is_named = rule
                 .split(|character: char| !character.is_alphanumeric() && character != '_')
@@ -256,7 +259,7 @@ fn on_one_line(text: &str) -> String {
     STAND_INS.iter().fold(text.into(), |text, (real, stand_in)| text.replace(*real, stand_in))
 }
 
-/// An input in JSON, as the format has it.
+/// Converts arguments in JSON to the generated format, with one value on each line.
 pub fn to_lines(signature: &Signature, input: &[u8]) -> Result<String, Message> {
     fn write(kind: &Type, value: &Value, lines: &mut String) {
         match (kind, value) {

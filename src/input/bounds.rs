@@ -1,4 +1,5 @@
-//! The range that the comparisons leave a variable: in any input, or beside the values at hand.
+//! Works out the range that the comparisons allow a variable: in any input, or given the other
+//! values of one input.
 
 use super::data::InputValues;
 use super::expression::{ANYTHING, Expression, HUGE, Range};
@@ -7,8 +8,8 @@ use super::{Declaration, DeclarationError, VariableKind};
 
 const ROUNDS: usize = 12;
 
-/// `range_of` gives an expression's range while the variable lies in a range. The result is empty
-/// if the comparison cannot hold.
+/// Narrows the variable's range to the values for which the rule's comparison may hold. The result is empty
+/// if there are none. `range_of` gives an expression's range, given a range for the variable.
 fn narrowed(
     rule: &Rule,
     variable: usize,
@@ -34,7 +35,7 @@ fn narrowed(
     if low > high || !may_hold(range) {
         return (1, 0);
     }
-    // The end nearest to `from` of the shortest range from there in which it may hold.
+    // Bisects from `from` towards `to`, to find the first value at which the comparison may hold.
     let shaved = |from: i128, to: i128| {
         let (mut hopeless, mut possible) = (from, if may_hold((from, from)) { from } else { to });
         while hopeless.abs_diff(possible) > 1 {
@@ -52,7 +53,8 @@ impl Declaration {
         for _ in 0..ROUNDS {
             let before: Vec<Range> = self.variables.iter().map(|variable| variable.range).collect();
             for rule in &self.rules {
-                // A rule inside a repetition does not bind an outer value, since there may be no instance.
+                // A rule inside a repetition does not narrow a value outside it, since the
+                // repetition may run zero times.
                 for &at in rule.variables.iter().filter(|&&at| before[at].0 <= before[at].1) {
                     let range_of = |expression: &Expression, probe: Range| {
                         expression.range(&|leaf| match leaf {
@@ -101,8 +103,8 @@ impl Declaration {
 }
 
 impl InputValues<'_> {
-    /// What the values at hand leave for one instance of a variable. The error is the rule that
-    /// leaves nothing. `rules` are those that mention it.
+    /// The range that the other values allow one instance of a variable. `rules` are the rules that mention
+    /// the variable, and the error is the rule that allows no value.
     pub fn bounds<'r>(
         &self,
         variable: usize,
@@ -125,7 +127,7 @@ impl InputValues<'_> {
 }
 
 impl Declaration {
-    /// By variable, the rules that mention it.
+    /// For each variable, the rules that mention it.
     pub(super) fn rules_by_variable(&self) -> Vec<Vec<&Rule>> {
         (0..self.variables.len())
             .map(|at| self.rules.iter().filter(|rule| rule.variables.contains(&at)).collect())

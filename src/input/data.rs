@@ -20,15 +20,15 @@ impl Value {
     }
 }
 
-/// A scope, and which of its instances.
+/// The index of a scope, and the index of one instance of it, such as one line of a repetition.
 pub type ScopeInstance = (usize, usize);
 
 #[derive(Clone)]
 pub struct InputValues<'a> {
     pub declaration: &'a Declaration,
-    /// By variable: its value in each instance of its scope.
+    /// For each variable, its value in each instance of its scope.
     pub columns: Vec<Vec<Value>>,
-    /// By scope: for each instance, the one of the parent scope that it lies in.
+    /// For each scope and each of its instances, the index of the parent scope's instance that contains it.
     pub parents: Vec<Vec<usize>>,
 }
 
@@ -39,7 +39,7 @@ impl<'a> InputValues<'a> {
         InputValues { declaration, columns: vec![Vec::new(); declaration.variables.len()], parents }
     }
 
-    /// The instance of an outer scope that a place lies in.
+    /// The instance of the scope `outer` that contains the given instance.
     pub fn around(&self, (scope, instance): ScopeInstance, outer: usize) -> usize {
         if scope <= outer {
             instance
@@ -48,7 +48,7 @@ impl<'a> InputValues<'a> {
         }
     }
 
-    /// The instances of an inner scope that lie in a place.
+    /// The instances of the scope `inner` that lie within `place`.
     pub fn inside(&self, place: ScopeInstance, inner: usize) -> ops::Range<usize> {
         if inner <= place.0 {
             return place.1..place.1 + 1;
@@ -63,7 +63,8 @@ impl<'a> InputValues<'a> {
         self.inside(place, self.declaration.variables[variable].scope)
     }
 
-    /// Exact once all its values are there. `probe` is a variable still to be chosen, and its range.
+    /// The range of an expression at `place`, which is a single value once all its variables have values.
+    /// `probe` names a variable that is still to be chosen, and the range to assume for it.
     pub fn range(
         &self,
         expression: &Expression,
@@ -106,7 +107,8 @@ impl<'a> InputValues<'a> {
         self.range(expression, place, None).0
     }
 
-    /// Calls `visit` with each variable and instance in reading order, and with nothing at a line's end.
+    /// Calls `visit` with each variable and instance in reading order, and with `None` at
+    /// the end of each line.
     pub fn walk(&self, place: ScopeInstance, visit: &mut impl FnMut(Option<(usize, usize)>)) {
         for element in &self.declaration.scopes[place.0].body {
             match *element {
@@ -161,7 +163,7 @@ impl<'a> InputValues<'a> {
         }
     }
 
-    /// Removes the instances of a scope that `keeps` does not mark, and all that lies in them.
+    /// Removes the instances of a scope that `keeps` does not mark, and everything nested in them.
     pub fn retain(&mut self, scope: usize, keeps: &[bool]) {
         fn filter<T>(items: &mut Vec<T>, keeps: &[bool]) {
             let mut marks = keeps.iter();

@@ -1,6 +1,6 @@
-//! Arithmetic in rules and counts: its value, as a range.
+//! The arithmetic expressions in rules and counts, which are evaluated to a range of possible values.
 
-/// Stands for "no bound". Arithmetic stops here, so that it never overflows.
+/// Stands for "no bound". Every result is clamped to this magnitude, so that arithmetic never overflows.
 pub const HUGE: i128 = 1 << 120;
 
 /// The lowest and the highest value.
@@ -12,9 +12,9 @@ pub enum Expression {
     Constant(i128),
     /// A number, or a string's length.
     Value(usize),
-    /// How many of a string's characters are among these.
+    /// How many characters of a string variable are among the listed ones.
     Count(usize, Vec<char>),
-    /// A sum over the repetition with this scope.
+    /// The sum of an expression over all instances of the repetition with this scope index.
     Sum(Box<Expression>, usize),
     Binary(Operator, Box<Expression>, Box<Expression>),
 }
@@ -67,7 +67,8 @@ impl Expression {
 }
 
 impl Operator {
-    /// Exact for single values, and else wide enough. Division rounds down, and by zero gives zero.
+    /// The result is exact if both ranges are single values, and otherwise covers every possible result.
+    /// Division rounds down, and division by zero gives zero.
     fn apply(self, a: Range, b: Range) -> Range {
         let corners = |of: fn(i128, i128) -> i128| {
             let all = [of(a.0, b.0), of(a.0, b.1), of(a.1, b.0), of(a.1, b.1)];

@@ -1,4 +1,4 @@
-//! Draws an input, value by value, each within what the rules still leave it.
+//! Generates an input value by value, drawing each from the range that the rules and earlier values allow.
 
 use super::data::{InputValues, ScopeInstance, Value};
 use super::expression::{Expression, Range};
@@ -10,20 +10,20 @@ use std::collections::HashSet;
 
 const ATTEMPTS: usize = 300;
 const TRIES_A_VALUE: usize = 30;
-/// After this many random tries, the nearest unused values are tried.
+/// Once the random tries have failed, up to this many of the nearest unused values are tried.
 const FREE_VALUES_TRIED: usize = 200;
 const TRIES_A_LINE: usize = 20;
-/// Values and characters in one input, and in all the attempts at it.
+/// The most values and characters in one input. `MAX_WORK` is the limit over all attempts at that input.
 const MAX_VALUES: i128 = 12_000_000;
 const MAX_WORK: i128 = 3 * MAX_VALUES;
-/// How far from zero a narrow value goes.
+/// How far from zero a value may be in the `Small` style.
 const NARROW: i128 = 128;
 
 #[derive(Debug, Clone, Copy, PartialEq, Hash)]
 pub enum Style {
-    /// Counts exceed their least by up to this, and values stay near zero.
+    /// Each count is at most this much above its minimum, and values stay near zero.
     Small(u32),
-    /// The same counts, with values from their whole range.
+    /// Counts are as in `Small`, but values come from their whole range.
     Wide(u32),
     /// Few lines, with values at the ends of their ranges.
     Boundary,
@@ -49,13 +49,15 @@ struct Generator<'a, 'r> {
     manners: Vec<ValueDistribution>,
     sizes: Vec<bool>,
     rules: &'r [Vec<&'a Rule>],
-    /// For each rule of distinctness, by its place among the written ones, the values taken.
+    /// The values taken under each `distinct` rule, by the rule's index in `Declaration::rules`.
     used_values: Vec<UsedValues>,
-    /// The lines that each `distinct_lines` has seen, by the place of the rule and the instance around them.
+    /// The lines seen under each `distinct_lines` rule, as the rule's index, the enclosing instance
+    /// and the line's values.
     used_lines: HashSet<(usize, usize, Vec<Value>)>,
-    /// For each variable, its sum so far under a rule that bounds that.
+    /// For each variable whose sum a rule bounds: the instance being summed over, the index of the first
+    /// value not yet added, and the sum so far.
     spent: Vec<(usize, usize, i128)>,
-    /// For each scope, the instances still to come after this one.
+    /// For each scope, how many instances are still to come after the current one.
     to_come: Vec<i128>,
     last: i128,
     work: i128,
@@ -63,7 +65,7 @@ struct Generator<'a, 'r> {
 }
 
 impl Declaration {
-    /// The input is always valid. The error says which rule stood in the way.
+    /// The generated input is always valid. The error says which rule could not be met.
     pub fn generate(&self, style: Style, random: &mut Random) -> Result<String, String> {
         self.generate_in_time(style, random, &|| false)
     }
@@ -128,7 +130,7 @@ impl Declaration {
     }
 }
 
-/// Whether it counts blocks that each have a size of their own.
+/// Whether the variable counts test cases: repeated blocks that each have a size of their own.
 fn counts_cases(declaration: &Declaration, variable: usize) -> bool {
     let has_own_size = |scope: &&Scope| {
         scope
@@ -155,16 +157,17 @@ impl<'a> Generator<'a, '_> {
         if let Some((rule, _)) = self.data.first_violation() {
             return Err(unmet(rule));
         }
-        // The values may meet the rules and yet not read back, as when a count has been sorted.
+        // The values may meet the rules and yet make an invalid input, as when sorting has moved a count away
+        // from the items that it counts.
         let text = self.data.text();
         let read_back = self.data.declaration.validate(text.as_bytes());
-        read_back.map(|()| text).map_err(|mistake| format!("what is drawn cannot be read back: {mistake}"))
+        read_back.map(|()| text).map_err(|mistake| format!("the drawn input is not valid: {mistake}"))
     }
 
     fn spend(&mut self, work: i128) -> Result<(), String> {
         self.work = self.work.saturating_add(work);
         if self.work > MAX_VALUES {
-            Err(format!("it would have more than {MAX_VALUES} values; bound a sum"))
+            Err(format!("it would have more than {MAX_VALUES} values; bound a sum, as in `sum(N) <= 1e5`"))
         } else {
             Ok(())
         }
@@ -207,7 +210,7 @@ impl<'a> Generator<'a, '_> {
         &mut self.used_values[at]
     }
 
-    /// A line that runs into a dead end is drawn again.
+    /// Adds one instance of a repetition. A single line whose values cannot meet the rules is drawn again.
     fn add_instance(&mut self, scope: usize, parent: usize) -> Result<(), String> {
         let (body, instance) = (&self.data.declaration.scopes[scope].body, self.data.parents[scope].len());
         let is_one_line = !body.iter().any(|element| matches!(element, FormatElement::Repeat(_)));
@@ -311,7 +314,8 @@ impl<'a> Generator<'a, '_> {
         Err(obstacle.map(unmet).unwrap_or_default())
     }
 
-    /// Leaves enough of a bound such as `sum(N) <= 200000` for the instances to come.
+    /// Narrows a value's range so that enough of a bound such as `sum(N) <= 200000` is left for the
+    /// instances still to come.
     fn within_budget(
         &mut self,
         rule: &Rule,
@@ -357,7 +361,8 @@ impl<'a> Generator<'a, '_> {
                 return random.between(base, around(size.into()).1);
             }
             (Style::Boundary, true) => return random.between(base, around(2).1),
-            // Of many cases in a file, either a few are huge or there are very many.
+            // An input with several test cases gets either as few as possible, which can be huge, or
+            // as many as possible.
             (Style::Largest, true) if counts_cases(self.data.declaration, variable) => {
                 return random.pick(&[base, high]);
             }
@@ -384,7 +389,7 @@ impl<'a> Generator<'a, '_> {
         value.clamp(low, high)
     }
 
-    /// Turns some characters into spaces, none at an end or beside another.
+    /// Turns some characters into spaces, but never the first, the last or two in a row.
     fn with_spaces(&mut self, mut value: Value) -> Value {
         if let Value::Text(text) = &mut value {
             let mut at = 1 + self.random.below(6);

@@ -14,7 +14,7 @@ enum Block {
     Lines {
         scope: usize,
     },
-    /// Each line is one kind, and `keyword` is the variable for their first words.
+    /// Each indented line describes one kind of line. `keyword` is the variable that holds the first word.
     Kinds {
         keyword: usize,
     },
@@ -73,7 +73,7 @@ fn split_at_colon(line: &str) -> Option<(&str, &str)> {
 }
 
 impl Declaration {
-    /// Returns the block that the line opens, if it does.
+    /// Returns the block that the line opens, if it opens one.
     fn add_line(&mut self, line: &str, scope: usize) -> Result<Option<Block>, String> {
         let Some((head, rest)) = split_at_colon(line) else {
             return self.add_values(line, scope).map(|()| None);
@@ -92,7 +92,7 @@ impl Declaration {
         }
     }
 
-    /// `head` is such as `N times`, `T times until end` or `T times until '0 0'`.
+    /// `head` is the text before the colon, such as `N times`, `T times until end` or `T times until '0 0'`.
     fn add_repeated_lines(&mut self, head: &str, parent: usize) -> Result<usize, String> {
         let Some((name, end)) = head.split_once(" times until ") else {
             let count = head.strip_suffix("times").ok_or("expected `times` before the colon")?;
@@ -114,7 +114,8 @@ impl Declaration {
         }
     }
 
-    /// The rest of a line of this kind is a repetition, which occurs once or not at all.
+    /// Adds one kind of line to a `one of:` block. The values after its keyword form a repetition that runs
+    /// once if the line has this keyword, and otherwise not at all.
     fn add_kind(&mut self, line: &str, keyword: usize) -> Result<(), String> {
         let ((word, rest), variable) = (split_quoted(line)?, &mut self.variables[keyword]);
         let VariableKind::Choice { words } = &mut variable.kind else { return Ok(()) };
@@ -167,7 +168,7 @@ impl Declaration {
         Ok(self.add_variable(Variable { name: name.into(), scope, kind, range: ANYTHING, is_implied: false }))
     }
 
-    /// It has no name, so no rule can speak of it.
+    /// Adds a variable for fixed words. The variable has no name, so no rule can refer to it.
     fn add_words(&mut self, words: &[&str], scope: usize) -> usize {
         let kind = VariableKind::Choice { words: words.iter().map(|word| word.to_string()).collect() };
         self.add_variable(Variable { name: "''".into(), scope, kind, range: (0, 0), is_implied: false })
@@ -183,7 +184,7 @@ impl Declaration {
         let mut parser = Parser::new(self, count)?;
         let (count, ()) = (parser.expression()?, parser.expect("")?);
         if count.places > 0 || !self.is_within(parent, count.scope) {
-            return Err("a count is a whole number, from values that have one value at this place".into());
+            return Err("a count must be a whole number, and use no value from another repetition".into());
         }
         Ok(self.add_scope(count.expression, None, parent))
     }

@@ -53,9 +53,9 @@ pub struct DeclarationText {
 
 #[derive(Debug, Clone)]
 pub struct Declaration {
-    /// In reading order.
+    /// The variables, in the order in which they are read.
     variables: Vec<Variable>,
-    /// The whole input comes first, then each repetition in reading order.
+    /// Scope 0 is the whole input. Each repetition follows as a scope of its own, in reading order.
     scopes: Vec<Scope>,
     rules: Vec<Rule>,
     /// Set if the input is a function's arguments, in JSON.
@@ -69,20 +69,21 @@ struct Variable {
     kind: VariableKind,
     /// The range of the number, or of the string's length, in any input.
     range: Range,
-    /// It counts a repetition that runs until something, and is not itself in the input.
+    /// The variable counts a repetition that runs until an end marker, so its value is not
+    /// written in the input.
     is_implied: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 enum VariableKind {
-    /// Held as a whole multiple of its last decimal place.
+    /// The number is held as an integer, in units of its last decimal place: 1.25 is 125.
     Number { places: u32 },
     Text {
         alphabet: Vec<char>,
-        /// It is words, with one space between them.
+        /// The text consists of words, with one space between them.
         is_words: bool,
     },
-    /// Held as the place of its word. A quoted word in the format is a choice of one.
+    /// The value is held as its index in `words`. A quoted word in the format is a choice with only one word.
     Choice { words: Vec<String> },
 }
 
@@ -91,7 +92,7 @@ struct Scope {
     parent: usize,
     count: Expression,
     body: Vec<FormatElement>,
-    /// Where it ends, if its count is not in the input.
+    /// Where the repetition ends, if its count is not in the input.
     until: Option<Until>,
 }
 
@@ -110,7 +111,7 @@ enum FormatElement {
 }
 
 impl DeclarationText {
-    /// From a file of its own, where the `[input]` header may be left out.
+    /// Reads a declaration from a file of its own, where the `[input]` header may be left out.
     pub fn read(
         path: &Path,
         function: Option<DeclaredFunction>,
@@ -129,7 +130,8 @@ impl DeclarationText {
         description.declare(&[], function, path, &text)
     }
 
-    /// `tighter` are a group's further rules. `path` and `text` are of the file that holds them all.
+    /// `tighter` holds a test group's extra rules. `path` and `text` belong to the file that holds all the
+    /// rules, and let an error point at its line.
     pub fn declare(
         &self,
         tighter: &[Spanned<String>],
@@ -156,15 +158,15 @@ impl DeclarationText {
     }
 }
 
-/// A function whose parameters the rules speak of.
+/// A function whose parameters the rules refer to.
 #[derive(Clone, Copy)]
 pub struct DeclaredFunction<'a> {
     pub signature: &'a Signature,
-    /// Reads the arguments of its tests.
+    /// Reads the arguments of the function's tests.
     pub examples: &'a dyn Fn() -> Vec<Vec<serde_json::Value>>,
 }
 
-/// A mistake in a rule, by its place, or else in the format.
+/// The index of the rule at fault, or `None` if no single rule is, and the message.
 type DeclarationError = (Option<usize>, String);
 
 impl Declaration {
@@ -173,7 +175,7 @@ impl Declaration {
             return Err((
                 None,
                 format!(
-                    "the limit is {MAX_RULES} rules, and {MAX_TEXT_BYTES} bytes for each and for the format"
+                    "the limit is {MAX_RULES} rules, and {MAX_TEXT_BYTES} bytes for a rule or the format"
                 ),
             ));
         }
@@ -182,7 +184,7 @@ impl Declaration {
         declaration.settle_ranges().map(|()| declaration)
     }
 
-    /// Whether `inner` is `outer` or lies within it.
+    /// Whether the scope `inner` is the scope `outer` or lies within it.
     fn is_within(&self, inner: usize, outer: usize) -> bool {
         inner == outer || inner > outer && self.is_within(self.scopes[inner].parent, outer)
     }
@@ -191,7 +193,7 @@ impl Declaration {
         matches!(self.variables[variable].kind, VariableKind::Choice { .. })
     }
 
-    /// Whether it counts repetitions, characters or vertices.
+    /// Whether the variable is a size: a string, or a number that counts repetitions, characters or vertices.
     fn is_size(&self, variable: usize) -> bool {
         if self.is_choice(variable) {
             return false;

@@ -13,7 +13,8 @@ const MAX_PLACES: u32 = 15;
 pub struct ScaledExpression {
     pub expression: Expression,
     pub places: u32,
-    /// The innermost repetition that it has one value in.
+    /// The innermost repetition that the expression depends on. It has one value in each
+    /// instance of that scope.
     pub scope: usize,
 }
 
@@ -68,7 +69,7 @@ impl<'a> Parser<'a> {
         }
         tokens.reverse();
         if tokens.len() > MAX_TOKENS {
-            Err("this is too long".into())
+            Err("the expression is too long".into())
         } else {
             Ok(Parser { declaration, tokens, nesting: 0 })
         }
@@ -86,7 +87,7 @@ impl<'a> Parser<'a> {
         self.tokens.pop_if(|next| next == token).is_some()
     }
 
-    /// The empty token is the end.
+    /// Takes the next token, which must be `token`. An empty `token` stands for the end of the text.
     pub fn expect(&mut self, token: &str) -> Result<(), String> {
         let name = |token: &str| if token.is_empty() { "the end".into() } else { format!("`{token}`") };
         let found = self.next();
@@ -106,7 +107,8 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// What is between the next pair of quotes.
+    /// The text inside the next token's quotes, or `None` if that token is not a quoted,
+    /// non-empty line of text.
     pub fn quoted(&mut self) -> Option<String> {
         let token = self.next();
         let inside = token.strip_prefix(['"', '\'']).map(|rest| &rest[..rest.len() - 1]);
@@ -125,7 +127,7 @@ impl<'a> Parser<'a> {
     /// Quoted characters, with ranges such as `a-z` written out.
     pub fn alphabet(&mut self) -> Result<Vec<char>, String> {
         let mut inside = self.quoted().ok_or("expected characters in quotes, such as 'a-z'")?;
-        // Both kinds of quote can be had by joining two pieces.
+        // Adjacent quoted pieces are joined, so that an alphabet can hold both kinds of quote.
         while self.peek(0).starts_with(['"', '\'']) {
             inside += &self.quoted().unwrap_or_default();
         }
@@ -199,7 +201,7 @@ impl<'a> Parser<'a> {
     fn signed(&mut self) -> Result<ScaledExpression, String> {
         self.nesting += 1;
         if self.nesting > MAX_NESTING {
-            return Err("this is nested too deeply".into());
+            return Err("the expression is nested too deeply".into());
         }
         let is_negated = self.take("-");
         let first = if is_negated { whole(0) } else { self.atom()? };
@@ -232,7 +234,7 @@ impl<'a> Parser<'a> {
             VariableKind::Text { .. } => {
                 Err(format!("`{0}` is a string; its length is `len({0})`", variable.name))
             }
-            VariableKind::Choice { .. } => Err(format!("`{}` is a word, and no number", variable.name)),
+            VariableKind::Choice { .. } => Err(format!("`{}` is a word, not a number", variable.name)),
         }
     }
 

@@ -1,4 +1,5 @@
-//! Seeded random numbers (SplitMix64). It is written out so that no upgrade can change a seed's inputs.
+//! Seeded random numbers (SplitMix64). The algorithm is written out here so that no library upgrade can
+//! change the inputs that a seed gives.
 
 pub struct Random(u64);
 
@@ -25,7 +26,7 @@ impl Random {
         (self.next() % count.max(1) as u64) as usize
     }
 
-    /// Up to `most`, with each number of binary digits as likely as any other.
+    /// A number from 0 to `most`. Its greatest length in bits is drawn first, so small numbers are common.
     pub fn of_any_magnitude(&mut self, most: i128) -> i128 {
         let digits = self.below(129 - most.max(0).leading_zeros() as usize);
         self.between(0, most.min((1 << digits.min(126)) - 1))

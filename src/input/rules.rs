@@ -21,10 +21,10 @@ pub struct Rule {
 pub enum Requirement {
     Compare(Expression, Relation, Expression),
     Distinct,
-    /// No two lines have the same values of all its variables.
+    /// No two lines agree in all of the rule's variables.
     DistinctLines,
     Sorted,
-    /// Its two variables are the ends of each edge, with vertices numbered from `first`.
+    /// The rule's two variables are the ends of each edge, with vertices numbered from `first`.
     Graph {
         vertices: Expression,
         first: i128,
@@ -42,7 +42,7 @@ pub enum Relation {
 }
 
 impl Relation {
-    /// Whether some values in the two ranges are so related.
+    /// Whether the relation holds for some value in `left` and some value in `right`.
     pub fn may_hold(self, left: Range, right: Range) -> bool {
         match self {
             Relation::Below => left.0 < right.1,
@@ -54,7 +54,7 @@ impl Relation {
 }
 
 impl Rule {
-    /// Whether it sets some string's length to a value with `variable` in it.
+    /// Whether the rule is an equation between a string's length and an expression, and mentions `variable`.
     pub fn equates_length(&self, variable: usize, is_text: &dyn Fn(usize) -> bool) -> bool {
         let is_length = |side: &Expression| matches!(side, Expression::Value(at) if is_text(*at));
         matches!(&self.demand, Requirement::Compare(left, Relation::Equal, right) if is_length(left) || is_length(right))
@@ -65,7 +65,8 @@ impl Rule {
 type ParsedRequirements = Vec<(usize, Vec<usize>, Requirement)>;
 
 pub fn add(declaration: &mut Declaration, texts: &[&str]) -> Result<(), DeclarationError> {
-    // Kinds come first, since they decide how the others read. Graphs come last, and look at the rest.
+    // Rules that set a variable's kind come first, since they decide how the other rules are parsed. Graph
+    // rules come last, since the other rules show whether vertices are numbered from 0.
     let phase = |text: &str| match text.split('(').next().unwrap_or_default().trim() {
         "string" | "text" | "oneof" | "decimal" => 0,
         "tree" | "simple" | "connected" => 2,
@@ -112,7 +113,7 @@ fn set_kind(declaration: &mut Declaration, text: &str) -> Result<(), String> {
     };
     parser.expect(")").and_then(|()| parser.expect(""))?;
     if declaration.scopes.iter().any(|scope| scope.count.mentions(variable)) {
-        return Err("a count is a whole number".into());
+        return Err("this value is a count, so it must be a whole number".into());
     }
     let own = &mut declaration.variables[variable];
     own.range = match &kind {
@@ -152,7 +153,7 @@ fn comparison(
     (scope, [left.variables(), right.variables()].concat(), Requirement::Compare(left, relation, right))
 }
 
-/// A chain of lists, such as `1 <= a, b < N`.
+/// Parses a chain of comparisons, where each link may be a list, such as `1 <= a, b < N`.
 fn comparisons(parser: &mut Parser) -> Result<ParsedRequirements, String> {
     let list = |parser: &mut Parser| {
         let mut items = vec![parser.expression()?];
@@ -161,7 +162,7 @@ fn comparisons(parser: &mut Parser) -> Result<ParsedRequirements, String> {
         }
         Ok::<Vec<ScaledExpression>, String>(items)
     };
-    // `earlier` are the links further back, as long as the chain has gone one way.
+    // `earlier` holds the links of the chain that precede `before`, back to the last change of direction.
     let (mut before, mut earlier, mut direction, mut found) = (list(parser)?, Vec::new(), None, Vec::new());
     loop {
         let (relation, is_mirrored) = match parser.peek(0) {
@@ -176,7 +177,8 @@ fn comparisons(parser: &mut Parser) -> Result<ParsedRequirements, String> {
         if direction.replace(is_mirrored) != Some(is_mirrored) || relation == Relation::Unequal {
             earlier.clear();
         }
-        // A number in a chain bounds all its links, and not only its neighbours.
+        // A constant bounds every link of a chain, not only its neighbours: `1 <= a <= b`
+        // also gives `1 <= b`.
         let is_number = |side: &ScaledExpression| matches!(side.expression, Expression::Constant(_));
         let distant =
             earlier.iter().flat_map(|left| after.iter().map(move |right| (left, Relation::AtMost, right)));
@@ -253,7 +255,7 @@ fn structure(
     }
 }
 
-/// The graph, and the bounds that follow from it.
+/// The requirement for a graph rule, and the bounds that it implies on the ends and the number of edges.
 fn graph(
     declaration: &Declaration,
     function: &str,

@@ -6,23 +6,25 @@ use super::random::Random;
 use super::shrink::Renumbering;
 use super::{Declaration, VariableKind};
 
-/// A size counts among an input's large ones if the largest is at most this many times as large.
+/// A size counts as large if the input's largest size is at most this many times as large.
 const LARGE_RATIO: i128 = 100;
-/// Each is lowered by itself, so an input with more is drawn afresh.
+/// Large sizes are lowered one at a time, so an input with more than this many is generated afresh instead.
 const MAX_LOWERED: usize = 20;
 
 pub struct ScalableInput<'a> {
     data: InputValues<'a>,
     /// The variables and instances that are lowered together.
     large: Vec<(usize, usize)>,
-    /// What the declaration calls the largest, its value here, and its upper bound.
+    /// The name of the input's largest size. `size` is its value in this input, and
+    /// `most` is its upper bound.
     pub name: String,
     pub size: u64,
     pub most: u64,
 }
 
 impl Declaration {
-    /// Its size is its largest count or, if it has no large one, its largest number outside any repetition.
+    /// Prepares an input for scaling. The input's size is its largest count or, if no count reaches 10, the
+    /// largest integer among the variables that have only one value.
     pub fn scalable(&self, input: &str) -> Option<ScalableInput<'_>> {
         let data = self.read(input.as_bytes()).ok()?;
         let cells = |fits: &dyn Fn(usize) -> bool| {
@@ -51,7 +53,8 @@ impl Declaration {
 }
 
 impl ScalableInput<'_> {
-    /// It is cut down where the rules allow, since what makes it slow may be its order.
+    /// The input at a smaller size. The original is cut down where the rules allow, since the order of its
+    /// values may be what makes the program slow. Otherwise a new input is generated.
     pub fn at_size(&self, size: u64) -> Option<String> {
         let declaration = self.data.declaration;
         let scaled = |value: i128| (value.saturating_mul(size.into()) / i128::from(self.size)).max(1);

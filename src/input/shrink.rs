@@ -6,15 +6,16 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Makes one smaller input, if that turns out valid. The boldest edits come first.
+/// Makes one smaller input, or `None` if the result is not valid. In a list of edits, the boldest come first.
 pub type Edit<'a> = Box<dyn Fn() -> Option<String> + Send + Sync + 'a>;
 
 /// In a large input, only this many places are tried for each length of cut.
 const PLACES: usize = 12;
-/// Values are lowered one by one in an input with no more than this.
+/// Values are lowered one by one only in an input with at most this many values.
 const FEW: usize = 300;
 
-/// Which unused numbers are given up, so that those in use fit a lower bound.
+/// When a count of vertices or other labels is lowered, which unused labels are removed so that the
+/// labels in use still fit.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Renumbering {
     None,
@@ -122,7 +123,7 @@ impl Declaration {
 }
 
 impl InputValues<'_> {
-    /// Repeated numbers that a rule ties to this one, such as vertices to their count.
+    /// The repeated values that a rule ties to `variable`, as the ends of edges are tied to the vertex count.
     fn bounded_by(&self, variable: usize) -> Vec<usize> {
         let declaration = self.declaration;
         let tied = declaration
@@ -137,7 +138,8 @@ impl InputValues<'_> {
         BTreeSet::from_iter(tied.copied().filter(is_label)).into_iter().collect()
     }
 
-    /// Lowers a number or shortens a string, and makes the rest fit. What goes is cut at `from`.
+    /// Lowers a number or shortens a string by `by`, and adjusts the other values to fit. Surplus lines,
+    /// items and characters are removed starting at the index `from`.
     pub fn lower(&mut self, variable: usize, at: usize, by: i128, from: usize, way: Renumbering) {
         let before = self.columns[variable][at].size();
         resize(&mut self.columns[variable][at], before - by, from);
@@ -146,7 +148,8 @@ impl InputValues<'_> {
             self.renumber(variable, at, (before, by), way);
         }
         let (rules, declaration) = (self.declaration.rules_by_variable(), self.declaration);
-        // An earlier value may have to follow, as the vertices of a connected graph follow its edges.
+        // An earlier value may have to be lowered too: with fewer edges, a connected graph
+        // needs fewer vertices.
         let scope = declaration.variables[variable].scope;
         for other in (0..variable).filter(|&other| declaration.variables[other].scope == scope) {
             let shared =
@@ -246,7 +249,8 @@ impl InputValues<'_> {
     }
 }
 
-/// A string loses characters at `from`, and never grows.
+/// Sets a number to `size`, or shortens a string to `size` by removing characters at the index `from`.
+/// A string never grows.
 fn resize(value: &mut Value, size: i128, from: usize) {
     match value {
         Value::Number(number) => *number = size,

@@ -7,7 +7,8 @@ use super::random::Random;
 use super::rules::{Relation, Requirement, Rule};
 use std::collections::HashSet;
 
-/// The edge that is one too many or, in a graph that is not connected, the last.
+/// The two ends of the edge that breaks a graph rule: a loop or a repeated edge. If the graph is not
+/// connected, the last edge is blamed.
 pub fn graph_breach(data: &InputValues, rule: &Rule, place: ScopeInstance) -> Option<Vec<(usize, usize)>> {
     let (Requirement::Graph { vertices, first, is_simple, is_connected }, &[u, v]) =
         (&rule.demand, &rule.variables[..])
@@ -26,7 +27,8 @@ pub fn graph_breach(data: &InputValues, rule: &Rule, place: ScopeInstance) -> Op
     } else if !is_connected || vertices < 2 {
         return None;
     }
-    // The bounds that follow from the rule were checked before it, so this is small and in range.
+    // The bounds that the graph rule implies have been checked already, so `vertices` is small and every
+    // end is a valid index.
     let (mut leaders, mut parts) = (Vec::from_iter(0..vertices as usize), vertices);
     for at in edges.clone() {
         let [a, b] = ends(at).map(|mut vertex| {
@@ -41,7 +43,8 @@ pub fn graph_breach(data: &InputValues, rule: &Rule, place: ScopeInstance) -> Op
     (parts > 1).then(|| vec![(u, edges.end - 1), (v, edges.end - 1)])
 }
 
-/// Makes the values meet these rules where it can. What it cannot, the final check finds.
+/// Rewrites the values to meet the rules on order, graphs and counts of characters, where it can. The
+/// generator's final check catches any rule that is still broken.
 pub fn impose(data: &mut InputValues, random: &mut Random) {
     let declaration = data.declaration;
     for (at, rule) in declaration.rules.iter().enumerate() {
@@ -125,14 +128,15 @@ fn draw_graph(
             [a, b].map(|vertex| Value::Number(*labels.get(vertex).unwrap_or(&vertex) as i128 + first));
         random.shuffle(&mut ends);
         [data.columns[u][at], data.columns[v][at]] = ends.clone();
-        // Such as `u < v`.
+        // Swap the ends if their order breaks a rule such as `u < v`.
         if on_line.iter().any(|rule| data.breach(rule, (scope, at)).is_some()) {
             [data.columns[v][at], data.columns[u][at]] = ends;
         }
     }
 }
 
-/// The strings and characters that a side counts, if it is a count or a sum of counts.
+/// If one side of a comparison is a `count` or a sum of counts, the string variable and the
+/// characters that it counts.
 fn counted(side: &Expression) -> Option<(usize, &[char])> {
     match side {
         Expression::Count(variable, wanted) => Some((*variable, wanted)),

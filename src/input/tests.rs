@@ -1,10 +1,10 @@
-//! The language, on the classic shapes of input.
+//! Tests of the declaration language on the classic shapes of input.
 
 use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-/// A format, its rules, a valid input, an invalid one, and part of what is said of that.
+/// A format, its rules, a valid input, an invalid one, and part of the error message for the invalid one.
 const SHAPES: [(&str, &str, &str, &str, &str); 20] = [
     ("a b", "1 <= a <= b <= 1e18", "1 1000000000000000000\n", "2 1\n", "with a = 2, b = 1"),
     (
@@ -183,7 +183,7 @@ fn the_largest_style_reaches_the_bounds_and_the_smallest_the_least() {
 #[test]
 fn every_last_distinct_value_is_found_in_one_attempt() {
     let declaration = declared("N\na[N]", "N == 100000; 1 <= a <= N; distinct(a)").unwrap();
-    // The generator asks once in 1,024 values, and after each failed attempt.
+    // The generator calls `is_late` once in 1,024 values, and after each failed attempt.
     let asked = std::cell::Cell::new(0);
     let is_late = || asked.replace(asked.get() + 1) > 100;
     assert!(declaration.generate_in_time(Style::Largest, &mut Random::new(1, 0), &is_late).is_ok());

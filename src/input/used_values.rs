@@ -1,4 +1,4 @@
-//! The values that a rule of distinctness has used up.
+//! The values that are already taken under a `distinct` rule.
 
 use super::data::Value;
 use std::collections::{HashMap, HashSet};
@@ -6,7 +6,8 @@ use std::collections::{HashMap, HashSet};
 #[derive(Clone, Default)]
 pub struct UsedValues {
     values: HashSet<Value>,
-    /// From a taken number to a higher one, with all between them taken.
+    /// Shortcuts for `first_free`: each leads from a taken number to a higher one, and every number
+    /// between the two is taken.
     leaps: HashMap<i128, i128>,
 }
 
@@ -29,7 +30,8 @@ impl UsedValues {
         *self = UsedValues::default();
     }
 
-    /// The least number from `start` on that is not taken. A stretch is walked only once.
+    /// The least number from `start` on that is not taken. A run of taken numbers is walked once, and
+    /// skipped in later calls.
     pub fn first_free(&mut self, start: i128) -> i128 {
         let (mut at, mut passed) = (start, Vec::new());
         while self.contains(&Value::Number(at)) {

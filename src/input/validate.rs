@@ -15,7 +15,7 @@ struct InputReader<'t> {
 }
 
 impl Declaration {
-    /// The error has the line, and the rule or what was expected there.
+    /// The error names the line, and either the broken rule or what was expected there.
     pub fn validate(&self, input: &[u8]) -> Result<(), Message> {
         self.read(input).map(drop)
     }
@@ -30,7 +30,7 @@ impl Declaration {
         self.read_lines(&arguments::to_lines(signature, input)?).map_err(|(_, mistake)| mistake)
     }
 
-    /// The error has the number of a line.
+    /// The error holds the number of the line at fault, and the message.
     fn read_lines(&self, text: &str) -> Result<InputValues<'_>, (usize, Message)> {
         let (mut data, mut reader) =
             (InputValues::new(self), InputReader { rest: text, line: 1, is_line_start: true });
@@ -190,7 +190,8 @@ impl InputReader<'_> {
     }
 }
 
-/// With no plus sign, no needless leading zero and no negative zero.
+/// Parses a number into units of its last decimal place. A plus sign, a needless leading zero and a negative
+/// zero are all rejected.
 fn number(token: &str, places: u32) -> Option<i128> {
     let unsigned = token.strip_prefix('-').unwrap_or(token);
     let (whole, fraction) =
@@ -212,7 +213,7 @@ fn number(token: &str, places: u32) -> Option<i128> {
 }
 
 impl<'a> InputValues<'a> {
-    /// The rule, and the values that show it by variable and instance.
+    /// The first rule that is broken, and the values that break it, each as a variable and an instance.
     pub fn first_violation(&self) -> Option<(&'a Rule, Vec<(usize, usize)>)> {
         let breach = |rule: &'a Rule| {
             (0..self.parents[rule.scope].len())

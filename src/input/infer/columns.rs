@@ -13,18 +13,19 @@ const MAX_PLACES: usize = 15;
 #[derive(Default)]
 struct Column<'a> {
     count: usize,
-    /// A few more than `MAX_WORDS` at most.
+    /// The different tokens seen. Collecting stops once there are more than `MAX_WORDS`.
     tokens: BTreeSet<&'a str>,
     alphabet: BTreeSet<char>,
     lengths: BTreeSet<usize>,
     places: usize,
     has_other_than_numbers: bool,
     has_stray_spaces: bool,
-    /// The places of the values in view that some token's length differs from.
+    /// The indices of the earlier values in view that some token's length differs from. Any value not listed
+    /// may be the stated length of the string.
     other_lengths: BTreeSet<usize>,
 }
 
-/// A kind for each variable that is no integer, with its name.
+/// The name and kind of each variable that is not an integer.
 pub fn kinds(items: &[Item], format: &Format, samples: &[&Sample]) -> Vec<(String, Kind)> {
     let mut columns = Vec::from_iter(format.variables.iter().map(|_| Column::default()));
     for sample in samples {
@@ -68,7 +69,8 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// A few words that recur, or tokens such as times and dates, which random characters would not make.
+    /// Whether the tokens are best drawn from a fixed list. That suits a few words that recur, and tokens
+    /// such as times and dates, which random characters would not form.
     fn is_vocabulary(&self) -> bool {
         let is_quotable =
             self.tokens.iter().all(|token| !token.is_empty() && !token.contains('\'') && token.len() <= 30);

@@ -9,9 +9,9 @@ use crate::input::random::Random;
 use crate::input::{Declaration, VariableKind, layout, rules};
 use std::collections::BTreeSet;
 
-/// Inputs with fewer values than this cannot be too large, so their sizes are not tied together.
+/// An input with fewer values than this is never too large, so no product of two sizes is bounded below it.
 const SMALL_PRODUCT: i128 = 10_000;
-/// Pairs of values that are compared, at most.
+/// The most rules of the form `a <= b` or `a < b` in one guess.
 const MAX_ORDERS: usize = 60;
 
 /// The inputs, as read with a format that has no rules yet.
@@ -24,7 +24,7 @@ pub fn guess(format: Format, kinds: Vec<(String, Kind)>, texts: &[&str]) -> Opti
     let mut declaration = layout::parse(&format.text).ok()?;
     let kind_rules = Vec::from_iter(kinds.iter().map(|(name, kind)| kind.rule(name)));
     rules::add(&mut declaration, &Vec::from_iter(kind_rules.iter().map(String::as_str))).ok()?;
-    // The last lines may be empty arrays.
+    // Tidying removed the blank lines at the end, which may have been empty arrays, so try adding some back.
     let read = |text: &&str| {
         (0..3).find_map(|blanks| declaration.read(format!("{text}{}", "\n".repeat(blanks)).as_bytes()).ok())
     };
@@ -52,7 +52,8 @@ pub fn guess(format: Format, kinds: Vec<(String, Kind)>, texts: &[&str]) -> Opti
     drawable(guess)
 }
 
-/// Gives up the last rules, which are the least sure, until inputs can be drawn.
+/// Drops rules until an input can be generated from the guess. The last rules go first, as they
+/// are the least certain.
 fn drawable(mut guess: Guess) -> Option<Guess> {
     loop {
         let draws =
@@ -114,7 +115,7 @@ impl Evidence<'_> {
         })
     }
 
-    /// The earlier integers and strings that have one value where this one is read.
+    /// The earlier integers and strings that have a single value at the point where `variable` is read.
     fn in_view(&self, variable: usize) -> impl Iterator<Item = usize> {
         let declaration = self.declaration;
         (0..variable).filter(move |&other| {
@@ -124,7 +125,7 @@ impl Evidence<'_> {
         })
     }
 
-    /// The most values of a variable that one instance of its repetition has.
+    /// The most values that a variable has in one run of its repetition, such as the longest array.
     fn longest_run(&self, variable: usize) -> usize {
         let scope = self.declaration.variables[variable].scope;
         let runs = self.inputs.iter().flat_map(|data| data.parents[scope].chunk_by(|a, b| a == b));
@@ -224,7 +225,7 @@ impl Evidence<'_> {
         }
     }
 
-    /// Such as the one start of a maze.
+    /// Adds rules on how often a character occurs in a grid, such as that a maze has exactly one start.
     fn add_counts_of_characters(&self, guess: &mut Guess, variable: usize, alphabet: &[char]) {
         let name = &self.declaration.variables[variable].name;
         let is_grid = self.longest_run(variable) > 1;
@@ -236,7 +237,8 @@ impl Evidence<'_> {
         }
     }
 
-    /// Graphs, and points that do not repeat.
+    /// Adds rules about the pairs of integers on a repeated line: that they form a graph, or
+    /// that no pair repeats.
     fn add_rules_of_lines(&self, guess: &mut Guess, scope: usize) {
         let variables = &self.declaration.variables;
         let is_plain = |&at: &usize| {
@@ -269,7 +271,7 @@ impl Evidence<'_> {
             } else {
                 [simple, connected].into_iter().filter(holds).collect()
             };
-            // A count of vertices is close to the highest of them.
+            // A value is taken for the vertex count only if the highest vertex number is at least half of it.
             let highest = ends.iter().flat_map(|&at| self.values(at)).max();
             let is_near = guess
                 .bound(&vertices)
@@ -279,7 +281,7 @@ impl Evidence<'_> {
             if kept.is_empty() || !is_near {
                 continue;
             }
-            // The graph's edges are drawn as a whole, so their ends can keep no rules of their own.
+            // A graph's edges are generated as a whole, so separate rules about their ends could not be met.
             let is_end = |name: &String| [u, v].contains(&name);
             let mentions_end = |rule: &String| {
                 rule.split(|character: char| !character.is_alphanumeric()).any(|word| word == u || word == v)
@@ -327,7 +329,7 @@ impl Evidence<'_> {
                 });
                 let (factors, most) =
                     ([outer, inner].map(|at| self.subject(at)), products.max().unwrap_or(0));
-                // A row's length stands for the value that it equals.
+                // If a rule says `len(row) == C`, the product is written with `C` in place of the length.
                 let stated = |factor: String| {
                     let equal =
                         guess.structures.iter().find_map(|rule| rule.strip_prefix(&format!("{factor} == ")));

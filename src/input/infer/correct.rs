@@ -8,19 +8,21 @@ use std::collections::BTreeSet;
 
 const MAX_SIZE: i128 = 1_000_000;
 const MAX_NUMBER: i128 = 1_000_000_000_000_000_000;
-/// How many inputs show how often the guess is valid, and how many whether a rule is needed.
+/// `FIRST_DRAWS` inputs are drawn to measure how often the guess is valid. `BREACHES` inputs that break a
+/// rule are tried to see whether the rule is needed.
 const FIRST_DRAWS: u64 = 12;
 const BREACHES: usize = 5;
 
 struct Corrector<'a> {
     is_valid: &'a dyn Fn(&str) -> bool,
     is_late: &'a dyn Fn() -> bool,
-    /// Of the guess's own inputs.
+    /// The share of inputs drawn from the uncorrected guess that the validator accepts.
     valid_share: f64,
 }
 
 impl Guess {
-    /// There is none if the validator accepts no input of the guess. Once `is_late`, it stops growing.
+    /// The guess, widened by what the validator accepts, or `None` if it accepts no input drawn from the
+    /// guess. Widening stops once `is_late` returns true.
     pub fn corrected(mut self, is_valid: &dyn Fn(&str) -> bool, is_late: &dyn Fn() -> bool) -> Option<Guess> {
         let mut corrector = Corrector { is_valid, is_late, valid_share: 0.0 };
         let drawn = corrector.draws(&self, Style::Wide(3), FIRST_DRAWS);
@@ -30,11 +32,12 @@ impl Guess {
         corrector.drop_structures(&mut self);
         corrector.drop_orders(&mut self);
         corrector.widen_alphabets(&mut self);
-        // A count can fall only once the values that it bounds can.
+        // A count's lower bound can fall only after those of the values that it bounds,
+        // so go backwards first.
         for at in (0..self.bounds.len()).rev().chain(0..self.bounds.len()) {
             corrector.lower(&mut self, at);
         }
-        // A count can rise only once there are enough distinct values for it.
+        // A count's upper bound can rise only once there are enough distinct values, so free values go first.
         let is_free =
             |bound: &Bound| !bound.is_size && self.orders.iter().all(|order| order.lesser != bound.subject);
         let (free, tied): (Vec<usize>, Vec<usize>) =
@@ -56,13 +59,15 @@ impl Corrector<'_> {
         (0..count).take_while(|_| !(self.is_late)()).map_while(draw)
     }
 
-    /// A guess that is often invalid gets more tries.
+    /// Whether the validator accepts an input drawn from `probe`. A guess that is often
+    /// invalid gets more tries.
     fn allows(&self, probe: &Guess) -> bool {
         let tries = if self.valid_share > 0.9 { 1 } else { 4 };
         self.draws(probe, Style::Small(0), tries).any(|input| (self.is_valid)(&input))
     }
 
-    /// Whether the inputs that only `wider` has are as often valid as any.
+    /// Whether the inputs that `wider` allows and `guess` does not are valid about as
+    /// often as the guess's own.
     fn allows_beyond(&self, guess: &Guess, wider: &Guess) -> bool {
         let Some(narrower) = guess.declaration() else { return false };
         let beyond = self
@@ -92,7 +97,8 @@ impl Corrector<'_> {
                 probe.orders.retain(|other| other.lesser != lesser);
                 probe.structures.push(format!("{lesser} == {greater} + {excess}"));
                 let moved = probe.bounds.iter().position(|bound| bound.subject == lesser);
-                // The lesser is raised, unless it is a count and the greater can fall instead.
+                // Drop one side's bound so that the equation can hold. That is the lesser side, unless it is
+                // a size and the greater side is not.
                 let falls = probe.bound(&lesser).is_some_and(|bound| bound.is_size)
                     && probe.bound(&greater).is_some_and(|bound| !bound.is_size);
                 let moved = if falls {
@@ -131,7 +137,8 @@ impl Corrector<'_> {
         }
     }
 
-    /// Whether a value may be `wanted`. Where all of its instances cannot be that, they may be near it.
+    /// Whether the validator lets the subject of bound `at` be `wanted`. Distinct values cannot all be equal,
+    /// so they are drawn from a range that ends at `wanted`.
     fn allows_value(&self, guess: &Guess, at: usize, wanted: i128) -> bool {
         let (mut probe, own) = (guess.clone(), &guess.bounds[at]);
         let is_rise = wanted > own.low;
@@ -144,7 +151,7 @@ impl Corrector<'_> {
             {
                 other.low = other.low.max(wanted + i128::from(order.is_strict));
             }
-            // Edges may have to follow their vertices.
+            // Later sizes may have to grow too, as more vertices need more edges.
             if place > at && other.is_size {
                 other.high = other.high.map(|high| high.max(2 * MAX_SIZE));
             }
@@ -195,7 +202,8 @@ impl Corrector<'_> {
         });
     }
 
-    /// Sizes that were raised one at a time may not all be large at once.
+    /// Raises the limit on each product of two sizes, if the validator accepts the largest inputs. Sizes that
+    /// were raised one at a time are not always allowed to be large together.
     fn raise_products(&self, guess: &mut Guess) {
         for at in 0..guess.products.len() {
             let highs = guess.products[at].factors.iter().filter_map(|factor| guess.bound(factor)?.high);
@@ -213,7 +221,8 @@ impl Corrector<'_> {
     }
 }
 
-/// The highest number from `known` to `most` that is allowed, if limits are round numbers or one less.
+/// The highest number from `known` to `most` that `allows` accepts. To save probes, the limit is assumed to
+/// be a round number or one less.
 fn furthest(known: i128, most: i128, allows: &dyn Fn(i128) -> bool) -> i128 {
     let (mut good, mut bad) = (known, most + 1);
     if known >= most || !allows(known + 1) && !allows((known + 10) / 10 * 10) {
@@ -231,7 +240,8 @@ fn furthest(known: i128, most: i128, allows: &dyn Fn(i128) -> bool) -> i128 {
     bisect(&|_| (1..=18).map(|power| 10i128.pow(power)).collect());
     bisect(&|good| (1..10).map(|digit| digit * unit(good)).collect());
     bisect(&|good| if good < 100 { (good..good + 10).collect() } else { Vec::new() });
-    // Such as 99,999 and 2^31 - 1. A large count is not worth the time of another probe.
+    // Try limits just below a round number, such as 99,999 and 2^31 - 1. For a large count, the gain is not
+    // worth the time of another probe.
     let just_below = [bad - 1, i32::MAX.into()]
         .into_iter()
         .filter(|bound| good < *bound && *bound < bad && (most > MAX_SIZE || *bound < 10_000));

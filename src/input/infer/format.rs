@@ -9,9 +9,9 @@ const VALUE_NAMES: &str = "abcdefghijklmnopqrstuvwxyz";
 #[derive(Default)]
 pub struct Format {
     pub text: String,
-    /// In reading order, as `Cursor::read` numbers them.
+    /// The variables in reading order, which is how `Cursor::read` numbers them.
     pub variables: Vec<NamedVariable>,
-    /// The words that it quotes.
+    /// The words that `text` has in quotes.
     pub words: Vec<String>,
 }
 
@@ -19,14 +19,14 @@ pub struct Format {
 pub struct NamedVariable {
     pub name: String,
     pub is_count: bool,
-    /// The names of the single values in view where it is read.
+    /// The names of the earlier single values that are in view where this variable is read.
     pub in_view: Vec<String>,
 }
 
 #[derive(Default)]
 struct Writer {
     format: Format,
-    /// Places in `format.variables`.
+    /// The single values that a count may refer to at this point, as indices into `format.variables`.
     in_view: Vec<usize>,
     counts: BTreeSet<usize>,
     counts_named: usize,
@@ -35,7 +35,8 @@ struct Writer {
 
 impl Format {
     pub fn of(items: &[Item]) -> Format {
-        // Only a first writing shows which values are counts, and those get capital letters.
+        // The format is written twice. The first pass finds which values are counts, so that the second can
+        // give them capital letters.
         let mut first = Writer::default();
         first.items(items, "");
         let mut second = Writer { counts: first.counts, ..Writer::default() };

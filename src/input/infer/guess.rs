@@ -4,7 +4,7 @@ use crate::input::Declaration;
 use crate::input::alphabet::quoted;
 use serde::{Deserialize, Serialize};
 
-/// Numbers below this are too common to give a test away.
+/// Numbers below this are too common to reveal anything about a secret test.
 const COMMON: i128 = 100;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -12,7 +12,7 @@ pub struct Guess {
     pub format: String,
     /// The words that `format` quotes.
     pub(super) words: Vec<String>,
-    /// By name, for each value that is no integer.
+    /// The name and kind of each value that is not an integer.
     pub(super) kinds: Vec<(String, Kind)>,
     pub(super) bounds: Vec<Bound>,
     pub(super) orders: Vec<Order>,
@@ -34,7 +34,8 @@ pub struct Bound {
     pub subject: String,
     /// In units of the last decimal place.
     pub low: i128,
-    /// There is none if an order bounds it, as a count does its vertices.
+    /// The upper bound, or `None` if another rule limits the value, as the vertex count
+    /// limits the ends of edges.
     pub high: Option<i128>,
     pub places: u32,
     pub is_size: bool,
@@ -47,7 +48,7 @@ pub struct Order {
     pub is_strict: bool,
 }
 
-/// Two sizes, one within the other, that are never both at their largest.
+/// A limit on the product of two nested sizes, such as a grid's rows and columns.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Product {
     pub factors: [String; 2],
@@ -91,7 +92,7 @@ impl Order {
 }
 
 impl Guess {
-    /// Without those that the bounds imply.
+    /// The text of every rule, except for orders and products that the bounds already imply.
     pub fn rules(&self) -> Vec<String> {
         let high = |subject: &str| self.bound(subject).and_then(|bound| bound.high);
         let is_implied = |order: &&Order| {
@@ -115,7 +116,7 @@ impl Guess {
         self.bounds.iter().find(|bound| bound.subject == subject)
     }
 
-    /// There is none if its rules contradict each other.
+    /// The guess as a declaration, or `None` if its rules contradict each other.
     pub fn declaration(&self) -> Option<Declaration> {
         Declaration::new(&self.format, &Vec::from_iter(self.rules().iter().map(String::as_str))).ok()
     }
@@ -128,7 +129,7 @@ impl Guess {
         format!("[input]\nformat = {format}\nrules = [\n{rules}]\n")
     }
 
-    /// The same, with every count and integer allowed to be as low as 1.
+    /// The same guess, with every count and integer allowed to be as low as 1.
     pub fn with_small_sizes(mut self) -> Guess {
         self.bounds
             .iter_mut()
@@ -137,8 +138,8 @@ impl Guess {
         self
     }
 
-    /// The same with no number that only a secret test could have told. There is none if it has a
-    /// word that is not in `public`.
+    /// The same guess with its numbers rounded, so that none reveals a value from a secret test. The result
+    /// is `None` if the guess quotes a word that is not in `public`.
     pub fn without_secrets(mut self, public: &str) -> Option<Guess> {
         let chosen = self
             .kinds
@@ -160,7 +161,7 @@ impl Guess {
     }
 }
 
-/// To one significant digit.
+/// Rounds down to one significant digit, unless the number is small enough to be common.
 fn rounded_down(number: i128) -> i128 {
     if number.abs() < COMMON { number } else { number - number.rem_euclid(10i128.pow(number.abs().ilog10())) }
 }

@@ -1,7 +1,7 @@
 //! Guesses a declaration from a problem's inputs.
 //!
-//! `search.rs` finds the simplest `shape.rs` that reads them all, `columns.rs` says what kind each
-//! value is, and `constraints.rs` finds the rules that all of them keep. The result is a `guess.rs`,
+//! `search.rs` finds the simplest shape (`shape.rs`) that reads all the inputs, `columns.rs` says what kind
+//! each value is, and `constraints.rs` finds the rules that all the inputs obey. The result is a `Guess`,
 //! which a validator can widen through `correct.rs`.
 
 mod columns;
@@ -21,10 +21,11 @@ use shape::{Item, Sample};
 /// The shape is searched for in the smallest inputs, up to this many bytes.
 const SEARCHED_BYTES: usize = 40_000;
 const SEARCHED_INPUTS: usize = 24;
-/// The search is repeated this often with a further input that its shape does not read.
+/// The search runs at most this many times, each time adding an input that the last shape could not read.
 const ROUNDS: usize = 5;
 
-/// There is none if no shape that the language has reads nine in ten of the inputs.
+/// A guess at the inputs' declaration, or `None` if no shape that the declaration language can express reads
+/// nine in ten of them.
 pub fn infer(inputs: &[String]) -> Option<Guess> {
     let mut tidy = Vec::from_iter(inputs.iter().map(|input| tidied(input)).filter(|input| !input.is_empty()));
     tidy.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
@@ -38,7 +39,7 @@ pub fn infer(inputs: &[String]) -> Option<Guess> {
     constraints::guess(format, kinds, &texts)
 }
 
-/// Without carriage returns, spaces at line ends and blank lines at the end.
+/// The input without carriage returns, spaces at line ends and blank lines at the end.
 fn tidied(input: &str) -> String {
     input.trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }

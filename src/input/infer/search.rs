@@ -10,10 +10,11 @@ const ARRAY_COST: u32 = 3;
 const REPEAT_COST: u32 = 2;
 const CONSTANT_COUNT_COST: u32 = 11;
 const UNTIL_END_COST: u32 = 14;
-/// Two arrays in turn are more often two matrices, one after the other.
+/// The extra cost of a repetition with two like arrays in turn. Such lines are more often two matrices,
+/// one after the other.
 const INTERLEAVED_COST: u32 = 5;
 const TEXT_COST: u32 = 11;
-/// For taking a value that looks like a number for a word.
+/// The extra cost of treating a value that looks like a number as a word.
 const LOOSE_COST: u32 = 3;
 
 const MAX_VALUES_ON_A_LINE: usize = 10;
@@ -26,7 +27,7 @@ const BODIES_KEPT: usize = 12;
 /// Bounds the search by its work, so that the result is the same on every machine.
 const MAX_STEPS: usize = 4_000_000;
 
-/// The start of a shape, and where it leaves each sample.
+/// The first items of a shape, their cost, and how far they have read in each sample.
 #[derive(Clone)]
 struct Partial<'a> {
     items: Vec<Item>,
@@ -42,7 +43,7 @@ pub fn simplest(samples: &[&Sample]) -> Option<Vec<Item>> {
     let search = Search { steps: Cell::new(0) };
     let cursors = Some(Vec::from_iter(samples.iter().map(|sample| sample.start())))
         .filter(|cursors| !cursors.is_empty())?;
-    // By cost, and then in the order of their making.
+    // The partial shapes still to extend, ordered by cost and then by when they were made.
     let mut open = BTreeMap::from([((0, 0), Partial { items: Vec::new(), cost: 0, cursors })]);
     let (mut made, mut seen) = (0, HashSet::new());
     while let Some((_, partial)) = open.pop_first() {
@@ -62,7 +63,7 @@ pub fn simplest(samples: &[&Sample]) -> Option<Vec<Item>> {
 }
 
 impl Search {
-    /// Each way to add one item. `depth` counts the repetitions around it.
+    /// Every way to add one item to a partial shape. `depth` counts the repetitions around that item.
     fn extensions<'a>(&self, partial: &Partial<'a>, depth: usize) -> Vec<Partial<'a>> {
         if self.steps.get() > MAX_STEPS {
             return Vec::new();
@@ -110,7 +111,7 @@ impl Search {
             });
             for (body, cost) in bodies.iter().cloned().chain(kinds(cursors, &count)) {
                 let cost = match &body[..] {
-                    // Any numbers at all can be read in this way.
+                    // This shape reads any lines of numbers at all, so it explains nothing and costs extra.
                     [Item::Line(line)]
                         if count == Count::UntilEnd && line.rest == Rest::Array(Count::UntilEnd) =>
                     {
@@ -135,7 +136,7 @@ impl Search {
             longest.sort_by_key(|partial| partial.cost);
             longest.truncate(BODIES_KEPT * 4);
             bodies.extend(longest.iter().map(|partial| (partial.items.clone(), partial.cost)));
-            // Bodies that end in different places are more use than variants of one.
+            // Prefer bodies that end on different lines to variants that all end on the same line.
             let mut ends = HashSet::new();
             let is_new = |partial: &Partial| {
                 ends.insert(Vec::from_iter(partial.cursors.iter().map(|cursor| cursor.lines.len())))
@@ -148,7 +149,7 @@ impl Search {
     }
 }
 
-/// How many instances there are, if each is one line.
+/// How many instances a repetition with this count has, if each instance is one line.
 fn line_count(count: &Count, cursor: &Cursor) -> usize {
     let until_last = cursor.lines.len().saturating_sub(usize::from(*count != Count::UntilEnd));
     count.value(&cursor.values).unwrap_or(until_last)
@@ -164,7 +165,8 @@ fn computed_counts(in_view: usize) -> impl Iterator<Item = (Count, u32)> {
     })
 }
 
-/// The number of lines like the next one, and of all that are left, where the samples agree on it.
+/// Candidates for a fixed count: how many lines in a row have as many tokens as the next, and how many lines
+/// are left. Each is offered only if all the samples agree on it.
 fn constant_counts(cursors: &[Cursor]) -> Vec<Count> {
     let alike = |cursor: &Cursor| {
         cursor
@@ -237,7 +239,7 @@ fn line_shapes(cursors: &[Cursor], skipped: usize) -> Vec<(LineShape, u32)> {
     shapes
 }
 
-/// The repeated lines as lines of several kinds, if their first words suggest that.
+/// Reads a repetition as lines of several kinds, such as queries, if the lines' first words suggest that.
 fn kinds(cursors: &[Cursor], count: &Count) -> Option<(Vec<Item>, u32)> {
     const LINES_A_KIND: usize = 50;
     let (mut by_word, mut total) = (BTreeMap::<&str, Vec<Cursor>>::new(), 0);
@@ -263,7 +265,7 @@ fn kinds(cursors: &[Cursor], count: &Count) -> Option<(Vec<Item>, u32)> {
     let are_alike = shapes.iter().all(|shape| *shape == shapes[0]);
     let are_codes = by_word.keys().all(|word| as_count(word).is_none_or(|code| code <= 3));
     let mut operands = by_word.values().flatten().flat_map(|cursor| &cursor.line().tokens[1..]);
-    // Queries such as `1 i x` and `2 l r` look alike, and yet have rules of their own.
+    // Queries such as `1 i x` and `2 l r` have the same shape, but each kind needs rules of its own.
     let is_sorted =
         |cursor: &Cursor| cursor.lines[..line_count(count, cursor)].is_sorted_by_key(|line| line.tokens[0]);
     let are_queries = are_codes

@@ -1,4 +1,5 @@
-//! How an input's lines are laid out, with no names and no rules, and reading an input by that.
+//! The shape of an input, which is the layout of its lines with no names or rules, and a cursor that reads
+//! an input by its shape.
 
 pub struct Sample<'a> {
     pub text: &'a str,
@@ -21,7 +22,7 @@ pub enum Item {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct LineShape {
-    /// For each single value at its start, whether that must be a number.
+    /// For each single value at the start of the line, whether that value must be a number.
     pub values: Vec<bool>,
     pub rest: Rest,
 }
@@ -36,7 +37,7 @@ pub enum Rest {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Count {
     Constant(usize),
-    /// A formula of two earlier values, by their places in `Cursor::values`.
+    /// A formula of two earlier values, which are given by their indices in `Cursor::values`.
     Computed(&'static Formula, usize, usize),
     UntilEnd,
     UntilLine(String),
@@ -44,10 +45,10 @@ pub enum Count {
 
 #[derive(Debug)]
 pub struct Formula {
-    /// With `$1` and `$2` for the values.
+    /// The formula as the format writes it, with `$1` and `$2` for the two values.
     pub text: &'static str,
     pub compute: fn(i64, i64) -> i64,
-    /// How unlikely it is.
+    /// The formula's cost in the search, which is higher for a rarer formula.
     pub cost: u32,
 }
 
@@ -76,14 +77,16 @@ pub static FORMULAS: [Formula; 12] = [
 #[derive(Clone)]
 pub struct Cursor<'a> {
     pub lines: &'a [Line<'a>],
-    /// The single values in view, where they could be counts.
+    /// The single values that a count may refer to at this point. A value that cannot be a count is `None`.
     pub values: Vec<Option<u32>>,
 }
 
-/// Is given a variable by its place in reading order, one of its tokens, and the values in view.
+/// A callback for each token read. It gets the variable's index in reading order, the token,
+/// and the values in view.
 pub type Visitor<'v, 'a> = &'v mut dyn FnMut(usize, &'a str, &[Option<u32>]);
 
-/// An empty last line is dropped from a sample, and stands for an empty array.
+/// Stands in for a line past the end of a sample. Tidying drops blank last lines, which may
+/// have been empty arrays.
 static BLANK: Line = Line { text: "", tokens: Vec::new() };
 
 pub fn is_number(token: &str) -> bool {
@@ -92,7 +95,7 @@ pub fn is_number(token: &str) -> bool {
     is_digits(whole.strip_prefix('-').unwrap_or(whole)) && is_digits(fraction)
 }
 
-/// No input has so many values that a larger number could count them.
+/// The token as a count, if it could be one. No input is long enough for a count of 2^30 or more.
 pub fn as_count(token: &str) -> Option<u32> {
     let is_plain = token == "0" || !token.starts_with(['0', '+']);
     token.parse().ok().filter(|count| is_plain && *count < 1 << 30)
@@ -116,7 +119,7 @@ impl<'a> Sample<'a> {
 }
 
 impl Count {
-    /// There is none if it is not known before the end is reached.
+    /// The count's value, or `None` if it runs until an end marker or its formula gives no valid count.
     pub fn value(&self, values: &[Option<u32>]) -> Option<usize> {
         match *self {
             Count::Constant(count) => Some(count),
@@ -149,7 +152,8 @@ impl<'a> Cursor<'a> {
         self.lines.first().unwrap_or(&BLANK)
     }
 
-    /// `first` is the place of the items' first variable. Gives nothing if they do not fit.
+    /// Reads `items`, or returns `None` if they do not fit the lines. `first` is the index of
+    /// their first variable.
     pub fn read(&mut self, items: &[Item], mut first: usize, visit: Visitor<'_, 'a>) -> Option<()> {
         for item in items {
             let in_view = self.values.len();

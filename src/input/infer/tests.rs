@@ -1,4 +1,4 @@
-//! Inference, on the classic shapes of input.
+//! Tests of inference on the classic shapes of input.
 
 use super::infer;
 use crate::input::{Declaration, Random, Style};
