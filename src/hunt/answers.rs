@@ -13,13 +13,13 @@ use std::time::{Duration, Instant};
 
 const MAX_KEPT: usize = 100_000;
 const MAX_KEPT_BYTES: u64 = 1024;
-/// After this, a plain run takes over.
+/// The time limit for a quick run of the reference. If it takes longer, a plain run is made instead.
 const QUICK_TIME: Duration = Duration::from_millis(500);
 
 pub struct Answers<'a> {
     reference: Reference<'a>,
     quick_runner: QuickRunner,
-    /// By test.
+    /// Short answers and the time that each took, by the digest of the test case.
     kept: Mutex<HashMap<Digest, (Vec<u8>, Duration)>>,
 }
 
@@ -66,7 +66,8 @@ impl<'a> Answers<'a> {
         Ok(answer)
     }
 
-    /// From now on every answer comes from a plain run. Says whether that is a change.
+    /// Stops using the quick runner, so that every later answer comes from a plain run. Returns whether the
+    /// quick runner was still in use.
     pub fn drop_shortcut(&self) -> bool {
         let was_in_use = self.quick_runner.drop_for_good();
         lock(&self.kept).retain(|_, _| !was_in_use);

@@ -12,12 +12,13 @@ use crate::problem::{Problem, Test};
 use crate::signature::Signature;
 use std::time::{Duration, Instant};
 
-/// Larger inputs are passed over, and so are the middle ones of many.
+/// An input larger than this is ignored. Of the rest, the guess uses the largest, and the smallest ones up to
+/// a total of `MAX_SMALL_BYTES`.
 const MAX_INPUT_BYTES: u64 = 16 << 20;
 const MAX_SMALL_BYTES: u64 = 4 << 20;
 const MAX_CORRECTION_TIME: Duration = Duration::from_secs(20);
 
-/// From the small inputs and the largest, which shows how large they get.
+/// Guesses a declaration from the smallest inputs and the largest one, which shows how large the values get.
 pub fn from_inputs(judge: &Judge, inputs: &[Content]) -> Result<Option<Guess>> {
     let mut inputs = Vec::from_iter(inputs.iter().filter(|input| input.size() <= MAX_INPUT_BYTES));
     inputs.sort_by_key(|input| input.size());
@@ -36,7 +37,7 @@ pub fn from_inputs(judge: &Judge, inputs: &[Content]) -> Result<Option<Guess>> {
     }))
 }
 
-/// There is none if the validators accept nothing of it.
+/// The guess as corrected by the validators, or `None` if they accept no input drawn from it.
 pub fn corrected(judge: &Judge, problem: &Problem, validators: &Validators, guess: &Guess) -> Option<Guess> {
     let test = Test {
         origin: TestOrigin { declaration: None, ..settings_for_new_input(problem).origin },
@@ -65,11 +66,11 @@ pub fn arguments_in(signature: &Signature, inputs: &[Content]) -> Vec<Vec<serde_
     inputs.iter().filter_map(|input| signature.arguments(&input.read(MAX_INPUT_BYTES).ok()?).ok()).collect()
 }
 
-/// The rules that a function's tests keep.
+/// The rules that the arguments in a function's tests obey.
 pub struct GuessedRules(pub Vec<String>);
 
 impl GuessedRules {
-    /// With `public_text`, only words that it holds are quoted.
+    /// If `public_text` is given, the rules quote only words that occur in it.
     pub fn of(signature: &Signature, inputs: &[Content], public_text: Option<&str>) -> GuessedRules {
         let is_public = |word: &str| public_text.is_none_or(|text| text.contains(word));
         GuessedRules(guess_rules(signature, &arguments_in(signature, inputs), &is_public))

@@ -1,4 +1,4 @@
-//! A problem that is ready for hunts. All that it holds is shared by the programs that are hunted.
+//! A problem that is ready for hunts. Its validators, answers and inputs are shared by all hunted programs.
 
 use super::answers::Answers;
 use super::inputs::Inputs;
@@ -13,7 +13,7 @@ use std::time::Duration;
 pub struct HuntOptions {
     pub budget: Duration,
     pub seed: u64,
-    /// Each prints an input for a seed. They are used in place of the declaration.
+    /// Programs that each print an input for a seed. They are used in place of the input declaration.
     pub generators: Vec<SourceSpec>,
     pub purpose: Purpose,
 }
@@ -24,7 +24,7 @@ pub enum Purpose {
     OwnProgram,
     /// No input, file, argument or word of a secret test may be shown.
     Student,
-    /// It has passed the tests, and any other input that breaks it will do.
+    /// The program is a mutant that has passed the tests, and any other input that breaks it will do.
     Mutant,
 }
 
@@ -33,10 +33,10 @@ pub struct Hunter<'a> {
     pub(super) prepared: &'a PreparedProblem,
     pub(super) options: HuntOptions,
     pub(super) validators: Validators<'a>,
-    /// With no reference that works, only the tests can break a program.
+    /// An error if the problem has no working reference. Then only the existing tests can break a program.
     pub(super) answers: Result<Answers<'a>>,
     pub(super) inputs: Inputs<'a>,
-    /// What a new input is judged under.
+    /// The test settings that a new input is judged under.
     pub(super) settings: Test,
 }
 
@@ -64,7 +64,7 @@ impl<'a> Hunter<'a> {
         Ok(Hunter { judge, prepared, options, validators, answers, inputs, settings })
     }
 
-    /// Whether it has any inputs beside the tests.
+    /// Whether new inputs can be generated, beyond the problem's tests.
     pub fn can_draw(&self) -> bool {
         self.inputs.can_draw()
     }
@@ -79,7 +79,7 @@ impl<'a> Hunter<'a> {
     }
 }
 
-/// The samples and the statement.
+/// The text that students may see: the samples' inputs and the statement.
 fn public_text(prepared: &PreparedProblem, user_files: &UserFiles) -> Result<String> {
     let samples = prepared.cases.iter().filter(|case| case.test.is_sample);
     let samples = samples.map(|case| super::text_of(case.input(), 1 << 20));

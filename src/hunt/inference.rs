@@ -11,9 +11,9 @@ pub struct Inference {
     pub problem: String,
     pub format: String,
     pub rules: Vec<String>,
-    /// The inputs that it was learned from.
+    /// The number of inputs that the declaration was inferred from.
     pub inputs: usize,
-    /// The problem's validators have corrected it.
+    /// Whether the problem's validators have corrected the declaration.
     pub corrected: bool,
     /// The `[input]` table for `problem.toml`.
     pub toml: String,

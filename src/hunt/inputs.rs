@@ -17,7 +17,8 @@ use std::time::Duration;
 
 /// This many inputs are drawn before time is spent on correcting a guess.
 pub const FIRST_INPUTS: u64 = 200;
-/// A generator that is no part of the problem's tests is run this often, to learn its format.
+/// If the problem has no generators of its own, this many inputs are taken from those that the user gave,
+/// to learn the format.
 const LEARNED_INPUTS: usize = 30;
 const MAX_GENERATED_BYTES: u64 = 64 << 20;
 /// A generator that fails on this many seeds before it works on one is taken as broken.
@@ -28,10 +29,10 @@ pub struct Inputs<'a> {
     judge: &'a Judge,
     prepared: &'a PreparedProblem,
     generators: Vec<(Generator, QuickRunner)>,
-    /// For each generator.
+    /// The counts of good and bad seeds, for each generator.
     seed_counts: Vec<SeedCounts>,
     can_validate: bool,
-    /// For students, all that they may know of the problem.
+    /// Set when hunting for a student: all the problem's text that the student may see.
     public_text: Option<String>,
     first_guess: Option<UsableGuess>,
     corrected_guess: OnceLock<Option<UsableGuess>>,
@@ -45,7 +46,7 @@ struct SeedCounts {
 }
 
 struct UsableGuess {
-    /// There is none for a function, whose signature gives the format.
+    /// The guess, or `None` for a function, whose signature gives the format.
     guess: Option<Guess>,
     toml: String,
     declaration: Declaration,
@@ -98,14 +99,16 @@ impl<'a> Inputs<'a> {
         Ok(inputs)
     }
 
-    /// The tests, and some of the generators' inputs if the tests are not made by them.
+    /// The inputs to guess a declaration from: the tests, and some output of the generators if these are
+    /// not the problem's own.
     fn known(&self) -> Result<Vec<Content>> {
         let problem = &self.prepared.problem;
         let unused = if problem.authoring.generators.is_empty() { self.generators.len() } else { 0 };
         let seeds =
             (0..unused).flat_map(|at| (0..LEARNED_INPUTS.div_ceil(unused)).map(move |seed| (at, seed)));
-        // A student sees the guess and what is drawn from it, and both would show the secret tests' bounds and letters.
-        // With no sample there is nothing else to learn from, and `Guess::without_secrets` takes out what it can.
+        // A student sees the guess and the inputs drawn from it, which would reveal the secret tests' bounds
+        // and letters, so only the samples are used. With no samples, the secret tests are all there is to
+        // learn from, and `Guess::without_secrets` hides what it can.
         let keeps_to_samples =
             self.public_text.is_some() && self.prepared.cases.iter().any(|case| case.test.is_sample);
         let usable = self.prepared.cases.iter().filter(|case| case.test.is_sample || !keeps_to_samples);
@@ -137,7 +140,8 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    /// The guess as TOML, if nothing else vouches for what is drawn or shrunk by it.
+    /// The guessed declaration as TOML, if no validator can check the inputs that are
+    /// drawn or shrunk with it.
     pub fn unvalidated_guess(&self) -> Option<&str> {
         self.first_guess.as_ref().filter(|_| !self.can_validate).map(|usable| &*usable.toml)
     }
@@ -154,7 +158,8 @@ impl<'a> Inputs<'a> {
         self.can_validate || self.first_guess.is_some()
     }
 
-    /// A generator knows the rules, and a validated guess reaches the edges that a generator misses.
+    /// Chooses where the input with this number comes from. Generators take turns with a validated guess: a
+    /// generator knows the rules, but the guess reaches edge cases that it misses.
     pub fn source(&self, number: u64) -> Option<Draw<'_>> {
         let corrected = self.corrected_guess.get().filter(|_| number >= FIRST_INPUTS);
         let guessed =
@@ -174,7 +179,7 @@ impl<'a> Inputs<'a> {
         input
     }
 
-    /// Real generators fail on some seeds, so only one that has never worked ends a hunt.
+    /// Real generators fail on some seeds, so a generator counts as broken only if it has never worked.
     pub fn is_broken(&self, at: usize) -> bool {
         let SeedCounts { good, bad } = &self.seed_counts[at];
         good.load(Relaxed) == 0 && bad.load(Relaxed) >= MAX_BAD_SEEDS
@@ -186,7 +191,7 @@ impl<'a> Inputs<'a> {
             quick_runner.run(&args, &[], QUICK_TIME).filter(|run| run.has_succeeded && !run.output.is_empty())
         {
             return String::from_utf8(run.output)
-                .map_err(|_| Error::judge("a generator printed bytes that are no text"));
+                .map_err(|_| Error::judge("a generator printed bytes that are not UTF-8 text"));
         }
         quick_runner.note_miss();
         let output = Generators::new(self.judge, &self.prepared.problem).output(generator, &args)?;
@@ -204,7 +209,7 @@ impl<'a> Inputs<'a> {
         edits
     }
 
-    /// What would give more inputs, once these have run out.
+    /// Advice on how to get more inputs, for when the hunt has run out of new ones.
     pub fn advice_when_exhausted(&self) -> Message {
         match self.source(0) {
             Some(Draw::Generator(_)) => message!("hunt-generator-exhausted"),

@@ -25,7 +25,7 @@ use crate::files::Content;
 use crate::judge::{TestCase, TestResult};
 use serde::{Deserialize, Serialize};
 
-/// Is told how many more inputs have been tried.
+/// A callback that is told how many more inputs have been tried.
 type OnInputs<'a> = &'a (dyn Fn(usize) + Sync);
 
 /// The fields are those of the JSON document.
@@ -33,12 +33,13 @@ type OnInputs<'a> = &'a (dyn Fn(usize) + Sync);
 pub struct Counterexample {
     pub input: String,
     pub expected: String,
-    /// Its start, if it is long.
+    /// The program's output, or only the start of it if it is long.
     pub got: String,
     pub verdict: Verdict,
-    /// The run that confirmed it.
+    /// The result of the run that confirmed the counterexample.
     pub test: TestResult,
-    /// The declaration that it was drawn or shrunk by, if that is a guess which nothing has validated.
+    /// The declaration that the input was drawn or shrunk with, if that is a guess which no
+    /// validator has checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guessed_format: Option<String>,
 }
@@ -60,8 +61,8 @@ fn text_of(content: &Content, max_bytes: u64) -> Result<String> {
     Ok(String::from_utf8_lossy(&content.read(max_bytes).or_judge("read a test")?).into_owned())
 }
 
-/// What makes one input smaller than another: first its values, of which a large one counts as
-/// several, and then their sum.
+/// The key by which inputs are compared when shrinking: first the number of values, where a large value
+/// counts as several, and then the sum of their magnitudes.
 fn size_of_input(input: &str) -> (u64, u128) {
     let of = |token: &str| match token.parse::<f64>() {
         Ok(number) if number.is_finite() && token.len() < 40 => {

@@ -18,12 +18,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 const KEPT_OUTPUT: u64 = 64 << 10;
-/// A program that has not been seen to pass is taken to start within this many microseconds.
+/// A program's assumed start-up time in microseconds, until a plain run of it has passed.
 const USUAL_START: u64 = 60_000;
 /// How long the reference may take on an input that has not been validated.
 const UNVALIDATED_TIME: Duration = Duration::from_millis(250);
 const MAX_UNVALIDATED_BYTES: usize = 4096;
-/// One in this many drawn inputs is validated first, to see how many are not valid.
+/// One drawn input in this many is validated before it is run, to estimate how many are invalid.
 const VALIDATED_EVERY: u64 = 16;
 /// The share of the budget that the reference may take on an input of a guessed format.
 const GUESSED_SHARE: f64 = 0.1;
@@ -44,16 +44,16 @@ pub struct Oracle<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Screening {
-    /// Or the reference fails on it, where its format is only a guess.
+    /// A validator rejects the input, or its format is only a guess and the reference fails on it.
     Invalid,
     Passes,
-    /// No plain run has shown it.
+    /// The program passed in a quick run, but no plain run has confirmed that.
     SeemsToPass,
     /// A `TLE` is only a suspicion until it is confirmed.
     Breaks(Verdict),
 }
 
-/// A case whose answer can be read for as long as this lives.
+/// A test case and the reference's output, which is held so that the case's answer stays readable.
 struct AnsweredCase {
     case: TestCase,
     reference_time: Duration,
@@ -78,7 +78,7 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// Call after a suspicion of hanging has turned out wrong.
+    /// Gives later runs more time. Call this when a program that seemed to hang turns out not to.
     pub fn allow_more_time(&self) {
         self.time_factor.store(self.time_factor.load(Relaxed).saturating_mul(4), Relaxed);
     }
@@ -87,7 +87,7 @@ impl<'a> Oracle<'a> {
         self.quick_runner.is_in_use()
     }
 
-    /// From now on the program is only run plainly. Says whether that is a change.
+    /// Stops using the quick runner for the program. Returns whether the quick runner was still in use.
     pub fn drop_shortcut(&self) -> bool {
         self.quick_runner.drop_for_good()
     }
@@ -96,7 +96,8 @@ impl<'a> Oracle<'a> {
         self.hunter.answers.as_ref().map_err(Clone::clone)
     }
 
-    /// Most drawn inputs are valid and break nothing, so one is validated only if it seems to.
+    /// Most drawn inputs are valid and break nothing, so an input is usually validated only if it seems
+    /// to break the program.
     pub fn screen_drawn(&self, test: &Test, input: &str, options: RunOptions) -> Result<Screening> {
         let number = self.drawn.fetch_add(1, Relaxed);
         let is_often_invalid = self.invalid.load(Relaxed) * 8 > self.validated.load(Relaxed);
@@ -121,7 +122,8 @@ impl<'a> Oracle<'a> {
         answered.map_or(Ok(Screening::Invalid), |answered| self.screen_case(&answered, false))
     }
 
-    /// For an input that may replace a larger counterexample. Only the last of those needs a plain run.
+    /// Screens an input that may replace a larger counterexample. A failure in a quick run is trusted, since
+    /// only the final counterexample needs a plain run.
     pub fn screen_smaller(&self, test: &Test, input: &str, options: RunOptions) -> Result<Screening> {
         let answered =
             self.answered(test, input, self.hunter.inputs.unvalidated_guess().is_some(), options)?;
@@ -159,7 +161,7 @@ impl<'a> Oracle<'a> {
             return self.screen_plainly(case, time);
         }
         let quick = self.screen_quickly(case, time)?;
-        // The 1st, 4th, 16th and so on are checked against a plain run.
+        // The 1st, 4th, 16th and so on of the quick runs that pass are checked against a plain run.
         let is_spot_check = || {
             let count = self.quick_passes.fetch_add(1, Relaxed) + 1;
             count.is_power_of_two() && count.ilog2().is_multiple_of(2)
@@ -171,7 +173,8 @@ impl<'a> Oracle<'a> {
         }
         let plain = self.screen_plainly(case, time)?;
         match (quick, plain) {
-            // A runtime's first moments are slow, so this is no sign of a disagreement.
+            // A plain run includes the runtime's slow start, so its timeout does not
+            // contradict the quick run.
             (Some(quick), Screening::Breaks(Verdict::TimeLimit)) => return Ok(quick),
             (None, Screening::Passes) => self.quick_runner.note_miss(),
             (Some(Screening::Breaks(_)), Screening::Passes)
@@ -210,7 +213,8 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// Validates it, and runs the reference and the program plainly, alone and under the real limits.
+    /// Validates the input, and makes plain runs of the reference and the program. The program runs alone and
+    /// under the real limits.
     pub fn confirm(&self, test: &Test, input: &str) -> Result<Option<Counterexample>> {
         let Hunter { judge, prepared, validators, .. } = self.hunter;
         if validators.rejection(&unanswered(test, input))?.is_some() {

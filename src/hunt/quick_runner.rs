@@ -1,4 +1,5 @@
-//! Runs a program without starting its runtime each time. It is only a search that may use this.
+//! Runs a program without starting its runtime each time. Only a hunt's search may use this shortcut,
+//! never a run that counts.
 
 use crate::judge::{TestCase, TestRunner};
 use crate::program::Program;
@@ -13,19 +14,20 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-/// Beside a larger input, starting the runtime hardly matters.
+/// A larger input gets a plain run, since starting the runtime is then a small part of the time.
 const MAX_INPUT: u64 = 256 << 10;
 const MAX_OUTPUT: u64 = 16 * MB;
 const START_TIME: Duration = Duration::from_secs(20);
 const LIFETIME: Duration = Duration::from_secs(24 * 3600);
-/// The server's own memory, beside the program's.
+/// The memory that the server itself needs, on top of the program's limit.
 const SERVER_MEMORY: u64 = 96 * MB;
-/// It is dropped after giving no result this often in a row, where a plain run gave one.
+/// The quick runner is dropped after giving no result this many times in a row where a plain run gave one.
 const MAX_MISSES: u32 = 3;
 
 pub struct QuickRunner {
     sandbox: Arc<Sandbox>,
-    /// There is none if the program has no server, or once it is dropped.
+    /// The command that starts a server, or `None` if the program has no server or the
+    /// quick runner was dropped.
     command: Mutex<Option<Command>>,
     idle: Mutex<Vec<Server>>,
     misses: AtomicU32,
@@ -50,7 +52,8 @@ impl QuickRunner {
         QuickRunner { sandbox: sandbox.clone(), command: Mutex::new(command), idle, misses, signature: None }
     }
 
-    /// It serves only a problem whose programs read standard input once and print their answer.
+    /// A quick runner for the same program as `runner`. It is usable only if the problem's programs read
+    /// standard input once and print their answer.
     pub fn beside(runner: &TestRunner) -> Self {
         let (judge, spec) = (runner.judge, runner.spec);
         let is_plain = (spec.kind.is_plain() || spec.kind.signature().is_some()) && spec.limits.passes == 1;
@@ -67,13 +70,13 @@ impl QuickRunner {
         self.is_in_use() && case.test.origin.files.is_empty() && case.input().size() <= MAX_INPUT
     }
 
-    /// Says whether it was in use.
+    /// Stops all use of the quick runner, and returns whether it was still in use.
     pub fn drop_for_good(&self) -> bool {
         lock(&self.idle).clear();
         lock(&self.command).take().is_some()
     }
 
-    /// Call when a plain run has ended well and this gave no result.
+    /// Call when a plain run has succeeded where the quick runner gave no result.
     pub fn note_miss(&self) {
         if self.misses.fetch_add(1, Relaxed) + 1 >= MAX_MISSES {
             self.drop_for_good();
@@ -87,7 +90,8 @@ impl QuickRunner {
         Some(QuickRun { output: split_result(&run.output).1.unwrap_or_default().into(), ..run })
     }
 
-    /// There is no result if the server dies, or takes longer than `time`.
+    /// Runs the program once in a server. The result is `None` if the server dies or
+    /// takes longer than `time`.
     pub fn run(&self, args: &[String], input: &[u8], time: Duration) -> Option<QuickRun> {
         let idle = lock(&self.idle).pop();
         let server = idle.or_else(|| self.start())?;

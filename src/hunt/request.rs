@@ -37,7 +37,8 @@ pub struct HuntOutcome {
     pub problem: Problem,
     pub result: HuntResult,
     pub explanation: Option<Explanation>,
-    /// Set if the counterexample may be none, since nothing says that there is only one right answer.
+    /// A warning that the program's output may be right after all: the problem has no checker, and nothing
+    /// says that only one answer is right.
     pub caveat: Option<Message>,
 }
 

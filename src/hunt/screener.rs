@@ -22,14 +22,15 @@ pub struct FailingInput {
     pub verdict: Verdict,
 }
 
-/// What holds for one stretch of the search.
+/// The settings for one phase of the search.
 #[derive(Clone, Copy)]
 pub struct Phase<'a> {
-    /// The settings that its inputs are judged under.
+    /// The test settings that the phase's inputs are judged under.
     pub test: &'a Test,
-    /// The share of the budget at which it ends.
+    /// The share of the budget at which the phase ends.
     pub until: f64,
-    /// There is a counterexample to show, so the problem's fault on another input is only noted.
+    /// Whether a counterexample is already found. If so, a fault of the problem on another input is only
+    /// noted, and does not end the hunt.
     pub has_find: bool,
 }
 
@@ -38,7 +39,7 @@ pub struct Screener<'a, 'p> {
     budget: Duration,
     start: Mutex<Instant>,
     seen: Mutex<HashSet<Digest>>,
-    /// Those that have passed only through a shortcut. They are tried again if that is dropped.
+    /// The inputs that have passed only in a quick run. They are tried again if the quick runner is dropped.
     seemingly_passed: Mutex<HashSet<Digest>>,
     tried: AtomicUsize,
     fault: Mutex<Option<Error>>,
@@ -73,7 +74,7 @@ impl<'a, 'p> Screener<'a, 'p> {
         lock(&self.start).elapsed().div_duration_f64(self.budget)
     }
 
-    /// The input is never tried from now on.
+    /// Marks an input as seen, so that it is never tried.
     pub fn rule_out(&self, input: &str) {
         lock(&self.seen).insert(Digest::of_bytes(input.as_bytes()));
     }
@@ -83,17 +84,17 @@ impl<'a, 'p> Screener<'a, 'p> {
         (self.progress)(inputs);
     }
 
-    /// It grows as long as new inputs come, valid or not.
+    /// The number of inputs seen and set aside, valid or not. It stops growing when no new inputs come.
     pub fn known(&self) -> usize {
         lock(&self.seen).len() + lock(&self.seemingly_passed).len()
     }
 
-    /// The inputs that the program has been run on.
+    /// The number of inputs that the program has been run on.
     pub fn tried(&self) -> usize {
         self.tried.load(Relaxed)
     }
 
-    /// Keeps the first fault, to be told of at the end.
+    /// Turns an error into `None`, and keeps the first such error to report at the end of the hunt.
     pub fn noting_fault<T>(&self, result: Result<T>) -> Option<T> {
         result.map_err(|fault| _ = lock(&self.fault).get_or_insert(fault)).ok()
     }
@@ -102,7 +103,8 @@ impl<'a, 'p> Screener<'a, 'p> {
         lock(&self.fault).clone()
     }
 
-    /// Tries `count` inputs from `make` in parallel. The first in order that fails wins, so a seed gives the same on any machine.
+    /// Tries `count` inputs from `make` in parallel. The failing input with the lowest index wins, so a seed
+    /// gives the same result on any machine.
     pub fn first_failing(
         &self,
         phase: Phase,

@@ -21,32 +21,33 @@ use std::time::{Duration, Instant};
 
 /// The share of the budget after which the search leaves the rest to shrinking.
 const SEARCH_SHARE: f64 = 0.85;
-/// A long budget does not keep the tests waiting longer than this.
+/// However long the budget is, the problem's tests are tried after this much searching at most.
 const LONGEST_BEFORE_TESTS: Duration = Duration::from_secs(5);
-/// After a find, this many inputs are drawn in the hope of a smaller one, within a share of the budget.
+/// After a counterexample is found, up to this many more inputs are drawn in the hope of a smaller one,
+/// within `SECOND_LOOK_SHARE` of the budget.
 const SECOND_LOOK: u64 = 3000;
 const SECOND_LOOK_SHARE: f64 = 0.3;
-/// Once an input has this few values, lowering them gets only a share of the budget.
+/// Once an input has this few values, lowering them further gets only `POLISH_SHARE` of the budget.
 const TINY: u64 = 12;
 const POLISH_SHARE: f64 = 0.12;
 /// The share of the budget that drawing one input may take.
 const DRAW_SHARE: f64 = 0.3;
-/// This many inputs in a row that were all seen before mean that there are no more.
+/// After this many draws in a row with no new input, the hunt assumes that there are no more.
 const FRUITLESS_DRAWS: u64 = 2000;
 const MAX_SHRUNK_BYTES: usize = 64 << 20;
 
 pub struct HuntResult {
     pub tried: usize,
     pub counterexample: Option<Counterexample>,
-    /// The test that it was shrunk from, and that test's bytes.
+    /// The name and size in bytes of the test that the counterexample was shrunk from.
     pub origin: Option<(String, u64)>,
-    /// Nothing could tell whether a changed input is valid, so it is as it was found.
+    /// The counterexample was not shrunk, because nothing could tell whether a changed input is valid.
     pub is_unshrunk: bool,
-    /// Time ran out, so there may be a smaller one.
+    /// Time ran out, so there may be a smaller counterexample.
     pub is_cut_short: bool,
-    /// What would give more inputs, if they ran out before the time did.
+    /// Advice on how to get more inputs, if they ran out before the time did.
     pub exhausted: Option<Message>,
-    /// To the end, the search ran the program without starting its runtime each time.
+    /// The search used the quick runner to the end, so most runs did not start the program's runtime afresh.
     pub used_shortcut: bool,
     pub elapsed: Duration,
     /// How the reference, the checker or a generator failed on some other input.
@@ -65,12 +66,12 @@ struct Search<'a, 's> {
 
 struct Find<'a> {
     counterexample: Counterexample,
-    /// The problem's test that it comes from.
+    /// The problem's test that the counterexample comes from, if any.
     origin: Option<&'a TestCase>,
 }
 
 impl<'a> Hunter<'a> {
-    /// `progress` is told of each input tried. The budget starts once all is compiled.
+    /// `progress` is told of each input tried. The budget starts once everything is compiled.
     pub fn hunt(&'a self, source: &Source, progress: OnInputs) -> Result<HuntResult> {
         let Hunter { judge, prepared, .. } = *self;
         let program = match judge.build(&prepared.problem.spec, source)? {
@@ -116,14 +117,15 @@ impl<'a> Search<'a, '_> {
         if let Ok(Some(find)) = early {
             return Ok(Some(find));
         }
-        // The tests get their turn by half way, whatever the budget, and even if the reference has failed.
+        // The problem's tests are tried by half way through the budget, and even if the reference has failed.
         if let Some(find) = self.failing_test()? {
             self.screener.noting_fault(early);
             return Ok(Some(find));
         }
         early?;
         let late = self.search(&mut numbers, SEARCH_SHARE)?;
-        // With time to spare, plain runs make sure of what a shortcut has passed.
+        // If the inputs ran out with time to spare, repeat with plain runs those that passed
+        // only in a quick run.
         if late.is_none() && self.is_exhausted.load(Relaxed) && self.screener.oracle.drop_shortcut() {
             self.is_exhausted.store(false, Relaxed);
             let plain = self.search(&mut (0..numbers.start), SEARCH_SHARE);
@@ -195,7 +197,8 @@ impl<'a> Search<'a, '_> {
         };
         self.screener.count(1);
 
-        // The verdict stands even if a second run, which is for the output, should pass.
+        // The test is run again to get the program's output. The verdict stands even if
+        // that second run passes.
         let input = text_of(case.input(), u64::MAX)?;
         let again =
             (result.verdict != Verdict::TimeLimit).then(|| self.screener.oracle.confirm_case(case, &input));
@@ -216,7 +219,8 @@ impl<'a> Search<'a, '_> {
         Ok(Some(Find { counterexample, origin: Some(case) }))
     }
 
-    /// `first` is confirmed. With `is_guessed`, it was itself drawn from the guess, if there is one.
+    /// Shrinks the confirmed counterexample `first`, and confirms the result. `is_guessed` says that `first`
+    /// was drawn from the guessed declaration, if there is one.
     fn smallest(&self, test: &Test, first: Counterexample, is_guessed: bool) -> Result<Counterexample> {
         let oracle = &self.screener.oracle;
         let confirmed = |best: FailingInput| {
@@ -239,7 +243,8 @@ impl<'a> Search<'a, '_> {
             FailingInput { input: first.input.clone(), verdict: first.verdict },
             self.hunter.inputs.can_draw(),
         );
-        // Shrinking a slow run is slow, and a small input may make the program hang.
+        // Shrinking a `TLE` is slow, so it waits until after the second look, which may find a small input
+        // that makes the program hang.
         let mut best = if is_slow { first } else { self.shrink(test, first)? };
         let second_look =
             Phase { test, until: (screener.spent() + SECOND_LOOK_SHARE).min(0.95), has_find: true };
@@ -258,7 +263,7 @@ impl<'a> Search<'a, '_> {
         Ok(best)
     }
 
-    /// Tries the inputs with these numbers, and takes off those that it has used.
+    /// Tries the inputs with these numbers until one fails, and removes the used numbers from the range.
     fn draw(
         &self,
         phase: Phase,
@@ -284,7 +289,7 @@ impl<'a> Search<'a, '_> {
         Ok(None)
     }
 
-    /// The input with this number, unless it has as many values as `to_beat` or cannot be made.
+    /// The input with this number, or `None` if it cannot be made or has at least `to_beat` values.
     fn input(&self, number: u64, to_beat: Option<u64>) -> Result<Option<String>> {
         let (inputs, most) = (&self.hunter.inputs, to_beat.unwrap_or(u64::MAX));
         let mut random = Random::new(self.hunter.options.seed, number);
@@ -323,7 +328,7 @@ impl<'a> Search<'a, '_> {
         }
     }
 
-    /// Takes the first edit that still breaks the program, until none does.
+    /// Repeatedly applies the first edit that still breaks the program, until no edit does.
     fn shrink(&self, test: &Test, mut best: FailingInput) -> Result<FailingInput> {
         let (mut phase, mut resume, mut values) = (Phase { test, until: 1.0, has_find: true }, 0, u64::MAX);
         while self.hunter.inputs.can_shrink() && self.screener.spent() <= phase.until {
@@ -336,7 +341,8 @@ impl<'a> Search<'a, '_> {
                 Ok(edits[(resume + at) % edits.len()]().filter(|input| size_of_input(input) < heaviest))
             };
             let Some((at, smaller)) = self.screener.first_failing(phase, edits.len(), &make)? else { break };
-            // After a small gain, the edits that have just failed would fail again.
+            // After a small gain, the edits that have just failed would fail again, so
+            // resume where they stopped.
             resume = if size_of_input(&smaller.input).0 * 10 < heaviest.0 * 9 {
                 0
             } else {

@@ -6,9 +6,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 const PLACES: usize = 6;
-/// Tokens are lowered one by one in an input with no more than this.
+/// Tokens are lowered one by one only in an input with at most this many tokens.
 const FEW: usize = 120;
-/// A count is looked for in this many lines at the top, and as many just before a cut.
+/// A sequence's count is looked for in this many lines at the top, and in as many just before the sequence.
 const HEADER_LINES: usize = 3;
 
 type Lines = Vec<Vec<String>>;
@@ -29,7 +29,7 @@ fn stretches(within: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Runs of lines with equally many tokens. The first line is one by itself.
+/// The largest runs of lines with equally many tokens. The first line is always a run by itself.
 fn blocks(lines: &Lines) -> Vec<Range<usize>> {
     let is_start = |&at: &usize| at < 2 || lines[at].len() != lines[at - 1].len();
     let starts: Vec<usize> = (0..lines.len()).filter(is_start).chain([lines.len()]).collect();
@@ -62,7 +62,8 @@ fn lower(lines: &mut Lines, (row, column): TokenPosition, by: usize) -> Option<u
     Some(count)
 }
 
-/// Numbers that name things, such as vertices, are brought within a lowered count of them.
+/// Renumbers labels such as vertices consecutively, so that they fit a lowered count. Only the first
+/// `columns` tokens of each line change.
 fn renumber(lines: &mut [Vec<String>], columns: usize) {
     let tokens = |lines: &[Vec<String>]| {
         Vec::from_iter(BTreeSet::from_iter(
@@ -113,7 +114,7 @@ struct TextEditor {
     edits: Vec<(usize, Edit<'static>)>,
 }
 
-/// Those that take the most away come first.
+/// All the edits of an input. Those that remove the most tokens come first.
 pub fn edits(input: &str) -> Vec<Edit<'static>> {
     let tokens = |line: &str| line.split(' ').filter(|token| !token.is_empty()).map(Into::into).collect();
     let lines: Arc<Lines> = Arc::new(input.lines().map(tokens).collect());
@@ -138,7 +139,7 @@ pub fn edits(input: &str) -> Vec<Edit<'static>> {
 }
 
 impl TextEditor {
-    /// `change` gives nothing if it cannot be made.
+    /// Adds an edit that removes `gain` tokens. `change` returns `None` if the edit cannot be made.
     fn add(&mut self, gain: usize, change: impl Fn(&mut Lines) -> Option<()> + Send + Sync + 'static) {
         let original = self.lines.clone();
         let edit = move || {
@@ -148,8 +149,8 @@ impl TextEditor {
         self.edits.push((gain, Box::new(edit)));
     }
 
-    /// A cut from a sequence of `length` at line `at`, once with each count that it may have
-    /// lowered, and once with none.
+    /// Adds edits that cut `cut` items from a sequence of `length` at line `at`. There is one edit for each
+    /// token that may be the sequence's count, which is lowered to match, and one that lowers no count.
     fn add_cut(
         &mut self,
         (at, length): (usize, usize),
@@ -172,7 +173,7 @@ impl TextEditor {
         }
     }
 
-    /// The same columns go from each line of the block, and from any other as long.
+    /// Cuts the same columns from each line of the block, and from any other line with as many tokens.
     fn cut_columns(&mut self, block: Range<usize>) {
         let width = self.lines[block.start].len();
         for cut in stretches(0..width).filter(|_| width > 3 || block.len() == 1 && block.start > 0) {
@@ -219,7 +220,8 @@ impl TextEditor {
         }
     }
 
-    /// Lowers each token by itself, and then together with its equals. The first line follows no later one.
+    /// Lowers each token by itself, and then together with all equal tokens. The first line, which usually
+    /// holds counts, is not changed along with a token of a later line.
     fn lower_tokens(&mut self) {
         let lines = self.lines.clone();
         let is_small = lines.iter().map(Vec::len).sum::<usize>() <= FEW;

@@ -13,19 +13,21 @@ use crate::text::messages::{Message, message};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// The longest timed run should take this many seconds, or this many times the program's start.
+/// The longest timed run should take `TARGET_STARTS` times the program's start-up time, but stay within
+/// this range of seconds.
 const TARGET_SECONDS: (f64, f64) = (0.4, 2.5);
 const TARGET_STARTS: f64 = 25.0;
 /// A run is stopped at this many times the target.
 const CUTOFF_FACTOR: f64 = 5.0;
 const MAX_BISECTIONS: usize = 7;
-/// How far two estimates of the exponent may differ, and how near a whole number counts as that.
+/// `AGREEMENT` is how far two estimates of the exponent may differ. An estimate within `NEARLY_WHOLE` of a
+/// whole number is rounded to it.
 const AGREEMENT: f64 = 0.7;
 const NEARLY_WHOLE: f64 = 0.3;
 const MAX_EXPONENT: f64 = 5.5;
 
 pub struct Growth {
-    /// There is none if the time grows exponentially.
+    /// The power of the size that the time grows with, or `None` if the time grows exponentially.
     pub exponent: Option<f64>,
     pub message: Message,
 }
@@ -44,7 +46,8 @@ enum Timing {
     Unknown,
 }
 
-/// There is none unless the timings agree with each other, and account for the `TLE`.
+/// How the program's time grows, or `None` unless the timings agree with each other and
+/// account for the `TLE`.
 pub fn measure(
     judge: &Judge,
     prepared: &PreparedProblem,
@@ -84,7 +87,8 @@ pub fn measure(
     let Some((start, top)) = stopwatch.start_and_top()? else { return Ok(None) };
     let explains = |seconds: f64| seconds + start >= 0.7 * limits.time.as_secs_f64();
 
-    // Halving the size gives the clearest exponent, unless the times then drown in the start's noise.
+    // Halving the size gives the clearest exponent. If the times then get lost in the noise of start-up,
+    // smaller steps are tried.
     for ratio in [2.0, std::f64::consts::SQRT_2] {
         let sizes = [0, 1, 2].map(|steps| (top as f64 / ratio.powi(steps)).round() as u64);
         if let Some(seconds) = stopwatch.net_times(sizes, start)?
@@ -158,7 +162,8 @@ impl Stopwatch<'_> {
         Ok(None)
     }
 
-    /// Less the start, and each the better of two runs. There are none if one is too short to trust.
+    /// The time at each size, as the better of two runs less the start-up time. The result is `None` if a run
+    /// fails or is too short to trust.
     fn net_times(&self, sizes: [u64; 3], start: f64) -> Result<Option<[f64; 3]>> {
         let mut seconds = [f64::MAX; 3];
         for at in [2, 1, 0, 2, 1, 0] {
@@ -173,8 +178,9 @@ impl Stopwatch<'_> {
     }
 }
 
-/// The sizes fall by one ratio. A JIT compiler's warming up adds much the same to each time, and makes the
-/// plain ratio of two times too small. It cancels out in the ratio of their differences.
+/// Estimates the exponent from three sizes that fall by a constant ratio. JIT warm-up adds much the
+/// same to each time, which makes the plain ratio of two times too small but cancels out in the ratio
+/// of their differences.
 fn exponent(sizes: [u64; 3], seconds: [f64; 3]) -> Option<f64> {
     let step = (sizes[0] as f64 / sizes[1] as f64).ln();
     let of_times = (seconds[0] / seconds[1]).ln() / step;
@@ -190,7 +196,7 @@ fn exponent(sizes: [u64; 3], seconds: [f64; 3]) -> Option<f64> {
     whole.map(f64::round).or(fraction).filter(|_| is_clear)
 }
 
-/// The sizes fall by two.
+/// The factor by which the time grows when the size grows by 1, if it is steady. The three sizes are 2 apart.
 fn factor_a_step(seconds: [f64; 3]) -> Option<f64> {
     let [upper, lower] = [0, 1].map(|at| (seconds[at] / seconds[at + 1]).sqrt());
     (upper.min(lower) >= 1.3 && (upper / lower - 1.0).abs() <= 0.25).then_some((upper * lower).sqrt())
@@ -218,7 +224,7 @@ fn roughly(seconds: f64) -> Message {
     }
 }
 
-/// Such as `200,000`.
+/// The number with commas between thousands, such as `200,000`.
 fn grouped(number: u64) -> String {
     if number < 1000 {
         number.to_string()

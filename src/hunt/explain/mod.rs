@@ -11,19 +11,19 @@ use crate::text::clip;
 use crate::text::messages::{Message, in_json, message};
 use serde::Serialize;
 
-/// Checks slow a program down, so a run with them gets this many time limits.
+/// Runtime checks slow a program down, so a run with them gets this many times the time limit.
 const CHECKED_TIME_FACTOR: u32 = 5;
 
 /// The fields are those of the JSON document.
 #[derive(Debug, Default, Serialize)]
 pub struct Explanation {
-    /// There is none if the checks found nothing.
+    /// Why the program fails, or `None` if the runtime checks found nothing.
     #[serde(flatten, with = "in_json::cause")]
     pub cause: Option<Message>,
     #[serde(skip)]
     pub defect: Option<Defect>,
     pub file: Option<String>,
-    /// Where it goes wrong or, after a `TLE`, where most of the time goes.
+    /// The line where the program goes wrong or, after a `TLE`, where it spends most of its time.
     pub line: Option<usize>,
     pub code: Option<String>,
     /// The runtime's own words.
@@ -33,7 +33,7 @@ pub struct Explanation {
     pub growth: Option<f64>,
     /// The part of the time that goes to `line`, from 0 to 1.
     pub share: Option<f64>,
-    /// `cause` is about time, and names the line itself.
+    /// Whether `cause` is about running time. Such a cause already names the line in its own text.
     #[serde(skip)]
     pub is_about_time: bool,
 }
@@ -70,7 +70,7 @@ pub fn explain(
     verdict: Verdict,
 ) -> Result<Explanation> {
     let (is_slow, limit) = (verdict == Verdict::TimeLimit, prepared.limits_for(&source.language).time);
-    // A unit test's message has the line already.
+    // A unit test's failure message already names the line.
     if prepared.problem.spec.kind.unit_tests().is_some() {
         return Ok(Explanation::default());
     }
@@ -78,7 +78,8 @@ pub fn explain(
         Ok(runner) => runner.run_checked(source, case),
         Err(_) => Ok(Checked::Unfinished),
     };
-    // A slow program is unlikely to finish with checks on, and one that has no checks has nothing new to show.
+    // A slow program is unlikely to finish with checks on, so it gets no extra time. If its language has no
+    // checked build, the run would show nothing new and is skipped.
     let checked = match is_slow {
         true if source.language.compile_checked.is_none() => Checked::Unfinished,
         true => run_checked(limit)?,

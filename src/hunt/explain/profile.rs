@@ -10,10 +10,11 @@ use std::time::Duration;
 
 /// Each sampler in `program/build/support/` starts a sample's line with this.
 const MARK: &str = "grade-sample ";
-/// A sampler ends the run well before this.
+/// The time limit for a profiled run. A sampler ends the run well before this.
 const MAX_TIME: Duration = Duration::from_secs(8);
 const LEAST_SAMPLES: usize = 20;
-/// A line stands out if it and the lines this near it have this share, as the body of one loop does.
+/// The most sampled line stands out if it and the lines within `NEAR_LINES` of it have `CLEAR_SHARE` of the
+/// samples, as the body of one hot loop does.
 const NEAR_LINES: usize = 4;
 const CLEAR_SHARE: f64 = 0.6;
 
@@ -22,7 +23,8 @@ pub struct HottestLine {
     pub share: f64,
 }
 
-/// There is none if the language has no sampler, or no line stands out.
+/// The line where the program spends most time, or `None` if the language has no sampler
+/// or no line stands out.
 pub fn hottest_line(
     judge: &Judge,
     prepared: &PreparedProblem,
@@ -38,7 +40,7 @@ pub fn hottest_line(
     let stderr = judge.runner_for(prepared, profiled, limits).observe(case)?.stderr;
 
     let samples = Vec::from_iter(stderr.lines().filter_map(|line| line.strip_prefix(MARK)));
-    // The run is cut short, so reading the input would otherwise weigh too much.
+    // Drop the first third of the samples. The run is cut short, so reading the input would weigh too much.
     let samples = &samples[samples.len() / 3..];
     let addresses =
         samples.iter().filter(|sample| sample.starts_with("0x")).flat_map(|sample| sample.split(' '));
@@ -54,7 +56,8 @@ pub fn hottest_line(
     Ok(standing_out(&Vec::from_iter(samples.iter().map(innermost))))
 }
 
-/// `place` is `path:line`. Java gives a file's name without its folders.
+/// The line of the program's own source that `place`, written as `path:line`, refers to. Java gives a file's
+/// name without its folders.
 fn own_line(source: &Source, place: &str) -> Option<SourceLine> {
     let (path, line) = place
         .rsplit_once(':')
