@@ -38,7 +38,8 @@ pub struct Mutant {
     pub change: String,
 }
 
-/// There are none for a language that has no grammar here. More than `limit` are thinned out evenly.
+/// The mutants of a source, or `None` unless it is Rust, C, C++ or Python. If there are more than `limit`, an
+/// evenly spaced selection is returned.
 pub fn mutants(source: &Source, limit: usize) -> Option<Vec<Mutant>> {
     let grammar = Grammar::of(&source.language)?;
     let truth = match grammar {

@@ -15,12 +15,12 @@ use std::time::Duration;
 
 pub struct MutateRequest {
     pub overrides: Overrides,
-    /// For the hunt on each mutant that passes.
+    /// The time allowed for the hunt on each mutant that passes the tests.
     pub budget: Duration,
     pub seed: u64,
     /// The most mutants of one solution.
     pub limit: usize,
-    /// Parts of the names of the solutions to change. Empty takes all.
+    /// Only solutions whose names contain one of these strings are mutated. An empty list selects all.
     pub solutions: Vec<String>,
 }
 
@@ -28,15 +28,16 @@ pub struct MutateRequest {
 #[derive(Default, Serialize)]
 pub struct Mutation {
     pub problem: String,
-    /// Those that compile.
+    /// The number of mutants that compile.
     pub mutants: usize,
     pub killed: usize,
-    /// Survivors with a counterexample.
+    /// The number of surviving mutants for which a counterexample was found.
     pub holes: usize,
     pub survivors: Vec<Survivor>,
     /// Solutions that were not changed, and why.
     pub skipped: Vec<String>,
-    /// Whether new inputs could be made to tell a hole from an equivalent program.
+    /// Whether new inputs could be generated, to tell a hole in the tests from a mutant
+    /// that is still correct.
     pub hunted: bool,
 }
 
@@ -45,7 +46,7 @@ pub struct Survivor {
     pub solution: String,
     pub line: usize,
     pub change: String,
-    /// An input that breaks it, which proves a hole in the tests.
+    /// An input that breaks the mutant, which proves a hole in the tests.
     pub counterexample: Option<Counterexample>,
     pub tried: usize,
 }
@@ -125,7 +126,8 @@ fn judge_mutants(
     Ok(judgements[1..].iter().map(|judgement| judgement.verdict).collect())
 }
 
-/// A hole is proved only by an input that is known to be valid, or that fits a signature and its tests.
+/// Only a valid input proves a hole, so a hunt needs an input declaration, or a function's signature and
+/// tests to guess one from.
 fn can_hunt(problem: &Problem) -> bool {
     problem.authoring.input.is_some() || problem.spec.kind.signature().is_some()
 }
