@@ -7,12 +7,13 @@ use std::time::Duration;
 
 /// Processes and threads that one run may have at once.
 pub const MAX_TASKS: u64 = 256;
-/// The kernel's cap: room for the reaper and one task too many, which shows that the limit was passed.
+/// The kernel's cap on tasks. It leaves room for the reaper, and for one task over `MAX_TASKS`, so that we
+/// can see that a run passed the limit.
 pub const TASK_CAP: u64 = MAX_TASKS + 2;
 /// Files and folders that one run may have in its scratch space.
 pub const MAX_SCRATCH_FILES: u64 = 20_000;
 
-/// Runs of different roles never share an instance.
+/// What a run is for. Runs of different roles never share a sandbox instance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     Submission,
@@ -38,7 +39,7 @@ pub struct ResourceLimits {
 pub struct Command {
     pub role: Role,
     pub argv: Vec<String>,
-    /// Beside `HOME`, `TMPDIR` and `LANG`, the whole environment.
+    /// The run's environment variables. The sandbox adds only `HOME`, `TMPDIR` and `LANG`.
     pub env: Vec<(String, String)>,
     /// Installations to show read-only, beside the system's libraries.
     pub toolchain: Vec<PathBuf>,
@@ -46,7 +47,8 @@ pub struct Command {
     pub libraries: Vec<PathBuf>,
     /// The built program's folder, shown read-only at `Sandbox::program_path`.
     pub program: Option<PathBuf>,
-    /// What lets the runtime start sooner, shown read-only at `Sandbox::shortcut_path`.
+    /// A folder that speeds up a compiler or a runtime, such as one with a precompiled header. It is shown
+    /// read-only at `Sandbox::shortcut_path`.
     pub shortcut: Option<PathBuf>,
     /// Copied into the working folder. A name ending in `/` makes an empty folder.
     pub files: Vec<(String, Content)>,
@@ -56,7 +58,7 @@ pub struct Command {
     pub limits: ResourceLimits,
     /// By default the stack may grow as large as the memory limit.
     pub stack: Option<u64>,
-    /// How much of the start of stderr to keep, beside its end.
+    /// How many bytes to keep from the start of stderr. The end of stderr is always kept too.
     pub stderr_bytes: usize,
 }
 

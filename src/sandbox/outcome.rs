@@ -33,9 +33,9 @@ pub struct Outcome {
     pub wall: Duration,
     /// Peak resident bytes.
     pub memory: u64,
-    /// The start and the end of standard error, if it was long.
+    /// Standard error. If it was long, only its start and its end are kept.
     pub stderr: String,
-    /// It read from the standard input that it was given.
+    /// Whether the program read any of its standard input.
     pub read_input: bool,
 }
 
@@ -46,7 +46,7 @@ impl Outcome {
 }
 
 impl End {
-    /// It completes "the program …".
+    /// Words that complete the sentence "the program …".
     pub fn message(self) -> Message {
         match self {
             End::Exited(status) => message!("ending-status", status = status.to_string()),

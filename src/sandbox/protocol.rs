@@ -17,25 +17,27 @@ use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// The `argv[0]` that makes `grade` a launcher. `pkill grade` spares it, so that it can clean up.
+/// The `argv[0]` that makes `grade` a launcher. The name differs so that `pkill grade` leaves the launcher
+/// alive to clean up.
 pub const LAUNCHER_NAME: &str = "judge-sandbox";
 
-/// The first message.
+/// The first message that `grade` sends to a new launcher.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct InstanceSetup {
     pub tier: Tier,
     pub role: Role,
     pub temporary_folder: PathBuf,
-    /// The cgroup to make the instance's own beneath.
+    /// The cgroup beneath which the launcher makes the instance's own cgroup.
     pub parent_cgroup: Cgroup,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    /// Wipe what the last run left, and show these files to the next.
+    /// Wipe what the last run left, and show these files to the next run.
     Prepare(View),
 
-    /// Comes with standard input, output and error, and a pipe to close once the program has started.
+    /// Start a program. Four descriptors come with this message: standard input, output and error, and a pipe
+    /// to close once the program has started.
     Start(Launch),
     Stop,
 }
@@ -45,7 +47,7 @@ pub struct Launch {
     /// Empty for a trial run, which is confined like any run and then exits.
     pub argv: Vec<String>,
     pub env: Vec<(String, String)>,
-    /// Only a backstop: `grade` stops a run well before.
+    /// The kernel's limit on CPU time. It is only a backstop: `grade` stops a run well before.
     pub cpu_seconds: u64,
     pub stack: u64,
     pub file_size: u64,
@@ -61,11 +63,11 @@ impl Launch {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     InstanceInfo(InstanceInfo),
-    /// Comes with the working folder.
+    /// The instance is ready for a run. A descriptor of the working folder comes with this message.
     Prepared,
     /// Every process of the run is gone.
     Ended(Ended),
-    /// The sandbox's own fault, never the program's.
+    /// The sandbox itself failed, for this reason. A program's failure is never reported this way.
     Failed(String),
 }
 

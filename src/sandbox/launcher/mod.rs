@@ -1,4 +1,5 @@
-//! The other side of an instance: `grade` started again under another name, small and single-threaded.
+//! The launcher, which is the process behind a sandbox instance. It is `grade` started again under another
+//! name, and stays small and single-threaded.
 //!
 //! ```text
 //! grade ── keeper ── reaper ── program

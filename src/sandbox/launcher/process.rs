@@ -6,7 +6,7 @@ use rustix::process::Pid;
 use std::io;
 use std::time::Duration;
 
-/// The child's id in the parent, and nothing in the child.
+/// Returns the child's id in the parent, and `None` in the child.
 pub fn fork() -> Result<Option<Pid>> {
     // SAFETY: a launcher has one thread, so the child inherits no held lock and may run any code.
     match unsafe { libc::fork() } {

@@ -35,8 +35,8 @@ impl CStringList {
     }
 }
 
-/// Returns once the program runs. A failure before that comes back on a pipe of its own, so that
-/// it cannot be taken for the program's.
+/// Returns once the program is running. A failure to start it is reported through a separate pipe, so that it
+/// cannot be mistaken for a failure of the program.
 pub fn start(launch: &Launch, streams: &[OwnedFd], isolation: &dyn Isolation) -> Result<Pid> {
     let argv = CStringList::new(launch.argv.iter().map(|word| word.clone().into_bytes()))?;
     let (variables, (failures, mut report)) =
@@ -48,7 +48,7 @@ pub fn start(launch: &Launch, streams: &[OwnedFd], isolation: &dyn Isolation) ->
         let _ = report.write_all(error.message.to_string().as_bytes());
         127
     });
-    // SAFETY: as above.
+    // SAFETY: a launcher has one thread, so nothing reads the environment while it is put back.
     unsafe { environ = own_variables };
     drop(report);
     match (pid?, io::read_to_string(failures).or_judge("hear from a new process")?) {
@@ -74,7 +74,8 @@ fn variables(launch: &Launch, isolation: &dyn Isolation) -> Result<CStringList> 
     CStringList::new(all.into_iter().map(|(name, value)| [name.as_bytes(), b"=", value].concat()))
 }
 
-/// It may run in the reaper's own memory, so nothing that it allocates is alive at `exec`.
+/// This function may run in the reaper's own memory. Whatever it allocates must be freed before `exec`, or
+/// the reaper would leak it.
 fn become_program(
     launch: &Launch,
     argv: &CStringList,
@@ -86,7 +87,7 @@ fn become_program(
         return Err(Error::judge("too many files are open to start a program"));
     };
     dup2_stdin(stdin).and(dup2_stdout(stdout)).and(dup2_stderr(stderr)).or_judge("connect a program")?;
-    // No controlling terminal, and a process group to kill it by.
+    // A new session leaves the program no controlling terminal, and gives us a process group to kill.
     rustix::process::setsid().or_judge("start a session")?;
     isolation.enter()?;
     std::env::set_current_dir(isolation.folders().work).or_judge("enter the working folder")?;
@@ -94,11 +95,11 @@ fn become_program(
     let Some(program) = launch.argv.first() else { exit(0) };
     // SAFETY: the list is null-ended and its strings outlive the call.
     unsafe {
-        // Rust ignores SIGPIPE, and it would stay ignored.
+        // Rust ignores SIGPIPE, and the program would inherit that setting.
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
         #[cfg(target_os = "linux")]
         crate::sandbox::os::linux::file_pages::FILE_PAGES.drop_and_exec(argv.list.as_ptr(), environ);
-        // This also searches PATH, and runs a script that names no interpreter.
+        // Unlike `execve`, `execvp` searches PATH, and runs a script that names no interpreter.
         libc::execvp(argv.list[0], argv.list.as_ptr());
     }
     Err(io::Error::last_os_error()).or_judge(format_args!("start {program} in the sandbox"))
@@ -107,12 +108,13 @@ fn become_program(
 /// There is no limit on address space: runtimes with a garbage collector reserve far more than they touch.
 fn set_limits(launch: &Launch, isolation: &dyn Isolation) -> Result<()> {
     set_limit(Resource::Cpu, launch.cpu_seconds, launch.cpu_seconds + 1)?;
-    // A program may raise this one, as deep recursions do. Its stack still counts as memory.
+    // A program may raise its stack limit, as one that recurses deeply does. The stack
+    // still counts as memory.
     set_limit(Resource::Stack, launch.stack, u64::MAX)?;
     let exact = [
         (Resource::Fsize, launch.file_size),
         (Resource::Nofile, 1024),
-        // Linux takes 1 to mean no dump even where dumps are piped to a handler; 0 does not.
+        // A limit of 1 turns core dumps off even where Linux pipes them to a handler. A limit of 0 does not.
         (Resource::Core, 1),
     ];
     let tasks = isolation.task_limit().map(|tasks| (Resource::Nproc, tasks));

@@ -21,7 +21,7 @@ struct Reaper<'a> {
     isolation: Box<dyn Isolation>,
 }
 
-/// Returns when `grade` has gone.
+/// Serves requests from `grade`, and returns once `grade` has closed the socket.
 pub fn serve(setup: &InstanceSetup, channel: &Channel, info: InstanceInfo) -> Result<()> {
     info.cgroup.join().or_judge("join the sandbox's cgroup")?;
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
@@ -43,7 +43,7 @@ pub fn serve(setup: &InstanceSetup, channel: &Channel, info: InstanceInfo) -> Re
                 drop((streams, start_signal));
                 reply(Reply::Ended(reaper.wait_for_end(leader)))?;
             }
-            // Sent for a run that has ended, by itself or because this message was waiting.
+            // The run has ended already: by itself, or because `wait_for_end` saw this message waiting.
             Request::Stop => {}
         }
     }
@@ -58,7 +58,7 @@ fn watch_children() -> io::Result<UnixStream> {
 }
 
 impl Reaper<'_> {
-    /// Waits for the program to end or for any word from `grade`, its hanging up included.
+    /// Waits until the program ends, or until `grade` sends a message or closes the socket.
     fn wait_for_end(&self, leader: Pid) -> Ended {
         let (mut ended, mut has_ended) = (Ended::default(), false);
         while !has_ended {
@@ -89,7 +89,7 @@ impl Reaper<'_> {
     }
 }
 
-/// Collects one ended child and adds what it used.
+/// Reaps one child that has ended, and adds the resources that it used to `ended`.
 fn collect(flags: i32, leader: Pid, ended: &mut Ended) -> Option<Pid> {
     let (pid, child) = reap(ANY_CHILD, flags)?;
     (ended.cpu, ended.memory) = (ended.cpu + child.cpu, ended.memory.max(child.memory));

@@ -1,8 +1,8 @@
 //! Control groups, v1 or v2: a hard cap on memory and tasks, and an exact count of CPU time.
 //!
-//! Each controller is optional. An instance keeps one cgroup for all its runs, because joining one can
-//! take milliseconds. That is sound since only differences of its counters are read, never its
-//! peak, which would include page cache.
+//! Each controller is optional. An instance keeps one cgroup for all its runs, because joining one can take
+//! milliseconds. Sharing is safe because we read only how much a counter grew during a run. The cgroup's peak
+//! memory is never read: it would include the page cache.
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -22,13 +22,13 @@ pub struct Cgroup {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct MemoryEvents {
-    /// Also counts kills made because the whole machine was out of memory.
+    /// Processes killed for lack of memory, including when the whole machine ran out.
     pub kills: u64,
     pub limit_hits: u64,
 }
 
 impl Cgroup {
-    /// Makes a child under every controller that lets us.
+    /// Makes a child cgroup under each controller where we have permission to.
     pub fn make_child(&self, name: &str) -> Cgroup {
         let make = |parent: &Option<PathBuf>| {
             let child = parent.as_ref()?.join(name);
@@ -42,15 +42,16 @@ impl Cgroup {
         [&self.memory, &self.pids, &self.cpu].into_iter().flatten().collect()
     }
 
-    /// On v1, moves the calling process, which has one thread, into this cgroup. Moving oneself
-    /// spares the global lock that moving another process takes.
+    /// On v1, moves the calling process, which has one thread, into this cgroup. A process that moves itself
+    /// avoids the global kernel lock that moving another process takes.
     pub fn join(&self) -> io::Result<()> {
         let mut folders = self.folders().into_iter().filter(|_| !self.unified);
         folders.try_for_each(|folder| fs::write(folder.join("tasks"), "0"))
     }
 
-    /// On v2, moves another process in. That takes a right to the cgroup that it leaves, which root
-    /// in a new user namespace lacks if that belongs to a user, as under `sudo`.
+    /// On v2, moves another process into this cgroup. The mover needs permission on the cgroup that the
+    /// process leaves. Under `sudo` that cgroup belongs to a user, so the reaper, which is root only in a new
+    /// user namespace, could not move itself.
     pub fn admit(&self, pid: i32) -> io::Result<()> {
         let mut folders = self.folders().into_iter().filter(|_| self.unified);
         folders.try_for_each(|folder| fs::write(folder.join("cgroup.procs"), pid.to_string()))
@@ -117,7 +118,7 @@ impl Cgroup {
         }
     }
 
-    /// For example "v2 (memory, pids, cpu)".
+    /// The cgroup version and the controllers in use, for example "v2 (memory, pids, cpu)".
     pub fn describe(&self) -> Option<String> {
         let all = [("memory", &self.memory), ("pids", &self.pids), ("cpu", &self.cpu)];
         let names: Vec<_> = all.iter().filter(|(_, at)| at.is_some()).map(|pair| pair.0).collect();
@@ -126,8 +127,8 @@ impl Cgroup {
     }
 }
 
-/// The counters that are read for every run. Their files stay open, since finding one costs more
-/// than reading it.
+/// The counters that are read for every run. Their files stay open, since opening a file
+/// costs more than reading it.
 pub struct CgroupCounters {
     /// The CPU counter, and how many nanoseconds one of its units is.
     cpu: Option<(CounterFile, u64)>,
@@ -135,7 +136,8 @@ pub struct CgroupCounters {
     limit_hits: Vec<CounterFile>,
 }
 
-/// A file, and the key of the number in it unless that is all it holds.
+/// A counter's file, and the key that its number follows. The key is `None` if the file
+/// holds only the number.
 struct CounterFile(File, Option<&'static str>);
 
 impl CounterFile {

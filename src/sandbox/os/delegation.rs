@@ -43,8 +43,9 @@ impl Drop for Delegation {
     }
 }
 
-/// v2 gives controllers only to the children of an empty cgroup. If we are alone in ours, it is
-/// ours to arrange; if a shell is in it too, it is left as it is.
+/// v2 gives controllers only to the children of a cgroup that has no processes. If we are
+/// alone in our cgroup, we move into a new leaf, which is returned. A cgroup that we share,
+/// as with a shell, is left as it is.
 fn enable_controllers(own: &Path) -> Option<PathBuf> {
     let pid = std::process::id().to_string();
     if words(&own.join("cgroup.procs")) != [pid.as_str()] {
@@ -77,7 +78,7 @@ fn own_cgroup() -> Cgroup {
     }
 }
 
-/// Our folder under a v1 controller or, for the empty name, in the v2 tree.
+/// The folder of our cgroup under a v1 controller, or in the v2 tree if `controller` is empty.
 fn locate(memberships: &str, mounts: &str, controller: &str) -> Option<PathBuf> {
     let lists = |names: &str| names.split(',').any(|name| name == controller);
     let path = memberships.lines().find_map(|line| {

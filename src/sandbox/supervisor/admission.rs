@@ -1,4 +1,5 @@
-//! Admits the runs of all jobs in their order of arrival, so that together they fit the machine's cores and memory.
+//! Admits the runs of all jobs in their order of arrival, so that together they fit the machine's
+//! cores and memory.
 
 use crate::sync::{CancelToken, lock};
 use std::collections::VecDeque;
@@ -34,7 +35,8 @@ impl Admission {
         Self { slots, memory: memory.max(1), state: Mutex::default(), changed: Condvar::new() }
     }
 
-    /// A run that needs all the memory or more runs alone. There is no permit if its job is cancelled while it waits.
+    /// Waits for room for a run. A run that needs all the memory or more runs alone. Returns `None` if the
+    /// job is cancelled during the wait.
     pub fn admit(&self, bytes: u64, cancel: &CancelToken) -> Option<Permit<'_>> {
         let (bytes, mut state) = (bytes.clamp(1, self.memory), lock(&self.state));
         let ticket = state.next_ticket;

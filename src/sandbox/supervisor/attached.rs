@@ -1,4 +1,4 @@
-//! A run whose output goes to ours as it is printed, and whose input may be ours as it is typed.
+//! A run whose output is passed to our stdout as it is printed. Our stdin may be passed to it as it is typed.
 
 use super::instance::Instance;
 use super::monitor::Monitor;
@@ -48,7 +48,7 @@ impl Conversation for Relay {
         if shown.is_err() {
             monitor.stop(End::Cancelled)?;
         }
-        // Our input is read directly, so it would block unless it is ready.
+        // Reading our stdin can block, so it is read only once `poll` has said that it is ready.
         if is_woken == [true] && self.pending.is_empty() && monitor.is_running() {
             let mut chunk = vec![0; CHUNK];
             match rustix::io::retry_on_intr(|| rustix::io::read(&self.our_stdin, &mut chunk[..])) {

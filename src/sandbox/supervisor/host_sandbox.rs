@@ -18,12 +18,13 @@ pub struct HostSandbox {
     pool: Arc<InstancePool>,
     /// Each stronger tier that was tried, and what stopped it.
     pub unavailable: Vec<(Tier, String)>,
-    /// The cgroup controllers in use.
+    /// The cgroup version and controllers in use, as text to show.
     pub cgroup: Option<String>,
 }
 
 impl HostSandbox {
-    /// Takes the tier asked for, or else the strongest in which a whole run works. At most `slots` programs run at once.
+    /// Takes the tier asked for, or else the strongest in which a whole run works. At most `slots`
+    /// programs run at once.
     pub fn start(wanted: Option<Tier>, slots: usize, launcher: Option<PathBuf>) -> Result<HostSandbox> {
         let delegation =
             Arc::new(if wanted == Some(Tier::None) { Delegation::default() } else { Delegation::acquire() });
@@ -46,7 +47,8 @@ impl HostSandbox {
         self.pool.tier
     }
 
-    /// No run in it can read the hidden paths. Once the token is cancelled, every run ends at once with an error.
+    /// Makes one job's sandbox, in which no run can read the hidden paths. Once the token is cancelled, every
+    /// run ends at once with an error.
     pub fn for_job(&self, hidden: Arc<HiddenPaths>, cancel: CancelToken) -> Sandbox {
         Sandbox { tier: self.pool.tier, pool: self.pool.clone(), secrets: Secrets::new(hidden), cancel }
     }

@@ -11,26 +11,27 @@ use crate::sandbox::tier::Tier;
 use crate::sandbox::view::View;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
-/// Room in the cgroup for the launcher, pipes and page tables. The limit itself is judged from the
-/// program's own peak, so this only decides how far past it a program gets.
+/// Extra room under the cgroup's memory cap, for the launcher, pipes and page tables. The verdict comes from
+/// the program's own peak, so the cap only decides how far past its limit a program can get.
 const CGROUP_HEADROOM: u64 = 8 << 20;
 
 pub struct Instance {
     pub tier: Tier,
     pub role: Role,
-    /// The folder of the program that it last ran.
+    /// The folder of the program that this instance last ran.
     pub program: Option<std::path::PathBuf>,
     pub info: InstanceInfo,
     pub counters: CgroupCounters,
     pub launcher_handle: LauncherHandle,
-    /// Set from a run's start until its end is known. An instance left so is not used again.
+    /// True from the preparing of a run until its end is known. An instance that is left
+    /// busy is not used again.
     pub busy: bool,
     memory_cap: u64,
     memory_events: MemoryEvents,
     host_oom_kills: u64,
 }
 
-/// Why the kernel killed something.
+/// Whose memory ran out when the kernel killed a process: the run's allowance, or the whole machine's.
 #[derive(Debug, PartialEq, Eq)]
 pub enum OutOfMemory {
     Run,
@@ -110,8 +111,8 @@ impl Instance {
         Ok(ended)
     }
 
-    /// Whether the kernel has killed for memory since the last call. Without a cgroup only a
-    /// `SIGKILL` that we did not send is worth asking about.
+    /// Whether the kernel has killed a process for lack of memory since the last call. Without a cgroup, the
+    /// machine's own count of kills is read, but only after a `SIGKILL` that we did not send.
     pub fn out_of_memory(&mut self, unexplained_kill: bool) -> Option<OutOfMemory> {
         if let Some(now) = self.counters.memory_events() {
             let before = std::mem::replace(&mut self.memory_events, now);

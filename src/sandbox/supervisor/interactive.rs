@@ -20,7 +20,7 @@ use std::time::Duration;
 
 const PROGRAM: usize = 0;
 const INTERACTOR: usize = 1;
-/// A side that is this far ahead of its reader has to wait.
+/// Once this many bytes are waiting for one side to read them, we stop reading the other side's output.
 const MAX_BACKLOG: usize = 1 << 20;
 /// Once the program has failed, the interactor gets this many ticks to end before it is cancelled.
 const GRACE_TICKS: u32 = 200;
@@ -33,7 +33,7 @@ pub struct Exchange {
     pub transcript: Transcript,
 }
 
-/// The way into one side.
+/// The standard input of one side: the program or the interactor.
 struct Inlet {
     stdin: Option<Pipe>,
     _far_stdin: OwnedFd,
@@ -45,11 +45,12 @@ struct Relay<'a> {
     inlets: [Inlet; 2],
     accepts: &'a dyn Fn(&Outcome) -> bool,
     transcript: Transcript,
-    /// How long each side has been on a core or waiting for one, and how long we had been when the relay began.
+    /// How long each side has been on a core or waiting for one. The next field is the same measure for our
+    /// own thread, taken when the relay began.
     busy_times: [Duration; 2],
     own_busy_time_at_start: Duration,
     ticks_since_failure: u32,
-    /// The ticks in a row, since the program failed, at which the interactor had nothing to do.
+    /// For how many ticks in a row the interactor has been idle since the program failed.
     quiet_ticks: u32,
 }
 
@@ -58,7 +59,8 @@ pub fn run(
     accepts: &dyn Fn(&Outcome) -> bool,
     is_cancelled: &dyn Fn() -> bool,
 ) -> Result<Exchange> {
-    // Only the interactor's closing of its output means something, so the program's is held open.
+    // The interactor may close its output to end the program's input. The program has no such signal, so we
+    // hold its output open.
     let (program, to_program, _far_stdout) = start(program)?;
     let (interactor, to_interactor, _) = start(interactor)?;
     let mut relay = Relay {
@@ -75,7 +77,7 @@ pub fn run(
     Ok(Exchange { program, interactor, interactor_ended_first, transcript: relay.transcript })
 }
 
-/// Also returns the side's own end of its output.
+/// Starts one side. The descriptor that is returned last is the writing end of that side's stdout.
 fn start<'a>((instance, command): (&'a mut Instance, &Command)) -> Result<(Monitor<'a>, Inlet, OwnedFd)> {
     let ((stdin, far_stdin), (stdout, far_stdout)) = (Pipe::to_program()?, Pipe::from_program()?);
     let monitor = Monitor::start(instance, command, [far_stdin.as_fd(), far_stdout.as_fd()], Some(stdout))?;
@@ -99,8 +101,8 @@ impl Conversation for Relay<'_> {
             (None, None) if monitors[INTERACTOR].has_closed_stdout() => to_program.end_input(),
             (None, Some(verdict)) if (self.accepts)(verdict) => to_program.end_input(),
             (None, Some(_)) => monitors[PROGRAM].stop(End::Cancelled)?,
-            // After a crash the interactor first gets to finish with what was said before it.
-            // Whether it rejects that then does not depend on which of the two was quicker.
+            // If the program failed, the interactor's input stays open until it has dealt with all that the
+            // program said. Its verdict on that output then does not depend on which of the two was quicker.
             (Some(ending), None) if ending.succeeded() || self.quiet_ticks >= 2 => to_interactor.end_input(),
             _ => {}
         }

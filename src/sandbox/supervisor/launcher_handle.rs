@@ -28,7 +28,7 @@ impl LauncherHandle {
             .arg0(LAUNCHER_NAME)
             .env_clear()
             .current_dir("/")
-            // Out of our group, so that Ctrl-C leaves it alive to clean up.
+            // The launcher gets its own process group, so that Ctrl-C leaves it alive to clean up.
             .process_group(0)
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())

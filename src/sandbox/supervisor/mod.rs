@@ -1,5 +1,5 @@
-//! Our side of the sandbox. A job's `Sandbox` takes an instance for each run from the pool that all jobs share,
-//! and `supervise.rs` watches the run from the thread that asked for it.
+//! The part of the sandbox that runs inside `grade`. A job's `Sandbox` takes an instance for each run from
+//! the pool that all jobs share, and `supervise.rs` watches the run from the thread that asked for it.
 
 mod admission;
 mod attached;
@@ -42,7 +42,7 @@ use secrets::Secrets;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// One job's way to run programs.
+/// The handle through which one job runs its programs.
 pub struct Sandbox {
     pub tier: Tier,
     pool: Arc<InstancePool>,
@@ -64,7 +64,7 @@ impl Default for RunOptions<'_> {
     }
 }
 
-/// An ended run. Its working folder stays as it left it until this is dropped.
+/// A run that has ended. Its working folder stays as the run left it until this value is dropped.
 pub struct FinishedRun<'a> {
     pub outcome: Outcome,
     pub stdout: Output,
@@ -122,7 +122,8 @@ impl Sandbox {
         Ok(self.run_with(command, options, None, watch)?.0)
     }
 
-    /// Passes the program's output and stderr through to ours. With `relays_input` the program reads our input.
+    /// Passes the program's output and stderr through to ours. With `relays_input` the program
+    /// reads our input.
     pub fn run_attached(&self, command: &Command, relays_input: bool) -> Result<FinishedRun<'_>> {
         let watch = |instance: &mut Instance, is_cancelled: &dyn Fn() -> bool| {
             attached::run(instance, command, relays_input, is_cancelled)
@@ -131,8 +132,8 @@ impl Sandbox {
         Ok(FinishedRun { outcome, stdout: Output::default(), workdir, _lease: lease })
     }
 
-    /// Runs both in instances of their own, each reading what the other writes. If the interactor ends
-    /// first, the program may run to its own end only if `accepts` is true of the interactor's outcome.
+    /// Runs the program and the interactor in separate instances, each reading what the other writes. If the
+    /// interactor ends first, the program is stopped unless `accepts` is true of the interactor's outcome.
     pub fn run_interactive(
         &self,
         program: &Command,
@@ -150,7 +151,8 @@ impl Sandbox {
         Ok(InteractiveRun { exchange, interactor_workdir, _lease: lease })
     }
 
-    /// Waits for room, readies an instance, and has `watch` start the run in it. A cancelled job gets no result.
+    /// Waits for a free core and enough memory, prepares an instance, and has `watch` start the run in it. If
+    /// the job is cancelled, the result is an error.
     fn run_with<T>(
         &self,
         command: &Command,

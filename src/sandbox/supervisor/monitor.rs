@@ -23,29 +23,31 @@ pub struct Monitor<'a> {
     instance: &'a mut Instance,
     limits: ResourceLimits,
     scratch_size: u64,
-    /// There is none if the program's output goes straight to someone else.
+    /// Our end of the program's stdout, or `None` if its output goes straight to someone else.
     stdout: Option<Pipe>,
-    /// While this is off, the program's output waits in its pipe.
+    /// While this flag is false, the program's output is not read, and waits in its pipe.
     pub is_listening: bool,
-    /// The output that no conversation has taken yet.
+    /// The output that the `Conversation` has not taken yet.
     pub printed: Vec<u8>,
     printed_in_step: u64,
-    /// What has come on stderr in this turn of the loop.
+    /// What the program has written to stderr in this turn of the `supervise` loop.
     pub fresh_stderr: Vec<u8>,
     /// Set once the run has ended.
     pub outcome: Option<Outcome>,
     stderr: Pipe,
-    /// Held open, so that a program that closes its own end does not wake us without pause.
+    /// We hold stderr's writing end open. If the program closed the only one, `poll` would wake us endlessly.
     _stderr_writer: OwnedFd,
     stderr_kept: HeadAndTail,
     meter: Meter,
-    /// A pipe that closes when the new process has become the program. It is dropped from then on.
+    /// A pipe that closes when the new process has become the program. It is `None` once we
+    /// have seen it close.
     start_signal: Option<OwnedFd>,
     cgroup_cpu_at_start: Option<Duration>,
     last_tick: Instant,
     ticks: u32,
     elapsed: Duration,
-    /// Time that the run spent waiting for its interactor or for our relay, which does not count as wall time.
+    /// Time that the run spent waiting for its interactor or for our relay, which does not count as
+    /// wall time.
     pub excused: Duration,
     stopped: Option<End>,
     /// The CPU time and the wall time that earlier steps took, which count against no limit.
@@ -54,7 +56,8 @@ pub struct Monitor<'a> {
 }
 
 impl<'a> Monitor<'a> {
-    /// `streams` are the program's own standard input and output. `stdout` is our end of the second.
+    /// `streams` are the program's own ends of its standard input and output. `stdout` is
+    /// our end of its output.
     pub fn start(
         instance: &'a mut Instance,
         command: &Command,
@@ -97,7 +100,7 @@ impl<'a> Monitor<'a> {
         self.printed_in_step = 0;
     }
 
-    /// As of the last tick.
+    /// What the current step had used at the last tick.
     pub fn step_so_far(&self) -> Outcome {
         let (cpu, wall, memory) = (self.cpu(), self.wall(), self.meter.peak_memory);
         Outcome { end: End::Exited(0), cpu, wall, memory, stderr: String::new(), read_input: false }
@@ -111,7 +114,8 @@ impl<'a> Monitor<'a> {
         self.stdout.as_ref().is_none_or(|pipe| pipe.is_closed)
     }
 
-    /// Our ends of stdout and stderr, where they are worth waiting on. A closed pipe is always ready.
+    /// Our ends of stdout and stderr, to poll. Stdout is left out while we are not listening, and once it is
+    /// closed, since a closed pipe is always ready.
     pub fn streams(&self) -> [Option<BorrowedFd<'_>>; 2] {
         let stdout = self.stdout.as_ref().filter(|pipe| self.is_listening && !pipe.is_closed);
         [stdout.map(Pipe::as_fd), Some(self.stderr.as_fd())]
@@ -161,11 +165,13 @@ impl<'a> Monitor<'a> {
     pub fn tick(&mut self) -> Result<()> {
         self.elapsed += self.last_tick.elapsed().min(LONGEST_TICK);
         self.ticks += 1;
-        // Waiting for a core is excused, so it is counted in full before the wall limit can apply.
+        // Time spent waiting for a core does not count as wall time. So before the wall limit stops a run,
+        // the waits of all its threads are counted.
         let every_thread = self.ticks.is_multiple_of(TICKS_BETWEEN_FULL_SAMPLES)
             || self.instance.role == Role::Jury
             || self.wall() > self.limits.wall;
-        // Only a submission's memory is reported. For the others, all that matters is the limit.
+        // Only a submission's memory is reported. Other roles need an exact figure only
+        // once they seem to be over the limit.
         let rough_memory = if self.instance.role == Role::Submission { 0 } else { self.limits.memory };
         let reaper = self.instance.info.reaper;
         let counts_memory = self.has_started()?;
@@ -200,7 +206,7 @@ impl<'a> Monitor<'a> {
         Ok(is_closed)
     }
 
-    /// The first reason to stop is the one that stands.
+    /// Stops the run. If it is stopped more than once, the first reason is the one reported.
     pub fn stop(&mut self, reason: End) -> Result<()> {
         if self.stopped.is_some() || !self.is_running() {
             return Ok(());
@@ -235,7 +241,8 @@ impl<'a> Monitor<'a> {
         whole.saturating_sub(self.before_step.0)
     }
 
-    /// Only the full tier has a file system with a size, so the others are measured.
+    /// In the full tier, the size of the file system enforces the scratch limit. In the other tiers, we add
+    /// up the files in the scratch folder.
     fn scratch_overflows(&self) -> bool {
         if self.instance.tier == Tier::Full {
             return false;
@@ -248,7 +255,8 @@ impl<'a> Monitor<'a> {
         })
     }
 
-    /// Call once `end_signal` is readable. The limits are checked again, as ticks miss the end.
+    /// Call once `end_signal` is readable. The limits are checked again, since the run may have passed one
+    /// after the last tick.
     pub fn finish(&mut self) -> Result<()> {
         self.read_with(true, true, Pipe::drain_rest)?;
         let ended = self.instance.wait()?;

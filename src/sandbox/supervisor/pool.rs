@@ -19,12 +19,14 @@ pub struct InstancePool {
     /// The build of `grade` that is started as each instance's launcher. By default it is this process's own.
     launcher: Option<PathBuf>,
     idle: Mutex<Vec<Instance>>,
-    /// Once this many instances of one role are idle, the longest idle is reused for another program.
+    /// Once this many instances of one role are idle, the one that has been idle longest is
+    /// reused for another program.
     spare_instances: usize,
     delegation: Arc<Delegation>,
 }
 
-/// An instance out of the pool. It goes back unless something went wrong in it.
+/// An instance on loan from the pool. It goes back when the lease is dropped, unless
+/// something went wrong in it.
 pub(super) struct Lease<'a> {
     pool: &'a InstancePool,
     instance: Option<Instance>,
@@ -47,7 +49,8 @@ impl InstancePool {
         }
     }
 
-    /// An instance with the command's files in it. `kept` is one that the caller has used and wants again.
+    /// Lends an instance with the command's files in it. `kept` is a lease whose instance
+    /// the caller wants again.
     pub(super) fn lease(
         &self,
         view: View,
@@ -55,7 +58,8 @@ impl InstancePool {
         kept: Option<Lease>,
     ) -> Result<(Lease<'_>, Workdir)> {
         let used = kept.and_then(|mut lease| lease.instance.take()).or_else(|| self.take_idle(command));
-        // The launcher of a used instance may have been killed while it was idle. A fault that is real comes again in a new one.
+        // The launcher of a used instance may have been killed while idle, so an error here is ignored. A
+        // real fault will happen again in the new instance below.
         if let Some(mut instance) = used
             && let Ok(workdir) = instance.prepare(view.clone(), command)
         {
@@ -68,7 +72,8 @@ impl InstancePool {
         Ok((Lease { pool: self, instance: Some(instance) }, workdir))
     }
 
-    /// Mounting another program costs more than a short run, so an instance that ran this one is preferred.
+    /// Mounting another program costs more than a short run, so an instance that last ran
+    /// the same program is preferred.
     fn take_idle(&self, command: &Command) -> Option<Instance> {
         let mut idle = lock(&self.idle);
         let of_role = || (0..idle.len()).filter(|&at| idle[at].role == command.role);

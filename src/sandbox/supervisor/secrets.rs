@@ -8,12 +8,13 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Programs and libraries. Not all of `/usr`: containers keep their work in `/usr/src`.
+/// The system's programs and libraries, which every run may read. Not all of `/usr` is listed, since
+/// containers keep their work in `/usr/src`.
 const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib32 \
     /usr/lib64 /usr/libexec /usr/include /usr/share /usr/local/lib /usr/local/lib64 \
     /usr/local/include /etc/alternatives /etc/ld.so.cache /nix/store /gnu/store";
 
-/// What is shown of an installation prefix that holds other things too.
+/// The only subfolders shown of an installation prefix, such as `/usr/local`, that holds other things too.
 const TOOL_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
 
 /// Paths that no run may read, even where they lie inside a toolchain or a system folder.
@@ -61,7 +62,8 @@ impl Secrets {
         self.is_apart(folder, &self.paths.all())
     }
 
-    /// A folder that holds a secret probably holds others that we do not know of.
+    /// Whether a folder is clear of all secrets, and so may be shown. Masking a secret inside it would not
+    /// do: a folder that holds one probably holds others that we do not know of.
     fn is_apart(&self, folder: &Path, secrets: &BTreeSet<PathBuf>) -> bool {
         let overlaps = |secret: &PathBuf| {
             secret.starts_with(folder) || folder.starts_with(secret) && Some(secret) != self.home.as_ref()

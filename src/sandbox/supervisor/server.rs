@@ -40,7 +40,7 @@ impl Server {
         Ok(Server { sandbox, footprint, socket, dropped, watcher: Some(watcher) })
     }
 
-    /// A server is idle between requests, so it takes its share of the machine only during one.
+    /// A server is idle between requests, so it reserves a core and memory only while it answers a request.
     pub fn request<T>(&self, talk: impl FnOnce(&UnixStream) -> io::Result<T>) -> io::Result<T> {
         let _permit = self.sandbox.admit(self.footprint, false).map_err(io::Error::other)?;
         talk(&self.socket)

@@ -1,7 +1,8 @@
 //! A run that works through steps, each under limits of its own.
 //!
-//! Its standard input is a socket. It first reads `Command::stdin` from there. It then writes a line at each
-//! step's start and end, and waits for a line in reply, so that its time and its output belong to the right step.
+//! The run's standard input is a socket, from which it first reads `Command::stdin`. At each step's start and
+//! end, the run writes a line to the socket and waits for a line in reply, so that its time and its output
+//! are counted in the right step.
 
 use super::instance::Instance;
 use super::monitor::Monitor;
@@ -24,11 +25,11 @@ pub struct Step {
     pub printed: String,
 }
 
-/// The answer to one of the run's lines.
+/// What to do after the run has written a line to its socket.
 pub enum NextStep {
     /// The step goes on.
     Same,
-    /// Its time, memory and output limits hold from now.
+    /// A new step begins, with these limits on time, memory and output.
     New(ResourceLimits),
     Stop,
 }
@@ -45,7 +46,8 @@ struct Stepper<'a> {
     stderr: HeadAndTail,
 }
 
-/// Returns the step in which the run ended, and the whole run's stderr. The command's own limits only bound the whole.
+/// Returns the step in which the run ended, and the whole run's stderr. Each step has its own limits, and the
+/// command's limits are only a backstop for the whole run.
 pub fn run(
     instance: &mut Instance,
     command: &Command,
@@ -102,7 +104,8 @@ impl Stepper<'_> {
         if monitor.is_stopping() {
             return Ok(());
         }
-        // A driver writes one line at a time, so whatever came after the line is the program's own.
+        // A driver writes one line and then waits. Anything after the line came from the
+        // program under test, and is dropped.
         let line = String::from_utf8_lossy(&std::mem::take(&mut self.received)[..line_end]).into_owned();
         match (self.on_line)(&line, &|| step_of(monitor.step_so_far(), &self.stdout, &self.stderr)) {
             NextStep::Same => {}

@@ -15,7 +15,8 @@ const OUTPUT_IN_MEMORY: usize = 1 << 20;
 /// Long enough for the 1,024 frames that a runtime may print after naming a stack overflow.
 const STDERR_TAIL: usize = 128 << 10;
 
-/// A regular file that a program can `fstat`, `mmap` and reopen, but not change or trace back.
+/// A copy of the input, as a regular file that a program can `fstat`, `mmap` and reopen. The program cannot
+/// change the input, or learn the path that it came from.
 pub fn private_input(content: &Content) -> io::Result<File> {
     #[cfg(target_os = "linux")]
     let mut file = {
@@ -69,7 +70,7 @@ impl Pipe {
         Ok(())
     }
 
-    /// Leaves its mode and size alone, as a terminal needs.
+    /// Wraps a descriptor without changing its permissions or its buffer size, which a terminal must keep.
     pub fn unchanged(end: OwnedFd) -> io::Result<Pipe> {
         rustix::io::ioctl_fionbio(&end, true)?;
         Ok(Pipe { file: end.into(), is_closed: false })
@@ -77,7 +78,8 @@ impl Pipe {
 
     fn new(end: OwnedFd) -> io::Result<Pipe> {
         let pipe = Self::unchanged(end)?;
-        // Either call may fail harmlessly. The mode lets a program that runs as another user reopen `/dev/stdout`.
+        // Either call may fail harmlessly. The mode lets a program that runs as another user reopen
+        // `/dev/stdout`.
         let _ = pipe.file.set_permissions(Permissions::from_mode(0o666));
         #[cfg(target_os = "linux")]
         let _ = rustix::pipe::fcntl_setpipe_size(&pipe.file, PIPE_SIZE);
@@ -128,7 +130,8 @@ pub struct Spool {
     file: Option<Overflow>,
 }
 
-/// The temporary file has no name where `/proc` can reopen it, so that even a kill leaves nothing behind.
+/// The temporary file for long output. Where `/proc` can reopen the file, it is unlinked at once, so that
+/// nothing is left behind even if `grade` is killed.
 struct Overflow {
     file: File,
     path: PathBuf,
@@ -175,7 +178,7 @@ impl Write for Spool {
     }
 }
 
-/// What a program wrote. `content` can be read for as long as this lives.
+/// What a program wrote. `content` may be a temporary file, which lasts only as long as this value.
 pub struct Output {
     pub content: Content,
     _file: Option<Overflow>,

@@ -7,13 +7,13 @@ use crate::sandbox::outcome::{End, Outcome};
 use rustix::event::{PollFd, PollFlags};
 use std::time::Duration;
 
-/// One way to feed runs and to use their output. Each has a file beside this one.
+/// One way to feed input to runs and to use their output. Each implementation has a file in this folder.
 pub trait Conversation {
     /// Called whenever something may have happened, and once more after the last run has ended.
     /// `is_woken` says which of `wakers` are ready.
     fn take_turn(&mut self, monitors: &mut [Monitor], is_woken: &[bool]) -> Result<()>;
 
-    /// Descriptors of its own, for which the loop should wake.
+    /// The conversation's own descriptors. The loop wakes when any of them is ready.
     fn wakers(&self) -> Vec<PollFd<'_>> {
         Vec::new()
     }
@@ -22,7 +22,7 @@ pub trait Conversation {
         Pause::UntilNeeded
     }
 
-    /// Called when the run at this place has just been measured.
+    /// Called when the run at index `place` of `monitors` has just been measured.
     fn after_tick(&mut self, _place: usize, _monitors: &mut [Monitor]) {}
 }
 

@@ -14,17 +14,20 @@ use std::collections::VecDeque;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
-/// For each so many words that a program has read in a row without printing, one more is sent at a time.
+/// Each time a program has read this many more words without printing, we send one more word at a time. That
+/// keeps a long input from being slow.
 const SILENT_WORDS: usize = 50;
-/// A terminal drops what a line has beyond about twice this.
+/// The most bytes typed before a line is flushed to the program. A terminal drops whatever a line has beyond
+/// about twice this length.
 const MAX_UNSENT_BYTES: usize = 500;
 const PAUSE: Duration = Duration::from_micros(200);
-/// One look could fall between two threads' turns.
+/// How many checks in a row must find the program waiting before we type. A single check could fall just as
+/// one thread hands over to another.
 const QUIET_LOOKS: u32 = 2;
 
 pub struct TypedRun {
     pub outcome: Outcome,
-    /// What it printed before each read, and last what it printed after them all.
+    /// What the program printed before each read. The last piece is what it printed after its last read.
     pub pieces: Vec<Vec<u8>>,
 }
 
@@ -88,7 +91,7 @@ impl Conversation for Typist<'_> {
         let is_quiet = is_waiting && monitor.printed.is_empty() && monitor.fresh_stderr.is_empty();
         self.piece.append(&mut monitor.printed);
         self.quiet_looks = if is_quiet { self.quiet_looks + 1 } else { 0 };
-        // The time in which the program waits for us is not its own.
+        // Time that the program spends waiting for us to type does not count as its wall time.
         let since_last_look = std::mem::replace(&mut self.last_look, Instant::now()).elapsed();
         if is_waiting && !self.has_sent_end {
             monitor.excused += since_last_look;
@@ -123,7 +126,8 @@ impl Typist<'_> {
     }
 }
 
-/// Each word has the space or the line's end that follows it. The last ones come singly, so that a last prompt is seen.
+/// Takes up to `count` words, each with the space or line end that follows it. It takes at most half of those
+/// left, rounded up, so the last words come one by one and a final prompt is seen.
 fn take_words<'a>(input: &mut &'a [u8], count: usize) -> Option<&'a [u8]> {
     let is_same_word = |before: &u8, after: &u8| {
         *before != b'\n' && (!before.is_ascii_whitespace() || after.is_ascii_whitespace())
@@ -132,7 +136,8 @@ fn take_words<'a>(input: &mut &'a [u8], count: usize) -> Option<&'a [u8]> {
     input.split_off(..lengths.iter().take(lengths.len().div_ceil(2)).sum()).filter(|words| !words.is_empty())
 }
 
-/// After text, the key for the end of input only hands over the part of a line that has been typed.
+/// The keys that type these bytes. Ctrl-D follows each part that has no line end: after text, that key does
+/// not end the input, but hands the program what has been typed so far.
 fn keys_for(word: &[u8]) -> impl Iterator<Item = u8> {
     let parts = word.split_inclusive(|&byte| byte == b'\n').flat_map(|line| line.chunks(MAX_UNSENT_BYTES));
     parts.flat_map(|part| part.iter().copied().chain((!part.ends_with(b"\n")).then_some(END_OF_INPUT)))

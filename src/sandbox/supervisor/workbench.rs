@@ -1,4 +1,5 @@
-//! Several runs in one instance. Their working folders have the same path, which a build may write into its product.
+//! Several runs in one instance, so that their working folders have the same path. That matters because a
+//! build may write the path into its product.
 
 use super::pool::Lease;
 use super::stepped::{self, OnLine, Step};
@@ -9,7 +10,7 @@ use crate::error::Result;
 use crate::sandbox::command::{Command, ResourceLimits};
 use crate::sandbox::outcome::Outcome;
 
-/// All its commands have the same role. Each starts in a fresh folder.
+/// All the commands run on one workbench must have the same role. Each starts in a fresh working folder.
 pub struct Workbench<'a> {
     sandbox: &'a Sandbox,
     lease: Option<Lease<'a>>,
@@ -32,7 +33,8 @@ impl<'a> Workbench<'a> {
         Ok((outcome, stdout, workdir))
     }
 
-    /// Returns the step in which the run ended, and the whole run's stderr. `first` holds until `on_line` begins a step.
+    /// Returns the step in which the run ended, and the whole run's stderr. The limits in `first` apply until
+    /// `on_line` begins a new step.
     pub fn run_in_steps(
         &mut self,
         command: &Command,

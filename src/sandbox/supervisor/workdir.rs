@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 40;
 pub struct Workdir(pub(super) OwnedFd);
 
 impl Workdir {
-    /// Everything is open to all, since under root the program runs as another user.
+    /// Copies a file in. Files and folders get mode 777, since under root the program runs as another user.
     pub(super) fn stage(&self, name: &str, content: &Content) -> io::Result<()> {
         let everyone = Mode::from_raw_mode(0o777);
         for (end, _) in name.match_indices('/') {

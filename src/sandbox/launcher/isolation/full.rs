@@ -18,11 +18,11 @@ pub struct Full {
 
 impl Full {
     pub fn new(scratch: &Path) -> Result<Self> {
-        // `kill_all` would otherwise reach every process of the user.
+        // Outside a pid namespace of its own, `kill_all` would reach every process of the user.
         if rustix::process::getpid() != Pid::INIT {
             return Err(Error::judge("the reaper is not in a pid namespace of its own"));
         }
-        // From Linux 5.14 the limit counts only the tasks in this user namespace.
+        // From Linux 5.14, `RLIMIT_NPROC` counts only the tasks in this user namespace.
         let task_limit = if kernel_version() >= (5, 14) { TASK_CAP } else { shared_task_limit() };
         let filesystem = Filesystem::new(scratch)?;
         seccomp::install_allow_list(Tier::Full)?;
@@ -38,8 +38,8 @@ impl Isolation for Full {
         Ok(self.filesystem.inside(WORK))
     }
 
-    /// The reaper keeps the host's tree, to mount from. A program cannot get back to it: it has no
-    /// capabilities and no descriptor outside, and may not inspect the reaper, which has both.
+    /// The reaper keeps the host's file tree, to mount from. A program cannot get back to that tree: it has
+    /// no capabilities and no descriptor outside, and may not inspect the reaper, which has both.
     fn enter(&self) -> Result<()> {
         rustix::process::chroot(&self.filesystem.root).or_judge("enter the sandbox")?;
         namespaces::leave_root()?;
@@ -55,7 +55,8 @@ impl Isolation for Full {
     }
 
     fn kill_all(&self, _leader: Pid) {
-        // SAFETY: `kill` takes no pointers. From pid 1, as `new` checked, -1 means this namespace.
+        // SAFETY: `kill` takes no pointers. `new` checked that we are pid 1, so the target -1 means only the
+        // processes in this namespace.
         unsafe { libc::kill(-1, libc::SIGKILL) };
     }
 }

@@ -32,7 +32,7 @@ pub trait Isolation {
     /// The writable folders, as a run sees them.
     fn folders(&self) -> WritableFolders;
 
-    /// The `RLIMIT_NPROC` for a run, where one is of use.
+    /// The `RLIMIT_NPROC` for a run, or `None` if the tier sets no such limit.
     fn task_limit(&self) -> Option<u64> {
         None
     }

@@ -16,7 +16,8 @@ use std::path::{Path, PathBuf};
 
 const NEWEST: ABI = ABI::V6;
 
-/// What runtimes read to size themselves. The rest of `/proc` would show other command lines.
+/// Files that runtimes read to learn the machine's cores and memory. The rest of `/proc` would show the
+/// command lines of other processes.
 const MACHINE_FACTS: [&str; 6] = [
     "/proc/self",
     "/proc/cpuinfo",
@@ -68,9 +69,10 @@ fn rule(path: &Path, access: BitFlags<AccessFs>) -> Option<PathBeneath<PathFd>> 
     Some(PathBeneath::new(PathFd::new(path).ok()?, access))
 }
 
-/// Landlock can only grant, so a folder with a secret in it is replaced by its other entries.
+/// Landlock can grant access but not deny it. So a folder with a secret in it is not granted whole: each of
+/// its other entries is granted instead.
 fn grant_around(path: PathBuf, secrets: &[PathBuf], readable: &mut Vec<PathBuf>) {
-    // What a link leads to is granted, or not, under its own name.
+    // A link is skipped. Its target is granted, or not, under the target's own path.
     if secrets.contains(&path) || path.symlink_metadata().map_or(true, |metadata| metadata.is_symlink()) {
         return;
     }

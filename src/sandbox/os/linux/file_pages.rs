@@ -1,18 +1,19 @@
-//! A program's reported peak memory starts from the size of the process that became it. That is
-//! mostly the reaper's code, which is therefore dropped just before `exec`.
+//! The peak memory that Linux reports for a program includes the size of its process before `exec`. That size
+//! is mostly the reaper's code, so those pages are dropped just before `exec`.
 
 use std::ffi::c_char;
 use std::fs::{self, File};
 use std::os::fd::AsRawFd;
 use std::sync::LazyLock;
 
-/// The reaper must initialise it, since a program's confined process may not read its own memory map.
+/// The reaper must initialise this value, since a confined process may not read its own memory map.
 pub static FILE_PAGES: LazyLock<FilePages> = LazyLock::new(FilePages::find);
 
 pub struct FilePages {
     /// The start and length of each mapping that is only a view of a file.
     mappings: Vec<(usize, usize)>,
-    /// Opened beforehand, since a confined process may not.
+    /// `/proc/self/clear_refs`, which resets the peak. A confined process may not open it,
+    /// so the reaper does.
     peak_reset: Option<File>,
 }
 
@@ -29,7 +30,8 @@ impl FilePages {
                 _ => {}
             }
         }
-        // Running on in dropped code would bring back its neighbours too, up to megabytes of them.
+        // The code that runs after the drop keeps its pages. Faulting them back in would load the
+        // neighbouring pages too, up to megabytes of them.
         let page = rustix::param::page_size();
         let needed = [Self::drop_and_exec as *const (), libc::syscall as *const ()];
         for kept in needed.map(|code| code.addr() & !(page - 1)) {
@@ -42,13 +44,13 @@ impl FilePages {
         FilePages { mappings, peak_reset }
     }
 
-    /// Drops the pages, starts the peak anew and calls `execve`. Returns only if that fails.
+    /// Drops the pages, resets the peak memory and calls `execve`. Returns only if `execve` fails.
     ///
     /// # Safety
     /// `argv` and `variables` are null-ended lists of C strings.
     #[inline(never)]
     pub unsafe fn drop_and_exec(&self, argv: *const *const c_char, variables: *const *const c_char) {
-        // On the stack, since reading a constant would bring pages back.
+        // The byte to write is kept on the stack, since reading a constant would bring dropped pages back.
         let (reset, order) =
             (self.peak_reset.as_ref().map_or(-1, File::as_raw_fd), std::hint::black_box(b'5'));
         // SAFETY: these mappings cannot be written and never were, so a dropped page is only read

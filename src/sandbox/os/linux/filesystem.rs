@@ -26,7 +26,7 @@ const INERT: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 pub struct Filesystem {
     pub root: PathBuf,
     host_mounts: Vec<PathBuf>,
-    /// The view that is mounted now, and how it looked before any run.
+    /// The view that is mounted, and the tree's fingerprint from before any run used it.
     built: Option<(View, Vec<i64>)>,
 }
 
@@ -48,7 +48,8 @@ impl Filesystem {
 
     /// Keeps the tree if the last run left it untouched, and else builds it anew.
     pub fn show(&mut self, view: View) -> Result<()> {
-        // The folders that lead to a toolchain beneath /tmp are writable and not in the fingerprint.
+        // If a toolchain lies beneath /tmp, a run can write to the folders that lead to it. The fingerprint
+        // would miss that, so such a tree is never reused.
         let traceable = !view.visible.iter().any(|path| WRITABLE.iter().any(|w| path.starts_with(w)));
         if let Some((shown, untouched)) = &self.built {
             if *shown == view && traceable && self.fingerprint().is_ok_and(|now| now == *untouched) {
@@ -62,7 +63,7 @@ impl Filesystem {
         Ok(())
     }
 
-    /// Changes with anything that a program can do to the writable folders.
+    /// Numbers that change whenever a program does anything to the writable folders.
     fn fingerprint(&self) -> io::Result<Vec<i64>> {
         let mut facts = vec![rustix::fs::statvfs(&self.root)?.f_ffree as i64];
         for folder in WRITABLE {
@@ -109,7 +110,7 @@ impl Filesystem {
         for folder in WRITABLE.map(|folder| self.inside(folder)) {
             fs::create_dir_all(&folder)?;
             fs::set_permissions(&folder, Permissions::from_mode(0o777))?;
-            // As a mount of its own it stays writable when the root is made read-only.
+            // As a mount of its own, the folder stays writable when the root is made read-only.
             mount::mount_bind(&folder, &folder)?;
         }
         for device in DEVICES {

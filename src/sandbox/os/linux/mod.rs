@@ -21,7 +21,7 @@ pub fn tune_reaper() -> Result<()> {
     rustix::process::set_child_subreaper(reaper).or_judge("adopt orphaned processes")
 }
 
-/// With `no_new_privs`, which the seccomp filter set, not even root regains these through `exec`.
+/// Not even root regains capabilities through `exec`, since the seccomp filter has set `no_new_privs`.
 pub fn drop_capabilities() -> Result<()> {
     let none = CapabilitySet::empty();
     let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
@@ -45,8 +45,8 @@ fn tasks_of_user() -> u64 {
     tasks.filter(|folder| folder.uid() == user).map(|folder| folder.nlink().saturating_sub(2)).sum()
 }
 
-/// An `RLIMIT_NPROC` for where all of the user's processes count towards it. It is only a backstop,
-/// far above the limit that sampling enforces, so that a fork bomb is stopped before it can make
+/// The `RLIMIT_NPROC` to use where all of the user's processes count towards that limit. It is only a
+/// backstop, far above the limit that sampling enforces, so that a fork bomb is stopped before it can make
 /// another instance's `fork` fail.
 pub fn shared_task_limit() -> u64 {
     tasks_of_user() + 16 * MAX_TASKS

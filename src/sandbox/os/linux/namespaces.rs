@@ -4,8 +4,8 @@ use crate::error::{Context, Result};
 use rustix::process::{Gid, Pid, Uid, geteuid};
 use std::{fs, io};
 
-/// Under root, programs run as this user: the kernel trusts uid 0 with `/proc/sys` and exempts it
-/// from the process limit, even without capabilities.
+/// When `grade` runs as root, programs run as this user. The kernel trusts uid 0 with `/proc/sys` and exempts
+/// it from the process limit, even without capabilities.
 const NOBODY: u32 = 65534;
 
 /// Like `fork`, with the child as pid 1 of new namespaces.
@@ -23,7 +23,8 @@ pub fn fork_into_new() -> Result<Option<Pid>> {
     }
 }
 
-/// Called from outside, while the child waits.
+/// Writes the child's user and group maps. The keeper calls this from outside the
+/// namespaces, while the child waits.
 pub fn map_ids(child: Pid) -> Result<()> {
     let write = |file: &str, text: String| {
         fs::write(format!("/proc/{}/{file}", child.as_raw_nonzero()), text)

@@ -1,7 +1,7 @@
 //! Which system calls a run may make.
 //!
-//! It is an allow-list, and anything else fails with `ENOSYS`. That covers network sockets, keyrings,
-//! io_uring, System V IPC, POSIX queues, `ptrace`, `memfd_create`, `clone3`, the x32 numbers and
+//! The filter is an allow-list, and any other call fails with `ENOSYS`. That covers network sockets,
+//! keyrings, io_uring, System V IPC, POSIX queues, `ptrace`, `memfd_create`, `clone3`, the x32 numbers and
 //! whatever a later kernel adds. A call through a foreign ABI kills the process.
 
 use crate::error::{Error, Result};
@@ -48,7 +48,8 @@ const ALLOWED: &[c_long] = &[
     // Identity and the machine
     SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups,
     SYS_capget, SYS_uname, SYS_sysinfo, SYS_getrandom,
-    // The reaper's own work. These need capabilities, which a program lacks, or only confine it more.
+    // Calls that the reaper makes. Each needs capabilities, which a program lacks, or only
+    // confines its caller further.
     SYS_mount, SYS_umount2, SYS_chroot, SYS_setgroups, SYS_setresuid, SYS_setresgid, SYS_capset,
     SYS_seccomp, SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self,
 ];
@@ -74,7 +75,7 @@ mod arch {
     pub const OPENERS: &[(c_long, u8)] = &[(SYS_openat, 2), (SYS_open, 1)];
 }
 
-/// The generic table, as on arm64. `libc` lacks some of these numbers for it.
+/// The kernel's generic table of system calls, which arm64 uses. `libc` lacks some of its numbers.
 #[cfg(not(target_arch = "x86_64"))]
 mod arch {
     use libc::c_long;
@@ -92,7 +93,8 @@ use arch::*;
 
 /// An argument's position, and a test of its lower 32 bits.
 type ArgumentTest = (u8, SeccompCmpOp, u64);
-/// A call matches if all the tests of any one row hold, or if it has no rows.
+/// For each system call, rows of tests on its arguments. A call matches if all the tests of any one row hold,
+/// or if it has no rows.
 type Calls = BTreeMap<c_long, Vec<Vec<ArgumentTest>>>;
 
 fn always<'a>(calls: impl IntoIterator<Item = &'a c_long>) -> Calls {
@@ -108,13 +110,14 @@ fn masked(argument: u8, mask: c_int, values: &[c_int]) -> Vec<Vec<ArgumentTest>>
     values.iter().map(row).collect()
 }
 
-/// Installed once, in the reaper, for both tiers.
+/// The allow-list is installed once, in the reaper, for both the full and the restricted tier.
 #[allow(clippy::unnecessary_cast, reason = "the type of an ioctl number depends on the C library")]
 pub fn install_allow_list(tier: Tier) -> Result<()> {
     let mut calls = always([ALLOWED, OLDER_CALLS, FILE_ATTRIBUTES, OLDER_FILE_ATTRIBUTES].concat().iter());
-    // A new user namespace would allow a new tmpfs of any size. The others need capabilities.
+    // A new user namespace would let a program mount a tmpfs of any size. Other kinds of
+    // namespace need capabilities.
     calls.insert(SYS_clone, masked(0, CLONE_NEWUSER, &[0]));
-    // A datagram pair could still send to any named socket.
+    // Datagram socket pairs are refused, since a datagram socket can still send to any named socket.
     calls.insert(SYS_socketpair, masked(1, 0xf, &[SOCK_STREAM, SOCK_SEQPACKET]));
     // Some process pools listen on a named socket. Only the full tier has a
     // file tree and a network namespace of its own, which keep other programs' sockets out of reach.
@@ -124,12 +127,14 @@ pub fn install_allow_list(tier: Tier) -> Result<()> {
         calls.insert(SYS_socket, local_stream);
         calls.extend(always(&[SYS_bind, SYS_listen, SYS_accept, SYS_accept4, SYS_connect]));
     }
-    // These are allowed only on the calling process, since processes of one user may otherwise change each other's.
+    // These two calls may target only the caller. A process could otherwise change the limits or the affinity
+    // of any other process of the same user.
     calls.insert(SYS_prlimit64, one_of(0, &[0]));
     calls.insert(SYS_sched_setaffinity, one_of(0, &[0]));
-    // Other modes reserve disk space past the limit on a file's size.
+    // Only mode 0 of `fallocate` is allowed. Other modes reserve disk space past the limit on a file's size.
     calls.insert(SYS_fallocate, one_of(1, &[0]));
-    // Some runtimes give up unless they may set a thread's priority, so these seem to work.
+    // Some runtimes give up unless they may set a thread's priority, so these calls report
+    // success and do nothing.
     let pretended = [SYS_sched_setscheduler, SYS_sched_setparam];
     install(always(&pretended), SeccompAction::Errno(0), SeccompAction::Allow)?;
     calls.extend(always(&pretended));
@@ -141,7 +146,7 @@ pub fn install_allow_list(tier: Tier) -> Result<()> {
 /// Installed in each program of the restricted tier, on top of the allow-list.
 pub fn install_restricted(role: Role, landlock_scopes_signals: bool) -> Result<()> {
     const F_SETOWN_EX: u64 = 15;
-    // Everything stays in one process group, which a single signal ends.
+    // These calls are ignored so that the whole run stays in one process group, which a single signal ends.
     let mut ignored = always(&[SYS_setsid, SYS_setpgid]);
     let mut refused = Calls::new();
     // Build tools set modes and times on their own output, and some give up if they cannot.
@@ -155,7 +160,8 @@ pub fn install_restricted(role: Role, landlock_scopes_signals: bool) -> Result<(
         let own = std::process::id();
         let others = [own, own.wrapping_neg(), 0].map(|id| (0, SeccompCmpOp::Ne, u64::from(id)));
         refused.extend([SYS_kill, SYS_tgkill, SYS_tkill].map(|call| (call, vec![others.to_vec()])));
-        // A descriptor's owner is sent a signal when it becomes ready.
+        // A descriptor's owner is sent a signal when the descriptor is ready, so setting an owner would be
+        // another way to signal any process.
         refused.insert(SYS_fcntl, one_of(1, &[F_SETOWN as u64, F_SETOWN_EX]));
     }
     install(ignored, SeccompAction::Errno(0), SeccompAction::Allow)?;

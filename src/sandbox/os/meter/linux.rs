@@ -16,7 +16,7 @@ const EXITING: u64 = 0x4;
 #[derive(Clone, Copy)]
 struct Stat {
     active: bool,
-    /// In a wait that signals do not end, as the caller of `vfork` is.
+    /// The process is in a wait that signals do not end, as the caller of `vfork` is.
     is_suspended: bool,
     parent: i32,
     flags: u64,
@@ -27,8 +27,8 @@ struct Stat {
 }
 
 impl Stat {
-    /// The child of a `vfork` shares its parent's memory, and that memory must not count twice. It may have touched more
-    /// pages between our looks at the two.
+    /// The child of a `vfork` shares its parent's memory, which must not count twice. Their resident sizes
+    /// may still differ, if the child touched more pages between our readings of the two.
     fn borrows_memory_of(&self, parent: &Stat) -> bool {
         self.flags & FORKED_WITHOUT_EXEC != 0
             && self.mapped == parent.mapped
@@ -61,14 +61,16 @@ pub(super) fn sample(MeterScope { reaper, every_thread, rough_memory, .. }: Mete
         pending.extend(children_of(pid, &threads).into_iter().map(|child| (child, Some(stat))));
     }
     sample.memory = resident.iter().map(|&(_, bytes)| bytes).sum();
-    // Forked processes share pages. Dividing those up is slow, so it is done only if it matters.
+    // Forked processes share pages, so the sum may be too high. Dividing shared pages between them is slow,
+    // so it is done only if the sum is over `rough_memory`.
     if resident.len() > 1 && sample.memory > rough_memory {
         sample.memory = resident.iter().map(|&(pid, _)| proportional_size(pid)).sum();
     }
     sample
 }
 
-/// Whether no thread beneath `reaper` wants a core, and one waits for something other than time or another thread.
+/// Whether the run seems to be blocked on a read: no thread beneath `reaper` wants a core, and at least one
+/// waits for something other than a timer, another thread or a child.
 pub fn is_waiting_for_input(reaper: i32) -> bool {
     let (mut pending, mut may_be_reading) = (children(reaper), false);
     while let Some(pid) = pending.pop() {
@@ -84,7 +86,8 @@ pub fn is_waiting_for_input(reaper: i32) -> bool {
     may_be_reading
 }
 
-/// It is exact only for a process with one thread.
+/// The children of a process's first thread. The list is sure to be complete only if the
+/// process has one thread.
 pub fn children(pid: i32) -> Vec<i32> {
     children_of(pid, &[pid])
 }
@@ -111,7 +114,7 @@ fn ids_in(folder: &str) -> impl Iterator<Item = i32> + use<> {
 }
 
 fn stat(pid: impl std::fmt::Display) -> Option<Stat> {
-    // The name in brackets is the program's to choose: any bytes, brackets included.
+    // The process name, in brackets, is the program's to choose. It may hold any bytes, brackets included.
     let bytes = fs::read(format!("/proc/{pid}/stat")).ok()?;
     let text = String::from_utf8_lossy(&bytes);
     let fields: Vec<&str> = text.rsplit_once(") ")?.1.split(' ').collect();
@@ -142,7 +145,8 @@ pub fn own_busy_time() -> Duration {
     schedule("thread-self").map_or(Duration::ZERO, |(ran, waited)| ran + waited)
 }
 
-/// A program can make its map unreadable, and then its shared pages count in full.
+/// A process's memory, with each shared page divided among the processes that share it. A program can make
+/// its memory map unreadable, and then its shared pages count in full.
 fn proportional_size(pid: i32) -> u64 {
     let shares = counter(Path::new(&format!("/proc/{pid}/smaps_rollup")), "Pss:");
     shares.map(|kb| kb << 10).or_else(|| Some(stat(pid)?.resident)).unwrap_or(0)

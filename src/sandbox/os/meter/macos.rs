@@ -21,7 +21,7 @@ pub(super) fn sample(MeterScope { reaper, .. }: MeterScope) -> MeterReading {
     sample
 }
 
-/// The system does not tell a sleep from a read.
+/// macOS does not tell a sleep from a read, so any idle run counts as waiting for input.
 pub fn is_waiting_for_input(reaper: i32) -> bool {
     let sample = sample(MeterScope { reaper, every_thread: true, rough_memory: 0, counts_memory: false });
     sample.tasks > 0 && !sample.active

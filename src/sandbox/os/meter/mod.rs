@@ -18,7 +18,7 @@ pub use system::is_waiting_for_input;
 use std::collections::HashMap;
 use std::time::Duration;
 
-/// One look at the tree. The times are running totals, by process or thread id.
+/// One sample of the process tree. The times are running totals, by process or thread id.
 #[derive(Default)]
 struct MeterReading {
     cpu: Vec<(i32, Duration)>,
@@ -28,21 +28,22 @@ struct MeterReading {
     active: bool,
 }
 
-/// What to look at. Threads and shared pages are slow to go through, so they are left out where
-/// they cannot matter.
+/// What a sample covers. Threads and shared pages are slow to go through, so they are left
+/// out where they cannot matter.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub struct MeterScope {
     /// Every descendant of this process counts.
     pub reaper: i32,
-    /// Otherwise only each process's first thread is asked for its waits and its children.
+    /// If false, only each process's first thread is asked for its waiting time and its children.
     pub every_thread: bool,
-    /// Up to this much, pages that processes share may count for each of them.
+    /// While total memory is at most this many bytes, a shared page may count once for each
+    /// process that has it.
     pub rough_memory: u64,
     pub counts_memory: bool,
 }
 
-/// Totals over all samples, so that what has since exited still counts.
+/// Totals over all samples, so that processes and threads that have since exited still count.
 #[derive(Default)]
 pub struct Meter {
     cpu: HashMap<i32, Duration>,
