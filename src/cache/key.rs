@@ -19,21 +19,23 @@ pub enum Key<'a> {
     ToolchainVersion { toolchain: Digest, sandbox: &'a str },
     /// The folder of a precompiled header or the like, made from `text`.
     Shortcut { toolchain: Digest, text: &'a str },
-    /// Whether a compile has done without that folder before.
+    /// Whether an earlier compile wanted that `Shortcut` folder and found it missing.
     ShortcutWasMissed { toolchain: Digest, text: &'a str },
-    /// The files' times when a large folder was last checked.
+    /// A digest of the sizes and times of a large folder's files, from when its contents were last checked.
     FolderStamps { folder: Digest },
     /// The folder of a zipped or built-in problem.
     Package { content: Digest },
-    /// A built program. An unconfined compiler could have read the answers, so the sandbox counts.
+    /// A built program. The sandbox tier is in the key, since an unconfined compiler could
+    /// have read the answers.
     Program { toolchain: Digest, flags: &'a str, files: Digest, sandbox: &'a str },
     /// The input that a generator and its arguments, or a declaration and a seed, make.
     GeneratedInput { recipe: Digest },
-    /// The answer that the generator wrote beside that input, if any.
+    /// The answer, if any, that a generator wrote beside its `GeneratedInput`.
     GeneratedAnswer { recipe: Digest },
-    /// Whether a second run made that same input.
+    /// Whether a second run of the recipe made the same input.
     IsReproducible { recipe: Digest, input: Digest },
-    /// The reference's answer. `driver` is its build, where the problem adds files to it.
+    /// The reference solution's answer to a test. `driver` identifies the built program, if the problem adds
+    /// its own files or flags to the build.
     Answer { reference: Digest, driver: Option<Digest>, test: Digest, checking: Digest },
     /// The SHA-256 of a file.
     Sha256 { file: Digest },
@@ -41,7 +43,8 @@ pub enum Key<'a> {
     ValidInputs { problem: &'a str, validators: Digest },
     /// What the checker made of one output.
     CheckResult { checking: Digest, test: Digest, output: Digest },
-    /// A program's runs, by test. Each records its time limit. Messages hold the file's name.
+    /// A program's runs, by test. Each run records its own time limit. The source file's name is in the key
+    /// because it appears in the stored messages.
     TestRuns {
         problem: &'a str,
         program: Digest,
@@ -49,9 +52,11 @@ pub enum Key<'a> {
         checking: Digest,
         memory_limit: u64,
     },
-    /// The declaration guessed from inputs or, with `validators`, the correction of a guess.
+    /// The input declaration that was guessed from a problem's inputs. With `validators`, the value is a
+    /// guess after the validators have corrected it.
     Guess { inputs: Digest, validators: Option<Digest> },
-    /// What a framework reported of one test file. `run` covers the teacher's files, the settings and the limits.
+    /// What a framework reported of one test file. `run` covers the teacher's files, the settings
+    /// and the limits.
     TestFileRun { program: Digest, run: Digest },
     /// What a program prints before each read of one test.
     TypedOutput { program: Digest, test: Digest },
@@ -59,9 +64,9 @@ pub enum Key<'a> {
     Crash { source: Digest, problem: Digest },
     /// What one check found in a program.
     CheckFinding { source: Digest, problem: Digest, rule: Digest },
-    /// What a hunt for a student found.
+    /// The failing input, if any, that a hunt found for a student's program.
     Counterexample { source: Digest, problem: Digest, budget: Duration },
-    /// A worker's judgement. It records the worker's toolchain.
+    /// A cluster worker's judgement. The worker's toolchain is recorded in the value, not in the key.
     RemoteJudgement { problem: Digest, job: Digest },
 }
 
@@ -76,7 +81,7 @@ pub enum Section {
 }
 
 impl Key<'_> {
-    /// It includes our build, since another may do the same work differently.
+    /// The digest includes the build of `grade`, since another build may do the same work differently.
     pub fn digest(&self) -> Digest {
         Digest::of(&(BUILD, self))
     }

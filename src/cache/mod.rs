@@ -29,18 +29,18 @@ use upkeep::{FILES, FOLDERS, Lease};
 pub struct Cache {
     location: PathBuf,
     pub root: PathBuf,
-    /// Earlier jobs' builds and runs are not reused.
+    /// Whether builds and runs from earlier jobs are ignored, as `--fresh` asks.
     pub is_fresh: bool,
     written: Mutex<HashSet<Digest>>,
-    /// There is none if the usual place cannot be used.
+    /// The lease on the usual cache folder, or `None` if that folder cannot be used.
     usual: Option<Lease>,
-    /// Takes what is written from the moment that the usual place fails.
+    /// A temporary cache folder. It is made if the usual folder fails, and takes all writes from then on.
     temporary: OnceLock<Result<(Lease, TempDir)>>,
     warn: Box<dyn Fn(Message) + Send + Sync>,
 }
 
 impl Cache {
-    /// `warn` is told if the cache has to be done without.
+    /// `warn` is called if the usual cache folder cannot be used and a temporary one takes its place.
     pub fn open(
         home: &CacheHome,
         is_fresh: bool,
@@ -69,7 +69,7 @@ impl Cache {
         self.temporary.get_or_init(begin).as_ref().map(drop).map_err(Clone::clone)
     }
 
-    /// Where entries may be. New ones go to the first.
+    /// The cache folders in which an entry may be. New entries go to the first.
     fn places(&self) -> impl Iterator<Item = &Lease> {
         let temporary = self.temporary.get().into_iter().flatten().map(|(lock, _)| lock);
         temporary.chain(&self.usual)
@@ -79,7 +79,8 @@ impl Cache {
         self.places().next().expect("opening fails unless there is a place")
     }
 
-    /// Does work that fills drafts. If the cache's disk is full, it is done again in a temporary folder.
+    /// Runs `work`, which writes drafts. If the cache's disk is full, `work` is run again
+    /// in a temporary folder.
     pub fn with_room<T>(&self, work: impl Fn() -> Result<T>) -> Result<T> {
         let is_in_usual_place = self.temporary.get().is_none();
         match work() {
@@ -131,7 +132,8 @@ impl Cache {
         self.places().map(move |place| place.root.join(&section).join(name.to_string()))
     }
 
-    /// Where a file or a folder may be. Each place is held before it is given, so that trimming cannot take what is found there.
+    /// The paths at which a cached file or folder may be. Each is marked as in use before it is returned, so
+    /// that trimming cannot remove what the caller finds there.
     fn held_paths(&self, section: &'static str, name: Digest) -> impl Iterator<Item = PathBuf> {
         self.places().map(move |place| {
             let path = place.root.join(section).join(name.to_string());
@@ -140,7 +142,7 @@ impl Cache {
         })
     }
 
-    /// The place that a draft was made in, which may no longer take new ones.
+    /// The cache folder in which a draft was made. New drafts may have moved to the temporary folder since.
     fn place_of(&self, draft: &Path) -> &Lease {
         self.places().find(|place| draft.starts_with(&place.root)).unwrap_or(self.writable())
     }
@@ -175,7 +177,8 @@ impl Cache {
         self.writing(NamedTempFile::new_in(&self.writable().drafts))
     }
 
-    /// A sound file that is there already stays, since a run may be watching it for changes.
+    /// Stores a draft under its digest. An undamaged copy that is there already is not replaced, since a run
+    /// may be watching it for changes.
     pub fn keep_file(&self, draft: TempPath) -> Result<(Digest, PathBuf)> {
         let digest = self.writing(Digest::of_file(&draft))?;
         let place = self.place_of(&draft);
@@ -188,7 +191,8 @@ impl Cache {
         Ok((digest, self.writing(path)?))
     }
 
-    /// `open` may be called twice.
+    /// Stores the bytes that `open` gives. `open` is called a second time if the cache's
+    /// disk turns out to be full.
     pub fn put_file<R: Read>(&self, open: impl Fn() -> io::Result<R>) -> Result<(Digest, PathBuf)> {
         self.with_room(|| {
             let mut draft = self.draft_file()?;
@@ -201,7 +205,7 @@ impl Cache {
         self.held_paths(FOLDERS, digest).find(|path| Digest::of_folder(path).ok() == Some(digest))
     }
 
-    /// As `folder`, but it is read through only if a file in it has been written since it last was.
+    /// As `folder`, but the contents are hashed again only if a file has been written since the last check.
     pub fn large_folder(&self, digest: Digest) -> Option<PathBuf> {
         let checked: Option<Digest> = self.record(Key::FolderStamps { folder: digest });
         let unchanged =
@@ -213,7 +217,7 @@ impl Cache {
         self.put_record(Key::FolderStamps { folder: digest }, &Digest::of_stamps(folder));
     }
 
-    /// Whether a folder that the cache gave out still has what it had.
+    /// Whether a folder that the cache gave out still has the contents that its name is the digest of.
     pub fn is_intact(&self, folder: &Path) -> bool {
         Digest::of_folder(folder).is_ok_and(|digest| folder.ends_with(digest.to_string()))
     }

@@ -1,7 +1,8 @@
 //! Where the cache is, and keeping it within its size while jobs use it.
 //!
-//! Each job holds a `Lease`, which says when the job began. Every use of an entry marks it with the time. So an entry
-//! that has not been used since the oldest lease began is in nobody's hands, and can go at any moment.
+//! Each job holds a `Lease`, which says when the job began. Every use of an entry marks it with the time. So
+//! no running job is using an entry that was last used before the oldest lease began, and such an entry can
+//! be removed at any moment.
 
 use super::key::Section;
 use crate::error::{Context, Error, Result};
@@ -23,11 +24,15 @@ const LAYOUT: &str = "v1";
 const DRAFTS: &str = "drafts";
 pub(super) const FILES: &str = "files";
 pub(super) const FOLDERS: &str = "folders";
-/// At the top, each job holds this shared, so that the cache is not cleared under it. In a lease's folder, the job holds it alone.
+/// The name of two lock files. Every job holds a shared lock on the one in the cache's
+/// root, so that the cache is not cleared under it. A job holds an exclusive lock on the
+/// one in its lease's folder, to show that it is alive.
 const LOCK: &str = "lock";
-/// Held shared to mark an entry or to take a lease, and alone to remove an entry.
+/// A lock file. It is locked shared to mark an entry as used or to take a lease, and
+/// exclusively to remove entries.
 const TRIM_LOCK: &str = "trim-lock";
-/// The size of each entry as it was added, so that no job need walk the cache to know its size.
+/// A file that lists the size of each entry as it is added, so that no job need walk the
+/// cache to know its size.
 const TALLY: &str = "tally";
 const MAX_TALLY_BYTES: usize = 256 << 10;
 const LIMIT_VARIABLE: &str = "GRADE_CACHE_LIMIT";
@@ -62,7 +67,7 @@ pub(super) struct Lease {
     pub root: PathBuf,
     pub drafts: PathBuf,
     limit: u64,
-    /// What the job has added since it last looked at the cache's size.
+    /// The bytes that the job has added since it last checked the cache's size.
     growth: AtomicU64,
     _own_lock: File,
     _shared_lock: File,
@@ -105,7 +110,8 @@ impl Lease {
         }
     }
 
-    /// Keeps an entry for as long as this lease lasts. Call it before the entry is checked, since it may just have gone.
+    /// Keeps an entry from being trimmed while this lease lasts. Call it before checking the entry, which
+    /// could otherwise be removed just after the check.
     pub fn hold(&self, entry: &Path) {
         let _no_trimming = hold_off_trimming(&self.root);
         note_use(entry);
@@ -115,7 +121,7 @@ impl Lease {
         let tally = fs::read(self.root.join(TALLY)).unwrap_or_default();
         let sizes = tally.as_chunks().0.iter().map(|size| u64::from_le_bytes(*size));
         if tally.len() > MAX_TALLY_BYTES || sizes.fold(0, u64::saturating_add) > self.limit {
-            // Well below the limit, or the next job would have to do this again.
+            // Trim to well below the limit, or the next job would have to trim again.
             trim(&self.root, self.limit / 5 * 4);
         }
     }
@@ -131,7 +137,7 @@ impl Drop for Lease {
     }
 }
 
-/// The fields are those of the JSON document.
+/// How large the cache is. The field names are the keys of the JSON output.
 #[derive(Serialize)]
 pub struct Usage {
     pub folder: String,
@@ -188,7 +194,8 @@ fn begin_trimming(root: &Path) -> Option<File> {
     open_lock(root, TRIM_LOCK).ok().filter(|lock| lock.lock().is_ok())
 }
 
-/// When the oldest job that is still running began. The drafts of a job that was killed are removed on the way.
+/// When the oldest job that is still running began. The drafts of a job that was killed are removed
+/// on the way.
 fn oldest_lease(root: &Path) -> Option<SystemTime> {
     let start_if_alive = |folder: PathBuf| {
         let lock = File::options()
@@ -220,7 +227,7 @@ struct StoredItem {
     last_use: Option<SystemTime>,
 }
 
-/// The longest unused first.
+/// All the cache's entries, least recently used first.
 fn entries(root: &Path) -> Vec<StoredItem> {
     let entry = |path: PathBuf| StoredItem { size: size_of(&path), last_use: last_use(&path), path };
     let mut entries: Vec<StoredItem> =
@@ -234,7 +241,8 @@ fn last_use(entry: &Path) -> Option<SystemTime> {
     if metadata.is_dir() { metadata.modified() } else { metadata.accessed() }.ok()
 }
 
-/// A file's time of change is watched during a run, and listing a folder moves its time of access.
+/// Marks an entry as used. A file gets a new access time, since its modification time is watched during a
+/// run. A folder gets a new modification time, since merely listing it changes its access time.
 pub(super) fn note_use(entry: &Path) {
     let (times, now) = (FileTimes::new(), SystemTime::now());
     let times = if entry.is_dir() { times.set_modified(now) } else { times.set_accessed(now) };
@@ -243,7 +251,7 @@ pub(super) fn note_use(entry: &Path) {
     let _ = opened.map(|entry| File::from(entry).set_times(times));
 }
 
-/// On the disk.
+/// The bytes that an entry takes on the disk.
 fn size_of(entry: &Path) -> u64 {
     let parts = walkdir::WalkDir::new(entry).follow_root_links(false).into_iter().flatten();
     parts
