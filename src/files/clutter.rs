@@ -31,14 +31,14 @@ pub fn is_in_build_folder(path: &str) -> bool {
     path.rsplit('/').skip(1).any(|folder| lists(BUILD_FOLDERS, folder))
 }
 
-/// For a folder's path within a hand-in.
+/// Whether a folder is clutter, given its path within a hand-in.
 pub fn is_clutter_folder(path: &str) -> bool {
     // Cargo checks every file of a vendored crate, whatever it is called.
     let mut own = path.split('/').take_while(|folder| *folder != "vendor");
     own.any(|folder| is_hidden(folder) && folder != ".cargo" || is_tool_output(folder))
 }
 
-/// For a file's path within a hand-in.
+/// Whether a file is clutter, given its path within a hand-in.
 pub fn is_clutter(path: &str) -> bool {
     let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
     let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);

@@ -23,7 +23,7 @@ impl Content {
         })
     }
 
-    /// From the start, and no more than `max_bytes`.
+    /// Reads at most `max_bytes` from the start.
     pub fn read(&self, max_bytes: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.open()?.take(max_bytes).read_to_end(&mut bytes).map(|_| bytes)

@@ -25,7 +25,7 @@ impl Digest {
         Ok(Digest(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().into()))
     }
 
-    /// Covers names, contents, run bits and where links lead.
+    /// A digest of a folder's file names, contents, executable bits and link targets.
     pub fn of_folder(folder: &Path) -> io::Result<Digest> {
         let mut entries = Vec::new();
         for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
@@ -41,7 +41,7 @@ impl Digest {
         Ok(Digest::of(&entries))
     }
 
-    /// Covers what the file system says of a folder's files, which changes with any write to them.
+    /// A digest of the inodes, sizes and change times of a folder's files. Any write to a file changes it.
     pub fn of_stamps(folder: &Path) -> Digest {
         let entries = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().flatten();
         let stamp = |path: &Path| {
@@ -52,7 +52,8 @@ impl Digest {
         Digest::of(&Vec::from_iter(entries.map(|entry| (stamp(entry.path()), entry.into_path()))))
     }
 
-    /// Of any value. It may differ between builds of `grade`, so it is never stored outside the cache.
+    /// The digest of any hashable value. It may differ between builds of `grade`, so it is never stored
+    /// outside the cache.
     pub fn of(value: &impl Hash) -> Digest {
         let mut hasher = Blake3(blake3::Hasher::new());
         value.hash(&mut hasher);

@@ -17,7 +17,8 @@ use tempfile::TempDir;
 
 const CLASS: UnpackLimits = UnpackLimits { entries: 500_000, megabytes: 8192 };
 const STUDENT: UnpackLimits = UnpackLimits { entries: 50_000, megabytes: 512 };
-/// Stand in a listing for a folder that is empty, and for the contents of one that is not read.
+/// Placeholder names in a listing. `EMPTY` marks an empty folder, and `UNREAD` stands for the contents of a
+/// folder that is not read.
 const EMPTY: &str = ".empty";
 pub const UNREAD: &str = "…";
 const MAX_NESTING: usize = 3;
@@ -31,12 +32,12 @@ struct UnpackLimits {
 
 #[derive(Debug, Clone)]
 pub struct ListedFile {
-    /// With `/` between folders.
+    /// The file's path within the listing, with `/` between folders.
     pub name: String,
     pub size: u64,
-    /// Where its bytes are, or why they cannot be had.
+    /// The path at which the file can be read, or why it cannot be read.
     pub place: Result<PathBuf, Message>,
-    /// Where it leads, if it is a link.
+    /// The link's target, if the file is a link.
     target: Option<PathBuf>,
 }
 
@@ -57,7 +58,7 @@ pub struct HandInFiles {
 /// What a listing's top folder holds.
 #[derive(Clone, Copy, PartialEq)]
 enum ListingKind {
-    /// Its folders are students', whatever they are called.
+    /// Each folder at the top is a student's, even if it has a name such as `build`.
     Class,
     HandIn,
 }
@@ -71,7 +72,8 @@ impl ListingKind {
     }
 }
 
-/// Owns what is unpacked, so it must outlive the items.
+/// Owns the temporary folder that zips are unpacked into, so it must outlive the
+/// `ListedFile`s that it returns.
 pub struct Unpacker {
     folder: TempDir,
     user_files: UserFiles,
@@ -80,7 +82,7 @@ pub struct Unpacker {
 }
 
 impl Unpacker {
-    /// Whatever it lists is hidden from the runs of the job.
+    /// Every path that the unpacker lists is hidden from the job's runs.
     pub fn new(folder: TempDir, user_files: &UserFiles) -> Unpacker {
         Unpacker { folder, user_files: user_files.clone(), entries: 0, bytes: 0 }
     }
@@ -168,7 +170,7 @@ impl Unpacker {
         Ok(opened)
     }
 
-    /// The inner error is the archive's fault.
+    /// The inner error says what is wrong with this archive. The outer error stops the whole listing.
     fn unzip(
         &mut self,
         file: File,

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-/// Holds the list of written files, the lock and files that are not yet in place.
+/// Our own subfolder, which holds the list of written files, the lock, and drafts that are not yet in place.
 pub const OWN_FOLDER: &str = ".grade";
 const WRITTEN_FILES: &str = ".grade/written.json";
 const DRAFTS: &str = ".grade/drafts";
@@ -17,20 +17,22 @@ const FORMAT: u32 = 1;
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 struct WrittenFiles {
     format: u32,
-    /// While files are being replaced, both the old and the new content are ours.
+    /// The digests that we wrote under each name. While files are being replaced, a name
+    /// has both the old and the new digest.
     files: BTreeMap<String, Vec<Digest>>,
 }
 
 pub struct ResultsFolder {
     root: PathBuf,
     written: WrittenFiles,
-    /// In order, and whether each waits among the drafts.
+    /// Each added file in order: its name, its digest, and whether a draft of it waits to
+    /// be moved into place.
     added: Vec<(String, Digest, bool)>,
     _lock: File,
 }
 
 impl ResultsFolder {
-    /// Fails at once if one of `expected` is there and is someone else's.
+    /// Fails at once if a file named in `expected` exists and is not as we wrote it.
     pub fn open(root: &Path, expected: &[&str], user_files: &UserFiles) -> Result<ResultsFolder> {
         let lock =
             fs::create_dir_all(root.join(OWN_FOLDER)).and_then(|()| File::create(root.join(".grade/lock")));
@@ -97,7 +99,8 @@ impl ResultsFolder {
         self.root.join(DRAFTS).join(number.to_string())
     }
 
-    /// Moves all that was added into place, in order, and removes what we wrote before and not now.
+    /// Moves the added files into place, in order. Files that we wrote earlier and did not
+    /// add again are removed.
     pub fn publish(mut self) -> Result<()> {
         let now: BTreeMap<_, _> =
             self.added.iter().map(|(name, digest, _)| (name.clone(), vec![*digest])).collect();

@@ -1,4 +1,4 @@
-//! Text for a spreadsheet, in which a user's words stay words.
+//! Writes text for a spreadsheet, so that nothing a user wrote is run as a formula.
 
 use crate::error::{Error, Result};
 
@@ -10,7 +10,7 @@ pub fn inert(cell: &str) -> String {
     if is_formula && !is_harmless { format!("'{cell}") } else { cell.into() }
 }
 
-/// A terminal that shows the file would obey an escape byte.
+/// Replaces control characters, since a terminal that shows the file would obey an escape byte.
 pub fn without_controls(cell: &str) -> String {
     cell.replace(
         |character: char| character.is_control() && !matches!(character, '\t' | '\n' | '\r'),
@@ -18,7 +18,7 @@ pub fn without_controls(cell: &str) -> String {
     )
 }
 
-/// With CRLF line ends and no BOM.
+/// The rows as CSV text, with this delimiter, CRLF line ends and no BOM.
 pub fn delimited(rows: impl IntoIterator<Item = Vec<String>>, delimiter: u8) -> Result<String> {
     let mut writer = csv::WriterBuilder::new()
         .flexible(true)

@@ -1,11 +1,11 @@
-//! One job's way to the user's files: how their bytes become text, and which of them no run may read.
+//! How one job treats the user's files: how their bytes become text, and which of them no run may read.
 
 use crate::text::encoding::Decoder;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-/// All its clones share one decoder and one set of hidden paths.
+/// All clones of a `UserFiles` share one decoder and one set of hidden paths.
 #[derive(Clone, Default)]
 pub struct UserFiles {
     pub decoder: Arc<Decoder>,
@@ -20,12 +20,14 @@ impl UserFiles {
         UserFiles { decoder: decoder.into(), hidden: Arc::default() }
     }
 
-    /// Whatever loads a problem, a hand-in or a sheet calls this, so that no caller can forget to.
+    /// Keeps every run from reading a path. The code that loads a problem, a hand-in or a sheet calls this
+    /// itself, so that its callers cannot forget to.
     pub fn hide(&self, path: &Path) {
         self.hidden.add(path);
     }
 
-    /// For files that every student has, such as starter code, which a run may need as a library.
+    /// A copy whose `hide` does not affect the job. It is for files that every student has, such as starter
+    /// code, which a run may need as a library.
     pub fn without_hiding(&self) -> UserFiles {
         UserFiles { decoder: self.decoder.clone(), hidden: Arc::default() }
     }

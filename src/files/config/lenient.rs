@@ -27,7 +27,8 @@ fn expected_spelling<'a>(typed: &str, expected: &[&'a str]) -> Option<&'a str> {
 }
 
 impl<'de> Lenient<'de> {
-    /// An error gets this value's place, unless it has that of a value inside.
+    /// Gives an error this value's place in the file, unless the error already has the
+    /// place of a nested value.
     fn visit<T>(self, visit: impl FnOnce(Self) -> Result<T, Mismatch>) -> Result<T, Mismatch> {
         let span = self.0.span();
         visit(self).map_err(|mismatch| Mismatch { span: mismatch.span.or(Some(span)), ..mismatch })

@@ -18,7 +18,7 @@ use toml_parser::lexer::TokenKind;
 /// Parsing takes a few hundred times a file's size in memory.
 const MAX_SETTINGS: u64 = MB;
 const MAX_DOCUMENT: u64 = 16 * MB;
-/// A settings file in a folder, also if it has other capitals or Notepad has added `.txt`.
+/// Finds a settings file in a folder, even if its name has other capitals or Notepad has added `.txt`.
 pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
     let has_that_name = |own: &str| own.strip_suffix(".txt").unwrap_or(own) == name;
     let respelt = || {
@@ -35,17 +35,18 @@ pub fn read(path: &Path, user_files: &UserFiles) -> Result<String> {
     read_file(path, MAX_SETTINGS, user_files)
 }
 
-/// As `read`, for a file that a program wrote, or that is only searched for a word in ASCII.
+/// As `read`, but the user is not told of a guessed encoding. It suits a file that a program wrote, or one
+/// that is only searched for an ASCII word.
 pub fn peek(path: &Path) -> Result<String> {
     read(path, &UserFiles::default())
 }
 
-/// A statement, or a package's list of its tests.
+/// As `read`, with a higher size limit, for a statement or a package's list of its tests.
 pub fn read_document(path: &Path, user_files: &UserFiles) -> Result<String> {
     read_file(path, MAX_DOCUMENT, user_files)
 }
 
-/// A file that the user named, which may be a pipe.
+/// Reads a file that the user named. Unlike `read`, it accepts a pipe.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     read_up_to(path, MAX_DOCUMENT)
 }
@@ -77,7 +78,7 @@ pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str, newest_format: u
         #[serde(alias = "Format", alias = "FORMAT")]
         format: Option<Spanned<u32>>,
     }
-    // Looked at first, since a newer file's keys would be taken for mistakes.
+    // The format is checked first, since a newer file's unknown keys would be reported as mistakes.
     let FormatKey { format } = parse_unversioned(path, text)?;
     if let Some(format) = format.filter(|format| !(1..=newest_format).contains(format.get_ref())) {
         let message = format!("this grade reads format {newest_format}, not {}", format.get_ref());
@@ -98,8 +99,8 @@ pub fn parse_unversioned<T: DeserializeOwned>(path: &Path, text: &str) -> Result
         .map_err(|Mismatch { error, span }| error.at(path, text, span.unwrap_or(0..0)))
 }
 
-/// Replaces the no-break spaces that pasting leaves between words, and an old Mac's line ends. The
-/// length stays, so every place in the file does too.
+/// Replaces the no-break spaces that pasting leaves between words, and an old Mac's line ends. The length in
+/// bytes stays the same, so an error's position is still right for the original text.
 fn with_plain_spacing(text: &str) -> String {
     let mut plain = if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
     if !text.contains('\u{a0}') {

@@ -22,9 +22,9 @@ pub struct Zip {
 
 #[derive(Clone)]
 pub struct ZipEntry {
-    /// With `/` between folders, and in NFC. A folder's ends in `/`.
+    /// The entry's path, in Unicode NFC and with `/` between folders. A folder's name ends in `/`.
     pub name: String,
-    /// As the archive claims it.
+    /// The unpacked size that the archive claims, which may be false.
     pub size: u64,
     pub is_link: bool,
     index: usize,
@@ -65,7 +65,7 @@ impl Zip {
         Ok(Zip { archive, entries })
     }
 
-    /// The outer error is the disk's, and the inner one the archive's.
+    /// The outer error means that the disk failed. The inner error says what is wrong with the archive.
     pub fn extract(&mut self, entry: &ZipEntry, to: &mut impl io::Write) -> io::Result<Result<(), Message>> {
         let content = match self.archive.by_index(entry.index) {
             Ok(content) => content,
@@ -86,8 +86,8 @@ pub fn total_size<'a>(entries: impl IntoIterator<Item = &'a ZipEntry>) -> u64 {
     entries.into_iter().map(|entry| entry.size).fold(0, u64::saturating_add)
 }
 
-/// For a zip that another library is about to read. That crate's own sum gives up on an archive
-/// that was written as a stream.
+/// The unpacked size of a zip that another library is about to read. The `zip` crate's own total gives up on
+/// an archive that was written as a stream.
 pub fn unpacked_size<R: Read + Seek>(archive: &mut ZipArchive<R>) -> u64 {
     let sizes = (0..archive.len()).map(|at| archive.by_index_raw(at).map_or(0, |entry| entry.size()));
     sizes.fold(0, u64::saturating_add)

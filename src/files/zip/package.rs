@@ -1,4 +1,4 @@
-//! Unpacks a zipped problem under its own names, without letting it write outside its folder.
+//! Unpacks a zipped problem under its entries' own names. No entry may be written outside the target folder.
 
 use super::{Zip, total_size};
 use crate::error::{Context, Error, Result, is_disk_full};
@@ -54,7 +54,7 @@ pub fn unpack_package(archive: &Path, to: &Path, decoder: &Decoder) -> Result<()
     Ok(())
 }
 
-/// The path with no `.` or `..`, unless it is absolute or climbs out.
+/// The path with `.` and `..` resolved, or `None` if it is absolute or climbs out of its folder.
 fn inside(path: &Path) -> Option<PathBuf> {
     path.components().try_fold(PathBuf::new(), |mut clean, part| match part {
         Component::Normal(name) => Some(clean.join(name)),
