@@ -45,7 +45,7 @@ fn push_visibly(shown: &mut String, character: char) {
     }
 }
 
-/// Pads with spaces to a width in terminal columns, of which Hangul takes two a letter.
+/// Pads with spaces to a width in terminal columns. A Hangul syllable takes two columns.
 pub fn pad(text: &str, columns: usize) -> String {
     format!("{text}{}", " ".repeat(columns.saturating_sub(text.width())))
 }

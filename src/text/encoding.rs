@@ -1,5 +1,5 @@
-//! Bytes into text. A file in an old code page carries no label, so `chardetng` guesses one unless the user has
-//! stated it. Each choice is logged, so that the user can be told.
+//! Bytes into text. A file in an old code page carries no label, so `chardetng` guesses one unless
+//! the user has stated it. Each choice is logged, so that the user can be told.
 
 use super::listing;
 use super::messages::{Message, message};
@@ -31,7 +31,8 @@ pub struct DosPage {
 #[serde(into = "String", try_from = "String")]
 pub enum CodePage {
     Standard(&'static Encoding),
-    /// Windows writes the names in a zip in one of these. None is ever guessed.
+    /// Windows writes the file names in a zip in a DOS code page. Such a page is used only
+    /// if the user states it.
     Dos(&'static DosPage),
 }
 
@@ -52,7 +53,7 @@ impl CodePage {
         }
     }
 
-    /// Text that is UTF-8, or that starts with a BOM, is read as what it is.
+    /// Bytes that are valid UTF-8, or that start with a BOM, are read as Unicode whatever this code page is.
     pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         match self {
             _ if is_unicode(bytes) => UTF_8.decode(bytes).0,
@@ -78,7 +79,7 @@ pub struct Reading {
 }
 
 pub struct Decoder {
-    /// Of two code pages, the DOS one is for the names of files.
+    /// The code pages that the user stated. If there are two, the DOS one is for file names.
     stated: Vec<CodePage>,
     /// The user's country as a top-level domain, such as `kr`. It tips the guess for a short text.
     region: Option<String>,
@@ -100,12 +101,13 @@ impl Decoder {
         decode_as(self.reading_of(bytes, file), bytes)
     }
 
-    /// There is none for a file that is Unicode.
+    /// The code page to read a file in, or `None` if the file is Unicode.
     pub fn reading_of(&self, bytes: &[u8], file: impl Display) -> Option<Reading> {
         (!is_unicode(bytes)).then(|| self.choose(bytes, file, false))
     }
 
-    /// The names in one zip or folder, in NFC. macOS writes UTF-8 without saying so.
+    /// Decodes the file names of one zip or folder, into NFC. Valid UTF-8 is always read as UTF-8, since
+    /// macOS writes it without saying so.
     pub fn decode_names(&self, names: &[Vec<u8>]) -> Vec<String> {
         let others = Vec::from_iter(names.iter().filter(|name| !is_unicode(name)).map(Vec::as_slice));
         let example = others.first().map(|name| String::from_utf8_lossy(name));
@@ -154,7 +156,7 @@ pub fn decode_as(reading: Option<Reading>, bytes: &[u8]) -> Cow<'_, str> {
     reading.map_or(CodePage::Standard(UTF_8), |reading| reading.code_page).decode(bytes)
 }
 
-/// `ko-KR` is in `kr`. The detector takes only lower-case letters.
+/// A locale's country, such as `kr` for `ko-KR`. The detector takes only lower-case letters.
 fn region_of(locale: &str) -> Option<String> {
     let is_country = |part: &&str| part.len() == 2 && part.bytes().all(|letter| letter.is_ascii_uppercase());
     locale.split(['-', '_', '.', '@']).find(is_country).map(str::to_lowercase)
@@ -166,7 +168,7 @@ impl Default for Decoder {
     }
 }
 
-/// Covers all that decides what text some bytes become.
+/// The hash covers every setting that affects how bytes are decoded.
 impl Hash for Decoder {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (&self.stated, &self.region).hash(state);

@@ -8,7 +8,7 @@ pub mod units;
 
 use messages::{Message, message};
 
-/// The candidate that `typed` is probably a slip for.
+/// The candidate that `typed` is probably a typo for.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
     let likeness = |candidate: &str| {
@@ -58,7 +58,7 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// "a, b, c and 4 more".
+/// The first five names and a count of the rest, such as "a, b, c, d, e and 4 more".
 pub fn listing(names: impl IntoIterator<Item = impl ToString>) -> Message {
     const SHOWN: usize = 5;
     let mut names = names.into_iter();
@@ -91,7 +91,7 @@ pub fn tail(text: &str, lines: usize, max_bytes: usize) -> &str {
 pub fn fill_constants(text: &str, constants: &std::collections::BTreeMap<String, String>) -> String {
     let mut pieces = text.split("{{");
     let start = pieces.next().unwrap_or_default().to_owned();
-    // In one pass, so that a value which names another cannot grow without bound.
+    // The text is filled in one pass, so that a value which names another constant cannot grow without bound.
     pieces.fold(start, |filled, piece| {
         let (brace, inside) = piece.split_at(usize::from(piece.starts_with('{')));
         match inside.split_once("}}").and_then(|(name, rest)| Some((constants.get(name)?, rest))) {

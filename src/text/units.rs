@@ -40,13 +40,14 @@ pub fn megabytes_to_size(megabytes: f64) -> Result<u64, String> {
     }
 }
 
-/// As `parse_size`, but large enough for a program to start in.
+/// As `parse_size`, but refuses a size that is too small for a program to start in.
 pub fn parse_memory(text: &str) -> Result<u64, String> {
     let too_small = || format!("a memory limit is at least 1 MB, not {text}");
     Some(parse_size(text)?).filter(|&bytes| bytes >= MB).ok_or_else(too_small)
 }
 
-/// With a point or a comma. `1,000` could be either of two numbers, so it is neither.
+/// Parses a number with a decimal point or a decimal comma. `1,000` could mean one or a
+/// thousand, so it is refused.
 pub fn parse_decimal(text: &str) -> Option<f64> {
     let is_unclear = text.trim().split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && whole != "0");
     text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite() && !is_unclear)
@@ -69,13 +70,14 @@ pub fn show_size(bytes: u64) -> String {
     }
 }
 
-/// Points with no needless decimals.
+/// Parses a fraction from 0 to 1.
 pub fn parse_share(text: &str) -> Result<f64, String> {
     parse_decimal(text)
         .filter(|share| (0.0..=1.0).contains(share))
         .ok_or("expected a number from 0 to 1".into())
 }
 
+/// Points with no needless decimals.
 pub fn show_points(points: f64) -> String {
     ((points * 1e4).round() / 1e4 + 0.0).to_string()
 }

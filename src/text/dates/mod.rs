@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Span};
 use regex_lite::{Captures, Regex};
 use std::sync::LazyLock;
 
-/// Excel counts days from here. The range is that of 1968 to 2119.
+/// Excel stores a date as a count of days from this epoch. Only counts for 1968 to 2119 are taken as dates.
 const EXCEL_EPOCH: Date = date(1899, 12, 30);
 const EXCEL_SERIALS: std::ops::Range<f64> = 25_000.0..80_000.0;
 
@@ -39,8 +39,8 @@ pub fn parse_moment(text: &str) -> Result<DateTime, String> {
     only(text, &readings(text, Time::MIN)?, None)
 }
 
-/// Cells that were all written alike, so that `25/9/2026` settles what `3/9/2026` means. A cell may
-/// be one of Excel's serial numbers.
+/// Parses cells that are all written in one format, so that `25/9/2026` settles what `3/9/2026` means. A cell
+/// may be one of Excel's serial numbers.
 pub fn parse_column(cells: &[&str]) -> Vec<Result<DateTime, String>> {
     let read = |cell: &&str| {
         from_serial(cell).map_or_else(|| readings(cell, Time::MIN), |moment| Ok(vec![(moment, None)]))
@@ -60,7 +60,7 @@ fn from_serial(cell: &str) -> Option<DateTime> {
         .ok()
 }
 
-/// A moment that a text could mean, and the order that it takes the numbers in.
+/// A moment that a text could mean, and whether that reading puts the day or the month first.
 type DateReading = (DateTime, Option<DateOrder>);
 
 fn only(text: &str, readings: &[DateReading], order: Option<DateOrder>) -> Result<DateTime, String> {
@@ -126,7 +126,7 @@ fn dates(text: &str, words: &[&str]) -> Vec<(Date, Option<DateOrder>)> {
     let is_year = |at: usize| numbers[at].len() == 4;
     let parse =
         |format: &str, month: &str| Date::strptime(format, format!("{month} {}", numbers.join(" "))).ok();
-    // `mar` is March, or a Tuesday beside another month.
+    // `mar` is March, unless the text names another month too. Then it is Tuesday, as in French.
     let month_words = Vec::from_iter(words.iter().filter(|word| !words::months(word).is_empty()));
     let month_words = Vec::from_iter(
         month_words.iter().filter(|word| month_words.len() == 1 || words::weekdays(word).is_empty()),
@@ -162,7 +162,7 @@ pub fn show(moment: DateTime) -> String {
     moment.strftime("%Y-%m-%d %H:%M").to_string()
 }
 
-/// So that a person can see that it was understood.
+/// Spells out the weekday and the month, so that a person can check that the date was read as they meant.
 pub fn show_in_words(moment: DateTime) -> String {
     moment.strftime("%A, %-d %B %Y, %H:%M").to_string()
 }

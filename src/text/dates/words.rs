@@ -24,7 +24,7 @@ const CALENDARS: &[Calendar] = calendars!(
     pl_PL cs_CZ sk_SK hr_HR tr_TR hu_HU ro_RO el_GR id_ID ko_KR ja_JP zh_CN
 );
 
-/// Spellings that people write and that the locale data lacks, each with the data's own.
+/// Spellings that people write and that the locale data lacks, each paired with the data's own spelling.
 const OTHER_SPELLINGS: [(&str, &str); 9] = [
     ("mrz", "märz"),
     ("fév", "février"),
@@ -46,7 +46,7 @@ const FILLERS: &str = "t at on by of the due until before st nd rd th h um den d
 pub const MORNING: [&str; 6] = ["am", "오전", "午前", "上午", "öö", "vorm"];
 pub const AFTERNOON: [&str; 6] = ["pm", "오후", "午後", "下午", "ös", "nachm"];
 
-/// The places, from 0, that a word has in any of the lists.
+/// The indices at which a word appears in any of the lists.
 fn places_in(lists: impl Iterator<Item = &'static [&'static str]>, word: &str) -> Vec<i8> {
     let is_meant = |name: &&str| {
         // Catalan has `de gener` and `d’abril`.
@@ -78,7 +78,8 @@ pub fn months(word: &str) -> Vec<i8> {
     places.into_iter().map(|place| place + 1).collect()
 }
 
-/// After a day, Serbian puts the month in the genitive, which the data lacks: `marta` for `mart`, `novembra` for `novembar`.
+/// After a day, Serbian puts the month in the genitive, which the data lacks: `marta` for `mart`,
+/// `novembra` for `novembar`.
 fn serbian_nominative(word: &str) -> Option<String> {
     let endings = [("bra", "bar"), ("бра", "бар"), ("a", ""), ("а", "")];
     endings

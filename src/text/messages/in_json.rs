@@ -1,5 +1,6 @@
-//! How a message stands in a JSON document: in English under its own key, and under `KEY_code` as the `id` and `values`
-//! that it is read back from. Text that is not from the catalogue has no code.
+//! How a message is written in a JSON document. Its English text goes under the field's own
+//! key. Its `id` and `values` go under `KEY_code`, from which it is read back. Text that is
+//! not from the catalogue has no `KEY_code`.
 //!
 //! A field uses this as `#[serde(flatten, with = "in_json::hint")]`, where `hint` is its key.
 

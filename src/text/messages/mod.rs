@@ -1,6 +1,6 @@
-//! Everything that is said to a person is a `Message` until `report/` or `cli/` renders it. The catalogue has a file
-//! for each language, and holds all that a learner or a student reads. Any other text, such as a compiler's, passes
-//! through as it is.
+//! Everything that is said to a person is a `Message` until `report/` or `cli/` renders it. The
+//! catalogue has a file for each language, and holds all that a learner or a student reads. Any
+//! other text, such as a compiler's, passes through as it is.
 
 pub mod in_json;
 
@@ -24,7 +24,7 @@ pub enum Locale {
     En,
 }
 
-/// A message of the catalogue, in no language yet. `Display` renders it in English.
+/// A message of the catalogue, not yet rendered in any language. `Display` renders it in English.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Message {
     pub id: String,
@@ -61,7 +61,7 @@ pub(crate) use say;
 
 fn bundle(language: &str, text: &str) -> FluentBundle<FluentResource> {
     let mut bundle = FluentBundle::new_concurrent(Vec::from_iter(language.parse()));
-    // The marks for mixed directions of writing would show in a terminal.
+    // Fluent would put Unicode direction marks around each value, and they would show in a terminal.
     bundle.set_use_isolating(false);
     bundle
         .add_resource_overriding(FluentResource::try_new(text.into()).unwrap_or_else(|(partial, _)| partial));
@@ -69,7 +69,8 @@ fn bundle(language: &str, text: &str) -> FluentBundle<FluentResource> {
 }
 
 impl Locale {
-    /// `named` is a language code that the user gave. Without one, only a Korean system changes anything.
+    /// `named` is a language code that the user gave. Without one, a Korean system gets
+    /// `Ko` and any other gets `Mixed`.
     pub fn choose(named: Option<&str>) -> Locale {
         let is_korean = |code: &str| code.split(['-', '_', '.']).next() == Some("ko");
         match named {
@@ -118,7 +119,8 @@ impl Message {
         parts.into_iter().reduce(append).unwrap_or_default()
     }
 
-    /// Edits each piece of text that did not come from the catalogue, such as a compiler's words or a file's name.
+    /// Edits each piece of text that did not come from the catalogue, such as a compiler's words or
+    /// a file's name.
     pub fn map_text(mut self, edit: &impl Fn(&str) -> String) -> Message {
         for (_, value) in self.values.iter_mut().filter(|(name, _)| *name != "separator") {
             match value {
