@@ -1,4 +1,4 @@
-//! The one error type. An error is never a verdict: it is the user's input or the judge at fault.
+//! The one error type. An error is never a verdict: either the user's input or the judge is at fault.
 
 use crate::text::messages::{Message, message};
 use std::fmt::{self, Display};
@@ -23,7 +23,7 @@ pub struct Error {
     /// How to mend the cause.
     pub help: Option<Message>,
     pub place: Option<Box<ErrorLocation>>,
-    /// The same work may succeed on another disk.
+    /// The cause was a full disk, so the same work may succeed on another disk.
     pub is_disk_full: bool,
 }
 
@@ -74,7 +74,8 @@ impl Error {
         self
     }
 
-    /// All the values, or else one error that tells of the first few that differ.
+    /// All the values if nothing failed. Otherwise one error that lists the first few
+    /// different error messages.
     pub fn gather<T>(results: Vec<Result<T>>) -> Result<Vec<T>> {
         const SHOWN: usize = 10;
         let mut errors: Vec<&Error> = results.iter().filter_map(|result| result.as_ref().err()).collect();
@@ -85,7 +86,7 @@ impl Error {
         Err(Error { message: Message::join(shown.chain(rest), "\n"), ..first.clone() })
     }
 
-    /// Says what the error happened in.
+    /// Puts `subject`, such as the name of a file or a setting, before the error's message.
     pub fn within(self, subject: impl Display) -> Self {
         Self { message: message!("about", subject = subject.to_string(), said = self.message), ..self }
     }
@@ -131,7 +132,7 @@ pub trait Context<T> {
     fn or_judge(self, doing: impl Display) -> Result<T>;
     /// For a file that the user named.
     fn or_unreadable(self, path: &Path) -> Result<T>;
-    /// For a file that the user asked for. A full disk is not their mistake.
+    /// For a file that the user asked us to write. A full disk counts as the judge's fault, not the user's.
     fn or_unwritable(self, path: &Path) -> Result<T>;
 }
 

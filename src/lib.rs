@@ -1,5 +1,5 @@
-//! The inside of `grade`, for its own tests, benchmarks and fuzzer. It is not a stable interface:
-//! that is the command line and its file formats. docs/architecture.md is the map.
+//! The internals of `grade`, exposed for its own tests, benchmarks and fuzzer. They are not a stable
+//! interface: only the command line and the file formats are. docs/architecture.md is the map.
 
 #![deny(unsafe_code)]
 // Some of what the lower layers offer is for the cluster alone.
