@@ -36,7 +36,7 @@ pub struct Assignment {
     pub attempt: AttemptChoice,
     pub languages: Vec<Spanned<String>>,
     pub deadline: Option<Deadline>,
-    /// The course's, such as `Asia/Seoul`. Deadlines are on its clock.
+    /// The course's time zone, such as `Asia/Seoul`. Deadlines are local times in this zone.
     #[serde(deserialize_with = "time_zone")]
     pub time_zone: Option<TimeZone>,
     pub late: Late,
@@ -59,7 +59,7 @@ pub struct Exercise {
     pub weight: f64,
     pub marking: Marking,
     pub tests: usize,
-    /// Its place under `[[problems]]`, if it has one.
+    /// The index of the problem's entry under `[[problems]]`, if it has an entry.
     pub entry: Option<usize>,
 }
 
@@ -79,7 +79,7 @@ pub struct ProblemSettings {
     /// Other names that students give their files.
     #[serde(default)]
     pub names: Vec<String>,
-    /// They come after the checks that hold for every problem.
+    /// This problem's own checks, which come after the checks that hold for every problem.
     #[serde(default)]
     pub checks: Vec<CheckTable>,
 }
@@ -92,7 +92,7 @@ pub enum Disclosure {
     #[default]
     Verdicts,
     Names,
-    /// Once every deadline is past.
+    /// A failed test is shown whole, but only once every deadline is past.
     Everything,
 }
 
@@ -115,7 +115,7 @@ pub enum AttemptChoice {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Late {
-    /// Per cent of the mark earned, for each period begun.
+    /// The percentage of the earned mark that is taken off for each period begun.
     pub penalty: Option<Amount>,
     pub per: Period,
     /// The most that is taken off, in per cent.
@@ -127,7 +127,7 @@ pub struct Late {
 pub struct SimilaritySettings {
     /// Files, folders or zips of the code that everyone was given.
     pub starter: Vec<PathBuf>,
-    /// Downloads of other years.
+    /// Downloads from earlier years, with which this class's programs are compared too.
     pub earlier: Vec<PathBuf>,
     #[serde(deserialize_with = "share")]
     pub threshold: Option<f64>,
@@ -158,17 +158,17 @@ pub enum Period {
 pub struct StudentSettings {
     pub deadline: Option<Deadline>,
     pub score: Option<Spanned<OwnScore>>,
-    /// The same, by problem.
+    /// The teacher's overrides or adjustments for single problems, by the problem's name.
     pub scores: BTreeMap<String, Spanned<OwnScore>>,
     pub comment: Option<String>,
     /// Which file to judge, by problem.
     pub files: BTreeMap<String, String>,
-    /// The id of the hand-in that is this person's, where that is unclear.
+    /// The id of this student's hand-in, for when it cannot be matched to them automatically.
     pub hand_in: Option<String>,
 }
 
 impl StudentSettings {
-    /// A member's own entry replaces only what it states of their team's.
+    /// Lays a member's own settings over their team's. A key that `own` does not set keeps the team's value.
     pub fn add(&mut self, own: &StudentSettings) {
         let own = own.clone();
         self.deadline = own.deadline.or(self.deadline);
@@ -218,7 +218,7 @@ impl Assignment {
             .values_mut()
             .flat_map(|own| own.score.iter_mut().chain(own.scores.values_mut()))
         {
-            // To TOML, a bare `+5` is 5.
+            // TOML reads an unquoted `+5` as 5, so the source text has to show that it is an adjustment.
             if let (OwnScore::Set(points), true) = (*score.get_ref(), text[score.span()].starts_with('+')) {
                 *score.get_mut() = OwnScore::Adjust(points);
             }
@@ -239,7 +239,8 @@ impl Assignment {
         Ok(Assignment { text, ..assignment })
     }
 
-    /// This file's problems or, if any are `named`, those, with what this file says of them.
+    /// Opens the problems in `named`, or the assignment's own if `named` is empty. Each comes with the
+    /// settings that the assignment has for it.
     fn problems_with_settings(&self, job: &Job, named: &[String]) -> Result<Vec<(ProblemSettings, Problem)>> {
         let find = |settings: &ProblemSettings| {
             let beside = self.path.with_file_name(&settings.problem);
@@ -260,7 +261,7 @@ impl Assignment {
         if named.is_empty() { Ok(own) } else { named.iter().map(find_named).collect() }
     }
 
-    /// The problems under this assignment's rules, and how each counts.
+    /// The problems with this assignment's rules added, and an `Exercise` for each that says how it counts.
     pub fn exercises(&self, job: &Job, named: &[String]) -> Result<(Vec<Problem>, Vec<Exercise>)> {
         let known = |id: &Spanned<String>| match job.judge.catalog.by_id(id.get_ref()) {
             Ok(language) => Ok(language.id.clone()),
@@ -285,7 +286,7 @@ impl Assignment {
             problems.push(problem);
         }
         if exercises.iter().all(|exercise| exercise.weight == 0.0) {
-            return Err(Error::input("no problem counts")
+            return Err(Error::input("no problem counts for the mark")
                 .help(format!("add --problem NAME, or [[problems]] in {FILE}")));
         }
         for (key, own) in &self.students {
@@ -355,14 +356,14 @@ impl Assignment {
         }
     }
 
-    /// This file's keys, to be written elsewhere.
+    /// The assignment file as a TOML table, so that its settings can be written into another file.
     pub fn as_table(&self) -> Result<toml::Table> {
         let mut text = self.text.clone();
         let mut scores = Vec::from_iter(
             self.students.values().flat_map(|own| own.score.iter().chain(own.scores.values())),
         );
         scores.sort_by_key(|score| std::cmp::Reverse(score.span().start));
-        // A bare `+5` would lose its sign.
+        // An unquoted `+5` would lose its sign when parsed, so it is put in quotes first.
         for score in scores.into_iter().filter(|score| self.text[score.span()].starts_with('+')) {
             text.replace_range(score.span(), &format!("'{}'", &self.text[score.span()]));
         }
@@ -370,7 +371,7 @@ impl Assignment {
         Ok(table.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect())
     }
 
-    /// The deadline as it was understood, for the teacher.
+    /// Notes that tell the teacher how the deadlines and the late penalty were understood.
     pub fn notes(&self) -> Vec<String> {
         let Late { penalty, per, .. } = &self.late;
         let period = match per {

@@ -10,7 +10,8 @@ use crate::hunt::{HuntOptions, Hunter, Purpose};
 use crate::judge::PreparedProblem;
 use std::time::Duration;
 
-/// A hunt that cannot be made is only flagged, since the marks stand without it.
+/// Hunts for a counterexample to each failing program. A hunt that cannot be run gives a flag and no error,
+/// since the marks do not depend on it.
 pub fn add_all(job: &Job, problems: &[PreparedProblem], results: &mut ClassResults, budget: Duration) {
     for (at, prepared) in problems.iter().enumerate() {
         let (name, mut students) = (&prepared.problem.spec.name, failing_students(results, at));
@@ -29,7 +30,7 @@ pub fn add_all(job: &Job, problems: &[PreparedProblem], results: &mut ClassResul
     }
 }
 
-/// Those whose program for the problem with this number failed a test.
+/// The students whose program failed a test of the problem with this index.
 fn failing_students(results: &mut ClassResults, problem: usize) -> Vec<&mut Student> {
     let has_failed = |student: &&mut Student| {
         let result = student.marks.get(problem).and_then(|mark| student.result(&mark.problem));

@@ -9,7 +9,7 @@ use crate::judge::{Judge, Judgement, PreparedProblem};
 use crate::program::{CrashReason, Source};
 use rayon::prelude::*;
 
-/// The marks stand without it, so a fault in finding a line is no error.
+/// Finds the line at which each program crashes. Errors are ignored, since no mark depends on the line.
 pub fn add_all(judge: &Judge, problems: &[PreparedProblem], results: &mut ClassResults) {
     results.students.par_iter_mut().for_each(|student| {
         for (mark, prepared) in student.marks.iter_mut().zip(problems) {
@@ -29,7 +29,7 @@ fn find(
     source: &Source,
     judgement: &Judgement,
 ) -> Result<Option<Crash>> {
-    // A status that the program chose has no line.
+    // A program that chose to exit with a failing status did not crash, so there is no line to find.
     let has_crashed = |at: &usize| {
         judgement.tests[*at].verdict == Verdict::RuntimeError
             && judgement.tests[*at].reason != Some(CrashReason::ExitStatus)

@@ -15,12 +15,12 @@ use jiff::civil::DateTime;
 #[derive(Default)]
 pub struct Enrolment {
     pub student: Student,
-    /// Their own or their team's.
+    /// The index in the download of the student's own hand-in, or of their team's.
     pub hand_in: Option<usize>,
-    /// From a roster or a sheet.
+    /// When the student handed in, according to a roster or a grade sheet.
     pub time: Option<DateTime>,
     pub settings: StudentSettings,
-    /// A hand-in may be theirs, and only the teacher can tell.
+    /// Whether this student may have a hand-in that could not be matched to them. The teacher must decide.
     pub is_unclear: bool,
     keys: Vec<String>,
     system_id: Option<String>,
@@ -76,7 +76,7 @@ fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignmen
         let mut teams = roster.people.iter().filter_map(|person| person.team.as_ref());
         teams.find(|team| enrolment.student.team.is_none() && own.contains(&squashed(team))).cloned()
     };
-    // A team's id in Moodle could equal a student's, so teams are told by their names first.
+    // A team's id in Moodle could equal a student's id, so teams' hand-ins are picked out by name first.
     let teams: Vec<(String, Enrolment)> = enrolments
         .extract_if(.., |enrolment| team_of(enrolment).is_some())
         .filter_map(|enrolment| Some((team_of(&enrolment)?, enrolment)))
@@ -105,7 +105,7 @@ fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignmen
             Ok(at) => enrolment.take_from(&roster.people[*at], roster),
             Err(unsure) if unsure.is_empty() => {
                 enrolment.student.flags.push(Flag::MatchesNobody { list: list.clone() });
-                // It may be a team's, whose id would be someone else's in an upload.
+                // The hand-in may be a team's. Its id could then name another student, so it is not uploaded.
                 enrolment.student.in_download.take_if(|_| enrolment.system_id.is_some());
             }
             Err(unsure) => {
@@ -140,7 +140,8 @@ fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignmen
             [only] => enrolment.hand_in = Some(only),
             [] if !may_be_theirs && enrolment.time.is_some() => {
                 let flag = Flag::TimeWithoutFiles { list: list.clone() };
-                // A course system has seen a hand-in. A teacher's own list may only be out of date.
+                // A time in a course system's sheet proves that there was a hand-in, so the mark stays open.
+                // A teacher's own list may only be out of date.
                 if roster.system.is_some() {
                     enrolment.doubt(flag)
                 } else {
@@ -196,7 +197,8 @@ impl Enrolment {
     }
 }
 
-/// A wrong guess spoils only the letters outside ASCII, in the hand-in's name or in the roster.
+/// Flags unmatched hand-ins that a wrongly guessed encoding could explain. A wrong guess spoils only the
+/// letters outside ASCII, in the hand-in's name or in the roster.
 fn flag_misread_names(enrolments: &mut [Enrolment], decoder: &Decoder) {
     let guesses = decoder.guesses();
     let is_such_a_name_unmatched = enrolments
@@ -242,7 +244,7 @@ fn apply_settings(enrolments: &mut [Enrolment], assignment: &Assignment) -> Resu
                     .help("use the id"));
             }
             None => {
-                // A number that is nearly the same is another student's, so none is suggested.
+                // Nothing is suggested for a key with digits, since a similar number is another student's.
                 let names = enrolments
                     .iter()
                     .flat_map(|enrolment| [&*enrolment.student.id, &*enrolment.student.name]);

@@ -1,7 +1,8 @@
 //! All that a student may see. Whatever is meant for students is made from a `Feedback` alone.
 //!
-//! Of a secret test it holds no more than the teacher's `Disclosure` allows. Its name may describe it,
-//! and a program can put its input into its output, its stderr, its exit status or the name of an exception.
+//! A `Feedback` holds no more of a secret test than the teacher's `Disclosure` allows. A test's name may
+//! describe the test, and a program can leak the test's input through its output, its stderr, its exit status
+//! or the name of an exception.
 
 use super::assignment::Disclosure;
 use super::results::{Crash, HandedInFile, Mark, ProblemEntry, Status, Student};
@@ -25,7 +26,7 @@ pub struct Feedback {
     pub name: String,
     pub status: Status,
     pub score: Option<Score>,
-    /// In place of the score, while only manual marks are missing.
+    /// The mark so far, which is shown in place of the score while only manual marks are missing.
     pub so_far: Option<Score>,
     /// Why the mark waits for a decision of the teacher.
     pub doubt: Option<Message>,
@@ -38,16 +39,16 @@ pub struct Feedback {
 pub struct ProblemFeedback {
     pub name: String,
     pub score: Option<Score>,
-    /// Its part of the whole mark, from 0 to 1.
+    /// The problem's share of the whole mark, from 0 to 1.
     pub share: f64,
     pub sum: Vec<SumLine>,
-    /// There is none if no program was judged.
+    /// The feedback on the student's program, or `None` if no program was judged.
     pub result: Option<ProgramFeedback>,
 }
 
 pub struct ProgramFeedback {
     pub verdict: Verdict,
-    /// It was built, and there is no test to run.
+    /// Whether the program was only compiled, because the problem has no test to run.
     pub is_only_built: bool,
     pub has_secret_tests: bool,
     pub time_limit_ms: u64,
@@ -59,7 +60,7 @@ pub struct ProgramFeedback {
     pub hint: Option<Message>,
     pub crash: Option<Crash>,
     pub tests: Vec<TestFeedback>,
-    /// It comes from no secret test.
+    /// An input on which the program fails. It is never derived from a secret test.
     pub counterexample: Option<Counterexample>,
     pub hunt_found_nothing: bool,
 }
@@ -68,13 +69,13 @@ pub struct TestFeedback {
     pub name: Message,
     pub verdict: Verdict,
     pub points: Option<Score>,
-    /// For a failed test that the student may see.
+    /// The details of the failure, if the test failed and the student may see it.
     pub failure: Option<ShownFailure>,
 }
 
 pub struct ShownFailure {
     pub result: TestResult,
-    /// Each is whole, or else absent.
+    /// The input and the expected output are never cut short: each is either whole or `None`.
     pub input: Option<String>,
     pub expected: Option<String>,
 }
@@ -174,7 +175,7 @@ impl ProgramFeedback {
             .first_failure()
             .is_none_or(|test| level(test) > Disclosure::Nothing || judgement.score.is_none());
         ProgramFeedback {
-            // How a secret test failed is then not told.
+            // If the first failure is on a test that is wholly hidden, `Skipped` stands in for its verdict.
             verdict: if is_verdict_public { judgement.verdict } else { Verdict::Skipped },
             is_only_built: judgement.is_only_built(),
             has_secret_tests: judgement.tests.iter().any(|test| !test.sample),

@@ -1,5 +1,5 @@
-//! What a teacher should look at, in a class or about one student. `grade feedback` shows a hand-in's flags to its
-//! author too, so the flags that can arise there are in the catalogue.
+//! Flags: what a teacher should look at, in a class or about one student. `grade feedback` shows a hand-in's
+//! flags to its author too, so the flags that can arise there are in the catalogue of translated messages.
 
 use crate::program::find::FileFlag;
 use crate::text::count;
@@ -11,7 +11,7 @@ use std::fmt;
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", from = "String")]
 pub enum Flag {
-    /// What the judge, or the reader of a problem, has said.
+    /// A note from the judge, or a warning from reading a problem.
     Note(Message),
     JudgeError(Message),
 
@@ -50,7 +50,8 @@ pub enum Flag {
         problem: String,
         files: Vec<String>,
     },
-    /// Each program that could be meant, with the mark that it earns.
+    /// Several programs could be meant for the problem, and they earn different marks. `marks` has each
+    /// program's name and mark.
     RivalsDiffer {
         problem: String,
         marks: Vec<(String, Option<String>)>,
@@ -60,7 +61,8 @@ pub enum Flag {
         problem: String,
         doubt: Message,
     },
-    /// With `unused_file_for`, choosing a file for that problem would settle the mark too.
+    /// Advice on how to settle an open mark. If `unused_file_for` names a problem, the teacher can also
+    /// settle the mark by choosing a file for that problem.
     HowToSettle {
         unused_file_for: Option<String>,
         has_several_problems: bool,
@@ -154,7 +156,7 @@ impl Flag {
             Flag::TimeWithoutFiles { list } => {
                 format!("{list} has a time for their hand-in, and the download has no files of theirs")
             }
-            Flag::Excused => "is excused in the sheet, which keeps that".into(),
+            Flag::Excused => "is excused in the sheet, so their grade there is not changed".into(),
             Flag::UnknownOrderOfAttempts { cause } => {
                 format!("which attempt is the latest is not known, unless you add --attempt best: {cause}")
             }
@@ -169,7 +171,7 @@ impl Flag {
             }
             Flag::MarkedLate => "marked late by the course system".into(),
             Flag::MarkedLateDespiteExtension => {
-                "marked late, but with no time to hold against the extension, so nothing is taken off".into()
+                "marked late, with no hand-in time to compare with the extension, so nothing is taken off".into()
             }
             Flag::UnreadableTime { cause } => format!("the time of the hand-in cannot be read: {cause}"),
             Flag::BadManualMark { check, problem, fault } => {

@@ -36,7 +36,7 @@ pub const RESULTS_FILE: &str = "results.json";
 
 pub struct ClassRequest<'a> {
     pub download: &'a Path,
-    /// Empty means those of the assignment.
+    /// The problems to grade. If this is empty, the assignment's problems are graded.
     pub problems: &'a [String],
     pub out: &'a Path,
     pub assignment: Option<&'a Path>,
@@ -47,7 +47,7 @@ pub struct ClassRequest<'a> {
     pub pattern: Option<&'a Pattern>,
     pub attempt: Option<AttemptChoice>,
     pub max_timeouts: Option<std::num::NonZeroUsize>,
-    /// For each failing student's hunt. With none, there are no hunts.
+    /// The time allowed for each failing student's hunt. With `None`, there are no hunts.
     pub hunt_budget: Option<Duration>,
     pub overrides: Overrides,
 }
@@ -56,7 +56,7 @@ pub struct ClassRequest<'a> {
 pub struct GradedClass {
     pub results: ClassResults,
     pub target: UploadTarget,
-    /// Locked, and still as the last command left it.
+    /// The results folder. It is locked, and nothing of this run's reports has been written to it yet.
     pub folder: ResultsFolder,
 }
 
@@ -68,10 +68,10 @@ struct ClassSetup {
     download: Download,
     enrolments: Vec<Enrolment>,
     target: UploadTarget,
-    /// What was understood of the sheets, and what the teacher should look at.
+    /// Notes that tell the teacher how the roster and the grade sheet were understood.
     notes: Vec<String>,
     flags: Vec<Flag>,
-    /// Holds the download's files.
+    /// Owns the temporary folder of unpacked files, which is deleted when this is dropped.
     _unpacker: Unpacker,
 }
 
@@ -118,7 +118,7 @@ impl ClassSetup {
         })
     }
 
-    /// All that was understood.
+    /// All the notes for the teacher on how the assignment, the problems and the sheets were understood.
     fn notes_on<'p>(&self, problems: impl Iterator<Item = &'p Problem>) -> Vec<String> {
         let of_problems = problems.flat_map(|problem| problem.how_it_is_marked());
         self.assignment.notes().into_iter().chain(of_problems).chain(self.notes.clone()).collect()
@@ -137,7 +137,7 @@ impl ClassSetup {
     }
 }
 
-/// Who handed in what. Nothing is run.
+/// The results for `--dry-run`, which say who handed in what. No program is run.
 pub fn preview(job: &Job, request: &ClassRequest) -> Result<ClassResults> {
     let setup = ClassSetup::read(job, request)?;
     let results = setup.class(&job.judge.catalog, &job.user_files).results(None);
@@ -173,7 +173,7 @@ pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
     let class = setup.class(&judge.catalog, &job.user_files);
     let JudgedClass { prepared, judgements, flags: of_problems, notes: of_references } =
         prepare_and_judge(job, &class, &setup.problems, &request.overrides, true)?;
-    // The marks stand without advice, so a fault in getting it is no error.
+    // No mark depends on the advice about prompts, so an error in getting it is ignored.
     let advice = prepared
         .iter()
         .enumerate()
@@ -229,7 +229,7 @@ pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
     Ok(GradedClass { results, target: setup.target, folder })
 }
 
-/// What the pages show beside the marks.
+/// Adds what the report pages need beside the marks: the tests' data, the teacher's sources and crash lines.
 pub(super) fn add_details(job: &Job, prepared: &[PreparedProblem], results: &mut ClassResults) {
     for (entry, prepared) in results.problems.iter_mut().zip(prepared) {
         (entry.total, entry.cases) = (prepared.cases.len(), prepared.cases.clone());
@@ -253,7 +253,7 @@ fn unusable_libraries(job: &Job, class: &Class) -> Vec<Flag> {
     folders.filter(|(_, folder)| !job.may_show(folder)).map(flag).collect()
 }
 
-/// The unpacker holds the files.
+/// The caller must keep the `Unpacker`, since dropping it deletes the unpacked files.
 fn read_download(job: &Job, request: &ClassRequest, problems: &[String]) -> Result<(Download, Unpacker)> {
     job.judge.cache.with_room(|| {
         let mut unpacker = Unpacker::new(job.judge.cache.draft()?, &job.user_files);
@@ -268,7 +268,8 @@ fn is_within(path: &Path, folder: &Path) -> bool {
         .is_some_and(|(path, folder)| path.starts_with(folder))
 }
 
-/// Also gives a flag for each file that is not obeyed because a student could have handed it in.
+/// Finds and reads `assignment.toml`. A file that a student could have handed in is not obeyed, and gives a
+/// flag instead.
 fn read_assignment(job: &Job, request: &ClassRequest) -> Result<(Assignment, Vec<Flag>)> {
     let found = [Path::new(""), request.download].map(|folder| config::find(folder, assignment::FILE));
     let (mut path, mut flags) = (request.assignment.map(Path::to_owned), Vec::new());

@@ -3,7 +3,7 @@
 use crate::files::listing::ListedFile;
 use jiff::civil::DateTime;
 
-/// What a file's path says of it.
+/// What a file's path in a download says of the file: whose it is, and of which attempt.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ParsedPath {
     /// Files with the same id are one hand-in.
@@ -12,15 +12,15 @@ pub struct ParsedPath {
     pub student_number: Option<String>,
     /// The file's name within the hand-in.
     pub file: String,
-    /// The same for all files of one attempt.
+    /// A label that all the files of one attempt share.
     pub attempt: String,
-    /// When it was handed in, or why that cannot be read.
+    /// When the file was handed in, or why that time cannot be read.
     pub time: Option<Result<DateTime, String>>,
-    /// Set where the system says whether it was late, but not by how much.
+    /// Whether the attempt was late, for a course system that says so but gives no time.
     pub is_late: Option<bool>,
-    /// It is the system's own note on the attempt.
+    /// Whether the file is the course system's own note on the attempt, and not the student's work.
     pub is_receipt: bool,
-    /// What the system wants a file of feedback to be called.
+    /// The name that the course system expects for this student's file of feedback.
     pub feedback_file_name: Option<String>,
 }
 
@@ -30,7 +30,7 @@ pub struct HandIn {
     pub name: String,
     pub student_number: Option<String>,
     pub feedback_file_name: Option<String>,
-    /// The earliest comes first.
+    /// The attempts, the earliest first.
     pub attempts: Vec<Attempt>,
 }
 

@@ -45,7 +45,8 @@ impl HostedMetadata {
         Moment::of(&self.0["assignment"]["due_date"])
     }
 
-    /// The course's clock: the assignment's zone, or else the one that the metadata is written in.
+    /// Converts a moment to the course's local time. The zone is the assignment's, or else the offset that
+    /// the metadata is written in.
     fn on_course_clock(&self, moment: Moment, assignment: &Assignment) -> DateTime {
         let of_metadata = || TimeZone::fixed(self.due_date().unwrap_or(moment).offset);
         assignment.time_zone.clone().unwrap_or_else(of_metadata).to_datetime(moment.instant)
@@ -53,12 +54,12 @@ impl HostedMetadata {
 
     pub fn handed_in(&self, assignment: &Assignment) -> Option<DateTime> {
         let time = self.on_course_clock(Moment::of(&self.0["created_at"])?, assignment);
-        // A deadline ends on a whole second.
+        // Fractions of a second are dropped, or a hand-in in the deadline's last second would be late.
         Some(time.date().at(time.hour(), time.minute(), time.second(), 0))
     }
 
-    /// The authors' entries in the assignment, with the deadline that holds for them. An extension
-    /// counts wherever it was given, and a team has its members' longest.
+    /// The assignment's settings for the hand-in's authors, with the deadline that holds for them. The
+    /// longest extension of any author counts, whether it was given in Gradescope or in the assignment.
     pub fn settings(&self, assignment: &Assignment) -> StudentSettings {
         let entry_of = |user: &Value| {
             let mut keys = ["sid", "email", "name"].into_iter().filter_map(|field| user[field].as_str());

@@ -10,7 +10,7 @@ use crate::problem::Problem;
 use crate::text::some_of;
 
 pub struct JudgedClass {
-    /// One for each exercise.
+    /// One prepared problem for each exercise.
     pub prepared: Vec<PreparedProblem>,
     pub judgements: Judgements,
     /// For each problem whose reference fails, why none of its marks is final.
@@ -34,7 +34,8 @@ pub fn prepare_and_judge(
         ..JudgeOptions::new(StopRule::Never)
     };
     std::thread::scope(|scope| {
-        // Outside the pool, so that judging need not wait for it. If no thread can be had, nothing is lost.
+        // The first build starts on a thread outside rayon's pool, so that judging need not wait for it. If
+        // the thread cannot be started, judging makes that build itself.
         if !job.is_remote() && rayon::current_num_threads() > 1 {
             let _ = std::thread::Builder::new().spawn_scoped(scope, || job.judge.build_ahead(&batch));
         }
@@ -69,7 +70,8 @@ pub fn prepare_and_judge(
     })
 }
 
-/// With no reference, nothing else shows that a test can be passed at all.
+/// Flags the tests that no program passes, if the problem has no reference solution. Without a reference,
+/// nothing shows that those tests can be passed at all.
 pub fn failed_by_everyone(judgements: &Judgements, at: usize, problem: &Problem) -> Option<Flag> {
     let has_run =
         |judgement: &&Judgement| ![Verdict::CompileError, Verdict::JudgeError].contains(&judgement.verdict);

@@ -22,7 +22,7 @@ use crate::problem::Problem;
 
 use std::path::Path;
 
-/// Folders of a problem that a student may be working in.
+/// A student may be working inside the problem's folder. These subfolders are then no part of the hand-in.
 const PROBLEMS_OWN: [&str; 4] = ["tests", "samples", "starter", "include"];
 
 pub struct LoneRequest<'a> {
@@ -100,7 +100,7 @@ pub fn grade(job: &Job, request: &LoneRequest) -> Result<Feedback> {
     Ok(feedback)
 }
 
-/// For a program that was judged with no assignment.
+/// The feedback on a single program that was judged with no assignment.
 pub fn feedback_on(judgement: &Judgement, problem: &Problem) -> Feedback {
     let (name, marking) = (&judgement.problem, Marking::Partial);
     let (earned, is_unfinished) = (

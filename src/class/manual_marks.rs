@@ -24,7 +24,7 @@ const HEADERS: [&str; 9] =
 /// A column that is added once a check that is not manual is left to the teacher.
 const REASON: &str = "why it is open";
 
-/// In the order of `HEADERS`.
+/// The columns of the file, in the order of `HEADERS`.
 #[derive(Clone, Copy)]
 enum Column {
     Id,
@@ -36,7 +36,7 @@ enum Column {
     Comment,
     /// A hash of the program that the row was made for.
     Program,
-    /// What a row is found by, since a spreadsheet turns an id such as `007` into 7.
+    /// The key by which a row is found. The id would not do, since a spreadsheet turns `007` into 7.
     Key,
 }
 
@@ -45,11 +45,12 @@ pub struct ManualMarks {
     table: Table,
     columns: [usize; HEADERS.len()],
     rows_by_key: HashMap<String, Vec<usize>>,
-    /// For the teacher, by key.
+    /// What is wrong with a row, in words for the teacher, by the row's key.
     faults: HashMap<String, String>,
 }
 
-/// It is stored, so it must stay the same in every release. The letter keeps it from looking like a number.
+/// A row's key is stored in `manual.csv`, so it must be computed in the same way in every release. The
+/// leading `k` keeps a spreadsheet from taking the key for a number.
 fn key_of(hand_in: &str, problem: &str, check: &str) -> String {
     let joined = [hand_in, problem, &check.to_lowercase()].join("\0");
     format!("k{:.12}", Digest::of_bytes(joined.as_bytes()).to_string())
@@ -99,7 +100,8 @@ impl ManualMarks {
         Ok(marks)
     }
 
-    /// Two stray quotes make one cell of the rows between them, which a comment would then show to a student.
+    /// Two stray quotes merge the rows between them into one cell. If that cell is a comment, a student would
+    /// be shown other students' rows.
     fn ensure_rows_are_apart(&self) -> Result<()> {
         let delimiter = self.table.delimiter as char;
         let row_end = Regex::new(&format!("{delimiter}k[0-9a-f]{{12}}[^\n]*\n")).expect("it is valid");
@@ -138,8 +140,8 @@ impl ManualMarks {
         with_marks.collect()
     }
 
-    /// Sorting only some columns leaves a row that reads as one student's and has another's key. Its points
-    /// could be meant for either, so neither gets them.
+    /// Sorting only some columns leaves a row with one student's id and another's key. The row's points could
+    /// be meant for either student, so neither gets them.
     fn find_rows_that_came_apart(&mut self, class: &Class, judgements: &Judgements) {
         let label = |id: &str, problem: &str, check: &str| {
             // A spreadsheet drops an id's leading zeros.
@@ -299,7 +301,7 @@ impl ManualMarks {
         self.table.rows[row][column] = reason.into();
     }
 
-    /// The row that has points, or else the first, or else a new one.
+    /// The row for this key: the first that has points, or else the first of any, or else a new row.
     fn row_for(&mut self, key: &str) -> usize {
         let rows = self.rows_by_key.get(key).into_iter().flatten().copied();
         rows.min_by_key(|&row| self.cell(row, Column::Points).is_empty()).unwrap_or_else(|| {

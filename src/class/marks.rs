@@ -7,7 +7,7 @@ use crate::judge::{Judgement, Score};
 use crate::text::dates;
 use jiff::civil::DateTime;
 
-/// Out of 100, without the points that the teacher has yet to give. There is none after a judge error.
+/// The mark out of 100, without the points that the teacher has yet to give, or `None` after a judge error.
 pub fn earned(judgement: &Judgement, marking: Marking) -> Option<f64> {
     let of_checks = judgement.checks.iter().filter_map(|check| check.score);
     Some(earned_by_tests(judgement, marking)? + of_checks.map(|score| score.0).sum::<f64>())
@@ -26,12 +26,12 @@ pub fn rounded(mark: f64) -> Score {
 
 #[derive(Default)]
 pub struct Lateness {
-    /// Per cent.
+    /// The percentage that is taken off the mark.
     pub penalty: f64,
     pub flag: Option<Flag>,
 }
 
-/// `is_late` is the course system's word, where it gives no time.
+/// `is_late` is the course system's own late flag, which is used when there is no time to compare.
 pub fn lateness(
     assignment: &Assignment,
     own: &StudentSettings,

@@ -1,4 +1,4 @@
-//! A teacher's own word on a mark: `80` sets it, and `+5` or `-5` moves it.
+//! A teacher's override or adjustment of a mark: `80` sets the mark, and `+5` or `-5` moves it.
 
 use crate::text::units;
 use serde::de::Error as _;
@@ -33,7 +33,7 @@ impl OwnScore {
         }
     }
 
-    /// A mark that is not known yet stays so, unless it is set.
+    /// The mark after the teacher's change. Adjusting a mark that is not known yet leaves it unknown.
     pub fn applied_to(self, earned: Option<f64>) -> Option<f64> {
         match self {
             OwnScore::Set(mark) => Some(mark),

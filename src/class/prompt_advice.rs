@@ -11,7 +11,8 @@ use std::collections::HashSet;
 
 const FEWEST_STUDENTS: usize = 2;
 
-/// A flag with the line to add, if enough of this problem's programs would then pass.
+/// A flag that suggests `ignore_prompts = true`, if enough of this problem's failing programs would pass with
+/// that setting.
 pub fn flag(
     job: &Job,
     class: &Class,
@@ -44,7 +45,8 @@ pub fn flag(
         .then(|| Flag::FailOnlyByPrompts { problem: prepared.problem.spec.name.clone(), students }))
 }
 
-/// A prompt spoils every test, and is more than numbers.
+/// A differently worded prompt fails every test, and the expected or the actual output then holds words or a
+/// sign such as `:`, and not only numbers.
 fn may_fail_by_prompts(judgement: &Judgement) -> bool {
     let evidence = judgement.first_failure().and_then(|test| test.evidence.as_deref());
     let mut lines = evidence

@@ -10,10 +10,10 @@ use std::collections::HashMap;
 #[derive(Serialize)]
 pub struct Remark {
     pub text: String,
-    /// By their places in the results.
+    /// The students whom the remark is about, as indices into the results.
     pub students: Vec<usize>,
     pub needs_decision: bool,
-    /// The page of similar programs has more.
+    /// Whether the remark is about similar programs, which `similarity.html` shows in detail.
     pub is_about_similarity: bool,
 }
 

@@ -16,12 +16,12 @@ pub struct ClassResults {
     /// How the assignment, the tests and the sheets were understood.
     #[serde(default)]
     pub notes: Vec<String>,
-    /// What the teacher should look at, and is about no one student.
+    /// What the teacher should look at in the class as a whole. Flags about one student are in `Student`.
     #[serde(default)]
     pub flags: Vec<Flag>,
     pub problems: Vec<ProblemEntry>,
     pub students: Vec<Student>,
-    /// Files of the download that are nobody's.
+    /// The files of the download that belong to no student.
     pub unclaimed: Vec<String>,
     pub identical: Vec<Identical>,
     /// Programs that share unusual code, for each problem.
@@ -56,32 +56,32 @@ pub struct ProblemEntry {
 pub struct Student {
     pub id: String,
     pub name: String,
-    /// Out of 100. There is none after a judge error, or while the teacher must decide something.
+    /// The mark out of 100, or `None` after a judge error or while the teacher must decide something.
     pub score: Option<Score>,
     pub status: Status,
     /// The student number or user name in the roster.
     pub roster_id: Option<String>,
     pub team: Option<String>,
-    /// The score is the teacher's own.
+    /// Whether the teacher set the score by hand.
     pub overridden: bool,
     /// Points that the teacher added to the score, or took off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjustment: Option<Score>,
-    /// The grade sheet says so, and keeps that.
+    /// Whether the grade sheet has the student as excused. The upload leaves such a grade cell as it is.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub excused: bool,
     pub comment: Option<String>,
     /// What the teacher should look at.
     pub flags: Vec<Flag>,
-    /// One for each problem of the assignment.
+    /// One mark for each problem of the assignment.
     pub marks: Vec<Mark>,
-    /// One for each problem handed in.
+    /// One judgement for each problem that the student handed in a program for.
     pub results: Vec<Judgement>,
     pub files: Vec<HandedInFile>,
-    /// The row of the course system's sheet.
+    /// The student's row in the sheet that receives the marks.
     #[serde(skip)]
     pub sheet_row: Option<usize>,
-    /// The id and the name for feedback that the course system's download had.
+    /// The student's id in the download, and the name that the course system expects for their feedback file.
     #[serde(skip)]
     pub in_download: Option<(String, Option<String>)>,
 }
@@ -90,7 +90,7 @@ pub struct Student {
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Graded,
-    /// With `--dry-run`.
+    /// A program was found and has not been judged, as with `--dry-run`.
     Ready,
     #[default]
     NothingHandedIn,
@@ -106,23 +106,23 @@ pub enum Status {
 #[serde(default)]
 pub struct Mark {
     pub problem: String,
-    /// Out of 100, less any penalty.
+    /// The mark out of 100, less any late penalty.
     pub score: Option<Score>,
-    /// In place of the score, while a manual mark or a decision of the teacher is missing.
+    /// The mark so far, in place of the score, while a manual mark or a decision of the teacher is missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub so_far: Option<Score>,
-    /// The score is the teacher's own.
+    /// Whether the teacher set the score by hand.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub overridden: bool,
     /// Points that the teacher added to the score, or took off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjustment: Option<Score>,
-    /// Per cent taken off.
+    /// The percentage that was taken off for lateness.
     pub late_penalty: Option<Score>,
     pub handed_in: Option<String>,
     pub files: Vec<String>,
     pub language: Option<String>,
-    /// Equal for equal programs.
+    /// A hash of the program, by which identical or changed programs are recognised.
     pub fingerprint: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<crate::hunt::Counterexample>,
@@ -145,7 +145,7 @@ pub struct Crash {
     pub file: String,
     pub line: usize,
     pub code: String,
-    /// The program can choose some of these words, so they may tell of the test.
+    /// Why the program crashed. The program can choose some of these words, so they could leak a secret test.
     #[serde(flatten, with = "in_json::cause")]
     pub cause: Message,
     #[serde(default)]
@@ -155,7 +155,7 @@ pub struct Crash {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct HandedInFile {
     pub path: String,
-    /// It completes "this file …".
+    /// What became of the file, in words that complete "this file …".
     #[serde(flatten, with = "in_json::fate")]
     pub fate: Message,
 }
@@ -207,7 +207,7 @@ impl Student {
         of_problems.chain([words("the score".into(), self.overridden, self.adjustment)]).flatten().collect()
     }
 
-    /// The name, and the id where that says more.
+    /// The student's name with the id in brackets, or only the id if there is no other name.
     pub fn label(&self) -> String {
         if self.name == self.id || self.name.is_empty() {
             self.id.clone()

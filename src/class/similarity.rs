@@ -31,7 +31,7 @@ pub struct SimilarRequest<'a> {
     pub lists_all: bool,
 }
 
-/// What a class is held against.
+/// What a comparison needs beside the class's programs: starter code, earlier years' work and the threshold.
 pub struct Background {
     starter: Vec<Arc<CodeFile>>,
     earlier: Vec<Work>,
@@ -88,7 +88,7 @@ pub fn of_results(
 ) -> Vec<Similarity> {
     let of_problem = |(at, problem): (usize, &Problem)| {
         let (reader, mut seen) = (SourceReader::new(catalog, user_files), HashSet::new());
-        // A team's hand-in is there once.
+        // A team's hand-in is compared once, and not once for each member.
         let students =
             enrolments.iter().zip(&results.students).filter(|(enrolment, _)| seen.insert(enrolment.hand_in));
         let works = students.map(|(_, student)| Work {
@@ -224,7 +224,7 @@ impl<'a> SourceReader<'a> {
         sources.filter_map(read).collect()
     }
 
-    /// Those of the latest attempt that has any.
+    /// The sources of the latest attempt that has any.
     fn latest_sources(&self, hand_in: &HandIn) -> Vec<Arc<CodeFile>> {
         let of_attempt = |files: &[ListedFile]| {
             Some(self.sources(&hand_in.id, files))

@@ -29,7 +29,8 @@ impl Class<'_> {
             let counting_attempts =
                 enrolment.hand_in.into_iter().flat_map(|hand_in| self.counting_attempts(hand_in, problem));
             let marked = counting_attempts.map(|id| (id, self.mark(enrolment, id, judged)));
-            // A judge error in any attempt leaves open which is the best. A tie goes to the latest.
+            // An attempt with a judge error might be the best, so it is chosen and the mark stays open. Of
+            // attempts with equal marks, the latest is chosen.
             let worth = |mark: &Mark| mark.score.or(mark.so_far).map_or(f64::INFINITY, |score| score.0);
             let Some((id, (mark, flags))) = marked.min_by(|a, b| worth(&b.1.0).total_cmp(&worth(&a.1.0)))
             else {
@@ -162,8 +163,8 @@ impl Class<'_> {
         (mark, flags)
     }
 
-    /// A flag if the programs that could be meant earn different marks, and whether that leaves the mark open.
-    /// It stands only if the likeliest program is also the best.
+    /// A flag if the programs that could be meant earn different marks, and whether that leaves the mark
+    /// open. The mark stands only if one program is the likeliest and no other earns more.
     fn rivalry(&self, id: ProgramId, judged: Option<&Judgements>) -> (Option<Flag>, bool) {
         let (exercise, shortlist) = (&self.exercises[id.problem], Vec::from_iter(self.shortlist(id)));
         let problem = exercise.name().clone();

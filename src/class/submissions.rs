@@ -21,18 +21,18 @@ pub struct Class<'a> {
     pub(super) exercises: &'a [Exercise],
     pub(super) download: &'a Download,
     pub(super) enrolments: &'a [Enrolment],
-    /// By hand-in and attempt.
+    /// The programs that were found among the files, indexed by hand-in and then by attempt.
     pub(super) selections: Vec<Vec<Selection>>,
     pub(super) excused_rows: HashSet<usize>,
 }
 
-/// One program, by the places of its hand-in, its attempt and its exercise.
+/// Identifies one program by the indices of its hand-in, its attempt and its exercise.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ProgramId {
     pub hand_in: usize,
     pub attempt: usize,
     pub problem: usize,
-    /// Its place among the programs that could be meant. The likeliest has 0.
+    /// The program's place among those that could be meant for the problem. The likeliest has rank 0.
     pub rank: usize,
 }
 
@@ -118,7 +118,7 @@ impl<'a> Class<'a> {
         self.program_ids().into_iter().map(|id| (id.problem, self.source(id)))
     }
 
-    /// With nothing judged, it says who handed in what.
+    /// The class's results. If `judged` is `None`, they only say who handed in what.
     pub fn results(&self, judged: Option<&Judgements>) -> ClassResults {
         let names = Vec::from_iter(self.exercises.iter().map(|exercise| exercise.name().as_str()));
         let entry = |exercise: &Exercise| ProblemEntry {
@@ -171,13 +171,14 @@ impl<'a> Class<'a> {
     }
 }
 
-/// Why the latest attempt cannot be told, where it is the one that counts.
+/// Why the attempts cannot be put in order of time, or `None` if they can or the order does not matter.
 pub(super) fn cause_of_unknown_order(hand_in: &HandIn, assignment: &Assignment) -> Option<String> {
     let is_order_needed = hand_in.attempts.len() > 1 && assignment.attempt == AttemptChoice::Latest;
     hand_in.attempts.iter().find_map(|attempt| attempt.time.clone()?.err()).filter(|_| is_order_needed)
 }
 
-/// Sources that more than half of a class of five or more have, to the byte.
+/// The sources that over half of the hand-ins have, byte for byte, and that are taken for starter code. A
+/// class of fewer than five is too small to tell.
 fn common_files(download: &Download, catalog: &Catalog) -> HashSet<Digest> {
     let mut owners: HashMap<Digest, usize> = HashMap::new();
     for files in

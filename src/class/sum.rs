@@ -1,4 +1,4 @@
-//! The sum that makes a mark, line by line. It tells nothing of any one test.
+//! The calculation of a mark, line by line. Students see it, so it reveals nothing about any single test.
 
 use super::assignment::Marking;
 use super::marks::{self, rounded};
@@ -9,7 +9,7 @@ use crate::text::messages::{Message, message};
 
 pub struct SumLine {
     pub label: Message,
-    /// It is empty on a line that only explains the next.
+    /// The points as they are shown. The text is empty on a line that only explains a later line.
     pub value: String,
 }
 
@@ -27,7 +27,7 @@ fn by_teacher(is_overridden: bool, adjustment: Option<Score>, score: Option<Scor
     adjusted.or(is_overridden.then(|| line(message!("sum-overridden"), score)))
 }
 
-/// The last line is the problem's mark.
+/// The calculation of one problem's mark. The last line is the mark itself.
 pub fn of_problem(entry: &ProblemEntry, mark: &Mark, judgement: Option<&Judgement>) -> Vec<SumLine> {
     let mut lines = match judgement {
         Some(judgement) if judgement.score.is_some() => of_program(judgement, entry.marking),
@@ -95,7 +95,7 @@ fn of_program(judgement: &Judgement, marking: Marking) -> Vec<SumLine> {
     lines
 }
 
-/// It is empty if the one problem's mark is the student's.
+/// The calculation of a student's total. It has no lines if the total is just the only problem's mark.
 pub fn of_student(problems: &[ProblemEntry], student: &Student) -> Vec<SumLine> {
     let (own, all) = (
         by_teacher(student.overridden, student.adjustment, student.score),

@@ -14,7 +14,8 @@ use std::path::Path;
 const MAX_CELLS: usize = 2_500_000;
 const MAX_ROWS: usize = 100_000;
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;
-/// Cells of a workbook can share one long text, so a long one counts as several.
+/// Many cells of a small workbook can share one long text, so each run of this many bytes counts as another
+/// cell towards `MAX_CELLS`.
 const BYTES_IN_A_CELL: usize = 64;
 const MAX_TITLE_ROWS: usize = 20;
 
@@ -23,12 +24,12 @@ pub struct Table {
     /// The rows above the header, such as a title.
     pub preamble: Vec<Vec<String>>,
     pub header: Vec<String>,
-    /// Each is as long as the header. Empty ones are left out.
+    /// The rows below the header, each as wide as the header. Empty rows are left out.
     pub rows: Vec<Vec<String>>,
     pub delimiter: u8,
     pub is_utf16: bool,
     pub has_bom: bool,
-    /// Which sheet of a workbook it is, if there are several.
+    /// The name of the sheet that was read, if the workbook has several.
     pub sheet: Option<String>,
 }
 
@@ -41,15 +42,15 @@ struct Interpretation {
     sheet: Option<String>,
 }
 
-/// What tells the table from a title, a note or another sheet.
+/// Tests on cells that help to tell the real table from a title, a note or another sheet.
 pub struct HeaderHints<'a> {
     pub is_header: &'a dyn Fn(&str) -> bool,
     pub is_student: &'a dyn Fn(&str) -> bool,
 }
 
 impl Interpretation {
-    /// The first row with the most known headers or else, for a sheet in another language, one
-    /// that has the shape of a course system's header.
+    /// The index of the header row, and how many known headers it has. The header is the first row with the
+    /// most known headers or, for a sheet in another language, a row shaped like a course system's header.
     fn header(&self, clues: &HeaderHints) -> Option<(usize, usize)> {
         let top = || self.rows.iter().take(MAX_TITLE_ROWS).enumerate();
         let known = top().map(|(at, row)| (at, row.iter().filter(|cell| (clues.is_header)(cell)).count()));
@@ -97,7 +98,8 @@ impl Table {
             return Err(Error::input(message).help("close the quote at the end of its cell, or remove it"));
         }
         let (width, is_filled) = (rows[0].len(), |cell: &String| !cell.trim().is_empty());
-        // In a workbook such a cell is a note. In text it may be half of another.
+        // In a workbook, a cell beyond the header's last column is only a note. In a text file, it may mean
+        // that an unquoted delimiter has split a cell in two.
         if let Some(long) = rows.iter().find(|row| !is_workbook && row.iter().skip(width).any(is_filled)) {
             let message =
                 format!("{}: the row `{}` has more cells than the header", path.display(), long.join(" | "));
@@ -206,7 +208,7 @@ fn from_workbook(bytes: &[u8]) -> Result<Vec<Interpretation>, String> {
     names.into_iter().map(read).collect()
 }
 
-/// `count` is that of the workbook's cells so far.
+/// `count` is the number of cells read from the whole workbook so far.
 fn from_sheet(
     workbook: &mut Xlsx<Cursor<&[u8]>>,
     name: &str,
@@ -214,7 +216,7 @@ fn from_sheet(
 ) -> Result<Vec<Vec<String>>, String> {
     let mut cells = workbook.worksheet_cells_reader(name).map_err(|cause| cause.to_string())?;
     let (mut rows, mut last_row) = (Vec::<Vec<String>>::new(), None);
-    // Cell by cell, since a stray one far down would make the whole range huge.
+    // The sheet is read cell by cell, since one stray cell far down would make its whole range huge.
     while let Some(cell) = cells.next_cell().map_err(|cause| cause.to_string())? {
         let ((row, column), value) = (cell.get_position(), Data::from(cell.get_value().clone()));
         let text = match value {

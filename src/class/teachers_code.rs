@@ -22,7 +22,8 @@ pub fn teachers_sources(problem: &Problem) -> Vec<(String, String)> {
         .collect()
 }
 
-/// What is said of a teacher's file keeps its words, and loses its place, its quoted lines and its literals.
+/// A diagnostic about a teacher's file keeps its wording. It loses the line and column numbers, the quoted
+/// source lines, and any literal that occurs in the teacher's code.
 pub fn without_teachers_code(message: &str, sources: &[(String, String)]) -> String {
     if sources.is_empty() {
         return message.into();
@@ -43,7 +44,7 @@ pub fn without_teachers_code(message: &str, sources: &[(String, String)]) -> Str
         if any_place.is_match(line) || their_place.is_match(line) {
             is_in_their_file = their_place.is_match(line);
         }
-        // rustc names the place on the line after its words.
+        // rustc gives the file and line on the line after the diagnostic's text.
         let is_about_them = is_in_their_file
             || message
                 .lines()

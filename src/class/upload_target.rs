@@ -1,4 +1,4 @@
-//! Where the marks go back to: the column of the teacher's sheet, or a sheet made from nothing.
+//! Where the marks are uploaded: a column of the teacher's sheet, or a new sheet with the download's ids.
 
 use super::download::Download;
 use super::roster::Roster;
@@ -8,12 +8,12 @@ use crate::text::suggest;
 use crate::text::units::show_points;
 use std::collections::HashSet;
 
-/// What the teacher said of the column.
+/// What the teacher said about the column that takes the marks.
 #[derive(Clone, Copy, Default)]
 pub struct ColumnChoice<'a> {
-    /// Its header, or the start of that.
+    /// The column's header, or the header without the suffix that a course system adds.
     pub header: Option<&'a str>,
-    /// The assignment's, which the header may be.
+    /// The assignment's title, which is tried as the header if the teacher named no column.
     pub title: Option<&'a str>,
     pub out_of: Option<f64>,
 }
@@ -24,12 +24,12 @@ pub enum UploadTarget {
         column: usize,
         out_of: f64,
     },
-    /// The download's system, whose ids are enough for a sheet.
+    /// No sheet was given, but the download's ids are enough to make one for its course system.
     Blank {
         system: &'static dyn CourseSystem,
         out_of: f64,
     },
-    /// With the reason, if an upload is to be expected.
+    /// No upload is written. The reason is given if the teacher would expect an upload.
     Nowhere(Option<&'static str>),
 }
 
@@ -67,7 +67,7 @@ impl UploadTarget {
         (0..sheet.table.rows.len()).filter(is_excused).collect()
     }
 
-    /// What was understood, for the teacher.
+    /// A note that tells the teacher where the marks go, or why no upload is written.
     pub fn note(&self) -> Option<String> {
         Some(match self {
             UploadTarget::Sheet { sheet, column, out_of } => format!(
@@ -114,7 +114,7 @@ fn grade_column(sheet: &Roster, choice: ColumnChoice) -> Result<GradeColumn> {
     let choices = Vec::from_iter(choices.map(|at| header[at].as_str()));
     match (choice.header, known) {
         (Some(name), _) => named(name).ok_or_else(|| {
-            Error::input(format!("{path} has no one column `{name}`")).help(suggest(name, choices))
+            Error::input(format!("{path} has no single column `{name}`")).help(suggest(name, choices))
         }),
         (None, [only]) => Ok(only.clone()),
         (None, _) => choice.title.and_then(named).ok_or_else(|| {

@@ -17,9 +17,10 @@ pub struct Download {
     pub layout: &'static str,
     pub system: Option<&'static dyn CourseSystem>,
     pub hand_ins: Vec<HandIn>,
-    /// Files that are nobody's.
+    /// The files that belong to no student.
     pub unclaimed: Vec<String>,
-    /// Students choose the names of the files at the top, so any file there could be a student's.
+    /// Whether hand-ins lie at the top of the download under names that students chose. If so, any file
+    /// there, even `assignment.toml`, could be a student's.
     pub has_loose_files: bool,
 }
 
@@ -96,7 +97,8 @@ fn is_system_file(name: &str) -> bool {
 
 type ParsedPaths = Vec<Option<ParsedPath>>;
 
-/// The course system whose names most of the topmost entries have.
+/// The first course system whose way of naming fits at least half of the top-level entries, and the paths as
+/// that system parses them.
 fn recognise(names: &[&str]) -> Option<(&'static dyn CourseSystem, ParsedPaths)> {
     let top = |name: &str| name.split('/').next().unwrap_or_default().to_owned();
     let all: BTreeSet<String> =
@@ -118,7 +120,8 @@ fn only_folder<'a>(names: &[&'a str]) -> Option<&'a str> {
     names.iter().all(|name| name.split_once('/').is_some_and(|(folder, _)| folder == top)).then_some(top)
 }
 
-/// Whether the one folder holds the class, and is not that of a class's only student.
+/// Whether `top`, the download's only folder, wraps the whole class. The alternative is that it is the
+/// hand-in of the class's only student.
 fn wraps(top: &str, names: &[&str], problems: &[String], is_on_disk: bool) -> bool {
     let inside: Vec<&str> =
         names.iter().map(|name| &name[top.len() + 1..]).filter(|name| !is_system_file(name)).collect();
@@ -144,7 +147,7 @@ impl HandIn {
         if self.id.is_empty() {
             (self.id, self.name, self.student_number) = (parsed.id, parsed.name, parsed.student_number);
         }
-        // A file's name can only suggest where the user name begins.
+        // The receipt states the user name, while a file's name only suggests where the user name begins.
         if let Some((name, id)) = system.zip(receipt).and_then(|(system, text)| system.read_receipt(&text)) {
             (self.name, self.id) = (name, id);
         }

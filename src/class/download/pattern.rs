@@ -1,4 +1,4 @@
-//! A teacher's own description of the names, such as `hw1_{id}_{name}.*`.
+//! A teacher's own pattern for the file names in a download, such as `hw1_{id}_{name}.*`.
 
 use crate::class::hand_in::ParsedPath;
 use crate::text::dates::parse_moment;

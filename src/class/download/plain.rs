@@ -12,7 +12,8 @@ pub fn is_teachers_file(name: &str) -> bool {
     !name.contains('/') && (is_table || lower == "index.html" || lower.starts_with("readme"))
 }
 
-/// `wrapper` is the name of the folder that holds them all.
+/// Gives the layout's name, and what each path says of its file. `wrapper` is the name of the folder that
+/// holds all the hand-ins.
 pub fn parse_paths(
     names: &[&str],
     wrapper: &str,
@@ -52,7 +53,8 @@ pub fn parse_paths(
     (layout, names.iter().map(parsed).collect())
 }
 
-/// What each clone's name has before the user's. Both may hold hyphens.
+/// The prefix before the user name in each clone's folder, such as `hw-1-` in `hw-1-kim`. The prefix and the
+/// user name may both hold hyphens.
 fn slug(folders: &BTreeSet<&str>, wrapper: &str, are_clones: bool) -> String {
     let is_shared = |start: &String| folders.iter().all(|folder| folder.starts_with(start));
     let stated = wrapper
@@ -71,7 +73,7 @@ fn stem(file: &str) -> &str {
     file.rsplitn(if has_two { 3 } else { 2 }, '.').last().unwrap_or(file)
 }
 
-/// `kim_snakes` and `snakes-kim` are both Kim's.
+/// Removes a problem's name from a file's stem, so that `kim_snakes` and `snakes-kim` both give `kim`.
 fn without_problem<'a>(stem: &'a str, problems: &[String]) -> &'a str {
     const GAPS: [char; 4] = ['_', '-', ' ', '.'];
     let rest = |problem: &String| {

@@ -1,11 +1,11 @@
-//! Finds each hand-in's author in a roster. A match that is not the only one possible is not made.
+//! Finds each hand-in's author in a roster. A match is made only if it is the only one possible.
 
 use super::Person;
 use crate::text::squashed;
 use std::collections::{BTreeSet, HashMap};
 use unicode_normalization::UnicodeNormalization;
 
-/// What is known of someone who is looked for.
+/// What is known of a hand-in's author, who is to be found in the roster.
 #[derive(Default)]
 pub struct Identity {
     /// A course system's own id, which may equal someone else's student number by chance.
@@ -14,10 +14,11 @@ pub struct Identity {
     pub name: String,
 }
 
-/// The forms under which a seeker and a person are compared in one round.
+/// Two functions that give the strings to compare, for an author and for a person in the roster. The two
+/// match if they have a string in common.
 type MatchRule = (fn(&Identity) -> Vec<String>, fn(&Person) -> Vec<String>);
 
-/// The surest comes first.
+/// The rules are tried in this order, the most reliable first.
 const RULES: [MatchRule; 7] = [
     (
         |identity| Vec::from_iter(identity.system_id.iter().map(|id| key(id))),
@@ -29,7 +30,7 @@ const RULES: [MatchRule; 7] = [
         |person| with_names(all_keys(person), &person.name),
     ),
     (|identity| names(&identity.name), |person| names(&person.name)),
-    // Such as `20231234_kim`, or a name with a student number after it.
+    // An id may be one word of a longer text, as in `20231234_kim`, or a name followed by a student number.
     (
         |identity| {
             identity
@@ -51,7 +52,7 @@ const RULES: [MatchRule; 7] = [
     (|identity| names(&unaccented(&identity.name)), |person| names(&unaccented(&person.name))),
 ];
 
-/// For each seeker the person's place, or else the places of those whom it could be.
+/// For each identity, the index of the person who matches, or else the indices of those who might.
 pub fn pair_up(identities: &[Identity], people: &[Person]) -> Vec<Result<usize, Vec<usize>>> {
     let mut found: Vec<Result<usize, Vec<usize>>> = vec![Err(Vec::new()); identities.len()];
     for (of_identity, of_person) in RULES {
@@ -113,7 +114,8 @@ fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// With the family name first or last, and with no spaces, as Canvas writes it.
+/// Each rotation of a name's words, so that the family name may be first or last. The words are joined with
+/// no spaces, as Canvas writes them.
 fn names(name: &str) -> Vec<String> {
     let words = words(name);
     (0..words.len()).map(|first| [&words[first..], &words[..first]].concat().concat()).collect()

@@ -15,7 +15,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
-/// Headers, the likeliest first.
+/// The headers that each kind of column may have, the likeliest first.
 const IDS: &str = "id|student id|student number|student no|학번|broj indeksa|indeks|identifier|id number|number|\
     orgdefinedid|sis user id|matrikelnummer|matricule|matricola|matrícula|numéro étudiant|\
     mssv|mã sinh viên|nim|学号|學號|学籍番号|öğrenci no|nr albumu|neptun kód|\
@@ -32,25 +32,25 @@ const TIMES: &str = "submitted|submitted at|submission time|handed in|last modif
 pub struct Roster {
     pub path: PathBuf,
     pub table: Table,
-    /// Set if it is that system's grade sheet.
+    /// The course system and the sheet's layout, if the file is a course system's grade sheet.
     pub system: Option<(&'static dyn CourseSystem, SheetLayout)>,
     pub people: Vec<Person>,
-    /// The marks are to be written into a copy of it.
+    /// Whether the marks are to be written into a copy of this file.
     pub receives_marks: bool,
-    /// What was understood of it, for the teacher.
+    /// Notes that tell the teacher how the file was understood.
     pub notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Person {
     pub row: usize,
-    /// The course system's id for them in a download.
+    /// The id that the course system gives this person in a download.
     pub download_id: Option<String>,
-    /// Numbers, user names and addresses. The main one comes first.
+    /// Student numbers, user names and email addresses. The main id comes first.
     pub keys: Vec<String>,
     pub name: String,
     pub team: Option<String>,
-    /// When they handed in, or why that cannot be read.
+    /// When this person handed in, or why that time cannot be read.
     pub time: Option<Result<DateTime, String>>,
 }
 
@@ -60,7 +60,8 @@ impl Person {
     }
 }
 
-/// Without what spreadsheets and web pages add: odd spaces, a mark for text, and `.0` after an id.
+/// A cell's text without what spreadsheets and web pages add: odd spaces, a leading `'` or `#`, and `.0`
+/// after an id. An empty cell or a lone `-` gives `None`.
 fn tidy(cell: &str) -> Option<String> {
     let cell = cell.trim().trim_start_matches(['#', '\'']);
     let whole = cell.strip_suffix(".0").filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
@@ -69,8 +70,8 @@ fn tidy(cell: &str) -> Option<String> {
 }
 
 impl Roster {
-    /// The last is to be filled in if it is a course system's, or is named as the sheet, or if a
-    /// column is.
+    /// Reads the roster and then the sheet, where given. The sheet always receives the marks. With no sheet,
+    /// the roster receives them if it is a course system's grade sheet, or if the teacher named a column.
     pub fn read_both(
         roster: Option<&Path>,
         sheet: Option<&Path>,
@@ -134,7 +135,7 @@ impl Roster {
     }
 }
 
-/// Also gives the rows that are no student's, such as a total or a note.
+/// The students in a table, and the indices of its other rows, such as a total or a note.
 fn people(table: &Table, system: Option<&(&dyn CourseSystem, SheetLayout)>) -> (Vec<Person>, Vec<usize>) {
     let found = system.map(|(_, layout)| layout.clone()).unwrap_or_default();
     let ids = Vec::from_iter(table.columns(IDS));
@@ -177,7 +178,7 @@ fn people(table: &Table, system: Option<&(&dyn CourseSystem, SheetLayout)>) -> (
         }
     };
     let (people, others): (Vec<_>, Vec<_>) = all.into_iter().partition(is_student);
-    // A course system's own rows stand above its students.
+    // Rows above the first student, such as `Points Possible`, are the course system's own and need no note.
     let first = people.first().map_or(0, |person| person.row);
     (
         people,

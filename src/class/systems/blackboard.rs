@@ -27,7 +27,8 @@ impl CourseSystem for Blackboard {
                 ..ParsedPath::default()
             })
         });
-        // Titles and user names may both hold `_`. The title is what all the names share.
+        // The assignment's title and a user name may both hold `_`, so the title is taken to be the prefix
+        // that all the file names share.
         let first = parse_paths.iter().flatten().next().map_or(String::new(), |parsed| parsed.id.clone());
         let is_shared = |start: &&str| {
             parse_paths.iter().flatten().all(|parsed| parsed.id.starts_with(start) && parsed.id != *start)
@@ -41,7 +42,7 @@ impl CourseSystem for Blackboard {
         parse_paths
     }
 
-    /// From a first line such as `Name: Mira Tolvan (mtolvan)`.
+    /// Reads the name and the user name from a first line such as `Name: Mira Tolvan (mtolvan)`.
     fn read_receipt(&self, text: &str) -> Option<(String, String)> {
         let (name, user) =
             text.lines().next()?.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once('(')?;
@@ -61,7 +62,7 @@ impl CourseSystem for Blackboard {
             (!is_total).then_some(GradeColumn { at, out_of })
         };
         let grades: Vec<GradeColumn> = sheet.header.iter().enumerate().filter_map(column).collect();
-        // Its header may be translated.
+        // The header `Username` may be translated, so that column is also recognised by the ids in it.
         let has_user = |at: &usize| {
             sheet.rows.iter().any(|row| hand_ins.iter().any(|hand_in| hand_in.id == row[*at].trim()))
         };

@@ -42,7 +42,7 @@ impl CourseSystem for Brightspace {
         Some(SheetLayout::keyed_by(key, sheet, columns.map(column).collect()))
     }
 
-    /// A download shows neither of the sheet's keys, so the two are joined by name.
+    /// A download has neither the sheet's `OrgDefinedId` nor its `Username`, so students are matched by name.
     fn id_in_download(&self, _cell: &str) -> Option<String> {
         None
     }

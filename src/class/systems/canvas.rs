@@ -27,7 +27,8 @@ impl CourseSystem for Canvas {
                 name: text(3).unwrap_or(ANONYMOUS).into(),
                 file: file.into(),
                 is_late: Some(text(1).or(text(4)).is_some()),
-                // Canvas gives the file the name of the student's own, so a web page would show as its source.
+                // Canvas renames an uploaded file after the student's own file, so HTML feedback would be
+                // shown as source code. The feedback is plain text instead.
                 feedback_file_name: text(6)
                     .map(|_| format!("{}feedback.txt", &found[0][..found[0].len() - file.len()])),
                 ..ParsedPath::default()
@@ -56,7 +57,7 @@ impl CourseSystem for Canvas {
     }
 
     fn doubt_about_id(&self, hand_in: &HandIn) -> Option<&'static str> {
-        (hand_in.name == ANONYMOUS).then_some("the download is anonymous, and its ids are not users'")
+        (hand_in.name == ANONYMOUS).then_some("the download is anonymous, so it has no user ids")
     }
 
     fn teams_use_a_members_id(&self) -> bool {

@@ -9,7 +9,7 @@ use super::hand_in::{HandIn, ParsedPath};
 use super::table::Table;
 use regex_lite::{Captures, Regex};
 
-/// The first that fits is taken. Canvas comes last, since its names say the least.
+/// The first system that fits is chosen. Canvas comes last, since its file names are the least distinctive.
 pub const ALL: [&dyn CourseSystem; 4] =
     [&moodle::Moodle, &blackboard::Blackboard, &brightspace::Brightspace, &canvas::Canvas];
 
@@ -17,7 +17,7 @@ pub const ALL: [&dyn CourseSystem; 4] =
 #[derive(Debug, Clone)]
 pub struct GradeColumn {
     pub at: usize,
-    /// What a full mark is there, or why that is not known. The reason completes "the column …".
+    /// The column's full mark, or why that is not known. The reason completes "the column …".
     pub out_of: Result<f64, &'static str>,
 }
 
@@ -28,10 +28,10 @@ const NO_MAXIMUM: &str = "does not say what a full mark is";
 pub struct SheetLayout {
     /// The column by which the system knows a student.
     pub key: usize,
-    /// The rows that are students'.
+    /// The indices of the rows that hold a student.
     pub students: Vec<usize>,
     pub grades: Vec<GradeColumn>,
-    /// These may also be found by their headers.
+    /// The columns of the name, team, time and comment. The roster also looks for the first three by header.
     pub name: Option<usize>,
     pub team: Option<usize>,
     pub time: Option<usize>,
@@ -85,23 +85,24 @@ pub trait CourseSystem: Sync {
         false
     }
 
-    /// Whether its importer reads past a BOM that the sheet did not have.
+    /// Whether the system's importer accepts a byte-order mark (BOM) that the exported sheet did not have.
     fn accepts_bom(&self) -> bool {
         true
     }
 
-    /// What the system calls a tab-separated sheet.
+    /// The file extension that the system uses for a tab-separated sheet.
     fn tab_separated_extension(&self) -> &'static str {
         "csv"
     }
 
-    /// A sheet made from nothing. There is none if the download lacks the sheet's keys.
+    /// The form of an upload for when the teacher gives no sheet, or `None` if a download lacks the ids that
+    /// the system's sheet needs.
     fn blank_sheet(&self, title: &str) -> Option<BlankSheet>;
 }
 
 pub struct BlankSheet {
     pub header: Vec<String>,
-    /// For an id, a name and a mark.
+    /// Makes a student's row from an id, a name and a mark.
     pub row: fn(&str, &str, &str) -> Vec<String>,
 }
 

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 
 pub struct Moodle;
 
-/// For a sheet whose columns were moved or removed.
+/// Known headers, for a sheet whose columns were moved or removed and so cannot be found by their order.
 const GRADE: &str = "grade|bewertung|성적|ocena|оцена";
 const MAXIMUM: &str = "maximum grade|bestwertung|최대 성적|최고 성적|maksimalna ocena|максимална оцена";
 const COMMENT: &str = "feedback comments|feedback als kommentar";
@@ -105,7 +105,7 @@ impl CourseSystem for Moodle {
         let is_team = hand_in.feedback_file_name.is_none()
             || is_numbered_team
             || words(&hand_in.name).iter().any(is_team_word);
-        is_team.then_some("the download is of teams, whose numbers are not participants'")
+        is_team.then_some("the download is of teams, whose numbers are not participants' ids")
     }
 
     fn blank_sheet(&self, _title: &str) -> Option<BlankSheet> {
@@ -125,12 +125,13 @@ fn participant(cell: &str) -> Option<(&str, &str)> {
     is_one.then(|| (word.trim_end(), &cell[word.len()..]))
 }
 
-/// Such as `Last modified (grade)`.
+/// In any language, the header of a time ends with a bracket, as `Last modified (grade)` does.
 fn is_time_header(header: &str) -> bool {
     header.trim_end().ends_with([')', '）'])
 }
 
-/// It is the same in every row, and no grade before it is higher.
+/// Whether a column is the maximum grade: it has the same number in every row, and no grade in the column
+/// before it is higher.
 fn is_maximum(cells: &[&str], grades: &[&str]) -> bool {
     let Some(maximum) = maximum_in(cells[0]) else { return false };
     let is_grade =
@@ -138,12 +139,13 @@ fn is_maximum(cells: &[&str], grades: &[&str]) -> bool {
     cells.iter().all(|cell| maximum_in(cell) == Some(maximum)) && grades.iter().all(is_grade)
 }
 
-/// In place of the maximum, every row lists the labels, one on a line.
+/// Whether a column lists a scale's labels. Moodle then puts them in every row, one on a line, in place of
+/// the maximum grade.
 fn is_scale(cells: &[&str]) -> bool {
     cells[0].contains('\n') && cells.iter().all(|cell| *cell == cells[0])
 }
 
-/// Only the id picks the student, so the name must hold no `_`.
+/// Moodle finds the student by the id after the first `_`, so the name before it must hold no `_`.
 fn feedback_file_name(name: &str, id: &str) -> String {
     format!(
         "{}_{id}_assignsubmission_file_/feedback.html",
