@@ -4,8 +4,8 @@ use super::terminal::verification::grid;
 use crate::text::display::{inline, safe};
 use crate::verify::{Finding, Verification};
 
-/// The runner obeys a line that starts with `::`, and `##[` anywhere, whoever printed them. In JSON
-/// the escape leaves the value as it is.
+/// Escapes GitHub's workflow commands. The runner obeys a line that starts with `::`, and `##[` anywhere,
+/// whoever printed them. The `[` becomes `\u005b`, so a JSON string keeps its value.
 pub fn without_commands(text: &str) -> String {
     let defuse = |line: &str| {
         let is_command = anstream::adapter::strip_str(line).to_string().trim_start().starts_with("::");

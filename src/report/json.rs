@@ -11,7 +11,7 @@ pub fn document(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).unwrap_or_else(|cause| error(&Error::internal(cause))) + "\n"
 }
 
-/// A document of these fields, after `schema`.
+/// A JSON document with the `schema` version first, and then these fields.
 pub fn versioned(fields: &impl Serialize) -> String {
     #[derive(Serialize)]
     struct Versioned<'a, T> {
@@ -22,7 +22,7 @@ pub fn versioned(fields: &impl Serialize) -> String {
     document(&Versioned { schema: SCHEMA, fields })
 }
 
-/// In place of a command's own document, if it could not do its work.
+/// The document that a command prints in place of its usual one, if it could not do its work.
 pub fn error(error: &Error) -> String {
     let fault = if error.fault == Fault::Input { "input" } else { "judge" };
     versioned(&json!({"error": error.to_string(), "fault": fault}))
@@ -44,14 +44,14 @@ pub fn hunt(
         sandbox: Tier,
         #[serde(flatten)]
         counterexample: &'a Option<Counterexample>,
-        /// The budget ran out while it was being made smaller.
+        /// The time budget ran out while the counterexample was being made smaller.
         cut_short: bool,
         /// The inputs ran out before the budget did.
         exhausted: bool,
         shortcut: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
         caveat: Option<String>,
-        /// The test that it was shrunk from.
+        /// The test that the counterexample was shrunk from.
         #[serde(skip_serializing_if = "Option::is_none")]
         from_test: Option<&'a String>,
         #[serde(skip_serializing_if = "Option::is_none")]

@@ -18,7 +18,7 @@ pub fn render(verification: &Verification, is_strict: bool) -> Result<String> {
     report.to_string().map_err(Error::internal)
 }
 
-/// The case of a solution, or else of the problem's tests, checker and limits.
+/// The JUnit case for a solution or, if `solution` is `None`, for the problem's tests, checker and limits.
 fn case(problem: &ProblemReport, solution: Option<&str>, is_strict: bool) -> TestCase {
     let own = |findings: &[Finding]| -> Vec<Finding> {
         findings.iter().filter(|finding| finding.solution.as_deref() == solution).cloned().collect()

@@ -8,7 +8,7 @@ use crate::text::messages::Locale;
 pub const PARTIAL_COLOUR: u32 = 0xefc050;
 pub const BUSY_COLOUR: u32 = 0xe67e22;
 
-/// Korean, English and the colour.
+/// A verdict's Korean name, its English name and its colour.
 fn row(verdict: Verdict) -> (&'static str, &'static str, u32) {
     match verdict {
         Verdict::Accepted => ("맞았습니다!!", "Accepted", 0x009874),
@@ -31,7 +31,7 @@ pub fn colour(verdict: Verdict) -> u32 {
 /// A verdict as people see it.
 pub struct Headline {
     pub text: String,
-    /// The English, if the text is Korean.
+    /// The English that is shown beside the text, if the text is Korean.
     pub gloss: String,
     pub colour: u32,
     pub is_bold: bool,

@@ -15,7 +15,7 @@ pub enum SheetCell {
     Number(Option<Score>),
 }
 
-/// The header comes first.
+/// The gradebook's rows: the header, and then a row for each student.
 pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
     let text = |text: &str| SheetCell::Text(clip(&without_controls(text), LONGEST_CELL));
     let mut header = Vec::from(["id", "name", "score", "status"].map(text));
@@ -74,7 +74,7 @@ pub fn workbook(rows: &[Vec<SheetCell>]) -> Result<Vec<u8>> {
     let build = || -> Result<Vec<u8>, XlsxError> {
         let (mut workbook, heading, as_text) =
             (Workbook::new(), Format::new().set_bold(), Format::new().set_num_format("@"));
-        // The same marks make the same file.
+        // The creation date is fixed, so that the same marks always make the same file.
         workbook.set_properties(
             &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
         );

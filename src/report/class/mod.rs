@@ -16,7 +16,8 @@ use crate::text::messages::Locale;
 use rayon::prelude::*;
 use std::collections::HashSet;
 
-/// `json` is the results' document. It is put in place last, so that it stands for a complete set.
+/// `json` is the text of `results.json`. That file is put in place last, so that its presence shows that the
+/// other files are complete.
 pub fn publish(
     results: &ClassResults,
     json: &str,
@@ -47,7 +48,7 @@ pub fn publish(
     folder.publish()
 }
 
-/// A name for each student's files, which no file system takes for another's.
+/// A name for each student's files. The names are distinct even on a file system that ignores case.
 fn file_names(students: &[Student]) -> Vec<String> {
     let mut taken = HashSet::new();
     let name = |student: &Student| {

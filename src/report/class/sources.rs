@@ -12,7 +12,7 @@ pub fn write(results: &ClassResults, names: &[String], results_folder: &mut Resu
     let (mut listings, mut written) = (BTreeMap::<String, Vec<Vec<String>>>::new(), HashSet::new());
     for (student, name) in results.students.iter().zip(names) {
         for (mark, source) in student.marks.iter().filter_map(|mark| Some((mark, mark.source.as_ref()?))) {
-            // A team's program is there once, or its members would seem to have copied.
+            // A team's program is written once, or its members would seem to have copied from each other.
             if student.team.is_some()
                 && !written.insert(format!("{:?} {} {:?}", student.team, mark.problem, mark.fingerprint))
             {

@@ -40,7 +40,7 @@ pub fn write<'a>(
         .iter()
         .enumerate()
         .filter_map(|(at, student)| Some((at, student.in_download.as_ref()?.1.as_ref()?)));
-    // With a BOM, any editor reads it as UTF-8.
+    // Plain-text feedback starts with a BOM, so that any editor reads it as UTF-8.
     let reply = |(at, name): (usize, &'a String)| {
         (name, if name.ends_with(".txt") { format!("\u{feff}{}", as_text(at)) } else { pages[at].clone() })
     };
@@ -55,7 +55,8 @@ fn scaled(score: Score, out_of: f64) -> String {
     Score((score.0 * out_of).round() / 100.0).to_string()
 }
 
-/// A student with no mark or an excuse keeps what the sheet has, and a comment that is there stays.
+/// The teacher's sheet with the marks filled in. A student who has no mark, or is excused, keeps the grade
+/// that the sheet has. A comment that is already in the sheet is never replaced.
 fn filled_in(sheet: &Roster, column: usize, out_of: f64, students: &[Student]) -> Table {
     // A course system wants its header first.
     let mut table = Table { preamble: Vec::new(), ..sheet.table.clone() };
@@ -67,7 +68,7 @@ fn filled_in(sheet: &Roster, column: usize, out_of: f64, students: &[Student]) -
         }
         let free_cell = layout.and_then(|layout| layout.comment).filter(|&at| row[at].trim().is_empty());
         if let Some((at, comment)) = free_cell.zip(student.comment.as_ref()) {
-            // They are shown as HTML.
+            // Course systems show comments as HTML.
             row[at] = comment.replace('&', "&amp;").replace('<', "&lt;").replace('\\', "&#92;");
         }
     }

@@ -1,4 +1,4 @@
-//! What a student's page says, in no format yet.
+//! The content of a student's page, as blocks that can be rendered as HTML or as plain text.
 
 use crate::check::Verdict;
 use crate::class::feedback::{Feedback, ProblemFeedback, ProgramFeedback, ShownFailure, TestFeedback};
@@ -25,7 +25,7 @@ pub enum Block {
     Data([String; 2]),
     Sum(Vec<[String; 2]>),
     List(Vec<String>),
-    /// Each with whether it passed.
+    /// A line of text for each test, and whether that test passed.
     Tests(Vec<(String, bool)>),
 }
 
@@ -90,7 +90,7 @@ pub fn problem(problem: &ProblemFeedback, locale: Locale) -> Vec<Block> {
     if !result.has_secret_tests && !result.is_only_built && result.verdict != Verdict::CompileError {
         blocks.push(Block::Paragraph(say!(locale, "page-only-samples")));
     }
-    // Another test may have met a limit, which the first failure does not tell.
+    // The verdict is that of the first failure, so a limit that another test exceeded is mentioned too.
     for limit in
         [Verdict::TimeLimit, Verdict::MemoryLimit].into_iter().filter(|&limit| limit != result.verdict)
     {
@@ -167,7 +167,7 @@ fn test_line(test: &TestFeedback, locale: Locale) -> String {
     safe(&format!("{}: {verdict}{}", locale.say(&test.name), points.unwrap_or_default()))
 }
 
-/// What happened, and what to try.
+/// A sentence for the student on what happened, and advice on what to try next, if there is any.
 fn in_words(result: &ProgramFeedback, verdict: Verdict, locale: Locale) -> (String, Option<String>) {
     let has_example =
         result.counterexample.is_some() || result.tests.iter().any(|test| test.failure.is_some());

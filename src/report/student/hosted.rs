@@ -25,7 +25,8 @@ impl Feedback {
         self.problems.iter().all(ProblemFeedback::has_passed)
     }
 
-    /// A student whose hand-in is unclear is told so, and can hand in again. A fault of ours gives no score.
+    /// The score to report, in which a problem with no mark yet counts as 0: a student whose hand-in is
+    /// unclear is told so, and can hand in again. A judge error gives no score.
     fn hosted_score(&self) -> Option<Score> {
         let known = self
             .problems
@@ -64,10 +65,11 @@ pub fn gradescope(feedback: &Feedback, locale: Locale) -> String {
     json::document(&document)
 }
 
-/// In place of results. An error's own words may tell of a secret test, so they go to the log that only staff see.
+/// The `results.json` for when grading itself failed. The error's text could leak a secret test, so it goes
+/// only to the log that staff see.
 pub fn gradescope_failure(locale: Locale) -> String {
     let output = say!(locale, "page-autograder-failed");
-    // Gradescope needs `score` or `tests`, and a score would be a mark.
+    // Gradescope needs `score` or `tests`. Any score would count as a mark, so one failed test is given.
     let tests =
         [json!({"name": "autograder", "status": "failed", "output": output, "visibility": "visible"})];
     json::document(

@@ -38,7 +38,7 @@ fn row(language: &LanguageCheck) -> Vec<String> {
     let version = inline(language.version.as_deref().unwrap_or_default());
     let (mark, detail) = match language.status {
         Health::Working => (in_colour_of(Verdict::Accepted, "✓"), version),
-        Health::Untried => (dim("?"), version + " (not tried: its row has no `hello`)"),
+        Health::Untried => (dim("?"), version + " (not tried: it has no `hello` program)"),
         Health::Missing => (dim("-"), dim(inline(language.fix.as_deref().unwrap_or("not installed")))),
         Health::Broken => (in_colour_of(Verdict::WrongAnswer, "✗"), "does not work; see below".into()),
     };

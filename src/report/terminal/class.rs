@@ -9,7 +9,7 @@ use crate::text::display::inline;
 use crate::text::messages::Locale;
 use crate::text::{clip, count, some_of};
 
-/// A larger class is summed up, and its marks are left to the files.
+/// A class with more students gets only a summary, and its marks are only in the results folder.
 const LISTED_STUDENTS: usize = 80;
 const LISTED_REMARKS: usize = 40;
 
@@ -53,7 +53,7 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
     scores.sort_by(f64::total_cmp);
     let mut facts = vec![count(results.students.len(), "student")];
     if !scores.is_empty() {
-        // A half goes up, as on the report's page.
+        // Halves are rounded up, as they are in `report.html`.
         let rounded = |value: f64| (value * 10.0).round() / 10.0;
         let median = f64::midpoint(scores[(scores.len() - 1) / 2], scores[scores.len() / 2]);
         facts.push(format!("mean {:.1}", rounded(scores.iter().sum::<f64>() / scores.len() as f64)));
@@ -69,7 +69,7 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
     )
 }
 
-/// Who handed in what.
+/// The output of `--dry-run`: who handed in what.
 pub fn dry_run(results: &ClassResults) -> String {
     let mut text = String::new();
     for student in &results.students {

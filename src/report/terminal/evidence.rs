@@ -15,7 +15,7 @@ pub fn render(test: &TestResult, locale: Locale) -> String {
         return text + &side_output(evidence, locale);
     }
     match &evidence.call {
-        // The message has the call and both results, unless they are too long for it.
+        // The test's message already shows the call and both results, unless they were too long to fit.
         Some(call) if text.contains(call) && !text.contains('…') => {
             return text + &side_output(evidence, locale);
         }
@@ -27,7 +27,8 @@ pub fn render(test: &TestResult, locale: Locale) -> String {
     text + &outputs(test, evidence, locale, true)
 }
 
-/// What the program did, for a reader who has the input and, unless `with_expected`, the answer.
+/// What the program did, for a page that shows the input elsewhere. The expected output is included only if
+/// `with_expected` is set.
 pub fn of_run(test: &TestResult, locale: Locale, with_expected: bool) -> String {
     message_of(test, locale)
         + &test

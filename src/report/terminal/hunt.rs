@@ -1,4 +1,4 @@
-//! A counterexample, an explanation, and the holes that mutants prove.
+//! A counterexample, the explanation of a failure, and the holes in the tests that surviving mutants reveal.
 
 use super::{bold, dim, evidence, headline, in_colour_of};
 use crate::check::Verdict;

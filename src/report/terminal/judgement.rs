@@ -29,7 +29,8 @@ fn has_run(judgement: &Judgement) -> bool {
     !matches!(judgement.verdict, Verdict::CompileError | Verdict::JudgeError)
 }
 
-/// With `lists_tests`, each test that ran gets a line. With `shows_passes`, each is shown.
+/// With `lists_tests`, each test gets a line in a table. With `shows_passes`, the input and output of passed
+/// tests are shown too, and not only those of the first failure.
 pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool, shows_passes: bool) -> String {
     let mut text = verdict_line(judgement, locale) + &dim(context(judgement, locale)) + "\n";
     if let Some(message) = &judgement.message {
@@ -92,7 +93,7 @@ fn context(judgement: &Judgement, locale: Locale) -> String {
     inline(&parts.join(" · "))
 }
 
-/// The start of a message that may be a compiler's pages of template errors.
+/// Only the start of a message, since a compiler may print pages of template errors.
 pub fn long_message(message: &Message, locale: Locale) -> String {
     let message = safe(&locale.say(message));
     let lines: Vec<String> = message.lines().map(|line| crate::text::clip(line, COMPILER_COLUMNS)).collect();

@@ -20,7 +20,7 @@ pub struct ProblemSummary {
     pub format: Format,
     pub kind: &'static str,
     pub built_in: bool,
-    /// There is none if it is to be inferred.
+    /// The time limit, or `None` if the limit is to be inferred.
     pub time_limit_ms: Option<u64>,
     pub memory_limit_kb: u64,
     pub total: usize,
@@ -33,7 +33,7 @@ pub struct ShownSample {
     pub name: String,
     pub input: Excerpt,
     pub expected: Option<Excerpt>,
-    /// Such as `f(1, [2]) → 3`.
+    /// For a function problem, the sample as a call and its result, such as `f(1, [2]) → 3`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub call: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]

@@ -30,7 +30,7 @@ const SCRIPTS: [&str; 6] = [
     include_str!("view.js"),
 ];
 
-/// `pages` are the names of the students' own. Long test data goes into `folder`, beside the report.
+/// `pages` names the students' feedback pages. Long test data goes into `folder`, beside the report.
 pub fn page(results: &ClassResults, pages: &[String], folder: &mut ResultsFolder) -> Result<String> {
     let problems: Result<Vec<Value>> =
         results.problems.iter().map(|entry| test_data::of(entry, results, folder)).collect();
@@ -54,7 +54,7 @@ pub fn page(results: &ClassResults, pages: &[String], folder: &mut ResultsFolder
         "remarks": remarks::of(results),
         "notes": results.notes,
     });
-    // Each is parsed only when its student is opened.
+    // Each student's details are separate JSON, which the page parses only when that student is opened.
     let details: Vec<String> = results
         .students
         .par_iter()
@@ -73,7 +73,7 @@ pub fn page(results: &ClassResults, pages: &[String], folder: &mut ResultsFolder
     html::render(include_str!("page.html"), context)
 }
 
-/// With no `<`, nothing in it can end its element.
+/// JSON for a `<script>` element. Every `<` is escaped, so that nothing in the data can end the element.
 fn embedded(data: &Value) -> String {
     data.to_string().replace('<', "\\u003c")
 }

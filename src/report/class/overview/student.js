@@ -9,7 +9,7 @@ function testData(title, { start, size, copy, original }) {
   return [...titled(title, rest ? `${start}…` : start), rest && make("p", {}, rest)];
 }
 
-// Its body is made when it is first opened, since a program may fail thousands of tests.
+// A failed test's details are built when they are first opened, since a program may fail thousands of tests.
 function failedTest(test, verdict, [, text, reason, timeMs], isOpen) {
   const element = make("details", { open: isOpen }, make("summary", {}, `${test.name}: ${verdict.words}${reason ? ` (${reason})` : ""} · ${timeMs} ms`));
   const fill = () => element.children.length === 1 && element.append(make("div", {},

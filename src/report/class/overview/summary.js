@@ -1,4 +1,5 @@
-// The class as a whole. Each line here is a filter on the table, with a key that the address can hold.
+// The summaries of the whole class. Each bar or line filters the table of students when it is clicked, and
+// has a key by which the URL names that filter.
 const filters = new Map();
 
 function filterButton(key, label, students, ...children) {

@@ -1,4 +1,4 @@
-// The table of students: its columns, its search and its key.
+// The table of students: its columns, its search box and the legend of verdict letters.
 const collator = new Intl.Collator(undefined, { numeric: true });
 const workOf = (student) => student.work[view.problem];
 const verdictText = (student) => workOf(student)?.verdict ?? (student.work.some(Boolean) ? "no program" : student.status);

@@ -1,4 +1,4 @@
-// What is shown lives in the address, so Back, Reload and a copied link all show the same.
+// The page's state is kept in the URL, so that Back, Reload and a copied link all show the same view.
 const USUAL_VIEW = { problem: 0, filter: "", search: "", sort: 0, descending: 0, student: "" };
 let view = {};
 
@@ -18,14 +18,14 @@ function render() {
   $("problem").selectedIndex = view.problem;
   if ($("search").value !== view.search) $("search").value = view.search;
   if (view.problem !== before.problem) showProblem(view.problem);
-  // The rows stay while a student is opened, so that the focus can return to its button.
+  // The rows are not rebuilt when a student is opened, so that the focus can return to that student's button.
   if (Object.keys(view).some((key) => key !== "student" && view[key] !== before[key])) showRows();
   const student = data.students.find((it) => it.id === view.student);
   if (student) showStudent(student);
   else $("detail").close();
 }
 
-// Typing replaces the last step, so that Back does not undo it letter by letter.
+// Typing a search replaces the last history entry, so that Back does not undo the search letter by letter.
 function go(changes) {
   const stated = Object.entries({ ...view, ...changes }).filter(([key, value]) => value !== USUAL_VIEW[key]);
   history["search" in changes ? "replaceState" : "pushState"](null, "", `#${new URLSearchParams(stated)}`);
