@@ -171,7 +171,7 @@ impl Flag {
             }
             Flag::MarkedLate => "marked late by the course system".into(),
             Flag::MarkedLateDespiteExtension => {
-                "marked late, with no hand-in time to compare with the extension, so nothing is taken off".into()
+                "marked late, with no timestamp to compare with the extension, so nothing is taken off".into()
             }
             Flag::UnreadableTime { cause } => format!("the time of the hand-in cannot be read: {cause}"),
             Flag::BadManualMark { check, problem, fault } => {
