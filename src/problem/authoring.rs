@@ -1,4 +1,5 @@
-//! What makes and checks a problem's tests: its solutions, generators and validators. Judging reads none of it.
+//! The parts of a problem that make and check its tests: solutions, generators and validators. Judging a
+//! submission reads none of them.
 
 use super::example::Example;
 use super::policies::Policies;
@@ -22,7 +23,7 @@ pub struct Authoring {
     pub validators: Vec<Validator>,
     /// Each generator prints a small input for the seed that is its argument.
     pub generators: Vec<SourceSpec>,
-    /// The reference comes first.
+    /// The example solutions, with the reference first.
     pub examples: Vec<Example>,
     /// Tests of the problem's own validators.
     pub self_checks: Vec<SelfCheck>,
@@ -30,14 +31,15 @@ pub struct Authoring {
     pub python_libraries: BTreeSet<String>,
     /// Oddities that a setter should hear of, and that do not stop judging.
     pub notes: Vec<String>,
-    /// Files that seem to be part of the problem and are not used. Whoever judges with it should hear of them.
+    /// Warnings for anyone who judges with the problem, such as of files that seem to be part of
+    /// it but are not used.
     pub warnings: Vec<Message>,
-    /// How the unit tests were found and which are left out, for the teacher.
+    /// Notes for the teacher on how the unit tests were found and which of them are left out.
     pub listing_notes: Vec<String>,
 }
 
 impl Authoring {
-    /// Covers what makes, validates and answers a new input.
+    /// A digest of everything that generates, validates and answers a new input.
     pub fn digest_for_new_inputs(&self) -> Digest {
         let validators = self.validators.iter().map(|validator| &validator.source);
         let programs = validators
@@ -54,7 +56,8 @@ pub enum FinalNewline {
     #[default]
     AsWritten,
     Added,
-    /// Some right programs need the line break and others fail on it, so a pass with or without it counts.
+    /// Some right programs need the final line break and others fail on it. So a test counts as passed if the
+    /// program passes it either with the line break or without.
     EitherWay,
 }
 
@@ -62,16 +65,16 @@ pub enum FinalNewline {
 #[derive(Debug, Clone)]
 pub struct Obstacle {
     pub error: Error,
-    /// Its samples alone can be.
+    /// The problem's samples can still be judged, with `--samples`.
     pub spares_samples: bool,
 }
 
-/// How far the time limit keeps from the example solutions.
+/// The gaps that must lie between the time limit and the running times of the example solutions.
 #[derive(Debug, Clone, Copy)]
 pub struct Margins {
-    /// The limit over the slowest accepted run.
+    /// The time limit must be at least this many times the slowest accepted run.
     pub accepted: f64,
-    /// The fastest too-slow solution over the limit.
+    /// A solution that is meant to be too slow must take at least this many times the time limit.
     pub too_slow: f64,
     /// An inferred limit is a multiple of this many seconds.
     pub resolution: f64,
@@ -83,7 +86,7 @@ impl Default for Margins {
     }
 }
 
-/// Reads an input and says by its exit status whether that is valid.
+/// A program that reads an input, and says by its exit status whether the input is valid.
 #[derive(Debug, Clone)]
 pub struct Validator {
     pub source: SourceSpec,

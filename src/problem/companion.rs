@@ -1,4 +1,5 @@
-//! A problem as Competitive Companion sends it, or as cph keeps it in a `.prob` file.
+//! A problem as the browser extension Competitive Companion sends it, or as the editor extension cph keeps
+//! it in a `.prob` file.
 
 use serde::Deserialize;
 use std::path::Path;
@@ -37,7 +38,7 @@ pub struct SentStream {
     pub file_name: Option<String>,
 }
 
-/// One problem, or a list of them. The error says what is wrong.
+/// Parses JSON that holds one problem or a list of problems. The error says what is wrong with the text.
 pub fn parse(text: &str) -> Result<Vec<SentProblem>, String> {
     let problems = match text.trim_start().starts_with('[') {
         true => serde_json::from_str(text),

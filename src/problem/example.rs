@@ -1,4 +1,4 @@
-//! An example solution, and what its author says that it gets.
+//! An example solution, and the result that its author expects it to get.
 
 use crate::check::Verdict;
 use crate::program::SourceSpec;
@@ -6,40 +6,42 @@ use crate::text::units::show_points;
 
 #[derive(Debug, Clone)]
 pub struct Example {
-    /// Its path in the problem's folder.
+    /// The solution's path in the problem's folder.
     pub name: String,
     pub source: SourceSpec,
     /// This solution makes the answers.
     pub is_reference: bool,
     pub expected: Expectation,
-    /// Other languages to try if it misses its expectation, where the format leaves that open.
+    /// Other languages to run the solution in if it misses its expectation. They are for a format that does
+    /// not say, for instance, which Python a `.py` file is written for.
     pub fallbacks: &'static [&'static str],
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Expectation {
-    /// What the submission's own verdict may be. Empty if that is left to the rules.
+    /// The overall verdicts that the solution may get. Empty if `rules` alone decide.
     pub verdicts: Vec<Verdict>,
     pub rules: Vec<VerdictRule>,
-    /// Either the verdict or the rules suffice, for formats whose tools disagree.
+    /// Meeting either `verdicts` or `rules` is enough. This is for formats whose own tools disagree on
+    /// which of the two counts.
     pub is_lenient: bool,
-    /// Some of the points, but not all.
+    /// The solution must earn some of the points, but not all.
     pub is_partial: bool,
 }
 
-/// A demand on the tests of one group, or on all.
+/// What a solution must get on the tests of one group, or on all tests.
 #[derive(Debug, Clone, Default)]
 pub struct VerdictRule {
-    /// The name of a group or of a test.
+    /// The name of the group or test that the rule covers. With `None`, the rule covers all tests.
     pub scope: Option<String>,
-    /// Every test gets one of these. Empty permits all.
+    /// Every covered test must get one of these verdicts. An empty list permits any verdict.
     pub permitted: Vec<Verdict>,
-    /// Some test gets one of these. Empty requires none.
+    /// At least one covered test must get one of these verdicts. An empty list requires nothing.
     pub required: Vec<Verdict>,
     pub score: Option<(f64, f64)>,
-    /// Part of what the checker says of some test.
+    /// Text that must occur in the checker's message for some test.
     pub message: Option<String>,
-    /// What the author says, in place of what follows from the verdicts.
+    /// The bound on the time limit that the author states. With `None`, the bound follows from the verdicts.
     pub time_bound: Option<TimeBound>,
 }
 
@@ -59,7 +61,7 @@ impl VerdictRule {
         self.scope.as_ref().is_none_or(is_in)
     }
 
-    /// It asks for no verdict, score or message.
+    /// Whether the rule asks for no verdict, score or message, so that at most it bounds the time limit.
     pub fn only_bounds_time(&self) -> bool {
         self.permitted.is_empty()
             && self.required.is_empty()
@@ -99,13 +101,14 @@ impl Expectation {
             })
     }
 
-    /// Whether the time limit must leave room for its time on this test. `by_default` says whether
-    /// a rule on which the author is silent asks for that.
+    /// Whether the time limit must leave room for the solution's time on this test. `by_default` decides that
+    /// for a rule whose author states no `time_bound`.
     pub fn bounds_time_below(&self, test: &str, by_default: impl Fn(&VerdictRule) -> bool) -> bool {
         self.bounds_time(test, TimeBound::Lower, by_default)
     }
 
-    /// Whether the time limit must stay well below its time on the slowest of such tests.
+    /// Whether this is one of the tests on which the solution is meant to be too slow. The time limit must
+    /// stay well below the solution's time on the slowest of those tests.
     pub fn bounds_time_above(&self, test: &str) -> bool {
         let by_default = |rule: &VerdictRule| rule.required == [Verdict::TimeLimit];
         self.bounds_time(test, TimeBound::Upper, by_default)
@@ -119,7 +122,8 @@ impl Expectation {
         self.rules.iter().filter(|rule| rule.covers(test)).any(bounds)
     }
 
-    /// The whole solution has no say in the time limit. Under a group, that holds only for the one rule.
+    /// Whether the author says that this solution has no say in the time limit. `TimeBound::Neither` on a
+    /// rule for one group exempts only that rule, so it does not count here.
     pub fn opts_out(&self) -> bool {
         self.general_rules().any(|rule| rule.time_bound == Some(TimeBound::Neither))
     }
@@ -138,7 +142,7 @@ impl Expectation {
             .unwrap_or_default()
     }
 
-    /// A few words, such as "WA", "TLE or RE" or "score 40".
+    /// The expectation in a few words, such as "WA", "TLE or RE" or "score 40".
     pub fn label(&self) -> String {
         match self.score() {
             Some((low, high)) if low == high => return format!("score {}", show_points(low)),

@@ -25,7 +25,7 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Sorted by name. A folder that is not there has none.
+/// A folder's entries, sorted by name. A folder that does not exist has no entries.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -46,7 +46,7 @@ pub fn programs(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(entries(folder)?.into_iter().filter(|path| is_program(path)).collect())
 }
 
-/// Every file beneath a folder, by its name there.
+/// Every file beneath a folder, with its name relative to that folder.
 pub fn files(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     let mut files = Vec::new();
     if folder.is_dir() {
@@ -61,7 +61,8 @@ pub fn files(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     Ok(files)
 }
 
-/// `include/<language>/`, or files straight in `include/` for every language.
+/// The files that are added to each submission, by language: those in `include/<language>/`. If `include/`
+/// has no subfolders, its files are for every language.
 pub fn includes(folder: &Path) -> Result<BTreeMap<String, Vec<(String, PathBuf)>>> {
     let languages = entries(&folder.join("include"))?;
     if !languages.is_empty() && !languages.iter().any(|path| path.is_dir()) {
@@ -70,7 +71,8 @@ pub fn includes(folder: &Path) -> Result<BTreeMap<String, Vec<(String, PathBuf)>
     languages.iter().filter(|path| path.is_dir()).map(|path| Ok((file_name(path), files(path)?))).collect()
 }
 
-/// A problem's own program. A lone file may include the headers beside it or in `shared`.
+/// One of the problem's own programs, such as a checker. A single C or C++ file may include the headers that
+/// lie beside it or in the folder `shared`.
 pub fn jury_program(path: &Path, shared: &Path) -> Result<SourceSpec> {
     let mut spec = SourceSpec::trusted(path);
     if path.join("run").is_file() || path.join("build").is_file() {
@@ -87,7 +89,7 @@ pub fn jury_program(path: &Path, shared: &Path) -> Result<SourceSpec> {
     Ok(spec)
 }
 
-/// Files such as `statement.ko.md`, by language code. One with no code counts as English.
+/// The statement files, such as `statement.ko.md`, by language code. A file with no code counts as English.
 pub fn statements(folder: &Path, base: &str) -> Result<BTreeMap<String, PathBuf>> {
     let language = |path: &PathBuf| match stem(path).strip_prefix(base)? {
         _ if !["md", "tex", "txt"].contains(&&*extension(path)) => None,

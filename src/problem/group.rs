@@ -9,11 +9,11 @@ pub struct Group {
     pub children: Vec<Node>,
     /// A child that fails ends the group.
     pub stops_at_failure: bool,
-    /// Earlier groups, without which this one is skipped.
+    /// The names of earlier groups that must pass, or else this group is skipped.
     pub requires: Vec<String>,
     pub aggregate: Aggregate,
     pub passes: PassRule,
-    /// Left out of its parent's score and result, as samples are.
+    /// The group is left out of its parent's score and result, as the samples are.
     pub is_uncounted: bool,
     /// The score is lost unless the group passes.
     pub pays_only_if_passed: bool,
@@ -47,7 +47,7 @@ pub enum PassRule {
     Always,
 }
 
-/// JSON has null for an infinite bound.
+/// Reads a range of scores. JSON has no infinity, so an infinite bound is stored as null.
 fn read_range<'de, D: serde::Deserializer<'de>>(reader: D) -> Result<Option<(f64, f64)>, D::Error> {
     let range = Option::<(Option<f64>, Option<f64>)>::deserialize(reader)?;
     Ok(range.map(|(low, high)| (low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY))))
@@ -72,7 +72,7 @@ impl Group {
         Group { name: name.into(), children, stops_at_failure: true, ..Group::default() }
     }
 
-    /// Every one runs, and their points add up.
+    /// A group of groups, in which every subgroup runs and their points add up.
     pub fn of_groups(name: &str, groups: impl IntoIterator<Item = Group>) -> Group {
         Group {
             name: name.into(),
@@ -81,7 +81,8 @@ impl Group {
         }
     }
 
-    /// Makes a group of tests worth `points`, split evenly under `Sum` and else given to each.
+    /// Makes a group of tests worth `points`. Under `Sum` the points are split evenly among the tests, and
+    /// under any other aggregate each test is worth all of them.
     pub fn share_out(&mut self, points: f64, aggregate: Aggregate, scoring: Scoring, tests: &mut [Test]) {
         let parts = if aggregate == Aggregate::Sum { self.children.len() } else { 1 };
         for index in self.tests() {
@@ -104,7 +105,7 @@ impl Group {
             .filter_map(|child| if let Node::Group(group) = child { Some(group) } else { None })
     }
 
-    /// The groups that hold no others.
+    /// The groups that hold no other groups.
     pub fn leaves(&self) -> Vec<&Group> {
         let beneath: Vec<&Group> = self.subgroups().flat_map(Group::leaves).collect();
         if beneath.is_empty() { vec![self] } else { beneath }

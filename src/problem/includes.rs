@@ -1,4 +1,4 @@
-//! A problem's C++ program with the files that it includes, where those lie all over its repository.
+//! Gathers the files that a problem's C++ program includes, for formats that spread them over a repository.
 
 use crate::files::Content;
 use crate::program::{SourceSpec, folder_of, joined};
@@ -10,11 +10,12 @@ const MAX_FILES: usize = 500;
 
 /// Where the programs of one problem find what they include.
 pub struct IncludeSearch<'a> {
-    /// The problem's folder. Paths in it are kept, so that `../params.h` leads where it did.
+    /// The problem's folder. Its files keep their relative paths, so that `#include
+    /// "../params.h"` still works.
     pub folder: &'a Path,
-    /// Headers that all of a collection's problems share.
+    /// The folder of headers that all of a collection's problems share.
     pub shared: Option<PathBuf>,
-    /// Headers that are made and not read, by their names in `folder`.
+    /// Headers that are generated and not read from disk: each one's name in `folder`, and its text.
     pub made: Vec<(String, String)>,
 }
 
@@ -51,7 +52,7 @@ impl IncludeSearch<'_> {
     }
 }
 
-/// The folder `name` in the nearest folder above that has one.
+/// The folder called `name` in the nearest ancestor of `problem` that has such a folder.
 pub fn shared_folder(problem: &Path, name: &str) -> Option<PathBuf> {
     problem.canonicalize().ok()?.ancestors().skip(1).map(|above| above.join(name)).find(|path| path.is_dir())
 }

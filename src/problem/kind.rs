@@ -1,4 +1,5 @@
-//! What a submission is, and how a test reaches it. `judge/kinds/` has a file for each kind.
+//! The kinds of problem: what a submission is, and how a test is given to it. `judge/kinds/` has
+//! a file for each kind.
 
 use crate::check::{Prompts, Protocol};
 use crate::program::SourceSpec;
@@ -10,7 +11,8 @@ use serde::{Deserialize, Serialize};
 pub enum Kind {
     /// A program reads an input and prints an answer.
     InputOutput(StreamFiles),
-    /// As `InputOutput`, but the program's prompts do not count. The problem's own are learned when it is prepared.
+    /// As `InputOutput`, but the prompts that a program prints are not compared. The prompts in the problem's
+    /// own answers are learned when the problem is prepared.
     Prompted(Prompts),
     /// A program talks with this interactor.
     Interactive(CheckerSpec),
@@ -30,7 +32,8 @@ pub struct StreamFiles {
 /// A checker or an interactor.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CheckerSpec {
-    /// Only where the program is. Its text goes to a worker, and into a digest, beside the spec.
+    /// Says only where the program's files are, so it is not serialised. The program's text is sent to
+    /// workers, and hashed, separately.
     #[serde(skip)]
     pub source: SourceSpec,
     pub protocol: Protocol,
@@ -54,7 +57,7 @@ impl Kind {
         matches!(self, Kind::InputOutput(StreamFiles { input: None, output: None }))
     }
 
-    /// A test has an input, which a person can read and a hunt can vary.
+    /// Whether each test has an input, which a person can read and the search for a failing input can vary.
     pub fn has_inputs(&self) -> bool {
         !matches!(self, Kind::UnitTests(_))
     }

@@ -196,7 +196,8 @@ fn example(solution: &SolutionEntry, includes: &IncludeSearch) -> Example {
     Example { source: includes.program(&name), name, is_reference: false, expected, fallbacks: &[] }
 }
 
-/// `task.md` in one language, with its placeholders filled in. The samples are shown apart from it.
+/// The statement `task.md` in one language, with its placeholders filled in. The text is cut off before the
+/// samples, since they are shown separately.
 pub fn statement(template: &str, language: &str, params: &BTreeMap<String, String>) -> String {
     let wanted = if language == "ja" { "ja" } else { "en" };
     let (mut text, mut is_shown) = (String::new(), true);

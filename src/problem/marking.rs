@@ -22,7 +22,7 @@ impl Problem {
                 String::from_iter(checks)
             ));
         }
-        // Of two builds for a language, the first holds.
+        // If a language has two builds, the first is the one that is used.
         let holding = self
             .spec
             .builds
@@ -36,14 +36,15 @@ impl Problem {
         notes
     }
 
-    /// Once the problem is prepared: what was taken for a prompt in its answers.
+    /// A note that lists the texts in the problem's answers that were taken for prompts. They are known only
+    /// once the problem is prepared.
     pub fn known_prompts(&self) -> Option<String> {
         let known = Vec::from_iter(self.spec.kind.prompts()?.listed().map(|prompt| format!("`{prompt}`")));
         let own = if known.is_empty() { "none".into() } else { some_of(&known) };
         Some(format!("{} ignores prompts; its own answers have {own}", self.spec.name))
     }
 
-    /// Which tests make a mark, and which are shown to students.
+    /// A note on which tests count towards the mark, and which are shown to students.
     fn tests_that_count(&self) -> String {
         let samples =
             Vec::from_iter(self.spec.tests.iter().filter(|test| test.is_sample).map(|test| &test.name));

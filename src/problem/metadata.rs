@@ -14,7 +14,8 @@ pub struct Metadata {
     /// A collection's folder for the same problem, whose tests and programs this one uses too.
     pub borrowed_folder: Option<PathBuf>,
     pub is_built_in: bool,
-    /// Outside this folder it is only shown. What follows from a format is in `Policies`.
+    /// Code outside `problem/` only displays the format. Behaviour that depends on the
+    /// format is in `Policies`.
     pub format: Format,
     /// Titles and statements are by language code.
     pub titles: BTreeMap<String, String>,

@@ -55,7 +55,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// A folder that is to get its first test.
+    /// A problem with no tests yet, for a folder that is about to get its first test.
     pub fn in_empty_folder(folder: PathBuf) -> Problem {
         let mut problem = Problem::default();
         (problem.metadata.folder, problem.metadata.format) = (folder, Format::Folder);
@@ -99,7 +99,8 @@ impl Problem {
         }
         let comparison = self.spec.tests.first().map(|test| test.comparison.clone());
         for test in lender.spec.tests {
-            // Its samples are probably ours too, and are then left out.
+            // The lender's samples probably repeat this problem's own. An optional test that repeats
+            // another is left out.
             let is_optional = test.origin.is_optional || test.is_sample;
             self.spec.tests.push(Test {
                 comparison: comparison.clone().unwrap_or(test.comparison),
@@ -151,12 +152,13 @@ impl Problem {
         path.strip_prefix(&self.metadata.folder).unwrap_or(path).display().to_string()
     }
 
-    /// Whether it has a solution that is meant to be right.
+    /// Whether the problem has a solution that is meant to be right.
     pub fn has_reference(&self) -> bool {
         self.authoring.examples.iter().any(|example| example.expected.is_accepted())
     }
 
-    /// For finding its program in a hand-in, whose files may also have one of `other_names`.
+    /// Describes the problem to the search for its program among a student's files. The files may be named
+    /// after the problem, one of its aliases, or one of `other_names`.
     pub fn wanted(&self, other_names: &[String]) -> WantedProblem {
         let of_framework = self.spec.kind.unit_tests().and_then(|setup| setup.framework().language());
         WantedProblem {
@@ -174,7 +176,7 @@ impl Problem {
         }
     }
 
-    /// By the names that they run under.
+    /// The files of unit tests, each with the name that it has when it runs.
     fn unit_test_files(&self) -> Vec<(String, PathBuf)> {
         let of_test = |test: &Test| Some((test.unit_test()?.file.clone(), test.origin.input.clone()));
         let mut files = Vec::from_iter(self.spec.tests.iter().filter_map(of_test));
@@ -182,7 +184,7 @@ impl Problem {
         files
     }
 
-    /// Its solutions, checkers, validators and generators.
+    /// The problem's solutions, checkers, interactor, validators and generators.
     pub fn programs(&self) -> impl Iterator<Item = &SourceSpec> {
         let generators = self.spec.tests.iter().filter_map(|test| test.origin.recipe.as_ref()?.generator());
         let checker_specs =
@@ -197,7 +199,8 @@ impl Problem {
             .chain(generators)
     }
 
-    /// Keeps the tests with these names, or in these folders. What is left is not scored.
+    /// Keeps only the tests with these names or in these folders, and the samples if `samples` is set. A
+    /// problem that is cut down in this way is not scored.
     pub fn select(&mut self, names: &[String], samples: bool) -> Result<()> {
         if names.is_empty() && !samples {
             return Ok(());

@@ -1,4 +1,5 @@
-//! How the formats differ once they are read. Each difference has a name here, so nothing above asks for a format.
+//! How the formats differ once they are read. Each difference has a name here, so that code outside
+//! `problem/` never has to ask which format a problem has.
 
 use super::Problem;
 use super::metadata::Format;
@@ -7,17 +8,19 @@ use super::metadata::Format;
 pub struct Policies {
     /// The problem is written in our own layout, so a copy of its folder is a whole problem.
     pub is_in_our_layout: bool,
-    /// Tests are text as an editor saved it. A package's tests are bytes, whatever they look like.
+    /// Tests are text files as an editor saved them, in any encoding. In a package, by contrast, tests are
+    /// exact bytes, whatever they look like.
     pub tests_are_text: bool,
     /// Each answer is a right output. In a package, an answer may be only a hint for the checker.
     pub answers_are_outputs: bool,
-    /// A stored input must be what its generator makes here. A package's may come from another system's build.
+    /// A stored input must equal what its generator makes on this machine. That is not asked of a package,
+    /// whose inputs may come from a generator that was built on another system.
     pub stored_inputs_are_regenerated: bool,
     /// A new input is validated with the last test's arguments, since a package's validators may need some.
     pub new_inputs_take_validator_args: bool,
     /// Only the solutions that are fully accepted set a lower bound for an inferred time limit.
     pub only_accepted_bound_time: bool,
-    /// The limits are the problem's own. Loose tests have only our defaults.
+    /// The problem states its own limits. A bare folder of tests has only our default limits.
     pub states_limits: bool,
     /// The problem comes from its setter, who would have given it a checker if it had several right answers.
     pub has_any_checker_it_needs: bool,
@@ -30,7 +33,7 @@ pub enum NewTests {
     BesideTheLast,
     /// Beside the last test, or at the top of the folder if there is none.
     AmongLooseFiles,
-    /// Outside the problem, since its format would not find a new file.
+    /// Outside the problem's folder, since the problem's format would not pick up a new file.
     Elsewhere,
 }
 
@@ -55,7 +58,7 @@ impl Policies {
     }
 }
 
-/// The policies of a problem that is made up for one command, and that no setter stands behind.
+/// The default is for a problem that is put together for one command, and so has no setter to vouch for it.
 impl Default for Policies {
     fn default() -> Policies {
         Policies { has_any_checker_it_needs: false, ..Policies::of(Format::Grade) }
@@ -66,7 +69,8 @@ impl Problem {
     pub(super) fn with_policies(mut self) -> Problem {
         let format = self.metadata.format;
         self.authoring.policies = Policies::of(format);
-        // An imported problem has only the samples that the judge's page showed.
+        // An imported problem has only the samples that the judge's page showed, so it may lack a
+        // checker that it needs.
         self.authoring.policies.has_any_checker_it_needs &=
             format != Format::Grade || self.metadata.url.is_none();
         self.spec.prefers_newest_standard = matches!(format, Format::IcpcLegacy | Format::Icpc2025);

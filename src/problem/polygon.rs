@@ -37,7 +37,8 @@ const TAGS: [(&str, &[Verdict]); 10] = [
     ("rejected", FAILURES),
     ("failed", FAILURES),
 ];
-/// Parts of a source's type, and the language that each stands for. The extension decides the rest.
+/// Substrings of a source's `type` attribute, and the language that each stands for. For any other type, the
+/// file's extension decides the language.
 const TYPES: [(&str, &str); 6] = [
     ("python.2", "python2"),
     ("pypy2", "python2"),
@@ -212,7 +213,8 @@ impl<'a> Package<'a> {
 
     fn add_tests(&self, problem: &mut Problem, set: Node<'a, 'a>) -> Result<()> {
         let (inputs, answers) = (self.one(set, "input-path-pattern")?, self.one(set, "answer-path-pattern")?);
-        // An older testlib would take these arguments for the name of a report.
+        // An older testlib would take `--testset` and `--group` for the name of a report file, so a checker
+        // gets these arguments only if the package's testlib.h knows them.
         let testlib = std::fs::read(self.folder.join("files/testlib.h")).unwrap_or_default();
         let checker_knows_groups = String::from_utf8_lossy(&testlib).contains("checker.setGroup");
         let nodes = all(set, "tests/test");

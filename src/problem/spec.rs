@@ -1,5 +1,5 @@
-//! All that can change a judgement, and nothing else. The serialised form goes to workers and is hashed for the cache,
-//! so neither can forget a field.
+//! The part of a problem that can change a judgement, and nothing else. The same serialised form is sent to
+//! workers and hashed for the cache, so neither can miss a field.
 
 use super::check::Check;
 use super::group::Group;
@@ -21,9 +21,10 @@ pub struct JudgingSpec {
     pub name: String,
     pub kind: Kind,
     pub limits: ProblemLimits,
-    /// In test order.
+    /// The tests, in the order in which they are judged.
     pub tests: Vec<Test>,
-    /// A run has shown what the unit tests are. Until then, each of `tests` stands for a file.
+    /// Whether a run has listed the individual unit tests. Until then, each entry of `tests` stands for a
+    /// whole file of unit tests.
     pub tests_are_listed: bool,
     /// The problem has no tests, on purpose.
     pub builds_only: bool,
@@ -31,23 +32,24 @@ pub struct JudgingSpec {
     pub is_scored: bool,
     /// A lower score is a better one.
     pub minimises: bool,
-    /// Every checker must accept. With none, and no interactor, each test's comparison decides.
+    /// Every checker must accept an output. With no checker and no interactor, each test's
+    /// `comparison` decides.
     pub checkers: Vec<CheckerSpec>,
-    /// The points that a checker gives are per cent of the test's.
+    /// The points that a checker gives are a percentage of the test's points.
     pub points_are_percent: bool,
     pub checks: Vec<Check>,
-    /// The ids of the allowed languages. Empty allows all.
+    /// The ids of the allowed languages. An empty list allows every language.
     pub languages: Vec<String>,
-    /// A course's builds, by language id. The first that fits holds.
+    /// How the course builds programs, by language id. The first build that fits a program is used.
     pub builds: Vec<(String, CourseBuild)>,
-    /// Files laid over a submission, by language id or `default`.
+    /// Files that are added to a submission, over any of the same name, by language id or `default`.
     pub includes: BTreeMap<String, Vec<(String, PathBuf)>>,
     pub constants: BTreeMap<String, String>,
     /// Programs are built with the newest standard first, as the package's own tools build them.
     pub prefers_newest_standard: bool,
     /// The output limit also holds for what a program says to an interactor.
     pub limits_interactive_output: bool,
-    /// Said beside each verdict, if these are not all of the problem's own tests.
+    /// A remark that is shown beside each verdict, if the tests are not the problem's full, official set.
     pub caveat: Option<Message>,
     /// The time limit is inferred from Python solutions that ran under PyPy.
     pub is_timed_with_pypy: bool,
@@ -55,14 +57,14 @@ pub struct JudgingSpec {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ProblemLimits {
-    /// If there is none, it is inferred from the example solutions.
+    /// With `None`, the time limit is inferred from the example solutions.
     pub time: Option<Duration>,
     pub memory: u64,
-    /// If there is none, it follows from the size of the answer.
+    /// With `None`, the output limit follows from the size of the answer.
     pub output: Option<u64>,
     pub code: Option<u64>,
     pub has_bonuses: bool,
-    /// The most passes that a test may take.
+    /// The most times that a program may be run on one test. It is above 1 only in a multi-pass problem.
     pub passes: u32,
     pub jury_time: Duration,
     pub jury_memory: u64,
@@ -84,7 +86,7 @@ impl Default for ProblemLimits {
 }
 
 impl ProblemLimits {
-    /// For a checker, interactor, validator or generator.
+    /// The limits for a run of a checker, interactor, validator or generator.
     pub fn jury(&self) -> ResourceLimits {
         let (cpu, memory, output, scratch) = (self.jury_time, self.jury_memory, 2048 * MB, 256 * MB);
         ResourceLimits { cpu, wall: cpu + Duration::from_secs(1), memory, output, scratch }
@@ -92,7 +94,8 @@ impl ProblemLimits {
 }
 
 impl JudgingSpec {
-    /// The same on every machine: each added file's digest stands in place of its path.
+    /// A copy of the spec that is the same on every machine: the path of each file in `includes` is replaced
+    /// by the file's digest.
     pub fn portable(&self) -> Result<JudgingSpec> {
         let mut portable = self.clone();
         for (_, path) in portable.includes.values_mut().flatten() {
@@ -105,8 +108,9 @@ impl JudgingSpec {
         Ok(Digest::of(&serde_json::to_vec(&self.portable()?).map_err(Error::internal)?))
     }
 
-    /// Covers what decides one run of a built program on one test, so that a run outlives a change of anything else.
-    /// Every field is named, so a new one does not compile until it is given its side.
+    /// A digest of only the fields that decide one run of a built program on one test, so that a cached run
+    /// stays valid when any other field changes. Every field is named below, so a new field does not compile
+    /// until it is either hashed or ignored.
     pub fn digest_of_runs(&self) -> Digest {
         let JudgingSpec {
             kind,
@@ -116,7 +120,7 @@ impl JudgingSpec {
             limits_interactive_output,
             // A test has a digest of its own.
             tests: _,
-            // These choose runs, add them up, or are said beside them.
+            // These fields choose which runs happen, add up their results, or are only shown beside them.
             name: _,
             tests_are_listed: _,
             builds_only: _,
@@ -126,14 +130,15 @@ impl JudgingSpec {
             checks: _,
             caveat: _,
             is_timed_with_pypy: _,
-            // These are in the built program's key.
+            // These fields are covered by the built program's cache key.
             languages: _,
             builds: _,
             includes: _,
             constants: _,
             prefers_newest_standard: _,
         } = self;
-        // A stored run records the time and memory that its language had.
+        // A cached run records the time and memory limits that it ran under, so they are
+        // left out of the digest.
         let limits = ProblemLimits { time: None, memory: 0, has_bonuses: false, ..limits.clone() };
         Digest::of(
             &serde_json::to_vec(&(kind, limits, checkers, points_are_percent, limits_interactive_output))
@@ -156,7 +161,7 @@ impl JudgingSpec {
             .map_or(&[], |files| files)
     }
 
-    /// The course's own build for this language, if it holds for such a program.
+    /// The course's own build for this language, if there is one. A build may exempt the example solutions.
     pub fn course_build(&self, language: &Language, is_example: bool) -> Option<&CourseBuild> {
         let fitting = self
             .builds
@@ -172,7 +177,7 @@ impl JudgingSpec {
         Err(Error::input(message!("no-inputs", problem = &self.name)).help(message!("read-failed-test")))
     }
 
-    /// What it has that only our own format can express.
+    /// The name of a feature of this problem that only our own format can express, if it has one.
     pub fn homework_feature(&self) -> Option<&'static str> {
         let features = [
             (self.kind.signature().is_some(), "a [function]"),
@@ -188,12 +193,12 @@ impl JudgingSpec {
         features.into_iter().find(|(is_used, _)| *is_used).map(|(_, name)| name)
     }
 
-    /// Unit tests have no use for them, nor has an interactor that decides alone.
+    /// Whether the tests need answer files. Unit tests need none, nor does an interactor that has no checker.
     pub fn needs_answers(&self) -> bool {
         (self.kind.interactor().is_none() || !self.checkers.is_empty()) && self.kind.unit_tests().is_none()
     }
 
-    /// The best that a submission can get, if there is a bound.
+    /// The highest score that a submission can get, or `None` if the score has no bound.
     pub fn max_score(&self) -> Option<f64> {
         if self.is_scored { self.root.max_score(&self.tests) } else { Some(100.0) }
     }

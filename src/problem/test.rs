@@ -15,13 +15,14 @@ pub struct Test {
     pub name: String,
     pub is_sample: bool,
     pub kind: TestKind,
-    /// Only where the test's data comes from. The data itself goes to a worker, and into a digest, beside the test.
+    /// Says only where the test's data comes from, so it is not serialised. The data itself is sent to
+    /// workers, and hashed, separately.
     #[serde(skip)]
     pub origin: TestOrigin,
     pub comparison: Comparison,
-    /// Set if its answer was saved in a code page.
+    /// How the test's answer was decoded, if it was saved in a legacy code page.
     pub reading: Option<crate::text::encoding::Reading>,
-    /// Its input was written with no last line break, and a program may pass with or without one.
+    /// The test's input was written with no final line break, and a program may pass with or without one.
     pub newline_is_optional: bool,
     pub args: Vec<String>,
     pub checker_args: Vec<String>,
@@ -32,7 +33,7 @@ pub struct Test {
 
 #[derive(Debug, Clone, Default)]
 pub struct TestOrigin {
-    /// Where the input and the answer are, or would be if they were not still to be made.
+    /// The paths of the input and the answer. A file that is still to be generated does not exist yet.
     pub input: PathBuf,
     pub answer: PathBuf,
     /// Files that are copied into the submission's working folder.
@@ -52,7 +53,7 @@ pub struct TestOrigin {
     pub validator_args: BTreeMap<String, Vec<String>>,
 }
 
-/// What a test's data is.
+/// The kinds of test, by what their data is.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub enum TestKind {
     /// The program reads an input, and its output is checked.
@@ -60,19 +61,19 @@ pub enum TestKind {
     InputOutput,
     /// An input with no answer. The output is shown, and the test is never counted as passed.
     Unanswered,
-    /// One test in a file of unit tests. That file is its input.
+    /// One test in a file of unit tests. That file serves as the test's input.
     Unit(UnitTest),
 }
 
-/// What a checker may say of a test's score.
+/// How much say a checker has in a test's score.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Scoring {
-    /// Nothing: less than full credit is a wrong answer.
+    /// The checker gives no score: anything less than full credit is a wrong answer.
     #[default]
     PassFail,
-    /// It may give less than the test's points.
+    /// The checker may give partial credit, up to the test's points.
     UpToPoints,
-    /// It must give the score, which has no bound.
+    /// The checker must give the test's score, which has no upper bound.
     ByChecker,
 }
 
@@ -83,14 +84,14 @@ pub enum InputRecipe {
         generator: SourceSpec,
         args: Vec<String>,
     },
-    /// A BAPCtools generator, which may write `testcase.in` and `testcase.ans`. It is run with each
-    /// list of arguments until it succeeds.
+    /// A BAPCtools generator, which may write `testcase.in` and `testcase.ans`. The generator is run with
+    /// each list of arguments in `attempts` until one run succeeds.
     Bapctools {
         generator: SourceSpec,
         attempts: Vec<Vec<String>>,
     },
     Given(Content),
-    /// Drawn from the test's declaration.
+    /// The input is drawn at random from the test's input declaration.
     Declared {
         style: Style,
         seed: u64,
@@ -100,7 +101,7 @@ pub enum InputRecipe {
 #[derive(Debug, Clone)]
 pub enum AnswerRecipe {
     Given(Content),
-    /// In place of the reference.
+    /// A solution that makes the answer in place of the reference.
     Solution(SourceSpec),
 }
 
@@ -125,7 +126,8 @@ impl Test {
         self.unit_test()?.weight
     }
 
-    /// Whether `name` is this test's, with or without its folders, or that of one of its folders.
+    /// Whether `name` picks this test. It may be the test's name, with or without its folders, or the name of
+    /// a folder that holds the test.
     pub fn answers_to(&self, name: &str) -> bool {
         let name = name.trim_matches('/');
         let name = name.strip_suffix(".in").unwrap_or(name);

@@ -1,5 +1,5 @@
-//! testcase-ac's problems: one flat folder of references, generators, a validator and a few fixed tests.
-//! It has none of the judge's own tests.
+//! Problems of the testcase-ac collection. Each is one flat folder of references, generators, a validator and
+//! a few fixed tests. The collection has none of the original judge's own tests.
 
 use super::example::{Example, Expectation};
 use super::group::Group;
@@ -22,10 +22,10 @@ use std::path::Path;
 
 const METADATA: &str = "metadata.yaml";
 const OWN_KEYS: [&str; 4] = ["timeLimitMs:", "externalLink:", "isSpecialJudge:", "outputOnly:"];
-/// Shared out among a problem's generators.
+/// How many tests to generate for a problem. The number is shared out among its generators.
 const GENERATED_TESTS: usize = 100;
 const LEAST_SEEDS: usize = 20;
-/// A file's extension or a tag of the format's, and our language for it.
+/// Pairs of a file extension or one of testcase-ac's language tags, and our id for that language.
 const LANGUAGES: [(&str, &str); 6] = [
     ("cpp", "cpp23"),
     ("c", "c11"),
@@ -63,7 +63,7 @@ pub fn title(folder: &Path) -> Option<String> {
 struct ProblemFolder<'a> {
     includes: IncludeSearch<'a>,
     metadata: Yaml,
-    /// Sorted by name.
+    /// The names of the folder's files, sorted.
     files: Vec<String>,
 }
 
@@ -177,7 +177,8 @@ impl ProblemFolder<'_> {
             .collect()
     }
 
-    /// The samples, the other fixed tests, the small generated ones, and then the large ones.
+    /// The tests in order: the samples, the other fixed tests, the small tests from the seeded generators,
+    /// and the large tests from the `singlegen` programs.
     fn tests(&self, generators: &[SourceSpec]) -> Vec<Test> {
         let folder = self.includes.folder;
         let made = |name: String, answer: String, recipe| {

@@ -1,9 +1,10 @@
-//! Each format's files into a `Problem`.
+//! Tests that each format's files are read into the right `Problem`.
 
 use super::{Format, Problem};
 use crate::error::Result;
 
-/// `tests` are the names of pairs of files. Other files are given with their text.
+/// Writes a problem into a temporary folder and reads it. Each name in `tests` gets an input and an answer,
+/// and `files` lists any other files with their text.
 fn read(tests: &str, answer_extension: &str, files: &[(&str, &str)]) -> Result<Problem> {
     let root = tempfile::tempdir().unwrap();
     let pairs = tests

@@ -8,7 +8,7 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// A value, and where it came from.
+/// A YAML value, with the file and the key that it came from, for error messages.
 #[derive(Clone)]
 pub struct Yaml {
     pub file: PathBuf,
@@ -27,7 +27,8 @@ impl Yaml {
         Self::parse(file, &text, serde_saphyr::Options::default())
     }
 
-    /// As BAPCtools reads it: `yes` and `n` are words, and an item of a list may have no key.
+    /// Reads a file as BAPCtools does: `yes` and `n` are strings and not booleans, and an item of a list
+    /// may have an empty key.
     pub fn read_as_bapctools(file: &Path, user_files: &UserFiles) -> Result<Yaml> {
         let keyless = regex_lite::Regex::new(r"(?m)^( *- +)(?:~|null)? *:( |$)").expect("it is valid");
         let text = keyless.replace_all(&config::read(file, user_files)?, "$1'':$2").into_owned();
@@ -48,7 +49,7 @@ impl Yaml {
         Ok(yaml)
     }
 
-    /// A value that stands for a file of this name.
+    /// Wraps a value as if it had been read from `file`, which need not exist.
     pub fn of(file: &Path, value: Value) -> Yaml {
         Yaml { file: file.into(), key: String::new(), value }
     }
@@ -95,12 +96,12 @@ impl Yaml {
         if self.is_set() && number.is_none() { Err(self.blame("expected a number")) } else { Ok(number) }
     }
 
-    /// A number, turned into a limit.
+    /// Reads the value as a number, and has `convert` turn it into a limit.
     pub fn limit<T>(&self, convert: impl Fn(f64) -> Result<T, String>) -> Result<Option<T>> {
         self.number()?.map(|number| convert(number).map_err(|cause| self.blame(cause))).transpose()
     }
 
-    /// A list, or a string of words.
+    /// The words of a value that is either a list or a string of words.
     pub fn words(&self) -> Result<Vec<String>> {
         let words = match &self.value {
             Value::Null => Some(Vec::new()),
@@ -110,7 +111,7 @@ impl Yaml {
         words.ok_or_else(|| self.blame("expected a string or a list of strings"))
     }
 
-    /// One number, or the lowest and the highest.
+    /// A range of scores, written as one number or as the lowest and the highest.
     pub fn range(&self) -> Result<Option<(f64, f64)>> {
         let numbers: Option<Vec<f64>> = self.words()?.iter().map(|word| word.parse().ok()).collect();
         match numbers.as_deref() {

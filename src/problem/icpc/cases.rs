@@ -1,4 +1,4 @@
-//! Collects the tests in `data/`, for either version's groups.
+//! Collects the tests in `data/`. The readers of legacy groups and of 2025-09 groups both use it.
 
 use super::generators_yaml::PlannedData;
 use crate::check::{Comparison, Spacing};
@@ -18,7 +18,7 @@ pub struct TestCollector<'a> {
     pub data: &'a Path,
     /// The package's own arguments for the output validator.
     flags: Vec<String>,
-    /// What is still to be generated. A file on disk counts before it.
+    /// The files that `generators.yaml` would generate. A file that is on disk takes precedence over them.
     pub planned: &'a PlannedData,
     pub tests: Vec<Test>,
 }
@@ -75,7 +75,8 @@ impl<'a> TestCollector<'a> {
         path.exists() || self.planned.settings.contains_key(path)
     }
 
-    /// For one of `children`.
+    /// Whether a path that `children` returned is a folder. A planned folder is not on disk,
+    /// so its name decides.
     pub fn is_folder(&self, child: &Path) -> bool {
         child.is_dir() || child.extension() != Some("in".as_ref())
     }
@@ -103,7 +104,7 @@ impl<'a> TestCollector<'a> {
         };
         if let Some(lone) = entries.iter().find(is_lone) {
             return Err(Error::input(format!("{} has no input", lone.display()))
-                .help("add the .in file, or remove this"));
+                .help("add the .in file, or remove the .ans file"));
         }
         entries.retain(|path| match path.is_dir() || planned.contains(path) && self.is_folder(path) {
             _ if folder::file_name(path).starts_with('-') => false,

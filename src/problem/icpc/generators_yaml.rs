@@ -16,11 +16,11 @@ use std::path::{Path, PathBuf};
 pub const FILE: &str = "generators/generators.yaml";
 const MAX_COUNT: i64 = 100;
 const MAX_TESTS: usize = 100_000;
-/// An entry with one of these is a test, and any other table is a group.
+/// An entry with one of these keys is a test, and any other table is a group.
 const TEST_KEYS: &str = "copy generate count match in ans out yaml interaction in.statement ans.statement in.download ans.download";
 const GROUP_KEYS: &str = "data include test_group.yaml testdata.yaml";
 const INHERITED_KEYS: &str = "solution random_salt retries";
-/// These change no test.
+/// Keys that have no effect on any test.
 const IGNORED_KEYS: &str = "type visualizer gitignore_generated parallel desc hint generators version";
 /// The folders of `data/`, in the order in which their tests are numbered.
 const TOP_FOLDERS: &str =
@@ -28,7 +28,7 @@ const TOP_FOLDERS: &str =
 
 #[derive(Default)]
 pub struct PlannedData {
-    /// By the path of the input.
+    /// The planned tests, by the path of their input.
     pub tests: BTreeMap<PathBuf, PlannedTest>,
     /// The settings of groups and tests, by path.
     pub settings: BTreeMap<PathBuf, Value>,
@@ -36,15 +36,15 @@ pub struct PlannedData {
 
 #[derive(Clone, Default)]
 pub struct PlannedTest {
-    /// There is none for a sample that is only shown in the statement.
+    /// How the input is made, or `None` for a sample that is only shown in the statement.
     pub input: Option<InputRecipe>,
     pub answer: Option<AnswerRecipe>,
-    /// For testing the output validator.
+    /// An output with which to test the output validator.
     pub output: Option<Content>,
     pub is_copy: bool,
 }
 
-/// What a group passes on to what is in it.
+/// The settings that a group passes on to its tests and subgroups.
 #[derive(Clone, Default)]
 struct Inherited {
     solution: Option<SourceSpec>,
@@ -57,9 +57,10 @@ struct Planner<'a> {
     package: &'a Path,
     root: &'a Yaml,
     planned: PlannedData,
-    /// The paths of the tests and groups so far, by the key that `include` knows each by.
+    /// The paths of the tests and groups read so far, by their key in the file. `include`
+    /// names them by that key.
     by_key: BTreeMap<String, Vec<PathBuf>>,
-    /// Numbered tests are counted through the whole file.
+    /// The number of the latest numbered test. The numbering runs through the whole file, and not by group.
     last_number: usize,
     number_width: usize,
 }
@@ -107,7 +108,7 @@ fn count_numbered(group: &Yaml) -> Result<usize> {
     entries.iter().map(count).sum()
 }
 
-/// The values of `{count}`, if the entry has several.
+/// The values that `{count}` takes, one for each test, or `None` if the entry has no `count`.
 fn counts(entry: &Yaml) -> Result<Option<Vec<i64>>> {
     let count = entry.get("count");
     let range = |low: i64, high: i64| Some(Vec::from_iter((low..=high).take(MAX_COUNT as usize + 1)));
@@ -125,7 +126,8 @@ fn counts(entry: &Yaml) -> Result<Option<Vec<i64>>> {
     })
 }
 
-/// The last 31 bits of a hash of the salt, the count and the command.
+/// The seed that BAPCtools gives a generator: the last 31 bits of a hash of the salt, the
+/// count and the command.
 fn seed(salt: &str, count: i64, command: &str) -> u32 {
     let count = if count == 1 { String::new() } else { format!(":{}", count.saturating_sub(1)) };
     let hash = Sha512::digest(format!("{salt}{count}{}", command.trim()));
@@ -164,7 +166,7 @@ impl Planner<'_> {
         let mut last_group = 0;
         for (key, entry) in &entries {
             if key.contains('/') || key.starts_with('.') || key.is_empty() && !is_numbered {
-                return Err(entry.blame("this is no name for a test or a group"));
+                return Err(entry.blame("this key cannot name a test or a group"));
             } else if !is_test(entry) {
                 last_group += 1;
                 let inner = folder.join(numbered(key, last_group, group_width));
@@ -278,7 +280,7 @@ impl Planner<'_> {
             (None, None) if copy.is_some() => {
                 return Err(entry.blame("there is no such .in file in generators/ to copy"));
             }
-            // An empty entry stands for a test that is committed.
+            // An empty entry stands for a test whose input is already stored in `data/`.
             (None, None) if input.exists() => Some(InputRecipe::Given(Content::File(input.clone()))),
             (None, None) => return Err(entry.blame("a test needs `generate`, `copy` or `in`")),
         };

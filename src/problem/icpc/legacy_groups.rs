@@ -1,4 +1,5 @@
-//! Legacy groups: every folder is one, and inherits each key of `testdata.yaml` from above.
+//! The groups of a legacy package. Every folder is a group, and inherits each key of `testdata.yaml` from
+//! the folders above it.
 
 use super::cases::{Arguments, TestCollector};
 use crate::error::Result;
@@ -17,7 +18,8 @@ pub fn read(cases: &mut TestCollector, checker_scores: bool, user_files: &UserFi
         Format::Icpc2025 if cases.problem.spec.is_scored => Scoring::UpToPoints,
         _ => Scoring::PassFail,
     };
-    // A draft of 2025-09 kept this file, but scored as its successor does.
+    // A draft of the 2025-09 format still had `testdata.yaml` in its groups, but scored them as
+    // the final version does.
     let is_draft =
         cases.problem.metadata.format == Format::Icpc2025 && !cases.has_file(&cases.data.join(FILE));
     let mut root =

@@ -43,7 +43,8 @@ pub fn add(problem: &mut Problem, yaml: &Yaml, folder: &Path, is_multi_pass: boo
     Ok(())
 }
 
-/// In DOMjudge's order.
+/// The time limit that the package states. As in DOMjudge, `problem.yaml` takes precedence, then
+/// `domjudge-problem.ini`, then `.timelimit`.
 fn stated_time(yaml: &Yaml, folder: &Path, notes: &mut Vec<String>) -> Result<Option<Duration>> {
     let from_file = |name: &str, pick: fn(&str) -> Option<&str>| {
         let path = folder.join(name);

@@ -112,7 +112,7 @@ pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
     Ok(problem)
 }
 
-/// The words of `type` and `validation`. What we cannot judge is refused here.
+/// The words under the keys `type` and `validation`. A kind of problem that we cannot judge is refused here.
 fn kinds(yaml: &Yaml, folder: &Path) -> Result<Vec<String>> {
     let known = ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
     let mut kinds = Vec::new();
@@ -150,7 +150,7 @@ fn output_validators(problem: &Problem, folder: &Path) -> Result<Vec<CheckerSpec
     let single = folder.join("output_validator");
     let paths: Vec<PathBuf> = match &folder::entries(&single)?[..] {
         [] => folder::programs(&folder.join("output_validators"))?,
-        // Drafts of 2025-09 kept it one level down.
+        // Drafts of the 2025-09 format kept the validator in a subfolder.
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![single],
     };
@@ -173,7 +173,7 @@ fn program(problem: &Problem, path: &Path, folder: &Path) -> Result<SourceSpec> 
     Ok(spec)
 }
 
-/// Old packages hold Python 2 with nothing but its syntax to say so.
+/// Old packages hold Python 2 programs, which only their syntax tells apart from Python 3.
 fn looks_like_python2(path: &Path) -> bool {
     let text =
         (folder::extension(path) == "py").then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
@@ -212,7 +212,8 @@ fn add_tests(
     Ok(())
 }
 
-/// A plan that cannot be followed stops judging, unless tests have been generated already.
+/// The tests that `generators.yaml` plans. If that file cannot be used, only the samples can be judged,
+/// unless secret tests have already been generated into `data/`.
 fn planned_data(problem: &mut Problem, folder: &Path, user_files: &UserFiles) -> Result<PlannedData> {
     if !folder.join(generators_yaml::FILE).is_file() {
         return Ok(PlannedData::default());
@@ -221,7 +222,8 @@ fn planned_data(problem: &mut Problem, folder: &Path, user_files: &UserFiles) ->
     let on_disk = folder::files(&secret)?.iter().filter(|(name, _)| name.ends_with(".in")).count();
     match generators_yaml::read(problem, folder, user_files) {
         Ok(mut planned) => {
-            // Another version of BAPCtools may have generated them all, under other names.
+            // Another version of BAPCtools may already have generated all the planned
+            // tests, under other names.
             if on_disk > 0
                 && on_disk >= planned.tests.keys().filter(|input| input.starts_with(&secret)).count()
             {

@@ -105,7 +105,7 @@ fn score(
     match (aggregation(settings, usual)?, max) {
         ((aggregate, scoring), Some(max)) => group.share_out(max, aggregate, scoring, &mut cases.tests),
         ((_, Scoring::PassFail), None) => {
-            return Err(settings.get("max_score").blame("a pass-fail group needs one"));
+            return Err(settings.get("max_score").blame("a pass-fail group needs a maximum score"));
         }
         ((aggregate, _), None) => group.share_out(0.0, aggregate, Scoring::ByChecker, &mut cases.tests),
     }

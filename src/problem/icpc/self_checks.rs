@@ -8,11 +8,13 @@ use crate::files::UserFiles;
 use crate::problem::test::{AnswerRecipe, SelfCheck};
 use std::path::Path;
 
-/// Each folder, and whether its outputs are valid, if it has any.
+/// Each folder's name, and whether the outputs in it are valid. `None` is for a folder
+/// that holds only inputs.
 const FOLDERS: [(&str, Option<bool>); 3] =
     [("invalid_input", None), ("invalid_output", Some(false)), ("valid_output", Some(true))];
 
-/// A fault in one is a note, since it must not keep a submission from being judged.
+/// Returns the self-checks and any notes. A fault in a self-check is only a note, since it must not keep a
+/// submission from being judged.
 pub fn read(cases: &TestCollector, user_files: &UserFiles) -> (Vec<SelfCheck>, Vec<String>) {
     let (mut checks, mut notes) = (Vec::new(), Vec::new());
     for (name, is_valid) in FOLDERS {

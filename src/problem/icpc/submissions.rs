@@ -10,7 +10,8 @@ use globset::GlobBuilder;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// The formats have four verdicts. Each stands for those of ours that it cannot tell apart.
+/// A package's names for a verdict, and the verdicts of ours that they stand for. The ICPC formats have only
+/// four verdicts, so one of theirs may cover several of ours. The last three rows are DOMjudge's.
 const CLASSES: [(&str, &[Verdict]); 7] = [
     ("AC ACCEPTED CORRECT", &[Accepted]),
     ("WA WRONG_ANSWER NO_OUTPUT", &[WrongAnswer, PresentationError, OutputLimit]),
@@ -20,7 +21,8 @@ const CLASSES: [(&str, &[Verdict]); 7] = [
     ("MEMORY_LIMIT", &[MemoryLimit]),
     ("COMPILER_ERROR", &[CompileError]),
 ];
-/// A folder, what it permits in legacy and in 2025-09, and what it requires.
+/// Each row has a folder of `submissions/`, the verdicts that it permits in a legacy package, those that it
+/// permits in 2025-09, and those of which it requires one.
 const FOLDERS: [(&str, &str, &str, &str); 7] = [
     ("accepted", "AC", "AC", ""),
     ("partially_accepted", "", "", ""),
@@ -33,7 +35,7 @@ const FOLDERS: [(&str, &str, &str, &str); 7] = [
 const OWN_KEYS: &str =
     "permitted required score message use_for_time_limit language entrypoint authors model_solution";
 
-/// The error is the name that is not a verdict.
+/// Our verdicts for a package's verdict names. The error is the first name that is not a verdict.
 fn verdicts<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Vec<Verdict>, String> {
     let mut all = BTreeSet::new();
     for name in names.into_iter().map(|name| name.to_uppercase().replace('-', "_")) {
@@ -61,7 +63,7 @@ pub fn add(problem: &mut Problem, package: &Path, user_files: &UserFiles) -> Res
             let is_unmarked = folder::extension(&path) == "py" && source.language.is_none();
             let mut example = Example {
                 name: format!("submissions/{name}"),
-                // The format's own tools run Python under PyPy.
+                // The format's own tools run Python under PyPy, so a solution may be too slow without PyPy.
                 fallbacks: match problem.metadata.format {
                     _ if !is_unmarked => &[],
                     Format::IcpcLegacy => &["python2", "pypy3"],
@@ -109,7 +111,8 @@ fn by_folder(name: &str, problem: &Problem) -> Expectation {
     };
     match name {
         "partially_accepted" => Expectation::partial(),
-        // The legacy text binds every test, while problemtools looks only at the overall verdict.
+        // The legacy specification restricts the verdict of every test, while problemtools looks only at the
+        // overall verdict. Meeting either is enough.
         _ if is_legacy && !required.is_empty() => {
             Expectation { rules: vec![rule], is_lenient: true, ..Expectation::verdict(&set(required)) }
         }
@@ -117,7 +120,7 @@ fn by_folder(name: &str, problem: &Problem) -> Expectation {
     }
 }
 
-/// `@EXPECTED_RESULTS@` and `@EXPECTED_SCORE@`.
+/// Takes the expectation from DOMjudge's tags `@EXPECTED_RESULTS@` and `@EXPECTED_SCORE@` in the source.
 fn apply_tags(example: &mut Example) -> Result<()> {
     let path = &example.source.path;
     let files = folder::files(path)?.into_iter().map(|(_, file)| file).chain([path.clone()]);
@@ -171,7 +174,7 @@ fn apply_entry(example: &mut Example, entry: &Yaml, names_its_folder: bool, prob
             )?);
         }
         if rules.len() == before {
-            return Err(nested.blame("this is no key, and matches no group or test"));
+            return Err(nested.blame("this key is no known setting, and matches no group or test"));
         }
     }
     expected

@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const FORMAT: u32 = 1;
-/// A path list of more collections.
+/// The environment variable that lists further collections, separated as in `PATH`.
 const VARIABLE: &str = "GRADE_PROBLEMS";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ const VARIABLE: &str = "GRADE_PROBLEMS";
 pub struct Collection {
     pub name: String,
     pub path: PathBuf,
-    /// Set if we cloned it, and so may update and delete it.
+    /// The git URL, if we cloned the collection and so may update and delete its folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
 }
@@ -62,7 +62,7 @@ fn store(collections: Vec<Collection>) -> Result<()> {
     write_atomically(&path, text.as_bytes()).or_unwritable(&path)
 }
 
-/// In the order in which they are searched.
+/// All collections, in the order in which they are searched.
 pub fn all() -> Result<Vec<Collection>> {
     let variable = std::env::var_os(VARIABLE).unwrap_or_default();
     let named = std::env::split_paths(&variable).filter(|path| !path.as_os_str().is_empty());
@@ -132,7 +132,8 @@ fn clone(url: &str, to: &Path) -> Result<()> {
     fs::rename(draft.path(), to).or_unwritable(to)
 }
 
-/// Says whether it is a clone of ours. A folder of the user's is theirs to update.
+/// Pulls a collection that we cloned, and returns whether it is such a clone. A user's own folder is left
+/// for the user to update.
 pub fn update(collection: &Collection) -> Result<bool> {
     if collection.url.is_some() {
         host::git(&collection.path, &["pull", "--ff-only"]).map_err(|cause| {
@@ -155,7 +156,7 @@ pub fn named(name: &str) -> Result<Collection> {
         .ok_or(Error::input(message!("collection-unknown", name = name)).help(help))
 }
 
-/// Only a clone of ours is deleted.
+/// Takes a collection off the list. Its folder is deleted only if we cloned it.
 pub fn remove(name: &str) -> Result<Collection> {
     let removed = named(name)?;
     store(stored()?.into_iter().filter(|collection| collection.name != name).collect())?;

@@ -11,7 +11,8 @@ pub fn has_manifest(folder: &Path) -> bool {
         || testcase_ac::is_problem(folder)
 }
 
-/// Only its top and its usual folders of tests are looked at, since it may be anyone's home folder.
+/// Whether a folder holds test inputs. Only its top level and the usual subfolders for tests are searched,
+/// since the folder may be as large as someone's home folder.
 pub fn has_loose_tests(folder: &Path) -> bool {
     let files = ["", "tests", "test", "samples", "input", "in"]
         .map(|inner| folder::entries(&folder.join(inner)).unwrap_or_default());
@@ -19,8 +20,8 @@ pub fn has_loose_tests(folder: &Path) -> bool {
     files.iter().flatten().any(|file| file.is_file() && pairs::is_input(&name(file)))
 }
 
-/// The problem that a command with no `--problem` means: the folder of the submission or the current
-/// one, or else a folder above with a manifest.
+/// The problem that a command means when it has no `--problem`: the current folder or the submission's
+/// folder, or else a folder above that has a manifest.
 pub fn implied_problem(submission: Option<&Path>) -> Option<String> {
     let beside = submission.and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
     let near = std::iter::once(Path::new("."))

@@ -28,7 +28,7 @@ const TESTCASE_AC: &str = "https://github.com/testcase-ac/testcase-ac";
 
 pub struct SearchResult {
     pub problems: Vec<(String, Result<Problem>)>,
-    /// How many further ones fit.
+    /// How many more problems match the search than are listed.
     pub more: usize,
 }
 
@@ -46,7 +46,8 @@ impl<'a> Library<'a> {
         Self { cache, user_files, problems_folder: candidates.find(|folder| folder.is_dir()) }
     }
 
-    /// The problem is hidden from the runs of the job, since a source can include any file that its compiler can read.
+    /// Finds a problem, and hides its files from the job's sandboxed runs, since a source can include any
+    /// file that its compiler can read.
     pub fn find(&self, wanted: &str) -> Result<Problem> {
         let mut problem = self.find_as_stored(wanted)?;
         let own_name = problem.metadata.url.as_deref().and_then(urls::name_in);
@@ -70,7 +71,7 @@ impl<'a> Library<'a> {
             problem.metadata.borrowed_folder.as_ref(),
             problem.metadata.archive.as_ref(),
         ];
-        // A test may be a link to a file elsewhere, which is as secret as the problem's own.
+        // A test's file may be a link to a file elsewhere, which must be hidden like the problem's own files.
         let own_folder = problem.metadata.folder.canonicalize().unwrap_or_default();
         let files = problem.spec.tests.iter().flat_map(|test| [&test.origin.input, &test.origin.answer]);
         let targets = files.filter(|file| file.is_symlink()).filter_map(|link| link.canonicalize().ok());
@@ -166,8 +167,9 @@ impl<'a> Library<'a> {
         Ok(self.catalogue()?.into_iter().map(open).collect())
     }
 
-    /// Replaces each folder of problems by its members. With nothing named, it takes the problem
-    /// that the current folder is, or else those under `problems/`, or else those in the current folder.
+    /// Replaces each named folder of problems by the problems in it. If nothing is named, the result is
+    /// the current folder if that is a problem, or else the problems under `problems/`, or else the
+    /// problems in the current folder.
     pub fn expand(&self, named: &[String]) -> Result<Vec<String>> {
         let texts =
             |paths: Vec<PathBuf>| paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>();
@@ -193,7 +195,7 @@ impl<'a> Library<'a> {
         Ok(texts(found))
     }
 
-    /// The problems that a folder holds, if it is not one itself.
+    /// The problems that a folder holds, unless the folder is itself a problem.
     fn members(folder: &Path) -> Result<Vec<PathBuf>> {
         let is_package = |path: &Path| has_manifest(path) || is_zip_file(path);
         let members = if is_package(folder) { Vec::new() } else { folder::entries(folder)? };
@@ -280,7 +282,7 @@ impl<'a> Library<'a> {
                 })
             },
         )?;
-        // Zipping a folder wraps its contents in one of that name.
+        // A zip that was made from a folder has that one folder at its top, and the problem is inside it.
         while let [only] = &folder::entries(&folder)?[..]
             && only.symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
             && !has_manifest(&folder)
@@ -291,7 +293,7 @@ impl<'a> Library<'a> {
     }
 }
 
-/// A name, its aliases and, unless it is built in, its place.
+/// A problem's name, its aliases, and its path, which is `None` for a built-in problem.
 type KnownProblem = (String, Vec<String>, Option<PathBuf>);
 
 fn name_of(path: &Path) -> String {
@@ -306,7 +308,7 @@ fn no_tests_in(path: &Path) -> Error {
     Error::input(message!("no-tests", path = path)).help(message!("what-a-problem-is"))
 }
 
-/// Every file beneath a folder of the executable, by its name there.
+/// Every file beneath a folder that is embedded in the executable, with its name relative to that folder.
 pub fn embedded_files(root: &'static Dir) -> Vec<(&'static Path, &'static [u8])> {
     let (mut files, mut pending) = (Vec::new(), vec![root]);
     while let Some(folder) = pending.pop() {

@@ -1,4 +1,5 @@
-//! Looks for problems in one collection. Finding one by name lists no folder of problems.
+//! Looks for problems in one collection. A search by name tries a few likely paths, so that it never has to
+//! list a huge folder of problems.
 
 use super::collections::Collection;
 use super::detect::{has_loose_tests, has_manifest};
@@ -14,9 +15,11 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 const MAX_DEPTH: usize = 7;
-/// Where collections keep their problems, beside the top.
+/// The folders in which collections usually keep their problems. The empty name is the
+/// collection's top folder.
 const USUAL_FOLDERS: [&str; 5] = ["", "problems", "testcase", "testcase/boj", "boj"];
-/// A top with more folders than this holds problems, and not categories of them.
+/// If a collection's top folder has more entries than this, they are taken for problems
+/// and not for categories.
 const MAX_CATEGORIES: usize = 300;
 
 fn is_problem(path: &Path) -> bool {
@@ -30,7 +33,7 @@ pub struct ListedProblem {
 }
 
 impl Collection {
-    /// `name` may start with the collection's own.
+    /// The path of the problem called `name`. The name may start with the collection's own name and a slash.
     pub fn find(&self, name: &str) -> Result<Option<PathBuf>> {
         let within = name.strip_prefix(&format!("{}/", self.name)).unwrap_or(name);
         if within.split('/').any(|part| part.is_empty() || part.starts_with('.')) {
@@ -58,7 +61,7 @@ impl Collection {
         Ok(found.pop())
     }
 
-    /// Such as `testcase-ac/1753`.
+    /// The name that `--problem` takes for the problem at `path`, such as `testcase-ac/1753`.
     fn name_of(&self, path: &Path) -> String {
         let within = USUAL_FOLDERS
             .iter()
@@ -73,7 +76,7 @@ impl Collection {
         paths.into_iter().map(|path| ListedProblem { name: self.name_of(&path), path }).collect()
     }
 
-    /// Those whose name or title has every word.
+    /// The problems whose name or title has every one of `words`.
     pub fn search(&self, words: &[String], user_files: &UserFiles) -> Vec<ListedProblem> {
         let fits = |problem: &ListedProblem| {
             let title = testcase_ac::title(&problem.path).or_else(|| library_checker::title(&problem.path));
@@ -90,7 +93,7 @@ impl Collection {
         self.problems().into_par_iter().filter(fits).collect()
     }
 
-    /// An imported problem, by the address of its page.
+    /// Finds an imported problem by the address of its page.
     pub fn find_by_url(&self, url: &str, user_files: &UserFiles) -> Option<PathBuf> {
         let has_that_name = |path: &PathBuf| {
             native::manifest_in(path).is_some()

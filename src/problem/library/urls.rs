@@ -1,8 +1,9 @@
-//! What the address of a problem's page says of its name in a collection.
+//! Works out a problem's name in a collection from the address of its page.
 
 use regex_lite::Regex;
 
-/// Judges whose problems have one name everywhere. A number on any other judge means another problem.
+/// The pages of judges whose problems have the same name in every collection. Other judges are left out,
+/// since their problem 1753, say, is not the one that a collection calls 1753.
 const PAGES: &str = concat!(
     r"^(?:https?://)?(?:www\.)?(?:(?:acmicpc\.net/(?:problem|submit)|boj\.kr|icpc\.me|noj\.am)/(\d+)",
     r"|(?:judge\.yosupo\.jp/problem|\w+\.kattis\.com/problems)/([\w.]+))(?:[/?#].*)?$"

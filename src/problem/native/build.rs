@@ -29,7 +29,8 @@ pub struct BuildTable {
 
 pub type BuildTables = BTreeMap<Spanned<String>, BuildTable>;
 
-/// They go before any that the problem has. With `spares_examples`, they do not hold for its own solutions.
+/// Adds the builds in `tables`, which take precedence over any that the problem already has. With
+/// `spares_examples`, they are not used for the problem's own solutions.
 pub fn add_builds(
     problem: &mut Problem,
     tables: &BuildTables,

@@ -10,18 +10,19 @@ use toml::Spanned;
 
 const MAX_CHECKS: usize = 100;
 
-/// Something that earns points beside the tests. It has `forbid` and `require`, or `sanitize`, or `run`, or `manual`.
+/// Something that earns points beside the tests. A check has `forbid` and `require`, or `sanitize`, or `run`,
+/// or `manual`.
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CheckTable {
-    /// What students see.
+    /// The check's name, which students see.
     #[schemars(with = "String")]
     name: Spanned<String>,
-    /// They come out of the 100, and the tests share the rest.
+    /// The check's share of the problem's 100 points. The tests share what the checks leave.
     points: Points,
     /// Calls, imports or constructs that the program must not use, such as "qsort", "numpy" or "goto".
     forbid: Option<Vec<String>>,
-    /// Those that it must use, such as "recursion".
+    /// Calls, imports or constructs that the program must use, such as "recursion".
     require: Option<Vec<String>>,
     /// No test may show a memory error, undefined behaviour or a leak.
     sanitize: Option<bool>,
@@ -43,13 +44,13 @@ impl CheckTable {
         match &Vec::from_iter(rules.into_iter().flatten())[..] {
             [only] => Ok(only.clone()),
             _ => Err(file
-                .blame(&self.name, "a check has one rule")
+                .blame(&self.name, "a check must have exactly one rule")
                 .help("give it `forbid` or `require`, or `sanitize = true`, or `run`, or `manual = true`")),
         }
     }
 }
 
-/// They come after any that the problem has.
+/// Adds the checks in `tables`, after any that the problem already has.
 pub fn add_checks(problem: &mut Problem, tables: &[CheckTable], file: &ManifestFile) -> Result<()> {
     for table in tables {
         let check = Check {

@@ -16,10 +16,10 @@ const MAX_PARAMETERS: usize = 30;
 pub struct FunctionTable {
     #[schemars(with = "String")]
     pub name: Spanned<String>,
-    /// Each one's type, in order: int, long, float, bool, str, list[T], tuple[T, U] or tuple[T, ...].
+    /// Each parameter's type, in order: int, long, float, bool, str, list[T], tuple[T, U] or tuple[T, ...].
     #[schemars(with = "Option<BTreeMap<String, String>>")]
     parameters: Option<BTreeMap<Spanned<String>, Spanned<String>>>,
-    /// The type of its result.
+    /// The type of the function's result.
     #[schemars(with = "String")]
     returns: Spanned<String>,
 }

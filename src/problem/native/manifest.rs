@@ -24,24 +24,26 @@ pub struct Manifest {
     _format: Option<u32>,
     /// The title, or titles by language code.
     pub title: Option<Title>,
-    /// What verdicts and marks call it, in place of its folder's name.
+    /// The problem's name in verdicts and marks, in place of its folder's name.
     #[schemars(with = "Option<String>")]
     pub short_name: Option<Spanned<String>>,
     /// Other names that `--problem` takes.
     pub aliases: Option<Vec<String>>,
     /// Where the problem comes from.
     pub source: Option<String>,
-    /// Its page on a judge whose tests are not here. A collection that has the problem lends its tests and programs.
+    /// The problem's page on a judge whose tests are not here. A collection that has the problem lends its
+    /// tests and programs.
     pub url: Option<String>,
-    /// Whether it needs an interactor. If so, it is not judged without one.
+    /// Whether the problem needs an interactor. If so, it is not judged without one.
     pub interactive: Option<bool>,
-    /// It has no tests, and a program is only built. `grade export student` sets this where no sample can be judged.
+    /// The problem has no tests, and a program is only built. `grade export student` sets this where no
+    /// sample can be judged.
     pub builds_only: Option<bool>,
     /// The ids of the languages that submissions may use. By default, all.
     pub languages: Option<Vec<String>>,
     /// Whether an input that ends with no line break gets one. By default, a pass either way counts.
     pub final_newline: Option<bool>,
-    /// Whether the points that a checker or interactor gives are per cent of the test's.
+    /// Whether the points that a checker or interactor gives are a percentage of the test's points.
     pub points_as_percent: Option<bool>,
     pub limits: Option<LimitsTable>,
     pub function: Option<FunctionTable>,
@@ -84,7 +86,7 @@ pub struct LimitsTable {
     pub time: Option<Time>,
     /// By default "512 MB".
     pub memory: Option<Memory>,
-    /// By default twice the answer and 1 MB, or "64 MB" where answers can differ.
+    /// By default twice the answer's size plus 1 MB, or "64 MB" where answers can differ.
     pub output: Option<Size>,
     /// The size of a submission's source.
     pub code: Option<Size>,
@@ -95,7 +97,7 @@ pub struct LimitsTable {
     pub passes: Option<Spanned<u32>>,
     /// CPU time for a checker, interactor, validator or generator. By default "20 s".
     pub jury_time: Option<Time>,
-    /// Memory for the same. By default "1024 MB".
+    /// Memory for a checker, interactor, validator or generator. By default "1024 MB".
     pub jury_memory: Option<Memory>,
 }
 
@@ -141,7 +143,7 @@ pub struct CheckerTable {
 pub enum Compare {
     /// As `lines`, but one space may stand for a line break, or the reverse.
     Default,
-    /// Line by line, less whitespace at the ends of lines and of the output.
+    /// Line by line, ignoring whitespace at the ends of lines and of the output.
     Lines,
     /// Byte for byte.
     Exact,
@@ -171,7 +173,7 @@ pub struct InteractorTable {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GroupTable {
-    /// The name of its folder in tests/secret.
+    /// The name of the group's folder in tests/secret.
     #[schemars(with = "String")]
     pub name: Spanned<String>,
     /// If any group has points, the problem is scored.
@@ -238,7 +240,7 @@ pub struct TestSettings {
     /// Further arguments for the checker or interactor.
     pub checker_args: Option<Vec<String>>,
     pub validator_args: Option<Vec<String>>,
-    /// Another built-in comparison.
+    /// A built-in comparison for these tests, in place of the problem's.
     #[schemars(with = "Option<CheckerTable>")]
     pub checker: Option<Spanned<CheckerTable>>,
     /// In a group scored by `sum`, and among unit tests, the test's weight. By default 1.
@@ -248,13 +250,13 @@ pub struct TestSettings {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Solution {
-    /// The verdicts that it may get, in place of its folder's.
+    /// The verdicts that the solution may get, in place of those that its folder stands for.
     pub verdicts: Option<Vec<Verdict>>,
-    /// Its score, or the lowest and highest.
+    /// The score that the solution must get, or the lowest and the highest.
     pub score: Option<ExpectedScore>,
-    /// Its language's id, where the file's name does not tell.
+    /// The id of the solution's language, where the file's name does not tell.
     pub language: Option<String>,
-    /// Its main file or class.
+    /// The solution's main file or class.
     pub entry: Option<String>,
 }
 

@@ -34,14 +34,14 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 pub const MANIFEST: &str = "problem.toml";
-/// Folders of a problem that hold something else.
+/// Folders of a problem that hold something other than tests.
 const NOT_TESTS: [&str; 6] =
     ["include", "reference", "solutions", "generators", "validators", "counterexamples"];
 
-/// A problem's or an assignment's file, for pointing into.
+/// A `problem.toml` or `assignment.toml` with its text, so that an error can point at a line in it.
 pub struct ManifestFile<'a> {
     pub user_files: &'a crate::files::UserFiles,
-    /// Where the paths in it start.
+    /// The folder that paths in the file are relative to.
     pub folder: &'a Path,
     pub path: PathBuf,
     pub text: String,
@@ -52,7 +52,8 @@ impl ManifestFile<'_> {
         Error::input(message).at(&self.path, &self.text, value.span())
     }
 
-    /// A program of the problem's own, which a value names.
+    /// The problem's own program `name` in the folder `within`. If it is missing, the
+    /// error points at `value`.
     fn program<T>(&self, within: &Path, name: &str, value: &Spanned<T>) -> Result<SourceSpec> {
         let path = within.join(name);
         if path.exists() && !name.is_empty() {
@@ -75,7 +76,8 @@ pub fn schema() -> serde_json::Value {
     settings.into_generator().into_root_schema_for::<Manifest>().into()
 }
 
-/// Read leniently, so that one broken problem does not hide the others.
+/// The aliases in a manifest's text. Errors are ignored, so that one broken problem does not keep the
+/// others from being found.
 pub fn aliases(manifest: &str) -> Vec<String> {
     let table: toml::Table = config::parse_unversioned(Path::new(MANIFEST), manifest).unwrap_or_default();
     let listed = table.iter().filter(|(key, _)| key.eq_ignore_ascii_case("aliases"));
@@ -87,7 +89,8 @@ pub(super) fn manifest_in(folder: &Path) -> Option<PathBuf> {
     config::find(folder, MANIFEST)
 }
 
-/// Replaces each test that stands for a file by the tests that `listed` has for it, with their settings and groups.
+/// Replaces each placeholder for a file of unit tests by the tests that `listed` has for that file. Then
+/// applies the manifest's settings and groups to them.
 pub fn add_listed_tests(
     problem: &mut Problem,
     listed: &[Vec<UnitTest>],
@@ -232,7 +235,7 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &User
         && problem.spec.limits.passes > 1
         && !checker_specs().any(|checker_spec| checker_spec.protocol == Protocol::Icpc)
     {
-        let help = "it starts the next pass by writing nextpass.in";
+        let help = "the checker or interactor starts the next pass by writing nextpass.in";
         return Err(manifest_file
             .blame(passes, "passes need a checker or interactor with the `icpc` protocol")
             .help(help));
@@ -281,7 +284,7 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &User
     Ok(problem)
 }
 
-/// A function or unit tests, in place of a program that reads and prints.
+/// Sets the problem's kind if the manifest has `[function]` or `[unit_tests]`.
 fn add_homework_kind(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestFile) -> Result<()> {
     let has_streams = manifest.interactor.is_some() || manifest.files.is_some();
     if let Some(table) = &manifest.function {

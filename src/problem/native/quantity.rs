@@ -1,4 +1,4 @@
-//! Values in `problem.toml` that are checked as they are read, so that a mistake has its line.
+//! Values in `problem.toml` that are checked as they are parsed, so that an error can point at their line.
 
 use crate::text::units;
 use schemars::JsonSchema;

@@ -33,7 +33,8 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
             .unused
             .extend(pairs::paired_files(manifest_file.folder, &[&NOT_TESTS[..], &[&judged]].concat()));
     }
-    // These kinds of input stop judging if they have no answer. A stored problem may have strays of other kinds.
+    // An input that has no answer, and nothing to make one, stops judging if it is named `*.in`, `input*` or
+    // a number. With any other name it is taken for a stray file, and only causes a warning.
     let is_stray = |test: &mut Test| {
         let stem = folder::stem(&test.origin.input).to_lowercase();
         let is_required = folder::extension(&test.origin.input) == "in"
@@ -107,7 +108,7 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
     Ok(())
 }
 
-/// With no groups, the secret tests share the points by their weights.
+/// Gives the problem these unit tests. With no groups, the secret tests share the points by their weights.
 pub fn add_unit_tests(
     problem: &mut Problem,
     mut tests: Vec<Test>,
@@ -128,7 +129,8 @@ pub fn add_unit_tests(
         test.points = test.stated_weight().unwrap_or(usual_weight);
     }
     if problem.spec.tests_are_listed {
-        // A hand-in that cannot be loaded reports none of the tests that the settings name.
+        // With no reference, the tests are listed by running hand-ins. A hand-in that cannot be loaded
+        // reports no tests, so the settings may name tests that are not in the list.
         let may_lack_tests = !problem.has_reference();
         apply_settings(&mut tests, manifest, manifest_file, may_lack_tests)?;
     }
@@ -185,7 +187,7 @@ fn add_generated(
         return Err(manifest_file.blame(&entry.name, "expected a test's name, such as \"secret/random\""));
     }
     if !(1..=MAX_TESTS.saturating_sub(tests.len())).contains(&(entry.count.unwrap_or(1) as usize)) {
-        let message = format!("`count` is at least 1, and takes a problem to at most {MAX_TESTS} tests");
+        let message = format!("`count` must be at least 1, and a problem may have at most {MAX_TESTS} tests");
         return Err(manifest_file.blame(&entry.name, message));
     }
     let program = match &entry.run {
@@ -202,7 +204,8 @@ fn add_generated(
     };
     for index in 1..=entry.count.unwrap_or(1) {
         let name = if entry.count.is_some() { format!("{base}-{index}") } else { base.clone() };
-        // From the name alone, so that it is the same on every machine and in every release.
+        // The seed comes from the test's name alone, so that it is the same on every machine
+        // and in every release.
         let seed = Digest::of_bytes(name.as_bytes()).prefix() >> 1;
         let fill =
             |word: &String| word.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string());
@@ -236,7 +239,8 @@ fn add_generated(
     Ok(())
 }
 
-/// Keys come in sorted order, so a test's own settings win over its folder's.
+/// Applies the `[tests]` table. Its keys come in sorted order, so a test's own settings
+/// win over its folder's.
 fn apply_settings(
     tests: &mut [Test],
     manifest: &Manifest,
@@ -287,7 +291,8 @@ fn apply_settings(
     Ok(())
 }
 
-/// Builds the tree. Each test's `points` comes in as its weight.
+/// Builds the tree of groups. Each test's `points` holds its weight on entry, and in a scored problem is
+/// replaced by the points that the test is worth.
 fn arrange(
     tests: &mut [Test],
     stated: &[manifest::GroupTable],

@@ -23,10 +23,11 @@ const MAX_READ_BYTES: u64 = 1 << 20;
 pub struct UnitTestsTable {
     #[schemars(with = "FrameworkName")]
     pub framework: Spanned<FrameworkName>,
-    /// For the framework "command": it writes JUnit XML to {report}. {file} is a test file, and {test} one
-    /// test's name, or nothing when all are to run.
+    /// For the framework "command": the command that runs the tests and writes JUnit XML to {report}. {file}
+    /// is a test file, and {test} one test's name, or nothing when all are to run.
     command: Option<String>,
-    /// For the framework "command": it runs first, once for each {file}, and its time counts against no test.
+    /// For the framework "command": a command that runs first, once for each {file}. No test
+    /// is charged its time.
     build: Option<String>,
     /// The module or crate that the tests import, where a run of them does not tell.
     module: Option<String>,
@@ -45,7 +46,7 @@ impl UnitTestsTable {
         } else if self.command.as_ref().is_some_and(|line| !line.contains("{report}")) {
             return Err(file
                 .blame(&self.framework, "the command must write JUnit XML to {report}")
-                .help("put {report} where it takes that file's name"));
+                .help("put {report} where the command takes the XML file's name"));
         }
         let module = self.module.as_ref().map(|name| name.trim_end_matches(".py").replace('/', "."));
         if module.as_ref().is_some_and(|name| name.split('.').any(str::is_empty)) {
@@ -57,7 +58,8 @@ impl UnitTestsTable {
     }
 }
 
-/// One test that stands for each file that may hold tests, until a run shows what they are.
+/// A placeholder test for each file that may hold unit tests. The placeholders stay until a run lists
+/// the tests in each file.
 pub fn files_of_tests(
     problem: &mut Problem,
     setup: &UnitTestSetup,
@@ -66,7 +68,8 @@ pub fn files_of_tests(
 ) -> Result<Vec<Test>> {
     let mut all = folder::files(root)?;
     all.retain(|(name, _)| !name.ends_with(".class"));
-    // A package's manifest and its crates are needed to build a program at all.
+    // A Cargo package's manifest and vendored crates are needed to build a program at all, so they are added
+    // to every submission.
     let is_of_package = |(name, _): &mut (String, PathBuf)| {
         setup.framework == FrameworkName::Cargo && (name.starts_with("Cargo.") || name.starts_with("vendor/"))
     };
@@ -93,7 +96,8 @@ pub fn files_of_tests(
         .iter()
         .filter(|(name, path)| setup.framework().may_hold_tests(&staged(name)) && speaks_of_tests(name, path))
     {
-        // A program can read the files that run with it, so no secret one runs with a sample.
+        // A program can read the files that are staged with a test, so a sample is staged
+        // with no secret file.
         let mut beside =
             Vec::from_iter(all.iter().filter(|(other, _)| !is_sample(name) || !other.starts_with("secret/")));
         beside.sort_by_key(|(other, _)| (other == name, is_sample(other) == is_sample(name)));

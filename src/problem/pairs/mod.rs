@@ -19,13 +19,14 @@ const MAX_ENTRIES: usize = 500_000;
 
 #[derive(Default)]
 pub struct FoundTests {
-    /// In natural order. An input with no answer is kept, since a reference may make that.
+    /// The tests, in natural order (2 before 10). An input with no answer is kept, since a reference
+    /// may make the answer.
     pub tests: Vec<Test>,
     /// Files that look like tests and are not used.
     pub unused: Vec<PathBuf>,
 }
 
-/// Files by their paths from the root.
+/// Inputs matched with their answers. Each file is given by its path from the root.
 #[derive(Debug, Default)]
 struct Pairing<'a> {
     /// Each input, its test's name, and its answer.
@@ -33,7 +34,8 @@ struct Pairing<'a> {
     unused: Vec<&'a str>,
 }
 
-/// `skipped` are folders beneath `root` that hold something else.
+/// Finds the tests beneath `root`. `skipped` names the folders in `root` that hold
+/// something other than tests.
 pub fn find(root: &Path, skipped: &[&str]) -> Result<FoundTests> {
     let files = list(root, skipped)?;
     let pairing = pair(&Vec::from_iter(files.iter().map(String::as_str)));
@@ -68,7 +70,8 @@ pub fn find(root: &Path, skipped: &[&str]) -> Result<FoundTests> {
     Ok(FoundTests { tests, unused: pairing.unused.iter().map(|name| root.join(name)).collect() })
 }
 
-/// Every file beneath `root` that is part of a pair, for a folder that is not judged.
+/// The inputs beneath `root` that have an answer. They are listed in a warning, for a
+/// folder that is not judged.
 pub fn paired_files(root: &Path, skipped: &[&str]) -> Vec<PathBuf> {
     let files = list(root, skipped).unwrap_or_default();
     let pairing = pair(&Vec::from_iter(files.iter().map(String::as_str)));
@@ -80,7 +83,7 @@ pub fn paired_files(root: &Path, skipped: &[&str]) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Whether the name alone says that it is a test's input.
+/// Whether a file's name alone says that the file is a test's input.
 pub fn is_input(name: &str) -> bool {
     TestFileName::of(name).is_some_and(|file| {
         file.role == Some(FileRole::Input)
@@ -89,7 +92,7 @@ pub fn is_input(name: &str) -> bool {
     })
 }
 
-/// What a missing answer would be called.
+/// The name that the missing answer to this input would have.
 fn usual_answer(input: &str) -> String {
     let lower = input.to_ascii_lowercase();
     match [(".in", ".out"), ("input", "output"), ("in", "out")].iter().find(|(word, _)| lower.contains(word))
@@ -107,7 +110,8 @@ fn pair<'a>(files: &[&'a str]) -> Pairing<'a> {
     let names: BTreeMap<&str, TestFileName> =
         files.iter().filter_map(|&file| Some((file, TestFileName::of(file)?))).collect();
     let (mut open, mut pairing) = (BTreeSet::from_iter(names.keys().copied()), Pairing::default());
-    // Last, a file with no word for a role is the input of an answer that has no other.
+    // Inputs are paired with answers by the exact key, and then by the loose key. In a last round, an answer
+    // that is still unpaired may take as its input a file whose name gives no role, as `01.a` takes `01`.
     for (key, input_role) in [(0, Some(FileRole::Input)), (1, Some(FileRole::Input)), (1, None)] {
         let mut groups: BTreeMap<&str, (Vec<&str>, Vec<&str>)> = BTreeMap::new();
         for &file in &open {

@@ -1,35 +1,38 @@
 //! What a file's name says: whether it is an input or an answer, and of which test.
 
 const INPUT_WORDS: &str = "in inp input inputs stdin ulaz entrada eingabe 입력";
-/// Of two answers to one input, the earlier kind is the real one: an `.out` may be the last run's.
+/// Words that mark an answer. If an input has two answers, the one whose word comes earlier here is used,
+/// since an `.out` may be only the output of the user's last run.
 const ANSWER_WORDS: &str = "ans answer answers expected expect exp ok correct sol solution out outp output outputs \
     stdout res result results izlaz salida ausgabe 출력 정답";
 const DATA_EXTENSIONS: [&str; 2] = ["txt", "dat"];
-/// With one of these, a file is a program or a document whatever else its name says.
+/// With one of these extensions, a file is a program or a document, whatever else its name says.
 const NOT_DATA: &str = "c cc cpp cxx h hpp java class py pyc rs js ts go kt cs rb hs pas sh bat exe md pdf docx \
     toml yaml yml zip png jpg";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileRole {
     Input,
-    /// With its place among the kinds of answer.
+    /// The number is the place of the file's word in `ANSWER_WORDS`. The answer with the
+    /// lowest number is used.
     Answer(usize),
 }
 
 pub struct TestFileName {
     pub role: Option<FileRole>,
-    /// The test's name, if it is an input.
+    /// The test's name, if the file is an input.
     pub test: String,
-    /// Ever looser forms of the name. An input and its answer are alike in one of them.
+    /// An exact and a loose form of the name, both without the word for the role. An input and its answer are
+    /// equal in at least one of these forms.
     pub keys: [String; 2],
-    /// Its extension, if it has one, is a role's word, a number, or that of plain data.
+    /// The file has no extension, or its extension is a word for a role, a number, `txt` or `dat`.
     pub is_plain_data: bool,
-    /// Its extension gives the role.
+    /// The file's extension gives its role, as in `1.in`.
     pub has_role_extension: bool,
     pub is_numbered: bool,
 }
 
-/// Runs of letters, runs of digits, and each other character. `myInput` is two runs.
+/// Splits a name into runs of letters, runs of digits, and single other characters. `myInput` is two runs.
 fn tokens(text: &str) -> Vec<&str> {
     let kind = |character: char| (character.is_alphabetic(), character.is_ascii_digit());
     let (mut tokens, mut start, mut previous) = (Vec::new(), 0, ' ');
@@ -52,7 +55,7 @@ fn role_of_word(word: &str) -> Option<FileRole> {
     place_in(INPUT_WORDS).map(|_| FileRole::Input).or(place_in(ANSWER_WORDS).map(FileRole::Answer))
 }
 
-/// As in `I.1`, `O.1` and `01.a`.
+/// The role that a single letter gives, as in `I.1`, `O.1` and `01.a`.
 fn role_of_letter(letter: &str) -> Option<FileRole> {
     match &*letter.to_lowercase() {
         "i" => Some(FileRole::Input),
@@ -67,7 +70,7 @@ fn is_number(token: &str) -> bool {
 }
 
 impl TestFileName {
-    /// There is none for a program or a document.
+    /// Reads what a path says about its file. Returns `None` for a program or a document.
     pub fn of(path: &str) -> Option<TestFileName> {
         let (folders, file) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
         let extension = file.rsplit_once('.').map(|(_, extension)| extension.to_lowercase());

@@ -1,5 +1,5 @@
-//! Which tests are samples. A sample is shown to students and earns no mark, so a folder's word
-//! counts before a file's name.
+//! Decides which tests are samples. A sample is shown to students and earns no mark, so a mistake is costly,
+//! and the name of a test's folder outranks the name of its file.
 
 use crate::text::words;
 
@@ -33,7 +33,8 @@ pub fn among(names: &[&str], root: &str) -> Vec<bool> {
         let (folders, file) = (folders_of(name), name.rsplit('/').next().unwrap_or_default());
         match folders.iter().rev().find(|folder| says_secret(folder) || says_sample(folder)) {
             Some(outermost) => !says_secret(outermost),
-            // Where samples have a folder, any other folder is for something else.
+            // If the samples have a folder of their own, a test in any other folder is not a
+            // sample, whatever its name.
             None => {
                 says_sample(file)
                     && !says_secret(file)
