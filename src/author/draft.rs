@@ -35,7 +35,7 @@ impl Draft {
         fs::create_dir_all(parent).and_then(|()| fill(&path)).or_unwritable(&self.destination.join(name))
     }
 
-    /// A script gets its run bit.
+    /// Writes a file. A script that starts with `#!` is made executable.
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         self.create(name, |path| {
             fs::write(path, &bytes)?;
@@ -103,7 +103,7 @@ impl Draft {
         Ok(())
     }
 
-    /// Where its files are until it is published.
+    /// The temporary folder that holds the draft's files until it is published.
     pub fn path(&self) -> &Path {
         self.folder.path()
     }

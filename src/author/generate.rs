@@ -9,8 +9,8 @@ use crate::problem::{Problem, Test};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
-/// Returns the files that changed. Unless `remakes_answers`, an answer to an input that was not
-/// generated is kept. Nothing is written unless everything could be made.
+/// Returns the files that changed. The stored answer of a test that is not generated is kept, unless
+/// `remakes_answers` is set. Nothing is written unless everything could be made.
 pub fn generate(
     job: &Job,
     mut problem: Problem,
@@ -39,7 +39,8 @@ pub fn generate(
         if (made.is_some() || remakes_answers || !test.origin.answer.exists()) && problem.spec.needs_answers()
         {
             let input = loader.load(made.as_ref().unwrap_or(&test.origin.input), DataKind::Input)?;
-            // An answer on disk is made again, but one that a recipe gives is not.
+            // The answer's path is blanked so that an answer on disk is ignored and made again. An answer
+            // that the test's recipe gives is used as it is.
             let unwritten =
                 Test { origin: TestOrigin { answer: PathBuf::new(), ..test.origin.clone() }, ..test.clone() };
             let given = generators.given_answer(&unwritten)?;

@@ -46,11 +46,11 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
         )?;
     }
     if problem.spec.tests.iter().any(|test| test.origin.validator_args.keys().any(|name| !name.is_empty())) {
-        notes.push("arguments for one input validator alone are left out".into());
+        notes.push("arguments that are meant for only one input validator are left out".into());
     }
     notes.extend(
         (!problem.authoring.generators.is_empty())
-            .then(|| "its generators are left out, and their tests are written out".into()),
+            .then(|| "the generators are left out, and the tests that they make are stored as files".into()),
     );
     draft.copy_includes(problem)?;
     let checker_spec = |stem: &str, checker_spec: &CheckerSpec| -> Result<Value> {
@@ -82,7 +82,7 @@ pub fn write(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result
     Ok(notes)
 }
 
-/// With every input and answer written out, so that judging needs no generator and no reference.
+/// Writes the problem with every input and answer as a file, so that judging needs no generator or reference.
 pub fn write_complete(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) -> Result<()> {
     let problem = &prepared.problem;
     write(judge, prepared, draft)?;
@@ -113,7 +113,7 @@ pub(super) fn lacks_final_newline(prepared: &PreparedProblem) -> Result<bool> {
     Ok(all.or_judge("read a test")?.contains(&true))
 }
 
-/// The value that all the tests share, or else the empty one.
+/// The value of a field if all the tests share it, or else the type's default value.
 fn usual<T: Clone + Default + PartialEq>(tests: &[Test], of: impl Fn(&Test) -> &T) -> T {
     if tests.iter().all(|test| of(test) == of(&tests[0])) { of(&tests[0]).clone() } else { T::default() }
 }
@@ -173,7 +173,7 @@ fn group(subtask: &Subtask) -> Value {
     json!({"name": subtask.name, "points": subtask.points, "scoring": scoring, "requires": subtask.requires})
 }
 
-/// A setting that a whole folder shares is written once, for the folder.
+/// The manifest's `[tests]` table. Settings that a whole folder shares are written once, for the folder.
 fn test_settings(tests: &[Test], names: &[String], subtasks: &[Subtask]) -> Map<String, Value> {
     let shared_args = usual(tests, |test| &test.checker_args);
     let is_weighed = |at: usize| {

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 /// Where tests go when the problem has no folder that takes them.
 const ELSEWHERE: &str = "counterexamples";
 
-/// Puts it beside the problem's last test, which is in its loosest group. Returns the input's path.
+/// Saves a new test beside the problem's last test, since the last group has the loosest constraints. Returns
+/// the path of the input.
 pub fn add_test(problem: &Problem, stem: &str, input: &str, answer: Option<&str>) -> Result<PathBuf> {
     let place = problem.authoring.policies.new_tests;
     let takes_tests = !problem.metadata.is_unpacked && place != NewTests::Elsewhere;

@@ -1,4 +1,5 @@
-//! Writes the part of a problem that students may have. It copies only what is named here, so nothing else can slip in.
+//! Writes the part of a problem that students may have. Only what this file names is copied, so
+//! nothing secret can slip in.
 
 use super::draft::Draft;
 use super::native::{comparison, lacks_final_newline, limits, without_blanks};
@@ -94,7 +95,8 @@ pub fn write_public(
         "unit_tests": problem.spec.kind.unit_tests().map(|setup| json!({"framework": setup.framework, "command": setup.command, "build": setup.build, "module": setup.module, "isolate": setup.isolate})),
         "checker": checker,
         "interactor": jury("interactor", problem.spec.kind.interactor())?,
-        // Of two builds for a language, the first holds.
+        // If a language has two builds, the first is used. The order is reversed so that it
+        // overwrites the other.
         "build": Map::from_iter(problem.spec.builds.iter().rev().map(|(id, build)| (id.clone(), json!({"flags": build.flags, "libraries": build.libraries, "make": build.make})))),
         "checks": Vec::from_iter(problem.spec.checks.iter().map(check)),
         "tests": obstacle.is_none().then_some(settings),
@@ -103,7 +105,7 @@ pub fn write_public(
     Ok(notes)
 }
 
-/// Returns their entries under `[tests]`.
+/// Writes the samples into `folder`, and returns their entries for the manifest's `[tests]` table.
 fn write_samples(
     problem: &Problem,
     samples: &[&TestCase],
@@ -112,7 +114,7 @@ fn write_samples(
 ) -> Result<Map<String, Value>> {
     let mut settings = Map::new();
     for (number, case) in (1..).zip(samples) {
-        // A sample unit test runs with no secret file.
+        // The files of a sample unit test include no secret file, so all of them can be handed out.
         let beside = if problem.spec.kind.unit_tests().is_some() {
             folder.into()
         } else {
@@ -126,7 +128,8 @@ fn write_samples(
         }
         draft.copy(&format!("{folder}/{number}.in"), &case.input_as_written()?)?;
         match problem.spec.kind.prompts() {
-            // With no reference to watch, the teacher's prompts could not be told from the answers.
+            // A handout has no reference from which to learn the teacher's prompts, so the prompts are taken
+            // out of the answers here.
             Some(prompts) => {
                 let answer = case.answer().read(u64::MAX).or_judge("read an answer")?;
                 draft.write(

@@ -1,19 +1,20 @@
-//! A tree of groups as a flat list whose points add up, which is what other formats can hold.
+//! Flattens a tree of groups into a list of subtasks whose points add up, which is what
+//! other formats can hold.
 
 use crate::problem::{Aggregate, Group, Node, PassRule, Problem, Scoring};
 
 pub struct Subtask {
-    /// Fit to name a folder.
+    /// The subtask's name, which is safe to use as a folder's name.
     pub name: String,
     pub tests: Vec<usize>,
     pub points: Option<f64>,
-    /// `Sum` or `Min`.
+    /// How the tests' scores are combined: only ever `Sum` or `Min`.
     pub aggregate: Aggregate,
     pub scoring: Scoring,
     pub requires: Vec<String>,
 }
 
-/// The error names the feature that a flat list cannot hold.
+/// The problem's subtasks. The error names a feature of its scoring that a flat list cannot hold.
 pub fn of(problem: &Problem) -> Result<Vec<Subtask>, &'static str> {
     if problem.spec.minimises {
         return Err("a score that is better the lower it is");
@@ -32,7 +33,7 @@ fn folder_name(group: &str) -> String {
     if name.is_empty() || name == "secret" { "all".into() } else { name }
 }
 
-/// Only the characters that every format allows in a file's name.
+/// The name with a hyphen in place of each character that some format forbids in a file's name.
 pub fn plain_name(name: &str) -> String {
     let plain =
         name.replace(|character: char| !character.is_ascii_alphanumeric() && !"_.-".contains(character), "-");

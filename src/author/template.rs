@@ -1,4 +1,4 @@
-//! A new problem that already verifies, to be changed into the setter's own.
+//! Makes a new problem from a template. It passes `grade verify` as it is, and the setter then edits it.
 
 use super::draft::Draft;
 use crate::error::{Error, Result};
@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 use std::path::Path;
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/templates");
-/// Those that a template may have a reference in, by preference.
+/// The languages that a template's reference may be written in, in order of preference.
 const LANGUAGES: [&str; 5] = ["rust", "cpp", "python3", "c", "java"];
 const SCHEMA_FILE: &str = ".problem.schema.json";
 
@@ -42,7 +42,8 @@ pub enum Template {
     Checks,
 }
 
-/// The reference is in the language named, or else in the first of ours that is installed.
+/// Makes the problem's folder. The reference is in the language named, or else in the first of the template's
+/// languages that is installed.
 pub fn new(template: Template, language: Option<&str>, catalog: &Catalog, destination: &Path) -> Result<()> {
     let kind = template.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
     let root =

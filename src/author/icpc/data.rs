@@ -1,4 +1,4 @@
-//! `data/`, with a `testdata.yaml` in each group.
+//! Writes a package's `data/` folder, with a `testdata.yaml` in each group.
 
 use super::cannot_express;
 use crate::author::draft::Draft;
@@ -83,7 +83,7 @@ fn scoring(problem: &Problem, subtasks: &[Subtask]) -> Result<Vec<(String, Value
             _ if subtask.tests.iter().any(|at| worth(at) != worth(&subtask.tests[0])) => {
                 return Err(cannot_express("tests of different weights in one group"));
             }
-            // Rounded down, so that the sum stays within the range.
+            // Each test's score is rounded down, so that the sum stays within the group's range.
             _ => {
                 json!({"accept_score": (points / subtask.tests.len() as f64 * 1e9).floor() / 1e9, "range": range(points)})
             }
@@ -93,7 +93,8 @@ fn scoring(problem: &Problem, subtasks: &[Subtask]) -> Result<Vec<(String, Value
     Ok(all)
 }
 
-/// The format has no dependencies, so a group takes in the tests of those that it requires.
+/// The legacy format has no dependencies between groups, so a group gets links to the tests of the
+/// groups that it requires.
 fn link_required(subtask: &Subtask, all: &[Subtask], names: &[String], draft: &Draft) -> Result<()> {
     let (mut required, mut pending) = (BTreeSet::new(), subtask.requires.clone());
     while let Some(name) = pending.pop() {

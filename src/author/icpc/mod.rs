@@ -1,4 +1,5 @@
-//! Writes a problem as an ICPC package: legacy, unless it has passes, which legacy lacks.
+//! Writes a problem as an ICPC package. The legacy format is used, except for a multi-pass problem, which
+//! that format cannot express.
 
 mod data;
 mod programs;
@@ -74,7 +75,8 @@ fn manifest(
     });
     let is_interactive = problem.spec.kind.interactor().is_some();
     if is_legacy {
-        // A legacy package states only a multiple of its slowest accepted solution.
+        // A legacy package cannot state a time limit, only a multiple of its slowest
+        // accepted solution's time.
         let multiple = prepared.time_limit().as_millis() as u64 * 3 / 4 / slowest_ms.max(1);
         manifest["limits"]["time_multiplier"] = multiple.clamp(2, 20).into();
         manifest["limits"]["time_safety_margin"] = problem.authoring.margins.too_slow.into();
@@ -99,7 +101,8 @@ fn manifest(
     manifest
 }
 
-/// Files each example by what it gets with no bonus. Returns the slowest accepted time.
+/// Puts each example solution into the folder for the verdict that it gets with no language bonus. Returns
+/// the time of the slowest accepted solution, in ms.
 fn write_submissions(
     judge: &Judge,
     prepared: &PreparedProblem,

@@ -10,7 +10,8 @@ use sha2::{Digest, Sha256};
 
 const PREAMBLE: &str = "#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n";
 
-/// Puts a program's sources in `folder/part`. Returns the lines that build it and that start it.
+/// Puts a program's sources in `folder/part`. Returns the shell lines that build the program, and the
+/// command that starts it.
 fn add_part(
     judge: &Judge,
     prepared: &PreparedProblem,
@@ -79,7 +80,7 @@ pub fn write_input_validators(
     Ok(())
 }
 
-/// Says whether the problem needs one.
+/// Writes an output validator if the problem needs one, and returns whether it does.
 pub fn write_output_validator(
     judge: &Judge,
     prepared: &PreparedProblem,
@@ -115,7 +116,8 @@ pub fn write_output_validator(
     Ok(false)
 }
 
-/// Lines that go on if the checker accepts, exit 43 if it rejects, and else exit 1.
+/// Shell lines that run a checker or interactor. The script goes on if the program accepts, exits with 43 if
+/// it rejects, and fails in any other case.
 fn ruling_lines(start: &str, checker: &CheckerSpec, is_interactor: bool, is_scored: bool) -> String {
     let variable = |name: &&str| match *name {
         INPUT | ANSWER | OUTPUT => format!("\"${name}\""),
@@ -126,12 +128,13 @@ fn ruling_lines(start: &str, checker: &CheckerSpec, is_interactor: bool, is_scor
         .chain(checker.args.iter().flat_map(|arg| shlex::try_quote(arg)).map(Into::into))
         .collect::<Vec<_>>();
     let call = match is_interactor && checker.protocol == Protocol::Testlib {
-        // Polygon's arguments are for the checker alone.
+        // Polygon's `--testset` and `--group` are for the checker alone, so the interactor does not get them.
         true => format!("(case $1 in --testset) set -- ;; esac; {start} {} \"$@\")", args.join(" ")),
         false => format!("{start} {} \"$@\"", args.join(" ")),
     };
     let message = "\"$feedback/judgemessage.txt\"";
-    // Partial credit has no place here, so where it would count it is a judge error.
+    // The script cannot pass on partial credit. So partial credit is a judge error in a scored problem, and a
+    // wrong answer in any other.
     let partial = if is_scored { 1 } else { 43 };
     match checker.protocol {
         Protocol::Icpc => {

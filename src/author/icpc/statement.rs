@@ -5,7 +5,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 pub fn tex(title: &str, statement: &str, extension: &str) -> String {
     let body = match extension {
         "tex" if statement.contains("\\problemname") => return statement.into(),
-        // Polygon's statements need Polygon's own style file.
+        // A Polygon statement compiles only with Polygon's own style file, so its source is shown verbatim.
         "tex" => format!("\\begin{{verbatim}}\n{statement}\n\\end{{verbatim}}\n"),
         _ => from_markdown(statement),
     };

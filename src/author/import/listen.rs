@@ -43,7 +43,8 @@ impl CompanionListener {
         self.0.local_addr().map_or(0, |address| address.port())
     }
 
-    /// Ends only with an error. `report` is told of each imported problem, and of each refused request.
+    /// Serves requests until an error stops the server. `report` is called for each imported problem, and for
+    /// each refused request.
     pub fn serve(
         self,
         importer: Importer,
@@ -92,8 +93,9 @@ async fn receive(request: Request) -> Result<Vec<SentProblem>, Refusal> {
     companion::parse(&String::from_utf8_lossy(&body)).map_err(|cause| malformed(&cause))
 }
 
-/// Refuses whatever a web page could send. A page cannot hide its origin, cannot post JSON without
-/// asking first, and has its own site as the host even if that name leads here.
+/// Refuses any request that a web page could send. A page cannot hide its `Origin`, and cannot
+/// post JSON without a CORS preflight. Its `Host` header names its own site, even if that name
+/// resolves to this machine.
 fn ensure_from_extension(method: &Method, headers: &HeaderMap) -> Result<(), Refusal> {
     let header = |name| Some(String::from_utf8_lossy(headers.get(name)?.as_bytes()).to_lowercase());
     let is_extension =

@@ -1,4 +1,4 @@
-//! Makes a problem's folder from what a browser extension or an editor has of it.
+//! Makes a problem's folder from the JSON that a browser extension sends or an editor stores.
 
 pub mod listen;
 
@@ -23,24 +23,25 @@ const MAX_NAME_BYTES: usize = 80;
 
 pub struct Importer {
     out: PathBuf,
-    /// The learner's own start of a program: its name in a problem's folder, and its text.
+    /// The learner's template for a new program: the name that it gets in a problem's folder, and its text.
     template: Option<(String, Vec<u8>)>,
 }
 
-/// The fields are those of the JSON document.
+/// The result of importing one problem. The fields are those of the command's JSON output.
 #[derive(serde::Serialize)]
 pub struct Imported {
     pub folder: String,
     pub title: String,
     pub samples: usize,
-    /// The learner's template in the folder.
+    /// The name of the file in the folder that was copied from the learner's template.
     pub program: Option<String>,
     /// The folder was not there before.
     pub new: bool,
 }
 
 impl Importer {
-    /// With no `template` named, it is `template.*` in our folder of settings, if that is there.
+    /// If no `template` is named, `template.*` in grade's configuration folder is used, if
+    /// there is such a file.
     pub fn new(out: &Path, template: Option<&Path>) -> Result<Importer> {
         let usual = || {
             let settings = etcetera::choose_base_strategy().ok()?.config_dir().join("grade");
@@ -122,7 +123,7 @@ impl Importer {
     }
 }
 
-/// cph has a file's path there for a problem of the learner's own.
+/// The address of the problem's page. For a problem that the learner made, cph puts a file's path in `url`.
 fn page_of(problem: &SentProblem) -> Option<&str> {
     problem.url.as_deref().filter(|url| url.starts_with("http"))
 }
@@ -136,7 +137,8 @@ fn holds(folder: &Path, problem: &SentProblem) -> bool {
         && (value("url").is_some() || value("title") == Some(&problem.name))
 }
 
-/// Only letters, digits and hyphens, so that it can lead nowhere. A Baekjoon problem's number comes first.
+/// A folder name of only letters, digits and hyphens, so that it cannot lead out of the output folder. A
+/// Baekjoon problem's name starts with its number.
 fn folder_name(problem: &SentProblem) -> String {
     let number = page_of(problem)
         .and_then(urls::name_in)
