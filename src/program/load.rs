@@ -25,7 +25,8 @@ impl Source {
             false => {
                 let name = spec.path.file_name().unwrap_or_default().to_string_lossy();
                 let lone = Self::from_file(&spec.path, &name, named, catalog, user_files)?;
-                // A problem keeps its other solutions beside this one, so only an include brings a file.
+                // A problem keeps its other solutions beside this one, so a neighbouring file is taken only
+                // if this one includes it.
                 let includes = spec.trusted
                     && spec.extra_files.is_empty()
                     && spec.staged_name.is_none()
@@ -57,7 +58,8 @@ impl Source {
         Ok(Source { is_trusted: spec.trusted, ..source })
     }
 
-    /// Moves a lone main file to `name`. A source that another includes is not compiled by itself.
+    /// Renames a lone main file to `name` and starts the program there. A source that another file includes
+    /// is not compiled by itself.
     fn start_as(&mut self, name: &str) {
         let main = self.renamed.take().and_then(|(staged, _)| self.files.remove(&staged));
         self.files.extend(main.map(|bytes| (name.to_owned(), bytes)));
@@ -74,7 +76,7 @@ impl Source {
         self.layout.start = Some(name.into());
     }
 
-    /// A lone file, with what it includes or imports from near it.
+    /// Adds to a lone file the nearby files that it includes or imports.
     pub fn with_neighbours(self, search: &NeighbourSearch) -> Result<find::FoundProgram> {
         let is_text = self.files.values().all(|bytes| !bytes.contains(&0));
         if !is_text || self.language.source_extensions().next().is_none() {

@@ -1,4 +1,5 @@
-//! How one source is to be built. A plan chooses among its language's commands and flags, and changes none of them.
+//! How one source is to be built. A plan chooses among its language's commands and flags,
+//! and changes none of them.
 
 use super::language::Language;
 use crate::error::Result;
@@ -6,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// `-r` links with no `main` and no libraries.
+/// `-r` asks for a partial link, which needs no `main` and no libraries.
 const C_ASSEMBLY_FLAGS: &str = "-O0 -g1 -fno-builtin -fno-lto -U_FORTIFY_SOURCE -save-temps=obj -r";
-/// With no unwinding, a call names its callee.
+/// `panic=abort` turns unwinding off, so that each call in the assembly names the function that it calls.
 const RUST_ASSEMBLY_COMMAND: &str = "{rustc} --edition {edition} --crate-name main --crate-type lib --emit asm=out/main.s \
     --cap-lints allow -C debuginfo=1 -C panic=abort -C link-dead-code -C codegen-units=1 {main}";
 const CALL_TRACING_FLAGS: &str = "-O0 -finstrument-functions -finstrument-functions-exclude-file-list=/include/c++,/usr/include,grade_driver";
@@ -18,15 +19,15 @@ const SANITIZER_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1";
 pub struct BuildPlan {
     pub purpose: Purpose,
     pub course: CourseBuild,
-    /// The language's `newest_values` replace its usual ones.
+    /// The language's `newest_values` replace its usual `values`.
     pub uses_newest_standard: bool,
     /// Warnings are turned off, because the build has code that is not the student's.
     pub is_lenient: bool,
-    /// Other rows, such as `junit4`, whose jars the program is built and run with.
+    /// Other rows of `languages.toml`, such as `junit4`, whose jars the program is built and run with.
     pub libraries: Vec<Arc<Language>>,
 }
 
-/// What a build is for. Only the first three give programs whose runs may count.
+/// What a build is for. Only `Judging`, `Helper` and `Unbuilt` give programs whose runs may decide a verdict.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Hash)]
 pub enum Purpose {
     #[default]
@@ -48,13 +49,14 @@ pub enum Purpose {
 /// A course's own way to build programs in one language.
 #[derive(Debug, Clone, Default, Hash, Serialize, Deserialize)]
 pub struct CourseBuild {
-    /// These replace our standard, warning and optimisation flags.
+    /// Compiler flags that replace ours for the language standard, warnings and optimisation.
     pub flags: Option<String>,
     /// Libraries to link, such as `m` or `pthread`.
     pub libraries: Vec<String>,
     /// The target of a Makefile that must build the program.
     pub make: Option<String>,
-    /// The build comes from an assignment, for which the problem's own solutions were not written.
+    /// These settings do not apply to the problem's own solutions. They come from an assignment, for which
+    /// those solutions were not written.
     pub spares_examples: bool,
 }
 
@@ -65,7 +67,7 @@ impl CourseBuild {
 }
 
 impl BuildPlan {
-    /// The words of the compile command, with their placeholders. There are none if nothing is compiled.
+    /// The words of the compile command, with their placeholders unfilled, or `None` if nothing is compiled.
     pub fn compile_command(&self, language: &Language) -> Result<Option<Vec<String>>> {
         let Some(usual) = language.compile.as_deref().filter(|_| self.purpose != Purpose::Unbuilt) else {
             return Ok(None);
@@ -118,7 +120,8 @@ impl BuildPlan {
         template.map(|template| words_of(language, [template].into_iter().chain(helper_flags))).transpose()
     }
 
-    /// The quick flags strip a program, so only a build that nothing inspects may have them.
+    /// The flags that speed up a compile. They strip the program's symbols, so a build that
+    /// will be inspected does not get them.
     pub fn quick_flags<'a>(&self, language: &'a Language) -> Option<&'a str> {
         language.quick_flags.as_deref().filter(|_| self.is_optimised(language))
     }
@@ -138,11 +141,12 @@ impl BuildPlan {
         own.chain(self.course_flags(language).map(|flags| ("course_flags", flags))).collect()
     }
 
-    /// The variables of every compile and run.
+    /// The environment variables of every compile and run.
     pub fn environment(&self, language: &Language) -> BTreeMap<String, String> {
         let mut variables = language.env.clone();
         if let Purpose::Checks { finds_leaks } = self.purpose {
-            // That option moves local variables off the stack, where the leak check looks for pointers.
+            // `detect_stack_use_after_return` moves local variables off the stack, where
+            // the leak check looks for pointers.
             let for_leaks = if finds_leaks { ":detect_stack_use_after_return=0" } else { "" };
             variables.insert("ASAN_OPTIONS".into(), format!("{SANITIZER_OPTIONS}{for_leaks}"));
             variables.insert("RUST_BACKTRACE".into(), "1".into());
@@ -150,7 +154,7 @@ impl BuildPlan {
         variables
     }
 
-    /// The rows whose jars and library folders the program gets.
+    /// The rows of `languages.toml` whose jars and library folders the program gets.
     pub fn rows<'a>(&'a self, language: &'a Language) -> impl Iterator<Item = &'a Language> {
         std::iter::once(language).chain(self.libraries.iter().map(|row| &**row))
     }
@@ -169,7 +173,8 @@ impl BuildPlan {
         self.course.flags.as_deref().filter(|_| language.is_compiled())
     }
 
-    /// Whether the build has flags for checks or profiling. Only a language that calls its compiler itself can add them.
+    /// Whether the build has flags for checks or profiling. They can be added only where we call the compiler
+    /// directly, and not through a project tool such as Cargo.
     pub fn is_diagnostic(&self, language: &Language) -> bool {
         matches!(self.purpose, Purpose::Checks { .. } | Purpose::Profiling)
             && language.compile_checked.is_some()

@@ -13,25 +13,25 @@ use std::time::Duration;
 
 #[derive(Debug, Clone)]
 pub struct Program {
-    /// Covers the source, the flags and the toolchain.
+    /// A digest of the source, the flags and the toolchain.
     pub key: Digest,
     pub(super) toolchain: Arc<Toolchain>,
     pub(super) folder: PathBuf,
-    /// `folder` as a run sees it.
+    /// The path of `folder` inside the sandbox.
     pub(super) inside: String,
     pub(super) main: String,
     pub(super) layout: Layout,
-    /// What was built, with any files that its problem adds.
+    /// The source that was built, with any files that its problem adds.
     pub(super) source: Arc<Source>,
-    /// How it was built, where that was not the first way tried.
+    /// Notes on how the program was built, if the first way that was tried failed.
     pub notes: Vec<Message>,
-    /// Never set for a run that counts.
+    /// Never set for a run that decides a verdict.
     pub(super) wrapper: Option<Wrapper>,
 
     pub(super) renamed: Option<(String, String)>,
-    /// Its author's data files, which are copied into each run's working folder.
+    /// The author's data files, which are copied into each run's working folder.
     pub working_files: Vec<(String, Content)>,
-    /// It prints in a way whose text may come out only after a later read.
+    /// The program may buffer its output, so a prompt may appear only after the read that follows it.
     pub holds_output: bool,
 }
 
@@ -39,7 +39,7 @@ pub struct Program {
 #[derive(Debug, Clone)]
 pub struct Wrapper {
     pub folder: PathBuf,
-    /// Put before the last word of the language's command, which names the program.
+    /// Arguments to insert before the last word of the language's run command, which names the program.
     pub words: Vec<String>,
     pub variables: Vec<(String, String)>,
 }
@@ -47,7 +47,7 @@ pub struct Wrapper {
 impl Wrapper {
     pub(super) fn add_to(&self, command: &mut Command) {
         for (name, value) in &self.variables {
-            // Our folder of modules goes before the program's own.
+            // In a search path such as `PYTHONPATH`, the wrapper's folder goes before the program's own.
             let usual = command.env.iter().rfind(|(other, _)| other == name && name.ends_with("PATH"));
             let whole = usual.map_or(value.clone(), |(_, usual)| format!("{value}:{usual}"));
             command.env.push((name.clone(), whole));
@@ -103,7 +103,8 @@ impl Program {
         Ok(command)
     }
 
-    /// Any command with the tools of the program's language. The program's own files are not shown to it.
+    /// A command made from `template`, which can use the tools of the program's language. The program's own
+    /// files are not shown to that command.
     pub(super) fn command_for(&self, template: &str, role: Role, limits: ResourceLimits) -> Result<Command> {
         let mut command = self.toolchain.command(template, &[], role, limits)?;
         if let Some(wrapper) = &self.wrapper {
@@ -112,8 +113,8 @@ impl Program {
         Ok(command)
     }
 
-    /// The lines that compile it in its own folder and that run it, for a script on any machine.
-    /// `folder` may hold shell variables.
+    /// The shell lines that compile the program in its own folder and that run it, for a script on any
+    /// machine. `folder` may hold shell variables.
     pub fn shell_commands(&self, source: &Source, folder: &str) -> Result<(Option<String>, String)> {
         const JURY: ResourceLimits = ResourceLimits {
             cpu: Duration::ZERO,
@@ -148,12 +149,12 @@ impl Program {
         Ok((compile.transpose()?, line(&language.words(&language.run)?, self.main.clone())?))
     }
 
-    /// It is started through no code of ours, so its runs may count.
+    /// Whether the program starts with no wrapper of ours, so that its runs may decide a verdict.
     pub fn is_plain(&self) -> bool {
         self.wrapper.is_none()
     }
 
-    /// What its author calls a lone file.
+    /// The author's name for the main file, if that file was staged under a name of ours.
     pub fn alias(&self) -> Option<&str> {
         self.renamed.as_ref().map(|(_, real)| &**real)
     }

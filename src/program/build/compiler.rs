@@ -22,11 +22,12 @@ pub struct Compiler<'a> {
     pub source: &'a Source,
 }
 
-/// The error is the source's fault, in the compiler's words.
+/// The compiler's finished run, or its error message if it rejects the source.
 type Compiled<'a> = Result<FinishedRun<'a>, Message>;
 
 impl<'a> Compiler<'a> {
-    /// Tries the shortcuts first. Only the plain command may reject a source.
+    /// Compiles with the shortcuts first. If that fails the plain command is run, since
+    /// only it may reject a source.
     pub fn run(&self, mut plain: Vec<String>, shortcuts: &Shortcuts) -> Result<Compiled<'a>> {
         plain.extend(self.layout_flags()?);
         let quick = self.quick_command(&plain, shortcuts)?;
@@ -61,7 +62,8 @@ impl<'a> Compiler<'a> {
         Ok(flags)
     }
 
-    /// The command with every shortcut that applies, and the folder that it needs. There is none if no shortcut applies.
+    /// The command with every shortcut that applies, and the folder that it needs. Gives
+    /// `None` if no shortcut applies.
     fn quick_command(
         &self,
         plain: &[String],
@@ -70,7 +72,8 @@ impl<'a> Compiler<'a> {
         let (language, mut words) = (&self.toolchain.language, plain.to_vec());
         let quick_flags = shortcuts.flags(self.toolchain);
         if let Some(flags) = quick_flags {
-            // Warnings take time to find and are shown only beside an error, unless a flag makes errors of them.
+            // Warnings take time to find and are shown only beside an error. So they are turned off, unless a
+            // flag such as `-Werror` makes errors of them.
             let values = self.toolchain.plan.values(language).into_values();
             if !plain
                 .iter()
@@ -120,7 +123,7 @@ impl<'a> Compiler<'a> {
         );
         let mut command = toolchain.command_of_words(words, &values, Role::Compiler, COMPILE_LIMITS)?;
         command.shortcut = shortcut;
-        // A data file called `out` would be in the way of the folder for the product.
+        // A data file called `out` would be in the way of the compiler's output folder.
         let staged = source.files.iter().filter(|(name, _)| *name != "out");
         command.files.extend(staged.map(|(name, bytes)| (name.clone(), Content::Bytes(bytes.clone()))));
         if source.language.keep == Keep::Out {

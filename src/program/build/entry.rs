@@ -1,4 +1,4 @@
-//! Finds what to start in a built program. An `Err` is the program's fault, in words.
+//! Finds what to start in a built program. An `Err` is a message that blames the program, not the judge.
 
 use super::main_class;
 use crate::program::language::EntryKind;

@@ -1,4 +1,5 @@
-//! Whether a toolchain works. It must build and run its `hello` program before it may blame a source.
+//! Whether a toolchain works. A compile error is blamed on a source only if the toolchain can build and run
+//! its language's `hello` program.
 
 use super::compiler::output_of;
 use super::{BuildResult, Builder};
@@ -16,7 +17,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 impl Builder {
-    /// Really compiles and runs a program in the language, once in a command.
+    /// Compiles and runs the language's `hello` program. The result is remembered until `grade` exits.
     pub fn ensure_working(&self, language: &Arc<Language>) -> Result<()> {
         self.ensure_toolchain_works(&self.toolchain(language)?)
     }
@@ -30,13 +31,13 @@ impl Builder {
         self.health.get(toolchain.fingerprint, || self.run_hello(toolchain, &self.working_flags(toolchain)?))
     }
 
-    /// As `ensure_working`, however that went before.
+    /// As `ensure_working`, but ignores the remembered result and runs `hello` again.
     pub fn try_again(&self, language: &Arc<Language>) -> Result<()> {
         let toolchain = self.toolchain(language)?;
         self.run_hello(&toolchain, &self.working_flags(&toolchain)?)
     }
 
-    /// The first line that the row's `version` command prints.
+    /// The first line that the language's `version` command prints.
     pub fn version(&self, language: &Arc<Language>) -> Result<Option<String>> {
         let Some(template) = &language.version else { return Ok(None) };
         let command = self.toolchain(language)?.command(template, &[], Role::Compiler, COMPILE_LIMITS)?;
@@ -44,7 +45,7 @@ impl Builder {
         Ok(said.lines().next().map(|line| line.trim_start_matches("info: ").to_owned()))
     }
 
-    /// The toolchain's version, if it has ever been seen to work here.
+    /// The toolchain's version. It is cached once the toolchain has been seen to work on this machine.
     pub fn known_version(&self, language: &Arc<Language>) -> Result<String> {
         let key = Key::ToolchainVersion {
             toolchain: self.toolchain(language)?.fingerprint,
@@ -59,7 +60,7 @@ impl Builder {
         Ok(version)
     }
 
-    /// The first of the row's choices of flags with which this toolchain works.
+    /// The first of the language's choices for `{flags}` with which this toolchain works.
     pub(super) fn working_flags(&self, toolchain: &Arc<Toolchain>) -> Result<String> {
         let choices = toolchain.plan.flag_choices(&toolchain.language);
         let Some((last, preferred)) = choices.split_last() else { return Ok(String::new()) };
@@ -67,7 +68,8 @@ impl Builder {
             if let Some(flags) = self.cache.record(Key::WorkingFlags { toolchain: toolchain.fingerprint }) {
                 return Ok(flags);
             }
-            // Only the first choice is remembered: another may be due to a passing fault.
+            // Only the first choice is cached. If it failed, the fault may be temporary, so
+            // it is tried again next time.
             let working = preferred.iter().position(|flags| self.run_hello(toolchain, flags).is_ok());
             if working == Some(0) {
                 self.cache.put_record(Key::WorkingFlags { toolchain: toolchain.fingerprint }, &preferred[0]);

@@ -4,8 +4,8 @@ use crate::program::plan::Purpose;
 use crate::program::source::names::folder_of;
 use crate::program::source::{Source, compiled_files};
 
-/// The system headers that a lone source includes before anything else, in its own order. Reading
-/// exactly these first changes nothing, so a forgotten one is still missed.
+/// The system headers that a lone source includes before anything else, in its own order. Precompiling
+/// exactly these changes nothing, so a header that the author forgot still causes an error.
 pub fn leading_includes(source: &Source) -> Option<String> {
     let [only] = compiled_files(source)[..] else { return None };
     let text = str::from_utf8(&source.files[only]).ok().filter(|_| source.language.precompile.is_some())?;

@@ -47,13 +47,13 @@ pub fn main_class(source: &Source, classes: &Path) -> Result<String, Message> {
 /// A class with a `main` method.
 struct Launchable {
     class: String,
-    /// The name of its source.
+    /// The name of the class's source file.
     file: String,
-    /// Its `main` is the kind that every Java can start.
+    /// The class has `public static void main(String[])`, which every version of Java can start.
     is_classic: bool,
 }
 
-/// The classes that this one names, apart from itself and those that it is nested with.
+/// The classes that `class` refers to, apart from itself and those nested in the same outermost class.
 fn others_used_by<'a>(class: &'a ClassFile<'a>) -> Vec<String> {
     let outermost = |name: &str| name.split('$').next().map(str::to_owned);
     let other = |item| match item {
@@ -85,7 +85,8 @@ pub fn source_file_of(class: &ClassFile) -> Option<String> {
     })
 }
 
-/// The named classes in one package's folder that were compiled from `file`. The one called like the file comes first.
+/// The classes in one package's folder that were compiled from `file`, except anonymous and local ones. The
+/// class with the file's name comes first.
 pub fn classes_from(package: &Path, file: &str) -> Vec<String> {
     let mut options = cafebabe::ParseOptions::default();
     options.parse_bytecode(false);

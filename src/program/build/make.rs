@@ -1,4 +1,4 @@
-//! Builds a program with its author's Makefile, and finds the executable among what that leaves.
+//! Builds a program with its author's Makefile, and finds the executable among the files that `make` leaves.
 
 use super::compiler::Compiler;
 use crate::cache::Cache;
@@ -11,12 +11,13 @@ use crate::text::messages::{Message, message};
 use std::io::ErrorKind;
 use std::path::Path;
 
-/// Where the files are staged, so that only what `make` left is looked through.
+/// The folder in which the program's files are staged. Only this folder is searched for the executable.
 const FOLDER: &str = "project";
 const COMMAND: &str = "{make} --no-print-directory -C {folder}";
 const NOT_PROGRAMS: [&str; 3] = ["o", "so", "dylib"];
 
-/// The executable. The inner error says what went wrong, in the words of `make` where it has any.
+/// Runs `make` and gives the executable's bytes. The inner error says why the build failed, in the words of
+/// `make` if it has any.
 pub fn build(compiler: &Compiler, cache: &Cache, makefile: &str) -> Result<Result<Vec<u8>, Message>> {
     let source = compiler.source;
     let folder = Path::new(FOLDER).join(makefile).with_file_name("").display().to_string();
@@ -57,7 +58,8 @@ pub fn build(compiler: &Compiler, cache: &Cache, makefile: &str) -> Result<Resul
     })
 }
 
-/// An executable names the sources that it was made from, unless it is stripped.
+/// The one executable in `folder` that was built from the source file `start`. An executable holds the names
+/// of its sources unless it is stripped, so a stripped one is not ruled out.
 fn executable_in(folder: &Path, start: &[u8]) -> Result<Vec<u8>, Message> {
     let paths = walkdir::WalkDir::new(folder)
         .sort_by_file_name()

@@ -36,7 +36,7 @@ use std::sync::Arc;
 #[expect(clippy::large_enum_variant, reason = "most builds are ready")]
 pub enum BuildResult {
     Ready(Program),
-    /// The compiler's words on an error, or ours on why the source cannot be built.
+    /// The compiler's error message, or our own reason why the source cannot be built.
     Rejected(Message),
 }
 
@@ -71,7 +71,7 @@ impl Builder {
         Ok(Self { sandbox, cache, toolchains, flags, health, builds, shortcuts })
     }
 
-    /// The error says what to install.
+    /// Fails if the language's tools are missing, with an error that says what to install.
     pub fn ensure_installed(&self, language: &Arc<Language>) -> Result<()> {
         self.toolchain(language).map(drop)
     }
@@ -93,7 +93,8 @@ impl Builder {
         self.toolchains.get(Digest::of(&(language, plan, command)), || find().map(Arc::new))
     }
 
-    /// Says what is about to be built, so that work that they share can be done once.
+    /// Announces the headers and archives that the coming builds share, so that each is
+    /// made once for them all.
     pub fn expect(&self, demand: &SharedBuildWork) {
         self.shortcuts.expect(demand);
     }
@@ -119,7 +120,7 @@ impl Builder {
         })
     }
 
-    /// Changes when a tool or a library that the plan uses does.
+    /// A digest that changes when a tool or a library that the plan uses changes.
     pub fn fingerprint(&self, language: &Arc<Language>, plan: &BuildPlan) -> Result<Digest> {
         Ok(self.find_toolchain(language, plan, None)?.fingerprint)
     }

@@ -11,8 +11,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 impl Builder {
-    /// It sees the tools of the program's language and the one that the line starts with. `{files}` stands
-    /// for the program's sources.
+    /// The command that runs `line` in a shell. It sees the tools of the program's language, and the tool
+    /// that the line starts with. `{files}` stands for the program's sources.
     pub fn shell_command(&self, line: &str, source: &Source, limits: ResourceLimits) -> Result<Command> {
         let source = source.clone().with_real_name();
         let own = source.named_files().map(|(name, _)| name);
@@ -27,7 +27,8 @@ impl Builder {
         Ok(command)
     }
 
-    /// Any Python that the command starts then prefers a library's module to a file of the program's.
+    /// Makes any Python that the command starts prefer a library's module to a program's
+    /// file of the same name.
     pub fn put_libraries_first(&self, command: &mut Command) -> Result<()> {
         let file = (Path::new("sitecustomize.py"), &include_bytes!("support/libraries_first.py")[..]);
         let (_, folder) = self.cache.put_files([file])?;
@@ -37,7 +38,7 @@ impl Builder {
         Ok(())
     }
 
-    /// Changes when a tool that `shell_command` would show does.
+    /// A digest that changes when any tool that `shell_command` would show changes.
     pub fn fingerprint_of_shell(&self, line: &str, source: &Source) -> Result<Digest> {
         Ok(self.toolchain_for_line(line, source)?.fingerprint)
     }

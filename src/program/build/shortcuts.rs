@@ -1,7 +1,7 @@
-//! Ways to compile sooner. Only the plain command may reject a source.
+//! Ways to compile faster. Only the plain command, which uses none of them, may reject a source.
 //!
-//! Each rests on a folder made once for a toolchain. Making that can cost more than one program
-//! saves, so a costly one is made only where several will use it.
+//! Most shortcuts need a folder, such as one of precompiled headers, that is made once for a toolchain.
+//! That can cost more than it saves one program, so a costly folder is made only if several will use it.
 
 use super::includes::{leading_includes, leading_testlib};
 use crate::cache::{Cache, Key};
@@ -17,14 +17,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-/// Programs in one batch that make a header or an archive worth making.
+/// A precompiled header or an archive is worth making if this many programs in one batch use it.
 const WORTHWHILE: usize = 4;
-/// So many programs start with this that it is always worth it.
+/// So many programs start with this line that precompiling it is worthwhile in any batch.
 const ALL_HEADERS: &str = "#include <bits/stdc++.h>\n";
-/// Names the shortcuts to do without, or says `all`.
+/// The environment variable that lists the shortcuts to turn off, or says `all`.
 const SWITCH: &str = "GRADE_PLAIN";
 
-/// docs/performance.md says what each one does.
+/// docs/performance.md says what each shortcut does.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shortcut {
     Headers,
@@ -80,13 +80,14 @@ impl SharedBuildWork {
         )
     }
 
-    /// Whether this source needs something that no source before it did.
+    /// Whether this source is the first to need one of the shared headers or archives,
+    /// which is then crossed off.
     pub fn is_first_user(&mut self, source: &Source) -> bool {
         costly_text(source).is_some_and(|text| self.0.remove(&work_id(&source.language.id, &text)))
     }
 }
 
-/// What the source's header or archive is made from.
+/// The text that the source's precompiled header or compiler archive is made from.
 fn costly_text(source: &Source) -> Option<String> {
     leading_includes(source).or_else(|| Some(source.language.archive.as_ref()?.exercise.clone()))
 }
@@ -95,7 +96,8 @@ fn work_id(language: &str, text: &str) -> Digest {
     Digest::of(&(language, text))
 }
 
-/// A folder that lets the compiler do less, and the words around its command that make it use that.
+/// A folder that spares the compiler work, and the words to put before and after the
+/// compile command so that the folder is used.
 pub struct Precompiled {
     pub folder: PathBuf,
     pub prefix: String,
@@ -104,11 +106,11 @@ pub struct Precompiled {
 
 enum ShortcutState {
     Ready(PathBuf),
-    /// `is_due` is set if it is worth making whatever the batch.
+    /// The folder has not been made. `is_due` is set if it is worth making even when no batch asks for it.
     Missing {
         is_due: bool,
     },
-    /// It is being made, or that failed.
+    /// A thread is making the folder, or has tried and failed.
     Claimed,
 }
 
@@ -149,7 +151,7 @@ impl Shortcuts {
         !self.switched_off.contains(&shortcut) && !lock(&self.disabled).contains(&toolchain.language.id)
     }
 
-    /// A quicker linker, and flags that make the compiler itself start sooner.
+    /// Flags that choose a quicker linker, or make the compiler itself start sooner.
     pub fn flags<'a>(&self, toolchain: &'a Toolchain) -> Option<&'a str> {
         toolchain.plan.quick_flags(&toolchain.language).filter(|_| self.allows(Shortcut::Flags, toolchain))
     }
@@ -166,7 +168,7 @@ impl Shortcuts {
             .filter(|_| self.allows(Shortcut::Headers, toolchain))?;
         let make = |text: &str| self.make(toolchain, &words, "headers.h", text);
         let folder = match leading_testlib(source) {
-            // Every problem of a collection has several programs that start with it.
+            // Several programs of each problem start with `testlib.h`, so it is always worth precompiling.
             Some(testlib) => self.made_once(toolchain, testlib, || make(testlib)),
             None => {
                 leading_includes(source).and_then(|text| self.if_worthwhile(toolchain, &text, || make(&text)))
@@ -187,7 +189,8 @@ impl Shortcuts {
         Some(Precompiled { folder, prefix: row.compile_prefix.clone(), flags: row.compile_flags.clone() })
     }
 
-    /// The folder with one file of ours, or with what `template` compiles it to.
+    /// A cached folder that holds one support file of ours, or the result of compiling that
+    /// file with `template`.
     pub fn support(
         &self,
         toolchain: &Toolchain,
@@ -201,7 +204,7 @@ impl Shortcuts {
         })
     }
 
-    /// The folder made from `text`, which is always worth making and waiting for.
+    /// The folder made from `text`, for a shortcut that is always worth making. Other threads wait for it.
     fn made_once(
         &self,
         toolchain: &Toolchain,
@@ -251,14 +254,15 @@ impl Shortcuts {
         } else if text != ALL_HEADERS {
             return ShortcutState::Missing { is_due: false };
         }
-        // Someone who judges one program again and again gains too, but never pays the first time.
+        // Someone who judges one program again and again gains from the header too. It is made on the second
+        // miss, so that a single run never pays for it.
         let seen = Key::ShortcutWasMissed { toolchain: toolchain.fingerprint, text };
         let is_due = self.cache.record(seen) == Some(true);
         self.cache.put_record(seen, &true);
         ShortcutState::Missing { is_due }
     }
 
-    /// What a command of the row's leaves in `out/`, from one file with this text.
+    /// Runs the command `words` on one file with this text, and caches what the command leaves in `out/`.
     fn make(
         &self,
         toolchain: &Toolchain,

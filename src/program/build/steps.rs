@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// A folder in the cache with a built program. The error is the source's fault, in the compiler's words.
+/// A folder in the cache with a built program, or the compiler's error message if it rejects the source.
 type BuiltFolder = Result<(Digest, PathBuf), Message>;
 
 impl Builder {
@@ -99,7 +99,8 @@ impl Builder {
     }
 }
 
-/// The sources, other than the first, in which a C compiler has found errors. The linker then says whether they are needed.
+/// The sources, other than the main file, in which a C or C++ compiler has found errors. A build without them
+/// lets the linker say whether they are needed.
 fn blamed_in(words: &str, source: &Source) -> BTreeSet<String> {
     let is_linked = Grammar::of(&source.language) == Some(Grammar::C) && !source.layout.is_library;
     let has_error = |name: &str| {

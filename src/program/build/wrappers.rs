@@ -1,4 +1,4 @@
-//! A built program, started through code of ours from `support/`. None of its runs may count.
+//! A built program, started through code of ours from `support/`. Such a run never decides a verdict.
 
 use super::Builder;
 use super::shortcuts::Shortcut;
@@ -21,14 +21,16 @@ const NATIVE_PROFILER: SupportFile = ("address_sampler.c", include_str!("support
 const C_COMPILERS: [&str; 3] = ["cc", "cxx", "linker"];
 
 impl Builder {
-    /// Its command then starts a server that runs it on one input after another, if the language has one.
+    /// The program wrapped in a server that runs it on one input after another, or `None`
+    /// if its language has no such server.
     pub fn as_server(&self, program: &Program) -> Option<Program> {
         let allows = |shortcut| self.shortcuts.allows(shortcut, &program.toolchain).then_some(());
         let python = || allows(Shortcut::Fork).and_then(|()| self.in_python(program, PYTHON_SERVER));
         python().or_else(|| allows(Shortcut::Jvm).and_then(|()| self.in_java(program, JAVA_SERVER)))
     }
 
-    /// It then prints to stderr where it is, every few milliseconds, and stops after a few seconds.
+    /// The program wrapped in a profiler, which prints the running line or address to stderr every few
+    /// milliseconds, and stops the program after a few seconds.
     pub fn as_profiled(&self, program: &Program) -> Option<Program> {
         let wrapped =
             self.in_python(program, PYTHON_PROFILER).or_else(|| self.in_java(program, JAVA_PROFILER));
@@ -58,7 +60,8 @@ impl Builder {
         let template = format!("{{javac}} -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -d out out/{file}");
         let folder = self.shortcuts.support(&program.toolchain, file, text, Some(&template))?;
         let inside = self.sandbox.shortcut_path(&folder).display().to_string();
-        // The last `-cp` holds. The quick compiler alone suits short runs, and keeps lines apart.
+        // Java obeys the last `-cp`. Using only the JIT's first tier suits short runs, and does not blur
+        // which line is running.
         let words = [
             "-XX:TieredStopAtLevel=1",
             "-cp",

@@ -26,7 +26,7 @@ const VENDOR_CONFIG: &str =
 pub struct FoundProgram {
     pub source: Source,
     pub files: Vec<String>,
-    /// The other files that lie beside it, and those that were too large to.
+    /// The hand-in's other files, which are put beside the program. `too_large` has those that did not fit.
     pub data_files: Vec<String>,
     pub too_large: Vec<String>,
 }
@@ -36,7 +36,7 @@ impl FoundProgram {
         FoundProgram { source, files, data_files: Vec::new(), too_large: Vec::new() }
     }
 
-    /// The file that stands for it in a message.
+    /// The file that stands for the program in a message.
     pub fn title(&self) -> String {
         self.source.path.display().to_string()
     }
@@ -78,7 +78,7 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
         own.chain(&members.callers_references).filter(|reference| members.has(reference.to))
     };
     let module = lead.outline.has_relative_import.then(|| package_root(graph.files, &lead.name)).flatten();
-    // An interpreter searches the script's own folder unasked.
+    // An interpreter always searches the script's own folder, so that folder need not be listed.
     let is_needed =
         |folder: &&str| language.is_compiled() || members.is_called || *folder != folder_of(&lead.name);
     let search_folders =
@@ -106,7 +106,7 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
         files.insert(inside(name), read(&graph.files[*name])?);
     }
     let mut layout = Layout { support: files.keys().cloned().collect(), ..Layout::default() };
-    // An alias goes last, since the file that it stands in for may be there too.
+    // Aliases are staged last, so that each replaces any file that already has its name.
     for (name, unit) in units.iter().map(|(_, unit)| (&*unit.staged_name, *unit)).chain(aliases()) {
         layout.support.remove(&inside(name));
         files.insert(inside(name), unit.text.clone());
@@ -153,7 +153,7 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
     Ok(FoundProgram { source, files: Vec::from_iter(BTreeSet::from_iter(files)), data_files, too_large })
 }
 
-/// `make` would take a stale executable for up to date.
+/// Whether a file is a compiled program. It is left out, since `make` would take a stale one for up to date.
 fn is_built_program(path: &Path) -> bool {
     let start = Content::File(path.into()).read(4).unwrap_or_default();
     [&b"\x7fELF"[..], b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"].contains(&&start[..])
@@ -172,7 +172,7 @@ pub fn nearest<'f>(files: &'f FilesByName, from: &str, names: &[&str]) -> Option
     paths.find_map(|path| Some(files.get_key_value(&path)?.0))
 }
 
-/// Files that are no source and that the build or the runtime reads.
+/// The files that the build or the runtime reads beside the sources, such as a Makefile's inputs or jars.
 fn support_files<'f>(
     files: &'f FilesByName,
     lead: &SourceFile,
@@ -200,7 +200,8 @@ fn support_files<'f>(
     }
 }
 
-/// In a `lib` folder, or in one above the program. Elsewhere it is a build tool's, or its output.
+/// Whether a jar is in a `lib` folder, or in a folder at or above the main file. A jar elsewhere belongs to a
+/// build tool, or is its output.
 fn is_library_jar(name: &str, start: &str) -> bool {
     let folder = folder_of(name);
     let is_in_lib = folder.split('/').any(|part| ["lib", "libs"].contains(&part));
@@ -225,7 +226,7 @@ fn package_root<'n>(files: &FilesByName, name: &'n str) -> Option<&'n str> {
     Some(root)
 }
 
-/// All the files beneath a project's manifest, such as `Cargo.toml`.
+/// Makes a program of all the files in and beneath the folder of a project's manifest, such as `Cargo.toml`.
 pub fn project(
     all: &FilesByName,
     manifest: &str,

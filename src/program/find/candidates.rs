@@ -1,4 +1,4 @@
-//! What could be the program for one problem, in order of likelihood.
+//! The files or projects that could be the program for one problem, in order of likelihood.
 
 use super::assemble::{MAKEFILES, nearest};
 use super::graph::{Graph, SourceFile};
@@ -15,14 +15,14 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-/// A place where a program could start, by its place among the units or the projects.
+/// Where a program could start, as an index into the graph's units or into the projects.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Candidate {
     SourceFile(usize),
     Project(usize),
 }
 
-/// One hand-in's sources and projects, and the problems that their names give them to.
+/// One hand-in's sources and projects, which are matched to problems by their names.
 pub struct Candidates<'a> {
     pub finder: &'a Finder<'a>,
     pub graph: &'a Graph<'a>,
@@ -57,8 +57,8 @@ impl Candidates<'_> {
         }
     }
 
-    /// The exercises that earn nothing count as one more problem. All the names compete, so that
-    /// `sum-twice.c` is not taken for `sum`, whichever of the two is judged.
+    /// The index of the problem that a path is named after. The unjudged exercises count as one more problem.
+    /// All the names compete, so that `sum-twice.c` is not taken for `sum`, whichever of the two is judged.
     pub fn problem_of(&self, path: &str) -> Option<usize> {
         let Finder { problems, other_problems, .. } = self.finder;
         let names =
@@ -83,7 +83,7 @@ impl Candidates<'_> {
         }
     }
 
-    /// Those among `candidates` that none of the others uses.
+    /// The candidates that no other candidate uses, or all of them if each one is used.
     fn unused_among(&self, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
         let references = candidates.iter().flat_map(|&candidate| match candidate {
             Candidate::SourceFile(at) => &self.unit(at).references[..],
@@ -143,7 +143,7 @@ impl Candidates<'_> {
         if found.is_empty() { defining(&Vec::from_iter(self.all())) } else { found }
     }
 
-    /// The units that it leads to, itself among them.
+    /// The units that the candidate uses, directly or not, and its own unit.
     fn reach(&self, candidate: Candidate) -> impl Iterator<Item = &SourceFile> {
         let start = if let Candidate::SourceFile(at) = candidate { vec![at] } else { Vec::new() };
         self.graph.reach(&start, &BTreeSet::new()).into_iter().map(|at| self.unit(at))
@@ -173,7 +173,7 @@ impl Candidates<'_> {
             .is_some_and(|dialect| driver::defines(signature, dialect, &String::from_utf8_lossy(text)))
     }
 
-    /// What the teacher's choice of a file names.
+    /// The candidates that match the file name which the teacher has chosen.
     pub fn called(&self, file: &str) -> Vec<Candidate> {
         let is_chosen = |name: &str| Path::new(name).ends_with(file);
         let holds_chosen = |at: &usize| {
@@ -184,7 +184,7 @@ impl Candidates<'_> {
         units.chain((0..self.projects.len()).filter(holds_chosen).map(Candidate::Project)).collect()
     }
 
-    /// The likeliest comes first, and copies of one program are one candidate.
+    /// Sorts the candidates with the likeliest first, and keeps only one of several copies of a program.
     pub fn ranked(&self, candidates: Vec<Candidate>, problem: usize) -> Vec<(Likelihood, Candidate)> {
         let mut ranked = Vec::from_iter(
             candidates.into_iter().map(|candidate| (self.likelihood(candidate, problem), candidate)),
@@ -223,7 +223,7 @@ impl Candidates<'_> {
                 .is_ok_and(|digest| starter_code.contains(&digest))
     }
 
-    /// The same for two copies of a program.
+    /// Digests of the candidate's files, which are equal for two copies of a program.
     fn content(&self, candidate: Candidate) -> BTreeSet<Digest> {
         let name = self.name(candidate);
         match candidate {

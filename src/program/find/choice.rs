@@ -11,19 +11,19 @@ use crate::program::source::names::{file_of, folder_of, loosely};
 
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Each program that could be meant is judged, so their number is bounded.
+/// Every program on a shortlist is judged, so a shortlist is cut to this length.
 const MAX_TRIED: usize = 8;
 
 /// The programs that could be meant for one problem, the likeliest first.
 #[derive(Default)]
 struct Shortlist {
     entries: Vec<Entry>,
-    /// The first two are equally likely.
+    /// The first two entries are equally likely.
     is_tie: bool,
 }
 
 enum Entry {
-    /// The error says which two files only a person can choose between.
+    /// A program's files. The error names two clashing files that only a person can choose between.
     Files(Result<Members, FileFlag>),
     Project(usize),
 }
@@ -178,7 +178,8 @@ impl<'a> Chooser<'a> {
         let found = &graph.units[first];
         let used = graph.reach(&[first], &BTreeSet::new());
         for (at, namesake) in graph.units.iter().enumerate().filter(|_| references[0].is_import) {
-            // So may any module that stands apart from it, as finished work does beside a starter's stub.
+            // So may a module that neither uses the found file nor is used by it, such as finished work
+            // beside the starter code's stub.
             let stands_apart = || {
                 wanted.module_file.is_some()
                     && namesake.language.id == found.language.id

@@ -8,14 +8,14 @@ use crate::program::source::files::read;
 use crate::program::source::names::folder_of;
 use crate::text::units::MB;
 
-/// They are copied for every run.
+/// Data files are copied for every run, so their total size and their number are limited.
 const MAX_BYTES: u64 = 32 * MB;
 const MAX_FILES: usize = 500;
 /// How many folders above its code an author may have started the program in.
 const MAX_LEVELS_ABOVE: usize = 3;
 /// Reports and recordings, which no program reads.
 const DOCUMENTS: &str = "pdf doc docx odt rtf hwp hwpx ppt pptx pages mp4 mov mkv ipynb rar 7z";
-/// Holds a file from outside the program's top folder.
+/// The folder in which files from outside the program's top folder are staged.
 pub const OUTSIDE: &str = ".outside/";
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub struct DataFiles<'f> {
 }
 
 impl<'f> DataFiles<'f> {
-    /// The smallest are kept first.
+    /// Chooses the data files, the smallest first, until a limit is reached.
     pub fn among(files: &'f FilesByName, is_wanted: impl Fn(&str) -> bool) -> DataFiles<'f> {
         let is_document = |name: &str| {
             extension(name)
@@ -45,8 +45,9 @@ impl<'f> DataFiles<'f> {
         data
     }
 
-    /// `root` is the folder of the hand-in that is the source's top, and `code_folder` the one that holds its code.
-    /// An author may start the program there or in a folder above, so a run finds a file by its path from each.
+    /// `root` is the hand-in's folder that becomes the top of `source`, and `code_folder` holds the code. An
+    /// author may start the program in `code_folder` or above it, so a run finds each data file by its path
+    /// from each of those folders.
     pub fn add_to(
         &self,
         source: &mut Source,
@@ -72,7 +73,7 @@ impl<'f> DataFiles<'f> {
                     .enumerate()
                     .filter_map(|(level, start)| Some((level, name.strip_prefix(start)?)))
                 {
-                    // A path from the code's own folder goes before the same path from above.
+                    // If two files get the same path, the one that has it from the code's own folder wins.
                     if level == 0 || !source.layout.working_files.contains_key(path) {
                         source.layout.working_files.insert(path.into(), staged.clone());
                     }

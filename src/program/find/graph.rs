@@ -15,11 +15,11 @@ use std::sync::Arc;
 /// The names of a hand-in's files that can be read, and where each is.
 pub type FilesByName = BTreeMap<String, PathBuf>;
 
-/// A source, or a file that a source imports.
+/// A source, or a file that a source imports. The graph calls these its units.
 pub struct SourceFile {
-    /// As it was handed in.
+    /// The file's name as it was handed in.
     pub name: String,
-    /// As the compiler needs it.
+    /// The name that the compiler needs the file to have.
     pub staged_name: String,
     pub language: Arc<Language>,
     pub text: Arc<[u8]>,
@@ -31,7 +31,7 @@ pub struct SourceFile {
 #[derive(Clone)]
 pub struct FileReference {
     pub to: usize,
-    /// It is an import or an include, and not only a name that the other file defines.
+    /// The reference is an import or an include, and not only a use of a name that the other file defines.
     pub is_import: bool,
     /// The language finds the file only if this folder is on its search path.
     pub search_folder: Option<String>,
@@ -50,10 +50,10 @@ impl FileReference {
 pub struct Graph<'a> {
     pub files: &'a FilesByName,
     pub user_files: &'a UserFiles,
-    /// The sources come first.
+    /// The hand-in's sources come first, and then the other files that are imported, such as headers.
     pub units: Vec<SourceFile>,
     by_name: HashMap<String, usize>,
-    /// By the loose form of the last part of their names.
+    /// The files' full names, by their last part in the form that `loosely` gives.
     by_file_name: HashMap<String, Vec<&'a String>>,
     definers: HashMap<String, Vec<usize>>,
 }
@@ -116,7 +116,7 @@ impl<'a> Graph<'a> {
         for driver in drivers {
             graph.add_imported(graph.imported_by(driver), &driver.language)?;
         }
-        // Imports add units, such as headers, whose own are then followed.
+        // Linking a unit may add more units, such as headers, whose imports are then followed in turn.
         let mut next = 0;
         while next < graph.units.len() {
             graph.link(next)?;
@@ -144,7 +144,7 @@ impl<'a> Graph<'a> {
         Ok(())
     }
 
-    /// What a search for `path` from the top of the hand-in finds.
+    /// A reference to the file that an import of `path` finds from the top of the hand-in.
     pub fn reference_to(&self, path: &str) -> Option<FileReference> {
         let (name, reference) =
             self.resolve("", &Import { paths: vec![path.into()], lookup: Lookup::SearchPath })?;
@@ -158,7 +158,8 @@ impl<'a> Graph<'a> {
         Ok(())
     }
 
-    /// Also for a file that is not the hand-in's, such as a problem's driver.
+    /// The references from `unit` to the hand-in's files. `unit` may be from outside the
+    /// hand-in, such as a problem's driver.
     pub fn references_of(&self, unit: &SourceFile) -> Vec<FileReference> {
         let import = |import: &Import| {
             let (name, reference) = self.resolve(&unit.name, import)?;
@@ -207,7 +208,8 @@ impl<'a> Graph<'a> {
         Some((name, FileReference { to: 0, is_import: true, search_folder, alias }))
     }
 
-    /// These units and all that they lead to, past none that is `excluded`.
+    /// `roots` and all the units that they use, directly or not. An `excluded` unit is
+    /// neither kept nor followed.
     pub fn reach(&self, roots: &[usize], excluded: &BTreeSet<usize>) -> BTreeSet<usize> {
         self.reach_through(roots, excluded, |_| true)
     }

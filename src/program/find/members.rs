@@ -1,4 +1,4 @@
-//! From where a program starts, all the files that make it up.
+//! Finds all the files that make up a program, given the file at which it starts.
 
 use super::flag::FileFlag;
 use super::graph::{FileReference, Graph, SourceFile};
@@ -7,18 +7,19 @@ use crate::program::source::names::{distance, folder_of, is_in_test_folder, stem
 use crate::program::syntax::Grammar;
 use std::collections::BTreeSet;
 
-/// Units, by their places in the graph.
+/// The files of one program, as indices into the graph's units.
 #[derive(Default)]
 pub struct Members {
     pub start: Option<usize>,
     pub needed: BTreeSet<usize>,
-    /// Nothing seems to use these, though the linker or the runtime may.
+    /// Sources that nothing seems to use, though the linker or the runtime may need them.
     pub optional: BTreeSet<usize>,
-    /// What the teacher should know of the choice.
+    /// What the teacher should know about how these files were chosen.
     pub flags: Vec<FileFlag>,
     /// How the problem's driver or its unit tests reach the program.
     pub callers_references: Vec<FileReference>,
-    /// The problem's own files are laid beside the program, so its folder must stay the top one.
+    /// The problem's driver or unit tests call the program. They are laid beside it, so the program's folder
+    /// must stay the top one.
     pub is_called: bool,
     /// The files that are named after another problem.
     pub foreign: BTreeSet<String>,
@@ -42,13 +43,15 @@ impl MemberFinder<'_> {
         self.foreign.contains(&self.unit(at).name)
     }
 
-    /// Another problem's file is taken only if it is asked for by name. A word that it happens to define is no such sign.
+    /// Another problem's file is taken only if it is imported, or if its Java class is named. It is not
+    /// enough that the file happens to define a word that the program uses.
     pub fn may_follow(&self, reference: &FileReference) -> bool {
         let names_a_class = Grammar::of(&self.unit(reference.to).language) == Some(Grammar::Java);
         !self.is_foreign(reference.to) || reference.is_import || names_a_class
     }
 
-    /// The error says which two files only a person can choose between.
+    /// The files of the program that starts at the unit `start`. The error names two clashing files that only
+    /// a person can choose between.
     pub fn starting_at(&self, start: usize) -> Result<Members, FileFlag> {
         self.gather(Some(start), &[start])
     }
@@ -120,7 +123,7 @@ impl MemberFinder<'_> {
         let imported =
             Vec::from_iter(references.filter(|reference| reference.is_import).map(|reference| reference.to));
         let stem = stem_of(&unit.name);
-        // As `add.c` with `add.h`, or `Stack.java` with the class `Stack`.
+        // For example, `add.c` is the namesake of an included `add.h`, and `Stack.java` of the class `Stack`.
         let is_namesake = imported.iter().any(|&header| stem_of(&self.unit(header).name) == stem)
             || unit
                 .outline

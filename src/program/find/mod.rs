@@ -1,7 +1,8 @@
-//! Which files are the program. This one answer serves `grade FOLDER` and `grade class`.
+//! Decides which files are the program, for both `grade FOLDER` and `grade class`.
 //!
 //! Each source is outlined from its syntax tree, and the outlines are joined into a graph of what
-//! refers to what. A program starts at a file that nothing else uses, and is all that this leads to.
+//! refers to what. A program starts at a file that nothing else uses, and takes in every file that can
+//! be reached from there.
 
 mod assemble;
 mod candidates;
@@ -39,19 +40,19 @@ use std::sync::Arc;
 /// A problem that a hand-in may have a program for.
 #[derive(Clone, Default)]
 pub struct WantedProblem {
-    /// What a file for it may be called. Its own name comes first.
+    /// The names that a file for this problem may have. The problem's own name comes first.
     pub names: Vec<String>,
-    /// The files that it lays over a submission, which may hold a driver.
+    /// The files that the problem lays over a submission, which may hold a driver.
     pub added_files: Vec<(String, PathBuf)>,
-    /// The ids of the languages that it allows. Empty allows all.
+    /// The ids of the languages that the problem allows. An empty list allows all.
     pub languages: Vec<String>,
-    /// Set if a program is whatever defines this function.
+    /// The function that the problem asks for, if any. The program is then the file that defines it.
     pub function: Option<Signature>,
-    /// Its unit tests. A program is what they use.
+    /// The problem's unit tests. The program is then the files that they use.
     pub test_files: Vec<(String, PathBuf)>,
-    /// The file that its unit tests need, such as `calc.py`, where that is one file.
+    /// The file that the unit tests import, such as `calc.py`, if they import just one.
     pub module_file: Option<String>,
-    /// Its driver or its unit tests start the program, which needs no `main`.
+    /// The problem's driver or unit tests call the program, which then needs no `main`.
     pub calls_the_program: bool,
 }
 
@@ -61,46 +62,46 @@ pub struct Finder<'a> {
     pub problems: &'a [WantedProblem],
     /// Exercises that are handed in beside the problems, and are not judged.
     pub other_problems: &'a [String],
-    /// The user's choice, in place of what the files' names say.
+    /// The language that the user has chosen, in place of what the files' extensions say.
     pub language: Option<Arc<Language>>,
     /// Files that most of a class has.
     pub starter_code: HashSet<Digest>,
 }
 
-/// What one hand-in's files come to.
+/// The programs that were found in one hand-in, and what became of each file.
 #[derive(Default)]
 pub struct Selection {
-    /// The likeliest program, by the problem's place.
+    /// The likeliest program for each problem, by the problem's index.
     pub programs: BTreeMap<usize, FoundProgram>,
     pub rivals: BTreeMap<usize, Rivals>,
     pub statuses: BTreeMap<String, FileStatus>,
     /// What a person should look at.
     pub flags: Vec<FileFlag>,
-    /// A problem with no program may have one that only a person can find.
+    /// A problem for which no program was found may still have one in the hand-in, so a person should look.
     pub is_unclear: bool,
 }
 
 /// The other programs that could be meant for a problem.
 pub struct Rivals {
     pub programs: Vec<FoundProgram>,
-    /// The first is as likely as the likeliest program.
+    /// The first rival is as likely as the program that was chosen.
     pub is_tie: bool,
 }
 
 /// What became of a file. Its text completes "this file …".
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum FileStatus {
-    /// With the problem's name.
+    /// The file is judged for the problem with this name.
     Judged(String),
     Unused,
     OwnTest,
-    /// It lies in the program's folder when that runs.
+    /// The file is put in the program's working folder for each run.
     Data,
     NotProgram,
-    /// It may be code, in a language that is not known here.
+    /// The file may be code, in a language that is not known here.
     CannotRun,
     Empty,
-    /// With its extension.
+    /// The file is an archive with this extension, which is not opened.
     OtherArchive(String),
     Unreadable(Message),
 }
@@ -169,7 +170,7 @@ impl Finder<'_> {
         selection
     }
 
-    /// Where a problem's own program of several files starts, if that is clear.
+    /// The main file of a problem's own program that has several files, if it is clear which that is.
     pub fn start_among(
         catalog: &Catalog,
         files: &FilesByName,
@@ -225,7 +226,8 @@ impl Finder<'_> {
         Ok(drivers)
     }
 
-    /// Those that are not inside another, as a vendored crate is.
+    /// The manifests of the hand-in's projects. A project inside another, such as a
+    /// vendored crate, is left out.
     fn projects(&self, files: &FilesByName) -> Vec<(String, Arc<Language>)> {
         let is_allowed =
             |language: &&Arc<Language>| self.language.as_ref().is_none_or(|chosen| chosen.id == language.id);

@@ -21,7 +21,7 @@ const MAX_NEIGHBOURS: usize = 1000;
 pub struct NeighbourSearch<'a> {
     /// Further folders to look in.
     pub search_path: Vec<PathBuf>,
-    /// Is given a file's real path.
+    /// Says whether a file, given by its real path, must not be read.
     pub is_off_limits: &'a dyn Fn(&Path) -> bool,
     pub user_files: &'a UserFiles,
 }
@@ -94,7 +94,8 @@ fn names_wanted_by(unit: &SourceFile, regions: &[SearchFolder]) -> Vec<String> {
     names.collect()
 }
 
-/// The real path, unless the name or a link leads out of its region or into something hidden.
+/// The real path of the file called `name`, unless the name or a link leads out of its search folder, or to a
+/// hidden file or folder.
 fn locate(name: &str, regions: &[SearchFolder]) -> Option<PathBuf> {
     let (region, rest) =
         regions.iter().find_map(|region| Some((region, name.strip_prefix(&region.name)?)))?;
@@ -104,7 +105,8 @@ fn locate(name: &str, regions: &[SearchFolder]) -> Option<PathBuf> {
     (!is_hidden).then_some(real)
 }
 
-/// An `#include` can name any file, and the compiler's message would then show it.
+/// Only code may be brought in. An `#include` can name any file, such as an answer, and the compiler's
+/// message would then show that file's text.
 fn is_code(name: &str, path: &Path, language: &Language) -> bool {
     let real_name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_known = |name: &str| language.is_source(name) || language.is_companion(name);

@@ -13,11 +13,11 @@ use std::path::Path;
 
 const OTHER_ARCHIVES: [&str; 8] = ["rar", "7z", "tar", "gz", "tgz", "xz", "egg", "alz"];
 
-/// Text that is surely no program: notes, data, and the files of editors and build tools.
+/// The extensions of text that is surely no program: notes, data, and the files of editors and build tools.
 const NOT_CODE: &str = "txt text md markdown rst tex csv tsv json xml yaml yml toml ini cfg conf properties lock log \
 dat data in out ans svg pdf html htm url sln vcxproj filters user csproj cbp layout depend dev project gradle cmake mk \
 mod sum mf bak";
-/// These hold code in a form that only their own editors run.
+/// The extensions of files that hold code in a form that only their own tools run.
 const WRAPPERS: &str = "ipynb rtf mlx sb3 jar";
 
 fn may_be_code(name: &str, path: &Path, catalog: &Catalog) -> bool {
@@ -29,7 +29,8 @@ fn may_be_code(name: &str, path: &Path, catalog: &Catalog) -> bool {
         && (is_among(WRAPPERS) || !is_among(NOT_CODE) && !is_binary(path))
 }
 
-/// The files that could be a program which cannot be run here. A header or a jar is one only if no source goes with it.
+/// The files that could be a program which cannot be run here. A header or a jar counts
+/// only if the hand-in has no source.
 pub fn that_may_be_code<'f>(files: &'f FilesByName, catalog: &Catalog) -> Vec<&'f String> {
     let has_source = files.keys().any(|name| catalog.by_file_name(name).is_some());
     let goes_with_sources = |name: &str| {
@@ -41,7 +42,8 @@ pub fn that_may_be_code<'f>(files: &'f FilesByName, catalog: &Catalog) -> Vec<&'
     found.map(|(name, _)| name).collect()
 }
 
-/// The files that can be read. Every file gets a status in `selection`, for the case that no program takes it.
+/// The files that can be read. Every file gets a status in `selection`, which stands unless
+/// a program later takes the file.
 pub fn readable(items: &[ListedFile], catalog: &Catalog, selection: &mut Selection) -> FilesByName {
     let mut files = FilesByName::new();
     for item in items {

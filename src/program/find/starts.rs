@@ -7,7 +7,8 @@ use crate::program::source::names::{folder_of, is_called_test, is_in_test_folder
 use std::collections::BTreeSet;
 
 pub struct Starts {
-    /// Nothing else uses them, or they are called `main`, or they alone read the input.
+    /// The files that could start a program and that no other such file uses. A used file is kept too if it
+    /// is called `main`, or if it reads the input and its users do not.
     pub candidates: Vec<usize>,
     /// The student's own tests.
     pub tests: BTreeSet<usize>,
@@ -32,7 +33,8 @@ impl Starts {
         let is_helper = |(at, own): &(usize, BTreeSet<usize>)| {
             let mut users =
                 reaches.iter().filter(|(other, theirs)| theirs.contains(at) && !own.contains(other));
-            // A file that reads the input may be the program, and one that uses it and reads none only a way to try it.
+            // If the used file reads the input and its user does not, the used file may be the real program,
+            // and its user only a way to try it out.
             users.any(|(user, _)| {
                 unit(user).outline.reads_input()
                     || is_called_main(&unit(user).name)
@@ -44,14 +46,14 @@ impl Starts {
     }
 }
 
-/// Keeps those that fit, unless none does.
+/// Keeps the items that fit, or all of them if none fits.
 pub fn narrow<T>(items: &mut Vec<T>, fits: impl Fn(&T) -> bool) {
     if items.iter().any(&fits) {
         items.retain(fits);
     }
 }
 
-/// In a folder of build output, or in a Python virtual environment.
+/// Whether a file is in a folder of build output, or in a Python virtual environment.
 pub fn is_generated(graph: &Graph, unit: &SourceFile) -> bool {
     let above_bin = folder_of(folder_of(&unit.name).trim_end_matches('/'));
     is_in_build_folder(&unit.name)

@@ -14,8 +14,8 @@ const MAX_BYTES: u64 = 1 << 18;
 /// The strictest grammar comes first, since a line of Python may also be JavaScript.
 const LANGUAGES: [&str; 5] = ["java", "cpp", "rust", "python3", "javascript"];
 
-/// For a hand-in with no source: adds each file that reads as a whole program under a name with its
-/// language's extension. Gives each new name with the old one.
+/// For a hand-in with no source. Each file that parses as a whole program is added again, with its language's
+/// extension. Gives each new name with the old one.
 pub fn add_programs(
     files: &mut FilesByName,
     catalog: &Catalog,

@@ -128,7 +128,7 @@ impl Framework for Cargo {
     }
 }
 
-/// A manifest that is no TOML stays as it is, for cargo to say so.
+/// A manifest that is not valid TOML stays as it is, so that cargo reports the mistake.
 fn edit_manifest(source: &mut Source, edit: impl FnOnce(&mut Table)) {
     let Some(mut manifest) =
         source.files.get(MANIFEST).and_then(|bytes| toml::from_slice::<Table>(bytes).ok())
@@ -144,7 +144,8 @@ fn in_package(name: &str) -> String {
     if name.starts_with("tests/") || name.starts_with("src/") { name.into() } else { format!("tests/{name}") }
 }
 
-/// The teacher's files, our reporter, and a manifest whose only test is this file.
+/// The files to lay over the package: the teacher's, our reporter, and a manifest whose
+/// only test is the job's file.
 fn laid_over(job: &FileJob) -> Result<BTreeMap<String, Content>> {
     let mut files = BTreeMap::new();
     for (name, content) in &job.teachers_files {
@@ -154,7 +155,8 @@ fn laid_over(job: &FileJob) -> Result<BTreeMap<String, Content>> {
             files.insert(name.clone(), content.clone());
         }
     }
-    // Tests that were written inside the crate have `use super::*`, and never name it.
+    // Tests that were written inside the crate have `use super::*` and never name the
+    // crate, so an import of it is added.
     if let Some(text) = job.texts(job.file)?.get(job.file).filter(|text| text.contains("use super::*")) {
         let name = job.setup.module.as_deref().unwrap_or(USUAL_CRATE).replace('-', "_");
         if !text.contains(&format!("{name}::")) && !job.source.layout.given.contains(MANIFEST) {
@@ -187,7 +189,7 @@ fn not_compiled(outcome: &Outcome) -> FileRun {
     for found in crates.captures_iter(&outcome.stderr) {
         unfound.extend(Some(found[1].to_owned()).filter(|name| !unfound.contains(name)));
     }
-    // The program's own warnings come first.
+    // The program's own warnings come before the first error, and are cut off.
     let said = outcome
         .stderr
         .find("\nerror")

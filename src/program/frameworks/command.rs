@@ -1,5 +1,5 @@
-//! Any command that writes JUnit XML. It runs a whole file. If that hangs or crashes there is no report,
-//! so the tests then run one by one, where the command can name one.
+//! Runs tests through any command that writes JUnit XML. The command runs a whole file at once. A hang or a
+//! crash leaves no report, so the tests then run one by one, if the command can select a single test.
 
 use super::file_job::Files;
 use super::junit_xml::{self, XmlReport};
@@ -18,7 +18,7 @@ use regex_lite::Regex;
 use std::time::Duration;
 
 const MAX_REPORT_BYTES: u64 = 16 << 20;
-/// Where tests can run one by one, a whole file is given up after this many time limits.
+/// If the tests can also run one by one, a run of the whole file is stopped after this many time limits.
 const LIMITS_FOR_WHOLE_FILE: usize = 3;
 const NO_SUCH_TEST: &str = "grade_no_such_test";
 
@@ -33,7 +33,8 @@ impl Framework for AnyCommand {
         is_called_test(name) && !UnitTestSetup::is_framework_setting(name)
     }
 
-    /// The command builds the program, so we do not. A student's own tests stay out, since it might run them.
+    /// The teacher's command builds the program, so we do not. A student's own tests are left out, since the
+    /// command might run them.
     fn library(&self, source: Source, setup: &UnitTestSetup, _: &Catalog) -> Result<Source> {
         let source =
             if source.only_file().is_some() { setup.name_main_file(source) } else { source.with_real_name() };
@@ -105,7 +106,7 @@ struct Runner<'a> {
     line: &'a str,
     bench: Workbench<'a>,
     files: Files,
-    /// It had to be stopped even with the machine to itself.
+    /// A run had to be stopped even with the machine to itself, so later timeouts are not confirmed.
     hangs: bool,
 }
 
@@ -121,7 +122,8 @@ impl Runner<'_> {
         Ok((Step { outcome, printed: stdout.start() }, workdir))
     }
 
-    /// A run that is stopped for time is made again alone, if `confirms`. The error says how a run with no report ended.
+    /// Runs the command and reads its report. If `confirms` is set, a run that is stopped for time is
+    /// repeated with the machine to itself. The inner error says how a run that left no report ended.
     fn launch(
         &mut self,
         selector: &Selector,
@@ -157,7 +159,8 @@ impl Runner<'_> {
         Selector { files: vec![self.job.file.into()], test: test.into() }
     }
 
-    /// pytest's `-k` takes no name with a space, and takes `test_1` for `test_10` too. Its own ids are exact.
+    /// The test's exact pytest id, if the command runs pytest. Selecting with `-k` fails on a name with a
+    /// space, and `test_1` would select `test_10` too.
     fn pytest_id(&self, test: &UnitTest) -> Option<String> {
         let module = self
             .job
@@ -197,7 +200,8 @@ impl Runner<'_> {
         Ok(run)
     }
 
-    /// A report times each test by the clock, which a busy machine stretches. The run's CPU time bounds that.
+    /// A report gives each test's wall time, which a busy machine stretches. So a test's time is capped at
+    /// the CPU time of the whole run.
     fn file_run(&self, report: XmlReport, whole: &Report) -> FileRun {
         let with_ending = |ending, cpu: Duration| Report {
             ending,
@@ -260,7 +264,8 @@ impl Runner<'_> {
                 run.tests.push((test.clone(), self.run_one(test, tests, limits)?));
             }
         }
-        // A test may need what the ones before it did, so those that end run together once more.
+        // A test may depend on what earlier tests did, so the tests that neither hung nor
+        // died run once more, together.
         let ending = Vec::from_iter(run.tests.iter().filter(|(_, report)| report.ending != Ending::Died));
         let ids: Option<Vec<String>> = ending.iter().map(|(test, _)| self.pytest_id(test)).collect();
         if let Some(files) = ids.filter(|ids| ids.len() > 1 && !job.setup.isolate) {
@@ -279,7 +284,7 @@ impl Runner<'_> {
         Ok(run)
     }
 
-    /// A command takes `{test}` as a name or as a pattern, and a run shows which.
+    /// A command may take `{test}` as a plain name or as a regular expression, so both forms are tried.
     fn run_one(&mut self, test: &UnitTest, all: &[&UnitTest], limits: ResourceLimits) -> Result<Report> {
         let exact = self.pytest_id(test).map(|id| Selector { files: vec![id], test: String::new() });
         let is_exact = exact.is_some()

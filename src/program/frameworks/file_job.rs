@@ -1,4 +1,4 @@
-//! One test file, one program, and the folder in which they meet.
+//! The job of running one test file with one program, and the folder that holds the files of both.
 
 use super::report::UnitTest;
 use super::{OUR_FOLDER, UnitTestSetup};
@@ -14,18 +14,19 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 const MAX_TEXT_BYTES: u64 = 4 << 20;
-/// What a framework may take to start, beside the program's own limit.
+/// The time that a framework may take to start, on top of the program's own limit.
 const START_TIME: Duration = Duration::from_secs(5);
-/// It gets one more second for each so many bytes of tests.
+/// The framework gets one more second to start for every so many bytes in the test file.
 const BYTES_LOADED_IN_A_SECOND: u64 = 20_000;
 
 pub type Files = Vec<(String, Content)>;
 
 #[derive(Clone, Copy, Hash)]
 pub struct TestLimits {
-    /// For one test. It is stopped at `each.cpu`.
+    /// The limits for one test, which is normally stopped at `each.cpu`.
     pub each: ResourceLimits,
-    /// How far a test may run on, where that can spare a second run.
+    /// The CPU time at which a test is stopped when it cannot be re-run alone. It leaves a margin over the
+    /// limit, since a busy machine slows a program down.
     pub cutoff: Duration,
     /// The tests after this many timeouts are not run.
     pub max_timeouts: Option<usize>,
@@ -37,23 +38,23 @@ pub struct FileJob<'a> {
     pub cache: &'a Cache,
     pub catalog: &'a Catalog,
     pub setup: &'a UnitTestSetup,
-    /// The program as `Framework::library` gave it, and built.
+    /// The source that `Framework::library` gave. `program` is its build.
     pub source: &'a Source,
     pub program: &'a Program,
     pub file: &'a str,
     /// The test file and the teacher's other files that run with it.
     pub teachers_files: BTreeMap<String, Content>,
-    /// Empty if the file's tests are not known yet.
+    /// The tests that the file is known to hold. The list is empty if they are not known yet.
     pub expected: &'a [&'a UnitTest],
     pub limits: TestLimits,
 }
 
 impl FileJob<'_> {
-    /// All of the hand-in's files, with `laid_over` in place of any that they meet.
+    /// The files of a run: the hand-in's files, with those of `laid_over` replacing any that they clash with.
     pub(super) fn folder(&self, laid_over: &BTreeMap<String, Content>) -> Files {
         let own = self.source.files.iter().map(|(name, bytes)| (name.clone(), Content::Bytes(bytes.clone())));
         let mut files = BTreeMap::from_iter(self.source.working_files().chain(own));
-        // A package would be imported in place of the teacher's module of the same name.
+        // A student's package would be imported in place of the teacher's module of the same name.
         let is_in_the_way = |name: &str| {
             let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
             folders
@@ -77,7 +78,7 @@ impl FileJob<'_> {
         files.into_iter().collect()
     }
 
-    /// The texts of the teacher's files whose names end so.
+    /// The texts of the teacher's files whose names end with `ending`.
     pub(super) fn texts(&self, ending: &str) -> Result<BTreeMap<&str, String>> {
         let wanted = self.teachers_files.iter().filter(|(name, _)| name.ends_with(ending));
         wanted
@@ -97,7 +98,7 @@ impl FileJob<'_> {
         ResourceLimits { cpu: each.cpu + extra, wall: each.wall + extra, ..each }
     }
 
-    /// What a build left in its folder. The files last as long as the folder that is returned.
+    /// The files that a build left, or `None` if they are too large. They last as long as the `TempDir` does.
     pub(super) fn keep_build(&self, workdir: &Workdir) -> Result<Option<(Files, TempDir)>> {
         self.cache.with_room(|| {
             let kept = self.cache.draft()?;

@@ -1,5 +1,5 @@
-//! JUnit 4 and 5. Each test file is compiled with the program on its own, and JUnit is given the classes
-//! that came of it.
+//! JUnit 4 and 5. Each test file is compiled separately with the program, and JUnit is given the classes that
+//! were compiled from that file.
 
 use super::report::{Ending, FileRun, Report};
 use super::{FileJob, Framework, UnitTestSetup, streamed};
@@ -20,9 +20,9 @@ const RESOURCE_FOLDERS: [&str; 2] = ["src/test/resources/", "resources/"];
 
 /// One generation of JUnit.
 struct Version {
-    /// Its row of the language table.
+    /// The id of this version's row in `languages.toml`.
     row: &'static str,
-    /// Finds a use of it in a source.
+    /// A regular expression that finds a use of this version in a source.
     pattern: &'static str,
     driver: &'static str,
 }
@@ -127,7 +127,7 @@ fn with_jars(source: &Source, versions: &[&Version], catalog: &Catalog) -> Resul
     Ok(source)
 }
 
-/// Such as `edu/cs1/`, for a source in the package `edu.cs1`.
+/// The folder of a source's package, such as `edu/cs1/` for the package `edu.cs1`.
 fn package_folder(text: &str) -> String {
     static PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\A(?:\s+|//.*|(?s:/\*.*?\*/))*package\s+([^;\s]+)\s*;").expect("it is valid")
@@ -151,7 +151,8 @@ fn with_tests(job: &FileJob, texts: &BTreeMap<&str, String>, versions: &[&Versio
         without_sources(source, |name, folder| paths.values().any(|path| *path == format!("{folder}{name}")));
     source.layout.compiled = Some(compiled_files(&source).into_iter().cloned().collect());
     for (name, text) in texts {
-        // In its package's folder, javac finds a helper if this test file needs it, and not otherwise.
+        // A helper file is only put in its package's folder, so javac compiles it only if
+        // the test file needs it.
         match *name == job.file {
             true => source.add_compiled(&paths[name], text.as_bytes()),
             false => drop(source.files.insert(paths[name].clone(), text.as_bytes().into())),
@@ -173,7 +174,7 @@ fn with_tests(job: &FileJob, texts: &BTreeMap<&str, String>, versions: &[&Versio
     }
     source.add_compiled("grade_tests.java", include_bytes!("support/grade_tests.java"));
     (source.layout.is_library, source.layout.start, source.entry) = (false, None, Some("grade_tests".into()));
-    // A course's warnings are for the program, which has been built under them.
+    // A course's warning flags are meant for the student's code, which has already been built with them.
     source.plan.is_lenient = true;
     Ok(source)
 }

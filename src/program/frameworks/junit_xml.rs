@@ -18,7 +18,8 @@ pub struct XmlReport {
     pub not_loaded: Option<Ending>,
 }
 
-/// There is none if the text is not XML. Of several cases with one name, each must pass.
+/// Gives `None` if the text is not XML or has too many tests. Cases with the same name count as one test,
+/// which passes only if they all pass.
 pub fn parse(text: &str) -> Option<XmlReport> {
     let (document, mut report) = (roxmltree::Document::parse(text).ok()?, XmlReport::default());
     for case in document.descendants().filter(|node| node.has_tag_name("testcase")) {

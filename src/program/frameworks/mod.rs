@@ -31,20 +31,20 @@ use std::fmt;
 const OUR_FOLDER: &str = ".grade/";
 
 pub trait Framework: Sync {
-    /// The id of the language that its programs are written in. There is none if any will do.
+    /// The id of the language that the framework tests, or `None` if it can test any language.
     fn language(&self) -> Option<&'static str>;
 
     fn may_hold_tests(&self, name: &str) -> bool;
 
-    /// The program as the tests use it. Building that shows whether the program itself compiles.
+    /// The source in the form that the tests use. Building it shows whether the program itself compiles.
     fn library(&self, source: Source, setup: &UnitTestSetup, catalog: &Catalog) -> Result<Source>;
 
-    /// A file name and a text that build as a program, and do nothing.
+    /// The file name and text of a program that builds and does nothing.
     fn empty_program(&self) -> Option<(&'static str, &'static str)>;
 
     fn run(&self, job: &FileJob) -> Result<FileRun>;
 
-    /// Covers the tools that a run needs beside those of the program's own language.
+    /// A digest of the tools that a run needs beside those of the program's own language.
     fn tools(&self, _job: &FileJob) -> Result<Option<Digest>> {
         Ok(None)
     }
@@ -79,7 +79,8 @@ pub struct UnitTestSetup {
     pub framework: FrameworkName,
     pub command: Option<String>,
     pub build: Option<String>,
-    /// The name under which the tests use a program of one file. If it is not stated, it is learned from a run.
+    /// The module name under which the tests import a one-file program. If the problem does not state it, it
+    /// is learned from a run.
     pub module: Option<String>,
     /// Each test gets a process of its own.
     pub isolate: bool,
@@ -105,7 +106,8 @@ impl UnitTestSetup {
         Some(format!("{}.py", module.replace('.', "/")))
     }
 
-    /// The inner error is the program's fault, in words.
+    /// The source in the form that the tests use. The inner error tells the author that the
+    /// program is in the wrong language.
     pub fn library(&self, mut source: Source, catalog: &Catalog) -> Result<Result<Source, Message>> {
         let wanted = self.framework().language().map(|id| catalog.by_id(id)).transpose()?;
         if let Some(wanted) = wanted.filter(|wanted| Grammar::of(wanted) != Grammar::of(&source.language)) {
@@ -119,7 +121,8 @@ impl UnitTestSetup {
         self.framework().library(source, self, catalog).map(Ok)
     }
 
-    /// Through these, a student could change which tests run and what is reported of them.
+    /// Whether a file configures a test framework. Through such a file, a student could change which tests
+    /// run and what is reported of them.
     pub fn is_framework_setting(name: &str) -> bool {
         const SETTINGS: &str = "conftest.py pytest.ini pytest.toml tox.ini setup.cfg pyproject.toml sitecustomize.py \
             usercustomize.py junit-platform.properties";

@@ -14,16 +14,17 @@ const KEPT_BYTES: usize = 4000;
 #[serde(default)]
 pub struct UnitTest {
     pub file: String,
-    /// What the framework calls it. It is empty if this stands for a whole file whose tests are not known.
+    /// The framework's id for the test. It is empty if this entry stands for a whole file
+    /// whose tests are not known.
     pub id: String,
-    /// For people.
+    /// The name that is shown to people.
     pub name: String,
-    /// How many of its repetitions must pass, where the framework runs it with several parameters.
+    /// How many of the test's repetitions must pass, where the framework runs it with several parameters.
     pub parts: usize,
-    /// What `gradescope_utils`' decorators state.
+    /// The weight and the visibility are those that the decorators of `gradescope_utils` state.
     pub weight: Option<f64>,
     pub visibility: Option<Visibility>,
-    /// How the reference solution fails it.
+    /// Why the reference solution fails this test, if it does.
     pub reference_fails: Option<String>,
 }
 
@@ -48,11 +49,11 @@ pub enum Ending {
         said: String,
     },
     Skipped,
-    /// The compiler's words on the test file.
+    /// The test file does not compile. This holds the compiler's message.
     DoesNotCompile(String),
-    /// The process ended or was stopped. Its outcome says how.
+    /// The process ended or was stopped. `Report::outcome` says how.
     Died,
-    /// It could not be run apart from a test that hangs or crashes.
+    /// The test has no result, because it could not be run apart from a test that hangs or crashes.
     Unknown,
 }
 
@@ -60,7 +61,7 @@ pub enum Ending {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Report {
     pub ending: Ending,
-    /// The part of its weight that the test gave, if it gave a score itself.
+    /// The fraction of its weight that the test awarded, if the test set its own score.
     pub share: Option<f64>,
     pub outcome: Outcome,
     pub printed: String,
@@ -69,7 +70,7 @@ pub struct Report {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct FileRun {
-    /// In the order in which they ran.
+    /// The tests and their results, in the order in which they ran.
     pub tests: Vec<(UnitTest, Report)>,
     /// Why tests are missing from the run.
     pub not_loaded: Option<Report>,
@@ -77,9 +78,9 @@ pub struct FileRun {
     pub unfound: Vec<String>,
     /// The installed Python packages that the tests and the program import.
     pub libraries: BTreeSet<String>,
-    /// What the driver saw of code that defeats assertions.
+    /// The signs that the driver saw of code that defeats assertions.
     pub tampering: BTreeSet<String>,
-    /// All of it, for a watched run.
+    /// The whole of stderr, which a run that is watched for its calls needs.
     #[serde(skip)]
     pub stderr: String,
 }
@@ -87,7 +88,7 @@ pub struct FileRun {
 impl Report {
     pub fn of(ending: Ending, Step { outcome, printed }: Step) -> Report {
         let kept = |text: &str| tail(text, KEPT_LINES, KEPT_BYTES).to_owned();
-        // A runtime names a crash before its long trace.
+        // A runtime names a crash before its long trace, so the stderr of a process that died is kept whole.
         let stderr = if ending == Ending::Died { outcome.stderr.clone() } else { kept(&outcome.stderr) };
         Report { ending, share: None, outcome: Outcome { stderr, ..outcome }, printed: kept(&printed) }
     }
@@ -121,7 +122,7 @@ impl Report {
             {
                 said.clone()
             }
-            Ending::Passed => "it gives only a part of its points".into(),
+            Ending::Passed => "the test awards only a part of its points".into(),
             _ => format!("the run {}\n{stderr}", self.outcome.end).trim_end().into(),
         }
     }
@@ -132,7 +133,7 @@ impl FileRun {
         FileRun { not_loaded: Some(report), ..FileRun::default() }
     }
 
-    /// Those of `unfound` that a failure names. The others may be optional.
+    /// The modules in `unfound` that some failure mentions. The others may be optional imports.
     pub fn lacking(&self) -> impl Iterator<Item = &String> {
         let reports = || self.not_loaded.iter().chain(self.tests.iter().map(|(_, report)| report));
         self.unfound.iter().filter(move |name| {

@@ -15,12 +15,12 @@ use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
 pub const MAX_TESTS_IN_FILE: usize = 5000;
-/// What a framework and its tests may hold once they are loaded, beside the program's own limit.
+/// The memory that a framework and its tests may hold once loaded, on top of the program's own limit.
 const FRAMEWORK_MEMORY: u64 = 256 * MB;
-/// A test that ends within this part of the limit is quick.
+/// A test that ends within this fraction of the time limit counts as quick.
 const QUICK_SHARE: f64 = 0.25;
 
-/// A driver's line, after the token.
+/// What a driver reports in one line, as JSON after the token.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Event {
@@ -80,7 +80,7 @@ pub fn run(job: &FileJob, bench: &mut Workbench, launcher: Launcher) -> Result<F
     }
 }
 
-/// What the launches so far have shown. It starts no process and reads no clock.
+/// What the launches so far have shown. This type starts no process and reads no clock.
 #[derive(Default)]
 struct Progress {
     limit: Duration,
@@ -90,9 +90,10 @@ struct Progress {
     /// The tests that hung or ended the process.
     fatal: BTreeSet<String>,
     timeouts: usize,
-    /// Other runs slow a program down, so it is too slow only if it is so alone.
+    /// This launch has the machine to itself. Other runs slow a program down, so a test counts as too slow
+    /// only if it is still too slow alone.
     is_alone: bool,
-    /// It had to be stopped even with the machine to itself.
+    /// A test had to be stopped even with the machine to itself.
     hangs: bool,
     /// The process has died between two tests, so running the earlier ones again would get no further.
     dies_between_tests: bool,
@@ -113,7 +114,8 @@ impl Progress {
         Progress { limit, isolates, ..Progress::default() }
     }
 
-    /// A later test may need what the earlier ones did, so those run again unless that costs more than one test may.
+    /// The tests that the next launch skips. A later test may depend on what earlier tests did, so those run
+    /// again, unless together they take longer than one test's time limit.
     fn to_leave_out(&self) -> BTreeSet<String> {
         let survivors = self.run.tests.iter().filter(|(test, _)| !self.fatal.contains(&test.id));
         let replay: Duration = survivors.map(|(_, report)| report.outcome.cpu.max(report.outcome.wall)).sum();
@@ -123,7 +125,8 @@ impl Progress {
         }
     }
 
-    /// After one hang, later timeouts are not repeated alone. A program that is merely slow then needs a margin.
+    /// After one hang, later timeouts are not confirmed by a run alone. If some finished test was not quick,
+    /// the program may be merely slow, so its tests get a margin over the limit.
     fn may_only_be_slow(&self) -> bool {
         let mut ended = self.run.tests.iter().filter(|(_, report)| !report.was_stopped_for_time());
         self.hangs
@@ -201,7 +204,7 @@ impl Progress {
         }
         let launch = std::mem::take(&mut self.launch);
         self.is_alone = launch.wants_to_be_alone;
-        // A driver that runs a test again which it was told to leave out would never end.
+        // If a driver kept running a test that it was told to leave out, the launches would never end.
         is_stuck |= launch.was_stopped_by_us && !launch.has_new_result && !launch.wants_to_be_alone;
         !launch.has_finished && !is_stuck
     }

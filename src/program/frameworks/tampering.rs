@@ -1,4 +1,5 @@
-//! Code that looks made to defeat a test's assertions. It shares their process, so it can only be pointed out.
+//! Finds code that looks made to defeat a test's assertions. Such code runs in the same process as the tests,
+//! so it cannot be stopped, only pointed out.
 
 use super::UnitTestSetup;
 use crate::program::Source;
@@ -30,7 +31,7 @@ const SIGNS: [(&str, &str); 11] = [
     (r"(?m)^\s*rustc(-workspace)?-wrapper\s*=", REACHES_REPORT),
 ];
 
-/// Such as "calc.py:3 has a value that equals everything".
+/// One line for each sign, such as "calc.py:3 has a value that equals everything".
 pub fn signs_of_tampering(source: &Source) -> Vec<String> {
     static PATTERNS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         SIGNS.iter().map(|(pattern, sign)| (Regex::new(pattern).expect("it is valid"), *sign)).collect()

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use toml::{Table, Value};
 
-/// Keys that say how a row is chosen, which a row `like` it must not take over.
+/// Keys that say how a language is chosen. A row does not inherit them from the row that it is `like`.
 const NOT_INHERITED: [&str; 6] =
     ["aliases", "extensions", "shebang", "project_file", "newer", "newest_values"];
 
@@ -26,7 +26,7 @@ struct LanguagesFile<Row> {
 }
 
 pub struct Catalog {
-    /// The user's rows come first, so that they win an extension.
+    /// The user's rows come first, so that they win when two rows claim the same file extension.
     pub languages: Vec<Arc<Language>>,
 }
 
@@ -112,7 +112,7 @@ fn read_rows(path: &Path, user_files: &UserFiles) -> Result<BTreeMap<String, Tab
                 .map_err(Error::internal)?;
         }
     }
-    // Reading into the row type finds each mistake while its place in the text is still known.
+    // Parsing the text as `Language` rows finds each mistake while its place in the file is still known.
     config::parse_toml::<LanguagesFile<Language>>(path, &checked, FORMAT)?;
     Ok(file.languages)
 }
@@ -138,7 +138,7 @@ fn resolve(id: &str, rows: &BTreeMap<String, Table>) -> Result<Language, String>
     while let Some(parent) = lineage.last().and_then(|row| row.get("like")?.as_str()) {
         let unknown = || {
             format!(
-                "it is like `{parent}`, which is unknown; {}",
+                "its `like` key names `{parent}`, which is unknown; {}",
                 suggest(parent, rows.keys().map(|id| &**id))
             )
         };
@@ -150,7 +150,8 @@ fn resolve(id: &str, rows: &BTreeMap<String, Table>) -> Result<Language, String>
     let mut merged = Table::new();
     for row in lineage.iter().rev() {
         merged.retain(|key, _| !NOT_INHERITED.contains(&key));
-        // It is a form of the other row's `compile`.
+        // `course_compile` and `kept_flags` go with the parent's `compile`, so a row with its own `compile`
+        // does not inherit them.
         merged.retain(|key, _| {
             !row.contains_key("compile") || !["course_compile", "kept_flags"].contains(&key)
         });
@@ -169,7 +170,7 @@ fn resolve(id: &str, rows: &BTreeMap<String, Table>) -> Result<Language, String>
         return Err("it needs a `run` command".into());
     }
     if !language.bonus.is_sane() {
-        return Err("a bonus factor is between 1 and 1000, and an extra is not negative".into());
+        return Err("a bonus factor must be from 1 to 1000, and an extra must not be negative".into());
     }
     Ok(language)
 }

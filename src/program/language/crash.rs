@@ -23,7 +23,8 @@ impl Language {
 
     pub fn crash_reason(&self, outcome: &Outcome) -> CrashReason {
         let from_stderr = self.reasons.iter().find_map(|(pattern, template)| {
-            // The last match, since the program's own debug text comes before its runtime's.
+            // The last match is taken, since the program's own debug output comes before
+            // its runtime's message.
             let found = Regex::new(pattern).ok()?.captures_iter(&outcome.stderr).last()?;
             let mut reason = String::new();
             found.expand(template, &mut reason);

@@ -33,7 +33,8 @@ pub enum CrashReason {
     /// Java's `Scanner` has read past the end of the input.
     NoSuchElement,
     NameError,
-    /// Any other word that a row of `languages.toml` takes from stderr. The program can choose it.
+    /// Any other word that a row of `languages.toml` takes from stderr. A program controls its stderr, and so
+    /// can choose this word.
     #[serde(untagged)]
     Other(String),
 }

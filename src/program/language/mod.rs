@@ -1,4 +1,4 @@
-//! One language, as data. Each is a row of `languages.toml`.
+//! One language, as data. Each language is a row (one table) of `languages.toml`.
 
 mod catalog;
 
@@ -25,7 +25,7 @@ pub struct Language {
     pub id: String,
     pub like: Option<String>,
     pub name: String,
-    /// For a problem's own programs, so not listed among the languages.
+    /// The row serves only a problem's own programs or tests, so it is not listed among the languages.
     #[serde(rename = "internal")]
     pub is_internal: bool,
     pub aliases: Vec<String>,
@@ -38,58 +38,60 @@ pub struct Language {
     pub expose: Vec<String>,
     /// The user's variables that list folders of libraries, such as `PYTHONPATH`.
     pub search_paths: Vec<String>,
-    /// Folders in which a change can change what a program does.
+    /// Folders of installed libraries. A change in them can change what a program does.
     pub libraries: Vec<String>,
-    /// Prints more of them, one on a line, and `NAME=VALUE` for a variable that a run needs.
+    /// A command that prints more library folders, one to a line, and `NAME=VALUE` for each
+    /// variable that a run needs.
     pub list_libraries: Option<String>,
     pub env: BTreeMap<String, String>,
     pub links: BTreeMap<String, String>,
     pub values: BTreeMap<String, String>,
-    /// Replace some of `values` for a package that expects the newest standard.
+    /// Entries that replace some of `values`, for a problem package that expects the newest standard.
     pub newest_values: BTreeMap<String, String>,
     /// Variants with later standards, the oldest first.
     pub newer: Vec<String>,
     pub compile: Option<String>,
-    /// In place of `compile`, where a course has its own `{course_flags}`.
+    /// The command that is used in place of `compile` when a course has its own `{course_flags}`.
     pub course_compile: Option<String>,
-    /// Added to that, unless the course has the same flag.
+    /// A flag and its value that are added to a course's compile command, unless the course sets that flag.
     pub kept_flags: Option<String>,
-    /// Turns off a course's warnings for code that is not the student's.
+    /// Flags that turn off a course's warnings, for code that is not the student's.
     pub lenient_flags: Option<String>,
-    /// Added to a course's flags for a run with checks.
+    /// Flags that are added to a course's own, for a build with run-time checks.
     pub check_flags: Option<String>,
 
     /// Jars of this machine that every program is built and run with.
     pub jars: Vec<String>,
-    /// Its programs hold their output back unless they write to a terminal.
+    /// Programs in this language buffer their output unless they write to a terminal.
     pub buffers_pipes: bool,
-    /// Words in a source that mark a way of printing whose text may come out only after a later read.
+    /// Words, such as `BufWriter`, which show that a source buffers its output. Its prompt may then appear
+    /// only after the read that follows it.
     pub holds_output: Vec<String>,
     /// Added to `compile` for each `{folder}` of a program's own headers.
     pub folder_flags: Option<String>,
     /// Added to `compile` for a program with `{jars}`.
     pub jar_flags: Option<String>,
-    /// Is given the folders of a program's own modules when it runs.
+    /// The environment variable, such as `PYTHONPATH`, that lists the folders of a program's own modules.
     pub folder_variable: Option<String>,
     /// The compile command for `--explain`, with sanitizers or overflow checks.
     pub compile_checked: Option<String>,
-    /// Added to `compile`, and left out again if that fails.
+    /// Flags that make `compile` faster. A compile that fails with them is run again without them.
     pub quick_flags: Option<String>,
-    /// A flag for warnings that is left out beside `quick_flags`.
+    /// A warning flag that is dropped from `compile` when `quick_flags` are used.
     pub quick_omits: Option<String>,
     /// Added to `compile` and `precompile` for a problem's small generators, validators and checkers.
     pub helper_flags: Option<String>,
 
-    /// Makes `out/headers.h.gch` from `headers.h`.
+    /// The command that precompiles `out/headers.h` into `out/headers.h.gch`.
     pub precompile: Option<String>,
     pub archive: Option<CompilerArchive>,
-    /// The runtime is Python 3, so a search's runs can be forked from one that has started.
+    /// The runtime is Python 3, so the many runs of a search can be forked from one started interpreter.
     pub forks: bool,
     pub flags: Vec<String>,
     pub keep: Keep,
     pub entry: EntryKind,
     pub run: String,
-    /// In place of `run`, for a program that must be started as a module.
+    /// The command that is used in place of `run`, for a program that must be started as a module.
     pub run_module: Option<String>,
     pub version: Option<String>,
     pub bonus: Bonus,
@@ -101,7 +103,8 @@ pub struct Language {
     pub uncaught: Option<Uncaught>,
     pub reasons: Vec<(String, String)>,
     pub exit_reasons: BTreeMap<String, String>,
-    /// The extensions of the row that this one is `like`, which it reads but is not chosen by.
+    /// The extensions of the row that this one is `like`. Files with them count as this language's sources,
+    /// but do not select this language.
     #[serde(skip_deserializing)]
     pub inherited_extensions: Vec<String>,
 }
@@ -119,9 +122,10 @@ pub struct Tool {
 #[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Uncaught {
-    /// In stderr.
+    /// A regular expression that matches the runtime's report in stderr.
     pub pattern: String,
-    /// Any other exit status is the program's own choice. It is 0 if only a second thread died.
+    /// The exit statuses that go with such a report; any other is the program's own choice. The list has 0 if
+    /// the runtime exits normally when only a second thread died.
     pub statuses: Vec<i32>,
 }
 
@@ -129,19 +133,19 @@ pub struct Uncaught {
 #[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct CompilerArchive {
-    /// A program that does what programs usually do, and its file's name.
+    /// A typical program, whose compile fills the archive. `file` is the name that it is saved under.
     pub exercise: String,
     pub file: String,
-    /// Makes `out/archive` from it.
+    /// The command that compiles `exercise` and leaves the archive in `out/`.
     pub make: String,
 
-    /// Put before `compile`. `{shortcut}` is the archive's folder.
+    /// Words to put before the `compile` command. `{shortcut}` is the archive's folder.
     #[serde(default)]
     pub compile_prefix: String,
-    /// Put after `compile`.
+    /// Words to put after the `compile` command.
     #[serde(default)]
     pub compile_flags: String,
-    /// Making it costs little more than one compile without it.
+    /// The archive is made even for one program, since it costs little more than one compile without it.
     #[serde(default)]
     pub always: bool,
 }
@@ -196,7 +200,7 @@ impl Bonus {
     }
 }
 
-/// A catalog has one row for each id.
+/// Hashing the id is enough, since a catalog has one row for each id.
 impl std::hash::Hash for Language {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         self.id.hash(state);
@@ -216,7 +220,8 @@ impl Language {
         })
     }
 
-    /// Covers what decides a verdict, but not where the tools are, which differs between machines.
+    /// A digest of the keys that decide a verdict. It leaves out where the tools are, which
+    /// differs between machines.
     pub fn definition(&self) -> Digest {
         let commands = (&self.compile, &self.flags, &self.run, &self.values, &self.env);
         let rules = (self.keep, self.entry, self.bonus, &self.out_of_memory, self.out_of_memory_status);
@@ -244,7 +249,7 @@ impl Language {
     }
 }
 
-/// Notepad adds `.txt` to `main.cpp`, so that is looked past.
+/// A file's extension. Notepad saves `main.cpp` as `main.cpp.txt`, so such a `.txt` is passed over.
 pub fn extension(file: &str) -> Option<&str> {
     let path = std::path::Path::new(file);
     let inner = path.file_stem().and_then(|stem| std::path::Path::new(stem).extension());

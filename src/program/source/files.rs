@@ -1,4 +1,4 @@
-//! Finds a program's files, and puts their names and text into the form that compilers expect.
+//! Reads a program's files, and puts their names and text into the form that compilers expect.
 
 use super::java;
 use crate::error::{Context, Error, Result};
@@ -15,7 +15,7 @@ pub const MAX_FILES: usize = 5_000;
 const MAX_BYTES: u64 = 256 << 20;
 pub const MAX_TEXT_BYTES: u64 = 16 << 20;
 
-/// A file as its compiler gets it, and how it was read if it was not Unicode.
+/// A file's bytes as the compiler gets them, and the code page that it was read in if it was not Unicode.
 pub type SourceText = (Arc<[u8]>, Option<Reading>);
 
 /// Compilers know `main.cpp`, but not `MAIN.CPP` or `main.cpp.txt`, and javac wants a file named
@@ -35,10 +35,10 @@ pub fn usual_name(language: &Language, name: &str, text: &[u8]) -> String {
     format!("{stem}.{}", known.unwrap_or(found))
 }
 
-/// UTF-8 with no BOM and LF line ends, which every compiler reads. A binary file stays as it is,
-/// and so does a script that names its own encoding.
+/// Converts a file to UTF-8 with LF line ends and no BOM, which every compiler reads. A binary file stays as
+/// it is, and so does a script that names its own encoding.
 fn as_plain_text(path: &Path, name: &str, bytes: Arc<[u8]>, decoder: &Decoder) -> SourceText {
-    // A file from a zip lies under a number.
+    // A file from a zip is unpacked under a number, so its path would mean nothing in a message.
     let label = if path.file_name() == Path::new(name).file_name() {
         path.display().to_string()
     } else {

@@ -27,15 +27,17 @@ pub struct SourceSpec {
     pub language: Option<String>,
     /// The main file or class.
     pub entry: Option<String>,
-    /// A problem's own program may link to files elsewhere. A submission could link to an answer.
+    /// The program is a problem's own, so its symbolic links may lead outside its folder. A submission's may
+    /// not, since one could lead to an answer.
     pub trusted: bool,
-    /// Headers and the like that lie outside `path`, by the name that they are known by.
+    /// Headers and the like that lie outside `path`, each with its name among the program's files.
     pub extra_files: Vec<(String, PathBuf)>,
-    /// Files that are made and not read, by name.
+    /// The names and texts of extra files that are generated, and not read from disk.
     pub extra_texts: Vec<(String, String)>,
-    /// Its own name among those files, where their paths lead from one to another.
+    /// The main file's name among the extra files, for a program whose files refer to each
+    /// other by relative paths.
     pub staged_name: Option<String>,
-    /// It does little work, so compiling it quickly matters more than running it quickly.
+    /// The program does little work, so compiling it quickly matters more than running it quickly.
     pub is_helper: bool,
     /// Values for `{{name}}` in the files.
     pub constants: BTreeMap<String, String>,
@@ -53,9 +55,9 @@ pub struct Source {
     pub language: Arc<Language>,
     pub files: BTreeMap<String, Arc<[u8]>>,
     pub entry: Option<String>,
-    /// It is a problem's own.
+    /// The program is a problem's own, and not a submission.
     pub is_trusted: bool,
-    /// The main file's name in `files`, and its real one.
+    /// The main file's name in `files`, and the name that its author gave it.
     pub renamed: Option<(String, String)>,
     pub layout: Layout,
     pub plan: BuildPlan,
@@ -63,29 +65,29 @@ pub struct Source {
     pub reading: Option<Reading>,
 }
 
-/// What each file of a program of several is for. All names are those in `Source::files`.
+/// What each file is for, in a program of several files. All names are those in `Source::files`.
 #[derive(Debug, Clone, Default, Hash, Serialize, Deserialize)]
 pub struct Layout {
     /// The file with the main function.
     pub start: Option<String>,
-    /// Those that are handed to the compiler, unless their extensions tell.
+    /// The files that are handed to the compiler. If this is `None`, they are chosen by their extensions.
     pub compiled: Option<BTreeSet<String>>,
-    /// Left out if the program does not build with them.
+    /// Files that are left out if the program does not build with them.
     pub optional: BTreeSet<String>,
-    /// Not code of the author's, such as a Makefile or a library.
+    /// Files that are not the author's code, such as a Makefile or a library.
     pub support: BTreeSet<String>,
-    /// Laid over the program by its problem.
+    /// Files that the problem adds to the program, in place of any with the same name.
     pub given: BTreeSet<String>,
-    /// Where included or imported files are, each with its last `/`.
+    /// The folders to search for included or imported files, each with its trailing `/`.
     pub search_folders: Vec<String>,
     pub makefile: Option<String>,
     /// Set if only this target of the Makefile may build the program.
     pub make_target: Option<String>,
     /// A problem's archives and objects, for the linker.
     pub linked: Vec<String>,
-    /// It is built only to see that it compiles, and has no start.
+    /// The program is built only to see that it compiles, and needs no entry point.
     pub is_library: bool,
-    /// Set if the program must be started by this name, and not as a file.
+    /// The module's name, if the program must be started as a module (`python -m`) and not as a file.
     pub module: Option<String>,
     /// Jars and resources, and what each is called beside the compiled classes.
     pub class_path: BTreeMap<String, String>,
@@ -96,7 +98,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// By their names beside the compiled classes.
+    /// The program's jars, by the names that they have beside the compiled classes.
     pub fn jars(&self) -> impl Iterator<Item = &String> {
         self.class_path.values().filter(|name| name.ends_with(".jar"))
     }
@@ -135,7 +137,7 @@ impl Source {
         source
     }
 
-    /// With a course's flags and libraries.
+    /// The same source, to be built with a course's flags and libraries.
     pub fn built_as_in(mut self, course: &CourseBuild) -> Source {
         if course.changes_command() {
             self.plan.course = course.clone();
@@ -143,7 +145,8 @@ impl Source {
         self
     }
 
-    /// There is none if the language has only one standard.
+    /// The same source, to be built under its language's newest standard, or `None` if the
+    /// language has no `newest_values`.
     pub fn with_newest_standard(&self) -> Option<Source> {
         let plan = BuildPlan { uses_newest_standard: true, ..self.plan.clone() };
         (!self.language.newest_values.is_empty()).then(|| Source { plan, ..self.clone() })
@@ -179,7 +182,7 @@ impl Source {
         Source { renamed: Some((staged, name)), ..source }
     }
 
-    /// A lone file goes by the name that its author gave it, which a Makefile or a command expects.
+    /// Gives a lone file back the name that its author gave it, which a Makefile or a command expects.
     pub fn with_real_name(mut self) -> Source {
         if let Some((staged, real)) = self.renamed.take() {
             self.move_file(&staged, &real);
@@ -187,7 +190,7 @@ impl Source {
         self
     }
 
-    /// The author's only file of code, if there is no other.
+    /// The author's file of code, if there is exactly one.
     pub fn only_file(&self) -> Option<&String> {
         let is_code = |name: &&String| self.language.is_source(name) || self.language.is_companion(name);
         let mut own = self
@@ -225,12 +228,13 @@ impl Source {
         self.files.insert(name.into(), text.into());
     }
 
-    /// Covers the text and the language, but not the toolchain.
+    /// A digest of the files, their language and how they are built. It does not cover the toolchain.
     pub fn digest(&self) -> Digest {
         Digest::of(&(&self.language.id, &self.files, &self.entry, &self.layout, &self.plan))
     }
 
-    /// The same for the same text, in every release.
+    /// A short hash of the author's files, which stays the same for the same text in every
+    /// release of `grade`.
     pub fn fingerprint(&self) -> String {
         let texts: Vec<&[u8]> = self.named_files().map(|(_, bytes)| bytes.trim_ascii()).collect();
         Digest::of_bytes(&texts.join(&0)).to_string()[..16].into()
@@ -241,7 +245,8 @@ impl Source {
     }
 }
 
-/// A fixed name keeps odd characters from the compiler, and `random.py` from hiding the module.
+/// The name under which a lone file is staged. A fixed name keeps odd characters away from the compiler, and
+/// stops a student's `random.py` from hiding Python's own `random`.
 pub fn lone_file_name(language: &Language, name: &str, bytes: &[u8]) -> String {
     let public_type = (language.entry == EntryKind::JavaClass).then(|| java::public_type(bytes)).flatten();
     let stem = public_type.unwrap_or_else(|| "Main".into());

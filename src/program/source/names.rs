@@ -9,7 +9,7 @@ static COPY_SUFFIX: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?:-\d|-[0-9a-f-]{36}| ?\(\d+\))(\.\w+)$").expect("it is valid"));
 const TEST_WORDS: [&str; 7] = ["test", "tests", "tester", "testing", "spec", "conftest", "unittest"];
 
-/// With its last `/`, or empty at the top.
+/// The folder part of a path, with its trailing `/`. It is empty for a file at the top of the hand-in.
 pub fn folder_of(path: &str) -> &str {
     &path[..path.rfind('/').map_or(0, |at| at + 1)]
 }
@@ -18,12 +18,12 @@ pub fn file_of(path: &str) -> &str {
     &path[folder_of(path).len()..]
 }
 
-/// With no extension, and no mark of a copy.
+/// The file's name without its extension, and without a copy's suffix such as ` (1)`.
 pub fn stem_of(path: &str) -> String {
     COPY_SUFFIX.replace(file_of(path), "$1").split('.').next().unwrap_or_default().into()
 }
 
-/// There is none if it climbs above the top.
+/// The path that `relative` leads to from `folder`, or `None` if it is absolute or leaves the hand-in.
 pub fn joined(folder: &str, relative: &str) -> Option<String> {
     let mut parts: Vec<&str> = Vec::new();
     for part in folder.split('/').chain(relative.split(['/', '\\'])) {
@@ -36,19 +36,20 @@ pub fn joined(folder: &str, relative: &str) -> Option<String> {
     Some(parts.join("/")).filter(|_| !relative.starts_with('/'))
 }
 
-/// The same for two names of one file: on Windows, or before and after a course system renamed it.
+/// The path in lower case and without a copy's suffix. Two names of one file then match, though Windows
+/// ignores case and a course system renames files.
 pub fn loosely(path: &str) -> String {
     COPY_SUFFIX.replace(path, "$1").to_lowercase()
 }
 
-/// The steps up and down from one file's folder to another's.
+/// The number of steps up and down from one file's folder to another's.
 pub fn distance(from: &str, to: &str) -> usize {
     let [from, to] = [from, to].map(|path| Vec::from_iter(folder_of(path).split_terminator('/')));
     let shared = from.iter().zip(&to).take_while(|(one, other)| one == other).count();
     from.len() + to.len() - 2 * shared
 }
 
-/// The deepest folder that holds them all.
+/// The deepest folder that holds all of `paths`.
 pub fn common_folder<'a>(mut paths: impl Iterator<Item = &'a str>) -> &'a str {
     let mut common = folder_of(paths.next().unwrap_or_default());
     for path in paths {
@@ -72,8 +73,8 @@ pub fn is_called_test(path: &str) -> bool {
     crate::text::words(file_of(path)).iter().any(|word| TEST_WORDS.contains(&word.as_str()))
 }
 
-/// Which problem a path is named after. `names` has each problem's own. The file's name counts
-/// before its folders'. Of `snakes` and `snakes-hard`, the longer wins.
+/// The index of the problem that a path is named after. `names` has a list of names for each problem. The
+/// file's name is tried before its folders' names. If both `snakes` and `snakes-hard` fit, the longer wins.
 pub fn problem_named_in(path: &str, names: &[&[String]]) -> Option<usize> {
     path.rsplit('/').find_map(|part| {
         let words = words_and_numbers(part.split('.').next()?);
@@ -93,7 +94,7 @@ pub fn problem_named_in(path: &str, names: &[&[String]]) -> Option<usize> {
     })?
 }
 
-/// `SumOf_Ex01` has `sum`, `of` and `ex1`.
+/// Splits a name into words, without leading zeros: `SumOf_Ex01` gives `sum`, `of` and `ex1`.
 fn words_and_numbers(name: &str) -> Vec<String> {
     static NEW_WORD: LazyLock<Regex> =
         LazyLock::new(|| Regex::new("([a-z0-9])([A-Z][a-z])").expect("it is valid"));

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 impl Source {
-    /// The problem's files replace those of the same name.
+    /// Adds a problem's files, which replace any of the submission's files with the same name.
     pub fn add(&mut self, files: &[(String, PathBuf)], constants: &BTreeMap<String, String>) -> Result<()> {
         let mut added = BTreeMap::new();
         for (name, path) in files {
@@ -23,7 +23,8 @@ impl Source {
             self.name_lone_file_for(&added[driver], &included);
             (self.layout.start, self.layout.module) = (Some(driver.clone()), None);
         }
-        // The author's Makefile knows nothing of the added sources, unless the course asks for one.
+        // The author's Makefile knows nothing of the added sources, so it is ignored unless
+        // the course requires it.
         if !sources.is_empty() && self.layout.make_target.is_none() {
             self.layout.makefile = None;
         }

@@ -1,4 +1,4 @@
-//! Which of a source's files are compiled, and at which one it starts.
+//! Which of a source's files are compiled, and at which file the program starts.
 
 use super::Source;
 use super::names::is_called_main;
@@ -15,7 +15,7 @@ pub fn compiled_files(source: &Source) -> Vec<&String> {
     [own, companions, all().collect()].into_iter().find(|files| !files.is_empty()).unwrap_or_default()
 }
 
-/// The error is the program's fault, in words.
+/// The file at which the program starts. If that is unclear, the error is a message for the author.
 pub fn main_file(source: &Source) -> Result<String, Message> {
     let files = compiled_files(source);
     let only =

@@ -7,18 +7,20 @@ use std::collections::{BTreeMap, VecDeque};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-/// A large installation is only looked at near its top, which installing anything changes.
+/// Only about this many entries near the top of a library folder are checked for changes.
+/// Installing anything changes the top.
 const MAX_STAMPS: usize = 3000;
 
 #[derive(Debug, Default)]
 pub struct Libraries {
-    /// To show in the sandbox.
+    /// The library folders to show in the sandbox.
     pub folders: Vec<PathBuf>,
     pub variables: BTreeMap<String, String>,
 }
 
 impl Language {
-    /// The folders that the user's variables name.
+    /// The folders that the user's environment variables, such as `PYTHONPATH`, name. Each
+    /// comes with its variable.
     pub fn search_path(&self) -> impl Iterator<Item = (&str, PathBuf)> {
         self.search_paths.iter().flat_map(|variable| {
             let value = std::env::var_os(variable).unwrap_or_default();
@@ -29,7 +31,8 @@ impl Language {
 }
 
 impl Libraries {
-    /// `lister` is the row's `list_libraries` command. `may_show` is asked of each of the user's folders.
+    /// `lister` is the language's `list_libraries` command. `may_show` says whether a run
+    /// may see a folder of the user's.
     pub fn find(language: &Language, lister: &[String], may_show: &dyn Fn(&Path) -> bool) -> Libraries {
         let mut libraries = Libraries::default();
         for (variable, folder) in language.search_path().filter(|(_, folder)| may_show(folder)) {
@@ -48,7 +51,7 @@ impl Libraries {
         libraries
     }
 
-    /// Changes when a library is installed, removed or edited.
+    /// A digest that changes when a library is installed, removed or edited.
     pub fn stamp<'a>(&self, rows: impl Iterator<Item = &'a Language>) -> Digest {
         let of_rows = rows.flat_map(|row| &row.libraries).map(PathBuf::from);
         let folders = self.folders.iter().cloned().chain(of_rows);
@@ -56,13 +59,14 @@ impl Libraries {
     }
 }
 
-/// Breadth first, so that the limit leaves out only the deepest files.
+/// A digest of the names, sizes and change times beneath a folder. The walk is breadth first, so that
+/// `MAX_STAMPS` leaves out only the deepest files.
 fn stamp_of(root: &Path) -> Digest {
     let (mut stamps, mut pending) = (Vec::new(), VecDeque::from([root.to_owned()]));
     while let Some(folder) = pending.pop_front().filter(|_| stamps.len() < MAX_STAMPS) {
         let mut entries =
             Vec::from_iter(folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
-        // Python writes these whenever it imports.
+        // Python writes to `__pycache__` when it imports, though the library has not changed.
         entries.retain(|path| !path.ends_with("__pycache__"));
         entries.sort();
         for path in entries {

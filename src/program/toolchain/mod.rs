@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// Wrappers that stand before a compiler on `PATH` and need the home folder.
+/// Wrappers that stand before a compiler on `PATH`. They need the home folder, so they are passed over.
 const COMPILER_CACHES: [&str; 3] = ["ccache", "sccache", "distcc"];
 
 pub const COMPILE_LIMITS: ResourceLimits = ResourceLimits {
@@ -31,7 +31,7 @@ pub const COMPILE_LIMITS: ResourceLimits = ResourceLimits {
 pub struct Toolchain {
     pub language: Arc<Language>,
     pub plan: BuildPlan,
-    /// Changes when a tool, a library, the row or the plan does.
+    /// A digest that changes when a tool, a library, the language's row or the plan changes.
     pub fingerprint: Digest,
     tools: BTreeMap<String, PathBuf>,
     visible: Vec<PathBuf>,
@@ -39,7 +39,7 @@ pub struct Toolchain {
     libraries: Libraries,
 }
 
-/// The words that a placeholder stands for.
+/// Each placeholder's name, with the words that it stands for.
 pub type Placeholders<'a> = [(&'a str, Vec<String>)];
 
 impl Language {
@@ -49,7 +49,7 @@ impl Language {
 }
 
 impl Toolchain {
-    /// `command` names one more tool to show, if it is installed.
+    /// `command` names one more tool to show in the sandbox, if that tool is installed.
     pub fn find(language: &Arc<Language>, plan: &BuildPlan, command: Option<&str>) -> Result<Toolchain> {
         let extra = command.map(|name| (format!("command {name}"), Tool::optional(name)));
         let mut tools = BTreeMap::new();
@@ -80,7 +80,7 @@ impl Toolchain {
         let jars = plan.jars(language);
         let exposed = language.expose.iter().chain(&jars).flat_map(|pattern| matching(pattern));
         let visible = prefixes.chain(exposed).collect();
-        // Of two conda environments, the compiler's is taken.
+        // If the tools lie in several conda environments, the compiler's environment is taken.
         let is_compiler = |key: &String| {
             language.compile.as_ref().is_some_and(|command| command.starts_with(&format!("{{{key}}}")))
         };
@@ -116,7 +116,7 @@ impl Toolchain {
         self.tools.iter().map(|(key, path)| (&**key, vec![path.display().to_string()])).collect()
     }
 
-    /// The same toolchain as on another machine, where each tool is found on `PATH`.
+    /// This toolchain with bare names for its tools, for another machine that will find them on `PATH`.
     pub fn anywhere(&self) -> Toolchain {
         let language = &self.language;
         let tools =
@@ -169,7 +169,7 @@ impl Toolchain {
         command.env.extend(
             self.plan.environment(&self.language).into_iter().map(|(name, text)| (name, fill(&text, &known))),
         );
-        // Conda's wrapper scripts find their own installation through this.
+        // Conda's wrapper scripts find their own installation through `CONDA_PREFIX`.
         let conda =
             self.conda_prefix.iter().map(|prefix| ("CONDA_PREFIX".into(), prefix.display().to_string()));
         command.env.extend(conda);
@@ -214,8 +214,8 @@ fn fill(text: &str, values: &Placeholders) -> String {
         .fold(text.to_owned(), |text, (key, words)| text.replace(&format!("{{{key}}}"), &words.join(" ")))
 }
 
-/// Sizes for runtimes that must be told. The heap leaves room for the runtime's own memory, so that
-/// uncollected garbage cannot take a program over the limit.
+/// The heap and stack sizes, for runtimes that must be told them. The heap leaves room for the runtime's own
+/// memory, so that uncollected garbage cannot take a program over the limit.
 fn sizes(memory: u64) -> Vec<(&'static str, Vec<String>)> {
     let total = memory / MB;
     let heap = total.saturating_sub(64 + total / 32).max(total / 4).max(8);
@@ -240,7 +240,7 @@ fn find_tool(tool: &Tool, found: &BTreeMap<String, PathBuf>) -> Result<PathBuf, 
         path.canonicalize().is_ok_and(|real| !COMPILER_CACHES.iter().any(|name| real.ends_with(name)))
     };
     let mut cause = message!("toolchain-not-on-path", names = tool.find.join("` or `"));
-    // A shim can be there for a version that is not selected, with a working tool after it.
+    // A version manager's shim fails if its version is not selected, so later tools on `PATH` are tried too.
     for candidate in beside.chain(on_path).filter(is_real) {
         match locate(tool, &candidate) {
             Ok(path) if virtual_environment(&path).is_some() => return Ok(with_real_folder(&path)),
@@ -260,7 +260,8 @@ fn locate(tool: &Tool, candidate: &Path) -> Result<PathBuf, String> {
     Ok(if path.is_file() { path } else { candidate.into() })
 }
 
-/// Follows links as far as the real folder, but not within it: `clang++` needs its own name.
+/// Follows links as far as the tool's real folder, but not within that folder. `clang++` is a link to
+/// `clang`, and must be called by its own name.
 fn past_links(mut path: PathBuf) -> PathBuf {
     let Ok(real) = path.canonicalize() else { return path };
     while let (Some(folder), Some(name)) =
@@ -288,8 +289,8 @@ fn with_real_folder(path: &Path) -> PathBuf {
     folder.zip(path.file_name()).map_or(path.into(), |(folder, name)| folder.join(name))
 }
 
-/// What must be seen of a Python virtual environment, and of the installation that its links lead
-/// to. Its own folder may be a project's, with anything else in it.
+/// The parts of a Python virtual environment that the sandbox must show, and the installation that its links
+/// lead to. The environment's whole folder is not shown, since it may also hold a project's other files.
 fn virtual_environment(python: &Path) -> Option<Vec<PathBuf>> {
     const MAX_LINKS: usize = 40;
     let root = python.parent()?.parent()?;
@@ -303,7 +304,7 @@ fn virtual_environment(python: &Path) -> Option<Vec<PathBuf>> {
     Some(bases.chain(["bin", "lib", "lib64", "pyvenv.cfg"].map(|name| root.join(name))).collect())
 }
 
-/// The paths that a pattern names. It may end in `*`.
+/// The paths that match a pattern, which may end in `*`.
 fn matching(pattern: &str) -> Vec<PathBuf> {
     let Some(start) = pattern.strip_suffix('*') else { return vec![pattern.into()] };
     let entries = Path::new(start).parent().and_then(|folder| folder.read_dir().ok());

@@ -7,7 +7,7 @@ import java.util.*;
 public class LineSampler {
     static final int MILLISECONDS = 2500, MILLISECONDS_A_SAMPLE = 8;
 
-    /** The arguments are the class path, the main class, and the program's own. */
+    /** The arguments are the class path, the main class, and then the program's own arguments. */
     public static void main(String[] words) throws Exception {
         List<URL> classPath = new ArrayList<>();
         for (String entry : words[0].split(":")) classPath.add(new File(entry).toURI().toURL());

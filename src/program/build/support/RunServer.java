@@ -48,7 +48,7 @@ public class RunServer {
 
     static class Exit extends Error {}
 
-    /** One run. It is the program's standard output, which takes nothing once the run has ended. */
+    /** One run. It is also the program's standard output, and ignores writes once the run has ended. */
     static class Run extends OutputStream implements Runnable {
         final ByteArrayOutputStream output = new ByteArrayOutputStream();
         final String mainClass;
@@ -85,7 +85,7 @@ public class RunServer {
             }
         }
 
-        /** Like a JVM, it waits for every thread that is no daemon. */
+        /** Runs the program and, like a JVM, waits for every thread that is not a daemon. */
         void finish() throws InterruptedException {
             Thread server = Thread.currentThread();
             Thread next = new Thread(this, "main");
@@ -127,7 +127,7 @@ public class RunServer {
     /** Adds this class to a class file's constant pool, and points each call of System.exit at it. */
     static byte[] withOurExit(byte[] bytes) throws IOException {
         final int UTF8 = 1, LONG = 5, DOUBLE = 6, CLASS = 7, METHOD = 10, COUNT_AT = 8;
-        // The bytes that follow each kind of entry's tag.
+        // How many bytes follow the tag, for each kind of entry in the constant pool.
         final int[] SIZES = {0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
         ByteBuffer file = ByteBuffer.wrap(bytes);
         int count = file.getChar(COUNT_AT), end = COUNT_AT + 2;

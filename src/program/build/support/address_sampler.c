@@ -1,5 +1,5 @@
-/* Loaded into a native program. For a short time it prints to stderr, every few milliseconds, the
- * addresses of the innermost calls that lie in the executable. */
+/* A profiler that is preloaded into a native program. For a short time it prints to stderr, every few
+ * milliseconds, the addresses of the innermost calls that lie in the executable. */
 #define _GNU_SOURCE
 #include <execinfo.h>
 #include <link.h>
@@ -14,7 +14,7 @@ enum { INTERRUPTED_FRAME = 2 };
 
 static size_t base, start, end;
 
-/* The executable is listed first. */
+/* Finds where the executable's code lies. The executable is the first object listed, so this stops there. */
 static int find_code(struct dl_phdr_info *object, size_t size, void *unused) {
     base = object->dlpi_addr;
     for (int at = 0; at < object->dlpi_phnum; at++) {
@@ -44,7 +44,7 @@ static void sample(int signal) {
 }
 
 __attribute__((constructor)) static void begin(void) {
-    /* The first call loads the unwinder, which a signal handler must not do. */
+    /* The first call of `backtrace` loads the unwinder, which a signal handler must not do. */
     void *frame;
     backtrace(&frame, 1);
     dl_iterate_phdr(find_code, NULL);

@@ -1,6 +1,6 @@
 /* Finds memory that a program can no longer reach when it ends. LeakSanitizer does that by tracing the
    process, which the sandbox forbids, so this asks AddressSanitizer's allocator instead.
-   It is C89 and C++, and includes no header, so that it builds under any course's flags. */
+   This file is valid C89 and C++, and includes no header, so that it builds under any course's flags. */
 #ifdef __linux__
 #ifdef __cplusplus
 extern "C" {
@@ -26,7 +26,7 @@ void grade_exit(int) __asm__("exit");
 extern char __executable_start[], __etext[], __data_start[], _end[];
 extern void *__libc_stack_end;
 
-/* One object, so that the search for pointers can step over it. */
+/* All our records are in one object, so that the search for pointers can step over them. */
 static struct {
     char *blocks[MAX_BLOCKS];
     unsigned pending[MAX_BLOCKS];
@@ -73,7 +73,7 @@ UNCHECKED static void check(char *stack) {
         int is_new = !heap.live || heap.blocks[heap.live - 1] != heap.blocks[at];
         if (is_new && __sanitizer_get_ownership(heap.blocks[at])) heap.blocks[heap.live++] = heap.blocks[at];
     }
-    /* What a library allocated is its own business. */
+    /* A block that a library allocated is never counted as the program's leak. */
     for (at = 0; at < heap.live; at++) {
         void *frames[2];
         int thread;
@@ -95,8 +95,9 @@ UNCHECKED static void check(char *stack) {
     }
 }
 
-/* The program's own calls of `exit` come here. In C, what only a local variable holds is then lost, as it is when main
-   returns. In C++ its destructor would have freed it. A second thread's stack has no known end, so it is let off. */
+/* The program's own calls of `exit` come here. In C, a block that only a local variable points to is a leak,
+   as it is when main returns. In C++ it is not, since `exit` skips the destructor that would free it.
+   An `exit` from a second thread is not checked, because the end of that thread's stack is not known. */
 UNCHECKED void grade_exit(int status) {
     char *stack = (char *)__builtin_frame_address(0);
     int is_main_thread = (Size)((char *)__libc_stack_end - stack) < (Size)1 << 26;

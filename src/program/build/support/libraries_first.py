@@ -1,4 +1,7 @@
-"""Is imported as `sitecustomize`. The working folder is searched for modules last, so that no file there stands in for a tool."""
+"""Makes Python search the working folder for modules last, so that no file there stands in for a tool.
+
+Python imports this file at start-up, as `sitecustomize`.
+"""
 
 import os
 import sys

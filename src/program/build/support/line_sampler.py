@@ -1,6 +1,6 @@
 """Runs a Python program for a short time, and prints to stderr which line each moment went to.
 
-A timer's signal is handled only at some lines, so each line is timed instead.
+Python handles a timer's signal only at some lines, which would skew samples, so each line is timed instead.
 """
 
 import os

@@ -1,4 +1,4 @@
-/* GCC 14 and Clang 16 made errors of these warnings. Courses still teach the C that earns them. */
+/* GCC 14 and Clang 16 made errors of these warnings. Courses still teach C that triggers them. */
 #if defined(__clang__) || __GNUC__ >= 14
 #pragma GCC diagnostic warning "-Wimplicit-function-declaration"
 #pragma GCC diagnostic warning "-Wimplicit-int"

@@ -1,7 +1,8 @@
 """Runs a Python program on one input after another, each in a fork of this interpreter.
 
-It first writes one byte. A request is two lengths, the arguments with a zero byte after each, and the
-input. A reply is the exit status, a length and the output. Numbers are four bytes, big-endian.
+The server writes one byte when it is ready. A request is the arguments' length, the input's length, the
+arguments with a zero byte after each, and the input. A reply is the exit status, the output's length and
+the output. Numbers are four bytes, big-endian.
 """
 
 import atexit
@@ -38,7 +39,7 @@ def refill(descriptor: int, content: bytes) -> None:
 
 
 def run(code: types.CodeType) -> int:
-    """Does what the interpreter does with a program, but for tearing itself down."""
+    """Runs the program as the interpreter would, but skips the interpreter's own teardown."""
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     module.__dict__.update(__file__=code.co_filename, __builtins__=builtins)
     status = 0
@@ -64,7 +65,7 @@ def serve(path: str) -> None:
     with open(path, "rb") as source:
         code = compile(source.read(), path, "exec", dont_inherit=True)
     import_ahead(code, sys.path[0])
-    # A collection in a fork would otherwise copy every page.
+    # A garbage collection in a forked child would otherwise touch, and so copy, every page of memory.
     getattr(gc, "freeze", gc.collect)()
     reply = b"r"
     while True:

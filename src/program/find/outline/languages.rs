@@ -9,7 +9,8 @@ const C_TEST_HEADERS: &str =
     "gtest gmock catch catch2 catch_amalgamated doctest cunit unity criterion cmocka acutest munit";
 const JAVA_TEST_PACKAGES: [&str; 3] = ["org.junit", "junit.", "org.testng"];
 const JAVASCRIPT_TEST_MODULES: [&str; 6] = ["node:test", "@jest/globals", "mocha", "chai", "vitest", "ava"];
-/// Standard modules that people also call their own files. Such a file in another folder is not meant.
+/// Standard modules whose names people also give to their own files. An import of one of these finds a file
+/// of the hand-in only in the importer's own folder.
 const PYTHON_MODULES: &str = "abc array ast bisect calendar code collections copy csv datetime decimal enum fractions \
     functools heapq io itertools json logging math numbers operator os parser pathlib platform queue random re \
     select statistics string struct sys test threading time token turtle types typing unittest";
@@ -84,7 +85,7 @@ impl Outline {
     }
 
     pub(super) fn fill_from_java(&mut self, syntax: &Syntax) {
-        // The JDK's classes and the file's own are in no other file.
+        // The JDK's classes and the file's own classes need not be looked for in other files.
         let (mut folders, mut not_wanted) = (vec![String::new()], BTreeSet::new());
         for syntax::Import { path, .. } in &syntax.imports {
             if path.starts_with("java.") || path.starts_with("javax.") {
@@ -138,7 +139,7 @@ impl Outline {
             || syntax.calls.iter().any(|call| call.position.is_at_top() && !call.position.is_in_decorator);
         for syntax::Import { path, names, .. } in &syntax.imports {
             self.add_python_module(path);
-            // What is taken from a package may be a module too.
+            // In `from package import name`, the name may be a module too.
             let dot = if path.ends_with('.') { "" } else { "." };
             for name in names {
                 self.add_python_module(&format!("{path}{dot}{name}"));

@@ -11,39 +11,40 @@ use std::collections::BTreeSet;
 const INPUT_WORDS: &str = "scanf cin getchar fgets gets getline fscanf input raw_input stdin Scanner \
     BufferedReader readline readFileSync read_line ReadLine readLine";
 
-/// Less certain signs, such as `open(0)`.
+/// Less certain signs that a program reads its input, such as `open(0)`.
 const OTHER_INPUT_WORDS: &str = "open fileinput read fread getc fgetc getchar_unlocked scanf_s ifstream wcin \
     InputStreamReader StreamTokenizer DataInputStream console Console process argv exec eval";
 
 #[derive(Debug, Default)]
 pub struct Outline {
-    /// It has a main function, or statements that run when it is loaded.
+    /// The file has a main function, or statements that run when it is loaded.
     pub starts: bool,
-    /// No other file can use it: two main functions do not link.
+    /// No other file can use this file's definitions, since two main functions do not link.
     pub stands_alone: bool,
     pub imports: Vec<Import>,
     pub defines: Vec<Definition>,
     /// Names that another file may define.
     pub uses: BTreeSet<String>,
-    /// Files beside it that may define them.
+    /// Nearby files that may define the names in `uses`.
     pub likely_neighbours: Vec<String>,
     pub uses_test_framework: bool,
     /// A Python file that imports from its own package must be run as a module.
     pub has_relative_import: bool,
-    /// All its identifiers.
+    /// All the identifiers in the file.
     words: BTreeSet<String>,
 }
 
 #[derive(Debug)]
 pub struct Definition {
     pub name: String,
-    /// Two files with the same one cannot be built together. It is empty if that is not known.
+    /// Two files that define the same signature cannot be built together. The signature is empty if it is not
+    /// known whether two definitions would clash.
     pub signature: String,
 }
 
 #[derive(Debug)]
 pub struct Import {
-    /// What the file may be called. The first that exists is meant.
+    /// The paths that the imported file may have, the preferred one first.
     pub paths: Vec<String>,
     pub lookup: Lookup,
 }

@@ -1,4 +1,4 @@
-//! Languages with no grammar here: patterns on the text, with its comments taken out.
+//! Outlines a source in a language that has no grammar here, by matching patterns outside its comments.
 
 use super::{Definition, Import, Lookup, Outline};
 use crate::program::language::Language;

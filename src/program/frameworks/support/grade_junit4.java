@@ -35,7 +35,8 @@ final class grade_junit4 extends org.junit.runner.notification.RunListener imple
             remaining.clear();
             plan(org.junit.runner.Request.aClass(owner).getRunner().getDescription());
             java.util.List<String> ids = new java.util.ArrayList<>(remaining.keySet());
-            // With parameters, JUnit goes through every method for each in turn. A method's parts must end together.
+            // JUnit runs every method for one parameter before the next parameter. A method's parts must end
+            // together, so each method is run by itself.
             if (remaining.values().stream().anyMatch(parts -> parts > 1)) for (String id : ids) runOnly(owner, java.util.Collections.singletonList(id));
             else if (!ids.isEmpty()) runOnly(owner, ids);
         }

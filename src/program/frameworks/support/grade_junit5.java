@@ -17,7 +17,7 @@ final class grade_junit5 implements grade_tests.Driver, TestExecutionListener {
     /** The method that is running, whose repetitions and dynamic tests are its parts. */
     private TestIdentifier method;
 
-    /** It is null for anything but a method. */
+    /** The id of a test method, or null if the source is not a method. */
     private static String idOf(TestSource source) {
         if (!(source instanceof MethodSource)) return null;
         MethodSource own = (MethodSource) source;

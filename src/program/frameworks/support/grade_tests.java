@@ -51,7 +51,7 @@ final class grade_tests {
         return !leftOut.contains(id);
     }
 
-    /** It may be called early, so that a hang while a class is set up has a test to cost. */
+    /** Reports a test's start, perhaps before its class's set-up, so that a hang there fails this test. */
     void start(String id) {
         String owner = id.substring(0, id.indexOf('#')), method = id.substring(owner.length() + 1).replaceFirst("\\(.*", "");
         
@@ -78,7 +78,7 @@ final class grade_tests {
         running = null;
     }
 
-    /** For a test that never started. `cause` is null if it was skipped. */
+    /** Reports the result of a test that never started. `cause` is null if the test was skipped. */
     void settle(String id, Throwable cause) {
         if (!isWanted(id)) return;
         start(id);

@@ -19,7 +19,7 @@ static ssize_t plain_write(int descriptor, const void *bytes, size_t count) {
     return writev(descriptor, &whole, 1);
 }
 
-/* Returns the length of the line, and keeps its start. */
+/* Reads one line from the judge. Returns its length, and keeps as much as fits in `start`. */
 static size_t read_line(char *start, size_t room) {
     size_t count = 0;
     for (char letter; read(channel, &letter, 1) == 1 && letter != '\n'; count++)
@@ -51,7 +51,7 @@ static int take_ending(const char *ending) {
     return 1;
 }
 
-/* A test's last words may come before its result, if they end with no line break. */
+/* A test's output may precede its result on the same line, if that output ends with no line break. */
 static void end_test(void) {
     const char *ending = take_ending("ok") ? "\"passed\"" : take_ending("FAILED") ? "{\"failed\":\"\"}" : "\"skipped\"";
     if (!strncmp(line, "ignored", 7) && strcmp(ending, "{\"failed\":\"\"}")) ending = "\"skipped\"";

@@ -37,7 +37,7 @@ def file_of(function: Any) -> str:
 
 
 def connect() -> tuple[Callable[[str, Any], None], set[str]]:
-    """Takes over standard input. Gives the way to report, and the tests to leave out."""
+    """Takes over standard input. Gives a function that sends a report, and the tests to leave out."""
     channel = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     lines, write, dumps, own_process = open(channel, "rb", closefd=False), os.write, json.dumps, os.getpid()  # noqa: SIM115 - open to the end
@@ -61,7 +61,7 @@ def connect() -> tuple[Callable[[str, Any], None], set[str]]:
 
 
 class Imports:
-    """Notes what the tests and the program ask for. It answers nothing itself."""
+    """An import hook that notes the modules that the tests and the program ask for. It loads none itself."""
 
     PASSED_THROUGH = ("importlib", "pkgutil", "runpy", "mock.py", "outcomes.py")
 
@@ -175,7 +175,7 @@ class Reporter:
         self.fault: Any = None
 
     def id_for(self, name: str, function: Any) -> str | None:
-        """There is none for a test that is not to run. A student's own test can come in through `import *`."""
+        """Gives None for a test that is left out, or is a student's own, brought in by `import *`."""
         name = name.replace("\n", " ").encode(errors="replace").decode()
         self.counts[name] = self.counts.get(name, 0) + 1
         unique = name if self.counts[name] == 1 else f"{name}#{self.counts[name]}"
@@ -211,14 +211,14 @@ class Reporter:
 def enter_folder() -> None:
     """The framework is loaded by now, so no file of the program can stand in for a part of it."""
     sys.path[:0] = [HERE.rstrip(os.sep), *(HERE + folder for folder in SETTINGS["folders"] if folder)]
-    # The program may be called like a module that the framework has loaded.
+    # The program may have the same name as a module that the framework has loaded.
     top = (SETTINGS["module"] or "").partition(".")[0]
     if top and is_among_files(top):
         sys.modules.pop(top, None)
 
 
 def run_pytest(pytest: Any, reporter: Reporter) -> None:
-    printed, sys.stdout = sys.stdout, open(os.devnull, "w")  # noqa: SIM115 - pytest's own words go there to the end
+    printed, sys.stdout = sys.stdout, open(os.devnull, "w")  # noqa: SIM115 - takes pytest's output to the end
     ids: dict[str, tuple[str, Any]] = {}
 
     class Plugin:
@@ -313,7 +313,7 @@ def run_unittest(reporter: Reporter) -> None:
         addUnexpectedSuccess = addSkip
 
     class Suite(unittest.TestSuite):
-        """A test's step begins before its class is set up, so that a hang there has a test to cost."""
+        """Reports a test's start before its class is set up, so that a hang in the set-up fails that test."""
 
         _cleanup = False
 
@@ -327,7 +327,7 @@ def run_unittest(reporter: Reporter) -> None:
                 reporter.end()
 
     result, loader = Result(), unittest.TestLoader()
-    # A file may call it with no guard.
+    # A test file may call `unittest.main()` with no `if __name__ == "__main__"` guard.
     vars(unittest)["main"] = lambda *_, **__: None
     enter_folder()
     folder, _, file = FILE.rpartition("/")
