@@ -27,7 +27,7 @@ impl Judge {
         name: &str,
     ) -> Result<Program> {
         let build = |source: Source| match (self.build_whole(spec, &source)?, source.with_newest_standard()) {
-            // It may have been converted from an ICPC package.
+            // The program may come from an ICPC package, whose tools build with the newest standard.
             (BuildResult::Rejected(_), Some(newest)) => self.builder.build(&newest),
             (built, _) => Ok(built),
         };
@@ -70,8 +70,9 @@ impl Judge {
         kinds::of(spec).build(self, spec, source, &course)
     }
 
-    /// Builds a source that is a whole program. The ICPC formats' own tools build with the newest standard. An older compiler lacks that, and
-    /// an older program may not fit it.
+    /// Builds a source that is a whole program. The ICPC formats' own tools use the language's newest
+    /// standard, so their problems try that first. The usual standard is the fallback, since an old compiler
+    /// may lack the newest one, and an old program may not compile under it.
     pub(super) fn build_whole(&self, spec: &JudgingSpec, source: &Source) -> Result<BuildResult> {
         let newest = source.with_newest_standard().filter(|_| spec.prefers_newest_standard);
         let Some(newest) = newest else { return self.builder.build(source) };
@@ -84,7 +85,7 @@ impl Judge {
         }
     }
 
-    /// The oldest later standard under which a rejected source compiles.
+    /// The oldest of the language's newer standards under which a rejected source compiles.
     pub(super) fn newer_standard_for(&self, spec: &JudgingSpec, source: &Source) -> Option<Arc<Language>> {
         // A course's flags name the standard themselves.
         spec.course_build(&source.language, false).is_none_or(|build| build.flags.is_none()).then_some(())?;
@@ -112,7 +113,8 @@ pub fn does_not_compile(name: &str, said: Message) -> Message {
     )
 }
 
-/// The inner error is the submission's fault, in words.
+/// Adds the problem's files to a source, and decides whether a Makefile builds it. The inner error is a fault
+/// of the submission, which is reported as a compile error.
 fn with_problem_files(
     spec: &JudgingSpec,
     source: &Source,

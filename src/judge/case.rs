@@ -11,12 +11,13 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 
-/// The cache and the cluster see only the test and its parts, whatever its kind.
+/// A test and its data. Every kind of test has this form, so the cache and the cluster need not know the
+/// kinds.
 #[derive(Clone)]
 pub struct TestCase {
     pub test: Test,
     parts: BTreeMap<Part, Content>,
-    /// Large files stay on disk, where someone may change them under us.
+    /// A stamp of each part that is a file on disk, to notice if someone changes the file during a run.
     stamps: Vec<(PathBuf, Option<Stamp>)>,
     digest: OnceLock<Result<Digest>>,
 }
@@ -48,7 +49,7 @@ impl TestCase {
         TestCase { test, parts, stamps, digest: OnceLock::new() }
     }
 
-    /// It also takes the test's files.
+    /// A case with this input and answer, and with the files that `test` names for the working folder.
     pub fn new(test: Test, input: Content, answer: Content) -> TestCase {
         let files = test
             .origin
@@ -67,7 +68,8 @@ impl TestCase {
         self.parts.get(&Part::Input).unwrap_or(&NOTHING)
     }
 
-    /// `input` ends with a line break wherever one is optional, since validators and checkers expect it.
+    /// The input without the last line break that we added. Where that break is optional, `input()` always
+    /// has it, since validators and checkers expect it.
     pub fn input_as_written(&self) -> Result<Content> {
         if !self.test.newline_is_optional {
             return Ok(self.input().clone());
@@ -87,7 +89,8 @@ impl TestCase {
         })
     }
 
-    /// An answer that was saved in a code page has been turned into UTF-8. An output in that code page must be too.
+    /// Converts an output to UTF-8 from the code page in which the answer was saved, since the answer has
+    /// been converted too. An output that is already Unicode is left alone.
     pub fn read_like_answer(&self, output: &Content) -> Result<Content> {
         let Some(reading) = self.test.reading else { return Ok(output.clone()) };
         let bytes = output.read(u64::MAX).or_judge("read the output")?;
@@ -115,10 +118,11 @@ impl TestCase {
         ))
     }
 
-    /// Covers all of the test that a run or its checker can see.
+    /// A hash of everything in the test that a run or its checker can see.
     pub fn digest(&self) -> Result<Digest> {
         let compute = || {
-            // Every field is named, so a new one does not compile until it is given its side.
+            // Every field is named, so a new field does not compile until it is either hashed or ignored
+            // here.
             let Test {
                 kind,
                 args,

@@ -75,7 +75,8 @@ impl Defect {
         }
     }
 
-    /// The name of a crash is the program's to choose, so that name could spell out a secret input.
+    /// As `message`, but without the name of the crash. A program can choose that name, such as an
+    /// exception's, and could use it to spell out a secret input.
     pub fn message_for_secret_test(&self) -> Message {
         match self {
             Defect::OtherCrash(_) => message!("page-crashes"),
@@ -84,7 +85,7 @@ impl Defect {
     }
 }
 
-/// A line of one of the program's own files, which is given by its place among them.
+/// A line in one of the program's own files. `file` is an index into `Source::files`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SourceLine {
     pub file: usize,
@@ -107,18 +108,19 @@ pub enum Checked {
         said: String,
         place: Option<SourceLine>,
     },
-    /// It ended with a status of its own choice, and nothing was reported.
+    /// The program chose to exit with a failing status, and no check reported a fault.
     Exited {
         reason: CrashReason,
         said: String,
     },
     Passed,
-    /// It had to be stopped.
+    /// The run had to be stopped before the program ended.
     Unfinished,
 }
 
 impl Judge {
-    /// The inner error is the compiler's words.
+    /// Builds a source with its checks on, and gives a runner for it. The inner error is the compiler's
+    /// message.
     pub fn checked_runner<'a>(
         &'a self,
         prepared: &'a PreparedProblem,
@@ -127,7 +129,7 @@ impl Judge {
         finds_leaks: bool,
     ) -> Result<Result<TestRunner<'a>, Message>> {
         let checked = source.with_checks(finds_leaks);
-        // Checks cost memory.
+        // A program with checks on needs more memory than usual.
         let usual = prepared.limits_for(&source.language);
         let limits = LanguageLimits { time, cutoff: time, memory: usual.memory * 3 + 512 * MB, ..usual };
         Ok(match self.build(&prepared.problem.spec, &checked)? {
@@ -138,7 +140,7 @@ impl Judge {
 }
 
 impl TestRunner<'_> {
-    /// Call it on a runner from `Judge::checked_runner`.
+    /// Runs one test and says what the checks found. The runner must come from `Judge::checked_runner`.
     pub fn run_checked(&self, source: &Source, case: &TestCase) -> Result<Checked> {
         let outcome = self.observe(case)?;
         if !matches!(outcome.end, End::Exited(1..) | End::Signalled(_)) {
@@ -175,8 +177,8 @@ fn essence(line: &str) -> String {
     clip(words.split(" on address").next().unwrap_or_default().trim(), 200)
 }
 
-/// Python lists the innermost call last. The program can print any number as a line's, such as a part of a secret
-/// input, so only a line that has code is believed.
+/// The line of the innermost call in a stack trace. Python lists that call last, and others list it first. A
+/// program could print a part of a secret input as a line number, so only a line with code is believed.
 fn innermost_line(source: &Source, said: &str) -> Option<SourceLine> {
     let places = source.files.iter().enumerate().flat_map(|(file, (name, text))| {
         let name = regex_lite::escape(source.real_name(name));

@@ -24,11 +24,11 @@ pub trait Executor: Send + Sync {
     /// One judgement for each submission, in the submissions' order.
     fn judge_all(&self, submissions: &[Submission], progress: Progress) -> Result<Vec<Judgement>>;
 
-    /// Why nothing in this language can be judged, if that is so.
+    /// Fails, with the reason, if this executor cannot judge any program in the language.
     fn ensure_able(&self, language: &Arc<Language>) -> Result<()>;
 }
 
-/// What the submissions gain from sharing, and the order in which to start them.
+/// The build work that the submissions can share, and the order in which to start them.
 pub fn plan_batch(submissions: &[Submission]) -> (SharedBuildWork, Vec<usize>) {
     let is_batch =
         submissions.len() > 1 || submissions.iter().any(|submission| submission.options.reuses_results);
@@ -43,8 +43,8 @@ pub fn plan_batch(submissions: &[Submission]) -> (SharedBuildWork, Vec<usize>) {
 fn plan(batch: &[(&JudgingSpec, &Source)], is_batch: bool) -> (SharedBuildWork, Vec<usize>) {
     let demand = SharedBuildWork::of(batch.iter().map(|(_, source)| *source).filter(|_| is_batch));
     let (mut order, mut unmade) = (Vec::from_iter(0..batch.len()), demand.clone());
-    // A build that makes a shared header comes first. Tests can be spread over threads and a compile cannot, so long
-    // compiles must not come last.
+    // A build that makes a shared header comes first. Tests can be spread over threads and a compile cannot,
+    // so long compiles must not come last.
     order.sort_by_cached_key(|&at| {
         let (spec, source) = batch[at];
         let length = (source.language.is_compiled(), source.size() >> 12, spec.tests.len());
@@ -53,7 +53,8 @@ fn plan(batch: &[(&JudgingSpec, &Source)], is_batch: bool) -> (SharedBuildWork, 
     (demand, order)
 }
 
-/// Copies of one program are judged in one turn, so that the later ones find its build and its runs in the cache.
+/// Groups identical programs, to be judged one after another on one thread. The later copies then find the
+/// first one's build and runs in the cache.
 fn with_copies_together(submissions: &[Submission], order: Vec<usize>) -> Vec<Vec<usize>> {
     let (mut turns, mut turn_of) = (Vec::new(), HashMap::new());
     for at in order {
@@ -69,7 +70,8 @@ impl Executor for Judge {
     fn judge_all(&self, submissions: &[Submission], progress: Progress) -> Result<Vec<Judgement>> {
         let (demand, order) = plan_batch(submissions);
         self.builder.expect(&demand);
-        // Each thread stays with one submission, and helps with others' tests only at the end.
+        // Each thread judges one submission at a time. It helps with other threads' tests only when no
+        // submission is left to start.
         let next = AtomicUsize::new(0);
         let turns = with_copies_together(submissions, order);
         let work = |_| {
@@ -94,11 +96,11 @@ impl Executor for Judge {
 }
 
 impl Judge {
-    /// Makes the build that a batch will start with, which needs no test.
+    /// Builds the first program of a batch ahead of time, since building needs no test data.
     pub fn build_ahead(&self, batch: &[(&JudgingSpec, &Source)]) {
         let (demand, order) = plan(batch, true);
         self.builder.expect(&demand);
-        // Judging meets any error again, and reports it.
+        // An error is ignored here, since judging the program meets it again and reports it.
         order.first().inspect(|&&at| drop(self.build(batch[at].0, batch[at].1)));
     }
 }

@@ -1,4 +1,5 @@
-//! Walks a problem's groups to say which tests are needed and what they add up to. No clock, no I/O.
+//! Walks a problem's groups to say which tests are needed and what their points add up to. This module uses
+//! no clock and no I/O.
 
 use super::test_run::TestRun;
 use crate::check::Verdict;
@@ -9,14 +10,14 @@ use std::collections::HashMap;
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum StopRule {
     AtFailure,
-    /// Only a run that was stopped for time, since more of those would take long.
+    /// Only a run that was stopped for time ends its group, since more such runs would take long.
     AtStoppedRun,
     Never,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct GroupStatus {
-    /// Unknown while a test that could change it has not run.
+    /// Whether the group passed, or `None` while a test that could change that has not run.
     pub passed: Option<bool>,
     pub points: f64,
 }
@@ -40,7 +41,8 @@ pub fn needless(spec: &JudgingSpec, test_runs: &[Option<TestRun>], stop: StopRul
     needless
 }
 
-/// The whole and each group, by the problem's own rules, even if more tests were run.
+/// The status of the whole problem and of each group. A group ends where the problem's own rules say, even if
+/// later tests were run.
 pub fn statuses<'a>(
     spec: &'a JudgingSpec,
     test_runs: &'a [Option<TestRun>],

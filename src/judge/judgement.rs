@@ -18,7 +18,7 @@ use std::fmt;
 
 /// The version of every JSON document that we print.
 pub const SCHEMA: u32 = 1;
-/// Evidence is kept of this many failed samples, and as many other failed tests.
+/// Evidence is kept for this many failed samples, and for the same number of failed secret tests.
 const FAILURES_WITH_EVIDENCE: usize = 3;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub struct Judgement {
     pub submission: String,
     pub language: String,
     pub sandbox: Tier,
-    /// The process on another machine that made it, and the version of its compiler or runtime.
+    /// The cluster worker that made this judgement. `toolchain` is the version of its compiler or runtime.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worker: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,36 +41,37 @@ pub struct Judgement {
     /// A likely cause of the failure, where the evidence is clear.
     #[serde(flatten, with = "in_json::hint")]
     pub hint: Option<Message>,
-    /// Set if the verdict does not rest on all of the problem's own tests.
+    /// A warning, set if the verdict does not rest on all of the problem's own tests.
     #[serde(flatten, with = "in_json::caveat", skip_serializing_if = "Option::is_none")]
     pub caveat: Option<Message>,
     /// What the person in charge should know, such as that a Makefile failed. Never for a student's page.
     #[serde(flatten, with = "in_json::notes", skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<Message>,
-    /// Why the score may be too low. A class then leaves the mark open.
+    /// Why the score may be too low. When a class is graded, such a mark is left for the teacher to settle.
     #[serde(flatten, with = "in_json::doubt", skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Message>,
     /// While a problem's unit tests are being learned: what the run of each file showed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reported: Vec<ReportedFile>,
     pub percent: u32,
-    /// There is none after a judge error.
+    /// The score, or `None` after a judge error.
     pub score: Option<Score>,
-    /// There is none if the score has no bound.
+    /// The highest possible score, or `None` if the score has no upper bound.
     pub max_score: Option<Score>,
-    /// The score is points earned, and not 0 or 100.
+    /// Whether the score counts the points earned. Otherwise it is all or nothing: 100 or 0.
     pub scored: bool,
     pub passed: usize,
     pub total: usize,
     pub time_ms: u64,
     pub memory_kb: u64,
-    /// With the language's bonus.
+    /// The time limit, including the language's bonus.
     pub time_limit_ms: u64,
     pub memory_limit_kb: u64,
     pub groups: Vec<GroupResult>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<CheckOutcome>,
-    /// With checks: what the tests alone earn, out of 100. It is scaled to the points that the checks leave.
+    /// If the problem has checks: what the tests alone earn, out of 100. In `score`, this is scaled down to
+    /// the points that the checks leave for the tests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tests_score: Option<Score>,
     pub tests: Vec<TestResult>,
@@ -79,7 +80,8 @@ pub struct Judgement {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GroupResult {
     pub name: String,
-    /// That of its first failing test, or `SKIP` if it did not count.
+    /// The verdict of the group's first failing test. With no such test, `AC` if the group passed, or else
+    /// `SKIP`.
     pub verdict: Verdict,
     pub score: Score,
     pub max_score: Option<Score>,
@@ -93,10 +95,10 @@ pub struct TestResult {
     pub memory_kb: u64,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sample: bool,
-    /// What a unit test itself says of who may see it.
+    /// Who may see the result, where a unit test states that itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub visibility: Option<Visibility>,
-    /// It had to be stopped, so it needs more than `time_ms`.
+    /// The run had to be stopped, so the program needs more time than `time_ms`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stopped: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -113,28 +115,28 @@ pub struct TestResult {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ReportedFile {
     pub is_loaded: bool,
-    /// Those that were not skipped.
+    /// The file's tests that were not skipped.
     pub tests: Vec<UnitTest>,
-    /// The libraries for want of which it fails.
+    /// The missing libraries that make the file fail.
     pub lacking: Vec<String>,
 }
 
-/// What one of the problem's checks came to.
+/// The result of one of the problem's checks.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CheckOutcome {
     pub name: String,
-    /// There is none until the teacher has given one.
+    /// The points earned, or `None` until the teacher has given points for a manual check.
     pub score: Option<Score>,
     pub max_score: Score,
     /// The teacher gives the points.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub manual: bool,
-    /// Why, in words that its author may see.
+    /// Why the check failed or was left to the teacher, in words that the submission's author may see.
     #[serde(flatten, with = "in_json::message")]
     pub message: Option<Message>,
 }
 
-/// Points. A whole number is written as one.
+/// A number of points. A whole number is written with no decimal point.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Deserialize)]
 pub struct Score(pub f64);
 
@@ -183,7 +185,7 @@ impl TestResult {
 }
 
 impl Judgement {
-    /// Before anything has run.
+    /// A judgement from before anything has run: every test is skipped, and the verdict is `JE`.
     pub fn blank(spec: &JudgingSpec, source: &Source, sandbox: Tier) -> Judgement {
         let skipped = |test: &crate::problem::Test| TestResult {
             sample: test.is_sample,
@@ -300,7 +302,7 @@ impl Judgement {
             self.groups.clear();
             return self;
         }
-        // With no test that has an answer, nothing was judged.
+        // If no test passed and none failed, no test had an answer, so nothing was judged.
         let without_failure = if self.passed > 0 { Verdict::Accepted } else { Verdict::Skipped };
         self.verdict = first_failure.map_or(without_failure, |at| self.tests[at].verdict);
         self.reason = first_failure.and_then(|at| self.tests[at].reason.clone());
@@ -309,7 +311,8 @@ impl Judgement {
         self
     }
 
-    /// How many passed, and how many there are, of the secret tests or, if there are none, of all.
+    /// The number of secret tests that passed, and the number of secret tests. If there are only samples, the
+    /// samples are counted.
     pub fn counted_tests(&self) -> (usize, usize) {
         let has_secret = self.tests.iter().any(|test| !test.sample);
         let counted = || self.tests.iter().filter(|test| !test.sample || !has_secret);
@@ -321,12 +324,13 @@ impl Judgement {
         self.message.as_ref().map(Message::to_string).unwrap_or_default()
     }
 
-    /// The program compiles, and its problem asks no more.
+    /// Whether the program compiled, for a problem that has no tests and asks only for that.
     pub fn is_only_built(&self) -> bool {
         self.total == 0 && self.verdict == Verdict::Skipped
     }
 
-    /// From 0 to 1. With no points, the secret tests count alike. There is none after a judge error.
+    /// The share of the tests' points that was earned, from 0 to 1, or `None` after a judge error. If the
+    /// problem has no points, every secret test has the same weight.
     pub fn share_of_tests(&self) -> Option<f64> {
         let (score, (passed, counted)) = (self.score?, self.counted_tests());
         Some(match (self.tests_score, self.max_score.filter(|max| self.scored && max.0 > 0.0)) {
@@ -336,12 +340,13 @@ impl Judgement {
         })
     }
 
-    /// What the checks leave of the 100.
+    /// The points that the tests are worth: 100, less the points of the checks.
     pub fn points_of_tests(&self) -> f64 {
         100.0 - self.checks.iter().map(|check| check.max_score.0).sum::<f64>()
     }
 
-    /// The score is then out of 100, less the points that the teacher has yet to give.
+    /// Adds the checks' results. The highest score becomes 100, less the points that the teacher has yet to
+    /// give.
     pub fn with_checks(mut self, checks: Vec<CheckOutcome>) -> Judgement {
         let Some(share) = self.share_of_tests() else { return self };
         (self.checks, self.tests_score, self.scored) = (checks, Some(Score(share * 100.0)), true);
@@ -360,7 +365,8 @@ impl Judgement {
         self.tests.iter().find(|test| test.verdict.is_failure())
     }
 
-    /// Whether it has all the points, as far as there is a bound.
+    /// Whether the submission earned all the points. If the score has no upper bound, any score counts as
+    /// full.
     pub fn has_full_score(&self) -> bool {
         self.score.is_some_and(|score| self.max_score.is_none_or(|max| score.reaches(max.0)))
     }

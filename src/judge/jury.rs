@@ -1,4 +1,4 @@
-//! A problem's checkers and interactor, built.
+//! A problem's checkers and interactor, once they are built.
 
 use super::Judge;
 use crate::check::Protocol;
@@ -30,7 +30,7 @@ impl Jury {
         Jury::build_from(judge, problem, &|spec| judge.load(spec))
     }
 
-    /// `load` has the source of each checker and of the interactor.
+    /// As `build`, but `load` supplies the source of each checker and of the interactor.
     pub fn build_from(
         judge: &Judge,
         problem: &Problem,
@@ -49,7 +49,8 @@ impl Jury {
         Ok(Jury { checkers: checkers?, interactor: interactor? })
     }
 
-    /// Covers all that decides one run's verdict, but for the program, the test, and the limits of time and memory.
+    /// A hash of everything that decides one run's verdict, except the program, the test, and the limits of
+    /// time and memory.
     pub fn digest_with(&self, spec: &JudgingSpec) -> Digest {
         let programs = self.checkers.iter().chain(&self.interactor).map(|checker| checker.program.key);
         Digest::of(&(spec.digest_of_runs(), Vec::from_iter(programs)))

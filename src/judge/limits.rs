@@ -6,9 +6,10 @@ use crate::sandbox::ResourceLimits;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-/// What a program may take while the time limit is still to be inferred.
+/// The time limit that applies while the real one is still to be inferred.
 pub const UNKNOWN_TIME_LIMIT: Duration = Duration::from_secs(300);
-/// A run is stopped at this multiple of its limit. One that ends sooner was near the limit.
+/// A run is stopped at this multiple of its time limit. A slow run that ends sooner only just missed the
+/// limit.
 const CUTOFF: f64 = 1.5;
 
 /// The limits for one language on one problem.
@@ -17,7 +18,7 @@ pub struct LanguageLimits {
     pub time: Duration,
     /// The CPU time at which a run is stopped.
     pub cutoff: Duration,
-    /// Someone wants to know by how much a slow run misses the limit.
+    /// Whether the caller wants to know by how much a slow run misses the limit.
     pub is_measured: bool,
     pub memory: u64,
 }
@@ -35,12 +36,12 @@ impl LanguageLimits {
         }
     }
 
-    /// What the sandbox holds a run to.
+    /// The limits that the sandbox enforces on a run.
     pub fn resources(&self, output: u64, scratch: u64) -> ResourceLimits {
         ResourceLimits { cpu: self.cutoff, wall: self.wall(), memory: self.memory, output, scratch }
     }
 
-    /// For a program that sleeps or waits for input.
+    /// The wall-clock limit, which stops a program that sleeps or waits for input.
     pub fn wall(&self) -> Duration {
         self.cutoff.max(self.time * 2) + self.time.min(Duration::from_secs(1)).max(Duration::from_millis(300))
     }

@@ -44,7 +44,7 @@ use crate::sandbox::Sandbox;
 use crate::sync::CancelToken;
 use std::sync::Arc;
 
-/// One job's means to build and run programs.
+/// Everything that one job needs to build and run programs.
 pub struct Judge {
     pub sandbox: Arc<Sandbox>,
     pub cache: Arc<Cache>,
@@ -59,7 +59,7 @@ impl Judge {
         Source::load(spec, &self.catalog, &self.user_files)
     }
 
-    /// Covers a source, and the tools and libraries that it would be built and run with.
+    /// A hash of a source, and of the tools and libraries that it would be built and run with.
     pub fn source_digest(&self, source: &Source) -> Digest {
         Digest::of(&(source.digest(), self.builder.fingerprint(&source.language, &source.plan).ok()))
     }

@@ -7,7 +7,7 @@ use crate::check::Verdict;
 #[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct JudgeOptions {
     pub stop: StopRule,
-    /// Take the result of an earlier run of the same program on the same test.
+    /// Reuse the cached result of an earlier run of the same program on the same test.
     pub reuses_results: bool,
     /// Let a slow program run on, to this multiple of its limit, to learn how slow it is.
     pub measures_to: Option<f64>,
@@ -20,9 +20,9 @@ pub struct JudgeOptions {
 #[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct EvidenceOptions {
     pub of_passes: bool,
-    /// Not only of the first few failures.
+    /// Keep evidence of every failure, and not only of the first few.
     pub of_all_failures: bool,
-    /// Whole inputs, outputs and stderr, each up to `WHOLE_BYTES`.
+    /// Keep whole inputs, outputs and stderr, each up to `WHOLE_BYTES`, in place of excerpts.
     pub is_whole: bool,
 }
 
@@ -40,15 +40,15 @@ impl JudgeOptions {
     }
 }
 
-/// A test that is done with, by its place among the problem's tests.
+/// A test that has run or is known to need no run. `test` is its index among the problem's tests.
 #[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct FinishedTest {
     pub test: usize,
     pub verdict: Verdict,
 }
 
-/// Is told of each test of one submission.
+/// A callback that is told of each finished test of one submission.
 pub type OnTest<'a> = &'a (dyn Fn(FinishedTest) + Sync);
 
-/// Is told of each test in a batch, with its submission's place there.
+/// A callback that is told of each finished test in a batch, with the index of the test's submission.
 pub type Progress<'a> = &'a (dyn Fn(usize, FinishedTest) + Sync);

@@ -14,13 +14,13 @@ use std::time::Duration;
 pub struct PreparedProblem {
     pub problem: Problem,
     pub jury: Jury,
-    /// One for each of the problem's tests.
+    /// One case for each of the problem's tests.
     pub cases: Vec<TestCase>,
     /// The problem states no time limit, so ours comes from its example solutions.
     pub time_is_inferred: bool,
-    /// For each optional test that had a fault, its name and the fault.
+    /// The optional tests that were left out for a fault, each as its name and the fault.
     pub left_out: Vec<String>,
-    /// The inputs and answers that differ from the judge's own, by their stated hashes.
+    /// The names of the inputs and answers that do not match the stated hashes of the original judge's files.
     pub unofficial: Vec<String>,
 }
 
@@ -58,7 +58,7 @@ impl PreparedProblem {
         LanguageLimits::of(&self.problem.spec, language, None)
     }
 
-    /// Covers all that can change a judgement: the spec, the tests' data, and the programs of the jury.
+    /// A hash of everything that can change a judgement: the spec, the tests' data, and the jury's programs.
     pub fn digest(&self) -> Result<Digest> {
         let cases = self.cases.iter().map(TestCase::digest).collect::<Result<Vec<_>>>()?;
         Ok(Digest::of(&(self.problem.spec.digest()?, cases, self.jury.digest_with(&self.problem.spec))))

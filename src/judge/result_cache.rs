@@ -39,7 +39,8 @@ impl<'a> ResultCache<'a> {
         ResultCache { cache: &judge.cache, key, limits: *limits, earlier, added: Mutex::default() }
     }
 
-    /// A run that ended by itself in time stands under any limit that it fits.
+    /// The cached run of a test, if it holds under the present limits. A run that ended in time holds under
+    /// any limit that it fits. A timeout holds only under the same time limit.
     pub fn get(&self, case: &TestCase) -> Option<TestRun> {
         let CachedRun { test_run, limits } = self.earlier.get(&case.digest().ok()?)?;
         let stands = match test_run.verdict {

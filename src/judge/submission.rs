@@ -17,7 +17,8 @@ use crate::text::messages::{Message, message};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 impl Judge {
-    /// Never fails: what goes wrong in the judge, even a panic, is the verdict `JE`. `on_test` is told once of each test.
+    /// Judges one submission, and never fails: whatever goes wrong in the judge, even a panic, becomes the
+    /// verdict `JE`. `on_test` is called exactly once for each test.
     pub fn judge(
         &self,
         prepared: &PreparedProblem,
@@ -55,7 +56,8 @@ impl Judge {
                 Err(error) => judgement.not_judged(&error),
             };
         }
-        // These causes lie in the judging machine or in how it differs from the student's, so a teacher is told too.
+        // These hints blame the judging machine, or how it differs from the student's, so they also go into
+        // the teacher's notes.
         let of_machine = match judgement.verdict {
             Verdict::CompileError => self
                 .hint_of_standard(&prepared.problem.spec, source)
@@ -112,7 +114,7 @@ impl Judge {
     ) -> Judgement {
         let limits = LanguageLimits::of(&prepared.problem.spec, &source.language, options.measures_to);
         let blank = Judgement::blank(&prepared.problem.spec, source, self.sandbox.tier).with_limits(&limits);
-        // The mark then rests on the share of the tests that pass.
+        // With checks, the mark rests on the share of the tests that pass, so every test must run.
         let options = if prepared.problem.spec.checks.is_empty() {
             options
         } else {
@@ -138,7 +140,8 @@ impl Judge {
     }
 }
 
-/// The runs may come from the cache, where a run does not say how the files were read.
+/// Marks each failure that a guessed encoding may have caused. This is done after the runs, since a cached
+/// run does not record how the files were decoded.
 fn with_doubts(
     mut test_runs: Vec<Option<TestRun>>,
     prepared: &PreparedProblem,

@@ -1,4 +1,4 @@
-//! What came of running one program on one test.
+//! The result of running one program on one test.
 
 use crate::check::{CheckResult, Credit, Excerpt, Verdict};
 use crate::error::Error;
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 const MAX_MESSAGE_BYTES: usize = 1000;
-/// Sums of shares may be off by this much.
+/// Floating-point rounding may put a sum of points off by this much.
 pub(super) const ROUNDING: f64 = 1e-6;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -21,15 +21,15 @@ pub struct TestRun {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
-    /// It had to be stopped, so how long it needs is not known.
+    /// The run had to be stopped, so the time that the program needs is not known.
     pub was_stopped: bool,
     pub reason: Option<CrashReason>,
     /// What the checker said, or how the program ended.
     pub message: Option<Message>,
     pub credit: Option<Credit>,
-    /// The part of its points that a unit test gave, whether or not it passed.
+    /// The share of its points that a unit test awarded, whether or not the test passed.
     pub own_share: Option<f64>,
-    /// Why this failure may not be one, in words that tell nothing of the test.
+    /// Why this failure may be undeserved, in words that reveal nothing of the test.
     pub doubt: Option<Message>,
     pub evidence: Option<Box<Evidence>>,
 }
@@ -53,7 +53,7 @@ pub struct Evidence {
     /// The last lines that a function or a unit test printed, which do not count.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub printed: String,
-    /// It has no input and no output.
+    /// The test is a unit test, which has no input and no output to show.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_unit_test: bool,
 }
@@ -86,7 +86,8 @@ impl TestRun {
         TestRun { message: Some(message), ..TestRun::new(verdict, "") }
     }
 
-    /// The verdict that a run earns by how it ended, whatever it printed.
+    /// The failure that a run earns by how it ended, whatever it printed, or `None` if it ended well and in
+    /// time.
     pub fn of_failure(outcome: &Outcome, language: &Language, time_limit: Duration) -> Option<TestRun> {
         let ended = |verdict| TestRun::ended(verdict, outcome.end.message());
         Some(match outcome.end {
@@ -113,7 +114,8 @@ impl TestRun {
         TestRun::saying(Verdict::JudgeError, error.to_message())
     }
 
-    /// Holds a checker's credit against what the test allows.
+    /// Checks the credit that a checker gave against the test's way of scoring. Credit that the test does not
+    /// allow is a judge error, and partial credit on a pass-or-fail test is a wrong answer.
     pub fn with_credit_checked(mut self, test: &Test) -> TestRun {
         let fault = match (test.scoring, self.credit) {
             _ if self.verdict != Verdict::Accepted => return self,
@@ -125,7 +127,7 @@ impl TestRun {
                 "gave `points_info` that is no number, and scoring programs are not supported".into()
             }
             (Scoring::PassFail, Some(Credit::Points(_))) => {
-                "gave points on a test that is passed or failed".into()
+                "gave points on a test that can only be passed or failed".into()
             }
             (Scoring::UpToPoints, Some(Credit::Points(points)))
                 if test.points > 0.0 && !(0.0..=test.points + ROUNDING).contains(&points) =>

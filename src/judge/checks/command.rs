@@ -1,4 +1,4 @@
-//! `run`: a teacher's command must succeed among the program's files.
+//! The `run` check: a teacher's command must succeed in a folder that holds the program's files.
 
 use super::{CheckRun, Finding};
 use crate::error::Result;
@@ -31,7 +31,7 @@ impl CheckRun<'_> {
         let added = spec.includes_for(&self.source.language).iter();
         let added = Vec::from_iter(added.map(|(name, path)| (name.clone(), Content::File(path.clone()))));
         let has_makefile = added.iter().any(|(name, _)| MAKEFILES.contains(&&**name));
-        // A source of the program may be called like a file of settings, as `calc.initial.py` is.
+        // One of the program's sources may have a name like a settings file's, as `calc.initial.py` does.
         let is_code = |name: &String| {
             self.source.layout.compiled.as_ref().is_some_and(|compiled| compiled.contains(name))
                 || self.source.renamed.as_ref().is_some_and(|(_, real)| real == name)
@@ -43,7 +43,8 @@ impl CheckRun<'_> {
         let run = self.judge.sandbox.run(&command, RunOptions::default())?;
         let ended = message!("check-command-ended", how = run.outcome.end.to_string());
         if Builder::ensure_started(line, &run.outcome).is_err() {
-            // The program's own files may be why, so the machine is blamed only if it is the same without them.
+            // The program's own files may have kept the command from starting. The machine is blamed only if
+            // the command does not start without them either.
             let bare = self.judge.sandbox.run(&Command { files: added, ..command }, RunOptions::default())?;
             Builder::ensure_started(line, &bare.outcome)?;
             return Ok(Finding::ForTeacher(Some(ended)));
@@ -61,7 +62,8 @@ impl CheckRun<'_> {
     }
 }
 
-/// Such a file could turn a tool's rules off, so only the teacher's holds. Cargo can do nothing without its manifest.
+/// Whether a file may hold a tool's settings. A student's copy is left out, since it could turn the tool's
+/// rules off. `Cargo.toml` is an exception, because Cargo can do nothing without it.
 fn is_setting(path: &str) -> bool {
     let is_hidden = path.split('/').any(|part| part.starts_with('.'));
     is_hidden || file_of(path) != "Cargo.toml" && SETTINGS.iter().any(|part| file_of(path).contains(part))

@@ -1,4 +1,5 @@
-//! A problem's checks on one submission, with a file for each rule. Each message is fit for its author: none quotes a test.
+//! Runs a problem's `[[checks]]` on one submission. Each kind of rule has its own file here. The submission's
+//! author may see every message, so no message quotes a test.
 
 mod command;
 mod sanitize;
@@ -21,7 +22,7 @@ use serde::{Deserialize, Serialize};
 enum Finding {
     Passed,
     Failed(Message),
-    /// Only a person can tell, for this reason if the check is no manual one.
+    /// The teacher must decide. The message says why, and is `None` for a check that is always manual.
     ForTeacher(Option<Message>),
 }
 
@@ -76,7 +77,7 @@ impl CheckRun<'_> {
                 Ok(Finding::Failed(message!("check-not-compiled")))
             }
 
-            // A linter's settings and plug-ins are out of our sight, so its result is never kept.
+            // We cannot tell when a linter's settings or plug-ins change, so its result is never cached.
             CheckRule::Run(line) => self.command(line),
             CheckRule::Usage { forbid, require } => kept(&|| self.usage(forbid, require)),
             CheckRule::Sanitize => kept(&|| self.sanitize()),

@@ -1,4 +1,4 @@
-//! `sanitize`: no test may show a memory error, undefined behaviour or a leak.
+//! The `sanitize` check: no test may show a memory error, undefined behaviour or a leak.
 
 use super::{CheckRun, Finding};
 use crate::error::{Error, Result};
@@ -7,18 +7,18 @@ use crate::text::clip;
 use crate::text::messages::message;
 use rayon::prelude::*;
 
-/// Sanitizers slow a program down, so it gets this many time limits.
+/// Sanitizers slow a program down, so its time limit is multiplied by this factor.
 const SANITIZER_TIME_FACTOR: u32 = 5;
 
 impl CheckRun<'_> {
     pub(super) fn sanitize(&self) -> Result<Finding> {
         let CheckRun { judge, prepared, source, judgement, .. } = *self;
-        // The other languages check at every run what a sanitizer would.
+        // A language with no sanitizer build makes the same checks in every ordinary run.
         if source.language.compile_checked.is_none() {
             return Ok(Finding::Passed);
         }
         let time = prepared.limits_for(&source.language).time * SANITIZER_TIME_FACTOR;
-        // A function's result is handed to the driver, which never frees it.
+        // Leaks are not looked for in a function, since the driver never frees the result that it is handed.
         let runner = match judge.checked_runner(
             prepared,
             source,

@@ -1,4 +1,4 @@
-//! `forbid` and `require`.
+//! The `forbid` and `require` checks: what a program must not use, and what it must use.
 
 use super::{CheckRun, Finding};
 use crate::error::Result;
@@ -12,7 +12,7 @@ use crate::text::messages::message;
 use std::num::NonZero;
 
 const MAX_FAULTS: usize = 10;
-/// Watching slows a program down, so it gets this many time limits.
+/// Watching what a program uses slows it down, so its time limit is multiplied by this factor.
 const WATCHED_TIME_FACTOR: u32 = 5;
 
 enum IsUsed {
@@ -40,7 +40,8 @@ impl CheckRun<'_> {
         let subject = Subject { builder: &judge.builder, source, program: &program, files };
         let entry = match &spec.kind {
             Kind::Function(function) => Entry::Function(&function.name),
-            // A driver of the problem's may call any function too.
+            // If the problem adds files, such as its own driver, they may call any function, as unit tests
+            // may.
             kind if kind.has_inputs() && replaced.is_empty() => Entry::Main,
             _ => Entry::Anywhere,
         };
@@ -89,7 +90,8 @@ impl CheckRun<'_> {
         };
         let Some(program) = subject.watched_for(item)? else { return Ok(IsUsed::Unsure(first)) };
         Ok(match self.watch(subject, program)? {
-            // The program could print any place, so only one that was in doubt is shown.
+            // The program could forge the reported place, so the place is shown only if it is one that we
+            // were watching.
             Watched::Seen(place) => {
                 IsUsed::Yes(place.filter(|place| sightings.to_watch.contains(place)).unwrap_or(first))
             }
@@ -98,13 +100,13 @@ impl CheckRun<'_> {
         })
     }
 
-    /// Runs the tests until the item is seen.
+    /// Runs the tests on a program that was built to report one item's use, until a run reports it.
     fn watch(&self, subject: &Subject, program: Program) -> Result<Watched> {
         let CheckRun { judge, prepared, source, judgement, .. } = *self;
         let usual = prepared.limits_for(&source.language);
         let time = usual.time * WATCHED_TIME_FACTOR;
         let runner = judge.runner_for(prepared, program, LanguageLimits { time, cutoff: time, ..usual });
-        // Each gives its stderr, and whether it got far enough for silence to mean something.
+        // Each run gives its stderr, and whether it got far enough for the lack of a report to count.
         let runs: Box<dyn Iterator<Item = Result<(String, bool)>>> =
             if prepared.problem.spec.kind.unit_tests().is_some() {
                 let options = JudgeOptions { max_timeouts: Some(NonZero::<usize>::MIN), ..self.options };

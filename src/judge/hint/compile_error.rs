@@ -11,7 +11,7 @@ pub fn of_compile_error(source: &Source, said: &str) -> Option<Message> {
         .or(is_void_main.then(|| message!("hint-void-main")))
 }
 
-/// The program may well build on its author's machine.
+/// A hint for code that builds only on Windows, and so may well have built on its author's machine.
 pub fn of_windows(said: &str) -> Option<Message> {
     let find = |pattern: &str| Some(Regex::new(pattern).ok()?.captures(said)?[1].to_owned());
     let header = || find(r"(?i)\b(conio\.h|windows\.h)(?:: No such|' file not)");
@@ -35,7 +35,7 @@ fn name_of_pasted(character: char) -> Option<Message> {
     }
 }
 
-/// Only on a line that the compiler complains of.
+/// A hint for a character that comes from pasting, such as a curly quote, on a line that the compiler blames.
 fn pasted_character(source: &Source, said: &str) -> Option<Message> {
     source.named_files().find_map(|(file, bytes)| {
         String::from_utf8_lossy(bytes).lines().zip(1usize..).find_map(|(line, number)| {

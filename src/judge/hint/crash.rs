@@ -32,7 +32,8 @@ pub fn hint(test: &TestResult, source: &Source) -> Option<Message> {
     }
 }
 
-/// The line that ran out of input is a bare `input(…)`, whose result nothing takes.
+/// Whether a Python program printed something, and then ran out of input at an `input(…)` whose result it
+/// does not use, as in "Press Enter to exit".
 fn waits_after_answer(evidence: &Evidence) -> bool {
     let bare_input = Regex::new(r"(?m)^    input\(.*\)\s*(#.*)?\n( *[~^]+\n)?EOFError");
     let has_printed = evidence.got.as_ref().is_some_and(|got| !got.lines.is_empty());

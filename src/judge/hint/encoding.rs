@@ -5,7 +5,7 @@ use crate::judge::test_run::TestRun;
 use crate::text::encoding::Reading;
 use crate::text::messages::{Message, message};
 
-/// `readings` are those of the program's source and of the test.
+/// `readings` say how the program's source, the test's answer and the unit test files were decoded.
 pub fn doubt_of_encoding(test_run: &TestRun, readings: [Option<Reading>; 3]) -> Option<Message> {
     let guess = readings.into_iter().flatten().find(|reading| reading.is_guess)?;
     let is_wrong = matches!(test_run.verdict, Verdict::WrongAnswer | Verdict::PresentationError);

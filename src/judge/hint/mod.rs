@@ -1,4 +1,4 @@
-//! One line on a well-known mistake, where the evidence for it is clear.
+//! One-line hints that name a well-known mistake, where the evidence for it is clear.
 
 mod compile_error;
 mod crash;
@@ -34,7 +34,7 @@ pub fn of(judgement: &Judgement, spec: &JudgingSpec, source: &Source) -> Option<
     }
 }
 
-/// A likely cause that is the judging machine's, and that its owner can mend.
+/// A hint for a failure whose likely cause is the judging machine, such as a module that is not installed.
 pub fn of_machine(judgement: &Judgement, spec: &JudgingSpec) -> Option<Message> {
     let test = judgement.first_failure()?;
     if test.verdict == Verdict::TimeLimit && judgement.language == "python3" && spec.is_timed_with_pypy {
@@ -45,12 +45,13 @@ pub fn of_machine(judgement: &Judgement, spec: &JudgingSpec) -> Option<Message> 
     Some(message!("hint-missing-module", name = &missing[1]))
 }
 
-/// These habits cost every test though the output may be right, so a teacher is told too.
+/// Whether a hint is about a habit that fails every test though the output may be right. The teacher is told
+/// of such a hint too.
 pub fn may_hide_right_answer(hint: &Message) -> bool {
     [message!("hint-void-main"), message!("hint-final-input")].contains(hint)
 }
 
-/// For a program that builds, and with which no file of unit tests even starts. It quotes nothing of the tests.
+/// The hint for a program that builds, but with which no file of unit tests loads. It quotes no test.
 pub fn of_unloaded_tests(source: &Source) -> Message {
     let package = Regex::new(r"(?m)^\s*package\s+([\w.]{1,100})\s*;").expect("it is valid");
     let declared = source
@@ -66,7 +67,8 @@ fn local_file(test: &TestResult, source: &Source) -> Option<Message> {
         test.evidence.as_ref().filter(|evidence| !evidence.read_input && !evidence.input.lines.is_empty())?;
     let opens = Regex::new(OPENS_FILE).ok()?;
     let texts: Vec<_> = source.files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
-    // Opening /dev/stdin reads the input without moving our descriptor.
+    // A program that opens /dev/stdin reads the input without moving our descriptor, so `read_input` misses
+    // it.
     let is_sure = |file: &String| {
         evidence.stderr.contains(file) || !texts.iter().any(|text| text.contains("dev/stdin"))
     };

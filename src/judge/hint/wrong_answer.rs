@@ -39,7 +39,7 @@ fn overflow(evidence: &Evidence) -> Option<Message> {
 fn looks_like_overflow(expected: i128, got: i128) -> bool {
     let fits_32_bits = |number: i128| i32::try_from(number).is_ok();
     let has_wrapped = expected != got && expected.wrapping_sub(got) % (1 << 32) == 0;
-    // An overflow on the way, before a division or a remainder, leaves no exact trace.
+    // An overflow before a division or a remainder does not leave the result off by a multiple of 2^32.
     let is_large_and_cut = !fits_32_bits(expected) && fits_32_bits(got) && got.unsigned_abs() > 1 << 24;
     has_wrapped || is_large_and_cut || expected > 1 << 20 && got < -(1 << 20) && got != -expected
 }

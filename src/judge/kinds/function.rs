@@ -1,5 +1,5 @@
-//! A function. A driver makes a whole program of it, takes the test's arguments, and prints the result after whatever
-//! the function printed itself.
+//! A problem that asks for a function. A driver makes a whole program of the function. It reads the test's
+//! arguments, and prints the result after whatever the function printed itself.
 
 use super::KindOfProblem;
 use crate::check::{Difference, Verdict};
@@ -36,7 +36,8 @@ impl KindOfProblem for Signature {
                         ready => return Ok(ready),
                     }
                 }
-                // A file that relies on supplied headers has a flood of errors without them, which would hide its real one.
+                // The attempt with the fewest errors is shown. A file that relies on supplied headers has a
+                // flood of errors without them, which would hide its real error.
                 let said = rejections
                     .into_iter()
                     .min_by_key(|said| said.to_string().matches("error").count())

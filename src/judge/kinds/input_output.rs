@@ -1,4 +1,5 @@
-//! A program that reads an input and writes an output, through its standard streams or the files that its problem names.
+//! A program that reads an input and writes an output, through its standard streams or the files that its
+//! problem names.
 
 use super::KindOfProblem;
 use crate::error::{Context, Result};
@@ -14,7 +15,8 @@ impl Passes for StreamFiles {
     fn give_input(&self, command: &mut Command, pass: &PassChecker) -> Result<()> {
         if let Some(output) = &self.output {
             command.limits.scratch += command.limits.output;
-            // An output file that the program's author left there is not this run's.
+            // An output file that came with the submission is removed, so that it cannot pass for this run's
+            // output.
             let is_the_tests = pass.case.parts().contains_key(&Part::File(output.clone()));
             command.files.retain(|(name, _)| name != output || is_the_tests);
         }

@@ -1,5 +1,5 @@
-//! One file for each kind of problem. A kind says how its program is built and how its tests are run, where that
-//! differs from a program that reads standard input and prints its answer.
+//! One file for each kind of problem. A kind says how its program is built and how its tests are run, where
+//! that differs from a program that reads standard input and prints its answer.
 
 mod function;
 mod input_output;
@@ -37,13 +37,14 @@ pub trait KindOfProblem: Passes {
         judge.build_whole(spec, &source.built_as_in(course))
     }
 
-    /// Gives a run for each test that is needed, and adds to `judgement` whatever is said of the program as a whole.
+    /// Gives a run for each test that is needed, and adds to `judgement` whatever is said of the program as a
+    /// whole.
     fn run_tests(&self, task: TestTask, _judgement: &mut Judgement) -> Result<Vec<Option<TestRun>>> {
         schedule::run_with_cache(task.runner, task.cases, task.options, task.on_test)
     }
 }
 
-/// One built submission, and the tests that it is to take.
+/// One built submission, and the tests to run it on.
 #[derive(Clone, Copy)]
 pub struct TestTask<'a> {
     pub runner: &'a TestRunner<'a>,
@@ -83,7 +84,7 @@ impl Judge {
         self.runner(&prepared.problem.spec, &prepared.jury, program, limits)
     }
 
-    /// The checker's verdict on an output. There is none if the checker asks for another pass.
+    /// The checker's verdict on an output, or `None` if the checker asks for another pass.
     pub fn check(
         &self,
         prepared: &PreparedProblem,

@@ -1,5 +1,5 @@
-//! Judges an output without its prompts. If it is wrong as it stands, the program is run again with its
-//! input typed word by word, which shows what it prints before each read.
+//! Judges an output without its prompts. If the output is wrong as it stands, the program is run again with
+//! its input typed word by word, which shows what it prints before each read.
 
 use super::KindOfProblem;
 use crate::check::{Prompts, TypedOutput, Verdict};
@@ -13,19 +13,20 @@ use crate::sandbox::{End, Limit, RunOptions};
 use crate::text::messages::message;
 use std::time::Duration;
 
-/// What a read and a write may cost the program, for each byte that is typed.
+/// The extra time that a program gets for each typed byte of input, which may cost it a read and a write.
 const TYPING_TIME: Duration = Duration::from_micros(100);
 
-/// How much of an endless output could be the answer.
+/// How much of the start of an endless output is searched for the answer.
 const FIRST_ROUND_BYTES: u64 = 8 << 10;
 const FIRST_ROUND_LINES: usize = 100;
 
-/// An answer and an output with no prompts, and the result of holding one against the other.
+/// An answer and an output with their prompts removed, and the result of comparing them.
 struct Unprompted {
     pub answer: Content,
     pub output: Content,
     pub checked: CheckedPass,
-    /// It would pass if more of the text were taken for prompts. The answer and the output are then whole.
+    /// The output would pass if more of its text were taken for prompts. `answer` and `output` then keep
+    /// their prompts.
     pub is_in_doubt: bool,
 }
 
@@ -64,7 +65,8 @@ impl Passes for Prompts {
 }
 
 impl TestRunner<'_> {
-    /// There is none if the program fails, unless for want of more input. Its time has been judged already, so here the limits only end a hang.
+    /// What the program prints before each read when its input is typed, or `None` if it fails other than by
+    /// running out of input. Its time has been judged already, so the limits here only end a hang.
     pub fn typed_output(
         &self,
         case: &TestCase,
@@ -89,7 +91,8 @@ impl TestRunner<'_> {
         Ok(rest.map(|rest| TypedOutput { before_reads, rest, may_be_late: self.program.holds_output }))
     }
 
-    /// Whether a program gave the right answer, and then crashed or asked "Again?" for ever at the end of its input.
+    /// Whether a program gave the right answer, and then crashed or asked "Again?" for ever at the end of its
+    /// input.
     fn only_waits_for_more(
         &self,
         prompts: &Prompts,
@@ -146,7 +149,8 @@ impl TestRunner<'_> {
         Ok(best)
     }
 
-    /// The first pair that passes, or else the first that is wrong only in its spacing, or else the first.
+    /// Compares each output with each answer. Gives the first pair that passes, or else the first pair that
+    /// is wrong only in its spacing, or else the first pair.
     fn best_of(&self, case: &TestCase, answers: &[String; 2], outputs: &[String]) -> Result<Unprompted> {
         let check = |answer: &String, output: &String| {
             let [answer, output] = [answer, output].map(|text| Content::from(text.clone().into_bytes()));

@@ -1,4 +1,5 @@
-//! Runs each of a problem's files of unit tests once, and makes a `TestRun` of what its framework reports of each test.
+//! Runs each of a problem's files of unit tests once, and makes a `TestRun` of what its framework reports of
+//! each test.
 
 use super::{KindOfProblem, TestTask};
 use crate::cache::Key;
@@ -28,9 +29,9 @@ const SCRATCH: u64 = 64 * MB;
 
 #[derive(Default)]
 struct UnitTestRuns {
-    /// One for each case.
+    /// One run for each test case.
     pub test_runs: Vec<TestRun>,
-    /// One for each file.
+    /// One report for each file of tests.
     pub reported: Vec<ReportedFile>,
     pub tampering: BTreeSet<String>,
 }
@@ -39,7 +40,8 @@ struct UnitTestRuns {
 impl Passes for UnitTestSetup {}
 
 impl KindOfProblem for UnitTestSetup {
-    /// Only the submission is built here, so that a compile error is its own. Each test file is built with it later.
+    /// Only the submission is built here, so a compile error is the submission's own fault. Each test file is
+    /// built with it later.
     fn build(
         &self,
         judge: &Judge,
@@ -93,7 +95,7 @@ impl KindOfProblem for UnitTestSetup {
     }
 }
 
-/// Each file's tests, which stand together.
+/// Splits the cases by test file. The tests of one file are always next to each other.
 pub fn by_file(cases: &[TestCase]) -> Vec<&[TestCase]> {
     let file_of =
         |case: &TestCase| case.test.unit_test().map(|unit| (unit.file.clone(), case.test.is_sample));
@@ -135,7 +137,8 @@ impl TestRunner<'_> {
         }
         if all.test_runs.iter().any(|run| run.verdict == Verdict::Accepted) {
             for (case, run) in cases.iter().zip(&mut all.test_runs).filter(|_| self.spec.tests_are_listed) {
-                // Nothing shows how many tests such a file has, and so what the other files are worth.
+                // A test with no id stands for a file whose tests could not be listed. The number of its
+                // tests is unknown, and so is the share of the points that the other files are worth.
                 let unlisted = case.test.unit_test().filter(|unit| unit.id.is_empty());
                 run.doubt = unlisted
                     .map(|unit| message!("doubt-unlisted-file", file = &unit.file))

@@ -34,7 +34,7 @@ impl NextPassFiles {
 
 pub struct CheckedPass {
     pub result: CheckResult,
-    /// The offsets at which the answer and the output part.
+    /// The offsets in the answer and in the output of their first difference.
     pub difference_at: Option<[u64; 2]>,
     pub next: Option<NextPassFiles>,
 }
@@ -70,7 +70,7 @@ impl<'a> PassChecker<'a> {
         }
     }
 
-    /// For the pass that the jury has asked for.
+    /// The same checker for the next pass, with the input and the files that the jury left for it.
     pub fn continuing(self, carried: &'a NextPassFiles) -> Self {
         PassChecker { input: carried.next_input(), carried: Some(carried), ..self }
     }
@@ -110,7 +110,7 @@ impl<'a> PassChecker<'a> {
         Ok(checked)
     }
 
-    /// There is no result if the interactor was cancelled.
+    /// Runs the program together with the interactor. The result is `None` if the interactor was cancelled.
     pub(in crate::judge) fn run_interactive(
         &self,
         interactor: &Checker,
@@ -118,7 +118,7 @@ impl<'a> PassChecker<'a> {
         options: RunOptions,
     ) -> Result<(InteractiveRun<'a>, Option<CheckResult>)> {
         let mut command = self.command(interactor)?;
-        // It must outlast a program that keeps it waiting.
+        // The interactor must outlast a program that keeps it waiting.
         command.limits.wall += program.limits.wall;
         let accepts = |outcome: &_| !interactor.protocol.is_final(outcome);
         let run = self.judge.sandbox.run_interactive(program, &command, &accepts, options)?;
@@ -184,7 +184,8 @@ impl<'a> PassChecker<'a> {
         let mut args: Vec<String> =
             named.chain(checker.args.clone()).chain(self.case.test.checker_args.clone()).collect();
         if checker.is_interactor && checker.protocol == Protocol::Testlib {
-            // Only testlib's checkers and validators know these. Its interactors take them for files.
+            // Only testlib's checkers and validators know these flags. Its interactors take them for file
+            // names.
             while let Some(at) = args.iter().position(|arg| arg == "--testset" || arg == "--group") {
                 args.drain(at..args.len().min(at + 2));
             }

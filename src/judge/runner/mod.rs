@@ -29,7 +29,8 @@ use std::time::Duration;
 pub const STDERR_LINES: usize = 12;
 pub const STDERR_BYTES: usize = 1500;
 
-/// How one kind of problem runs its program once. By default, the program reads standard input and prints its answer.
+/// How one kind of problem runs its program once. By default, the program reads standard input and prints its
+/// answer.
 pub trait Passes: Sync {
     fn give_input(&self, command: &mut Command, pass: &PassChecker) -> Result<()> {
         command.stdin = pass.programs_input()?;
@@ -40,7 +41,7 @@ pub trait Passes: Sync {
         runner.limit_beside_answer(case, false)
     }
 
-    /// Runs the program, with no verdict on what it does.
+    /// Runs the program and collects its output, without judging it.
     fn execute(
         &self,
         runner: &TestRunner,
@@ -52,12 +53,12 @@ pub trait Passes: Sync {
         Ok(Execution { outcome: finished.outcome, output: Ok(finished.stdout), printed: String::new() })
     }
 
-    /// Holds an output against the answer, where the problem has no checker.
+    /// Compares an output with the answer, where the problem has no checker.
     fn compare(&self, case: &TestCase, output: &Content) -> Result<Option<Difference>> {
         case.test.comparison.compare(case.answer(), output).or_judge("compare outputs")
     }
 
-    /// Runs the program and decides on it. There is no decision if the run was cancelled.
+    /// Runs the program and gives its verdict, or `None` if the run was cancelled.
     fn decide(
         &self,
         runner: &TestRunner,
@@ -67,7 +68,7 @@ pub trait Passes: Sync {
         runner.decide_by_output(pass, options)
     }
 
-    /// Adds what this kind has to show of a run, once the usual evidence is there.
+    /// Adds the evidence that is special to this kind of problem, after the usual evidence has been gathered.
     fn describe(&self, _decision: &mut Decision, _case: &TestCase) -> Result<()> {
         Ok(())
     }
@@ -85,12 +86,12 @@ pub struct TestRunner<'a> {
 }
 
 impl<'a> TestRunner<'a> {
-    /// The same, stopped as soon as it has used `time`.
+    /// A copy of this runner that stops the program as soon as it has used `time`.
     pub fn stopped_at(&self, time: Duration) -> Self {
         TestRunner { limits: LanguageLimits { time, cutoff: time, ..self.limits }, ..self.clone() }
     }
 
-    /// Gives nothing if the run was cancelled.
+    /// Runs and judges one test. Gives `None` if the run was cancelled.
     pub fn run(&self, case: &TestCase, options: RunOptions) -> Result<Option<TestRun>> {
         let (test_run, _) = self.run_keeping_output(case, options)?;
         case.ensure_unchanged().map(|()| test_run)
@@ -100,7 +101,7 @@ impl<'a> TestRunner<'a> {
         self.last_lines(&outcome.stderr)
     }
 
-    /// As much of a text as evidence keeps.
+    /// The end of a text, cut to the length that is kept as evidence.
     pub(super) fn last_lines(&self, text: &str) -> String {
         let kept =
             if self.evidence.is_whole { text.trim_end() } else { tail(text, STDERR_LINES, STDERR_BYTES) };

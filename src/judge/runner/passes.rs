@@ -1,4 +1,4 @@
-//! Takes one test through all its passes, and keeps the evidence of the last.
+//! Takes one test through all its passes, and keeps the evidence of the last pass.
 
 use super::checking::{NextPassFiles, PassChecker};
 use super::variants::Variant;
@@ -24,7 +24,7 @@ const OUTPUT_LINES: usize = 6;
 /// One run of the program.
 pub struct Execution {
     pub outcome: Outcome,
-    /// The error says why there is no output. It completes "the program …".
+    /// The output, or else why there is none, in words that complete "the program …".
     pub output: Result<Output, Message>,
     /// The end of what the program printed beside its output, which does not count.
     pub printed: String,
@@ -37,11 +37,11 @@ pub struct Decision {
     /// The answer and the output as they were compared.
     pub answer: Option<Content>,
     pub output: Option<Output>,
-    /// The offsets at which those two part.
+    /// The offsets in `answer` and in `output` of their first difference.
     pub difference_at: Option<[u64; 2]>,
     pub printed: String,
     pub transcript: Option<Transcript>,
-    /// Present if the jury asked for another pass.
+    /// The files for the next pass, if the jury asked for another.
     pub next: Option<NextPassFiles>,
 }
 
@@ -53,7 +53,7 @@ impl Decision {
 }
 
 impl TestRunner<'_> {
-    /// The output is that of the last pass. There is no run if it was cancelled.
+    /// As `run`, but also gives the output of the last pass. Both are `None` if the run was cancelled.
     pub fn run_keeping_output(
         &self,
         case: &TestCase,
@@ -66,7 +66,8 @@ impl TestRunner<'_> {
             let Some(other) = self.run_passes(case, variant, options)? else { return Ok((None, None)) };
             match other.test_run.verdict {
                 Verdict::Accepted => return Ok((Some(other.test_run), other.output)),
-                // A run that only just missed the limit is tried again alone.
+                // This run only just missed the limit. Reporting it makes the scheduler try the test again
+                // alone.
                 Verdict::TimeLimit if !other.test_run.was_stopped => best = other,
                 _ => {}
             }
@@ -103,7 +104,8 @@ impl TestRunner<'_> {
         pass
     }
 
-    /// How the first pass ends, with all of its stderr. A run that fails only for want of an optional line break is passed over.
+    /// How the first pass ends, with all of its stderr. If the program fails only because the input lacks an
+    /// optional last line break, the run with that line break is given instead.
     pub fn observe(&self, case: &TestCase) -> Result<Outcome> {
         let observe = |variant| {
             let pass = self.first_pass(case, variant);
@@ -116,7 +118,8 @@ impl TestRunner<'_> {
         Ok(Some(observe(Variant::WITH_NEWLINE)?).filter(Outcome::succeeded).unwrap_or(as_written))
     }
 
-    /// Whether a run that used up the memory did so with its stack: with a small stack, it then crashes early.
+    /// Whether a run that used up the memory did so with its stack. Such a program crashes early when it is
+    /// run again with a small stack.
     pub fn overflows_small_stack(&self, case: &TestCase) -> Result<bool> {
         let pass = self.first_pass(case, Variant::AS_WRITTEN);
         let command = Command { stack: Some(self.limits.memory / 4), ..self.command(&pass)? };
@@ -125,8 +128,8 @@ impl TestRunner<'_> {
         Ok(matches!(reason, CrashReason::Segfault | CrashReason::StackOverflow))
     }
 
-    /// What the program makes of an input, with no verdict on it, and the CPU time that took. The
-    /// inner error completes "the program …".
+    /// The program's output for an input, unjudged, and the CPU time that it took. The inner error says how
+    /// the program failed, in words that complete "the program …".
     pub fn answer(&self, case: &TestCase, options: RunOptions) -> Result<Result<(Output, Duration), String>> {
         self.answer_in(case, Variant::WITH_NEWLINE, options)
     }
@@ -149,8 +152,8 @@ impl TestRunner<'_> {
         })
     }
 
-    /// The output limit that the problem states. With none, it follows from the answer's length, and is loose where that
-    /// does not say how long a right output is.
+    /// The output limit that the problem states, or else twice the answer's size and a margin. The margin is
+    /// wide where a right output may be much longer than the answer.
     pub fn limit_beside_answer(&self, case: &TestCase, is_free_form: bool) -> u64 {
         let is_free_form = is_free_form
             || case.test.kind == TestKind::Unanswered
@@ -174,7 +177,7 @@ impl TestRunner<'_> {
         self.kind.give_input(&mut command, pass).map(|()| command)
     }
 
-    /// Runs the program, and decides by how it ends and by what it has written.
+    /// Runs the program, and judges it by how it ended and by its output.
     pub fn decide_by_output(&self, pass: &PassChecker, options: RunOptions) -> Result<Option<Decision>> {
         let Execution { outcome, mut output, printed } =
             self.kind.execute(self, pass, &self.command(pass)?, options)?;

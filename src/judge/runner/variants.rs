@@ -1,4 +1,4 @@
-//! The ways in which one test may be given to a program. A pass in any of them counts.
+//! The ways in which one test may be given to a program. The test is passed if any of them is accepted.
 
 use super::TestRunner;
 use crate::check::Verdict;
@@ -7,24 +7,25 @@ use crate::judge::test_run::TestRun;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Variant {
-    /// An input that was written with no last line break gets one.
+    /// Whether a last line break is added to an input that was written without one.
     pub adds_newline: bool,
     pub has_data_files: bool,
 }
 
 impl Variant {
-    /// The input as the teacher wrote it, in the folder as the author left it.
+    /// The input as the teacher wrote it, and a working folder with the data files of the program's author.
     pub const AS_WRITTEN: Variant = Variant { adds_newline: false, has_data_files: true };
     pub const WITH_NEWLINE: Variant = Variant { adds_newline: true, has_data_files: true };
 }
 
 impl TestRunner<'_> {
-    /// What else to try after this run of `Variant::AS_WRITTEN`.
+    /// The variants that are still worth trying, given `first`, the run of `Variant::AS_WRITTEN`.
     pub(super) fn other_variants(&self, case: &TestCase, first: &TestRun) -> Vec<Variant> {
         if [Verdict::Accepted, Verdict::Skipped].contains(&first.verdict) {
             return Vec::new();
         }
-        // Many programs read `input.txt` in place of the test if they find one, as their author's last try.
+        // Many programs read `input.txt` in place of standard input if it exists. A copy left over from the
+        // author's own testing would then hide the test.
         let ignored_input = first
             .evidence
             .as_ref()
