@@ -12,7 +12,7 @@ pub struct Answers<'a> {
     problem: &'a Problem,
     generators: Generators<'a>,
     pub reference: Reference<'a>,
-    /// The solutions that single tests name, by path.
+    /// The solutions that individual tests name for making their answers, by path.
     solutions: HashMap<&'a Path, Reference<'a>>,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Answers<'a> {
         }
     }
 
-    /// There is none for a test that needs none.
+    /// The path of the test's answer, which is made if need be, or `None` if the test needs no answer.
     pub fn find_or_make(&self, case: &TestCase) -> Result<Option<PathBuf>> {
         match self.generators.given_answer(&case.test)? {
             None if self.problem.spec.needs_answers() && case.test.kind != TestKind::Unanswered => {

@@ -22,7 +22,8 @@ impl Job {
     pub fn inputs(&self, problem: &Problem) -> Vec<Result<Content>> {
         let (loader, generators) =
             (Loader::new(&self.judge.cache, problem), Generators::new(&self.judge, problem));
-        // Otherwise every thread would wait for the first generator to compile.
+        // The generators are built first, side by side. Otherwise every thread would wait for the same one to
+        // compile.
         generators
             .with_work_to_do()
             .par_iter()
@@ -103,7 +104,8 @@ impl Job {
         }
     }
 
-    /// The reference is built early if new inputs are coming. Using it meets any error again.
+    /// Builds the jury and, if new inputs will need answers, the reference too. An error in building the
+    /// reference is ignored here, since it comes up again when the reference is used.
     fn build_jury_and_reference(&self, problem: &Problem) -> Result<Jury> {
         let judge = &*self.judge;
         let needs_answers = problem
@@ -143,7 +145,8 @@ impl Job {
             }
         };
         let cases: Vec<_> = cases.into_par_iter().map(|case| case?.map(answered).transpose()).collect();
-        // A reference that cannot be built is no fault of single tests.
+        // A reference that cannot be built is an error of the whole problem, and no reason to leave out
+        // optional tests.
         if problem.spec.tests.iter().zip(&cases).any(|(test, case)| test.origin.is_optional && case.is_err())
             && answers.reference.exists()
         {

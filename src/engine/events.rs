@@ -8,15 +8,16 @@ use std::sync::Arc;
 pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 
 pub enum Event<'a> {
-    /// It ends the stage before it.
+    /// A new stage has begun, which ends the stage before it.
     Began(Stage<'a>),
-    /// Sent once for each test of each submission: when the test has run, or else when it is known to need no run.
+    /// Sent once for each test of each submission: when the test has run, or else when it is known to need no
+    /// run.
     TestFinished {
         submission: &'a Path,
         test: &'a str,
         verdict: Verdict,
     },
-    /// So many more of the stage's inputs or programs are done.
+    /// This many more of the stage's inputs or programs are done.
     Advanced(usize),
     Note(Message),
     Warning(Message),

@@ -16,7 +16,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 const MAX_DRAWS: u64 = 100;
-/// What a BAPCtools generator may write in place of printing.
+/// The files that a BAPCtools generator may write in place of printing.
 const INPUT_FILE: &str = "testcase.in";
 const ANSWER_FILE: &str = "testcase.ans";
 const SETTINGS_FILE: &str = "testcase.yaml";
@@ -24,7 +24,7 @@ const SETTINGS_FILE: &str = "testcase.yaml";
 pub struct Generators<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
-    /// One generator serves many tests.
+    /// Each generator's digest, which is computed once, since one generator serves many tests.
     digests: Memo<PathBuf, Result<Digest>>,
 }
 
@@ -33,7 +33,7 @@ impl<'a> Generators<'a> {
         Generators { judge, problem, digests: Memo::default() }
     }
 
-    /// From the disk, or else from its recipe.
+    /// The path of the test's input: the file on disk, or else one made from the test's recipe.
     pub fn input(&self, test: &Test) -> Result<PathBuf> {
         match &test.origin.recipe {
             Some(recipe) if !test.origin.input.exists() => self.cached(test, recipe),
@@ -41,7 +41,7 @@ impl<'a> Generators<'a> {
         }
     }
 
-    /// The answer, unless a solution has to make it.
+    /// The path of the test's answer, or `None` if a solution has to make the answer.
     pub fn given_answer(&self, test: &Test) -> Result<Option<PathBuf>> {
         match (&test.origin.answer_recipe, &test.origin.recipe) {
             _ if test.origin.answer.exists() => Ok(Some(test.origin.answer.clone())),
@@ -189,7 +189,7 @@ impl<'a> Generators<'a> {
                 None => return Ok(input),
             }
         }
-        Err(Error::input(format!("none of {MAX_DRAWS} inputs was valid; of the last, {rejection}"))
+        Err(Error::input(format!("none of {MAX_DRAWS} inputs was valid; the last was rejected: {rejection}"))
             .help("use a generator program"))
     }
 
@@ -201,12 +201,12 @@ impl<'a> Generators<'a> {
         })
     }
 
-    /// What it prints.
+    /// Runs a generator, and gives what it prints.
     pub fn output(&self, generator: &Generator, args: &[String]) -> Result<Output> {
         self.run_to_end(generator, args).map(|run| run.stdout)
     }
 
-    /// The input, and the answer if it wrote one.
+    /// Runs a BAPCtools generator. Gives the input, and the answer if the generator wrote one.
     fn run_bapctools(&self, generator: &SourceSpec, args: &[String]) -> Result<(Output, Option<Output>)> {
         let generator = self.build(generator)?;
         let run = self.run_to_end(&generator, args)?;

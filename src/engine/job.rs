@@ -19,9 +19,9 @@ use std::sync::{Arc, OnceLock};
 pub struct JobOptions {
     /// Earlier jobs' builds and runs are not reused.
     pub is_fresh: bool,
-    /// The code pages of files that are not UTF-8. With none, they are guessed.
+    /// The code pages of files that are not UTF-8. If the list is empty, the code page is guessed.
     pub encodings: Vec<CodePage>,
-    /// Once it is cancelled, the runs under way are killed, and the job's work ends with an error.
+    /// Once this token is cancelled, the runs under way are killed, and the job's work ends with an error.
     pub cancel: CancelToken,
     pub listener: Option<Listener>,
 }
@@ -31,13 +31,14 @@ pub struct Job {
     pub judge: Arc<Judge>,
     pub user_files: UserFiles,
     options: JobOptions,
-    /// Judges in place of this machine, once it is set.
+    /// The executor that judges in place of this machine, once `judge_remotely` has set one.
     remote: OnceLock<Box<dyn Executor>>,
     threads: Option<ThreadPool>,
 }
 
 impl Engine {
-    /// The languages are read and their tools are looked for anew in each job, so a change in either is noticed.
+    /// The languages are read and their tools are looked for anew in each job, so a change in either is
+    /// noticed.
     pub fn job(self: &Arc<Self>, options: JobOptions) -> Result<Job> {
         let user_files = UserFiles::new(Decoder::new(options.encodings.clone()));
         let listener = options.listener.clone();

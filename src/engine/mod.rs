@@ -1,6 +1,6 @@
-//! The one way in. An `Engine` lives as long as the process, and holds only what all requests share: the sandbox, the
-//! cache's place and the threads. Everything that one request learns or changes is in its `Job`, and ends with it.
-//! The other files here give a problem what it still needs before it can be judged.
+//! The entry point for all work. An `Engine` lives as long as the process, and holds only what all requests
+//! share: the sandbox, the cache's place and the threads. What one request learns or changes is in its `Job`,
+//! and ends with it. The other files here give a problem what it still needs before it can be judged.
 
 mod answers;
 mod cases;
@@ -44,11 +44,11 @@ const MAX_IDLE_POOLS: usize = 4;
 
 #[derive(Clone, Default)]
 pub struct EngineOptions {
-    /// The programs that may run at once, in all jobs together. By default, one for each core.
+    /// How many programs may run at once, in all jobs together. By default, one for each core.
     pub slots: Option<usize>,
-    /// By default, the strongest tier that works.
+    /// The sandbox tier to use. By default, the strongest tier that works.
     pub sandbox: Option<Tier>,
-    /// By default, the cache that the environment names.
+    /// Where the cache is. By default, where the environment says.
     pub cache: Option<CacheHome>,
     /// The `grade` executable, for a process that is not `grade` itself.
     pub launcher: Option<PathBuf>,
@@ -75,7 +75,8 @@ impl Engine {
         }))
     }
 
-    /// Strangers' programs run unconfined only if that was asked for.
+    /// Fails if there is no sandbox, unless the user asked for none. Call it before running strangers'
+    /// programs.
     pub fn ensure_confined(&self) -> Result<()> {
         if self.sandbox.tier() == Tier::None && self.wanted_tier.is_none() {
             return Err(Error::judge("students' programs could read and change your files")
@@ -84,8 +85,9 @@ impl Engine {
         Ok(())
     }
 
-    /// A job has its threads to itself. In a shared pool, a thread that waits takes up whatever work there is, so a
-    /// learner's verdict could lie beneath a whole class. The sandbox's slots keep the jobs from crowding the machine.
+    /// Each job gets a thread pool of its own. In a shared pool, a waiting thread takes up any job's work, so
+    /// one learner's verdict could wait for a whole class. The sandbox's slots keep the jobs from crowding
+    /// the machine.
     fn lend_threads(&self) -> Result<ThreadPool> {
         let start = || ThreadPoolBuilder::new().num_threads(self.slots).stack_size(STACK_BYTES).build();
         let idle = lock(&self.idle_pools).pop();

@@ -1,4 +1,4 @@
-//! Makes a test of an input that is none of the problem's.
+//! Makes a test from an input that is not one of the problem's own.
 
 use super::reference::Reference;
 use super::validators::Validators;
@@ -11,7 +11,8 @@ use crate::text::messages::{Message, message};
 
 const MAX_BLANK_LINES: usize = 100;
 
-/// The settings for an input that is none of the problem's tests: those of its loosest group.
+/// The settings for an input that is not one of the problem's tests. They are copied from the last test,
+/// whose group is taken to be the loosest.
 pub fn settings_for_new_input(problem: &Problem) -> Test {
     let last = problem.spec.tests.last().cloned().unwrap_or_default();
     let validator_args = if problem.authoring.policies.new_inputs_take_validator_args {
@@ -35,11 +36,11 @@ pub fn settings_for_new_input(problem: &Problem) -> Test {
     }
 }
 
-/// As `settings_for_new_input`, with nothing that a run could print of a secret test.
+/// As `settings_for_new_input`, but with no arguments or files of a secret test, which a run could print.
 pub fn public_settings_for_new_input(problem: &Problem) -> Test {
     let sample = problem.spec.tests.iter().rfind(|test| test.is_sample).cloned().unwrap_or_default();
     let usual = settings_for_new_input(problem);
-    // Arguments that all tests share, such as a tolerance, say nothing of any one.
+    // Checker arguments that all tests share, such as a tolerance, reveal nothing of any one test.
     let is_shared = problem.spec.tests.len() > 1
         && problem.spec.tests.iter().all(|test| test.checker_args == usual.checker_args);
     let checker_args = if is_shared { usual.checker_args.clone() } else { sample.checker_args };
@@ -51,8 +52,8 @@ pub fn public_settings_for_new_input(problem: &Problem) -> Test {
     }
 }
 
-/// An input of the user's, checked and with the reference's answer if there is a reference. `origin` names it in messages.
-/// Also gives a warning if nothing could validate it.
+/// Makes a test of the user's input: validates it, and adds the reference's answer if there is a reference.
+/// `origin` names the input in messages. Also gives a warning if nothing could validate the input.
 pub fn case_for(
     judge: &Judge,
     prepared: &PreparedProblem,
@@ -67,7 +68,8 @@ pub fn case_for(
     validators.broken.first().cloned().map_or(Ok(()), Err)?;
     let case_of =
         |input: &str| TestCase::new(test.clone(), input.as_bytes().to_vec().into(), Content::empty());
-    // Blank lines at the end come from pasting, unless they are empty arrays or strings.
+    // Blank lines at the end usually come from pasting, so they are dropped. They may also be empty arrays or
+    // strings, so they are put back one by one while the input is rejected.
     let mut text = input.trim_end_matches('\n').to_owned() + if input.trim().is_empty() { "" } else { "\n" };
     let (mut rejection, mut first_rejection) = (validators.rejection(&case_of(&text))?, None);
     while let Some(words) = rejection {

@@ -18,7 +18,7 @@ pub struct Overrides {
     pub without_final_newline: bool,
     pub tests: Vec<String>,
     pub samples: bool,
-    /// An input with no answer is run and shown. Otherwise it is an error.
+    /// Whether an input with no answer is run and its output shown. Otherwise such an input is an error.
     pub shows_unanswered: bool,
 }
 
@@ -54,7 +54,7 @@ impl Job {
             mark_unanswered(&mut selected);
         }
         let prepared = self.with_cases(selected)?;
-        // An inferred limit comes from all the tests, whichever are to run.
+        // A time limit is inferred from all the tests, even if only some are selected to run.
         let inferred = match whole.spec.limits.time {
             Some(_) => return Ok(prepared),
             None if whole.spec.tests.len() == prepared.cases.len() => time_limit::infer(judge, &prepared)?,
@@ -63,7 +63,8 @@ impl Job {
         Ok(prepared.with_inferred_time_limit(inferred))
     }
 
-    /// Compiles `sources` meanwhile. Judging them meets any error again, and reports it.
+    /// As `prepare`, while `sources` are compiled alongside. A build error is ignored here, since judging
+    /// meets it again and reports it.
     pub fn prepare_while_building(
         &self,
         problem: &Problem,

@@ -10,7 +10,7 @@ use crate::problem::Kind;
 use crate::sandbox::RunOptions;
 use rayon::prelude::*;
 
-/// The reference is watched on this many of the smallest tests.
+/// The reference's prompts are learned from its runs on this many of the smallest tests.
 const WATCHED_TESTS: usize = 12;
 const MAX_ANSWER_BYTES: u64 = 1 << 20;
 

@@ -14,14 +14,14 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-/// Answers may be made by a plain and slow method, so it gets this many times the time limit.
+/// The reference may use a simple, slow method, so its time limit is multiplied by this factor.
 const TIME_FACTOR: u32 = 10;
 const LONGEST: Duration = Duration::from_secs(300);
 
 struct ChosenSolution {
     name: String,
     source: Source,
-    /// With its toolchain.
+    /// A hash of the source and its toolchain.
     digest: Digest,
 }
 
@@ -47,7 +47,7 @@ impl<'a> Reference<'a> {
         Reference { judge, problem, jury, candidates, chosen: OnceLock::new(), built: OnceLock::new() }
     }
 
-    /// With this solution in place of the problem's own.
+    /// Makes the answers with `solution` in place of the problem's own solutions.
     pub fn using(self, solution: &SourceSpec) -> Self {
         let source = pypy_variant(self.judge, solution).unwrap_or_else(|| solution.clone());
         let (name, expected) = (self.problem.name_of(&solution.path), Expectation::default());
@@ -66,7 +66,8 @@ impl<'a> Reference<'a> {
             let mut first_fault = None;
             let mut loaded: Vec<_> =
                 self.candidates.iter().map(|example| (example, self.judge.load(&example.source))).collect();
-            // Of the stand-ins, one in a language with the least time bonus is likely the quickest.
+            // The reference comes first. Of the other accepted solutions, the one whose language has the
+            // least time bonus is likely the quickest.
             let bonus = |source: &Result<Source>| {
                 source.as_ref().ok().map(|source| source.language.bonus.time(Duration::from_secs(1)))
             };
@@ -114,13 +115,14 @@ impl<'a> Reference<'a> {
         self.built.get_or_init(build).as_ref().map_err(Clone::clone)
     }
 
-    /// The inner error says how the reference failed.
+    /// The reference's output for a test, and its CPU time. The inner error says how the reference failed.
     pub fn answer(&self, case: &TestCase, options: RunOptions) -> Result<Result<(Output, Duration), String>> {
         let name = &self.chosen()?.name;
         Ok(self.runner()?.answer(case, options)?.map_err(|failure| format!("{name} {failure}")))
     }
 
-    /// Where a last line break is optional, the reference may need it or fail on it, but must not have two answers.
+    /// Where the input's last line break is optional, the reference runs with it and without it. One of the
+    /// two runs may fail, but they must not give different answers.
     fn answer_either_way(&self, case: &TestCase) -> Result<Result<Output, String>> {
         let with_newline = self.answer(case, RunOptions::default())?.map(|(output, _)| output);
         if !case.test.newline_is_optional {
@@ -155,7 +157,8 @@ impl<'a> Reference<'a> {
             let help = message!("add-the-answer", path = &*test.origin.answer);
             return Err(Error::input(message!("no-answer", path = &*test.origin.input)).help(help));
         }
-        // The problem's files and flags are part of the program, and only a build takes them in.
+        // The problem's added files and flags can change the answer, and only a built program's key covers
+        // them.
         let driver = (!problem.spec.includes.is_empty() || !problem.spec.builds.is_empty())
             .then(|| self.runner().map(|runner| runner.program.key))
             .transpose()?;

@@ -1,4 +1,5 @@
-//! Judges a problem's reference solution before any student's program, since a test that it fails is the problem's fault.
+//! Judges a problem's reference solution before any student's program, since a test that it fails is the
+//! problem's fault.
 
 use super::Job;
 use super::examples::judge_examples_until;
@@ -8,8 +9,8 @@ use crate::judge::{Judgement, PreparedProblem, StopRule};
 use crate::text::{clip, some_of};
 
 impl Job {
-    /// The inner error says how the reference fails. With no reference, any accepted solution that passes will do.
-    /// Gives a note if none can run here.
+    /// Judges the reference. The inner error says how it fails. With no reference, any accepted solution that
+    /// passes will do. The inner `Ok` holds a note if no such solution can run on this machine.
     pub fn check_reference(&self, prepared: &PreparedProblem) -> Result<Result<Option<String>>> {
         let mut tests_only = prepared.clone();
         tests_only.problem.spec.checks.clear();
@@ -43,7 +44,7 @@ impl Job {
     }
 }
 
-/// It completes "the reference solution …".
+/// How a judgement failed, in words that complete "the reference solution …", or `None` if it did not fail.
 fn failure_of(judgement: &Judgement) -> Option<String> {
     let said = clip(&judgement.english_message(), 600);
     match judgement.verdict {

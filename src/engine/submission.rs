@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 impl Job {
-    /// Reads each submission, keeps its files from every run, and says how they were chosen.
+    /// Reads each submission, hides its files from every run, and sends notes on how the files were chosen.
     pub fn load_submissions(
         &self,
         problem: &Problem,
@@ -51,7 +51,8 @@ impl Job {
         Ok(loaded.into_iter().map(|(source, _)| source).collect())
     }
 
-    /// A program of the user's that stands in for one of a problem's, such as a reference.
+    /// Loads and hides a program that the user supplies in place of one of the problem's, such as a
+    /// reference.
     pub fn load_helper(&self, path: &Path) -> Result<SourceSpec> {
         let spec = SourceSpec::trusted(path);
         self.user_files.hide(path);
@@ -59,7 +60,8 @@ impl Job {
     }
 }
 
-/// A learner may work in the problem's folder. Then only the problem's own files are kept from them.
+/// The problem's paths that must not become part of a submission. That is usually the whole folder, but if a
+/// learner works inside that folder, it is only the problem's own files.
 fn private_paths(problem: &Problem, submission: &Path) -> Vec<PathBuf> {
     let folder = problem.metadata.folder.canonicalize().ok();
     let is_inside = folder.as_ref().is_some_and(|folder| submission.starts_with(folder));
@@ -91,7 +93,8 @@ impl SubmissionReader<'_> {
         if self.language.is_none() {
             lone.language = self.judge.catalog.allowed_variant(&lone.language, &self.problem.spec.languages);
         }
-        // What the sandbox cannot be shown whole is searched here, file by file.
+        // A library folder that the sandbox cannot show whole is searched here for the files that are
+        // imported.
         let unshown = lone
             .language
             .search_path()

@@ -65,8 +65,9 @@ impl<'a> Loader<'a> {
         Ok(as_written.size() < loaded.size())
     }
 
-    /// Sources are compiled as UTF-8, so an answer in a code page is turned into that, and its input with it.
-    /// Beside an answer in ASCII an input stays as it is unless the user states its encoding, since its bytes may be what is counted.
+    /// Converts an answer in a code page to UTF-8, and its input with it, since sources are compiled as
+    /// UTF-8. If the answer needs no converting, the input is converted only if the user states its encoding,
+    /// since the task may be to count the input's bytes.
     pub fn in_utf8(&self, case: TestCase, decoder: &Decoder) -> Result<TestCase> {
         let answer = text_that_is_not_unicode(case.answer());
         let input = (answer.is_some() || decoder.is_stated())
@@ -89,7 +90,8 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// Binary data, such as a picture, has control bytes and stays as it is.
+/// The bytes of a text that is not Unicode, or else `None`. Binary data, such as a picture, is told from text
+/// by its control bytes.
 fn text_that_is_not_unicode(content: &Content) -> Option<Vec<u8>> {
     // Most tests are ASCII and some are huge, so the start is looked at first.
     (content.size() <= MAX_CONVERTED && !content.read(SMALL).ok()?.is_ascii()).then_some(())?;

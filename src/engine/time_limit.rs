@@ -9,8 +9,8 @@ use std::time::Duration;
 
 const PYPY: &str = "pypy3";
 
-/// The format's own tools run Python under PyPy, so a limit that is to match theirs needs it too.
-/// A solution that PyPy cannot run goes back to Python 3.
+/// The ICPC format's own tools run Python under PyPy, so we do too, to infer the same time limit as they
+/// would. A solution that PyPy cannot run goes back to Python 3.
 pub fn prefer_pypy(judge: &Judge, problem: &mut Problem) {
     let has_pypy =
         || judge.catalog.by_id(PYPY).is_ok_and(|language| judge.builder.ensure_installed(&language).is_ok());

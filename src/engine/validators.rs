@@ -16,9 +16,9 @@ pub struct Validators<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
     programs: Vec<(&'a Validator, Program)>,
-    /// Those that nothing on this machine can run.
+    /// An error for each validator that this machine cannot run.
     pub skipped: Vec<Error>,
-    /// Those that do not build.
+    /// An error for each validator that does not build.
     pub broken: Vec<Error>,
 }
 
@@ -51,12 +51,13 @@ impl<'a> Validators<'a> {
         self.skipped.is_empty() && (self.problem.authoring.input.is_some() || !self.programs.is_empty())
     }
 
-    /// Changes when any validator does.
+    /// A hash that changes when any validator program does.
     pub fn digest(&self) -> Digest {
         Digest::of(&self.programs.iter().map(|(_, program)| program.key).collect::<Vec<_>>())
     }
 
-    /// As `rejection` for each, with no run for an input that has been validated before.
+    /// As `rejection` for each case, but the result for an input that was validated before comes from the
+    /// cache.
     pub fn rejections(&self, cases: &[&TestCase]) -> Vec<Result<Option<Message>>> {
         let key = Key::ValidInputs { problem: &self.problem.spec.name, validators: self.digest() };
         let mut known: HashMap<Digest, Option<Message>> = self.judge.cache.record(key).unwrap_or_default();

@@ -13,7 +13,9 @@ use crate::text::some_of;
 use std::collections::HashMap;
 
 impl Job {
-    /// Any other problem stays as it is. The runs are kept, so judging the same programs with `options` repeats none.
+    /// Lists a problem's unit tests from the runs of `sources`, if no reference has listed them. Any other
+    /// problem stays as it is. The runs are cached, so judging the same programs with `options` repeats no
+    /// run.
     pub fn with_tests_reported_by(
         &self,
         problem: &Problem,
@@ -56,7 +58,7 @@ impl Job {
         problem.authoring.listing_notes.push(note);
         if !uneven.is_empty() {
             let warning = format!(
-                "only some programs report {}, and the others fail those; a reference solution would settle which tests count",
+                "only some programs report {}, and the other programs fail those tests; a reference solution would settle which tests count",
                 some_of(uneven)
             );
             problem.authoring.warnings.push(warning.into());
@@ -65,7 +67,8 @@ impl Job {
     }
 }
 
-/// Each test, and how many runs report it. A file that loads with no program stays one test, which they all fail.
+/// Each test of a file, and how many runs report it. If the file loads with none of the programs, it stays a
+/// single test, which they all fail.
 fn union(file: &Test, reports: &[&ReportedFile]) -> (Vec<UnitTest>, Vec<usize>) {
     let (mut tests, mut counts, mut places) = (Vec::<UnitTest>::new(), Vec::new(), HashMap::new());
     for test in reports.iter().flat_map(|report| &report.tests) {
@@ -83,7 +86,8 @@ fn union(file: &Test, reports: &[&ReportedFile]) -> (Vec<UnitTest>, Vec<usize>) 
     (tests, counts)
 }
 
-/// What every program lacks, and is not the program itself, is a library.
+/// Fails if a library is missing. A module that every run lacks is taken for a library, unless it is the
+/// module that students write.
 fn ensure_libraries(problem: &Problem, file: &Test, reports: &[&ReportedFile]) -> Result<(), Error> {
     let module = problem.spec.kind.unit_tests().and_then(|setup| setup.module.as_ref());
     let first = reports.first().into_iter().flat_map(|report| &report.lacking);

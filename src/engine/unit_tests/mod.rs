@@ -1,5 +1,5 @@
-//! Learns what a problem's unit tests are by running them: with the reference solution or, where there is none,
-//! with the programs that are to be judged.
+//! Learns what a problem's unit tests are by running them: with the reference solution or, where there is
+//! none, with the programs that are to be judged.
 
 mod from_programs;
 mod sample_files;
@@ -18,7 +18,8 @@ use crate::text::{clip, some_of};
 use trial::Trial;
 
 impl Job {
-    /// With no reference, each file still stands for its tests afterwards.
+    /// Replaces each file of unit tests by the tests that the reference's run reports. With no reference,
+    /// each file stays a single test, which stands for all the tests in it.
     pub(super) fn with_unit_tests_listed(&self, mut problem: Problem) -> Result<Problem> {
         if problem.spec.kind.unit_tests().is_none() || problem.spec.builds_only {
             return Ok(problem);
@@ -41,7 +42,8 @@ impl Job {
         };
         let runs =
             trial.run_all(&reference)?.map_err(|said| Error::judge(does_not_compile(&example.name, said)))?;
-        // A reference with no name of its own may have been given that of a missing library.
+        // A reference such as `reference.py` is given a module name that the tests ask for. That guess may
+        // really be the name of a missing library.
         let has_own_name = |module: &String| {
             reference.named_files().any(|(name, _)| name.starts_with(&module.replace('.', "/")))
         };
@@ -68,7 +70,7 @@ impl Job {
         let skipped = some_of(skipped);
         if !skipped.is_empty() {
             let note = format!(
-                "of {}, these tests do not count, since {} skips them: {skipped}",
+                "these tests of {} do not count, since {} skips them: {skipped}",
                 problem.spec.name, example.name
             );
             problem.authoring.listing_notes.push(note);
@@ -108,10 +110,11 @@ fn missing_library(file: &Test, names: &str, owner: &str) -> Error {
         "{} imports {names} which is neither installed nor a file of {owner}",
         file.origin.input.display()
     ))
-    .help("install what is a library, and set `module` under [unit_tests] to the one that students write")
+    .help("install any library, and set `module` under [unit_tests] to the module that students write")
 }
 
-/// The teacher's files are laid over a hand-in, so one with the program's name would be tested in its place.
+/// The teacher's files are laid over a hand-in, so a teacher's file with the program's name would be tested
+/// in place of the student's. That is an error.
 fn ensure_no_stand_in(problem: &mut Problem, reference: Option<&Source>) -> Result<()> {
     let Some(setup) = problem.spec.kind.unit_tests().filter(|setup| setup.framework != FrameworkName::Cargo)
     else {

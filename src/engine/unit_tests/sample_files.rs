@@ -1,5 +1,6 @@
-//! Which of the shared files in `tests/` a sample runs with. A program can read them and a handout holds them, so a
-//! model solution or a table of secret answers must stay out unless the sample cannot do without it.
+//! Which of the shared files in `tests/` a sample runs with. A program can read them and a handout holds
+//! them, so a model solution or a table of secret answers must stay out unless the sample cannot do without
+//! it.
 
 use super::trial::Trial;
 use crate::error::Result;
@@ -12,17 +13,18 @@ use std::path::PathBuf;
 
 const MAX_READ_BYTES: u64 = 1 << 20;
 
-/// By its name in the run, and its path.
+/// A file's name in the run's working folder, and its path on disk.
 type File = (String, PathBuf);
 
-/// A sample's own files, and the shared ones.
+/// Splits a sample's files into its own files and the shared ones.
 fn split(sample: &Test) -> (Vec<File>, Vec<File>) {
     let depth = sample.unit_test().map_or(0, |unit| unit.file.split('/').count());
     let folder = sample.origin.input.ancestors().nth(depth).unwrap_or(&sample.origin.input);
     sample.origin.files.iter().cloned().partition(|(_, path)| path.starts_with(folder))
 }
 
-/// Keeps the shared files without which the reference's run would differ from `whole`.
+/// Drops each shared file that a sample does not need: without it, the reference's run still has the same
+/// results as `whole`, its run with every file.
 pub fn with_those_it_needs(trial: &Trial, file: &Test, reference: &Source, whole: &FileRun) -> Result<Test> {
     if !file.is_sample {
         return Ok(file.clone());
@@ -48,7 +50,8 @@ pub fn with_those_it_needs(trial: &Trial, file: &Test, reference: &Source, whole
     Ok(kept)
 }
 
-/// With no reference to try, keeps the framework's settings and the files that the sample names, itself or through those.
+/// Chooses a sample's shared files where there is no reference to try them with. It keeps the framework's
+/// settings, and each file that is named in the sample or in another kept file.
 pub fn with_those_it_mentions(file: &Test) -> Test {
     if !file.is_sample {
         return file.clone();

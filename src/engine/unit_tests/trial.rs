@@ -11,7 +11,8 @@ use crate::text::messages::Message;
 use crate::text::some_of;
 use rayon::prelude::*;
 
-/// A reference that is slow under load must still list its tests.
+/// The time limit is multiplied by this factor, since a reference that is slow under load must still list its
+/// tests.
 const TIME_FACTOR: u32 = 3;
 const MAX_NAMES_TRIED: usize = 6;
 
@@ -29,7 +30,8 @@ impl<'a> Trial<'a> {
         Ok(Trial { judge, jury: Jury::build(judge, problem)?, problem: problem.clone(), setup })
     }
 
-    /// The inner error is the compiler's words on the program.
+    /// Runs each test file with `source`. The inner error is the compiler's message if `source` does not
+    /// compile.
     pub fn run(&self, source: &Source, files: &[Test]) -> Result<Result<Vec<FileRun>, Message>> {
         let program = match self.judge.build(&self.problem.spec, source)? {
             BuildResult::Ready(program) => program,
@@ -50,7 +52,8 @@ impl<'a> Trial<'a> {
         self.run(source, &self.problem.spec.tests)
     }
 
-    /// A program that does nothing. For a command, that is the reference with every source emptied.
+    /// A program that does nothing. If the framework has no such program, as when the tests are a command,
+    /// this is the reference with every source file emptied.
     fn empty_program(&self, reference: Option<&Source>) -> Result<Option<Source>> {
         let framework = self.setup.framework();
         let (Some((name, text)), Some(id)) = (framework.empty_program(), framework.language()) else {
@@ -76,8 +79,9 @@ impl<'a> Trial<'a> {
         Ok(self.run_all(&nothing)?.unwrap_or_default())
     }
 
-    /// The name under which the tests use the program: what they ask for in vain when there is none. Of several
-    /// such names, it is the one under which the reference passes the most tests.
+    /// The module name under which the tests import the program. It is a name that they fail to find when run
+    /// with an empty program. Of several such names, the one under which the reference passes most tests
+    /// wins.
     pub fn module_for(&self, reference: Option<&Source>) -> Result<Option<String>> {
         if self.setup.module.is_some() || self.setup.framework == FrameworkName::Junit {
             return Ok(self.setup.module.clone());
@@ -91,7 +95,8 @@ impl<'a> Trial<'a> {
         };
         let is_cargo = self.setup.framework == FrameworkName::Cargo;
         match reference.only_file() {
-            // A lone `reference.py` has no name of its own.
+            // The name of the only file in a reference's folder is a candidate too. A lone `reference.py` has
+            // no name of its own.
             Some(file) if reference.renamed.is_none() && !is_cargo && !file.ends_with("__init__.py") => {
                 let own = file.rsplit_once('.').map(|(stem, _)| stem.replace('/', "."));
                 names.extend(own.filter(|own| !names.contains(own)));
