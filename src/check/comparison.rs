@@ -13,10 +13,10 @@ use std::io::{self, Seek, SeekFrom};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Spacing {
-    /// As `lines`, but one space may stand for a line break, or the reverse.
+    /// As `Lines`, but one space may stand for a line break, or the reverse.
     #[default]
     Default,
-    /// Line by line, less whitespace at the ends of lines and of the output.
+    /// Line by line, ignoring whitespace at the ends of lines and at the end of the output.
     Lines,
     /// Byte for byte.
     Exact,
@@ -27,21 +27,21 @@ pub enum Spacing {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub spacing: Spacing,
-    /// Set if only a part of the output is compared.
+    /// The part of the output that is compared, or `None` to compare all of it.
     pub focus: Option<Focus>,
     pub ignore_case: bool,
     /// Lines may come in any order. Each is then compared token by token.
     pub any_order: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
-    /// For formats with no `PE`.
+    /// Wrong spacing is `WA`, for problem formats that have no `PE` verdict.
     pub bad_spacing_is_wrong: bool,
 }
 
 #[derive(Debug, PartialEq)]
 pub struct Difference {
     pub verdict: Verdict,
-    /// The offsets in the answer and in the output at which they part.
+    /// The offsets in the answer and in the output of their first difference.
     pub at: Option<[u64; 2]>,
 }
 
@@ -68,7 +68,7 @@ impl Comparison {
         Ok(Some(Difference { verdict, at: Some(starts.map(|start| start + shared)) }))
     }
 
-    /// Whether a function's result is the expected one. `any_order` is about the items of a list.
+    /// Whether a function's result is the expected one. Here `any_order` applies to the items of a list.
     pub fn accepts_result(&self, signature: &Signature, expected: &[u8], actual: &[u8]) -> bool {
         const USUAL_TOLERANCE: Option<f64> = Some(1e-6);
         let (absolute, relative) = match self.has_tolerance() {
@@ -81,7 +81,8 @@ impl Comparison {
         signature.result(expected).is_ok_and(|expected| signature.is_right(&expected, actual, &leniency))
     }
 
-    /// `1,200` is one number or two, so each side may be read either way.
+    /// Compares only the pieces that `focus` picks out. `1,200` may be one number or two, so the answer and
+    /// the output may each be read either way.
     fn compare_pieces(
         &self,
         focus: &Focus,

@@ -11,10 +11,11 @@ const LINE_BYTES: u64 = 96;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Excerpt {
-    /// Counted from 1.
+    /// The line number of the first of `lines`, counted from 1.
     pub first_line: u64,
     pub lines: Vec<String>,
-    /// The line, and the byte in it, that the excerpt is about. It may lie just past either end.
+    /// The place to point at, as an index into `lines` and a byte offset in that line. It may lie just past
+    /// the last line, or just past the end of a line.
     pub mark: Option<(usize, usize)>,
     pub continues: bool,
 }
@@ -24,7 +25,7 @@ impl Excerpt {
         Self::read(content, (1, 0), lines, None)
     }
 
-    /// The lines around an offset, or else the first ones.
+    /// The lines around an offset or, with no offset, the first lines.
     pub fn around(content: &Content, offset: Option<u64>) -> io::Result<Excerpt> {
         let Some(offset) = offset else { return Self::start(content, LINES_AROUND) };
         let mut before = BufReader::new(content.open()?.take(offset + 1));
@@ -40,7 +41,7 @@ impl Excerpt {
         Self::read(content, starts[0], LINES_AROUND, Some(offset))
     }
 
-    /// Every line, uncut, as far as `max_bytes` go. `offset` is marked.
+    /// Every line in the first `max_bytes`, with no long line shortened. The mark is put at `offset`.
     pub fn whole(content: &Content, offset: Option<u64>, max_bytes: usize) -> io::Result<Excerpt> {
         let bytes = content.read(max_bytes as u64)?;
         let text = String::from_utf8_lossy(&bytes);
@@ -77,7 +78,7 @@ impl Excerpt {
             if end - start <= LINE_BYTES {
                 from = start;
             }
-            // Two characters can differ after their first byte.
+            // The mark may fall inside a multi-byte character, so it is moved back to that character's start.
             for _ in 0..3 {
                 marked = match marked {
                     Some(at) if at > from && text(from, at)?.ends_with('\u{fffd}') => Some(at - 1),

@@ -10,9 +10,9 @@ use std::sync::LazyLock;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Focus {
     Numbers,
-    /// In lower case, with no punctuation.
+    /// The words and numbers, in lower case and with no punctuation.
     Words,
-    /// Its groups or, if it has none, all that it matches.
+    /// The groups that a regular expression captures or, if it has no groups, its whole matches.
     Pattern(String),
 }
 
@@ -20,12 +20,14 @@ pub enum Focus {
 pub type Piece = (usize, String);
 
 impl Focus {
-    /// Where it finds nothing in the answer, the words are compared, or any output would pass.
+    /// The focus to use for this answer. If this focus finds nothing in the answer, almost any output would
+    /// pass, so the words are compared instead.
     pub fn for_answer(&self, answer: &str) -> &Focus {
         if self.pieces(answer).is_empty() { &Focus::Words } else { self }
     }
 
-    /// Every piece counts, so an output that lists all possible answers has too many.
+    /// All the pieces that this focus finds in a text. Each one counts, so a program cannot pass by printing
+    /// every possible answer.
     pub fn pieces(&self, text: &str) -> Vec<Piece> {
         match self {
             Focus::Numbers => {
@@ -44,15 +46,15 @@ impl Focus {
     }
 }
 
-/// A terminal's codes become spaces, so that every offset stays.
+/// Replaces a terminal's escape codes with as many spaces, so that no offset changes.
 fn without_colours(text: &str) -> Cow<'_, str> {
     static CODE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]").expect("it is valid"));
     CODE.replace_all(text, |code: &regex_lite::Captures| " ".repeat(code[0].len()))
 }
 
-/// Where each number is, and the number. A hyphen after a letter or a digit is no minus sign, and a currency sign
-/// may stand between the minus and the digits. A row of dots or hyphens only fills a line.
+/// Each number in a text, with its place. A hyphen after a letter or a digit is not a minus sign, and a
+/// currency sign may stand between the minus and the digits. A row of dots or hyphens is only padding.
 fn numbers(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"\.{2,}|-{3,}|(\B-(?:[A-Z]{0,2}[$¢£¥₠-₿￦] ?)?|−(?:[$¢£¥₠-₿￦] ?)?)?((?:\d+(?:\.\d+)?|\B\.\d+)(?:[eE][-+]?\d+)?)";
@@ -78,7 +80,7 @@ pub fn without_thousands_separators(text: &str) -> Cow<'_, str> {
     })
 }
 
-/// A number keeps its sign and its point.
+/// Splits a text into words and numbers. Punctuation is dropped, but a number keeps its sign and its point.
 fn words(text: &str) -> Vec<Piece> {
     let (mut pieces, mut start) = (Vec::new(), 0);
     for (place, number) in numbers(text).chain([(text.len()..text.len(), String::new())]) {
@@ -95,7 +97,8 @@ fn words(text: &str) -> Vec<Piece> {
     pieces
 }
 
-/// `2.50` is `2.5`. Long integers are compared by their digits, which a float would round.
+/// Whether two numbers have the same value, as `2.50` and `2.5` do. Long integers are not compared as floats,
+/// which would round them.
 pub fn is_same_number(expected: &str, actual: &str) -> bool {
     match (expected.parse::<i128>(), actual.parse::<i128>()) {
         (Ok(expected), Ok(actual)) => expected == actual,

@@ -6,7 +6,7 @@ fn parse(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok().filter(|_| is_decimal)?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// Either tolerance suffices.
+/// Whether both tokens are numbers, and differ by no more than the absolute or the relative tolerance.
 pub fn is_close(expected: &[u8], actual: &[u8], absolute: Option<f64>, relative: Option<f64>) -> bool {
     let (Some(expected), Some(actual)) = (parse(expected), parse(actual)) else { return false };
     is_within(expected, actual, absolute, relative)

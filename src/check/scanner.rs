@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-/// A longer token is kept as a hash of its start, followed by its end.
+/// A token longer than this many bytes is kept as a hash of its start, followed by its end.
 const LONGEST_KEPT: usize = 4096;
 const BUFFER: usize = 32 << 10;
 
@@ -24,12 +24,12 @@ impl Gap {
         self.newlines += u64::from(byte == b'\n');
     }
 
-    /// Equal but for whitespace at the ends of lines.
+    /// Whether two gaps are equal, apart from whitespace at the ends of lines.
     pub fn looks_like(self, other: Gap) -> bool {
         (self.newlines, self.indent) == (other.newlines, other.indent)
     }
 
-    /// One space, or one line break.
+    /// Whether the gap is one space, or one line break.
     pub fn is_single(self) -> bool {
         [(0, u64::from(b' ')), (1, 0)].contains(&(self.newlines, self.indent))
     }
@@ -85,7 +85,8 @@ impl<R: Read> Scanner<R> {
                 return Ok(());
             }
             if self.token.len() == LONGEST_KEPT {
-                // The space keeps it apart from every real token.
+                // No real token has a space, so the leading space keeps a hashed token from matching a real
+                // one.
                 self.token = [b" ", &blake3::hash(&self.token).as_bytes()[..]].concat();
             }
         }

@@ -1,4 +1,4 @@
-//! The nine verdicts.
+//! The nine verdicts, and `SKIP` for a test that was not judged.
 
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -26,7 +26,7 @@ pub enum Verdict {
     #[serde(rename = "JE")]
     #[schemars(skip)]
     JudgeError,
-    /// Only for a test.
+    /// The test was not run, or has no answer. A whole submission gets this if none of its tests was judged.
     #[serde(rename = "SKIP")]
     #[schemars(skip)]
     Skipped,
@@ -47,7 +47,7 @@ impl Verdict {
         !matches!(self, Verdict::Accepted | Verdict::Skipped)
     }
 
-    /// For a grid of tests.
+    /// The one character that stands for this verdict in a grid of tests.
     pub fn letter(self) -> char {
         match self {
             Verdict::Accepted => '.',
@@ -56,7 +56,8 @@ impl Verdict {
         }
     }
 
-    /// For example "WA or TLE". A verdict that only stands in for another goes without saying.
+    /// Lists verdicts in words, such as "WA or TLE". A verdict that is only a variant of another one in the
+    /// list, as `PE` is of `WA`, is left out.
     pub fn main_ones(all: &[Verdict]) -> String {
         let is_implied = |verdict: &Verdict| match verdict {
             Verdict::PresentationError => all.contains(&Verdict::WrongAnswer),

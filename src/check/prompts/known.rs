@@ -11,9 +11,9 @@ const MAX_SHAPES: usize = 20_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 enum Kind {
-    /// It could as well be a part of the answer.
+    /// The text may be a prompt, but could as well be a part of the answer.
     Doubtful,
-    /// It comes before the first read alone, so the same text later on is an answer.
+    /// The prompt comes only before the first read, so the same text later on is part of the answer.
     Opening,
     Repeated,
 }
@@ -21,14 +21,16 @@ enum Kind {
 /// What a problem's own answers say about prompts.
 #[derive(Debug, Clone, Default, Hash, Serialize, Deserialize)]
 pub struct Prompts {
-    /// Each with its spaces, and its line break if it is a whole line. `#` stands for a number.
+    /// The problem's prompts, each with its spaces, and with its line break if it is a whole line. `#` stands
+    /// for a number.
     known: BTreeMap<String, Kind>,
-    /// The shapes of the answers' lines.
+    /// The `shape` of each line of the answers, by which a line of output is recognised as an answer.
     pub(super) shapes: BTreeSet<String>,
 }
 
 impl Prompts {
-    /// `runs` are those of a right solution. What it prints after reading is no prompt, however it is worded.
+    /// Learns the prompts from `runs` of a right solution, and from the answers' wording where the runs fall
+    /// short. What the solution prints after its last read is not a prompt, however it is worded.
     pub fn learn(runs: &[TypedOutput], answers: &[String]) -> Prompts {
         let mut prompts = Prompts::default();
         for run in runs {
@@ -50,7 +52,8 @@ impl Prompts {
         prompts
     }
 
-    /// What comes before the first read is a prompt. Before a later one, so is a last line that asks, or a menu again.
+    /// Everything printed before the first read is a prompt. Before a later read, the prompts are a last line
+    /// that asks for input, and any lines that repeat the opening menu.
     fn learn_from_run(&mut self, run: &TypedOutput) {
         let Some((opening, later)) = run.before_reads.split_first() else { return };
         for line in opening.split_inclusive('\n') {
@@ -67,7 +70,8 @@ impl Prompts {
         }
     }
 
-    /// "Enter" asks for something, while "Input is even:" or "Type:" may be answers.
+    /// Guesses the prompts from the answers' wording. A line that starts with "Enter" surely asks for
+    /// something, while "Input is even:" or "Type:" may be answers.
     fn learn_from_wording(&mut self, answers: &[String], runs: &[TypedOutput]) {
         let plain_request = Regex::new(r"(?i)^\s*(please|enter)\b|세요").expect("it is valid");
         let statement = Regex::new(r"(?i)^\s*\w+ (is|was|has|are|were)\b").expect("it is valid");
@@ -100,17 +104,18 @@ impl Prompts {
         }
     }
 
-    /// For people.
+    /// The prompts that are not in doubt, for showing to the user.
     pub fn listed(&self) -> impl Iterator<Item = &str> {
         self.known.iter().filter(|(_, kind)| **kind != Kind::Doubtful).map(|(prompt, _)| prompt.trim())
     }
 
-    /// The text less the teacher's prompts: with every blank line, and without those beside a prompt.
+    /// The text without the teacher's prompts, in two versions. The first keeps every blank line, and the
+    /// second drops the blank lines beside a prompt.
     pub fn taken_out_of(&self, text: &str) -> [String; 2] {
         joined(&self.lines_of(text, Kind::Opening))
     }
 
-    /// The same, less what may be a prompt too.
+    /// As `taken_out_of`, but the doubtful prompts are removed too.
     pub fn with_doubtful_taken_out_of(&self, text: &str) -> [String; 2] {
         joined(&self.lines_of(text, Kind::Doubtful))
     }
@@ -138,7 +143,8 @@ impl Prompts {
     }
 }
 
-/// It takes no more spaces than the prompt has, since the answer may start with some.
+/// A pattern that matches the prompt at the start of a line. It matches no more spaces than the prompt has,
+/// since the answer after it may start with spaces.
 fn pattern_of(prompt: &str) -> Option<Regex> {
     let words = Vec::from_iter(prompt.trim().split('#').map(regex_lite::escape)).join(r"(?:\d+|#)");
     let [before, after] =
@@ -147,7 +153,7 @@ fn pattern_of(prompt: &str) -> Option<Regex> {
     Regex::new(&format!(r"^[ \t]{{0,{before}}}{words}{end}")).ok()
 }
 
-/// What every answer starts with, as far as that ends like a question.
+/// The longest text that every answer starts with and that ends like a prompt, in `:`, `>` or `?`.
 fn shared_opening(answers: &[String]) -> &str {
     let first = answers.first().and_then(|answer| answer.lines().next()).unwrap_or_default();
     let ends = first

@@ -1,5 +1,5 @@
-//! Tells the text that asks for input from the answers. `known.rs` learns a problem's own prompts, and `readings.rs`
-//! finds a program's from what it printed before each read.
+//! Tells prompts, which ask for input, apart from answers. `known.rs` learns a problem's own prompts, and
+//! `readings.rs` finds a program's prompts from what it printed before each read.
 
 mod known;
 mod readings;
@@ -10,7 +10,7 @@ use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
-/// A request at the start of a line, with the space that follows it.
+/// Matches a request for input at the start of a line, such as "Enter a number: ", with its trailing space.
 static ASKING: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?im)^[ \t]*(?:(?:please|enter|input|type|give|insert|provide|choose)\b|[^\n:>?]*입력)[^\n:>?]*(?:[:>?]+ ?|세요\.?$)";
     Regex::new(pattern).expect("it is valid")
@@ -19,11 +19,11 @@ static ASKING: LazyLock<Regex> = LazyLock::new(|| {
 /// What a program printed when its input was typed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct TypedOutput {
-    /// What came before each read.
+    /// The text that the program printed before each read.
     pub before_reads: Vec<String>,
-    /// What came after them all.
+    /// The text that the program printed after its last read.
     pub rest: String,
-    /// It may have printed a prompt before a read that came out only after it.
+    /// The program may buffer its output, so a prompt printed before a read may have come out only after it.
     pub may_be_late: bool,
 }
 
@@ -52,7 +52,7 @@ fn shape(line: &str) -> String {
     if shape.is_empty() { line.trim().into() } else { shape.into_iter().chain(asks).collect() }
 }
 
-/// A line of a text, less any prompt. There is none where the prompt was the whole line.
+/// A line of a text with any prompt removed. `kept` is `None` where the prompt was the whole line.
 struct Line<'a> {
     kept: Option<&'a str>,
     had_prompt: bool,
@@ -62,7 +62,8 @@ impl Line<'_> {
     const PROMPT: Line<'static> = Line { kept: None, had_prompt: true };
 }
 
-/// The text with every blank line, and then without those beside a prompt, which may be a part of it.
+/// Joins the lines in two versions. The first keeps every blank line. The second drops the blank lines beside
+/// a prompt, since they may be a part of the prompt.
 fn joined(lines: &[Line]) -> [String; 2] {
     let is_blank = |line: &Line| line.kept.is_some_and(|text| text.trim().is_empty() && text.ends_with('\n'));
     let runs = Vec::from_iter(lines.chunk_by(|one, next| is_blank(one) == is_blank(next)));

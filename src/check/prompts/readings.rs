@@ -4,15 +4,15 @@ use super::{ASKING, Line, Prompts, TypedOutput, asks, joined, shape};
 use crate::check::Comparison;
 use std::collections::BTreeSet;
 
-/// How many ways of matching an answer are followed at once.
+/// The most partial matches of the answer that `could_leave` keeps track of at once.
 const MAX_MATCHES: usize = 64;
 
 /// A line that was printed before a read.
 struct Printed<'a> {
     text: &'a str,
-    /// How many reads came before it.
+    /// How many reads came before this line.
     reads: usize,
-    /// It is the last line before its read.
+    /// Whether this is the last line before the next read.
     is_last: bool,
 }
 
@@ -30,8 +30,8 @@ impl TypedOutput {
 }
 
 impl Prompts {
-    /// What the program's answers are by each sound reading, the likeliest first. `is_wording_free` is set if an
-    /// answer need not be worded like the teacher's.
+    /// The program's output without its prompts, once for each sound way of telling prompts from answers, the
+    /// likeliest first. `is_wording_free` is set if an answer need not be worded like the teacher's.
     pub fn readings(&self, output: &TypedOutput, is_wording_free: bool) -> Vec<String> {
         let opening = BTreeSet::from_iter(
             output.before_reads.iter().take(1).flat_map(|piece| piece.lines()).map(shape),
@@ -44,7 +44,7 @@ impl Prompts {
                 has_answers_shape(line)
                     || is_wording_free && !line.is_last && is_own_text(line) && !ASKING.is_match(line.text)
             },
-            // An answer in other words may stand right before the next read.
+            // An answer that is not worded like the teacher's may stand right before the next read.
             &|line| {
                 is_own_text(line) && !(line.is_last && asks(line.text))
                     || line.reads > 0 && has_answers_shape(line)

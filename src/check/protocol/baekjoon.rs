@@ -7,7 +7,7 @@ use crate::sandbox::End;
 pub struct Baekjoon;
 
 impl Convention for Baekjoon {
-    /// The last is a submission number, which we do not have.
+    /// The last argument is a submission number. We have none, so it is always 0.
     fn arguments(&self) -> &'static [&'static str] {
         &[INPUT, ANSWER, OUTPUT, "0"]
     }
@@ -16,7 +16,7 @@ impl Convention for Baekjoon {
         let said = &output.outcome.stderr;
         match output.outcome.end {
             End::Exited(0) => Ok(CheckResult::new(Verdict::Accepted, said)),
-            // Its variant of testlib reports the jury's own mistakes so.
+            // This is how Baekjoon's variant of testlib reports a mistake of the jury's own.
             End::Exited(3) if said.starts_with("FAIL") => {
                 Err("found a fault in the test or in itself".into())
             }

@@ -26,7 +26,8 @@ impl Convention for Icpc {
         let message = messages.find(|text| !text.trim().is_empty()).unwrap_or_default();
         match output.outcome.end {
             End::Exited(ACCEPT) => {}
-            // Real validators leave a score of 0 here, though the format forbids it.
+            // Any score file is ignored. Real validators write a score of 0 when they reject, though the
+            // format forbids it.
             End::Exited(REJECT) => return Ok(CheckResult::new(Verdict::WrongAnswer, &message)),
             end => return Err(format!("{end}, not with {ACCEPT} or {REJECT}")),
         }

@@ -1,4 +1,4 @@
-//! How checkers and interactors are called, and how their endings are read. One file a protocol.
+//! How checkers and interactors are called, and how their results are read. Each protocol has its own file.
 
 mod baekjoon;
 mod cms;
@@ -30,7 +30,7 @@ pub enum Protocol {
     Baekjoon,
 }
 
-/// What an ended checker or interactor left.
+/// What a checker or an interactor left behind when it ended.
 pub struct CheckerOutput<'a> {
     pub outcome: &'a Outcome,
     pub stdout: &'a str,
@@ -42,7 +42,8 @@ pub enum Credit {
     /// A share of the test's points, from 0 to 1.
     Share(f64),
     Points(f64),
-    /// A note for a scoring program of the contest's own, as from testlib's `quitpi`.
+    /// The checker gave no number, only a note for the contest's own scoring program, as testlib's `quitpi`
+    /// does.
     Unstated,
 }
 
@@ -63,13 +64,14 @@ impl CheckResult {
             || matches!(self.credit, Some(Credit::Share(0.0) | Credit::Points(0.0)))
     }
 
-    /// An acceptance, followed by another program's result on the same run.
+    /// Combines this result, which must be an acceptance, with a later checker's result on the same run. The
+    /// later verdict wins, and so do the later credit and message if there are any.
     pub fn and(self, later: CheckResult) -> CheckResult {
         let message = if later.message.is_empty() { self.message } else { later.message };
         CheckResult { verdict: later.verdict, credit: later.credit.or(self.credit), message }
     }
 
-    /// The error completes "the checker …".
+    /// Reads the checker's points as a percentage of the test's points. The error completes "the checker …".
     pub fn with_points_as_percent(self) -> Result<CheckResult, String> {
         match self.credit {
             Some(Credit::Points(percent)) if percent > 100.0 + 1e-6 => {
@@ -82,7 +84,7 @@ impl CheckResult {
         }
     }
 
-    /// Credit of nothing is a wrong answer.
+    /// An acceptance with this credit, or a wrong answer if the credit is zero.
     fn partial(credit: Credit, message: &str) -> CheckResult {
         match credit {
             Credit::Share(0.0) | Credit::Points(0.0) => CheckResult::new(Verdict::WrongAnswer, message),
@@ -93,7 +95,7 @@ impl CheckResult {
 
 trait Convention {
     fn arguments(&self) -> &'static [&'static str];
-    /// The error completes "the checker …".
+    /// Reads the result of a checker that has ended. The error is its fault, and completes "the checker …".
     fn result(&self, output: &CheckerOutput) -> Result<CheckResult, String>;
 }
 
@@ -112,7 +114,7 @@ impl Protocol {
         self.convention().arguments()
     }
 
-    /// The error completes "the checker …".
+    /// Reads the result of a checker that has ended. The error is its fault, and completes "the checker …".
     pub fn result(self, output: &CheckerOutput) -> Result<CheckResult, String> {
         self.convention().result(output)
     }
@@ -121,7 +123,8 @@ impl Protocol {
         self == Protocol::Baekjoon
     }
 
-    /// Whether an interactor that ended so has certainly rejected the program, or failed.
+    /// Whether an interactor that ended with this outcome has certainly rejected the program, or has itself
+    /// failed.
     pub fn is_final(self, outcome: &Outcome) -> bool {
         match self {
             Protocol::Icpc => outcome.end != End::Exited(icpc::ACCEPT),

@@ -26,7 +26,8 @@ impl Convention for Testlib {
     fn result(&self, output: &CheckerOutput) -> Result<CheckResult, String> {
         let (end, said) = (output.outcome.end, &output.outcome.stderr);
         let End::Exited(status) = end else { return Err(end.to_string()) };
-        // Its exit status collides with the others, so only the message tells.
+        // The exit status for partial credit can equal that of another verdict, so only the message tells
+        // them apart.
         let percent = after(said, PARTIAL).and_then(|rest| rest.split(')').next()?.parse::<u8>().ok());
         if let Some(percent) = percent.filter(|&percent| [0, 50].contains(&(status - i32::from(percent)))) {
             return match percent {
