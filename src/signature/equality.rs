@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 pub struct Leniency<'a> {
     /// Compares two floats, of which the expected one comes first.
     pub is_close: &'a dyn Fn(f64, f64) -> bool,
-    /// Of the items of the outermost list.
+    /// Whether the items of the outermost list may come in any order.
     pub any_order: bool,
     pub ignore_case: bool,
 }
@@ -35,7 +35,8 @@ impl Leniency<'_> {
         }
     }
 
-    /// `2.0` is the integer 2, as in every language here, but `false` is not 0.
+    /// Compares two values of type `kind`. `2.0` equals the integer 2, as it does in every supported
+    /// language, but `false` does not equal 0.
     fn are_equal(&self, kind: &Type, expected: &Value, got: &Value) -> bool {
         match (kind, expected, got) {
             (Type::List { item, .. }, Value::Array(expected), Value::Array(got)) => {
@@ -63,7 +64,7 @@ fn whole_number(value: &Value) -> Option<i128> {
     value.as_i64().map(i128::from).or_else(of_float)
 }
 
-/// Numbers go by their values, however they are written.
+/// An order for sorting a list's items. Numbers are ordered by value, however they are written.
 fn order(one: &Value, other: &Value) -> Ordering {
     match (one, other) {
         (Value::Array(ones), Value::Array(others)) => {

@@ -21,21 +21,21 @@ pub struct Signature {
 #[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Type {
     Int,
-    /// It differs from `Int` only in starter code.
+    /// `Long` differs from `Int` only in the type that starter code declares. Both hold 64 bits.
     Long,
     Float,
     Bool,
     Str,
     List {
         item: Box<Type>,
-        /// Python is given a tuple.
+        /// Whether a Python function is given a tuple in place of a list.
         is_tuple: bool,
     },
     Tuple(Vec<Type>),
 }
 
 impl Type {
-    /// As Python writes it, such as `list[int]`.
+    /// Parses a type as Python writes it, such as `list[int]`.
     pub fn parse(text: &str) -> Result<Type, String> {
         let plain = text.to_lowercase().replace(char::is_whitespace, "");
         match Type::parse_start(&plain, 0) {
@@ -86,7 +86,8 @@ impl Type {
     }
 }
 
-/// As Python writes it. The alternate form, as `problem.toml` does, also tells `long` from `int`.
+/// Shows a type as Python writes it. The alternate form, `{:#}`, also tells `long` from `int`, as
+/// `problem.toml` does.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_alternate = f.alternate();

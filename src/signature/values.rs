@@ -5,11 +5,11 @@ use crate::text::clip;
 use crate::text::messages::{Message, message};
 use serde_json::Value;
 
-/// A driver prints this, and then the result on the same line. All else was printed by the function.
+/// A driver prints this marker, and then the result on the same line. All other output is the function's own.
 const RESULT_MARKER: &str = "\n\u{1e}returned ";
 const SHOWN_BYTES: usize = 200;
 
-/// What was printed before the result, and the result with its line break.
+/// Splits a driver's output into what the function printed, and the result with its line break.
 pub fn split_result(output: &[u8]) -> (&[u8], Option<&[u8]>) {
     let marker = RESULT_MARKER.as_bytes();
     match output.windows(marker.len()).rposition(|window| window == marker) {
@@ -21,7 +21,7 @@ pub fn split_result(output: &[u8]) -> (&[u8], Option<&[u8]>) {
     }
 }
 
-/// JSON with a space after each comma.
+/// Shows a value as JSON, with a space after each comma.
 pub fn show(value: &Value) -> String {
     match value {
         Value::Array(items) => format!("[{}]", listed(items)),
@@ -34,7 +34,7 @@ fn listed(items: &[Value]) -> String {
 }
 
 impl Signature {
-    /// The error says what is wrong with the input.
+    /// Parses a test's input as the function's arguments. The error says what is wrong with the input.
     pub fn arguments(&self, input: &[u8]) -> Result<Vec<Value>, Message> {
         let names = || Vec::from_iter(self.parameters.iter().map(|(name, _)| &**name)).join(", ");
         let arguments = match parse(input)? {
@@ -48,18 +48,18 @@ impl Signature {
         Ok(arguments)
     }
 
-    /// The arguments, in the one spelling that every driver reads.
+    /// The arguments as one line of compact JSON, the only form that the drivers have to read.
     pub fn driver_input(&self, input: &[u8]) -> Result<String, Message> {
         Ok(format!("{}\n", Value::from(self.arguments(input)?)))
     }
 
-    /// The error says what is wrong with the answer.
+    /// Parses a test's answer as the function's result. The error says what is wrong with the answer.
     pub fn result(&self, answer: &[u8]) -> Result<Value, Message> {
         let value = parse(answer)?;
         self.returns.admit(&value).map(|()| value)
     }
 
-    /// Such as `count_above(2, [1, 3])`.
+    /// The call that an input stands for, such as `count_above(2, [1, 3])`.
     pub fn call(&self, input: &[u8]) -> String {
         let arguments = self.arguments(input).map_or("…".into(), |arguments| listed(&arguments));
         format!("{}({})", self.name, clip(&arguments, SHOWN_BYTES))
@@ -69,7 +69,8 @@ impl Signature {
         parse(output).is_ok_and(|got| leniency.accepts(&self.returns, expected, &got))
     }
 
-    /// A result for a message. One that is no JSON, such as `None`, is shown as its language wrote it.
+    /// Shows a result in a message. A result that is not JSON, such as `None`, is shown as its language wrote
+    /// it.
     pub fn show_result(output: &[u8]) -> String {
         let text = parse(output)
             .map_or_else(|_| String::from_utf8_lossy(output).trim().into(), |value| show(&value));
