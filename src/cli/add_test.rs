@@ -11,7 +11,7 @@ use crate::{author, submit};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-/// Stands between the input and the answer when both come in one piece.
+/// The line that separates the input from the answer when both are piped in together.
 const SEPARATOR: &str = "---\n";
 
 /// Add a test to a problem, from what you paste

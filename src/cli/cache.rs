@@ -22,7 +22,7 @@ pub struct Args {
 
 #[derive(Clone, PartialEq, clap::ValueEnum)]
 enum Action {
-    /// Say where it is and how large
+    /// Show the cache's place and size
     Show,
     /// Remove every entry; all can be made again
     Clear,

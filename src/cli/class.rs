@@ -43,7 +43,7 @@ pub struct Args {
     /// The sheet's column that takes the marks, where it has several
     #[arg(long, value_name = "HEADER")]
     column: Option<String>,
-    /// What a full mark is in the upload [default: what the sheet says, or 100]
+    /// The full mark in the file to upload [default: what the sheet says, or 100]
     #[arg(long, value_name = "N", value_parser = parse_full_mark)]
     out_of: Option<f64>,
     /// How files are named, such as 'hw1_{id}_{name}'; also {attempt}, {time} and *
@@ -61,7 +61,7 @@ pub struct Args {
     /// Put a counterexample into each failing student's feedback
     #[arg(long)]
     hunt: bool,
-    /// The longest hunt for one student
+    /// How long to hunt for one student's counterexample
     #[arg(long, value_name = "SECONDS", default_value = "5", requires = "hunt", value_parser = crate::text::units::parse_time)]
     budget: Duration,
     #[command(flatten)]

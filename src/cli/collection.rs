@@ -28,18 +28,18 @@ enum CollectionAction {
     Add {
         #[arg(value_name = "FOLDER|GIT-URL")]
         source: String,
-        /// What to call it [default: its own name]
+        /// The collection's name [default: that of the folder or repository]
         #[arg(long)]
         name: Option<String>,
     },
-    /// Show each, and how many problems it has
+    /// Show each collection, and how many problems it has
     List,
-    /// Fetch what is new in the cloned ones
+    /// Fetch what is new in the cloned collections
     Update {
-        /// [default: all]
+        /// The collection to update [default: all]
         name: Option<String>,
     },
-    /// Forget one; only a clone that grade made is deleted
+    /// Forget a collection; its folder is deleted only if grade cloned it
     Remove { name: String },
 }
 

@@ -29,7 +29,7 @@ pub fn locale() -> Locale {
     Locale::choose(named_locale())
 }
 
-/// A reader that has gone away, as in `grade … | head`, is not an error.
+/// Writes to stdout. A closed pipe, as in `grade … | head`, is not an error.
 pub fn print(text: &str) -> Result<()> {
     progress::clear();
     let mut stdout = anstream::stdout().lock();
@@ -43,7 +43,7 @@ pub fn tell(text: &str) {
     progress::suspend(|| drop(anstream::stderr().write_all(for_log(text).as_bytes())));
 }
 
-/// The only way to give GitHub Actions a command.
+/// Writes workflow commands for GitHub Actions. `print` and `tell` cannot, since they defuse such commands.
 pub fn annotate(commands: &str) {
     let _ = anstream::stderr().write_all(commands.as_bytes());
 }
@@ -80,7 +80,7 @@ pub fn complain(error: &Error) {
     tell(&terminal::error::render(error, locale()));
 }
 
-/// Shows a job's events.
+/// A listener that shows a job's progress, notes and warnings on stderr.
 pub fn listener() -> Listener {
     Arc::new(|event| match event {
         Event::Began(stage) => progress::begin(stage, locale()),
@@ -107,7 +107,7 @@ pub fn quoted(word: &str) -> String {
     if is_plain { word.into() } else { shlex::try_quote(word).map_or(word.into(), Into::into) }
 }
 
-/// A command that takes this program, as the user would type it.
+/// A command line that runs `command` on the program at `path`, as the user would type it.
 pub fn command_line(command: &str, path: &str, problem: Option<&str>, language: Option<&str>) -> String {
     let flags = [("--problem", problem), ("--language", language)];
     let flags: String =

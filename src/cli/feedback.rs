@@ -38,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, encodings: &[CodePage], json: bool) -> Result<Exit> {
-    // This document stands unless judging ends with results.
+    // A failure is written first, so that Gradescope has a results.json even if judging never finishes.
     write_gradescope(args.gradescope.as_deref(), || hosted::gradescope_failure(console::locale()))?;
     args.machine.in_job(encodings, |job| give_feedback(job, args, json))
 }

@@ -22,13 +22,13 @@ pub struct Args {
     /// Wait for problems and contests from the browser, until interrupted
     #[arg(long)]
     listen: bool,
-    /// The port on this machine [default: a free one of the extension's]
+    /// The port on this machine [default: a free port among those that the extension sends to]
     #[arg(long, value_name = "N", requires = "listen")]
     port: Option<u16>,
     /// Where the problems' folders go
     #[arg(short, long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
-    /// A program to copy into each [default: ~/.config/grade/template.*]
+    /// A program to copy into each problem's folder [default: ~/.config/grade/template.*]
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
 }

@@ -62,7 +62,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, encodings: &[CodePage], json: bool) -> Result<Exit> {
-    // This document stands unless judging ends with results.
+    // A failure is written first, so that Gradescope has a results.json even if judging never finishes.
     write_gradescope(args.gradescope.as_deref(), || hosted::gradescope_failure(console::locale()))?;
     let judge = |job: &Job| print(&with_request(job, args, submit::judge)?, args, json);
     if !args.watch {
@@ -122,6 +122,7 @@ fn print(Submitted { results, problem }: &Submitted, args: &Args, json: bool) ->
     })?;
     let render = |SubmissionResult { judgement, explanation }: &SubmissionResult| {
         let mut text = terminal::judgement::render(judgement, locale, args.all, args.show_output);
+        // A failure beyond the samples, with no hint, gives the user little to go on.
         let is_puzzle =
             judgement.first_failure().is_some_and(|test| !test.sample && judgement.score.is_some())
                 && judgement.hint.is_none();
@@ -169,7 +170,8 @@ fn no_problem(paths: &[PathBuf]) -> Error {
     Error::input(message!("no-problem-here")).help(help)
 }
 
-/// cph names it after the source, with a hash of the source's path.
+/// The file in which the cph editor extension keeps a source's tests. cph names that file after the source,
+/// followed by a hash of the source's path.
 fn cph_file_for(source: &Path) -> Option<PathBuf> {
     let start = format!("{}_", folder::file_name(source));
     let files = source.with_file_name(".cph").read_dir().ok()?.flatten().map(|entry| entry.path());

@@ -10,14 +10,14 @@ use crate::report::terminal::problem::{self, ProblemSummary};
 use crate::text::listing;
 use crate::text::messages::{message, say};
 
-/// The most problems of collections that a search shows.
+/// A search shows at most this many problems from the user's collections.
 const SHOWN: usize = 200;
 
 /// List the problems that --problem finds by name, or search your collections too
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grade list --locale en\n  grade list shortest path")]
 pub struct Args {
-    /// Show only those with these in their name or title
+    /// Show only the problems with these words in their name or title
     #[arg(value_name = "WORD")]
     words: Vec<String>,
 }

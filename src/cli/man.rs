@@ -31,7 +31,7 @@ pub fn run(args: &Args) -> Result<Exit> {
 fn page(command: &Command) -> Result<String> {
     let mut page = Vec::new();
     clap_mangen::Man::new(command.clone()).render(&mut page).or_judge("make the manual page")?;
-    // The examples are laid out in lines, which would be run together.
+    // `.nf` keeps the line breaks of the examples, which `man` would otherwise run together.
     Ok(String::from_utf8_lossy(&page)
         .replace(".SH EXTRA\n", ".SH NOTES\n.nf\n")
         .replace(".SH VERSION", ".fi\n.SH VERSION"))

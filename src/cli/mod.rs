@@ -1,4 +1,4 @@
-//! The command line. One file a command: parse, call, print.
+//! The command line. Each command has one file, which parses its flags, calls the library and prints.
 
 mod add_test;
 mod cache;
@@ -100,7 +100,7 @@ enum Subcommands {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
     Success = 0,
-    /// Not accepted, not as expected, or a counterexample found.
+    /// A submission was not accepted, a check did not go as expected, or a counterexample was found.
     Failure = 1,
     BadInput = 2,
     JudgeError = 3,
@@ -204,7 +204,7 @@ fn run(Cli { command, judge, json, encoding, .. }: Cli) -> Result<Exit> {
     }
 }
 
-/// The command that a word is probably a slip for.
+/// The subcommand of which `word` is probably a misspelling.
 fn command_like(word: &str) -> Option<String> {
     let cli = Cli::command();
     let mut names = cli.get_subcommands().map(|command| command.get_name());

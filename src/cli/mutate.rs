@@ -17,10 +17,10 @@ pub struct Args {
     /// A problem's name, alias, folder or zip
     #[arg(value_name = "P", default_value = ".")]
     problem: String,
-    /// Keep each input that proves a hole as a test
+    /// Add a test for each input that exposes a mistake which the tests miss
     #[arg(long)]
     add: bool,
-    /// Change only the accepted solutions with this in their name; may be repeated
+    /// Mutate only the accepted solutions with NAME in their name; may be repeated
     #[arg(long = "solution", value_name = "NAME")]
     solutions: Vec<String>,
     /// The most mutants of one solution

@@ -28,13 +28,13 @@ pub struct NatsFlags {
     nats_key: Option<PathBuf>,
 }
 
-/// For a command that can hand its judging to workers.
+/// The flags of a command that can hand its judging to workers.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Many machines")]
 pub struct WorkerFlags {
     #[command(flatten)]
     pub nats: NatsFlags,
-    /// How long to wait for a missing worker or server [default: 10, and 60 once it has been there]
+    /// How long to wait for a missing worker or server [default: 10, or 60 for one that was seen earlier]
     #[arg(long, value_name = "SECONDS", requires = "nats", value_parser = parse_time)]
     nats_wait: Option<Duration>,
 }

@@ -61,7 +61,7 @@ impl MachineFlags {
     }
 }
 
-/// For a command that runs no program.
+/// Does the work of a command that runs no program, and so needs no engine or job.
 pub fn without_job(encodings: &[CodePage], work: impl FnOnce(&UserFiles) -> Result<Exit>) -> Result<Exit> {
     let user_files = UserFiles::new(Decoder::new(encodings.into()));
     let outcome = catching_panics(|| work(&user_files)).flatten();
@@ -69,7 +69,7 @@ pub fn without_job(encodings: &[CodePage], work: impl FnOnce(&UserFiles) -> Resu
     outcome
 }
 
-/// For a command that runs no program.
+/// Opens the cache for a command that has no job to get it from.
 pub fn open_cache() -> Result<Cache> {
     Cache::open(&CacheHome::of_environment()?, false, console::warn)
 }

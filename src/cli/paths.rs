@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 const LISTED: usize = 12;
 
-/// `-a.cpp` is a file if there is one, and not the flag `-a`.
+/// Turns `-a.cpp` into `./-a.cpp` if that file exists, so that it is not parsed as the flag `-a`.
 pub fn not_a_flag(word: OsString) -> OsString {
     let (path, starts_with_dash) = (Path::new(&word), word.as_encoded_bytes().starts_with(b"-"));
     let is_unlike_a_flag = path.extension().is_some() || word.as_encoded_bytes().contains(&b'/');
@@ -27,7 +27,7 @@ pub fn without_filler<'a>(paths: &'a [PathBuf], catalog: &Catalog) -> &'a [PathB
     let is_filler = match first.to_str().unwrap_or_default() {
         "submission" => true,
         "judge" => !first.exists(),
-        // A folder of that name usually holds the tests.
+        // A folder called `test` usually holds tests, so the word is filler unless the folder has sources.
         "test" | "submit" => {
             !names_something(first, catalog) || first.is_dir() && sources_in(first, catalog).is_empty()
         }
@@ -36,7 +36,7 @@ pub fn without_filler<'a>(paths: &'a [PathBuf], catalog: &Catalog) -> &'a [PathB
     if is_filler && !rest.is_empty() { rest } else { paths }
 }
 
-/// A file, a folder, or a source without its extension.
+/// Whether `typed` names a file, a folder, or a source without its extension.
 fn names_something(typed: &Path, catalog: &Catalog) -> bool {
     let sources = || sources_in(typed.parent().unwrap_or(Path::new("")), catalog);
     typed.exists() || sources().iter().any(|name| Path::new(name).file_stem() == typed.file_name())

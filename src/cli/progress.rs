@@ -1,4 +1,4 @@
-//! One live line on a terminal, and nothing anywhere else.
+//! The progress line, which is redrawn in place. It is shown only when stderr is a terminal.
 
 use crate::engine::Stage;
 use crate::report::terminal::coloured;
@@ -15,7 +15,7 @@ const BAR: &str = "{msg} {bar:30} {percent}%  {eta} left";
 
 static LINE: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
-/// The message, the template around it, and the number of steps.
+/// A stage's message, the template of its progress line, and its number of steps.
 fn describe(stage: Stage, locale: Locale) -> (String, &'static str, usize) {
     let words = |message: String| (message, "{msg}", 0);
     match stage {

@@ -99,7 +99,7 @@ fn sample(problem: &Problem, test: &Test) -> Result<ShownSample> {
     })
 }
 
-/// In the language named, or else in each that the problem allows.
+/// The starter code in the language named, or else in each language that the problem allows.
 fn starter_code(
     problem: &Problem,
     language: Option<&str>,

@@ -76,7 +76,7 @@ fn tell_github(verification: &Verification) -> Result<()> {
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
         return Ok(());
     };
-    // The file is shared with the step's other commands, so it is added to.
+    // The workflow step's other commands write to this file too, so we append to it.
     let file = std::fs::File::options().append(true).create(true).open(Path::new(&path));
     file.and_then(|mut file| file.write_all(github::step_summary(verification).as_bytes()))
         .or_judge("write the step summary")

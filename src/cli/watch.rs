@@ -11,10 +11,11 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
-/// An editor saves in several steps.
+/// How long to wait after a change before judging again, since an editor saves in several steps.
 const SETTLE: Duration = Duration::from_millis(100);
 
-/// A change cancels the job under way. It ends only with Ctrl-C, or if the files cannot be watched.
+/// Does `work` again whenever a path changes, cancelling the job under way. The loop ends only with Ctrl-C,
+/// or if the files cannot be watched.
 pub fn repeat(
     new_job: &dyn Fn() -> Result<Job>,
     paths: &[PathBuf],
@@ -61,7 +62,7 @@ pub fn repeat(
     }
 }
 
-/// Leaves out editors' backups and build output.
+/// Whether a changed file lies under a watched path. Editors' backups and build output do not count.
 fn is_watched(changed: &Path, watched: &[PathBuf]) -> bool {
     let is_noise = |part: Component| {
         let name = part.as_os_str().to_string_lossy();
