@@ -1,4 +1,5 @@
-//! Ctrl-C and `SIGTERM`, deferred until what is on the server has been seen to.
+//! Defers Ctrl-C and `SIGTERM`, so that a coordinator can clear its run off the server and a worker can give
+//! its jobs back.
 
 use crate::error::{Context, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -17,7 +18,7 @@ impl Interrupt {
         let interrupt = Interrupt { ends_us_at_once: Arc::new(true.into()), signal: Arc::default() };
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_default(signal, interrupt.ends_us_at_once.clone())
-                // A second one is not deferred.
+                // The first signal sets this flag, so that a second signal ends the process at once.
                 .and(flag::register(signal, interrupt.ends_us_at_once.clone()))
                 .and(flag::register_usize(signal, interrupt.signal.clone(), signal as usize))
                 .or_judge("handle signals")?;
@@ -39,7 +40,7 @@ impl Interrupt {
         }
     }
 
-    /// Ends this process if one has come meanwhile.
+    /// Lets signals act at once again, and ends this process if a signal came while they were deferred.
     pub fn stop_deferring(&self) {
         self.ends_us_at_once.store(true, SeqCst);
         if self.has_arrived() {

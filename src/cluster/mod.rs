@@ -5,8 +5,8 @@
 //!             ── files: object store  ──▶         ── reports  ──▶
 //!             ── jobs: work queue     ──▶
 //! ```
-//! Only the coordinator knows what is done. All that a run has on the server can be made again, so
-//! it is after any break, and the first result of a job is the one that stands.
+//! Only the coordinator knows which jobs are done. After a broken connection it puts the run's files and open
+//! jobs on the server again. A job may therefore be judged twice, and its first result is kept.
 
 mod coordinator;
 mod interrupt;
@@ -21,5 +21,5 @@ pub use coordinator::Coordinator;
 pub use server::Access;
 pub use worker::Worker;
 
-/// Is told what the user should know while it goes on.
+/// A callback that shows the user a warning or a note while work goes on.
 pub type Notify = fn(&str);

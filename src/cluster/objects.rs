@@ -20,11 +20,11 @@ pub struct Objects(ObjectStore);
 /// Why a file could not be fetched.
 #[derive(Clone)]
 pub enum FetchError {
-    /// The server is away, or has lost the file. The coordinator mends that.
+    /// The server is unreachable, or has lost the file. The coordinator will send the file again.
     Transient(Error),
-    /// This machine cannot keep it.
+    /// This machine cannot store the file.
     Local(Error),
-    /// It would be the same anywhere.
+    /// Every worker would fail in the same way, as with a damaged file.
     Permanent(Error),
 }
 
@@ -56,7 +56,7 @@ impl Objects {
         sent.map(drop).map_err(fault("send a file to the NATS server"))
     }
 
-    /// Sends those that the server lacks.
+    /// Sends the files that the server does not have yet.
     pub async fn put_all(&self, files: &FilesByHash) -> Result<()> {
         let put = async |(digest, content): (&Digest, &Content)| match self.0.info(digest.to_string()).await {
             Ok(info) if !info.deleted => Ok(()),
@@ -65,7 +65,7 @@ impl Objects {
         stream::iter(&files.0).map(put).buffer_unordered(AT_ONCE).try_collect().await
     }
 
-    /// The file in the cache, where it is put unless it is there already.
+    /// The cache's copy of a file, which is downloaded first if the cache lacks it.
     pub async fn fetch(&self, digest: Digest, cache: &Arc<Cache>) -> Result<Content, FetchError> {
         let shared = cache.clone();
         if let Ok(Some(path)) = tokio::task::spawn_blocking(move || shared.file(digest)).await {

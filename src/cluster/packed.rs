@@ -89,7 +89,7 @@ impl PackedSource {
 
 #[derive(Serialize, Deserialize)]
 pub struct PackedProblem {
-    /// In its portable form.
+    /// The spec from `JudgingSpec::portable`, with a digest in place of each added file's path.
     spec: JudgingSpec,
     /// The parts of each test.
     cases: Vec<Vec<(Part, Digest)>>,
@@ -125,7 +125,7 @@ impl PackedProblem {
         parts.copied().chain(includes).chain(self.checkers.iter().flat_map(PackedSource::digests))
     }
 
-    /// Builds the checkers. Each of `files` is on disk.
+    /// Makes the prepared problem again, and builds its checkers. Each of `files` must be a file on disk.
     pub fn unpack(self, judge: &Judge, files: &FilesByHash) -> Result<PreparedProblem> {
         let PackedProblem { spec, cases, checkers } = self;
         let mut problem = Problem { spec, ..Problem::default() };
@@ -185,7 +185,8 @@ fn digest_in(path: &Path) -> Result<Digest> {
     Digest::try_from(path.display().to_string()).map_err(|_| Error::judge("a job's problem is malformed"))
 }
 
-/// Whoever can write to the queue must not be able to write to a worker's own files.
+/// Refuses a file name that leads out of its folder. Otherwise anyone who can write to the queue could
+/// overwrite a worker's own files.
 fn ensure_inside(name: &str) -> Result<()> {
     match Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
         true => Ok(()),

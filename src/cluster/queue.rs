@@ -46,7 +46,7 @@ impl Queue<'_> {
         Ok(())
     }
 
-    /// Each job goes into its group.
+    /// Publishes each job on the subject of its job group.
     pub async fn fill(&self, job_messages: Vec<(usize, &JobMessage)>) -> Result<()> {
         let publish = async |(group, job_message): (usize, &JobMessage)| {
             self.server
@@ -64,7 +64,7 @@ impl Queue<'_> {
             .map_err(fault("queue a job"))
     }
 
-    /// Whether it is still there, with a job in it.
+    /// Whether the queue is still on the server, and has a job in it.
     pub async fn has_jobs(&self) -> bool {
         let stream = self.server.streams.get_stream(self.stream()).await;
         stream.is_ok_and(|stream| stream.cached_info().state.messages > 0)

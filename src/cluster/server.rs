@@ -1,4 +1,4 @@
-//! The connection to the server. No secret leaves this file.
+//! The connection to the NATS server. Passwords, tokens and keys are handled only in this file.
 
 use super::Notify;
 use crate::error::{Context, Error, Result};
@@ -11,7 +11,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tokio::runtime::Runtime;
 
-/// Holds `USER:PASSWORD` or a token, which in a URL other users could see with `ps`.
+/// The environment variable that holds `USER:PASSWORD` or a token. In the URL, other users could see the
+/// secret with `ps`.
 const SECRET_VARIABLE: &str = "GRADE_NATS_AUTH";
 const PULL_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -44,13 +45,13 @@ pub fn runtime() -> Result<Runtime> {
         .or_judge("start threads")
 }
 
-/// For what goes wrong between us and the server: `doing` completes "cannot …".
+/// Turns a failure between us and the server into the judge error "cannot {doing}: {cause}".
 pub fn fault<E: Display>(doing: &str) -> impl FnOnce(E) -> Error {
     move |cause| Error::judge(format!("cannot {doing}: {cause}"))
 }
 
 impl Access {
-    /// No program may read the credentials or our key.
+    /// Hides the credentials file and our TLS key from every sandboxed program.
     pub fn hide_secrets(&self, user_files: &crate::files::UserFiles) {
         let key = self.identity.iter().map(|(_, key)| key);
         for file in self.credentials.iter().chain(key) {
@@ -141,7 +142,8 @@ impl Server {
             })
         })?;
         let streams = jetstream::ContextBuilder::new().timeout(PULL_TIMEOUT).build(client.clone());
-        // The client's own type for this answer does not fit a 2.9 server's.
+        // The answer is read as plain JSON, because the client's own type for it does not fit what NATS 2.9
+        // sends.
         let account: Result<serde_json::Value, _> = streams.request("INFO", &serde_json::json!({})).await;
         let refusal = match account {
             Ok(account) => account["error"]["description"].as_str().map(String::from),
@@ -158,7 +160,7 @@ impl Server {
         self.client.connection_state() == State::Connected
     }
 
-    /// Grows with each new connection.
+    /// How many times the client has connected. A change shows that the connection broke in between.
     pub fn connections(&self) -> u64 {
         self.client.statistics().connects.load(Relaxed)
     }

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-/// Only equal builds work together, since another might give another verdict.
+/// A coordinator and a worker must be the same build of grade, since another might give another verdict.
 pub const VERSION: &str = BUILD;
 pub const ANNOUNCEMENTS: &str = "grade.calls";
 /// How often a coordinator announces its run, and a worker renews its leases.
@@ -26,7 +26,7 @@ pub fn reports(run: &str) -> String {
     format!("grade.{run}.reports")
 }
 
-/// Hexadecimal digits that no other process has.
+/// Sixteen random hexadecimal digits, to name a run or a worker.
 pub fn random_id() -> String {
     format!("{:016x}", RandomState::new().hash_one(std::process::id()))
 }
@@ -39,7 +39,8 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     serde_json::from_slice(bytes).ok()
 }
 
-/// Around an announcement or a status. Every build has this form, so that a worker of another build can be named.
+/// The wrapper of an announcement or a status. Its form is the same in every build, so that a warning can
+/// name a worker of another build.
 #[derive(Serialize, Deserialize)]
 pub struct Envelope {
     pub version: String,
@@ -54,7 +55,7 @@ impl Envelope {
         encode(&Envelope { version: VERSION.into(), from: from.into(), body })
     }
 
-    /// There is nothing for us in another version's.
+    /// The message inside, or `None` if it is malformed or another version of grade sent it.
     pub fn body<T: DeserializeOwned>(&self) -> Option<T> {
         T::deserialize(&self.body).ok().filter(|_| self.version == VERSION)
     }
@@ -63,16 +64,17 @@ impl Envelope {
 /// A coordinator's message that its run goes on.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Announcement {
-    /// The number of the run's work queue, once there is one. It is made anew after a break.
+    /// The number of the run's work queue, once there is one. After a broken connection, the queue is made
+    /// anew with the next number.
     pub queue: Option<u32>,
-    /// For each job group of the queue, the most urgent first.
+    /// The queue's job groups, in the order in which workers should take from them.
     pub groups: Vec<JobGroup>,
     pub demand: SharedBuildWork,
     pub is_fresh: bool,
     pub is_over: bool,
 }
 
-/// The jobs that need the same of a worker.
+/// The jobs that need the same languages and sandbox from a worker.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct JobGroup {
     pub requirements: Requirements,
@@ -81,7 +83,8 @@ pub struct JobGroup {
 
 #[derive(Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Requirements {
-    /// Each language's definition, by its id: the submission's, and the checker's.
+    /// The digest of each language's definition, by id, for the submission's language and those of the
+    /// checkers.
     pub languages: BTreeMap<String, Digest>,
     /// The weakest sandbox that will do.
     pub sandbox: Tier,
@@ -91,10 +94,10 @@ pub struct Requirements {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct WorkerStatus {
     pub sandbox: Tier,
-    /// What keeps it from taking any job.
+    /// The fault that keeps the worker from taking any job.
     pub trouble: Option<String>,
-    /// Each language asked for, or why it cannot be judged. One that is still being tried out is
-    /// not here.
+    /// The worker's support for each language asked for, or why it cannot judge that language. A language
+    /// that is still being tried out is left out.
     pub languages: BTreeMap<String, Result<LanguageSupport, String>>,
 }
 
@@ -103,7 +106,7 @@ pub struct LanguageSupport {
     pub definition: Digest,
     /// The version of the compiler or runtime.
     pub toolchain: String,
-    /// Changes when a tool or a library on the worker does.
+    /// A digest that changes when one of the language's tools or libraries changes on the worker.
     pub installation: Digest,
 }
 
@@ -118,7 +121,8 @@ impl WorkerStatus {
         Some(&self.languages.get(language)?.as_ref().ok()?.toolchain)
     }
 
-    /// Covers the tools and libraries that would judge a job in these languages.
+    /// One digest of the tools and libraries that would judge a job in these languages, or `None` if the
+    /// worker does not offer them all.
     pub fn installation<'a>(&self, languages: impl IntoIterator<Item = &'a String>) -> Option<Digest> {
         let of = |id| Some(self.languages.get(id)?.as_ref().ok()?.installation);
         Some(Digest::of(&languages.into_iter().map(of).collect::<Option<Vec<_>>>()?))
@@ -152,7 +156,7 @@ impl WorkerStatus {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct JobMessage {
     pub job: usize,
-    /// Of a `PackedProblem` in the object store.
+    /// The digest of a `PackedProblem` in the object store.
     pub prepared: Digest,
     pub source: PackedSource,
     pub options: JudgeOptions,
@@ -161,11 +165,11 @@ pub struct JobMessage {
 #[derive(Serialize, Deserialize)]
 pub struct WorkerResult {
     pub judgement: Judgement,
-    /// As `WorkerStatus::installation` gives it.
+    /// The digest of the tools and libraries that judged the job, from `WorkerStatus::installation`.
     pub installation: Option<Digest>,
 }
 
-/// From a worker, about one job.
+/// A worker's message to the coordinator about one job.
 #[derive(Serialize, Deserialize)]
 pub struct JobReport {
     pub job: usize,
@@ -174,11 +178,11 @@ pub struct JobReport {
 
 #[derive(Serialize, Deserialize)]
 pub enum JobUpdate {
-    /// The reply says whether the job is still wanted.
+    /// The worker is about to judge the job. The coordinator's reply says whether the job is still wanted.
     Starting,
     /// The tests that have finished since the last such report.
     TestsDone(Vec<FinishedTest>),
-    /// The worker is leaving or has a fault, and the job is not to blame.
+    /// The worker gives the job back because it is leaving or has a fault. This does not count as a try.
     Returned,
     Judged(Box<WorkerResult>),
     /// A judgement too long for a message is in the object store.

@@ -14,7 +14,7 @@ use crate::sandbox::Tier;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// A job that this many workers took and none finished is not given to another.
+/// A job fails once this many workers have taken it and none has finished it.
 const MAX_TRIES: u32 = 3;
 
 pub struct Batch<'a> {
@@ -24,9 +24,9 @@ pub struct Batch<'a> {
     pub demand: SharedBuildWork,
     pub files: FilesByHash,
     requirements: Vec<Requirements>,
-    /// In the jobs' order.
+    /// One for each of `jobs`, in the same order.
     queued_jobs: Vec<QueuedJob>,
-    /// The jobs in the order in which to start them.
+    /// Indices into `jobs`, in the order in which to start them.
     sequence: Vec<usize>,
     states: RefCell<Vec<JobState>>,
 }
@@ -34,14 +34,15 @@ pub struct Batch<'a> {
 struct QueuedJob {
     job_message: JobMessage,
     group: usize,
-    /// The key of its result in the cache.
+    /// The cache key of the job's result.
     key: Key<'static>,
 }
 
 #[derive(Default)]
 struct JobState {
     result: Option<Judgement>,
-    /// An earlier run's result. It stands once a worker turns out to have the same tools and libraries.
+    /// The cached result of an earlier run. It is reused once a worker turns out to have the same tools and
+    /// libraries as the one that gave it.
     earlier: Option<WorkerResult>,
     tries: u32,
     /// The tests that `progress` has been told of.
@@ -91,7 +92,8 @@ impl<'a> Batch<'a> {
         Ok(Batch { judge, jobs, progress, demand, files, requirements, queued_jobs, sequence, states })
     }
 
-    /// Takes the earlier results that this worker would give again.
+    /// Accepts each cached result that this worker would reproduce, because its tools and libraries are the
+    /// same.
     pub fn reuse_for(&self, worker: &WorkerStatus) {
         let is_able = Vec::from_iter(
             self.requirements
@@ -121,7 +123,7 @@ impl<'a> Batch<'a> {
         self.states.borrow().get(job).is_some_and(|state| state.result.is_none())
     }
 
-    /// The jobs with no result yet.
+    /// The jobs of a group that have no result yet.
     pub fn open_in(&self, group: usize) -> impl Iterator<Item = usize> {
         (0..self.jobs.len()).filter(move |&job| self.queued_jobs[job].group == group && self.is_open(job))
     }
@@ -134,8 +136,8 @@ impl<'a> Batch<'a> {
         self.requirements.iter().enumerate().map(group).collect()
     }
 
-    /// For a new queue, with each job's group. A break is no job's fault, so the tries start anew.
-    /// A job that has been started goes last, since its worker may yet finish it.
+    /// The open jobs, each with its group, for filling a new queue. Losing a queue is no job's fault, so the
+    /// tries are reset. A job that has been started goes last, since its worker may yet finish it.
     pub fn reissue(&self) -> Vec<(usize, &JobMessage)> {
         let mut open: Vec<usize> = self.sequence.iter().copied().filter(|&job| self.is_open(job)).collect();
         open.sort_by_cached_key(|&job| std::mem::take(&mut self.states.borrow_mut()[job].tries) > 0);
@@ -201,7 +203,7 @@ impl<'a> Batch<'a> {
         self.change(job, |state| state.result = Some(judgement));
     }
 
-    /// An update on a job that has its result, or that is none of ours, changes nothing.
+    /// Changes a job's state, unless the job already has its result or is not in this batch.
     fn change(&self, job: usize, change: impl FnOnce(&mut JobState)) {
         self.states.borrow_mut().get_mut(job).filter(|state| state.result.is_none()).map(change);
     }

@@ -5,20 +5,21 @@ use crate::error::Error;
 use crate::files::Digest;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A worker that has missed this many announcements is gone.
+/// A worker is taken to be gone after it has failed to answer this many announcements.
 const MISSED_ANNOUNCEMENTS: u32 = 6;
 
 #[derive(Default)]
 pub struct LiveWorkers(BTreeMap<String, KnownWorker>);
 
 struct KnownWorker {
-    /// The error is its build, if that is not ours.
+    /// The worker's last status, or its version of grade if that differs from ours.
     status: Result<WorkerStatus, String>,
     missed: u32,
 }
 
 impl LiveWorkers {
-    /// Gives the worker's status. The error is a warning, the first time, that it is of no use.
+    /// Records a worker's answer, and returns its status. For a worker of another version the result is an
+    /// error, which holds a warning only the first time that the worker answers.
     pub fn note(&mut self, answer: Envelope) -> Result<WorkerStatus, Option<String>> {
         let (status, name) = (answer.body::<WorkerStatus>().ok_or(answer.version), answer.from);
         let is_new = self.0.insert(name.clone(), KnownWorker { status: status.clone(), missed: 0 }).is_none();
@@ -36,7 +37,8 @@ impl LiveWorkers {
         self.0.values().any(|entry| entry.status.is_ok())
     }
 
-    /// Not counting one that is still trying out a language.
+    /// Whether some worker can take jobs with these requirements. A worker that is still trying out a
+    /// language does not count.
     pub fn has_able(&self, requirements: &Requirements) -> bool {
         self.0
             .values()
@@ -50,7 +52,7 @@ impl LiveWorkers {
         supports.any(|support| support.as_ref().is_ok_and(|support| support.definition == definition))
     }
 
-    /// Why no worker can take such jobs, if that is so.
+    /// Why no worker can take jobs with these requirements, or `None` if some worker can or still may.
     pub fn problem_with(&self, requirements: &Requirements, server: &str) -> Option<Error> {
         let mut reasons = BTreeMap::new();
         for (worker, entry) in &self.0 {

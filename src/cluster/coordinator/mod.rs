@@ -23,10 +23,11 @@ pub struct Coordinator {
     server: Server,
     /// The weakest sandbox that a worker may have.
     sandbox: Tier,
-    /// How long to do without the server or a suitable worker, if not for the usual times.
+    /// How long to wait for a missing server or a suitable worker. `None` means the defaults in `run.rs`.
     wait: Option<Duration>,
     notify: Notify,
-    /// By language: why it was given up on, so that it is waited for only once.
+    /// The languages that no worker could judge, each with the reason. Later jobs in such a language fail at
+    /// once, without waiting for a worker again.
     unable: Mutex<HashMap<String, Error>>,
     interrupt: Interrupt,
     runtime: Runtime,

@@ -1,4 +1,4 @@
-//! One batch on the server, from the first announcement to the clearing away.
+//! One batch's run on the server, from its first announcement to the removal of its queue and files.
 
 use super::Coordinator;
 use super::batch::Batch;
@@ -15,13 +15,14 @@ use std::cell::Cell;
 use std::time::Duration;
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
-/// How long something may be lacking before we say so, and before we give up. What has been there
-/// is waited for longer, since it may be restarting.
+/// How long the server or a worker may be missing before we warn (`QUIET_WAIT`) and before we give up
+/// (`FIRST_WAIT`). One that was seen earlier gets `LATER_WAIT`, since it may be restarting.
 const QUIET_WAIT: Duration = Duration::from_millis(1500);
 const FIRST_WAIT: Duration = Duration::from_secs(10);
 const LATER_WAIT: Duration = Duration::from_secs(60);
 /// The server may refuse our files or jobs this many times in a row.
 const MAX_REFUSALS: u32 = 3;
+/// How many heartbeats to wait for a worker whose tools match those of the cached results.
 const BEATS_TO_REUSE: u32 = 4;
 
 struct Run<'a> {
@@ -33,8 +34,8 @@ struct Run<'a> {
     queue: Cell<Option<u32>>,
 }
 
-/// For how long the server, or a worker for one job group, has been lacking. It counts heartbeats and not
-/// the clock, so that time for which we were suspended is held against nobody.
+/// How long the server, or a worker for one job group, has been missing. The length is counted in heartbeats
+/// and not by the clock, so that time in which this process was suspended does not count.
 #[derive(Clone, Default)]
 struct Outage {
     length: Duration,
@@ -139,7 +140,8 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Counts one heartbeat. `said` keeps several job groups from saying the same.
+    /// Adds one heartbeat to an outage, and fails once the outage has lasted too long. `said` holds the
+    /// warnings already given, so that several job groups do not repeat one.
     fn count_outage(&self, outage: &mut Outage, cause: Option<&Error>, said: &mut Vec<String>) -> Result<()> {
         let Some(cause) = cause else {
             outage.length = Duration::ZERO;
@@ -156,7 +158,8 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// A worker keeps a job until it has our reply, so a result that is not yet ours is not lost.
+    /// Handles a worker's report. The worker keeps its job until we reply, so returning with no reply makes
+    /// it send the result again.
     async fn receive(&self, message: Message) {
         let Some(JobReport { job, update }) = decode(&message.payload) else { return };
         let mut is_wanted = false;
@@ -180,11 +183,12 @@ impl Run<'_> {
         }
     }
 
-    /// Puts the files and the open jobs on the server, and does so again after any break, in which
-    /// the server may have lost some. Ends only if the server keeps refusing them.
+    /// Puts the files and the open jobs on the server, and does so again after a broken connection, since the
+    /// server may have lost some. Returns only if the server keeps refusing them.
     async fn keep_queue_filled(&self) -> Error {
         let (mut queue, mut refusals) = (Queue { server: self.server, run: &self.id, number: 0 }, 0);
-        // A regrade sends nothing if the workers' first answers show that all its results stand.
+        // Waits for the workers' first answers. If those show that every cached result can be reused, a
+        // regrade need not send anything.
         for _ in (0..BEATS_TO_REUSE).take_while(|_| self.batch.may_reuse()) {
             sleep(HEARTBEAT).await;
         }

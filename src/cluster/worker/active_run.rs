@@ -32,13 +32,15 @@ pub struct ActiveRun {
     /// The last announcement, unless the coordinator has fallen silent.
     announcement: Mutex<Option<Announcement>>,
     is_over: AtomicBool,
-    /// By id, with nothing while it is being tried out.
+    /// This machine's support for each language, by id. The value is `None` while the language is being tried
+    /// out.
     languages: Mutex<HashMap<String, Option<Result<LanguageSupport>>>>,
-    /// What is wrong with this machine, for the rest of the run.
+    /// A fault of this machine, such as a cache that cannot be written. The worker then takes no more of this
+    /// run's jobs.
     local_fault: Mutex<Option<Error>>,
-    /// Why the last pulls from the queue failed, if they all did.
+    /// The errors of the latest pulls from the queue, newest first. A successful pull clears them.
     failed_pulls: Mutex<Vec<Error>>,
-    /// By queue and job group.
+    /// The consumers opened so far, by the numbers of the queue and the job group.
     consumers: Mutex<HashMap<(u32, usize), PullConsumer>>,
     objects: OnceCell<Objects>,
     prepared_problems: Mutex<HashMap<Digest, Arc<OnceCell<Arc<PreparedProblem>>>>>,
@@ -71,7 +73,7 @@ impl ActiveRun {
         }
     }
 
-    /// Does work that blocks on the run's own threads.
+    /// Does blocking work on the job's threads, so that it does not hold up the async runtime.
     pub async fn on_threads<T: Send + 'static>(
         self: &Arc<Self>,
         work: impl FnOnce(&Judge) -> Result<T> + Send + 'static,
@@ -93,7 +95,7 @@ impl ActiveRun {
         {
             lock(&self.languages).entry(id.clone()).or_insert_with(|| {
                 let (active_run, id, wake) = (self.clone(), id.clone(), wake.clone());
-                // Not on the pool, where it would wait for other runs' jobs.
+                // This does not use `on_threads`, whose pool may be busy with this run's other jobs.
                 tokio::task::spawn_blocking(move || {
                     let support = active_run.try_out(&id);
                     lock(&active_run.languages).insert(id, Some(support));
@@ -136,8 +138,8 @@ impl ActiveRun {
         lock(&self.local_fault).is_some()
     }
 
-    /// After a judge error: whether correct programs in these languages still work here. One in
-    /// which they do not is no longer offered.
+    /// Checks, after a judge error, that correct programs in these languages still work here. A language that
+    /// fails the check is no longer offered.
     pub async fn languages_still_work(self: &Arc<Self>, languages: Vec<String>) -> bool {
         let active_run = self.clone();
         let examine = move |judge: &Judge| {
@@ -214,7 +216,7 @@ impl ActiveRun {
         self.objects.get_or_try_init(|| Objects::open(server, &self.run)).await.map_err(FetchError::Transient)
     }
 
-    /// Fetches what the cache lacks of a job's files.
+    /// A job's prepared problem and source. Any of their files that the cache lacks are fetched.
     pub async fn unpack(
         self: &Arc<Self>,
         server: &Server,

@@ -1,4 +1,4 @@
-//! One job on a worker, from its lease to the coordinator's receipt for its result.
+//! One job on a worker, from taking it off the queue until the coordinator confirms that it has the result.
 
 use super::Worker;
 use super::active_run::ActiveRun;
@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use tokio::time::sleep;
 
-/// A file may fail to come this many times while the server is there.
+/// A file's transfer is tried again this many times. Failures while the server is unreachable do not count.
 const MAX_FAILURES: u32 = 20;
 
 struct LeasedJob<'a> {
@@ -50,7 +50,7 @@ pub async fn run(worker: &Worker, active_run: &Arc<ActiveRun>, message: Message,
 }
 
 impl LeasedJob<'_> {
-    /// Ends when the worker is told to leave.
+    /// Renews the job's lease and reports finished tests on each heartbeat, until the worker is interrupted.
     async fn keep_lease(&self, message: &Message) {
         while !self.worker.interrupt.has_arrived() {
             sleep(HEARTBEAT).await;
@@ -65,7 +65,8 @@ impl LeasedJob<'_> {
         }
     }
 
-    /// Says whether the job is done with, and not for another worker to take.
+    /// Judges the job and reports the result. Returns false if the job should go back into the queue for
+    /// another worker.
     async fn run_to_end(&self, is_retry: bool) -> bool {
         let exclusive = &self.worker.exclusive;
         let _turn = if is_retry {
@@ -88,7 +89,8 @@ impl LeasedJob<'_> {
             Err(error) => error.to_string(),
         };
         (self.worker.log)(&format!("run {}, job {}: {words}", self.active_run.run, self.job_message.job));
-        // A worker that fails at once would otherwise empty the queue into judge errors.
+        // A faulty worker gives the job back. Otherwise it would quickly turn every queued job into a judge
+        // error.
         let update = match judged {
             _ if has_local_fault => JobUpdate::Returned,
             Ok(judgement) => self.wrap(judgement).await,
@@ -131,7 +133,7 @@ impl LeasedJob<'_> {
             .map_or_else(|error| self.failure(&error), |()| JobUpdate::JudgedInObjectStore(digest))
     }
 
-    /// Tries again while the trouble may pass.
+    /// Repeats `attempt` while its error is transient, up to `MAX_FAILURES` times.
     async fn with_retries<T, F: Future<Output = Result<T, FetchError>>>(
         &self,
         attempt: impl Fn() -> F,
@@ -167,7 +169,8 @@ impl LeasedJob<'_> {
                 match server.client.request(wire::reports(&self.active_run.run), report.clone().into()).await
                 {
                     Ok(reply) => return decode(&reply.payload),
-                    // A coordinator that comes back queues its open jobs again, so this slot can go to another run.
+                    // The coordinator is gone, so this slot is freed for another run. If the coordinator
+                    // comes back, it queues its open jobs again.
                     Err(error)
                         if error.kind() == RequestErrorKind::NoResponders && self.active_run.is_paused() =>
                     {

@@ -19,7 +19,8 @@ use std::time::Duration;
 use tokio::sync::{RwLock, watch};
 use tokio::time::{MissedTickBehavior, interval, timeout};
 
-/// A run that has not been announced for this long gets no more work, and then is cleared away.
+/// When a run's announcements stop, we take no more of its jobs after the first of these times, and remove it
+/// from the server after the second.
 const SILENCE_TO_PAUSE: Duration = Duration::from_secs(3);
 const SILENCE_TO_CLEAR: Duration = Duration::from_secs(15);
 const BEATS_BETWEEN_SWEEPS: u32 = 10;
@@ -29,15 +30,16 @@ pub struct Worker {
     name: String,
     server: Server,
     access: Access,
-    /// Each run is a job of its own, so what went wrong in one is not remembered.
+    /// Each run gets a new `Job` of this engine, so a failure in one run is not remembered in the next.
     engine: Arc<Engine>,
     job_options: JobOptions,
     log: Notify,
     /// The runs that we work for. The one whose turn it is comes first.
     active_runs: Mutex<VecDeque<Arc<ActiveRun>>>,
-    /// Changes when there may be a new job to take.
+    /// Wakes the idle slots when there may be a new job to take.
     wake: watch::Sender<()>,
-    /// A job that another worker died on holds this alone, so that a second crash loses no other job.
+    /// A redelivered job may have crashed its last worker, so it takes the write lock and runs alone. A
+    /// second crash then loses no other job.
     exclusive: RwLock<()>,
     interrupt: Interrupt,
 }
@@ -80,7 +82,8 @@ impl Worker {
         let (name, server) = (&self.name, &self.server.name);
         (self.log)(&format!("{name} is ready at {server}: {slots} at once, sandbox {tier}"));
         let slots: Vec<_> = (0..slots).map(|_| tokio::spawn(self.clone().work())).collect();
-        // How long each run has been silent, also those that we do not work for: they may have left something on the server.
+        // How long each run has been silent. Runs that we do not work for are included, since they may have
+        // left something on the server.
         let mut silences: HashMap<String, Duration> = HashMap::new();
         let (mut heartbeat, mut heartbeats, mut was_connected) = (interval(HEARTBEAT), 0, true);
         heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -106,7 +109,8 @@ impl Worker {
         Ok(())
     }
 
-    /// Says which run was announced.
+    /// Answers an announcement with our status. Returns the run's id, or `None` if the run is over or the
+    /// announcement could not be handled.
     async fn answer(&self, message: Message) -> Option<String> {
         let envelope: Envelope = decode(&message.payload)?;
         let (run, announcement) = (&envelope.from, envelope.body::<Announcement>());
@@ -159,7 +163,8 @@ impl Worker {
         }
     }
 
-    /// A coordinator that was killed cannot clear its run away, so its workers do.
+    /// Pauses and then clears away the runs that are no longer announced. A coordinator that was killed
+    /// cannot clear its run away, so the workers do.
     async fn count_silence(&self, silences: &mut HashMap<String, Duration>, looks_at_server: bool) {
         if looks_at_server
             && let Ok(streams_of_runs) = timeout(HEARTBEAT, queue::streams_of_runs(&self.server)).await
@@ -183,7 +188,8 @@ impl Worker {
         }
     }
 
-    /// Takes and judges one job after another. The runs take turns, so that a small class need not wait for a large one.
+    /// Takes and judges one job after another. The runs take turns, so that a small class need not wait for a
+    /// large one.
     async fn work(self: Arc<Self>) {
         let mut wake = self.wake.subscribe();
         'working: while !self.interrupt.has_arrived() {
