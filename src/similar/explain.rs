@@ -1,4 +1,4 @@
-//! What two programs share, in words and as lines.
+//! Explains a flagged pair: the reasons in words, and the lines that the two programs share.
 
 use super::pieces::{self, Kind, Piece, Slot};
 use super::statements::Statements;
@@ -6,7 +6,7 @@ use super::{Corpus, Program, SharedFile, normalise, score};
 use crate::text::{clip, count, some_of};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Code that weighs less is what most of the class has, and is not marked.
+/// A piece that weighs less than this is common in the class, and is not marked as shared.
 const LEAST_MARKED_WEIGHT: f32 = 0.15;
 /// A name, a comment or an output is cited if at most this many programs have it.
 const MOST_HOLDERS: usize = 4;
@@ -21,7 +21,7 @@ struct Side<'a> {
     program: &'a Program<'a>,
     statements: Statements<'a>,
     slots: Vec<Slot<'a>>,
-    /// Those that the other side has too, and how many programs have each.
+    /// The pieces that the other program has too, each with the number of programs that have it.
     shared: Vec<(Piece, usize)>,
 }
 
@@ -73,7 +73,7 @@ impl<'a> Explainer<'a> {
         }];
         let only_theirs = a.lines(|holders| holders == 2).values().map(BTreeSet::len).sum();
         if only_theirs > 0 && self.corpus.programs.len() >= super::SMALL_CLASS {
-            reasons.push(format!("code in {} is in no other program", count(only_theirs, "line")));
+            reasons.push(format!("the shared code in {} is in no other program", count(only_theirs, "line")));
         }
         let rare = |kind: Kind| {
             a.shared
@@ -136,7 +136,8 @@ impl<'a> Explainer<'a> {
 }
 
 impl Side<'_> {
-    /// By file, the lines that are mostly covered by shared runs with such a number of holders.
+    /// The lines of each file that are mostly covered by shared runs of tokens. A run counts only if
+    /// `is_wanted` accepts the number of programs that have it.
     fn lines(&self, is_wanted: impl Fn(usize) -> bool) -> BTreeMap<usize, BTreeSet<usize>> {
         let mut is_covered = vec![false; self.slots.len()];
         self.shared

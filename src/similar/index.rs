@@ -1,16 +1,18 @@
-//! Which programs have each piece, and so how much it says that two of them share it.
+//! Records which programs have each piece, and weighs a piece by its rarity: sharing a rare one says more.
 
 use super::pieces::{KEY_BITS, Kind, Piece};
 use rayon::prelude::*;
 use std::collections::HashSet;
 
-/// A piece leads to this many of its other holders on each side, which keeps the work linear.
+/// The search for likely matches looks at only this many of a piece's holders on each side of a program,
+/// which keeps the work linear.
 const NEIGHBOURS: usize = 8;
 const PROGRAM_BITS: u32 = 64 - KEY_BITS - 1;
 /// Programs are read this many at a time, so that few trees and pieces are in memory at once.
 const BATCH: usize = 64;
 
-/// Code that nothing calls is a template, a disguise, or a function for tests to call.
+/// Scales the weight of code that nothing calls. Such code may be a template, padding added as a disguise, or
+/// a function for tests to call.
 const UNUSED_WEIGHT: f32 = 0.1;
 
 /// Weights of pieces, by kind.
@@ -20,12 +22,12 @@ pub type Weights = [f32; Kind::ALL.len()];
 struct SharedPiece {
     key: u64,
     weight: f32,
-    /// Its range in `holders`.
+    /// Where the programs that have the piece start in `Index::holders`, and how many they are.
     first_holder: u32,
     holders: u32,
 }
 
-/// That a program has a shared piece.
+/// One program's copy of a shared piece, and the weight that the piece has in that program.
 #[derive(Clone, Copy)]
 struct Holding {
     piece: u32,
@@ -33,34 +35,35 @@ struct Holding {
 }
 
 pub struct Index {
-    /// In the order of their keys.
+    /// The shared pieces, sorted by key.
     pieces: Vec<SharedPiece>,
     holders: Vec<u32>,
-    /// By program, in the order of the pieces.
+    /// The shared pieces of each program, in the order of `pieces`.
     holdings: Vec<Vec<Holding>>,
-    /// By program.
+    /// The total weight of each program's pieces, shared or not.
     pub totals: Vec<Weights>,
 }
 
-/// From 1 for a piece that only two have, to 0 for one that all have.
+/// A piece's weight: from 1 if only two programs have it, down to 0 if all have it.
 fn rarity(kind: Kind, holders: usize, programs: usize) -> f32 {
     let (holders, programs) = (holders.max(2) as f32, programs.max(super::SMALL_CLASS) as f32);
     let usual = (programs / holders).ln() / (programs / 2.0).ln();
     match kind {
-        // A task suggests its names and its mistakes to many.
+        // One task leads many students to the same names and mistakes, so their weight falls faster.
         Kind::Name | Kind::WrongOutput => usual / (holders - 1.0),
         _ => usual,
     }
 }
 
 impl Index {
-    /// The pieces whose keys are `given` count for nothing.
+    /// `given` holds the keys of the starter code's pieces, which are left out.
     pub fn new<P: Sync>(
         programs: &[P],
         pieces_of: impl Fn(&P) -> Vec<Piece> + Sync,
         given: &HashSet<u64>,
     ) -> Index {
-        // Each is a key, a program and whether the piece is unused there, so that sorting groups them by key.
+        // Each entry packs a piece's key, its program and whether it is unused there. The key is in the high
+        // bits, so that sorting groups the entries by key.
         let mut entries: Vec<u64> = Vec::new();
         for (number, batch) in programs.chunks(BATCH).enumerate() {
             entries.par_extend(batch.par_iter().enumerate().flat_map_iter(|(at, program)| {
@@ -105,7 +108,7 @@ impl Index {
         index
     }
 
-    /// The weight of what both have.
+    /// The total weight of the pieces that both programs have, by kind.
     pub fn shared(&self, a: usize, b: usize) -> Weights {
         let (mut ours, mut theirs, mut sum) =
             (&self.holdings[a][..], &self.holdings[b][..], Weights::default());
@@ -139,7 +142,7 @@ impl Index {
         matches
     }
 
-    /// How many programs have a piece, and its weight. There is none unless several do.
+    /// How many programs have a piece, and its weight, or `None` if fewer than two have it.
     pub fn look_up(&self, key: u64) -> Option<(usize, f32)> {
         let piece = &self.pieces[self.pieces.binary_search_by_key(&key, |piece| piece.key).ok()?];
         Some((piece.holders as usize, piece.weight))

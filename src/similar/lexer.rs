@@ -1,10 +1,12 @@
-//! Reads statements from a language that has no grammar here. A line or a `;` ends one.
+//! Reads statements from a language that has no grammar here. A line break, a `;` or a brace ends a
+//! statement.
 
 use super::statements::{Role, Statements};
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
-/// Any other word, unless it follows a dot, may have been renamed.
+/// Keywords of many languages. Any other word is taken for a variable that may have been renamed, unless it
+/// follows a dot.
 const KEYWORDS: &str = "and begin break case catch class continue def default defer div do downto each else elsif end false for foreach \
     fun func function go if in is let loop map match mod new nil not null of or otherwise procedure range repeat return switch then throw \
     to true try unless until val var when where while yield";

@@ -1,7 +1,8 @@
 //! Finds programs in a class that share unusual code. It gives evidence for a person, and no verdict.
 //!
-//! A source is read into statements (`syntax`, `lexer`), which lose what a disguise changes (`normalise`)
-//! and are cut into short pieces (`pieces`). Each piece weighs more the fewer programs have it (`index`).
+//! A source is read into statements (`syntax`, `lexer`). These are stripped of what a copier would change,
+//! such as names (`normalise`), and cut into short pieces (`pieces`). The fewer programs have a piece, the
+//! more it weighs (`index`).
 
 mod explain;
 mod index;
@@ -29,7 +30,7 @@ pub const MAX_FILE_BYTES: usize = 256 << 10;
 pub const MAX_FILES: usize = 200;
 /// Only this many pairs have their shared lines marked.
 const EXPLAINED_PAIRS: usize = 200;
-/// With fewer programs, what is common cannot be told from what is shared.
+/// In a class with fewer programs than this, code that everyone writes cannot be told from copied code.
 const SMALL_CLASS: usize = 5;
 
 /// One student's or team's work.
@@ -38,7 +39,7 @@ pub struct Work {
     pub id: String,
     pub name: String,
     pub team: Option<String>,
-    /// It is from another year, and is paired only with this year's.
+    /// The work is from an earlier year, so it is paired only with this year's works.
     pub is_earlier: bool,
     pub files: Vec<Arc<CodeFile>>,
     /// A test's name, and the wrong output that the program gave on it.
@@ -57,7 +58,7 @@ pub struct SimilarityOptions {
     pub lists_all: bool,
 }
 
-/// The fields are those of the JSON document.
+/// The result of comparing a class. Its fields are those of the JSON document.
 #[derive(Default, Serialize)]
 pub struct Similarity {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,11 +68,11 @@ pub struct Similarity {
     /// Most programs have too little code of their own for a score to mean much.
     pub too_short: bool,
     pub notes: Vec<String>,
-    /// The ids of those whom flagged pairs link.
+    /// The groups of works, by id, that flagged pairs link together.
     pub groups: Vec<Vec<String>>,
     /// The highest score comes first.
     pub pairs: Vec<Pair>,
-    /// By id, for those in a flagged pair.
+    /// The name to show for each work that is in a flagged pair, by the work's id.
     #[serde(skip)]
     pub labels: BTreeMap<String, String>,
 }
@@ -80,7 +81,7 @@ pub struct Similarity {
 pub struct Pair {
     pub a: String,
     pub b: String,
-    /// From 0 to 1. What is usual in the class scores 0.1.
+    /// How alike the two works are, from 0 to 1. A typical pair in the class scores 0.1.
     pub score: f64,
     pub flagged: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -93,7 +94,7 @@ pub struct Pair {
 #[derive(Serialize)]
 pub struct SharedFile {
     pub file: String,
-    /// Counted from 1.
+    /// The numbers of the shared lines, counted from 1.
     pub lines: BTreeSet<usize>,
     #[serde(skip)]
     pub code: Arc<CodeFile>,
@@ -101,7 +102,7 @@ pub struct SharedFile {
 
 /// The files of one work that are in one language.
 struct Program<'a> {
-    /// Its place among the works.
+    /// The index of `work` among all the works.
     owner: usize,
     work: &'a Work,
     files: Vec<&'a Arc<CodeFile>>,

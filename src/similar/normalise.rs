@@ -1,4 +1,4 @@
-//! Takes from a program what a disguise changes: its own names, and code that has no effect.
+//! Strips a program of what a copier would change to disguise it: its own names, and code with no effect.
 
 use super::statements::{Role, Statement, Statements};
 use super::{CodeFile, lexer, syntax};
@@ -6,7 +6,7 @@ use crate::program::Grammar;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-/// Functions that a language or its library calls.
+/// Functions that the language or its library calls, so they are in use even if the program never names them.
 const CALLED_FOR_IT: &str = "main run call compare compareTo equals hashCode toString constructor cmp partial_cmp eq fmt next drop from default";
 
 pub fn read<'a>(files: &[&'a Arc<CodeFile>]) -> Statements<'a> {
@@ -80,7 +80,7 @@ fn mark_unused_functions(statements: &mut [Statement]) {
             statement.tokens.iter().filter(|token| token.role == Role::Defined).map(|token| token.text);
         callees.entry(statement.function).or_default().extend(named);
     }
-    // Code with no start is a library, and all of it is for use.
+    // Code with no `main` and no top-level call is a library, so all of its functions count as used.
     if !callees.contains_key(&Some("main")) && callees.get(&None).is_none_or(Vec::is_empty) {
         return;
     }

@@ -4,11 +4,11 @@ use super::statements::{Role, Statements, Token};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-/// Tokens within one statement, which stay together when statements are moved.
+/// The length of a phrase. A phrase lies within one statement, so it survives when statements are moved.
 const PHRASE_TOKENS: usize = 5;
-/// Tokens across statements.
+/// The length of a run, which may cross from one statement into the next.
 const RUN_TOKENS: usize = 10;
-/// Tokens on each side of a variable's use.
+/// How many tokens on each side of a variable's use go into a `Kind::Flow` piece.
 const CONTEXT_TOKENS: usize = 2;
 const COMMENT_WORDS: usize = 3;
 pub const KEY_BITS: u32 = 42;
@@ -18,7 +18,7 @@ const KIND_BITS: u32 = 3;
 pub enum Kind {
     Phrase,
     Run,
-    /// Two uses of one variable that follow each other, however far apart.
+    /// Two consecutive uses of one variable, however far apart, each with the tokens around it.
     Flow,
     Literal,
     Name,
@@ -41,14 +41,15 @@ impl Kind {
 
 #[derive(Debug, Clone, Copy)]
 pub struct Piece {
-    /// A hash that ends in the kind. A second copy of the same code has another.
+    /// The piece's hash, with its kind in the lowest bits. A second copy of the same code in one program gets
+    /// a different key.
     pub key: u64,
     pub is_unused: bool,
-    /// Where it starts: at which token, comment or wrong output.
+    /// The index of the slot where the piece starts, or of its comment or wrong output.
     pub at: u32,
 }
 
-/// A token in a row of all the program's tokens, which has a gap before and after each statement.
+/// One place in the row of all a program's tokens. It holds a token, or the gap between two statements.
 #[derive(Clone, Copy)]
 pub struct Slot<'a> {
     pub token: Option<Token<'a>>,
@@ -70,7 +71,7 @@ fn mixed(a: u64, b: u64) -> u64 {
     product ^ product >> 29
 }
 
-/// Which variables are the same counts, and what they are called does not.
+/// Hashes a window of tokens. The hash depends on which variables in it are the same, but not on their names.
 fn hash_of(window: &[Slot]) -> u64 {
     let within =
         |at: usize, slot: &Slot| if slot.since_last_use <= at { slot.since_last_use as u64 } else { 0 };
@@ -80,7 +81,7 @@ fn hash_of(window: &[Slot]) -> u64 {
 pub fn slots<'a>(program: &Statements<'a>) -> Vec<Slot<'a>> {
     let gap = Slot { token: None, file: 0, hash: 1 << 20, since_last_use: 0, is_unused: false };
     let (mut slots, mut last_uses) = (vec![gap], HashMap::new());
-    // Unused code goes last, so that it breaks no run.
+    // Unused code goes last, so that inserting it between used statements does not break up their runs.
     for statement in [false, true]
         .into_iter()
         .flat_map(|is_unused| program.list.iter().filter(move |statement| statement.is_unused == is_unused))
@@ -111,7 +112,7 @@ impl Piece {
     }
 }
 
-/// In the order of their keys.
+/// All the pieces of a program, sorted by key.
 pub fn of(program: &Statements, wrong_outputs: &[(String, String)]) -> Vec<Piece> {
     let (slots, mut found) = (slots(program), Vec::new());
     let mut add = |kind: Kind, hash: u64, at: usize, is_unused: bool| {

@@ -1,4 +1,4 @@
-//! How alike two programs are, beside what is usual in their class.
+//! Scores how alike two programs are, compared with a typical pair in their class.
 
 use super::index::{Index, Weights};
 use super::pieces::Kind;
@@ -12,22 +12,24 @@ const SAMPLES: usize = 10;
 /// What a piece of each kind of code counts for.
 const CODE: [(Kind, f32); 4] =
     [(Kind::Phrase, 1.0), (Kind::Run, 1.0), (Kind::Flow, 1.0), (Kind::Literal, 3.0)];
-/// Two programs that share only this much code, a few unusual lines, are at most half alike.
+/// Added to the programs' size when their shared fraction is computed. Two programs that share only this much
+/// code, a few unusual lines, are then at most half alike.
 const DOUBT: f32 = 50.0;
-/// With less code of its own in the usual program, an exercise is too short to tell.
+/// An exercise is too short to show copying if the code of its median program weighs less than this.
 const SHORT: f64 = 100.0;
-/// Other evidence: how much of what the code leaves open it can settle, and its own doubt.
-/// Its absence takes nothing away, since it is easy to change.
+/// Evidence other than code: its kind, the largest part of the gap to a full match that it can close, and its
+/// `doubt` for `share`. Its absence lowers no score, since names and comments are easy to change.
 const BESIDE_CODE: [(Kind, f32, f32); 3] =
     [(Kind::Name, 0.2, 2.0), (Kind::Comment, 0.5, 4.0), (Kind::WrongOutput, 0.3, 1.0)];
-/// The score of the usual likeness in a class. It is above 0 so that the pairs below it keep their order.
+/// The score of a typical pair in a class. It is above 0 so that the pairs below it keep their order.
 const USUAL_SCORE: f64 = 0.1;
 
 pub fn code(weights: &Weights) -> f32 {
     CODE.iter().map(|&(kind, factor)| weights[kind as usize] * factor).sum()
 }
 
-/// Mostly the share of the smaller, so that padding hides little. `doubt` keeps a small match from scoring high.
+/// The shared weight as a fraction of the programs' size. The smaller program counts most, so that padding a
+/// copy hides little. `doubt` keeps a small match from scoring high.
 fn share(shared: f32, a: f32, b: f32, doubt: f32) -> f32 {
     shared / (a.min(b).powf(0.75) * a.max(b).powf(0.25) + doubt)
 }
@@ -61,7 +63,8 @@ fn usual_likeness(index: &Index) -> f64 {
     )
 }
 
-/// Two programs, the lower first, and their score. Unless `all`, only the likely pairs.
+/// Pairs of programs, the lower index first, each with its score. Only the likely pairs are scored, unless
+/// `all` is set.
 pub fn pairs(
     index: &Index,
     may_pair: &(dyn Fn(usize, usize) -> bool + Sync),

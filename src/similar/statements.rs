@@ -7,9 +7,9 @@ pub enum Role {
     /// A keyword, an operator or a library's name.
     Fixed,
     Literal,
-    /// A name, until `normalise` finds whose it is.
+    /// A name that `normalise` has yet to classify as the program's own or a library's.
     Name,
-    /// The same, after a dot.
+    /// Like `Name`, but written after a dot or `->`.
     Member,
     Variable,
     /// The program's own function or type.
@@ -27,9 +27,9 @@ pub struct Token<'a> {
 pub struct Statement<'a> {
     pub tokens: Vec<Token<'a>>,
     pub file: usize,
-    /// The name of the function that it is in.
+    /// The name of the function that the statement is in.
     pub function: Option<&'a str>,
-    /// Nothing calls that function.
+    /// Nothing calls the function that the statement is in.
     pub is_unused: bool,
 }
 
@@ -48,14 +48,15 @@ pub struct Statements<'a> {
     pub variables: HashSet<&'a str>,
     pub fields: HashSet<&'a str>,
     pub defined: HashSet<&'a str>,
-    /// Where the reader is.
+    /// The file and the function that are being read.
     pub file: usize,
     pub function: Option<&'a str>,
     pending: Vec<Token<'a>>,
 }
 
 impl<'a> Statements<'a> {
-    /// Leaves out what layout or style decides, and gives one spelling to what has several.
+    /// Adds a token to the current statement. Punctuation and words that only reflect style are dropped, and
+    /// synonyms such as `and` and `&&` get one spelling.
     pub fn push(&mut self, text: &'a str, role: Role, line: u32) {
         let text = match text {
             "{" | "}" | "(" | ")" | "]" | ";" | "," | ":" | "." | "::" | "->" | "" => return,

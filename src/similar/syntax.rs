@@ -5,14 +5,15 @@ use super::statements::{Role, Statements};
 use crate::program::{Grammar, nodes};
 use tree_sitter::Node;
 
-/// What lies deeper is read as plain tokens, so that no source can overflow the stack.
+/// Nodes nested deeper than this are read as plain tokens, so that no source can overflow the stack.
 const MAX_DEPTH: usize = 150;
 
 struct Reader<'a, 's> {
     text: &'a str,
     out: &'s mut Statements<'a>,
     depth: usize,
-    /// Set within what is left out, where names are still declared.
+    /// Set inside code that is left out, such as a type. Its tokens are dropped, but the names that it
+    /// declares are still noted.
     is_muted: bool,
     last_leaf: &'a str,
 }
@@ -137,7 +138,8 @@ impl<'a> Reader<'a, '_> {
             && string.children(&mut string.walk()).any(|node| node.kind() == "interpolation")
     }
 
-    /// Notes the names that they declare. Those whose fields are not `wanted` are muted.
+    /// Reads a node's children, and notes the names that they declare. A child whose field is not `wanted` is
+    /// muted.
     fn children(&mut self, parent: Node, wanted: impl Fn(Option<&str>) -> bool) {
         let (mut cursor, kind, was_muted) = (parent.walk(), parent.kind(), self.is_muted);
         let mut has_next = cursor.goto_first_child();
@@ -229,7 +231,7 @@ impl<'a> Reader<'a, '_> {
     fn binding(&mut self, node: Node) {
         let has_value = node.child_by_field_name("value").is_some();
         self.end_if(true);
-        // The `=` is the only child with no field that is kept.
+        // Children with no field are kept too, because the `=` is one of them.
         self.children(node, |field| has_value && !matches!(field, Some("type" | "dimensions")));
         self.end_if(true);
     }
@@ -250,7 +252,8 @@ impl<'a> Reader<'a, '_> {
         self.end_if(true);
     }
 
-    /// Python's `for i in range(a, b)` and Rust's `for i in a..b`. There is none for another loop.
+    /// Reads Python's `for i in range(a, b)` or Rust's `for i in a..b` as a `while` loop. Returns `None`,
+    /// having read nothing, for any other loop.
     fn range_loop(&mut self, node: Node) -> Option<()> {
         let either =
             |first: &str, second: &str| node.child_by_field_name(first).or(node.child_by_field_name(second));
@@ -291,7 +294,7 @@ impl<'a> Reader<'a, '_> {
         Some(())
     }
 
-    /// `a > b` is read as `b < a`. There is none for another expression.
+    /// Reads `a > b` as `b < a`, and `a >= b` as `b <= a`. Returns `None` for any other expression.
     fn mirrored_comparison(&mut self, node: Node) -> Option<()> {
         let mirrored = match node.child(1).filter(|_| node.child_count() == 3)?.kind() {
             ">" => "<",
@@ -305,7 +308,7 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
-/// Whether a name in this field of such a node is declared there.
+/// Whether a name in `field` of a node of the kind `parent` is being declared, and not only used.
 fn declares(parent: &str, field: Option<&str>) -> bool {
     match field {
         Some("declarator" | "pattern" | "alias" | "parameter") => true,
