@@ -19,7 +19,7 @@ pub struct Checkup {
     pub jobs: usize,
     pub build: &'static str,
     pub languages: Vec<LanguageCheck>,
-    /// What unit tests need beside their language.
+    /// The test frameworks, such as pytest, that unit tests need beside their language.
     pub frameworks: Vec<LanguageCheck>,
 }
 
@@ -44,13 +44,13 @@ pub struct LanguageCheck {
 #[serde(rename_all = "lowercase")]
 pub enum Health {
     Working,
-    /// Installed, but its row has no program to try.
+    /// The language is installed, but its row in languages.toml has no `hello` program to try.
     Untried,
     Missing,
     Broken,
 }
 
-/// With no `languages` named, it tries all.
+/// Tries the languages named, or every language and test framework if none is named.
 pub fn run(job: &Job, languages: &[String]) -> Result<Checkup> {
     let judge = &*job.judge;
     let named: Vec<_> = languages.iter().map(|id| judge.catalog.by_id(id)).collect::<Result<_>>()?;

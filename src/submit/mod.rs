@@ -26,7 +26,7 @@ pub struct SubmitRequest<'a> {
     pub options: JudgeOptions,
     /// A file with one input, in place of the problem's tests. `-` is standard input.
     pub own_input: Option<&'a Path>,
-    /// Run the first failing test again with checks, to name the line.
+    /// Run the first failing test again with sanitizers or overflow checks, to find the line at fault.
     pub explains: bool,
 }
 
@@ -47,12 +47,12 @@ impl<'a> SubmitRequest<'a> {
 }
 
 pub struct Submitted {
-    /// One for each path.
+    /// One result for each of the request's paths.
     pub results: Vec<SubmissionResult>,
     pub problem: Problem,
 }
 
-/// The fields are those of the JSON document.
+/// The result for one submission. Its fields are those of the JSON document.
 #[derive(serde::Serialize)]
 pub struct SubmissionResult {
     #[serde(flatten)]
@@ -124,7 +124,8 @@ fn judge_prepared(
     sources: &[Source],
     request: &SubmitRequest,
 ) -> Result<Vec<SubmissionResult>> {
-    // A problem with no reference has just had its unit tests run, to learn what they are.
+    // With no reference, the unit tests have just been run on the submissions, to learn which tests there
+    // are. Those results can be reused.
     let has_just_run = prepared.problem.spec.kind.unit_tests().is_some() && !prepared.problem.has_reference();
     let options =
         JudgeOptions { reuses_results: request.options.reuses_results || has_just_run, ..request.options };
@@ -143,7 +144,7 @@ fn judge_prepared(
     judgements.into_iter().zip(sources).map(with_explanation).collect()
 }
 
-/// Its name, and its text without the stray spaces that pasting adds.
+/// An input's name, and its text without the stray spaces that pasting adds. `-` is standard input.
 pub fn read_input(path: &Path, user_files: &UserFiles) -> Result<(String, String)> {
     let (name, file) = if path == Path::new("-") {
         ("stdin".into(), Path::new("/dev/stdin"))

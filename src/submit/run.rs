@@ -15,7 +15,7 @@ use crate::text::units::MB;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// With no problem to take limits from.
+/// The time and memory limits when no problem gives any.
 const TIME: Duration = Duration::from_secs(10);
 const MEMORY: u64 = 1024 * MB;
 /// How long a person may take to type the input.
@@ -24,21 +24,21 @@ const TYPING_TIME: Duration = Duration::from_secs(24 * 3600);
 pub struct RunRequest<'a> {
     pub path: PathBuf,
     pub language: Option<&'a str>,
-    /// It gives the limits, and any files that it adds to a program.
+    /// The problem that supplies the limits, and any files that it adds to a program.
     pub problem: Option<&'a str>,
     pub overrides: Overrides,
-    /// With none, the program reads our standard input.
+    /// The input file. With `None`, the program reads our standard input.
     pub input: Option<&'a Path>,
     pub args: &'a [String],
-    /// The output and stderr are returned, and do not pass through.
+    /// Whether the program's output and stderr go into the result, instead of straight to ours.
     pub captures: bool,
 }
 
-/// The fields are those of the JSON document.
+/// The result of one run. Its fields are those of the JSON document.
 #[derive(Default, serde::Serialize)]
 pub struct RunResult {
     pub language: String,
-    /// There is none if it ended well: with no answer, that is not yet `AC`.
+    /// How the program failed, or `None` if it ended normally. With no answer to compare, that is not `AC`.
     pub verdict: Option<Verdict>,
     pub reason: Option<CrashReason>,
     /// The compiler's words, or how the program ended.
