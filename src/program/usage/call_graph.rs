@@ -1,4 +1,4 @@
-//! Who calls whom, and where that comes full circle.
+//! The graph of which function calls which, and its cycles, which are recursion.
 
 use super::Place;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -6,14 +6,15 @@ use petgraph::visit::EdgeRef;
 use serde::Deserialize;
 use std::collections::HashMap;
 
-/// `caller` and `callee` are any names that tell functions apart. A call whose callee is not known goes to a
-/// name that stands for all that it could be, so that the graph grows no faster than the program.
+/// An edge of the graph. `caller` and `callee` are any names that tell functions apart. A call whose callee
+/// is not known goes to one node that stands for every candidate, so that the graph grows no faster than the
+/// program.
 #[derive(Debug, Clone, Deserialize)]
 pub struct Call {
     pub caller: String,
     pub callee: String,
     pub is_sure: bool,
-    /// There is none outside the author's code.
+    /// Where the call is written, or `None` if that is not in the author's code.
     pub place: Option<Place>,
 }
 
@@ -29,7 +30,8 @@ impl CallGraph {
         self.calls.push(Call { caller: caller.into(), callee: callee.into(), is_sure, place });
     }
 
-    /// The author's calls from which the caller can be reached again, and whether that is sure.
+    /// The places of the author's calls that lie on a cycle, each with whether the whole cycle is sure. A
+    /// caller in `maybe_generated` counts only if `is_written` says that the author wrote it.
     pub fn recursive_calls(&self, is_written: &dyn Fn(&str) -> bool) -> Vec<(Place, bool)> {
         let on_cycles = |is_sure: bool| {
             let calls = in_cycles(self.calls.iter().filter(|call| call.is_sure || !is_sure));

@@ -3,7 +3,7 @@
 use crate::program::syntax::UNKNOWN;
 use serde::Deserialize;
 
-/// Such as `math`, `sqrt`. Every language's separator is a dot here.
+/// The parts of a dotted name, such as `math` and `sqrt` for `math.sqrt`. Both `.` and `::` separate parts.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(from = "String")]
 pub struct Name(pub Vec<String>);
@@ -24,7 +24,7 @@ impl Name {
 pub struct Item(pub(super) Name);
 
 impl Item {
-    /// `std::sort()`, `<string.h>` and `loops` are all understood.
+    /// Reads an item as a teacher writes it: `std::sort()`, `<string.h>` and `loops` are all understood.
     pub fn new(written: &str) -> Item {
         let bare = written.trim().trim_end_matches("()").trim_matches(['<', '>', '"', '\'', '!']);
         let mut name = Name::from(if bare == "loops" { "loop" } else { bare }.to_owned());
@@ -43,8 +43,9 @@ impl Item {
         self.0.0 == [word]
     }
 
-    /// It is false if that hangs on the type of a receiver, and there is none for another name. A tool's name
-    /// may have parts that nobody writes, as `std::__cxx11::list::sort` has.
+    /// Whether `name` surely means this item: `Some(false)` if that depends on a receiver's type, and `None`
+    /// if it means something else. A name from a tool may have extra parts that nobody writes, as
+    /// `std::__cxx11::list::sort` has.
     pub(super) fn is_meant_by(&self, name: &Name) -> Option<bool> {
         let ((last, owners), (found, found_owners)) = (self.0.0.split_last()?, name.0.split_last()?);
         (last == found).then_some(())?;
@@ -53,7 +54,8 @@ impl Item {
         (is_sure || found_owners.first().is_some_and(|first| first == UNKNOWN)).then_some(is_sure)
     }
 
-    /// Importing a part of a module is a use of the module. `string.h` is not `string`.
+    /// Whether importing `name` uses this item. Importing a part of a module uses the module, but the header
+    /// `string.h` is not a part of `string`.
     pub(super) fn is_imported_as(&self, name: &Name) -> bool {
         let parts = name.0.strip_prefix(&["std".to_owned()]).unwrap_or(&name.0);
         parts.ends_with(&self.0.0) || name.last() != "h" && parts.starts_with(&self.0.0)

@@ -1,5 +1,6 @@
-//! What a program uses: its calls, imports and constructs. The syntax tree finds keywords and names, a tool of the
-//! language says what a name means, and a watched run settles what only the types of values decide.
+//! What a program uses: its calls, imports and constructs. The syntax tree finds keywords and names, and one
+//! of the language's own tools says what a name means. Where that depends on the types of values, a run of
+//! the program with a watcher in it decides.
 
 mod call_graph;
 mod item;
@@ -38,32 +39,33 @@ impl std::fmt::Display for Place {
 #[derive(Debug, Default)]
 pub struct Sightings {
     pub sure: Option<Place>,
-    /// A watched run can settle these.
+    /// Possible uses, which a watched run can confirm or rule out.
     pub to_watch: Vec<Place>,
-    /// Only a person can settle this one.
+    /// A possible use that only a person can confirm or rule out.
     pub unsure: Option<Place>,
 }
 
-/// A program whose author's files are to be read.
+/// The program that is examined for what it uses. Only its author's own files are read.
 pub struct Subject<'a> {
     pub builder: &'a Builder,
-    /// As it was handed in.
+    /// The source as it was handed in.
     pub source: &'a Source,
-    /// As the problem built it.
+    /// The program as the problem built it, with any files that the problem adds.
     pub program: &'a Program,
     /// The author's code, by the files' real names.
     pub files: BTreeMap<&'a str, String>,
 }
 
 impl Subject<'_> {
-    /// `path` is a tool's name for a file of the build. There is no place in code that is not the author's.
+    /// The author's place for a line that a tool reports by its path in the build, or `None` if the file is
+    /// not the author's.
     fn place(&self, path: &str, line: usize) -> Option<Place> {
         let path = super::joined("", path)?;
         let file = self.program.source.real_name(&path);
         self.files.contains_key(file).then(|| Place { file: file.into(), line })
     }
 
-    /// The program as its problem builds it, for another purpose and with no need of a `main`.
+    /// The program's source, set up to be built for another purpose, as a library that needs no `main`.
     fn as_library(&self, purpose: Purpose) -> Source {
         let mut source = self.program.source.built_for(purpose);
         source.layout.is_library = true;
@@ -80,12 +82,12 @@ pub struct Usage {
     written: Written,
     /// Files that lie beside the program, and that nothing seems to use.
     spare_files: Vec<String>,
-    /// There is none if the language has no tool to ask, or the tool failed.
+    /// What the language's tool found, or `None` if there is no tool to ask or the tool failed.
     resolved: Option<Resolved>,
 }
 
 impl Usage {
-    /// There is none for a language with no grammar here.
+    /// Finds what a program uses. Returns `None` for a language with no grammar here.
     pub fn of(subject: &Subject, entry: Entry) -> Result<Option<Usage>> {
         let Some(grammar) = Grammar::of(&subject.source.language) else { return Ok(None) };
         let resolved = tools::resolve(grammar, subject)?;
@@ -101,8 +103,8 @@ impl Usage {
         Ok(Some(Usage { spare_files, written: Written::read(subject, grammar, expanded, entry), resolved }))
     }
 
-    /// The program's own function of the same name is no use of an item. A function that nothing calls breaks a ban,
-    /// and meets no requirement.
+    /// Where the program uses an item. Calling its own function of the same name is not a use. A use in a
+    /// function that nothing calls counts against a ban, but does not meet a requirement.
     pub fn sightings(&self, item: &Item, is_required: bool) -> Sightings {
         let found = if item.is_recursion() { self.recursion() } else { self.uses_of(item) };
         let mut sightings = Sightings { unsure: self.written.unread_mention(item), ..Sightings::default() };
@@ -134,7 +136,8 @@ impl Usage {
 
     fn uses_of(&self, item: &Item) -> Vec<(Place, bool)> {
         let Some(resolved) = &self.resolved else { return self.written.uses_of(item).collect() };
-        // A compiler makes calls of its own, as of `memcpy` for an assignment.
+        // A compiler adds calls of its own, such as `memcpy` for an assignment. So its references count only
+        // if the source mentions the item.
         let is_written = resolved.is_whole || self.written.mentions(item);
         let references = resolved.references.iter().filter(|_| is_written).filter_map(|reference| {
             Some((reference.place.clone(), item.is_meant_by(&reference.name)? && reference.is_sure))
@@ -149,6 +152,6 @@ impl Usage {
 struct Reference {
     name: Name,
     place: Place,
-    /// Otherwise it may be the author's own after all.
+    /// False if the name may turn out to be the author's own.
     is_sure: bool,
 }

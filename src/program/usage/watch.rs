@@ -1,4 +1,5 @@
-//! A program with code of ours in it, from `support/`, that says when an item is really used. None of its runs may count.
+//! Adds a watcher from `support/` to a program, which reports when an item is really used. The watcher
+//! changes the program, so a watched run never counts as a test's result.
 
 use super::{Item, Place, Subject};
 use crate::error::Result;
@@ -6,7 +7,7 @@ use crate::program::runnable::Wrapper;
 use crate::program::{BuildResult, Grammar, Program, Purpose};
 use serde_json::json;
 
-/// Lines of stderr. The first says that the watch is on, and the second that it has seen the item.
+/// The lines that a watcher writes to stderr: `START` when it is on, and `MARK` when it has seen the item.
 const START: &str = "grade is watching";
 const MARK: &str = "grade saw it at ";
 
@@ -18,7 +19,7 @@ pub enum Watched {
 }
 
 impl Subject<'_> {
-    /// There is none if the language cannot be watched for this item.
+    /// The program with a watcher for this item, or `None` if its language cannot be watched for the item.
     pub fn watched_for(&self, item: &Item) -> Result<Option<Program>> {
         let (file, text, variable) = match Grammar::of(&self.source.language) {
             Some(Grammar::C) if item.is_recursion() => return self.instrumented(),

@@ -1,4 +1,4 @@
-"""Says which of a program's names are a library's, and which of its functions call which. It runs none of the program."""
+"""Says which of a program's names are a library's, and which functions call which, without running it."""
 
 from __future__ import annotations
 
@@ -19,7 +19,11 @@ MAX_STEPS = 12
 
 
 class Meaning(NamedTuple):
-    """`kind` is "library", "module", "function", "class", "instance" or "value". An import is a "module" with `members`."""
+    """One thing that a name may stand for.
+
+    `kind` is "library", "module", "function", "class", "instance" or "value". For a name imported from a
+    module, `members` holds the names that are still to be looked up in that module.
+    """
 
     kind: str
     name: str = ""
@@ -141,7 +145,7 @@ class Program:
         self.bind(scope, node.name, Meaning("function", body.name))
         if scope.kind == "class":
             self.call("?" + node.name, body.name, False)
-            # An operator calls such a method, with no call to be seen.
+            # An operator can call a special method with no visible call, so the method may be recursive.
             if node.name.startswith("__") and node.name.endswith("__") and node.name != "__init__":
                 self.call(body.name, body.name, False, scope, node)
 
@@ -180,7 +184,7 @@ class Program:
                 self.refer("?." + text, False, scope, node)
 
     def followed(self, meaning: Meaning, steps: int) -> list[Meaning]:
-        """What an import stands for in the end."""
+        """Follows an imported name through the program's modules, to the things that it may stand for."""
         found = [meaning._replace(members=())]
         for member in meaning.members:
             found = [inner for outer in found for inner in self.member(outer, member, steps + 1)][:MAX_STEPS]
@@ -202,7 +206,7 @@ class Program:
         return [found for meaning in module.bindings.get(name) or wildcards for found in self.followed(meaning, steps)]
 
     def meanings(self, node: ast.expr, scope: Scope, steps: int = 0) -> list[Meaning]:
-        """There are none where only a run could tell."""
+        """What an expression may stand for. The list is empty if only running the program could tell."""
         if isinstance(node, ast.Attribute) and steps < MAX_STEPS:
             owners = self.meanings(node.value, scope, steps + 1)[:MAX_STEPS]
             return [found for owner in owners for found in self.member(owner, node.attr, 0)]
@@ -212,7 +216,7 @@ class Program:
         if home.parent:
             return [found for meaning in home.bindings.get(node.id, ()) for found in self.followed(meaning, 0)]
         found = self.in_module(home, node.id, 0)
-        # As in `sum = sum(values)`.
+        # A top-level name still means the built-in until it is assigned, as in `sum = sum(values)`.
         is_unbound_yet = not scope.function and all(own.kind == "value" and own.line >= node.lineno for own in found)
         is_own = any(meaning.kind != "library" for meaning in found) or node.id in home.bindings
         if hasattr(builtins, node.id) and (not is_own or is_unbound_yet):

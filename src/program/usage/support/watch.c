@@ -1,5 +1,6 @@
-/* Ends the program when one of its functions is entered while it is running. The compiler calls these two
-   around every function. It is C89 and C++, and includes no header, so that it builds under any course's flags. */
+/* Ends the program when a function is entered while an earlier call of it is still running. The compiler
+   calls the two __cyg_profile hooks around every function. This file is both C89 and C++, and includes no
+   header, so that it builds under any course's flags. */
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -1,4 +1,5 @@
-// Is loaded before the program. Ends it when its own code recurses, or calls the built-in function that is wanted.
+// Node.js loads this watcher before the program. It ends the program when the program's own code recurses,
+// or calls the built-in function that is being watched for.
 'use strict';
 
 const { writeSync } = require('fs');
@@ -16,7 +17,7 @@ function seen(place) {
   process.exit(1);
 }
 
-/** The line of the program's own that called `callee`, if one did. */
+/** The file and line that called `callee`, if the call came from the program's own code. */
 function placeOfCall(callee) {
   const usual = Error.prepareStackTrace;
   const holder = {};
@@ -52,7 +53,7 @@ function watchCalls() {
   }
 }
 
-/** The debugger stops wherever a function of the program's returns, and shows which are still running. */
+/** Sets a breakpoint on the program's returns, and looks for the same function twice on the stack. */
 function watchRecursion() {
   const session = new (require('inspector').Session)();
   const names = new Map();

@@ -1,4 +1,7 @@
-"""Is imported as `sitecustomize`. Ends the program when its own code recurses, or calls the library's function that is wanted."""
+"""A watcher that Python imports as `sitecustomize`, before the program starts.
+
+It ends the program when the program's own code recurses, or calls the library function being watched for.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,7 @@ from types import FrameType
 
 settings = json.loads(os.environ["GRADE_WATCH"])
 *owners, wanted = settings["item"]
-# A test framework may take stderr for itself.
+# A copy of stderr, because a test framework may redirect the original.
 report = os.dup(2)
 own_files: dict[str, str] = {}
 active: Counter[object] = Counter()

@@ -15,13 +15,13 @@ const MAX_SYMBOL_BYTES: usize = 4096;
 struct Definition<'a> {
     symbol: &'a str,
     has_code: bool,
-    /// Where its code starts, if that is in the author's files.
+    /// Where the function's code starts, if that is in the author's files.
     place: Option<Place>,
     uses: Vec<SymbolUse<'a>>,
 }
 
 struct SymbolUse<'a> {
-    /// It is `THROUGH_POINTER` for a call that names none.
+    /// The symbol that is used, or `THROUGH_POINTER` for an indirect call.
     symbol: &'a str,
     is_call: bool,
     place: Option<Place>,
@@ -36,7 +36,8 @@ pub fn read<'a>(subject: &Subject, texts: impl Iterator<Item = &'a str>) -> Reso
         HashSet::<&str>::from_iter(units.iter().flatten().filter(is_own).map(|definition| definition.symbol));
     let mut resolved = Resolved::default();
     for (number, unit) in units.iter().enumerate() {
-        // Two files may each have a static function of one name, so a call goes to its own file's first.
+        // Two files may each have a static function of the same name, so a call goes to the definition in its
+        // own file if there is one.
         let local = HashSet::<&str>::from_iter(unit.iter().map(|definition| definition.symbol));
         let node = |symbol: &str| {
             if local.contains(symbol) { format!("{number} {symbol}") } else { symbol.to_owned() }
@@ -123,7 +124,8 @@ fn definitions_in<'a>(subject: &Subject, text: &'a str) -> Vec<Definition<'a>> {
     definitions
 }
 
-/// Not registers of x86, local labels, numbers, or what follows `@`.
+/// The symbols among an instruction's operands. x86 registers, local labels, numbers and suffixes such as
+/// `@PLT` are left out.
 fn symbols_in(operands: &str) -> impl Iterator<Item = &str> {
     let code = operands.split(" #").next().unwrap_or_default();
     let words = code.split(|letter: char| letter.is_ascii_whitespace() || ",()*+-:[]".contains(letter));
@@ -131,7 +133,7 @@ fn symbols_in(operands: &str) -> impl Iterator<Item = &str> {
     bare.filter(|word| word.starts_with(|first: char| first.is_alphabetic() || first == '_'))
 }
 
-/// Such as `std::vector::push_back`: with no parameters, and no arguments of templates.
+/// A symbol's demangled name without its parameters or template arguments, such as `std::vector::push_back`.
 fn plain_name(symbol: &str) -> String {
     let of_cpp = || {
         let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
@@ -161,11 +163,13 @@ fn plain_name(symbol: &str) -> String {
     plain + operator
 }
 
-/// The compiler writes constructors, destructors and assignments in C++, and derived methods in Rust.
+/// The short name of a function that the compiler may have written: a constructor, destructor or assignment
+/// in C++, or a derived method in Rust.
 fn name_if_maybe_generated(name: &str) -> Option<&str> {
     let (owner, last) = name.rsplit_once("::")?;
     if owner.rsplit("::").next() == Some(last) {
-        // Which constructor the author wrote is not known, and that of a tree's node calls itself through its children.
+        // A generated constructor of a tree's node calls itself through the children, and cannot be told from
+        // a written one. The empty name matches no function of the author's.
         return Some("");
     }
     (last.starts_with('~')
@@ -173,7 +177,7 @@ fn name_if_maybe_generated(name: &str) -> Option<&str> {
     .then_some(last)
 }
 
-/// A compiler writes the bytes of a file's name that are not ASCII as `\354`.
+/// Undoes the octal escapes, such as `\354`, in which a compiler writes a file name's non-ASCII bytes.
 pub fn unescaped(path: &str) -> String {
     let mut pieces = path.split('\\');
     let mut bytes = Vec::from(pieces.next().unwrap_or_default());

@@ -48,7 +48,7 @@ pub fn resolve(subject: &Subject) -> Result<Option<Resolved>> {
 }
 
 impl<'a> Classes<'a> {
-    /// The class itself, and its supertypes as far as the first that are a library's.
+    /// The class itself and its supertypes. A library's type is included, but its own supertypes are not.
     fn ancestors(&self, class: &'a str) -> Vec<&'a str> {
         let (mut found, mut next) = (vec![class], 0);
         while let Some(name) = found.get(next).filter(|_| next < MAX_ANCESTORS) {

@@ -33,7 +33,8 @@ pub fn resolve_rust(subject: &Subject) -> Result<Option<Resolved>> {
         .map(|outputs| assembly::read(subject, outputs.iter().map(|(_, text)| &**text))))
 }
 
-/// The names and texts of what the build leaves.
+/// Builds `source`, and returns the name and text of each output file. Returns `None` if the build fails, or
+/// if an output is too large or cannot be read.
 fn outputs_of(subject: &Subject, source: &Source) -> Result<Option<Vec<(String, String)>>> {
     let BuildResult::Ready(built) = subject.builder.build(source)? else { return Ok(None) };
     let files = built.folder.read_dir().into_iter().flatten().flatten();

@@ -1,4 +1,4 @@
-//! The author's lines among what a C preprocessor wrote.
+//! Picks the author's own lines out of a C preprocessor's output.
 
 use crate::program::usage::Subject;
 use std::collections::{BTreeMap, HashSet};
@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 pub struct Expanded {
     pub file: String,
     pub text: String,
-    /// The author's line for each row of `text`. There is none for what a library's macro stands for.
+    /// The author's line for each row of `text`, or `None` for a row that a library's macro expanded to.
     pub lines: Vec<Option<usize>>,
     pub compiled_lines: HashSet<usize>,
 }
@@ -50,7 +50,8 @@ pub fn read<'a>(subject: &Subject, outputs: impl Iterator<Item = &'a str>) -> Ve
     files.into_values().collect()
 }
 
-/// Such as `# 12 "main.c" 2`. Flag 2 is the return from an `#include`, and 3 a library's text.
+/// A line marker, such as `# 12 "main.c" 2`. Flag 2 marks the return from an `#include`, and flag 3 marks
+/// text from a system header.
 struct Marker<'a> {
     line: usize,
     path: String,
@@ -65,7 +66,8 @@ impl Marker<'_> {
     }
 }
 
-/// A header that was included before leaves no trace in the output.
+/// The lines with an `#include` outside every `#if`. They are looked for in the source, because including a
+/// header a second time leaves no trace in the preprocessor's output.
 fn includes_outside_conditions(text: &str) -> Vec<usize> {
     let (mut depth, mut lines) = (0_usize, Vec::new());
     for (row, line) in text.lines().zip(1..) {

@@ -1,5 +1,5 @@
-//! What the syntax trees show. A name that the program declares nowhere can only be a library's. Of any other
-//! name a tree is never sure.
+//! The uses that the syntax trees alone show. A name that the program declares nowhere must be a library's.
+//! For a name that the program does declare, a tree cannot tell which is meant.
 
 mod reach;
 mod uses;
@@ -23,7 +23,7 @@ enum UseKind {
     Value,
     Type,
     Import,
-    /// A keyword, or a word such as `loop` for several.
+    /// A keyword, or our word for a family of constructs, such as `loop` for `for` and `while`.
     Construct,
 }
 
@@ -42,8 +42,8 @@ pub enum Region {
     Uncalled,
     /// The author's own `main` or tests, and what only those call.
     Spared,
-    /// A top-level statement, or a function that only such statements call. It may test the wanted function, or
-    /// prepare that function's work.
+    /// A top-level statement, or a function that only such statements call. It may test the wanted function,
+    /// or prepare that function's work.
     Loose,
 }
 
@@ -58,7 +58,7 @@ pub struct Written {
     variables: HashSet<String>,
     mentions: Mentions,
 
-    /// The files whose trees cannot be had or trusted, with their texts.
+    /// The name and text of each file that could not be parsed, or that is C or C++ and was not preprocessed.
     unread: Vec<(String, String)>,
 }
 
@@ -100,7 +100,7 @@ impl Written {
         self.uses.iter().filter(is_use_of_item).map(|found| found.place.clone())
     }
 
-    /// Each with whether it is surely the library's.
+    /// The places that may use an item, each with whether the name there is surely the library's.
     pub fn uses_of(&self, item: &Item) -> impl Iterator<Item = (Place, bool)> {
         self.uses
             .iter()
@@ -108,7 +108,8 @@ impl Written {
             .map(|(is_sure, found)| (found.place.clone(), is_sure))
     }
 
-    /// There is none if it is surely something else.
+    /// `Some(true)` if `found` is surely a use of the library's item, `Some(false)` if it may be, and `None`
+    /// if it is surely something else.
     fn is_library_use(&self, found: &Use, item: &Item) -> Option<bool> {
         let (first, last) = (found.name.0.first()?, found.name.last());
         let is_declared =
@@ -149,7 +150,7 @@ impl Written {
         self.mentions.has(item.0.last()) || self.unread_mention(item).is_some()
     }
 
-    /// A line of an unread file that could be a use.
+    /// The first line that could be a use of the item, in the files that could not be read.
     pub fn unread_mention(&self, item: &Item) -> Option<Place> {
         let is_in = |line: &str| match item.0.last() {
             "recursion" | "lambda" | "comprehension" => true,
@@ -167,7 +168,8 @@ impl Written {
             [_, Reach::FromOwnMain] => Region::Spared,
             [_, Reach::Never] => Region::Uncalled,
             [Reach::Never | Reach::FromTests, Reach::FromTests] => Region::Counted,
-            // A line that has both the author's `main` and code that counts is as unsure as a top-level statement.
+            // This also covers a line with both the author's `main` and code that counts, since a use on it
+            // could belong to either.
             _ => Region::Loose,
         }
     }

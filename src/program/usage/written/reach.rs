@@ -1,15 +1,16 @@
-//! Which functions the tests can lead to. Any mention of a function's name is taken for a way to it, so one that is
-//! out of reach here is surely never called.
+//! Which functions the tests can reach. Any mention of a function's name is treated as a call, so a function
+//! that is out of reach here is surely never called.
 
 use crate::program::usage::Place;
 use crate::text::squashed;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-/// Stands for the code that is in no plain function, such as a method, which may be called with no mention.
+/// The name for all code outside plain functions. Such code, a method for example, may run without being
+/// mentioned, so it is always reached.
 pub const ALWAYS: &str = "";
 pub const MAIN: &str = "main";
-/// Stands for the statements at the top of a function's file.
+/// The name for the top-level statements of a file, when the tests call one function in it.
 pub const LOOSE: &str = "(loose)";
 pub const OWN_TESTS: &str = "(tests)";
 
@@ -34,7 +35,7 @@ pub enum Reach {
 
 #[derive(Debug, Default)]
 pub struct Mentions {
-    /// The names that each outermost function has in it.
+    /// The names that each outermost function mentions.
     names: HashMap<Rc<str>, HashSet<String>>,
     /// The outermost functions on each line.
     holders: HashMap<String, HashMap<usize, HashSet<Rc<str>>>>,
@@ -55,7 +56,8 @@ impl Mentions {
     }
 
     pub fn trace_from(&mut self, entry: Entry) {
-        // Where one function is wanted, the rest of its file is like its `main`.
+        // When the tests call one function, code that they cannot reach is spared, like the author's own
+        // `main`.
         self.unreached = if matches!(entry, Entry::Function(_)) { Reach::FromOwnMain } else { Reach::Never };
         let is_start = |name: &&Rc<str>| match entry {
             _ if ***name == *ALWAYS => true,
@@ -75,7 +77,8 @@ impl Mentions {
                     self.names.get_key_value(name).filter(|_| !self.reach.contains_key(name))
                 {
                     self.reach.insert(function.clone(), reach);
-                    // A call of `main` at the top of a file only starts it.
+                    // A top-level call of `main` only starts the program, so it does not make `main` a part
+                    // of the loose code.
                     pending.extend(
                         names.iter().map(String::as_str).filter(|next| name != LOOSE || *next != MAIN),
                     );
@@ -84,7 +87,7 @@ impl Mentions {
         }
     }
 
-    /// The least and the most of the code on a line, which may hold several functions.
+    /// The lowest and the highest reach of the code on a line, which may hold several functions.
     pub fn reach_of(&self, place: &Place) -> [Reach; 2] {
         let holders = self.holders.get(&place.file).and_then(|lines| lines.get(&place.line));
         let all = Vec::from_iter(

@@ -14,7 +14,8 @@ pub struct FileUses<'a> {
     pub syntax: &'a Syntax<'a>,
     pub grammar: Grammar,
     pub file: &'a str,
-    /// The author's line for a row of the text. There is none for a row that is not compiled, or is a library's macro.
+    /// Gives the author's line for a row of the text, or `None` if the row is not compiled or comes from a
+    /// library's macro.
     pub line_at: &'a dyn Fn(usize) -> Option<usize>,
     pub entry: Entry<'a>,
 }
@@ -70,7 +71,7 @@ impl FileUses<'_> {
         self.syntax.owners(position).next().map_or("", |owner| owner.name)
     }
 
-    /// What the call graph knows a function by.
+    /// A function's name in the call graph.
     fn function_id(&self, function: usize) -> String {
         let definition = &self.syntax.definitions[function];
         let is_nested = definition.position.function.is_some();
@@ -83,7 +84,8 @@ impl FileUses<'_> {
             return;
         };
         if let Some(caller) = call.position.function.map(|function| self.function_id(function)) {
-            // In the other languages, which function a call means hangs on types.
+            // Only in Python and JavaScript does the name say which function is called. Elsewhere that
+            // depends on types.
             let is_script = matches!(self.grammar, Grammar::Python | Grammar::JavaScript);
             let is_own_name = caller == format!("{}.{name}", self.class_at(call.position));
             let (callee, is_sure) = match receiver {
@@ -125,7 +127,7 @@ impl FileUses<'_> {
             }
             WordRole::Other => {}
         }
-        // A prototype, or the name that a function is assigned to, is no way to the function.
+        // Declaring a function's name, as a prototype does, is not a mention that could lead to a call.
         written.mentions.add(
             self.holder_of(position),
             if role == WordRole::Declaration { "" } else { text },
@@ -133,7 +135,7 @@ impl FileUses<'_> {
         );
     }
 
-    /// The outermost plain function around a position, or the name that stands for code outside such a function.
+    /// The outermost plain function around a position, or the name that stands for code outside one.
     fn holder_of(&self, position: Position) -> &str {
         let function = position.outer_function.map(|function| &self.syntax.definitions[function]);
         // A method, an operator or a function with an owner may be called with no mention of its name.
