@@ -1,4 +1,4 @@
-//! The call that one node makes.
+//! Reads the call, if any, that one node of a syntax tree makes.
 
 use super::grammar::{first_field, is_among, name_of};
 use super::{Call, Position, UNKNOWN};
@@ -34,7 +34,7 @@ pub fn read<'a>(
     Some(Call { parts, is_construction: node.kind() == "new_expression", position })
 }
 
-/// The last parts of a callee's name, with `UNKNOWN` for whatever is no name.
+/// The last few parts of a callee's dotted name. A part that is not a name, such as `f()`, is `UNKNOWN`.
 fn parts_of<'a>(mut node: Node, text: &'a str) -> Vec<&'a str> {
     let mut parts = Vec::new();
     for _ in 0..MAX_PARTS {

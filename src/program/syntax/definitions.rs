@@ -1,4 +1,4 @@
-//! What one node defines.
+//! Reads the functions, types and variables that one node of a syntax tree defines.
 
 use super::grammar::{Grammar, field, first_field, is_among, name_of, nodes};
 use super::{Declared, Definition, DefinitionKind};
@@ -6,19 +6,19 @@ use tree_sitter::Node;
 
 const FUNCTIONS: &str = "function_definition function_item function_declaration method_declaration constructor_declaration \
     method_definition generator_function_declaration";
-/// JavaScript's, which take the name of what they are assigned to.
+/// JavaScript's function expressions, which take the name that they are assigned to.
 const FUNCTION_VALUES: &str = "arrow_function function_expression";
 const TYPES: &str = "class_definition class_declaration struct_item enum_item type_item interface_declaration \
     record_declaration enum_declaration annotation_type_declaration trait_item alias_declaration";
 
-/// Whether the code in such a node waits to be called.
+/// Whether a node of this kind is a function or a lambda, whose code runs only when it is called.
 pub fn has_body(kind: &str) -> bool {
     is_among(FUNCTIONS, kind)
         || is_among(FUNCTION_VALUES, kind)
         || is_among("lambda generator_function", kind)
 }
 
-/// `own_field` is what `parent` calls the node. The positions are left for the caller to fill in.
+/// `own_field` is the field of `parent` that holds `node`. The caller fills in each definition's position.
 pub fn read<'a>(
     grammar: Grammar,
     node: Node,
@@ -84,7 +84,8 @@ fn typed(base: Option<&str>) -> Declared {
     Declared { base: base.unwrap_or_default().into(), ..Declared::default() }
 }
 
-/// For a language whose written types bind nothing. `defaults` are the kinds of parameter that have a default.
+/// The parameters of a function in a language that does not enforce types, or `None` if it takes any number.
+/// `defaults` lists the kinds of node for a parameter with a default value.
 fn untyped_parameters(function: Node, defaults: &str) -> Option<Vec<Declared>> {
     let parameter = |node: Node| {
         let mut kinds = [Some(node), node.named_child(0)].into_iter().flatten().map(|part| part.kind());
@@ -164,7 +165,7 @@ fn c_function<'a>(node: Node, parent: Node, text: &'a str) -> Option<Definition<
     })
 }
 
-/// A prototype and an `extern` define nothing.
+/// The variables that a C declaration defines. A prototype and an `extern` define nothing.
 fn c_variables<'a>(node: Node, text: &'a str) -> Vec<Definition<'a>> {
     let (is_static, is_extern) = (has_storage(node, "static", text), has_storage(node, "extern", text));
     let variable = |declarator: Node| {

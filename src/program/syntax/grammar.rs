@@ -8,7 +8,7 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 /// A larger file is data, and is not worth a syntax tree.
 const MAX_PARSED_BYTES: usize = 1 << 20;
 
-/// Ten times what the largest file takes if it is valid.
+/// Ten times as long as it takes to parse a valid file of `MAX_PARSED_BYTES`.
 const MAX_PARSING_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -45,12 +45,12 @@ impl Grammar {
     }
 }
 
-/// In C, words such as `new` and `delete` are ordinary names.
+/// Parses with C's own grammar and not that of C++, because `new` and `delete` are ordinary names in C.
 pub fn parse_plain_c(text: &str) -> Option<Tree> {
     parse(&tree_sitter_c::LANGUAGE.into(), text)
 }
 
-/// There is none for a text that is too long, or so broken that recovering from its errors takes too long.
+/// The syntax tree, or `None` if the text is too long, or so broken that error recovery runs out of time.
 fn parse(grammar: &tree_sitter::Language, text: &str) -> Option<Tree> {
     (text.len() <= MAX_PARSED_BYTES).then_some(())?;
     let mut parser = Parser::new();
@@ -67,8 +67,8 @@ fn parse(grammar: &tree_sitter::Language, text: &str) -> Option<Tree> {
     )
 }
 
-/// `root` and the nodes beneath it, in source order. Those for which `enters` is false are given
-/// without their children.
+/// `root` and the nodes beneath it, in source order. A node for which `enters` is false is given without its
+/// children.
 pub fn nodes<'t>(root: Node<'t>, enters: impl Fn(&Node) -> bool) -> impl Iterator<Item = Node<'t>> {
     let mut pending = vec![root];
     std::iter::from_fn(move || {
@@ -82,12 +82,13 @@ pub fn nodes<'t>(root: Node<'t>, enters: impl Fn(&Node) -> bool) -> impl Iterato
     })
 }
 
-/// The text of a node's child.
+/// The text of the child in a node's field `name`.
 pub fn field<'t>(node: Node, name: &str, text: &'t str) -> Option<&'t str> {
     Some(&text[node.child_by_field_name(name)?.byte_range()])
 }
 
-/// A name's text. Anything longer is no name, and copying it at each level of a nested expression would take too long.
+/// The text of a name's node, or `UNKNOWN` if it is too long to be a name. Copying a long text at each level
+/// of a nested expression would be too slow.
 pub fn name_of<'t>(node: Node, text: &'t str) -> &'t str {
     const MAX_NAME_BYTES: usize = 200;
     Some(&text[node.byte_range()]).filter(|name| name.len() <= MAX_NAME_BYTES).unwrap_or(super::UNKNOWN)
@@ -97,7 +98,7 @@ pub fn first_field<'t>(node: Node<'t>, names: &[&str]) -> Option<Node<'t>> {
     names.iter().find_map(|name| node.child_by_field_name(name))
 }
 
-/// `kinds` has the grammars' names of nodes, with spaces between.
+/// Whether `kind` is in `kinds`, a list with spaces between its words.
 pub fn is_among(kinds: &str, kind: &str) -> bool {
     kinds.split_ascii_whitespace().any(|listed| listed == kind)
 }

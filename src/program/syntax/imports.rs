@@ -1,4 +1,4 @@
-//! What one node imports.
+//! Reads the imports that one node of a syntax tree makes.
 
 use super::grammar::{field, name_of};
 use super::{Import, ImportForm, Position};

@@ -1,5 +1,5 @@
-//! The one reader of what a source defines, calls and imports. Finding a program, calling a function and checking what a
-//! program uses all start from a `Syntax`. Comments and strings never count.
+//! The one reader of what a source defines, calls and imports. Finding a program, calling a function and
+//! checking what a program uses all start from a `Syntax`. Comments and strings never count.
 
 mod calls;
 mod definitions;
@@ -13,10 +13,10 @@ pub use grammar::{Grammar, nodes, parse_plain_c};
 
 use std::ops::Range;
 
-/// A part of a name that is some other expression, as the first part of `f().g` is.
+/// Stands for a part of a dotted name that is some other expression, such as the `f()` in `f().g`.
 pub const UNKNOWN: &str = "?";
 
-/// Each list is in source order.
+/// What one source file defines, calls, imports and names. Each list is in source order.
 #[derive(Default)]
 pub struct Syntax<'a> {
     pub definitions: Vec<Definition<'a>>,
@@ -29,37 +29,37 @@ pub struct Syntax<'a> {
     pub has_errors: bool,
 }
 
-/// Where something stands in its file. Each number but `row` is a place in `Syntax::definitions`.
+/// Where something stands in its file. Each number but `row` is an index into `Syntax::definitions`.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Position {
-    /// From 0.
+    /// The line, counted from 0.
     pub row: usize,
-    /// The innermost and the outermost named function around it.
+    /// The innermost and the outermost named function around the position.
     pub function: Option<usize>,
     pub outer_function: Option<usize>,
-    /// The innermost type, `impl` block or module around it.
+    /// The innermost type, `impl` block or module around the position.
     pub owner: Option<usize>,
-    /// It is in a function with or without a name, so it does not run as the file is loaded.
+    /// The code is inside a function, named or not, so it does not run when the file is loaded.
     pub is_in_body: bool,
     pub is_in_decorator: bool,
     pub statement: TopStatement,
     pub condition: Condition,
 }
 
-/// What kind of code at the top of a file something belongs to.
+/// The kind of top-level statement that a position lies in.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum TopStatement {
     #[default]
     Definition,
     /// A script's call, loop or branch.
     Loose,
-    /// Such as `if __name__ == "__main__":`.
+    /// Code that runs only when the file is the main program, as under `if __name__ == "__main__":`.
     StartGuard,
-    /// Marked `#[test]` or `#[cfg(test)]`.
+    /// The author's own test, marked `#[test]` or `#[cfg(test)]`.
     OwnTest,
 }
 
-/// What C's preprocessor will make of a line.
+/// Whether C's preprocessor keeps a line, as far as the `#if`s around the line show.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Condition {
     #[default]
@@ -72,19 +72,21 @@ pub enum Condition {
 #[derive(Debug, Clone, Default)]
 pub struct Definition<'a> {
     pub kind: DefinitionKind,
-    /// It is empty for a C++ namespace with no name.
+    /// The name, which is empty for an anonymous C++ namespace.
     pub name: &'a str,
     pub name_range: Range<usize>,
-    /// What the name is written under, as `Game` in `Game::play`, or `Solution.prototype` in an assignment.
+    /// The prefix of the name, such as `Game` in `Game::play`, or `Solution.prototype` in an assignment.
     pub qualifier: Option<&'a str>,
     pub position: Position,
-    /// There are none if they are not known, or if a function takes any number. A method's receiver is not among them.
+    /// The parameters, without a method's receiver. `None` if they are not known, or if the function takes
+    /// any number of arguments.
     pub parameters: Option<Vec<Declared>>,
     pub returns: Declared,
     pub takes_self: bool,
     /// A C++ template.
     pub is_generic: bool,
-    /// In C and C++, the linker does not see it. In Java, it is a method of its class and of no object.
+    /// In C and C++, the linker does not see the definition. In Java, the method belongs to its class and
+    /// needs no object.
     pub is_static: bool,
 }
 
@@ -105,7 +107,7 @@ pub enum DefinitionKind {
 /// A parameter or a result, with its type as the source declares it.
 #[derive(Debug, Clone, Default)]
 pub struct Declared {
-    /// It is empty if no type is written, or if the language's written types bind nothing.
+    /// The type's name. It is empty if no type is written, or if the language does not enforce written types.
     pub base: String,
     /// In C and C++, how many `*` and `[]` stand beside the name.
     pub pointers: usize,
@@ -115,7 +117,7 @@ pub struct Declared {
 pub struct Call<'a> {
     /// The last parts of the callee's name, such as `os`, `path`, `join`.
     pub parts: Vec<&'a str>,
-    /// It is written with `new`.
+    /// The call is written with `new`.
     pub is_construction: bool,
     pub position: Position,
 }
@@ -144,9 +146,9 @@ pub enum ImportForm {
 pub struct Word<'a> {
     pub role: WordRole,
     pub text: &'a str,
-    /// Its offset in the text.
+    /// The word's byte offset in the source.
     pub start: usize,
-    /// A name stands before a dot or after `@`, outside an import. In Java it may then be a class's.
+    /// The word stands before `.` or `::`, or after `@`, outside an import. In Java it may then name a class.
     pub is_qualifier: bool,
     pub position: Position,
 }
@@ -159,7 +161,7 @@ pub enum WordRole {
     Type,
     /// A variable or a parameter is given this name here.
     Binding,
-    /// The name in a prototype, or the one that a value is declared under.
+    /// A function's name in a C declarator, or a variable's name in a Java or JavaScript declarator.
     Declaration,
     /// The name is passed or assigned, so it may be a function's.
     Value,
@@ -183,7 +185,7 @@ impl<'a> Syntax<'a> {
 }
 
 impl Position {
-    /// It is in no function, type or module.
+    /// Whether the position is outside every function, type and module.
     pub fn is_at_top(&self) -> bool {
         !self.is_in_body && self.owner.is_none()
     }

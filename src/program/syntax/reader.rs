@@ -1,4 +1,5 @@
-//! Goes once through a syntax tree. No step looks further than a few nodes away, so the time is in proportion to the text.
+//! Builds a `Syntax` in one pass over a syntax tree. No step looks further than a few nodes away, so the time
+//! is linear in the length of the text.
 
 use super::calls::{self, CALLS};
 use super::grammar::{Grammar, field, is_among, name_of};
@@ -14,7 +15,7 @@ const LOOSE_STATEMENTS: &str =
 const CLOSURES: &str = "lambda_expression arrow_function closure_expression";
 const CONDITIONS: &str = "preproc_if preproc_ifdef";
 
-/// A node, with what the tree could only give by a search from its root.
+/// A node with its context, such as its parent, which tree-sitter could find only by searching from the root.
 #[derive(Clone, Copy)]
 struct Visit<'t> {
     node: Node<'t>,
@@ -32,7 +33,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Syntax<'a> {
-    /// There is none if the text cannot be parsed within the limits.
+    /// Reads a source, or returns `None` if it cannot be parsed within the limits on size and time.
     pub fn read(grammar: Grammar, text: &'a str) -> Option<Syntax<'a>> {
         Some(Syntax::of_tree(grammar, &grammar.parse(text)?, text))
     }
@@ -65,7 +66,8 @@ impl<'a> Syntax<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Adds what the node says, and leaves `visit` as the node's children are to have it.
+    /// Records the node's definitions, calls, imports and words. Also updates `visit` to the context that the
+    /// node's children inherit.
     fn note(&mut self, visit: &mut Visit) {
         let (node, kind, text) = (visit.node, visit.node.kind(), self.text);
         visit.position.row = node.start_position().row;
