@@ -1,4 +1,5 @@
-// Reads and writes C++ values by what they can do, so that no header has to be included.
+// Reads and writes C++ values. A string, a pair or a container is recognised by its members, such as
+// `substr`, so that no header has to be included.
 namespace grade {
 template <class T> struct Plain { typedef T type; };
 template <class T> struct Plain<T &> : Plain<T> {};
@@ -26,7 +27,7 @@ template <class T> auto read_as(T &into, const grade_value &value, Rank<1>) -> d
         grade::read(item, value.items[at]);
         into.insert(into.end(), item);
     }
-    // With no spare room, a sanitizer sees an index just past the end.
+    // Drops the spare capacity, so that a sanitizer catches an index just past the end.
     T(into).swap(into);
 }
 template <class T> void read_as(T &into, const grade_value &value, Rank<0>) {

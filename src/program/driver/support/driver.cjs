@@ -1,9 +1,11 @@
-// Calls a function with the JSON arguments on standard input, and prints its result. It must run on Node.js 12.
+// Calls a function with the JSON arguments on standard input, and prints its result.
+// This driver must run on Node.js 12.
 const fs = require("fs");
 const path = require("path");
 const vm = require("vm");
 
-// Runs the file. If its own main fails for want of input, what it has defined by then is enough.
+// Runs the file, and returns the function or class called `name`. The file's own main code may fail for want
+// of input, which does not matter if `name` is defined by then.
 async function load(file, name) {
   const exit = process.exit;
   let exported = {};
@@ -35,7 +37,7 @@ async function load(file, name) {
   }
 }
 
-// An integer that a number would round is given as a BigInt.
+// Parses JSON. An integer that a Number cannot hold exactly becomes a BigInt.
 function parse(text) {
   const exact = (token) => (/^-?\d+$/.test(token) && BigInt(Number(token)) !== BigInt(token) ? `{"big":"${token}"}` : token);
   if (!/\d{16}/.test(text)) return JSON.parse(text);
@@ -55,12 +57,12 @@ async function call(file, owner, name) {
   const found = await load(path.join(__dirname, file), owner || name);
   const target = owner && (found[name] ? found : new found());
   const result = owner ? target[name](...values) : found(...values);
-  // Its own main may still be waiting for the input to end, and must not run.
+  // The file's own main code may still be waiting for the input to end, and must not run.
   process.removeAllListeners("exit").on("uncaughtException", () => {});
   write(`\n\x1ereturned ${asText(result)}\n`, () => process.reallyExit(0));
 }
 
-// Older versions only warn of an error in an async function.
+// Older versions of Node.js only warn of an error in an async function, so the failing exit is made here.
 call(...JSON.parse(fs.readFileSync(path.join(__dirname, "grade_driver.json"), "utf8"))).catch((error) => {
   console.error(error);
   process.reallyExit(1);

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-# The program's folder comes first on the path, and a file there may be called like a module that the driver needs.
+# The program's folder is first on the path, and a file there could shadow a module that the driver needs.
 del sys.path[0]
 
 import __future__
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any, NoReturn
 
-# The judges that have a `Solution` class supply these.
+# Online judges that ask for a `Solution` class supply these imports, so solutions often leave them out.
 USUAL_IMPORTS = """
 from string import *
 from re import *
@@ -50,7 +50,7 @@ def convert(value: Any, how: Any) -> Any:
 
 
 def supply_usual_imports() -> None:
-    """As built-in names, they are looked up only where the file itself has no such name."""
+    """Adds the usual imports as built-in names, so that the file's own names take precedence."""
     usual: dict[str, Any] = {}
     exec(USUAL_IMPORTS, usual)  # noqa: S102 - the text is ours
     for name, value in usual.items():
@@ -58,7 +58,10 @@ def supply_usual_imports() -> None:
 
 
 class NobodyTypes:
-    """Standard input while the file's top level runs. A read never returns, so no retry loop can go on for ever."""
+    """Standard input while the file's top level runs.
+
+    A read never returns, but goes on with the file's next statement, so no retry loop can run for ever.
+    """
 
     def __init__(self, go_on: Callable[[], NoReturn]) -> None:
         self.go_on: Callable[[], NoReturn] | None = go_on
@@ -91,7 +94,7 @@ class Call:
             self.statements = iter(ast.parse(file.read(), path).body)
 
     def import_and_call(self) -> NoReturn:
-        """Runs the rest of the file as an import does, but goes on after a statement that fails or waits for input."""
+        """Runs the rest of the file, skipping statements that fail or read input, then calls the function."""
         for statement in self.statements:
             code = compile(ast.Module([statement], []), self.path, "exec", __future__.annotations.compiler_flag)
             try:
@@ -109,7 +112,7 @@ class Call:
         except BaseException:  # noqa: BLE001 - it is shown, and ends the run
             show_error()
         flush()
-        # A statement that is waiting for input lies below this call, and must not go on.
+        # A statement that is waiting for input may still be on the stack, and must not resume.
         os._exit(status)
 
     def call(self) -> None:
@@ -130,7 +133,7 @@ def flush() -> None:
 
 
 def show_error() -> None:
-    """Prints the traceback with no frame of ours."""
+    """Prints the traceback without the driver's own frames."""
     kind, error, frames = sys.exc_info()
     while frames and frames.tb_next and frames.tb_frame.f_code.co_filename == __file__:
         frames = frames.tb_next
@@ -139,7 +142,7 @@ def show_error() -> None:
 
 
 def as_plain_value(value: Any) -> Any:
-    """The number, truth value or list that a value of another type, such as NumPy's or a `Fraction`, is equal to."""
+    """Converts a value such as a NumPy array or a `Fraction` to a plain number, truth value or list."""
     if hasattr(value, "tolist"):
         return value.tolist()
     if not hasattr(value, "as_integer_ratio"):

@@ -3,7 +3,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.*;
 
 // Calls a method with the JSON arguments on standard input, and prints its result.
-// Common names are written in full, since a student may have a List of their own.
+// Common class names are written with their package, since a student may have a List of their own.
 @SuppressWarnings({"unchecked", "rawtypes"})
 final class grade_driver {
     private static String input;

@@ -19,7 +19,7 @@ pub fn arguments() -> Vec<Value> {
     }
 }
 
-/// Only control characters are written as `\u`.
+/// Parses one JSON value. The input writes only control characters as `\u`, so each such escape is one byte.
 fn parse(rest: &mut Peekable<Chars>) -> Value {
     while rest.next_if(|next| " \n,".contains(*next)).is_some() {}
     if rest.next_if_eq(&'[').is_some() {
@@ -103,7 +103,7 @@ macro_rules! tuples {
 }
 tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 
-/// A borrowed argument lives until the program ends.
+/// An argument that the function borrows is leaked, so that it lives until the program ends.
 macro_rules! borrowed {
     ($([$($item:tt)*] $kind:ty = $owned:ty;)*) => {$(
         impl<'a, $($item)*> Argument for $kind {

@@ -6,12 +6,12 @@
 
 struct grade_value *grade_arguments;
 
-/* All that is allocated stays listed here, so that none of it is taken for a leak. */
+/* Every allocated block stays listed here, so that a leak checker reports none of them. */
 static void **grade_blocks;
 static long grade_block_count;
 static char *grade_input, *grade_next;
 
-/* The block is the function's to free or to resize, and no larger than asked for. */
+/* Allocates a block of exactly the size asked for, which the called function may free or resize. */
 void *grade_allocate(long count, long size) {
     if ((grade_block_count & (grade_block_count + 1)) == 0)
         grade_blocks = (void **) realloc(grade_blocks, (2 * grade_block_count + 1) * sizeof(void *));
@@ -61,7 +61,7 @@ void grade_write_integer(long long value) { printf("%lld", value); }
 void grade_write_truth(long long value) { grade_write(value ? "true" : "false"); }
 void grade_begin(void) { grade_write("\n\036returned "); }
 
-/* With the fewest digits that read back the same. */
+/* Prints the fewest digits, from 15 to 17, that read back as the same value. */
 void grade_write_real(double value) {
     char text[40];
     int digits = 15;

@@ -1,4 +1,4 @@
-/* A JSON value, and what the runtime offers to the call. */
+/* A JSON value, and the functions of runtime.h that the generated call uses. */
 #undef double
 #undef long
 
