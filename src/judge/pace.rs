@@ -1,7 +1,7 @@
-//! What a program's runs so far say of it: whether it loops without end, or is only slow.
+//! Tells from a program's runs so far whether it loops without end, or is only slow.
 //!
 //! A slow program may be just within the limit on some test, and other runs could push it over. An
-//! endless one needs no margin for that.
+//! endless program fails whatever the load, so its runs can be stopped at the limit and need not be repeated.
 
 use super::test_run::TestRun;
 use std::time::Duration;
@@ -12,9 +12,9 @@ const QUICK_SHARE: f64 = 0.25;
 #[derive(Clone, Copy)]
 pub struct Pace {
     limit: Duration,
-    /// It had to be stopped even with the machine to itself.
+    /// The program had to be stopped even with the machine to itself.
     pub hangs: bool,
-    /// The bytes of the smallest input on which it was stopped.
+    /// The size in bytes of the smallest input on which the program was stopped.
     smallest_hang: u64,
     /// The longest run that ended by itself.
     longest_end: Option<Duration>,
@@ -36,7 +36,8 @@ impl Pace {
         (self.hangs, self.smallest_hang) = (true, self.smallest_hang.min(input_bytes));
     }
 
-    /// It has never ended, or it ends at once or never and has hung on an input no larger than this.
+    /// Whether the program can be taken to loop for ever on an input of this size. It must have hung alone. Besides, either
+    /// none of its runs has ended, or all that ended were quick and it has hung on an input no larger than this one.
     pub fn is_endless_on(&self, input_bytes: u64) -> bool {
         let is_all_or_nothing = |longest: Duration| {
             longest < self.limit.mul_f64(QUICK_SHARE) && input_bytes >= self.smallest_hang

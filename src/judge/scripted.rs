@@ -4,7 +4,7 @@ use super::judgement::Judgement;
 use super::test_run::{Evidence, TestRun};
 use crate::check::{Excerpt, Verdict};
 use crate::problem::JudgingSpec;
-use crate::program::{CrashReason, Source};
+use crate::program::{Catalog, CrashReason, Source};
 use crate::sandbox::Tier;
 
 impl TestRun {
@@ -41,5 +41,22 @@ impl Judgement {
             letters.chars().map(TestRun::scripted).collect(),
             Default::default(),
         )
+    }
+}
+
+impl Source {
+    /// A program of one file, in the language of its extension.
+    pub fn scripted(file: &str, text: &str) -> Source {
+        Source {
+            path: file.into(),
+            language: Catalog::load(&Default::default()).unwrap().by_file_name(file).unwrap(),
+            files: [(file.into(), text.as_bytes().into())].into(),
+            entry: None,
+            is_trusted: false,
+            renamed: None,
+            layout: Default::default(),
+            plan: Default::default(),
+            reading: None,
+        }
     }
 }

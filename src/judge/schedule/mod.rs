@@ -1,7 +1,11 @@
 //! Runs a submission's tests in parallel, with the same result as running them one by one.
 
+#[cfg(test)]
+mod tests;
+
 use super::case::TestCase;
 use super::fold::{self, StopRule};
+use super::limits::LanguageLimits;
 use super::options::{FinishedTest, JudgeOptions, OnTest};
 use super::pace::Pace;
 use super::result_cache::ResultCache;
@@ -17,11 +21,45 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 
-/// After this many failures, most cancel nothing.
+/// Each of this many first failures is checked for tests that it makes needless. Later ones are checked only now and then.
 const EARLY_FAILURES: usize = 64;
 
+/// When a run that is still going is stopped.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum StopAt {
+    /// The time limit itself.
+    Limit,
+    /// Somewhat past the limit, so that a slow program can be told from an endless one.
+    Cutoff,
+}
+
+/// What the scheduler needs of a runner. The unit tests give it scripted runs.
+trait RunsTests: Sync {
+    fn spec(&self) -> &JudgingSpec;
+    fn limits(&self) -> LanguageLimits;
+    /// Gives `None` if the run was cancelled.
+    fn run_test(&self, case: &TestCase, stop_at: StopAt, options: RunOptions) -> Result<Option<TestRun>>;
+}
+
+impl RunsTests for TestRunner<'_> {
+    fn spec(&self) -> &JudgingSpec {
+        self.spec
+    }
+
+    fn limits(&self) -> LanguageLimits {
+        self.limits
+    }
+
+    fn run_test(&self, case: &TestCase, stop_at: StopAt, options: RunOptions) -> Result<Option<TestRun>> {
+        match stop_at {
+            StopAt::Limit => self.stopped_at(self.limits.time).run(case, options),
+            StopAt::Cutoff => self.run(case, options),
+        }
+    }
+}
+
 struct Schedule<'a> {
-    runner: &'a TestRunner<'a>,
+    runner: &'a dyn RunsTests,
     cases: &'a [TestCase],
     result_cache: Option<&'a ResultCache<'a>>,
     options: JudgeOptions,
@@ -29,13 +67,14 @@ struct Schedule<'a> {
     test_runs: Mutex<Vec<Option<TestRun>>>,
     /// For each test, whether the results so far make it needless.
     is_needless: Vec<AtomicBool>,
-    /// It is locked during a re-run alone.
+    /// Held while a slow test is run again alone, so that such re-runs take turns.
     alone: Mutex<()>,
     pace: Mutex<Pace>,
     failures: AtomicUsize,
 }
 
-/// As `run`, with the program's earlier results where the options allow them. A failure that the machine may have caused is an error.
+/// Runs the tests, and reuses the program's earlier results where the options allow that. A failure that a damaged
+/// build or a broken toolchain may have caused is returned as an error, and not as a verdict.
 pub fn run_with_cache(
     runner: &TestRunner,
     cases: &[TestCase],
@@ -62,15 +101,15 @@ pub fn run_with_cache(
     Ok(test_runs)
 }
 
-/// A run for each test that `fold` needs.
+/// Runs each test that can change the judgement. The other tests get `None`.
 fn run(
-    runner: &TestRunner,
+    runner: &dyn RunsTests,
     cases: &[TestCase],
     result_cache: Option<&ResultCache>,
     options: JudgeOptions,
     on_test: OnTest,
 ) -> Vec<Option<TestRun>> {
-    let spec = runner.spec;
+    let spec = runner.spec();
     let recall = |case: &TestCase| Some(result_cache?.get(case)?.with_credit_checked(&case.test));
     let mut test_runs: Vec<Option<TestRun>> = cases.iter().map(recall).collect();
     // A judge error on test 5 cancels test 6. If test 4 then fails, which makes test 5 needless, the
@@ -83,12 +122,12 @@ fn run(
         if pending.is_empty() {
             return only_needed(spec, test_runs, options);
         }
-        let mut pace = Pace::new(runner.limits.time);
-        test_runs
-            .iter()
-            .zip(cases)
-            .filter_map(|(run, case)| Some((run.as_ref()?, case)))
-            .for_each(|(run, case)| pace.note(run, case.input().size()));
+        let mut pace = Pace::new(runner.limits().time);
+        for (test_run, case) in test_runs.iter().zip(cases) {
+            if let Some(test_run) = test_run {
+                pace.note(test_run, case.input().size());
+            }
+        }
         let schedule = Schedule {
             runner,
             cases,
@@ -108,7 +147,7 @@ fn run(
     }
 }
 
-/// Drops the runs that would not have been made one by one.
+/// Drops the runs that would have been skipped if the tests had run one by one.
 pub fn only_needed(
     spec: &JudgingSpec,
     test_runs: Vec<Option<TestRun>>,
@@ -145,7 +184,7 @@ impl Schedule<'_> {
         };
         (self.on_test)(FinishedTest { test: index, verdict: test_run.verdict });
         lock(&self.pace).note(&test_run, case.input().size());
-        // A fold takes time in proportion to all the tests, and here it only spares runs.
+        // Finding the needless tests walks over all tests and only saves time, so not every failure pays for it.
         let is_worth_a_fold = test_run.verdict.is_failure() && {
             let failures = self.failures.fetch_add(1, Relaxed);
             failures < EARLY_FAILURES
@@ -155,28 +194,27 @@ impl Schedule<'_> {
         let mut test_runs = lock(&self.test_runs);
         test_runs[index] = Some(test_run);
         if is_worth_a_fold {
-            let needless = needless(self.runner.spec, &test_runs, self.options);
+            let needless = needless(self.runner.spec(), &test_runs, self.options);
             for (flag, value) in self.is_needless.iter().zip(needless) {
                 flag.store(value, Relaxed);
             }
         }
     }
 
-    /// Other runs slow a program down, so it is too slow only if it is so alone.
+    /// Runs one test. Other runs slow a program down, so a run that is too slow is repeated alone before it counts.
     fn attempt(&self, case: &TestCase, cancelled: &dyn Fn() -> bool) -> Result<Option<TestRun>> {
         if cancelled() {
             return Ok(None);
         }
-        let (limits, size) = (self.runner.limits, case.input().size());
-        // Where every test is run, timeouts are most of the cost, so a run ends at the limit unless more could spare a re-run.
+        let (limits, size) = (self.runner.limits(), case.input().size());
+        // Where every test is run, timeouts take most of the time, so a run is stopped at the limit itself. The exception
+        // is a program that has hung alone and may be merely slow: if its run reaches the cutoff, no re-run is needed.
         let is_brief = self.options.stop == StopRule::Never && !limits.is_measured && {
             let pace = lock(&self.pace);
             !pace.hangs || pace.is_endless_on(size)
         };
-        let at_limit = self.runner.stopped_at(limits.time);
-        let first = match if is_brief { &at_limit } else { self.runner }
-            .run(case, RunOptions { alone: false, cancelled })?
-        {
+        let stop_at = if is_brief { StopAt::Limit } else { StopAt::Cutoff };
+        let first = match self.runner.run_test(case, stop_at, RunOptions { alone: false, cancelled })? {
             Some(test_run) if test_run.verdict == Verdict::TimeLimit => test_run,
             other => return Ok(other),
         };
@@ -187,8 +225,8 @@ impl Schedule<'_> {
         } else if cancelled() {
             return Ok(None);
         }
-        let alone = if limits.is_measured { self.runner } else { &at_limit };
-        match alone.run(case, RunOptions { alone: true, cancelled })? {
+        let stop_at = if limits.is_measured { StopAt::Cutoff } else { StopAt::Limit };
+        match self.runner.run_test(case, stop_at, RunOptions { alone: true, cancelled })? {
             Some(second) if second.verdict == Verdict::TimeLimit => {
                 if first.was_stopped && second.was_stopped {
                     lock(&self.pace).note_hang(size);
