@@ -1,4 +1,4 @@
-//! Holds a judgement against what the solution's author expects. No clock, no I/O.
+//! Holds a judgement against what the solution's author expects. Nothing here runs a program or reads a file.
 
 use crate::check::Verdict;
 use crate::judge::{Judgement, Score, TestResult};
@@ -8,7 +8,7 @@ use crate::text::{clip, units::show_points};
 #[derive(Default)]
 pub struct UnmetExpectations {
     pub misses: Vec<String>,
-    /// Misses that one of the format's tools allows and another does not.
+    /// Misses that are only warnings, mostly because the package format's own tools disagree on them.
     pub doubts: Vec<String>,
 }
 

@@ -35,22 +35,22 @@ pub struct ProblemReport {
 pub struct SolutionReport {
     pub path: String,
     pub expected: String,
-    /// `SKIP` if it cannot run here.
+    /// `SKIP` if the solution cannot run here.
     pub verdict: Verdict,
     pub ok: bool,
     pub judgement: Option<Judgement>,
 }
 
-/// In JSON, only its message.
+/// One error, warning or skip. JSON shows only the message.
 #[derive(Clone, Default, Serialize)]
 #[serde(into = "String")]
 pub struct Finding {
     pub message: String,
     pub file: Option<PathBuf>,
     pub line: Option<usize>,
-    /// The name of the example solution that it is about.
+    /// The name of the example solution that the finding is about.
     pub solution: Option<String>,
-    /// Set if the problem could not be checked, and not if a check failed.
+    /// Whose fault it is that the problem could not be checked. A check that ran and failed has `None`.
     pub fault: Option<Fault>,
 }
 
@@ -86,7 +86,7 @@ impl ProblemReport {
 }
 
 impl Verification {
-    /// A judge error outranks a bad file.
+    /// The worst fault of any problem, which decides the exit status. A judge error outranks a bad file.
     pub fn fault(&self) -> Option<Fault> {
         self.problems.iter().flat_map(|problem| &problem.errors).filter_map(|error| error.fault).max()
     }

@@ -9,7 +9,7 @@ use crate::problem::{Problem, Test};
 use rayon::prelude::*;
 use std::collections::HashMap;
 
-/// Says whether every input is at hand.
+/// Adds its findings to the report, and returns whether every input could be read or generated.
 pub fn check(job: &Job, problem: &Problem, report: &mut ProblemReport) -> bool {
     // Preparing the problem checks the optional tests, and leaves out those with a fault.
     let (judge, mut problem) = (&*job.judge, problem.clone());
@@ -68,8 +68,9 @@ fn generator_fault(judge: &Judge, problem: &Problem, case: &TestCase) -> Result<
     Ok(is_stale.then_some("the file is not what its generator makes now; run `grade generate`"))
 }
 
-/// Groups share tests on purpose, so only those in one folder count. A link is on purpose too.
-fn duplicates(problem: &Problem, cases: &[TestCase]) -> Vec<Finding> {
+/// Finds tests that repeat an earlier one. Scored groups share tests on purpose, so there only tests in one folder are
+/// compared. A link or a stated copy is on purpose too.
+pub(super) fn duplicates(problem: &Problem, cases: &[TestCase]) -> Vec<Finding> {
     let mut first_with = HashMap::new();
     let repeat = |case: &TestCase| {
         let folder = case

@@ -6,6 +6,8 @@ mod findings;
 mod inputs;
 mod self_checks;
 mod solutions;
+#[cfg(test)]
+mod tests;
 
 pub use findings::{Finding, ProblemReport, SolutionReport, Verification};
 
@@ -15,7 +17,7 @@ use crate::judge::SCHEMA;
 use crate::problem::Problem;
 
 pub struct VerifyRequest<'a> {
-    /// Problems, or folders of them. Empty means those here.
+    /// Problems, or folders of problems. With none, the problems in the current folder are verified.
     pub problems: &'a [String],
     pub overrides: Overrides,
     /// A warning or a skip fails the problem.
@@ -56,9 +58,9 @@ fn examine(job: &Job, problem: &Problem, request: &VerifyRequest, report: &mut P
         let prepared = job.prepare(problem, &request.overrides)?;
         report.total = prepared.cases.len();
         report.errors.extend(job.check_reference(&prepared)??.map(Finding::new));
-        report
-            .warnings
-            .extend((!problem.has_reference()).then(|| Finding::new("it has no reference solution")));
+        report.warnings.extend(
+            (!problem.has_reference()).then(|| Finding::new("the problem has no reference solution")),
+        );
         return Ok(());
     }
     report.warnings.extend(problem.authoring.notes.iter().map(Finding::new));

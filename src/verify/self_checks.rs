@@ -37,7 +37,8 @@ pub fn check(judge: &Judge, prepared: &PreparedProblem, report: &mut ProblemRepo
     }
 }
 
-/// The files are taken byte for byte: a stray carriage return may be the very fault.
+/// How the validators miss one self-check, if they do. The files are taken byte for byte, since a stray carriage
+/// return may be the very fault that a validator must reject.
 fn miss(
     judge: &Judge,
     prepared: &PreparedProblem,

@@ -30,7 +30,7 @@ pub fn check(
         .any(|(example, run)| example.expected.is_accepted() && run.is_ok());
     for (example, run) in problem.authoring.examples.iter().zip(runs) {
         let errors_before = report.errors.len();
-        assess(prepared, example, &run, report);
+        assess(problem, example, &run, report);
         report.solutions.push(SolutionReport {
             path: example.name.clone(),
             expected: example.expected.label(),
@@ -46,9 +46,9 @@ pub fn check(
     Ok(())
 }
 
-/// Whether no test after the first failure could change a finding. A later one could earn points, break a
+/// Whether no test after the first failure could change a finding. A later test could earn points, break a
 /// rule, show how slow the solution is, or crash the problem's own checker.
-fn is_settled_by_a_failure(problem: &Problem, example: &Example) -> bool {
+pub(super) fn is_settled_by_a_failure(problem: &Problem, example: &Example) -> bool {
     let expected = &example.expected;
     let is_quick_failure = |verdict: &Verdict| verdict.is_failure() && *verdict != Verdict::TimeLimit;
     let must_only_fail = expected.rules.is_empty()
@@ -60,10 +60,11 @@ fn is_settled_by_a_failure(problem: &Problem, example: &Example) -> bool {
         && problem.spec.kind.interactor().is_none()
 }
 
-fn assess(prepared: &PreparedProblem, example: &Example, run: &ExampleRun, report: &mut ProblemReport) {
+/// Adds the findings about one example solution to the report.
+pub(super) fn assess(problem: &Problem, example: &Example, run: &ExampleRun, report: &mut ProblemReport) {
     let finding = |message: String| Finding {
         solution: Some(example.name.clone()),
-        ..Finding::new(format!("{}: {message}", example.name)).about(&prepared.problem, &example.source.path)
+        ..Finding::new(format!("{}: {message}", example.name)).about(problem, &example.source.path)
     };
     let judge_error = |message: String| Finding { fault: Some(Fault::Judge), ..finding(message) };
     let judgement = match run {
@@ -81,12 +82,12 @@ fn assess(prepared: &PreparedProblem, example: &Example, run: &ExampleRun, repor
         }
         _ => {}
     }
-    let unmet = expectation::compare(&prepared.problem, &example.expected, judgement);
+    let unmet = expectation::compare(problem, &example.expected, judgement);
     if example.is_reference && !unmet.misses.is_empty() {
-        let results = prepared.problem.spec.tests.iter().zip(&judgement.tests);
+        let results = problem.spec.tests.iter().zip(&judgement.tests);
         for (test, _) in results.filter(|(_, result)| result.verdict == Verdict::WrongAnswer) {
             let message = format!("test {}: the answer does not match {}", test.name, example.name);
-            report.errors.push(Finding::new(message).about(&prepared.problem, &test.origin.answer));
+            report.errors.push(Finding::new(message).about(problem, &test.origin.answer));
         }
     }
     if judgement.language == "pypy3" && example.fallbacks.contains(&"pypy3") {
@@ -97,11 +98,12 @@ fn assess(prepared: &PreparedProblem, example: &Example, run: &ExampleRun, repor
     report.warnings.extend(unmet.doubts.into_iter().map(finding));
     report
         .warnings
-        .extend(margin_warning(prepared, example, judgement).filter(|_| is_as_expected).map(finding));
+        .extend(margin_warning(problem, example, judgement).filter(|_| is_as_expected).map(finding));
 }
 
-fn margin_warning(prepared: &PreparedProblem, example: &Example, judgement: &Judgement) -> Option<String> {
-    let (margins, expected) = (prepared.problem.authoring.margins, &example.expected);
+/// A warning if the solution's time is so near the limit that another machine could give it another verdict.
+fn margin_warning(problem: &Problem, example: &Example, judgement: &Judgement) -> Option<String> {
+    let (margins, expected) = (problem.authoring.margins, &example.expected);
     let limit = judgement.time_limit_ms;
     let is_quick = |name: &str| {
         expected.bounds_time_below(name, |_| false) || expected.is_accepted() && !expected.opts_out()
