@@ -11,8 +11,9 @@ struct Call {
     arguments: Vec<String>,
 }
 
-/// There is none if the declaration does not fit. A list's size may come before it or after it. A list of
-/// lists then has its rows' sizes, or the one size of them all. A list's size is returned through a pointer.
+/// The C code that calls the function, or `None` if its declaration does not fit the signature. A list's size may come
+/// before the list or after it. A list of lists also has its rows' sizes, or one size for all rows. The size of a returned
+/// list comes back through a pointer.
 pub fn call(
     signature: &Signature,
     callee: &str,
@@ -79,7 +80,7 @@ pub fn call(
 }
 
 impl Call {
-    /// Returns the name.
+    /// Declares and fills an array, and returns the array's name.
     fn array(&mut self, name: &str, base: &str, list: &str, member: &str) -> String {
         self.variables += &format!("    {base} *{name};\n");
         self.statements += &fill(name, base, list, member, "grade_i");

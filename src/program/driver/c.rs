@@ -8,13 +8,13 @@ use crate::program::source::Source;
 use crate::program::source::names::{file_of, folder_of};
 use crate::signature::{Signature, Type};
 
-/// The judges that take a function supply these, so a file from there may lack them.
+/// Online judges that take a function supply these headers, so a file that was written for one may lack them.
 const USUAL_C: &str = "#include <ctype.h>\n#include <limits.h>\n#include <math.h>\n#include <stdbool.h>\n\
     #include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n";
 const USUAL_CPP: &str = "#include <bits/stdc++.h>\nusing namespace std;\n";
 /// An undeclared library function would be taken to return `int`, and its real result be lost.
 const NEEDS_DECLARATIONS: &str = "#pragma GCC diagnostic error \"-Wimplicit-function-declaration\"\n";
-/// A course's warnings are not for our code.
+/// Keeps a course's warning flags from applying to the driver's code.
 const QUIET: &str = "#pragma GCC system_header\n";
 
 pub fn with_driver(
@@ -46,7 +46,7 @@ pub fn with_driver(
     for (name, text) in headers {
         source.files.insert(format!("{folder}{OURS}_{name}.h"), format!("{QUIET}{text}").into_bytes().into());
     }
-    // It is linked last, so that the program's own globals are ready when it starts.
+    // The `~` makes the driver's runtime link last, so that the program's own globals are ready when it starts.
     let runtime = format!("#include \"{folder}{OURS}_runtime.h\"\n");
     source.add_compiled(&format!("~{OURS}.{extension}"), runtime.as_bytes());
     if let Some(compiled) = &mut source.layout.compiled {
@@ -54,7 +54,7 @@ pub fn with_driver(
         let is_in_source = source.language.is_source(&function.file);
         compiled.retain(|name| *name != function.file && (is_in_source || name.contains(OURS)));
     }
-    // A course's own flags decide what a forgotten header costs.
+    // Under a course's own flags, a student who includes some headers must include all that are needed.
     let may_supply = source.plan.course.flags.is_none() || !text.contains("#include");
     let openings: &[&str] = match (is_cpp, may_supply) {
         (_, false) => &[""],
@@ -71,7 +71,7 @@ pub fn with_driver(
     openings.iter().map(with_opening).collect()
 }
 
-/// A template has no types to find, so it is called with those of the signature.
+/// The call of a function template. A template's parameters have no fixed types, so it gets those of the signature.
 fn call_with_stated_types(signature: &Signature, function: &Definition) -> String {
     fn written(kind: &Type) -> String {
         match kind {
@@ -103,7 +103,7 @@ fn call_with_stated_types(signature: &Signature, function: &Definition) -> Strin
     )
 }
 
-/// The compiler finds the types. A fixed number of parameters tells the function from its overloads.
+/// The call of a C++ function whose parameter types the compiler deduces. A fixed number of parameters tells the function from its overloads.
 fn call_with_containers(signature: &Signature, function: &Definition) -> String {
     let count = function.parameters.as_ref().map_or(0, Vec::len);
     let each =
@@ -115,7 +115,7 @@ fn call_with_containers(signature: &Signature, function: &Definition) -> String 
             .concat();
     let (arguments, name) = (each(given, "static_cast<A#&&>(a#)").join(", "), &function.name);
     let (callee, address, pointers) = match &function.owner {
-        // On the heap and zeroed, as a class with large arrays expects.
+        // The instance is on the heap and zeroed, as a class with large arrays expects.
         Some(class) => (
             format!("(grade_instance = new {class}(), static_cast<{class}*>(grade_instance))->{name}"),
             format!("&{class}::{name}"),

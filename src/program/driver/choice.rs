@@ -10,9 +10,9 @@ use crate::text::{listing, squashed};
 
 /// Why a source cannot be given a driver.
 pub struct Mismatch {
-    /// In words for its author.
+    /// The cause, in words for the source's author.
     pub message: Message,
-    /// It could not be parsed, so the compiler may have more to say.
+    /// The source could not be parsed, so the compiler may have more to say.
     pub is_unsure: bool,
 }
 
@@ -68,7 +68,7 @@ impl Definition {
                 _ if is_camel_case && self.owner.is_some() => true,
                 Dialect::Java | Dialect::JavaScript => is_camel_case,
                 Dialect::Python | Dialect::Rust => !self.name.contains(char::is_uppercase),
-                // Both spellings are common in these.
+                // Both spellings are common in C and C++.
                 Dialect::C | Dialect::Cpp => is_camel_case || !self.name.contains(char::is_uppercase),
             };
         let is_reachable =

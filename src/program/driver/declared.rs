@@ -4,7 +4,7 @@ use crate::program::syntax::Declared;
 use crate::signature::Type;
 
 impl Declared {
-    /// False only where the written type surely differs. The compiler sees to the rest.
+    /// False only where the written type surely differs. Any other mismatch is left to the compiler.
     pub fn may_be(&self, kind: &Type) -> bool {
         const LISTS: [&str; 5] = ["vector", "List", "ArrayList", "Vec", "deque"];
         const TEXTS: [&str; 3] = ["string", "String", "str"];
@@ -28,7 +28,7 @@ impl Declared {
             Some(word) if INTEGERS.contains(word) => !matches!(item, Type::Str | Type::Bool),
             _ => return true,
         };
-        // Another container, such as a set, may be one of the lists.
+        // A container that is not in `LISTS`, such as a set, may stand for one of the signature's lists.
         is_right_item && (depth == wanted_depth || self.base.matches('<').count() > depth)
     }
 }

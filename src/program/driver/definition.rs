@@ -13,7 +13,7 @@ pub struct Definition {
     pub takes_self: bool,
     /// The function is a C++ template.
     pub is_generic: bool,
-    /// There are none if they are not known, or if the function takes any number.
+    /// `None` if the parameters are not known, or if the function takes any number.
     pub parameters: Option<Vec<Declared>>,
     pub returns: Declared,
 }

@@ -22,7 +22,7 @@ pub fn with_driver(mut source: Source, function: &Definition, text: &str) -> Sou
     let settings = json!([file, function.owner, function.name]).to_string();
     source.files.insert(format!("{OURS}.json"), settings.into_bytes().into());
     source.files.insert(format!("{OURS}.cjs"), include_bytes!("support/driver.cjs")[..].into());
-    // Node checks one file, and that must be the student's.
+    // Node checks the syntax of one file, which must be the student's. The file that runs is the driver.
     (source.layout.start, source.layout.runs, source.entry) = (Some(file), Some(format!("{OURS}.cjs")), None);
     source
 }

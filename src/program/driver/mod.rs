@@ -11,6 +11,8 @@ mod javascript;
 mod python;
 mod rust;
 mod starter;
+#[cfg(test)]
+mod tests;
 
 pub use choice::Mismatch;
 pub use starter::Dialect;
@@ -20,16 +22,17 @@ use super::source::Source;
 use crate::signature::Signature;
 use crate::text::messages::{Message, message};
 
-/// Our files have this in their names.
+/// Every file that a driver adds to a program has this in its name.
 const OURS: &str = "grade_driver";
 
-/// Whether a file defines a function of that name, whatever its parameters.
+/// Whether a file defines a function with the signature's name, whatever its parameters.
 pub fn defines(signature: &Signature, dialect: Dialect, text: &str) -> bool {
     let functions = dialect.read(text).map(|syntax| definition::all_in(&syntax, dialect, ""));
     functions.iter().flatten().any(|function| function.has_name_of(signature, dialect))
 }
 
-/// The compiler's words, with what was expected if they are about the driver.
+/// The compiler's errors, as the student should read them. Errors in the driver mean that the function is not as the
+/// problem asks, so the expected signature is put before them.
 pub fn explain_rejection(signature: &Signature, source: &Source, said: Message) -> Message {
     let is_includer = |line: &&str| line.starts_with("In file included from") && line.contains(OURS);
     let said =
@@ -42,7 +45,7 @@ pub fn explain_rejection(signature: &Signature, source: &Source, said: Message) 
 }
 
 impl Source {
-    /// The whole programs to try, in order. The first has the file as it is, and a later one may add the
+    /// The whole programs to try, in order. The first has the student's file as it is, and a later one may add the
     /// headers or imports that online judges supply.
     pub fn with_driver(&self, signature: &Signature, catalog: &Catalog) -> Result<Vec<Source>, Mismatch> {
         let Some(dialect) = Dialect::of(&self.language) else {

@@ -17,7 +17,7 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// With the id of each one's usual language.
+    /// Every dialect, with the id of its usual language.
     pub const ALL: [(Dialect, &str); 6] = [
         (Dialect::Python, "python3"),
         (Dialect::Java, "java"),
@@ -51,7 +51,7 @@ impl Dialect {
         Syntax::read(grammar, text)
     }
 
-    /// A file name and code that compiles. There is none if the language cannot express the signature.
+    /// The name and the code of a starter file that compiles, or `None` if the language cannot express the signature.
     pub fn starter(self, signature: &Signature) -> Option<(String, String)> {
         let (head, name) = (self.head(signature)?, &signature.name);
         let nothing = match (self, &signature.returns) {
