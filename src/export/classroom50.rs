@@ -10,9 +10,9 @@ use std::path::Path;
 
 /// The service fetches the folder as a `tar.gz` of at most this size.
 const MAX_BUNDLE_BYTES: u64 = 10 << 20;
-/// More than a file's header in a `tar` takes, once compressed.
+/// An upper bound on the size of one file's header in a compressed `tar`.
 const HEADER_BYTES: u64 = 256;
-/// No program shrinks by more, so a larger one is refused without trying.
+/// No program compresses by more than this factor, so a binary that is too large even then is refused at once.
 const BEST_COMPRESSION: u64 = 8;
 
 pub fn add_autograder(draft: &Draft, binary: &Content) -> Result<()> {

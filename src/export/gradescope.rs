@@ -2,17 +2,19 @@
 
 use super::PreparedAssignment;
 use crate::author::{self, Draft};
-use crate::class::assignment;
+use crate::class::assignment::{self, Assignment, Exercise};
 use crate::engine::Job;
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, write_atomically};
-use crate::problem::{CheckRule, folder};
+use crate::problem::{CheckRule, Problem, folder};
 use crate::program::frameworks::FrameworkName;
+use crate::program::{Catalog, Language, SourceSpec};
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::sync::Arc;
 use toml::{Table, Value};
 
 /// Ubuntu's packages, by the extension of a language's sources.
@@ -29,7 +31,7 @@ const PACKAGES: [(&str, &str); 11] = [
     ("pas", "fp-compiler"),
     ("cs", "mono-mcs"),
 ];
-/// Installed for a problem that allows every language.
+/// The languages that are installed for a problem that allows any.
 const USUAL_LANGUAGES: [&str; 5] = ["c", "cpp", "python3", "java", "javascript"];
 
 pub fn write(job: &Job, prepared: &PreparedAssignment, binary: &Content, out: &Path) -> Result<Vec<String>> {
@@ -44,9 +46,14 @@ pub fn write(job: &Job, prepared: &PreparedAssignment, binary: &Content, out: &P
         author::write_complete(&job.judge, problem, &own)?;
         own.publish()?;
     }
-    draft.write(assignment::FILE, toml::to_string(&settings(prepared, &draft)?).map_err(Error::internal)?)?;
-    let packages = Vec::from_iter(packages(job, prepared)?).join(" ");
+    draft.write(
+        assignment::FILE,
+        toml::to_string(&settings(&prepared.assignment, &prepared.exercises, &draft)?)
+            .map_err(Error::internal)?,
+    )?;
     let problems = || prepared.problems.iter().map(|prepared| &prepared.problem);
+    let language_of = |spec: &SourceSpec| Ok(job.judge.load(spec)?.language);
+    let packages = Vec::from_iter(packages(problems(), &job.judge.catalog, language_of)?).join(" ");
     let libraries = BTreeSet::from_iter(
         problems().flat_map(|problem| &problem.authoring.python_libraries).map(String::as_str),
     );
@@ -67,7 +74,7 @@ pub fn write(job: &Job, prepared: &PreparedAssignment, binary: &Content, out: &P
         libraries.iter().filter_map(|library| Some(format!(" {}", library.split_once('=')?.1))),
     );
     let mut notes = vec![format!(
-        "it holds the secret tests; its setup.sh installs {packages}{from_pip}, and you can add to that"
+        "the zip holds the secret tests; its setup.sh installs {packages}{from_pip}, and you can add to that"
     )];
     notes.extend(problems().filter(|problem| !problem.has_reference()).map(|problem| {
         format!(
@@ -77,21 +84,20 @@ pub fn write(job: &Job, prepared: &PreparedAssignment, binary: &Content, out: &P
     }));
     let checks = || problems().flat_map(|problem| &problem.spec.checks);
     let manual = checks().any(|check| check.rule == CheckRule::Manual);
-    notes
-        .extend(manual.then(|| {
-            "manual checks earn nothing there; give those points in Gradescope's own rubric".into()
-        }));
+    notes.extend(manual.then(|| {
+        "manual checks earn nothing on Gradescope; give those points in Gradescope's own rubric".into()
+    }));
     let has_commands = checks().any(|check| matches!(check.rule, CheckRule::Run(_)));
     notes.extend(has_commands.then(|| "add to setup.sh what the checks' commands need".into()));
     Ok(notes)
 }
 
-/// The teacher's own keys, with paths that lead into the zip.
-fn settings(prepared: &PreparedAssignment, draft: &Draft) -> Result<Table> {
-    let mut table = prepared.assignment.as_table()?;
+/// The zip's `assignment.toml`: the teacher's own keys, with each path changed to lead into the zip.
+pub(super) fn settings(assignment: &Assignment, exercises: &[Exercise], draft: &Draft) -> Result<Table> {
+    let mut table = assignment.as_table()?;
     table.remove("similarity");
     let stated = table.remove("problems");
-    let entries = prepared.exercises.iter().map(|exercise| {
+    let entries = exercises.iter().map(|exercise| {
         let own = exercise.entry.and_then(|at| stated.as_ref()?.get(at)?.as_table().cloned());
         let mut entry = own.unwrap_or_default();
         entry.retain(|key, _| !["problem", "names"].contains(&&*key.to_lowercase()));
@@ -104,7 +110,7 @@ fn settings(prepared: &PreparedAssignment, draft: &Draft) -> Result<Table> {
         table.get_mut("build").and_then(Value::as_table_mut).into_iter().flat_map(|table| table.iter_mut());
     let lists = builds.filter_map(|(_, build)| build.as_table_mut()).flat_map(|table| table.iter_mut());
     for item in lists.filter_map(|(_, list)| list.as_array_mut()).flatten() {
-        let path = prepared.assignment.path.with_file_name(item.as_str().unwrap_or_default());
+        let path = assignment.path.with_file_name(item.as_str().unwrap_or_default());
         if path.is_file() && path.extension().is_some() {
             let name = format!("libraries/{}", folder::file_name(&path));
             draft.copy(&name, &Content::File(path))?;
@@ -114,10 +120,14 @@ fn settings(prepared: &PreparedAssignment, draft: &Draft) -> Result<Table> {
     Ok(table)
 }
 
-/// For the students' languages, and for the problems' programs that judging needs.
-fn packages(job: &Job, prepared: &PreparedAssignment) -> Result<BTreeSet<&'static str>> {
-    let (judge, mut languages, mut packages) = (&*job.judge, Vec::new(), BTreeSet::from(["tzdata"]));
-    for problem in prepared.problems.iter().map(|prepared| &prepared.problem) {
+/// Ubuntu's packages for the students' languages, and for the checkers, interactors and references.
+pub(super) fn packages<'a>(
+    problems: impl Iterator<Item = &'a Problem>,
+    catalog: &Catalog,
+    language_of: impl Fn(&SourceSpec) -> Result<Arc<Language>>,
+) -> Result<BTreeSet<&'static str>> {
+    let (mut languages, mut packages) = (Vec::new(), BTreeSet::from(["tzdata"]));
+    for problem in problems {
         let framework = problem.spec.kind.unit_tests().map(|setup| setup.framework);
         let (ids, of_framework) = match framework {
             Some(FrameworkName::Junit) => (vec!["java"], "junit4 junit5"),
@@ -128,7 +138,7 @@ fn packages(job: &Job, prepared: &PreparedAssignment) -> Result<BTreeSet<&'stati
         };
         packages.extend(of_framework.split_whitespace());
         for id in ids {
-            languages.push(judge.catalog.by_id(id)?);
+            languages.push(catalog.by_id(id)?);
         }
         packages.extend((!problem.authoring.python_libraries.is_empty()).then_some("python3-pip"));
         let command = problem.spec.kind.unit_tests().into_iter().flat_map(|setup| &setup.command);
@@ -147,7 +157,7 @@ fn packages(job: &Job, prepared: &PreparedAssignment) -> Result<BTreeSet<&'stati
             .map(|checker| &checker.source)
             .chain(reference)
         {
-            languages.push(judge.load(spec)?.language);
+            languages.push(language_of(spec)?);
         }
     }
     for language in languages {
@@ -159,7 +169,7 @@ fn packages(job: &Job, prepared: &PreparedAssignment) -> Result<BTreeSet<&'stati
     Ok(packages)
 }
 
-fn add_files(file: &mut File, root: &Path) -> io::Result<()> {
+pub(super) fn add_files(file: &mut File, root: &Path) -> io::Result<()> {
     let mut zip = zip::ZipWriter::new(file);
     for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
         let entry = entry?;

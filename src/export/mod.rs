@@ -2,16 +2,16 @@
 
 mod classroom50;
 mod gradescope;
+#[cfg(test)]
+mod tests;
 
 use crate::author::{self, Draft};
 use crate::class::assignment::{self, Assignment, Exercise};
 use crate::engine::{Job, Overrides, Stage};
 use crate::error::{Context, Error, Result};
-use crate::files::UserFiles;
-use crate::files::{Content, config};
+use crate::files::{Content, UserFiles, config};
 use crate::judge::PreparedProblem;
 use serde_json::json;
-
 use std::path::Path;
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -26,7 +26,7 @@ pub enum Recipient {
 
 pub struct ExportRequest<'a> {
     pub recipient: Recipient,
-    /// Empty means those of the assignment.
+    /// The problems to export. With none, the assignment's problems are exported.
     pub problems: &'a [String],
     pub assignment: Option<&'a Path>,
     pub out: &'a Path,
@@ -59,7 +59,7 @@ pub fn run(job: &Job, request: &ExportRequest) -> Result<Exported> {
     let problems =
         problems.iter().map(|problem| job.prepare(problem, &Overrides::default())).collect::<Result<_>>()?;
     let prepared = PreparedAssignment { assignment, exercises, problems };
-    let mut notes = Vec::from_iter(path.iter().map(|path| format!("it follows {}", path.display())));
+    let mut notes = Vec::from_iter(path.iter().map(|path| format!("the export follows {}", path.display())));
     for problem in &prepared.problems {
         notes.extend(job.check_reference(problem)??);
     }
@@ -114,7 +114,7 @@ fn write_public(
     draft.publish().map(|()| notes)
 }
 
-/// By default this very program, so that the service needs nothing built.
+/// The copy of `grade` for an autograder. By default that is the running program, so the service has nothing to build.
 fn binary(request: &ExportRequest) -> Result<Content> {
     match request.binary {
         Some(path) => path.metadata().or_unreadable(path).map(|_| Content::File(path.into())),

@@ -83,7 +83,7 @@ const RESULTS: &[(&str, i32, &str)] = &[
     ("similar download.zip --out similar.html", 0, "1 hand-in compared"),
     ("export student --problem snakes --out handout", 0, "Made handout"),
     ("feedback a.cpp --assignment handout/assignment.toml", 1, "Only the samples"),
-    ("export gradescope --problem snakes --out autograder.zip", 0, "it holds the secret tests"),
+    ("export gradescope --problem snakes --out autograder.zip", 0, "the zip holds the secret tests"),
     ("export classroom50 --problem snakes --out autograders/hw1", 0, "these files are public"),
     ("verify sums", 0, "✓ sums"),
     ("generate sums", 0, "secret/"),
