@@ -276,7 +276,7 @@ fn explain_names_the_line() {
             "an integer overflow at a.rs:3",
         ),
         ("a.py", "def f(n):\n    return 1 // n\nf(0)", "a division by zero at a.py:2"),
-        ("b.c", "int main(void) {}", "it makes no bad index"),
+        ("b.c", "int main(void) {}", "the program makes no bad index"),
     ] {
         place.write(file, source).grade(&format!("{file} -p sum --explain")).exits(1).prints(why);
     }
