@@ -61,17 +61,17 @@ impl Cache {
     fn do_without(&self, cause: &dyn Display) -> Result<()> {
         let begin = || {
             let folder = TempDir::with_prefix("grade-cache-").or_judge("make a cache folder")?;
-            let lock = Lease::begin(&CacheHome { location: folder.path().into(), limit: u64::MAX })
+            let lease = Lease::begin(&CacheHome { location: folder.path().into(), limit: u64::MAX })
                 .or_judge("make a cache folder")?;
             (self.warn)(message!("cache-unusable", folder = &*self.location, cause = cause.to_string()));
-            Ok((lock, folder))
+            Ok((lease, folder))
         };
         self.temporary.get_or_init(begin).as_ref().map(drop).map_err(Clone::clone)
     }
 
     /// The cache folders in which an entry may be. New entries go to the first.
     fn places(&self) -> impl Iterator<Item = &Lease> {
-        let temporary = self.temporary.get().into_iter().flatten().map(|(lock, _)| lock);
+        let temporary = self.temporary.get().into_iter().flatten().map(|(lease, _)| lease);
         temporary.chain(&self.usual)
     }
 

@@ -14,7 +14,7 @@ use tokio::runtime::Runtime;
 /// The environment variable that holds `USER:PASSWORD` or a token. In the URL, other users could see the
 /// secret with `ps`.
 const SECRET_VARIABLE: &str = "GRADE_NATS_AUTH";
-const PULL_TIMEOUT: Duration = Duration::from_secs(5);
+const SERVER_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A user and a password, or a token alone.
 type Secret = (String, Option<String>);
@@ -118,9 +118,9 @@ impl Server {
         let options = access
             .options(secret)?
             .name("grade")
-            .connection_timeout(PULL_TIMEOUT)
-            .request_timeout(Some(PULL_TIMEOUT))
-            .ping_interval(PULL_TIMEOUT)
+            .connection_timeout(SERVER_TIMEOUT)
+            .request_timeout(Some(SERVER_TIMEOUT))
+            .ping_interval(SERVER_TIMEOUT)
             .reconnect_delay_callback(|tries| {
                 Duration::from_millis(200 * tries.saturating_sub(1).min(5) as u64)
             })
@@ -141,7 +141,7 @@ impl Server {
                 _ => "check the URL, or start a server with `nats-server -js`".into(),
             })
         })?;
-        let streams = jetstream::ContextBuilder::new().timeout(PULL_TIMEOUT).build(client.clone());
+        let streams = jetstream::ContextBuilder::new().timeout(SERVER_TIMEOUT).build(client.clone());
         // The answer is read as plain JSON, because the client's own type for it does not fit what NATS 2.9
         // sends.
         let account: Result<serde_json::Value, _> = streams.request("INFO", &serde_json::json!({})).await;

@@ -15,7 +15,7 @@ impl CourseSystem for Blackboard {
     fn parse_paths(&self, paths: &[&str]) -> Vec<Option<ParsedPath>> {
         // The word before the time is `attempt`, or its translation.
         let pattern = r"^([^/]+?_[^/]+?)_[^_/]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$";
-        let mut parse_paths = parse_each(pattern, paths, |found| {
+        let mut parsed_paths = parse_each(pattern, paths, |found| {
             Some(ParsedPath {
                 id: found[1].into(),
                 file: found.get(3).map_or("", |file| file.as_str()).into(),
@@ -29,17 +29,17 @@ impl CourseSystem for Blackboard {
         });
         // The assignment's title and a user name may both hold `_`, so the title is taken to be the prefix
         // that all the file names share.
-        let first = parse_paths.iter().flatten().next().map_or(String::new(), |parsed| parsed.id.clone());
+        let first = parsed_paths.iter().flatten().next().map_or(String::new(), |parsed| parsed.id.clone());
         let is_shared = |start: &&str| {
-            parse_paths.iter().flatten().all(|parsed| parsed.id.starts_with(start) && parsed.id != *start)
+            parsed_paths.iter().flatten().all(|parsed| parsed.id.starts_with(start) && parsed.id != *start)
         };
         let title =
             first.rmatch_indices('_').map(|(at, _)| &first[..=at]).find(is_shared).unwrap_or_default();
-        for parsed in parse_paths.iter_mut().flatten() {
+        for parsed in parsed_paths.iter_mut().flatten() {
             parsed.id.drain(..title.len());
             parsed.name.clone_from(&parsed.id);
         }
-        parse_paths
+        parsed_paths
     }
 
     /// Reads the name and the user name from a first line such as `Name: Mira Tolvan (mtolvan)`.

@@ -223,7 +223,7 @@ impl ActiveRun {
         job_message: &JobMessage,
     ) -> Result<(Arc<PreparedProblem>, Source), FetchError> {
         let (objects, cache) = (self.objects(server).await?, &self.job.judge.cache);
-        let unpack_task = async || {
+        let unpack_problem = async || {
             let bytes = objects.fetch(job_message.prepared, cache).await?.read(u64::MAX).unwrap_or_default();
             let packed: PackedProblem =
                 decode(&bytes).ok_or(FetchError::Permanent(Error::judge("a job's problem is malformed")))?;
@@ -234,7 +234,7 @@ impl ActiveRun {
                 .map_err(FetchError::Permanent)
         };
         let slot = lock(&self.prepared_problems).entry(job_message.prepared).or_default().clone();
-        let prepared = slot.get_or_try_init(unpack_task).await?.clone();
+        let prepared = slot.get_or_try_init(unpack_problem).await?.clone();
         let files = objects.fetch_all(job_message.source.digests().collect(), cache).await?;
         Ok((
             prepared,

@@ -53,7 +53,7 @@ impl GroupReader {
             Group { name: cases.name_of(folder), range: key("range").range()?, ..Group::default() };
         let mut ignores_sample = self.is_draft;
         let flags = [key("grader_flags"), own.get("scoring").get("aggregation")];
-        for (flag, manifest_file) in
+        for (flag, stated_in) in
             flags.iter().flat_map(|yaml| yaml.words().into_iter().flatten().map(move |word| (word, yaml)))
         {
             match flag.as_str() {
@@ -65,7 +65,7 @@ impl GroupReader {
                 "accept_if_any_accepted" if group.passes == PassRule::All => group.passes = PassRule::Any,
                 "ignore_sample" => ignores_sample = true,
                 "accept_if_any_accepted" | "worst_error" | "first_error" | "no_errors" => {}
-                _ => return Err(manifest_file.blame(format!("`{flag}` is not supported"))),
+                _ => return Err(stated_in.blame(format!("`{flag}` is not supported"))),
             }
         }
         group.stops_at_failure = match key("on_reject").text().as_deref() {

@@ -95,7 +95,7 @@ impl Collection {
 
     /// Finds an imported problem by the address of its page.
     pub fn find_by_url(&self, url: &str, user_files: &UserFiles) -> Option<PathBuf> {
-        let has_that_name = |path: &PathBuf| {
+        let has_that_url = |path: &PathBuf| {
             native::manifest_in(path).is_some()
                 && Problem::read(path, user_files)
                     .ok()
@@ -103,7 +103,7 @@ impl Collection {
                     .and_then(|problem| problem.metadata.url)
                     .is_some_and(|own| own.trim_end_matches('/') == url.trim_end_matches('/'))
         };
-        problems_beneath(&self.path, 2).into_iter().find(has_that_name)
+        problems_beneath(&self.path, 2).into_iter().find(has_that_url)
     }
 }
 

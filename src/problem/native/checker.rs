@@ -95,8 +95,8 @@ pub fn comparison(table: &Spanned<CheckerTable>, manifest_file: &ManifestFile) -
         focus,
         ignore_case: checker.ignore_case.unwrap_or(false),
         any_order: checker.any_order.unwrap_or(false),
-        absolute_tolerance: checker.absolute_tolerance.map(|points| points.0),
-        relative_tolerance: checker.relative_tolerance.map(|points| points.0),
+        absolute_tolerance: checker.absolute_tolerance.map(|tolerance| tolerance.0),
+        relative_tolerance: checker.relative_tolerance.map(|tolerance| tolerance.0),
         bad_spacing_is_wrong: false,
     };
     if comparison.any_order && (comparison.has_tolerance() || checker.compare.is_some()) {

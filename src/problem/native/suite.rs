@@ -276,7 +276,7 @@ fn apply_settings(
             if let Some(own) = &own_comparison {
                 test.comparison.clone_from(own);
             }
-            test.points = settings.weight.map_or(test.points, |points| points.0);
+            test.points = settings.weight.map_or(test.points, |weight| weight.0);
             if let Some(args) = &settings.args {
                 test.args.clone_from(args);
             }

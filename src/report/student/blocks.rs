@@ -31,7 +31,7 @@ pub enum Block {
 
 pub fn of(feedback: &Feedback, locale: Locale) -> Vec<Block> {
     let mut blocks = opening(feedback, locale);
-    blocks.extend(feedback.problems.iter().flat_map(|result| problem(result, locale)));
+    blocks.extend(feedback.problems.iter().flat_map(|on_problem| problem(on_problem, locale)));
     blocks.extend(files(feedback, locale));
     blocks
 }

@@ -79,7 +79,10 @@ pub fn gradescope_failure(locale: Locale) -> String {
 
 /// The document of `grade feedback --json`.
 pub fn summary(feedback: &Feedback, locale: Locale) -> String {
-    let problem = |feedback: &ProblemFeedback| json!({"problem": feedback.name, "score": feedback.score, "found": feedback.result.is_some(), "passed": feedback.has_passed()});
+    let problem = |problem: &ProblemFeedback| {
+        let (found, passed) = (problem.result.is_some(), problem.has_passed());
+        json!({"problem": problem.name, "score": problem.score, "found": found, "passed": passed})
+    };
     json::versioned(&json!({
         "score": feedback.hosted_score(),
         "status": feedback.status,

@@ -29,7 +29,7 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
                     "{}/{}{}",
                     judgement.passed,
                     judgement.total,
-                    mark.late_penalty.map_or(String::new(), |score| format!(", late -{score}%"))
+                    mark.late_penalty.map_or(String::new(), |percent| format!(", late -{percent}%"))
                 ))
             ),
             None => dim(if student.results.is_empty() { student.status.words() } else { "no program" }),

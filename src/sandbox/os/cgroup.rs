@@ -151,7 +151,7 @@ impl CounterFile {
 
 impl CgroupCounters {
     pub fn cpu_time(&self) -> Option<Duration> {
-        self.cpu.as_ref().and_then(|(gauge, unit)| Some(Duration::from_nanos(gauge.read()? * unit)))
+        self.cpu.as_ref().and_then(|(counter, unit)| Some(Duration::from_nanos(counter.read()? * unit)))
     }
 
     pub fn memory_events(&self) -> Option<MemoryEvents> {
