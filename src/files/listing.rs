@@ -225,7 +225,8 @@ fn link_is_not_followed() -> Message {
 }
 
 fn is_zip(name: &str) -> bool {
-    name.to_lowercase().ends_with(".zip") && !is_clutter_item(name) && !name.contains("vendor/")
+    let is_vendored = name.split('/').any(|folder| folder == "vendor");
+    name.to_lowercase().ends_with(".zip") && !is_clutter_item(name) && !is_vendored
 }
 
 pub fn is_clutter_item(name: &str) -> bool {
@@ -284,4 +285,10 @@ fn walk(root: &Path, listing: ListingKind, decoder: &Decoder) -> Result<Vec<List
         ListedFile { name, size, place, target }
     };
     Ok(decoder.decode_names(&names).into_iter().zip(found).map(item).collect())
+}
+
+#[test]
+fn only_a_zip_among_vendored_libraries_stays_closed() {
+    assert!(is_zip("kim/hw.ZIP") && is_zip("ticket-vendor/hw.zip"));
+    assert!(!is_zip("kim/vendor/a/data.zip"));
 }
