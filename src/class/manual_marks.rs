@@ -298,7 +298,7 @@ impl ManualMarks {
             .iter_mut()
             .filter(|cells| cells.len() < width)
             .for_each(|cells| cells.resize(width, String::new()));
-        self.table.rows[row][column] = reason.into();
+        self.table.rows[row][column] = inert(reason);
     }
 
     /// The row for this key: the first that has points, or else the first of any, or else a new row.
