@@ -85,6 +85,7 @@ pub fn write_public(
         "builds_only": obstacle.map(|_| true),
         "languages": problem.spec.languages,
         "final_newline": (problem.spec.kind.unit_tests().is_none() && lacks_final_newline(prepared)?).then_some(false),
+        "points_as_percent": problem.spec.points_are_percent.then_some(true),
         "limits": stated_limits,
         "files": {"input": problem.spec.kind.input_file(), "output": problem.spec.kind.output_file()},
         "function": problem.spec.kind.signature().map(|signature| json!({
