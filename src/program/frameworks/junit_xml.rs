@@ -47,7 +47,12 @@ pub fn parse(text: &str) -> Option<XmlReport> {
         let test =
             UnitTest { id: format!("{class}::{name}"), name: name.into(), parts: 1, ..UnitTest::default() };
         match report.cases.iter_mut().find(|earlier| earlier.test.id == test.id) {
-            Some(earlier) if earlier.ending == Ending::Passed => earlier.ending = ending,
+            // A failure outranks a skip, and a skip outranks a pass.
+            Some(earlier)
+                if matches!(earlier.ending, Ending::Passed | Ending::Skipped) && ending != Ending::Passed =>
+            {
+                earlier.ending = ending
+            }
             Some(_) => {}
             None => report.cases.push(ReportedCase {
                 test,
@@ -72,4 +77,14 @@ fn each_case_has_one_ending_and_a_failed_import_is_no_test() {
         [Ending::Failed("no".into()), Ending::Skipped]
     );
     assert!(matches!(report.not_loaded, Some(Ending::Crashed { said, .. }) if said.contains("ImportError")));
+}
+
+#[test]
+fn a_skip_does_not_hide_the_failure_of_a_case_with_the_same_name() {
+    let cases =
+        r#"<testcase name="a"><skipped/></testcase><testcase name="a"><failure message="no"/></testcase>"#;
+    assert_eq!(
+        parse(&format!("<testsuite>{cases}</testsuite>")).unwrap().cases[0].ending,
+        Ending::Failed("no".into())
+    );
 }
