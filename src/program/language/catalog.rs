@@ -170,7 +170,7 @@ fn resolve(id: &str, rows: &BTreeMap<String, Table>) -> Result<Language, String>
         return Err("it needs a `run` command".into());
     }
     if !language.bonus.is_sane() {
-        return Err("a bonus factor must be from 1 to 1000, and an extra must not be negative".into());
+        return Err("a bonus factor must be from 1 to 1000, and an extra from 0 to 1000000".into());
     }
     Ok(language)
 }
