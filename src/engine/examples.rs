@@ -88,11 +88,12 @@ fn judge_as(
             judge
                 .load(&spec)
                 .map(|source| submissions.push(Submission { prepared, source, options }))
-                .map_err(|error| {
-                    Error::input(
-                        error.message.map_text(&|text| text.replace(&*spec.path.to_string_lossy(), "it")),
-                    )
-                    .help("languages.toml adds languages")
+                .map_err(|error| match error.message.id.as_str() {
+                    // The usual advice, to add --language, does not apply to a problem's own solutions.
+                    "unknown-language" => {
+                        Error::input("it is not in a known language").help("languages.toml adds languages")
+                    }
+                    _ => error,
                 }),
         );
     }

@@ -80,11 +80,9 @@ fn mark_unanswered(problem: &mut Problem) {
     if problem.has_reference() || !problem.spec.needs_answers() || problem.spec.is_scored {
         return;
     }
-    let unanswered = problem
-        .spec
-        .tests
-        .iter_mut()
-        .filter(|test| !test.origin.answer.exists() && test.origin.recipe.is_none());
+    let unanswered = problem.spec.tests.iter_mut().filter(|test| {
+        !test.origin.answer.exists() && test.origin.recipe.is_none() && test.origin.answer_recipe.is_none()
+    });
     let count = unanswered.map(|test| test.kind = TestKind::Unanswered).count();
     if count > 0 {
         problem.spec.caveat = Some(message!("caveat-unanswered", count = count));
