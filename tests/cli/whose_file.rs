@@ -195,3 +195,16 @@ fn every_file_that_defines_the_function_is_tried() {
     place.write("class/lee.py", place.read("sum/reference.py"));
     assert_eq!(marks(&graded(&place, "class")), "kim=null lee=100");
 }
+
+#[test]
+fn an_untouched_starter_with_the_problems_name_does_not_hide_the_work_beside_it() {
+    needs!("python3");
+    let (place, starter) = (Place::with_sum(), "numbers = input().split()\nprint(0)\n");
+    for name in ["a", "b", "c", "d"] {
+        hand_in(&place, name, &[("sum.py", starter), ("notes.txt", name)]);
+    }
+    hand_in(&place, "worked", &[("sum.py", starter), ("mine.py", SUM_PY)]);
+    let results = place.grade("class class -p sum --json").exits(0).json();
+    assert_eq!(student(&results, "worked")["status"], "unclear");
+    assert!(flags(&results, "worked").contains("mine.py earns 100"), "{results:#}");
+}

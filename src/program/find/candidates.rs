@@ -132,6 +132,9 @@ impl Candidates<'_> {
         if found.is_empty() {
             found = self.unused_among(named);
             found.extend(unnamed_entries.into_iter().filter(|_| is_only_problem));
+        } else if is_only_problem && found.iter().all(|&candidate| self.is_starter_code(candidate)) {
+            // The student may have left the starter file as it was, and done the work under another name.
+            found.extend(unnamed_entries);
         }
         // A problem with unit tests or a driver needs no `main`, and otherwise the compiler says what is missing.
         if is_only_problem && (found.is_empty() || wanted.calls_the_program) {
