@@ -89,6 +89,8 @@ const RESULTS: &[(&str, i32, &str)] = &[
     ("generate sums", 0, "secret/"),
     ("show snakes --locale ko", 0, "사다리"),
     ("doctor --language cpp", 0, "✓  cpp"),
+    ("doctor --language python3", 0, "✓  python3"),
+    ("doctor", 0, "✓  cpp"),
     ("cache", 0, "MB of 4096 MB"),
     ("cache clear", 0, "0.0 MB of"),
     ("completions bash > grade.bash", 0, ""),
@@ -106,22 +108,17 @@ fn assert_works(place: &Place, line: &str) {
 
 /// Hides what differs from run to run and from machine to machine.
 fn masked(text: &str) -> String {
-    let varying = r"\d+ ms +\d+ KB|after \d+ inputs? in [\d.]+ s, seed \d+( · .*)?|sandbox \w+";
+    let varying = r" +\d+ ms( +\d+ KB)?|after \d+ inputs? in [\d.]+ s, seed \d+( · .*)?|sandbox \w+";
     let counterexample = r"Input\n(    [\d ]+\n)+  Expected\n    \d+\n  Got\n    \d+";
     regex_lite::Regex::new(&format!("{varying}|{counterexample}")).unwrap().replace_all(text, "_").into()
 }
 
-/// Each `$` line of a console block is run, and must print what the block shows. `…` stands for any lines.
-#[test]
-fn the_readmes_commands_print_what_it_shows() {
-    needs!("python3", "java", "cargo");
-    let place = Place::new();
-    std::os::unix::fs::symlink(repository("submissions"), place.path("submissions")).unwrap();
-    let blocks = [blocks("README.md", "console"), blocks("README.ko.md", "console")].concat();
-    let examples: Vec<&str> = blocks.iter().flat_map(|block| block.split("$ ").skip(1)).collect();
-    assert!(examples.len() >= 6);
+/// Runs each `$` line of a console block, which must print what the block shows. `…` stands for any lines.
+/// Returns the number of commands.
+fn assert_prints_what_it_shows(place: &Place, block: &str) -> usize {
+    let examples = Vec::from_iter(block.split("$ ").skip(1));
     for (line, shown) in examples.iter().map(|example| example.split_once('\n').unwrap()) {
-        let printed = masked(&Run::of(&mut shell(&place, line)).stdout);
+        let printed = masked(&Run::of(&mut shell(place, line)).stdout);
         let mut rest = printed.as_str();
         for part in masked(shown).split("…\n") {
             rest = rest
@@ -130,6 +127,52 @@ fn the_readmes_commands_print_what_it_shows() {
                 .1;
         }
     }
+    examples.len()
+}
+
+/// Does what the pages say, in order: saves each file, applies each diff to the last file, and runs each command.
+/// Returns the number of commands.
+fn follow(pages: &[&str]) -> usize {
+    let (place, mut last_file, mut commands) = (Place::new(), "", 0);
+    std::os::unix::fs::symlink(repository("submissions"), place.path("submissions")).unwrap();
+    let text = String::from_iter(pages.iter().map(|page| fs::read_to_string(repository(page)).unwrap()));
+    for [prose, block] in Vec::from_iter(text.split("```")).as_chunks().0 {
+        let (kind, body) = block.split_once('\n').unwrap();
+        if let Some((_, file)) = prose.trim_end().strip_suffix("`:").and_then(|start| start.rsplit_once(" as `")) {
+            place.write(file, body);
+            last_file = file;
+        } else if kind == "diff" {
+            let (old, new) = body[1..].split_once("\n+").unwrap();
+            place.write(last_file, place.read(last_file).replace(old, new.trim_end()));
+        } else if kind == "console" {
+            commands += assert_prints_what_it_shows(&place, body);
+        }
+    }
+    commands
+}
+
+#[test]
+fn the_readmes_commands_print_what_it_shows() {
+    needs!("python3", "java", "cargo");
+    assert!(follow(&["README.md", "README.ko.md"]) >= 6);
+}
+
+#[test]
+fn the_learners_page_can_be_followed() {
+    needs!("python3");
+    assert_eq!(follow(&["docs/for-learners.md"]), 4);
+}
+
+#[test]
+fn the_setters_page_can_be_followed() {
+    needs!("python3");
+    assert_eq!(follow(&["docs/for-setters.md"]), 6);
+}
+
+#[test]
+fn the_teachers_page_can_be_followed() {
+    needs!("python3", "java", "cargo");
+    assert_eq!(follow(&["docs/for-teachers.md"]), 3);
 }
 
 #[test]
