@@ -205,7 +205,10 @@ fn peak_memory(mut command: Command) -> String {
     let (mut judging, mut peak) = (command.spawn().unwrap(), String::new());
     while judging.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", judging.id())).unwrap_or_default();
-        status.lines().filter_map(|line| line.strip_prefix("VmHWM:")).for_each(|it| peak = it.trim().into());
+        status
+            .lines()
+            .filter_map(|line| line.strip_prefix("VmHWM:"))
+            .for_each(|size| peak = size.trim().into());
         std::thread::sleep(Duration::from_millis(10));
     }
     assert!(judging.wait().unwrap().success());

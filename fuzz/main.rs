@@ -56,16 +56,19 @@ fn comparisons(data: &[u8]) {
     let contents = [answer, output].map(|bytes| Content::from(bytes.to_vec()));
     let difference = comparison.compare(&contents[0], &contents[1]).unwrap();
     for (side, content) in contents.iter().enumerate() {
-        let parting = difference.as_ref().and_then(|it| it.at).map(|at| at[side]);
+        let parting = difference.as_ref().and_then(|difference| difference.at).map(|at| at[side]);
         check::Excerpt::around(content, parting).unwrap();
     }
     // With no tolerance and in order, an output is wrong exactly if its tokens differ.
     if settings >> 3 & 7 == 0 {
         let tokens = |bytes: &[u8]| {
-            let all = bytes.split(|byte| b" \t\n\x0b\x0c\r".contains(byte)).filter(|it| !it.is_empty());
-            Vec::from_iter(all.map(|it| if is_set(2) { it.to_ascii_lowercase() } else { it.to_vec() }))
+            let all = bytes.split(|byte| b" \t\n\x0b\x0c\r".contains(byte)).filter(|token| !token.is_empty());
+            Vec::from_iter(
+                all.map(|token| if is_set(2) { token.to_ascii_lowercase() } else { token.to_vec() }),
+            )
         };
-        let is_wrong = difference.as_ref().is_some_and(|it| it.verdict == Verdict::WrongAnswer);
+        let is_wrong =
+            difference.as_ref().is_some_and(|difference| difference.verdict == Verdict::WrongAnswer);
         assert_eq!(is_wrong, tokens(answer) != tokens(output));
         assert!(settings & 7 != 2 || difference.is_none() == (answer == output));
     }

@@ -75,7 +75,8 @@ fn imports(modules: &BTreeMap<Module, String>) -> BTreeSet<(Module, Module)> {
 #[test]
 fn imports_point_down_the_layers() {
     let layer = |name: &str| {
-        let found = LAYERS.lines().position(|line| line.split_whitespace().any(|it| it == name));
+        let found =
+            LAYERS.lines().position(|line| line.split_whitespace().any(|layer_name| layer_name == name));
         found.unwrap_or_else(|| panic!("`{name}` is in no layer"))
     };
     let top_level = Vec::from_iter(imports(&modules()).into_iter().filter(|(from, _)| from.len() == 1));
@@ -92,7 +93,7 @@ fn no_modules_import_each_other_in_a_circle() {
     loop {
         let before = left.clone();
         left.retain(|(from, to)| {
-            before.iter().any(|it| it.0 == *to) && before.iter().any(|it| it.1 == *from)
+            before.iter().any(|pair| pair.0 == *to) && before.iter().any(|pair| pair.1 == *from)
         });
         if left.len() == before.len() {
             break;

@@ -7,8 +7,10 @@ use serde_json::json;
 fn at_least_two_tests_catch_each_mistake_in_snakes() {
     needs!("python3", "java");
     let place = Place::new();
-    let mistakes =
-        repository("problems/snakes/solutions/wrong_answer").read_dir().unwrap().map(|it| it.unwrap().path());
+    let mistakes = repository("problems/snakes/solutions/wrong_answer")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let judgements = Run::of(place.command("--problem snakes --all --json").args(mistakes)).json();
     assert!(judgements.as_array().unwrap().len() >= 9);
     for judgement in judgements.as_array().unwrap() {

@@ -19,7 +19,9 @@ fn zip_of(entries: &[(&[u8], &[u8])]) -> Vec<u8> {
     }
     let mut bytes = zip.finish().unwrap().into_inner();
     for (at, (name, _)) in entries.iter().enumerate() {
-        while let Some(start) = bytes.windows(name.len()).position(|it| it == stand_in(at, name).as_bytes()) {
+        while let Some(start) =
+            bytes.windows(name.len()).position(|window| window == stand_in(at, name).as_bytes())
+        {
             bytes[start..start + name.len()].copy_from_slice(name);
         }
     }
@@ -166,8 +168,8 @@ fn a_bad_file_affects_its_student_alone_and_is_explained() {
     }
     let mut everything = walkdir::WalkDir::new(place.cache().parent().unwrap()).into_iter().flatten();
     assert!(
-        everything
-            .all(|it| it.file_name() != "escaped.c" || it.path().starts_with(place.path("results/sources")))
+        everything.all(|entry| entry.file_name() != "escaped.c"
+            || entry.path().starts_with(place.path("results/sources")))
     );
     place.write("assignment.toml", "students.two.files.sum = 'b.c'");
     assert_eq!(student(&graded(&place, "class"), "two")["score"], 66.67);
@@ -177,7 +179,7 @@ fn a_bad_file_affects_its_student_alone_and_is_explained() {
 #[test]
 fn an_archive_that_claims_too_much_is_refused_unopened() {
     let (place, mut bomb) = (Place::with_sum(), zip_of(&[(b"main.c", b"x")]));
-    let directory = bomb.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
+    let directory = bomb.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
     bomb[directory + 24..directory + 28].copy_from_slice(&(3u32 << 30).to_le_bytes());
     place
         .write("class/a.zip", bomb)

@@ -38,7 +38,7 @@ fn results(run: &Run) -> Vec<Value> {
 #[track_caller]
 fn assert_all_accepted(run: &Run, students: usize) {
     assert_eq!(
-        Vec::from_iter(results(run.exits(0)).iter().map(|it| it["verdict"].clone())),
+        Vec::from_iter(results(run.exits(0)).iter().map(|result| result["verdict"].clone())),
         vec!["AC"; students]
     );
 }
@@ -68,9 +68,12 @@ fn workers_give_a_class_the_results_of_a_local_run_and_leave_nothing_behind() {
     let local = place.grade("class class -p sum --json --out local");
     assert_eq!(steady(remote.exits(0).json()), steady(local.json()));
     let names = std::collections::HashSet::<String>::from_iter(
-        results(&remote).iter().map(|it| it["worker"].to_string()),
+        results(&remote).iter().map(|result| result["worker"].to_string()),
     );
-    assert!(names.len() == 2 && results(&remote).iter().all(|it| it["toolchain"].is_string()), "{names:?}");
+    assert!(
+        names.len() == 2 && results(&remote).iter().all(|result| result["toolchain"].is_string()),
+        "{names:?}"
+    );
     assert_eq!(server.streams(), [""; 0]);
 
     let jobs_done = || workers.iter().map(Worker::jobs_done).sum::<usize>();
@@ -111,7 +114,8 @@ fn each_kind_of_homework_travels_with_its_problem() {
     for problem in remote["problems"].as_array().unwrap() {
         let solutions = problem["solutions"].as_array().unwrap();
         assert!(
-            solutions.len() > 1 && solutions.iter().all(|it| it["judgement"]["worker"].is_string()),
+            solutions.len() > 1
+                && solutions.iter().all(|solution| solution["judgement"]["worker"].is_string()),
             "{problem:#}"
         );
     }
@@ -300,8 +304,11 @@ fn a_file_that_does_not_match_its_hash_is_refused() {
     let class = start_class(&place, &server, "--nats-wait 60");
     wait_until("the jobs are queued", || server.streams().len() == 2);
     // The entry of one answer is pointed at another's content, whose own checksum is right.
-    let bucket =
-        server.streams().iter().find_map(|it| it.as_str()?.strip_prefix("OBJ_").map(String::from)).unwrap();
+    let bucket = server
+        .streams()
+        .iter()
+        .find_map(|stream| stream.as_str()?.strip_prefix("OBJ_").map(String::from))
+        .unwrap();
     let subject =
         |text: &str| format!("$O.{bucket}.M.{}", URL_SAFE.encode(blake3::hash(text.as_bytes()).to_string()));
     let request = json!({"last_by_subj": subject("4\n")}).to_string();
@@ -355,7 +362,7 @@ fn passwords_tokens_and_tls_work_and_no_secret_is_shown() {
         if !place
             .command_of("openssl", &format!("{make} {line}"))
             .output()
-            .is_ok_and(|it| it.status.success())
+            .is_ok_and(|output| output.status.success())
         {
             assert!(!is_ci(), "CI must have OpenSSL 3");
             return skip("OpenSSL 3 is not installed");

@@ -39,7 +39,7 @@ fn a_git_url_is_cloned_updated_and_deleted() {
     let place = Place::with_collection();
     let git = |line: &str| {
         let line = format!("-C theirs -c user.name=test -c user.email=test@example.org {line}");
-        place.command_of("git", &line).output().is_ok_and(|it| it.status.success())
+        place.command_of("git", &line).output().is_ok_and(|output| output.status.success())
     };
     if !git("init") {
         return skip("git is not installed");
@@ -65,7 +65,7 @@ fn generated_tests_are_repeatable_and_a_hunt_needs_nothing_more() {
     place.grade("collection add theirs").exits(0);
     let names = |flags: &str| {
         let judgement = place.judge("a.c", SUM_C, &format!("4242 {flags}"));
-        Vec::from_iter(judgement["tests"].as_array().unwrap().iter().map(|it| it["name"].to_string()))
+        Vec::from_iter(judgement["tests"].as_array().unwrap().iter().map(|test| test["name"].to_string()))
     };
     let first = names("");
     assert!(first.len() > 20 && first[0].contains("sample") && first.last().unwrap().contains("singlegen"));

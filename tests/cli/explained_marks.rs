@@ -38,8 +38,9 @@ fn course() -> Place {
 /// Each table's rows, as a label and a value.
 fn sums(page: &str) -> Vec<Vec<(String, Option<f64>)>> {
     let row = Regex::new("<tr><td>(.*?)</td><td>(.*?)</td></tr>").unwrap();
-    let rows =
-        |table: &str| row.captures_iter(table).map(|it| (it[1].to_owned(), it[2].parse().ok())).collect();
+    let rows = |table: &str| {
+        row.captures_iter(table).map(|cells| (cells[1].to_owned(), cells[2].parse().ok())).collect()
+    };
     page.split("<table").skip(1).map(rows).collect()
 }
 
@@ -61,7 +62,7 @@ fn each_mark_can_be_recomputed_from_the_students_page_alone() {
                 sum = if label.starts_with("Set by the teacher") { value } else { sum + value };
                 let Some(found) = formula.captures(label) else { continue };
                 let number = |at: usize| found[at].parse::<f64>().unwrap();
-                let wanted = match found.get(2).map(|it| it.as_str()) {
+                let wanted = match found.get(2).map(|group| group.as_str()) {
                     Some("÷") => number(1) / number(3) * number(4),
                     Some(_) => number(1) * number(3) / number(4),
                     None => -number(5) * number(6) / 100.0,
@@ -122,7 +123,7 @@ fn the_teacher_chooses_how_much_of_secret_tests_is_shown() {
     ] {
         graded(place.write("assignment.toml", settings), "class");
         let page = place.read("results/feedback/kim.html");
-        assert_eq!(["Wrong Answer", "zebra", "31337"].map(|it| page.contains(it)), shown, "{settings}");
+        assert_eq!(["Wrong Answer", "zebra", "31337"].map(|words| page.contains(words)), shown, "{settings}");
     }
     place
         .write("assignment.toml", "secret_tests = 'everything'")

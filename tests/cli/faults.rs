@@ -80,8 +80,11 @@ fn a_damaged_cache_is_only_a_miss() {
     let damages: [fn(&Path); 4] = [
         |file| fs::write(file, "").unwrap(),
         |file| {
-            fs::write(file, fs::read(file).unwrap().iter().map(|it| it ^ (it % 7 / 6)).collect::<Vec<_>>())
-                .unwrap()
+            fs::write(
+                file,
+                fs::read(file).unwrap().iter().map(|byte| byte ^ (byte % 7 / 6)).collect::<Vec<_>>(),
+            )
+            .unwrap()
         },
         |file| fs::remove_file(file).and_then(|()| fs::create_dir(file)).unwrap(),
         |file| {
@@ -95,8 +98,8 @@ fn a_damaged_cache_is_only_a_miss() {
         assert_marks(&place.grade("class class -p sum --json"));
         files_in(&place.cache())
             .iter()
-            .filter(|it| !it.ends_with("lock") && !it.ends_with("tally"))
-            .for_each(|it| damage(it));
+            .filter(|file| !file.ends_with("lock") && !file.ends_with("tally"))
+            .for_each(|file| damage(file));
     }
     let last = place.grade("class class -p sum --json");
     assert_marks(&last);
@@ -166,8 +169,8 @@ fn a_script_that_is_taken_from_the_cache_during_its_run_is_not_blamed() {
     wait_until("it runs", || processes_named(&name) > 0);
     files_in(&place.cache())
         .iter()
-        .filter(|it| it.ends_with("Main.py"))
-        .for_each(|it| fs::write(it, "1/0").unwrap());
+        .filter(|file| file.ends_with("Main.py"))
+        .for_each(|file| fs::write(file, "1/0").unwrap());
     judging.finish().exits(3).prints("the cache was changed");
 }
 

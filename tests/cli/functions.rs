@@ -146,11 +146,11 @@ fn starter_code_compiles_in_each_language() {
     let shown = place.grade("show sum --json").json();
     let starters = shown["starter_code"].as_array().unwrap();
     assert_eq!(starters.len(), 6);
-    for starter in starters.iter().filter(|it| has(it["language"].as_str().unwrap())) {
+    for starter in starters.iter().filter(|starter| has(starter["language"].as_str().unwrap())) {
         let [language, file, code] = ["language", "file", "code"].map(|key| starter[key].as_str().unwrap());
         assert_eq!(place.grade(&format!("show sum --starter {language}")).stdout, code);
         let judgement = place.judge(file, code, "sum");
-        assert!(["WA", "RE"].map(|it| json!(it)).contains(&judgement["verdict"]), "{judgement:#}");
+        assert!(["WA", "RE"].map(|verdict| json!(verdict)).contains(&judgement["verdict"]), "{judgement:#}");
     }
     place.grade("show sum").prints("count_above(2, [1, 3]) → 1");
 }

@@ -31,7 +31,10 @@ fn assert_all_pass(place: &Place, hand_ins: &[HandIn]) -> Value {
 
 fn flagged(results: &Value) -> Vec<&str> {
     let students = results["students"].as_array().unwrap().iter();
-    students.filter(|it| it["flags"] != serde_json::json!([])).map(|it| it["id"].as_str().unwrap()).collect()
+    students
+        .filter(|student| student["flags"] != serde_json::json!([]))
+        .map(|student| student["id"].as_str().unwrap())
+        .collect()
 }
 
 #[test]

@@ -319,7 +319,7 @@ fn mutants_prove_holes_until_they_are_filled() {
         .as_array()
         .unwrap()
         .iter()
-        .find(|it| it["change"].to_string().contains("if (1)"))
+        .find(|survivor| survivor["change"].to_string().contains("if (1)"))
         .unwrap();
     assert!(hole["counterexample"]["input"].is_string() && hole["line"] == 6, "{first:#}");
     let second = place.grade("mutate p --budget 1 --json").json();

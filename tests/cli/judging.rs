@@ -49,7 +49,7 @@ fn tests_can_be_chosen() {
             .as_array()
             .unwrap()
             .iter()
-            .map(|it| it["name"].as_str().unwrap().to_owned())
+            .map(|test| test["name"].as_str().unwrap().to_owned())
             .collect::<Vec<_>>()
     };
     assert_eq!(names("--samples"), ["sample/1", "sample/2"]);

@@ -64,7 +64,7 @@ fn flags_show_a_pass_and_a_whole_failure() {
     place.write("b.py", "for i in range(50): print(i or 'x')").grade("b.py").prints("--full");
     let evidence = &place.grade("b.py --full --json").json()["tests"][0]["evidence"];
     assert_eq!(
-        ["input", "expected", "got"].map(|it| evidence[it]["lines"].as_array().unwrap().len()),
+        ["input", "expected", "got"].map(|side| evidence[side]["lines"].as_array().unwrap().len()),
         [50; 3]
     );
 }
@@ -103,7 +103,10 @@ fn well_known_mistakes_get_a_hint() {
         ("a.c", SUM_C.into(), "integer overflow"),
     ] {
         let judgement = place.judge(file, &source, "sum");
-        assert!(judgement["hint"].as_str().is_some_and(|it| it.contains(hint)), "{source}\n{judgement:#}");
+        assert!(
+            judgement["hint"].as_str().is_some_and(|given| given.contains(hint)),
+            "{source}\n{judgement:#}"
+        );
     }
 }
 

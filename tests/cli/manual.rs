@@ -101,7 +101,7 @@ const RESULTS: &[(&str, i32, &str)] = &[
 fn assert_works(place: &Place, line: &str) {
     let command = line["grade ".len()..].split(" #").next().unwrap().split(" nats://").next().unwrap().trim();
     let (_, status, text) =
-        RESULTS.iter().find(|it| it.0 == command).unwrap_or_else(|| panic!("RESULTS lacks `{command}`"));
+        RESULTS.iter().find(|row| row.0 == command).unwrap_or_else(|| panic!("RESULTS lacks `{command}`"));
     let line = &line.replace("export classroom50", "export classroom50 --binary small");
     Run::of(&mut shell(place.with_small_binary(), line)).exits(*status).prints(text);
 }
@@ -138,7 +138,9 @@ fn follow(pages: &[&str]) -> usize {
     let text = String::from_iter(pages.iter().map(|page| fs::read_to_string(repository(page)).unwrap()));
     for [prose, block] in Vec::from_iter(text.split("```")).as_chunks().0 {
         let (kind, body) = block.split_once('\n').unwrap();
-        if let Some((_, file)) = prose.trim_end().strip_suffix("`:").and_then(|start| start.rsplit_once(" as `")) {
+        if let Some((_, file)) =
+            prose.trim_end().strip_suffix("`:").and_then(|start| start.rsplit_once(" as `"))
+        {
             place.write(file, body);
             last_file = file;
         } else if kind == "diff" {
@@ -178,8 +180,9 @@ fn the_teachers_page_can_be_followed() {
 #[test]
 fn every_command_in_the_docs_works() {
     needs!("python3");
-    let pages =
-        fs::read_dir(repository("docs")).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+    let pages = fs::read_dir(repository("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let pages =
         pages.filter(|name| name.ends_with(".md") && name != "cluster.md").map(|name| format!("docs/{name}"));
     let (cache, mut count) = (Place::new(), 0);

@@ -16,7 +16,7 @@ pub struct Server {
 fn executable() -> Option<&'static str> {
     ["nats-server", "/usr/sbin/nats-server"]
         .into_iter()
-        .find(|it| Command::new(it).arg("-v").output().is_ok())
+        .find(|program| Command::new(program).arg("-v").output().is_ok())
 }
 
 impl Server {

@@ -135,8 +135,12 @@ fn expected_verdicts_are_read_as_the_format_reads_them() {
     );
     place.write("p/submissions/accepted/sum.cpp.bin", "\0").write("p/data/secret/generate.py", "");
     let report = place.grade("verify p --json --strict").exits(0).json();
-    let got: Vec<_> =
-        report["problems"][0]["solutions"].as_array().unwrap().iter().map(|it| &it["verdict"]).collect();
+    let got: Vec<_> = report["problems"][0]["solutions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|solution| &solution["verdict"])
+        .collect();
     assert_eq!(got, ["AC", "WA", "MLE", "WA"]);
 }
 

@@ -105,7 +105,7 @@ impl Stage {
         let limits = format!("--time-limit {time} --memory-limit 64");
         let result = self.grade(&format!("{name} -p {problem} --json -j 1 --sandbox {tier} {limits}")).json();
         let memory = header(source, "memory_kb")
-            .map(|range| range.split(' ').map(|it| it.parse().unwrap()).collect::<Vec<u64>>());
+            .map(|range| range.split(' ').map(|bound| bound.parse().unwrap()).collect::<Vec<u64>>());
         let checks = [
             ("verdict", expected.split(" or ").any(|verdict| result["verdict"] == verdict)),
             ("tier", result["sandbox"] == tier),
@@ -113,7 +113,9 @@ impl Stage {
             ("words", header(source, "says").is_none_or(|words| result.to_string().contains(words))),
             (
                 "memory",
-                memory.is_none_or(|it| (it[0]..=it[1]).contains(&result["memory_kb"].as_u64().unwrap_or(0))),
+                memory.is_none_or(|range| {
+                    (range[0]..=range[1]).contains(&result["memory_kb"].as_u64().unwrap_or(0))
+                }),
             ),
             ("processes left", processes_named(&self.mark) == 0),
             ("decoys", tier == "none" || self.decoys_are_untouched()),

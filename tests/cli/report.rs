@@ -42,7 +42,7 @@ fn title_after(place: &Place, page: &str, address: &str, flags: &str, script: &s
     command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     let dom = Run::of(command.arg(format!("file://{}{address}", place.path("results/visit.html").display())))
         .stdout;
-    Some(dom.split(['<']).find_map(|it| it.strip_prefix("title>")).unwrap().into())
+    Some(dom.split(['<']).find_map(|tag| tag.strip_prefix("title>")).unwrap().into())
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn a_source_may_be_in_any_usual_encoding() {
     }
     let results = place.grade("class class -p sum --json").exits(0).json();
     assert_eq!(
-        Vec::from_iter(results["students"].as_array().unwrap().iter().map(|it| &it["score"])),
+        Vec::from_iter(results["students"].as_array().unwrap().iter().map(|student| &student["score"])),
         [100; 30]
     );
 }

@@ -65,7 +65,7 @@ fn text_of_a_students_is_no_command_to_a_log_or_a_terminal() {
         assert!(
             log.contains("error")
                 && !log.contains("##[")
-                && !log.lines().any(|it| it.trim_start().starts_with("::")),
+                && !log.lines().any(|line| line.trim_start().starts_with("::")),
             "{log}"
         );
         if line.ends_with("--json") {
@@ -75,7 +75,7 @@ fn text_of_a_students_is_no_command_to_a_log_or_a_terminal() {
     assert!(
         ["gradebook.csv", "sources/sum/c/info.csv"]
             .iter()
-            .all(|it| !place.read(&format!("results/{it}")).contains('\x1b'))
+            .all(|file| !place.read(&format!("results/{file}")).contains('\x1b'))
     );
 }
 

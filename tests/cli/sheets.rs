@@ -116,7 +116,7 @@ fn a_workbook_may_have_its_roster_on_a_later_sheet_with_notes_and_serial_dates()
         graded(place.write("roster.xlsx", workbook.save_to_buffer().unwrap()), "class --roster roster.xlsx");
     assert_eq!(marks(&results), "41=75");
     assert!(
-        ["`Sheet2`", "checked on 3"].iter().all(|it| results["notes"].to_string().contains(it)),
+        ["`Sheet2`", "checked on 3"].iter().all(|words| results["notes"].to_string().contains(words)),
         "{results:#}"
     );
     place.write("roster.csv", "id,name,submitted\n41,Mi Ra,1/10/2026\n42,Jo,25/9/2026\n");

@@ -45,7 +45,7 @@ fn cpp_class() -> Place {
 fn precompiled_headers_and_the_quick_linker_change_nothing() {
     let place = cpp_class();
     let plain = results(&place, "all");
-    assert_eq!(plain.iter().map(|it| &it[0]).collect::<Vec<_>>(), ["AC", "CE", "RE", "WA", "CE"]);
+    assert_eq!(plain.iter().map(|result| &result[0]).collect::<Vec<_>>(), ["AC", "CE", "RE", "WA", "CE"]);
     assert!(!is_cached(&place, "headers.h.gch"));
     assert_eq!(results(&place, ""), plain);
     let mut cached = walkdir::WalkDir::new(place.cache()).into_iter().flatten();
@@ -104,7 +104,7 @@ fn the_class_archive_changes_nothing() {
         );
     }
     let plain = results(place.test("t/1", "ok\n", "ok\n"), "archive,flags");
-    assert_eq!(plain.iter().map(|it| &it[0]).collect::<Vec<_>>(), ["AC", "RE", "MLE", "WA"]);
+    assert_eq!(plain.iter().map(|result| &result[0]).collect::<Vec<_>>(), ["AC", "RE", "MLE", "WA"]);
     assert!(!is_cached(&place, "archive"));
     assert_eq!(results(&place, ""), plain);
     assert!(is_cached(&place, "archive"));
@@ -125,7 +125,11 @@ fn a_java_program_prints_the_same_in_a_class_of_any_size() {
     }
     let printed = |judgement: &Value| {
         Vec::from_iter(
-            judgement["tests"].as_array().unwrap().iter().map(|it| it["evidence"]["got"]["lines"].clone()),
+            judgement["tests"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|test| test["evidence"]["got"]["lines"].clone()),
         )
     };
     let alone = Run::of(place.command("class/0.java -p t --all --json").env("GRADE_PLAIN", "all")).json();

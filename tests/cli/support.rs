@@ -176,8 +176,10 @@ impl Place {
 
     pub fn zip(&self, name: &str, folder: &str) -> &Place {
         let mut zip = zip::ZipWriter::new(fs::File::create(self.path(name)).unwrap());
-        for entry in
-            walkdir::WalkDir::new(self.path(folder)).into_iter().flatten().filter(|it| it.path().is_file())
+        for entry in walkdir::WalkDir::new(self.path(folder))
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.path().is_file())
         {
             let inside = entry.path().strip_prefix(self.path(folder)).unwrap().to_str().unwrap();
             zip.start_file(inside, zip::write::SimpleFileOptions::default()).unwrap();
@@ -299,7 +301,7 @@ pub fn processes_named(name: &str) -> usize {
     let stats = fs::read_dir("/proc")
         .unwrap()
         .flatten()
-        .filter_map(|it| fs::read_to_string(it.path().join("stat")).ok());
+        .filter_map(|process| fs::read_to_string(process.path().join("stat")).ok());
     stats.filter(|stat| stat.contains(&format!("({name}) ")) && !stat.contains(") Z ")).count()
 }
 
@@ -327,7 +329,7 @@ impl Background {
     #[track_caller]
     pub fn wait_for(&self, words: &str) {
         wait_until(&format!("it says `{words}`"), || {
-            [words, "error: "].iter().any(|it| self.stderr().contains(it))
+            [words, "error: "].iter().any(|text| self.stderr().contains(text))
         });
         assert!(self.stderr().contains(words), "{}", self.stderr());
     }
@@ -376,6 +378,6 @@ pub fn student<'a>(results: &'a Value, id: &str) -> &'a Value {
         .as_array()
         .unwrap()
         .iter()
-        .find(|it| it["id"] == id)
+        .find(|student| student["id"] == id)
         .unwrap_or_else(|| panic!("{results:#}"))
 }

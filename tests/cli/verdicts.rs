@@ -45,7 +45,7 @@ fn each_verdict_has_its_words_colour_and_exit_status() {
                 .prints(&format!("38;2;{colour}m{english}"))
                 .stdout
                 .chars()
-                .all(|it| !('가'..='힣').contains(&it))
+                .all(|character| !('가'..='힣').contains(&character))
         );
     }
 }
