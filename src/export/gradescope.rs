@@ -7,7 +7,7 @@ use crate::engine::Job;
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, write_atomically};
 use crate::problem::{CheckRule, Problem, folder};
-use crate::program::frameworks::FrameworkName;
+use crate::program::frameworks::UnitTestSetup;
 use crate::program::{Catalog, Language, SourceSpec};
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -128,15 +128,13 @@ pub(super) fn packages<'a>(
 ) -> Result<BTreeSet<&'static str>> {
     let (mut languages, mut packages) = (Vec::new(), BTreeSet::from(["tzdata"]));
     for problem in problems {
-        let framework = problem.spec.kind.unit_tests().map(|setup| setup.framework);
-        let (ids, of_framework) = match framework {
-            Some(FrameworkName::Junit) => (vec!["java"], "junit4 junit5"),
-            Some(FrameworkName::Cargo) => (vec!["rust"], ""),
-            Some(FrameworkName::Pytest | FrameworkName::Unittest) => (vec!["python3"], "python3-pytest"),
-            _ if problem.spec.languages.is_empty() => (USUAL_LANGUAGES.into(), ""),
-            _ => (problem.spec.languages.iter().map(String::as_str).collect(), ""),
+        let framework = problem.spec.kind.unit_tests().map(UnitTestSetup::framework);
+        let ids = match framework.and_then(|framework| framework.language()) {
+            Some(id) => vec![id],
+            None if problem.spec.languages.is_empty() => USUAL_LANGUAGES.into(),
+            None => problem.spec.languages.iter().map(String::as_str).collect(),
         };
-        packages.extend(of_framework.split_whitespace());
+        packages.extend(framework.iter().flat_map(|framework| framework.ubuntu_packages()));
         for id in ids {
             languages.push(catalog.by_id(id)?);
         }

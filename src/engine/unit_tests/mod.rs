@@ -13,7 +13,7 @@ use crate::problem::Kind;
 use crate::problem::native::add_listed_tests;
 use crate::problem::{Example, Problem, Test};
 use crate::program::Source;
-use crate::program::frameworks::{Ending, FileRun, FrameworkName, UnitTest};
+use crate::program::frameworks::{Ending, FileRun, ProgramLookup, UnitTest, UnitTestSetup};
 use crate::text::{clip, some_of};
 use trial::Trial;
 
@@ -116,8 +116,9 @@ fn missing_library(file: &Test, names: &str, owner: &str) -> Error {
 /// The teacher's files are laid over a hand-in, so a teacher's file with the program's name would be tested
 /// in place of the student's. That is an error.
 fn ensure_no_stand_in(problem: &mut Problem, reference: Option<&Source>) -> Result<()> {
-    let Some(setup) = problem.spec.kind.unit_tests().filter(|setup| setup.framework != FrameworkName::Cargo)
-    else {
+    let shares_folder =
+        |setup: &&UnitTestSetup| setup.framework().program_lookup() != ProgramLookup::AsPackage;
+    let Some(setup) = problem.spec.kind.unit_tests().filter(shares_folder) else {
         return Ok(());
     };
     let own = reference.map(|source| source.files.iter().filter(|(name, _)| source.language.is_source(name)));

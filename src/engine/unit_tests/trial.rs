@@ -5,7 +5,7 @@ use crate::files::Content;
 use crate::judge::{Judge, JudgeOptions, Jury, LanguageLimits, StopRule, TestCase};
 use crate::problem::Kind;
 use crate::problem::{Problem, Test};
-use crate::program::frameworks::{Ending, FileRun, FrameworkName, UnitTestSetup};
+use crate::program::frameworks::{Ending, FileRun, ProgramLookup, UnitTestSetup};
 use crate::program::{BuildResult, Source};
 use crate::text::messages::Message;
 use crate::text::some_of;
@@ -83,7 +83,8 @@ impl<'a> Trial<'a> {
     /// with an empty program. Of several such names, the one under which the reference passes most tests
     /// wins.
     pub fn module_for(&self, reference: Option<&Source>) -> Result<Option<String>> {
-        if self.setup.module.is_some() || self.setup.framework == FrameworkName::Junit {
+        let lookup = self.setup.framework().program_lookup();
+        if self.setup.module.is_some() || lookup == ProgramLookup::ByClassName {
             return Ok(self.setup.module.clone());
         }
         let mut names: Vec<String> = Vec::new();
@@ -93,15 +94,15 @@ impl<'a> Trial<'a> {
         let Some(reference) = reference else {
             return Ok(names.first().filter(|_| names.len() == 1).cloned());
         };
-        let is_cargo = self.setup.framework == FrameworkName::Cargo;
+        let is_by_file = lookup == ProgramLookup::ByFileName;
         match reference.only_file() {
             // The name of the only file in a reference's folder is a candidate too. A lone `reference.py` has
             // no name of its own.
-            Some(file) if reference.renamed.is_none() && !is_cargo && !file.ends_with("__init__.py") => {
+            Some(file) if reference.renamed.is_none() && is_by_file && !file.ends_with("__init__.py") => {
                 let own = file.rsplit_once('.').map(|(stem, _)| stem.replace('/', "."));
                 names.extend(own.filter(|own| !names.contains(own)));
             }
-            None if !is_cargo => {
+            None if is_by_file => {
                 names.retain(|name| reference.files.contains_key(&format!("{}.py", name.replace('.', "/"))));
                 return Ok(names.first().filter(|_| names.len() == 1).cloned());
             }

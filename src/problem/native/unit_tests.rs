@@ -11,7 +11,7 @@ use crate::text::encoding::decode_as;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use toml::Spanned;
 
 const MAX_FILES: usize = 1000;
@@ -68,12 +68,8 @@ pub fn files_of_tests(
 ) -> Result<Vec<Test>> {
     let mut all = folder::files(root)?;
     all.retain(|(name, _)| !name.ends_with(".class"));
-    // A Cargo package's manifest and vendored crates are needed to build a program at all, so they are added
-    // to every submission.
-    let is_of_package = |(name, _): &mut (String, PathBuf)| {
-        setup.framework == FrameworkName::Cargo && (name.starts_with("Cargo.") || name.starts_with("vendor/"))
-    };
-    let package = Vec::from_iter(all.extract_if(.., is_of_package));
+    // Such files as a Cargo package's manifest and vendored crates are added to every submission.
+    let package = Vec::from_iter(all.extract_if(.., |(name, _)| setup.framework().is_needed_to_build(name)));
     if !package.is_empty() {
         let has_own = ["rust", "cargo"].into_iter().find(|id| problem.spec.includes.contains_key(*id));
         problem.spec.includes.entry(has_own.unwrap_or("default").into()).or_default().extend(package);

@@ -2,7 +2,7 @@
 //! into it, and reports what the harness prints.
 
 use super::report::{Ending, FileRun, Report};
-use super::{FileJob, Framework, OUR_FOLDER, UnitTestSetup, streamed};
+use super::{FileJob, Framework, OUR_FOLDER, ProgramLookup, UnitTestSetup, streamed};
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
 use crate::program::find::with_vendored_crates;
@@ -26,6 +26,14 @@ pub struct Cargo;
 impl Framework for Cargo {
     fn language(&self) -> Option<&'static str> {
         Some("rust")
+    }
+
+    fn program_lookup(&self) -> ProgramLookup {
+        ProgramLookup::AsPackage
+    }
+
+    fn is_needed_to_build(&self, name: &str) -> bool {
+        name.starts_with("Cargo.") || name.starts_with("vendor/")
     }
 
     fn may_hold_tests(&self, name: &str) -> bool {

@@ -2,7 +2,7 @@
 //! were compiled from that file.
 
 use super::report::{Ending, FileRun, Report};
-use super::{FileJob, Framework, UnitTestSetup, streamed};
+use super::{FileJob, Framework, ProgramLookup, UnitTestSetup, streamed};
 use crate::error::Result;
 use crate::files::Digest;
 use crate::program::build::classes_from;
@@ -45,6 +45,14 @@ pub struct Junit;
 impl Framework for Junit {
     fn language(&self) -> Option<&'static str> {
         Some("java")
+    }
+
+    fn program_lookup(&self) -> ProgramLookup {
+        ProgramLookup::ByClassName
+    }
+
+    fn ubuntu_packages(&self) -> &'static [&'static str] {
+        &["junit4", "junit5"]
     }
 
     fn may_hold_tests(&self, name: &str) -> bool {

@@ -30,11 +30,37 @@ use std::fmt;
 /// Where our drivers are, among a run's files.
 const OUR_FOLDER: &str = ".grade/";
 
+/// How a framework's tests find the program that they test.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ProgramLookup {
+    /// They import a file by its name, so a hand-in of one file is given that name.
+    ByFileName,
+    /// They name a class, whatever its file is called.
+    ByClassName,
+    /// The program is built apart from the tests, as a package that they name.
+    AsPackage,
+}
+
 pub trait Framework: Sync {
     /// The id of the language that the framework tests, or `None` if it can test any language.
     fn language(&self) -> Option<&'static str>;
 
+    fn program_lookup(&self) -> ProgramLookup {
+        ProgramLookup::ByFileName
+    }
+
+    /// The packages that install the framework on Ubuntu, for an autograder's `setup.sh`.
+    fn ubuntu_packages(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Whether a teacher's file with this name may be a test file, and so is worth a run.
     fn may_hold_tests(&self, name: &str) -> bool;
+
+    /// Whether a teacher's file with this name is needed to build any program at all, and so is added to each hand-in.
+    fn is_needed_to_build(&self, _name: &str) -> bool {
+        false
+    }
 
     /// The source in the form that the tests use. Building it shows whether the program itself compiles.
     fn library(&self, source: Source, setup: &UnitTestSetup, catalog: &Catalog) -> Result<Source>;
@@ -42,6 +68,8 @@ pub trait Framework: Sync {
     /// The file name and text of a program that builds and does nothing.
     fn empty_program(&self) -> Option<(&'static str, &'static str)>;
 
+    /// Runs one test file with the program, and reports each test. `streamed::run` does that with a driver of ours,
+    /// which lives in `support/`. `command.rs` shows the other way, which is to read the framework's JUnit XML.
     fn run(&self, job: &FileJob) -> Result<FileRun>;
 
     /// A digest of the tools that a run needs beside those of the program's own language.

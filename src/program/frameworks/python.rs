@@ -21,6 +21,10 @@ impl Framework for Python {
         Some(LANGUAGE)
     }
 
+    fn ubuntu_packages(&self) -> &'static [&'static str] {
+        &["python3-pytest"]
+    }
+
     fn may_hold_tests(&self, name: &str) -> bool {
         name.ends_with(".py") && !["conftest.py", "__init__.py"].contains(&file_of(name))
     }
