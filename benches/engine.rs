@@ -8,7 +8,8 @@ use grade::sync::CancelToken;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 const ROUNDS: usize = 10;
 const JOBS_IN_ROUND: usize = 1000;

@@ -4,8 +4,7 @@ use crate::engine::{Answers, DataKind, Generators, Job, Loader, Overrides, Stage
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest, write_atomically};
 use crate::judge::{Jury, TestCase};
-use crate::problem::TestOrigin;
-use crate::problem::{Problem, Test};
+use crate::problem::{Problem, Test, TestOrigin};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 

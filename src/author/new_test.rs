@@ -2,8 +2,7 @@
 
 use crate::error::{Context, Result};
 use crate::files::write_atomically;
-use crate::problem::NewTests;
-use crate::problem::Problem;
+use crate::problem::{NewTests, Problem};
 use std::path::{Path, PathBuf};
 
 /// Where tests go when the problem has no folder that takes them.

@@ -9,7 +9,6 @@ use crate::judge::{PreparedProblem, TestCase};
 use crate::problem::native::MANIFEST;
 use crate::problem::{Check, CheckRule, CheckerSpec, Problem, folder};
 use crate::program::driver::Dialect;
-
 use serde_json::{Map, Value, json};
 
 /// Returns notes on what was left out, and on what the teacher may not expect to be there.

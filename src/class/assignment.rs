@@ -3,11 +3,9 @@
 use super::own_score::OwnScore;
 use crate::engine::Job;
 use crate::error::{Context, Error, Result};
-use crate::files::UserFiles;
-use crate::files::config;
-use crate::problem::Kind;
-use crate::problem::Problem;
+use crate::files::{UserFiles, config};
 use crate::problem::native::{BuildTables, CheckTable, ManifestFile, add_builds, add_checks};
+use crate::problem::{Kind, Problem};
 use crate::program::find::WantedProblem;
 use crate::text::messages::Message;
 use crate::text::{dates, suggest, units};

@@ -2,8 +2,7 @@
 
 use super::assignment::{Assignment, Deadline, StudentSettings};
 use crate::error::{Error, Result};
-use crate::files::UserFiles;
-use crate::files::config;
+use crate::files::{UserFiles, config};
 use crate::text::squashed;
 use jiff::Timestamp;
 use jiff::civil::DateTime;

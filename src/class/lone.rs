@@ -13,13 +13,11 @@ use super::teachers_code::teachers_sources;
 use super::upload_target::UploadTarget;
 use super::{grading, marks};
 use crate::class::flag::Flag;
-use crate::error::{Context, Result};
-
 use crate::engine::{Job, Overrides};
+use crate::error::{Context, Result};
 use crate::files::listing::Unpacker;
 use crate::judge::{Judgement, Score};
 use crate::problem::Problem;
-
 use std::path::Path;
 
 /// A student may be working inside the problem's folder. These subfolders are then no part of the hand-in.

@@ -6,7 +6,6 @@ use crate::class::flag::Flag;
 use crate::engine::Job;
 use crate::error::Result;
 use crate::judge::{JudgeOptions, Judgement, PreparedProblem, StopRule, Submission};
-
 use std::collections::HashSet;
 
 const FEWEST_STUDENTS: usize = 2;

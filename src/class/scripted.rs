@@ -10,8 +10,7 @@ use super::upload_target::{ColumnChoice, UploadTarget};
 use crate::error::Result;
 use crate::files::listing::Unpacker;
 use crate::judge::Judgement;
-use crate::problem::JudgingSpec;
-use crate::problem::{Group, Problem, Test};
+use crate::problem::{Group, JudgingSpec, Problem, Test};
 use crate::program::{Catalog, Source};
 use std::fs;
 

@@ -6,9 +6,7 @@ use super::enrolment::Enrolment;
 use super::hand_in::{Attempt, HandIn};
 use super::results::{ClassResults, Identical, ProblemEntry, Student};
 use super::upload_target::UploadTarget;
-use crate::files::UserFiles;
-
-use crate::files::Digest;
+use crate::files::{Digest, UserFiles};
 use crate::judge::{Judgement, SCHEMA, Score};
 use crate::program::find::{Finder, FoundProgram, Selection};
 use crate::program::{Catalog, Source};

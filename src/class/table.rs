@@ -1,10 +1,9 @@
 //! A sheet of cells, from CSV, tab-separated text or `.xlsx`.
 
 use crate::error::{Error, Result};
-use crate::files::UserFiles;
-use crate::files::config;
 use crate::files::spreadsheet::delimited;
 use crate::files::zip::unpacked_size;
+use crate::files::{UserFiles, config};
 use crate::text::squashed;
 use calamine::{Data, Reader, Xlsx};
 use std::cmp::Reverse;

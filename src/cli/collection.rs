@@ -4,9 +4,8 @@ use super::{Exit, console};
 use crate::error::Result;
 use crate::problem::{Collection, collections};
 use crate::report::{json, terminal};
-use crate::text::messages::{message, say};
-
 use crate::text::display::inline;
+use crate::text::messages::{message, say};
 use serde_json::json;
 
 /// Manage the folders of problems that --problem searches

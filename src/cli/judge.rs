@@ -5,11 +5,10 @@ use super::options::{LimitFlags, MachineFlags};
 use super::{Exit, console, paths, watch};
 use crate::check::Verdict;
 use crate::class::lone::feedback_on;
+use crate::engine::{Job, Overrides};
 use crate::error::{Error, Result};
 use crate::judge::{EvidenceOptions, JudgeOptions, StopRule};
 use crate::problem::{folder, implied_problem};
-
-use crate::engine::{Job, Overrides};
 use crate::report::student::hosted;
 use crate::report::{json, terminal};
 use crate::submit::{self, SubmissionResult, SubmitRequest, Submitted};

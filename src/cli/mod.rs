@@ -37,7 +37,6 @@ use crate::text::encoding::CodePage;
 use crate::text::messages::Locale;
 use clap::{CommandFactory, Parser, Subcommand};
 use options::without_job;
-
 use std::process::ExitCode;
 
 /// Judge programs against a problem's tests, in a sandbox, with Baekjoon-style verdicts.

@@ -6,8 +6,7 @@ use crate::class::assignment::SimilaritySettings;
 use crate::class::download::Pattern;
 use crate::class::similarity::{self, SimilarRequest};
 use crate::error::{Context, Error, Result};
-use crate::files::UserFiles;
-use crate::files::write_atomically;
+use crate::files::{UserFiles, write_atomically};
 use crate::report::{self, json, terminal};
 use std::path::PathBuf;
 

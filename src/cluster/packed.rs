@@ -3,9 +3,7 @@
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest};
 use crate::judge::{Judge, Jury, Part, PreparedProblem, TestCase};
-use crate::problem::JudgingSpec;
-use crate::problem::Kind;
-use crate::problem::{CheckerSpec, Problem, Test, TestKind};
+use crate::problem::{CheckerSpec, JudgingSpec, Kind, Problem, Test, TestKind};
 use crate::program::{Catalog, Layout, Source, SourceSpec};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};

@@ -5,8 +5,7 @@ use super::validators::Validators;
 use crate::error::{Error, Result};
 use crate::files::Content;
 use crate::judge::{Judge, PreparedProblem, TestCase};
-use crate::problem::TestOrigin;
-use crate::problem::{Problem, Test, TestKind};
+use crate::problem::{Problem, Test, TestKind, TestOrigin};
 use crate::text::messages::{Message, message};
 
 const MAX_BLANK_LINES: usize = 100;

@@ -9,7 +9,6 @@ use crate::problem::{Example, Expectation, Problem};
 use crate::program::{BuildResult, Source, SourceSpec};
 use crate::sandbox::{Output, RunOptions};
 use crate::text::messages::message;
-
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;

@@ -10,7 +10,6 @@ use crate::program::find::{FileFlag, FileStatus, Finder, FoundProgram, Neighbour
 use crate::program::{Language, Source, SourceSpec};
 use crate::text::listing;
 use crate::text::messages::{Message, message};
-
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -7,7 +7,6 @@ use crate::judge::TestCase;
 use crate::problem::{FinalNewline, Problem, Test};
 use crate::text::encoding::{Decoder, is_unicode};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;

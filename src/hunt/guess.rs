@@ -7,8 +7,7 @@ use crate::error::Result;
 use crate::files::{Content, Digest};
 use crate::input::{Declaration, Guess, guess_rules, infer};
 use crate::judge::{Judge, TestCase};
-use crate::problem::TestOrigin;
-use crate::problem::{Problem, Test};
+use crate::problem::{Problem, Test, TestOrigin};
 use crate::signature::Signature;
 use std::time::{Duration, Instant};
 

@@ -1,12 +1,11 @@
 //! The search: small inputs first, then the problem's tests, then shrinking, then a look for
 //! something smaller still.
 
-use super::OnInputs;
 use super::hunter::{Hunter, Purpose};
 use super::inputs::{Draw, FIRST_INPUTS, style};
 use super::oracle::Oracle;
 use super::screener::{FailingInput, Phase, Screener};
-use super::{Counterexample, size_of_input, text_of};
+use super::{Counterexample, OnInputs, size_of_input, text_of};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::input::{Random, Style};

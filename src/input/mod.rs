@@ -28,8 +28,7 @@ pub use scale::ScalableInput;
 pub use shrink::Edit;
 
 use crate::error::{Error, Result};
-use crate::files::UserFiles;
-use crate::files::config;
+use crate::files::{UserFiles, config};
 use crate::signature::Signature;
 use expression::{Expression, Range};
 use rules::{Requirement, Rule};

@@ -262,7 +262,8 @@ fn graph(
     vertices: Expression,
     ends: Vec<usize>,
 ) -> ParsedRequirements {
-    use {Expression::Constant, Expression::Value, Relation::AtMost};
+    use Expression::{Constant, Value};
+    use Relation::AtMost;
     let own = declaration.variables[ends[0]].scope;
     let (scope, edges) = (declaration.scopes[own].parent, declaration.scopes[own].count.clone());
     let allows_zero = |rule: &Rule| match &rule.demand {

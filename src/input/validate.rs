@@ -4,8 +4,9 @@ use super::data::{InputValues, ScopeInstance, Value};
 use super::expression::{Expression, HUGE};
 use super::rules::{Requirement, Rule};
 use super::{Declaration, FormatElement, Until, VariableKind, arguments, structures};
+use crate::text::clip;
+use crate::text::display::inline;
 use crate::text::messages::{Message, message};
-use crate::text::{clip, display::inline};
 use std::collections::HashSet;
 
 struct InputReader<'t> {

@@ -4,7 +4,6 @@ use super::fold;
 use super::limits::LanguageLimits;
 use super::options::EvidenceOptions;
 use super::test_run::{Evidence, ROUNDING, TestRun};
-
 use crate::check::Verdict;
 use crate::error::Error;
 use crate::problem::JudgingSpec;

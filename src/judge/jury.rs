@@ -4,8 +4,7 @@ use super::Judge;
 use crate::check::Protocol;
 use crate::error::Result;
 use crate::files::Digest;
-use crate::problem::JudgingSpec;
-use crate::problem::{CheckerSpec, Problem};
+use crate::problem::{CheckerSpec, JudgingSpec, Problem};
 use crate::program::{Program, Source, SourceSpec};
 
 #[derive(Clone)]

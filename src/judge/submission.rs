@@ -14,7 +14,8 @@ use crate::error::catching_panics;
 use crate::problem::JudgingSpec;
 use crate::program::{BuildResult, Source};
 use crate::text::messages::{Message, message};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 impl Judge {
     /// Judges one submission, and never fails: whatever goes wrong in the judge, even a panic, becomes the

@@ -37,8 +37,7 @@ pub use spec::{JudgingSpec, ProblemLimits};
 pub use test::{AnswerRecipe, InputRecipe, Scoring, SelfCheck, Test, TestKind, TestOrigin};
 
 use crate::error::{Error, Result};
-use crate::files::UserFiles;
-use crate::files::config;
+use crate::files::{UserFiles, config};
 use crate::program::find::WantedProblem;
 use crate::program::frameworks::UnitTestSetup;
 use crate::program::{SourceSpec, is_called_main};

@@ -1,8 +1,7 @@
 //! Reads YAML as loosely as real packages write it.
 
 use crate::error::{Error, Result};
-use crate::files::UserFiles;
-use crate::files::config;
+use crate::files::{UserFiles, config};
 use crate::text::fill_constants;
 use serde_json::Value;
 use std::collections::BTreeMap;

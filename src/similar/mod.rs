@@ -13,8 +13,7 @@ mod score;
 mod statements;
 mod syntax;
 
-use crate::program::Grammar;
-use crate::program::Language;
+use crate::program::{Grammar, Language};
 use explain::Explainer;
 use index::Index;
 use rayon::prelude::*;

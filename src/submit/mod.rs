@@ -7,13 +7,11 @@ pub use crate::judge::StopRule;
 use crate::check::Verdict;
 use crate::engine::{Job, Overrides, Stage, case_for};
 use crate::error::{Fault, Result};
-use crate::files::UserFiles;
-use crate::files::config;
+use crate::files::{UserFiles, config};
 use crate::hunt::{Explanation, explain};
 use crate::judge::{JudgeOptions, Judgement, PreparedProblem, Submission};
 use crate::problem::Problem;
 use crate::program::Source;
-
 use crate::text::messages::message;
 use crate::text::units::show_time;
 use std::path::{Path, PathBuf};

@@ -3,7 +3,8 @@
 use crate::check::Verdict;
 use crate::judge::{Judgement, Score, TestResult};
 use crate::problem::{Expectation, Problem, VerdictRule};
-use crate::text::{clip, units::show_points};
+use crate::text::clip;
+use crate::text::units::show_points;
 
 #[derive(Default)]
 pub struct UnmetExpectations {

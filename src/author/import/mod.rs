@@ -5,13 +5,11 @@ pub mod listen;
 use super::draft::Draft;
 use super::native::without_blanks;
 use crate::error::{Context, Error, Result};
-use crate::files::UserFiles;
-use crate::files::{config, write_atomically};
+use crate::files::{UserFiles, config, write_atomically};
 use crate::problem::companion::{self, SentProblem};
 use crate::problem::native::MANIFEST;
 use crate::problem::{folder, urls};
 use crate::text::messages::message;
-
 use crate::text::units::{megabytes_to_size, seconds_to_time, show_size, show_time};
 use etcetera::BaseStrategy;
 use serde_json::json;

@@ -3,7 +3,6 @@
 use super::missing_library;
 use crate::engine::{Job, Overrides};
 use crate::error::{Error, Result};
-
 use crate::judge::{JudgeOptions, ReportedFile, StopRule, Submission};
 use crate::problem::native::add_listed_tests;
 use crate::problem::{Problem, Test};

@@ -8,10 +8,8 @@ mod trial;
 use super::Job;
 use crate::error::{Error, Result};
 use crate::judge::does_not_compile;
-use crate::problem::Kind;
-
 use crate::problem::native::add_listed_tests;
-use crate::problem::{Example, Problem, Test};
+use crate::problem::{Example, Kind, Problem, Test};
 use crate::program::Source;
 use crate::program::frameworks::{Ending, FileRun, ProgramLookup, UnitTest, UnitTestSetup};
 use crate::text::{clip, some_of};

@@ -5,8 +5,7 @@
 use super::trial::Trial;
 use crate::error::Result;
 use crate::files::Content;
-use crate::problem::Test;
-use crate::problem::TestOrigin;
+use crate::problem::{Test, TestOrigin};
 use crate::program::frameworks::{FileRun, UnitTestSetup};
 use crate::program::{Source, file_of};
 use std::path::PathBuf;

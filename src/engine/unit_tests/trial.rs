@@ -3,8 +3,7 @@
 use crate::error::{Error, Result};
 use crate::files::Content;
 use crate::judge::{Judge, JudgeOptions, Jury, LanguageLimits, StopRule, TestCase};
-use crate::problem::Kind;
-use crate::problem::{Problem, Test};
+use crate::problem::{Kind, Problem, Test};
 use crate::program::frameworks::{Ending, FileRun, ProgramLookup, UnitTestSetup};
 use crate::program::{BuildResult, Source};
 use crate::text::messages::Message;

@@ -9,7 +9,6 @@ mod unit_tests;
 
 pub use unit_tests::by_file;
 
-use super::Judge;
 use super::case::TestCase;
 use super::judgement::Judgement;
 use super::jury::Jury;
@@ -17,8 +16,8 @@ use super::limits::LanguageLimits;
 use super::options::{JudgeOptions, OnTest};
 use super::prepared::PreparedProblem;
 use super::runner::{PassChecker, Passes, TestRunner};
-use super::schedule;
 use super::test_run::TestRun;
+use super::{Judge, schedule};
 use crate::check::CheckResult;
 use crate::error::Result;
 use crate::files::Content;

@@ -9,18 +9,17 @@ use crate::files::{Content, Digest};
 use crate::judge::case::TestCase;
 use crate::judge::judgement::{Judgement, ReportedFile};
 use crate::judge::options::{FinishedTest, JudgeOptions, OnTest};
-use crate::judge::runner::Passes;
-use crate::judge::runner::TestRunner;
+use crate::judge::runner::{Passes, TestRunner};
 use crate::judge::test_run::TestRun;
 use crate::judge::{Judge, hint, schedule};
 use crate::problem::JudgingSpec;
-use crate::program::frameworks::{Ending, FileJob, FileRun, Report, TestLimits, UnitTest};
-use crate::program::frameworks::{UnitTestSetup, signs_of_tampering};
+use crate::program::frameworks::{
+    Ending, FileJob, FileRun, Report, TestLimits, UnitTest, UnitTestSetup, signs_of_tampering,
+};
 use crate::program::{BuildResult, CourseBuild, CrashReason, Source, file_of};
 use crate::text::messages::message;
-use crate::text::{clip, listing};
-
 use crate::text::units::MB;
+use crate::text::{clip, listing};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 

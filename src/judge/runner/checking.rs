@@ -9,7 +9,6 @@ use crate::files::Content;
 use crate::judge::Judge;
 use crate::judge::case::TestCase;
 use crate::judge::jury::{Checker, Jury};
-
 use crate::problem::JudgingSpec;
 use crate::sandbox::{Command, End, InteractiveRun, Role, RunOptions, Workdir};
 use crate::text::tail;

@@ -14,13 +14,11 @@ use super::case::TestCase;
 use super::jury::Jury;
 use super::limits::LanguageLimits;
 use super::options::EvidenceOptions;
-
 use super::test_run::TestRun;
 use crate::check::Difference;
 use crate::error::{Context, Result};
 use crate::files::Content;
 use crate::problem::JudgingSpec;
-
 use crate::program::Program;
 use crate::sandbox::{Command, Outcome, RunOptions};
 use crate::text::tail;

@@ -4,10 +4,9 @@ use super::generators_yaml::PlannedData;
 use crate::check::{Comparison, Spacing};
 use crate::error::{Error, Result};
 use crate::files::UserFiles;
-use crate::problem::TestOrigin;
 use crate::problem::test::Test;
 use crate::problem::yaml::Yaml;
-use crate::problem::{Problem, folder};
+use crate::problem::{Problem, TestOrigin, folder};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 

@@ -1,8 +1,7 @@
 //! BAPCtools' `generators/generators.yaml`: the files that `bt generate` would put into `data/`.
 
 use crate::error::Result;
-use crate::files::Content;
-use crate::files::UserFiles;
+use crate::files::{Content, UserFiles};
 use crate::problem::test::{AnswerRecipe, InputRecipe};
 use crate::problem::yaml::Yaml;
 use crate::problem::{Problem, folder};

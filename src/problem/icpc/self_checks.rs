@@ -3,8 +3,7 @@
 use super::cases::{Arguments, TestCollector};
 use super::modern_groups::{FILE, outermost_arguments};
 use crate::error::{Error, Result};
-use crate::files::Content;
-use crate::files::UserFiles;
+use crate::files::{Content, UserFiles};
 use crate::problem::test::{AnswerRecipe, SelfCheck};
 use std::path::Path;
 

@@ -4,8 +4,7 @@ use super::ManifestFile;
 use super::manifest::{CheckerTable, Compare, Manifest};
 use crate::check::{Comparison, Focus, Prompts, Protocol, Spacing};
 use crate::error::{Error, Result};
-use crate::problem::Kind;
-use crate::problem::{CheckerSpec, Problem};
+use crate::problem::{CheckerSpec, Kind, Problem};
 use toml::Spanned;
 
 pub fn add_checkers(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestFile) -> Result<()> {

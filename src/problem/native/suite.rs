@@ -2,15 +2,13 @@
 
 use super::checker::comparison;
 use super::manifest::{self, DrawnSize, Generate, GroupScoring, Manifest};
-use crate::problem::TestOrigin;
-
 use super::{MANIFEST, ManifestFile, NOT_TESTS, unused_tests_warning};
 use crate::error::{Error, Result};
 use crate::files::{Digest, config};
 use crate::input::{DeclaredFunction, Style};
 use crate::problem::group::{Aggregate, Group};
 use crate::problem::test::{InputRecipe, Scoring, Test};
-use crate::problem::{Problem, folder, pairs};
+use crate::problem::{Problem, TestOrigin, folder, pairs};
 use crate::text::suggest;
 use std::collections::BTreeMap;
 use std::sync::Arc;

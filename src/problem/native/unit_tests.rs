@@ -3,9 +3,7 @@
 use super::ManifestFile;
 use crate::error::{Error, Result};
 use crate::files::{Content, UserFiles};
-use crate::problem::Kind;
-use crate::problem::TestOrigin;
-use crate::problem::{Problem, Test, TestKind, folder};
+use crate::problem::{Kind, Problem, Test, TestKind, TestOrigin, folder};
 use crate::program::frameworks::{FrameworkName, UnitTest, UnitTestSetup};
 use crate::text::encoding::decode_as;
 use schemars::JsonSchema;

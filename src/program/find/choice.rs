@@ -8,7 +8,6 @@ use super::members::{MemberFinder, Members};
 use super::{FileStatus, Rivals, Selection};
 use crate::error::Result;
 use crate::program::source::names::{file_of, folder_of, loosely};
-
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Every program on a shortlist is judged, so a shortlist is cut to this length.

@@ -33,7 +33,6 @@ use candidates::Candidates;
 use graph::{FilesByName, Graph, SourceFile};
 use starts::{Starts, narrow};
 use std::collections::{BTreeMap, HashSet};
-
 use std::path::PathBuf;
 use std::sync::Arc;
 

@@ -8,7 +8,6 @@ use super::token::random_token;
 use super::{FileJob, Framework, UnitTestSetup};
 use crate::error::{Context, Result};
 use crate::files::Digest;
-
 use crate::program::source::names::is_called_test;
 use crate::program::toolchain::COMPILE_LIMITS;
 use crate::program::{Builder, Catalog, CrashReason, Purpose, Source};

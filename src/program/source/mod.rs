@@ -10,11 +10,9 @@ pub use names::is_called_main;
 pub use start::{compiled_files, main_file};
 
 use super::language::{EntryKind, Language, extension};
-
 use super::plan::{BuildPlan, CourseBuild, Purpose};
 use crate::files::{Content, Digest};
 use crate::text::encoding::Reading;
-
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -3,8 +3,10 @@
 
 use super::calls::{self, CALLS};
 use super::grammar::{Grammar, field, is_among, name_of};
-use super::{Condition, Definition, DefinitionKind, Position, Syntax, TopStatement, Word, WordRole};
-use super::{definitions, imports};
+use super::{
+    Condition, Definition, DefinitionKind, Position, Syntax, TopStatement, Word, WordRole, definitions,
+    imports,
+};
 use tree_sitter::{Node, Tree};
 
 const VALUE_HOLDERS: &str =

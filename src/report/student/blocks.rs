@@ -2,7 +2,6 @@
 
 use crate::check::Verdict;
 use crate::class::feedback::{Feedback, ProblemFeedback, ProgramFeedback, ShownFailure, TestFeedback};
-
 use crate::class::sum::SumLine;
 use crate::report::terminal::{evidence, hunt, plain};
 use crate::text::display::safe;

@@ -4,8 +4,9 @@ use super::{bold, coloured, dim, in_colour_of, table};
 use crate::check::Verdict;
 use crate::judge::Judgement;
 use crate::report::words::PARTIAL_COLOUR;
+use crate::text::count;
 use crate::text::display::{indent, inline, safe};
-use crate::text::{count, units::show_time};
+use crate::text::units::show_time;
 use crate::verify::{ProblemReport, SolutionReport, Verification};
 use std::time::Duration;
 

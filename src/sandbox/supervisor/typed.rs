@@ -6,7 +6,6 @@ use super::streams::Pipe;
 use super::supervise::{Conversation, Pause, supervise};
 use crate::error::{Context, Result};
 use crate::sandbox::command::Command;
-
 use crate::sandbox::os::terminal::{self, END_OF_INPUT};
 use crate::sandbox::outcome::Outcome;
 use rustix::event::{PollFd, PollFlags};

@@ -1,7 +1,6 @@
 //! Reads which symbols a compiler's assembly refers to, and from which line of the source.
 
 use super::Resolved;
-
 use crate::program::usage::{Place, Reference, Subject};
 use std::collections::{HashMap, HashSet};
 

@@ -8,8 +8,9 @@ use crate::error::{Error, Result};
 use crate::sandbox::command::Role;
 use crate::sandbox::tier::Tier;
 use libc::*;
-use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition};
-use seccompiler::{SeccompFilter, SeccompRule};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+};
 use std::collections::BTreeMap;
 
 #[rustfmt::skip]
