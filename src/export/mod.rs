@@ -59,7 +59,7 @@ pub fn run(job: &Job, request: &ExportRequest) -> Result<Exported> {
     let problems =
         problems.iter().map(|problem| job.prepare(problem, &Overrides::default())).collect::<Result<_>>()?;
     let prepared = PreparedAssignment { assignment, exercises, problems };
-    let mut notes = Vec::from_iter(path.iter().map(|path| format!("the export follows {}", path.display())));
+    let mut notes = Vec::from_iter(path.iter().map(|path| format!("it follows {}", path.display())));
     for problem in &prepared.problems {
         notes.extend(job.check_reference(problem)??);
     }
