@@ -111,7 +111,7 @@ fn details(results: &ClassResults, student: &Student, page: &str) -> Value {
     json!({
         "page": format!("feedback/{page}.html"),
         "comment": student.comment,
-        "files": student.files,
+        "files": Vec::from_iter(student.files.iter().map(|file| json!({"path": file.path, "fate": file.fate.to_string()}))),
         "sum": lines(sum::of_student(&results.problems, student)),
         "problems": Vec::from_iter(results.problems.iter().zip(&student.marks).map(problem)),
     })
