@@ -102,7 +102,10 @@ impl<'a> Trial<'a> {
                 names.extend(own.filter(|own| !names.contains(own)));
             }
             None if is_by_file => {
-                names.retain(|name| reference.files.contains_key(&format!("{}.py", name.replace('.', "/"))));
+                let extension = self.setup.framework().module_extension().unwrap_or_default();
+                names.retain(|name| {
+                    reference.files.contains_key(&format!("{}.{extension}", name.replace('.', "/")))
+                });
                 return Ok(names.first().filter(|_| names.len() == 1).cloned());
             }
             _ => {}

@@ -33,11 +33,11 @@ const OUR_FOLDER: &str = ".grade/";
 /// How a framework's tests find the program that they test.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ProgramLookup {
-    /// They import a file by its name, so a hand-in of one file is given that name.
+    /// The tests import a file by its name, so a hand-in of one file is given that name.
     ByFileName,
-    /// They name a class, whatever its file is called.
+    /// The tests name a class, whatever its file is called.
     ByClassName,
-    /// The program is built apart from the tests, as a package that they name.
+    /// The program is built apart from the tests, as a package that the tests name.
     AsPackage,
 }
 
@@ -47,6 +47,11 @@ pub trait Framework: Sync {
 
     fn program_lookup(&self) -> ProgramLookup {
         ProgramLookup::ByFileName
+    }
+
+    /// The extension of a file that the tests import as a module, such as `py`, if they import files so.
+    fn module_extension(&self) -> Option<&'static str> {
+        None
     }
 
     /// The packages that install the framework on Ubuntu, for an autograder's `setup.sh`.
@@ -63,9 +68,11 @@ pub trait Framework: Sync {
     }
 
     /// The source in the form that the tests use. Building it shows whether the program itself compiles.
+    /// If the language's `compile` command uses `{main}`, a program of several files needs `layout.start` set.
     fn library(&self, source: Source, setup: &UnitTestSetup, catalog: &Catalog) -> Result<Source>;
 
-    /// The file name and text of a program that builds and does nothing.
+    /// The file name and text of a program that builds and does nothing. What the tests fail to import with that
+    /// program (`FileRun::unfound`) shows which name a student's file must have.
     fn empty_program(&self) -> Option<(&'static str, &'static str)>;
 
     /// Runs one test file with the program, and reports each test. `streamed::run` does that with a driver of ours,
@@ -95,6 +102,18 @@ pub enum FrameworkName {
     Command,
 }
 
+impl FrameworkName {
+    pub fn framework(self) -> &'static dyn Framework {
+        match self {
+            FrameworkName::Pytest => &python::Python::Pytest,
+            FrameworkName::Unittest => &python::Python::Unittest,
+            FrameworkName::Junit => &junit::Junit,
+            FrameworkName::Cargo => &cargo::Cargo,
+            FrameworkName::Command => &command::AnyCommand,
+        }
+    }
+}
+
 impl fmt::Display for FrameworkName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&format!("{self:?}").to_lowercase())
@@ -118,20 +137,13 @@ pub struct UnitTestSetup {
 
 impl UnitTestSetup {
     pub fn framework(&self) -> &'static dyn Framework {
-        match self.framework {
-            FrameworkName::Pytest => &python::Python::Pytest,
-            FrameworkName::Unittest => &python::Python::Unittest,
-            FrameworkName::Junit => &junit::Junit,
-            FrameworkName::Cargo => &cargo::Cargo,
-            FrameworkName::Command => &command::AnyCommand,
-        }
+        self.framework.framework()
     }
 
-    /// The file that Python's tests import, such as `pkg/calc.py`.
+    /// The file that the tests import, such as `pkg/calc.py`.
     pub fn module_file(&self) -> Option<String> {
-        let module =
-            self.module.as_ref().filter(|_| self.framework().language() == Some(python::LANGUAGE))?;
-        Some(format!("{}.py", module.replace('.', "/")))
+        let (module, extension) = (self.module.as_ref()?, self.framework().module_extension()?);
+        Some(format!("{}.{extension}", module.replace('.', "/")))
     }
 
     /// The source in the form that the tests use. The inner error tells the author that the
@@ -161,7 +173,7 @@ impl UnitTestSetup {
             || name.contains(".egg-info/")
     }
 
-    /// Where the hand-in has no file for `module`, its main file takes that name.
+    /// Where the hand-in has no file for `module`, its main file takes that name, and keeps its own extension.
     fn name_main_file(&self, source: Source) -> Source {
         let mut source = source.with_real_name();
         let main = source.only_file().or(source.layout.start.as_ref()).cloned();

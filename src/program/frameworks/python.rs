@@ -21,6 +21,10 @@ impl Framework for Python {
         Some(LANGUAGE)
     }
 
+    fn module_extension(&self) -> Option<&'static str> {
+        Some("py")
+    }
+
     fn ubuntu_packages(&self) -> &'static [&'static str] {
         &["python3-pytest"]
     }
