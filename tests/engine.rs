@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, mpsc};
 
 const SUM: &str =
     "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }";
-/// It answers the first test, and then waits for longer than any test of this file takes.
+/// This program answers the first test, and then waits for longer than any test of this file takes.
 const HANGS: &str = "#include <stdio.h>\n#include <unistd.h>\n\
     int main(void) { int a, b; scanf(\"%d %d\", &a, &b); if (a > 1) sleep(3000); printf(\"%d\\n\", a + b); }";
 

@@ -79,7 +79,8 @@ impl Lease {
         let (root, mut folders) = (home.location.join(LAYOUT), fs::DirBuilder::new());
         folders.recursive(true).mode(0o700).create(&root)?;
         let (root, shared_lock) = (root.canonicalize()?, open_lock(&root, LOCK)?);
-        // Some network file systems have no locks. There the cache is never trimmed.
+        // This lock keeps another process from clearing the cache. Some network file systems have no locks, so a
+        // failure is ignored.
         let _ = shared_lock.lock_shared();
         for folder in sections(&root).chain([root.join(DRAFTS)]) {
             folders
@@ -191,6 +192,7 @@ fn hold_off_trimming(root: &Path) -> Option<File> {
     open_lock(root, TRIM_LOCK).ok().filter(|lock| lock.lock_shared().is_ok())
 }
 
+/// Gives `None` on a file system with no locks, where the cache is therefore never trimmed.
 fn begin_trimming(root: &Path) -> Option<File> {
     open_lock(root, TRIM_LOCK).ok().filter(|lock| lock.lock().is_ok())
 }

@@ -101,8 +101,8 @@ impl Comparison {
         let pieces = texts.each_ref().map(|text| focus.pieces(text));
         let Some(at) = first_wrong(&pieces[0], &pieces[1]) else { return Ok(None) };
         let joined = texts.each_ref().map(|text| focus.pieces(&without_thousands_separators(text)));
-        let other_readings = [(&joined[0], &joined[1]), (&pieces[0], &joined[1]), (&joined[0], &pieces[1])];
-        if other_readings
+        let other_pairings = [(&joined[0], &joined[1]), (&pieces[0], &joined[1]), (&joined[0], &pieces[1])];
+        if other_pairings
             .iter()
             .any(|(expected, actual)| !expected.is_empty() && first_wrong(expected, actual).is_none())
         {

@@ -4,7 +4,7 @@ use crate::support::*;
 use serde_json::json;
 use sha2::Digest;
 
-/// It is wrong only for two equal numbers above 3, which no fixed test has.
+/// This program is wrong only for two equal numbers above 3, which no fixed test has.
 const NEARLY_SUM: &str = "a, b = map(int, input().split())\nprint(0 if a == b > 3 else a + b)\n";
 
 #[test]

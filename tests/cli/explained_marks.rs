@@ -174,7 +174,7 @@ fn gradescope_gives_the_marks_of_the_class() {
         .exits(0)
         .prints("python3");
     for (id, day, score) in [("kim", 22, 48.12), ("lee", 19, 64.0), ("park", 19, 65.0)] {
-        // Its times are in another zone than the course's.
+        // The service's times are in another zone than the course's.
         let due = json!({"due_date": "2020-09-20T07:59:00.000000-07:00"});
         let metadata = json!({"created_at": format!("2020-09-{day}T01:00:00.5-07:00"), "assignment": due, "users": [{"sid": id}]});
         let (run, results) = on_gradescope(&place, &format!("class/{id}"), metadata);

@@ -58,7 +58,7 @@ fn a_full_disk_is_a_judge_error() {
 fn a_full_cache_disk_is_done_without() {
     let place = class();
     place.zip("class.zip", "class");
-    // It is full from the start, when the zip is unpacked, and after the first program.
+    // The disk is full from the start, when the zip is unpacked, and after the first program.
     for (size, download) in [("4k", "class"), ("4k", "class.zip"), ("1m", "class")] {
         let line = format!("GRADE_CACHE_DIR=disk $GRADE class {download} -p sum --json");
         let Some(run) = with_disk(&place, &format!("size={size}"), &line) else { return };

@@ -1,4 +1,4 @@
-//! Deserializes parsed TOML, and on the way gives keys and fixed values the spelling that the type
+//! Deserializes parsed TOML, and on the way gives field names and enum values the spelling that the type
 //! expects. The keys of a map are the user's own names, and stay as they are.
 
 use crate::error::Error;

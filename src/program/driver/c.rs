@@ -115,7 +115,7 @@ fn call_with_containers(signature: &Signature, function: &Definition) -> String 
             .concat();
     let (arguments, name) = (each(given, "static_cast<A#&&>(a#)").join(", "), &function.name);
     let (callee, address, pointers) = match &function.owner {
-        // The instance is on the heap and zeroed, as a class with large arrays expects.
+        // A class with large arrays would not fit on the stack. The `()` zeroes one that has no constructor.
         Some(class) => (
             format!("(grade_instance = new {class}(), static_cast<{class}*>(grade_instance))->{name}"),
             format!("&{class}::{name}"),

@@ -1,8 +1,17 @@
 //! Runs a test file through a driver of ours, which reports each test's start and end as they happen.
 //!
-//! The driver first reads a token, the ids of the tests to leave out and an empty line. It signs each line
-//! with the token, so that what a program prints or writes to a descriptor earns nothing. A test that hangs
-//! or ends the process is left out of the next launch.
+//! The driver's standard input is a socket (see `sandbox/supervisor/stepped.rs`). From it, the driver first reads a
+//! token, the ids of the tests to leave out and an empty line. It then writes each `Event` to that socket as one
+//! line, with the token before the JSON, and waits for an empty line in reply:
+//!
+//! ```text
+//! {"start": {"id": "a", "name": "a"}}
+//! {"end": {"ending": {"failed": "1 is not 2"}}}
+//! {"finish": {"unfound": []}}
+//! ```
+//!
+//! The token is there so that what a program prints or writes to a descriptor earns nothing. A test that hangs or
+//! ends the process is left out of the next launch, so a test's id must be the same in every launch.
 
 use super::file_job::FileJob;
 use super::report::{Ending, FileRun, Report, UnitTest};

@@ -1,4 +1,4 @@
-//! The steps from the reaper to a running program.
+//! Starts one run's program for the reaper. The diagram in `mod.rs` shows where that process stands.
 
 use super::isolation::Isolation;
 use super::process::exit;

@@ -37,8 +37,8 @@ const OTHER_SPELLINGS: [(&str, &str); 9] = [
     ("星期天", "星期日"),
 ];
 
-/// Words that say nothing of the moment: prepositions, units, ordinals' endings, and names of
-/// local time.
+/// Words that say nothing of the moment: prepositions, units, ordinals' endings, and names for
+/// the local time zone, such as KST.
 const FILLERS: &str = "t at on by of the due until before st nd rd th h um den der uhr à le er de del d a la las \
     às feira alle ore om kl u o v r г года р у в ч godine године 년 年 까지 \
     kst jst cet cest eet eest bst est edt cst cdt mst mdt pst pdt et ct pt ist msk local time";
