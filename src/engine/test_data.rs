@@ -68,15 +68,20 @@ impl<'a> Loader<'a> {
     /// UTF-8. If the answer needs no converting, the input is converted only if the user states its encoding,
     /// since the task may be to count the input's bytes.
     pub fn in_utf8(&self, case: TestCase, decoder: &Decoder) -> Result<TestCase> {
-        let answer = text_that_is_not_unicode(case.answer());
-        let input = (answer.is_some() || decoder.is_stated())
-            .then(|| text_that_is_not_unicode(case.input()))
+        let is_read_anew = |bytes: &Vec<u8>| decoder.stated().is_some() || !is_unicode(bytes);
+        let answer = text_outside_ascii(case.answer()).filter(is_read_anew);
+        let input = (answer.is_some() || decoder.stated().is_some())
+            .then(|| text_outside_ascii(case.input()))
             .flatten();
-        let both = [&answer, &input].map(|bytes| bytes.as_deref().unwrap_or_default()).concat();
-        let file = if answer.is_some() { &case.test.origin.answer } else { &case.test.origin.input };
-        let Some(reading) = decoder.reading_of(&both, file.display()) else { return Ok(case) };
+        let not_unicode = Vec::from_iter(
+            [&answer, &input].into_iter().flatten().filter(|bytes| !is_unicode(bytes)).flatten().copied(),
+        );
+        let is_of_answer = answer.as_ref().is_some_and(|bytes| !is_unicode(bytes));
+        let file = if is_of_answer { &case.test.origin.answer } else { &case.test.origin.input };
+        let reading = decoder.reading_of(&not_unicode, file.display()).or(decoder.stated());
+        let Some(reading) = reading.filter(|_| answer.is_some() || input.is_some()) else { return Ok(case) };
         let convert = |bytes: Option<Vec<u8>>, content: &Content| -> Result<Content> {
-            let Some(text) = bytes.as_ref().map(|bytes| reading.code_page.decode(bytes)) else {
+            let Some(text) = bytes.as_ref().and_then(|bytes| reading.code_page.decode_data(bytes)) else {
                 return Ok(content.clone());
             };
             match content {
@@ -89,13 +94,13 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// The bytes of a text that is not Unicode, or else `None`. Binary data, such as a picture, is told from text
+/// The bytes of a text that is not all ASCII, or else `None`. Binary data, such as a picture, is told from text
 /// by its control bytes.
-fn text_that_is_not_unicode(content: &Content) -> Option<Vec<u8>> {
+fn text_outside_ascii(content: &Content) -> Option<Vec<u8>> {
     // Most tests are ASCII and some are huge, so the start is looked at first.
     (content.size() <= MAX_CONVERTED && !content.read(SMALL).ok()?.is_ascii()).then_some(())?;
     let is_control = |byte: &u8| *byte < b' ' && !b"\t\n\r\x0b\x0c\x1a\x1b".contains(byte);
-    content.read(MAX_CONVERTED).ok().filter(|bytes| !is_unicode(bytes) && !bytes.iter().any(is_control))
+    content.read(MAX_CONVERTED).ok().filter(|bytes| !bytes.iter().any(is_control))
 }
 
 fn ends_open(path: &Path) -> io::Result<bool> {

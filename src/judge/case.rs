@@ -3,7 +3,6 @@
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest};
 use crate::problem::Test;
-use crate::text::encoding::is_unicode;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io;
@@ -94,11 +93,10 @@ impl TestCase {
     pub fn read_like_answer(&self, output: &Content) -> Result<Content> {
         let Some(reading) = self.test.reading else { return Ok(output.clone()) };
         let bytes = output.read(u64::MAX).or_judge("read the output")?;
-        Ok(if is_unicode(&bytes) {
-            output.clone()
-        } else {
-            reading.code_page.decode(&bytes).as_bytes().to_vec().into()
-        })
+        Ok(reading
+            .code_page
+            .decode_data(&bytes)
+            .map_or_else(|| output.clone(), |text| text.as_bytes().to_vec().into()))
     }
 
     pub fn ensure_unchanged(&self) -> Result<()> {

@@ -39,8 +39,11 @@ pub enum CodePage {
 impl CodePage {
     pub fn parse(label: &str) -> Result<CodePage, String> {
         let dos = DOS_PAGES.iter().map(CodePage::Dos).find(|page| page.name().eq_ignore_ascii_case(label));
-        let standard = Encoding::for_label_no_replacement(label.as_bytes())
-            .or_else(|| Encoding::for_label(label.to_lowercase().replace("cp", "windows-").as_bytes()));
+        let standard = Encoding::for_label_no_replacement(label.as_bytes()).or_else(|| {
+            Encoding::for_label(
+                label.to_lowercase().replace("cp", "windows-").replace("ms", "windows-").as_bytes(),
+            )
+        });
         dos.or(standard.map(CodePage::Standard))
             .ok_or(format!("`{label}` is not an encoding such as cp949, windows-1252 or cp852"))
     }
@@ -62,6 +65,22 @@ impl CodePage {
         }
     }
 
+    /// The text of a test's data or of an output, or `None` if the bytes are to stay as they are. Unlike `decode`, this
+    /// also takes bytes that may be UTF-8 only by chance. An answer and an output are both read so, and so stay alike.
+    pub fn decode_data(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
+        match self {
+            _ if !is_unicode(bytes) => Some(self.decode(bytes)),
+            CodePage::Standard(encoding)
+                if !encoding.is_single_byte()
+                    && encoding.is_ascii_compatible()
+                    && str::from_utf8(bytes).is_ok_and(may_be_utf8_by_chance) =>
+            {
+                encoding.decode_without_bom_handling_and_without_replacement(bytes)
+            }
+            _ => None,
+        }
+    }
+
     fn is_for_names(self) -> bool {
         matches!(self, CodePage::Dos(..)) || self == CodePage::Standard(IBM866)
     }
@@ -69,6 +88,11 @@ impl CodePage {
 
 pub fn is_unicode(bytes: &[u8]) -> bool {
     Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok()
+}
+
+/// A character of an East Asian code page has two bytes, which can be valid UTF-8 too: 짝 in CP949 is `¦` in UTF-8.
+pub fn may_be_utf8_by_chance(text: &str) -> bool {
+    !text.is_ascii() && text.chars().all(|character| character.len_utf8() <= 2)
 }
 
 /// How a file that is not Unicode was read.
@@ -103,37 +127,49 @@ impl Decoder {
 
     /// The code page to read a file in, or `None` if the file is Unicode.
     pub fn reading_of(&self, bytes: &[u8], file: impl Display) -> Option<Reading> {
-        (!is_unicode(bytes)).then(|| self.choose(bytes, file, false))
+        (!is_unicode(bytes)).then(|| self.logged(self.choose(bytes, false), file))
     }
 
     /// Decodes the file names of one zip or folder, into NFC. Valid UTF-8 is always read as UTF-8, since
     /// macOS writes it without saying so.
     pub fn decode_names(&self, names: &[Vec<u8>]) -> Vec<String> {
         let others = Vec::from_iter(names.iter().filter(|name| !is_unicode(name)).map(Vec::as_slice));
-        let example = others.first().map(|name| String::from_utf8_lossy(name));
-        let reading =
-            example.map(|name| self.choose(&others.join(&b'\n'), format_args!("names such as {name}"), true));
+        let reading = others.first().map(|example| {
+            let reading = self.choose(&others.join(&b'\n'), true);
+            // A name as it was read shows the user at a glance whether the guess is right.
+            self.logged(reading, reading.code_page.decode(example))
+        });
         let decode = |name: &Vec<u8>| {
             Vec::from_iter(name.split(|&byte| byte == b'/').map(|part| decode_as(reading, part))).join("/")
         };
         names.iter().map(|name| decode(name).nfc().collect()).collect()
     }
 
-    fn choose(&self, bytes: &[u8], file: impl Display, is_for_names: bool) -> Reading {
-        let stated =
-            self.stated.iter().find(|page| page.is_for_names() == is_for_names).or(self.stated.first());
-        let code_page = stated.copied().unwrap_or_else(|| {
+    fn choose(&self, bytes: &[u8], is_for_names: bool) -> Reading {
+        self.stated_for(is_for_names).unwrap_or_else(|| {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes, true);
-            CodePage::Standard(
-                detector.guess(self.region.as_ref().map(String::as_bytes), Utf8Detection::Deny),
-            )
-        });
-        lock(&self.log).entry(code_page.name()).or_default().insert(file.to_string());
-        Reading { code_page, is_guess: stated.is_none() }
+            let encoding = detector.guess(self.region.as_ref().map(String::as_bytes), Utf8Detection::Deny);
+            Reading { code_page: CodePage::Standard(encoding), is_guess: true }
+        })
     }
 
-    pub fn is_stated(&self) -> bool {
+    fn logged(&self, reading: Reading, file: impl Display) -> Reading {
+        lock(&self.log).entry(reading.code_page.name()).or_default().insert(file.to_string());
+        reading
+    }
+
+    fn stated_for(&self, names: bool) -> Option<Reading> {
+        let stated = self.stated.iter().find(|page| page.is_for_names() == names).or(self.stated.first());
+        stated.map(|&code_page| Reading { code_page, is_guess: false })
+    }
+
+    /// The code page that the user stated for the contents of files.
+    pub fn stated(&self) -> Option<Reading> {
+        self.stated_for(false)
+    }
+
+    fn is_stated(&self) -> bool {
         !self.stated.is_empty()
     }
 

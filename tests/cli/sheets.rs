@@ -171,6 +171,29 @@ fn a_mark_that_a_guessed_encoding_may_have_cost_stays_open_until_the_encoding_is
 }
 
 #[test]
+fn text_in_a_code_page_that_is_also_valid_utf8_costs_no_mark_in_silence() {
+    let (place, in_cp949) = (Place::new(), |text: &str| encoding_rs::EUC_KR.encode(text).0.into_owned());
+    let prints = |text: &str| format!("#include <stdio.h>\nint main(void) {{ puts(\"{text}\"); }}");
+    assert!(str::from_utf8(&in_cp949("짝홀")).is_ok());
+    place.write("old/1.in", "2\n").write("old/1.out", in_cp949("짝\n")).test("new/1", "2\n", "짝\n");
+    place.write("class/bare.c", in_cp949(&prints("짝"))).write("class/utf8.c", prints("짝"));
+    place.write("class/commented.c", in_cp949(&format!("// 짝수인지 본다\n{}", prints("짝"))));
+    place.write("class/wrong.c", in_cp949(&prints("홀")));
+    for (problem, open) in [("old", "utf8"), ("new", "bare")] {
+        let grade =
+            |flags: &str| place.grade(&format!("class class -p {problem} --json {flags}")).exits(0).json();
+        let guessed = grade("");
+        assert_eq!(student(&guessed, open)["status"], "unclear", "{guessed:#}");
+        assert!(student(&guessed, open)["flags"].to_string().contains("--encoding"));
+        assert_eq!(marks(&grade("--encoding ms949")), "bare=100 commented=100 utf8=100 wrong=0");
+    }
+    assert_eq!(
+        marks(&place.grade("class class -p new --json --encoding utf-8").json()).split(' ').next(),
+        Some("bare=0")
+    );
+}
+
+#[test]
 fn a_name_typed_without_its_accents_is_matched_and_a_forms_timestamp_is_read() {
     let place = Place::with_sum();
     place

@@ -349,6 +349,7 @@ next-unit-test = Read the message of the failed test below, and run that test yo
 doubt-prompt = The output is right if some of its text only asks for input, and the judge cannot tell whether it does.
 doubt-waits-for-more = The program can give the right answer, and fails because it reads on past the end of the input.
 doubt-encoding = The output differs in a character outside ASCII, and a file was read as { $name } by a guess. Judging again with --encoding NAME settles it.
+doubt-utf8 = The output differs in a character that may have been saved in a code page such as CP949, and was read as UTF-8. Judging again with --encoding NAME settles it.
 encoding-stated = read as { $name }: { $files }
 encoding-guessed = read as { $name }: { $files }; if that is wrong, add --encoding NAME
 cache-unusable = cannot use the cache in { $folder } ({ $cause }), so nothing is kept; set GRADE_CACHE_DIR to a writable folder with room

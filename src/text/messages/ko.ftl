@@ -331,6 +331,7 @@ next-unit-test = 아래에 있는 실패한 테스트의 메시지를 읽고, �
 doubt-prompt = 출력의 일부가 입력을 요청하는 문구라면 정답이지만, 채점기가 이를 판단할 수 없습니다.
 doubt-waits-for-more = 프로그램이 정답을 낼 수 있지만, 입력이 끝난 뒤에도 계속 읽으려 하여 실패합니다.
 doubt-encoding = 출력이 ASCII가 아닌 글자에서 다르고, 파일 하나를 추측으로 { $name }(으)로 읽었습니다. --encoding NAME을 붙여 다시 채점하면 확정됩니다.
+doubt-utf8 = 출력에서 다른 글자는 CP949 같은 인코딩으로 저장한 것을 UTF-8로 읽은 것일 수 있습니다. --encoding NAME을 붙여 다시 채점하면 확정됩니다.
 encoding-stated = { $name }(으)로 읽음: { $files }
 encoding-guessed = { $name }(으)로 읽음: { $files }. 틀렸다면 --encoding NAME을 붙이세요
 cache-unusable = { $folder }의 캐시를 쓸 수 없어({ $cause }) 아무것도 보관하지 않습니다. GRADE_CACHE_DIR을 쓸 수 있고 여유가 있는 폴더로 지정하세요
