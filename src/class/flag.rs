@@ -148,7 +148,8 @@ impl Flag {
                 ids.join(" or ")
             ),
             Flag::NameMayBeMisread { guesses } => format!(
-                "the name may be misread, since {} was only a guess; name the right encoding with --encoding",
+                "the name may be misread, since {} was only a guess; name the right encoding with --encoding, \
+                 and for a zip from Windows its DOS page too, as in windows-1250,cp852",
                 guesses.join(" or ")
             ),
             Flag::MayHaveHandedIn => "a hand-in with this name could be theirs or someone else's".into(),

@@ -129,6 +129,7 @@ fn a_name_that_a_guessed_encoding_may_have_spoilt_is_flagged_with_the_fix() {
         .grade("class class.zip -p sum --roster roster.csv --dry-run")
         .prints("matches nobody")
         .prints("name the right encoding with --encoding");
+    assert_eq!(student(&graded(&place, "class.zip --roster roster.csv"), "Čukić")["status"], "unclear");
     let results = graded(&place, "class.zip --roster roster.csv --encoding cp852");
     assert_eq!(
         (marks(&results), &student(&results, "Čukić")["flags"]),
