@@ -73,6 +73,9 @@ impl Table {
             [0xd0, 0xcf, ..] => Err("it is in Excel's old format".into()),
             _ => {
                 let text = user_files.decoder.decode(&bytes, path.display());
+                if text.contains('\0') {
+                    return Err(blame("it has NUL bytes, as UTF-16 with no BOM does".into()));
+                }
                 [b',', b';', b'\t'].into_iter().map(|delimiter| from_text(&text, delimiter)).collect()
             }
         };

@@ -204,3 +204,12 @@ fn a_name_typed_without_its_accents_is_matched_and_a_forms_timestamp_is_read() {
     assert_eq!(marks(&results), "garcia_lucia=75");
     assert_eq!(results["students"][0]["roster_id"], "77");
 }
+
+#[test]
+fn a_roster_in_utf16_with_no_bom_is_refused() {
+    let place = Place::with_sum();
+    let roster = Vec::from_iter("id,name\n1,Ana\n".encode_utf16().flat_map(u16::to_le_bytes));
+    place.write("class/ana.c", SUM_C).write("roster.csv", roster);
+    let run = place.grade("class class -p sum --roster roster.csv");
+    assert!(run.exits(2).stderr.contains("UTF-16"), "{}", run.stderr);
+}
