@@ -208,3 +208,19 @@ fn an_untouched_starter_with_the_problems_name_does_not_hide_the_work_beside_it(
     assert_eq!(student(&results, "worked")["status"], "unclear");
     assert!(flags(&results, "worked").contains("mine.py earns 100"), "{results:#}");
 }
+
+#[test]
+fn code_in_a_text_file_is_judged_beside_the_source_for_another_problem() {
+    let place = Place::new();
+    place.test("ex1/1", "4\n", "8\n").test("ex2/1", "3\n", "6\n");
+    hand_in(&place, "bare", &[("ex1", TWICE_C), ("ex2.c", TWICE_C)]);
+    hand_in(
+        &place,
+        "copy",
+        &[("ex1.c", TWICE_C), ("ex1.txt", &TWICE_C.replace("= 2", "= 3")), ("ex2.c", TWICE_C)],
+    );
+    hand_in(&place, "text", &[("ex1.txt", TWICE_C), ("ex2.c", TWICE_C)]);
+    let results = place.grade("class class -p ex1 ex2 --json").exits(0).json();
+    assert_eq!(marks(&results), "bare=100 copy=100 text=100");
+    assert!(flags(&results, "text").contains("ex1.txt reads as code") && flags(&results, "copy") == "[]");
+}

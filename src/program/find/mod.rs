@@ -143,11 +143,16 @@ impl Finder<'_> {
     pub fn select(&self, items: &[ListedFile], chosen: &BTreeMap<String, String>) -> Selection {
         let mut selection = Selection::default();
         let mut files = sources::readable(items, self.catalog, &mut selection);
-        let has_source = selection.statuses.values().any(|status| *status == FileStatus::Unused);
-        let renamed = match has_source || self.language.is_some() {
-            true => Vec::new(),
-            false => unnamed::add_programs(&mut files, self.catalog, &mut selection),
+        let names = Vec::from_iter(self.problems.iter().map(|problem| &problem.names[..]));
+        let sources = selection.statuses.iter().filter(|(_, status)| **status == FileStatus::Unused);
+        let owners = Vec::from_iter(sources.map(|(name, _)| names::problem_named_in(name, &names)));
+        // A text file may be code if the hand-in has no source at all, or none for the problem that the file is named after.
+        let lacks_source = |problem: usize| names.len() > 1 && !owners.contains(&Some(problem));
+        let may_be_code = |name: &str| {
+            self.language.is_none()
+                && (owners.is_empty() || names::problem_named_in(name, &names).is_some_and(lacks_source))
         };
+        let renamed = unnamed::add_programs(&mut files, may_be_code, self.catalog, &mut selection);
         if let Err(error) = self.select_among(&files, chosen, &mut selection) {
             selection.doubt(FileFlag::Failed(error.message));
         }

@@ -14,10 +14,11 @@ const MAX_BYTES: u64 = 1 << 18;
 /// The strictest grammar comes first, since a line of Python may also be JavaScript.
 const LANGUAGES: [&str; 5] = ["java", "cpp", "rust", "python3", "javascript"];
 
-/// For a hand-in with no source. Each file that parses as a whole program is added again, with its language's
+/// Each file that `may_be_code` and that parses as a whole program is added again, with its language's
 /// extension. Gives each new name with the old one.
 pub fn add_programs(
     files: &mut FilesByName,
+    may_be_code: impl Fn(&str) -> bool,
     catalog: &Catalog,
     selection: &mut Selection,
 ) -> Vec<(String, String)> {
@@ -26,6 +27,7 @@ pub fn add_programs(
         let extension =
             file_of(&name).rsplit_once('.').map_or("txt".into(), |(_, extension)| extension.to_lowercase());
         if extension == "txt"
+            && may_be_code(&name)
             && let Some(extension) = extension_for(&name, &path, catalog)
         {
             let new_name = format!("{name}.{extension}");
