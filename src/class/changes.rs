@@ -45,6 +45,9 @@ fn why(then: &Student, now: &Student) -> String {
             (_, None) => now.status.words().into(),
             _ if earlier.fingerprint != mark.fingerprint => "the program changed".into(),
             _ if mark.so_far.is_some() => "a manual mark is missing".into(),
+            (_, Some(new)) if earlier.so_far.is_some() && new.checks.is_empty() => {
+                "the doubt is settled".into()
+            }
             _ if earlier.so_far.is_some() => "the manual marks are in".into(),
             _ if earlier.score.is_none() => "the judge error is gone".into(),
             _ if mark.score.is_none() => "a judge error".into(),
