@@ -126,6 +126,17 @@ pub fn is_disk_full(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
 }
 
+/// The system's usual complaints about a file are in the catalogue. Any other keeps its own words.
+fn in_words(error: &io::Error) -> Message {
+    match error.raw_os_error() {
+        Some(libc::ENOENT) => message!("system-not-found"),
+        Some(libc::EACCES) => message!("system-denied"),
+        Some(libc::EISDIR) => message!("system-is-folder"),
+        Some(libc::ENOTDIR) => message!("system-not-folder"),
+        _ => error.to_string().into(),
+    }
+}
+
 /// Turns a system error into ours.
 pub trait Context<T> {
     /// For the judge's own work: `doing` completes "cannot …".
@@ -146,7 +157,7 @@ impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
 
     fn or_unwritable(self, path: &Path) -> Result<T> {
         self.map_err(Into::into).map_err(|cause: io::Error| {
-            let message = message!("cannot-write", path = path, cause = cause.to_string());
+            let message = message!("cannot-write", path = path, cause = in_words(&cause));
             match is_disk_full(&cause) {
                 true => Error::judge(message).help(message!("free-space")),
                 false => Error::input(message).help(message!("check-permissions")),
@@ -156,7 +167,7 @@ impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
 
     fn or_unreadable(self, path: &Path) -> Result<T> {
         self.map_err(|cause| {
-            let message = message!("cannot-read", path = path, cause = cause.into().to_string());
+            let message = message!("cannot-read", path = path, cause = in_words(&cause.into()));
             Error::input(message).help(message!("check-permissions"))
         })
     }

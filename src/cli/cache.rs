@@ -5,7 +5,7 @@ use crate::cache::upkeep;
 use crate::error::Result;
 use crate::report::json;
 use crate::text::display::inline;
-use crate::text::messages::message;
+use crate::text::messages::{message, say};
 use crate::text::units::show_size;
 
 /// Show the cache's place and size, or clear it
@@ -37,7 +37,11 @@ pub fn run(args: &Args, json: bool) -> Result<Exit> {
     let (size, limit) = (usage.size_kb as f64 / 1024.0, show_size(usage.limit_kb << 10));
     console::print(&match json {
         true => json::versioned(&usage),
-        false => format!("{}\n{size:.1} MB of {limit}\n", inline(&usage.folder)),
+        false => format!(
+            "{}\n{}\n",
+            inline(&usage.folder),
+            say!(console::locale(), "cache-size", size = format!("{size:.1}"), limit = limit)
+        ),
     })?;
     Ok(Exit::Success)
 }

@@ -23,7 +23,11 @@ pub struct Args {
 
 pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let checkup = crate::doctor::run(job, &args.languages)?;
-    console::print(&if json { json::versioned(&checkup) } else { checkup::render(&checkup) })?;
+    console::print(&if json {
+        json::versioned(&checkup)
+    } else {
+        checkup::render(&checkup, console::locale())
+    })?;
     let is_fault = |check: &LanguageCheck| {
         check.status == Health::Broken || check.status == Health::Missing && !args.languages.is_empty()
     };

@@ -43,6 +43,7 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
         assignment: args.assignment.as_deref(),
         out: &args.out,
         with_checkers: args.with_checkers,
+        locale: console::locale(),
         binary: args.binary.as_deref(),
     };
     let Exported { notes, public_files } = export::run(job, &request)?;

@@ -27,6 +27,7 @@ mod run;
 mod schema;
 mod show;
 mod similar;
+mod usage_errors;
 mod verify;
 mod watch;
 mod worker;
@@ -127,7 +128,16 @@ pub fn main() -> ExitCode {
         });
         return ExitCode::from(Exit::BadInput as u8);
     }
-    let cli = Cli::parse_from(&words);
+    let cli = match Cli::try_parse_from(&words) {
+        Ok(cli) => cli,
+        Err(refusal) => {
+            console::set_locale(usage_errors::named_locale(&words));
+            let in_korean =
+                usage_errors::from_catalogue(&refusal).filter(|_| console::locale() == Locale::Ko);
+            console::complain(&in_korean.unwrap_or_else(|| refusal.exit()));
+            return ExitCode::from(Exit::BadInput as u8);
+        }
+    };
     console::set_locale(cli.locale.clone());
     let json = cli.json;
     let outcome = run(cli);

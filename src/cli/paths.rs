@@ -71,7 +71,7 @@ pub fn resolve(typed: &Path, language: Option<&str>, catalog: &Catalog) -> Resul
         [] if typed.exists() => Ok(typed.into()),
         [] => Err(Error::input(message!("no-such-file", path = typed)).help(what_is_there(typed, &sources))),
         _ => {
-            let names = fitting.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(" and ");
+            let names = crate::text::listing(&fitting);
             Err(Error::input(message!("could-mean", typed = typed, names = names))
                 .help(message!("add-the-extension")))
         }

@@ -121,7 +121,10 @@ fn starter_code(
         Some(starter) => Ok(vec![starter]),
         None => {
             Err(Error::input(message!("no-starter", problem = &problem.spec.name, language = &language.name))
-                .help(message!("only-functions-have-starters")))
+                .help(match problem.spec.kind.signature() {
+                    Some(_) => message!("see-starters"),
+                    None => message!("only-functions-have-starters"),
+                }))
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::judge::Judge;
 use crate::program::Language;
 use crate::sandbox::Tier;
+use crate::text::messages::{Message, in_json};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::sync::Arc;
@@ -36,8 +37,10 @@ pub struct LanguageCheck {
     pub name: String,
     pub status: Health,
     pub version: Option<String>,
-    pub cause: Option<String>,
-    pub fix: Option<String>,
+    #[serde(flatten, with = "in_json::cause")]
+    pub cause: Option<Message>,
+    #[serde(flatten, with = "in_json::fix")]
+    pub fix: Option<Message>,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -99,8 +102,6 @@ fn try_out(judge: &Judge, language: &Arc<Language>) -> LanguageCheck {
             Err(error) => (Health::Broken, None, Some(error)),
         },
     };
-    let (cause, fix) = error.map_or((None, None), |error| {
-        (Some(error.message.to_string()), error.help.map(|fix| fix.to_string()))
-    });
+    let (cause, fix) = error.map_or((None, None), |error| (Some(error.message), error.help));
     LanguageCheck { id: language.id.clone(), name: language.name.clone(), status, version, cause, fix }
 }

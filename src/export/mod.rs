@@ -11,6 +11,7 @@ use crate::engine::{Job, Overrides, Stage};
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, UserFiles, config};
 use crate::judge::PreparedProblem;
+use crate::text::messages::Locale;
 use serde_json::json;
 use std::path::Path;
 
@@ -31,6 +32,8 @@ pub struct ExportRequest<'a> {
     pub assignment: Option<&'a Path>,
     pub out: &'a Path,
     pub with_checkers: bool,
+    /// The language of the students' README.
+    pub locale: Locale,
     /// The build of `grade` for an autograder, if it is not this one.
     pub binary: Option<&'a Path>,
 }
@@ -106,7 +109,11 @@ fn write_public(
     let settings = json!({"format": 1, "title": title, "other_problems": others, "problems": entries});
     draft.write(assignment::FILE, toml::to_string(&settings).map_err(Error::internal)?)?;
     if request.recipient == Recipient::Student {
-        draft.write("README.md", include_str!("support/README.md").replace("{title}", &title))?;
+        let readme = match request.locale {
+            Locale::Ko => include_str!("support/README.ko.md"),
+            _ => include_str!("support/README.md"),
+        };
+        draft.write("README.md", readme.replace("{title}", &title))?;
     } else {
         classroom50::add_autograder(&draft, &binary(request)?)?;
         notes.push("these files are public, so the score there rests on the samples and the checks; `grade class` gives the real marks".into());

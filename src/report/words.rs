@@ -31,7 +31,7 @@ pub fn colour(verdict: Verdict) -> u32 {
 /// A verdict as people see it.
 pub struct Headline {
     pub text: String,
-    /// The English that is shown beside the text, if the text is Korean.
+    /// The English that is shown beside the Korean text, for a user who reads English.
     pub gloss: String,
     pub colour: u32,
     pub is_bold: bool,
@@ -42,6 +42,10 @@ impl Locale {
         if self == Locale::En { english } else { korean }
     }
 
+    fn gloss(self, english: &str) -> &str {
+        if self == Locale::Mixed { english } else { "" }
+    }
+
     pub fn verdict(self, verdict: Verdict, reason: Option<&CrashReason>) -> Headline {
         self.verdict_with(verdict, reason.map(CrashReason::to_string))
     }
@@ -50,7 +54,7 @@ impl Locale {
         let (korean, english, colour) = row(verdict);
         let text = self.pick(korean, english).to_owned()
             + &detail.map_or(String::new(), |detail| format!(" ({detail})"));
-        Headline { text, gloss: self.pick(english, "").into(), colour, is_bold: verdict == Verdict::Accepted }
+        Headline { text, gloss: self.gloss(english).into(), colour, is_bold: verdict == Verdict::Accepted }
     }
 
     pub fn headline(self, judgement: &Judgement) -> Headline {
@@ -68,7 +72,7 @@ impl Locale {
                     if is_whole || judgement.verdict != Verdict::Accepted { &*verdict.text } else { "" };
                 Headline {
                     text: self.pick(format!("{score}점"), english.clone()),
-                    gloss: [self.pick(&*english, ""), beside]
+                    gloss: [self.gloss(&english), beside]
                         .iter()
                         .filter(|words| !words.is_empty())
                         .copied()

@@ -44,6 +44,12 @@ fn rejections_notes_and_errors_are_in_korean() {
         "collection list",
         "collection remove nothing",
         "list qqqq",
+        "right.py -p sum --al",
+        "right.py -p sum --time-limit soon",
+        "right.py -p sum --sandbox tight",
+        "right.py -p sum --stdin nowhere.txt",
+        "hunt",
+        "doctor --language python3 --language pascal",
     ] {
         let [english, korean] = ["en", "ko"].map(|code| place.grade(&format!("{line} --locale {code}")));
         let said = |run: &Run| format!("{}{}", run.stdout, run.stderr).replace("grade collection add", "");

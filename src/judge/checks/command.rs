@@ -41,7 +41,7 @@ impl CheckRun<'_> {
         });
         command.files.extend(added.clone());
         let run = self.judge.sandbox.run(&command, RunOptions::default())?;
-        let ended = message!("check-command-ended", how = run.outcome.end.to_string());
+        let ended = message!("check-command-ended", how = run.outcome.end.message());
         if Builder::ensure_started(line, &run.outcome).is_err() {
             // The program's own files may have kept the command from starting. The machine is blamed only if
             // the command does not start without them either.

@@ -118,7 +118,7 @@ impl Builder {
         let fix = if has_course_flags {
             message!("toolchain-check-flags")
         } else {
-            Message::from(&language.install)
+            Message::by_id_or_text(&language.install)
         };
         Err(Error::judge(message).help(message!("toolchain-help", fix = fix)))
     }

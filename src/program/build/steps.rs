@@ -121,5 +121,5 @@ fn telling_line(said: &str) -> String {
 }
 
 fn no_make(source: &Source) -> Error {
-    Error::judge(message!("build-needs-make")).help(&source.language.install)
+    Error::judge(message!("build-needs-make")).help(Message::by_id_or_text(&source.language.install))
 }

@@ -33,6 +33,7 @@ pub struct Language {
     pub companions: Vec<String>,
     pub shebang: Option<String>,
     pub project_file: Option<String>,
+    /// What to install, as text or as the id of a message in the catalogue.
     pub install: String,
     pub tools: BTreeMap<String, Tool>,
     pub expose: Vec<String>,

@@ -204,7 +204,7 @@ fn not_installed(language: &Language, cause: Message) -> Error {
     let message = message!("not-installed", language = &language.name, cause = cause);
     match language.install.is_empty() {
         true => Error::judge(message),
-        false => Error::judge(message).help(message!("how-to-install", command = &language.install)),
+        false => Error::judge(message).help(Message::by_id_or_text(&language.install)),
     }
 }
 

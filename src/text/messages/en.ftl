@@ -179,7 +179,6 @@ name-a-problem = add --problem NAME or --problem FOLDER (see `grade list`); or o
 import-cph = cph has tests for this file: run `grade import { $file } --out .`, and add --problem with the folder that it makes
 import-what = give a .prob file from .cph/, or use --listen; for a package, see `grade convert`
 not-installed = { $language } is not installed: { $cause }
-how-to-install = { $command }
 unknown-language = { $path } is not in a known language, nor a program for this machine
 name-the-language = name the language with --language; `grade doctor` lists them
 name-the-program = name the program's own file or folder, or choose with --language
@@ -218,6 +217,7 @@ no-reference-solution = { $problem } has no reference solution
 no-answer = { $path } has no answer
 no-starter = { $problem } has no starter code in { $language }
 only-run = `grade run FILE` runs a program on an input of your own
+see-starters = leave out --starter to see the starter code in each language that has one
 only-functions-have-starters = only a problem with a [function] has starter code; leave out --starter to see the whole problem
 tests-left-out = { $count } { $count ->
         [one] test is
@@ -523,3 +523,54 @@ list-test-count = { $count } { $count ->
     }
 request-refused = a request was refused: { $cause }
 trying-languages = Trying each language
+
+## How to install a language. `languages.toml` names these.
+
+install-rust = install Rust with rustup, and a C compiler for its linker
+install-c = install gcc, for example with `sudo apt install build-essential`
+install-cpp = install g++, for example with `sudo apt install build-essential`
+install-python3 = install Python 3, for example with `sudo apt install python3`
+install-pypy3 = install PyPy, for example with `sudo apt install pypy3`
+install-python2 = install Python 2.7, for example conda-forge's `python=2.7`
+install-java = install a JDK, for example with `sudo apt install default-jdk-headless`
+install-kotlin = install a JDK and Kotlin, for example conda-forge's `kotlin`
+install-go = install Go, for example with `sudo apt install golang-go`
+install-javascript = install Node.js, for example with `sudo apt install nodejs`
+install-csharp = install Mono, for example with `sudo apt install mono-mcs`
+install-ruby = install Ruby, for example with `sudo apt install ruby`
+install-haskell = install GHC, for example with `sudo apt install ghc`
+install-pascal = install Free Pascal, for example with `sudo apt install fp-compiler`
+install-checktestdata = install checktestdata, or `pyctd` with `pip install checktestdata`
+install-viva = put a `viva` command on PATH that runs viva.jar
+install-pytest = install pytest, for example with `sudo apt install python3-pytest`
+install-junit4 = install JUnit 4, for example with `sudo apt install junit4`, or name its jars under [build.java]
+install-junit5 = install JUnit 5, for example with `sudo apt install junit5`, or name its jars under [build.java]
+
+## The doctor and the cache
+
+doctor-sandbox = Sandbox
+doctor-cache = Cache
+doctor-jobs = Jobs
+doctor-build = Build
+doctor-no-tier = `{ $tier }` is not available: { $cause }
+doctor-get-tier = to get it, { $fix }
+doctor-no-cgroup = none, so memory is sampled
+doctor-get-cgroup = none, so memory is sampled; for a cgroup, start grade with `systemd-run --user --scope -p Delegate=yes`
+doctor-untried = { $version } (not tried: it has no `hello` program)
+doctor-missing = not installed
+doctor-broken = does not work; see below
+cache-size = { $size } MB of { $limit }
+
+## What the system says of a file
+
+system-not-found = No such file or directory (os error 2)
+system-denied = Permission denied (os error 13)
+system-is-folder = Is a directory (os error 21)
+system-not-folder = Not a directory (os error 20)
+
+## Mistakes on the command line. English users read those of clap, which say more.
+
+usage-unknown = there is no flag or argument `{ $flag }`
+usage-missing = `{ $flag }` needs a value
+usage-bad-value = `{ $value }` is no valid value for `{ $flag }`
+usage-see-help = add --help for the flags and examples

@@ -83,8 +83,8 @@ macro_rules! keys {
     )*};
 }
 
-keys!(cause and cause_code, caveat and caveat_code, doubt and doubt_code, fate and fate_code, hint and hint_code,
-      message and message_code, notes and notes_code);
+keys!(cause and cause_code, caveat and caveat_code, doubt and doubt_code, fate and fate_code, fix and fix_code,
+      hint and hint_code, message and message_code, notes and notes_code);
 
 #[test]
 fn a_message_is_read_back_from_its_code_and_plain_text_from_itself() {

@@ -59,7 +59,7 @@ unvalidated-input = { $name }: 올바른 입력인지 확인할 방법이 없습
 ## How a run ended
 
 program-ended = 프로그램이 { $ending }.
-ending-status = 종료 코드 { $status }(으)로 끝났습니다
+ending-status = 종료 코드 { $status }번으로 끝났습니다
 ending-signal = { $signal } 시그널로 종료되었습니다
 ending-cancelled = 취소되었습니다
 ending-cpu = CPU 시간을 다 썼습니다
@@ -97,11 +97,11 @@ hint-overflow = { $expected } 대신 나온 { $got } 값은 정수 오버플로�
 
 ## Hunting
 
-hunt-effort = 입력 { $count }개, { $seconds }초, 시드 { $seed }
+hunt-effort = 입력 { $count }개 시도, { $seconds }초, 시드 { $seed }
 hunt-nothing = 반례를 찾지 못했습니다({ $effort }).
 hunt-no-proof = 맞는 풀이라는 증명은 아닙니다. --budget을 늘리면 더 많이 시도합니다.
 hunt-found = 반례 발견: { $effort }
-hunt-from-test = 테스트 { $test }에서 시작({ $before }바이트에서 { $after }바이트로)
+hunt-from-test = 테스트 { $test }에서 시작함(원래 { $before }바이트, 지금 { $after }바이트)
 hunt-unshrunk = 올바른 입력인지 확인할 수 없어 줄이지 않았습니다
 hunt-cut-short = --budget을 늘리면 더 작은 반례가 나올 수 있습니다
 hunt-saved = { $file } 파일로 저장했습니다. 다시 실행하려면:
@@ -121,7 +121,7 @@ why-assertion = assert가 실패합니다
 why-crash = 비정상 종료합니다({ $reason })
 why-unfinished = 실행이 끝나지 않아서 인덱스, 오버플로, 나눗셈 검사로는 알 수 있는 것이 없습니다
 why-growth = 시간이 { $growth }에 비례해 늘어나서 { $name } = { $size }일 때 { $time } 걸립니다
-why-exponential = { $name }이(가) 1 커질 때마다 시간이 { $factor }배가 됩니다
+why-exponential = { $name } 값이 1 커질 때마다 시간이 { $factor }배가 됩니다
 why-hottest = 시간의 { $percent }%를 { $file }의 { $line }번째 줄에서 씁니다
 why-both = { $first }. { $second }
 about-seconds = 약 { $count }초
@@ -167,7 +167,6 @@ name-a-problem = --problem 이름 또는 --problem 폴더를 붙이세요(`grade
 import-cph = cph에 저장된 테스트가 있습니다. `grade import { $file } --out .` 명령을 실행하고, 만들어진 폴더를 --problem으로 지정하세요
 import-what = .cph/ 폴더의 .prob 파일을 주거나 --listen을 쓰세요. 패키지는 `grade convert`로 변환합니다
 not-installed = { $language } 언어가 설치되어 있지 않습니다: { $cause }
-how-to-install = 설치 방법: { $command }
 unknown-language = { $path }: 어떤 언어인지 알 수 없고, 이 컴퓨터의 실행 파일도 아닙니다
 name-the-language = --language로 언어를 지정하세요. 목록은 `grade doctor`에 나옵니다
 name-the-program = 프로그램의 파일이나 폴더를 직접 지정하거나, --language로 언어를 고르세요
@@ -197,7 +196,7 @@ no-interactor = { $problem } 문제는 인터랙티브 문제인데 인터랙터
 no-sandbox = 여기서는 샌드박스가 동작하지 않아 프로그램이 사용자와 같은 권한으로 실행됩니다. 이유는 `grade doctor`로 확인하세요
 no-source-in = { $path }에 { $language } 소스가 없습니다
 no-program-in = { $path }에 아는 언어로 된 프로그램이 없습니다
-no-problem-at = { $path }에 문제가 없습니다
+no-problem-at = { $path }에서 문제를 찾을 수 없습니다
 no-such-test = { $problem } 문제에 `{ $name }` 테스트가 없습니다
 no-samples = { $problem } 문제에 예제가 없습니다
 no-tests-in-problem = { $path }에 테스트가 없습니다
@@ -206,6 +205,7 @@ no-reference-solution = { $problem } 문제에 정답 코드가 없습니다
 no-answer = { $path } 입력에 정답이 없습니다
 no-starter = { $problem } 문제에는 { $language } 시작 코드가 없습니다
 only-run = `grade run 파일` 명령으로 직접 입력을 넣어 실행해 볼 수 있습니다
+see-starters = --starter를 빼면 시작 코드가 있는 언어가 모두 나옵니다
 only-functions-have-starters = 시작 코드는 [function] 문제에만 있습니다. --starter를 빼면 문제 전체가 나옵니다
 tests-left-out = 테스트 { $count }개를 제외했습니다. 예: { $example }
 
@@ -219,12 +219,12 @@ test-added = { $file } 파일을 추가했습니다.
 listening = { $port }번 포트에서 기다립니다. 문제나 대회 페이지에서 Competitive Companion 버튼을 누르세요. 끝내려면 Ctrl-C를 누르세요.
 imported = { $folder } 폴더를 만들었습니다(예제 { $count }개). 그 폴더에서 실행하세요: { $command }
 imported-before = { $folder } 폴더가 이미 있어, 없는 파일만 추가했습니다.
-other-languages = --locale에 쓸 수 있는 다른 언어: { $codes }
+other-languages = 문제 설명을 읽을 수 있는 다른 언어(--locale): { $codes }
 returned = { $call }의 반환값은 { $got }이지만, 정답은 { $expected }입니다
 ending-no-return = 함수가 반환하기 전에 끝났습니다
 ending-early = 테스트가 끝나기 전에 끝났습니다
 ending-rejected = 인터랙터에 의해 거부되었습니다: { $said }
-test-file-not-compiled = 이 프로그램과 함께 { $file }을(를) 컴파일할 수 없습니다: { $said }
+test-file-not-compiled = 이 프로그램과 함께 { $file } 파일을 컴파일할 수 없습니다: { $said }
 hint-return = 함수가 결과를 출력합니다. 출력하지 말고 반환하세요
 hint-no-return = 이 입력에서 함수가 `return` 없이 끝납니다
 hint-tests-not-loaded = 테스트를 시작조차 하지 못했습니다. 테스트가 쓰는 이름이 없거나, 최상위 코드가 오류를 내거나 입력을 기다리는 것일 수 있습니다
@@ -238,14 +238,14 @@ starter-code = 시작 코드
 label-tests = 테스트
 label-skipped = 건너뜀
 check-not-compiled = 프로그램이 컴파일되지 않습니다.
-check-forbidden = `{ $item }`은(는) 쓸 수 없는데, { $place }에서 썼습니다.
-check-required = `{ $item }`을(를) 써야 하는데, 쓰지 않았습니다.
+check-forbidden = `{ $item }` 사용은 금지되어 있는데, { $place }에서 썼습니다.
+check-required = `{ $item }` 사용이 필수인데, 쓰지 않았습니다.
 check-both = { $first } { $second }
 check-sanitizer = 테스트 중 하나에서, { $fault }.
-check-unsure = { $place }에서 `{ $item }`을(를) 쓰는지는 사람이 확인해야 합니다.
+check-unsure = { $place }의 `{ $item }` 사용 여부는 사람이 확인해야 합니다.
 check-other-language = { $language }에서는 자동으로 검사할 수 없습니다.
 check-no-sanitizers = 새니타이저를 켜고 프로그램을 빌드할 수 없습니다.
-check-command-ended = 검사 명령이 실패했습니다({ $how }).
+check-command-ended = 검사 명령이 { $how }.
 check-language-flag = --language 값을 확인하세요
 check-right-file = 맞는 파일인지 확인하세요
 check-the-path = 경로를 확인하세요
@@ -330,10 +330,10 @@ next-tests-not-compiled = 각 클래스와 함수의 이름, 매개변수, 반�
 next-unit-test = 아래에 있는 실패한 테스트의 메시지를 읽고, 그 테스트를 직접 실행해 보세요.
 doubt-prompt = 출력의 일부가 입력을 요청하는 문구라면 정답이지만, 채점기가 이를 판단할 수 없습니다.
 doubt-waits-for-more = 프로그램이 정답을 낼 수 있지만, 입력이 끝난 뒤에도 계속 읽으려 하여 실패합니다.
-doubt-encoding = 출력이 ASCII가 아닌 글자에서 다르고, 파일 하나를 추측으로 { $name }(으)로 읽었습니다. --encoding NAME을 붙여 다시 채점하면 확정됩니다.
+doubt-encoding = 출력이 ASCII가 아닌 글자에서 다르고, 파일의 인코딩({ $name })은 추측한 것입니다. --encoding NAME을 붙여 다시 채점하면 확정됩니다.
 doubt-utf8 = 출력에서 다른 글자는 CP949 같은 인코딩으로 저장한 것을 UTF-8로 읽은 것일 수 있습니다. --encoding NAME을 붙여 다시 채점하면 확정됩니다.
-encoding-stated = { $name }(으)로 읽음: { $files }
-encoding-guessed = { $name }(으)로 읽음: { $files }. 틀렸다면 --encoding NAME을 붙이세요
+encoding-stated = { $name } 인코딩으로 읽음: { $files }
+encoding-guessed = { $name } 인코딩으로 읽음: { $files }. 인코딩이 다르다면 --encoding NAME을 붙이세요
 cache-unusable = { $folder }의 캐시를 쓸 수 없어({ $cause }) 아무것도 보관하지 않습니다. GRADE_CACHE_DIR을 쓸 수 있고 여유가 있는 폴더로 지정하세요
 cache-cleared = 캐시를 비웠습니다
 choose-from = 다음 중에서 고르세요: { $names }
@@ -379,7 +379,7 @@ note-tampering = 통과한 테스트가 거짓일 수 있으니 소스를 확인
 note-replaced = { $file } 파일은 교사가 준 같은 이름의 파일로 바뀝니다
 note-settings-left-out = 테스트에는 교사의 설정만 적용되므로 { $file } 파일은 제외됩니다
 note-judged-with = { $path } 파일을 { $files } 파일과 함께 채점합니다
-note-stale-executable = 실행 파일 { $executable }은(는) 오래되었을 수 있어 { $source } 파일을 채점합니다
+note-stale-executable = { $executable } 실행 파일은 오래되었을 수 있어 { $source } 파일을 채점합니다
 note-unused-tests = 이름은 테스트 같지만 쓰이지 않는 파일: { $files }
 note-unused-checker = { $file } 파일은 쓰이지 않습니다. problem.toml에 적으세요
 note-only-stored-tests = data/에 있는 테스트만 채점합니다: { $cause }
@@ -427,7 +427,7 @@ unread-damaged-entry = zip 안에서 손상되었거나, 적힌 크기보다 큽
 
 invalidity-not-text = UTF-8 텍스트가 아닙니다
 invalidity-at-line = { $line }번째 줄: { $mistake }
-invalidity-expected = { $wanted }이(가) 와야 하는데 { $found }이(가) 있습니다
+invalidity-expected = 필요한 것: { $wanted }, 실제: { $found }
 invalidity-end-of-input = 입력의 끝
 invalidity-end-of-line = 줄의 끝
 invalidity-rule = `{ $rule }` 조건에 맞지 않습니다
@@ -435,9 +435,9 @@ invalidity-rule-with = `{ $rule }` 조건에 맞지 않습니다({ $values })
 invalidity-count = 뒤의 내용이 { $count }번 나올 수는 없습니다
 invalidity-space-before = `{ $name }` 앞에 불필요한 공백이 있습니다
 invalidity-space-in = `{ $name }` 안에 불필요한 공백이 있습니다
-invalidity-character = `{ $name }`에 허용되지 않는 문자 { $character }이(가) 있습니다
-invalidity-integer = `{ $name }` 자리에 정수
-invalidity-decimal = `{ $name }` 자리에 소수점 아래 { $places }자리 이하의 수
+invalidity-character = `{ $name }`에 허용되지 않는 문자가 있습니다: { $character }
+invalidity-integer = `{ $name }` 자리의 정수
+invalidity-decimal = `{ $name }` 자리의 소수점 아래 { $places }자리 이하의 수
 invalidity-arguments = 인자들을 담은 JSON 배열 하나가 와야 합니다: [{ $names }]
 invalidity-in-argument = `{ $name }`: { $cause }
 invalidity-json = JSON이 아닙니다({ $cause }). 문자열은 큰따옴표로, 리스트는 [ ]로, 참과 거짓은 true와 false로 쓰세요
@@ -453,7 +453,7 @@ collection-removed = { $name }: 더는 검색하지 않습니다
 collection-empty = { $path }에 아는 형식의 문제가 없습니다
 collection-none = 문제 모음이 없습니다. 추가하려면: grade collection add 폴더|GIT-URL
 collection-size = 문제 { $count }개
-collection-bad-name = `{ $name }`은(는) 문제 모음의 이름으로 쓸 수 없습니다
+collection-bad-name = 문제 모음의 이름으로 쓸 수 없습니다: `{ $name }`
 collection-give-name = --name으로 다른 이름을 지정하세요
 collection-not-folder = { $source }: 폴더가 아닙니다
 collection-name-source = 문제가 든 폴더나 git 주소를 지정하세요
@@ -499,3 +499,54 @@ list-inferred-time = 시간은 추정
 list-test-count = 테스트 { $count }개
 request-refused = 요청을 거부했습니다: { $cause }
 trying-languages = 언어를 하나씩 확인하는 중
+
+## How to install a language. `languages.toml` names these.
+
+install-rust = rustup으로 Rust를 설치하고, 링커로 쓸 C 컴파일러도 설치하세요
+install-c = gcc 설치가 필요합니다. 예: `sudo apt install build-essential`
+install-cpp = g++ 설치가 필요합니다. 예: `sudo apt install build-essential`
+install-python3 = Python 3 설치가 필요합니다. 예: `sudo apt install python3`
+install-pypy3 = PyPy 설치가 필요합니다. 예: `sudo apt install pypy3`
+install-python2 = Python 2.7을 설치하세요. 예: conda-forge의 `python=2.7`
+install-java = JDK 설치가 필요합니다. 예: `sudo apt install default-jdk-headless`
+install-kotlin = JDK와 Kotlin을 설치하세요. 예: conda-forge의 `kotlin`
+install-go = Go 설치가 필요합니다. 예: `sudo apt install golang-go`
+install-javascript = Node.js 설치가 필요합니다. 예: `sudo apt install nodejs`
+install-csharp = Mono 설치가 필요합니다. 예: `sudo apt install mono-mcs`
+install-ruby = Ruby 설치가 필요합니다. 예: `sudo apt install ruby`
+install-haskell = GHC 설치가 필요합니다. 예: `sudo apt install ghc`
+install-pascal = Free Pascal 설치가 필요합니다. 예: `sudo apt install fp-compiler`
+install-checktestdata = checktestdata를 설치하거나, `pip install checktestdata`로 `pyctd`를 설치하세요
+install-viva = viva.jar를 실행하는 `viva` 명령을 PATH에 두세요
+install-pytest = pytest 설치가 필요합니다. 예: `sudo apt install python3-pytest`
+install-junit4 = JUnit 4 설치가 필요합니다. 예: `sudo apt install junit4`. [build.java]에 jar 파일을 적어도 됩니다
+install-junit5 = JUnit 5 설치가 필요합니다. 예: `sudo apt install junit5`. [build.java]에 jar 파일을 적어도 됩니다
+
+## The doctor and the cache
+
+doctor-sandbox = 샌드박스
+doctor-cache = 캐시
+doctor-jobs = 동시 실행
+doctor-build = 빌드
+doctor-no-tier = `{ $tier }` 샌드박스를 쓸 수 없습니다: { $cause }
+doctor-get-tier = 해결 방법: { $fix }
+doctor-no-cgroup = 없음. 메모리는 주기적으로 잽니다
+doctor-get-cgroup = 없음. 메모리는 주기적으로 잽니다. cgroup을 쓰려면 `systemd-run --user --scope -p Delegate=yes`로 grade를 실행하세요
+doctor-untried = { $version } (`hello` 프로그램이 없어 실행해 보지 않음)
+doctor-missing = 설치되어 있지 않음
+doctor-broken = 동작하지 않음. 아래를 보세요
+cache-size = { $limit } 중 { $size } MB 사용
+
+## What the system says of a file
+
+system-not-found = 그런 파일이나 폴더가 없습니다
+system-denied = 권한이 없습니다
+system-is-folder = 파일이 아니라 폴더입니다
+system-not-folder = 폴더가 아닙니다
+
+## Mistakes on the command line. English users read those of clap, which say more.
+
+usage-unknown = 알 수 없는 옵션이나 인자입니다: `{ $flag }`
+usage-missing = `{ $flag }` 값이 필요합니다
+usage-bad-value = `{ $flag }`에 쓸 수 없는 값입니다: `{ $value }`
+usage-see-help = --help를 붙이면 옵션과 예시가 영어로 나옵니다

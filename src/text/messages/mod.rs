@@ -59,6 +59,9 @@ macro_rules! say {
 }
 pub(crate) use say;
 
+static BUNDLES: [LazyLock<FluentBundle<FluentResource>>; 2] =
+    [LazyLock::new(|| bundle("en", ENGLISH)), LazyLock::new(|| bundle("ko", KOREAN))];
+
 fn bundle(language: &str, text: &str) -> FluentBundle<FluentResource> {
     let mut bundle = FluentBundle::new_concurrent(Vec::from_iter(language.parse()));
     // Fluent would put Unicode direction marks around each value, and they would show in a terminal.
@@ -85,8 +88,7 @@ impl Locale {
         if let Some(text) = message.as_verbatim() {
             return text.into();
         }
-        static BUNDLES: [LazyLock<FluentBundle<FluentResource>>; 2] =
-            [LazyLock::new(|| bundle("en", ENGLISH)), LazyLock::new(|| bundle("ko", KOREAN))];
+
         let bundle = &*BUNDLES[usize::from(self == Locale::Ko)];
         let value = |value: &MessageValue| match value {
             MessageValue::Count(count) => FluentValue::from(*count),
@@ -103,6 +105,15 @@ impl Locale {
 }
 
 impl Message {
+    /// The catalogue's message with this id or, if there is none, the words themselves.
+    pub fn by_id_or_text(words: &str) -> Message {
+        if BUNDLES[0].has_message(words) {
+            Message { id: words.into(), values: BTreeMap::new() }
+        } else {
+            words.into()
+        }
+    }
+
     /// The text, if this message is not from the catalogue.
     pub fn as_verbatim(&self) -> Option<&str> {
         match self.values.get("text") {
@@ -207,7 +218,7 @@ mod tests {
         assert_eq!(english, variables_by_id(KOREAN));
         let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).into_iter().flatten();
         let code: String = files.filter_map(|file| std::fs::read_to_string(file.path()).ok()).collect();
-        let call = Regex::new(r#"[^`]\b(?:message!\(|say!\(\s*[\w.:()]+,)\s*"([\w-]+)""#).unwrap();
+        let call = Regex::new(r#"[^`]\b(?:message!\(|say!\(\s*[\w.:()]+,|install =)\s*"([\w-]+)""#).unwrap();
         let used = BTreeSet::from_iter(call.captures_iter(&code).map(|found| found[1].to_owned()));
         assert_eq!(Vec::from_iter(used.symmetric_difference(&english.into_keys().collect())), [""; 0]);
     }
