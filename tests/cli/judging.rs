@@ -24,7 +24,7 @@ fn a_path_may_leave_out_its_extension() {
         .write("submission.py", "")
         .grade("submission -p snakes")
         .exits(2)
-        .tells("submission.cpp and submission.py");
+        .tells("submission.cpp, submission.py");
 }
 
 #[test]
