@@ -79,8 +79,8 @@ impl Lease {
         let (root, mut folders) = (home.location.join(LAYOUT), fs::DirBuilder::new());
         folders.recursive(true).mode(0o700).create(&root)?;
         let (root, shared_lock) = (root.canonicalize()?, open_lock(&root, LOCK)?);
-        // This lock keeps another process from clearing the cache. Some network file systems have no locks, so a
-        // failure is ignored.
+        // This lock keeps another process from clearing the cache. Some network file systems have no locks,
+        // so a failure is ignored.
         let _ = shared_lock.lock_shared();
         for folder in sections(&root).chain([root.join(DRAFTS)]) {
             folders

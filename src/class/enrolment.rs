@@ -212,7 +212,8 @@ fn flag_misread_names(enrolments: &mut [Enrolment], decoder: &Decoder) {
             is_any_misread = true;
         }
     }
-    // One of those hand-ins may be the work of a student who seems to have none, so that student gets no 0 yet.
+    // One of those hand-ins may be the work of a student who seems to have none, so that student gets no 0
+    // yet.
     for enrolment in
         enrolments.iter_mut().filter(|enrolment| is_any_misread && is_unmatched_outside_ascii(enrolment))
     {

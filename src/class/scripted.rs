@@ -29,7 +29,8 @@ fn problem(name: &str) -> Problem {
     }
 }
 
-/// `files` are paths in the download with letters such as `..W..`. With no `[[problems]]`, the problem is `sum`.
+/// `files` are paths in the download with letters such as `..W..`. With no `[[problems]]`, the problem is
+/// `sum`.
 pub fn graded(
     assignment: &str,
     roster: &str,

@@ -1,4 +1,5 @@
-//! Takes the teacher's own code out of a compiler's or a runtime's message. A driver may hold the secret tests.
+//! Takes the teacher's own code out of a compiler's or a runtime's message. A driver may hold the secret
+//! tests.
 
 use crate::files::Content;
 use crate::problem::Problem;

@@ -94,8 +94,8 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// The bytes of a text that is not all ASCII, or else `None`. Binary data, such as a picture, is told from text
-/// by its control bytes.
+/// The bytes of a text that is not all ASCII, or else `None`. Binary data, such as a picture, is told from
+/// text by its control bytes.
 fn text_outside_ascii(content: &Content) -> Option<Vec<u8>> {
     // Most tests are ASCII and some are huge, so the start is looked at first.
     (content.size() <= MAX_CONVERTED && !content.read(SMALL).ok()?.is_ascii()).then_some(())?;

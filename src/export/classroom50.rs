@@ -12,7 +12,8 @@ use std::path::Path;
 const MAX_BUNDLE_BYTES: u64 = 10 << 20;
 /// An upper bound on the size of one file's header in a compressed `tar`.
 const HEADER_BYTES: u64 = 256;
-/// No program compresses by more than this factor, so a binary that is too large even then is refused at once.
+/// No program compresses by more than this factor, so a binary that is too large even then is refused at
+/// once.
 const BEST_COMPRESSION: u64 = 8;
 
 pub fn add_autograder(draft: &Draft, binary: &Content) -> Result<()> {

@@ -121,7 +121,8 @@ fn write_public(
     draft.publish().map(|()| notes)
 }
 
-/// The copy of `grade` for an autograder. By default that is the running program, so the service has nothing to build.
+/// The copy of `grade` for an autograder. By default that is the running program, so the service has nothing
+/// to build.
 fn binary(request: &ExportRequest) -> Result<Content> {
     match request.binary {
         Some(path) => path.metadata().or_unreadable(path).map(|_| Content::File(path.into())),

@@ -49,8 +49,8 @@ pub struct HuntResult {
     /// The search used the quick runner to the end, so most runs did not start the program's runtime afresh.
     pub used_shortcut: bool,
     pub elapsed: Duration,
-    /// A failure of the reference, the checker or a generator that did not stop the hunt. It was on another input
-    /// than the counterexample.
+    /// A failure of the reference, the checker or a generator that did not stop the hunt. It was on another
+    /// input than the counterexample.
     pub fault: Option<Error>,
 }
 

@@ -36,9 +36,9 @@ impl Pace {
         (self.hangs, self.smallest_hang) = (true, self.smallest_hang.min(input_bytes));
     }
 
-    /// Whether to treat the program as endless on an input of this size. It must have timed out with the machine to
-    /// itself. If any run did finish, all such runs must have been quick, and this input must be no smaller than one
-    /// on which the program hung.
+    /// Whether to treat the program as endless on an input of this size. It must have timed out with the
+    /// machine to itself. If any run did finish, all such runs must have been quick, and this input must be
+    /// no smaller than one on which the program hung.
     pub fn is_endless_on(&self, input_bytes: u64) -> bool {
         let is_all_or_nothing = |longest: Duration| {
             longest < self.limit.mul_f64(QUICK_SHARE) && input_bytes >= self.smallest_hang

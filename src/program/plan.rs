@@ -32,7 +32,8 @@ pub struct BuildPlan {
 pub enum Purpose {
     #[default]
     Judging,
-    /// A problem's small generator, validator or checker, for which a quick compile matters more than a quick run.
+    /// A problem's small generator, validator or checker, for which a quick compile matters more than a quick
+    /// run.
     Helper,
     /// The files are only staged, because a teacher's command builds them.
     Unbuilt,

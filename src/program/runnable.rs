@@ -104,7 +104,8 @@ impl Program {
     }
 
     /// A command made from `template`, which can use the tools and placeholders of the program's row in
-    /// `languages.toml`, such as `{java}` and `{stack_kb}`. The program's own files are not shown to that command.
+    /// `languages.toml`, such as `{java}` and `{stack_kb}`. The program's own files are not shown to that
+    /// command.
     pub(super) fn command_for(&self, template: &str, role: Role, limits: ResourceLimits) -> Result<Command> {
         let mut command = self.toolchain.command(template, &[], role, limits)?;
         if let Some(wrapper) = &self.wrapper {

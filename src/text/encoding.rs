@@ -65,8 +65,9 @@ impl CodePage {
         }
     }
 
-    /// The text of a test's data or of an output, or `None` if the bytes are to stay as they are. Unlike `decode`, this
-    /// also takes bytes that may be UTF-8 only by chance. An answer and an output are both read so, and so stay alike.
+    /// The text of a test's data or of an output, or `None` if the bytes are to stay as they are. Unlike
+    /// `decode`, this also takes bytes that may be UTF-8 only by chance. An answer and an output are both
+    /// read so, and so stay alike.
     pub fn decode_data(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
         match self {
             _ if !is_unicode(bytes) => Some(self.decode(bytes)),
@@ -90,7 +91,8 @@ pub fn is_unicode(bytes: &[u8]) -> bool {
     Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok()
 }
 
-/// A character of an East Asian code page has two bytes, which can be valid UTF-8 too: 짝 in CP949 is `¦` in UTF-8.
+/// A character of an East Asian code page has two bytes, which can be valid UTF-8 too: 짝 in CP949 is `¦` in
+/// UTF-8.
 pub fn may_be_utf8_by_chance(text: &str) -> bool {
     !text.is_ascii() && text.chars().all(|character| character.len_utf8() <= 2)
 }

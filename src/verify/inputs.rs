@@ -68,8 +68,8 @@ fn generator_fault(judge: &Judge, problem: &Problem, case: &TestCase) -> Result<
     Ok(is_stale.then_some("the file is not what its generator makes now; run `grade generate`"))
 }
 
-/// Finds tests that repeat an earlier one. Scored groups share tests on purpose, so there only tests in one folder are
-/// compared. A link or a stated copy is on purpose too.
+/// Finds tests that repeat an earlier one. Scored groups share tests on purpose, so there only tests in one
+/// folder are compared. A link or a stated copy is on purpose too.
 pub(super) fn duplicates(problem: &Problem, cases: &[TestCase]) -> Vec<Finding> {
     let mut first_with = HashMap::new();
     let repeat = |case: &TestCase| {

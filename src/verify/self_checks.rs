@@ -37,8 +37,8 @@ pub fn check(judge: &Judge, prepared: &PreparedProblem, report: &mut ProblemRepo
     }
 }
 
-/// How the validators miss one self-check, if they do. The files are taken byte for byte, since a stray carriage
-/// return may be the very fault that a validator must reject.
+/// How the validators miss one self-check, if they do. The files are taken byte for byte, since a stray
+/// carriage return may be the very fault that a validator must reject.
 fn miss(
     judge: &Judge,
     prepared: &PreparedProblem,

@@ -26,7 +26,8 @@ pub fn doubt_of_encoding(test_run: &TestRun, readings: [Option<Reading>; 3]) -> 
     differs_outside_ascii.then(|| message!("doubt-encoding", name = guess.code_page.name()))
 }
 
-/// Whether one side has East Asian text where the other has what such text in a code page looks like as UTF-8.
+/// Whether one side has East Asian text where the other has what such text in a code page looks like as
+/// UTF-8.
 fn may_differ_by_chance(excerpts: &[&Excerpt]) -> bool {
     let place = |excerpt: &Excerpt| marked_word(excerpt).map_or_else(|| excerpt.lines.concat(), Into::into);
     let is_east_asian = |excerpt: &&Excerpt| {

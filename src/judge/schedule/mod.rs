@@ -21,7 +21,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 
-/// Each of this many first failures is checked for tests that it makes needless. Later ones are checked only now and then.
+/// Each of this many first failures is checked for tests that it makes needless. Later ones are checked only
+/// now and then.
 const EARLY_FAILURES: usize = 64;
 
 /// When a run that is still going is stopped.
@@ -73,8 +74,8 @@ struct Schedule<'a> {
     failures: AtomicUsize,
 }
 
-/// Runs the tests, and reuses the program's earlier results where the options allow that. A failure that a damaged
-/// build or a broken toolchain may have caused is returned as an error, and not as a verdict.
+/// Runs the tests, and reuses the program's earlier results where the options allow that. A failure that a
+/// damaged build or a broken toolchain may have caused is returned as an error, and not as a verdict.
 pub fn run_with_cache(
     runner: &TestRunner,
     cases: &[TestCase],
@@ -184,7 +185,8 @@ impl Schedule<'_> {
         };
         (self.on_test)(FinishedTest { test: index, verdict: test_run.verdict });
         lock(&self.pace).note(&test_run, case.input().size());
-        // Finding the needless tests walks over all tests and only saves time, so not every failure pays for it.
+        // Finding the needless tests walks over all tests and only saves time, so not every failure pays for
+        // it.
         let is_worth_a_fold = test_run.verdict.is_failure() && {
             let failures = self.failures.fetch_add(1, Relaxed);
             failures < EARLY_FAILURES
@@ -201,14 +203,16 @@ impl Schedule<'_> {
         }
     }
 
-    /// Runs one test. Other runs slow a program down, so a run that is too slow is repeated alone before it counts.
+    /// Runs one test. Other runs slow a program down, so a run that is too slow is repeated alone before it
+    /// counts.
     fn attempt(&self, case: &TestCase, cancelled: &dyn Fn() -> bool) -> Result<Option<TestRun>> {
         if cancelled() {
             return Ok(None);
         }
         let (limits, size) = (self.runner.limits(), case.input().size());
-        // Where every test is run, timeouts take most of the time, so a run is stopped at the limit itself. The exception
-        // is a program that has hung alone and may be merely slow: if its run reaches the cutoff, no re-run is needed.
+        // Where every test is run, timeouts take most of the time, so a run is stopped at the limit itself.
+        // The exception is a program that has hung alone and may be merely slow: if its run reaches the
+        // cutoff, no re-run is needed.
         let is_brief = self.options.stop == StopRule::Never && !limits.is_measured && {
             let pace = lock(&self.pace);
             !pace.hangs || pace.is_endless_on(size)

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 const LIMIT: Duration = Duration::from_secs(1);
 
-/// A program that does on each test what that test's letter says. `.`, `W`, `T` and `R` are verdicts, and `J` is an
-/// error of the judge. `s` passes in most of the limit, and `b` is too slow only beside other runs.
+/// A program that does on each test what that test's letter says. `.`, `W`, `T` and `R` are verdicts, and `J`
+/// is an error of the judge. `s` passes in most of the limit, and `b` is too slow only beside other runs.
 struct ScriptedProgram {
     spec: JudgingSpec,
     letters: Vec<char>,

@@ -18,8 +18,8 @@ pub fn read(cases: &mut TestCollector, checker_scores: bool, user_files: &UserFi
         Format::Icpc2025 if cases.problem.spec.is_scored => Scoring::UpToPoints,
         _ => Scoring::PassFail,
     };
-    // A 2025-09 package with `testdata.yaml` in its groups but not in `data/` follows a draft of that format. It has
-    // the legacy file name, and the final version's scoring.
+    // A 2025-09 package with `testdata.yaml` in its groups but not in `data/` follows a draft of that format.
+    // It has the legacy file name, and the final version's scoring.
     let is_draft =
         cases.problem.metadata.format == Format::Icpc2025 && !cases.has_file(&cases.data.join(FILE));
     let mut root =

@@ -11,9 +11,9 @@ struct Call {
     arguments: Vec<String>,
 }
 
-/// The C code that calls the function, or `None` if its declaration does not fit the signature. A list's size may come
-/// before the list or after it. A list of lists also has its rows' sizes, or one size for all rows. The size of a returned
-/// list comes back through a pointer.
+/// The C code that calls the function, or `None` if its declaration does not fit the signature. A list's size
+/// may come before the list or after it. A list of lists also has its rows' sizes, or one size for all rows.
+/// The size of a returned list comes back through a pointer.
 pub fn call(
     signature: &Signature,
     callee: &str,

@@ -46,7 +46,8 @@ pub fn with_driver(
     for (name, text) in headers {
         source.files.insert(format!("{folder}{OURS}_{name}.h"), format!("{QUIET}{text}").into_bytes().into());
     }
-    // The `~` makes the driver's runtime link last, so that the program's own globals are ready when it starts.
+    // The `~` makes the driver's runtime link last, so that the program's own globals are ready when it
+    // starts.
     let runtime = format!("#include \"{folder}{OURS}_runtime.h\"\n");
     source.add_compiled(&format!("~{OURS}.{extension}"), runtime.as_bytes());
     if let Some(compiled) = &mut source.layout.compiled {
@@ -71,7 +72,8 @@ pub fn with_driver(
     openings.iter().map(with_opening).collect()
 }
 
-/// The call of a function template. A template's parameters have no fixed types, so it gets those of the signature.
+/// The call of a function template. A template's parameters have no fixed types, so it gets those of the
+/// signature.
 fn call_with_stated_types(signature: &Signature, function: &Definition) -> String {
     fn written(kind: &Type) -> String {
         match kind {
@@ -103,7 +105,8 @@ fn call_with_stated_types(signature: &Signature, function: &Definition) -> Strin
     )
 }
 
-/// The call of a C++ function whose parameter types the compiler deduces. A fixed number of parameters tells the function from its overloads.
+/// The call of a C++ function whose parameter types the compiler deduces. A fixed number of parameters tells
+/// the function from its overloads.
 fn call_with_containers(signature: &Signature, function: &Definition) -> String {
     let count = function.parameters.as_ref().map_or(0, Vec::len);
     let each =

@@ -59,7 +59,8 @@ pub fn choose(source: &Source, signature: &Signature, dialect: Dialect) -> Resul
 }
 
 impl Definition {
-    /// The name may follow its language's custom: `countAbove` in Java or in a class, `count_above` in Python.
+    /// The name may follow its language's custom: `countAbove` in Java or in a class, `count_above` in
+    /// Python.
     pub fn has_name_of(&self, signature: &Signature, dialect: Dialect) -> bool {
         let is_camel_case = !self.name.contains('_') && self.name.starts_with(char::is_lowercase);
         let is_respelt = squashed(&self.name) == squashed(&signature.name)

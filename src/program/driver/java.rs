@@ -4,7 +4,8 @@ use super::OURS;
 use super::definition::Definition;
 use crate::program::source::Source;
 
-/// Online judges that take a `Solution` class supply these imports, so a file that was written for one may lack them.
+/// Online judges that take a `Solution` class supply these imports, so a file that was written for one may
+/// lack them.
 const USUAL_IMPORTS: &str =
     "import java.util.*; import java.util.function.*; import java.util.stream.*; import java.math.*; ";
 

@@ -31,8 +31,8 @@ pub fn defines(signature: &Signature, dialect: Dialect, text: &str) -> bool {
     functions.iter().flatten().any(|function| function.has_name_of(signature, dialect))
 }
 
-/// The compiler's errors, as the student should read them. Errors in the driver mean that the function is not as the
-/// problem asks, so the expected signature is put before them.
+/// The compiler's errors, as the student should read them. Errors in the driver mean that the function is not
+/// as the problem asks, so the expected signature is put before them.
 pub fn explain_rejection(signature: &Signature, source: &Source, said: Message) -> Message {
     let is_includer = |line: &&str| line.starts_with("In file included from") && line.contains(OURS);
     let said =
@@ -45,8 +45,8 @@ pub fn explain_rejection(signature: &Signature, source: &Source, said: Message) 
 }
 
 impl Source {
-    /// The whole programs to try, in order. The first has the student's file as it is, and a later one may add the
-    /// headers or imports that online judges supply.
+    /// The whole programs to try, in order. The first has the student's file as it is, and a later one may
+    /// add the headers or imports that online judges supply.
     pub fn with_driver(&self, signature: &Signature, catalog: &Catalog) -> Result<Vec<Source>, Mismatch> {
         let Some(dialect) = Dialect::of(&self.language) else {
             let message = message!("build-no-driver", language = &self.language.name);

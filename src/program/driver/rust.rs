@@ -1,4 +1,5 @@
-//! The driver for Rust. A private function can be called only from its own file, so the call is added at its end.
+//! The driver for Rust. A private function can be called only from its own file, so the call is added at its
+//! end.
 
 use super::OURS;
 use super::definition::Definition;
@@ -8,7 +9,8 @@ use crate::program::source::names::folder_of;
 use crate::program::syntax::{DefinitionKind, Grammar, Syntax};
 use crate::signature::Signature;
 
-/// Online judges that take an `impl Solution` supply the type, so a file that was written for one may lack it.
+/// Online judges that take an `impl Solution` supply the type, so a file that was written for one may lack
+/// it.
 const USUAL_TYPE: &str = "#[allow(dead_code)] struct Solution;";
 
 pub fn with_driver(
@@ -30,7 +32,8 @@ pub fn with_driver(
     let (has_solution, own_main) =
         (at_top("Solution").is_some(), at_top("main").map(|main| main.name_range.clone()));
     let mut text = text.to_owned();
-    // A crate has one `main`, so the student's is renamed. The driver mentions it, so that its helpers do not look unused.
+    // A crate has one `main`, so the student's is renamed. The driver mentions it, so that its helpers do not
+    // look unused.
     let use_of_main = own_main.map_or("", |name| {
         text.replace_range(name, "_main");
         "let _ = _main;"

@@ -51,7 +51,8 @@ impl Dialect {
         Syntax::read(grammar, text)
     }
 
-    /// The name and the code of a starter file that compiles, or `None` if the language cannot express the signature.
+    /// The name and the code of a starter file that compiles, or `None` if the language cannot express the
+    /// signature.
     pub fn starter(self, signature: &Signature) -> Option<(String, String)> {
         let (head, name) = (self.head(signature)?, &signature.name);
         let nothing = match (self, &signature.returns) {

@@ -136,7 +136,8 @@ impl Candidates<'_> {
             // The student may have left the starter file as it was, and done the work under another name.
             found.extend(unnamed_entries);
         }
-        // A problem with unit tests or a driver needs no `main`, and otherwise the compiler says what is missing.
+        // A problem with unit tests or a driver needs no `main`, and otherwise the compiler says what is
+        // missing.
         if is_only_problem && (found.is_empty() || wanted.calls_the_program) {
             let libraries = unnamed.into_iter().filter(|candidate| !is_entry(candidate));
             let has_named = found.iter().any(|&candidate| self.problem_of(self.name(candidate)).is_some());

@@ -102,7 +102,8 @@ pub fn choose(
     Ok(())
 }
 
-/// A folder that is named after one problem may hold a whole lab. An unjudged file there could be a missing program.
+/// A folder that is named after one problem may hold a whole lab. An unjudged file there could be a missing
+/// program.
 fn doubt_misplaced(candidates: &Candidates, selection: &mut Selection) {
     let names = Vec::from_iter(candidates.all().map(|candidate| candidates.name(candidate)));
     let is_misplaced = |name: &&&str| {

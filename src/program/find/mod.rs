@@ -146,7 +146,8 @@ impl Finder<'_> {
         let names = Vec::from_iter(self.problems.iter().map(|problem| &problem.names[..]));
         let sources = selection.statuses.iter().filter(|(_, status)| **status == FileStatus::Unused);
         let owners = Vec::from_iter(sources.map(|(name, _)| names::problem_named_in(name, &names)));
-        // A text file may be code if the hand-in has no source at all, or none for the problem that the file is named after.
+        // A text file may be code if the hand-in has no source at all, or none for the problem that the file
+        // is named after.
         let lacks_source = |problem: usize| names.len() > 1 && !owners.contains(&Some(problem));
         let may_be_code = |name: &str| {
             self.language.is_none()

@@ -158,7 +158,8 @@ fn laid_over(job: &FileJob) -> Result<BTreeMap<String, Content>> {
     let mut files = BTreeMap::new();
     for (name, content) in &job.teachers_files {
         files.insert(in_package(name), content.clone());
-        // A test finds a data file beside itself when it is compiled, and in the package's folder when it runs.
+        // A test finds a data file beside itself when it is compiled, and in the package's folder when it
+        // runs.
         if !name.ends_with(".rs") {
             files.insert(name.clone(), content.clone());
         }

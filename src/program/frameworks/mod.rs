@@ -62,21 +62,24 @@ pub trait Framework: Sync {
     /// Whether a teacher's file with this name may be a test file, and so is worth a run.
     fn may_hold_tests(&self, name: &str) -> bool;
 
-    /// Whether a teacher's file with this name is needed to build any program at all, and so is added to each hand-in.
+    /// Whether a teacher's file with this name is needed to build any program at all, and so is added to each
+    /// hand-in.
     fn is_needed_to_build(&self, _name: &str) -> bool {
         false
     }
 
     /// The source in the form that the tests use. Building it shows whether the program itself compiles.
-    /// If the language's `compile` command uses `{main}`, a program of several files needs `layout.start` set.
+    /// If the language's `compile` command uses `{main}`, a program of several files needs `layout.start`
+    /// set.
     fn library(&self, source: Source, setup: &UnitTestSetup, catalog: &Catalog) -> Result<Source>;
 
-    /// The file name and text of a program that builds and does nothing. What the tests fail to import with that
-    /// program (`FileRun::unfound`) shows which name a student's file must have.
+    /// The file name and text of a program that builds and does nothing. What the tests fail to import with
+    /// that program (`FileRun::unfound`) shows which name a student's file must have.
     fn empty_program(&self) -> Option<(&'static str, &'static str)>;
 
-    /// Runs one test file with the program, and reports each test. `streamed::run` does that with a driver of ours,
-    /// which lives in `support/`. `command.rs` shows the other way, which is to read the framework's JUnit XML.
+    /// Runs one test file with the program, and reports each test. `streamed::run` does that with a driver of
+    /// ours, which lives in `support/`. `command.rs` shows the other way, which is to read the framework's
+    /// JUnit XML.
     fn run(&self, job: &FileJob) -> Result<FileRun>;
 
     /// A digest of the tools that a run needs beside those of the program's own language.
@@ -173,7 +176,8 @@ impl UnitTestSetup {
             || name.contains(".egg-info/")
     }
 
-    /// Where the hand-in has no file for `module`, its main file takes that name, and keeps its own extension.
+    /// Where the hand-in has no file for `module`, its main file takes that name, and keeps its own
+    /// extension.
     fn name_main_file(&self, source: Source) -> Source {
         let mut source = source.with_real_name();
         let main = source.only_file().or(source.layout.start.as_ref()).cloned();

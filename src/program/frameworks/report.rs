@@ -75,8 +75,8 @@ pub struct FileRun {
     /// Why tests are missing from the run.
     pub not_loaded: Option<Report>,
     /// The modules, crates or packages that the teacher's files ask for and that are nowhere to be found.
-    /// A driver fills this in even if the file fails to load, since `UnitTestSetup::module` is learned from it. A name
-    /// is dotted, and has no extension.
+    /// A driver fills this in even if the file fails to load, since `UnitTestSetup::module` is learned from
+    /// it. A name is dotted, and has no extension.
     pub unfound: Vec<String>,
     /// The installed Python packages that the tests and the program import.
     pub libraries: BTreeSet<String>,

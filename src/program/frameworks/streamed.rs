@@ -1,8 +1,8 @@
 //! Runs a test file through a driver of ours, which reports each test's start and end as they happen.
 //!
-//! The driver's standard input is a socket (see `sandbox/supervisor/stepped.rs`). From it, the driver first reads a
-//! token, the ids of the tests to leave out and an empty line. It then writes each `Event` to that socket as one
-//! line, with the token before the JSON, and waits for an empty line in reply:
+//! The driver's standard input is a socket (see `sandbox/supervisor/stepped.rs`). From it, the driver first
+//! reads a token, the ids of the tests to leave out and an empty line. It then writes each `Event` to that
+//! socket as one line, with the token before the JSON, and waits for an empty line in reply:
 //!
 //! ```text
 //! {"start": {"id": "a", "name": "a"}}
@@ -10,8 +10,8 @@
 //! {"finish": {"unfound": []}}
 //! ```
 //!
-//! The token is there so that what a program prints or writes to a descriptor earns nothing. A test that hangs or
-//! ends the process is left out of the next launch, so a test's id must be the same in every launch.
+//! The token is there so that what a program prints or writes to a descriptor earns nothing. A test that
+//! hangs or ends the process is left out of the next launch, so a test's id must be the same in every launch.
 
 use super::file_job::FileJob;
 use super::report::{Ending, FileRun, Report, UnitTest};
@@ -224,8 +224,8 @@ mod tests {
     use super::*;
     use crate::sandbox::{End, Limit};
 
-    /// Each letter is a test: `.` passes, `h` hangs, `x` ends the process, and `s` hangs unless it runs alone.
-    /// Gives each launch's tests, with `!` for a launch alone, and then the results.
+    /// Each letter is a test: `.` passes, `h` hangs, `x` ends the process, and `s` hangs unless it runs
+    /// alone. Gives each launch's tests, with `!` for a launch alone, and then the results.
     fn launches(tests: &str, isolates: bool) -> (Vec<String>, String) {
         let step = |end| {
             let mut outcome = Report::without_run(Ending::Died).outcome;

@@ -4,7 +4,8 @@ use toml::{Table, Value};
 
 pub const FORMAT: u32 = 2;
 
-/// Format 1 let a run start from a class-data archive, through `{archive}` and `archive.flags`. Format 2 has neither.
+/// Format 1 let a run start from a class-data archive, through `{archive}` and `archive.flags`. Format 2 has
+/// neither.
 pub fn from_format_1(row: &mut Table) {
     if let Some(Value::Table(archive)) = row.get_mut("archive") {
         archive.remove("flags");

@@ -128,7 +128,8 @@ impl Source {
         self.renamed.as_ref().filter(|(own, _)| *own == staged).map_or(staged, |(_, real)| real)
     }
 
-    /// The same files, built for another purpose. A Makefile would not pass that purpose's flags on, so it is not used.
+    /// The same files, built for another purpose. A Makefile would not pass that purpose's flags on, so it is
+    /// not used.
     pub fn built_for(&self, purpose: Purpose) -> Source {
         let mut source = self.clone();
         (source.plan.purpose, source.layout.makefile, source.layout.make_target) = (purpose, None, None);

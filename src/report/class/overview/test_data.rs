@@ -1,4 +1,5 @@
-//! The input and the answer of each test that someone failed: in the report if short, and else in files beside it.
+//! The input and the answer of each test that someone failed: in the report if short, and else in files
+//! beside it.
 
 use crate::class::results::{ClassResults, ProblemEntry};
 use crate::error::{Context, Result};
