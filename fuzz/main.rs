@@ -84,7 +84,8 @@ fn names(data: &[u8]) {
         let _ = zip.start_file(name, zip::write::SimpleFileOptions::default());
     }
     let Ok(zip) = zip.finish() else { return };
-    text::encoding::decode_names(&Vec::from_iter(data.split(|&byte| byte == b'\n').map(Vec::from)));
+    text::encoding::Decoder::default()
+        .decode_names(&Vec::from_iter(data.split(|&byte| byte == b'\n').map(Vec::from)));
     let file = tempfile::Builder::new().suffix(".zip").tempfile().unwrap();
     std::fs::write(&file, zip.into_inner()).unwrap();
     let mut unpacker = Unpacker::new(tempfile::tempdir().unwrap(), &Default::default());
