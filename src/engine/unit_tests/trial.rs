@@ -102,9 +102,8 @@ impl<'a> Trial<'a> {
                 names.extend(own.filter(|own| !names.contains(own)));
             }
             None if is_by_file => {
-                let extension = self.setup.framework().module_extension().unwrap_or_default();
                 names.retain(|name| {
-                    reference.files.contains_key(&format!("{}.{extension}", name.replace('.', "/")))
+                    self.setup.file_of_module(name).is_some_and(|file| reference.files.contains_key(&file))
                 });
                 return Ok(names.first().filter(|_| names.len() == 1).cloned());
             }

@@ -46,8 +46,11 @@ impl UnitTestsTable {
                 .blame(&self.framework, "the command must write JUnit XML to {report}")
                 .help("put {report} where the command takes the XML file's name"));
         }
-        // A teacher may write the module as its file's name. A `command` most often runs Python.
-        let ending = format!(".{}", framework.framework().module_extension().unwrap_or("py"));
+        // A teacher may write the module as its file's name.
+        let ending = framework
+            .framework()
+            .module_extension()
+            .map_or(String::new(), |extension| format!(".{extension}"));
         let module = self.module.as_ref().map(|name| name.trim_end_matches(&ending).replace('/', "."));
         if module.as_ref().is_some_and(|name| name.split('.').any(str::is_empty)) {
             return Err(file.blame(&self.framework, "`module` is a name such as \"calc\" or \"shop.prices\""));

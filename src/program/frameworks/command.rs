@@ -28,6 +28,11 @@ impl Framework for AnyCommand {
         None
     }
 
+    /// `unfound_module` understands only Python's complaint about a missing module.
+    fn module_extension(&self) -> Option<&'static str> {
+        Some("py")
+    }
+
     fn may_hold_tests(&self, name: &str) -> bool {
         is_called_test(name) && !UnitTestSetup::is_framework_setting(name)
     }

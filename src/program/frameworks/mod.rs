@@ -143,10 +143,15 @@ impl UnitTestSetup {
         self.framework.framework()
     }
 
-    /// The file that the tests import, such as `pkg/calc.py`.
+    /// The file that the tests import, such as `pkg/calc.py`. It is not known for a framework of any language.
     pub fn module_file(&self) -> Option<String> {
-        let (module, extension) = (self.module.as_ref()?, self.framework().module_extension()?);
-        Some(format!("{}.{extension}", module.replace('.', "/")))
+        self.framework().language()?;
+        self.file_of_module(self.module.as_ref()?)
+    }
+
+    /// The file that holds a module with this dotted name, if the framework's tests import files.
+    pub fn file_of_module(&self, module: &str) -> Option<String> {
+        Some(format!("{}.{}", module.replace('.', "/"), self.framework().module_extension()?))
     }
 
     /// The source in the form that the tests use. The inner error tells the author that the
