@@ -224,3 +224,11 @@ fn code_in_a_text_file_is_judged_beside_the_source_for_another_problem() {
     assert_eq!(marks(&results), "bare=100 copy=100 text=100");
     assert!(flags(&results, "text").contains("ex1.txt reads as code") && flags(&results, "copy") == "[]");
 }
+
+#[test]
+fn code_in_a_text_file_is_judged_beside_the_source_for_an_exercise_that_earns_nothing() {
+    let place = Place::new();
+    place.test("ex1/1", "4\n", "8\n").write("assignment.toml", "other_problems = ['ex1-extra']");
+    hand_in(&place, "kim", &[("ex1.txt", TWICE_C), ("ex1-extra.c", &TWICE_C.replace("= 2", "= 3"))]);
+    assert_eq!(marks(&place.grade("class class -p ex1 --json").exits(0).json()), "kim=100");
+}

@@ -8,7 +8,7 @@ use crate::files::{Digest, config};
 use crate::program::driver::{self, Dialect};
 use crate::program::language::Language;
 use crate::program::source::is_called_main;
-use crate::program::source::names::{folder_of, problem_named_in, stem_of};
+use crate::program::source::names::{folder_of, stem_of};
 use crate::program::syntax::Grammar;
 use crate::text::squashed;
 use std::collections::{BTreeSet, HashSet};
@@ -57,13 +57,8 @@ impl Candidates<'_> {
         }
     }
 
-    /// The index of the problem that a path is named after. The unjudged exercises count as one more problem.
-    /// All the names compete, so that `sum-twice.c` is not taken for `sum`, whichever of the two is judged.
     pub fn problem_of(&self, path: &str) -> Option<usize> {
-        let Finder { problems, other_problems, .. } = self.finder;
-        let names =
-            Vec::from_iter(problems.iter().map(|problem| &problem.names[..]).chain([*other_problems]));
-        problem_named_in(path, &names)
+        self.finder.problem_of(path)
     }
 
     pub fn is_foreign(&self, path: &str, problem: usize) -> bool {

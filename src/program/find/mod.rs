@@ -143,15 +143,18 @@ impl Finder<'_> {
     pub fn select(&self, items: &[ListedFile], chosen: &BTreeMap<String, String>) -> Selection {
         let mut selection = Selection::default();
         let mut files = sources::readable(items, self.catalog, &mut selection);
-        let names = Vec::from_iter(self.problems.iter().map(|problem| &problem.names[..]));
         let sources = selection.statuses.iter().filter(|(_, status)| **status == FileStatus::Unused);
-        let owners = Vec::from_iter(sources.map(|(name, _)| names::problem_named_in(name, &names)));
+        let owners = Vec::from_iter(sources.map(|(name, _)| self.problem_of(name)));
+        // Where there is only one problem, a source with no problem's name is a source for that problem.
+        let has_source = |problem: usize| {
+            owners.contains(&Some(problem)) || self.problems.len() == 1 && owners.contains(&None)
+        };
         // A text file may be code if the hand-in has no source at all, or none for the problem that the file
         // is named after.
-        let lacks_source = |problem: usize| names.len() > 1 && !owners.contains(&Some(problem));
         let may_be_code = |name: &str| {
+            let judged_problem = self.problem_of(name).filter(|problem| *problem < self.problems.len());
             self.language.is_none()
-                && (owners.is_empty() || names::problem_named_in(name, &names).is_some_and(lacks_source))
+                && (owners.is_empty() || judged_problem.is_some_and(|problem| !has_source(problem)))
         };
         let renamed = unnamed::add_programs(&mut files, may_be_code, self.catalog, &mut selection);
         if let Err(error) = self.select_among(&files, chosen, &mut selection) {
@@ -173,6 +176,13 @@ impl Finder<'_> {
             }
         }
         selection
+    }
+
+    /// The index of the problem that a path is named after. The unjudged exercises count as one more problem.
+    /// All the names compete, so that `sum-twice.c` is not taken for `sum`, whichever of the two is judged.
+    fn problem_of(&self, path: &str) -> Option<usize> {
+        let judged = self.problems.iter().map(|problem| &problem.names[..]);
+        names::problem_named_in(path, &Vec::from_iter(judged.chain([self.other_problems])))
     }
 
     /// The main file of a problem's own program that has several files, if it is clear which that is.
