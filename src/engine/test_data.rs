@@ -66,31 +66,32 @@ impl<'a> Loader<'a> {
 
     /// Converts an answer in a code page to UTF-8, and its input with it, since sources are compiled as
     /// UTF-8. If the answer needs no converting, the input is converted only if the user states its encoding,
-    /// since the task may be to count the input's bytes.
+    /// since the task may be to count the input's bytes. With a stated encoding, text that is UTF-8 only by chance
+    /// is converted too. Each converted file is named to the user.
     pub fn in_utf8(&self, case: TestCase, decoder: &Decoder) -> Result<TestCase> {
-        let is_read_anew = |bytes: &Vec<u8>| decoder.stated().is_some() || !is_unicode(bytes);
-        let answer = text_outside_ascii(case.answer()).filter(is_read_anew);
-        let input = (answer.is_some() || decoder.stated().is_some())
-            .then(|| text_outside_ascii(case.input()))
-            .flatten();
-        let not_unicode = Vec::from_iter(
-            [&answer, &input].into_iter().flatten().filter(|bytes| !is_unicode(bytes)).flatten().copied(),
-        );
-        let is_of_answer = answer.as_ref().is_some_and(|bytes| !is_unicode(bytes));
-        let file = if is_of_answer { &case.test.origin.answer } else { &case.test.origin.input };
-        let reading = decoder.reading_of(&not_unicode, file.display()).or(decoder.stated());
-        let Some(reading) = reading.filter(|_| answer.is_some() || input.is_some()) else { return Ok(case) };
-        let convert = |bytes: Option<Vec<u8>>, content: &Content| -> Result<Content> {
+        let answer =
+            text_outside_ascii(case.answer()).filter(|bytes| decoder.is_stated() || !is_unicode(bytes));
+        let input =
+            (answer.is_some() || decoder.is_stated()).then(|| text_outside_ascii(case.input())).flatten();
+        if answer.is_none() && input.is_none() {
+            return Ok(case);
+        }
+        let not_unicode = [&answer, &input].into_iter().flatten().filter(|bytes| !is_unicode(bytes));
+        let reading = decoder.choose_for_contents(&Vec::from_iter(not_unicode.flatten().copied()));
+        let convert = |bytes: Option<Vec<u8>>, content: &Content, file: &Path| -> Result<Content> {
             let Some(text) = bytes.as_ref().and_then(|bytes| reading.code_page.decode_data(bytes)) else {
                 return Ok(content.clone());
             };
+            decoder.log(reading, file.display());
             match content {
                 Content::Bytes(_) => Ok(text.as_bytes().to_vec().into()),
                 Content::File(_) => Ok(Content::File(self.cache.put_file(|| Ok(text.as_bytes()))?.1)),
             }
         };
         let test = Test { reading: answer.as_ref().map(|_| reading), ..case.test.clone() };
-        Ok(TestCase::new(test, convert(input, case.input())?, convert(answer, case.answer())?))
+        let input = convert(input, case.input(), &case.test.origin.input)?;
+        let answer = convert(answer, case.answer(), &case.test.origin.answer)?;
+        Ok(TestCase::new(test, input, answer))
     }
 }
 

@@ -89,7 +89,7 @@ impl TestCase {
     }
 
     /// Converts an output to UTF-8 from the code page in which the answer was saved, since the answer has
-    /// been converted too. An output that is already Unicode is left alone.
+    /// been converted too. An output that is surely Unicode is left alone.
     pub fn read_like_answer(&self, output: &Content) -> Result<Content> {
         let Some(reading) = self.test.reading else { return Ok(output.clone()) };
         let bytes = output.read(u64::MAX).or_judge("read the output")?;

@@ -20,7 +20,8 @@ pub struct Test {
     #[serde(skip)]
     pub origin: TestOrigin,
     pub comparison: Comparison,
-    /// How the test's answer was decoded, if it was saved in a legacy code page.
+    /// The code page in which the answer and the outputs are read. It is set if the answer is not Unicode, or if
+    /// the answer is not ASCII and the user stated an encoding.
     pub reading: Option<crate::text::encoding::Reading>,
     /// The test's input was written with no final line break, and a program may pass with or without one.
     pub newline_is_optional: bool,

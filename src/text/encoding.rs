@@ -66,8 +66,8 @@ impl CodePage {
     }
 
     /// The text of a test's data or of an output, or `None` if the bytes are to stay as they are. Unlike
-    /// `decode`, this also takes bytes that may be UTF-8 only by chance. An answer and an output are both
-    /// read so, and so stay alike.
+    /// `decode`, this also converts bytes that may be UTF-8 only by chance. An answer and an output are both
+    /// converted by this rule, so equal bytes still give equal text.
     pub fn decode_data(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
         match self {
             _ if !is_unicode(bytes) => Some(self.decode(bytes)),
@@ -129,7 +129,9 @@ impl Decoder {
 
     /// The code page to read a file in, or `None` if the file is Unicode.
     pub fn reading_of(&self, bytes: &[u8], file: impl Display) -> Option<Reading> {
-        (!is_unicode(bytes)).then(|| self.logged(self.choose(bytes, false), file))
+        (!is_unicode(bytes))
+            .then(|| self.choose_for_contents(bytes))
+            .inspect(|&reading| self.log(reading, file))
     }
 
     /// Decodes the file names of one zip or folder, into NFC. Valid UTF-8 is always read as UTF-8, since
@@ -139,7 +141,8 @@ impl Decoder {
         let reading = others.first().map(|example| {
             let reading = self.choose(&others.join(&b'\n'), true);
             // A name as it was read shows the user at a glance whether the guess is right.
-            self.logged(reading, reading.code_page.decode(example))
+            self.log(reading, reading.code_page.decode(example));
+            reading
         });
         let decode = |name: &Vec<u8>| {
             Vec::from_iter(name.split(|&byte| byte == b'/').map(|part| decode_as(reading, part))).join("/")
@@ -147,31 +150,30 @@ impl Decoder {
         names.iter().map(|name| decode(name).nfc().collect()).collect()
     }
 
+    /// The code page that the user stated for the contents of files, or else a guess from these bytes.
+    pub fn choose_for_contents(&self, bytes: &[u8]) -> Reading {
+        self.choose(bytes, false)
+    }
+
     fn choose(&self, bytes: &[u8], is_for_names: bool) -> Reading {
-        self.stated_for(is_for_names).unwrap_or_else(|| {
+        let stated =
+            self.stated.iter().find(|page| page.is_for_names() == is_for_names).or(self.stated.first());
+        let code_page = stated.copied().unwrap_or_else(|| {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes, true);
-            let encoding = detector.guess(self.region.as_ref().map(String::as_bytes), Utf8Detection::Deny);
-            Reading { code_page: CodePage::Standard(encoding), is_guess: true }
-        })
+            CodePage::Standard(
+                detector.guess(self.region.as_ref().map(String::as_bytes), Utf8Detection::Deny),
+            )
+        });
+        Reading { code_page, is_guess: stated.is_none() }
     }
 
-    fn logged(&self, reading: Reading, file: impl Display) -> Reading {
+    /// Records how a file was read, so that `notes` can tell the user.
+    pub fn log(&self, reading: Reading, file: impl Display) {
         lock(&self.log).entry(reading.code_page.name()).or_default().insert(file.to_string());
-        reading
     }
 
-    fn stated_for(&self, names: bool) -> Option<Reading> {
-        let stated = self.stated.iter().find(|page| page.is_for_names() == names).or(self.stated.first());
-        stated.map(|&code_page| Reading { code_page, is_guess: false })
-    }
-
-    /// The code page that the user stated for the contents of files.
-    pub fn stated(&self) -> Option<Reading> {
-        self.stated_for(false)
-    }
-
-    fn is_stated(&self) -> bool {
+    pub fn is_stated(&self) -> bool {
         !self.stated.is_empty()
     }
 

@@ -213,3 +213,11 @@ fn a_roster_in_utf16_with_no_bom_is_refused() {
     let run = place.grade("class class -p sum --roster roster.csv");
     assert!(run.exits(2).stderr.contains("UTF-16"), "{}", run.stderr);
 }
+
+#[test]
+fn an_input_that_is_valid_utf8_is_named_if_it_is_read_in_the_stated_code_page() {
+    let place = Place::new();
+    place.test("t/1", "¦\n", "1\n").write("a.c", "#include <stdio.h>\nint main(void) { puts(\"1\"); }");
+    let run = place.grade("a.c -p t --encoding cp949");
+    assert!(run.exits(0).stderr.contains("read as CP949") && run.stderr.contains("1.in"), "{}", run.stderr);
+}

@@ -29,12 +29,13 @@ pub fn doubt_of_encoding(test_run: &TestRun, readings: [Option<Reading>; 3]) -> 
 /// Whether one side has East Asian text where the other has what such text in a code page looks like as
 /// UTF-8.
 fn may_differ_by_chance(excerpts: &[&Excerpt]) -> bool {
-    let place = |excerpt: &Excerpt| marked_word(excerpt).map_or_else(|| excerpt.lines.concat(), Into::into);
+    let differing =
+        |excerpt: &Excerpt| marked_word(excerpt).map_or_else(|| excerpt.lines.concat(), Into::into);
     let is_east_asian = |excerpt: &&Excerpt| {
-        place(excerpt).chars().any(|character| character.is_alphabetic() && character.width() == Some(2))
+        differing(excerpt).chars().any(|character| character.is_alphabetic() && character.width() == Some(2))
     };
     let is_by_chance =
-        |excerpt: &&Excerpt| !place(excerpt).is_ascii() && may_be_utf8_by_chance(&excerpt.lines.concat());
+        |excerpt: &&Excerpt| !differing(excerpt).is_ascii() && may_be_utf8_by_chance(&excerpt.lines.concat());
     excerpts.iter().any(is_east_asian) && excerpts.iter().any(is_by_chance)
 }
 
