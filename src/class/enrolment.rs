@@ -201,23 +201,27 @@ impl Enrolment {
 /// letters outside ASCII, in the hand-in's name or in the roster.
 fn flag_misread_names(enrolments: &mut [Enrolment], decoder: &Decoder) {
     let guesses = decoder.guesses();
-    let is_unmatched_outside_ascii =
-        |enrolment: &Enrolment| enrolment.hand_in.is_none() && !enrolment.student.label().is_ascii();
-    let (is_such_a_name_unmatched, mut is_any_misread) =
-        (enrolments.iter().any(is_unmatched_outside_ascii), false);
-    for Enrolment { student, .. } in enrolments.iter_mut().filter(|_| !guesses.is_empty()) {
-        let matches_nobody = student.flags.iter().any(|flag| matches!(flag, Flag::MatchesNobody { .. }));
-        if matches_nobody && (is_such_a_name_unmatched || !student.label().is_ascii()) {
-            student.flags.push(Flag::NameMayBeMisread { guesses: guesses.clone() });
-            is_any_misread = true;
-        }
+    if guesses.is_empty() {
+        return;
     }
-    // One of those hand-ins may be the work of a student who seems to have none, so that student gets no 0
-    // yet.
-    for enrolment in
-        enrolments.iter_mut().filter(|enrolment| is_any_misread && is_unmatched_outside_ascii(enrolment))
-    {
-        enrolment.doubt(Flag::NameMayBeMisread { guesses: guesses.clone() });
+    let seems_absent =
+        |enrolment: &Enrolment| enrolment.hand_in.is_none() && !enrolment.student.label().is_ascii();
+    let is_anyone_absent = enrolments.iter().any(seems_absent);
+    let may_be_misread = |Enrolment { student, .. }: &Enrolment| {
+        let matches_nobody = student.flags.iter().any(|flag| matches!(flag, Flag::MatchesNobody { .. }));
+        matches_nobody && (is_anyone_absent || !student.label().is_ascii())
+    };
+    if !enrolments.iter().any(may_be_misread) {
+        return;
+    }
+    for enrolment in enrolments {
+        let flag = Flag::NameMayBeMisread { guesses: guesses.clone() };
+        if seems_absent(enrolment) {
+            // An unmatched hand-in may be this student's work, so the student gets no 0 yet.
+            enrolment.doubt(flag);
+        } else if may_be_misread(enrolment) {
+            enrolment.student.flags.push(flag);
+        }
     }
 }
 
