@@ -31,6 +31,11 @@ pub fn is_in_build_folder(path: &str) -> bool {
     path.rsplit('/').skip(1).any(|folder| lists(BUILD_FOLDERS, folder))
 }
 
+/// Whether a path leads through a folder of vendored libraries.
+pub fn is_vendored(path: &str) -> bool {
+    path.split('/').any(|folder| folder == "vendor")
+}
+
 /// Whether a folder is clutter, given its path within a hand-in.
 pub fn is_clutter_folder(path: &str) -> bool {
     // Cargo checks every file of a vendored crate, whatever it is called.
@@ -42,7 +47,7 @@ pub fn is_clutter_folder(path: &str) -> bool {
 pub fn is_clutter(path: &str) -> bool {
     let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
     let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
-    if folders.split('/').any(|folder| folder == "vendor") {
+    if is_vendored(folders) {
         return is_clutter_folder(folders) || file.starts_with("._") || file == ".DS_Store";
     }
     is_clutter_folder(folders)

@@ -225,8 +225,7 @@ fn link_is_not_followed() -> Message {
 }
 
 fn is_zip(name: &str) -> bool {
-    let is_vendored = name.split('/').any(|folder| folder == "vendor");
-    name.to_lowercase().ends_with(".zip") && !is_clutter_item(name) && !is_vendored
+    name.to_lowercase().ends_with(".zip") && !is_clutter_item(name) && !clutter::is_vendored(name)
 }
 
 pub fn is_clutter_item(name: &str) -> bool {
