@@ -47,16 +47,7 @@ impl Judgement {
 impl Source {
     /// A program of one file, in the language of its extension.
     pub fn scripted(file: &str, text: &str) -> Source {
-        Source {
-            path: file.into(),
-            language: Catalog::load(&Default::default()).unwrap().by_file_name(file).unwrap(),
-            files: [(file.into(), text.as_bytes().into())].into(),
-            entry: None,
-            is_trusted: false,
-            renamed: None,
-            layout: Default::default(),
-            plan: Default::default(),
-            reading: None,
-        }
+        let language = Catalog::load(&Default::default()).unwrap().by_file_name(file).unwrap();
+        Source::new(file.as_ref(), language, [(file.into(), text.as_bytes().into())].into())
     }
 }
