@@ -272,7 +272,8 @@ impl<'a> Monitor<'a> {
             return Err(Error::judge(message).help("free some memory, or lower --jobs"));
         } else if let Some(reason) = self.stopped {
             reason
-        } else if cpu > self.limits.cpu {
+        } else if cpu > self.limits.cpu || status.signal() == Some(libc::SIGXCPU) {
+            // On a busy machine, the kernel's count of CPU time can run ahead of the one that it reports.
             End::Exceeded(Limit::Cpu)
         } else if status.signal() == Some(libc::SIGXFSZ) || self.scratch_overflows() {
             End::Exceeded(Limit::Scratch)
