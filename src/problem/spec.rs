@@ -35,6 +35,8 @@ pub struct JudgingSpec {
     /// Every checker must accept an output. With no checker and no interactor, each test's
     /// `comparison` decides.
     pub checkers: Vec<CheckerSpec>,
+    /// The checkers get the output and the answer with no whitespace at the ends of lines or at the very end.
+    pub trims_for_checkers: bool,
     /// The points that a checker gives are a percentage of the test's points.
     pub points_are_percent: bool,
     pub checks: Vec<Check>,
@@ -116,6 +118,7 @@ impl JudgingSpec {
             kind,
             limits,
             checkers,
+            trims_for_checkers,
             points_are_percent,
             limits_interactive_output,
             // A test has a digest of its own.
@@ -140,10 +143,8 @@ impl JudgingSpec {
         // A cached run records the time and memory limits that it ran under, so they are
         // left out of the digest.
         let limits = ProblemLimits { time: None, memory: 0, has_bonuses: false, ..limits.clone() };
-        Digest::of(
-            &serde_json::to_vec(&(kind, limits, checkers, points_are_percent, limits_interactive_output))
-                .ok(),
-        )
+        let checking = (checkers, trims_for_checkers, points_are_percent);
+        Digest::of(&serde_json::to_vec(&(kind, limits, checking, limits_interactive_output)).ok())
     }
 
     pub fn allows(&self, language: &Language) -> bool {

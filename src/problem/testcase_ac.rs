@@ -108,6 +108,7 @@ pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
             root: Group::of_tests("", 0..tests.len()),
             tests,
             checkers: reader.programs("checker.").take(1).map(checker).collect(),
+            trims_for_checkers: true,
             caveat: Some(message!("caveat-not-official")),
             ..JudgingSpec::default()
         },

@@ -93,8 +93,8 @@ impl<'a> PassChecker<'a> {
         for checker in &self.jury.checkers {
             let mut command = self.command(checker)?;
             match checker.protocol.arguments().contains(&OUTPUT) {
-                true => command.files.push((OUTPUT.into(), output.clone())),
-                false => command.stdin = output.clone(),
+                true => command.files.push((OUTPUT.into(), self.for_checker(output)?)),
+                false => command.stdin = self.for_checker(output)?,
             }
             let run = self.judge.sandbox.run(&command, RunOptions::default())?;
             let checker_output =
@@ -178,6 +178,15 @@ impl<'a> PassChecker<'a> {
         })
     }
 
+    fn for_checker(&self, text: &Content) -> Result<Content> {
+        if !self.spec.trims_for_checkers {
+            return Ok(text.clone());
+        }
+        let bytes = text.read(u64::MAX).or_judge("read an output or an answer")?;
+        let lines = bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+        Ok(Vec::from_iter(lines).join(&b'\n').into())
+    }
+
     fn command(&self, checker: &Checker) -> Result<Command> {
         let named = checker.protocol.arguments().iter().map(|name| name.to_string());
         let mut args: Vec<String> =
@@ -190,9 +199,10 @@ impl<'a> PassChecker<'a> {
             }
         }
         let mut command = checker.program.command(Role::Jury, &args, self.spec.limits.jury())?;
-        command
-            .files
-            .extend([(INPUT.into(), self.input.clone()), (ANSWER.into(), self.case.answer().clone())]);
+        command.files.extend([
+            (INPUT.into(), self.input.clone()),
+            (ANSWER.into(), self.for_checker(self.case.answer())?),
+        ]);
         if checker.protocol == Protocol::Icpc {
             command.files.push((FEEDBACK.into(), Content::empty()));
             command.files.extend(self.carried.into_iter().flat_map(NextPassFiles::files));
