@@ -28,11 +28,12 @@ impl LanguageLimits {
     pub fn of(spec: &JudgingSpec, language: &Language, measures_to: Option<f64>) -> LanguageLimits {
         let bonus = if spec.limits.has_bonuses { language.bonus } else { Default::default() };
         let time = bonus.time(spec.limits.time.unwrap_or(UNKNOWN_TIME_LIMIT));
+        let least_memory = if bonus.is_for_heavy_runtime() { spec.limits.heavy_runtime_memory } else { 0 };
         LanguageLimits {
             time,
             cutoff: time.mul_f64(measures_to.unwrap_or(CUTOFF).max(CUTOFF)),
             is_measured: measures_to.is_some(),
-            memory: bonus.memory(spec.limits.memory),
+            memory: bonus.memory(spec.limits.memory).max(least_memory),
         }
     }
 

@@ -66,6 +66,8 @@ pub struct ProblemLimits {
     pub output: Option<u64>,
     pub code: Option<u64>,
     pub has_bonuses: bool,
+    /// With bonuses, a language with a heavy runtime gets at least this much memory.
+    pub heavy_runtime_memory: u64,
     /// The most times that a program may be run on one test. It is above 1 only in a multi-pass problem.
     pub passes: u32,
     pub jury_time: Duration,
@@ -80,6 +82,7 @@ impl Default for ProblemLimits {
             output: None,
             code: None,
             has_bonuses: true,
+            heavy_runtime_memory: 0,
             passes: 1,
             jury_time: Duration::from_secs(20),
             jury_memory: 1024 * MB,

@@ -13,7 +13,7 @@ use crate::files::{Content, UserFiles, config};
 use crate::problem::{Authoring, JudgingSpec, Metadata, TestOrigin};
 use crate::program::SourceSpec;
 use crate::text::messages::message;
-use crate::text::units::{megabytes_to_size, seconds_to_time};
+use crate::text::units::{MB, megabytes_to_size, seconds_to_time};
 use std::path::Path;
 
 const METADATA: &str = "metadata.yaml";
@@ -21,6 +21,10 @@ const OWN_KEYS: [&str; 4] = ["timeLimitMs:", "externalLink:", "isSpecialJudge:",
 /// How many tests to generate for a problem. The number is shared out among its generators.
 const GENERATED_TESTS: usize = 100;
 const LEAST_SEEDS: usize = 20;
+/// Where a problem's memory limit is this tight, Baekjoon usually sets a far larger one for Java. The
+/// collection does not record that limit, so `HEAVY_RUNTIME_MEMORY` stands in for it.
+const TIGHT_MEMORY: u64 = 16 * MB;
+const HEAVY_RUNTIME_MEMORY: u64 = 512 * MB;
 /// Pairs of a file extension or one of testcase-ac's language tags, and our id for that language.
 const LANGUAGES: [(&str, &str); 6] = [
     ("cpp", "cpp23"),
@@ -84,7 +88,7 @@ pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
     let stated = |key: &str, usual: f64| {
         Ok::<_, Error>(metadata.get(key).number()?.filter(|number| *number != 0.0).unwrap_or(usual))
     };
-    let limits = ProblemLimits {
+    let mut limits = ProblemLimits {
         time: Some(
             seconds_to_time(stated("timeLimitMs", 2000.0)? / 1000.0)
                 .map_err(|cause| metadata.get("timeLimitMs").blame(cause))?,
@@ -94,6 +98,9 @@ pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
         has_bonuses: is_baekjoon,
         ..ProblemLimits::default()
     };
+    if is_baekjoon && limits.memory <= TIGHT_MEMORY {
+        limits.heavy_runtime_memory = HEAVY_RUNTIME_MEMORY;
+    }
     let generators = Vec::from_iter(reader.programs("generator").map(|name| reader.helper(name)));
     let tests = reader.tests(&generators);
     let checker = |name: &String| CheckerSpec {

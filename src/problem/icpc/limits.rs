@@ -22,6 +22,7 @@ pub fn add(problem: &mut Problem, yaml: &Yaml, folder: &Path, is_multi_pass: boo
         output: size("output")?.or(Some(8 * MB)),
         code: yaml.get("code").limit(|kilobytes| megabytes_to_size(kilobytes / 1024.0))?,
         has_bonuses: false,
+        heavy_runtime_memory: 0,
         passes: if is_multi_pass { passes as u32 } else { 1 },
         jury_time: yaml.get("validation_time").limit(seconds_to_time)?.unwrap_or(Duration::from_secs(60)),
         jury_memory: size("validation_memory")?.unwrap_or(2048 * MB),

@@ -313,6 +313,7 @@ fn limits(stated: &manifest::LimitsTable, manifest_file: &ManifestFile) -> Resul
         output: stated.output.map(|size| size.0),
         code: stated.code.map(|size| size.0),
         has_bonuses: stated.language_bonuses.unwrap_or(usual.has_bonuses),
+        heavy_runtime_memory: usual.heavy_runtime_memory,
         passes: stated.passes.as_ref().map_or(usual.passes, |passes| *passes.get_ref()),
         jury_time: stated.jury_time.map_or(usual.jury_time, |time| time.0),
         jury_memory: stated.jury_memory.map_or(usual.jury_memory, |memory| memory.0),

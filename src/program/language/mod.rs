@@ -178,11 +178,13 @@ pub struct Bonus {
     extra_seconds: f64,
     memory_factor: f64,
     extra_mb: f64,
+    /// The runtime cannot start in less memory than this, so no limit with a bonus is lower.
+    least_mb: f64,
 }
 
 impl Default for Bonus {
     fn default() -> Self {
-        Bonus { time_factor: 1.0, extra_seconds: 0.0, memory_factor: 1.0, extra_mb: 0.0 }
+        Bonus { time_factor: 1.0, extra_seconds: 0.0, memory_factor: 1.0, extra_mb: 0.0, least_mb: 0.0 }
     }
 }
 
@@ -192,12 +194,19 @@ impl Bonus {
     }
 
     pub fn memory(&self, limit: u64) -> u64 {
-        (limit as f64 * self.memory_factor + self.extra_mb * MB as f64) as u64
+        (limit as f64 * self.memory_factor + self.extra_mb * MB as f64).max(self.least_mb * MB as f64) as u64
+    }
+
+    /// Whether the runtime needs much memory of its own, as the JVM does.
+    pub fn is_for_heavy_runtime(&self) -> bool {
+        self.least_mb > 0.0
     }
 
     pub(super) fn is_sane(&self) -> bool {
         [self.time_factor, self.memory_factor].iter().all(|factor| (1.0..=1e3).contains(factor))
-            && [self.extra_seconds, self.extra_mb].iter().all(|extra| (0.0..=1e6).contains(extra))
+            && [self.extra_seconds, self.extra_mb, self.least_mb]
+                .iter()
+                .all(|extra| (0.0..=1e6).contains(extra))
     }
 }
 
