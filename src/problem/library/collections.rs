@@ -62,6 +62,17 @@ fn store(collections: Vec<Collection>) -> Result<()> {
     write_atomically(&path, text.as_bytes()).or_unwritable(&path)
 }
 
+/// Keeps other commands from changing the list until the returned file is dropped.
+fn lock_list() -> Result<fs::File> {
+    let path = list_path()?.with_extension("lock");
+    let lock = || {
+        fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        let file = fs::File::create(&path)?;
+        file.lock().map(|()| file)
+    };
+    lock().or_unwritable(&path)
+}
+
 /// All collections, in the order in which they are searched.
 pub fn all() -> Result<Vec<Collection>> {
     let variable = std::env::var_os(VARIABLE).unwrap_or_default();
@@ -102,6 +113,7 @@ pub fn add(source: &str, name: Option<&str>) -> Result<Collection> {
                 .help(message!("collection-name-source")));
         }
     };
+    let _lock = lock_list()?;
     match stored()?.into_iter().find(|known| known.name == name) {
         Some(known)
             if known.path == collection.path && known.url == collection.url && known.path.exists() =>
@@ -158,6 +170,7 @@ pub fn named(name: &str) -> Result<Collection> {
 
 /// Takes a collection off the list. Its folder is deleted only if we cloned it.
 pub fn remove(name: &str) -> Result<Collection> {
+    let _lock = lock_list()?;
     let removed = named(name)?;
     store(stored()?.into_iter().filter(|collection| collection.name != name).collect())?;
     if removed.url.is_some() && removed.path == clones_folder()?.join(name) && removed.path.exists() {
