@@ -5,7 +5,7 @@ use serde::Deserialize;
 use std::path::Path;
 
 pub const MAX_BYTES: usize = 16 << 20;
-const MAX_TESTS: usize = 1000;
+pub const MAX_TESTS: usize = 1000;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]

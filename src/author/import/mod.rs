@@ -13,6 +13,7 @@ use crate::text::messages::message;
 use crate::text::units::{megabytes_to_size, seconds_to_time, show_size, show_time};
 use etcetera::BaseStrategy;
 use serde_json::json;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
@@ -66,12 +67,13 @@ impl Importer {
 
     /// A folder that already holds this problem only gets the files that it lacks.
     pub fn import(&self, problem: &SentProblem) -> Result<Imported> {
-        let (base, files) = (folder_name(problem), self.files(problem)?);
+        let base = folder_name(problem);
         let mut folders = (1..)
             .map(|number| self.out.join(if number == 1 { base.clone() } else { format!("{base}-{number}") }));
         let folder =
             folders.find(|path| path.symlink_metadata().is_err() || holds(path, problem)).unwrap_or_default();
         let new = !folder.exists();
+        let files = [self.files(problem)?, sample_files(problem, &folder)].concat();
         if new {
             let draft = Draft::new(&folder)?;
             for (name, bytes) in &files {
@@ -94,6 +96,7 @@ impl Importer {
         })
     }
 
+    /// The manifest, and the learner's template.
     fn files(&self, problem: &SentProblem) -> Result<Vec<(String, Vec<u8>)>> {
         let is_baekjoon = page_of(problem).is_some_and(|url| url.contains("acmicpc.net/"));
         let manifest = json!({
@@ -109,16 +112,33 @@ impl Importer {
             "files": {"input": problem.input.file_name, "output": problem.output.file_name},
         });
         let manifest = toml::to_string(&without_blanks(manifest)).map_err(Error::internal)?;
-        let mut files = vec![(MANIFEST.to_owned(), manifest.into_bytes())];
-        for (test, number) in problem.tests.iter().zip(1..) {
-            files.push((format!("tests/sample/{number}.in"), test.input.clone().into_bytes()));
-            // cph keeps an input with no known answer as a test with an empty one.
-            if !test.output.is_empty() {
-                files.push((format!("tests/sample/{number}.out"), test.output.clone().into_bytes()));
-            }
-        }
-        Ok([files, Vec::from_iter(self.template.clone())].concat())
+        Ok([(MANIFEST.to_owned(), manifest.into_bytes())].into_iter().chain(self.template.clone()).collect())
     }
+}
+
+/// The samples' files, by their names in the problem's folder. A sample keeps the number of a file there that
+/// has the same input, and otherwise takes an unused number, so an answer never lands beside another input.
+fn sample_files(problem: &SentProblem, folder: &Path) -> Vec<(String, Vec<u8>)> {
+    let (mut files, mut taken) = (Vec::new(), BTreeSet::new());
+    let name = |number: usize, extension: &str| format!("tests/sample/{number}.{extension}");
+    let is_unused = |number: &usize| {
+        ["in", "out"].iter().all(|end| folder.join(name(*number, end)).symlink_metadata().is_err())
+    };
+    for test in &problem.tests {
+        let has_input = |number: &usize| {
+            fs::read(folder.join(name(*number, "in"))).is_ok_and(|input| input == test.input.as_bytes())
+        };
+        let open = || (1..).filter(|number| !taken.contains(number));
+        let known = open().take(companion::MAX_TESTS).find(has_input);
+        let number = known.or_else(|| open().find(is_unused)).unwrap_or_default();
+        taken.insert(number);
+        files.push((name(number, "in"), test.input.clone().into_bytes()));
+        // cph keeps an input with no known answer as a test with an empty one.
+        if !test.output.is_empty() {
+            files.push((name(number, "out"), test.output.clone().into_bytes()));
+        }
+    }
+    files
 }
 
 /// The address of the problem's page. For a problem that the learner made, cph puts a file's path in `url`.
