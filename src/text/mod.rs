@@ -22,11 +22,13 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }
 
-/// "did you mean …?" if a candidate is close, and else the whole list.
+/// "did you mean …?" if a candidate is close, and else the list, or the start of a long one.
 pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Message {
+    const LISTED: usize = 40;
     let candidates: Vec<&str> = candidates.into_iter().collect();
     match closest(typed, candidates.iter().copied()) {
         Some(candidate) => message!("did-you-mean", name = candidate),
+        None if candidates.len() > LISTED => message!("choose-from", names = listing(candidates)),
         None => message!("choose-from", names = candidates.join(", ")),
     }
 }
