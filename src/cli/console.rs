@@ -7,7 +7,7 @@ use crate::files::UserFiles;
 use crate::report::github;
 use crate::report::terminal::{self, coloured};
 use crate::report::words::PARTIAL_COLOUR;
-use crate::text::display::safe;
+use crate::text::display::{inline, safe};
 use crate::text::messages::{Locale, Message, say};
 use std::borrow::Cow;
 use std::io::{ErrorKind, Write};
@@ -101,10 +101,22 @@ pub fn keeping_in_view(text: String, first_line: &str) -> String {
     if rows_taken + 2 > rows { format!("{text}\n{first_line}") } else { text }
 }
 
-/// A word as it would be typed into a shell.
+/// A word as it would be typed into a shell. A character that a terminal would not show as it is, such as a
+/// tab, is escaped, so that the word survives being printed and pasted.
 pub fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|character| character.is_alphanumeric() || "-_./+:@".contains(character));
-    if is_plain { word.into() } else { shlex::try_quote(word).map_or(word.into(), Into::into) }
+    if word.chars().all(|character| character.is_alphanumeric() || "-_./+:@".contains(character)) {
+        return word.into();
+    } else if inline(word) == word {
+        return format!("'{}'", word.replace('\'', r"'\''"));
+    }
+    let escaped = |character: char| {
+        let text = character.to_string();
+        match inline(&text) == text && !"'\\!".contains(character) {
+            true => text,
+            false => text.bytes().map(|byte| format!("\\x{byte:02x}")).collect(),
+        }
+    };
+    format!("$'{}'", String::from_iter(word.chars().map(escaped)))
 }
 
 /// A command line that runs `command` on the program at `path`, as the user would type it.

@@ -129,6 +129,8 @@ fn how_to_repeat(args: &Args, found: &Counterexample, saved: Option<&str>, seed:
     };
     let is_pasteable = found.input.len() <= PASTEABLE_BYTES
         && !found.input.starts_with('-')
+ // `--stdin` drops the spaces at the ends of lines.
+ && !found.input.contains(" \n")
         && !found.input.contains(|character: char| {
             "'%\\".contains(character) || character.is_control() && character != '\n'
         });

@@ -8,6 +8,7 @@ pub fn safe(text: &str) -> String {
     for character in text.replace("\r\n", "\n").chars() {
         match character {
             '\n' | '\t' => shown.push(character),
+            _ if is_typographic_space(character) => shown.push(character),
             _ => push_visibly(&mut shown, character),
         }
     }
@@ -16,7 +17,16 @@ pub fn safe(text: &str) -> String {
 
 /// As `safe`, for a name that must stay on one line.
 pub fn inline(text: &str) -> String {
-    visible(text, false)
+    let shown = |character: char| match is_typographic_space(character) {
+        true => character.to_string(),
+        false => visible(character.encode_utf8(&mut [0; 4]), false),
+    };
+    text.chars().map(shown).collect()
+}
+
+/// Such spaces are harmless in a name, and BaekjoonHub writes one in every folder's.
+fn is_typographic_space(character: char) -> bool {
+    ('\u{2000}'..='\u{200a}').contains(&character)
 }
 
 /// One line of output. Spaces show as dots if `marks_spaces`.

@@ -4,7 +4,7 @@ use super::{bold, dim, evidence, headline, in_colour_of};
 use crate::check::Verdict;
 use crate::hunt::{Counterexample, Explanation, HuntResult};
 use crate::mutate::Mutation;
-use crate::text::display::{indent, inline};
+use crate::text::display::{indent, inline, visible};
 use crate::text::messages::{Locale, Message, message, say};
 use crate::text::{clip, count};
 
@@ -12,7 +12,7 @@ const SHOWN_LINES: usize = 40;
 
 fn block(text: &str, locale: Locale) -> String {
     let mut lines: Vec<String> =
-        text.lines().take(SHOWN_LINES).map(|line| inline(&clip(line, 200))).collect();
+        text.lines().take(SHOWN_LINES).map(|line| visible(&clip(line, 200), line.ends_with(' '))).collect();
     lines.extend((text.lines().count() > SHOWN_LINES).then(|| dim("…")));
     if text.is_empty() {
         format!("    {}\n", dim(say!(locale, "nothing")))
