@@ -10,7 +10,7 @@ use crate::report::words::PARTIAL_COLOUR;
 use crate::text::display::{inline, safe};
 use crate::text::messages::{Locale, Message, say};
 use std::borrow::Cow;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::{Arc, OnceLock};
 use unicode_width::UnicodeWidthStr;
 
@@ -36,6 +36,14 @@ pub fn print(text: &str) -> Result<()> {
     match stdout.write_all(for_log(text).as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.or_judge("write the results"),
+    }
+}
+
+/// Wipes the last result from the screen. Output that goes to a file or a pipe is left alone.
+pub fn clear_screen() {
+    let mut stdout = std::io::stdout();
+    if stdout.is_terminal() {
+        let _ = stdout.write_all(b"\x1b[H\x1b[2J").and_then(|()| stdout.flush());
     }
 }
 

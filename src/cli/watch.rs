@@ -38,6 +38,7 @@ pub fn repeat(
     };
     loop {
         let job = new_job()?;
+        console::clear_screen();
         let has_changed = std::thread::scope(|scope| {
             scope.spawn(|| {
                 let outcome = job.run(work);
