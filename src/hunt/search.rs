@@ -77,6 +77,7 @@ impl<'a> Hunter<'a> {
         let program = match judge.build(&prepared.problem.spec, source)? {
             BuildResult::Ready(program) => program,
             BuildResult::Rejected(words) => {
+                let words = words.map_text(&|said| source.with_typed_paths(said));
                 return Err(Error::input(does_not_compile(&source.path.to_string_lossy(), words)));
             }
         };

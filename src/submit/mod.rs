@@ -131,7 +131,11 @@ fn judge_prepared(
         Vec::from_iter(sources.iter().map(|source| Submission { prepared, source: source.clone(), options }));
     job.begin(Stage::Judging { tests: submissions.len() * prepared.cases.len() });
     let judgements = job.judge_all(&submissions)?;
-    let with_explanation = |(judgement, source): (Judgement, &Source)| {
+    let with_explanation = |(mut judgement, source): (Judgement, &Source)| {
+        if judgement.verdict == Verdict::CompileError {
+            judgement.message =
+                judgement.message.map(|said| said.map_text(&|text| source.with_typed_paths(text)));
+        }
         let failed = judgement.tests.iter().position(|test| test.verdict.is_failure());
         let failed = failed.filter(|_| request.explains && judgement.verdict != Verdict::JudgeError);
         let explanation = failed.map(|at| {

@@ -75,7 +75,7 @@ pub fn run(job: &Job, request: &RunRequest, on_start: &dyn Fn()) -> Result<RunRe
             let hint = judge.hint_for_compile_error(&problem.spec, &source, &words.to_string());
             return Ok(RunResult {
                 verdict: Some(Verdict::CompileError),
-                message: Some(words),
+                message: Some(words.map_text(&|said| source.with_typed_paths(said))),
                 hint,
                 ..blank
             });

@@ -13,6 +13,7 @@ use super::language::{EntryKind, Language, extension};
 use super::plan::{BuildPlan, CourseBuild, Purpose};
 use crate::files::{Content, Digest};
 use crate::text::encoding::Reading;
+use regex_lite::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -126,6 +127,23 @@ impl Source {
 
     pub fn real_name<'a>(&'a self, staged: &'a str) -> &'a str {
         self.renamed.as_ref().filter(|(own, _)| *own == staged).map_or(staged, |(_, real)| real)
+    }
+
+    /// A compiler's message, with each of the author's files called by its path from the current folder, so
+    /// that an editor can jump to it.
+    pub fn with_typed_paths(&self, said: &str) -> String {
+        let typed = |name: &str| {
+            let mut beside = self.path.ancestors().map(|folder| folder.join(name));
+            beside.find(|path| path.is_file()).map(|path| path.display().to_string())
+        };
+        let names = Vec::from_iter(self.named_files().map(|(name, _)| regex_lite::escape(name))).join("|");
+        let Ok(place) = Regex::new(&format!(r#"(?m)(^|[ "])(?:\./)?({names})(:|", line |\(\d)"#)) else {
+            return said.into();
+        };
+        let replace = |found: &Captures| {
+            format!("{}{}{}", &found[1], typed(&found[2]).as_deref().unwrap_or(&found[2]), &found[3])
+        };
+        place.replace_all(said, replace).into_owned()
     }
 
     /// The same files, built for another purpose. A Makefile would not pass that purpose's flags on, so it is
