@@ -182,7 +182,7 @@ fn essence(line: &str) -> String {
 fn innermost_line(source: &Source, said: &str) -> Option<SourceLine> {
     let places = source.files.iter().enumerate().flat_map(|(file, (name, text))| {
         let name = regex_lite::escape(source.real_name(name));
-        let pattern = Regex::new(&format!(r#"\b{name}(?:", line |:)(\d+)"#)).ok();
+        let pattern = Regex::new(&format!(r#"(?:^|\W){name}(?:", line |:)(\d+)"#)).ok();
         let lines = Vec::from_iter(text.split(|&byte| byte == b'\n'));
         let has_code =
             |line: &usize| lines.get(line.wrapping_sub(1)).is_some_and(|code| !code.trim_ascii().is_empty());
