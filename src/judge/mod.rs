@@ -28,6 +28,7 @@ pub use case::{Part, TestCase};
 pub use checked_run::{Checked, Defect, SourceLine};
 pub use executor::{Executor, Submission, plan_batch};
 pub use fold::StopRule;
+pub use hint::overflow;
 pub use judgement::{CheckOutcome, Judgement, ReportedFile, SCHEMA, Score, TestResult};
 pub use jury::Jury;
 pub use limits::LanguageLimits;

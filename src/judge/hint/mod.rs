@@ -6,6 +6,7 @@ mod encoding;
 mod wrong_answer;
 
 pub use encoding::doubt_of_encoding;
+pub use wrong_answer::overflow;
 
 pub use compile_error::{of_compile_error, of_windows};
 

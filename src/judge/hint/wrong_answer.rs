@@ -17,8 +17,11 @@ pub fn hint(test: &TestResult, source: &Source) -> Option<Message> {
             message!("hint-return")
         });
     }
-    let has_fixed_width_integers = source.language.is_compiled();
-    overflow(evidence).filter(|_| has_fixed_width_integers).or_else(|| wrong_form(evidence))
+    let of_overflow =
+        overflow(test).zip(source.language.wide_integer.as_ref()).map(|((expected, got), wide)| {
+            message!("hint-overflow", got = got.to_string(), expected = expected.to_string(), wide = wide)
+        });
+    of_overflow.or_else(|| wrong_form(evidence))
 }
 
 /// The integer at the first difference.
@@ -30,10 +33,11 @@ fn marked_integer(excerpt: &Option<Excerpt>) -> Option<i128> {
     line[start..].split_whitespace().next()?.parse().ok()
 }
 
-fn overflow(evidence: &Evidence) -> Option<Message> {
+/// The expected integer and the printed one, if their difference looks like an overflow.
+pub fn overflow(test: &TestResult) -> Option<(i128, i128)> {
+    let evidence = test.evidence.as_ref()?;
     let (expected, got) = (marked_integer(&evidence.expected)?, marked_integer(&evidence.got)?);
-    looks_like_overflow(expected, got)
-        .then(|| message!("hint-overflow", got = got.to_string(), expected = expected.to_string()))
+    looks_like_overflow(expected, got).then_some((expected, got))
 }
 
 fn looks_like_overflow(expected: i128, got: i128) -> bool {

@@ -96,6 +96,8 @@ pub struct Language {
     pub run_module: Option<String>,
     pub version: Option<String>,
     pub bonus: Bonus,
+    /// The 64-bit integer type, in a language whose usual integers overflow.
+    pub wide_integer: Option<String>,
     pub hello: Option<String>,
     pub hello_file: Option<String>,
     pub hello_support: BTreeMap<String, String>,

@@ -96,7 +96,7 @@ hint-local-file = the program opens { $file } and never reads standard input, wh
 hint-case = the output differs only in upper and lower case
 hint-precision = the output differs only in the precision or form of its numbers
 hint-prompts = the answer is there, but so are prompts or debug lines; print only the answer, and the rest to stderr
-hint-overflow = { $got } in place of { $expected } looks like an integer overflow; use a wider type, such as long long, also for products on the way
+hint-overflow = { $got } in place of { $expected } looks like an integer overflow; use a wider type, such as { $wide }, also for products on the way
 
 ## Hunting
 

@@ -93,7 +93,7 @@ hint-local-file = 프로그램이 { $file } 파일만 열고 표준 입력은 �
 hint-case = 대소문자만 다릅니다
 hint-precision = 수의 정밀도나 표기 방식만 다릅니다
 hint-prompts = 답은 맞지만 안내 문구나 디버그 출력이 섞여 있습니다. 답만 출력하고, 나머지는 표준 오류로 보내세요
-hint-overflow = { $expected } 대신 나온 { $got } 값은 정수 오버플로로 보입니다. 중간 계산까지 long long처럼 더 큰 자료형을 쓰세요
+hint-overflow = { $expected } 대신 나온 { $got } 값은 정수 오버플로로 보입니다. 중간 계산까지 { $wide }처럼 더 큰 자료형을 쓰세요
 
 ## Hunting
 
