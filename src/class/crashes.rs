@@ -42,7 +42,7 @@ fn find(
     if let Some(known) = judge.cache.record(key) {
         return Ok(known);
     }
-    let found = explain(judge, prepared, source, &prepared.cases[at], Verdict::RuntimeError)?;
+    let found = explain(judge, prepared, source, &prepared.cases[at], &judgement.tests[at])?;
     let crash = found.file.zip(found.line).zip(found.defect).map(|((file, line), defect)| Crash {
         test: judgement.tests[at].name.clone(),
         file,

@@ -65,7 +65,7 @@ pub fn run(job: &Job, request: &HuntRequest) -> Result<HuntOutcome> {
             &prepared,
             &sources[0],
             &TestCase::new(hunter.settings.clone(), input, answer),
-            found.verdict,
+            &found.test,
         )
     });
     let explanation = explained.transpose()?;

@@ -138,9 +138,8 @@ fn judge_prepared(
         }
         let failed = judgement.tests.iter().position(|test| test.verdict.is_failure());
         let failed = failed.filter(|_| request.explains && judgement.verdict != Verdict::JudgeError);
-        let explanation = failed.map(|at| {
-            explain(&job.judge, prepared, source, &prepared.cases[at], judgement.tests[at].verdict)
-        });
+        let explanation =
+            failed.map(|at| explain(&job.judge, prepared, source, &prepared.cases[at], &judgement.tests[at]));
         Ok(SubmissionResult { judgement, explanation: explanation.transpose()? })
     };
     judgements.into_iter().zip(sources).map(with_explanation).collect()

@@ -1,11 +1,12 @@
 //! Says why a program fails on an input: the line that goes wrong, or where its time goes.
 
 mod growth;
+mod narrowing;
 mod profile;
 
 use crate::check::Verdict;
 use crate::error::Result;
-use crate::judge::{Checked, Defect, Judge, PreparedProblem, SourceLine, TestCase};
+use crate::judge::{Checked, Defect, Judge, PreparedProblem, SourceLine, TestCase, TestResult, overflow};
 use crate::program::Source;
 use crate::text::clip;
 use crate::text::messages::{Message, in_json, message};
@@ -36,6 +37,9 @@ pub struct Explanation {
     /// Whether `cause` is about running time. Such a cause already names the line in its own text.
     #[serde(skip)]
     pub is_about_time: bool,
+    /// With no `cause`: what the run has shown, and what it could not show.
+    #[serde(flatten, with = "in_json::caveat", skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<Message>,
 }
 
 impl Explanation {
@@ -67,12 +71,13 @@ pub fn explain(
     prepared: &PreparedProblem,
     source: &Source,
     case: &TestCase,
-    verdict: Verdict,
+    failure: &TestResult,
 ) -> Result<Explanation> {
-    let (is_slow, limit) = (verdict == Verdict::TimeLimit, prepared.limits_for(&source.language).time);
+    let (is_slow, limit) =
+        (failure.verdict == Verdict::TimeLimit, prepared.limits_for(&source.language).time);
     // A unit test's failure message already names the line.
     if prepared.problem.spec.kind.unit_tests().is_some() {
-        return Ok(Explanation::default());
+        return Ok(Explanation { caveat: Some(message!("why-unit-test")), ..Explanation::default() });
     }
     let run_checked = |time| match judge.checked_runner(prepared, source, time, false)? {
         Ok(runner) => runner.run_checked(source, case),
@@ -88,12 +93,28 @@ pub fn explain(
     let without_fault = match checked {
         Checked::Fault { cause, said, place } => return Ok(Explanation::of(cause, said).at(source, place)),
         Checked::Exited { reason, said } => return Ok(Explanation::of(Defect::OtherCrash(reason), said)),
-        Checked::Passed => Explanation::default(),
+        Checked::Passed
+            if overflow(failure).is_some()
+                && let Some((place, said)) = narrowing::only_line(judge, prepared, source)? =>
+        {
+            let (cause, message) = (Some(message!("why-narrowing")), Some(said.into()));
+            return Ok(Explanation { cause, message, ..Explanation::default() }.at(source, Some(place)));
+        }
+        Checked::Passed => Explanation { caveat: Some(what_was_checked(source)), ..Explanation::default() },
         Checked::Unfinished => {
             Explanation { cause: Some(message!("why-unfinished")), ..Explanation::default() }
         }
     };
     if is_slow { slowness(judge, prepared, source, case, without_fault) } else { Ok(without_fault) }
+}
+
+fn what_was_checked(source: &Source) -> Message {
+    let language = &source.language;
+    match &language.wide_integer {
+        _ if source.with_checks(false).plan.is_diagnostic(language) => message!("why-nothing"),
+        Some(wide) => message!("why-overflow-unchecked", language = &language.name, wide = wide),
+        None => message!("why-no-error"),
+    }
 }
 
 fn slowness(

@@ -74,7 +74,7 @@ pub fn result(result: &HuntResult, locale: Locale, seed: u64) -> String {
 pub fn explanation(explanation: &Explanation, locale: Locale) -> String {
     let place = explanation.file.as_ref().zip(explanation.line).map(|(file, line)| format!("{file}:{line}"));
     let cause = match (explanation.cause.clone(), place) {
-        (None, _) => message!("why-nothing"),
+        (None, _) => explanation.caveat.clone().unwrap_or_default(),
         (Some(cause), _) if explanation.is_about_time => cause,
         (Some(cause), None) => cause,
         (Some(cause), Some(place)) => message!("why-at", cause = cause, place = place),

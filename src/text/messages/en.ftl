@@ -113,7 +113,6 @@ hunt-cut-short = a longer --budget may find a smaller one
 hunt-saved = Saved as { $file }. Run it again with:
 hunt-again = Run it again with:
 hunt-keep = To find it again and keep it as a file, add: { $flags }
-why-nothing = with all checks on, the program makes no bad index, overflow or division on this input
 why-at = { $cause } at { $place }
 why-recursion = the recursion goes too deep
 why-division = a division by zero
@@ -160,6 +159,11 @@ inferred-and-corrected = Guessed from { $count } { $count ->
 inferred-nothing = no format was found that reads the inputs of { $problem }
 inferred-write-it = write the [input] declaration yourself, or give `grade hunt` a --generator
 inferred-rejected = the validator rejects the inputs that this declaration gives, so the declaration needs more rules
+why-nothing = with all checks on, the program makes no bad index, signed overflow or division by zero on this input; a value that is cut to fit a narrower type is not checked
+why-no-error = the program runs to its end with no error on this input
+why-overflow-unchecked = the program runs to its end with no error, but { $language } does not check for overflow; if the numbers get large, use { $wide }
+why-narrowing = probably a 64-bit value that is cut to fit a narrower type
+why-unit-test = the message of the failed test says where it fails
 
 ## Errors
 

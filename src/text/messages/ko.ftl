@@ -107,7 +107,6 @@ hunt-cut-short = --budget을 늘리면 더 작은 반례가 나올 수 있습니
 hunt-saved = { $file } 파일로 저장했습니다. 다시 실행하려면:
 hunt-again = 다시 실행하려면:
 hunt-keep = 같은 반례를 다시 찾아 파일로 저장하려면 다음을 붙이세요: { $flags }
-why-nothing = 모든 검사를 켜고 실행했지만, 이 입력에서는 범위 초과, 오버플로, 0으로 나누기가 없습니다
 why-at = { $place }: { $cause }
 why-recursion = 재귀가 너무 깊습니다
 why-division = 0으로 나눕니다
@@ -148,6 +147,11 @@ inferred-and-corrected = 입력 { $count }개에서 추측하고, 검증기가 �
 inferred-nothing = { $problem } 문제의 입력에 맞는 형식을 찾지 못했습니다
 inferred-write-it = [input] 선언을 직접 쓰거나, `grade hunt`에 --generator를 주세요
 inferred-rejected = 이 선언으로 만든 입력을 검증기가 거부하므로 규칙이 더 필요합니다
+why-nothing = 모든 검사를 켜고 실행했지만, 이 입력에서는 범위 초과, 부호 있는 정수의 오버플로, 0으로 나누기가 없습니다. 더 작은 자료형에 담으면서 잘리는 값은 검사하지 못합니다
+why-no-error = 이 입력에서 프로그램은 오류 없이 끝까지 실행됩니다
+why-overflow-unchecked = 프로그램은 오류 없이 끝나지만, { $language } 언어는 오버플로를 검사하지 않습니다. 수가 커진다면 { $wide } 자료형을 쓰세요
+why-narrowing = 64비트 값을 더 작은 자료형에 담으면서 잘린 것으로 보입니다
+why-unit-test = 실패한 테스트의 메시지에 실패한 위치가 나와 있습니다
 
 ## Errors
 
