@@ -4,7 +4,7 @@ use super::generator::pypy_variant;
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::files::Digest;
-use crate::judge::{Judge, Jury, LanguageLimits, TestCase, TestRunner, Variant, does_not_compile};
+use crate::judge::{Judge, Jury, LanguageLimits, TestCase, TestRunner, Variant, failed_build};
 use crate::problem::{Example, Expectation, Problem};
 use crate::program::{BuildResult, Source, SourceSpec};
 use crate::sandbox::{Output, RunOptions};
@@ -102,7 +102,7 @@ impl<'a> Reference<'a> {
             let program = match self.judge.build(&self.problem.spec, source)? {
                 BuildResult::Ready(program) => program,
                 BuildResult::Rejected(words) => {
-                    return Err(Error::judge(does_not_compile(name, words)));
+                    return Err(failed_build(name, words));
                 }
             };
             let usual = LanguageLimits::of(&self.problem.spec, &source.language, None);

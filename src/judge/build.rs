@@ -1,6 +1,6 @@
 //! Builds programs under a problem's rules.
 
-use super::{Judge, kinds};
+use super::{Judge, hint, kinds};
 use crate::error::{Error, Result};
 use crate::problem::JudgingSpec;
 use crate::program::{BuildResult, CourseBuild, Language, Layout, Program, Source, SourceSpec};
@@ -39,7 +39,7 @@ impl Judge {
                      or in a folder that CPLUS_INCLUDE_PATH names",
                 ))
             }
-            BuildResult::Rejected(message) => Err(Error::judge(does_not_compile(name, message))),
+            BuildResult::Rejected(said) => Err(failed_build(name, said)),
         }
     }
 
@@ -98,6 +98,14 @@ impl Judge {
         };
         let newer = source.language.newer.iter().rev().filter_map(|id| self.catalog.by_id(id).ok());
         newer.take_while(compiles).last()
+    }
+}
+
+/// The error for one of the problem's own programs that does not compile.
+pub fn failed_build(name: &str, said: Message) -> Error {
+    match hint::lacks_boost(&said.to_string()) {
+        true => Error::judge(message!("needs-boost", name = name)).help(message!("install-boost")),
+        false => Error::judge(does_not_compile(name, said)),
     }
 }
 

@@ -23,7 +23,7 @@ mod scripted;
 mod submission;
 mod test_run;
 
-pub use build::does_not_compile;
+pub use build::{does_not_compile, failed_build};
 pub use case::{Part, TestCase};
 pub use checked_run::{Checked, Defect, SourceLine};
 pub use executor::{Executor, Submission, plan_batch};

@@ -59,11 +59,12 @@ impl Judge {
         }
         // These hints blame the judging machine, or how it differs from the student's, so they also go into
         // the teacher's notes.
+        let spec = &prepared.problem.spec;
         let of_machine = match judgement.verdict {
-            Verdict::CompileError => self
-                .hint_of_standard(&prepared.problem.spec, source)
-                .or_else(|| hint::of_windows(&judgement.english_message())),
-            _ => hint::of_machine(&judgement, &prepared.problem.spec),
+            Verdict::CompileError => self.hint_of_compiler(spec, source, &judgement.english_message()),
+            _ => hint::of_machine(&judgement, spec).or_else(|| {
+                self.hint_of_version(source, &judgement.first_failure()?.evidence.as_ref()?.stderr)
+            }),
         };
         judgement.notes.extend(of_machine.clone());
         judgement.hint = of_machine
@@ -77,7 +78,20 @@ impl Judge {
     }
 
     pub fn hint_for_compile_error(&self, spec: &JudgingSpec, source: &Source, said: &str) -> Option<Message> {
-        self.hint_of_standard(spec, source).or_else(|| hint::of_compile_error(source, said))
+        self.hint_of_compiler(spec, source, said).or_else(|| hint::of_compile_error(source, said))
+    }
+
+    /// A hint for a source that another machine's compiler may well accept.
+    fn hint_of_compiler(&self, spec: &JudgingSpec, source: &Source, said: &str) -> Option<Message> {
+        if hint::lacks_boost(said) {
+            return Some(message!("hint-boost", fix = message!("install-boost")));
+        }
+        let of_standard = self.hint_of_standard(spec, source);
+        of_standard.or_else(|| hint::of_windows(said)).or_else(|| self.hint_of_version(source, said))
+    }
+
+    fn hint_of_version(&self, source: &Source, said: &str) -> Option<Message> {
+        hint::of_version(source, said, || self.builder.known_version(&source.language).ok())
     }
 
     fn hint_of_standard(&self, spec: &JudgingSpec, source: &Source) -> Option<Message> {

@@ -97,6 +97,8 @@ hint-case = the output differs only in upper and lower case
 hint-precision = the output differs only in the precision or form of its numbers
 hint-prompts = the answer is there, but so are prompts or debug lines; print only the answer, and the rest to stderr
 hint-overflow = { $got } in place of { $expected } looks like an integer overflow; use a wider type, such as { $wide }, also for products on the way
+hint-newer-version = this looks written for { $language } { $needed } or later, and this is { $own }
+hint-boost = the program includes Boost, which is not installed here; { $fix }
 
 ## Hunting
 
@@ -227,6 +229,7 @@ tests-left-out = { $count } { $count ->
         [one] test is
        *[other] tests are
     } left out; for example, { $example }
+needs-boost = { $name } includes Boost, which is not installed
 
 ## Running, importing and adding tests
 
@@ -549,6 +552,7 @@ install-viva = put a `viva` command on PATH that runs viva.jar
 install-pytest = install pytest, for example with `sudo apt install python3-pytest`
 install-junit4 = install JUnit 4, for example with `sudo apt install junit4`, or name its jars under [build.java]
 install-junit5 = install JUnit 5, for example with `sudo apt install junit5`, or name its jars under [build.java]
+install-boost = install it, with `apt install libboost-dev` on Debian or Ubuntu
 
 ## The doctor and the cache
 

@@ -94,6 +94,8 @@ hint-case = 대소문자만 다릅니다
 hint-precision = 수의 정밀도나 표기 방식만 다릅니다
 hint-prompts = 답은 맞지만 안내 문구나 디버그 출력이 섞여 있습니다. 답만 출력하고, 나머지는 표준 오류로 보내세요
 hint-overflow = { $expected } 대신 나온 { $got } 값은 정수 오버플로로 보입니다. 중간 계산까지 { $wide }처럼 더 큰 자료형을 쓰세요
+hint-newer-version = { $language } { $needed } 이상에 맞춘 코드로 보이는데, 설치된 버전은 { $own }입니다
+hint-boost = 프로그램이 쓰는 Boost가 설치되어 있지 않습니다. { $fix }
 
 ## Hunting
 
@@ -212,6 +214,7 @@ only-run = `grade run 파일` 명령으로 직접 입력을 넣어 실행해 볼
 see-starters = --starter를 빼면 시작 코드가 있는 언어가 모두 나옵니다
 only-functions-have-starters = 시작 코드는 [function] 문제에만 있습니다. --starter를 빼면 문제 전체가 나옵니다
 tests-left-out = 테스트 { $count }개를 제외했습니다. 예: { $example }
+needs-boost = { $name }: Boost가 필요한데 설치되어 있지 않습니다
 
 ## Running, importing and adding tests
 
@@ -525,6 +528,7 @@ install-viva = viva.jar를 실행하는 `viva` 명령을 PATH에 두세요
 install-pytest = pytest 설치가 필요합니다. 예: `sudo apt install python3-pytest`
 install-junit4 = JUnit 4 설치가 필요합니다. 예: `sudo apt install junit4`. [build.java]에 jar 파일을 적어도 됩니다
 install-junit5 = JUnit 5 설치가 필요합니다. 예: `sudo apt install junit5`. [build.java]에 jar 파일을 적어도 됩니다
+install-boost = Debian이나 Ubuntu에서는 `apt install libboost-dev` 명령으로 설치하세요
 
 ## The doctor and the cache
 
