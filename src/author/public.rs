@@ -9,6 +9,7 @@ use crate::judge::{PreparedProblem, TestCase};
 use crate::problem::native::MANIFEST;
 use crate::problem::{Check, CheckRule, CheckerSpec, Problem, folder};
 use crate::program::driver::Dialect;
+use crate::signature::Signature;
 use serde_json::{Map, Value, json};
 
 /// Returns notes on what was left out, and on what the teacher may not expect to be there.
@@ -87,11 +88,7 @@ pub fn write_public(
         "points_as_percent": problem.spec.points_are_percent.then_some(true),
         "limits": stated_limits,
         "files": {"input": problem.spec.kind.input_file(), "output": problem.spec.kind.output_file()},
-        "function": problem.spec.kind.signature().map(|signature| json!({
-            "name": signature.name,
-            "parameters": Map::from_iter(signature.parameters.iter().map(|(name, kind)| (name.clone(), json!(format!("{kind:#}"))))),
-            "returns": format!("{:#}", signature.returns),
-        })),
+        "function": problem.spec.kind.signature().map(function),
         "unit_tests": problem.spec.kind.unit_tests().map(|setup| json!({"framework": setup.framework, "command": setup.command, "build": setup.build, "module": setup.module, "isolate": setup.isolate})),
         "checker": checker,
         "interactor": jury("interactor", problem.spec.kind.interactor())?,
@@ -103,6 +100,17 @@ pub fn write_public(
     });
     draft.write(MANIFEST, toml::to_string(&without_blanks(manifest)).map_err(Error::internal)?)?;
     Ok(notes)
+}
+
+fn function(signature: &Signature) -> Value {
+    let types = |signature: &Signature| {
+        let parameters =
+            signature.parameters.iter().map(|(name, kind)| (name.clone(), json!(format!("{kind:#}"))));
+        json!({"parameters": Map::from_iter(parameters), "returns": format!("{:#}", signature.returns)})
+    };
+    let (own, methods) =
+        (types(signature), signature.methods.iter().map(|method| (method.name.clone(), types(method))));
+    json!({"name": signature.name, "parameters": own["parameters"], "returns": own["returns"], "methods": Map::from_iter(methods)})
 }
 
 /// Writes the samples into `folder`, and returns their entries for the manifest's `[tests]` table.

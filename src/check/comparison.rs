@@ -5,8 +5,9 @@ use super::number;
 use super::scanner::{Gap, Scanner, common_prefix};
 use super::verdict::Verdict;
 use crate::files::Content;
-use crate::signature::{Leniency, Signature};
+use crate::signature::{Leniency, Type};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::io::{self, Seek, SeekFrom};
 
 /// How much whitespace matters.
@@ -69,7 +70,7 @@ impl Comparison {
     }
 
     /// Whether a function's result is the expected one. Here `any_order` applies to the items of a list.
-    pub fn accepts_result(&self, signature: &Signature, expected: &[u8], actual: &[u8]) -> bool {
+    pub fn accepts_result(&self, kind: &Type, expected: &Value, actual: &Value) -> bool {
         const USUAL_TOLERANCE: Option<f64> = Some(1e-6);
         let (absolute, relative) = match self.has_tolerance() {
             true => (self.absolute_tolerance, self.relative_tolerance),
@@ -78,7 +79,7 @@ impl Comparison {
         let is_close = |expected, actual| number::is_within(expected, actual, absolute, relative);
         let leniency =
             Leniency { is_close: &is_close, any_order: self.any_order, ignore_case: self.ignore_case };
-        signature.result(expected).is_ok_and(|expected| signature.is_right(&expected, actual, &leniency))
+        leniency.accepts(kind, expected, actual)
     }
 
     /// Compares only the pieces that `focus` picks out. `1,200` may be one number or two, so the answer and

@@ -194,7 +194,8 @@ fn ensure_input_fits(signature: &Signature, case: &TestCase) -> Result<()> {
 
 fn ensure_answer_fits(signature: &Signature, case: &TestCase) -> Result<()> {
     let test = &case.test;
-    match signature.result(&case.answer().read(u64::MAX).or_unreadable(&test.origin.answer)?) {
+    let kind = signature.result_type(&case.input().read(u64::MAX).or_unreadable(&test.origin.input)?);
+    match kind.read(&case.answer().read(u64::MAX).or_unreadable(&test.origin.answer)?) {
         Err(fault) if test.origin.answer.exists() => {
             Err(Error::input(fault).within(test.origin.answer.display()))
         }

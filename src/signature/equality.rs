@@ -14,7 +14,7 @@ pub struct Leniency<'a> {
 }
 
 impl Leniency<'_> {
-    pub(super) fn accepts(&self, kind: &Type, expected: &Value, got: &Value) -> bool {
+    pub fn accepts(&self, kind: &Type, expected: &Value, got: &Value) -> bool {
         let [expected, got] = [expected, got].map(|value| {
             let mut value = self.in_one_case(value);
             if let (Type::List { .. }, Value::Array(items), true) = (kind, &mut value, self.any_order) {
@@ -48,6 +48,14 @@ impl Leniency<'_> {
                 expected.len() == got.len()
                     && all.all(|((field, expected), got)| self.are_equal(field, expected, got))
             }
+            (Type::ListNode | Type::TreeNode, ..) => {
+                let node_value = Type::Int.or_null();
+                let are_equal = |(expected, got)| self.are_equal(&node_value, expected, got);
+                without_last_nulls(expected).zip(without_last_nulls(got)).is_some_and(|(expected, got)| {
+                    expected.len() == got.len() && expected.iter().zip(got).all(are_equal)
+                })
+            }
+            (Type::Optional(kind), ..) if !expected.is_null() => self.are_equal(kind, expected, got),
             (Type::Float, ..) => {
                 expected.as_f64().zip(got.as_f64()).is_some_and(|(a, b)| (self.is_close)(a, b))
             }
@@ -57,6 +65,23 @@ impl Leniency<'_> {
             _ => expected == got,
         }
     }
+}
+
+/// A linked list's or a tree's items. `null` stands for no node.
+fn without_last_nulls(nodes: &Value) -> Option<&[Value]> {
+    let items = if nodes.is_null() { &[][..] } else { nodes.as_array()? };
+    Some(&items[..items.iter().rposition(|item| !item.is_null()).map_or(0, |at| at + 1)])
+}
+
+/// Whether two values differ at most in the order of their lists' items, at any depth.
+pub fn has_same_items(one: &Value, other: &Value) -> bool {
+    fn sorted(value: &Value) -> Value {
+        let Value::Array(items) = value else { return value.clone() };
+        let mut items = Vec::from_iter(items.iter().map(sorted));
+        items.sort_by(order);
+        items.into()
+    }
+    order(&sorted(one), &sorted(other)).is_eq()
 }
 
 fn whole_number(value: &Value) -> Option<i128> {
@@ -90,17 +115,16 @@ fn order(one: &Value, other: &Value) -> Ordering {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::signature::Signature;
 
     fn is_right(returns: &str, expected: &str, got: &str, is_lenient: bool) -> bool {
-        let signature =
-            Signature { name: "f".into(), parameters: Vec::new(), returns: Type::parse(returns).unwrap() };
+        let kind = Type::parse(returns).unwrap();
         let leniency = Leniency {
             is_close: &|a, b| (a - b).abs() < 0.01,
             any_order: is_lenient,
             ignore_case: is_lenient,
         };
-        signature.is_right(&signature.result(expected.as_bytes()).unwrap(), got.as_bytes(), &leniency)
+        let expected = kind.read(expected.as_bytes()).unwrap();
+        serde_json::from_str(got).is_ok_and(|got| leniency.accepts(&kind, &expected, &got))
     }
 
     #[test]
@@ -110,6 +134,13 @@ mod tests {
             ("int", "0", "false", false),
             ("int", "9007199254740993", "9007199254740992.0", false),
             ("bool", "true", "1", false),
+            ("ListNode", "[]", "null", true),
+            ("ListNode", "[]", "0", false),
+            ("TreeNode", "[1, null, 2]", "[1.0, null, 2, null, null]", true),
+            ("TreeNode", "[1, null, 2]", "[1, 2]", false),
+            ("optional[float]", "0.5", "0.5001", true),
+            ("optional[int]", "null", "0", false),
+            ("optional[int]", "0", "null", false),
             ("float", "0.5", "0.5001", true),
             ("float", "0.5", "0.6", false),
             ("float", "0.5", "NaN", false),

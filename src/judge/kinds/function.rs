@@ -11,12 +11,13 @@ use crate::judge::runner::{
     Decision, Execution, PassChecker, Passes, STDERR_BYTES, STDERR_LINES, TestRunner,
 };
 use crate::problem::JudgingSpec;
-use crate::program::driver::explain_rejection;
+use crate::program::driver::{RESULT_SIZES, explain_rejection};
 use crate::program::{BuildResult, CourseBuild, Source};
 use crate::sandbox::{Command, RunOptions};
-use crate::signature::{Signature, split_result};
-use crate::text::messages::message;
-use crate::text::tail;
+use crate::signature::{SHOWN_BYTES, Signature, split_result};
+use crate::text::messages::{Message, message};
+use crate::text::{clip, tail};
+use serde_json::Value;
 
 impl KindOfProblem for Signature {
     fn build(
@@ -61,6 +62,13 @@ impl Passes for Signature {
     fn give_input(&self, command: &mut Command, pass: &PassChecker) -> Result<()> {
         let unfit = |fault| Error::input(format!("the input is no call of `{}`: {fault}", self.name));
         command.stdin = self.driver_input(&whole(&pass.input)?).map_err(unfit)?.into_bytes().into();
+        if self.may_omit_result_size
+            && let Some(Value::Array(items)) = json(pass.case.answer())?
+        {
+            let rows = items.iter().filter_map(Value::as_array).map(Vec::len);
+            let sizes = std::iter::once(items.len()).chain(rows).map(|size| format!("{size} "));
+            command.env.push((RESULT_SIZES.into(), sizes.collect()));
+        }
         Ok(())
     }
 
@@ -88,7 +96,10 @@ impl Passes for Signature {
     }
 
     fn compare(&self, case: &TestCase, output: &Content) -> Result<Option<Difference>> {
-        let is_right = case.test.comparison.accepts_result(self, &whole(case.answer())?, &whole(output)?);
+        let kind = self.result_type(&whole(case.input())?);
+        let results = json(case.answer())?.zip(json(output)?);
+        let is_right = results
+            .is_some_and(|(expected, got)| case.test.comparison.accepts_result(&kind, &expected, &got));
         Ok((!is_right).then_some(Difference { verdict: Verdict::WrongAnswer, at: None }))
     }
 
@@ -103,10 +114,42 @@ impl Passes for Signature {
         {
             let [got, expected] =
                 [whole(&result.content)?, whole(case.answer())?].map(|json| Signature::show_result(&json));
-            test_run.message = Some(message!("returned", call = call, got = got, expected = expected));
+            test_run.message =
+                first_wrong_call(self, case, &result.content)?.or(Some(match self.parameters.first() {
+                    Some((name, _)) if self.is_in_place() => {
+                        message!("left-in-argument", call = call, name = name, got = got, expected = expected)
+                    }
+                    _ => message!("returned", call = call, got = got, expected = expected),
+                }));
         }
         Ok(())
     }
+}
+
+/// Names the first of a class's calls that gave a wrong result.
+fn first_wrong_call(class: &Signature, case: &TestCase, output: &Content) -> Result<Option<Message>> {
+    let (Ok(calls), Some(expected), Some(got)) =
+        (class.calls(&whole(case.input())?), json(case.answer())?, json(output)?)
+    else {
+        return Ok(None);
+    };
+    let is_wrong = |at: &usize| {
+        !case.test.comparison.accepts_result(
+            &class.callee(calls[*at].method).returns,
+            &expected[at],
+            &got[at],
+        )
+    };
+    Ok((0..calls.len()).find(is_wrong).map(|at| {
+        let [got, expected] =
+            [&got, &expected].map(|results| Signature::show_result(results[at].to_string().as_bytes()));
+        let call = clip(&class.show_call(&calls[at]), SHOWN_BYTES);
+        message!("call-returned", number = at, call = call, got = got, expected = expected)
+    }))
+}
+
+fn json(content: &Content) -> Result<Option<Value>> {
+    Ok(serde_json::from_slice(&whole(content)?).ok())
 }
 
 fn whole(content: &Content) -> Result<Vec<u8>> {

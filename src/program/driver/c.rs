@@ -1,12 +1,13 @@
 //! The driver for C and C++. A file of ours includes the function's file and then the call, which runs in
 //! place of any `main`.
 
-use super::definition::Definition;
-use super::starter::Dialect;
-use super::{OURS, arrays};
+use super::definition::{Definition, Role};
+use super::dialect::Dialect;
+use super::nodes::NodeTypes;
+use super::{OURS, arrays, cpp};
 use crate::program::source::Source;
 use crate::program::source::names::{file_of, folder_of};
-use crate::signature::{Signature, Type};
+use crate::signature::Signature;
 
 /// Online judges that take a function supply these headers, so a file that was written for one may lack them.
 const USUAL_C: &str = "#include <ctype.h>\n#include <limits.h>\n#include <math.h>\n#include <stdbool.h>\n\
@@ -25,23 +26,22 @@ pub fn with_driver(
     dialect: Dialect,
 ) -> Vec<Source> {
     let is_cpp = dialect == Dialect::Cpp;
-    let call = match function.parameters.as_deref().filter(|_| !is_cpp || function.has_pointers()) {
-        Some(parameters) => {
-            let callee = function
-                .owner
-                .as_ref()
-                .map_or(function.name.clone(), |class| format!("{class}().{}", function.name));
-            arrays::call(signature, &callee, parameters, &function.returns).unwrap_or_default()
-        }
-        None if function.is_generic => call_with_stated_types(signature, function),
-        None => call_with_containers(signature, function),
-    };
+    let nodes = NodeTypes::of(&source, signature, dialect);
+    let switches = String::from_iter(nodes.used.iter().map(|node| format!("#define GRADE_USES_{node}\n")));
+    let supplied =
+        String::from_iter(nodes.lacking.iter().map(|node| format!("#define GRADE_LACKS_{node}\n")));
+    let call = format!(
+        "{switches}#include \"{OURS}_value.h\"\n#include \"{OURS}_nodes.h\"\n{}",
+        call(signature, function, dialect)
+    );
     let (folder, extension) = (folder_of(&function.file), if is_cpp { "cpp" } else { "c" });
     let headers = [
         ("value", include_str!("support/value.h").to_owned()),
         ("runtime", include_str!("support/runtime.h").to_owned()),
         ("containers", include_str!("support/containers.hpp").to_owned()),
-        ("call", format!("#include \"{OURS}_value.h\"\n{call}")),
+        ("types", supplied + include_str!("support/types.h")),
+        ("nodes", include_str!("support/nodes.h").to_owned()),
+        ("call", call),
     ];
     for (name, text) in headers {
         source.files.insert(format!("{folder}{OURS}_{name}.h"), format!("{QUIET}{text}").into_bytes().into());
@@ -64,76 +64,38 @@ pub fn with_driver(
     };
     let with_opening = |opening: &&str| {
         let mut whole = source.clone();
-        let includer =
-            format!("{opening}#include \"{}\"\n#include \"{OURS}_call.h\"\n", file_of(&function.file));
+        let includer = format!(
+            "{opening}#include \"{OURS}_types.h\"\n#include \"{}\"\n#include \"{OURS}_call.h\"\n",
+            file_of(&function.file)
+        );
         whole.start_at(&format!("{folder}{OURS}.{extension}"), includer);
         whole
     };
     openings.iter().map(with_opening).collect()
 }
 
-/// The call of a function template. A template's parameters have no fixed types, so it gets those of the
-/// signature.
-fn call_with_stated_types(signature: &Signature, function: &Definition) -> String {
-    fn written(kind: &Type) -> String {
-        match kind {
-            Type::Int | Type::Long => "long long".into(),
-            Type::Float => "double".into(),
-            Type::Bool => "bool".into(),
-            Type::Str => "std::string".into(),
-            Type::List { item, .. } => format!("std::vector<{} >", written(item)),
-            Type::Tuple(fields) => {
-                format!("std::pair<{} >", Vec::from_iter(fields.iter().map(written)).join(", "))
-            }
+/// The definition of `grade_call`, with what it needs before it.
+fn call(signature: &Signature, function: &Definition, dialect: Dialect) -> String {
+    let mut before = String::new();
+    let mut block = |signature: &Signature, function: &Definition, role| {
+        if dialect == Dialect::C || role == Role::Function && function.has_pointers() {
+            let object = function.owner.as_ref().map(|class| format!("{class}()."));
+            let callee = object.unwrap_or_default() + &function.name;
+            return arrays::call(signature, &callee, function, role).unwrap_or_default();
         }
-    }
-    let declared = function.parameters.as_deref().unwrap_or_default();
-    let (mut reads, mut arguments) = (String::new(), Vec::new());
-    for (at, (_, kind)) in signature.parameters.iter().enumerate() {
-        // A parameter that names its own type, such as `vector<int>` beside a `T`, keeps that.
-        let is_narrow = declared.get(at).is_some_and(|own| own.base.contains("<int>"));
-        let type_name = if is_narrow { written(kind).replace("long long", "int") } else { written(kind) };
-        reads += &format!("{type_name} a{at}; grade::read(a{at}, grade_arguments->items[{at}]); ");
-        arguments.push(format!("a{at}"));
-    }
-    let owner = function.owner.as_ref().map_or("::".into(), |class| format!("{class}()."));
-    format!(
-        "#include <string>\n#include <vector>\n#include \"{OURS}_containers.h\"\nvoid grade_call(void) {{\n    {reads}\n    \
-         auto &&result = {owner}{}({});\n    grade_begin(); grade::write(result); grade_end();\n}}\n",
-        function.name,
-        arguments.join(", ")
-    )
-}
-
-/// The call of a C++ function whose parameter types the compiler deduces. A fixed number of parameters tells
-/// the function from its overloads.
-fn call_with_containers(signature: &Signature, function: &Definition) -> String {
-    let count = function.parameters.as_ref().map_or(0, Vec::len);
-    let each =
-        |count: usize, form: &str| Vec::from_iter((0..count).map(|at| form.replace('#', &at.to_string())));
-    let (types, parameters) = (each(count, ", class A#").concat(), each(count, "A#").join(", "));
-    let given = signature.parameters.len();
-    let reads =
-        each(given, "typename grade::Plain<A#>::type a#; grade::read(a#, grade_arguments->items[#]); ")
-            .concat();
-    let (arguments, name) = (each(given, "static_cast<A#&&>(a#)").join(", "), &function.name);
-    let (callee, address, pointers) = match &function.owner {
-        // A class with large arrays would not fit on the stack. The `()` zeroes one that has no constructor.
-        Some(class) => (
-            format!("(grade_instance = new {class}(), static_cast<{class}*>(grade_instance))->{name}"),
-            format!("&{class}::{name}"),
-            vec![("*".into(), ""), (format!("{class}::*"), ""), (format!("{class}::*"), "const")],
-        ),
-        None => (format!("::{name}"), format!("&::{name}"), vec![("*".to_owned(), "")]),
+        let call = cpp::call(signature, function, role);
+        before += &format!("#include \"{OURS}_containers.h\"\n{}", call.templates);
+        call.block
     };
-    let runner = |(pointer, qualifier): (String, &str)| {
-        format!(
-            "template <class R{types}> void grade_run(R ({pointer})({parameters}) {qualifier}) {{\n    {reads}\n    \
-             auto &&result = {callee}({arguments});\n    grade_begin(); grade::write(result); grade_end();\n}}\n"
-        )
-    };
-    let runners: String = pointers.into_iter().map(runner).collect();
+    if !signature.is_class() {
+        let body = block(signature, function, Role::Function);
+        return format!("{before}void grade_call(void) {body}");
+    }
+    let constructor = block(signature, function, Role::Constructor);
+    let case = |(at, (method, own))| format!("case {at}: {} break;\n", block(method, own, Role::Method));
+    let cases: String = signature.methods.iter().zip(&function.methods).enumerate().map(case).collect();
     format!(
-        "#include \"{OURS}_containers.h\"\nvoid *grade_instance;\n{runners}void grade_call(void) {{ grade_run({address}); }}\n"
+        "{before}void grade_call(void) {{\n    grade_first_call();\n    {constructor}    \
+         for (;;) switch (grade_next_call()) {{\n{cases}default: return;\n    }}\n}}\n"
     )
 }

@@ -1,8 +1,8 @@
 //! Finds the function that is asked for, and holds what it declares against the signature.
 
-use super::arrays;
-use super::definition::{Definition, all_in};
-use super::starter::Dialect;
+use super::definition::{Definition, Role, all_in, has_type};
+use super::dialect::Dialect;
+use super::{arrays, class};
 use crate::program::source::Source;
 use crate::signature::Signature;
 use crate::text::messages::{Message, message};
@@ -24,16 +24,24 @@ pub fn choose(source: &Source, signature: &Signature, dialect: Dialect) -> Resul
     );
     // Of two definitions the later one holds, so the file that the user named comes last.
     names.sort_by_key(|name| source.layout.start.as_ref() == Some(name));
-    for name in names {
-        let text = String::from_utf8_lossy(&source.files[name]);
+    for name in &names {
+        let text = String::from_utf8_lossy(&source.files[*name]);
         let syntax = dialect.read(&text);
         is_unsure |= syntax.as_ref().is_none_or(|syntax| syntax.has_errors);
         all.extend(syntax.iter().flat_map(|syntax| all_in(syntax, dialect, name)));
     }
+    let mismatch =
+        |fault| Mismatch { message: Message::join([fault, dialect.expected(signature)], "\n"), is_unsure };
+    if signature.is_class() {
+        let has_class = |name: &&String| {
+            has_type(dialect, &String::from_utf8_lossy(&source.files[*name]), &signature.name)
+        };
+        return class::choose(&all, names.into_iter().rfind(has_class), signature, dialect).map_err(mismatch);
+    }
     let mut named = all.iter().filter(|definition| definition.has_name_of(signature, dialect)).peekable();
     let name = &signature.name;
     let fault = if named.peek().is_some() {
-        match named.rfind(|definition| definition.fits(signature, dialect)) {
+        match named.rfind(|definition| definition.fits(signature, dialect, Role::Function)) {
             Some(found) => return Ok(found.clone()),
             None => message!("build-wrong-signature", name = name),
         }
@@ -55,7 +63,7 @@ pub fn choose(source: &Source, signature: &Signature, dialect: Dialect) -> Resul
             ),
         }
     };
-    Err(Mismatch { message: Message::join([fault, dialect.expected(signature)], "\n"), is_unsure })
+    Err(mismatch(fault))
 }
 
 impl Definition {
@@ -77,10 +85,10 @@ impl Definition {
         (self.name == signature.name || is_respelt) && is_reachable
     }
 
-    fn fits(&self, signature: &Signature, dialect: Dialect) -> bool {
+    pub fn fits(&self, signature: &Signature, dialect: Dialect, role: Role) -> bool {
         let Some(parameters) = &self.parameters else { return true };
-        if dialect == Dialect::C || dialect == Dialect::Cpp && self.has_pointers() {
-            return arrays::call(signature, &self.name, parameters, &self.returns).is_some();
+        if dialect == Dialect::C || dialect == Dialect::Cpp && self.has_pointers() && role == Role::Function {
+            return arrays::call(signature, &self.name, self, role).is_some();
         }
         let required = parameters.iter().filter(|parameter| !parameter.has_default).count();
         let mut types = parameters.iter().zip(signature.parameters.iter().map(|(_, kind)| kind));
@@ -89,7 +97,8 @@ impl Definition {
             && self.returns.may_be(&signature.returns)
     }
 
+    /// Whether a C++ function takes its lists as C does.
     pub fn has_pointers(&self) -> bool {
-        self.parameters.iter().flatten().any(|parameter| parameter.pointers > 0)
+        self.parameters.iter().flatten().any(|parameter| parameter.pointers > 0 && parameter.node().is_none())
     }
 }

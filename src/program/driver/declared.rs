@@ -4,6 +4,11 @@ use crate::program::syntax::Declared;
 use crate::signature::Type;
 
 impl Declared {
+    /// The kind of node that the type names, if any.
+    pub fn node(&self) -> Option<Type> {
+        [Type::ListNode, Type::TreeNode].into_iter().find(|node| self.base.contains(&node.to_string()))
+    }
+
     /// False only where the written type surely differs. Any other mismatch is left to the compiler.
     pub fn may_be(&self, kind: &Type) -> bool {
         const LISTS: [&str; 5] = ["vector", "List", "ArrayList", "Vec", "deque"];
@@ -20,12 +25,15 @@ impl Declared {
         let depth = self.base.matches('[').count() + words.iter().filter(|word| LISTS.contains(word)).count();
         let (wanted_depth, item) = kind.depth_and_item();
         let is_right_item = match words.last() {
+            _ if *kind == Type::None => return true,
             Some(&"void") => return false,
-            _ if matches!(item, Type::Tuple(_)) => return true,
-            Some(word) if TEXTS.contains(word) => *item == Type::Str,
+            _ if matches!(item, Type::Tuple(_) | Type::Optional(_)) => return true,
+            _ if let Some(node) = self.node() => *item == node,
+            Some(word) if TEXTS.contains(word) => matches!(item, Type::Str | Type::Char),
             Some(word) if TRUTHS.contains(word) => *item == Type::Bool,
-            Some(word) if FLOATS.contains(word) => !matches!(item, Type::Str | Type::Bool),
-            Some(word) if INTEGERS.contains(word) => !matches!(item, Type::Str | Type::Bool),
+            Some(word) if FLOATS.contains(word) || INTEGERS.contains(word) => {
+                matches!(item, Type::Int | Type::Long | Type::Float)
+            }
             _ => return true,
         };
         // A container that is not in `LISTS`, such as a set, may stand for one of the signature's lists.

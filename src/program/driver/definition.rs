@@ -1,10 +1,11 @@
 //! The functions of a source that a driver could call.
 
-use super::starter::Dialect;
+use super::dialect::Dialect;
 use crate::program::syntax::{self, Declared, DefinitionKind, Syntax};
+use std::ops::Range;
 
-/// A function or a method.
-#[derive(Clone)]
+/// A function or a method. For a class, it is the constructor.
+#[derive(Clone, Default)]
 pub struct Definition {
     pub file: String,
     pub name: String,
@@ -16,6 +17,18 @@ pub struct Definition {
     /// `None` if the parameters are not known, or if the function takes any number.
     pub parameters: Option<Vec<Declared>>,
     pub returns: Declared,
+    /// The bytes of the whole definition.
+    pub range: Range<usize>,
+    /// A class's definition of each method in its signature.
+    pub methods: Vec<Definition>,
+}
+
+/// What a function is called as.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Function,
+    Constructor,
+    Method,
 }
 
 pub fn all_in(syntax: &Syntax, dialect: Dialect, file: &str) -> Vec<Definition> {
@@ -39,8 +52,20 @@ pub fn all_in(syntax: &Syntax, dialect: Dialect, file: &str) -> Vec<Definition> 
         is_generic: found.is_generic,
         parameters: found.parameters.clone(),
         returns: found.returns.clone(),
+        range: found.range.clone(),
+        methods: Vec::new(),
     };
     syntax.definitions.iter().filter(is_callable).map(definition).collect()
+}
+
+/// Whether the text defines this type outside every other, and does not only declare it.
+pub fn has_type(dialect: Dialect, text: &str, name: &str) -> bool {
+    let is_it = |found: &syntax::Definition| {
+        let has_body = dialect == Dialect::Python || text[found.range.clone()].contains('{');
+        let is_type = found.kind == DefinitionKind::Type && has_body || dialect == Dialect::JavaScript;
+        is_type && found.name == name && found.position.is_at_top()
+    };
+    dialect.read(text).is_some_and(|syntax| syntax.definitions.iter().any(is_it))
 }
 
 fn owner_of(syntax: &Syntax, function: &syntax::Definition, dialect: Dialect) -> Option<String> {
@@ -53,7 +78,7 @@ fn owner_of(syntax: &Syntax, function: &syntax::Definition, dialect: Dialect) ->
         }
         // `exports.f = …` defines a free function.
         (Dialect::JavaScript, Some(target)) => {
-            target.split('.').next().filter(|first| *first == "Solution").map(Into::into)
+            target.strip_suffix(".prototype").or((target == "Solution").then_some(target)).map(Into::into)
         }
         (_, qualifier) => qualifier.or(classes.first().copied()).map(Into::into),
     }

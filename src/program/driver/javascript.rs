@@ -1,12 +1,13 @@
 //! The driver for JavaScript, which loads the function's file as a script or as a module.
 
-use super::OURS;
 use super::definition::Definition;
+use super::{OURS, settings};
 use crate::program::source::Source;
 use crate::program::syntax::{Grammar, Syntax};
+use crate::signature::Signature;
 use serde_json::json;
 
-pub fn with_driver(mut source: Source, function: &Definition, text: &str) -> Source {
+pub fn with_driver(mut source: Source, signature: &Signature, function: &Definition, text: &str) -> Source {
     let mut file = function.file.clone();
     if file.ends_with(".mjs") || is_module(text) {
         // Every version of Node.js takes a `.mjs` file for a module. A module need not export the function,
@@ -19,7 +20,7 @@ pub fn with_driver(mut source: Source, function: &Definition, text: &str) -> Sou
         source.files.insert(copy.clone(), format!("{expose}{body}").into_bytes().into());
         file = copy;
     }
-    let settings = json!([file, function.owner, function.name]).to_string();
+    let settings = json!([file, settings::of(signature, function)]).to_string();
     source.files.insert(format!("{OURS}.json"), settings.into_bytes().into());
     source.files.insert(format!("{OURS}.cjs"), include_bytes!("support/driver.cjs")[..].into());
     // Node checks the syntax of one file, which must be the student's. The file that runs is the driver.

@@ -4,18 +4,23 @@
 mod arrays;
 mod c;
 mod choice;
+mod class;
+mod cpp;
 mod declared;
 mod definition;
+mod dialect;
 mod java;
 mod javascript;
+mod nodes;
 mod python;
 mod rust;
+mod settings;
 mod starter;
 #[cfg(test)]
 mod tests;
 
 pub use choice::Mismatch;
-pub use starter::Dialect;
+pub use dialect::Dialect;
 
 use super::language::Catalog;
 use super::source::Source;
@@ -25,10 +30,17 @@ use crate::text::messages::{Message, message};
 /// Every file that a driver adds to a program has this in its name.
 const OURS: &str = "grade_driver";
 
-/// Whether a file defines a function with the signature's name, whatever its parameters.
+/// The variable that gives a C function's driver the sizes of the answer's lists.
+pub const RESULT_SIZES: &str = "GRADE_RESULT_SIZES";
+
+/// Whether a file defines a function or a class with the signature's name, whatever its parameters.
 pub fn defines(signature: &Signature, dialect: Dialect, text: &str) -> bool {
     let functions = dialect.read(text).map(|syntax| definition::all_in(&syntax, dialect, ""));
-    functions.iter().flatten().any(|function| function.has_name_of(signature, dialect))
+    let functions = functions.unwrap_or_default();
+    match signature.is_class() {
+        true => class::members(&functions, &signature.name, dialect).next().is_some(),
+        false => functions.iter().any(|function| function.has_name_of(signature, dialect)),
+    }
 }
 
 /// The compiler's errors, as the student should read them. Errors in the driver mean that the function is not
@@ -58,8 +70,8 @@ impl Source {
         (source.layout.makefile, source.layout.make_target, source.layout.module) = (None, None, None);
         Ok(match dialect {
             Dialect::Python => vec![python::with_driver(source, signature, &function)],
-            Dialect::JavaScript => vec![javascript::with_driver(source, &function, &text)],
-            Dialect::Java => java::with_driver(source, &function, &text),
+            Dialect::JavaScript => vec![javascript::with_driver(source, signature, &function, &text)],
+            Dialect::Java => java::with_driver(source, signature, &function, &text),
             Dialect::Rust => vec![rust::with_driver(source, signature, &function, &text, catalog)],
             Dialect::C | Dialect::Cpp => c::with_driver(source, signature, &function, &text, dialect),
         })

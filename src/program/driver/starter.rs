@@ -1,122 +1,152 @@
 //! A signature as each language writes it.
 
-use crate::program::language::Language;
-use crate::program::syntax::{Grammar, Syntax, parse_plain_c};
+use super::definition::Role;
+use super::dialect::Dialect;
 use crate::signature::{Signature, Type};
+use crate::text::display::indent;
 use crate::text::messages::{Message, message};
 
-/// A language in which a function can be judged.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Dialect {
-    Python,
-    Java,
-    C,
-    Cpp,
-    Rust,
-    JavaScript,
-}
-
 impl Dialect {
-    /// Every dialect, with the id of its usual language.
-    pub const ALL: [(Dialect, &str); 6] = [
-        (Dialect::Python, "python3"),
-        (Dialect::Java, "java"),
-        (Dialect::C, "c"),
-        (Dialect::Cpp, "cpp"),
-        (Dialect::Rust, "rust"),
-        (Dialect::JavaScript, "javascript"),
-    ];
-
-    pub fn of(language: &Language) -> Option<Dialect> {
-        Some(match Grammar::of(language)? {
-            Grammar::C if language.is_source("a.cpp") => Dialect::Cpp,
-            Grammar::C => Dialect::C,
-            Grammar::Java => Dialect::Java,
-            Grammar::JavaScript => Dialect::JavaScript,
-            Grammar::Python if language.is_source("a.py2") => return None,
-            Grammar::Python => Dialect::Python,
-            Grammar::Rust => Dialect::Rust,
-        })
-    }
-
-    pub(super) fn read(self, text: &str) -> Option<Syntax<'_>> {
-        let grammar = match self {
-            Dialect::C => return Some(Syntax::of_tree(Grammar::C, &parse_plain_c(text)?, text)),
-            Dialect::Cpp => Grammar::C,
-            Dialect::Python => Grammar::Python,
-            Dialect::Java => Grammar::Java,
-            Dialect::Rust => Grammar::Rust,
-            Dialect::JavaScript => Grammar::JavaScript,
-        };
-        Syntax::read(grammar, text)
-    }
-
     /// The name and the code of a starter file that compiles, or `None` if the language cannot express the
     /// signature.
     pub fn starter(self, signature: &Signature) -> Option<(String, String)> {
-        let (head, name) = (self.head(signature)?, &signature.name);
-        let nothing = match (self, &signature.returns) {
-            (Dialect::Cpp, _) => "{}",
-            (Dialect::Java, Type::Bool) | (Dialect::C, Type::Bool) => "false",
-            (_, Type::Int | Type::Long | Type::Float) => "0",
-            (Dialect::C, _) => "NULL",
-            _ => "null",
+        let code = match signature.is_class() {
+            true => self.class(signature)?,
+            false => self.with_body(self.head(signature, Role::Function, "")?, &signature.returns),
         };
+        let has_optional = self == Dialect::Cpp && code.contains("optional<");
+        let (extension, opening) = match self {
+            Dialect::Python => ("py", ""),
+            Dialect::JavaScript => ("js", ""),
+            Dialect::Java => ("java", ""),
+            Dialect::Rust if signature.has(&Type::TreeNode) => {
+                ("rs", "use std::cell::RefCell;\nuse std::rc::Rc;\n\n")
+            }
+            Dialect::Rust => ("rs", ""),
+            Dialect::C => ("c", "#include <stdbool.h>\n#include <stdlib.h>\n\n"),
+            Dialect::Cpp => ("cpp", "#include <string>\n#include <vector>\nusing namespace std;\n\n"),
+        };
+        let opening = format!(
+            "{}{opening}{}",
+            if has_optional { "#include <optional>\n" } else { "" },
+            self.remarks(signature)
+        );
         Some(match self {
-            Dialect::Python => (format!("{name}.py"), format!("{head}\n    pass\n")),
-            Dialect::JavaScript => (format!("{name}.js"), format!("{head} {{\n}}\n")),
-            Dialect::Rust => (format!("{name}.rs"), format!("{head} {{\n    todo!()\n}}\n")),
-            Dialect::Java => (
-                "Solution.java".into(),
-                format!("class Solution {{\n    {head} {{\n        return {nothing};\n    }}\n}}\n"),
-            ),
-            Dialect::C => (
-                format!("{name}.c"),
-                format!(
-                    "#include <stdbool.h>\n#include <stdlib.h>\n\n{head} {{\n    return {nothing};\n}}\n"
-                ),
-            ),
-            Dialect::Cpp => (
-                format!("{name}.cpp"),
-                format!(
-                    "#include <string>\n#include <vector>\nusing namespace std;\n\n{head} {{\n    return {nothing};\n}}\n"
-                ),
-            ),
+            Dialect::Java if !signature.is_class() => {
+                ("Solution.java".into(), format!("{opening}class Solution {{\n{}}}\n", indent(&code, 4)))
+            }
+            _ => (format!("{}.{extension}", signature.name), opening + &code),
         })
     }
 
     pub(super) fn expected(self, signature: &Signature) -> Message {
-        match self.head(signature) {
-            Some(head) => message!("build-expected", head = head),
-            None => message!("build-inexpressible"),
-        }
+        let heads = match signature.is_class() {
+            true => self.class_heads(signature).map(|heads| heads.join("\n  ")),
+            false => self.head(signature, Role::Function, ""),
+        };
+        heads.map_or(message!("build-inexpressible"), |head| message!("build-expected", head = head))
     }
 
-    fn head(self, signature: &Signature) -> Option<String> {
+    /// Comments on what the judge supplies and reads.
+    fn remarks(self, signature: &Signature) -> String {
+        let nodes = [(Type::ListNode, "val and next"), (Type::TreeNode, "val, left and right")];
+        let nodes = nodes.iter().filter(|(node, _)| signature.has(node));
+        let changed = signature.parameters.first().filter(|_| signature.is_in_place());
+        let mark = if self == Dialect::Python { "#" } else { "//" };
+        nodes
+            .map(|(node, fields)| format!("{mark} {node} is supplied, with the fields {fields}.\n"))
+            .chain(changed.map(|(name, _)| format!("{mark} Leave the result in `{name}`.\n")))
+            .collect()
+    }
+
+    fn class(self, class: &Signature) -> Option<String> {
+        let (name, heads) = (&class.name, self.class_heads(class)?);
+        // Only in C and Rust does a constructor return the object.
+        let made = if matches!(self, Dialect::C | Dialect::Rust) { Type::ListNode } else { Type::None };
+        let results = std::iter::once(&made).chain(class.methods.iter().map(|method| &method.returns));
+        let members =
+            Vec::from_iter(heads.into_iter().zip(results).map(|(head, kind)| self.with_body(head, kind)))
+                .join("\n");
+        let inside = indent(&members, 4);
+        Some(match self {
+            Dialect::Python => format!("class {name}:\n{inside}"),
+            Dialect::Java | Dialect::JavaScript => format!("class {name} {{\n{inside}}}\n"),
+            Dialect::Cpp => format!("class {name} {{\npublic:\n{inside}}};\n"),
+            Dialect::Rust => format!("struct {name} {{}}\n\nimpl {name} {{\n{inside}}}\n"),
+            Dialect::C => format!("typedef struct {{\n    int unused;\n}} {name};\n\n{members}"),
+        })
+    }
+
+    fn class_heads(self, class: &Signature) -> Option<Vec<String>> {
+        let methods = class.methods.iter().map(|method| self.head(method, Role::Method, &class.name));
+        std::iter::once(self.head(class, Role::Constructor, &class.name)).chain(methods).collect()
+    }
+
+    fn with_body(self, head: String, returns: &Type) -> String {
+        let body = match (self, returns) {
+            (Dialect::Python, _) => return format!("{head}\n    pass\n"),
+            (Dialect::Rust, _) => "todo!()",
+            (Dialect::JavaScript, _) | (_, Type::None) => return format!("{head} {{\n}}\n"),
+            (Dialect::Cpp, _) => "return {};",
+            (_, Type::Bool) => "return false;",
+            (_, Type::Int | Type::Long | Type::Float | Type::Char) => "return 0;",
+            (Dialect::C, _) => "return NULL;",
+            _ => "return null;",
+        };
+        format!("{head} {{\n    {body}\n}}\n")
+    }
+
+    fn head(self, signature: &Signature, role: Role, class: &str) -> Option<String> {
         let (name, returns) = (&signature.name, self.type_name(&signature.returns)?);
-        let parameter = |(name, kind): &(String, Type)| {
-            let written = self.type_name(kind)?;
+        let parameters = self.parameters(signature, role, class)?.join(", ");
+        let with_first = |word: &str, change: fn(&str) -> String| {
+            let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+            change(first) + rest
+        };
+        let prefix = with_first(class, str::to_lowercase);
+        Some(match (self, role) {
+            (Dialect::Python, Role::Constructor) => format!("def __init__({parameters}):"),
+            (Dialect::Python, _) => format!("def {name}({parameters}) -> {returns}:"),
+            (Dialect::JavaScript, Role::Function) => format!("function {name}({parameters})"),
+            (Dialect::JavaScript, Role::Constructor) => format!("constructor({parameters})"),
+            (Dialect::Rust, Role::Constructor) => format!("fn new({parameters}) -> Self"),
+            (Dialect::Rust, _) if signature.returns == Type::None => format!("fn {name}({parameters})"),
+            (Dialect::Rust, _) => format!("fn {name}({parameters}) -> {returns}"),
+            (Dialect::C, Role::Constructor) => format!("{class}* {prefix}Create({parameters})"),
+            (Dialect::C, Role::Method) => {
+                format!("{returns} {prefix}{}({parameters})", with_first(name, str::to_uppercase))
+            }
+            (Dialect::JavaScript, _) | (_, Role::Constructor) => format!("{name}({parameters})"),
+            (Dialect::Java, _) => format!("public {returns} {name}({parameters})"),
+            (Dialect::C | Dialect::Cpp, _) => format!("{returns} {name}({parameters})"),
+        })
+    }
+
+    fn parameters(self, signature: &Signature, role: Role, class: &str) -> Option<Vec<String>> {
+        let parameter = |(at, (name, kind)): (usize, &(String, Type))| {
+            let (written, is_changed) =
+                (self.type_name(kind)?, at == 0 && role == Role::Function && signature.is_in_place());
             Some(match (self, kind.depth_and_item().0) {
                 (Dialect::JavaScript, _) => name.clone(),
+                (Dialect::Rust, _) if is_changed => format!("{name}: &mut {written}"),
                 (Dialect::Python | Dialect::Rust, _) => format!("{name}: {written}"),
+                (Dialect::Cpp, 1..) if is_changed => format!("{written}& {name}"),
                 (Dialect::C, 1) => format!("{written} {name}, int {name}_size"),
                 (Dialect::C, 2) => format!("{written} {name}, int {name}_size, int* {name}_column_sizes"),
                 _ => format!("{written} {name}"),
             })
         };
-        let mut parameters = signature.parameters.iter().map(parameter).collect::<Option<Vec<_>>>()?;
-        if self == Dialect::C {
-            let sizes = ["int* return_size", "int** return_column_sizes"];
-            parameters.extend(sizes.into_iter().take(signature.returns.depth_and_item().0).map(String::from));
-        }
-        let parameters = parameters.join(", ");
-        Some(match self {
-            Dialect::Python => format!("def {name}({parameters}) -> {returns}:"),
-            Dialect::JavaScript => format!("function {name}({parameters})"),
-            Dialect::Rust => format!("fn {name}({parameters}) -> {returns}"),
-            Dialect::Java => format!("public {returns} {name}({parameters})"),
-            Dialect::C | Dialect::Cpp => format!("{returns} {name}({parameters})"),
-        })
+        let receiver = match (self, role) {
+            (Dialect::Python, Role::Method | Role::Constructor) => Some("self".into()),
+            (Dialect::Rust, Role::Method) => Some("&mut self".into()),
+            (Dialect::C, Role::Method) => Some(format!("{class}* object")),
+            _ => None,
+        };
+        let sizes = ["int* return_size", "int** return_column_sizes"].map(String::from);
+        let sizes =
+            sizes.into_iter().take(signature.returns.depth_and_item().0).filter(|_| self == Dialect::C);
+        let own = signature.parameters.iter().enumerate().map(parameter);
+        receiver.map(Some).into_iter().chain(own).chain(sizes.map(Some)).collect()
     }
 
     fn type_name(self, kind: &Type) -> Option<String> {
@@ -134,6 +164,28 @@ impl Dialect {
             (Dialect::Rust, Type::Tuple(all)) if (2..=4).contains(&all.len()) => {
                 format!("({})", fields(all)?)
             }
+            (Dialect::C, Type::Optional(inner)) => match **inner {
+                Type::List { .. } => return None,
+                Type::Str => "char*".into(),
+                _ => format!("{}*", self.type_name(inner)?),
+            },
+            (Dialect::Cpp, Type::Optional(inner)) => format!("optional<{}>", self.type_name(inner)?),
+            (Dialect::Rust, Type::Optional(inner)) => format!("Option<{}>", self.type_name(inner)?),
+            (_, Type::Optional(inner)) => match **inner {
+                Type::Int => "Integer".into(),
+                Type::Long => "Long".into(),
+                Type::Float => "Double".into(),
+                Type::Bool => "Boolean".into(),
+                Type::Char => "Character".into(),
+                _ => self.type_name(inner)?,
+            },
+            (Dialect::Rust, Type::ListNode) => "Option<Box<ListNode>>".into(),
+            (Dialect::Rust, Type::TreeNode) => "Option<Rc<RefCell<TreeNode>>>".into(),
+            (Dialect::C, Type::ListNode | Type::TreeNode) => format!("struct {kind}*"),
+            (Dialect::Cpp, Type::ListNode | Type::TreeNode) => format!("{kind}*"),
+            (_, Type::ListNode | Type::TreeNode) => kind.to_string(),
+            (_, Type::Char) => "char".into(),
+            (_, Type::None) => "void".into(),
             (Dialect::Java, Type::Tuple(_)) => "Object[]".into(),
             (_, Type::Tuple(_)) => return None,
             (Dialect::Rust, Type::Int) => "i32".into(),

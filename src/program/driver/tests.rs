@@ -7,7 +7,7 @@ use crate::signature::{Signature, Type};
 fn signature(parameters: &[&str], returns: &str) -> Signature {
     let parameter = |(at, kind): (usize, &&str)| (format!("p{at}"), Type::parse(kind).unwrap());
     let parameters = parameters.iter().enumerate().map(parameter).collect();
-    Signature { name: "count_above".into(), parameters, returns: Type::parse(returns).unwrap() }
+    Signature::function("count_above", parameters, Type::parse(returns).unwrap())
 }
 
 fn count_above() -> Signature {
@@ -40,6 +40,13 @@ fn every_starter_file_fits_its_own_signature() {
         signature(&[], "bool"),
         signature(&["str", "float"], "list[str]"),
         signature(&["list[list[long]]"], "list[list[int]]"),
+        signature(&["list[ListNode]", "optional[int]"], "TreeNode"),
+        signature(&["list[char]", "char"], "None"),
+        Signature::class(
+            "Tally",
+            count_above().parameters,
+            vec![count_above(), Signature::function("clear", Vec::new(), Type::None)],
+        ),
     ];
     for signature in &signatures {
         for (dialect, _) in Dialect::ALL {

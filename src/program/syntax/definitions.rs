@@ -80,18 +80,36 @@ fn parameter_nodes(function: Node) -> Option<Vec<Node>> {
     Some(list.named_children(&mut list.walk()).filter(|node| !node.is_extra()).collect())
 }
 
+/// The first name in a parameter, outside its type.
+fn parameter_name(node: Node, text: &str) -> String {
+    let named = first_field(node, &["declarator", "name", "pattern"]).unwrap_or(node);
+    let name = nodes(named, |_| true).find(|part| part.kind() == "identifier");
+    name.map_or("", |name| name_of(name, text)).into()
+}
+
+fn typed_parameter(node: Node, base: Option<&str>, text: &str) -> Declared {
+    Declared { name: parameter_name(node, text), ..typed(base) }
+}
+
+fn annotation(node: Node, name: &str, text: &str) -> String {
+    field(node, name, text).unwrap_or_default().into()
+}
+
 fn typed(base: Option<&str>) -> Declared {
     Declared { base: base.unwrap_or_default().into(), ..Declared::default() }
 }
 
 /// The parameters of a function in a language that does not enforce types, or `None` if it takes any number.
 /// `defaults` lists the kinds of node for a parameter with a default value.
-fn untyped_parameters(function: Node, defaults: &str) -> Option<Vec<Declared>> {
+fn untyped_parameters(function: Node, defaults: &str, text: &str) -> Option<Vec<Declared>> {
     let parameter = |node: Node| {
         let mut kinds = [Some(node), node.named_child(0)].into_iter().flatten().map(|part| part.kind());
         let takes_many = kinds.any(|kind| kind.contains("splat") || kind == "rest_pattern");
-        (!takes_many)
-            .then(|| Declared { has_default: is_among(defaults, node.kind()), ..Declared::default() })
+        (!takes_many).then(|| Declared {
+            has_default: is_among(defaults, node.kind()),
+            annotation: annotation(node, "type", text),
+            ..typed_parameter(node, None, text)
+        })
     };
     parameter_nodes(function)?
         .into_iter()
@@ -107,22 +125,30 @@ fn python_function<'a>(node: Node, parent: Node, is_in_class: bool, text: &'a st
         ""
     };
     let takes_self = is_in_class && !decorators.contains("staticmethod");
-    let parameters = untyped_parameters(node, "default_parameter typed_default_parameter");
+    let parameters = untyped_parameters(node, "default_parameter typed_default_parameter", text);
     let parameters = parameters.map(|all| all.into_iter().skip(usize::from(takes_self)).collect());
-    Some(Definition { parameters, takes_self, ..with_name(node.child_by_field_name("name")?, text) })
+    let returns = Declared { annotation: annotation(node, "return_type", text), ..Declared::default() };
+    Some(Definition { parameters, returns, takes_self, ..with_name(node.child_by_field_name("name")?, text) })
 }
 
 fn javascript_function<'a>(node: Node, parent: Node, text: &'a str) -> Option<Definition<'a>> {
     let assigned_to = first_field(parent, &["name", "key", "left", "property"])
         .filter(|_| is_among(FUNCTION_VALUES, node.kind()));
     let name = assigned_to.or(node.child_by_field_name("name"))?;
-    Some(Definition { parameters: untyped_parameters(node, "assignment_pattern"), ..with_name(name, text) })
+    Some(Definition {
+        parameters: untyped_parameters(node, "assignment_pattern", text),
+        ..with_name(name, text)
+    })
 }
 
 fn java_method<'a>(node: Node, text: &'a str) -> Option<Definition<'a>> {
     let parameter = |node: Node| {
         let dimensions = field(node, "dimensions", text).unwrap_or_default();
-        typed(field(node, "type", text).map(|base| format!("{base}{dimensions}")).as_deref())
+        typed_parameter(
+            node,
+            field(node, "type", text).map(|base| format!("{base}{dimensions}")).as_deref(),
+            text,
+        )
     };
     let modifiers = node.child(0).filter(|first| first.kind() == "modifiers");
     Some(Definition {
@@ -138,7 +164,12 @@ fn rust_function<'a>(node: Node, text: &'a str) -> Option<Definition<'a>> {
         parameter_nodes(node)?.into_iter().partition(|parameter| parameter.kind() == "self_parameter");
     Some(Definition {
         takes_self: !receivers.is_empty(),
-        parameters: Some(others.into_iter().map(|parameter| typed(field(parameter, "type", text))).collect()),
+        parameters: Some(
+            others
+                .into_iter()
+                .map(|parameter| typed_parameter(parameter, field(parameter, "type", text), text))
+                .collect(),
+        ),
         returns: typed(field(node, "return_type", text).or(Some("void"))),
         ..with_name(node.child_by_field_name("name")?, text)
     })
@@ -150,7 +181,7 @@ fn c_function<'a>(node: Node, parent: Node, text: &'a str) -> Option<Definition<
     let parameter = |node: Node| Declared {
         pointers: field(node, "declarator", text).unwrap_or_default().matches(['*', '[']).count(),
         has_default: node.kind() == "optional_parameter_declaration",
-        ..typed(field(node, "type", text))
+        ..typed_parameter(node, field(node, "type", text), text)
     };
     let parameters =
         parameter_nodes(function)?.into_iter().filter(|parameter| text[parameter.byte_range()] != *"void");

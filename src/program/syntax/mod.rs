@@ -75,6 +75,8 @@ pub struct Definition<'a> {
     /// The name, which is empty for an anonymous C++ namespace.
     pub name: &'a str,
     pub name_range: Range<usize>,
+    /// The bytes of the whole definition.
+    pub range: Range<usize>,
     /// The prefix of the name, such as `Game` in `Game::play`, or `Solution.prototype` in an assignment.
     pub qualifier: Option<&'a str>,
     pub position: Position,
@@ -107,6 +109,10 @@ pub enum DefinitionKind {
 /// A parameter or a result, with its type as the source declares it.
 #[derive(Debug, Clone, Default)]
 pub struct Declared {
+    /// A parameter's name.
+    pub name: String,
+    /// The type that Python's annotation gives, which nothing enforces.
+    pub annotation: String,
     /// The type's name. It is empty if no type is written, or if the language does not enforce written types.
     pub base: String,
     /// In C and C++, how many `*` and `[]` stand beside the name.

@@ -151,7 +151,7 @@ impl<'a> Reader<'a> {
                 }
                 DefinitionKind::Macro | DefinitionKind::Variable => {}
             }
-            self.syntax.definitions.push(Definition { position, ..definition });
+            self.syntax.definitions.push(Definition { position, range: node.byte_range(), ..definition });
         }
         visit.position.is_in_body |= definitions::has_body(node.kind());
     }

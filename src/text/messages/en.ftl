@@ -366,6 +366,8 @@ choose-a-port = choose another with --port, and add it to the extension's custom
 free-space = free some space
 free-space-or-move = free some space, or set TMPDIR
 on-test = on test { $name }: { $cause }
+left-in-argument = { $call } left { $got } in `{ $name }`, expected { $expected }
+call-returned = call { $number }, { $call }, returned { $got }, expected { $expected }
 
 ## Why a program cannot be built
 
@@ -395,6 +397,9 @@ build-language-not-allowed = { $language } is not allowed here. Use one of: { $a
 build-too-long = The source is longer than the limit of { $limit }.
 build-no-makefile = The program must be built by `make { $target }`, and it has no Makefile.
 build-does-not-compile = { $name } does not compile:
+build-no-class = There is no class `{ $name }`.
+build-no-constructor = `{ $name }` has no constructor with the expected parameters.
+build-no-method = `{ $class }` has no method `{ $name }` with the expected parameters and result.
 
 ## What is said of a program as a whole
 
@@ -470,6 +475,8 @@ invalidity-64-bits = { $value } is not an integer of 64 bits
 invalidity-type = { $value } is not of the type { $kind }
 invalidity-validator = { $name } rejects it: { $said }
 invalidity-validator-ended = { $name } rejects it: it { $ending }
+invalidity-calls = expected a list of names that starts with "{ $name }", and then a list with the arguments of each
+invalidity-method = { $class } has no method `{ $name }`
 
 ## Collections
 

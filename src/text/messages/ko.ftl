@@ -348,6 +348,8 @@ choose-a-port = --port로 다른 포트를 고르고, 확장 프로그램의 사
 free-space = 디스크 공간을 확보하세요
 free-space-or-move = 디스크 공간을 확보하거나 TMPDIR을 지정하세요
 on-test = 테스트 { $name }에서: { $cause }
+left-in-argument = { $call } 호출 뒤 `{ $name }`의 값은 { $got }이지만, 정답은 { $expected }입니다
+call-returned = { $number }번째 호출 { $call }의 반환값은 { $got }이지만, 정답은 { $expected }입니다
 
 ## Why a program cannot be built
 
@@ -377,6 +379,9 @@ build-language-not-allowed = 여기서는 { $language } 언어를 쓸 수 없습
 build-too-long = 소스가 제한인 { $limit }보다 깁니다.
 build-no-makefile = 프로그램을 `make { $target }` 명령으로 빌드해야 하는데, Makefile이 없습니다.
 build-does-not-compile = { $name }: 컴파일되지 않습니다:
+build-no-class = `{ $name }` 클래스가 없습니다.
+build-no-constructor = `{ $name }` 클래스에 문제의 매개변수를 받는 생성자가 없습니다.
+build-no-method = `{ $class }` 클래스에 매개변수와 반환형이 문제와 같은 `{ $name }` 메서드가 없습니다.
 
 ## What is said of a program as a whole
 
@@ -452,6 +457,8 @@ invalidity-64-bits = { $value }: 64비트 정수가 아닙니다
 invalidity-type = { $value }: { $kind } 자료형이 아닙니다
 invalidity-validator = { $name } 검증기가 거부합니다: { $said }
 invalidity-validator-ended = { $name } 검증기가 거부합니다. 검증기가 { $ending }
+invalidity-calls = "{ $name }" 이름으로 시작하는 이름 목록과, 각 호출의 인자 목록이 필요합니다
+invalidity-method = { $class } 클래스에 `{ $name }` 메서드가 없습니다
 
 ## Collections
 

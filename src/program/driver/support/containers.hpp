@@ -1,5 +1,6 @@
 // Reads and writes C++ values. A string, a pair or a container is recognised by its members, such as
 // `substr`, so that no header has to be included.
+#pragma once
 namespace grade {
 template <class T> struct Plain { typedef T type; };
 template <class T> struct Plain<T &> : Plain<T> {};
@@ -13,6 +14,18 @@ template <> struct Rank<0> {};
 template <class T> void read(T &into, const grade_value &value);
 template <class T> void write(const T &value);
 
+#ifdef GRADE_USES_ListNode
+inline void read_as(ListNode *&into, const grade_value &value, Rank<4>) { into = grade_list(&value); }
+inline void write_as(const ListNode *head, Rank<4>) { grade_write_list(head); }
+#endif
+#ifdef GRADE_USES_TreeNode
+inline void read_as(TreeNode *&into, const grade_value &value, Rank<4>) { into = grade_tree(&value); }
+inline void write_as(const TreeNode *root, Rank<4>) { grade_write_tree(root); }
+#endif
+
+template <class T> auto read_as(T &into, const grade_value &value, Rank<4>) -> decltype(void(into.has_value())) {
+    if (!value.is_null) grade::read(into.emplace(), value);
+}
 inline void read_as(char &into, const grade_value &value, Rank<4>) { into = value.text ? *value.text : char(value.integer); }
 template <class T> auto read_as(T &into, const grade_value &value, Rank<3>) -> decltype(void(into.substr(0))) {
     into = T(value.text, value.size);
@@ -42,6 +55,10 @@ inline void write_number(char *value) { grade_write_text(value); }
 template <class T> void write_number(T value) {
     if (T(0.5) != T(0)) grade_write_real(value);
     else grade_write_integer(value);
+}
+template <class T> auto write_as(const T &value, Rank<4>) -> decltype(void(value.has_value())) {
+    if (value) grade::write(*value);
+    else grade_write("null");
 }
 template <class T> auto write_as(const T &value, Rank<3>) -> decltype(void(value.substr(0))) {
     grade_write_bytes(value.data(), value.size());

@@ -33,20 +33,63 @@ from heapq import *
 from itertools import *
 from operator import *
 from math import *
+from random import *
+from statistics import *
+from datetime import *
+from sys import maxsize, setrecursionlimit
+import datetime, io, time
 import bisect, collections, copy, functools, heapq, itertools, json, math, operator, random, re, statistics, string, sys
 """
 
 
-def convert(value: Any, how: Any) -> Any:
-    if how is None:
+# A linked list or a tree with a cycle is cut off at this many nodes.
+MAX_NODES = 1_000_000
+
+
+class ListNode:
+    def __init__(self, val: Any = 0, next: Any = None) -> None:
+        self.val, self.next = val, next
+
+
+class TreeNode:
+    def __init__(self, val: Any = 0, left: Any = None, right: Any = None) -> None:
+        self.val, self.left, self.right = val, left, right
+
+
+def convert(value: Any, how: Any, names: dict[str, Any]) -> Any:
+    """Makes an argument of a JSON value. Nodes are of the program's own class, if `names` has one."""
+    if how is None or value is None:
         return value
     if how == "float":
         return float(value)
+    if how in ("ListNode", "TreeNode"):
+        node = names.get(how, globals()[how])
+        return link([None if item is None else node(item) for item in value], how)
     kind, inner = how
     if kind == "fields":
-        return tuple(map(convert, value, inner))
-    items = value if inner is None else [convert(item, inner) for item in value]
+        return tuple(convert(item, own, names) for item, own in zip(value, inner))
+    items = value if inner is None else [convert(item, inner, names) for item in value]
     return tuple(items) if kind == "tuple" else items
+
+
+def link(places: list[Any], how: str) -> Any:
+    """Joins nodes, given level by level, and returns the first."""
+    children = iter(places[1:])
+    for node in places:
+        for field in () if node is None else ("next",) if how == "ListNode" else ("left", "right"):
+            setattr(node, field, next(children, None))
+    return places[0] if places else None
+
+
+def unlink(first: Any) -> list[Any]:
+    """The reverse of `link`, as the nodes' values."""
+    places, fields = [first], ("left", "right") if hasattr(first, "left") else ("next",)
+    for node in places:
+        if node is not None and len(places) < MAX_NODES:
+            places += [getattr(node, field) for field in fields]
+    while places[-1] is None:
+        places.pop()
+    return [None if node is None else node.val for node in places]
 
 
 def supply_usual_imports() -> None:
@@ -83,8 +126,8 @@ class NobodyTypes:
 
 
 class Call:
-    def __init__(self, path: str, owner: str | None, name: str, arguments: list[Any]) -> None:
-        self.path, self.owner, self.name, self.arguments = path, owner, name, arguments
+    def __init__(self, path: str, settings: dict[str, Any], arguments: list[Any]) -> None:
+        self.path, self.settings, self.arguments = path, settings, arguments
         self.stdout = os.dup(1)
         self.stdin = sys.stdin = NobodyTypes(self.import_and_call)
         self.module = types.ModuleType(os.path.splitext(os.path.basename(path))[0])
@@ -116,14 +159,31 @@ class Call:
         os._exit(status)
 
     def call(self) -> None:
-        names, wanted = vars(self.module), self.owner or self.name
+        settings, names = self.settings, vars(self.module)
+        wanted = settings["owner"] or settings["name"]
         if wanted not in names:
             raise NameError(f"`{wanted}` is not defined once the file has run")
-        function = getattr(names[wanted](), self.name) if self.owner else names[wanted]
-        result = as_text(function(*self.arguments))
+        if settings["methods"]:
+            result = self.results_of_calls(names[wanted])
+        else:
+            function = getattr(names[wanted](), settings["name"]) if settings["owner"] else names[wanted]
+            arguments = self.converted(self.arguments, settings)
+            returned = function(*arguments)
+            result = as_text(arguments[0] if settings["returns"] == "nothing" else returned, settings)
         flush()
         with os.fdopen(self.stdout, "wb") as output:
             output.write(f"\n\x1ereturned {result}\n".encode(errors="replace"))
+
+    def results_of_calls(self, make: Callable[..., Any]) -> str:
+        instance, results = make(*self.converted(self.arguments[0], self.settings)), ["null"]
+        for index, values in self.arguments[1:]:
+            method = self.settings["methods"][index]
+            returned = getattr(instance, method["name"])(*self.converted(values, method))
+            results.append("null" if method["returns"] == "nothing" else as_text(returned, method))
+        return f"[{', '.join(results)}]"
+
+    def converted(self, values: list[Any], settings: dict[str, Any]) -> list[Any]:
+        return [convert(value, how, vars(self.module)) for value, how in zip(values, settings["parameters"])]
 
 
 def flush() -> None:
@@ -145,23 +205,28 @@ def as_plain_value(value: Any) -> Any:
     """Converts a value such as a NumPy array or a `Fraction` to a plain number, truth value or list."""
     if hasattr(value, "tolist"):
         return value.tolist()
+    if hasattr(value, "val") and (hasattr(value, "next") or hasattr(value, "left")):
+        return unlink(value)
     if not hasattr(value, "as_integer_ratio"):
         raise TypeError
     numerator, denominator = value.as_integer_ratio()
     return numerator if denominator == 1 else float(value)
 
 
-def as_text(result: object) -> str:
+def as_text(result: object, settings: dict[str, Any]) -> str:
+    if result is None and settings["returns"] == "value":
+        return "None"
     try:
-        return "None" if result is None else json.dumps(result, ensure_ascii=False, default=as_plain_value)
-    except (TypeError, ValueError, OverflowError):
+        return json.dumps(result, ensure_ascii=False, default=as_plain_value)
+    except (TypeError, ValueError, OverflowError, AttributeError):
         return repr(result).replace("\n", " ")
 
 
-def run(file: str, owner: str | None, name: str, conversions: list[Any]) -> None:
-    arguments = list(map(convert, json.loads(sys.stdin.buffer.read()), conversions))
-    if owner:
+def run(file: str, settings: dict[str, Any]) -> None:
+    arguments = json.loads(sys.stdin.buffer.read())
+    vars(builtins).update(ListNode=ListNode, TreeNode=TreeNode)
+    if settings["owner"]:
         supply_usual_imports()
     path = os.path.join(os.path.dirname(__file__), file)
     sys.path.insert(0, os.path.dirname(path))
-    Call(path, owner, name, arguments).import_and_call()
+    Call(path, settings, arguments).import_and_call()

@@ -6,6 +6,11 @@ import java.util.*;
 // Common class names are written with their package, since a student may have a List of their own.
 @SuppressWarnings({"unchecked", "rawtypes"})
 final class grade_driver {
+    private static final boolean IS_CLASS = /*is class*/ false;
+    private static final String[] NAMES = {/*names*/};
+    private static final boolean[] LACK_RESULTS = {/*lack results*/};
+    // A linked list or a tree with a cycle is cut off at this many nodes.
+    private static final int MAX_NODES = 1000000;
     private static String input;
     private static int next;
 
@@ -19,26 +24,10 @@ final class grade_driver {
         java.io.PrintStream out = System.out;
         Object[] values = (Object[]) parse();
         Class<?> owner = Class.forName("{class}");
-        Method method = null;
-        Object[] arguments = new Object[values.length];
-        for (Method candidate : owner.getDeclaredMethods()) {
-            if (!candidate.getName().equals("{method}") || candidate.getParameterCount() != values.length) continue;
-            // Of two overloads that take these values, the more visible one is meant.
-            if (method != null && rank(method).compareTo(rank(candidate)) > 0) continue;
-            try {
-                Object[] converted = new Object[values.length];
-                for (int at = 0; at < values.length; at++) converted[at] = convert(values[at], candidate.getGenericParameterTypes()[at]);
-                method = candidate;
-                arguments = converted;
-            } catch (ClassCastException | IllegalArgumentException otherTypes) {
-                continue;
-            }
-        }
-        if (method == null) throw new NoSuchMethodException("no {method} takes these arguments");
-        method.setAccessible(true);
         StringBuilder result = new StringBuilder("\n\u001ereturned ");
         try {
-            write(method.invoke(Modifier.isStatic(method.getModifiers()) ? null : create(owner), arguments), result);
+            if (IS_CLASS) callAll(owner, values, result);
+            else call(owner, null, 0, values, result);
         } catch (InvocationTargetException failure) {
             StackTraceElement[] frames = failure.getCause().getStackTrace();
             int own = 0;
@@ -51,7 +40,49 @@ final class grade_driver {
         out.flush();
     }
 
-    private static String rank(Method method) {
+    private static void callAll(Class<?> owner, Object[] calls, StringBuilder result) throws ReflectiveOperationException {
+        Object[] first = (Object[]) calls[0];
+        Object instance = ((Constructor<?>) choose(owner.getDeclaredConstructors(), owner.getName(), first)).newInstance(first);
+        result.append("[null");
+        for (int at = 1; at < calls.length; at++) {
+            Object[] call = (Object[]) calls[at];
+            call(owner, instance, ((Long) call[0]).intValue(), (Object[]) call[1], result.append(", "));
+        }
+        result.append(']');
+    }
+
+    private static void call(Class<?> owner, Object instance, int index, Object[] values, StringBuilder result)
+            throws ReflectiveOperationException {
+        Method method = (Method) choose(owner.getDeclaredMethods(), NAMES[index], values);
+        boolean needsInstance = instance == null && !Modifier.isStatic(method.getModifiers());
+        Object returned = method.invoke(needsInstance ? create(owner) : instance, values);
+        write(!LACK_RESULTS[index] ? returned : IS_CLASS ? null : values[0], result);
+    }
+
+    // Finds the method or the constructor that takes these values, and converts them in place.
+    private static Executable choose(Executable[] all, String name, Object[] values) throws ReflectiveOperationException {
+        Executable chosen = null;
+        Object[] arguments = values;
+        for (Executable candidate : all) {
+            if (!candidate.getName().equals(name) || candidate.getParameterCount() != values.length) continue;
+            // Of two overloads that take these values, the more visible one is meant.
+            if (chosen != null && rank(chosen).compareTo(rank(candidate)) > 0) continue;
+            try {
+                Object[] converted = new Object[values.length];
+                for (int at = 0; at < values.length; at++) converted[at] = convert(values[at], candidate.getGenericParameterTypes()[at]);
+                chosen = candidate;
+                arguments = converted;
+            } catch (ClassCastException | IllegalArgumentException otherTypes) {
+                continue;
+            }
+        }
+        if (chosen == null) throw new NoSuchMethodException("no ".concat(name).concat(" takes these arguments"));
+        System.arraycopy(arguments, 0, values, 0, values.length);
+        chosen.setAccessible(true);
+        return chosen;
+    }
+
+    private static String rank(Executable method) {
         return (Modifier.isPublic(method.getModifiers()) ? "2" : Modifier.isPrivate(method.getModifiers()) ? "0" : "1").concat(method.toString());
     }
 
@@ -82,11 +113,17 @@ final class grade_driver {
         int start = next - 1;
         while (",]".indexOf(input.charAt(next)) < 0) next++;
         String word = input.substring(start, next);
+        if (first == 'n') return null;
         if (first == 't' || first == 'f') return first == 't';
         return word.indexOf('.') >= 0 || word.indexOf('e') >= 0 ? (Object) Double.valueOf(word) : (Object) Long.valueOf(word);
     }
 
     private static Object convert(Object value, java.lang.reflect.Type type) throws ReflectiveOperationException {
+        if (type instanceof ParameterizedType && ((ParameterizedType) type).getRawType() == java.util.Optional.class) {
+            return java.util.Optional.ofNullable(convert(value, ((ParameterizedType) type).getActualTypeArguments()[0]));
+        }
+        if (value == null) return null;
+        if (type instanceof Class && linksOf((Class) type).length > 0) return link((Object[]) value, (Class) type);
         if (type instanceof ParameterizedType || type instanceof Class && Iterable.class.isAssignableFrom((Class) type)) {
             Class<?> raw = (Class) (type instanceof Class ? type : ((ParameterizedType) type).getRawType());
             java.lang.reflect.Type item = type instanceof Class ? Object.class : ((ParameterizedType) type).getActualTypeArguments()[0];
@@ -117,7 +154,51 @@ final class grade_driver {
         return array;
     }
 
-    private static void write(Object value, StringBuilder out) {
+    // The names of a node's fields that lead to other nodes. A class that is no node has none.
+    private static String[] linksOf(Class<?> type) {
+        String name = type.getName();
+        return name.endsWith("ListNode") ? new String[] {"next"} : name.endsWith("TreeNode") ? new String[] {"left", "right"} : new String[0];
+    }
+
+    private static Field field(Class<?> type, String name) throws NoSuchFieldException {
+        Field field = type.getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
+    }
+
+    // Makes a linked list or a tree of its values, given level by level.
+    private static Object link(Object[] values, Class<?> type) throws ReflectiveOperationException {
+        Constructor<?> constructor = type.getDeclaredConstructor(int.class);
+        constructor.setAccessible(true);
+        Object[] places = new Object[values.length + 1];
+        for (int at = 0; at < values.length; at++) {
+            if (values[at] != null) places[at] = constructor.newInstance(((Long) values[at]).intValue());
+        }
+        int child = 1;
+        for (Object node : places) {
+            if (node == null) continue;
+            for (String name : linksOf(type)) field(type, name).set(node, places[Math.min(child++, values.length)]);
+        }
+        return places[0];
+    }
+
+    private static Object[] unlink(Object first) throws ReflectiveOperationException {
+        Class<?> type = first.getClass();
+        java.util.List<Object> places = new java.util.ArrayList<>(Collections.singleton(first));
+        int end = 0;
+        for (int at = 0; at < places.size() && at < MAX_NODES; at++) {
+            Object node = places.get(at);
+            if (node == null) continue;
+            for (String name : linksOf(type)) places.add(field(type, name).get(node));
+            places.set(at, field(type, "val").get(node));
+            end = at + 1;
+        }
+        return places.subList(0, end).toArray();
+    }
+
+    private static void write(Object value, StringBuilder out) throws ReflectiveOperationException {
+        if (value instanceof java.util.Optional) value = ((java.util.Optional) value).orElse(null);
+        if (value != null && linksOf(value.getClass()).length > 0) value = unlink(value);
         if (value instanceof Collection) value = ((Collection) value).toArray();
         if (value instanceof CharSequence || value instanceof Character) {
             out.append('"');

@@ -44,6 +44,11 @@ fn parse(rest: &mut Peekable<Chars>) -> Value {
 
 pub trait Argument {
     fn of(value: &Value) -> Self;
+
+    /// Whether an `Option` of this type is `None` for the value.
+    fn is_absent(value: &Value) -> bool {
+        value.is_null()
+    }
 }
 
 pub trait Returned {
@@ -54,11 +59,25 @@ pub fn read<T: Argument>(value: &Value) -> T {
     T::of(value)
 }
 
-pub fn finish<T: Returned>(result: &T) {
-    write!(std::io::stdout(), "\n\x1ereturned {}\n", result.json()).unwrap();
+pub fn json<T: Returned>(result: &T) -> String {
+    result.json()
+}
+
+/// The results of a class's calls. `call` takes a method's index and its arguments.
+pub fn each_call(calls: &[Value], mut call: impl FnMut(usize, &[Value]) -> String) -> String {
+    let results = calls[1..].iter().map(|own| format!(", {}", call(read(&own.items()[0]), own.items()[1].items())));
+    format!("[null{}]", String::from_iter(results))
+}
+
+pub fn finish(result: String) {
+    write!(std::io::stdout(), "\n\x1ereturned {}\n", result).unwrap();
 }
 
 impl Value {
+    fn is_null(&self) -> bool {
+        matches!(self, Value::Word(word) if word == "null")
+    }
+
     fn text(&self) -> &str {
         match self {
             Value::Word(text) | Value::Text(text) => text,
@@ -66,7 +85,7 @@ impl Value {
         }
     }
 
-    fn items(&self) -> &[Value] {
+    pub fn items(&self) -> &[Value] {
         if let Value::List(items) = self { items } else { &[] }
     }
 }
@@ -122,6 +141,8 @@ borrowed! {
     [T: Argument] &'a mut [T] = Vec<T>;
     [T: Argument] &'a Vec<T> = Vec<T>;
     [T: Argument] &'a mut Vec<T> = Vec<T>;
+    [T: Argument] &'a Option<T> = Option<T>;
+    [T: Argument] &'a mut Option<T> = Option<T>;
 }
 
 impl Argument for String {
@@ -181,4 +202,81 @@ impl<T: Returned + ?Sized> Returned for &T {
     fn json(&self) -> String {
         (**self).json()
     }
+}
+
+impl<T: Returned + ?Sized> Returned for &mut T {
+    fn json(&self) -> String {
+        (**self).json()
+    }
+}
+
+impl<T: Argument> Argument for Option<T> {
+    fn of(value: &Value) -> Self {
+        if T::is_absent(value) { None } else { Some(T::of(value)) }
+    }
+}
+
+impl<T: Returned> Returned for Option<T> {
+    fn json(&self) -> String {
+        self.as_ref().map_or("null".into(), T::json)
+    }
+}
+
+/// Each macro is called only where the program has that kind of node.
+macro_rules! list_nodes {
+    () => {
+        impl Argument for Box<super::ListNode> {
+            fn of(value: &Value) -> Self {
+                let prepend = |next, item| Some(Box::new(super::ListNode { val: read(item), next }));
+                value.items().iter().rev().fold(None, prepend).unwrap()
+            }
+
+            fn is_absent(value: &Value) -> bool {
+                value.items().is_empty()
+            }
+        }
+
+        impl Returned for Box<super::ListNode> {
+            fn json(&self) -> String {
+                let nodes = std::iter::successors(Some(self), |node| node.next.as_ref());
+                Vec::from_iter(nodes.map(|node| &node.val)).json()
+            }
+        }
+    };
+}
+
+macro_rules! tree_nodes {
+    () => {
+        type Tree = std::rc::Rc<std::cell::RefCell<super::TreeNode>>;
+        /// A tree with a cycle is cut off at this many nodes.
+        const MAX_NODES: usize = 1_000_000;
+
+        impl Argument for Tree {
+            fn of(value: &Value) -> Self {
+                let node = |val| Tree::new(super::TreeNode { val, left: None, right: None }.into());
+                let places = Vec::from_iter(value.items().iter().map(|item| read::<Option<_>>(item).map(node)));
+                let mut children = places[1..].iter().cloned();
+                for parent in places.iter().flatten() {
+                    parent.borrow_mut().left = children.next().flatten();
+                    parent.borrow_mut().right = children.next().flatten();
+                }
+                places[0].clone().unwrap()
+            }
+
+            fn is_absent(value: &Value) -> bool {
+                value.items().first().map_or(true, Value::is_null)
+            }
+        }
+
+        impl Returned for Tree {
+            fn json(&self) -> String {
+                let (mut places, mut values) = (vec![Some(self.clone())], Vec::new());
+                while let Some(place) = places.get(values.len()).filter(|_| values.len() < MAX_NODES).cloned() {
+                    values.push(place.as_ref().map(|node| node.borrow().val));
+                    places.extend(place.iter().flat_map(|node| vec![node.borrow().left.clone(), node.borrow().right.clone()]));
+                }
+                values[..=values.iter().rposition(Option::is_some).unwrap()].json()
+            }
+        }
+    };
 }

@@ -5,18 +5,26 @@
 #include "grade_driver_value.h"
 
 struct grade_value *grade_arguments;
+void *grade_instance, *grade_last;
 
 /* Every allocated block stays listed here, so that a leak checker reports none of them. */
 static void **grade_blocks;
 static long grade_block_count;
 static char *grade_input, *grade_next;
+static struct grade_value grade_all;
+static long grade_calls_made;
+/* The result is held back until the end, since a method may print between two of its parts. */
+static char *grade_result;
+static long grade_result_size, grade_result_room;
 
-/* Allocates a block of exactly the size asked for, which the called function may free or resize. */
-void *grade_allocate(long count, long size) {
+void *grade_keep(void *block) {
     if ((grade_block_count & (grade_block_count + 1)) == 0)
         grade_blocks = (void **) realloc(grade_blocks, (2 * grade_block_count + 1) * sizeof(void *));
-    return grade_blocks[grade_block_count++] = calloc(count, size);
+    return grade_blocks[grade_block_count++] = block;
 }
+
+/* Allocates a block of exactly the size asked for, which the called function may free or resize. */
+void *grade_allocate(long count, long size) { return grade_keep(calloc(count, size)); }
 
 /* The input has no spaces outside strings, and only control characters are written as \u. */
 static void grade_read_text(struct grade_value *value) {
@@ -50,16 +58,29 @@ static void grade_read(struct grade_value *value) {
         }
         grade_next += *grade_next != 0;
     } else {
+        value->is_null = *grade_next == 'n';
         value->integer = *grade_next == 't' ? 1 : strtoll(grade_next, NULL, 10);
         value->real = strtod(grade_next, NULL);
         grade_next += strcspn(grade_next, ",]");
     }
 }
 
-void grade_write(const char *raw) { fputs(raw, stdout); }
-void grade_write_integer(long long value) { printf("%lld", value); }
+void grade_write(const char *raw) {
+    long size = strlen(raw);
+    if (grade_result_size + size >= grade_result_room)
+        grade_result = (char *) realloc(grade_result, grade_result_room = 2 * grade_result_room + size + 1);
+    memcpy(grade_result + grade_result_size, raw, size);
+    grade_result_size += size;
+}
+
+void grade_write_integer(long long value) {
+    char text[24];
+    sprintf(text, "%lld", value);
+    grade_write(text);
+}
+
 void grade_write_truth(long long value) { grade_write(value ? "true" : "false"); }
-void grade_begin(void) { grade_write("\n\036returned "); }
+void grade_write_character(char value) { grade_write_bytes(&value, 1); }
 
 /* Prints the fewest digits, from 15 to 17, that read back as the same value. */
 void grade_write_real(double value) {
@@ -71,12 +92,14 @@ void grade_write_real(double value) {
 }
 
 void grade_write_bytes(const char *text, long size) {
-    putchar('"');
+    char piece[8];
+    grade_write("\"");
     for (; size > 0; size--, text++) {
-        if (*text == '"' || *text == '\\') printf("\\%c", *text);
-        else printf((unsigned char) *text < ' ' ? "\\u%04x" : "%c", *text);
+        if (*text == '"' || *text == '\\') sprintf(piece, "\\%c", *text);
+        else sprintf(piece, (unsigned char) *text < ' ' ? "\\u%04x" : "%c", *text);
+        grade_write(piece);
     }
-    putchar('"');
+    grade_write("\"");
 }
 
 void grade_write_text(const char *text) {
@@ -84,14 +107,32 @@ void grade_write_text(const char *text) {
     else grade_write("NULL");
 }
 
-void grade_end(void) {
-    putchar('\n');
-    fflush(stdout);
-    exit(0);
+/* Makes the constructor's arguments the current ones. */
+void grade_first_call(void) {
+    grade_arguments = grade_all.items;
+    grade_write("[null");
+}
+
+/* Makes the next call's arguments the current ones, and returns its method's index, or -1 after the last. */
+long grade_next_call(void) {
+    int is_over = ++grade_calls_made == grade_all.size;
+    grade_write(is_over ? "]" : ", ");
+    if (is_over) return -1;
+    grade_arguments = grade_all.items[grade_calls_made].items + 1;
+    return grade_all.items[grade_calls_made].items[0].integer;
+}
+
+/* The size of the answer's next list, for a function that does not give the size of its own. */
+long grade_answer_size(void) {
+    static char *sizes;
+    if (!sizes && !(sizes = getenv("GRADE_RESULT_SIZES"))) {
+        fputs("the function does not say how long its list is\n", stderr);
+        exit(1);
+    }
+    return strtol(sizes, &sizes, 10);
 }
 
 static int grade_start(void) {
-    static struct grade_value arguments;
     long size = 0, room = 0;
     while (size == room) {
         grade_input = (char *) realloc(grade_input, (room = 2 * room + 4096) + 1);
@@ -99,9 +140,13 @@ static int grade_start(void) {
     }
     grade_input[size] = 0;
     grade_next = grade_input;
-    grade_read(grade_arguments = &arguments);
+    grade_read(grade_arguments = &grade_all);
     grade_call();
-    return 0;
+    fputs("\n\036returned ", stdout);
+    fwrite(grade_result, 1, grade_result_size, stdout);
+    putchar('\n');
+    fflush(stdout);
+    exit(0);
 }
 
 #ifdef __cplusplus

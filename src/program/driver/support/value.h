@@ -8,13 +8,19 @@ struct grade_value {
     char *text;
     long size;
     struct grade_value *items;
+    int is_null;
 };
 
 extern struct grade_value *grade_arguments;
+/* The object whose methods are called, and a place for a pointer within one expression. */
+extern void *grade_instance, *grade_last;
 void grade_call(void);
 void *grade_allocate(long count, long size);
-void grade_begin(void);
-void grade_end(void);
+void *grade_keep(void *block);
+void grade_first_call(void);
+long grade_next_call(void);
+long grade_answer_size(void);
+void grade_write_character(char value);
 void grade_write(const char *raw);
 void grade_write_integer(long long value);
 void grade_write_real(double value);
