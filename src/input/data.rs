@@ -1,7 +1,7 @@
 //! One input's values, a column for each variable.
 
 use super::expression::{ANYTHING, Expression, HUGE, Range};
-use super::{Declaration, FormatElement, VariableKind, arguments};
+use super::{Declaration, FormatElement, VariableKind};
 use std::ops;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -157,8 +157,8 @@ impl<'a> InputValues<'a> {
             }
             is_line_start = value.is_none();
         });
-        match &self.declaration.signature {
-            Some(signature) => arguments::to_json(signature, &text),
+        match &self.declaration.arguments {
+            Some(arguments) => arguments.to_json(&text),
             None => text,
         }
     }

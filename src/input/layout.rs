@@ -23,7 +23,7 @@ enum Block {
 pub fn parse(format: &str) -> Result<Declaration, String> {
     let whole = Scope { parent: 0, count: Expression::Constant(1), body: Vec::new(), until: None };
     let mut declaration =
-        Declaration { variables: Vec::new(), scopes: vec![whole], rules: Vec::new(), signature: None };
+        Declaration { variables: Vec::new(), scopes: vec![whole], rules: Vec::new(), arguments: None };
     // The blocks that are open, each with the indentation of the line that opened it.
     let mut open: Vec<(usize, Block)> = Vec::new();
     for line in format.lines().filter(|line| !line.trim().is_empty()) {

@@ -58,7 +58,7 @@ pub struct Declaration {
     scopes: Vec<Scope>,
     rules: Vec<Rule>,
     /// Set if the input is a function's arguments, in JSON.
-    signature: Option<Signature>,
+    arguments: Option<arguments::ShapedArguments>,
 }
 
 #[derive(Debug, Clone)]

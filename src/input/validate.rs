@@ -3,7 +3,7 @@
 use super::data::{InputValues, ScopeInstance, Value};
 use super::expression::{Expression, HUGE};
 use super::rules::{Requirement, Rule};
-use super::{Declaration, FormatElement, Until, VariableKind, arguments, structures};
+use super::{Declaration, FormatElement, Until, VariableKind, structures};
 use crate::text::clip;
 use crate::text::display::inline;
 use crate::text::messages::{Message, message};
@@ -22,13 +22,13 @@ impl Declaration {
     }
 
     pub(super) fn read(&self, input: &[u8]) -> Result<InputValues<'_>, Message> {
-        let Some(signature) = &self.signature else {
+        let Some(arguments) = &self.arguments else {
             let text = str::from_utf8(input).map_err(|_| message!("invalidity-not-text"))?;
             return self
                 .read_lines(text)
                 .map_err(|(line, mistake)| message!("invalidity-at-line", line = line, mistake = mistake));
         };
-        self.read_lines(&arguments::to_lines(signature, input)?).map_err(|(_, mistake)| mistake)
+        self.read_lines(&arguments.to_lines(input)?).map_err(|(_, mistake)| mistake)
     }
 
     /// The error holds the number of the line at fault, and the message.

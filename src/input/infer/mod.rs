@@ -18,6 +18,8 @@ pub use guess::Guess;
 
 use shape::{Item, Sample};
 
+/// A rule is kept only if random values would obey it less often than this.
+pub const CHANCE: f64 = 0.05;
 /// The shape is searched for in the smallest inputs, up to this many bytes.
 const SEARCHED_BYTES: usize = 40_000;
 const SEARCHED_INPUTS: usize = 24;
