@@ -37,6 +37,18 @@ pub struct Comparison {
     pub relative_tolerance: Option<f64>,
     /// Wrong spacing is `WA`, for problem formats that have no `PE` verdict.
     pub bad_spacing_is_wrong: bool,
+    pub other_answers: OtherAnswers,
+}
+
+/// What else may be right, in a problem that has no checker to say. An output that may be such an answer is
+/// neither passed nor failed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum OtherAnswers {
+    #[default]
+    None,
+    /// A function's lists with their items in another order.
+    Reordered,
+    Any,
 }
 
 #[derive(Debug, PartialEq)]

@@ -195,7 +195,7 @@ impl<'a> Oracle<'a> {
         }
         let result = self.runner.judge.check(self.hunter.prepared, case, &run.output.into())?;
         Ok(result.filter(|result| result.credit.is_none()).map(|result| match result.verdict {
-            Verdict::Accepted => Screening::SeemsToPass,
+            Verdict::Accepted | Verdict::Skipped => Screening::SeemsToPass,
             verdict => Screening::Breaks(verdict),
         }))
     }
@@ -205,8 +205,7 @@ impl<'a> Oracle<'a> {
         let test_run = test_run.ok_or(Error::judge("a run was cancelled"))?.with_credit_checked(&case.test);
         match test_run.verdict {
             Verdict::JudgeError => Err(Error::judge(test_run.message.unwrap_or_default())),
-            Verdict::Accepted => {
-                self.quickest.fetch_min(test_run.cpu.as_micros() as u64, Relaxed);
+            Verdict::Accepted | Verdict::Skipped => { self.quickest.fetch_min(test_run.cpu.as_micros() as u64, Relaxed);
                 Ok(Screening::Passes)
             }
             verdict => Ok(Screening::Breaks(verdict)),

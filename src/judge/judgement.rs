@@ -301,13 +301,21 @@ impl Judgement {
             self.groups.clear();
             return self;
         }
-        // If no test passed and none failed, no test had an answer, so nothing was judged.
+        let unsure = self.tests.iter().filter(|test| test.verdict == Verdict::Skipped && test.message.is_some()).count();
+        if unsure > 0 {
+            self.add_caveat(message!("caveat-unsure", count = unsure));
+        }
+        // If no test passed and none failed, nothing was judged.
         let without_failure = if self.passed > 0 { Verdict::Accepted } else { Verdict::Skipped };
         self.verdict = first_failure.map_or(without_failure, |at| self.tests[at].verdict);
         self.reason = first_failure.and_then(|at| self.tests[at].reason.clone());
         let all_or_nothing = if self.verdict == Verdict::Accepted { 100.0 } else { 0.0 };
         self.score = Some(Score(if spec.is_scored { whole.points } else { all_or_nothing }));
         self
+    }
+
+    pub fn add_caveat(&mut self, caveat: Message) {
+        self.caveat = Some(Message::join(self.caveat.take().into_iter().chain([caveat]), "; "));
     }
 
     /// The number of secret tests that passed, and the number of secret tests. If there are only samples, the

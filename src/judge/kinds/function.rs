@@ -2,7 +2,7 @@
 //! arguments, and prints the result after whatever the function printed itself.
 
 use super::KindOfProblem;
-use crate::check::{Difference, Verdict};
+use crate::check::{Difference, OtherAnswers, Verdict};
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
 use crate::judge::Judge;
@@ -14,7 +14,7 @@ use crate::problem::JudgingSpec;
 use crate::program::driver::{RESULT_SIZES, explain_rejection};
 use crate::program::{BuildResult, CourseBuild, Source};
 use crate::sandbox::{Command, RunOptions};
-use crate::signature::{SHOWN_BYTES, Signature, split_result};
+use crate::signature::{SHOWN_BYTES, Signature, has_same_items, split_result};
 use crate::text::messages::{Message, message};
 use crate::text::{clip, tail};
 use serde_json::Value;
@@ -97,10 +97,13 @@ impl Passes for Signature {
 
     fn compare(&self, case: &TestCase, output: &Content) -> Result<Option<Difference>> {
         let kind = self.result_type(&whole(case.input())?);
-        let results = json(case.answer())?.zip(json(output)?);
-        let is_right = results
-            .is_some_and(|(expected, got)| case.test.comparison.accepts_result(&kind, &expected, &got));
-        Ok((!is_right).then_some(Difference { verdict: Verdict::WrongAnswer, at: None }))
+        let comparison = &case.test.comparison;
+        let verdict = match json(case.answer())?.zip(json(output)?) {
+            Some((expected, got)) if comparison.accepts_result(&kind, &expected, &got) => return Ok(None),
+            Some((expected, got)) if comparison.other_answers == OtherAnswers::Reordered && has_same_items(&expected, &got) => Verdict::Skipped,
+            _ => Verdict::WrongAnswer,
+        };
+        Ok(Some(Difference { verdict, at: None }))
     }
 
     /// Adds the call to the evidence, and says what a wrong call returned.

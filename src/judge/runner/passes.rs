@@ -12,7 +12,7 @@ use crate::judge::test_run::{Evidence, TestRun};
 use crate::problem::TestKind;
 use crate::program::CrashReason;
 use crate::sandbox::{Command, End, Outcome, Output, Role, RunOptions, Transcript};
-use crate::text::messages::Message;
+use crate::text::messages::{Message, message};
 use crate::text::tail;
 use crate::text::units::MB;
 use std::time::Duration;
@@ -195,7 +195,10 @@ impl TestRunner<'_> {
                     output.content = pass.case.read_like_answer(&output.content)?;
                     let checked = pass.check(&output.content)?;
                     (difference_at, next) = (checked.difference_at, checked.next);
-                    TestRun::from_check(&checked.result)
+                    match checked.result.verdict {
+    Verdict::Skipped => TestRun::saying(Verdict::Skipped, message!("may-be-right")),
+    _ => TestRun::from_check(&checked.result),
+}
                 }
             };
         Ok(Some(Decision {

@@ -96,6 +96,7 @@ pub fn comparison(table: &Spanned<CheckerTable>, manifest_file: &ManifestFile) -
         any_order: checker.any_order.unwrap_or(false),
         absolute_tolerance: checker.absolute_tolerance.map(|tolerance| tolerance.0),
         relative_tolerance: checker.relative_tolerance.map(|tolerance| tolerance.0),
+        other_answers: Default::default(),
         bad_spacing_is_wrong: false,
     };
     if comparison.any_order && (comparison.has_tolerance() || checker.compare.is_some()) {

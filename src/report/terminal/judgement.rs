@@ -73,7 +73,7 @@ pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool, shows_pa
 fn test_title(test: &TestResult, locale: Locale, has_verdict: bool) -> String {
     let name = inline(&test.name);
     match test.verdict {
-        Verdict::Skipped => bold(say!(locale, "test-without-answer", name = name)),
+        Verdict::Skipped if test.message.is_none() => bold(say!(locale, "test-without-answer", name = name)),
         verdict if has_verdict => {
             format!("{}  {}", bold(say!(locale, "test-title", name = name)), in_colour_of(verdict, verdict))
         }

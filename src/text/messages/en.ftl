@@ -58,6 +58,8 @@ caveat-unanswered = { $count } { $count ->
     } no answer
 inferred-limit = the time limit of { $time } is inferred from the problem's solutions
 unvalidated-input = nothing here can tell whether { $name } is a valid input
+may-be-right = this is not the answer that is shown, but the problem may allow others, and has no checker; so the test is not judged
+caveat-unsure = { $count } not judged, since other answers may be right
 
 ## How a run ended
 

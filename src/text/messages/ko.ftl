@@ -55,6 +55,8 @@ caveat-own-input = 직접 넣은 입력만 채점했습니다
 caveat-unanswered = 입력 { $count }개에 정답이 없습니다
 inferred-limit = 시간 제한 { $time }는 문제의 풀이들에서 추정한 값입니다
 unvalidated-input = { $name }: 올바른 입력인지 확인할 방법이 없습니다
+may-be-right = 제시된 답과 다르지만, 문제에 다른 답도 있을 수 있고 채점기가 없어 이 테스트는 판정하지 않습니다
+caveat-unsure = 다른 답도 가능해 { $count }개는 판정 보류
 
 ## How a run ended
 
