@@ -12,6 +12,7 @@ mod dialect;
 mod java;
 mod javascript;
 mod nodes;
+mod offered;
 mod python;
 mod rust;
 mod settings;
@@ -21,6 +22,7 @@ mod tests;
 
 pub use choice::Mismatch;
 pub use dialect::Dialect;
+pub use offered::{Offered, Written, offered};
 
 use super::language::Catalog;
 use super::source::Source;
