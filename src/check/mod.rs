@@ -9,7 +9,7 @@ mod protocol;
 mod scanner;
 mod verdict;
 
-pub use comparison::{Comparison, OtherAnswers, Difference, Spacing};
+pub use comparison::{Comparison, Difference, OtherAnswers, Spacing};
 pub use excerpt::Excerpt;
 pub use focus::Focus;
 pub use prompts::{Prompts, TypedOutput};

@@ -3,7 +3,7 @@
 use super::{Job, time_limit};
 use crate::error::Result;
 use crate::judge::PreparedProblem;
-use crate::problem::{FinalNewline, Problem, TestKind};
+use crate::problem::{FinalNewline, Problem, Remedy, TestKind};
 use crate::program::Source;
 use crate::text::messages::message;
 use rayon::prelude::*;
@@ -40,7 +40,7 @@ impl Job {
             .authoring
             .obstacle
             .as_ref()
-            .filter(|obstacle| !(obstacle.spares_samples && overrides.samples))
+            .filter(|obstacle| !(obstacle.remedy == Remedy::Samples && overrides.samples))
         {
             return Err(obstacle.error.clone());
         }

@@ -205,7 +205,8 @@ impl<'a> Oracle<'a> {
         let test_run = test_run.ok_or(Error::judge("a run was cancelled"))?.with_credit_checked(&case.test);
         match test_run.verdict {
             Verdict::JudgeError => Err(Error::judge(test_run.message.unwrap_or_default())),
-            Verdict::Accepted | Verdict::Skipped => { self.quickest.fetch_min(test_run.cpu.as_micros() as u64, Relaxed);
+            Verdict::Accepted | Verdict::Skipped => {
+                self.quickest.fetch_min(test_run.cpu.as_micros() as u64, Relaxed);
                 Ok(Screening::Passes)
             }
             verdict => Ok(Screening::Breaks(verdict)),

@@ -301,7 +301,11 @@ impl Judgement {
             self.groups.clear();
             return self;
         }
-        let unsure = self.tests.iter().filter(|test| test.verdict == Verdict::Skipped && test.message.is_some()).count();
+        let unsure = self
+            .tests
+            .iter()
+            .filter(|test| test.verdict == Verdict::Skipped && test.message.is_some())
+            .count();
         if unsure > 0 {
             self.add_caveat(message!("caveat-unsure", count = unsure));
         }

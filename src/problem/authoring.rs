@@ -65,8 +65,19 @@ pub enum FinalNewline {
 #[derive(Debug, Clone)]
 pub struct Obstacle {
     pub error: Error,
-    /// The problem's samples can still be judged, with `--samples`.
-    pub spares_samples: bool,
+    pub remedy: Remedy,
+}
+
+/// What can be done in spite of an obstacle.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Remedy {
+    None,
+    /// The samples can be judged, with `--samples`.
+    Samples,
+    /// Only a reference is lacking. The tests that have answers can be judged, and `--against` supplies one.
+    Reference,
+    /// Only a checker is lacking. An output that equals a stored answer is right.
+    Checker,
 }
 
 /// The gaps that must lie between the time limit and the running times of the example solutions.

@@ -1,5 +1,6 @@
 //! Where a problem is and what it is called. Nothing here can change a judgement.
 
+use super::sites::Site;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -24,6 +25,8 @@ pub struct Metadata {
     pub source: Option<String>,
     /// The problem's page on a judge.
     pub url: Option<String>,
+    /// The site that the problem is from.
+    pub site: Option<Site>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
@@ -38,4 +41,6 @@ pub enum Format {
     Polygon,
     TestcaseAc,
     LibraryChecker,
+    /// The examples in a solution's README, or the tests that cph keeps for it.
+    Examples,
 }

@@ -17,6 +17,7 @@ pub mod native;
 mod pairs;
 mod policies;
 mod polygon;
+pub mod sites;
 mod spec;
 mod test;
 mod testcase_ac;
@@ -24,15 +25,17 @@ mod testcase_ac;
 mod tests;
 mod yaml;
 
-pub use authoring::{Authoring, FinalNewline, Margins, Obstacle, Validator};
+use crate::check::OtherAnswers;
+pub use authoring::{Authoring, FinalNewline, Margins, Obstacle, Remedy, Validator};
 pub use check::{Check, CheckRule};
 pub use example::{Example, Expectation, VerdictRule};
 pub use group::{Aggregate, Group, Node, PassRule};
 pub use kind::{CheckerSpec, Kind, StreamFiles};
 pub use library::collections::{self, Collection};
-pub use library::{Library, SearchResult, embedded_files, implied_problem, urls};
+pub use library::{Library, SearchResult, embedded_files, implied_problem, own_problem, urls};
 pub use metadata::{Format, Metadata};
 pub use policies::NewTests;
+use policies::Policies;
 pub use spec::{JudgingSpec, ProblemLimits};
 pub use test::{AnswerRecipe, InputRecipe, Scoring, SelfCheck, Test, TestKind, TestOrigin};
 
@@ -90,14 +93,17 @@ impl Problem {
 
     /// Takes on the tests and programs that a collection has for the same problem.
     fn borrow_from(&mut self, lender: Problem) {
-        if let Some(obstacle) = lender.authoring.obstacle {
+        let lacks_reference = |obstacle: &Obstacle| obstacle.remedy == Remedy::Reference;
+        if let Some(obstacle) = lender.authoring.obstacle.filter(|obstacle| !lacks_reference(obstacle)) {
             return self
                 .authoring
                 .warnings
                 .push(message!("collection-copy-unused", cause = obstacle.error.message));
         }
         let comparison = self.spec.tests.first().map(|test| test.comparison.clone());
-        for test in lender.spec.tests {
+        let has_reference = lender.authoring.examples.iter().any(|example| example.is_reference);
+        for test in lender.spec.tests.into_iter().filter(|test| has_reference || test.origin.answer.exists())
+        {
             // The lender's samples probably repeat this problem's own. An optional test that repeats
             // another is left out.
             let is_optional = test.origin.is_optional || test.is_sample;
@@ -109,23 +115,51 @@ impl Problem {
         }
         self.spec.root = Group::of_tests("", 0..self.spec.tests.len());
         if self.spec.checkers.is_empty() {
-            self.spec.checkers = lender.spec.checkers;
+            (self.spec.checkers, self.spec.trims_for_checkers) =
+                (lender.spec.checkers, lender.spec.trims_for_checkers);
         }
         self.authoring.validators.extend(lender.authoring.validators);
         self.authoring
             .examples
-            .extend(lender.authoring.examples.into_iter().filter(|example| example.is_reference));
+            .extend(lender.authoring.examples.into_iter().filter(|example| example.expected.is_accepted()));
         self.authoring.generators = lender.authoring.generators;
         self.spec.limits = ProblemLimits {
             time: self.spec.limits.time,
             memory: self.spec.limits.memory,
             ..lender.spec.limits
         };
-        self.spec.caveat = lender.spec.caveat;
-        self.authoring.obstacle = None;
+        if has_reference {
+            (self.spec.caveat, self.authoring.obstacle) = (lender.spec.caveat, None);
+        }
         self.metadata.borrowed_folder = Some(lender.metadata.folder);
-        (self.authoring.policies.is_in_our_layout, self.authoring.policies.has_any_checker_it_needs) =
-            (false, true);
+        let Policies { has_contributed_references, has_contributed_inputs, .. } = lender.authoring.policies;
+        self.authoring.policies = Policies {
+            is_in_our_layout: false,
+            has_any_checker_it_needs: true,
+            stands_in_for_a_judge: true,
+            has_contributed_references,
+            has_contributed_inputs,
+            ..self.authoring.policies
+        };
+    }
+
+    /// Gives up on what needs the reference or the checker that the problem lacks, if any test is then left.
+    pub fn keep_to_stored_answers(&mut self) {
+        let remedy = self.authoring.obstacle.as_ref().map(|obstacle| obstacle.remedy);
+        let caveat = match remedy {
+            _ if !self.spec.tests.iter().any(Test::has_stored_answer) => return,
+            Some(Remedy::Reference) => message!("caveat-no-reference"),
+            Some(Remedy::Checker) => message!("caveat-no-checker"),
+            _ => return,
+        };
+        self.spec.tests.retain(Test::has_stored_answer);
+        // With no checker, a reference's answer to a new input could not be held against a program.
+        self.authoring.examples.clear();
+        for test in self.spec.tests.iter_mut().filter(|_| remedy == Some(Remedy::Checker)) {
+            test.comparison.other_answers = OtherAnswers::Any;
+        }
+        self.spec.root = Group::of_tests("", 0..self.spec.tests.len());
+        (self.spec.caveat, self.authoring.obstacle) = (Some(caveat), None);
     }
 
     pub fn title(&self, language: &str) -> &str {
@@ -148,7 +182,8 @@ impl Problem {
 
     /// A file of the problem, as a message should name it.
     pub fn name_of(&self, path: &Path) -> String {
-        path.strip_prefix(&self.metadata.folder).unwrap_or(path).display().to_string()
+        let mut folders = self.metadata.borrowed_folder.iter().chain([&self.metadata.folder]);
+        folders.find_map(|folder| path.strip_prefix(folder).ok()).unwrap_or(path).display().to_string()
     }
 
     /// Whether the problem has a solution that is meant to be right.

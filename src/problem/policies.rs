@@ -3,6 +3,7 @@
 
 use super::Problem;
 use super::metadata::Format;
+use super::sites::Site;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Policies {
@@ -24,6 +25,13 @@ pub struct Policies {
     pub states_limits: bool,
     /// The problem comes from its setter, who would have given it a checker if it had several right answers.
     pub has_any_checker_it_needs: bool,
+    /// The references are contributors' programs, and any one of them may be wrong.
+    pub has_contributed_references: bool,
+    /// The generators and validators are contributors' programs. So the tests may all be small, and a validator
+    /// may allow what the statement does not.
+    pub has_contributed_inputs: bool,
+    /// Programs were written for another judge, where their authors chose a language that we are not told.
+    pub stands_in_for_a_judge: bool,
     pub new_tests: NewTests,
 }
 
@@ -48,11 +56,16 @@ impl Policies {
             new_inputs_take_validator_args: !is_ours,
             only_accepted_bound_time: format == Format::IcpcLegacy,
             states_limits: format != Format::Folder,
-            has_any_checker_it_needs: format != Format::Folder,
+            has_any_checker_it_needs: ![Format::Folder, Format::Examples].contains(&format),
+            has_contributed_references: format == Format::TestcaseAc,
+            has_contributed_inputs: format == Format::TestcaseAc,
+            stands_in_for_a_judge: [Format::TestcaseAc, Format::Examples].contains(&format),
             new_tests: match format {
                 Format::Grade | Format::IcpcLegacy | Format::Icpc2025 => NewTests::BesideTheLast,
                 Format::Folder => NewTests::AmongLooseFiles,
-                Format::Polygon | Format::TestcaseAc | Format::LibraryChecker => NewTests::Elsewhere,
+                Format::Polygon | Format::TestcaseAc | Format::LibraryChecker | Format::Examples => {
+                    NewTests::Elsewhere
+                }
             },
         }
     }
@@ -73,6 +86,8 @@ impl Problem {
         // checker that it needs.
         self.authoring.policies.has_any_checker_it_needs &=
             format != Format::Grade || self.metadata.url.is_none();
+        let of_url = self.metadata.url.as_deref().and_then(Site::of_url);
+        self.metadata.site = self.metadata.site.take().or(of_url);
         self.spec.prefers_newest_standard = matches!(format, Format::IcpcLegacy | Format::Icpc2025);
         self.spec.limits_interactive_output = format == Format::Grade;
         self

@@ -122,6 +122,10 @@ impl Test {
         if let TestKind::Unit(unit) = &self.kind { Some(unit) } else { None }
     }
 
+    pub fn has_stored_answer(&self) -> bool {
+        self.origin.answer.exists()
+    }
+
     /// The weight that a unit test gives itself.
     pub fn stated_weight(&self) -> Option<f64> {
         self.unit_test()?.weight

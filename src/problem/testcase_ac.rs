@@ -4,9 +4,10 @@
 use super::example::{Example, Expectation};
 use super::group::Group;
 use super::includes::{IncludeSearch, shared_folder};
+use super::sites::Site;
 use super::test::{InputRecipe, Test};
 use super::yaml::Yaml;
-use super::{CheckerSpec, Format, Obstacle, Problem, ProblemLimits, Validator, folder};
+use super::{CheckerSpec, Format, Obstacle, Problem, ProblemLimits, Remedy, Validator, folder};
 use crate::check::{Protocol, Verdict};
 use crate::error::{Error, Result};
 use crate::files::{Content, UserFiles, config};
@@ -123,6 +124,7 @@ pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
             format: Format::TestcaseAc,
             titles: metadata.get("title").text().map(|title| ("en".into(), title)).into_iter().collect(),
             statements: folder::statements(folder, "description")?,
+            site: is_baekjoon.then_some(Site::Baekjoon),
             source: url.clone(),
             url,
             ..Metadata::default()
@@ -250,22 +252,19 @@ impl ProblemFolder<'_> {
         let folder = self.includes.folder;
         let name =
             if problem.spec.name.is_empty() { folder::file_name(folder) } else { problem.spec.name.clone() };
-        let has_samples = problem.spec.tests.iter().any(|test| test.is_sample && !test.origin.is_optional);
-        let (cause, help, spares_samples) =
-            if self.is_set("isSpecialJudge") && problem.spec.checkers.is_empty() {
-                (message!("no-checker", problem = name), message!("only-run"), false)
-            } else if !problem.authoring.examples.iter().any(|example| example.is_reference) {
-                let help = if has_samples {
-                    message!("use-samples")
-                } else {
-                    message!("add-a-reference", folder = folder)
-                };
-                (message!("no-reference", problem = name), help, has_samples)
-            } else if problem.spec.tests.is_empty() {
-                (message!("no-tests", path = folder), message!("only-run"), false)
-            } else {
-                return None;
-            };
-        Some(Obstacle { error: Error::input(cause).help(help), spares_samples })
+        let (cause, help, remedy) = if self.is_set("isSpecialJudge") && problem.spec.checkers.is_empty() {
+            (message!("no-checker", problem = name), message!("only-run"), Remedy::Checker)
+        } else if !problem.has_reference() {
+            (
+                message!("no-reference", problem = name),
+                message!("add-a-reference", folder = folder),
+                Remedy::Reference,
+            )
+        } else if problem.spec.tests.is_empty() {
+            (message!("no-tests", path = folder), message!("only-run"), Remedy::None)
+        } else {
+            return None;
+        };
+        Some(Obstacle { error: Error::input(cause).help(help), remedy })
     }
 }

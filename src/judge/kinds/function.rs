@@ -100,7 +100,11 @@ impl Passes for Signature {
         let comparison = &case.test.comparison;
         let verdict = match json(case.answer())?.zip(json(output)?) {
             Some((expected, got)) if comparison.accepts_result(&kind, &expected, &got) => return Ok(None),
-            Some((expected, got)) if comparison.other_answers == OtherAnswers::Reordered && has_same_items(&expected, &got) => Verdict::Skipped,
+            Some((expected, got))
+                if comparison.other_answers == OtherAnswers::Reordered && has_same_items(&expected, &got) =>
+            {
+                Verdict::Skipped
+            }
             _ => Verdict::WrongAnswer,
         };
         Ok(Some(Difference { verdict, at: None }))

@@ -196,9 +196,9 @@ impl TestRunner<'_> {
                     let checked = pass.check(&output.content)?;
                     (difference_at, next) = (checked.difference_at, checked.next);
                     match checked.result.verdict {
-    Verdict::Skipped => TestRun::saying(Verdict::Skipped, message!("may-be-right")),
-    _ => TestRun::from_check(&checked.result),
-}
+                        Verdict::Skipped => TestRun::saying(Verdict::Skipped, message!("may-be-right")),
+                        _ => TestRun::from_check(&checked.result),
+                    }
                 }
             };
         Ok(Some(Decision {

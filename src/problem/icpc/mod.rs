@@ -234,7 +234,7 @@ fn planned_data(problem: &mut Problem, folder: &Path, user_files: &UserFiles) ->
         }
         Err(error) => {
             let error = error.help("run `bt generate`, or judge only the samples with --samples");
-            problem.authoring.obstacle = Some(Obstacle { error, spares_samples: true });
+            problem.authoring.obstacle = Some(Obstacle { error, remedy: super::Remedy::Samples });
         }
     }
     Ok(PlannedData::default())

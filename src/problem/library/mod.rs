@@ -1,13 +1,15 @@
 //! Finds a problem by path, name, alias or URL: in the nearest `problems/`, then among the built-in
-//! ones, then in the user's collections.
+//! ones, then in the user's collections. The path may also be that of a solution which links to its problem.
 
 pub mod collections;
 mod detect;
+mod linked;
 mod search;
 pub mod urls;
 
-pub use detect::implied_problem;
+pub use detect::{implied_problem, own_problem};
 
+use super::sites::link::Link;
 use super::{Format, Problem, folder, icpc, native, polygon};
 use crate::cache::{Cache, Key};
 use crate::error::{Context, Error, Result};
@@ -86,25 +88,20 @@ impl<'a> Library<'a> {
 
     fn find_as_stored(&self, wanted: &str) -> Result<Problem> {
         let path = Path::new(wanted);
-        if let Some(problem) = self.at(path)? {
+        let may_link = path.exists() && !has_manifest(path) && !is_zip_file(path) && !is_manifest(path);
+        let link = may_link.then(|| Link::of(path)).flatten();
+        if let Some(link) = link.as_ref().filter(|link| link.is_sure()) {
+            return self.linked(path, link);
+        } else if let Some(problem) = self.at(path)? {
+            return Ok(problem);
+        } else if let Some(link) = link {
+            return self.linked(path, &link);
+        } else if let Some(problem) = self.by_name(wanted)? {
             return Ok(problem);
         }
-        let (name, mut known) = (urls::name_in(wanted).unwrap_or(wanted.into()), Vec::new());
-        for (own_name, aliases, place) in self.catalogue()? {
-            let mut names = std::iter::once(&own_name).chain(&aliases);
-            if names.any(|known| known.to_lowercase() == name.to_lowercase()) {
-                return self.open(&own_name, place.as_deref());
-            }
-            known.extend([own_name].into_iter().chain(aliases));
-        }
-        let collections = collections::all()?;
-        let imported =
-            || collections.iter().find_map(|collection| collection.find_by_url(wanted, self.user_files));
-        if let Some(problem) = self.in_collections(&name)? {
-            return Ok(problem);
-        } else if let Some(place) = urls::is_url(wanted).then(imported).flatten() {
-            return self.open(wanted, Some(&place));
-        }
+        let names = |(name, aliases, _): KnownProblem| std::iter::once(name).chain(aliases);
+        let (known, collections) =
+            (Vec::from_iter(self.catalogue()?.into_iter().flat_map(names)), collections::all()?);
         let is_a_judges = urls::is_url(wanted) || wanted.bytes().all(|byte| byte.is_ascii_digit());
         let likely = closest(wanted, known.iter().map(String::as_str)).filter(|_| !is_a_judges);
         let (cause, help) = match likely {
@@ -128,10 +125,32 @@ impl<'a> Library<'a> {
         Err(Error::input(cause).help(help))
     }
 
+    /// Finds a problem by its name, an alias or the address of its page.
+    fn by_name(&self, wanted: &str) -> Result<Option<Problem>> {
+        let name = urls::name_in(wanted).unwrap_or(wanted.into());
+        for (own_name, aliases, place) in self.catalogue()? {
+            let mut names = std::iter::once(&own_name).chain(&aliases);
+            if names.any(|known| known.to_lowercase() == name.to_lowercase()) {
+                return self.open(&own_name, place.as_deref()).map(Some);
+            }
+        }
+        if let Some(problem) = self.in_collections(&name)? {
+            return Ok(Some(problem));
+        }
+        let collections = if urls::is_url(wanted) { collections::all()? } else { Vec::new() };
+        let imported =
+            collections.iter().find_map(|collection| collection.find_by_url(wanted, self.user_files));
+        imported.map(|place| self.open(wanted, Some(&place))).transpose()
+    }
+
     fn in_collections(&self, name: &str) -> Result<Option<Problem>> {
         for collection in collections::all()? {
             if let Some(place) = collection.find(name)? {
-                return self.at(&place);
+                let mut problem = self.at(&place)?;
+                if let Some(problem) = &mut problem {
+                    problem.authoring.policies.stands_in_for_a_judge = true;
+                }
+                return Ok(problem);
             }
         }
         Ok(None)
@@ -238,10 +257,7 @@ impl<'a> Library<'a> {
     }
 
     fn at(&self, path: &Path) -> Result<Option<Problem>> {
-        let is_manifest = [native::MANIFEST, polygon::MANIFEST, icpc::MANIFEST]
-            .iter()
-            .any(|manifest| path.ends_with(manifest));
-        if is_manifest && path.is_file() {
+        if is_manifest(path) && path.is_file() {
             return self.at(&Path::new(".").join(path.parent().unwrap_or(path)));
         }
         let is_unpacked = is_zip_file(path);
@@ -294,6 +310,10 @@ impl<'a> Library<'a> {
 
 /// A problem's name, its aliases, and its path, which is `None` for a built-in problem.
 type KnownProblem = (String, Vec<String>, Option<PathBuf>);
+
+fn is_manifest(path: &Path) -> bool {
+    [native::MANIFEST, polygon::MANIFEST, icpc::MANIFEST].iter().any(|manifest| path.ends_with(manifest))
+}
 
 fn name_of(path: &Path) -> String {
     match path.is_dir() {

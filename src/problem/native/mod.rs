@@ -15,7 +15,7 @@ pub use checks::{CheckTable, add_checks};
 pub use solutions::FOLDERS;
 
 use super::group::Group;
-use super::{FinalNewline, Format, Obstacle, Problem, ProblemLimits, Validator, folder, pairs};
+use super::{FinalNewline, Format, Obstacle, Problem, ProblemLimits, Remedy, Validator, folder, pairs};
 use crate::check::Protocol;
 use crate::error::{Error, Result};
 use crate::files::{UserFiles, config};
@@ -268,7 +268,7 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &User
         problem.spec.caveat =
             Some(if has_only_samples { message!("caveat-samples") } else { message!("caveat-not-official") });
     }
-    let obstacle = |cause, help| Obstacle { error: Error::input(cause).help(help), spares_samples: false };
+    let obstacle = |cause, help| Obstacle { error: Error::input(cause).help(help), remedy: Remedy::None };
     if manifest.interactive == Some(true) && problem.spec.kind.interactor().is_none() {
         problem.authoring.obstacle =
             Some(obstacle(message!("no-interactor", problem = folder), message!("only-run")));

@@ -92,6 +92,12 @@ pub fn is_input(name: &str) -> bool {
     })
 }
 
+/// Whether some file among these is an input, and another is its answer.
+pub fn has_pair(names: &[String]) -> bool {
+    let pairing = pair(&Vec::from_iter(names.iter().map(String::as_str)));
+    pairing.tests.iter().any(|(_, _, answer)| answer.is_some())
+}
+
 /// The name that the missing answer to this input would have.
 fn usual_answer(input: &str) -> String {
     let lower = input.to_ascii_lowercase();

@@ -60,6 +60,9 @@ inferred-limit = the time limit of { $time } is inferred from the problem's solu
 unvalidated-input = nothing here can tell whether { $name } is a valid input
 may-be-right = this is not the answer that is shown, but the problem may allow others, and has no checker; so the test is not judged
 caveat-unsure = { $count } not judged, since other answers may be right
+caveat-no-reference = only the samples, since the problem has no reference; speed was not checked
+caveat-no-checker = only the samples, since the problem has no checker; speed was not checked
+caveat-examples = only the examples; speed was not checked
 
 ## How a run ended
 
@@ -210,7 +213,6 @@ add-tests = add inputs and answers, such as 1.in and 1.out; a problem with no te
 add-the-input = add { $path }, or remove the answer
 add-reference-file = add a reference solution, such as reference.cpp, to the problem's folder
 add-the-answer = add { $path }, or a reference solution to make it
-use-samples = --samples judges on its samples alone
 no-checker = { $problem } cannot be judged: it has many right answers, and no checker
 no-interactor = { $problem } cannot be judged: it is interactive, and has no interactor
 no-sandbox = no sandbox works here, so programs can do whatever you can; `grade doctor` says why
@@ -591,3 +593,20 @@ usage-unknown = there is no flag or argument `{ $flag }`
 usage-missing = `{ $flag }` needs a value
 usage-bad-value = `{ $value }` is no valid value for `{ $flag }`
 usage-see-help = add --help for the flags and examples
+
+## Solutions and their sites
+
+site-baekjoon = Baekjoon
+site-programmers = Programmers
+linked-no-collection = { $problem } cannot be judged: no collection is added, and no sample lies beside the solution
+linked-not-in-collections = { $problem } cannot be judged: no collection has it, and no sample lies beside the solution
+linked-no-examples = { $problem } cannot be judged: no example was found beside the solution
+paste-a-sample = paste a sample with `grade add-test`, in a folder that holds only this problem's solutions
+examples-unreadable = { $problem } cannot be judged: its examples are not plain values
+examples-unusable = { $problem } cannot be judged: { $cause }
+examples-unlike = its examples are not all calls of one function
+examples-no-function = no function of the solution takes just what its examples give ({ $names })
+examples-unknown-type = `{ $name }` is a `{ $class }`, which only the site can supply
+examples-other-type = an example gives { $value } for `{ $name }`, which the solution takes for another type
+examples-left-out = { $count } of the { $total } examples cannot be read as values, and are left out
+examples-partial = only the returned value is checked, and not what the function leaves in its argument

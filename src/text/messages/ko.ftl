@@ -57,6 +57,9 @@ inferred-limit = 시간 제한 { $time }는 문제의 풀이들에서 추정한 
 unvalidated-input = { $name }: 올바른 입력인지 확인할 방법이 없습니다
 may-be-right = 제시된 답과 다르지만, 문제에 다른 답도 있을 수 있고 채점기가 없어 이 테스트는 판정하지 않습니다
 caveat-unsure = 다른 답도 가능해 { $count }개는 판정 보류
+caveat-no-reference = 정답 코드가 없어 예제로만 채점, 속도는 확인하지 않음
+caveat-no-checker = 채점기가 없어 예제로만 채점, 속도는 확인하지 않음
+caveat-examples = 예제로만 채점, 속도는 확인하지 않음
 
 ## How a run ended
 
@@ -198,7 +201,6 @@ add-tests = 1.in, 1.out 같은 입력과 정답을 추가하세요. 테스트가
 add-the-input = { $path } 파일을 추가하거나 정답 파일을 지우세요
 add-reference-file = 문제의 폴더에 reference.cpp 같은 정답 코드를 넣으세요
 add-the-answer = { $path } 파일이나, 정답을 만들 정답 코드를 추가하세요
-use-samples = --samples를 붙이면 예제로만 채점합니다
 no-checker = { $problem } 문제는 정답이 여러 개인데 채점기(스페셜 저지)가 없어 채점할 수 없습니다
 no-interactor = { $problem } 문제는 인터랙티브 문제인데 인터랙터가 없어 채점할 수 없습니다
 no-sandbox = 여기서는 샌드박스가 동작하지 않아 프로그램이 사용자와 같은 권한으로 실행됩니다. 이유는 `grade doctor`로 확인하세요
@@ -567,3 +569,20 @@ usage-unknown = 알 수 없는 옵션이나 인자입니다: `{ $flag }`
 usage-missing = `{ $flag }` 값이 필요합니다
 usage-bad-value = `{ $flag }`에 쓸 수 없는 값입니다: `{ $value }`
 usage-see-help = --help를 붙이면 옵션과 예시가 영어로 나옵니다
+
+## Solutions and their sites
+
+site-baekjoon = 백준
+site-programmers = 프로그래머스
+linked-no-collection = { $problem } 문제는 추가된 문제 모음도, 풀이 옆의 예제도 없어 채점할 수 없습니다
+linked-not-in-collections = { $problem } 문제는 문제 모음에 없고 풀이 옆에 예제도 없어 채점할 수 없습니다
+linked-no-examples = { $problem } 문제는 풀이 옆에서 예제를 찾지 못해 채점할 수 없습니다
+paste-a-sample = 이 문제의 풀이만 있는 폴더에서 `grade add-test` 명령으로 예제를 붙여 넣으세요
+examples-unreadable = { $problem } 문제는 예제가 단순한 값이 아니어서 채점할 수 없습니다
+examples-unusable = { $problem } 문제는 채점할 수 없습니다. { $cause }
+examples-unlike = 예제들이 한 함수의 호출이 아닙니다
+examples-no-function = 예제가 주는 값({ $names })을 그대로 받는 함수가 풀이에 없습니다
+examples-unknown-type = `{ $name }`의 자료형 `{ $class }`은 그 사이트에서만 제공됩니다
+examples-other-type = 예제에서 `{ $name }`의 값은 { $value }인데, 풀이에서는 자료형이 다릅니다
+examples-left-out = 예제 { $total }개 중 { $count }개는 값으로 읽을 수 없어 제외합니다
+examples-partial = 반환값만 확인하고, 함수가 인자에 남긴 값은 확인하지 않습니다
