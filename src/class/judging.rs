@@ -45,6 +45,7 @@ pub fn prepare_and_judge(
                 Vec::from_iter(class.programs().filter(|(own, _)| *own == at).map(|(_, source)| source));
             let ready =
                 job.prepare(&job.with_tests_reported_by(problem, &sources, overrides, options)?, overrides)?;
+            let ready = job.without_disputed_tests(&ready)?.unwrap_or(ready);
             let soundness = if checks_references { job.check_reference(&ready)? } else { Ok(None) };
             faults.push(soundness.map(|note| notes.extend(note)).err());
             prepared.push(ready);

@@ -25,6 +25,7 @@ pub fn settings_for_new_input(problem: &Problem) -> Test {
         kind: TestKind::InputOutput,
         newline_is_optional: false,
         origin: TestOrigin {
+            answer: Default::default(),
             recipe: None,
             answer_recipe: None,
             validator_args,

@@ -56,6 +56,15 @@ impl<'a> Reference<'a> {
         }
     }
 
+    /// Makes the answers with this one of the problem's solutions.
+    pub fn only(self, example: &Example) -> Self {
+        Reference { candidates: vec![example.clone()], ..self }
+    }
+
+    pub fn name(&self) -> Result<String> {
+        Ok(self.chosen()?.name.clone())
+    }
+
     pub fn exists(&self) -> bool {
         !self.candidates.is_empty()
     }

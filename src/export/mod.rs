@@ -59,8 +59,11 @@ pub fn run(job: &Job, request: &ExportRequest) -> Result<Exported> {
         path.as_deref().map_or(Ok(Assignment::default()), |path| Assignment::read(path, &job.user_files))?;
     let (problems, exercises) = assignment.exercises(job, request.problems)?;
     job.begin(Stage::Preparing);
-    let problems =
-        problems.iter().map(|problem| job.prepare(problem, &Overrides::default())).collect::<Result<_>>()?;
+    let prepare = |problem| {
+        let prepared = job.prepare(problem, &Overrides::default())?;
+        Ok(job.without_disputed_tests(&prepared)?.unwrap_or(prepared))
+    };
+    let problems = problems.iter().map(prepare).collect::<Result<_>>()?;
     let prepared = PreparedAssignment { assignment, exercises, problems };
     let mut notes = Vec::from_iter(path.iter().map(|path| format!("it follows {}", path.display())));
     for problem in &prepared.problems {

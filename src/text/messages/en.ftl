@@ -610,3 +610,6 @@ examples-unknown-type = `{ $name }` is a `{ $class }`, which only the site can s
 examples-other-type = an example gives { $value } for `{ $name }`, which the solution takes for another type
 examples-left-out = { $count } of the { $total } examples cannot be read as values, and are left out
 examples-partial = only the returned value is checked, and not what the function leaves in its argument
+answer-of-one = the expected output is from { $name }, a contributor's program, and no other reference could confirm it
+answer-of-several = the expected output is from { $name }, a contributor's program, and is confirmed by { $others }
+references-disagree = the references { $first } and { $other } disagree on these inputs, which are left out: { $inputs }

@@ -586,3 +586,6 @@ examples-unknown-type = `{ $name }`의 자료형 `{ $class }`은 그 사이트�
 examples-other-type = 예제에서 `{ $name }`의 값은 { $value }인데, 풀이에서는 자료형이 다릅니다
 examples-left-out = 예제 { $total }개 중 { $count }개는 값으로 읽을 수 없어 제외합니다
 examples-partial = 반환값만 확인하고, 함수가 인자에 남긴 값은 확인하지 않습니다
+answer-of-one = 기대한 출력은 기여자가 올린 { $name } 프로그램의 답이며, 이를 확인해 줄 다른 정답 코드는 없습니다
+answer-of-several = 기대한 출력은 기여자가 올린 { $name } 프로그램의 답이며, 다음 정답 코드도 같은 답을 냅니다: { $others }
+references-disagree = 정답 코드 { $first }, { $other }의 답이 서로 달라 다음 입력은 제외합니다: { $inputs }
