@@ -1,5 +1,6 @@
 //! Proposes rules, and keeps those that every input obeys.
 
+use super::CHANCE;
 use super::format::Format;
 use super::guess::{Bound, Guess, Kind, Order, Product};
 use crate::input::alphabet::quoted;
@@ -13,6 +14,10 @@ use std::collections::BTreeSet;
 const SMALL_PRODUCT: i128 = 10_000;
 /// The most rules of the form `a <= b` or `a < b` in one guess.
 const MAX_ORDERS: usize = 60;
+
+/// A rule is tested against chance, with `TRIALS` sets of random values, in inputs with at most `FEW_VALUES`.
+const FEW_VALUES: usize = 300;
+const TRIALS: u64 = 200;
 
 /// The inputs, as read with a format that has no rules yet.
 struct Evidence<'a> {
@@ -81,6 +86,33 @@ impl Evidence<'_> {
         let is_kept = self.holds(&[&rule]);
         guess.structures.extend(is_kept.then_some(rule));
         is_kept
+    }
+
+    /// As `add_if_kept`, for a rule about `variables` that a few values may obey by chance.
+    fn add_if_telling(&self, guess: &mut Guess, rule: String, variables: &[usize]) -> bool {
+        self.holds(&[&rule]) && !self.may_be_chance(&rule, variables) && self.add_if_kept(guess, rule)
+    }
+
+    /// Whether the inputs would often obey a rule even with random values for `variables`. Sizes and strings are
+    /// not redrawn, so a rule about them is never put down to chance.
+    fn may_be_chance(&self, rule: &str, variables: &[usize]) -> bool {
+        let is_free = |&at: &usize| self.is_integer(at) && !self.declaration.is_size(at);
+        let count: usize = self.inputs.iter().flat_map(|data| &data.columns).map(Vec::len).sum();
+        if count > FEW_VALUES || !variables.iter().all(is_free) {
+            return false;
+        }
+        let all = || variables.iter().flat_map(|&at| self.values(at));
+        let (low, high) = (all().min().unwrap_or(0), all().max().unwrap_or(0));
+        let holds_by_chance = |trial: &u64| {
+            let (mut inputs, mut random) = (self.inputs.clone(), Random::new(1, *trial));
+            for data in &mut inputs {
+                for &at in variables {
+                    data.columns[at].fill_with(|| Value::Number(random.between(low, high)));
+                }
+            }
+            Evidence { declaration: self.declaration, inputs }.holds(&[rule])
+        };
+        (0..TRIALS).filter(holds_by_chance).count() as f64 > CHANCE * TRIALS as f64
     }
 
     fn values(&self, variable: usize) -> impl Iterator<Item = i128> {
@@ -169,13 +201,17 @@ impl Evidence<'_> {
                     .filter(|_| are_peers)
                     .map(|is_strict| order(&other, &own, is_strict)),
             );
-            match orders.into_iter().find(|order| self.holds(&[&order.rule()])) {
+            let is_telling = |order: &Order| {
+                self.holds(&[&order.rule()])
+                    && !(are_peers && self.may_be_chance(&order.rule(), &[earlier, variable]))
+            };
+            match orders.into_iter().find(is_telling) {
                 Some(order) if guess.orders.len() < MAX_ORDERS => guess.orders.push(order),
                 _ if are_peers
                     && [earlier, variable].iter().all(|&at| !self.declaration.is_size(at))
                     && self.values(variable).nth(2).is_some() =>
                 {
-                    self.add_if_kept(guess, format!("{other} != {own}"));
+                    self.add_if_telling(guess, format!("{other} != {own}"), &[earlier, variable]);
                 }
                 _ => {}
             }
@@ -208,8 +244,8 @@ impl Evidence<'_> {
             }
             return;
         } else if is_repeated && different.len() > 1 && !self.declaration.is_size(variable) {
-            self.add_if_kept(guess, format!("distinct({name})"));
-            self.add_if_kept(guess, format!("sorted({name})"));
+            self.add_if_telling(guess, format!("distinct({name})"), &[variable]);
+            self.add_if_telling(guess, format!("sorted({name})"), &[variable]);
             for total in
                 self.in_view(variable).filter(|&at| self.declaration.variables[at].scope != own.scope)
             {
@@ -218,10 +254,10 @@ impl Evidence<'_> {
         }
         if self.is_integer(variable) && different.len() >= 3 {
             let parts = ["% 10 == 0", "% 5 == 0", "% 2 == 0", "% 2 == 1"];
-            parts.iter().any(|part| self.add_if_kept(guess, format!("{name} {part}")));
+            parts.iter().any(|part| self.add_if_telling(guess, format!("{name} {part}"), &[variable]));
         }
         if different.first() < Some(&0) && different.last() > Some(&0) {
-            self.add_if_kept(guess, format!("{name} != 0"));
+            self.add_if_telling(guess, format!("{name} != 0"), &[variable]);
         }
     }
 
@@ -252,7 +288,7 @@ impl Evidence<'_> {
         let [u, v] = [0, 1].map(|at| &variables[on_line[at]].name);
         let is_distinct = |name: &String| guess.structures.contains(&format!("distinct({name})"));
         if !has_graph && !is_distinct(u) && !is_distinct(v) {
-            self.add_if_kept(guess, format!("distinct_lines({u}, {v})"));
+            self.add_if_telling(guess, format!("distinct_lines({u}, {v})"), &on_line[..2]);
         }
     }
 
