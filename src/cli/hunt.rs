@@ -80,14 +80,20 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
         |typed: &Option<PathBuf>| typed.as_ref().map(|path| paths::resolve(path, None, catalog)).transpose();
     let new_seed = || SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| u64::from(since.subsec_micros()));
     let is_self_contained = args.against.is_some() && (args.input.is_some() || args.generator.is_some());
-    let problem =
-        args.problem.clone().or_else(|| implied_problem(Some(&args.path)).filter(|_| !is_self_contained));
+    // A function cannot be called without its problem's signature.
+    let is_function =
+        |name: &str| job.open(name).is_ok_and(|problem| problem.spec.kind.signature().is_some());
+    let path = paths::resolve(&args.path, language, catalog)?;
+    let problem = args
+        .problem
+        .clone()
+        .or_else(|| implied_problem(Some(&path)).filter(|name| !is_self_contained || is_function(name)));
     if problem.is_none() && args.against.is_none() {
         let help = message!("name-a-problem", path = console::quoted(&args.path.to_string_lossy()));
         return Err(Error::input(message!("no-problem-here")).help(help));
     }
     let request = HuntRequest {
-        path: paths::resolve(&args.path, language, catalog)?,
+        path,
         language,
         problem: problem.as_deref(),
         against: helper(&args.against)?,
@@ -110,11 +116,7 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
         json::hunt(&outcome, request.seed, job.tier(), saved.as_deref())
     } else {
         let locale = console::locale();
-        let mut text = terminal::hunt::result(&outcome.result, locale, request.seed);
-        text.extend(outcome.caveat.iter().map(|message| terminal::hunt::note(message, locale)));
-        text.extend(
-            outcome.explanation.iter().map(|explanation| terminal::hunt::explanation(explanation, locale)),
-        );
+        let mut text = terminal::hunt::outcome(&outcome, locale, request.seed);
         text.extend(found.map(|found| how_to_repeat(args, found, saved.as_deref(), request.seed)));
         let first_line = format!("{}\n", text.lines().next().unwrap_or_default());
         console::keeping_in_view(text, &first_line)

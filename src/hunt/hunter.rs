@@ -2,7 +2,7 @@
 
 use super::answers::Answers;
 use super::inputs::Inputs;
-use crate::engine::{Validators, public_settings_for_new_input, settings_for_new_input};
+use crate::engine::{OtherReferences, Validators, public_settings_for_new_input, settings_for_new_input};
 use crate::error::Result;
 use crate::files::UserFiles;
 use crate::judge::{Judge, PreparedProblem, TestCase};
@@ -35,6 +35,7 @@ pub struct Hunter<'a> {
     pub(super) validators: Validators<'a>,
     /// An error if the problem has no working reference. Then only the existing tests can break a program.
     pub(super) answers: Result<Answers<'a>>,
+    pub(super) other_references: OtherReferences<'a>,
     pub(super) inputs: Inputs<'a>,
     /// The test settings that a new input is judged under.
     pub(super) settings: Test,
@@ -61,12 +62,19 @@ impl<'a> Hunter<'a> {
         } else {
             settings_for_new_input(problem)
         };
-        Ok(Hunter { judge, prepared, options, validators, answers, inputs, settings })
+        let other_references = OtherReferences::new(judge, prepared);
+        Ok(Hunter { judge, prepared, options, validators, answers, other_references, inputs, settings })
     }
 
     /// Whether new inputs can be generated, beyond the problem's tests.
     pub fn can_draw(&self) -> bool {
         self.inputs.can_draw()
+    }
+
+    /// Whether an input that the validators accept may still break a promise of the statement.
+    pub(super) fn has_loose_validators(&self) -> bool {
+        let authoring = &self.prepared.problem.authoring;
+        authoring.policies.has_contributed_inputs && authoring.input.is_none()
     }
 
     /// Whether a test may be a counterexample, or be shrunk to one.

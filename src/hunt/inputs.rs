@@ -21,6 +21,7 @@ pub const FIRST_INPUTS: u64 = 200;
 /// to learn the format.
 const LEARNED_INPUTS: usize = 30;
 const MAX_GENERATED_BYTES: u64 = 64 << 20;
+const MAX_CHANGED_BYTES: u64 = 16 << 10;
 /// A generator that fails on this many seeds before it works on one is taken as broken.
 const MAX_BAD_SEEDS: usize = 5;
 const QUICK_TIME: Duration = Duration::from_secs(1);
@@ -52,9 +53,22 @@ struct UsableGuess {
     declaration: Declaration,
 }
 
+/// How far a hunt may stray from the inputs that the problem's own generators and tests give.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Generators and the guess take turns, since the validators know which inputs are allowed.
+    AnyValid,
+    Generated,
+    /// Small changes to a generator's input or to a test.
+    Changed,
+    Guessed,
+}
+
 /// What to draw an input from.
 pub enum Draw<'a> {
     Generator(usize),
+    /// A small change to the input of this generator or, if there is none, to a test.
+    Changed(Option<usize>),
     Declared(&'a Declaration),
     Guessed(&'a Declaration),
 }
@@ -160,10 +174,18 @@ impl<'a> Inputs<'a> {
 
     /// Chooses where the input with this number comes from. Generators take turns with a validated guess: a
     /// generator knows the rules, but the guess reaches edge cases that it misses.
-    pub fn source(&self, number: u64) -> Option<Draw<'_>> {
-        let corrected = self.corrected_guess.get().filter(|_| number >= FIRST_INPUTS);
+    pub fn source(&self, number: u64, reach: Reach) -> Option<Draw<'_>> {
+        let corrected =
+            self.corrected_guess.get().filter(|_| number >= FIRST_INPUTS || reach == Reach::Guessed);
         let guessed =
             corrected.unwrap_or(&self.first_guess).as_ref().map(|usable| Draw::Guessed(&usable.declaration));
+        let next_generator = (number as usize).checked_rem(self.generators.len());
+        match reach {
+            Reach::Generated => return next_generator.map(Draw::Generator),
+            Reach::Changed => return self.can_validate.then_some(Draw::Changed(next_generator)),
+            Reach::Guessed => return guessed.filter(|_| self.can_validate || !self.has_generators()),
+            Reach::AnyValid => {}
+        }
         if !self.has_generators() {
             return self.prepared.problem.authoring.input.as_deref().map(Draw::Declared).or(guessed);
         }
@@ -209,9 +231,34 @@ impl<'a> Inputs<'a> {
         edits
     }
 
+    /// `input`, or else one of the small tests, after one edit.
+    pub fn changed(&self, input: Option<String>, random: &mut Random) -> Result<Option<String>> {
+        let small = Vec::from_iter(
+            self.prepared.cases.iter().filter(|case| case.input().size() <= MAX_CHANGED_BYTES),
+        );
+        let input = match input {
+            Some(input) => input,
+            None if small.is_empty() => return Ok(None),
+            None => text_of(random.pick(&small).input(), MAX_CHANGED_BYTES)?,
+        };
+        let edits = if input.len() as u64 <= MAX_CHANGED_BYTES { self.edits(&input) } else { Vec::new() };
+        Ok((!edits.is_empty()).then(|| edits[random.below(edits.len())]()).flatten())
+    }
+
+    /// What sets an input apart from all that the problem's tests and generators have given, if the guess shows it.
+    pub fn oddity(&self, input: &str) -> Option<Message> {
+        self.first_guess.as_ref()?.declaration.validate(input.as_bytes()).err()
+    }
+
+    /// The guessed declaration as TOML, if nothing but that guess gives new inputs.
+    pub fn only_guess(&self) -> Option<&str> {
+        let guess = self.corrected_guess.get().unwrap_or(&self.first_guess).as_ref();
+        guess.filter(|_| !self.has_generators()).map(|usable| &*usable.toml)
+    }
+
     /// Advice on how to get more inputs, for when the hunt has run out of new ones.
     pub fn advice_when_exhausted(&self) -> Message {
-        match self.source(0) {
+        match self.source(0, Reach::AnyValid) {
             Some(Draw::Generator(_)) => message!("hunt-generator-exhausted"),
             Some(Draw::Guessed(_)) if !self.can_validate => message!("hunt-guess-exhausted"),
             Some(Draw::Declared(_)) => message!("hunt-rules-exhausted"),

@@ -8,6 +8,7 @@ mod inference;
 mod inputs;
 mod oracle;
 mod quick_runner;
+mod remarks;
 mod request;
 mod screener;
 mod search;
@@ -23,6 +24,8 @@ use crate::check::Verdict;
 use crate::error::{Context, Result};
 use crate::files::Content;
 use crate::judge::{TestCase, TestResult};
+use crate::problem::Test;
+use crate::text::messages::{Message, in_json};
 use serde::{Deserialize, Serialize};
 
 /// A callback that is told how many more inputs have been tried.
@@ -42,9 +45,19 @@ pub struct Counterexample {
     /// validator has checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guessed_format: Option<String>,
+    /// Set if no test or generator of the problem led to the input, and the statement may not allow it. The
+    /// program may then be right.
+    #[serde(flatten, with = "in_json::doubt", skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Message>,
 }
 
 impl Counterexample {
+    fn case(&self, settings: &Test) -> TestCase {
+        let [input, answer] =
+            [&self.input, &self.expected].map(|text| Content::from(text.as_bytes().to_vec()));
+        TestCase::new(settings.clone(), input, answer)
+    }
+
     fn new(case: &TestCase, input: &str, got: String, result: TestResult) -> Result<Counterexample> {
         Ok(Counterexample {
             input: input.into(),
@@ -53,6 +66,7 @@ impl Counterexample {
             verdict: result.verdict,
             test: TestResult { name: "counterexample".into(), ..result },
             guessed_format: None,
+            doubt: None,
         })
     }
 }

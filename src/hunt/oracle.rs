@@ -213,6 +213,18 @@ impl<'a> Oracle<'a> {
         }
     }
 
+    /// The name of another reference that disputes the first one's answer to this input.
+    pub fn dissenter(&self, test: &Test, input: &str) -> Result<Option<&'a str>> {
+        let references = &self.hunter.other_references;
+        if !references.exist() {
+            return Ok(None);
+        }
+        match self.answers()?.quickest(&unanswered(test, input), RunOptions::default())? {
+            Ok((answer, time)) => references.dissenter(&AnsweredCase::new(test, input, answer, time).case),
+            Err(_) => Ok(None),
+        }
+    }
+
     /// Validates the input, and makes plain runs of the reference and the program. The program runs alone and
     /// under the real limits.
     pub fn confirm(&self, test: &Test, input: &str) -> Result<Option<Counterexample>> {

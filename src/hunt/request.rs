@@ -7,10 +7,8 @@ use super::search::HuntResult;
 use crate::check::{Protocol, Verdict};
 use crate::engine::{Job, Overrides, Stage};
 use crate::error::{Error, Result};
-use crate::files::Content;
 use crate::input::{DeclarationText, DeclaredFunction};
-use crate::judge::TestCase;
-use crate::problem::{CheckerSpec, Example, Expectation, JudgingSpec, Problem, Validator, folder};
+use crate::problem::{CheckerSpec, Example, Expectation, JudgingSpec, Problem, Remedy, Validator, folder};
 use crate::text::messages::{Message, message};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -36,9 +34,8 @@ pub struct HuntOutcome {
     pub problem: Problem,
     pub result: HuntResult,
     pub explanation: Option<Explanation>,
-    /// A warning that the program's output may be right after all: the problem has no checker, and nothing
-    /// says that only one answer is right.
-    pub caveat: Option<Message>,
+    /// The reasons why the program may be right after all, such as that the problem has no checker.
+    pub caveats: Vec<Message>,
 }
 
 pub fn run(job: &Job, request: &HuntRequest) -> Result<HuntOutcome> {
@@ -57,25 +54,24 @@ pub fn run(job: &Job, request: &HuntRequest) -> Result<HuntOutcome> {
     let hunter = Hunter::new(judge, &prepared, options)?;
     job.begin(Stage::Hunting);
     let result = hunter.hunt(&sources[0], &|inputs| job.advance(inputs))?;
-    let explained = result.counterexample.as_ref().filter(|_| request.explains).map(|found| {
-        let [input, answer] =
-            [&found.input, &found.expected].map(|text| Content::from(text.as_bytes().to_vec()));
-        explain(
-            judge,
-            &prepared,
-            &sources[0],
-            &TestCase::new(hunter.settings.clone(), input, answer),
-            &found.test,
-        )
-    });
+    let explained = result
+        .counterexample
+        .as_ref()
+        .filter(|_| request.explains)
+        .map(|found| explain(judge, &prepared, &sources[0], &found.case(&hunter.settings), &found.test));
     let explanation = explained.transpose()?;
     if let Some(fault) = &result.fault {
         job.warn(message!("hunt-passed-over", cause = &fault.message));
     }
+    if let Some(dispute) = &result.dispute {
+        job.warn(dispute.clone());
+    }
     let is_wrong_answer =
         result.counterexample.as_ref().is_some_and(|found| found.verdict == Verdict::WrongAnswer);
-    let caveat = (is_wrong_answer && may_lack_checker(&problem)).then(|| message!("hunt-no-checker"));
-    Ok(HuntOutcome { problem, result, explanation, caveat })
+    let doubt = result.counterexample.as_ref().and_then(|found| found.doubt.clone());
+    let of_checker = (is_wrong_answer && may_lack_checker(&problem)).then(|| message!("hunt-no-checker"));
+    let caveats = doubt.into_iter().chain(result.remarks.clone()).chain(of_checker).collect();
+    Ok(HuntOutcome { problem, result, explanation, caveats })
 }
 
 /// A setter's package would have a checker if it needed one. Loose tests and imported samples would not.
@@ -115,12 +111,14 @@ fn problem_for(job: &Job, request: &HuntRequest) -> Result<Problem> {
         problem.authoring.input = Some(DeclarationText::read(path, function, &job.user_files)?.into());
     }
     if let Some(path) = &request.validator {
+        problem.authoring.policies.has_contributed_inputs = false;
         problem
             .authoring
             .validators
             .push(Validator { source: job.load_helper(path)?, valid_statuses: &[0, 42] });
     }
     if let Some((path, protocol)) = &request.checker {
+        problem.authoring.obstacle.take_if(|obstacle| obstacle.remedy == Remedy::Checker);
         problem.spec.checkers =
             vec![CheckerSpec { source: job.load_helper(path)?, protocol: *protocol, args: Vec::new() }];
     }
@@ -130,10 +128,22 @@ fn problem_for(job: &Job, request: &HuntRequest) -> Result<Problem> {
         for example in &mut problem.authoring.examples {
             example.is_reference = false;
         }
+        problem.authoring.policies.has_contributed_references = false;
+        problem.authoring.obstacle.take_if(|obstacle| obstacle.remedy == Remedy::Reference);
         problem
             .authoring
             .examples
             .insert(0, Example { name, source, is_reference: true, expected, fallbacks: &[] });
+    } else if problem
+        .authoring
+        .obstacle
+        .as_ref()
+        .map_or(problem.metadata.site.is_some() && !problem.has_reference(), |obstacle| {
+            obstacle.remedy == Remedy::Reference
+        })
+    {
+        return Err(Error::input(message!("no-reference-solution", problem = &problem.spec.name))
+            .help(message!("hunt-give-against")));
     }
     Ok(problem)
 }

@@ -1,6 +1,7 @@
 //! Tries inputs in parallel, each once, within a hunt's budget.
 
 use super::OnInputs;
+use super::inputs::Reach;
 use super::oracle::{Oracle, Screening};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
@@ -15,6 +16,9 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+/// An answer that takes longer than this has waited for a compiler.
+const BUILD_TIME: Duration = Duration::from_millis(300);
+
 /// An input that seems to break the program.
 #[derive(Clone)]
 pub struct FailingInput {
@@ -27,6 +31,7 @@ pub struct FailingInput {
 pub struct Phase<'a> {
     /// The test settings that the phase's inputs are judged under.
     pub test: &'a Test,
+    pub reach: Reach,
     /// The share of the budget at which the phase ends.
     pub until: f64,
     /// Whether a counterexample is already found. If so, a fault of the problem on another input is only
@@ -43,12 +48,14 @@ pub struct Screener<'a, 'p> {
     seemingly_passed: Mutex<HashSet<Digest>>,
     tried: AtomicUsize,
     fault: Mutex<Option<Error>>,
+    /// The first input on which the references disagreed, and the name of the one that dissented.
+    dispute: Mutex<Option<(String, String)>>,
     progress: OnInputs<'p>,
 }
 
 impl<'a, 'p> Screener<'a, 'p> {
     pub fn new(oracle: Oracle<'a>, budget: Duration, progress: OnInputs<'p>) -> Self {
-        let (seen, seemingly_passed, tried, fault) = Default::default();
+        let (seen, seemingly_passed, tried, fault, dispute) = Default::default();
         Screener {
             oracle,
             budget,
@@ -57,6 +64,7 @@ impl<'a, 'p> Screener<'a, 'p> {
             seemingly_passed,
             tried,
             fault,
+            dispute,
             progress,
         }
     }
@@ -103,6 +111,22 @@ impl<'a, 'p> Screener<'a, 'p> {
         lock(&self.fault).clone()
     }
 
+    /// Whether the problem's references disagree on the input. Building them costs none of the budget.
+    pub fn is_disputed(&self, test: &Test, input: &str) -> Result<bool> {
+        let (spent, start) = (self.spent(), Instant::now());
+        let dissenter = self.oracle.dissenter(test, input)?;
+        if start.elapsed() > BUILD_TIME {
+            self.refund_to(spent);
+        }
+        Ok(dissenter
+            .inspect(|name| _ = lock(&self.dispute).get_or_insert_with(|| (input.into(), name.to_string())))
+            .is_some())
+    }
+
+    pub fn dispute(&self) -> Option<(String, String)> {
+        lock(&self.dispute).clone()
+    }
+
     /// Tries `count` inputs from `make` in parallel. The failing input with the lowest index wins, so a seed
     /// gives the same result on any machine.
     pub fn first_failing(
@@ -136,7 +160,10 @@ impl<'a, 'p> Screener<'a, 'p> {
             true => self.noting_fault(self.oracle.screen_smaller(phase.test, &input, options)),
             false => Some(self.oracle.screen_drawn(phase.test, &input, options)?),
         };
-        let outcome = outcome.unwrap_or(Screening::Invalid);
+        let outcome = match outcome {
+            Some(Screening::Breaks(_)) if self.is_disputed(phase.test, &input)? => Screening::Invalid,
+            outcome => outcome.unwrap_or(Screening::Invalid),
+        };
         self.count(usize::from(outcome != Screening::Invalid && !has_seemed_to_pass));
         match outcome {
             Screening::Breaks(verdict) => return Ok(Some(FailingInput { input, verdict })),

@@ -2,7 +2,7 @@
 //! something smaller still.
 
 use super::hunter::{Hunter, Purpose};
-use super::inputs::{Draw, FIRST_INPUTS, style};
+use super::inputs::{Draw, FIRST_INPUTS, Reach, style};
 use super::oracle::Oracle;
 use super::screener::{FailingInput, Phase, Screener};
 use super::{Counterexample, OnInputs, size_of_input, text_of};
@@ -20,6 +20,12 @@ use std::time::{Duration, Instant};
 
 /// The share of the budget after which the search leaves the rest to shrinking.
 const SEARCH_SHARE: f64 = 0.85;
+/// Where the validators may be loose, the generators get the budget up to the first share, and small changes to
+/// their inputs up to the second. Only then is the guess tried.
+const LOOSE_SHARES: [(Reach, f64); 3] =
+    [(Reach::Generated, 0.4), (Reach::Changed, 0.55), (Reach::Guessed, SEARCH_SHARE)];
+/// On a slow machine, the generators may overrun their share to make this many inputs.
+const LEAST_DRAWS: u64 = 24;
 /// However long the budget is, the problem's tests are tried after this much searching at most.
 const LONGEST_BEFORE_TESTS: Duration = Duration::from_secs(5);
 /// After a counterexample is found, up to this many more inputs are drawn in the hope of a smaller one,
@@ -52,6 +58,14 @@ pub struct HuntResult {
     /// A failure of the reference, the checker or a generator that did not stop the hunt. It was on another
     /// input than the counterexample.
     pub fault: Option<Error>,
+    /// A warning that the references disagreed on some input, which was therefore passed over.
+    pub dispute: Option<Message>,
+    /// The guessed declaration, if nothing was found and every new input was drawn from it.
+    pub fruitless_guess: Option<String>,
+    /// How many inputs were passed over, as invalid or for a failure of the reference.
+    pub passed_over: usize,
+    /// What the reader should know of where the counterexample's input and answer come from.
+    pub remarks: Vec<Message>,
 }
 
 struct Search<'a, 's> {
@@ -68,6 +82,9 @@ struct Find<'a> {
     counterexample: Counterexample,
     /// The problem's test that the counterexample comes from, if any.
     origin: Option<&'a TestCase>,
+    reach: Reach,
+    /// The input is no longer the one that was first found.
+    is_shrunk: bool,
 }
 
 impl<'a> Hunter<'a> {
@@ -93,7 +110,11 @@ impl<'a> Hunter<'a> {
             Search { hunter: self, source, screener, is_cut_short, is_exhausted, skips_largest },
             Instant::now(),
         );
-        let find = search.find()?;
+        let mut find =
+            if self.has_loose_validators() { search.find_near_generators()? } else { search.find()? };
+        if let Some(find) = &mut find {
+            find.counterexample.doubt = self.doubt(&find.counterexample.input, find.reach);
+        }
         let origin = find.as_ref().and_then(|find| find.origin);
         Ok(HuntResult {
             tried: search.screener.tried(),
@@ -102,6 +123,16 @@ impl<'a> Hunter<'a> {
             is_cut_short: find.is_some() && search.is_cut_short.load(Relaxed),
             exhausted: (find.is_none() && search.is_exhausted.load(Relaxed))
                 .then(|| self.inputs.advice_when_exhausted()),
+            fruitless_guess: self.inputs.only_guess().filter(|_| find.is_none()).map(Into::into),
+            passed_over: search.screener.known().saturating_sub(search.screener.tried()),
+            dispute: search
+                .screener
+                .dispute()
+                .map(|(input, dissenter)| self.disagreement(&input, &dissenter)),
+            remarks: find
+                .as_ref()
+                .map(|find| self.remarks(&find.counterexample, find.origin, find.is_shrunk))
+                .unwrap_or_default(),
             counterexample: find.map(|find| find.counterexample),
             used_shortcut: search.screener.oracle.uses_shortcut(),
             elapsed: start.elapsed(),
@@ -124,22 +155,61 @@ impl<'a> Search<'a, '_> {
             return Ok(Some(find));
         }
         early?;
-        let late = self.search(&mut numbers, SEARCH_SHARE)?;
+        let late = self.search(&mut numbers, SEARCH_SHARE, Reach::AnyValid)?;
         // If the inputs ran out with time to spare, repeat with plain runs those that passed
         // only in a quick run.
         if late.is_none() && self.is_exhausted.load(Relaxed) && self.screener.oracle.drop_shortcut() {
             self.is_exhausted.store(false, Relaxed);
-            let plain = self.search(&mut (0..numbers.start), SEARCH_SHARE);
+            let plain = self.search(&mut (0..numbers.start), SEARCH_SHARE, Reach::AnyValid);
             self.is_exhausted.store(true, Relaxed);
             return plain;
         }
         Ok(late)
     }
 
+    /// Tries the generators, the tests, and only then inputs of our own making.
+    fn find_near_generators(&self) -> Result<Option<Find<'a>>> {
+        let Hunter { inputs, validators, answers, options, .. } = self.hunter;
+        let mut has_more = false;
+        for (reach, until) in LOOSE_SHARES {
+            if reach != Reach::Generated && options.purpose != Purpose::OwnProgram {
+                break;
+            } else if reach == Reach::Guessed {
+                let spent = self.screener.spent();
+                inputs.correct_guess(validators);
+                self.screener.refund_to(spent);
+            }
+            self.is_exhausted.store(inputs.source(0, reach).is_none(), Relaxed);
+            let drawn = answers.as_ref().map_err(Clone::clone).and_then(|_| {
+                match self.search(
+                    &mut (0..LEAST_DRAWS),
+                    if reach == Reach::Generated { SEARCH_SHARE } else { until },
+                    reach,
+                )? {
+                    None => self.search(&mut (LEAST_DRAWS..u64::MAX), until, reach),
+                    found => Ok(found),
+                }
+            });
+            has_more |= !self.is_exhausted.load(Relaxed);
+            if reach == Reach::Generated && !matches!(drawn, Ok(Some(_))) {
+                if let Some(find) = self.failing_test()? {
+                    self.screener.noting_fault(drawn);
+                    return Ok(Some(find));
+                }
+                self.screener.refund_to(until);
+            }
+            if let Some(find) = drawn? {
+                return Ok(Some(find));
+            }
+        }
+        self.is_exhausted.store(!has_more, Relaxed);
+        Ok(None)
+    }
+
     fn search_early(&self, numbers: &mut Range<u64>) -> Result<Option<Find<'a>>> {
         let until =
             (SEARCH_SHARE / 2.0).min(LONGEST_BEFORE_TESTS.div_duration_f64(self.hunter.options.budget));
-        let first = self.search(numbers, until)?;
+        let first = self.search(numbers, until, Reach::AnyValid)?;
         let spent = self.screener.spent();
         if first.is_some() || spent > SEARCH_SHARE {
             return Ok(first);
@@ -147,21 +217,18 @@ impl<'a> Search<'a, '_> {
         self.hunter.inputs.correct_guess(&self.hunter.validators);
         self.screener.refund_to(spent);
         *numbers = FIRST_INPUTS..u64::MAX;
-        self.search(numbers, until)
+        self.search(numbers, until, Reach::AnyValid)
     }
 
-    fn search(&self, numbers: &mut Range<u64>, until: f64) -> Result<Option<Find<'a>>> {
+    fn search(&self, numbers: &mut Range<u64>, until: f64, reach: Reach) -> Result<Option<Find<'a>>> {
         let (test, oracle) = (&self.hunter.settings, &self.screener.oracle);
         while !self.is_exhausted.load(Relaxed)
-            && let Some(failing) = self.draw(Phase { test, until, has_find: false }, numbers, None)?
+            && let Some(failing) = self.draw(Phase { test, reach, until, has_find: false }, numbers, None)?
         {
             match oracle.confirm(test, &failing.input)? {
                 Some(first) => {
                     let is_guessed = !self.hunter.inputs.has_generators();
-                    return Ok(Some(Find {
-                        counterexample: self.smallest(test, first, is_guessed)?,
-                        origin: None,
-                    }));
+                    return self.smallest(test, first, is_guessed, reach).map(Some);
                 }
                 None if failing.verdict == Verdict::TimeLimit => oracle.allow_more_time(),
                 None => self.drop_shortcuts(),
@@ -177,25 +244,39 @@ impl<'a> Search<'a, '_> {
         }
     }
 
-    /// The smallest test that the program fails when it is judged as usual.
-    fn failing_test(&self) -> Result<Option<Find<'a>>> {
-        let Hunter { judge, prepared, inputs, .. } = self.hunter;
+    /// The smallest test that the program fails when it is judged as usual, and on which the references agree.
+    fn first_undisputed_failure(&self) -> Result<Option<(&'a TestCase, TestResult)>> {
+        let Hunter { judge, prepared, .. } = self.hunter;
         let mut cases = Vec::from_iter(prepared.cases.iter().filter(|case| self.hunter.may_use(case)));
         cases.sort_by_key(|case| case.input().size());
-        if cases.is_empty() {
-            return Ok(None);
+        while !cases.is_empty() {
+            let by_size = (*prepared).clone().with_cases(cases.iter().copied().cloned().collect());
+            let options = JudgeOptions { reuses_results: true, ..JudgeOptions::new(StopRule::AtFailure) };
+            let judgement = judge.judge(&by_size, self.source, options, &|_| {});
+            if judgement.verdict == Verdict::JudgeError {
+                return Err(Error::judge(judgement.message.unwrap_or_default()));
+            }
+            self.screener.count(judgement.passed);
+            let Some((at, result)) =
+                judgement.tests.into_iter().enumerate().find(|(_, result)| result.verdict.is_failure())
+            else {
+                break;
+            };
+            let case = cases[at];
+            if case.test.has_stored_answer()
+                || !self.screener.is_disputed(&case.test, &text_of(case.input(), u64::MAX)?)?
+            {
+                return Ok(Some((case, result)));
+            }
+            cases.drain(..=at);
         }
-        let by_size = (*prepared).clone().with_cases(cases.iter().copied().cloned().collect());
-        let options = JudgeOptions { reuses_results: true, ..JudgeOptions::new(StopRule::AtFailure) };
-        let judgement = judge.judge(&by_size, self.source, options, &|_| {});
-        if judgement.verdict == Verdict::JudgeError {
-            return Err(Error::judge(judgement.message.unwrap_or_default()));
-        }
-        self.screener.count(judgement.passed);
-        let is_failure = |(_, result): &(&TestCase, TestResult)| result.verdict.is_failure();
-        let Some((case, result)) = cases.into_iter().zip(judgement.tests).find(is_failure) else {
-            return Ok(None);
-        };
+        Ok(None)
+    }
+
+    fn failing_test(&self) -> Result<Option<Find<'a>>> {
+        let Hunter { prepared, inputs, .. } = self.hunter;
+        let reach = if self.hunter.has_loose_validators() { Reach::Generated } else { Reach::AnyValid };
+        let Some((case, result)) = self.first_undisputed_failure()? else { return Ok(None) };
         self.screener.count(1);
 
         // The test is run again to get the program's output. The verdict stands even if
@@ -210,35 +291,48 @@ impl<'a> Search<'a, '_> {
             .flatten()
             .map_or_else(|| Counterexample::new(case, &input, got, result), Ok)?;
         if self.hunter.answers.is_err() || input.len() > MAX_SHRUNK_BYTES {
-            return Ok(Some(Find { counterexample: first, origin: Some(case) }));
+            return Ok(Some(Find { counterexample: first, origin: Some(case), reach, is_shrunk: false }));
         }
         self.screener.refund_to(if inputs.can_draw() { SEARCH_SHARE / 2.0 } else { 0.0 });
         let has_own_rules =
             prepared.problem.authoring.input.is_none() && self.hunter.options.purpose == Purpose::OwnProgram;
-        let counterexample =
-            self.smallest(if has_own_rules { &case.test } else { &self.hunter.settings }, first, false)?;
-        Ok(Some(Find { counterexample, origin: Some(case) }))
+        let find = self.smallest(
+            if has_own_rules { &case.test } else { &self.hunter.settings },
+            first,
+            false,
+            reach,
+        )?;
+        Ok(Some(Find { origin: Some(case), ..find }))
     }
 
     /// Shrinks the confirmed counterexample `first`, and confirms the result. `is_guessed` says that `first`
     /// was drawn from the guessed declaration, if there is one.
-    fn smallest(&self, test: &Test, first: Counterexample, is_guessed: bool) -> Result<Counterexample> {
+    fn smallest(
+        &self,
+        test: &Test,
+        first: Counterexample,
+        is_guessed: bool,
+        reach: Reach,
+    ) -> Result<Find<'a>> {
         let oracle = &self.screener.oracle;
         let confirmed = |best: FailingInput| {
             (best.input != first.input)
                 .then(|| self.screener.noting_fault(oracle.confirm(test, &best.input)).flatten())
         };
-        let mut smaller = confirmed(self.reduce(test, &first)?);
+        let mut smaller = confirmed(self.reduce(test, &first, reach)?);
         if matches!(smaller, Some(None)) && first.verdict != Verdict::TimeLimit && oracle.uses_shortcut() {
             self.drop_shortcuts();
-            smaller = confirmed(self.reduce(test, &first)?);
+            smaller = confirmed(self.reduce(test, &first, reach)?);
         }
         let smaller = smaller.flatten();
         let guess = self.hunter.inputs.unvalidated_guess().filter(|_| is_guessed || smaller.is_some());
-        Ok(Counterexample { guessed_format: guess.map(Into::into), ..smaller.unwrap_or(first) })
+        let is_shrunk = smaller.is_some();
+        let counterexample =
+            Counterexample { guessed_format: guess.map(Into::into), ..smaller.unwrap_or(first) };
+        Ok(Find { counterexample, origin: None, reach, is_shrunk })
     }
 
-    fn reduce(&self, test: &Test, first: &Counterexample) -> Result<FailingInput> {
+    fn reduce(&self, test: &Test, first: &Counterexample, reach: Reach) -> Result<FailingInput> {
         let (screener, is_slow) = (&self.screener, first.verdict == Verdict::TimeLimit);
         let (first, can_draw) = (
             FailingInput { input: first.input.clone(), verdict: first.verdict },
@@ -248,7 +342,7 @@ impl<'a> Search<'a, '_> {
         // that makes the program hang.
         let mut best = if is_slow { first } else { self.shrink(test, first)? };
         let second_look =
-            Phase { test, until: (screener.spent() + SECOND_LOOK_SHARE).min(0.95), has_find: true };
+            Phase { test, reach, until: (screener.spent() + SECOND_LOOK_SHARE).min(0.95), has_find: true };
         let mut numbers = 1 << 32..(1 << 32) + SECOND_LOOK;
         while can_draw
             && self.hunter.options.purpose != Purpose::Mutant
@@ -275,7 +369,7 @@ impl<'a> Search<'a, '_> {
         while !numbers.is_empty() && self.screener.spent() <= phase.until {
             let (first, known) = (numbers.start, self.screener.known());
             let batch = ((first & 0xffff_ffff) / 2).clamp(2, 64).min(numbers.end - first);
-            let make = |at: usize| self.input(first + at as u64, to_beat);
+            let make = |at: usize| self.input(first + at as u64, to_beat, phase.reach);
             if let Some((at, failing)) = self.screener.first_failing(phase, batch as usize, &make)? {
                 numbers.start += at as u64 + 1;
                 return Ok(Some(failing));
@@ -291,18 +385,20 @@ impl<'a> Search<'a, '_> {
     }
 
     /// The input with this number, or `None` if it cannot be made or has at least `to_beat` values.
-    fn input(&self, number: u64, to_beat: Option<u64>) -> Result<Option<String>> {
+    fn input(&self, number: u64, to_beat: Option<u64>, reach: Reach) -> Result<Option<String>> {
         let (inputs, most) = (&self.hunter.inputs, to_beat.unwrap_or(u64::MAX));
         let mut random = Random::new(self.hunter.options.seed, number);
-        let (declaration, is_guessed) = match inputs.source(number) {
+        let is_smaller = |input: &String| size_of_input(input).0 < most;
+        let mut generated = |at| match inputs.generate(at, random.below(1 << 31)) {
+            Err(fault) if inputs.is_broken(at) => Err(fault),
+            input => Ok(self.screener.noting_fault(input)),
+        };
+        let (declaration, is_guessed) = match inputs.source(number, reach) {
             None => return Ok(None),
-            Some(Draw::Generator(at)) => {
-                return match inputs.generate(at, random.below(1 << 31)) {
-                    Err(fault) if inputs.is_broken(at) => Err(fault),
-                    input => {
-                        Ok(self.screener.noting_fault(input).filter(|input| size_of_input(input).0 < most))
-                    }
-                };
+            Some(Draw::Generator(at)) => return Ok(generated(at)?.filter(is_smaller)),
+            Some(Draw::Changed(at)) => {
+                let original = at.map(generated).transpose()?.flatten();
+                return Ok(inputs.changed(original, &mut random)?.filter(is_smaller));
             }
             Some(Draw::Declared(declaration)) => (declaration, false),
             Some(Draw::Guessed(declaration)) => (declaration, true),
@@ -317,7 +413,7 @@ impl<'a> Search<'a, '_> {
         // The first input, which is the smallest, shows whether the rules can be met at all.
         let is_late = || number > 0 && self.screener.spent() > until;
         match declaration.generate_in_time(style, &mut random, &is_late) {
-            Ok(input) => Ok(Some(input).filter(|input| size_of_input(input).0 < most)),
+            Ok(input) => Ok(Some(input).filter(is_smaller)),
             Err(obstacle) if number == 0 && !is_guessed => {
                 Err(Error::input(message!("hunt-no-input", cause = obstacle))
                     .help(message!("hunt-check-rules")))
@@ -331,7 +427,8 @@ impl<'a> Search<'a, '_> {
 
     /// Repeatedly applies the first edit that still breaks the program, until no edit does.
     fn shrink(&self, test: &Test, mut best: FailingInput) -> Result<FailingInput> {
-        let (mut phase, mut resume, mut values) = (Phase { test, until: 1.0, has_find: true }, 0, u64::MAX);
+        let (mut phase, mut resume, mut values) =
+            (Phase { test, reach: Reach::AnyValid, until: 1.0, has_find: true }, 0, u64::MAX);
         while self.hunter.inputs.can_shrink() && self.screener.spent() <= phase.until {
             let (input, heaviest) = (best.input.clone(), size_of_input(&best.input));
             if std::mem::replace(&mut values, heaviest.0) > heaviest.0 && heaviest.0 <= TINY {

@@ -36,6 +36,7 @@ pub use library::{Library, SearchResult, embedded_files, implied_problem, own_pr
 pub use metadata::{Format, Metadata};
 pub use policies::NewTests;
 use policies::Policies;
+use sites::SiteLabel;
 pub use spec::{JudgingSpec, ProblemLimits};
 pub use test::{AnswerRecipe, InputRecipe, Scoring, SelfCheck, Test, TestKind, TestOrigin};
 
@@ -164,6 +165,12 @@ impl Problem {
 
     pub fn title(&self, language: &str) -> &str {
         in_language(&self.metadata.titles, language).unwrap_or(&self.spec.name)
+    }
+
+    /// The problem's site and title, if it is from a site.
+    pub fn label(&self) -> Option<SiteLabel> {
+        let title = in_language(&self.metadata.titles, "ko").cloned();
+        Some(SiteLabel { site: self.metadata.site.clone()?, title, url: self.metadata.url.clone() })
     }
 
     pub fn statement_file(&self, language: &str) -> Option<&PathBuf> {

@@ -3,7 +3,9 @@
 use crate::error::{Error, Fault};
 use crate::hunt::{Counterexample, Explanation, HuntOutcome};
 use crate::judge::SCHEMA;
+use crate::problem::sites::SiteLabel;
 use crate::sandbox::Tier;
+use crate::text::messages::Message;
 use serde::Serialize;
 use serde_json::json;
 
@@ -30,7 +32,7 @@ pub fn error(error: &Error) -> String {
 
 /// `saved` is the file that the counterexample was kept in.
 pub fn hunt(
-    HuntOutcome { result, explanation, caveat, .. }: &HuntOutcome,
+    HuntOutcome { result, explanation, caveats, problem }: &HuntOutcome,
     seed: u64,
     sandbox: Tier,
     saved: Option<&str>,
@@ -51,6 +53,11 @@ pub fn hunt(
         shortcut: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
         caveat: Option<String>,
+        /// If nothing was found: the guess that every new input was drawn from.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        guessed_format: Option<&'a str>,
+        #[serde(flatten)]
+        label: Option<SiteLabel>,
         /// The test that the counterexample was shrunk from.
         #[serde(skip_serializing_if = "Option::is_none")]
         from_test: Option<&'a String>,
@@ -69,7 +76,10 @@ pub fn hunt(
         cut_short: result.is_cut_short,
         exhausted: result.exhausted.is_some(),
         shortcut: result.used_shortcut,
-        caveat: caveat.as_ref().map(ToString::to_string),
+        caveat: Some(Message::join(caveats.iter().cloned(), "; ").to_string())
+            .filter(|text| !text.is_empty()),
+        guessed_format: result.fruitless_guess.as_deref(),
+        label: problem.label(),
         from_test: result.origin.as_ref().map(|(test, _)| test),
         explanation,
         saved,

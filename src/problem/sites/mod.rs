@@ -37,6 +37,22 @@ static PROBLEM_PAGE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pages).expect("it is valid")
 });
 
+/// What tells a problem from another site's of the same number. The fields are those of the JSON documents.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SiteLabel {
+    pub site: Site,
+    pub title: Option<String>,
+    pub url: Option<String>,
+}
+
+impl SiteLabel {
+    /// Such as "Baekjoon 1753 최단경로". `name` is the problem's.
+    pub fn message(&self, name: &str) -> Message {
+        let title = self.title.as_deref().filter(|title| *title != name).map(Message::from);
+        Message::join([self.site.name(), name.into()].into_iter().chain(title), " ")
+    }
+}
+
 /// One problem on one site.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Address {

@@ -1,9 +1,10 @@
 //! A counterexample, the explanation of a failure, and the holes in the tests that surviving mutants reveal.
 
-use super::{bold, dim, evidence, headline, in_colour_of};
+use super::{bold, coloured, dim, evidence, headline, in_colour_of};
 use crate::check::Verdict;
-use crate::hunt::{Counterexample, Explanation, HuntResult};
+use crate::hunt::{Counterexample, Explanation, HuntOutcome, HuntResult};
 use crate::mutate::Mutation;
+use crate::report::words::PARTIAL_COLOUR;
 use crate::text::display::{indent, inline, visible};
 use crate::text::messages::{Locale, Message, message, say};
 use crate::text::{clip, count};
@@ -42,20 +43,53 @@ pub fn counterexample(found: &Counterexample, locale: Locale) -> String {
 }
 
 pub fn note(message: &Message, locale: Locale) -> String {
-    format!("\n{} {}\n", bold(say!(locale, "label-judgement-note")), locale.say(message))
+    format!("\n{} {}\n", bold(say!(locale, "label-judgement-note")), inline(&locale.say(message)))
 }
 
-pub fn result(result: &HuntResult, locale: Locale, seed: u64) -> String {
+pub fn outcome(
+    HuntOutcome { problem, result: own, explanation: why, caveats }: &HuntOutcome,
+    locale: Locale,
+    seed: u64,
+) -> String {
+    let label = problem.label().map(|label| inline(&locale.say(&label.message(&problem.spec.name))));
+    let mut text = result(own, label, locale, seed);
+    text.extend(caveats.iter().map(|message| note(message, locale)));
+    text.extend(why.iter().map(|why| explanation(why, locale)));
+    text
+}
+
+/// The verdict, unless the program may be right.
+pub fn headline_of(found: &Counterexample, locale: Locale) -> String {
+    match found.doubt {
+        Some(_) => {
+            coloured(say!(locale, "hunt-possible", verdict = found.verdict.to_string()), PARTIAL_COLOUR)
+        }
+        None => headline(&locale.verdict(found.verdict, found.test.reason.as_ref())),
+    }
+}
+
+fn result(result: &HuntResult, label: Option<String>, locale: Locale, seed: u64) -> String {
     let seconds = format!("{:.1}", result.elapsed.as_secs_f64());
     let effort = message!("hunt-effort", count = result.tried, seconds = seconds, seed = seed.to_string());
     let Some(found) = &result.counterexample else {
+        let mut text = format!("{}\n", bold(say!(locale, "hunt-nothing", effort = effort)));
+        text.extend(label.map(|label| dim(label) + "\n"));
+        let Some(guess) = &result.fruitless_guess else {
+            return text
+                + &locale.say(result.exhausted.as_ref().unwrap_or(&message!("hunt-no-proof")))
+                + "\n";
+        };
+        if result.passed_over > result.tried {
+            text += &(say!(locale, "hunt-mostly-passed-over", count = result.passed_over) + "\n");
+        }
+        text.extend(result.exhausted.iter().map(|advice| locale.say(advice) + "\n"));
         return format!(
-            "{}\n{}\n",
-            bold(say!(locale, "hunt-nothing", effort = effort)),
-            locale.say(result.exhausted.as_ref().unwrap_or(&message!("hunt-no-proof")))
+            "{text}{}\n{}\n",
+            say!(locale, "hunt-guess-may-be-why"),
+            dim(block(guess, locale).trim_end())
         );
     };
-    let mut facts = vec![say!(locale, "hunt-found", effort = effort)];
+    let mut facts = Vec::from_iter(label.into_iter().chain([say!(locale, "hunt-found", effort = effort)]));
     if let Some((test, bytes)) = &result.origin {
         facts.push(say!(
             locale,
@@ -67,7 +101,7 @@ pub fn result(result: &HuntResult, locale: Locale, seed: u64) -> String {
     }
     facts.extend(result.is_unshrunk.then(|| say!(locale, "hunt-unshrunk")));
     facts.extend(result.is_cut_short.then(|| say!(locale, "hunt-cut-short")));
-    let verdict = headline(&locale.verdict(found.verdict, found.test.reason.as_ref()));
+    let verdict = headline_of(found, locale);
     format!("{verdict}\n{}\n\n{}", dim(facts.join(" · ")), counterexample(found, locale))
 }
 

@@ -171,6 +171,15 @@ why-no-error = the program runs to its end with no error on this input
 why-overflow-unchecked = the program runs to its end with no error, but { $language } does not check for overflow; if the numbers get large, use { $wide }
 why-narrowing = probably a 64-bit value that is cut to fit a narrower type
 why-unit-test = the message of the failed test says where it fails
+hunt-possible = A possible counterexample ({ $verdict }), if the statement allows this input
+hunt-only-changed = no generator made this input: it is our change to one of the problem's, and the statement may not allow it though the validator does
+hunt-only-guessed = no generator made this input: it is drawn from our guess at the format, and the statement may not allow it though the validator does
+hunt-cut-down = this input is cut down from a contributor's test or generated input, on which the program fails too; check that the statement allows it
+hunt-oddity = { $remark }. Unlike in all the problem's tests, { $oddity }
+input-of-contributor = the input is from a contributor's test or generator, and not from the judge; check that the statement allows it
+hunt-guess-may-be-why = The format was guessed, and the guess may be why: no --budget reaches an input outside it. Widen it, and give it as --input:
+hunt-mostly-passed-over = { $count } more inputs were passed over, since they were not valid or the reference failed on them.
+hunt-give-against = write a simple solution that is surely right, and add --against with its file
 
 ## Errors
 

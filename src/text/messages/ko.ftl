@@ -159,6 +159,15 @@ why-no-error = 이 입력에서 프로그램은 오류 없이 끝까지 실행�
 why-overflow-unchecked = 프로그램은 오류 없이 끝나지만, { $language } 언어는 오버플로를 검사하지 않습니다. 수가 커진다면 { $wide } 자료형을 쓰세요
 why-narrowing = 64비트 값을 더 작은 자료형에 담으면서 잘린 것으로 보입니다
 why-unit-test = 실패한 테스트의 메시지에 실패한 위치가 나와 있습니다
+hunt-possible = 반례 후보 ({ $verdict }): 문제가 이 입력을 허용하는 경우에만 반례입니다
+hunt-only-changed = 생성기가 만든 입력이 아니라 문제의 입력을 조금 바꾼 것입니다. 검증기는 통과하지만 문제에서는 허용하지 않을 수 있습니다
+hunt-only-guessed = 생성기가 만든 입력이 아니라 추측한 형식에서 뽑은 것입니다. 검증기는 통과하지만 문제에서는 허용하지 않을 수 있습니다
+hunt-cut-down = 기여자가 만든 테스트나 생성기의 입력에서 틀려, 그 입력을 줄인 것입니다. 문제가 허용하는 입력인지 확인하세요
+hunt-oddity = { $remark }. 문제의 다른 테스트와 다른 점: { $oddity }
+input-of-contributor = 이 입력은 채점 사이트가 아니라 기여자의 테스트나 생성기에서 나온 것입니다. 문제가 허용하는 입력인지 확인하세요
+hunt-guess-may-be-why = 입력 형식을 추측했기 때문일 수 있습니다. 추측을 벗어난 입력은 --budget을 늘려도 나오지 않으니, 아래 내용을 넓혀 --input으로 지정하세요:
+hunt-mostly-passed-over = 입력 { $count }개는 올바르지 않거나 정답 코드가 실패해 건너뛰었습니다.
+hunt-give-against = 확실히 맞는 단순한 풀이를 작성해 --against 옵션으로 지정하세요
 
 ## Errors
 
