@@ -12,6 +12,8 @@ mod remarks;
 mod request;
 mod screener;
 mod search;
+mod speed;
+mod stopwatch;
 mod text_edits;
 
 pub use explain::{Explanation, explain};
@@ -19,6 +21,7 @@ pub use hunter::{HuntOptions, Hunter, Purpose};
 pub use inference::infer;
 pub use request::{HuntOutcome, HuntRequest, run};
 pub use search::HuntResult;
+pub use speed::{Speed, check_speed};
 
 use crate::check::Verdict;
 use crate::error::{Context, Result};

@@ -28,6 +28,8 @@ pub enum Style {
     /// Few lines, with values at the ends of their ranges.
     Boundary,
     Largest,
+    /// As `Largest`, with values spread evenly over their ranges.
+    LargestSpread,
 }
 
 /// How one variable's values are drawn throughout an input.
@@ -86,7 +88,9 @@ impl Declaration {
                 Style::Small(size) | Style::Wide(size) if attempt >= 20 => {
                     Style::Wide(size.saturating_add(attempt as u32 / 10))
                 }
-                Style::Boundary | Style::Largest if attempt >= 40 => Style::Wide(attempt as u32 / 4),
+                Style::Boundary | Style::Largest | Style::LargestSpread if attempt >= 40 => {
+                    Style::Wide(attempt as u32 / 4)
+                }
                 style => style,
             };
             let choices: &[ValueDistribution] = match style {
@@ -96,7 +100,9 @@ impl Declaration {
                 }
                 Style::Boundary => &[Ends, Ends, Highest],
                 Style::Largest => &[Tiny, Uniform, Uniform, Uniform, Highest, Repeating],
+                Style::LargestSpread => &[Uniform],
             };
+            let style = if style == Style::LargestSpread { Style::Largest } else { style };
             let shared = Some(random.pick(choices)).filter(|_| random.below(2) == 0);
             let is_lone =
                 |at: usize| style == Style::Largest && self.variables[at].scope == 0 && attempt < 20;

@@ -1,6 +1,6 @@
 //! The same input at smaller sizes, to see how a program's time grows.
 
-use super::data::InputValues;
+use super::data::{InputValues, Value};
 use super::generate::Style;
 use super::random::Random;
 use super::shrink::Renumbering;
@@ -15,6 +15,7 @@ pub struct ScalableInput<'a> {
     data: InputValues<'a>,
     /// The variables and instances that are lowered together.
     large: Vec<(usize, usize)>,
+    variable: usize,
     /// The name of the input's largest size. `size` is its value in this input, and
     /// `most` is its upper bound.
     pub name: String,
@@ -48,11 +49,18 @@ impl Declaration {
             _ => own.name.clone(),
         };
         let (size, most) = (u64::try_from(size).ok()?, u64::try_from(own.range.1).ok()?);
-        (!large.is_empty()).then_some(ScalableInput { data, large, name, size, most })
+        (!large.is_empty()).then_some(ScalableInput { data, large, variable: largest.0, name, size, most })
     }
 }
 
 impl ScalableInput<'_> {
+    /// The largest value that another input has for the same size, or 0 if the input cannot be read.
+    pub fn size_in(&self, input: &str) -> u64 {
+        let data = self.data.declaration.read(input.as_bytes()).ok();
+        let largest = data.and_then(|data| data.columns[self.variable].iter().map(Value::size).max());
+        largest.and_then(|size| size.try_into().ok()).unwrap_or(0)
+    }
+
     /// The input at a smaller size. The original is cut down where the rules allow, since the order of its
     /// values may be what makes the program slow. Otherwise a new input is generated.
     pub fn at_size(&self, size: u64) -> Option<String> {

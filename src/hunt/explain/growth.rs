@@ -3,14 +3,12 @@
 use crate::engine::Validators;
 use crate::error::Result;
 use crate::files::Content;
+use crate::hunt::stopwatch::{Stopwatch, Timing, grouped, power, roughly};
 use crate::hunt::{guess, text_of};
-use crate::input::ScalableInput;
-use crate::judge::{Judge, LanguageLimits, PreparedProblem, TestCase, TestRunner};
-use crate::problem::{Test, TestOrigin};
+use crate::judge::{Judge, PreparedProblem, TestCase};
 use crate::program::{BuildResult, Source};
 use crate::text::messages::{Message, message};
 use std::sync::Arc;
-use std::time::Duration;
 
 /// The longest timed run should take `TARGET_STARTS` times the program's start-up time, but stay within
 /// this range of seconds.
@@ -29,20 +27,6 @@ pub struct Growth {
     /// The power of the size that the time grows with, or `None` if the time grows exponentially.
     pub exponent: Option<f64>,
     pub message: Message,
-}
-
-struct Stopwatch<'a> {
-    runner: TestRunner<'a>,
-    validators: Validators<'a>,
-    test: &'a Test,
-    input: &'a ScalableInput<'a>,
-}
-
-enum Timing {
-    Seconds(f64),
-    TooSlow,
-    /// No valid input of this size could be made, or the program crashed on it.
-    Unknown,
 }
 
 /// How the program's time grows, or `None` unless the timings agree with each other and
@@ -76,13 +60,10 @@ pub fn measure(
     };
     let Some(input) = &declaration.scalable(&text_of(case.input(), u64::MAX)?) else { return Ok(None) };
     let BuildResult::Ready(program) = judge.build(&prepared.problem.spec, source)? else { return Ok(None) };
-    let (limits, test) = (
-        prepared.limits_for(&source.language),
-        &Test { origin: TestOrigin { declaration: None, ..case.test.origin.clone() }, ..case.test.clone() },
-    );
+    let (limits, test) = (prepared.limits_for(&source.language), &case.test);
     let (runner, validators) =
         (judge.runner_for(prepared, program, limits), Validators::build(judge, &prepared.problem));
-    let stopwatch = Stopwatch { runner, validators, test, input };
+    let stopwatch = Stopwatch { runner, validators: &validators, test, input };
     let Some((start, top)) = stopwatch.start_and_top()? else { return Ok(None) };
     let explains = |seconds: f64| seconds + start >= 0.7 * limits.time.as_secs_f64();
 
@@ -117,25 +98,6 @@ pub fn measure(
 }
 
 impl Stopwatch<'_> {
-    fn time(&self, size: u64, cutoff: f64) -> Result<Timing> {
-        let Some(input) = self.input.at_size(size) else { return Ok(Timing::Unknown) };
-        let case = TestCase::new(self.test.clone(), input.into_bytes().into(), Content::empty());
-        if !matches!(self.validators.rejection(&case), Ok(None)) {
-            return Ok(Timing::Unknown);
-        }
-        let time = Duration::from_secs_f64(cutoff);
-        let runner = TestRunner {
-            limits: LanguageLimits { time, cutoff: time, ..self.runner.limits },
-            ..self.runner.clone()
-        };
-        let start = std::time::Instant::now();
-        Ok(match runner.answer(&case, Default::default())? {
-            Ok((_, cpu)) => Timing::Seconds(cpu.as_secs_f64()),
-            Err(_) if start.elapsed() >= time => Timing::TooSlow,
-            Err(_) => Timing::Unknown,
-        })
-    }
-
     /// The seconds that the program takes to start, and a size at which it takes long enough to time.
     fn start_and_top(&self) -> Result<Option<(f64, u64)>> {
         let (mut start, mut quick, mut slow) = (None::<f64>, 0, None::<u64>);
@@ -199,37 +161,6 @@ fn exponent(sizes: [u64; 3], seconds: [f64; 3]) -> Option<f64> {
 fn factor_a_step(seconds: [f64; 3]) -> Option<f64> {
     let [upper, lower] = [0, 1].map(|at| (seconds[at] / seconds[at + 1]).sqrt());
     (upper.min(lower) >= 1.3 && (upper / lower - 1.0).abs() <= 0.25).then_some((upper * lower).sqrt())
-}
-
-fn power(name: &str, exponent: f64) -> String {
-    match exponent {
-        1.0 => name.into(),
-        2.0 => format!("{name}²"),
-        3.0 => format!("{name}³"),
-        _ => format!("{name}^{exponent}"),
-    }
-}
-
-fn roughly(seconds: f64) -> Message {
-    let rounded = |value: f64| {
-        let unit = 10f64.powi(value.log10().floor() as i32 - i32::from(!(30.0..100.0).contains(&value)));
-        format!("{}", ((value / unit).round() * unit * 10.0).round() / 10.0)
-    };
-    match seconds {
-        ..300.0 => message!("about-seconds", count = rounded(seconds)),
-        ..10_800.0 => message!("about-minutes", count = rounded(seconds / 60.0)),
-        ..86_400.0 => message!("about-hours", count = rounded(seconds / 3600.0)),
-        _ => message!("over-a-day"),
-    }
-}
-
-/// The number with commas between thousands, such as `200,000`.
-fn grouped(number: u64) -> String {
-    if number < 1000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", grouped(number / 1000), number % 1000)
-    }
 }
 
 #[test]

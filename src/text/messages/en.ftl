@@ -622,3 +622,15 @@ examples-partial = only the returned value is checked, and not what the function
 answer-of-one = the expected output is from { $name }, a contributor's program, and no other reference could confirm it
 answer-of-several = the expected output is from { $name }, a contributor's program, and is confirmed by { $others }
 references-disagree = the references { $first } and { $other } disagree on these inputs, which are left out: { $inputs }
+
+## Speed, where no test is large
+
+caveat-speed = no test is large, so speed was not checked
+label-speed = Speed:
+timing = Timing on larger inputs
+speed-no-input = no large valid input could be made to time the program on
+speed-fine = apart from the tests, a random input with { $name } = { $size } took { $time }; its output was not checked
+speed-failed = the program did not end well on a random input with { $name } = { $size }, which the statement may not allow; `grade hunt` looks into that
+speed-unclear = a random input with { $name } = { $size } was stopped unfinished, but the time does not clearly grow faster than the reference's
+speed-estimate = by its growth, the program would take { $time } at { $name } = { $size }; the limit is { $limit }
+speed-too-slow = probably too slow: time grows as { $growth }, faster than the reference's, to { $time } at { $name } = { $size }, which the validator allows; the limit is { $limit }

@@ -598,3 +598,15 @@ examples-partial = 반환값만 확인하고, 함수가 인자에 남긴 값은 
 answer-of-one = 기대한 출력은 기여자가 올린 { $name } 프로그램의 답이며, 이를 확인해 줄 다른 정답 코드는 없습니다
 answer-of-several = 기대한 출력은 기여자가 올린 { $name } 프로그램의 답이며, 다음 정답 코드도 같은 답을 냅니다: { $others }
 references-disagree = 정답 코드 { $first }, { $other }의 답이 서로 달라 다음 입력은 제외합니다: { $inputs }
+
+## Speed, where no test is large
+
+caveat-speed = 큰 테스트가 없어 속도는 확인하지 않음
+label-speed = 속도:
+timing = 큰 입력으로 시간 재는 중
+speed-no-input = 시간을 재 볼 만한 크고 올바른 입력을 만들지 못했습니다
+speed-fine = 테스트와 별도로 { $name } = { $size }인 무작위 입력에서 { $time } 걸렸습니다. 출력은 확인하지 않았습니다
+speed-failed = { $name } = { $size }인 무작위 입력에서 정상 종료하지 않았지만, 문제가 허용하지 않는 입력일 수 있습니다. `grade hunt`로 살펴보세요
+speed-unclear = { $name } = { $size }인 무작위 입력은 끝나기 전에 멈췄지만, 시간이 정답 코드보다 뚜렷이 빠르게 늘지는 않습니다
+speed-estimate = 증가 추세로 보면 { $name } = { $size }에서 { $time } 걸립니다. 제한은 { $limit }입니다
+speed-too-slow = 시간 초과가 예상됩니다. 시간이 정답 코드보다 빠르게 { $growth }에 비례해 늘어, 검증기가 허용하는 { $name } = { $size }에서 { $time } 걸립니다. 제한은 { $limit }입니다
