@@ -66,6 +66,8 @@ pub enum Key<'a> {
     CheckFinding { source: Digest, problem: Digest, rule: Digest },
     /// The failing input, if any, that a hunt found for a student's program.
     Counterexample { source: Digest, problem: Digest, budget: Duration },
+    /// The result for one solution of a repository. `digest` covers its source, its problem and the settings.
+    Solution { digest: Digest },
     /// A cluster worker's judgement. The worker's toolchain is recorded in the value, not in the key.
     RemoteJudgement { problem: Digest, job: Digest },
 }
@@ -107,6 +109,7 @@ impl Key<'_> {
             | Key::Crash { .. }
             | Key::CheckFinding { .. }
             | Key::Counterexample { .. }
+            | Key::Solution { .. }
             | Key::RemoteJudgement { .. } => Section::Results,
         }
     }

@@ -27,6 +27,8 @@ pub enum Stage<'a> {
     Preparing,
     Judging { tests: usize },
     JudgingClass { tests: usize },
+    Timing,
+    JudgingSolutions { count: usize },
     Hunting,
     HuntingForClass { programs: usize },
     Verifying { problem: &'a str },

@@ -77,6 +77,11 @@ impl Job {
         catching_panics(|| threads.install(|| work(self))).flatten()
     }
 
+    /// Another job with the same settings and cancel token, whose events go to `listener`.
+    pub fn twin(&self, listener: Option<Listener>) -> Result<Job> {
+        self.engine.job(JobOptions { listener, ..self.options.clone() })
+    }
+
     pub fn tier(&self) -> Tier {
         self.judge.sandbox.tier
     }

@@ -30,6 +30,28 @@ pub struct HuntRequest<'a> {
     pub explains: bool,
 }
 
+impl HuntRequest<'_> {
+    /// A hunt with no problem yet, and the same inputs each time.
+    pub fn new(path: &Path, budget: Duration) -> Self {
+        let (language, problem, against, declaration, generator, validator, checker, overrides) =
+            Default::default();
+        HuntRequest {
+            path: path.into(),
+            language,
+            problem,
+            against,
+            declaration,
+            generator,
+            validator,
+            checker,
+            overrides,
+            budget,
+            seed: 1,
+            explains: false,
+        }
+    }
+}
+
 pub struct HuntOutcome {
     pub problem: Problem,
     pub result: HuntResult,

@@ -86,7 +86,7 @@ impl Judge {
     }
 
     /// The oldest of the language's newer standards under which a rejected source compiles.
-    pub(super) fn newer_standard_for(&self, spec: &JudgingSpec, source: &Source) -> Option<Arc<Language>> {
+    pub fn newer_standard_for(&self, spec: &JudgingSpec, source: &Source) -> Option<Arc<Language>> {
         // A course's flags name the standard themselves.
         spec.course_build(&source.language, false).is_none_or(|build| build.flags.is_none()).then_some(())?;
         let mut unrestricted = spec.clone();

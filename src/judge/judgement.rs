@@ -14,6 +14,7 @@ use crate::text::messages::{Message, in_json, message};
 use crate::text::units::show_points;
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::path::Path;
 
 /// The version of every JSON document that we print.
 pub const SCHEMA: u32 = 1;
@@ -192,10 +193,24 @@ impl Judgement {
             ..TestResult::of(&test.name, TestRun::new(Verdict::Skipped, ""))
         };
         Judgement {
+            caveat: spec.caveat.clone(),
+            max_score: spec.max_score().map(Score),
+            scored: spec.is_scored,
+            total: spec.tests.len(),
+            time_limit_ms: spec.limits.time.unwrap_or_default().as_millis() as u64,
+            memory_limit_kb: spec.limits.memory >> 10,
+            tests: spec.tests.iter().map(skipped).collect(),
+            ..Judgement::of_nothing(&spec.name, &source.path, &source.language.id, sandbox)
+        }
+    }
+
+    /// As `blank`, where there are no tests to name.
+    pub fn of_nothing(problem: &str, submission: &Path, language: &str, sandbox: Tier) -> Judgement {
+        Judgement {
             schema: SCHEMA,
-            problem: spec.name.clone(),
-            submission: source.path.display().to_string(),
-            language: source.language.id.clone(),
+            problem: problem.into(),
+            submission: submission.display().to_string(),
+            language: language.into(),
             sandbox,
             worker: None,
             toolchain: None,
@@ -203,26 +218,24 @@ impl Judgement {
             reason: None,
             message: None,
             hint: None,
-
-            caveat: spec.caveat.clone(),
+            caveat: None,
             notes: Vec::new(),
             doubt: None,
-
             reported: Vec::new(),
             percent: 0,
             score: None,
-            max_score: spec.max_score().map(Score),
-            scored: spec.is_scored,
+            max_score: None,
+            scored: false,
             passed: 0,
-            total: spec.tests.len(),
+            total: 0,
             time_ms: 0,
             memory_kb: 0,
-            time_limit_ms: spec.limits.time.unwrap_or_default().as_millis() as u64,
-            memory_limit_kb: spec.limits.memory >> 10,
+            time_limit_ms: 0,
+            memory_limit_kb: 0,
             groups: Vec::new(),
             checks: Vec::new(),
             tests_score: None,
-            tests: spec.tests.iter().map(skipped).collect(),
+            tests: Vec::new(),
         }
     }
 

@@ -32,7 +32,7 @@ pub use example::{Example, Expectation, VerdictRule};
 pub use group::{Aggregate, Group, Node, PassRule};
 pub use kind::{CheckerSpec, Kind, StreamFiles};
 pub use library::collections::{self, Collection};
-pub use library::{Library, SearchResult, embedded_files, implied_problem, own_problem, urls};
+pub use library::{Library, SearchResult, embedded_files, has_manifest, implied_problem, own_problem, urls};
 pub use metadata::{Format, Metadata};
 pub use policies::NewTests;
 use policies::Policies;
@@ -41,13 +41,13 @@ pub use spec::{JudgingSpec, ProblemLimits};
 pub use test::{AnswerRecipe, InputRecipe, Scoring, SelfCheck, Test, TestKind, TestOrigin};
 
 use crate::error::{Error, Result};
-use crate::files::{UserFiles, config};
+use crate::files::{Digest, UserFiles, config};
 use crate::program::find::WantedProblem;
 use crate::program::frameworks::UnitTestSetup;
 use crate::program::{SourceSpec, is_called_main};
 use crate::text::messages::message;
 use crate::text::suggest;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone, Default)]
@@ -238,6 +238,26 @@ impl Problem {
             .chain(checker_specs)
             .chain(validators)
             .chain(generators)
+    }
+
+    /// A digest of the problem's settings and of every file that it is made of.
+    pub fn digest(&self) -> Result<Digest> {
+        let of_tests = self.spec.tests.iter().flat_map(|test| {
+            [&test.origin.input, &test.origin.answer]
+                .into_iter()
+                .chain(test.origin.files.iter().map(|(_, path)| path))
+        });
+        let of_programs = self
+            .programs()
+            .flat_map(|spec| spec.extra_files.iter().map(|(_, path)| path).chain([&spec.path]));
+        let files = BTreeSet::from_iter(of_tests.chain(of_programs).filter(|path| path.exists()));
+        let contents = Vec::from_iter(files.iter().map(|path| Digest::of_folder(path).ok()));
+        let origins = Vec::from_iter(self.spec.tests.iter().map(|test| &test.origin));
+        Ok(Digest::of(&(
+            self.spec.digest()?,
+            contents,
+            format!("{:?}", (&self.authoring, origins, self.label())),
+        )))
     }
 
     /// Keeps only the tests with these names or in these folders, and the samples if `samples` is set. A

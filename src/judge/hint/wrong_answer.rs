@@ -17,11 +17,25 @@ pub fn hint(test: &TestResult, source: &Source) -> Option<Message> {
             message!("hint-return")
         });
     }
+    if evidence.call.is_none() && only_defines_solution(evidence, source) {
+        return Some(message!("hint-only-defines"));
+    }
     let of_overflow =
         overflow(test).zip(source.language.wide_integer.as_ref()).map(|((expected, got), wide)| {
             message!("hint-overflow", got = got.to_string(), expected = expected.to_string(), wide = wide)
         });
     of_overflow.or_else(|| wrong_form(evidence))
+}
+
+/// Whether the program is a function for a site that calls one, and so neither reads nor prints.
+fn only_defines_solution(evidence: &Evidence, source: &Source) -> bool {
+    let defines = |(_, bytes): (&str, &[u8])| {
+        let text = String::from_utf8_lossy(bytes);
+        ["def solution(", "function solution(", "class Solution"].iter().any(|start| text.contains(start))
+    };
+    !evidence.read_input
+        && evidence.got.as_ref().is_some_and(|got| got.lines.is_empty())
+        && source.named_files().any(defines)
 }
 
 /// The integer at the first difference.

@@ -7,7 +7,7 @@ mod linked;
 mod search;
 pub mod urls;
 
-pub use detect::{implied_problem, own_problem};
+pub use detect::{has_manifest, implied_problem, own_problem};
 
 use super::sites::link::Link;
 use super::{Format, Problem, folder, icpc, native, polygon};
@@ -18,7 +18,6 @@ use crate::files::{Digest, UserFiles, config};
 use crate::problem::{JudgingSpec, Metadata};
 use crate::text::closest;
 use crate::text::messages::message;
-use detect::has_manifest;
 use include_dir::{Dir, include_dir};
 use search::has_words;
 use std::path::{Path, PathBuf};

@@ -14,8 +14,8 @@ use std::sync::Arc;
 use toml::{Table, Value};
 
 /// Keys that say how a language is chosen. A row does not inherit them from the row that it is `like`.
-const NOT_INHERITED: [&str; 6] =
-    ["aliases", "extensions", "shebang", "project_file", "newer", "newest_values"];
+const NOT_INHERITED: [&str; 7] =
+    ["aliases", "extensions", "shebang", "project_file", "newer", "older", "newest_values"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

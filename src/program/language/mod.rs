@@ -51,6 +51,8 @@ pub struct Language {
     pub newest_values: BTreeMap<String, String>,
     /// Variants with later standards, the oldest first.
     pub newer: Vec<String>,
+    /// The variant with the standard before this one.
+    pub older: Option<String>,
     pub compile: Option<String>,
     /// The command that is used in place of `compile` when a course has its own `{course_flags}`.
     pub course_compile: Option<String>,

@@ -129,13 +129,19 @@ impl Source {
         self.renamed.as_ref().filter(|(own, _)| *own == staged).map_or(staged, |(_, real)| real)
     }
 
+    /// Where the author's files are, as far as they can be found again by their names.
+    pub fn files_on_disk(&self) -> impl Iterator<Item = PathBuf> {
+        self.named_files().filter_map(|(name, _)| self.path_of(name))
+    }
+
+    fn path_of(&self, name: &str) -> Option<PathBuf> {
+        self.path.ancestors().map(|folder| folder.join(name)).find(|path| path.is_file())
+    }
+
     /// A compiler's message, with each of the author's files called by its path from the current folder, so
     /// that an editor can jump to it.
     pub fn with_typed_paths(&self, said: &str) -> String {
-        let typed = |name: &str| {
-            let mut beside = self.path.ancestors().map(|folder| folder.join(name));
-            beside.find(|path| path.is_file()).map(|path| path.display().to_string())
-        };
+        let typed = |name: &str| Some(self.path_of(name)?.display().to_string());
         let names = Vec::from_iter(self.named_files().map(|(name, _)| regex_lite::escape(name))).join("|");
         let Ok(place) = Regex::new(&format!(r#"(?m)(^|[ "])(?:\./)?({names})(:|", line |\(\d)"#)) else {
             return said.into();
