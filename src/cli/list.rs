@@ -8,7 +8,7 @@ use crate::problem::{Library, SearchResult, collections};
 use crate::report::json;
 use crate::report::terminal::problem::{self, ProblemSummary};
 use crate::text::listing;
-use crate::text::messages::{message, say};
+use crate::text::messages::{Locale, message, say};
 
 /// A search shows at most this many problems from the user's collections.
 const SHOWN: usize = 200;
@@ -29,7 +29,8 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
         [] => SearchResult { problems: library.all()?, more: 0 },
         words => library.search(words, SHOWN)?,
     };
-    let language = console::named_locale().unwrap_or("ko");
+    let language =
+        console::named_locale().unwrap_or(if json || console::locale() == Locale::Ko { "ko" } else { "en" });
     for (name, problem) in found.problems {
         match problem {
             Ok(problem) => {
@@ -41,7 +42,7 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     console::print(&match json {
         true => json::versioned(&serde_json::json!({"problems": problems})),
         false if problems.is_empty() => say!(console::locale(), "list-nothing") + "\n",
-        false => problem::list(&problems, console::locale()),
+        false => problem::list(&problems, console::locale(), console::size().0),
     })?;
     let collections = collections::all()?;
     if found.more > 0 {

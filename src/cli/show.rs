@@ -23,7 +23,7 @@ const SAMPLE_LINES: usize = 200;
     after_help = "Examples:\n  grade show snakes\n  grade show snakes-cycles --locale sr\n  grade show count-above --starter java > Solution.java"
 )]
 pub struct Args {
-    /// A problem's name, alias, folder or zip
+    /// A problem's name, alias, folder or zip, or a solution's file or folder
     #[arg(value_name = "P", default_value = ".")]
     problem: String,
     /// Print only the starter code of a function, in this language

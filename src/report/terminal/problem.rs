@@ -1,14 +1,17 @@
 //! A problem's statement, limits and samples, and the list of problems.
 
-use super::{bold, dim, evidence, table};
+use super::{bold, coloured, dim, evidence, table};
 use crate::check::Excerpt;
 use crate::judge::Score;
-use crate::problem::{Format, Problem};
-use crate::text::display::{indent, inline, safe};
-use crate::text::messages::{Locale, say};
+use crate::problem::sites::Site;
+use crate::problem::{Format, Problem, Remedy};
+use crate::report::words::PARTIAL_COLOUR;
+use crate::text::display::{indent, inline, pad, safe};
+use crate::text::messages::{Locale, Message, in_json, message, say};
 use crate::text::units::{show_size, show_time};
 use serde::Serialize;
 use std::time::Duration;
+use unicode_width::UnicodeWidthStr;
 
 /// What `list` and `show` say of a problem, in JSON too.
 #[derive(Serialize)]
@@ -26,6 +29,23 @@ pub struct ProblemSummary {
     pub total: usize,
     pub max_score: Option<Score>,
     pub statement_languages: Vec<String>,
+    pub site: Option<Site>,
+    /// How far a program can be judged on the problem.
+    pub judged: Judged,
+    /// Why the problem cannot be judged in full.
+    #[serde(flatten, with = "in_json::cause", skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Message>,
+    /// The same in a few words, for a list.
+    #[serde(skip)]
+    pub remark: Option<Message>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Judged {
+    Fully,
+    Samples,
+    Not,
 }
 
 #[derive(Serialize)]
@@ -49,7 +69,27 @@ pub struct StarterCode {
 
 impl ProblemSummary {
     pub fn of(problem: &Problem, language: &str) -> ProblemSummary {
+        let mut usable = problem.clone();
+        usable.keep_to_stored_answers();
+        let obstacle = problem.authoring.obstacle.as_ref();
+        let judged = match &usable.authoring.obstacle {
+            Some(_) => Judged::Not,
+            None if obstacle.is_some() => Judged::Samples,
+            None => Judged::Fully,
+        };
+        let lack = obstacle.and_then(|obstacle| match obstacle.remedy {
+            Remedy::Reference => Some(message!("list-no-reference")),
+            Remedy::Checker => Some(message!("list-no-checker")),
+            Remedy::None | Remedy::Samples => None,
+        });
+        let extent = obstacle.map(|_| {
+            if judged == Judged::Not { message!("list-not-judged") } else { message!("list-samples-only") }
+        });
         ProblemSummary {
+            site: problem.metadata.site.clone(),
+            judged,
+            cause: obstacle.map(|obstacle| obstacle.error.message.clone()),
+            remark: extent.map(|extent| Message::join(lack.into_iter().chain([extent]), ": ")),
             problem: problem.spec.name.clone(),
             title: problem.title(language).into(),
             aliases: problem.metadata.aliases.clone(),
@@ -67,7 +107,7 @@ impl ProblemSummary {
             built_in: problem.metadata.is_built_in,
             time_limit_ms: problem.spec.limits.time.map(|time| time.as_millis() as u64),
             memory_limit_kb: problem.spec.limits.memory >> 10,
-            total: problem.spec.tests.len(),
+            total: if judged == Judged::Not { 0 } else { usable.spec.tests.len() },
             max_score: problem.spec.max_score().map(Score),
             statement_languages: problem.metadata.statements.keys().cloned().collect(),
         }
@@ -81,29 +121,46 @@ impl ProblemSummary {
     }
 }
 
-pub fn list(problems: &[ProblemSummary], locale: Locale) -> String {
-    let row = |summary: &ProblemSummary| {
-        let cells = [
-            &summary.problem,
-            &summary.aliases.join(", "),
-            summary.kind,
-            &summary.total.to_string(),
-            &summary.limits(locale),
-            &summary.title,
-        ];
-        cells.map(inline).to_vec()
+/// A table that fits `columns`, as far as the names allow. A title that does not fit goes on a line of its own.
+pub fn list(problems: &[ProblemSummary], locale: Locale, columns: usize) -> String {
+    let cells = |summary: &ProblemSummary| {
+        [&summary.problem, summary.kind, &summary.total.to_string(), &summary.limits(locale)]
+            .map(inline)
+            .to_vec()
     };
     let header = [
         say!(locale, "list-problem"),
-        say!(locale, "list-aliases"),
         say!(locale, "list-kind"),
         say!(locale, "list-tests"),
         say!(locale, "list-limits"),
-        say!(locale, "list-title"),
-    ]
-    .map(bold)
-    .to_vec();
-    table(&std::iter::once(header).chain(problems.iter().map(row)).collect::<Vec<_>>(), 0)
+    ];
+    let rows = Vec::from_iter(std::iter::once(header.to_vec()).chain(problems.iter().map(cells)));
+    let lines = table(&rows, 0);
+    let start = lines.lines().map(UnicodeWidthStr::width).max().unwrap_or(0) + 2;
+    let mut lines = lines.lines();
+    let mut text = bold(pad(lines.next().unwrap_or_default(), start) + &say!(locale, "list-title")) + "\n";
+    for (line, summary) in lines.zip(problems) {
+        let title = inline(&summary.title);
+        text += &match start + title.width() <= columns {
+            true => format!("{}{title}\n", pad(line, start)),
+            false => format!("{line}\n  {}\n", within(&title, columns.saturating_sub(2))),
+        };
+        let aliases = (!summary.aliases.is_empty())
+            .then(|| message!("list-aliases", names = summary.aliases.join(", ")));
+        let details = aliases
+            .iter()
+            .chain(&summary.remark)
+            .map(|detail| within(&inline(&locale.say(detail)), columns.saturating_sub(2)));
+        text.extend(details.map(|detail| format!("  {}\n", dim(detail))));
+    }
+    text
+}
+
+/// The start of a text, ending in `…` if it is wider than `columns`.
+fn within(text: &str, columns: usize) -> String {
+    let ends = text.char_indices().map(|(at, _)| at);
+    let end = ends.take_while(|&at| text[..at].width() < columns).last().unwrap_or(0);
+    if text.width() <= columns { text.into() } else { format!("{}…", &text[..end]) }
 }
 
 pub fn show(
@@ -114,12 +171,18 @@ pub fn show(
     locale: Locale,
 ) -> String {
     let mut facts = vec![
-        summary.problem.clone(),
+        locale.say(&Message::join(
+            summary.site.iter().map(Site::name).chain([summary.problem.as_str().into()]),
+            " ",
+        )),
         summary.limits(locale),
         say!(locale, "list-test-count", count = summary.total),
     ];
     facts.extend(summary.source.clone());
     let mut text = format!("{}\n{}\n", bold(inline(&summary.title)), dim(inline(&facts.join(" · "))));
+    let obstacle =
+        summary.cause.as_ref().filter(|_| summary.judged == Judged::Not).or(summary.remark.as_ref());
+    text.extend(obstacle.map(|obstacle| coloured(inline(&locale.say(obstacle)), PARTIAL_COLOUR) + "\n"));
     if let Some(statement) = statement {
         let heading = statement.lines().next().filter(|line| line.starts_with("# ")).unwrap_or_default();
         text += &format!("\n{}\n", safe(statement[heading.len()..].trim()));
