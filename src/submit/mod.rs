@@ -1,21 +1,29 @@
-//! Judges a user's own submissions against one problem, or only runs one.
+//! Judges a user's own submissions against one problem, or a whole repository of them, or only runs one.
 
+mod languages;
+pub mod repository;
+mod result;
 pub mod run;
+mod second_look;
+mod site_needs;
 
 pub use crate::judge::StopRule;
+pub use result::{HuntSummary, SubmissionResult};
 
-use crate::check::Verdict;
 use crate::engine::{Job, Overrides, Stage, case_for};
 use crate::error::{Fault, Result};
 use crate::files::{UserFiles, config};
-use crate::hunt::{Explanation, explain};
 use crate::judge::{JudgeOptions, Judgement, PreparedProblem, Submission};
 use crate::problem::Problem;
+use crate::problem::sites::link::Link;
 use crate::program::Source;
 use crate::text::messages::message;
 use crate::text::units::show_time;
+use second_look::SecondLook;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+#[derive(Debug, Clone)]
 pub struct SubmitRequest<'a> {
     pub problem: &'a str,
     pub paths: Vec<PathBuf>,
@@ -26,6 +34,10 @@ pub struct SubmitRequest<'a> {
     pub own_input: Option<&'a Path>,
     /// Run the first failing test again with sanitizers or overflow checks, to find the line at fault.
     pub explains: bool,
+    /// Hunt for this long on each program that is accepted.
+    pub hunt_budget: Option<Duration>,
+    /// The result is a student's mark, so the program is judged just as it came, on the whole problem.
+    pub is_for_marks: bool,
 }
 
 impl<'a> SubmitRequest<'a> {
@@ -40,6 +52,8 @@ impl<'a> SubmitRequest<'a> {
             options,
             own_input: None,
             explains: false,
+            hunt_budget: None,
+            is_for_marks: false,
         }
     }
 }
@@ -50,18 +64,11 @@ pub struct Submitted {
     pub problem: Problem,
 }
 
-/// The result for one submission. Its fields are those of the JSON document.
-#[derive(serde::Serialize)]
-pub struct SubmissionResult {
-    #[serde(flatten)]
-    pub judgement: Judgement,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub explanation: Option<Explanation>,
-}
-
 pub fn judge(job: &Job, request: &SubmitRequest) -> Result<Submitted> {
-    let problem = job.open(request.problem)?;
+    let problem = open(job, request)?;
     let sources = job.load_submissions(&problem, &request.paths, request.language)?;
+    warn_of_other_sites(job, &problem, &request.paths);
+    sources.iter().try_for_each(|source| site_needs::ensure_callable(&problem, source))?;
     if problem.spec.tests.iter().all(|test| test.is_sample) && !request.overrides.samples {
         for note in &problem.authoring.notes {
             job.warn(note);
@@ -74,14 +81,34 @@ pub fn judge(job: &Job, request: &SubmitRequest) -> Result<Submitted> {
         Ok(prepared) => judge_prepared(job, &prepared, &sources, request)?,
         Err(error) if error.fault == Fault::Judge => {
             let blank = |source| Judgement::blank(&problem.spec, source, job.tier());
-            let unjudged =
-                |source| SubmissionResult { judgement: blank(source).not_judged(&error), explanation: None };
+            let unjudged = |source| SubmissionResult::new(blank(source).not_judged(&error), Some(&problem));
             sources.iter().map(unjudged).collect()
         }
         Err(error) => return Err(error),
     };
     job.ensure_not_cancelled()?;
     Ok(Submitted { results, problem })
+}
+
+fn open(job: &Job, request: &SubmitRequest) -> Result<Problem> {
+    let mut problem = job.open(request.problem)?;
+    if !request.is_for_marks {
+        problem.keep_to_stored_answers();
+    }
+    Ok(problem)
+}
+
+/// Sites give the same numbers to different problems, so a number may have named the wrong one.
+fn warn_of_other_sites(job: &Job, problem: &Problem, paths: &[PathBuf]) {
+    let Some(label) = problem.label() else { return };
+    for path in paths {
+        let address = Link::of(path).and_then(|link| link.address);
+        if let Some(address) = address.filter(|address| address.site != label.site && !address.id.is_empty())
+        {
+            let judged = label.message(&problem.spec.name);
+            job.warn(message!("other-site", path = &**path, site = address.site.name(), problem = judged));
+        }
+    }
 }
 
 /// The files and folders that a judgement depends on.
@@ -131,18 +158,10 @@ fn judge_prepared(
         Vec::from_iter(sources.iter().map(|source| Submission { prepared, source: source.clone(), options }));
     job.begin(Stage::Judging { tests: submissions.len() * prepared.cases.len() });
     let judgements = job.judge_all(&submissions)?;
-    let with_explanation = |(mut judgement, source): (Judgement, &Source)| {
-        if judgement.verdict == Verdict::CompileError {
-            judgement.message =
-                judgement.message.map(|said| said.map_text(&|text| source.with_typed_paths(text)));
-        }
-        let failed = judgement.tests.iter().position(|test| test.verdict.is_failure());
-        let failed = failed.filter(|_| request.explains && judgement.verdict != Verdict::JudgeError);
-        let explanation =
-            failed.map(|at| explain(&job.judge, prepared, source, &prepared.cases[at], &judgement.tests[at]));
-        Ok(SubmissionResult { judgement, explanation: explanation.transpose()? })
+    let look_again = |(judgement, source): (Judgement, &Source)| {
+        SecondLook { job, request, prepared: prepared.clone(), source: source.clone(), judgement }.result()
     };
-    judgements.into_iter().zip(sources).map(with_explanation).collect()
+    judgements.into_iter().zip(sources).map(look_again).collect()
 }
 
 /// An input's name, and its text without the stray spaces that pasting adds. `-` is standard input.
