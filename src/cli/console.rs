@@ -32,8 +32,14 @@ pub fn locale() -> Locale {
 /// Writes to stdout. A closed pipe, as in `grade … | head`, is not an error.
 pub fn print(text: &str) -> Result<()> {
     progress::clear();
-    let mut stdout = anstream::stdout().lock();
-    match stdout.write_all(for_log(text).as_bytes()).and_then(|()| stdout.flush()) {
+    print_above_progress(text)
+}
+
+/// As `print`, for one result among many, while the work goes on.
+pub fn print_above_progress(text: &str) -> Result<()> {
+    let (mut stdout, mut written) = (anstream::stdout(), Ok(()));
+    progress::suspend(|| written = stdout.write_all(for_log(text).as_bytes()).and_then(|()| stdout.flush()));
+    match written {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.or_judge("write the results"),
     }
@@ -99,10 +105,14 @@ pub fn listener() -> Listener {
     })
 }
 
+/// The terminal's columns and rows, or the usual ones where there is no terminal.
+pub fn size() -> (usize, usize) {
+    terminal_size::terminal_size().map_or((80, 24), |(width, height)| (width.0.into(), height.0.into()))
+}
+
 /// Says `first_line` again at the end if `text` would push it off the screen.
 pub fn keeping_in_view(text: String, first_line: &str) -> String {
-    let (columns, rows) =
-        terminal_size::terminal_size().map_or((80, 24), |(width, height)| (width.0.into(), height.0.into()));
+    let (columns, rows) = size();
     let plain = anstream::adapter::strip_str(&text).to_string();
     let rows_taken: usize = plain.lines().map(|line| line.width().div_ceil(columns).max(1)).sum();
     // The shell's prompt takes a row or two.

@@ -51,6 +51,7 @@ use std::process::ExitCode;
     after_help = "Examples:
   grade submission --problem snakes     judge submission.cpp, .py, .rs or .java
   grade a.py --problem ./tests --all    judge on a folder of .in and .out files, to the end
+  grade solutions --junit report.xml    judge every solution in a folder, each on its own problem
 
 Exit status: 0 accepted, 1 not accepted, 2 bad usage or a bad file, 3 judge error"
 )]
@@ -120,7 +121,7 @@ impl From<Fault> for Exit {
 
 pub fn main() -> ExitCode {
     let words = Vec::from_iter(std::env::args_os().map(paths::not_a_flag));
-    if words.len() <= 1 {
+    if words.len() <= 1 && !judge::is_in_a_solutions_folder() {
         console::tell(if console::locale() == Locale::Ko {
             include_str!("overview.ko.txt")
         } else {

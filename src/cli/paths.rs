@@ -69,6 +69,14 @@ pub fn resolve(typed: &Path, language: Option<&str>, catalog: &Catalog) -> Resul
             Ok(source)
         }
         [] if typed.exists() => Ok(typed.into()),
+        [] if typed.extension().is_none() && folder == Path::new("") => {
+            let help = if sources.is_empty() && super::command_like(&typed.to_string_lossy()).is_none() {
+                message!("see-help")
+            } else {
+                what_is_there(typed, &sources)
+            };
+            Err(Error::input(message!("no-such-command", name = typed)).help(help))
+        }
         [] => Err(Error::input(message!("no-such-file", path = typed)).help(what_is_there(typed, &sources))),
         _ => {
             let names = crate::text::listing(&fitting);

@@ -22,6 +22,8 @@ fn describe(stage: Stage, locale: Locale) -> (String, &'static str, usize) {
         Stage::Preparing => words(say!(locale, "preparing")),
         Stage::Judging { tests } => (say!(locale, "judging"), "{msg} ({percent}%)", tests),
         Stage::JudgingClass { tests } => (say!(locale, "judging"), BAR, tests),
+        Stage::Timing => words(say!(locale, "timing")),
+        Stage::JudgingSolutions { count } => (say!(locale, "judging"), BAR, count),
         Stage::Hunting => (say!(locale, "hunting"), "{msg} ({pos})", 0),
         Stage::HuntingForClass { programs } => (say!(locale, "hunting"), BAR, programs),
         Stage::Verifying { problem } => words(format!("{} {problem}", say!(locale, "judging"))),

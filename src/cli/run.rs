@@ -46,9 +46,10 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     // A folder of loose tests has no limits of its own, and a broken problem need not stop a run.
     let has_limits =
         |folder: &String| job.open(folder).is_ok_and(|problem| problem.authoring.policies.states_limits);
-    let problem = args.problem.clone().or_else(|| implied_problem(Some(&args.path)).filter(has_limits));
+    let path = paths::resolve(&args.path, language, &job.judge.catalog)?;
+    let problem = args.problem.clone().or_else(|| implied_problem(Some(&path)).filter(has_limits));
     let request = RunRequest {
-        path: paths::resolve(&args.path, language, &job.judge.catalog)?,
+        path,
         language,
         problem: problem.as_deref(),
         overrides: args.limits.overrides(),

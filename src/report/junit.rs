@@ -1,9 +1,14 @@
-//! A verification as JUnit XML: a suite for each problem and a case for each solution.
+//! JUnit XML, with a case for each solution: of a verification, or of a user's own solutions.
 
+use super::terminal;
+use crate::check::Verdict;
 use crate::error::{Error, Fault, Result};
+use crate::submit::SubmissionResult;
 use crate::text::display::safe;
+use crate::text::messages::{Locale, message};
 use crate::verify::{Finding, ProblemReport, Verification};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use std::time::Duration;
 
 pub fn render(verification: &Verification, is_strict: bool) -> Result<String> {
     let mut report = Report::new("grade verify");
@@ -15,6 +20,35 @@ pub fn render(verification: &Verification, is_strict: bool) -> Result<String> {
         );
         report.add_test_suite(suite);
     }
+    report.to_string().map_err(Error::internal)
+}
+
+/// One suite for all the solutions. One that cannot be judged is skipped.
+pub fn of_solutions(results: &[SubmissionResult], locale: Locale) -> Result<String> {
+    let case = |result: &SubmissionResult| {
+        let judgement = &result.judgement;
+        let mut status = match judgement.verdict {
+            Verdict::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
+            _ if result.has_failed() => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            _ if result.is_unjudged() => TestCaseStatus::skipped(),
+            _ => TestCaseStatus::success(),
+        };
+        let whole = terminal::plain(&terminal::judgement::render(result, locale, false, false));
+        let reason = terminal::repository::reason(result).unwrap_or(message!("hunt-found-one"));
+        status
+            .set_message(safe(locale.say(&reason).lines().next().unwrap_or_default()))
+            .set_description(whole.clone());
+        let mut case = TestCase::new(safe(&judgement.submission), status);
+        case.set_classname(safe(&locale.say(&result.problem())))
+            .set_time(Duration::from_millis(judgement.time_ms));
+        if judgement.verdict == Verdict::Accepted && !result.has_failed() {
+            case.set_system_out(whole);
+        }
+        case
+    };
+    let (mut report, mut suite) = (Report::new("grade"), TestSuite::new("solutions"));
+    suite.add_test_cases(results.iter().map(case));
+    report.add_test_suite(suite);
     report.to_string().map_err(Error::internal)
 }
 

@@ -6,6 +6,7 @@ use crate::class::results::ClassResults;
 use crate::class::scripted::graded;
 use crate::class::upload_target::UploadTarget;
 use crate::files::results_folder::ResultsFolder;
+use crate::submit::SubmissionResult;
 use crate::text::messages::Locale;
 use insta::assert_snapshot;
 
@@ -24,7 +25,15 @@ fn the_terminal() {
     let (results, _) = class();
     assert_snapshot!("class", plain(&terminal::class::summary(&results, Locale::Mixed, "results")));
     let judgement = &results.students[1].results[0];
-    assert_snapshot!("judgement", plain(&terminal::judgement::render(judgement, Locale::En, true, false)));
+    assert_snapshot!(
+        "judgement",
+        plain(&terminal::judgement::render(
+            &SubmissionResult::new(judgement.clone(), None),
+            Locale::En,
+            true,
+            false
+        ))
+    );
 }
 
 #[test]

@@ -5,6 +5,7 @@ use crate::check::Verdict;
 use crate::hunt::{Counterexample, Explanation, HuntOutcome, HuntResult};
 use crate::mutate::Mutation;
 use crate::report::words::PARTIAL_COLOUR;
+use crate::submit::HuntSummary;
 use crate::text::display::{indent, inline, visible};
 use crate::text::messages::{Locale, Message, message, say};
 use crate::text::{clip, count};
@@ -56,6 +57,18 @@ pub fn outcome(
     text.extend(caveats.iter().map(|message| note(message, locale)));
     text.extend(why.iter().map(|why| explanation(why, locale)));
     text
+}
+
+/// The result of a hunt that followed an acceptance.
+pub fn summary(HuntSummary { tried, counterexample: found, notes }: &HuntSummary, locale: Locale) -> String {
+    let Some(found) = found else { return say!(locale, "hunt-none-among", count = *tried) + "\n" };
+    let notes = String::from_iter(notes.iter().map(|message| note(message, locale)));
+    format!(
+        "{} {}\n{}{notes}",
+        bold(say!(locale, "label-hunt")),
+        headline_of(found, locale),
+        counterexample(found, locale)
+    )
 }
 
 /// The verdict, unless the program may be right.

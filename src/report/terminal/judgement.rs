@@ -1,9 +1,11 @@
 //! One submission's verdict, and what led to it.
 
-use super::{bold, coloured, dim, evidence, headline, in_colour_of, table};
+use super::{bold, coloured, dim, evidence, headline, hunt, in_colour_of, table};
 use crate::check::{Excerpt, Verdict};
+use crate::hunt::Speed;
 use crate::judge::{CheckOutcome, Evidence, Judgement, Score, TestResult};
 use crate::report::words::PARTIAL_COLOUR;
+use crate::submit::SubmissionResult;
 use crate::text::display::{indent, inline, safe};
 use crate::text::messages::{Locale, Message, say};
 use crate::text::units::{show_size, show_time};
@@ -31,10 +33,13 @@ fn has_run(judgement: &Judgement) -> bool {
 
 /// With `lists_tests`, each test gets a line in a table. With `shows_passes`, the input and output of passed
 /// tests are shown too, and not only those of the first failure.
-pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool, shows_passes: bool) -> String {
-    let mut text = verdict_line(judgement, locale) + &dim(context(judgement, locale)) + "\n";
+pub fn render(result: &SubmissionResult, locale: Locale, lists_tests: bool, shows_passes: bool) -> String {
+    let judgement = &result.judgement;
+    let mut text = verdict_line(judgement, locale) + &dim(context(result, locale)) + "\n";
     if let Some(message) = &judgement.message {
-        text += &format!("\n{}", long_message(message, locale));
+        // An editor finds a compiler's `file:line` only at the start of a line.
+        let margin = if judgement.verdict == Verdict::CompileError { 0 } else { 2 };
+        text += &format!("\n{}", long_message_at(message, locale, margin));
     }
     if !judgement.groups.is_empty() {
         text += &format!("\n{}", groups(judgement, locale));
@@ -67,7 +72,18 @@ pub fn render(judgement: &Judgement, locale: Locale, lists_tests: bool, shows_pa
         notes.chain(&judgement.doubt).map(|note| labelled(say!(locale, "label-judgement-note"), note)),
     );
     text.extend(judgement.hint.iter().map(|hint| labelled(say!(locale, "label-hint"), hint)));
+    text.extend(result.speed.iter().map(|speed| format!("\n{}\n", speed_line(speed, locale))));
+    text.extend(result.explanation.iter().map(|explanation| hunt::explanation(explanation, locale)));
+    text.extend(result.hunt.iter().map(|summary| format!("\n{}", hunt::summary(summary, locale))));
     text
+}
+
+pub fn speed_line(speed: &Speed, locale: Locale) -> String {
+    let label = match speed.too_slow {
+        true => coloured(say!(locale, "label-warning"), PARTIAL_COLOUR),
+        false => bold(say!(locale, "label-speed")),
+    };
+    format!("{label} {}", inline(&locale.say(&speed.message)))
 }
 
 fn test_title(test: &TestResult, locale: Locale, has_verdict: bool) -> String {
@@ -81,10 +97,11 @@ fn test_title(test: &TestResult, locale: Locale, has_verdict: bool) -> String {
     }
 }
 
-fn context(judgement: &Judgement, locale: Locale) -> String {
+fn context(result: &SubmissionResult, locale: Locale) -> String {
+    let judgement = &result.judgement;
     let time = show_time(Duration::from_millis(judgement.time_limit_ms));
     let mut parts =
-        vec![format!("{} ({})", judgement.submission, judgement.language), judgement.problem.clone()];
+        vec![format!("{} ({})", judgement.submission, judgement.language), locale.say(&result.problem())];
     if has_run(judgement) {
         parts.push(say!(locale, "tests-passed", passed = judgement.passed, total = judgement.total));
         parts.push(say!(locale, "limits", time = time, memory = show_size(judgement.memory_limit_kb << 10)));
@@ -95,9 +112,13 @@ fn context(judgement: &Judgement, locale: Locale) -> String {
 
 /// Only the start of a message, since a compiler may print pages of template errors.
 pub fn long_message(message: &Message, locale: Locale) -> String {
+    long_message_at(message, locale, 2)
+}
+
+fn long_message_at(message: &Message, locale: Locale, margin: usize) -> String {
     let message = safe(&locale.say(message));
     let lines: Vec<String> = message.lines().map(|line| crate::text::clip(line, COMPILER_COLUMNS)).collect();
-    let mut text = indent(&lines[..lines.len().min(COMPILER_LINES)].join("\n"), 2);
+    let mut text = indent(&lines[..lines.len().min(COMPILER_LINES)].join("\n"), margin);
     if lines.len() > COMPILER_LINES {
         text += &format!("  {}\n", dim(say!(locale, "more-in-json")));
     }

@@ -7,6 +7,7 @@ pub mod evidence;
 pub mod hunt;
 pub mod judgement;
 pub mod problem;
+pub mod repository;
 pub mod run;
 pub mod similarity;
 pub mod verification;

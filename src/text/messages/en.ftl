@@ -63,6 +63,8 @@ caveat-unsure = { $count } not judged, since other answers may be right
 caveat-no-reference = only the samples, since the problem has no reference; speed was not checked
 caveat-no-checker = only the samples, since the problem has no checker; speed was not checked
 caveat-examples = only the examples; speed was not checked
+caveat-pypy = under PyPy3, after { $verdict } under Python 3
+caveat-standard = as { $name }
 
 ## How a run ended
 
@@ -104,6 +106,9 @@ hint-prompts = the answer is there, but so are prompts or debug lines; print onl
 hint-overflow = { $got } in place of { $expected } looks like an integer overflow; use a wider type, such as { $wide }, also for products on the way
 hint-newer-version = this looks written for { $language } { $needed } or later, and this is { $own }
 hint-boost = the program includes Boost, which is not installed here; { $fix }
+hint-only-defines = the file only defines a solution and never calls it, as on Programmers or LeetCode, but this problem wants a program that reads and prints
+hint-passes-under-pypy = the program passes this test under PyPy; if the judge offers that, add --language pypy3
+hint-install-pypy = the program may pass under PyPy, which is tried too once it is installed
 
 ## Hunting
 
@@ -180,6 +185,10 @@ input-of-contributor = the input is from a contributor's test or generator, and 
 hunt-guess-may-be-why = The format was guessed, and the guess may be why: no --budget reaches an input outside it. Widen it, and give it as --input:
 hunt-mostly-passed-over = { $count } more inputs were passed over, since they were not valid or the reference failed on them.
 hunt-give-against = write a simple solution that is surely right, and add --against with its file
+hunt-failed = the hunt could not be made: { $cause }
+label-hunt = Hunt:
+hunt-found-one = a hunt found an input that breaks the program
+hunt-none-among = A hunt found no counterexample among { $count } inputs.
 
 ## Errors
 
@@ -193,10 +202,8 @@ no-source-there = name a source file, a folder or an executable; that folder hol
 sources-there = the sources there are: { $names }
 likely-source = did you mean { $name }? the sources there are: { $names }
 did-you-mean = did you mean `{ $name }`?
-no-such-command = there is no such command
 no-problem-here = no problem is named, and this folder is not one
 name-a-problem = add --problem NAME or --problem FOLDER (see `grade list`); or only run it, with `grade run { $path }`
-import-cph = cph has tests for this file: run `grade import { $file } --out .`, and add --problem with the folder that it makes
 import-what = give a .prob file from .cph/, or use --listen; for a package, see `grade convert`
 not-installed = { $language } is not installed: { $cause }
 unknown-language = { $path } is not in a known language, nor a program for this machine
@@ -243,6 +250,8 @@ tests-left-out = { $count } { $count ->
        *[other] tests are
     } left out; for example, { $example }
 needs-boost = { $name } includes Boost, which is not installed
+no-such-command = there is no command or file called { $name }
+see-help = `grade --help` lists the commands
 
 ## Running, importing and adding tests
 
@@ -538,7 +547,6 @@ list-nothing = No problem has that in its name or title.
 list-more = { $count } more problems fit; add a word to narrow the search
 list-also-searches = `grade list WORD` also searches { $names }
 list-problem = Problem
-list-aliases = Aliases
 list-kind = Kind
 list-tests = Tests
 list-limits = Limits
@@ -550,6 +558,11 @@ list-test-count = { $count } { $count ->
     }
 request-refused = a request was refused: { $cause }
 trying-languages = Trying each language
+list-aliases = also called { $names }
+list-no-reference = no reference
+list-no-checker = no checker
+list-not-judged = cannot be judged
+list-samples-only = judged only on its samples
 
 ## How to install a language. `languages.toml` names these.
 
@@ -622,6 +635,24 @@ examples-partial = only the returned value is checked, and not what the function
 answer-of-one = the expected output is from { $name }, a contributor's program, and no other reference could confirm it
 answer-of-several = the expected output is from { $name }, a contributor's program, and is confirmed by { $others }
 references-disagree = the references { $first } and { $other } disagree on these inputs, which are left out: { $inputs }
+other-site = { $path } is for a problem on { $site }, but is judged on { $problem }; leave out --problem to judge it on its own
+needs-site-library = the program uses `{ $name }` from a library that LeetCode supplies; install that library, and import it in the file
+needs-python-2 = the file has LeetCode's template for Python 2 and fails under Python 3, the only one in which a function is judged; start from the template for Python3
+no-link = nothing says which problem this is for: link to it in a README beside the file, or in its first comment
+too-many-files = { $path } holds more than { $limit } files
+name-a-smaller-folder = name the folder of your solutions
+totals = { $count } { $count ->
+        [one] solution
+       *[other] solutions
+    }:
+totals-unjudged = { $count } not judged
+totals-slow = Probably too slow: { $count }
+totals-hunted = Hunted: { $count }, with a counterexample: { $sure }, with only a possible one: { $possible }
+totals-unchanged = Unchanged, and not run again: { $count }
+see-details = For the details of one: { $command }
+no-solution-here = no file is named, and this folder holds no solution to a known problem
+name-a-solution = name a solution's file; `grade .` judges every solution beneath this folder
+stdin-for-one = --stdin gives an input to one problem, and these solutions are for several
 
 ## Speed, where no test is large
 

@@ -60,6 +60,8 @@ caveat-unsure = 다른 답도 가능해 { $count }개는 판정 보류
 caveat-no-reference = 정답 코드가 없어 예제로만 채점, 속도는 확인하지 않음
 caveat-no-checker = 채점기가 없어 예제로만 채점, 속도는 확인하지 않음
 caveat-examples = 예제로만 채점, 속도는 확인하지 않음
+caveat-pypy = Python 3에서는 { $verdict }, PyPy3로 통과
+caveat-standard = { $name } 기준
 
 ## How a run ended
 
@@ -101,6 +103,9 @@ hint-prompts = 답은 맞지만 안내 문구나 디버그 출력이 섞여 있�
 hint-overflow = { $expected } 대신 나온 { $got } 값은 정수 오버플로로 보입니다. 중간 계산까지 { $wide }처럼 더 큰 자료형을 쓰세요
 hint-newer-version = { $language } { $needed } 이상에 맞춘 코드로 보이는데, 설치된 버전은 { $own }입니다
 hint-boost = 프로그램이 쓰는 Boost가 설치되어 있지 않습니다. { $fix }
+hint-only-defines = 프로그래머스나 LeetCode에서처럼 solution을 정의만 하고 호출하지 않습니다. 이 문제는 입력을 읽고 출력하는 프로그램이 필요합니다
+hint-passes-under-pypy = PyPy로 실행하면 이 테스트를 통과합니다. 채점 사이트가 PyPy를 지원한다면 --language pypy3 옵션을 붙이세요
+hint-install-pypy = PyPy에서는 통과할 수도 있습니다. PyPy를 설치하면 그것으로도 채점해 봅니다
 
 ## Hunting
 
@@ -168,6 +173,10 @@ input-of-contributor = 이 입력은 채점 사이트가 아니라 기여자의 
 hunt-guess-may-be-why = 입력 형식을 추측했기 때문일 수 있습니다. 추측을 벗어난 입력은 --budget을 늘려도 나오지 않으니, 아래 내용을 넓혀 --input으로 지정하세요:
 hunt-mostly-passed-over = 입력 { $count }개는 올바르지 않거나 정답 코드가 실패해 건너뛰었습니다.
 hunt-give-against = 확실히 맞는 단순한 풀이를 작성해 --against 옵션으로 지정하세요
+hunt-failed = 반례를 찾아보지 못했습니다: { $cause }
+label-hunt = 반례 찾기:
+hunt-found-one = 프로그램이 틀리는 입력을 찾았습니다
+hunt-none-among = 입력 { $count }개에서 반례를 찾지 못했습니다.
 
 ## Errors
 
@@ -181,10 +190,8 @@ no-source-there = 소스 파일, 폴더 또는 실행 파일을 지정하세요.
 sources-there = 그 폴더의 소스 파일: { $names }
 likely-source = 혹시 { $name } 아닌가요? 그 폴더의 소스 파일: { $names }
 did-you-mean = 혹시 `{ $name }` 아닌가요?
-no-such-command = 그런 명령은 없습니다
 no-problem-here = 문제를 지정하지 않았고, 이 폴더도 문제 폴더가 아닙니다
 name-a-problem = --problem 이름 또는 --problem 폴더를 붙이세요(`grade list` 참고). 실행만 하려면 `grade run { $path }` 명령을 쓰세요
-import-cph = cph에 저장된 테스트가 있습니다. `grade import { $file } --out .` 명령을 실행하고, 만들어진 폴더를 --problem으로 지정하세요
 import-what = .cph/ 폴더의 .prob 파일을 주거나 --listen을 쓰세요. 패키지는 `grade convert`로 변환합니다
 not-installed = { $language } 언어가 설치되어 있지 않습니다: { $cause }
 unknown-language = { $path }: 어떤 언어인지 알 수 없고, 이 컴퓨터의 실행 파일도 아닙니다
@@ -228,6 +235,8 @@ see-starters = --starter를 빼면 시작 코드가 있는 언어가 모두 나�
 only-functions-have-starters = 시작 코드는 [function] 문제에만 있습니다. --starter를 빼면 문제 전체가 나옵니다
 tests-left-out = 테스트 { $count }개를 제외했습니다. 예: { $example }
 needs-boost = { $name }: Boost가 필요한데 설치되어 있지 않습니다
+no-such-command = { $name }: 그런 명령도 파일도 없습니다
+see-help = `grade --help` 명령으로 쓸 수 있는 명령을 볼 수 있습니다
 
 ## Running, importing and adding tests
 
@@ -517,7 +526,6 @@ list-nothing = 이름이나 제목에 그 단어가 든 문제가 없습니다.
 list-more = { $count }개가 더 있습니다. 단어를 더 넣어 보세요
 list-also-searches = `grade list 단어` 명령은 { $names }에서도 찾습니다
 list-problem = 문제
-list-aliases = 별칭
 list-kind = 종류
 list-tests = 테스트
 list-limits = 제한
@@ -526,6 +534,11 @@ list-inferred-time = 시간은 추정
 list-test-count = 테스트 { $count }개
 request-refused = 요청을 거부했습니다: { $cause }
 trying-languages = 언어를 하나씩 확인하는 중
+list-aliases = 별칭: { $names }
+list-no-reference = 정답 코드 없음
+list-no-checker = 채점기 없음
+list-not-judged = 채점할 수 없음
+list-samples-only = 예제로만 채점
 
 ## How to install a language. `languages.toml` names these.
 
@@ -598,6 +611,21 @@ examples-partial = 반환값만 확인하고, 함수가 인자에 남긴 값은 
 answer-of-one = 기대한 출력은 기여자가 올린 { $name } 프로그램의 답이며, 이를 확인해 줄 다른 정답 코드는 없습니다
 answer-of-several = 기대한 출력은 기여자가 올린 { $name } 프로그램의 답이며, 다음 정답 코드도 같은 답을 냅니다: { $others }
 references-disagree = 정답 코드 { $first }, { $other }의 답이 서로 달라 다음 입력은 제외합니다: { $inputs }
+other-site = { $path } 파일은 { $site } 문제의 풀이인데, 채점하는 문제는 { $problem }입니다. --problem 옵션을 빼면 원래 문제로 채점합니다
+needs-site-library = 프로그램이 쓰는 `{ $name }` 이름은 LeetCode가 제공하는 라이브러리에 있습니다. 그 라이브러리를 설치하고 파일에서 불러오세요
+needs-python-2 = LeetCode의 Python 2 템플릿으로 작성된 파일이며 Python 3에서는 통과하지 못합니다. 함수는 Python 3로만 채점하니 Python3 템플릿으로 작성하세요
+no-link = 어느 문제의 풀이인지 알 수 없습니다. 옆의 README나 파일의 첫 주석에 문제 링크를 적으세요
+too-many-files = { $path } 폴더의 파일이 { $limit }개를 넘습니다
+name-a-smaller-folder = 풀이가 있는 폴더를 지정하세요
+totals = 풀이 { $count }개:
+totals-unjudged = { $count } 채점 못 함
+totals-slow = 시간 초과가 예상되는 풀이: { $count }개
+totals-hunted = 반례를 찾아본 풀이 { $count }개: 반례 { $sure }개, 반례 후보 { $possible }개
+totals-unchanged = 바뀌지 않아 다시 실행하지 않은 풀이: { $count }개
+see-details = 자세히 보려면: { $command }
+no-solution-here = 파일을 지정하지 않았고, 이 폴더에는 문제를 알 수 있는 풀이가 없습니다
+name-a-solution = 풀이 파일을 지정하세요. `grade .` 명령은 이 폴더 아래의 모든 풀이를 채점합니다
+stdin-for-one = --stdin은 한 문제의 입력인데, 풀이가 여러 문제에 걸쳐 있습니다
 
 ## Speed, where no test is large
 
