@@ -84,6 +84,11 @@ pub fn has_same_items(one: &Value, other: &Value) -> bool {
     order(&sorted(one), &sorted(other)).is_eq()
 }
 
+/// Whether `got` is the string that a number or a truth value would be written as.
+pub fn differs_only_in_quotes(expected: &Value, got: &Value) -> bool {
+    !expected.is_string() && got.as_str() == Some(&expected.to_string())
+}
+
 fn whole_number(value: &Value) -> Option<i128> {
     let of_float = || value.as_f64().filter(|float| float.fract() == 0.0).map(|float| float as i128);
     value.as_i64().map(i128::from).or_else(of_float)

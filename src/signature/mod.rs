@@ -6,7 +6,7 @@ mod types;
 mod values;
 
 pub use calls::Call;
-pub use equality::{Leniency, has_same_items};
+pub use equality::{Leniency, differs_only_in_quotes, has_same_items};
 pub use types::Type;
 pub use values::{SHOWN_BYTES, show, split_result};
 
@@ -20,13 +20,24 @@ pub struct Signature {
     pub returns: Type,
     /// If there are any, `name` is a class and `parameters` are its constructor's.
     pub methods: Vec<Signature>,
-    /// A function in C may return a list with no size. As many items are then read as the answer has.
-    pub may_omit_result_size: bool,
+    pub custom: Custom,
+}
+
+/// Whose rules say what a function may return.
+#[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize)]
+pub enum Custom {
+    /// The result must be of the stated type.
+    Strict,
+    /// A function in C returns a list with no size, and as many items are read as the answer has. The examples do
+    /// not always put a string in quotes.
+    Programmers,
+    /// Any value stands for its truth, and any Python iterable for a list.
+    LeetCode,
 }
 
 impl Signature {
     pub fn function(name: &str, parameters: Vec<(String, Type)>, returns: Type) -> Signature {
-        Signature { name: name.into(), parameters, returns, methods: Vec::new(), may_omit_result_size: false }
+        Signature { name: name.into(), parameters, returns, methods: Vec::new(), custom: Custom::Strict }
     }
 
     pub fn class(name: &str, parameters: Vec<(String, Type)>, methods: Vec<Signature>) -> Signature {

@@ -14,7 +14,9 @@ use crate::problem::JudgingSpec;
 use crate::program::driver::{RESULT_SIZES, explain_rejection};
 use crate::program::{BuildResult, CourseBuild, Source};
 use crate::sandbox::{Command, RunOptions};
-use crate::signature::{SHOWN_BYTES, Signature, has_same_items, split_result};
+use crate::signature::{
+    Custom, SHOWN_BYTES, Signature, differs_only_in_quotes, has_same_items, split_result,
+};
 use crate::text::messages::{Message, message};
 use crate::text::{clip, tail};
 use serde_json::Value;
@@ -62,7 +64,7 @@ impl Passes for Signature {
     fn give_input(&self, command: &mut Command, pass: &PassChecker) -> Result<()> {
         let unfit = |fault| Error::input(format!("the input is no call of `{}`: {fault}", self.name));
         command.stdin = self.driver_input(&whole(&pass.input)?).map_err(unfit)?.into_bytes().into();
-        if self.may_omit_result_size
+        if self.custom == Custom::Programmers
             && let Some(Value::Array(items)) = json(pass.case.answer())?
         {
             let rows = items.iter().filter_map(Value::as_array).map(Vec::len);
@@ -102,6 +104,11 @@ impl Passes for Signature {
             Some((expected, got)) if comparison.accepts_result(&kind, &expected, &got) => return Ok(None),
             Some((expected, got))
                 if comparison.other_answers == OtherAnswers::Reordered && has_same_items(&expected, &got) =>
+            {
+                Verdict::Skipped
+            }
+            Some((expected, got))
+                if self.custom == Custom::Programmers && differs_only_in_quotes(&expected, &got) =>
             {
                 Verdict::Skipped
             }

@@ -17,7 +17,7 @@ use crate::problem::{
 };
 use crate::program::Catalog;
 use crate::program::driver::Dialect;
-use crate::signature::Type;
+use crate::signature::{Custom, Type};
 use crate::text::messages::{Message, message};
 use crate::text::units::{MB, megabytes_to_size, seconds_to_time};
 use std::collections::HashSet;
@@ -144,13 +144,9 @@ impl Library<'_> {
             problem.authoring.warnings.push(message!("examples-partial"));
         }
         let solution = self.solution_at(path)?;
-        let is_name_fixed = address.site == Site::Programmers;
+        let custom = if address.site == Site::Programmers { Custom::Programmers } else { Custom::LeetCode };
         let says_in_place = page.statement().replace('-', " ").contains("in place");
-        let expected = Expected {
-            name: if is_name_fixed { "solution" } else { &address.id },
-            is_name_fixed,
-            says_in_place,
-        };
+        let expected = Expected { custom, problem: &address.id, says_in_place };
         Ok(
             match signature::infer(
                 &calls,

@@ -25,10 +25,21 @@ pub struct Shown {
 
 /// The examples of a function, in the statement's order. `None` stands for one that cannot be read.
 pub fn calls(page: &Page) -> Vec<Option<Example>> {
-    let tables = || {
-        page.blocks.iter().filter_map(|block| if let Block::Table(rows) = block { Some(rows) } else { None })
+    let tables_from = |start: usize| {
+        page.blocks[start..]
+            .iter()
+            .filter_map(|block| if let Block::Table(rows) = block { Some(rows) } else { None })
     };
-    let in_rows = tables().rev().find_map(|rows| with_a_row_each(rows));
+    let is_heading = |block: &Block| matches!(block, Block::Heading(text) if text.contains("입출력"));
+    let start = page.blocks.iter().position(is_heading);
+    let tables = || tables_from(start.unwrap_or(0));
+    let has_result = |rows: &&Vec<Vec<Cell>>| rows.first().is_some_and(|header| header.iter().any(is_result));
+    let is_upright = |rows: &&Vec<Vec<Cell>>| with_a_table_each(rows).is_none();
+    let in_rows = tables()
+        .find(has_result)
+        .or(start.and(tables().next()))
+        .filter(is_upright)
+        .and_then(|rows| with_a_row_each(rows));
     let in_tables = in_rows.unwrap_or_else(|| tables().filter_map(|rows| with_a_table_each(rows)).collect());
     if in_tables.is_empty() { in_text(&page.statement()) } else { in_tables }
 }
@@ -40,10 +51,11 @@ fn is_result(heading: &Cell) -> bool {
 /// Programmers' usual table, which has a column for each parameter and a last one for the result.
 fn with_a_row_each(rows: &[Vec<Cell>]) -> Option<Vec<Option<Example>>> {
     let (header, rows) = rows.split_first()?;
-    let (_, names) = header.split_last().filter(|(last, names)| is_result(last) && !names.is_empty())?;
-    let example =
-        |row: &Vec<Cell>| (row.len() == header.len()).then(|| of_cells(names.iter(), row.iter()))?;
-    Some(rows.iter().map(example).collect())
+    // A first column may only number the examples, and one after the result explains it.
+    let first = usize::from(["no", "예제", "번호"].contains(&&*header.first()?.text));
+    let last = header.iter().position(is_result).unwrap_or(header.len() - 1);
+    let example = |row: &Vec<Cell>| of_cells(header[first..last].iter(), row.get(first..=last)?.iter());
+    (first < last).then(|| rows.iter().map(example).collect())
 }
 
 /// A table with a row for each parameter, and a last one for the result.

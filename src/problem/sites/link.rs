@@ -17,7 +17,7 @@ const OTHER_SITE_WORDS: &str = "programmers 프로그래머스 pgs leetcode 리�
 /// The heading that BaekjoonHub or LeetHub starts a README with. An old LeetHub writes no link.
 static EXTENSION_HEADING: LazyLock<Regex> = LazyLock::new(|| {
     let headings =
-        r#"\A\s*(?:#.*\s*\[문제 링크\]\(([^)\s]+)|<h2><a href="([^"]+)|<h2>[\s\d]*?(\d+)\. [^<]*</h2>)"#;
+        r#"\A\s*(?:#.*\s*\[문제 링크\]\(([^)\s]+)|<h2><a href="([^"]+)|<h2>[^<]*?(\d+)\. [^<]*</h2>)"#;
     Regex::new(headings).expect("it is valid")
 });
 /// The comments at the start of a source, with any imports among them.

@@ -31,7 +31,9 @@ fn value(text: &str, depth: usize) -> Option<(Value, &str)> {
             .unwrap_or(text.len()),
     );
     let word = if word == "None" { "null".into() } else { word.to_lowercase() };
-    Some((serde_json::from_str(&word).ok()?, rest))
+    // A row of digits too long for an integer, such as a number's bits, would be rounded to a float.
+    let is_exact = |value: &Value| !value.is_f64() || word.contains(['.', 'e']);
+    Some((serde_json::from_str(&word).ok().filter(is_exact)?, rest))
 }
 
 fn string(text: &str, close: char) -> Option<(Value, &str)> {
@@ -55,7 +57,7 @@ fn near_json_is_read_and_prose_is_not() {
     ] {
         assert_eq!(start_of(text).map(|(value, rest)| (value.to_string(), rest)), Some((json.into(), rest)));
     }
-    for text in ["[1, 2, ...]", "[1 2]", "0001011", "fn(x)", "\"open", &"[".repeat(9999)] {
+    for text in ["[1, 2, ...]", "[1 2]", "0001011", &"1".repeat(32), "fn(x)", "\"open", &"[".repeat(9999)] {
         assert_eq!(start_of(text), None, "{text}");
     }
 }

@@ -79,8 +79,8 @@ impl Page {
     /// The problem's number, where the heading starts with one, and its title without a tier or a number.
     pub fn number_and_title(&self) -> Option<(Option<String>, String)> {
         let Block::Heading(heading) = self.blocks.first()? else { return None };
-        let parts =
-            Regex::new(r"^(?:\[[^\]]*\] *)?(?:[\d ]*?(\d+)\. )?(.*?)(?: - \d+)?$").expect("it is valid");
+        let parts = Regex::new(r"^(?:\[[^\]]*\] *)?(?:[^A-Za-z가-힣]*?(\d+)\. )?(.*?)(?: - \d+)?$")
+            .expect("it is valid");
         let found = parts.captures(heading)?;
         Some((found.get(1).map(|number| number.as_str().into()), found[2].into()))
     }

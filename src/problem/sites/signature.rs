@@ -3,7 +3,7 @@
 
 use super::examples::{Example, Shown};
 use crate::program::driver::{Dialect, Offered, Written, offered};
-use crate::signature::{Signature, Type, show};
+use crate::signature::{Custom, Signature, Type, show};
 use crate::text::messages::{Message, message};
 use crate::text::{clip, listing, squashed, words};
 use serde_json::Value;
@@ -20,10 +20,16 @@ pub type Solution<'a> = Option<(Dialect, &'a str)>;
 
 /// What is known of the function before the solution is read.
 pub struct Expected<'a> {
-    /// The function's name if the site fixes it, or else the problem's, which it often resembles.
-    pub name: &'a str,
-    pub is_name_fixed: bool,
+    pub custom: Custom,
+    /// The problem's name on LeetCode, which the function's often resembles.
+    pub problem: &'a str,
     pub says_in_place: bool,
+}
+
+impl Expected<'_> {
+    fn fixed_name(&self) -> Option<&'static str> {
+        (self.custom == Custom::Programmers).then_some("solution")
+    }
 }
 
 /// The error says why the examples are no calls of the solution. There is at least one example.
@@ -36,7 +42,10 @@ pub fn infer(
         Some(name) => of_class(name, examples, solution)?,
         None => of_function(examples, expected, solution)?,
     };
-    inferred.signature.may_omit_result_size = expected.is_name_fixed;
+    let Signature { custom, methods, .. } = &mut inferred.signature;
+    for own in methods.iter_mut().map(|method| &mut method.custom).chain([custom]) {
+        *own = expected.custom;
+    }
     Ok(inferred)
 }
 
@@ -74,7 +83,7 @@ fn of_function(
             || function.returns.is_untyped() && !function.gives_value && expected.says_in_place
     });
     let name = function.map_or_else(
-        || identifier(&expected.name.replace('-', "_"), "solution"),
+        || expected.fixed_name().map_or(identifier(&expected.problem.replace('-', "_"), "solve"), Into::into),
         |function| function.name.clone(),
     );
     let (mut signature, columns) = with_parameters(&name, function, &names, &columns, text)?;
@@ -101,7 +110,8 @@ fn choose<'a>(
     expected: &Expected,
 ) -> Result<Option<&'a Offered>, Message> {
     let depths = depths_of(columns);
-    let has_name = |function: &&Offered| !expected.is_name_fixed || function.name == expected.name;
+    let has_name = |function: &&Offered| expected.fixed_name().is_none_or(|name| function.name == name);
+    let is_name_fixed = expected.fixed_name().is_some();
     let likelihood = |function: &'a Offered| {
         let has_names = function
             .parameters_for(&depths)?
@@ -109,7 +119,7 @@ fn choose<'a>(
             .zip(names)
             .all(|(own, name)| squashed(own.name()) == squashed(name));
         let shared_words =
-            words(&function.name).into_iter().filter(|word| expected.name.contains(word.as_str())).count();
+            words(&function.name).into_iter().filter(|word| expected.problem.contains(word.as_str())).count();
         // A second try beside the first is usually called the same, with more at the end.
         let brevity = std::cmp::Reverse(function.name.len());
         Some(((function.is_outermost, has_names, function.is_from_template, shared_words, brevity), function))
@@ -118,13 +128,11 @@ fn choose<'a>(
         all.iter().filter(has_name).filter_map(likelihood).max_by_key(|(likelihood, _)| *likelihood);
     match likeliest.map(|(_, function)| function) {
         Some(function)
-            if function.is_outermost
-                || expected.is_name_fixed
-                || !all.iter().any(|other| other.is_outermost) =>
+            if function.is_outermost || is_name_fixed || !all.iter().any(|other| other.is_outermost) =>
         {
             Ok(Some(function))
         }
-        None if expected.is_name_fixed && !all.iter().any(|function| has_name(&function)) => Ok(None),
+        None if is_name_fixed && !all.iter().any(|function| has_name(&function)) => Ok(None),
         _ => Err(message!("examples-no-function", names = listing(names))),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::definition::{Definition, Role};
 use crate::program::syntax::Declared;
-use crate::signature::{Signature, Type};
+use crate::signature::{Custom, Signature, Type};
 
 /// The code that makes each argument, and the arguments.
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub fn call(signature: &Signature, callee: &str, function: &Definition, role: Ro
     }
     let (depth, item) = signature.returns.depth_and_item();
     let has_sizes = rest.iter().map(|parameter| parameter.pointers).eq(1..=depth);
-    (has_sizes || rest.is_empty() && signature.may_omit_result_size).then_some(())?;
+    (has_sizes || rest.is_empty() && signature.custom == Custom::Programmers).then_some(())?;
     for (declared, name) in rest.iter().zip(["grade_size", "*grade_sizes"]) {
         call.variables += &format!("    {} {name} = 0;\n", declared.base);
         call.arguments.push(format!("&{}", name.trim_start_matches('*')));

@@ -1,22 +1,24 @@
 //! What the drivers of Python and JavaScript are told of a signature, since no compiler tells them types.
 
 use super::definition::Definition;
-use crate::signature::{Signature, Type};
+use crate::signature::{Custom, Signature, Type};
 use serde_json::{Value, json};
 
 pub fn of(signature: &Signature, function: &Definition) -> Value {
     let methods = signature.methods.iter().zip(&function.methods).map(|(method, own)| of(method, own));
     json!({
-        "owner": function.owner,
-        "name": function.name,
-        "parameters": Vec::from_iter(signature.parameters.iter().map(|(_, kind)| conversion(kind))),
-        "returns": match &signature.returns {
-            Type::None => "nothing",
-            kind if kind.may_be_null() => "nullable",
-            _ => "value",
-        },
-        "methods": Vec::from_iter(methods),
-    })
+           "owner": function.owner,
+           "name": function.name,
+           "parameters": Vec::from_iter(signature.parameters.iter().map(|(_, kind)| conversion(kind))),
+           "returns": match &signature.returns {
+               Type::None => "nothing",
+               kind if kind.may_be_null() => "nullable",
+    Type::Bool if signature.custom == Custom::LeetCode => "truth",
+    Type::List { .. } if signature.custom == Custom::LeetCode => "iterable",
+               _ => "value",
+           },
+           "methods": Vec::from_iter(methods),
+       })
 }
 
 /// What the driver must make of a JSON value. `null` leaves it as it is.

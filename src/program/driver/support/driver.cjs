@@ -90,6 +90,7 @@ function resultOf(callee, values, { parameters, returns }, isMethod) {
   const given = values.map((value, at) => convert(value, parameters[at]));
   const result = callee(...given);
   if (returns === "nothing") return isMethod ? "null" : asText(given[0]);
+  if (returns === "truth") return asText(Boolean(result));
   return asText(result === undefined && returns === "nullable" ? null : result);
 }
 

@@ -213,8 +213,17 @@ def as_plain_value(value: Any) -> Any:
     return numerator if denominator == 1 else float(value)
 
 
+def as_lists(value: Any) -> Any:
+    is_iterable = hasattr(value, "__iter__") and not isinstance(value, str)
+    return [as_lists(item) for item in value] if is_iterable else value
+
+
 def as_text(result: object, settings: dict[str, Any]) -> str:
-    if result is None and settings["returns"] == "value":
+    if settings["returns"] == "truth":
+        result = bool(result)
+    elif settings["returns"] == "iterable":
+        result = as_lists(result)
+    if result is None and settings["returns"] not in ("nullable", "nothing"):
         return "None"
     try:
         return json.dumps(result, ensure_ascii=False, default=as_plain_value)
