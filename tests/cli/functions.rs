@@ -268,3 +268,115 @@ fn javascript_gets_large_integers_exactly_and_its_crash_is_its_own() {
         json!({"verdict": "RE", "reason": "TypeError"}),
     );
 }
+
+#[test]
+fn a_class_with_nodes_characters_and_optional_values_is_driven_in_every_language() {
+    let place = Place::new();
+    let manifest = "[function]\nname = 'Shelf'\nparameters = { root = 'TreeNode' }\n[function.methods]\n\
+        keep = { parameters = { head = 'ListNode' } }\nrest = { returns = 'ListNode' }\nleft = { returns = 'TreeNode' }\n\
+        either = { parameters = { limit = 'optional[int]', mark = 'char' }, returns = 'optional[char]' }\n";
+    let calls = r#"[["Shelf", "keep", "rest", "left", "either", "either", "keep", "rest"],
+        [[[1, 2, 3, null, 4]], [[5, 6, 7]], [], [], [null, "a"], [0, "b"], [[8]], []]]"#;
+    place.write("sum/problem.toml", manifest).test(
+        "sum/tests/1",
+        calls,
+        r#"[null, null, [6, 7], [2, null, 4], null, "b", null, []]"#,
+    );
+    for (language, file, source) in [
+        (
+            "python3",
+            "a.py",
+            "class Shelf:\n def __init__(s, root): s.root = root\n def keep(s, head): s.head = head; print(1)\n def rest(s): return s.head.next\n \
+             def left(s): return s.root.left\n def either(s, limit, mark): return None if limit is None else mark\n",
+        ),
+        (
+            "javascript",
+            "a.js",
+            "var Shelf = function(root) { this.root = root; };\nShelf.prototype.keep = function(head) { this.head = head; };\n\
+             Shelf.prototype.rest = function() { return this.head.next; };\nShelf.prototype.left = function() { return this.root.left; };\n\
+             Shelf.prototype.either = function(limit, mark) { return limit === null ? null : mark; };",
+        ),
+        (
+            "java",
+            "Shelf.java",
+            "class Shelf { TreeNode root; ListNode head; Shelf(TreeNode root) { this.root = root; } void keep(ListNode h) { head = h; }\n\
+             ListNode rest() { return head.next; } TreeNode left() { return root.left; }\n\
+             Character either(Integer limit, char mark) { return limit == null ? null : mark; } }",
+        ),
+        (
+            "cpp",
+            "a.cpp",
+            "#include <optional>\n#include <cstdio>\nstruct ListNode { int val; ListNode* next; };\n\
+             struct Shelf { TreeNode* root; ListNode* head; Shelf(TreeNode* root) : root(root) {} void keep(ListNode* h) { head = h; puts(\"1\"); }\n\
+             ListNode* rest() { return head->next; } TreeNode* left() const { return root->left; }\n\
+             std::optional<char> either(std::optional<int> limit, char mark) { if (limit) return mark; return {}; } };",
+        ),
+        (
+            "c",
+            "a.c",
+            "typedef struct { struct TreeNode* root; struct ListNode* head; char mark; } Shelf;\n\
+             Shelf* shelfCreate(struct TreeNode* root) { static Shelf s; s.root = root; return &s; }\n\
+             void shelfKeep(Shelf* s, struct ListNode* head) { s->head = head; }\nstruct ListNode* shelfRest(Shelf* s) { return s->head->next; }\n\
+             struct TreeNode* shelfLeft(Shelf* s) { return s->root->left; }\n\
+             char* shelfEither(Shelf* s, int* limit, char mark) { s->mark = mark; return limit ? &s->mark : 0; }",
+        ),
+        (
+            "rust",
+            "a.rs",
+            "type Tree = Option<std::rc::Rc<std::cell::RefCell<TreeNode>>>;\nstruct Shelf(Tree, Option<Box<ListNode>>);\n\
+             impl Shelf { fn new(root: Tree) -> Self { Shelf(root, None) } fn keep(&mut self, head: Option<Box<ListNode>>) { self.1 = head }\n\
+             fn rest(&mut self) -> Option<Box<ListNode>> { self.1.take()?.next } fn left(&self) -> Tree { self.0.as_ref()?.borrow().left.clone() }\n\
+             fn either(&self, limit: Option<i32>, mark: char) -> Option<char> { limit.map(|_| mark) } }",
+        ),
+    ] {
+        if has(language) {
+            assert_verdict(&place.judge(file, source, "sum"), "AC");
+            let starter = place.grade(&format!("show sum --starter {language}")).exits(0).stdout.clone();
+            let verdict = place.judge(file, starter, "sum")["verdict"].clone();
+            assert!(verdict == "WA" || verdict == "RE", "{file}: {verdict}");
+        }
+    }
+    let lacking = place.judge("b.c", "void* shelfCreate(struct TreeNode* root) { return root; }", "sum");
+    assert!(lacking["message"].as_str().unwrap().contains("no method `keep`"), "{lacking:#}");
+}
+
+#[test]
+fn a_result_may_be_left_in_the_first_argument() {
+    let place = asking_for(
+        "grid = 'list[list[char]]', at = 'int'",
+        "None",
+        &[(r#"[[["a", "b"]], 1]"#, r#"[["a", "x"]]"#)],
+    );
+    for (language, file, source) in [
+        ("python3", "a.py", "def f(grid, at):\n    grid[0][at] = 'x'\n"),
+        ("javascript", "a.js", "function f(grid, at) { grid[0][at] = 'x'; }"),
+        ("java", "A.java", "class A { static void f(char[][] grid, int at) { grid[0][at] = 'x'; } }"),
+        (
+            "cpp",
+            "a.cpp",
+            "#include <vector>\nvoid f(std::vector<std::vector<char>>& grid, int at) { grid[0][at] = 'x'; }",
+        ),
+        ("c", "a.c", "void f(char** grid, int rows, int* columns, int at) { grid[0][at] = 'x'; }"),
+        ("rust", "a.rs", "fn f(grid: &mut [Vec<char>], at: usize) { grid[0][at] = 'x' }"),
+    ] {
+        if has(language) {
+            assert_verdict(&place.judge(file, source, "sum"), "AC");
+        }
+    }
+    let unchanged = place.judge("b.c", "void f(char** grid, int rows, int* columns, int at) {}", "sum");
+    assert_eq!(
+        unchanged["tests"][0]["message"],
+        r#"f([["a", "b"]], 1) left [["a", "b"]] in `grid`, expected [["a", "x"]]"#
+    );
+    asking_for("n = 'int'", "None", &[])
+        .grade("show sum")
+        .exits(2)
+        .tells("the first parameter must be a list");
+}
+
+#[test]
+fn a_list_that_loops_is_a_wrong_answer() {
+    let place = asking_for("head = 'ListNode'", "ListNode", &[("[[1]]", "[1]")]);
+    let source = "struct ListNode* f(struct ListNode* head) { return head->next = head; }";
+    assert_verdict(&place.judge("a.c", source, "sum"), "WA");
+}
