@@ -79,16 +79,30 @@ fn generated_tests_are_repeatable_and_a_hunt_needs_nothing_more() {
 }
 
 #[test]
-fn a_problem_with_no_reference_or_no_checker_is_not_judged() {
+fn a_problem_with_no_reference_or_no_checker_is_judged_only_on_its_stored_answers() {
     let (place, folder) = (Place::with_collection(), "theirs/testcase/boj/4242");
     let metadata = place.read(&format!("{folder}/metadata.yaml"));
     place
         .write("a.c", SUM_C)
         .write(&format!("{folder}/metadata.yaml"), format!("{metadata}isSpecialJudge: true\n"));
-    place.grade(&format!("a.c --problem {folder}")).exits(2).tells("no checker");
+    place
+        .grade(&format!("a.c --problem {folder}"))
+        .exits(0)
+        .prints("the problem has no checker")
+        .prints("1/1 tests");
+    place
+        .write("b.c", "int main(void) { return 0; }")
+        .grade(&format!("b.c --problem {folder}"))
+        .exits(1)
+        .prints("not judged");
     place.write(&format!("{folder}/metadata.yaml"), metadata);
     std::fs::remove_file(place.path(&format!("{folder}/correct.c"))).unwrap();
-    place.grade(&format!("a.c --problem {folder}")).exits(2).tells("no reference solution");
+    place
+        .write("class/kim.c", SUM_C)
+        .grade(&format!("class class --problem {folder}"))
+        .exits(2)
+        .tells("no reference solution");
+    place.grade(&format!("a.c --problem {folder}")).exits(0).prints("the problem has no reference");
     place.grade(&format!("a.c --problem {folder} --samples")).exits(0).prints("only the samples");
 }
 
