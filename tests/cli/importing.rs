@@ -31,10 +31,10 @@ fn a_file_becomes_a_folder_with_limits_samples_and_the_template() {
 }
 
 #[test]
-fn cphs_tests_are_offered_and_then_judged() {
+fn cphs_tests_are_judged_where_they_are_and_after_an_import() {
     let place = Place::new();
     place.write("a.c", SUM_C).write(".cph/.a.c_1f.prob", sent("Plus").to_string());
-    place.grade("a.c").exits(2).tells("grade import .cph/.a.c_1f.prob --out .");
+    place.grade("a.c").exits(0).prints("1/1 tests · limits 1.5 s, 128 MB");
     place.grade("import .cph/.a.c_1f.prob --out .").exits(0);
     place.grade("a.c --problem plus").exits(0);
 }

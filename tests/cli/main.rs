@@ -1,6 +1,7 @@
 //! Tests that run real programs through the real binary.
 
 mod authoring;
+mod blame;
 mod built_in;
 mod checkers;
 mod checks;
@@ -43,6 +44,8 @@ mod secrets;
 mod sheets;
 mod shortcuts;
 mod similar;
+mod sites;
+mod solutions;
 mod support;
 mod timeouts;
 mod unit_tests;
