@@ -28,6 +28,8 @@ fn commands(page: &str) -> Vec<String> {
 fn reader_of_the_docs() -> Place {
     let (place, read) = (Place::with_collection(), |file: &str| fs::read(repository(file)).unwrap());
     place.copy(&place.path("theirs/testcase/boj/4242"), "theirs/testcase/boj/1753");
+    place.write("solutions/plus/README.md", crate::sites::programmers_readme(1, &["n|result", "4|5"]));
+    place.write("solutions/plus/a.py", "def solution(n):\n    return n + 1\n");
     place.write("problem.json", r#"{"name": "Plus", "tests": []}"#);
     place.write("a.cpp", "#include <cstdio>\nint main() { std::puts(\"0\"); }").write("b.py", "print(1)");
     place.write("c.py", read(&format!("{RIGHT}/relax_until_stable.py"))).write("brute.py", "print(2)");
@@ -72,6 +74,9 @@ const RESULTS: &[(&str, i32, &str)] = &[
     ("a.cpp --problem theirs/4242", 1, "not the judge's own tests"),
     ("a.cpp --problem 1753", 1, "not the judge's own tests"),
     ("hunt a.cpp --problem 1753", 1, "Expected\n    1\n  Got\n    0\n"),
+    ("solutions", 0, "Programmers 1 연습"),
+    ("solutions --hunt", 0, "Programmers 1 연습"),
+    ("solutions --junit report.xml", 0, "Programmers 1 연습"),
     ("import problem.json --out contest", 0, "Made contest/plus"),
     ("run a.cpp --stdin forum.txt", 0, "0\n"),
     ("add-test --input forum.txt", 0, "own-1.in"),
