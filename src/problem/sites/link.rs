@@ -16,8 +16,11 @@ const OTHER_SITE_WORDS: &str = "programmers 프로그래머스 pgs leetcode 리�
 
 /// The heading that BaekjoonHub or LeetHub starts a README with. An old LeetHub writes no link.
 static EXTENSION_HEADING: LazyLock<Regex> = LazyLock::new(|| {
-    let headings =
-        r#"\A\s*(?:#.*\s*\[문제 링크\]\(([^)\s]+)|<h2><a href="([^"]+)|<h2>[^<]*?(\d+)\. [^<]*</h2>)"#;
+    let headings = concat!(
+        r"\A\s*(?:#.*\s*\[문제 링크\]\(([^)\s]+)",
+        r#"|<h2><a href="(https://[\w.-]*(?:leetcode|geeksforgeeks)[^"]+)"#,
+        r"|<h2>[^<]*?(\d+)\. [^<]*</h2>(?:<h3>(?:Easy|Medium|Hard)</h3>|<hr><div>))"
+    );
     Regex::new(headings).expect("it is valid")
 });
 /// The comments at the start of a source, with any imports among them.
@@ -26,6 +29,10 @@ static OPENING: LazyLock<Regex> = LazyLock::new(|| {
         r#"\s+|(?://|#|--).*|(?s:/\*.*?\*/|"{3}.*?"{3}|'{3}.*?'{3})|(?:import|from|package|using|use) .*"#;
     Regex::new(&format!(r"\A(?:{part})*")).expect("it is valid")
 });
+
+/// A year with a month, or with the Korean word for a year.
+static DATE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b20[1-4]\d(?:[-_.](?:0\d|1[0-2])|년)").expect("it is valid"));
 
 #[derive(Debug, Clone)]
 pub struct Link {
@@ -63,21 +70,32 @@ impl Link {
         let of_file = |find: fn(&Path) -> Option<Address>, origin| {
             path.is_file().then(|| find(path))?.map(|address| Link { address: Some(address), origin })
         };
+        let comment = || of_file(in_first_comment, LinkOrigin::Comment);
+        let has_id = |link: &Link| link.address.as_ref().is_some_and(|address| !address.id.is_empty());
         in_readme(in_heading, true)
             .or_else(|| {
                 cph_file_for(path)
                     .map(|file| Link { address: in_cph_file(&file), origin: LinkOrigin::Cph(file) })
             })
-            .or_else(|| of_file(in_first_comment, LinkOrigin::Comment))
+            .or_else(|| comment().filter(has_id))
             .or_else(|| match (of_file(in_name, LinkOrigin::Number), in_readme(only_one, false)) {
                 (Some(number), Some(readme)) if number.is_same(&readme) => Some(readme),
                 (number, readme) => number.or(readme),
             })
+            .or_else(comment)
     }
 
     /// Whether a tool wrote the link, and not a person who may only have mentioned a problem.
     pub fn is_sure(&self) -> bool {
         matches!(self.origin, LinkOrigin::Readme { is_from_extension: true, .. } | LinkOrigin::Cph(_))
+    }
+
+    /// The README that the link is in, if any.
+    pub fn readme(&self) -> Option<&Path> {
+        match &self.origin {
+            LinkOrigin::Readme { file, .. } => Some(file),
+            _ => None,
+        }
     }
 
     pub fn is_same(&self, other: &Link) -> bool {
@@ -148,7 +166,8 @@ fn number_in(names: &[String]) -> Option<String> {
     (names.iter().map(sites).find(|(is_ours, is_other)| *is_ours || *is_other)? == (true, false))
         .then_some(())?;
     let numbers = |name: &String| {
-        let runs = name.split(|character: char| !character.is_ascii_digit());
+        let undated = DATE.replace_all(name, "");
+        let runs = undated.split(|character: char| !character.is_ascii_digit());
         Vec::from_iter(runs.filter_map(|run| run.parse::<u32>().ok()).filter(|number| *number >= 1000))
     };
     // A folder called 2024 is likelier a year.
@@ -173,6 +192,9 @@ fn a_number_counts_only_where_the_nearest_site_is_baekjoon() {
         ("boj/2024/hello", None),
         ("boj/1000-1999/hello", None),
         ("boj/20240105/hello", None),
+        ("boj/2024-03/bfs", None),
+        ("boj/2024-03-05_1753", Some("1753")),
+        ("boj/2024_2", Some("2024")),
     ] {
         assert_eq!(
             number_in(&Vec::from_iter(path.rsplit('/').map(String::from))).as_deref(),
@@ -189,5 +211,7 @@ fn only_the_opening_comments_and_an_only_link_count() {
     assert!(!opening("int main() {}\n// like boj.kr/1000").contains("1000"));
     assert_eq!(only_one("boj.kr/1000 https://www.acmicpc.net/problem/1000").unwrap().id, "1000");
     assert_eq!(only_one("boj.kr/1000 boj.kr/1001"), None);
-    assert_eq!(in_heading("<h2> 13 4\n2381. Shifts</h2>").unwrap().id, "2381");
+    assert_eq!(in_heading("<h2> 13 4\n2381. Shifts</h2><h3>Hard</h3>").unwrap().id, "2381");
+    assert_eq!(in_heading("<h2>Homework 1. Sum</h2><p>Add them.</p>"), None);
+    assert_eq!(in_heading(r#"<h2><a href="https://example.edu/cs1">Sum</a></h2>"#), None);
 }
