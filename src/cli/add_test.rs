@@ -4,7 +4,7 @@ use super::options::open_cache;
 use super::{Exit, console};
 use crate::error::{Error, Result};
 use crate::files::UserFiles;
-use crate::problem::{Library, Problem, implied_problem};
+use crate::problem::{Library, Problem, implied_problem, with_link};
 use crate::report::json;
 use crate::text::messages::{Message, message, say};
 use crate::{author, submit};
@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
-    let name = args.problem.clone().or_else(|| implied_problem(None));
+    let name = args.problem.as_deref().map(with_link).or_else(|| implied_problem(None));
     let is_empty_folder =
         |name: &String| Path::new(name).read_dir().is_ok_and(|mut entries| entries.next().is_none());
     let problem = match name {

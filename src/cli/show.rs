@@ -5,6 +5,7 @@ use super::{Exit, console};
 use crate::check::Excerpt;
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, UserFiles};
+use crate::problem::with_link;
 use crate::problem::{Library, Problem, Test};
 use crate::program::Catalog;
 use crate::program::driver::Dialect;
@@ -43,7 +44,7 @@ struct ShowDocument {
 
 pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     let cache = open_cache()?;
-    let found = Library::new(&cache, user_files).find(&args.problem)?;
+    let found = Library::new(&cache, user_files).find(&with_link(&args.problem))?;
     let starter_code = starter_code(&found, args.starter.as_deref(), user_files)?;
     if let Some(starter) = args.starter.as_ref().and(starter_code.first()) {
         console::print(&if json { json::versioned(starter) } else { starter.code.clone() })?;

@@ -32,7 +32,10 @@ pub use example::{Example, Expectation, VerdictRule};
 pub use group::{Aggregate, Group, Node, PassRule};
 pub use kind::{CheckerSpec, Kind, StreamFiles};
 pub use library::collections::{self, Collection};
-pub use library::{Library, SearchResult, embedded_files, has_manifest, implied_problem, own_problem, urls};
+pub use library::{
+    Library, SearchResult, embedded_files, has_loose_tests, has_manifest, implied_problem, own_problem, urls,
+    with_link,
+};
 pub use metadata::{Format, Metadata};
 pub use policies::NewTests;
 use policies::Policies;

@@ -55,7 +55,7 @@ impl Policies {
             stored_inputs_are_regenerated: is_ours,
             new_inputs_take_validator_args: !is_ours,
             only_accepted_bound_time: format == Format::IcpcLegacy,
-            states_limits: format != Format::Folder,
+            states_limits: ![Format::Folder, Format::Examples].contains(&format),
             has_any_checker_it_needs: ![Format::Folder, Format::Examples].contains(&format),
             has_contributed_references: format == Format::TestcaseAc,
             has_contributed_inputs: format == Format::TestcaseAc,

@@ -175,3 +175,31 @@ fn an_imported_answer_goes_only_beside_its_own_input() {
     let read = |file: &str| place.read(&format!("n/tests/sample/{file}"));
     assert_eq!(["1.in", "1.out", "2.in", "2.out"].map(read), ["1", "a", "2", "b"]);
 }
+
+#[test]
+fn a_folder_that_is_named_as_the_problem_keeps_its_secret_tests_whatever_its_readme_says() {
+    needs!("python3");
+    let place = with_collection();
+    place.test(&format!("{HUB_FOLDER}/1"), "7654\n", "15308\n").copy(&place.path(HUB_FOLDER), "task");
+    place.write("class/kim.py", "print(4)");
+    assert_eq!(marks(&place.grade("class class -p task --json").json()), "kim=0");
+    assert!(!place.read("results/feedback/kim.html").contains("15308"));
+}
+
+#[test]
+fn what_lies_beside_a_linked_solution_is_used_or_named() {
+    needs!("python3");
+    let place = with_collection();
+    place
+        .write("boj/90001/a.py", DOUBLE)
+        .write("boj/90001/input.txt", "3")
+        .write("boj/90001/output.txt", "0");
+    place.grade("boj/90001/a.py").exits(0).tells("call them 1.in and 1.out");
+    place.write("q/README.md", programmers_readme(1, &["n|result", "4|5"])).write("q/1.in", "[9]");
+    place
+        .write("q/reference.py", "def solution(n):\n    return n + 1")
+        .write("q/a.py", "def solution(n):\n    return 5");
+    place.grade("q/a.py").exits(1).prints("solution(9) returned 5, expected 10").prints("your own tests");
+    place.write("q/2.out", "1").grade("q/a.py").exits(2).tells("2.out");
+    place.write("q/b.py", "print('ran')").grade("run q/b.py").exits(0).prints("ran");
+}

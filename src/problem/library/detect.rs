@@ -39,14 +39,28 @@ pub fn implied_problem(submission: Option<&Path>) -> Option<String> {
         [Some(here), beside].into_iter().flatten().find(|folder| fits(folder)).map(Path::to_owned)
     };
     let mut above = (1..=3).map(|levels| PathBuf::from(vec![".."; levels].join("/")));
-    let link = Link::of(own);
-    let found = near(has_manifest)
-        .or_else(|| link.as_ref().filter(|link| link.is_sure()).map(|_| own.into()))
-        .or_else(|| near(has_loose_tests))
+    let (link, with_tests) = (Link::of(own), near(|folder| has_manifest(folder) || has_loose_tests(folder)));
+    let found = with_tests
+        .clone()
+        .filter(|folder| has_manifest(folder))
+        .or_else(|| link.as_ref().filter(|link| link.is_sure()).map(|link| linking_file(own, link)))
+        .or(with_tests)
         .or_else(|| above.find(|folder| has_manifest(folder)))
-        .or_else(|| link.map(|_| own.into()))
+        .or_else(|| link.map(|link| linking_file(own, &link)))
         .or_else(|| near(has_any_tests));
     found.map(|path| path.display().to_string())
+}
+
+/// A name for the problem under which a folder's tests are added to those of the problem that it surely links
+/// to. Under the folder's own name, they would be the whole problem.
+pub fn with_link(name: &str) -> String {
+    let path = Path::new(name);
+    let link = (path.is_dir() && !has_manifest(path)).then(|| Link::of(path)).flatten();
+    link.filter(Link::is_sure).map_or(name.into(), |link| linking_file(path, &link).display().to_string())
+}
+
+fn linking_file(path: &Path, link: &Link) -> PathBuf {
+    link.readme().filter(|_| path.is_dir()).unwrap_or(path).into()
 }
 
 /// The problem of one solution among many: that of its folder's manifest, its link, or the tests in its folder.

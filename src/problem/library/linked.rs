@@ -1,6 +1,7 @@
 //! The problem that a solution links to: a collection's, or else one made of the examples beside the solution.
 
 use super::Library;
+use super::detect::{has_any_tests, has_loose_tests};
 use crate::cache::Key;
 use crate::check::{Comparison, OtherAnswers};
 use crate::error::{Error, Result};
@@ -13,7 +14,7 @@ use crate::problem::sites::signature::{self, Expected};
 use crate::problem::sites::{Address, Site, wording};
 use crate::problem::{
     FinalNewline, Format, Group, Kind, NewTests, Obstacle, Problem, Remedy, StreamFiles, Test, TestOrigin,
-    folder, pairs,
+    folder, native,
 };
 use crate::program::Catalog;
 use crate::program::driver::Dialect;
@@ -34,12 +35,12 @@ const STATEMENT: &str = "statement.txt";
 type Examples = Vec<(String, String)>;
 
 impl Library<'_> {
-    /// `path` is a solution's file, or its folder.
+    /// `path` is a solution's file, its folder, or the README there.
     pub(super) fn linked(&self, path: &Path, link: &Link) -> Result<Problem> {
-        let page = match &link.origin {
-            LinkOrigin::Readme { file, .. } => Page::read(&config::read(file, self.user_files)?),
-            _ => Page::default(),
-        };
+        let folder_of_readme = link.readme().filter(|file| *file == path).map(folder::holding);
+        let path = folder_of_readme.as_deref().unwrap_or(path);
+        let readme = link.readme().map(|file| config::read(file, self.user_files)).transpose()?;
+        let page = readme.as_deref().map(Page::read).unwrap_or_default();
         let statement = page.statement();
         let mut own = described(path, link, &page);
         let examples = match &link.origin {
@@ -52,7 +53,7 @@ impl Library<'_> {
             None => comparison(&own, &statement),
         };
         let cached = self.cached_folder(&statement, &examples)?;
-        let (own_folder, beside) = (own.metadata.folder.clone(), tests_beside(path, link));
+        let own_folder = own.metadata.folder.clone();
         let mut problem = match stored {
             Some(stored) => with_description_of(own, stored),
             None => own,
@@ -63,21 +64,50 @@ impl Library<'_> {
         if problem.spec.is_scored || problem.spec.kind.is_interactive() {
             return Ok(problem);
         }
-        if let Some(tests) = &beside {
-            let stored_folder = std::mem::replace(&mut problem.metadata.folder, own_folder);
-            problem.metadata.borrowed_folder =
-                Some(stored_folder).filter(|folder| *folder != problem.metadata.folder);
-            (problem.metadata.is_unpacked, problem.authoring.policies.new_tests) =
-                (false, NewTests::AmongLooseFiles);
-            problem.authoring.policies.tests_are_text |= !tests.is_empty();
+        let mut added = Vec::from_iter((1..=examples.len()).map(|number| example_test(&cached, number)));
+        if has_folder_to_itself(&own_folder, path, link) {
+            let has_tests = !added.is_empty() || !problem.spec.tests.is_empty();
+            added.extend(self.take_from_folder(&mut problem, own_folder, has_tests)?);
         }
-        let of_examples = (1..=examples.len()).map(|number| example_test(&cached, number));
-        add_tests(&mut problem, of_examples.chain(beside.into_iter().flatten()), &comparison);
+        if problem.metadata.format == Format::Examples && added.len() > examples.len() {
+            problem.spec.caveat = Some(message!("caveat-examples-and-own"));
+        }
+        add_tests(&mut problem, added, &comparison);
         if problem.spec.tests.is_empty() && problem.authoring.obstacle.is_none() {
             problem.authoring.obstacle =
                 Some(Obstacle { error: self.nothing_to_judge_on(&problem)?, remedy: Remedy::None });
         }
         Ok(problem)
+    }
+
+    /// Moves the problem to the solution's own folder, takes what else lies there, and gives the tests.
+    fn take_from_folder(&self, problem: &mut Problem, own: PathBuf, has_tests: bool) -> Result<Vec<Test>> {
+        let found = match has_any_tests(&own) {
+            // A lone `output.txt` is as often the program's own last output as it is an answer.
+            true if has_tests && !has_loose_tests(&own) => {
+                problem.authoring.warnings.push(message!("scratch-files-left-out"));
+                None
+            }
+            true => native::read_bare(&own, self.user_files)?,
+            false => None,
+        };
+        let stored_folder = std::mem::replace(&mut problem.metadata.folder, own);
+        problem.metadata.borrowed_folder =
+            Some(stored_folder).filter(|folder| *folder != problem.metadata.folder);
+        (problem.metadata.is_unpacked, problem.authoring.policies.new_tests) =
+            (false, NewTests::AmongLooseFiles);
+        let Some(Problem { spec, authoring, .. }) = found else { return Ok(Vec::new()) };
+        problem.authoring.policies.tests_are_text = true;
+        problem.authoring.warnings.extend(authoring.warnings);
+        problem.spec.includes.extend(spec.includes);
+        if !problem.has_reference() {
+            problem.authoring.examples.extend(authoring.examples);
+        }
+        let has_reference = problem.has_reference();
+        let is_test = |test: &Test| {
+            test.has_stored_answer() || has_reference || folder::extension(&test.origin.input) == "in"
+        };
+        Ok(spec.tests.into_iter().filter(is_test).map(|test| Test { is_sample: true, ..test }).collect())
     }
 
     /// The same problem in a collection or among the built-in ones.
@@ -264,29 +294,24 @@ fn example_test(folder: &Path, number: usize) -> Test {
     }
 }
 
-/// The test files in the solution's folder, or `None` if other problems' solutions share that folder.
-fn tests_beside(path: &Path, link: &Link) -> Option<Vec<Test>> {
-    let folder = if path.is_dir() { path.into() } else { folder::holding(path) };
+/// Whether no other problem's solution shares the folder, so that the tests there are for this problem.
+fn has_folder_to_itself(folder: &Path, solution: &Path, link: &Link) -> bool {
     let is_for_another = |other: &PathBuf| {
-        Link::of(other).map_or(other.extension() == path.extension(), |own| !own.is_same(link))
+        Link::of(other).map_or(other.extension() == solution.extension(), |own| !own.is_same(link))
     };
-    let is_own = matches!(link.origin, LinkOrigin::Readme { .. })
-        || !folder::programs(&folder).ok()?.iter().any(is_for_another);
-    let found = || super::detect::has_any_tests(&folder).then(|| pairs::find(&folder, &[]).ok()).flatten();
-    let tests = is_own.then(|| found().map(|found| found.tests).unwrap_or_default())?;
-    let is_test = |test: &Test| test.has_stored_answer() || folder::extension(&test.origin.input) == "in";
-    Some(tests.into_iter().filter(is_test).map(|test| Test { is_sample: true, ..test }).collect())
+    link.readme().is_some() || folder::programs(folder).is_ok_and(|all| !all.iter().any(is_for_another))
 }
 
-/// Puts the tests before the problem's own, unless one of its samples has the same input.
-fn add_tests(problem: &mut Problem, tests: impl Iterator<Item = Test>, comparison: &Comparison) {
-    let input =
-        |test: &Test| config::peek(&test.origin.input).ok().map(|text| text.trim_end().replace('\r', ""));
-    let samples = problem.spec.tests.iter().filter(|test| test.is_sample && test.has_stored_answer());
-    let mut known = HashSet::<String>::from_iter(samples.filter_map(input));
-    let is_new = |test: &Test| input(test).is_none_or(|own| known.insert(own));
-    let added =
-        Vec::from_iter(tests.filter(is_new).map(|test| Test { comparison: comparison.clone(), ..test }));
+/// Puts the tests before the problem's own, but for those that repeat a sample or one another.
+fn add_tests(problem: &mut Problem, tests: Vec<Test>, comparison: &Comparison) {
+    let words = |file: &Path| Some(Vec::from_iter(config::peek(file).ok()?.split_whitespace()).join(" "));
+    let texts = |test: &Test| words(&test.origin.input).zip(words(&test.origin.answer));
+    let mut known =
+        HashSet::<_>::from_iter(problem.spec.tests.iter().filter(|test| test.is_sample).filter_map(texts));
+    let is_new = |test: &Test| texts(test).is_none_or(|own| known.insert(own));
+    let added = Vec::from_iter(
+        tests.into_iter().filter(is_new).map(|test| Test { comparison: comparison.clone(), ..test }),
+    );
     if !added.is_empty() {
         problem.spec.tests.splice(..0, added);
         problem.spec.root = Group::of_tests("", 0..problem.spec.tests.len());

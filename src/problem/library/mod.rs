@@ -7,7 +7,7 @@ mod linked;
 mod search;
 pub mod urls;
 
-pub use detect::{has_manifest, implied_problem, own_problem};
+pub use detect::{has_loose_tests, has_manifest, implied_problem, own_problem, with_link};
 
 use super::sites::link::Link;
 use super::{Format, Problem, folder, icpc, native, polygon};
@@ -88,12 +88,11 @@ impl<'a> Library<'a> {
     fn find_as_stored(&self, wanted: &str) -> Result<Problem> {
         let path = Path::new(wanted);
         let may_link = path.exists() && !has_manifest(path) && !is_zip_file(path) && !is_manifest(path);
-        let link = may_link.then(|| Link::of(path)).flatten();
-        if let Some(link) = link.as_ref().filter(|link| link.is_sure()) {
-            return self.linked(path, link);
-        } else if let Some(problem) = self.at(path)? {
+
+        // A folder's own tests go before its link, since they may be a teacher's secret ones.
+        if let Some(problem) = self.at(path)? {
             return Ok(problem);
-        } else if let Some(link) = link {
+        } else if let Some(link) = may_link.then(|| Link::of(path)).flatten() {
             return self.linked(path, &link);
         } else if let Some(problem) = self.by_name(wanted)? {
             return Ok(problem);

@@ -653,6 +653,8 @@ see-details = For the details of one: { $command }
 no-solution-here = no file is named, and this folder holds no solution to a known problem
 name-a-solution = name a solution's file; `grade .` judges every solution beneath this folder
 stdin-for-one = --stdin gives an input to one problem, and these solutions are for several
+caveat-examples-and-own = only the examples and your own tests; speed was not checked
+scratch-files-left-out = a lone input and output file beside the solution are not used, since that output may be the program's own; to make a test of them, call them 1.in and 1.out
 
 ## Speed, where no test is large
 
