@@ -145,9 +145,7 @@ impl Args {
         let is_stated = implied.as_ref().is_some_and(|folder| has_manifest(Path::new(folder)));
         if !is_stated && self.gradescope.is_none() && (paths.len() > 1 || paths[0].is_dir()) {
             let solutions = repository::solutions_among(&paths, &job.judge.catalog)?;
-            let has_own_problem =
-                |solution: &Solution| solution.is_linked() || implied.is_none() && solution.problem.is_some();
-            if solutions.iter().any(has_own_problem) {
+            if repository::have_own_problems(&solutions, implied.as_deref()) {
                 return Ok(Work::Many(solutions));
             }
         }

@@ -203,3 +203,15 @@ fn what_lies_beside_a_linked_solution_is_used_or_named() {
     place.write("q/2.out", "1").grade("q/a.py").exits(2).tells("2.out");
     place.write("q/b.py", "print('ran')").grade("run q/b.py").exits(0).prints("ran");
 }
+
+#[test]
+fn tests_at_hand_outweigh_a_comment_and_an_imported_solution_keeps_its_row() {
+    needs!("python3");
+    let place = with_collection();
+    let linked = |code: &str| format!("# boj.kr/90001\n{code}");
+    place.write("r/a.py", linked(&format!("import b\n{DOUBLE}"))).write("r/b.py", "# boj.kr/77777\n");
+    place.grade("r").exits(0).prints("2 solutions: 1 AC, 1 not judged");
+    let place = Place::new();
+    place.test("1", "5\n", "5\n").write("a.py", linked("print(input())")).write("b.py", linked("print(5)"));
+    place.grade("a.py b.py").exits(0);
+}

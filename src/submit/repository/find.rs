@@ -3,7 +3,7 @@
 use crate::error::{Context, Error, Result};
 use crate::files::clutter::{is_clutter, is_leftover, is_tool_output};
 use crate::problem::sites::link::Link;
-use crate::problem::{folder, has_manifest, own_problem};
+use crate::problem::{folder, has_loose_tests, has_manifest, own_problem};
 use crate::program::Catalog;
 use crate::text::messages::message;
 use rayon::prelude::*;
@@ -29,6 +29,20 @@ impl Solution {
     /// Whether the problem comes from a link, and not from test files that merely lie beside the solution.
     pub fn is_linked(&self) -> bool {
         self.problem.as_ref().is_some_and(|problem| Path::new(problem) == self.path)
+    }
+}
+
+/// Whether each solution is for a problem of its own, and not all for `implied`.
+pub fn have_own_problems(solutions: &[Solution], implied: Option<&str>) -> bool {
+    let linked = solutions.iter().filter(|solution| solution.is_linked());
+    let links = Vec::from_iter(linked.filter_map(|solution| Link::of(&solution.path)));
+    match implied {
+        // A comment that mentions one problem does not outweigh the tests at hand.
+        Some(folder) if has_loose_tests(Path::new(folder)) => {
+            links.iter().any(|link| link.is_sure() || !link.is_same(&links[0]))
+        }
+        Some(_) => !links.is_empty(),
+        None => solutions.iter().any(|solution| solution.problem.is_some()),
     }
 }
 

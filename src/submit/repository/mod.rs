@@ -2,7 +2,7 @@
 
 mod find;
 
-pub use find::{Solution, own_solutions, solutions_among};
+pub use find::{Solution, have_own_problems, own_solutions, solutions_among};
 
 use super::{SubmissionResult, SubmitRequest};
 use crate::cache::Key;
@@ -11,11 +11,12 @@ use crate::engine::{Event, Job, Stage};
 use crate::error::{Error, Fault, Result};
 use crate::files::Digest;
 use crate::judge::Judgement;
+use crate::problem::sites::link::Link;
 use crate::problem::{Problem, folder};
 use crate::sync::lock;
 use crate::text::messages::{Message, message};
 use rayon::prelude::*;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -74,13 +75,19 @@ pub fn judge(
 
 fn plan_all<'a>(job: &Job, solutions: &'a [Solution], settings: &SubmitRequest<'a>) -> Vec<Plan<'a>> {
     let planned = Vec::from_par_iter(solutions.par_iter().map(|solution| plan(job, solution, settings)));
-    let parts = HashSet::<PathBuf>::from_iter(planned.iter().flat_map(|(_, parts)| parts).cloned());
-    let is_whole =
-        |solution: &Solution| solution.path.canonicalize().map_or(true, |real| !parts.contains(&real));
+    let real =
+        Vec::from_iter(solutions.iter().map(|solution| solution.path.canonicalize().unwrap_or_default()));
+    let parts_of = HashMap::<_, _>::from_iter(real.iter().zip(planned.iter().map(|(_, parts)| parts)));
+    // Of two files that use each other, either may be the solution.
+    let is_mutual = |part: &PathBuf, whole| parts_of.get(part).is_some_and(|own| own.contains(whole));
+    let pairs = parts_of.iter().flat_map(|(whole, parts)| parts.iter().map(move |part| (part, *whole)));
+    let parts = HashSet::<PathBuf>::from_iter(
+        pairs.filter(|(part, whole)| part == whole || !is_mutual(part, whole)).map(|(part, _)| part.clone()),
+    );
     planned
         .into_iter()
-        .zip(solutions)
-        .filter(|(_, solution)| is_whole(solution))
+        .zip(&real)
+        .filter(|(_, path)| !parts.contains(*path))
         .map(|((plan, _), _)| plan)
         .collect()
 }
@@ -113,9 +120,14 @@ fn plan<'a>(job: &Job, solution: &'a Solution, settings: &SubmitRequest<'a>) -> 
         return (known(Some(&problem), &obstacle.error), parts);
     }
     let own = path.canonicalize().ok();
+    let link = Link::of(path);
+    let is_for_another_problem = |file: &Path| {
+        Link::of(file).is_some_and(|other| !link.as_ref().is_some_and(|own| own.is_same(&other)))
+    };
     parts.extend(
         source
             .files_on_disk()
+            .filter(|file| !is_for_another_problem(file))
             .filter_map(|file| file.canonicalize().ok())
             .filter(|file| Some(file) != own.as_ref()),
     );
