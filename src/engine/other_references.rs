@@ -4,7 +4,7 @@
 use super::Job;
 use super::reference::Reference;
 use crate::check::Verdict;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::Content;
 use crate::judge::{Judge, PreparedProblem, TestCase};
 use crate::text::listing;
@@ -37,23 +37,35 @@ impl<'a> OtherReferences<'a> {
         !self.others.is_empty()
     }
 
-    /// The name of a reference whose answer the problem would not take for the case's. One that cannot be built
-    /// or that fails has no opinion.
+    /// The name of a reference whose answer the problem would not take for the case's. One that cannot be built,
+    /// that fails, or that is wrong on a sample has no opinion.
     pub fn dissenter(&self, case: &TestCase) -> Result<Option<&'a str>> {
         for (name, reference) in &self.others {
-            let Ok(answer) = reference.cached_answer(case) else { continue };
-            let result = self.judge.check(self.prepared, case, &Content::File(answer))?;
-            if result.is_some_and(|result| result.verdict != Verdict::Accepted) {
+            if self.differs(reference, case)? && !self.fails_a_stored_answer(reference)? {
                 return Ok(Some(name));
             }
         }
         Ok(None)
     }
 
+    fn differs(&self, reference: &Reference, case: &TestCase) -> Result<bool> {
+        let Ok(answer) = reference.cached_answer(case) else { return Ok(false) };
+        let result = self.judge.check(self.prepared, case, &Content::File(answer))?;
+        Ok(result.is_some_and(|result| result.verdict != Verdict::Accepted))
+    }
+
+    fn fails_a_stored_answer(&self, reference: &Reference) -> Result<bool> {
+        let mut stored = self.prepared.cases.iter().filter(|case| case.test.has_stored_answer());
+        stored.try_fold(false, |has_failed, case| Ok(has_failed || self.differs(reference, case)?))
+    }
+
     /// Says whose answer the case's is, and which references give it too. Ask only of an undisputed case.
     pub fn whose_answer(&self, case: &TestCase) -> Option<Message> {
         let first = self.first.as_ref()?;
-        let agreeing = self.others.iter().filter(|(_, reference)| reference.cached_answer(case).is_ok());
+        let agreeing = self.others.iter().filter(|(_, reference)| {
+            reference.cached_answer(case).is_ok()
+                && self.differs(reference, case).is_ok_and(|differs| !differs)
+        });
         Some(match Vec::from_iter(agreeing.map(|(name, _)| name)) {
             names if names.is_empty() => message!("answer-of-one", name = first),
             names => message!("answer-of-several", name = first, others = listing(names)),
@@ -83,9 +95,12 @@ impl Job {
         let Some(dissenter) = dissenters.iter().flatten().next() else { return Ok(None) };
         let (kept, dropped): (Vec<_>, Vec<_>) =
             prepared.cases.iter().zip(&dissenters).partition(|(_, name)| name.is_none());
-        self.warn(
-            references.disagreement(dissenter, listing(dropped.iter().map(|(case, _)| &case.test.name))),
-        );
+        let disagreement =
+            references.disagreement(dissenter, listing(dropped.iter().map(|(case, _)| &case.test.name)));
+        if kept.is_empty() {
+            return Err(Error::judge(message!("references-leave-no-test", cause = disagreement)));
+        }
+        self.warn(disagreement);
         let mut undisputed =
             prepared.clone().with_cases(kept.into_iter().map(|(case, _)| case.clone()).collect());
         undisputed.problem.spec.checks.clone_from(&prepared.problem.spec.checks);

@@ -208,3 +208,18 @@ fn a_problem_with_no_reference_says_so_and_still_has_its_samples_and_generators(
         .prints("no reference: judged only on its samples");
     place.grade("a.py -p 90001").exits(0).prints("only the samples, since the problem has no reference");
 }
+
+#[test]
+fn references_that_never_agree_give_no_verdict_unless_a_sample_tells_which_is_wrong() {
+    needs!("python3");
+    let generator = generator("printf(\"%d\\n\", seed % 3);");
+    let place = contributed(
+        "",
+        &[("generator.c", &generator), ("correct_a.py", "print(input())"), ("correct_b.py", "print(-1)")],
+    );
+    place.write("class/kim.py", "n = int(input())\nprint(n if n > 5 else 5)");
+    place.grade(&format!("class/kim.py -p {P}")).exits(3).tells("no test is left");
+    place.grade(&format!("class class -p {P}")).exits(3).tells("no test is left");
+    place.test(&format!("{P}/sample_1"), "7\n", "7\n");
+    place.grade(&format!("class/kim.py -p {P}")).exits(1).prints("and no other");
+}

@@ -655,6 +655,7 @@ name-a-solution = name a solution's file; `grade .` judges every solution beneat
 stdin-for-one = --stdin gives an input to one problem, and these solutions are for several
 caveat-examples-and-own = only the examples and your own tests; speed was not checked
 scratch-files-left-out = a lone input and output file beside the solution are not used, since that output may be the program's own; to make a test of them, call them 1.in and 1.out
+references-leave-no-test = no test is left to judge on: { $cause }
 
 ## Speed, where no test is large
 

@@ -628,6 +628,7 @@ name-a-solution = 풀이 파일을 지정하세요. `grade .` 명령은 이 폴�
 stdin-for-one = --stdin은 한 문제의 입력인데, 풀이가 여러 문제에 걸쳐 있습니다
 caveat-examples-and-own = 예제와 직접 추가한 테스트만 채점, 속도는 확인하지 않음
 scratch-files-left-out = 풀이 옆에 한 쌍뿐인 입력·출력 파일은 프로그램이 쓴 출력일 수 있어 사용하지 않습니다. 테스트로 쓰려면 이름을 1.in과 1.out으로 바꾸세요
+references-leave-no-test = 채점할 테스트가 남지 않았습니다: { $cause }
 
 ## Speed, where no test is large
 
