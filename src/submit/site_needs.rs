@@ -18,6 +18,10 @@ const LEETCODE_NAMES: &str = concat!(
 /// LeetCode's template for Python 2, whose files end in `.py` too.
 const PYTHON_2_TEMPLATE: &str = r"(?s)class \w+\(object\):.*:(?:rtype|type \w+):";
 
+/// What gives another result in Python 3, and how Python 3 refuses the rest of Python 2.
+const PYTHON_2_RESULTS: &str = r"[^/]/[^/]|\b(?:round|map|filter|zip)\(";
+const PYTHON_2_ERRORS: &str = r"(?:Syntax|Tab|Type|Name|Attribute|Import)Error|changed size during iteration";
+
 /// A site calls functions in more languages than we do, and there that is no fault of the program.
 pub fn ensure_callable(problem: &Problem, source: &Source) -> Result<()> {
     let is_called_by_site = problem.metadata.site.is_some() && problem.spec.kind.signature().is_some();
@@ -55,8 +59,10 @@ fn lack_on_leetcode(said: &str, source: &Source) -> Option<Message> {
     if let Some(name) = names.captures(said).and_then(|found| found.iter().skip(1).flatten().next()) {
         return Some(message!("needs-site-library", name = name.as_str()));
     }
-    let template = Regex::new(PYTHON_2_TEMPLATE).expect("it is valid");
+    let has = |pattern: &str, text: &str| Regex::new(pattern).expect("it is valid").is_match(text);
+    let may_be_cause = |code: &str| has(PYTHON_2_RESULTS, code) || has(PYTHON_2_ERRORS, said);
+    let mut texts = source.named_files().map(|(_, bytes)| String::from_utf8_lossy(bytes));
     let is_python_2 = source.language.is_source("a.py")
-        && source.named_files().any(|(_, bytes)| template.is_match(&String::from_utf8_lossy(bytes)));
+        && texts.any(|code| has(PYTHON_2_TEMPLATE, &code) && may_be_cause(&code));
     is_python_2.then(|| message!("needs-python-2"))
 }

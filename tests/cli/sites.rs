@@ -152,9 +152,13 @@ fn what_only_the_site_could_settle_is_not_called_wrong() {
                 "class Solution(object):\n    def half(self, n):\n        ':rtype: int'\n        return n / 2\n",
             ),
             ("c.py", "class Solution:\n    def half(self, n: 'Node') -> int:\n        return n.half\n"),
+            (
+                "d.py",
+                "class Solution(object):\n    def half(self, n):\n        ':rtype: int'\n        return n\n",
+            ),
         ],
     );
-    assert_verdicts(&results, "JE JE SKIP");
+    assert_verdicts(&results, "JE JE SKIP WA");
     for (result, cause) in results.iter().zip(["MinPriorityQueue", "Python 2", "`Node`"]) {
         assert!(result["message"].as_str().unwrap().contains(cause), "{result:#}");
     }
