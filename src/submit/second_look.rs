@@ -44,7 +44,12 @@ impl SecondLook<'_> {
                 .not_judged(&error);
         }
         self.say_whose_test();
-        let (explanation, speed, hunt) = (self.explanation()?, self.speed()?, self.hunt());
+        let (explanation, speed, hunt) = (self.explanation()?, self.speed(), self.hunt());
+        let has_reference = self.prepared.problem.has_reference();
+        if self.request.hunt_budget.is_some() && self.judgement.verdict == Verdict::Accepted && !has_reference
+        {
+            self.judgement.add_caveat(message!("caveat-not-hunted"));
+        }
         if speed.is_some() {
             self.judgement.add_caveat(message!("caveat-speed"));
         }
@@ -161,14 +166,17 @@ impl SecondLook<'_> {
             && self.prepared.problem.has_reference()
     }
 
-    fn speed(&self) -> Result<Option<Speed>> {
+    /// A check that cannot be made costs no verdict, and only gives a warning.
+    fn speed(&self) -> Option<Speed> {
         if !self.is_accepted_on_all_tests()
             || !self.prepared.problem.authoring.policies.has_contributed_inputs
         {
-            return Ok(None);
+            return None;
         }
         self.job.begin(Stage::Timing);
         hunt::check_speed(&self.job.judge, &self.prepared, &self.source)
+            .inspect_err(|error| self.job.warn(message!("speed-check-failed", cause = &error.message)))
+            .ok()?
     }
 
     /// A hunt that cannot be made costs no verdict, and only gives a warning.

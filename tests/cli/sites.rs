@@ -182,7 +182,7 @@ fn a_hunt_against_a_simple_solution_works_from_the_signature() {
     };
     place.write("a.py", count("(1 + self.count(root.left) + self.count(root.right) if root.left else 1)"));
     place.write("slow.py", count("1 + self.count(root.left) + self.count(root.right)"));
-    place.grade("a.py").exits(0);
+    place.grade("a.py --hunt").exits(0).prints("not hunted");
     place.grade("hunt a.py").exits(2).tells("--against");
     let found = place.grade("hunt a.py --against slow.py --seed 1 --budget 4 --json").exits(1).json();
     assert!(

@@ -656,6 +656,7 @@ stdin-for-one = --stdin gives an input to one problem, and these solutions are f
 caveat-examples-and-own = only the examples and your own tests; speed was not checked
 scratch-files-left-out = a lone input and output file beside the solution are not used, since that output may be the program's own; to make a test of them, call them 1.in and 1.out
 references-leave-no-test = no test is left to judge on: { $cause }
+caveat-not-hunted = not hunted, for want of a reference
 
 ## Speed, where no test is large
 
@@ -668,3 +669,4 @@ speed-failed = the program did not end well on a random input with { $name } = {
 speed-unclear = a random input with { $name } = { $size } was stopped unfinished, but the time does not clearly grow faster than the reference's
 speed-estimate = by its growth, the program would take { $time } at { $name } = { $size }; the limit is { $limit }
 speed-too-slow = probably too slow: time grows as { $growth }, faster than the reference's, to { $time } at { $name } = { $size }, which the validator allows; the limit is { $limit }
+speed-check-failed = speed was not checked: { $cause }

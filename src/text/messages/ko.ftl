@@ -629,6 +629,7 @@ stdin-for-one = --stdin은 한 문제의 입력인데, 풀이가 여러 문제�
 caveat-examples-and-own = 예제와 직접 추가한 테스트만 채점, 속도는 확인하지 않음
 scratch-files-left-out = 풀이 옆에 한 쌍뿐인 입력·출력 파일은 프로그램이 쓴 출력일 수 있어 사용하지 않습니다. 테스트로 쓰려면 이름을 1.in과 1.out으로 바꾸세요
 references-leave-no-test = 채점할 테스트가 남지 않았습니다: { $cause }
+caveat-not-hunted = 정답 코드가 없어 반례는 찾지 않음
 
 ## Speed, where no test is large
 
@@ -641,3 +642,4 @@ speed-failed = { $name } = { $size }인 무작위 입력에서 정상 종료하�
 speed-unclear = { $name } = { $size }인 무작위 입력은 끝나기 전에 멈췄지만, 시간이 정답 코드보다 뚜렷이 빠르게 늘지는 않습니다
 speed-estimate = 증가 추세로 보면 { $name } = { $size }에서 { $time } 걸립니다. 제한은 { $limit }입니다
 speed-too-slow = 시간 초과가 예상됩니다. 시간이 정답 코드보다 빠르게 { $growth }에 비례해 늘어, 검증기가 허용하는 { $name } = { $size }에서 { $time } 걸립니다. 제한은 { $limit }입니다
+speed-check-failed = 속도를 확인하지 못했습니다: { $cause }
