@@ -46,6 +46,8 @@ pub struct Comparison {
 pub enum OtherAnswers {
     #[default]
     None,
+    /// A number as a string, since a table of examples may leave a string's quotes out.
+    Quoted,
     /// A function's lists with their items in another order.
     Reordered,
     Any,

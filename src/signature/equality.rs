@@ -84,9 +84,9 @@ pub fn has_same_items(one: &Value, other: &Value) -> bool {
     order(&sorted(one), &sorted(other)).is_eq()
 }
 
-/// Whether `got` is the string that a number or a truth value would be written as.
+/// Whether `got` is the string that a number would be written as.
 pub fn differs_only_in_quotes(expected: &Value, got: &Value) -> bool {
-    !expected.is_string() && got.as_str() == Some(&expected.to_string())
+    expected.is_number() && got.as_str() == Some(&expected.to_string())
 }
 
 fn whole_number(value: &Value) -> Option<i128> {

@@ -28,8 +28,7 @@ pub struct Signature {
 pub enum Custom {
     /// The result must be of the stated type.
     Strict,
-    /// A function in C returns a list with no size, and as many items are read as the answer has. The examples do
-    /// not always put a string in quotes.
+    /// A function in C returns a list with no size, and as many items are read as the answer has.
     Programmers,
     /// Any value stands for its truth, and any Python iterable for a list.
     LeetCode,

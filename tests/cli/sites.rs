@@ -213,3 +213,18 @@ fn show_has_the_readmes_statement_and_its_samples_are_tests() {
         .exits(0);
     place.grade("").exits(1).prints("Test own-1");
 }
+
+#[test]
+fn a_result_of_the_wrong_type_is_wrong_even_where_other_answers_may_be_right() {
+    needs!("python3");
+    let returning = |value: &str| format!("def solution(n):\n    return {value}\n");
+    let readme = programmers_readme(1, &["n|result", "4|5"]);
+    assert_verdicts(&judged(&readme, &[("a.py", &returning("'5'"))]), "WA");
+    assert_verdicts(&judged(&readme.replace("값을", "문자열을"), &[("a.py", &returning("'5'"))]), "SKIP");
+    let readme = leetcode_readme("Return any of them.", &[("n = 2", "[1,2]")]);
+    let [nothing, number, other] = ["None", "3", "[3]"].map(returning);
+    assert_verdicts(
+        &judged(&readme, &[("a.py", &nothing), ("b.py", &number), ("c.py", &other)]),
+        "WA WA SKIP",
+    );
+}

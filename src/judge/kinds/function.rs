@@ -15,7 +15,7 @@ use crate::program::driver::{RESULT_SIZES, explain_rejection};
 use crate::program::{BuildResult, CourseBuild, Source};
 use crate::sandbox::{Command, RunOptions};
 use crate::signature::{
-    Custom, SHOWN_BYTES, Signature, differs_only_in_quotes, has_same_items, split_result,
+    Custom, SHOWN_BYTES, Signature, Type, differs_only_in_quotes, has_same_items, split_result,
 };
 use crate::text::messages::{Message, message};
 use crate::text::{clip, tail};
@@ -102,14 +102,7 @@ impl Passes for Signature {
         let comparison = &case.test.comparison;
         let verdict = match json(case.answer())?.zip(json(output)?) {
             Some((expected, got)) if comparison.accepts_result(&kind, &expected, &got) => return Ok(None),
-            Some((expected, got))
-                if comparison.other_answers == OtherAnswers::Reordered && has_same_items(&expected, &got) =>
-            {
-                Verdict::Skipped
-            }
-            Some((expected, got))
-                if self.custom == Custom::Programmers && differs_only_in_quotes(&expected, &got) =>
-            {
+            Some((expected, got)) if may_be_right(comparison.other_answers, &kind, &expected, &got) => {
                 Verdict::Skipped
             }
             _ => Verdict::WrongAnswer,
@@ -137,6 +130,16 @@ impl Passes for Signature {
                 }));
         }
         Ok(())
+    }
+}
+
+/// Whether a result that differs from the answer is one that the site's own checker might accept.
+fn may_be_right(other_answers: OtherAnswers, kind: &Type, expected: &Value, got: &Value) -> bool {
+    match other_answers {
+        OtherAnswers::None => false,
+        OtherAnswers::Quoted => differs_only_in_quotes(expected, got),
+        OtherAnswers::Reordered => has_same_items(expected, got),
+        OtherAnswers::Any => !got.is_null() && (kind.admit(got).is_ok() || kind.admit(expected).is_err()),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Passes, Variant};
 use crate::check::{
-    ANSWER, CheckResult, CheckerOutput, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, OtherAnswers, Protocol, Verdict,
+    ANSWER, CheckResult, CheckerOutput, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, Protocol, Verdict,
 };
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
@@ -88,8 +88,7 @@ impl<'a> PassChecker<'a> {
         if self.jury.checkers.is_empty()
             && let Some(difference) = self.kind.compare(self.case, output)?
         {
-            let may_be_right = self.case.test.comparison.other_answers == OtherAnswers::Any;
-            checked.result.verdict = if may_be_right { Verdict::Skipped } else { difference.verdict };
+            checked.result.verdict = difference.verdict;
             checked.difference_at = difference.at;
         }
         for checker in &self.jury.checkers {

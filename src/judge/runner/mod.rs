@@ -16,6 +16,8 @@ use super::limits::LanguageLimits;
 use super::options::EvidenceOptions;
 use super::test_run::TestRun;
 use crate::check::Difference;
+use crate::check::OtherAnswers;
+use crate::check::Verdict;
 use crate::error::{Context, Result};
 use crate::files::Content;
 use crate::problem::JudgingSpec;
@@ -53,7 +55,12 @@ pub trait Passes: Sync {
 
     /// Compares an output with the answer, where the problem has no checker.
     fn compare(&self, case: &TestCase, output: &Content) -> Result<Option<Difference>> {
-        case.test.comparison.compare(case.answer(), output).or_judge("compare outputs")
+        let comparison = &case.test.comparison;
+        let difference = comparison.compare(case.answer(), output).or_judge("compare outputs")?;
+        Ok(difference.map(|difference| match comparison.other_answers {
+            OtherAnswers::Any => Difference { verdict: Verdict::Skipped, ..difference },
+            _ => difference,
+        }))
     }
 
     /// Runs the program and gives its verdict, or `None` if the run was cancelled.

@@ -278,10 +278,15 @@ fn comparison(problem: &Problem, statement: &str) -> Comparison {
             ..Comparison::default()
         };
     };
-    wording::comparison(
-        statement,
-        !matches!(signature.returns, Type::Int | Type::Long | Type::Float | Type::Bool),
-    )
+    let is_number = matches!(signature.returns, Type::Int | Type::Long | Type::Float);
+    let comparison = wording::comparison(statement, !is_number && signature.returns != Type::Bool);
+    let may_be_text = is_number && signature.custom == Custom::Programmers && statement.contains("문자");
+    match comparison.other_answers {
+        OtherAnswers::None | OtherAnswers::Reordered if may_be_text => {
+            Comparison { other_answers: OtherAnswers::Quoted, ..comparison }
+        }
+        _ => comparison,
+    }
 }
 
 fn example_test(folder: &Path, number: usize) -> Test {
