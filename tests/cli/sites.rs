@@ -228,3 +228,17 @@ fn a_result_of_the_wrong_type_is_wrong_even_where_other_answers_may_be_right() {
         "WA WA SKIP",
     );
 }
+
+#[test]
+fn a_returned_copy_is_wrong_where_the_statement_demands_a_change_in_place() {
+    needs!("python3");
+    let solutions = [
+        ("a.py", "def f(nums):\n    return sorted(nums)"),
+        ("b.py", "def f(nums):\n    nums.sort()\n    return 2"),
+    ];
+    for (words, verdicts) in
+        [("Sort it in-place.", "WA AC"), ("Sort it. Follow up: do it in-place.", "AC WA")]
+    {
+        assert_verdicts(&judged(&leetcode_readme(words, &[("nums = [2,1]", "[1,2]")]), &solutions), verdicts);
+    }
+}

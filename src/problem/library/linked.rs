@@ -175,8 +175,8 @@ impl Library<'_> {
         }
         let solution = self.solution_at(path)?;
         let custom = if address.site == Site::Programmers { Custom::Programmers } else { Custom::LeetCode };
-        let says_in_place = page.statement().replace('-', " ").contains("in place");
-        let expected = Expected { custom, problem: &address.id, says_in_place };
+        let expected =
+            Expected { custom, problem: &address.id, in_place: wording::in_place(&page.statement()) };
         Ok(
             match signature::infer(
                 &calls,

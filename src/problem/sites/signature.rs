@@ -2,6 +2,7 @@
 //! function's name, and what values cannot show, such as that a list is a tree.
 
 use super::examples::{Example, Shown};
+use super::wording::InPlace;
 use crate::program::driver::{Dialect, Offered, Written, offered};
 use crate::signature::{Custom, Signature, Type, show};
 use crate::text::messages::{Message, message};
@@ -23,7 +24,7 @@ pub struct Expected<'a> {
     pub custom: Custom,
     /// The problem's name on LeetCode, which the function's often resembles.
     pub problem: &'a str,
-    pub says_in_place: bool,
+    pub in_place: InPlace,
 }
 
 impl Expected<'_> {
@@ -78,17 +79,25 @@ fn of_function(
     let (names, columns) = in_order_of(function, names, columns);
     let results = Vec::from_iter(examples.iter().map(|example| example.result.clone()));
     let text = solution.map_or("", |(_, text)| text);
-    let is_in_place = function.is_some_and(|function| {
-        function.returns.is_nothing()
-            || function.returns.is_untyped() && !function.gives_value && expected.says_in_place
-    });
+
     let name = function.map_or_else(
         || expected.fixed_name().map_or(identifier(&expected.problem.replace('-', "_"), "solve"), Into::into),
         |function| function.name.clone(),
     );
     let (mut signature, columns) = with_parameters(&name, function, &names, &columns, text)?;
     let first = signature.parameters.first().map(|(_, kind)| kind.clone());
-    let (kind, results) = match first.clone().filter(|kind| is_in_place && kind.is_mutable()) {
+    let is_in_place = |kind: &Type| {
+        let Some(function) = function.filter(|_| kind.is_mutable()) else { return false };
+        let could_be_result =
+            matches!(kind, Type::List { .. }) && results.iter().all(|shown| kind.admit(&shown.value).is_ok());
+        match expected.in_place {
+            _ if !function.returns.is_untyped() => function.returns.is_nothing(),
+            InPlace::Unmentioned => false,
+            InPlace::Demanded if could_be_result => true,
+            _ => !function.gives_value,
+        }
+    };
+    let (kind, results) = match first.clone().filter(is_in_place) {
         Some(kind) => admitted(kind, results.into_iter().map(|shown| shown.value).collect(), &name)
             .map(|(_, values)| (Type::None, values))?,
         None => {

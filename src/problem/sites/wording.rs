@@ -12,6 +12,24 @@ const ANOTHER_ANSWER: &str = r"also (?:be |been |have been )?(?:an? )?(?:valid a
 const STATED_ORDER: &str =
     r"sort|\b(?:in|pre|post|re)?order|lexicograph|revers|rotat|swap|shift|travers|순서|정렬|차순|차례|뒤집";
 
+/// What a statement says of changing an argument in place.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum InPlace {
+    Unmentioned,
+    /// Only a follow-up question asks for it.
+    Suggested,
+    Demanded,
+}
+
+pub fn in_place(statement: &str) -> InPlace {
+    let words = statement.to_lowercase().replace('-', " ");
+    match (words.find("in place"), words.find("follow up")) {
+        (None, _) => InPlace::Unmentioned,
+        (Some(at), Some(follow_up)) if follow_up < at => InPlace::Suggested,
+        _ => InPlace::Demanded,
+    }
+}
+
 /// `has_long_result` says that the answer is a list, a string or a program's output, where more than one may be
 /// right even if the statement only hints at it.
 pub fn comparison(statement: &str, has_long_result: bool) -> Comparison {
