@@ -77,6 +77,12 @@ impl<'a> Hunter<'a> {
         authoring.policies.has_contributed_inputs && authoring.input.is_none()
     }
 
+    /// Whether the problem is a site's function, whose statement has rules that no declaration can hold.
+    pub(super) fn has_unstated_rules(&self) -> bool {
+        let problem = &self.prepared.problem;
+        problem.authoring.policies.stands_in_for_a_judge && problem.spec.kind.signature().is_some()
+    }
+
     /// Whether a test may be a counterexample, or be shrunk to one.
     pub(super) fn may_use(&self, case: &TestCase) -> bool {
         match self.options.purpose {

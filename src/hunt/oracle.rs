@@ -141,6 +141,7 @@ impl<'a> Oracle<'a> {
         if self.hunter.validators.rejection_with(&case, options)?.is_some() {
             return Ok(None);
         }
+        let is_guessed = is_guessed || self.hunter.has_unstated_rules();
         let most = self.hunter.options.budget.mul_f64(GUESSED_SHARE).min(self.runner.limits.time);
         let cancelled = || (options.cancelled)() || is_guessed && start.elapsed() > most;
         match self.answers()?.quickest(&case, RunOptions { cancelled: &cancelled, ..options })? {

@@ -13,8 +13,9 @@ const SHOWN_BYTES: usize = 60;
 
 impl Hunter<'_> {
     /// The label for an input that only we have made.
-    pub(super) fn doubt(&self, input: &str, reach: Reach) -> Option<Message> {
+    pub(super) fn doubt(&self, input: &str, reach: Reach, is_a_test: bool) -> Option<Message> {
         let origin = match reach {
+            _ if self.has_unstated_rules() && !is_a_test => return Some(message!("hunt-only-arguments")),
             Reach::AnyValid | Reach::Generated => return None,
             Reach::Changed => message!("hunt-only-changed"),
             Reach::Guessed => message!("hunt-only-guessed"),

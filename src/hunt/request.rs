@@ -4,7 +4,7 @@ use super::explain::{Explanation, explain};
 use super::guess;
 use super::hunter::{HuntOptions, Hunter, Purpose};
 use super::search::HuntResult;
-use crate::check::{Protocol, Verdict};
+use crate::check::{OtherAnswers, Protocol, Verdict};
 use crate::engine::{Job, Overrides, Stage};
 use crate::error::{Error, Result};
 use crate::input::{DeclarationText, DeclaredFunction};
@@ -56,7 +56,7 @@ pub struct HuntOutcome {
     pub problem: Problem,
     pub result: HuntResult,
     pub explanation: Option<Explanation>,
-    /// The reasons why the program may be right after all, such as that the problem has no checker.
+    /// The reasons to doubt the result, such as that the problem has no checker.
     pub caveats: Vec<Message>,
 }
 
@@ -92,7 +92,12 @@ pub fn run(job: &Job, request: &HuntRequest) -> Result<HuntOutcome> {
         result.counterexample.as_ref().is_some_and(|found| found.verdict == Verdict::WrongAnswer);
     let doubt = result.counterexample.as_ref().and_then(|found| found.doubt.clone());
     let of_checker = (is_wrong_answer && may_lack_checker(&problem)).then(|| message!("hunt-no-checker"));
-    let caveats = doubt.into_iter().chain(result.remarks.clone()).chain(of_checker).collect();
+    let is_blind =
+        hunter.settings.comparison.other_answers == OtherAnswers::Any && problem.spec.checkers.is_empty();
+    let of_blindness =
+        (is_blind && result.counterexample.is_none()).then(|| message!("hunt-answers-unchecked"));
+    let caveats =
+        doubt.into_iter().chain(result.remarks.clone()).chain(of_checker).chain(of_blindness).collect();
     Ok(HuntOutcome { problem, result, explanation, caveats })
 }
 

@@ -113,7 +113,8 @@ impl<'a> Hunter<'a> {
         let mut find =
             if self.has_loose_validators() { search.find_near_generators()? } else { search.find()? };
         if let Some(find) = &mut find {
-            find.counterexample.doubt = self.doubt(&find.counterexample.input, find.reach);
+            let is_a_test = find.origin.is_some() && !find.is_shrunk;
+            find.counterexample.doubt = self.doubt(&find.counterexample.input, find.reach, is_a_test);
         }
         let origin = find.as_ref().and_then(|find| find.origin);
         Ok(HuntResult {

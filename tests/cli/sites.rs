@@ -186,7 +186,9 @@ fn a_hunt_against_a_simple_solution_works_from_the_signature() {
     place.grade("hunt a.py").exits(2).tells("--against");
     let found = place.grade("hunt a.py --against slow.py --seed 1 --budget 4 --json").exits(1).json();
     assert!(
-        found["input"].as_str().unwrap().contains("null") && found["guessed_format"].is_string(),
+        found["input"].as_str().unwrap().contains("null")
+            && found["guessed_format"].is_string()
+            && found["doubt"].is_string(),
         "{found:#}"
     );
 }
@@ -241,4 +243,25 @@ fn a_returned_copy_is_wrong_where_the_statement_demands_a_change_in_place() {
     {
         assert_verdicts(&judged(&leetcode_readme(words, &[("nums = [2,1]", "[1,2]")]), &solutions), verdicts);
     }
+}
+
+#[test]
+fn a_hunt_passes_over_arguments_that_the_simple_solution_cannot_answer() {
+    needs!("python3");
+    let place = Place::new();
+    let readme = |words| leetcode_readme(words, &[("n = 2", "1"), ("n = 8", "4"), ("n = 40", "20")]);
+    place
+        .write("README.md", readme("Halve it."))
+        .write("a.py", "def half(n):\n    return n // 2 if n < 20 else 20");
+    place.write(
+        "simple.py",
+        "def half(n):\n    assert n % 3 != 1 or n == 40\n    if n % 2 == 0:\n        return n // 2",
+    );
+    place.write("in.toml", "[input]\nrules = ['1 <= n <= 30']");
+    for flags in ["", "--input in.toml"] {
+        let run = place.grade(&format!("hunt a.py --against simple.py --seed 1 --budget 4 {flags}"));
+        run.exits(1).prints("A possible counterexample").prints("may break a rule of the statement");
+    }
+    place.write("README.md", readme("Return any of them."));
+    place.grade("hunt a.py --against simple.py --budget 1").exits(0).prints("the results were not compared");
 }

@@ -26,8 +26,11 @@ fn block(text: &str, locale: Locale) -> String {
 pub fn counterexample(found: &Counterexample, locale: Locale) -> String {
     let section = |title: String, text: &str| evidence::section(&title, &block(text, locale));
     let kept = found.test.evidence.as_deref();
+    let guess = found.guessed_format.iter().map(|format| {
+        note(&message!("hunt-guessed"), locale) + &dim(block(format, locale).trim_end()) + "\n"
+    });
     if kept.and_then(|evidence| evidence.call.as_ref()).is_some_and(|call| !call.contains('…')) {
-        return evidence::render(&found.test, locale);
+        return evidence::render(&found.test, locale) + &String::from_iter(guess);
     }
     let mut text = evidence::message_of(&found.test, locale) + &section(say!(locale, "input"), &found.input);
     text += &match kept.and_then(|kept| kept.transcript.as_ref()) {
@@ -36,10 +39,7 @@ pub fn counterexample(found: &Counterexample, locale: Locale) -> String {
             section(say!(locale, "expected"), &found.expected) + &section(say!(locale, "got"), &found.got)
         }
     };
-    text.extend(kept.map(|kept| evidence::side_output(kept, locale)));
-    if let Some(format) = &found.guessed_format {
-        text += &(note(&message!("hunt-guessed"), locale) + &dim(block(format, locale).trim_end()) + "\n");
-    }
+    text.extend(kept.map(|kept| evidence::side_output(kept, locale)).into_iter().chain(guess));
     text
 }
 

@@ -189,6 +189,8 @@ hunt-failed = the hunt could not be made: { $cause }
 label-hunt = Hunt:
 hunt-found-one = a hunt found an input that breaks the program
 hunt-none-among = A hunt found no counterexample among { $count } inputs.
+hunt-only-arguments = these arguments are made from the signature, and may break a rule of the statement, such as that a list is sorted
+hunt-answers-unchecked = the results were not compared, since the statement allows several answers: only a crash, a timeout or a wrong type could be found. To find a wrong answer, add --checker
 
 ## Errors
 

@@ -177,6 +177,8 @@ hunt-failed = 반례를 찾아보지 못했습니다: { $cause }
 label-hunt = 반례 찾기:
 hunt-found-one = 프로그램이 틀리는 입력을 찾았습니다
 hunt-none-among = 입력 { $count }개에서 반례를 찾지 못했습니다.
+hunt-only-arguments = 이 인자는 함수의 시그니처를 보고 만든 것이어서, 목록이 정렬되어 있다는 조건처럼 지문의 조건에 어긋날 수 있습니다
+hunt-answers-unchecked = 지문이 여러 답을 허용해 결과를 비교하지 않았습니다. 런타임 에러, 시간 초과, 잘못된 타입만 찾을 수 있습니다. 오답을 찾으려면 --checker를 추가하세요
 
 ## Errors
 
