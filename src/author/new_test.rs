@@ -1,8 +1,11 @@
 //! Keeps an input and its answer as a test.
 
-use crate::error::{Context, Result};
-use crate::files::write_atomically;
+use crate::error::{Context, Error, Result};
+use crate::files::{config, write_atomically};
 use crate::problem::{NewTests, Problem};
+use crate::signature::{SHOWN_BYTES, Signature};
+use crate::text::clip;
+use crate::text::messages::message;
 use std::path::{Path, PathBuf};
 
 /// Where tests go when the problem has no folder that takes them.
@@ -11,6 +14,9 @@ const ELSEWHERE: &str = "counterexamples";
 /// Saves a new test beside the problem's last test, since the last group has the loosest constraints. Returns
 /// the path of the input.
 pub fn add_test(problem: &Problem, stem: &str, input: &str, answer: Option<&str>) -> Result<PathBuf> {
+    if let Some(signature) = problem.spec.kind.signature() {
+        ensure_fits(problem, signature, input, answer)?;
+    }
     let place = problem.authoring.policies.new_tests;
     let takes_tests = !problem.metadata.is_unpacked && place != NewTests::Elsewhere;
     let last =
@@ -40,8 +46,31 @@ pub fn add_test(problem: &Problem, stem: &str, input: &str, answer: Option<&str>
         write_atomically(&path, input.as_bytes()).or_unwritable(&path)?;
     }
     let answer_path = path.with_extension(extension);
-    if let Some(answer) = answer.filter(|_| !answer_path.exists()) {
-        write_atomically(&answer_path, answer.as_bytes()).or_unwritable(&answer_path)?;
+    match answer.map(|answer| (answer, std::fs::read_to_string(&answer_path))) {
+        Some((answer, Ok(known))) if !known.split_whitespace().eq(answer.split_whitespace()) => {
+            let help = message!("edit-the-answer", path = &*answer_path);
+            return Err(Error::input(message!("test-has-other-answer", path = &*path)).help(help));
+        }
+        Some((answer, _)) if !answer_path.exists() => {
+            write_atomically(&answer_path, answer.as_bytes()).or_unwritable(&answer_path)?
+        }
+        _ => {}
     }
     Ok(path)
+}
+
+/// A test that does not fit the function would keep the whole problem from being judged.
+fn ensure_fits(problem: &Problem, signature: &Signature, input: &str, answer: Option<&str>) -> Result<()> {
+    let of_answer = |answer: &str| signature.result_type(input.as_bytes()).read(answer.as_bytes()).err();
+    let Some(cause) = signature.arguments(input.as_bytes()).err().or_else(|| answer.and_then(of_answer))
+    else {
+        return Ok(());
+    };
+    let shown = |file: &Path| config::peek(file).ok().map(|text| clip(text.trim(), SHOWN_BYTES));
+    let mut samples = problem.spec.tests.iter().filter(|test| test.is_sample);
+    let help = match samples.find_map(|test| shown(&test.origin.input).zip(shown(&test.origin.answer))) {
+        Some((input, answer)) => message!("write-json-like", input = input, answer = answer),
+        None => message!("write-json"),
+    };
+    Err(Error::input(message!("test-does-not-fit", name = &signature.name, cause = cause)).help(help))
 }

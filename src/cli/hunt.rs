@@ -129,10 +129,10 @@ fn how_to_repeat(args: &Args, found: &Counterexample, saved: Option<&str>, seed:
     let judge = |problem| {
         console::command_line("grade", &args.path.to_string_lossy(), problem, args.language.as_deref())
     };
+    // `--stdin` drops the spaces at the ends of lines.
     let is_pasteable = found.input.len() <= PASTEABLE_BYTES
         && !found.input.starts_with('-')
- // `--stdin` drops the spaces at the ends of lines.
- && !found.input.contains(" \n")
+        && !found.input.contains(" \n")
         && !found.input.contains(|character: char| {
             "'%\\".contains(character) || character.is_control() && character != '\n'
         });

@@ -265,3 +265,19 @@ fn a_hunt_passes_over_arguments_that_the_simple_solution_cannot_answer() {
     place.write("README.md", readme("Return any of them."));
     place.grade("hunt a.py --against simple.py --budget 1").exits(0).prints("the results were not compared");
 }
+
+#[test]
+fn an_added_test_must_fit_the_function_and_agree_with_an_earlier_one() {
+    needs!("python3");
+    let place = Place::new();
+    place.write("README.md", leetcode_readme("Add.", &[("nums = [1,2]", "3")]));
+    place.write("a.py", "def add(nums):\n    return sum(nums)");
+    let add = |input: &str, answer: &str| {
+        place.write("x", input).write("y", answer).grade("add-test --input x --answer y")
+    };
+    add("nums = [4]", "4").exits(2).tells("such as [[1, 2]]");
+    add("[[4]]", "four").exits(2).tells("was not added");
+    add("[[4]]", "4").exits(0);
+    add("[[4]]", "5").exits(2).tells("correct it in ./own-1.out");
+    place.grade("").exits(0).prints("2/2 tests");
+}

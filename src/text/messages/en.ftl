@@ -392,6 +392,11 @@ free-space-or-move = free some space, or set TMPDIR
 on-test = on test { $name }: { $cause }
 left-in-argument = { $call } left { $got } in `{ $name }`, expected { $expected }
 call-returned = call { $number }, { $call }, returned { $got }, expected { $expected }
+test-has-other-answer = { $path } has this input already, with another answer
+edit-the-answer = if that answer is wrong, correct it in { $path }
+test-does-not-fit = the test does not fit `{ $name }`, and was not added: { $cause }
+write-json = write the input as one JSON list of the arguments, and the answer as JSON
+write-json-like = write the input as one JSON list of the arguments, such as { $input }, and the answer as JSON, such as { $answer }
 
 ## Why a program cannot be built
 

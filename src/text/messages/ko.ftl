@@ -374,6 +374,11 @@ free-space-or-move = 디스크 공간을 확보하거나 TMPDIR을 지정하세�
 on-test = 테스트 { $name }에서: { $cause }
 left-in-argument = { $call } 호출 뒤 `{ $name }`의 값은 { $got }이지만, 정답은 { $expected }입니다
 call-returned = { $number }번째 호출 { $call }의 반환값은 { $got }이지만, 정답은 { $expected }입니다
+test-has-other-answer = { $path }에 같은 입력이 다른 정답과 함께 이미 있습니다
+edit-the-answer = 그 정답이 틀렸다면 { $path }에서 고치세요
+test-does-not-fit = 테스트가 `{ $name }`에 맞지 않아 추가하지 않았습니다: { $cause }
+write-json = 입력은 인자들을 담은 JSON 목록 하나로, 정답은 JSON으로 쓰세요
+write-json-like = 입력은 인자들을 담은 JSON 목록 하나로(예: { $input }), 정답은 JSON으로(예: { $answer }) 쓰세요
 
 ## Why a program cannot be built
 
