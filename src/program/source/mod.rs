@@ -143,7 +143,8 @@ impl Source {
     pub fn with_typed_paths(&self, said: &str) -> String {
         let typed = |name: &str| Some(self.path_of(name)?.display().to_string());
         let names = Vec::from_iter(self.named_files().map(|(name, _)| regex_lite::escape(name))).join("|");
-        let Ok(place) = Regex::new(&format!(r#"(?m)(^|[ "])(?:\./)?({names})(:|", line |\(\d)"#)) else {
+        let Ok(place) = Regex::new(&format!(r#"(?m)(^|[ "])(?:\./|/work/)?({names})(:|", line |\(\d)"#))
+        else {
             return said.into();
         };
         let replace = |found: &Captures| {
