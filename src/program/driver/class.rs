@@ -51,8 +51,9 @@ pub fn members<'a>(
 ) -> impl DoubleEndedIterator<Item = (&'a str, &'a Definition)> {
     all.iter().filter_map(move |found| match dialect {
         Dialect::C => {
-            let (start, rest) = found.name.split_at_checked(class.len())?;
-            start.eq_ignore_ascii_case(class).then_some((rest, found))
+            let mut splits = (1..found.name.len()).filter_map(|at| found.name.split_at_checked(at));
+            let (_, rest) = splits.find(|(start, _)| squashed(start) == squashed(class))?;
+            Some((rest.trim_start_matches('_'), found))
         }
         _ => {
             (found.owner.as_ref()?.rsplit(['.', '$']).next() == Some(class)).then_some((&*found.name, found))

@@ -52,10 +52,15 @@ impl Dialect {
         let nodes = [(Type::ListNode, "val and next"), (Type::TreeNode, "val, left and right")];
         let nodes = nodes.iter().filter(|(node, _)| signature.has(node));
         let changed = signature.parameters.first().filter(|_| signature.is_in_place());
-        let mark = if self == Dialect::Python { "#" } else { "//" };
+        let comment = |words: String| match self {
+            Dialect::Python => format!("# {words}\n"),
+            Dialect::C => format!("/* {words} */\n"),
+            _ => format!("// {words}\n"),
+        };
         nodes
-            .map(|(node, fields)| format!("{mark} {node} is supplied, with the fields {fields}.\n"))
-            .chain(changed.map(|(name, _)| format!("{mark} Leave the result in `{name}`.\n")))
+            .map(|(node, fields)| format!("{node} is supplied, with the fields {fields}."))
+            .chain(changed.map(|(name, _)| format!("Leave the result in `{name}`.")))
+            .map(comment)
             .collect()
     }
 
@@ -114,7 +119,9 @@ impl Dialect {
             (Dialect::Rust, _) => format!("fn {name}({parameters}) -> {returns}"),
             (Dialect::C, Role::Constructor) => format!("{class}* {prefix}Create({parameters})"),
             (Dialect::C, Role::Method) => {
-                format!("{returns} {prefix}{}({parameters})", with_first(name, str::to_uppercase))
+                let method =
+                    String::from_iter(name.split('_').map(|word| with_first(word, str::to_uppercase)));
+                format!("{returns} {prefix}{method}({parameters})")
             }
             (Dialect::JavaScript, _) | (_, Role::Constructor) => format!("{name}({parameters})"),
             (Dialect::Java, _) => format!("public {returns} {name}({parameters})"),
