@@ -380,3 +380,68 @@ fn a_list_that_loops_is_a_wrong_answer() {
     let source = "struct ListNode* f(struct ListNode* head) { return head->next = head; }";
     assert_verdict(&place.judge("a.c", source, "sum"), "WA");
 }
+
+#[test]
+fn a_programs_own_node_may_have_any_usual_constructor() {
+    let place = asking_for("head = 'ListNode'", "ListNode", &[("[[1, 2, 3]]", "[2, 3]")]);
+    let python = |class: &str| format!("{class}\ndef f(head):\n    return head.next\n");
+    let java = |class: &str, node: &str| {
+        format!("class A {{ {class} {node} f({node} head) {{ return head.next; }} }}")
+    };
+    let cpp = |constructor: &str| {
+        format!(
+            "struct ListNode {{ int val; ListNode* next; {constructor} }};\nListNode* f(ListNode* head) {{ return head->next; }}"
+        )
+    };
+    let frozen = "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass ListNode:\n    val: int\n    next: object";
+    let inner =
+        "class ListNode { int val; ListNode next; ListNode(int v, ListNode n) { val = v; next = n; } }";
+    for (language, file, source) in [
+        ("python3", "a.py", python(frozen)),
+        ("python3", "a.py", python("class ListNode:\n    pass")),
+        ("java", "A.java", java(inner, "ListNode")),
+        (
+            "java",
+            "A.java",
+            java("static class ListNode<T> { T val; ListNode<T> next; }", "ListNode<Integer>"),
+        ),
+        ("cpp", "a.cpp", cpp("ListNode(int v, ListNode* n) : val(v), next(n) {}")),
+        ("cpp", "a.cpp", cpp("ListNode() : val(0), next(0) {}")),
+    ] {
+        if has(language) {
+            assert_verdict(&place.judge(file, source, "sum"), "AC");
+        }
+    }
+}
+
+#[test]
+fn a_list_of_values_is_no_linked_list() {
+    needs!("python3", "javascript");
+    let place = asking_for("n = 'int'", "list[ListNode]", &[("[1]", "[[1]]")]);
+    for (file, source) in [("a.py", "def f(n):\n    return [[n]]"), ("a.js", "const f = (n) => [[n]];")] {
+        let judgement = place.judge(file, source, "sum");
+        assert!(judgement["tests"][0]["message"].as_str().unwrap().contains("not a node"), "{judgement:#}");
+    }
+}
+
+#[test]
+fn nodes_and_their_starter_code_build_under_a_courses_strict_flags() {
+    needs!("c", "cpp");
+    let place = asking_for("head = 'ListNode'", "ListNode", &[("[[]]", "[]")]);
+    place.append(
+        "sum/problem.toml",
+        "[build]\nc = { flags = '-std=c89 -pedantic -Werror' }\ncpp = { flags = '-pedantic -Werror' }\n",
+    );
+    for language in ["c", "cpp"] {
+        let starter = place.grade(&format!("show sum --starter {language}")).exits(0).stdout.clone();
+        assert_verdict(&place.judge(&format!("a.{language}"), starter, "sum"), "AC");
+    }
+}
+
+#[test]
+fn javas_optional_numbers_are_optional_values() {
+    needs!("java");
+    let place = asking_for("n = 'optional[int]'", "optional[int]", &[("[1]", "1"), ("[null]", "null")]);
+    let source = "import java.util.*; class A { OptionalInt f(OptionalInt n) { return n; } }";
+    assert_verdict(&place.judge("A.java", source, "sum"), "AC");
+}

@@ -17,10 +17,12 @@ template <class T> void write(const T &value);
 #ifdef GRADE_USES_ListNode
 inline void read_as(ListNode *&into, const grade_value &value, Rank<4>) { into = grade_list(&value); }
 inline void write_as(const ListNode *head, Rank<4>) { grade_write_list(head); }
+inline void write_as(ListNode *head, Rank<4>) { grade_write_list(head); }
 #endif
 #ifdef GRADE_USES_TreeNode
 inline void read_as(TreeNode *&into, const grade_value &value, Rank<4>) { into = grade_tree(&value); }
 inline void write_as(const TreeNode *root, Rank<4>) { grade_write_tree(root); }
+inline void write_as(TreeNode *root, Rank<4>) { grade_write_tree(root); }
 #endif
 
 template <class T> auto read_as(T &into, const grade_value &value, Rank<4>) -> decltype(void(into.has_value())) {

@@ -85,11 +85,18 @@ function asText(value) {
   return typeof value === "object" ? require("util").inspect(value, { breakLength: Infinity, compact: true }) : String(value);
 }
 
+// Whether an array stands where a node must. Once written, the two would look the same.
+function hasArrayForNode(value, how) {
+  if (how === null || how === "float" || !Array.isArray(value)) return false;
+  return !Array.isArray(how) || value.some((item, at) => hasArrayForNode(item, (how[0] === "fields" ? how[1][at] : how[1]) || null));
+}
+
 // Calls a function or a method, and gives its result as text.
-function resultOf(callee, values, { parameters, returns }, isMethod) {
+function resultOf(callee, values, { parameters, returns, result: wanted }, isMethod) {
   const given = values.map((value, at) => convert(value, parameters[at]));
   const result = callee(...given);
   if (returns === "nothing") return isMethod ? "null" : asText(given[0]);
+  if (hasArrayForNode(result, wanted)) return `${asText(result)}, an array and not a node`;
   if (returns === "truth") return asText(Boolean(result));
   return asText(result === undefined && returns === "nullable" ? null : result);
 }

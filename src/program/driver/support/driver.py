@@ -63,8 +63,8 @@ def convert(value: Any, how: Any, names: dict[str, Any]) -> Any:
     if how == "float":
         return float(value)
     if how in ("ListNode", "TreeNode"):
-        node = names.get(how, globals()[how])
-        return link([None if item is None else node(item) for item in value], how)
+        make, fields = names.get(how, globals()[how]), ("next",) if how == "ListNode" else ("left", "right")
+        return link([None if item is None else new_node(make, item, len(fields)) for item in value], fields)
     kind, inner = how
     if kind == "fields":
         return tuple(convert(item, own, names) for item, own in zip(value, inner))
@@ -72,12 +72,26 @@ def convert(value: Any, how: Any, names: dict[str, Any]) -> Any:
     return tuple(items) if kind == "tuple" else items
 
 
-def link(places: list[Any], how: str) -> Any:
+def new_node(make: Callable[..., Any], value: Any, links: int) -> Any:
+    """A program's own constructor may take the value alone, the links too, or nothing."""
+    try:
+        return make(value)
+    except TypeError:
+        try:
+            return make(value, *[None] * links)
+        except TypeError:
+            node = make()
+            node.val = value
+            return node
+
+
+def link(places: list[Any], fields: tuple[str, ...]) -> Any:
     """Joins nodes, given level by level, and returns the first."""
     children = iter(places[1:])
     for node in places:
-        for field in () if node is None else ("next",) if how == "ListNode" else ("left", "right"):
-            setattr(node, field, next(children, None))
+        for field in () if node is None else fields:
+            # A frozen dataclass refuses a plain assignment.
+            object.__setattr__(node, field, next(children, None))
     return places[0] if places else None
 
 
@@ -218,7 +232,19 @@ def as_lists(value: Any) -> Any:
     return [as_lists(item) for item in value] if is_iterable else value
 
 
+def has_list_for_node(value: Any, how: Any) -> bool:
+    """Whether a list stands where a node must. Once written, the two would look the same."""
+    if how in (None, "float") or not isinstance(value, (list, tuple)):
+        return False
+    if how in ("ListNode", "TreeNode"):
+        return True
+    kind, inner = how
+    return any(map(has_list_for_node, value, inner if kind == "fields" else [inner] * len(value)))
+
+
 def as_text(result: object, settings: dict[str, Any]) -> str:
+    if has_list_for_node(result, settings["result"]):
+        return f"{result!r}, a list and not a node"
     if settings["returns"] == "truth":
         result = bool(result)
     elif settings["returns"] == "iterable":

@@ -122,8 +122,12 @@ final class grade_driver {
         if (type instanceof ParameterizedType && ((ParameterizedType) type).getRawType() == java.util.Optional.class) {
             return java.util.Optional.ofNullable(convert(value, ((ParameterizedType) type).getActualTypeArguments()[0]));
         }
+        if (type == OptionalInt.class) return value == null ? OptionalInt.empty() : OptionalInt.of(((Long) value).intValue());
+        if (type == OptionalLong.class) return value == null ? OptionalLong.empty() : OptionalLong.of((Long) value);
+        if (type == OptionalDouble.class) return value == null ? OptionalDouble.empty() : OptionalDouble.of(((Number) value).doubleValue());
         if (value == null) return null;
-        if (type instanceof Class && linksOf((Class) type).length > 0) return link((Object[]) value, (Class) type);
+        Object plain = type instanceof ParameterizedType ? ((ParameterizedType) type).getRawType() : type;
+        if (plain instanceof Class && linksOf((Class) plain).length > 0) return link((Object[]) value, (Class) plain);
         if (type instanceof ParameterizedType || type instanceof Class && Iterable.class.isAssignableFrom((Class) type)) {
             Class<?> raw = (Class) (type instanceof Class ? type : ((ParameterizedType) type).getRawType());
             java.lang.reflect.Type item = type instanceof Class ? Object.class : ((ParameterizedType) type).getActualTypeArguments()[0];
@@ -166,13 +170,29 @@ final class grade_driver {
         return field;
     }
 
+    // A program's own constructor may take the value alone, the links too, or nothing.
+    private static Object newNode(Class<?> type, Object value) throws ReflectiveOperationException {
+        Constructor<?> shortest = null;
+        for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+            if (shortest == null || constructor.getParameterCount() < shortest.getParameterCount()) shortest = constructor;
+        }
+        Class<?>[] types = shortest.getParameterTypes();
+        Object[] arguments = new Object[types.length];
+        for (int at = 0; at < types.length; at++) {
+            if (types[at] == type.getEnclosingClass()) arguments[at] = create(types[at]);
+            else if (types[at] != type) arguments[at] = convert(value, types[at]);
+        }
+        shortest.setAccessible(true);
+        Object node = shortest.newInstance(arguments);
+        field(type, "val").set(node, convert(value, field(type, "val").getType()));
+        return node;
+    }
+
     // Makes a linked list or a tree of its values, given level by level.
     private static Object link(Object[] values, Class<?> type) throws ReflectiveOperationException {
-        Constructor<?> constructor = type.getDeclaredConstructor(int.class);
-        constructor.setAccessible(true);
         Object[] places = new Object[values.length + 1];
         for (int at = 0; at < values.length; at++) {
-            if (values[at] != null) places[at] = constructor.newInstance(((Long) values[at]).intValue());
+            if (values[at] != null) places[at] = newNode(type, values[at]);
         }
         int child = 1;
         for (Object node : places) {
@@ -198,6 +218,9 @@ final class grade_driver {
 
     private static void write(Object value, StringBuilder out) throws ReflectiveOperationException {
         if (value instanceof java.util.Optional) value = ((java.util.Optional) value).orElse(null);
+        if (value instanceof OptionalInt) value = ((OptionalInt) value).isPresent() ? (Object) ((OptionalInt) value).getAsInt() : null;
+        if (value instanceof OptionalLong) value = ((OptionalLong) value).isPresent() ? (Object) ((OptionalLong) value).getAsLong() : null;
+        if (value instanceof OptionalDouble) value = ((OptionalDouble) value).isPresent() ? (Object) ((OptionalDouble) value).getAsDouble() : null;
         if (value != null && linksOf(value.getClass()).length > 0) value = unlink(value);
         if (value instanceof Collection) value = ((Collection) value).toArray();
         if (value instanceof CharSequence || value instanceof Character) {

@@ -3,7 +3,14 @@
 
 /* The called function may free a node in its language's own way. */
 #ifdef __cplusplus
-#define GRADE_NEW(Node) static_cast<Node *>(grade_keep(new Node{0}))
+/* A program's own node may have any of these constructors. Of those that it has, the first is taken. */
+template <class Node> auto grade_new(int, int) -> decltype(new Node{0}) { return new Node{0}; }
+template <class Node> auto grade_new(int, long) -> decltype(new Node(0, nullptr)) { return new Node(0, nullptr); }
+template <class Node> auto grade_new(int, long) -> decltype(new Node(0, nullptr, nullptr)) {
+    return new Node(0, nullptr, nullptr);
+}
+template <class Node> Node *grade_new(long, long) { return new Node(); }
+#define GRADE_NEW(Node) static_cast<Node *>(grade_keep(grade_new<Node>(0, 0)))
 #else
 #define GRADE_NEW(Node) (struct Node *) grade_allocate(1, sizeof(struct Node))
 #endif
