@@ -6,6 +6,7 @@ use crate::files::listing::Unpacker;
 use crate::files::zip::is_zip_file;
 use crate::judge::Judge;
 use crate::problem::Problem;
+use crate::problem::sites::page::as_typed;
 use crate::program::find::{FileFlag, FileStatus, Finder, FoundProgram, NeighbourSearch};
 use crate::program::{Language, Source, SourceSpec};
 use crate::text::listing;
@@ -47,7 +48,15 @@ impl Job {
         for note in loaded.iter().flat_map(|(_, notes)| notes) {
             self.note(note.clone());
         }
-        Ok(loaded.into_iter().map(|(source, _)| source).collect())
+        let mut sources = Vec::from_iter(loaded.into_iter().map(|(source, _)| source));
+        if problem.authoring.policies.sources_are_from_a_page {
+            for bytes in sources.iter_mut().flat_map(|source| source.files.values_mut()) {
+                if let Ok(text) = std::str::from_utf8(bytes) {
+                    *bytes = as_typed(text).into_bytes().into();
+                }
+            }
+        }
+        Ok(sources)
     }
 
     /// Loads and hides a program that the user supplies in place of one of the problem's, such as a

@@ -32,6 +32,8 @@ pub struct Policies {
     pub has_contributed_inputs: bool,
     /// Programs were written for another judge, where their authors chose a language that we are not told.
     pub stands_in_for_a_judge: bool,
+    /// An early LeetHub saved code as the site's editor drew it, with no-break and zero-width spaces.
+    pub sources_are_from_a_page: bool,
     pub new_tests: NewTests,
 }
 
@@ -60,6 +62,7 @@ impl Policies {
             has_contributed_references: format == Format::TestcaseAc,
             has_contributed_inputs: format == Format::TestcaseAc,
             stands_in_for_a_judge: [Format::TestcaseAc, Format::Examples].contains(&format),
+            sources_are_from_a_page: false,
             new_tests: match format {
                 Format::Grade | Format::IcpcLegacy | Format::Icpc2025 => NewTests::BesideTheLast,
                 Format::Folder => NewTests::AmongLooseFiles,

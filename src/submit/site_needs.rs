@@ -18,6 +18,9 @@ const LEETCODE_NAMES: &str = concat!(
 /// LeetCode's template for Python 2, whose files end in `.py` too.
 const PYTHON_2_TEMPLATE: &str = r"(?s)class \w+\(object\):.*:(?:rtype|type \w+):";
 
+/// How Python 3 refuses what only Python 2 has.
+const PYTHON_2_ONLY: &str =
+    r"name '(?:xrange|unichr|unicode)' is not|attribute '(?:maxint|iter(?:items|keys|values)|has_key)'";
 /// What gives another result in Python 3, and how Python 3 refuses the rest of Python 2.
 const PYTHON_2_RESULTS: &str = r"[^/]/[^/]|\b(?:round|map|filter|zip)\(";
 const PYTHON_2_ERRORS: &str = r"(?:Syntax|Tab|Type|Name|Attribute|Import)Error|changed size during iteration";
@@ -63,6 +66,7 @@ fn lack_on_leetcode(said: &str, source: &Source) -> Option<Message> {
     let may_be_cause = |code: &str| has(PYTHON_2_RESULTS, code) || has(PYTHON_2_ERRORS, said);
     let mut texts = source.named_files().map(|(_, bytes)| String::from_utf8_lossy(bytes));
     let is_python_2 = source.language.is_source("a.py")
-        && texts.any(|code| has(PYTHON_2_TEMPLATE, &code) && may_be_cause(&code));
+        && (has(PYTHON_2_ONLY, said)
+            || texts.any(|code| has(PYTHON_2_TEMPLATE, &code) && may_be_cause(&code)));
     is_python_2.then(|| message!("needs-python-2"))
 }

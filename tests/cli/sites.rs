@@ -281,3 +281,14 @@ fn an_added_test_must_fit_the_function_and_agree_with_an_earlier_one() {
     add("[[4]]", "5").exits(2).tells("correct it in ./own-1.out");
     place.grade("").exits(0).prints("2/2 tests");
 }
+
+#[test]
+fn what_an_early_leethub_saved_is_read_as_it_was_typed() {
+    needs!("python3");
+    let readme = "<h2>unknown-problem</h2><h3>Easy</h3><hr><div><pre>Input: 1-&gt;2-&gt;3-&gt;NULL\nOutput: 2-&gt;3</pre></div>";
+    let copied = "class Solution:\n\u{200b}\n \u{a0} \u{a0}def rest(self, head: ListNode) -> ListNode:\n \u{a0} \u{a0} \u{a0}return head.next\n";
+    let results =
+        judged(readme, &[("old.py", &copied.replace("head.next", "xrange(1)")), ("rest.py", copied)]);
+    assert_verdicts(&results, "JE AC");
+    assert_has(&results[1], json!({"site": "LeetCode", "problem": "rest"}));
+}

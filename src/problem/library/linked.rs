@@ -9,7 +9,7 @@ use crate::files::{Digest, config};
 use crate::problem::companion::{self, SentProblem};
 use crate::problem::sites::examples::{self, Example};
 use crate::problem::sites::link::{Link, LinkOrigin};
-use crate::problem::sites::page::Page;
+use crate::problem::sites::page::{Page, as_typed};
 use crate::problem::sites::signature::{self, Expected};
 use crate::problem::sites::{Address, Site, wording};
 use crate::problem::{
@@ -205,7 +205,7 @@ impl Library<'_> {
         let with_dialect =
             |file: PathBuf| Some((Dialect::of(&*catalog.by_file_name(&folder::file_name(&file))?)?, file));
         let found = files.into_iter().find_map(with_dialect);
-        found.map(|(dialect, file)| Ok((dialect, config::peek(&file)?))).transpose()
+        found.map(|(dialect, file)| Ok((dialect, as_typed(&config::peek(&file)?)))).transpose()
     }
 
     fn cached_folder(&self, statement: &str, examples: &Examples) -> Result<PathBuf> {
@@ -252,7 +252,10 @@ fn described(path: &Path, link: &Link, page: &Page) -> Problem {
     metadata.url = address.map(|address| address.url.clone()).filter(|url| !url.is_empty());
     metadata.source.clone_from(&metadata.url);
     metadata.titles.extend(title.map(|title| ("en".into(), title)));
-    problem.with_policies()
+    let mut problem = problem.with_policies();
+    problem.authoring.policies.sources_are_from_a_page =
+        link.is_sure() && problem.metadata.site == Some(Site::LeetCode);
+    problem
 }
 
 fn with_description_of(own: Problem, mut stored: Problem) -> Problem {

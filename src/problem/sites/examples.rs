@@ -103,7 +103,7 @@ fn of_text(mut input: &str, output: &str) -> Option<Example> {
     let name = Regex::new(r"\A[\s,]*(?:(\w+) *[=:])?").expect("it is valid");
     let (mut names, mut arguments) = (Vec::new(), Vec::new());
     let shown = |value| Shown { value, bare: None };
-    while !input.trim_matches([' ', '\n', ',']).is_empty() {
+    while !input.trim_matches([' ', '\n', ',', '.']).is_empty() {
         let start = name.captures(input)?;
         let (value, rest) = literal::start_of(&input[start[0].len()..])?;
         names.push(start.get(1).map_or("", |name| name.as_str()).into());

@@ -14,12 +14,13 @@ const BAEKJOON_WORDS: [&str; 4] = ["baekjoon", "boj", "acmicpc", "백준"];
 const OTHER_SITE_WORDS: &str = "programmers 프로그래머스 pgs leetcode 리트코드 swea expert jungol 정올 codeup 코드업 \
     codetree 코드트리 softeer 소프티어 goorm 구름 codeforces cf atcoder cses euler uva timus poj luogu";
 
-/// The heading that BaekjoonHub or LeetHub starts a README with. An old LeetHub writes no link.
+/// The heading that BaekjoonHub or LeetHub starts a README with. An old LeetHub writes no link, and at
+/// times no title.
 static EXTENSION_HEADING: LazyLock<Regex> = LazyLock::new(|| {
     let headings = concat!(
         r"\A\s*(?:#.*\s*\[문제 링크\]\(([^)\s]+)",
         r#"|<h2><a href="(https://[\w.-]*(?:leetcode|geeksforgeeks)[^"]+)"#,
-        r"|<h2>[^<]*?(\d+)\. [^<]*</h2>(?:<h3>(?:Easy|Medium|Hard)</h3>|<hr><div>))"
+        r"|<h2>(?:[^<]*?(\d+)\. [^<]*|unknown-problem)</h2>(?:<h3>(?:Easy|Medium|Hard)</h3>|<hr><div>))"
     );
     Regex::new(headings).expect("it is valid")
 });
@@ -113,7 +114,8 @@ fn readme_in(folder: &Path) -> Option<PathBuf> {
 fn in_heading(readme: &str) -> Option<Address> {
     let found = EXTENSION_HEADING.captures(readme)?;
     let Some(url) = found.get(1).or(found.get(2)).map(|url| url.as_str()) else {
-        return Some(Address { site: Site::LeetCode, id: found[3].into(), url: String::new() });
+        let id = found.get(3).map_or("", |number| number.as_str()).into();
+        return Some(Address { site: Site::LeetCode, id, url: String::new() });
     };
     Address::all_in(url)
         .next()

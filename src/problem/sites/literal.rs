@@ -1,13 +1,24 @@
 //! A value as a statement writes it: JSON, or nearly, as with single quotes or `True`.
 
+use regex_lite::Regex;
 use serde_json::Value;
+use std::sync::LazyLock;
 
+static ARROWS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\A\s*-?\d+(?: *-> *(?:-?\d+|NULL|null))+").expect("it is valid"));
 const MAX_DEPTH: usize = 20;
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 
 /// The value that the text starts with, and the text after it.
 pub fn start_of(text: &str) -> Option<(Value, &str)> {
-    value(text, 0)
+    linked_list(text).or_else(|| value(text, 0))
+}
+
+/// Older statements write a linked list as `1->2->NULL`.
+fn linked_list(text: &str) -> Option<(Value, &str)> {
+    let found = ARROWS.find(text)?;
+    let items = found.as_str().split("->").filter_map(|item| item.trim().parse::<i64>().ok());
+    Some((items.collect(), &text[found.end()..]))
 }
 
 fn value(text: &str, depth: usize) -> Option<(Value, &str)> {

@@ -12,6 +12,9 @@ static MARKDOWN: LazyLock<Regex> = LazyLock::new(|| {
 /// Headings under which BaekjoonHub writes of the submission, and not of the problem.
 const ABOUT_SUBMISSION: [&str; 5] = ["성능 요약", "분류", "구분", "채점결과", "제출 일자"];
 
+/// LeetHub's heading where it could not read the title.
+const NO_TITLE: &str = "unknown-problem";
+
 #[derive(Debug, PartialEq)]
 pub enum Block {
     Heading(String),
@@ -65,9 +68,8 @@ impl Page {
                 Token::StartTag(tag) => reader.open(&String::from_utf8_lossy(&tag.name)),
                 Token::EndTag(tag) => reader.close(&String::from_utf8_lossy(&tag.name)),
                 Token::String(text) => {
-                    reader.text += &String::from_utf8_lossy(&text)
-                        .replace('\u{a0}', " ")
-                        .replace(['\u{200b}', '\u{feff}'], "")
+                    reader.text +=
+                        &as_typed(&String::from_utf8_lossy(&text)).replace(['\u{200b}', '\u{feff}'], "")
                 }
                 _ => {}
             }
@@ -79,6 +81,7 @@ impl Page {
     /// The problem's number, where the heading starts with one, and its title without a tier or a number.
     pub fn number_and_title(&self) -> Option<(Option<String>, String)> {
         let Block::Heading(heading) = self.blocks.first()? else { return None };
+        (heading != NO_TITLE).then_some(())?;
         let parts = Regex::new(r"^(?:\[[^\]]*\] *)?(?:[^A-Za-z가-힣]*?(\d+)\. )?(.*?)(?: - \d+)?$")
             .expect("it is valid");
         let found = parts.captures(heading)?;
@@ -89,7 +92,9 @@ impl Page {
     pub fn statement(&self) -> String {
         let mut is_wanted = true;
         let mut parts = Vec::new();
-        for block in self.blocks.iter().skip(usize::from(self.number_and_title().is_some())) {
+        for block in
+            self.blocks.iter().skip(usize::from(matches!(self.blocks.first(), Some(Block::Heading(_)))))
+        {
             if let Block::Heading(heading) = block {
                 is_wanted = !ABOUT_SUBMISSION.contains(&heading.as_str());
             }
@@ -105,6 +110,11 @@ impl Page {
         }
         parts.join("\n\n") + "\n"
     }
+}
+
+/// Text that was copied from a web page, without the invisible characters that the page was laid out with.
+pub fn as_typed(text: &str) -> String {
+    text.replace('\u{a0}', " ").replace(['\u{200b}', '\u{feff}'], "")
 }
 
 impl Reader {

@@ -8,7 +8,7 @@ const TOLERANCE: Option<f64> = Some(1e-5);
 const ANY_ORDER: &str = r"(?:return|answer|output|result|appear)[^.\n]{0,120}\bin any order|order[^.\n]{0,50}(?:does not|doesn't) matter|순서[는가]? ?(?:상관|무관)";
 const ANY_ANSWER: &str = r"return (?:\w+ ){0,3}any\b(?: [^o]| o[^r])|any (?:one )?of (?:them|those)\b|\brandom(?:ly)? (?:pick|choose|element|node|point|shuffl|index|integer)|(?:multiple|several) (?:\w+ )?answers are allowed|아무 ?(?:거나|것|순서|하나)|오차|답이 여러 ?(?:가지|개)|if there (?:are|is) (?:multiple|several|more than one)[^.]{0,60}\bany\b";
 /// Phrases that allow another answer, or only another order where the statement says that order is free.
-const ANOTHER_ANSWER: &str = r"also (?:be |been |have been )?(?:an? )?(?:valid answer|accepted|acceptable|correct)|(?:are|is) also (?:an? )?(?:valid|possible)|also are accepted|another (?:valid|accepted) |multiple (?:correct|valid|possible) answers\.";
+const ANOTHER_ANSWER: &str = r"also (?:be |been |have been )?(?:an? )?(?:valid answer|accepted|acceptable|correct)|(?:are|is) also (?:an? )?(?:valid|possible)|also are accepted|another (?:valid|accepted) |one possible (?:answer|solution|result)|multiple (?:correct|valid|possible) answers\.";
 const STATED_ORDER: &str =
     r"sort|\b(?:in|pre|post|re)?order|lexicograph|revers|rotat|swap|shift|travers|순서|정렬|차순|차례|뒤집";
 
