@@ -85,6 +85,8 @@ impl Judge {
     fn hint_of_compiler(&self, spec: &JudgingSpec, source: &Source, said: &str) -> Option<Message> {
         if hint::lacks_boost(said) {
             return Some(message!("hint-boost", fix = message!("install-boost")));
+        } else if hint::needs_newer_csharp(said) {
+            return Some(message!("hint-newer-csharp"));
         }
         let of_standard = self.hint_of_standard(spec, source);
         of_standard.or_else(|| hint::of_windows(said)).or_else(|| self.hint_of_version(source, said))

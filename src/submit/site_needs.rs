@@ -47,7 +47,7 @@ pub fn unmet(judgement: &Judgement, problem: &Problem, source: &Source) -> Optio
         .map(|evidence| evidence.stderr.as_str().into());
     let said = judgement.message.clone().or(stderr).unwrap_or_default();
     let is_of_machine = |hint: &Message| match hint.id.as_str() {
-        "hint-newer-version" | "hint-boost" => true,
+        "hint-newer-version" | "hint-newer-csharp" | "hint-boost" => true,
         "hint-missing-module" => site.calls_functions(),
         _ => false,
     };

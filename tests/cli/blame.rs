@@ -223,3 +223,18 @@ fn references_that_never_agree_give_no_verdict_unless_a_sample_tells_which_is_wr
     place.test(&format!("{P}/sample_1"), "7\n", "7\n");
     place.grade(&format!("class/kim.py -p {P}")).exits(1).prints("and no other");
 }
+
+#[test]
+fn recent_csharp_is_not_called_a_compile_error() {
+    needs!("csharp", "python3");
+    let place =
+        contributed("", &[("correct.py", "print(1)"), ("sample_1.in", "1\n"), ("sample_1.out", "1\n")]);
+    let in_main = |code: &str| format!("class A {{ static void Main() {{ {code} }} }}");
+    for (source, verdict) in [
+        (in_main("int One() { return 1; } System.Console.WriteLine(One());"), "JE"),
+        ("int one = 1;\nSystem.Console.WriteLine(one);".into(), "JE"),
+        (in_main("System.Console.WriteLine(1)"), "CE"),
+    ] {
+        assert_verdict(&place.judge("a.cs", source, P), verdict);
+    }
+}

@@ -7,7 +7,7 @@ mod toolchain;
 mod wrong_answer;
 
 pub use encoding::doubt_of_encoding;
-pub use toolchain::{lacks_boost, of_version};
+pub use toolchain::{lacks_boost, needs_newer_csharp, of_version};
 pub use wrong_answer::overflow;
 
 pub use compile_error::{of_compile_error, of_windows};

@@ -35,6 +35,15 @@ pub fn lacks_boost(said: &str) -> bool {
     Regex::new(r"\bboost/\S+(?:: No such|' file not)").is_ok_and(|pattern| pattern.is_match(said))
 }
 
+/// How Mono's compiler refuses a local function, a top-level statement, `new()` and other recent C#.
+pub fn needs_newer_csharp(said: &str) -> bool {
+    let refusals = concat!(
+        r"CS1525: Unexpected symbol (?:`\(', expecting `,', `;', or `='|`new', expecting `\(')",
+        r"|\A.*\n?.*,0\): error CS1525: Unexpected symbol `\w+'|error CS1644"
+    );
+    Regex::new(refusals).is_ok_and(|pattern| pattern.is_match(said))
+}
+
 /// `said` is what the compiler or the runtime said, and `version` asks the toolchain for its version.
 pub fn of_version(source: &Source, said: &str, version: impl FnOnce() -> Option<String>) -> Option<Message> {
     let is_lacking = |(grammar, pattern, _): &&(Grammar, &str, &str)| {

@@ -109,6 +109,7 @@ hint-boost = the program includes Boost, which is not installed here; { $fix }
 hint-only-defines = the file only defines a solution and never calls it, as on Programmers or LeetCode, but this problem wants a program that reads and prints
 hint-passes-under-pypy = the program passes this test under PyPy; if the judge offers that, add --language pypy3
 hint-install-pypy = the program may pass under PyPy, which is tried too once it is installed
+hint-newer-csharp = this may be recent C#, which Mono's compiler does not know: a local function, a top-level statement or `new()` with no type
 
 ## Hunting
 

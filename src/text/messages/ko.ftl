@@ -106,6 +106,7 @@ hint-boost = 프로그램이 쓰는 Boost가 설치되어 있지 않습니다. {
 hint-only-defines = 프로그래머스나 LeetCode에서처럼 solution을 정의만 하고 호출하지 않습니다. 이 문제는 입력을 읽고 출력하는 프로그램이 필요합니다
 hint-passes-under-pypy = PyPy로 실행하면 이 테스트를 통과합니다. 채점 사이트가 PyPy를 지원한다면 --language pypy3 옵션을 붙이세요
 hint-install-pypy = PyPy에서는 통과할 수도 있습니다. PyPy를 설치하면 그것으로도 채점해 봅니다
+hint-newer-csharp = Mono 컴파일러가 모르는 최신 C# 문법일 수 있습니다(지역 함수, 최상위 문, 타입 없는 `new()`)
 
 ## Hunting
 
