@@ -33,6 +33,7 @@ pub fn in_place(statement: &str) -> InPlace {
 /// `has_long_result` says that the answer is a list, a string or a program's output, where more than one may be
 /// right even if the statement only hints at it.
 pub fn comparison(statement: &str, has_long_result: bool) -> Comparison {
+    let statement = &statement.replace("in order to", "to").replace("In order to", "To");
     let says =
         |pattern: &str| Regex::new(&format!("(?i){pattern}")).expect("it is valid").is_match(statement);
     let other_answers = match () {
@@ -59,6 +60,7 @@ fn only_a_statement_that_allows_other_answers_leaves_a_test_open() {
         ("Return all of them, sorted.", OtherAnswers::None, false),
         ("Return the largest value of any valid path.", OtherAnswers::None, false),
         ("You can return the answer in any order.", OtherAnswers::Reordered, true),
+        ("Remove a few in order to make it valid. Return all results.", OtherAnswers::Reordered, false),
         ("Find all the common letters.", OtherAnswers::Reordered, false),
         ("If there are several, return any of them.", OtherAnswers::Any, false),
         ("\"aba\" is also a valid answer.", OtherAnswers::Any, false),
