@@ -27,7 +27,7 @@ enum Plan<'a> {
     Known(Box<SubmissionResult>),
     /// `digest` covers all that the result depends on.
     Judge {
-        request: SubmitRequest<'a>,
+        request: Box<SubmitRequest<'a>>,
         digest: Digest,
         blank: Box<SubmissionResult>,
     },
@@ -147,7 +147,9 @@ fn plan<'a>(job: &Job, solution: &'a Solution, settings: &SubmitRequest<'a>) -> 
     let earlier = job.judge.cache.record(Key::Solution { digest }).filter(|_| !request.explains);
     let plan = match earlier {
         Some(earlier) => Plan::Known(SubmissionResult { unchanged: true, ..earlier }.into()),
-        None => Plan::Judge { request, digest, blank: blank(job, path, Some(&problem)).into() },
+        None => {
+            Plan::Judge { request: request.into(), digest, blank: blank(job, path, Some(&problem)).into() }
+        }
     };
     (plan, parts)
 }
