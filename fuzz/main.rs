@@ -44,6 +44,7 @@ fn comparisons(data: &[u8]) {
     let [answer, output] = texts.splitn(2, |&byte| byte == b'|').collect::<Vec<_>>()[..] else { return };
     let is_set = |bit: u8| settings >> bit & 1 == 1;
     let comparison = Comparison {
+        other_answers: Default::default(),
         spacing: [Spacing::Default, Spacing::Lines, Spacing::Exact, Spacing::Tokens]
             [usize::from(settings & 3)],
         focus: None,
