@@ -122,8 +122,7 @@ impl Args {
             [_, .., last]
                 if self.problem.is_none() && !last.exists() && job.open(&last.to_string_lossy()).is_ok() =>
             {
-                let help = message!("did-you-mean", name = format!("--problem {}", last.display()));
-                Err(Error::input(message!("no-problem-here")).help(help))
+                Err(no_problem(typed))
             }
             _ => paths::resolve_all(typed, self.language.as_deref(), &job.judge.catalog),
         }
