@@ -253,7 +253,7 @@ fn typed(
     if let Some(class) = written.and_then(|written| written.unknown_class.as_ref()) {
         return Err(message!("examples-unknown-type", name = name, class = class));
     }
-    let depth = column.iter().map(|shown| depth_of(&shown.value)).max().unwrap_or(0);
+    let depth = deepest_in(column);
     let suggested = written.and_then(|written| written.suggestion(depth));
     let is_text = suggested == Some(Type::Str) || column.iter().any(|shown| shown.value.is_string());
     let value =
@@ -307,11 +307,12 @@ fn depth_of(value: &Value) -> usize {
     value.as_array().map_or(0, |items| 1 + items.iter().map(depth_of).max().unwrap_or(0))
 }
 
+fn deepest_in(column: &[Shown]) -> usize {
+    column.iter().map(|shown| depth_of(&shown.value)).max().unwrap_or(0)
+}
+
 fn depths_of(columns: &[Vec<Shown>]) -> Vec<usize> {
-    columns
-        .iter()
-        .map(|column| column.iter().map(|shown| depth_of(&shown.value)).max().unwrap_or(0))
-        .collect()
+    columns.iter().map(|column| deepest_in(column)).collect()
 }
 
 /// A README's words go into a driver's code only if they are plain names.
