@@ -19,14 +19,15 @@ const LARGE_BYTES: u64 = 200_000;
 const NEAR: u64 = 4;
 const TINY_BYTES: u64 = 200;
 const DRAWING_TIME: Duration = Duration::from_secs(3);
-/// Seconds: a run on the largest input is stopped at `CUTOFF`, and a run of `CLEAR` is long enough to compare.
+/// A timed run is stopped after this many seconds.
 const CUTOFF: f64 = 1.0;
+/// A run of this many seconds is long enough to measure growth by.
 const CLEAR: f64 = 0.25;
 /// Shorter times than this many seconds are mostly noise.
 const NOISE: f64 = 0.004;
-/// The program must grow by this much higher a power than the reference, and be expected to take `MARGIN`
-/// times its limit.
+/// A warning needs the exponent of the program's growth to exceed the reference's by this much.
 const FASTER: f64 = 0.4;
+/// A warning also needs the program's expected time to be this many times the limit.
 const MARGIN: f64 = 1.5;
 
 /// The fields are those of the JSON document.

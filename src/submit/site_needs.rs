@@ -21,8 +21,9 @@ const PYTHON_2_TEMPLATE: &str = r"(?s)class \w+\(object\):.*:(?:rtype|type \w+):
 /// How Python 3 refuses what only Python 2 has.
 const PYTHON_2_ONLY: &str =
     r"name '(?:xrange|unichr|unicode)' is not|attribute '(?:maxint|iter(?:items|keys|values)|has_key)'";
-/// What gives another result in Python 3, and how Python 3 refuses the rest of Python 2.
+/// Code whose result differs between Python 2 and Python 3.
 const PYTHON_2_RESULTS: &str = r"[^/]/[^/]|\b(?:round|map|filter|zip)\(";
+/// Errors that Python 2 code may raise under Python 3, though wrong code raises them too.
 const PYTHON_2_ERRORS: &str = r"(?:Syntax|Tab|Type|Name|Attribute|Import)Error|changed size during iteration";
 
 /// A site calls functions in more languages than we do, and there that is no fault of the program.

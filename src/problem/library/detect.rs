@@ -51,8 +51,8 @@ pub fn implied_problem(submission: Option<&Path>) -> Option<String> {
     found.map(|path| path.display().to_string())
 }
 
-/// A name for the problem under which a folder's tests are added to those of the problem that it surely links
-/// to. Under the folder's own name, they would be the whole problem.
+/// Replaces a folder's name by the path of its README, if a browser extension wrote that README. The README
+/// stands for the linked problem plus the folder's tests, while the folder stands for those tests alone.
 pub fn with_link(name: &str) -> String {
     let path = Path::new(name);
     let link = (path.is_dir() && !has_manifest(path)).then(|| Link::of(path)).flatten();
