@@ -7,6 +7,7 @@ mod number;
 mod prompts;
 mod protocol;
 mod scanner;
+mod text_rules;
 mod verdict;
 
 pub use comparison::{Comparison, Difference, OtherAnswers, Spacing};
@@ -16,4 +17,5 @@ pub use prompts::{Prompts, TypedOutput};
 pub use protocol::{
     ANSWER, CheckResult, CheckerOutput, Credit, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, Protocol,
 };
+pub use text_rules::TextRules;
 pub use verdict::Verdict;
