@@ -10,6 +10,7 @@ mod language;
 mod load;
 mod plan;
 mod runnable;
+pub mod shell_line;
 mod source;
 mod syntax;
 mod toolchain;
@@ -19,6 +20,7 @@ pub use build::{BuildResult, Builder, SharedBuildWork};
 pub use language::{Catalog, CrashReason, Language};
 pub use plan::{BuildPlan, CourseBuild, Purpose};
 pub use runnable::Program;
+pub use shell_line::PROGRAM_PLACEHOLDER;
 pub use source::names::{file_of, folder_of, is_called_main, joined};
 
 pub use source::{Layout, Source, SourceSpec};

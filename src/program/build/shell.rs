@@ -3,10 +3,14 @@
 use super::Builder;
 use crate::error::{Error, Result};
 use crate::files::{Content, Digest};
-use crate::program::runnable::Wrapper;
+use crate::program::find::OUTSIDE;
+use crate::program::language::Language;
+use crate::program::runnable::{Program, Wrapper};
+use crate::program::shell_line::{self, PROGRAM_PLACEHOLDER};
 use crate::program::source::Source;
 use crate::program::toolchain::Toolchain;
 use crate::sandbox::{Command, End, Outcome, ResourceLimits, Role};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -25,6 +29,49 @@ impl Builder {
             .files
             .extend(source.files.iter().map(|(name, bytes)| (name.clone(), Content::Bytes(bytes.clone()))));
         Ok(command)
+    }
+
+    /// The command that runs a test's `line` in a shell, among the files of the program's author.
+    pub fn command_among_files(
+        &self,
+        program: &Program,
+        line: &str,
+        args: &[String],
+        limits: ResourceLimits,
+    ) -> Result<Command> {
+        // A line may build the program, and only a compiler's role may set a file's mode in every tier.
+        let mut command = program.command(Role::Compiler, args, limits)?;
+        let started = shlex::try_join(command.argv.iter().map(String::as_str)).map_err(Error::internal)?;
+        let (shell, _) = self.shell_with_tools(program.language(), &shell_line::tools_of(line), limits)?;
+        command.argv = [shell.argv, vec![line.replace(PROGRAM_PLACEHOLDER, &started)]].concat();
+        command.env.extend(shell.env.into_iter().filter(|(name, _)| name == "PATH"));
+        command.toolchain.extend(shell.toolchain);
+
+        let source = program.source().clone().with_real_name();
+        let own = source.files.into_iter().filter(|(name, _)| !name.starts_with(OUTSIDE));
+        let mut files = BTreeMap::from_iter(command.files);
+        files.extend(own.map(|(name, bytes)| (name, Content::Bytes(bytes))));
+        command.files = files.into_iter().collect();
+        // The language's links could have the name of an author's file.
+        command
+            .links
+            .retain(|(link, _)| !command.files.iter().any(|(name, _)| name.split('/').next() == Some(link)));
+        Ok(command)
+    }
+
+    /// A shell that waits for its line as one more argument, and a digest of all the tools that it can see:
+    /// those of the language, and those among `tools` that are installed.
+    pub fn shell_with_tools(
+        &self,
+        language: &Arc<Language>,
+        tools: &BTreeSet<String>,
+        limits: ResourceLimits,
+    ) -> Result<(Command, Digest)> {
+        let is_shown = |name: &String| language.tools.values().any(|tool| tool.find.contains(name));
+        let others =
+            Vec::from_iter(tools.iter().filter(|name| !is_shown(name)).map(String::as_str)).join(" ");
+        let toolchain = self.find_toolchain(language, &Default::default(), Some(&others))?;
+        Ok((toolchain.command("/bin/sh -c", &[], Role::Compiler, limits)?, toolchain.fingerprint))
     }
 
     /// Makes any Python that the command starts prefer a library's module to a program's

@@ -49,14 +49,15 @@ impl Language {
 }
 
 impl Toolchain {
-    /// `command` names one more tool to show in the sandbox, if that tool is installed.
-    pub fn find(language: &Arc<Language>, plan: &BuildPlan, command: Option<&str>) -> Result<Toolchain> {
-        let extra = command.map(|name| (format!("command {name}"), Tool::optional(name)));
+    /// `commands` names more tools to show in the sandbox, if they are installed, with spaces between them.
+    pub fn find(language: &Arc<Language>, plan: &BuildPlan, commands: Option<&str>) -> Result<Toolchain> {
+        let names = commands.unwrap_or_default().split_whitespace();
+        let extra = Vec::from_iter(names.map(|name| (format!("command {name}"), Tool::optional(name))));
         let mut tools = BTreeMap::new();
         let (followers, leaders): (Vec<_>, Vec<_>) = language
             .tools
             .iter()
-            .chain(extra.as_ref().map(|(key, tool)| (key, tool)))
+            .chain(extra.iter().map(|(key, tool)| (key, tool)))
             .partition(|(_, tool)| tool.beside.is_some());
         for (key, tool) in leaders.into_iter().chain(followers) {
             let found = find_tool(tool, &tools);
@@ -241,7 +242,11 @@ fn find_tool(tool: &Tool, found: &BTreeMap<String, PathBuf>) -> Result<PathBuf, 
     };
     let mut cause = message!("toolchain-not-on-path", names = tool.find.join("` or `"));
     // A version manager's shim fails if its version is not selected, so later tools on `PATH` are tried too.
-    for candidate in beside.chain(on_path).filter(is_real) {
+    // A shim that cannot be asked for its real tool would not work in the sandbox.
+    let is_usable = |path: &PathBuf| {
+        tool.locate.is_some() || !tool.optional || !path.with_file_name("").ends_with("shims")
+    };
+    for candidate in beside.chain(on_path).filter(is_real).filter(is_usable) {
         match locate(tool, &candidate) {
             Ok(path) if virtual_environment(&path).is_some() => return Ok(with_real_folder(&path)),
             Ok(path) => return Ok(past_links(path)),

@@ -80,6 +80,11 @@ ending-scratch = wrote too much to files
 ending-tasks = started too many processes or threads
 ending-allocation = asked for more memory than it may have
 ending-no-file = did not write the file { $file }
+output-lacks = The output must contain: { $text }
+output-has = The output must not contain: { $text }
+output-unmatched = The output must match the regular expression: { $text }
+other-status = The program exited with status { $status }, and the test expects { $expected }.
+command = Command
 
 ## Hints
 
@@ -255,6 +260,8 @@ tests-left-out = { $count } { $count ->
 needs-boost = { $name } includes Boost, which is not installed
 no-such-command = there is no command or file called { $name }
 see-help = `grade --help` lists the commands
+machine-lacks = this machine lacks { $what }
+install-what-lacks = install it for the whole system or in a virtual environment on PATH; grade downloads and installs nothing
 
 ## Running, importing and adding tests
 

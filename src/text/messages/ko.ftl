@@ -77,6 +77,11 @@ ending-scratch = 파일에 너무 많이 썼습니다
 ending-tasks = 프로세스나 스레드를 너무 많이 만들었습니다
 ending-allocation = 제한보다 많은 메모리를 요청했습니다
 ending-no-file = { $file } 파일을 만들지 않았습니다
+output-lacks = 출력에 다음 내용이 있어야 합니다: { $text }
+output-has = 출력에 다음 내용이 없어야 합니다: { $text }
+output-unmatched = 출력이 다음 정규 표현식과 일치해야 합니다: { $text }
+other-status = 프로그램의 종료 코드는 { $status }번이고, 테스트가 기대하는 종료 코드는 { $expected }번입니다.
+command = 명령
 
 ## Hints
 
@@ -240,6 +245,8 @@ tests-left-out = 테스트 { $count }개를 제외했습니다. 예: { $example 
 needs-boost = { $name }: Boost가 필요한데 설치되어 있지 않습니다
 no-such-command = { $name }: 그런 명령도 파일도 없습니다
 see-help = `grade --help` 명령으로 쓸 수 있는 명령을 볼 수 있습니다
+machine-lacks = 이 컴퓨터에 없는 것이 필요합니다: { $what }
+install-what-lacks = 시스템 전체나 PATH에 있는 가상 환경에 설치하세요. grade는 아무것도 내려받거나 설치하지 않습니다
 
 ## Running, importing and adding tests
 
