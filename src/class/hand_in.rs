@@ -40,6 +40,5 @@ pub struct Attempt {
     pub time: Option<Result<DateTime, String>>,
     pub is_late: Option<bool>,
     pub files: Vec<ListedFile>,
-    /// How many files of clutter were left out.
-    pub clutter: usize,
+    pub clutter: Vec<ListedFile>,
 }

@@ -194,10 +194,10 @@ impl Class<'_> {
                 files.push(HandedInFile { path: format!("{folder}{name}"), fate });
             }
             let clutter = HandedInFile {
-                path: format!("{folder}({})", count(attempt.clutter, "other item")),
+                path: format!("{folder}({})", count(attempt.clutter.len(), "other item")),
                 fate: message!("file-clutter"),
             };
-            files.extend((attempt.clutter > 0).then_some(clutter));
+            files.extend((!attempt.clutter.is_empty()).then_some(clutter));
         }
         files
     }

@@ -21,6 +21,8 @@ const STUDENT: UnpackLimits = UnpackLimits { entries: 50_000, megabytes: 512 };
 /// folder that is not read.
 const EMPTY: &str = ".empty";
 pub const UNREAD: &str = "…";
+/// A small file of clutter is unpacked too, since a course's own grader may need a hidden file or an object.
+const MAX_CLUTTER_BYTES: u64 = 1 << 20;
 const MAX_NESTING: usize = 3;
 const MAX_DEPTH: usize = 40;
 
@@ -51,8 +53,8 @@ impl ListedFile {
 #[derive(Debug, Default)]
 pub struct HandInFiles {
     pub files: Vec<ListedFile>,
-    /// How many files and folders of clutter were left out.
-    pub clutter: usize,
+    /// The files and folders that nobody meant to hand in, such as hidden ones.
+    pub clutter: Vec<ListedFile>,
 }
 
 /// What a listing's top folder holds.
@@ -109,7 +111,7 @@ impl Unpacker {
 
     /// Opens the zips among one person's files, and follows the links from one of them to another.
     pub fn open_work(&mut self, items: Vec<ListedFile>) -> Result<HandInFiles> {
-        let (clutter, mut files): (Vec<_>, Vec<_>) =
+        let (mut clutter, mut files): (Vec<_>, Vec<_>) =
             self.open_zips(items)?.into_iter().partition(|item| is_clutter_item(&item.name));
         if files.iter().any(|item| item.target.is_some()) {
             let real_path =
@@ -123,7 +125,8 @@ impl Unpacker {
                 }
             }
         }
-        Ok(HandInFiles { files, clutter: clutter.iter().filter(|item| !item.name.ends_with(EMPTY)).count() })
+        clutter.retain(|item| !item.name.ends_with(EMPTY));
+        Ok(HandInFiles { files, clutter })
     }
 
     fn list(&mut self, download: &Path, listing: ListingKind) -> Result<Vec<ListedFile>> {
@@ -182,16 +185,26 @@ impl Unpacker {
             Err(cause) => return Ok(Err(cause)),
         };
         let files = Vec::from_iter(zip.entries.iter().filter(|entry| !entry.name.ends_with('/')).cloned());
-        let is_clutter = |name: &str| clutter::is_clutter(listing.within_work(name));
-        if total_size(files.iter().filter(|entry| !is_clutter(&entry.name))) > bounds.megabytes << 20 {
+        let is_left_out = |name: &str, size: u64| {
+            let (name, is_large) = (listing.within_work(name), size > MAX_CLUTTER_BYTES);
+            let is_in_clutter =
+                name.rsplit_once('/').is_some_and(|(folder, _)| clutter::is_clutter_folder(folder));
+            clutter::is_clutter(name) && (is_large || is_in_clutter || clutter::is_in_build_folder(name))
+        };
+        if total_size(files.iter().filter(|entry| !is_left_out(&entry.name, entry.size)))
+            > bounds.megabytes << 20
+        {
             return Ok(Err(message!("unread-unpacks-large", limit = bounds.megabytes as usize)));
         }
         let mut items = Vec::new();
         for entry in files {
             let parts = entry.name.split('/').filter(|part| !["", ".", ".."].contains(part));
             let name = Vec::from_iter(parts).join("/");
-            let place =
-                if is_clutter(&name) { Err(Message::default()) } else { self.extract(&mut zip, &entry)? };
+            let place = if is_left_out(&name, entry.size) {
+                Err(Message::default())
+            } else {
+                self.extract(&mut zip, &entry)?
+            };
             items.extend((!name.is_empty()).then_some(ListedFile {
                 name,
                 size: entry.size,
