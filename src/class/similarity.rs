@@ -245,7 +245,7 @@ impl<'a> SourceReader<'a> {
             language: None,
             starter_code: HashSet::new(),
         };
-        let source = finder.select(files, &Default::default()).programs.remove(&0)?.source;
+        let source = finder.select(files, &[], &Default::default()).programs.remove(&0)?.source;
         Some(self.judged_sources(owner, &Mark { source: Some(source), ..Mark::default() }))
     }
 

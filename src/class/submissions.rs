@@ -63,7 +63,14 @@ impl<'a> Class<'a> {
                 .collect();
             let is_order_unknown = cause_of_unknown_order(hand_in, assignment).is_some();
             let select = |attempt: &Attempt| {
-                let mut selection = finder.select(&attempt.files, &chosen);
+                let renamed = match (&problems[..], &attempt.files[..]) {
+                    ([wanted], [file]) if file.name.contains(&hand_in.id) && download.has_loose_files => {
+                        wanted.renamed_for_commands(file).map(|file| vec![file])
+                    }
+                    _ => None,
+                };
+                let mut selection =
+                    finder.select(renamed.as_ref().unwrap_or(&attempt.files), &attempt.clutter, &chosen);
                 if is_order_unknown {
                     selection.programs.clear();
                     selection.rivals.clear();

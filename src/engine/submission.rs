@@ -42,7 +42,11 @@ impl Job {
                 && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
             let reader =
                 SubmissionReader { judge, problem, language: language.clone(), is_private: &is_private };
-            if (path.is_dir() || is_zip) && !is_taken_whole { reader.folder(path) } else { reader.file(path) }
+            if (path.is_dir() || is_zip) && !is_taken_whole || problem.spec.takes_whole_hand_in() {
+                reader.folder(path)
+            } else {
+                reader.file(path)
+            }
         };
         let loaded = Error::gather(paths.iter().map(load).collect())?;
         for note in loaded.iter().flat_map(|(_, notes)| notes) {
@@ -139,7 +143,7 @@ impl SubmissionReader<'_> {
             language: self.language.clone(),
             starter_code: HashSet::new(),
         };
-        let mut selection = finder.select(&work.files, &BTreeMap::new());
+        let mut selection = finder.select(&work.files, &work.clutter, &BTreeMap::new());
         let mut titles = Vec::from_iter(selection.shortlist(0).map(FoundProgram::title));
         if selection.is_tie(0) {
             titles.sort();

@@ -3,6 +3,7 @@
 use super::{Judge, hint, kinds};
 use crate::error::{Error, Result};
 use crate::problem::JudgingSpec;
+use crate::program::find::WHOLE_HAND_IN;
 use crate::program::{BuildResult, CourseBuild, Language, Layout, Program, Source, SourceSpec};
 use crate::text::clip;
 use crate::text::messages::{Message, message};
@@ -67,6 +68,9 @@ impl Judge {
             Ok(source) => source,
             Err(message) => return Ok(BuildResult::Rejected(message)),
         };
+        if source.language.id == WHOLE_HAND_IN {
+            return self.builder.build(&source);
+        }
         kinds::of(spec).build(self, spec, source, &course)
     }
 

@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::files::Digest;
 use crate::input::Declaration;
 use crate::program::SourceSpec;
+use crate::program::find::ExpectedPaths;
 use crate::text::messages::Message;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -25,6 +26,8 @@ pub struct Authoring {
     pub generators: Vec<SourceSpec>,
     /// The example solutions, with the reference first.
     pub examples: Vec<Example>,
+    /// What the commands expect to find in a hand-in that is taken whole.
+    pub expected_paths: ExpectedPaths,
     /// Tests of the problem's own validators.
     pub self_checks: Vec<SelfCheck>,
     /// The installed Python packages that the unit tests and the reference import, as `module=package`.

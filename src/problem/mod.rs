@@ -45,7 +45,7 @@ pub use test::{AnswerRecipe, InputRecipe, Scoring, SelfCheck, Test, TestKind, Te
 
 use crate::error::{Error, Result};
 use crate::files::{Digest, UserFiles, config};
-use crate::program::find::WantedProblem;
+use crate::program::find::{ExpectedPaths, WHOLE_HAND_IN, WantedProblem};
 use crate::program::frameworks::UnitTestSetup;
 use crate::program::{SourceSpec, is_called_main};
 use crate::text::messages::message;
@@ -93,6 +93,17 @@ impl Problem {
         }
         problem.metadata.folder = folder.into();
         Ok(Some(problem.with_policies()))
+    }
+
+    /// Records what the commands expect in a hand-in, and has the example solutions taken whole like one.
+    fn expect_whole_hand_ins(&mut self, paths: BTreeSet<String>) {
+        self.authoring.expected_paths = ExpectedPaths(paths);
+        for Example { source, .. } in &mut self.authoring.examples {
+            let own_name = folder::file_name(&source.path);
+            let name = self.authoring.expected_paths.name_for(&own_name).unwrap_or(&own_name);
+            source.staged_name = source.path.is_file().then(|| name.clone());
+            source.language = Some(WHOLE_HAND_IN.into());
+        }
     }
 
     /// Takes on the tests and programs that a collection has for the same problem.
@@ -214,6 +225,7 @@ impl Problem {
             function: self.spec.kind.signature().cloned(),
             test_files: self.unit_test_files(),
             module_file: self.spec.kind.unit_tests().and_then(UnitTestSetup::module_file),
+            whole: self.spec.takes_whole_hand_in().then(|| self.authoring.expected_paths.clone()),
             calls_the_program: self.spec.kind.unit_tests().is_some()
                 || self.spec.kind.signature().is_some()
                 || self.spec.includes.values().flatten().any(|(name, _)| is_called_main(name)),

@@ -7,7 +7,8 @@ use super::kind::{CheckerSpec, Kind};
 use super::test::Test;
 use crate::error::{Context, Error, Result};
 use crate::files::Digest;
-use crate::program::{CourseBuild, Language};
+use crate::program::find::WHOLE_HAND_IN;
+use crate::program::{CourseBuild, Language, PROGRAM_PLACEHOLDER};
 use crate::sandbox::ResourceLimits;
 use crate::text::messages::{Message, message};
 use crate::text::units::MB;
@@ -150,8 +151,17 @@ impl JudgingSpec {
         Digest::of(&serde_json::to_vec(&(kind, limits, checking, limits_interactive_output)).ok())
     }
 
+    /// Whether the hand-in is not built, because commands say what to do with its files.
+    pub fn takes_whole_hand_in(&self) -> bool {
+        let needs_no_program =
+            |test: &Test| test.run.as_ref().is_some_and(|line| !line.contains(PROGRAM_PLACEHOLDER));
+        !self.tests.is_empty() && self.tests.iter().all(needs_no_program)
+    }
+
     pub fn allows(&self, language: &Language) -> bool {
-        self.languages.is_empty() || self.languages.iter().any(|id| language.answers_to(id))
+        self.languages.is_empty()
+            || language.id == WHOLE_HAND_IN
+            || self.languages.iter().any(|id| language.answers_to(id))
     }
 
     /// The files that are laid over a submission in this language.
@@ -190,6 +200,10 @@ impl JudgingSpec {
             (
                 self.tests.iter().any(|test| test.comparison.focus.is_some()),
                 "a comparison of a part of the output",
+            ),
+            (
+                self.tests.iter().any(|test| test.is_of_a_command() || test.origin.is_inline),
+                "tests of commands",
             ),
             (!self.builds.is_empty(), "a [build] of the course's own"),
             (!self.checks.is_empty(), "[[checks]]"),

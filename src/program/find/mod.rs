@@ -16,11 +16,13 @@ mod outline;
 mod sources;
 mod starts;
 mod unnamed;
+mod whole;
 
 pub use assemble::{FoundProgram, MAKEFILES, with_vendored_crates};
 pub use data_files::OUTSIDE;
 pub use flag::FileFlag;
 pub use neighbours::{NeighbourSearch, with_neighbours};
+pub use whole::{ExpectedPaths, WHOLE_HAND_IN};
 
 use super::language::{Catalog, Language};
 use super::source::{is_called_main, names};
@@ -35,6 +37,7 @@ use starts::{Starts, narrow};
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+use whole::WholeHandIn;
 
 /// A problem that a hand-in may have a program for.
 #[derive(Clone, Default)]
@@ -53,6 +56,8 @@ pub struct WantedProblem {
     pub module_file: Option<String>,
     /// The problem's driver or unit tests call the program, which then needs no `main`.
     pub calls_the_program: bool,
+    /// Set if the hand-in is taken whole, and no program is looked for in it.
+    pub whole: Option<ExpectedPaths>,
 }
 
 pub struct Finder<'a> {
@@ -140,7 +145,41 @@ impl Selection {
 
 impl Finder<'_> {
     /// `chosen` has the teacher's choice of a file, by the problem's name.
-    pub fn select(&self, items: &[ListedFile], chosen: &BTreeMap<String, String>) -> Selection {
+    pub fn select(
+        &self,
+        files: &[ListedFile],
+        clutter: &[ListedFile],
+        chosen: &BTreeMap<String, String>,
+    ) -> Selection {
+        let (whole, searched): (Vec<usize>, Vec<usize>) =
+            (0..self.problems.len()).partition(|&at| self.problems[at].whole.is_some());
+        if whole.is_empty() {
+            return self.search(files, chosen);
+        }
+        let mut selection = Selection::default();
+        if searched.is_empty() {
+            sources::readable(files, self.catalog, &mut selection);
+        } else {
+            let problems = &Vec::from_iter(searched.iter().map(|&at| self.problems[at].clone()));
+            let of_whole = whole.iter().flat_map(|&at| &self.problems[at].names);
+            let other_problems = &Vec::from_iter(self.other_problems.iter().chain(of_whole).cloned());
+            let (language, starter_code) = (self.language.clone(), self.starter_code.clone());
+            selection =
+                Finder { problems, other_problems, language, starter_code, ..*self }.search(files, chosen);
+            selection.programs =
+                selection.programs.into_iter().map(|(at, found)| (searched[at], found)).collect();
+            selection.rivals =
+                selection.rivals.into_iter().map(|(at, rivals)| (searched[at], rivals)).collect();
+        }
+        let hand_in = WholeHandIn { catalog: self.catalog, files, clutter };
+        for at in whole {
+            let wanted = &self.problems[at];
+            hand_in.select(at, wanted, wanted.names.iter().find_map(|name| chosen.get(name)), &mut selection);
+        }
+        selection
+    }
+
+    fn search(&self, items: &[ListedFile], chosen: &BTreeMap<String, String>) -> Selection {
         let mut selection = Selection::default();
         let mut files = sources::readable(items, self.catalog, &mut selection);
         let sources = selection.statuses.iter().filter(|(_, status)| **status == FileStatus::Unused);

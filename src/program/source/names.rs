@@ -39,7 +39,11 @@ pub fn joined(folder: &str, relative: &str) -> Option<String> {
 /// The path in lower case and without a copy's suffix. Two names of one file then match, though Windows
 /// ignores case and a course system renames files.
 pub fn loosely(path: &str) -> String {
-    COPY_SUFFIX.replace(path, "$1").to_lowercase()
+    without_copy_suffix(path).to_lowercase()
+}
+
+pub fn without_copy_suffix(path: &str) -> String {
+    COPY_SUFFIX.replace(path, "$1").into()
 }
 
 /// The number of steps up and down from one file's folder to another's.
