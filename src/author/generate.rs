@@ -35,7 +35,9 @@ pub fn generate(
             return Err(Error::input(message).help("seed it from its arguments, such as {seed}"));
         }
         let mut files = Vec::from_iter(made.clone().map(|made| (test.origin.input.clone(), made)));
-        if (made.is_some() || remakes_answers || !test.origin.answer.exists()) && problem.spec.needs_answers()
+        if (made.is_some() || remakes_answers || !test.origin.answer.exists())
+            && problem.spec.needs_answers()
+            && !test.needs_no_answer
         {
             let input = loader.load(made.as_ref().unwrap_or(&test.origin.input), DataKind::Input)?;
             // The answer's path is blanked so that an answer on disk is ignored and made again. An answer
@@ -49,7 +51,10 @@ pub fn generate(
         }
         Ok(files)
     };
-    let mut files = Error::gather(problem.spec.tests.par_iter().map(make).collect())?.concat();
+    let mut files = Error::gather(
+        problem.spec.tests.par_iter().filter(|test| !test.origin.is_inline).map(make).collect(),
+    )?
+    .concat();
     let digest = |path: &Path| Digest::of_file(path).ok();
     files.retain(|(place, made)| digest(place) != digest(made));
     for (place, made) in &files {

@@ -89,10 +89,9 @@ pub fn write_complete(judge: &Judge, prepared: &PreparedProblem, draft: &Draft) 
     if !problem.authoring.policies.is_in_our_layout || problem.spec.kind.unit_tests().is_some() {
         return Ok(());
     }
-    for case in &prepared.cases {
-        for (path, content) in
-            [(&case.test.origin.input, &case.input_as_written()?), (&case.test.origin.answer, case.answer())]
-        {
+    for case in prepared.cases.iter().filter(|case| !case.test.origin.is_inline) {
+        let answer = (!case.test.needs_no_answer).then(|| (&case.test.origin.answer, case.answer().clone()));
+        for (path, content) in [(&case.test.origin.input, case.input_as_written()?)].iter().chain(&answer) {
             if let Some(name) = path.strip_prefix(&problem.metadata.folder).ok().filter(|_| !path.exists()) {
                 draft.copy(&name.to_string_lossy(), content)?;
             }

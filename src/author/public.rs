@@ -136,6 +136,7 @@ fn write_samples(
         }
         draft.copy(&format!("{folder}/{number}.in"), &case.input_as_written()?)?;
         match problem.spec.kind.prompts() {
+            _ if case.test.needs_no_answer => {}
             // A handout has no reference from which to learn the teacher's prompts, so the prompts are taken
             // out of the answers here.
             Some(prompts) => {
@@ -149,7 +150,19 @@ fn write_samples(
         }
         let own_comparison =
             (case.test.comparison != samples[0].test.comparison).then(|| comparison(&case.test.comparison));
-        settings.insert(format!("sample/{number}"), json!({"args": case.test.args, "checker_args": case.test.checker_args, "checker": own_comparison}));
+        let test = &case.test;
+        let table = json!({
+            "title": test.title,
+            "args": test.args,
+            "run": test.run,
+            "exit": test.exit_status.or(test.needs_no_answer.then_some(0)),
+            "contains": test.text_rules.contains,
+            "excludes": test.text_rules.excludes,
+            "matches": test.text_rules.matches,
+            "checker_args": test.checker_args,
+            "checker": own_comparison,
+        });
+        settings.insert(format!("sample/{number}"), table);
     }
     Ok(settings)
 }

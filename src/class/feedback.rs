@@ -147,7 +147,9 @@ impl ProgramFeedback {
                 evidence.stderr = public(&evidence.stderr);
             }
             tests.push(TestFeedback {
-                name: if level(test) >= Disclosure::Names {
+                name: if let Some(title) = &test.title {
+                    title.as_str().into()
+                } else if level(test) >= Disclosure::Names {
                     test.name.as_str().into()
                 } else {
                     message!("page-secret-test", number = secret_number)

@@ -37,7 +37,10 @@ impl<'a> Answers<'a> {
     /// The path of the test's answer, which is made if need be, or `None` if the test needs no answer.
     pub fn find_or_make(&self, case: &TestCase) -> Result<Option<PathBuf>> {
         match self.generators.given_answer(&case.test)? {
-            None if self.problem.spec.needs_answers() && case.test.kind != TestKind::Unanswered => {
+            None if self.problem.spec.needs_answers()
+                && case.test.kind != TestKind::Unanswered
+                && !case.test.needs_no_answer =>
+            {
                 self.make(case).map(Some)
             }
             given => Ok(given),

@@ -10,10 +10,10 @@ use crate::text::messages::{Message, message};
 
 const MAX_BLANK_LINES: usize = 100;
 
-/// The settings for an input that is not one of the problem's tests. They are copied from the last test,
-/// whose group is taken to be the loosest.
+/// The settings for an input that is not one of the problem's tests. They are copied from the last test
+/// that expects an answer and no failure, whose group is taken to be the loosest.
 pub fn settings_for_new_input(problem: &Problem) -> Test {
-    let last = problem.spec.tests.last().cloned().unwrap_or_default();
+    let last = last_usual(problem.spec.tests.iter());
     let validator_args = if problem.authoring.policies.new_inputs_take_validator_args {
         last.origin.validator_args.clone()
     } else {
@@ -24,9 +24,14 @@ pub fn settings_for_new_input(problem: &Problem) -> Test {
         is_sample: true,
         kind: TestKind::InputOutput,
         newline_is_optional: false,
+        title: None,
+        exit_status: None,
+        text_rules: Default::default(),
+        needs_no_answer: false,
         origin: TestOrigin {
             answer: Default::default(),
             recipe: None,
+            is_inline: false,
             answer_recipe: None,
             validator_args,
             declaration: problem.authoring.input.clone(),
@@ -36,9 +41,13 @@ pub fn settings_for_new_input(problem: &Problem) -> Test {
     }
 }
 
+fn last_usual<'t>(tests: impl Iterator<Item = &'t Test>) -> Test {
+    tests.max_by_key(|test| test.expected_status() == 0 && !test.needs_no_answer).cloned().unwrap_or_default()
+}
+
 /// As `settings_for_new_input`, but with no arguments or files of a secret test, which a run could print.
 pub fn public_settings_for_new_input(problem: &Problem) -> Test {
-    let sample = problem.spec.tests.iter().rfind(|test| test.is_sample).cloned().unwrap_or_default();
+    let sample = last_usual(problem.spec.tests.iter().filter(|test| test.is_sample));
     let usual = settings_for_new_input(problem);
     // Checker arguments that all tests share, such as a tolerance, reveal nothing of any one test.
     let is_shared = problem.spec.tests.len() > 1
@@ -46,6 +55,7 @@ pub fn public_settings_for_new_input(problem: &Problem) -> Test {
     let checker_args = if is_shared { usual.checker_args.clone() } else { sample.checker_args };
     Test {
         args: sample.args,
+        run: sample.run,
         checker_args,
         origin: TestOrigin { files: sample.origin.files, ..usual.origin },
         ..usual

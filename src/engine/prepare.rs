@@ -81,7 +81,7 @@ fn mark_unanswered(problem: &mut Problem) {
         return;
     }
     let unanswered = problem.spec.tests.iter_mut().filter(|test| {
-        !test.origin.answer.exists() && test.origin.recipe.is_none() && test.origin.answer_recipe.is_none()
+        !test.has_stored_answer() && test.origin.recipe.is_none() && test.origin.answer_recipe.is_none()
     });
     let count = unanswered.map(|test| test.kind = TestKind::Unanswered).count();
     if count > 0 {

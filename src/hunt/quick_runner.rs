@@ -56,7 +56,9 @@ impl QuickRunner {
     /// standard input once and print their answer.
     pub fn beside(runner: &TestRunner) -> Self {
         let (judge, spec) = (runner.judge, runner.spec);
-        let is_plain = (spec.kind.is_plain() || spec.kind.signature().is_some()) && spec.limits.passes == 1;
+        let is_plain = (spec.kind.is_plain() || spec.kind.signature().is_some())
+            && spec.limits.passes == 1
+            && spec.tests.iter().all(|test| test.run.is_none());
         let program = is_plain.then(|| judge.builder.as_server(&runner.program)).flatten();
         let quick_runner = QuickRunner::new(&judge.sandbox, program, Role::Submission, runner.limits.memory);
         QuickRunner { signature: spec.kind.signature().cloned(), ..quick_runner }

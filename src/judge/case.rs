@@ -128,6 +128,11 @@ impl TestCase {
                 comparison,
                 reading,
                 newline_is_optional,
+                run,
+                exit_status,
+                text_rules,
+                needs_no_answer,
+                title: _,
                 origin: _,
                 name: _,
                 is_sample: _,
@@ -135,8 +140,16 @@ impl TestCase {
                 points: _,
                 points_if_rejected: _,
             } = &self.test;
-            let settings =
-                serde_json::to_string(&(kind, args, checker_args, comparison, reading, newline_is_optional))?;
+            let of_command = (run, exit_status, text_rules, needs_no_answer);
+            let settings = serde_json::to_string(&(
+                kind,
+                args,
+                checker_args,
+                comparison,
+                reading,
+                newline_is_optional,
+                of_command,
+            ))?;
             let parts = self.parts.iter().map(|(part, content)| Ok((part, content.digest()?)));
             io::Result::Ok(Digest::of(&(settings, parts.collect::<io::Result<Vec<_>>>()?)))
         };

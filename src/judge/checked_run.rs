@@ -163,6 +163,7 @@ impl TestRunner<'_> {
             None if report.is_some() => {
                 Checked::Fault { cause: Defect::UndefinedBehaviour, said: essence(line), place }
             }
+            None if outcome.end == End::Exited(case.test.expected_status()) => Checked::Passed,
             None if place.is_none() && matches!(outcome.end, End::Exited(_)) => {
                 Checked::Exited { reason, said: essence(line) }
             }

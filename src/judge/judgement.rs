@@ -90,6 +90,8 @@ pub struct GroupResult {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct TestResult {
     pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     pub verdict: Verdict,
     pub time_ms: u64,
     pub memory_kb: u64,
@@ -169,6 +171,7 @@ impl TestResult {
     pub fn of(name: &str, test_run: TestRun) -> TestResult {
         TestResult {
             name: name.into(),
+            title: None,
             verdict: test_run.verdict,
             time_ms: test_run.cpu.as_millis() as u64,
             memory_kb: test_run.memory >> 10,
@@ -188,6 +191,7 @@ impl Judgement {
     /// A judgement from before anything has run: every test is skipped, and the verdict is `JE`.
     pub fn blank(spec: &JudgingSpec, source: &Source, sandbox: Tier) -> Judgement {
         let skipped = |test: &crate::problem::Test| TestResult {
+            title: test.title.clone(),
             sample: test.is_sample,
             visibility: test.unit_test().and_then(|unit| unit.visibility),
             ..TestResult::of(&test.name, TestRun::new(Verdict::Skipped, ""))
@@ -287,6 +291,7 @@ impl Judgement {
                 self.doubt = self.doubt.take().or(test_run.doubt.clone());
             }
             *result = TestResult {
+                title: test.title.clone(),
                 sample: test.is_sample,
                 visibility: result.visibility,
                 score,

@@ -47,6 +47,9 @@ pub struct Evidence {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stderr_is_cut: bool,
     pub transcript: Option<Transcript>,
+    /// How the program was started, if the test has arguments or a command.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
     /// The call of a function, such as `f(1, [2])`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub call: Option<String>,
@@ -104,6 +107,33 @@ impl TestRun {
             }
             _ => TestRun { reason: Some(language.crash_reason(outcome)), ..ended(Verdict::RuntimeError) },
         })
+    }
+
+    /// As `of_failure`, for a test that may expect an exit status other than 0.
+    pub(super) fn of_ending(
+        outcome: &Outcome,
+        test: &Test,
+        language: &Language,
+        time_limit: Duration,
+    ) -> Option<TestRun> {
+        let expected = test.expected_status();
+        match outcome.end {
+            End::Exited(status) if expected != 0 && outcome.cpu <= time_limit => {
+                let has_crashed = language.died_uncaught(outcome) || language.ran_out_of_memory(outcome);
+                if status == expected {
+                    None
+                } else if has_crashed && status != 0 {
+                    TestRun::of_failure(outcome, language, time_limit)
+                } else {
+                    let [status, expected] = [status, expected].map(|number| number.to_string());
+                    Some(TestRun::saying(
+                        Verdict::WrongAnswer,
+                        message!("other-status", status = status, expected = expected),
+                    ))
+                }
+            }
+            _ => TestRun::of_failure(outcome, language, time_limit),
+        }
     }
 
     pub(super) fn from_check(result: &CheckResult) -> TestRun {

@@ -1,10 +1,10 @@
 //! One test.
 
-use crate::check::Comparison;
+use crate::check::{Comparison, TextRules};
 use crate::files::Content;
 use crate::input::{Declaration, Style};
-use crate::program::SourceSpec;
 use crate::program::frameworks::UnitTest;
+use crate::program::{PROGRAM_PLACEHOLDER, SourceSpec};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,6 +13,8 @@ use std::sync::Arc;
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Test {
     pub name: String,
+    /// What students see in place of the name, even if the test is secret.
+    pub title: Option<String>,
     pub is_sample: bool,
     pub kind: TestKind,
     /// Says only where the test's data comes from, so it is not serialised. The data itself is sent to
@@ -26,6 +28,13 @@ pub struct Test {
     /// The test's input was written with no final line break, and a program may pass with or without one.
     pub newline_is_optional: bool,
     pub args: Vec<String>,
+    /// A shell command that runs among the hand-in's files, in place of the program.
+    pub run: Option<String>,
+    /// The exit status that the test states. With none, it must be 0.
+    pub exit_status: Option<i32>,
+    pub text_rules: TextRules,
+    /// The test has no answer on purpose: the exit status and `text_rules` decide it.
+    pub needs_no_answer: bool,
     pub checker_args: Vec<String>,
     pub scoring: Scoring,
     pub points: f64,
@@ -40,6 +49,8 @@ pub struct TestOrigin {
     /// Files that are copied into the submission's working folder.
     pub files: Vec<(String, PathBuf)>,
     pub recipe: Option<InputRecipe>,
+    /// The test lives in `problem.toml`, so its data is never written to `input` and `answer`.
+    pub is_inline: bool,
     /// Without this recipe, a missing answer is made by the reference.
     pub answer_recipe: Option<AnswerRecipe>,
     /// The test is left out if it cannot be made, is not valid or repeats another.
@@ -124,6 +135,30 @@ impl Test {
 
     pub fn has_stored_answer(&self) -> bool {
         self.origin.answer.exists()
+            || self.needs_no_answer
+            || self.origin.is_inline && self.origin.answer_recipe.is_some()
+    }
+
+    pub fn expected_status(&self) -> i32 {
+        self.exit_status.unwrap_or(0)
+    }
+
+    /// Whether the test runs or judges more than a program, its arguments and its answer.
+    pub fn is_of_a_command(&self) -> bool {
+        self.run.is_some()
+            || self.expected_status() != 0
+            || self.needs_no_answer
+            || !self.text_rules.is_empty()
+    }
+
+    /// How the test starts the program, for a person to read, unless it gives only an input.
+    pub fn shown_command(&self) -> Option<String> {
+        let args = shlex::try_join(self.args.iter().map(String::as_str)).unwrap_or_default();
+        let program = format!("PROGRAM {args}").trim_end().to_owned();
+        match &self.run {
+            Some(line) => Some(line.replace(PROGRAM_PLACEHOLDER, &program)),
+            None => (!self.args.is_empty()).then_some(program),
+        }
     }
 
     /// The weight that a unit test gives itself.

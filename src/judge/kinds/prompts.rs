@@ -45,6 +45,8 @@ impl Passes for Prompts {
         };
         match decision.test_run.verdict {
             Verdict::Accepted | Verdict::Skipped => {}
+            // The exit status or a rule has failed the test, and no comparison with the answer.
+            Verdict::WrongAnswer if pass.case.test.is_of_a_command() && decision.difference_at.is_none() => {}
             Verdict::WrongAnswer | Verdict::PresentationError => {
                 let bare = runner.check_without_prompts(self, pass, output, options)?;
                 if (options.cancelled)() {
@@ -87,7 +89,8 @@ impl TestRunner<'_> {
         let mut before_reads =
             Vec::from_iter(typed.pieces.iter().map(|piece| String::from_utf8_lossy(piece).into_owned()));
         let reason = self.program.language().crash_reason(&typed.outcome);
-        let rest = before_reads.pop().filter(|_| typed.outcome.succeeded() || reason.is_end_of_input());
+        let has_ended_well = typed.outcome.end == End::Exited(case.test.expected_status());
+        let rest = before_reads.pop().filter(|_| has_ended_well || reason.is_end_of_input());
         Ok(rest.map(|rest| TypedOutput { before_reads, rest, may_be_late: self.program.holds_output }))
     }
 

@@ -10,7 +10,7 @@ use crate::judge::case::TestCase;
 use crate::judge::options::WHOLE_BYTES;
 use crate::judge::test_run::{Evidence, TestRun};
 use crate::problem::TestKind;
-use crate::program::CrashReason;
+use crate::program::{CrashReason, shell_line};
 use crate::sandbox::{Command, End, Outcome, Output, Role, RunOptions, Transcript};
 use crate::text::messages::{Message, message};
 use crate::text::tail;
@@ -18,6 +18,8 @@ use crate::text::units::MB;
 use std::time::Duration;
 
 const SCRATCH: u64 = 16 * MB;
+/// A test's shell command may compile the program.
+const SCRATCH_OF_COMMAND: u64 = 256 * MB;
 const INPUT_LINES: usize = 12;
 const OUTPUT_LINES: usize = 6;
 
@@ -144,7 +146,7 @@ impl TestRunner<'_> {
         let command = self.command_with(&pass, self.spec.limits.jury().output)?;
         let Execution { outcome, output, .. } = self.kind.execute(self, &pass, &command, options)?;
         Ok(match output {
-            _ if !outcome.succeeded() => {
+            _ if outcome.end != End::Exited(case.test.expected_status()) => {
                 Err(format!("{}\n{}", outcome.end, self.stderr_of(&outcome)).trim_end().into())
             }
             Err(why) => Err(why.to_string()),
@@ -157,6 +159,7 @@ impl TestRunner<'_> {
     pub fn limit_beside_answer(&self, case: &TestCase, is_free_form: bool) -> u64 {
         let is_free_form = is_free_form
             || case.test.kind == TestKind::Unanswered
+            || case.test.needs_no_answer
             || !self.jury.checkers.is_empty()
             || case.test.comparison.has_tolerance();
         self.spec.limits.output.unwrap_or(2 * case.answer().size() + if is_free_form { 64 * MB } else { MB })
@@ -167,9 +170,19 @@ impl TestRunner<'_> {
     }
 
     fn command_with(&self, pass: &PassChecker, output_limit: u64) -> Result<Command> {
-        let limits = self.limits.resources(output_limit, SCRATCH);
-        let mut command = self.program.command(Role::Submission, &pass.case.test.args, limits)?;
-        command.files.retain(|_| pass.variant.has_data_files);
+        let test = &pass.case.test;
+        let mut command = match &test.run {
+            Some(line) => {
+                let limits = self.limits.resources(output_limit, SCRATCH_OF_COMMAND);
+                self.judge.builder.command_among_files(&self.program, line, &test.args, limits)?
+            }
+            None => self.program.command(
+                Role::Submission,
+                &test.args,
+                self.limits.resources(output_limit, SCRATCH),
+            )?,
+        };
+        command.files.retain(|_| pass.variant.has_data_files || test.run.is_some());
         command.files.extend(pass.case.files());
         if self.evidence.is_whole {
             command.stderr_bytes = WHOLE_BYTES;
@@ -179,28 +192,44 @@ impl TestRunner<'_> {
 
     /// Runs the program, and judges it by how it ended and by its output.
     pub fn decide_by_output(&self, pass: &PassChecker, options: RunOptions) -> Result<Option<Decision>> {
-        let Execution { outcome, mut output, printed } =
-            self.kind.execute(self, pass, &self.command(pass)?, options)?;
+        let (test, command) = (&pass.case.test, self.command(pass)?);
+        let Execution { outcome, mut output, printed } = self.kind.execute(self, pass, &command, options)?;
         if outcome.end == End::Cancelled {
             return Ok(None);
         }
-        let answer = Some(pass.case.answer().clone()).filter(|_| pass.case.test.kind != TestKind::Unanswered);
+        if let Some(line) = &test.run {
+            let printed = output.as_ref().map(Output::start).unwrap_or_default();
+            shell_line::ensure_commands_were_found(line, &command, &(printed + &outcome.stderr))?;
+        }
+        let has_answer = test.kind != TestKind::Unanswered && !test.needs_no_answer;
+        let answer = has_answer.then(|| pass.case.answer().clone());
+        let broken_rule = match &output {
+            Ok(output) if !test.text_rules.is_empty() => {
+                let bytes = output.content.read(u64::MAX).or_judge("read the output")?;
+                test.text_rules.broken_by(&String::from_utf8_lossy(&bytes))
+            }
+            _ => None,
+        };
         let (mut difference_at, mut next) = (None, None);
-        let test_run =
-            match (TestRun::of_failure(&outcome, self.program.language(), self.limits.time), &mut output) {
-                (Some(failure), _) => failure,
-                (None, Err(why)) => TestRun::ended(Verdict::WrongAnswer, why.clone()),
-                (None, Ok(_)) if answer.is_none() => TestRun::new(Verdict::Skipped, ""),
-                (None, Ok(output)) => {
-                    output.content = pass.case.read_like_answer(&output.content)?;
-                    let checked = pass.check(&output.content)?;
-                    (difference_at, next) = (checked.difference_at, checked.next);
-                    match checked.result.verdict {
-                        Verdict::Skipped => TestRun::saying(Verdict::Skipped, message!("may-be-right")),
-                        _ => TestRun::from_check(&checked.result),
-                    }
+        let test_run = match (
+            TestRun::of_ending(&outcome, test, self.program.language(), self.limits.time),
+            &mut output,
+        ) {
+            (Some(failure), _) => failure,
+            (None, Err(why)) => TestRun::ended(Verdict::WrongAnswer, why.clone()),
+            (None, Ok(_)) if let Some(rule) = broken_rule => TestRun::saying(Verdict::WrongAnswer, rule),
+            (None, Ok(_)) if test.needs_no_answer => TestRun::new(Verdict::Accepted, ""),
+            (None, Ok(_)) if answer.is_none() => TestRun::new(Verdict::Skipped, ""),
+            (None, Ok(output)) => {
+                output.content = pass.case.read_like_answer(&output.content)?;
+                let checked = pass.check(&output.content)?;
+                (difference_at, next) = (checked.difference_at, checked.next);
+                match checked.result.verdict {
+                    Verdict::Skipped => TestRun::saying(Verdict::Skipped, message!("may-be-right")),
+                    _ => TestRun::from_check(&checked.result),
                 }
-            };
+            }
+        };
         Ok(Some(Decision {
             answer,
             output: output.ok(),
@@ -223,6 +252,7 @@ impl TestRunner<'_> {
             };
             excerpt.or_judge("read the output")
         };
+        evidence.command = pass.case.test.shown_command();
         evidence.expected = decision.answer.as_ref().map(|answer| excerpt(answer, 0)).transpose()?;
         evidence.got = decision.output.as_ref().map(|output| excerpt(&output.content, 1)).transpose()?;
         (evidence.printed, evidence.transcript) = (decision.printed.clone(), decision.transcript.take());

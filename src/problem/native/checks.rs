@@ -72,6 +72,16 @@ pub fn add_checks(problem: &mut Problem, tables: &[CheckTable], file: &ManifestF
                     "`sanitize` does not work with unit tests".into(),
                     "use `run`, with a command that builds with -fsanitize",
                 )
+            } else if matches!(check.rule, CheckRule::Sanitize | CheckRule::Usage { .. })
+                && problem.spec.takes_whole_hand_in()
+            {
+                (
+                    format!(
+                        "`forbid`, `require` and `sanitize` need a built program, and {} builds none",
+                        problem.spec.name
+                    ),
+                    "use `run` or `manual`, or start the program with {program} in a test",
+                )
             } else if problem.spec.max_score().is_none() || problem.spec.minimises {
                 ("checks need a problem that has a best score".into(), "give each group its `points`")
             } else {

@@ -63,7 +63,7 @@ pub struct Manifest {
     pub groups: Option<Vec<GroupTable>>,
     /// Tests that a generator makes.
     pub generate: Option<Vec<Generate>>,
-    /// Settings for the tests whose name, or folder, matches the key.
+    /// Settings for the tests whose name, or folder, matches the key. A test may also live wholly here.
     #[schemars(with = "Option<BTreeMap<String, TestSettings>>")]
     pub tests: Option<BTreeMap<Spanned<String>, TestSettings>>,
     /// What example solutions must get, by their path in solutions/.
@@ -235,8 +235,24 @@ pub enum DrawnSize {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TestSettings {
+    /// What students see in place of the test's name, even if the test is secret.
+    pub title: Option<String>,
     /// Arguments for the submission.
     pub args: Option<Vec<String>>,
+    /// A shell command that runs among the hand-in's files. {program} starts the built program.
+    pub run: Option<String>,
+    /// The standard input of a test that has no files.
+    pub input: Option<String>,
+    /// The answer of a test that has no file with its answer.
+    pub output: Option<String>,
+    /// The exit status. By default 0.
+    pub exit: Option<u8>,
+    /// Text that the output must contain.
+    pub contains: Option<Texts>,
+    /// Text that the output must not contain.
+    pub excludes: Option<Texts>,
+    /// Regular expressions that must be found in the output.
+    pub matches: Option<Texts>,
     /// Further arguments for the checker or interactor.
     pub checker_args: Option<Vec<String>>,
     pub validator_args: Option<Vec<String>>,
@@ -245,6 +261,22 @@ pub struct TestSettings {
     pub checker: Option<Spanned<CheckerTable>>,
     /// In a group scored by `sum`, and among unit tests, the test's weight. By default 1.
     pub weight: Option<Points>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string, or a list of strings")]
+pub enum Texts {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Texts {
+    pub fn to_vec(&self) -> Vec<String> {
+        match self {
+            Texts::One(text) => vec![text.clone()],
+            Texts::Several(texts) => texts.clone(),
+        }
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]

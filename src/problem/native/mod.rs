@@ -8,6 +8,7 @@ mod manifest;
 mod quantity;
 mod solutions;
 mod suite;
+mod test_settings;
 mod unit_tests;
 
 pub use build::{BuildTables, add_builds};
@@ -20,11 +21,12 @@ use crate::check::Protocol;
 use crate::error::{Error, Result};
 use crate::files::{UserFiles, config};
 use crate::problem::{Authoring, JudgingSpec, Kind, Metadata, StreamFiles};
-use crate::program::SourceSpec;
 use crate::program::frameworks::UnitTest;
+use crate::program::{SourceSpec, shell_line};
 use crate::text::messages::{Message, message};
 use crate::text::{listing, suggest};
 use manifest::{Manifest, Title};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
@@ -257,6 +259,15 @@ fn assemble(manifest: &Manifest, manifest_file: &ManifestFile, user_files: &User
             suite::add_unit_tests(&mut problem, files, manifest, manifest_file)?
         }
         None => suite::add(&mut problem, manifest, manifest_file)?,
+    }
+    if problem.spec.takes_whole_hand_in() {
+        let lines = problem.spec.tests.iter().filter_map(|test| test.run.as_deref());
+        let mut paths = BTreeSet::from_iter(lines.flat_map(shell_line::paths_in));
+        let of_tests = problem.spec.tests.iter().flat_map(|test| &test.origin.files);
+        for (name, _) in problem.spec.includes.values().flatten().chain(of_tests) {
+            paths.remove(name);
+        }
+        problem.expect_whole_hand_ins(paths);
     }
     if let Some(tables) = &manifest.build {
         add_builds(&mut problem, tables, manifest_file, false)?;

@@ -2,7 +2,7 @@
 
 use super::checker::comparison;
 use super::manifest::{self, DrawnSize, Generate, GroupScoring, Manifest};
-use super::{MANIFEST, ManifestFile, NOT_TESTS, unused_tests_warning};
+use super::{MANIFEST, ManifestFile, NOT_TESTS, test_settings, unused_tests_warning};
 use crate::error::{Error, Result};
 use crate::files::{Digest, config};
 use crate::input::{DeclaredFunction, Style};
@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const MAX_TESTS: usize = 100_000;
-const SAMPLE: &str = "sample";
+pub const SAMPLE: &str = "sample";
 
 pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestFile) -> Result<()> {
     let root =
@@ -50,6 +50,7 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
     for entry in manifest.generate.iter().flatten() {
         add_generated(&mut by_name, entry, manifest_file)?;
     }
+    test_settings::add_inline_tests(&mut by_name, manifest, manifest_file)?;
     let groups = manifest.groups.as_deref().unwrap_or_default();
     let mut tests: Vec<Test> = by_name.into_values().collect();
     let rank = |test: &Test| (!test.is_sample, group_of(test, groups).unwrap_or(usize::MAX));
@@ -95,7 +96,7 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
         let args = group_of(test, groups).and_then(|at| groups[at].validator_args.clone());
         test.origin.validator_args.extend(args.map(|args| (String::new(), args)));
     }
-    apply_settings(&mut tests, manifest, manifest_file, false)?;
+    test_settings::apply(&mut tests, problem, manifest, manifest_file)?;
     problem.spec.is_scored = groups.iter().any(|group| {
         group.points.is_some()
             || matches!(group.scoring, Some(GroupScoring::CheckerSum | GroupScoring::CheckerMin))
@@ -127,10 +128,7 @@ pub fn add_unit_tests(
         test.points = test.stated_weight().unwrap_or(usual_weight);
     }
     if problem.spec.tests_are_listed {
-        // With no reference, the tests are listed by running hand-ins. A hand-in that cannot be loaded
-        // reports no tests, so the settings may name tests that are not in the list.
-        let may_lack_tests = !problem.has_reference();
-        apply_settings(&mut tests, manifest, manifest_file, may_lack_tests)?;
+        test_settings::apply(&mut tests, problem, manifest, manifest_file)?;
     }
     let unweighted =
         tests.iter().filter(|test| !test.is_sample && test.points == 0.0 && test.stated_weight().is_none());
@@ -232,58 +230,6 @@ fn add_generated(
             return Err(manifest_file
                 .blame(&entry.name, format!("the test `{name}` is generated twice"))
                 .help("rename one"));
-        }
-    }
-    Ok(())
-}
-
-/// Applies the `[tests]` table. Its keys come in sorted order, so a test's own settings
-/// win over its folder's.
-fn apply_settings(
-    tests: &mut [Test],
-    manifest: &Manifest,
-    manifest_file: &ManifestFile,
-    may_lack_tests: bool,
-) -> Result<()> {
-    let names: Vec<String> = tests.iter().map(|test| test.name.clone()).collect();
-    for (key, settings) in manifest.tests.iter().flatten() {
-        let prefix = format!("{}/", key.get_ref().trim_end_matches('/'));
-        let mut matching =
-            tests.iter_mut().filter(|test| format!("{}/", test.name).starts_with(&prefix)).peekable();
-        let is_in_unloaded_file =
-            may_lack_tests && names.iter().any(|name| prefix.starts_with(&format!("{name}/")));
-        if matching.peek().is_none() && !is_in_unloaded_file {
-            let help = suggest(key.get_ref(), names.iter().map(|name| &**name));
-            return Err(manifest_file.blame(key, format!("there is no test or folder `{key}`")).help(help));
-        }
-        if let Some(program) = settings.checker.as_ref().and_then(|table| table.get_ref().program.as_ref()) {
-            return Err(manifest_file
-                .blame(program, "a test cannot have a checker program of its own")
-                .help("use `checker_args`"));
-        }
-        if let Some(table) =
-            settings.checker.as_ref().filter(|table| table.get_ref().ignore_prompts.is_some())
-        {
-            return Err(manifest_file
-                .blame(table, "`ignore_prompts` holds for a whole problem")
-                .help("move it to [checker]"));
-        }
-        let own_comparison =
-            settings.checker.as_ref().map(|table| comparison(table, manifest_file)).transpose()?;
-        for test in matching {
-            if let Some(own) = &own_comparison {
-                test.comparison.clone_from(own);
-            }
-            test.points = settings.weight.map_or(test.points, |weight| weight.0);
-            if let Some(args) = &settings.args {
-                test.args.clone_from(args);
-            }
-            if let Some(args) = &settings.checker_args {
-                test.checker_args.clone_from(args);
-            }
-            test.origin
-                .validator_args
-                .extend(settings.validator_args.clone().map(|args| (String::new(), args)));
         }
     }
     Ok(())

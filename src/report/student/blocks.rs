@@ -213,10 +213,14 @@ fn failure(shown: &ShownFailure, locale: Locale) -> Vec<Block> {
     else {
         return vec![Block::Code(plain(&evidence::render(&shown.result, locale)))];
     };
-    let mut blocks = vec![
-        Block::Data([say!(locale, "input"), safe(input)]),
-        Block::Data([say!(locale, "expected"), safe(expected)]),
-    ];
+    let command = kept.command.iter().map(|command| Block::Data([say!(locale, "command"), safe(command)]));
+    let mut blocks = Vec::from_iter(command);
+    if kept.command.is_none() || !input.is_empty() {
+        blocks.push(Block::Data([say!(locale, "input"), safe(input)]));
+    }
+    if kept.expected.is_some() || !expected.is_empty() {
+        blocks.push(Block::Data([say!(locale, "expected"), safe(expected)]));
+    }
     let rest = plain(&evidence::of_run(
         &shown.result,
         locale,

@@ -14,6 +14,9 @@ pub fn render(test: &TestResult, locale: Locale) -> String {
     if evidence.is_unit_test {
         return text + &side_output(evidence, locale);
     }
+    if let Some(command) = &evidence.command {
+        text += &section(&say!(locale, "command"), &indent(&safe(command), 4));
+    }
     match &evidence.call {
         // The test's message already shows the call and both results, unless they were too long to fit.
         Some(call) if text.contains(call) && !text.contains('…') => {

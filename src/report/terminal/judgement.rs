@@ -87,7 +87,8 @@ pub fn speed_line(speed: &Speed, locale: Locale) -> String {
 }
 
 fn test_title(test: &TestResult, locale: Locale, has_verdict: bool) -> String {
-    let name = inline(&test.name);
+    let name =
+        inline(&test.title.as_ref().map_or(test.name.clone(), |title| format!("{} ({title})", test.name)));
     match test.verdict {
         Verdict::Skipped if test.message.is_none() => bold(say!(locale, "test-without-answer", name = name)),
         verdict if has_verdict => {
