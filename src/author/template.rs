@@ -10,7 +10,7 @@ use std::path::Path;
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/templates");
 /// The languages that a template's reference may be written in, in order of preference.
-const LANGUAGES: [&str; 5] = ["rust", "cpp", "python3", "c", "java"];
+const LANGUAGES: [&str; 6] = ["rust", "cpp", "python3", "c", "java", "javascript"];
 const SCHEMA_FILE: &str = ".problem.schema.json";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -34,6 +34,10 @@ pub enum Template {
     Cargo,
     /// Tests that a command runs and reports in JUnit XML
     Command,
+    /// Tests of arguments, exit statuses and shell commands
+    CommandLine,
+    /// A query on SQLite
+    Sql,
     /// A program that asks for its input, in any words
     Prompts,
     /// The course's own compiler flags
@@ -56,15 +60,24 @@ pub fn new(template: Template, language: Option<&str>, catalog: &Catalog, destin
     let mut offered: Vec<_> = LANGUAGES.iter().map(|id| catalog.by_id(id)).collect::<Result<_>>()?;
     offered.retain(|language| files.iter().any(|(name, _)| is_reference(name) && is_in(name, language)));
     let language = match language {
-        Some(id) => catalog.by_id(id)?,
-        None => offered.iter().find(|language| language.is_installed()).unwrap_or(&offered[0]).clone(),
+        Some(id) => Some(catalog.by_id(id)?),
+        None => offered.iter().find(|language| language.is_installed()).or(offered.first()).cloned(),
     };
-    if !offered.iter().any(|other| other.id == language.id) {
+    if let Some(language) =
+        language.as_ref().filter(|language| !offered.iter().any(|other| other.id == language.id))
+    {
         let ids = Vec::from_iter(offered.iter().map(|language| &*language.id)).join(", ");
-        return Err(Error::input(format!("this template has no reference in {}", language.name))
-            .help(format!("choose from {ids}, and replace the reference afterwards")));
+        let help = match ids.is_empty() {
+            true => "leave out --language".into(),
+            false => format!("choose from {ids}, and replace the reference afterwards"),
+        };
+        return Err(Error::input(format!("this template has no reference in {}", language.name)).help(help));
     }
-    let is_wanted = |name: &Path| !is_reference(name) || is_in(name, &language);
+    let is_wanted = |name: &Path| {
+        let is_in_other_language =
+            offered.iter().any(|other| is_in(name, other)) && !language.iter().any(|own| is_in(name, own));
+        !is_reference(name) || !is_in_other_language
+    };
     let draft = Draft::new(destination)?;
     let title = toml::Value::from(folder::file_name(destination));
     for (name, bytes) in files.into_iter().filter(|(name, _)| is_wanted(name)) {

@@ -1,0 +1,1 @@
+CREATE TABLE songs (title TEXT NOT NULL, artist TEXT NOT NULL);

@@ -1,0 +1,1 @@
+SELECT artist, COUNT(*) FROM songs GROUP BY artist;
