@@ -20,7 +20,13 @@ pub enum Role {
     Compiler,
     /// A problem's own program: checker, interactor, validator or generator.
     Jury,
+    /// A course's own grader. In the full tier it can open terminals, and its working folder is also at
+    /// `AUTOGRADER`.
+    Grader,
 }
+
+/// The folder that Gradescope's autograders are written for.
+pub const AUTOGRADER: &str = "/autograder";
 
 #[derive(Debug, Clone, Copy, Hash)]
 pub struct ResourceLimits {

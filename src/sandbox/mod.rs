@@ -15,11 +15,11 @@ mod supervisor;
 mod tier;
 mod view;
 
-pub use command::{Command, ResourceLimits, Role};
+pub use command::{AUTOGRADER, Command, ResourceLimits, Role};
 pub use os::host;
 pub use outcome::{End, Limit, Outcome};
 pub use supervisor::{
     FinishedRun, HostSandbox, InteractiveRun, NextStep, Output, RunOptions, Sandbox, Server, Step,
-    Transcript, Workbench, Workdir,
+    Transcript, Workbench, Workdir, WriteCounter,
 };
 pub use tier::Tier;

@@ -77,6 +77,10 @@ impl Instance {
         let workdir = Workdir(fds.pop().ok_or_else(unexpected_reply)?);
         for (name, content) in &command.files {
             workdir.stage(name, content).or_judge(format_args!("copy {name} into the sandbox"))?;
+            #[cfg(target_os = "linux")]
+            if self.tier == Tier::Full && self.role != Role::Jury && rustix::process::geteuid().is_root() {
+                workdir.give_away(name).or_judge(format_args!("copy {name} into the sandbox"))?;
+            }
         }
         for (name, target) in &command.links {
             rustix::fs::symlinkat(target, &workdir.0, name).or_judge("make a link in the sandbox")?;

@@ -19,6 +19,7 @@ mod transcript;
 mod typed;
 mod workbench;
 mod workdir;
+mod write_counter;
 
 pub use host_sandbox::HostSandbox;
 pub use server::Server;
@@ -27,6 +28,7 @@ pub use streams::Output;
 pub use transcript::Transcript;
 pub use workbench::Workbench;
 pub use workdir::Workdir;
+pub use write_counter::WriteCounter;
 
 use super::command::Command;
 use super::outcome::Outcome;

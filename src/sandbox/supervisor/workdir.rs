@@ -14,6 +14,18 @@ const MAX_DEPTH: usize = 40;
 pub struct Workdir(pub(super) OwnedFd);
 
 impl Workdir {
+    /// Makes a run the owner of a staged file and of its folders, so that it can change their modes and times.
+    /// Only a run that `grade` starts as root is another user.
+    #[cfg(target_os = "linux")]
+    pub(super) fn give_away(&self, name: &str) -> io::Result<()> {
+        use crate::sandbox::os::linux::namespaces::NOBODY;
+        let (user, group) = (Some(sys::Uid::from_raw(NOBODY)), Some(sys::Gid::from_raw(NOBODY)));
+        for path in name.match_indices('/').map(|(end, _)| &name[..end]).chain([name]) {
+            sys::chownat(&self.0, path, user, group, sys::AtFlags::SYMLINK_NOFOLLOW)?;
+        }
+        Ok(())
+    }
+
     /// Copies a file in. Files and folders get mode 777, since under root the program runs as another user.
     pub(super) fn stage(&self, name: &str, content: &Content) -> io::Result<()> {
         let everyone = Mode::from_raw_mode(0o777);

@@ -2,7 +2,7 @@
 
 use super::{Isolation, WritableFolders};
 use crate::error::{Context, Error, Result};
-use crate::sandbox::command::TASK_CAP;
+use crate::sandbox::command::{Role, TASK_CAP};
 use crate::sandbox::os::linux::filesystem::{Filesystem, TEMPORARY, WORK};
 use crate::sandbox::os::linux::{drop_capabilities, kernel_version, namespaces, seccomp, shared_task_limit};
 use crate::sandbox::tier::Tier;
@@ -17,15 +17,15 @@ pub struct Full {
 }
 
 impl Full {
-    pub fn new(scratch: &Path) -> Result<Self> {
+    pub fn new(scratch: &Path, role: Role) -> Result<Self> {
         // Outside a pid namespace of its own, `kill_all` would reach every process of the user.
         if rustix::process::getpid() != Pid::INIT {
             return Err(Error::judge("the reaper is not in a pid namespace of its own"));
         }
         // From Linux 5.14, `RLIMIT_NPROC` counts only the tasks in this user namespace.
         let task_limit = if kernel_version() >= (5, 14) { TASK_CAP } else { shared_task_limit() };
-        let filesystem = Filesystem::new(scratch)?;
-        seccomp::install_allow_list(Tier::Full)?;
+        let filesystem = Filesystem::new(scratch, role)?;
+        seccomp::install_allow_list(Tier::Full, role)?;
         Ok(Self { filesystem, task_limit })
     }
 }

@@ -53,7 +53,7 @@ pub fn build(setup: &InstanceSetup, info: &InstanceInfo) -> Result<Box<dyn Isola
     Ok(match setup.tier {
         Tier::None => Box::new(scratch()),
         #[cfg(target_os = "linux")]
-        Tier::Full => Box::new(full::Full::new(&info.scratch)?),
+        Tier::Full => Box::new(full::Full::new(&info.scratch, setup.role)?),
         #[cfg(target_os = "linux")]
         Tier::Restricted => Box::new(restricted::Restricted::new(Box::new(scratch()), setup.role)?),
         #[cfg(not(target_os = "linux"))]

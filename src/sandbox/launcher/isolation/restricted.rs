@@ -44,7 +44,7 @@ impl Restricted {
         }
         let scopes_signals = strict().scope(Scope::Signal).is_ok();
         let task_limit = shared_task_limit();
-        seccomp::install_allow_list(Tier::Restricted)?;
+        seccomp::install_allow_list(Tier::Restricted, role)?;
         Ok(Self { scratch, role, view: View::default(), readable: Vec::new(), scopes_signals, task_limit })
     }
 

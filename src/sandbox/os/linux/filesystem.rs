@@ -1,7 +1,7 @@
 //! The file tree that a run sees in the full tier: one small tmpfs with read-only mounts on it.
 
 use crate::error::{Context, Result};
-use crate::sandbox::command::MAX_SCRATCH_FILES;
+use crate::sandbox::command::{AUTOGRADER, MAX_SCRATCH_FILES, Role};
 use crate::sandbox::view::{PROGRAM_MOUNT, SHORTCUT_MOUNT, View};
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
@@ -25,20 +25,21 @@ const INERT: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 
 pub struct Filesystem {
     pub root: PathBuf,
+    role: Role,
     host_mounts: Vec<PathBuf>,
     /// The view that is mounted, and the tree's fingerprint from before any run used it.
     built: Option<(View, Vec<i64>)>,
 }
 
 impl Filesystem {
-    pub fn new(root: &Path) -> Result<Self> {
+    pub fn new(root: &Path, role: Role) -> Result<Self> {
         mount::mount_change("/", MountPropagationFlags::REC | MountPropagationFlags::PRIVATE)
             .or_judge("make mounts private")?;
         let table = fs::read("/proc/self/mountinfo").or_judge("list the mounts")?;
         let table = String::from_utf8_lossy(&table);
         let points = table.lines().filter_map(|line| line.split(' ').nth(4));
         let host_mounts = points.map(|point| point.replace("\\040", " ").into()).collect();
-        Ok(Self { root: root.into(), host_mounts, built: None })
+        Ok(Self { root: root.into(), role, host_mounts, built: None })
     }
 
     /// Where the reaper finds what the program knows as `path`.
@@ -85,6 +86,9 @@ impl Filesystem {
         mount::mount("scratch", &self.root, "tmpfs", INERT | MountFlags::NOATIME, &*options)
             .or_judge("mount the scratch space")?;
         self.lay_out().or_judge("lay out the sandbox")?;
+        if self.role == Role::Grader {
+            self.add_what_graders_expect().or_judge("lay out the sandbox for a grader")?;
+        }
         let proc_flags = INERT | MountFlags::NOEXEC | MountFlags::RDONLY;
         mount::mount("proc", self.inside("/proc"), "proc", proc_flags, c"hidepid=2")
             .or_judge("mount a private /proc")?;
@@ -119,6 +123,21 @@ impl Filesystem {
             make_read_only(&self.inside(device), MountFlags::NOSUID)?;
         }
         LINKS.iter().try_for_each(|(link, target)| symlink(target, self.inside(link)))
+    }
+
+    fn add_what_graders_expect(&self) -> io::Result<()> {
+        fs::create_dir(self.inside(AUTOGRADER))?;
+        mount::mount_bind(self.inside(WORK), self.inside(AUTOGRADER))?;
+        fs::create_dir(self.inside("/dev/pts"))?;
+        let flags = MountFlags::NOSUID | MountFlags::NOEXEC;
+        mount::mount(
+            "devpts",
+            self.inside("/dev/pts"),
+            "devpts",
+            flags,
+            c"newinstance,ptmxmode=0666,max=64",
+        )?;
+        symlink("pts/ptmx", self.inside("/dev/ptmx"))
     }
 
     fn expose(&self, from: &Path, to: &Path) -> io::Result<()> {

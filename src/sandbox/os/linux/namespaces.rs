@@ -6,7 +6,7 @@ use std::{fs, io};
 
 /// When `grade` runs as root, programs run as this user. The kernel trusts uid 0 with `/proc/sys` and exempts
 /// it from the process limit, even without capabilities.
-const NOBODY: u32 = 65534;
+pub const NOBODY: u32 = 65534;
 
 /// Like `fork`, with the child as pid 1 of new namespaces.
 pub fn fork_into_new() -> Result<Option<Pid>> {

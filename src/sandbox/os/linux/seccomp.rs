@@ -113,7 +113,7 @@ fn masked(argument: u8, mask: c_int, values: &[c_int]) -> Vec<Vec<ArgumentTest>>
 
 /// The allow-list is installed once, in the reaper, for both the full and the restricted tier.
 #[allow(clippy::unnecessary_cast, reason = "the type of an ioctl number depends on the C library")]
-pub fn install_allow_list(tier: Tier) -> Result<()> {
+pub fn install_allow_list(tier: Tier, role: Role) -> Result<()> {
     let mut calls = always([ALLOWED, OLDER_CALLS, FILE_ATTRIBUTES, OLDER_FILE_ATTRIBUTES].concat().iter());
     // A new user namespace would let a program mount a tmpfs of any size. Other kinds of
     // namespace need capabilities.
@@ -139,8 +139,30 @@ pub fn install_allow_list(tier: Tier) -> Result<()> {
     let pretended = [SYS_sched_setscheduler, SYS_sched_setparam];
     install(always(&pretended), SeccompAction::Errno(0), SeccompAction::Allow)?;
     calls.extend(always(&pretended));
-    let harmless = [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
-    calls.insert(SYS_ioctl, one_of(1, &harmless.map(|request| request as u32 as u64)));
+    // Python's `shutil.copytree` gives up on `ENOSYS`, and goes on if a file system has no extended attributes.
+    let attributes =
+        [SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr];
+    install(always(&attributes), SeccompAction::Errno(EOPNOTSUPP as u32), SeccompAction::Allow)?;
+    calls.extend(always(&attributes));
+    let mut requests = vec![TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+    // The only terminals within a grader's reach are those that it has made in its own `/dev/pts`.
+    if tier == Tier::Full && role == Role::Grader {
+        requests.extend([
+            TIOCGPTN,
+            TIOCSPTLCK,
+            TIOCGPTPEER,
+            TIOCSCTTY,
+            TIOCSWINSZ,
+            TIOCGPGRP,
+            TIOCSPGRP,
+            TCFLSH,
+        ]);
+        requests.extend([TCSETS, TCSETSW, TCSETSF, TCSETS2, TCSETSW2, TCSETSF2]);
+    }
+    calls.insert(
+        SYS_ioctl,
+        one_of(1, &Vec::from_iter(requests.into_iter().map(|request| request as u32 as u64))),
+    );
     install(calls, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))
 }
 
@@ -151,7 +173,7 @@ pub fn install_restricted(role: Role, landlock_scopes_signals: bool) -> Result<(
     let mut ignored = always(&[SYS_setsid, SYS_setpgid]);
     let mut refused = Calls::new();
     // Build tools set modes and times on their own output, and some give up if they cannot.
-    let attributes = if role == Role::Compiler { &mut ignored } else { &mut refused };
+    let attributes = if matches!(role, Role::Compiler | Role::Grader) { &mut ignored } else { &mut refused };
     attributes.extend(always(FILE_ATTRIBUTES.iter().chain(OLDER_FILE_ATTRIBUTES)));
     // Before Linux 6.2 Landlock lets a file be emptied through an `open` that does not write.
     for &(call, flags) in OPENERS {
