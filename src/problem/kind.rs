@@ -1,6 +1,7 @@
 //! The kinds of problem: what a submission is, and how a test is given to it. `judge/kinds/` has
 //! a file for each kind.
 
+use super::graders::Grader;
 use crate::check::{Prompts, Protocol};
 use crate::program::SourceSpec;
 use crate::program::frameworks::UnitTestSetup;
@@ -20,6 +21,8 @@ pub enum Kind {
     Function(Signature),
     /// The teacher's unit tests use the program.
     UnitTests(UnitTestSetup),
+    /// The course's own grader runs on the whole hand-in, and says what the tests are.
+    Grader(Grader),
 }
 
 /// Files that stand in for standard input and output.
@@ -59,7 +62,7 @@ impl Kind {
 
     /// Whether each test has an input, which a person can read and the search for a failing input can vary.
     pub fn has_inputs(&self) -> bool {
-        !matches!(self, Kind::UnitTests(_))
+        !matches!(self, Kind::UnitTests(_) | Kind::Grader(_))
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -80,6 +83,10 @@ impl Kind {
 
     pub fn unit_tests(&self) -> Option<&UnitTestSetup> {
         if let Kind::UnitTests(unit_tests) = self { Some(unit_tests) } else { None }
+    }
+
+    pub fn grader(&self) -> Option<&Grader> {
+        if let Kind::Grader(grader) = self { Some(grader) } else { None }
     }
 
     pub fn input_file(&self) -> Option<&String> {

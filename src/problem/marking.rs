@@ -46,6 +46,9 @@ impl Problem {
 
     /// A note on which tests count towards the mark, and which are shown to students.
     fn tests_that_count(&self) -> String {
+        if self.spec.kind.grader().is_some() {
+            return format!("{} is marked by its own grader", self.spec.name);
+        }
         let samples =
             Vec::from_iter(self.spec.tests.iter().filter(|test| test.is_sample).map(|test| &test.name));
         let secret = count(self.spec.tests.len() - samples.len(), "secret test");

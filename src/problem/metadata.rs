@@ -43,4 +43,8 @@ pub enum Format {
     LibraryChecker,
     /// The examples in a solution's README, or the tests that cph keeps for it.
     Examples,
+    /// GitHub Classroom's `autograding.json`, or its workflow.
+    Classroom,
+    Gradescope,
+    Check50,
 }

@@ -5,6 +5,7 @@ mod check;
 pub mod companion;
 mod example;
 pub mod folder;
+pub mod graders;
 mod group;
 mod icpc;
 mod includes;
@@ -80,14 +81,16 @@ impl Problem {
             testcase_ac::read(folder, user_files)?
         } else if library_checker::is_problem(folder) {
             library_checker::read(folder)?
+        } else if graders::is_grader(folder) {
+            graders::read(folder, user_files)?
         } else {
             match native::read_bare(folder, user_files)? {
                 Some(problem) => problem,
                 None => return Ok(None),
             }
         };
-        if problem.spec.tests.is_empty() && problem.authoring.obstacle.is_none() && !problem.spec.builds_only
-        {
+        let needs_tests = !problem.spec.builds_only && problem.spec.kind.grader().is_none();
+        if problem.spec.tests.is_empty() && problem.authoring.obstacle.is_none() && needs_tests {
             let help = message!("add-tests");
             return Err(Error::input(message!("no-tests-in-problem", path = folder)).help(help));
         }
@@ -280,6 +283,8 @@ impl Problem {
     pub fn select(&mut self, names: &[String], samples: bool) -> Result<()> {
         if names.is_empty() && !samples {
             return Ok(());
+        } else if self.spec.kind.grader().is_some() {
+            return Err(Error::input(message!("grader-runs-whole", problem = &self.spec.name)));
         }
         if let Some(name) =
             names.iter().find(|name| !self.spec.tests.iter().any(|test| test.answers_to(name)))

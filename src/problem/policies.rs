@@ -66,9 +66,7 @@ impl Policies {
             new_tests: match format {
                 Format::Grade | Format::IcpcLegacy | Format::Icpc2025 => NewTests::BesideTheLast,
                 Format::Folder => NewTests::AmongLooseFiles,
-                Format::Polygon | Format::TestcaseAc | Format::LibraryChecker | Format::Examples => {
-                    NewTests::Elsewhere
-                }
+                _ => NewTests::Elsewhere,
             },
         }
     }

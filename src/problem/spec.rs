@@ -155,7 +155,7 @@ impl JudgingSpec {
     pub fn takes_whole_hand_in(&self) -> bool {
         let needs_no_program =
             |test: &Test| test.run.as_ref().is_some_and(|line| !line.contains(PROGRAM_PLACEHOLDER));
-        !self.tests.is_empty() && self.tests.iter().all(needs_no_program)
+        self.kind.grader().is_some() || !self.tests.is_empty() && self.tests.iter().all(needs_no_program)
     }
 
     pub fn allows(&self, language: &Language) -> bool {
@@ -196,6 +196,7 @@ impl JudgingSpec {
         let features = [
             (self.kind.signature().is_some(), "a [function]"),
             (self.kind.unit_tests().is_some(), "[unit_tests]"),
+            (self.kind.grader().is_some(), "a course's own grader"),
             (self.kind.prompts().is_some(), "`ignore_prompts`"),
             (
                 self.tests.iter().any(|test| test.comparison.focus.is_some()),
@@ -213,7 +214,7 @@ impl JudgingSpec {
 
     /// Whether the tests need answer files. Unit tests need none, nor does an interactor that has no checker.
     pub fn needs_answers(&self) -> bool {
-        (self.kind.interactor().is_none() || !self.checkers.is_empty()) && self.kind.unit_tests().is_none()
+        (self.kind.interactor().is_none() || !self.checkers.is_empty()) && self.kind.has_inputs()
     }
 
     /// The highest score that a submission can get, or `None` if the score has no bound.

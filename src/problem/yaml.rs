@@ -34,6 +34,11 @@ impl Yaml {
         Self::parse(file, &text, serde_saphyr::options! { strict_booleans: true })
     }
 
+    /// Reads a file as YAML 1.2, in which `yes` and `on` are strings.
+    pub fn read_strictly(file: &Path, user_files: &UserFiles) -> Result<Yaml> {
+        Self::parse(file, &config::read(file, user_files)?, serde_saphyr::options! { strict_booleans: true })
+    }
+
     fn parse(file: &Path, text: &str, options: serde_saphyr::Options) -> Result<Yaml> {
         let is_blank =
             text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#') || line == "---");

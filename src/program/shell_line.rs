@@ -28,24 +28,45 @@ fn simple_commands(script: &str) -> Vec<Vec<String>> {
     commands.map(|words| words.iter().map(|word| word.to_string()).collect()).collect()
 }
 
-/// The words with which the script's commands begin, such as `gcc` or `./a.out`.
-pub fn started_by(script: &str) -> BTreeSet<String> {
+/// The script's commands, each as its words from its name on.
+pub fn commands_of(script: &str) -> Vec<Vec<String>> {
     let is_prefix = |word: &String| {
         PREFIXES.contains(&&**word)
             || word.contains('=')
             || word.starts_with(|first: char| first == '-' || first.is_ascii_digit())
     };
-    simple_commands(script)
+    let named = simple_commands(script)
         .into_iter()
-        .filter_map(|words| words.into_iter().find(|word| !is_prefix(word)))
-        .collect()
+        .map(|words| Vec::from_iter(words.into_iter().skip_while(is_prefix)));
+    named.filter(|words| !words.is_empty()).collect()
+}
+
+/// Whether each of the script's commands is surely one that it means to start, from the usual `PATH`.
+pub fn is_straight(script: &str) -> bool {
+    let signs = [
+        "||",
+        "<<",
+        "()",
+        "((",
+        "[[",
+        "=(",
+        "function ",
+        "case ",
+        "if ",
+        "PATH=",
+        "activate",
+        "source ",
+        "alias ",
+    ];
+    let mut code = script.lines().filter(|line| !line.trim_start().starts_with('#'));
+    !code.any(|line| signs.iter().any(|sign| line.contains(sign)) || line.trim_start().starts_with(". "))
 }
 
 /// The commands that the shell would look for on `PATH`, or has built in.
 pub fn tools_of(script: &str) -> BTreeSet<String> {
     let is_name =
         |word: &String| word.chars().all(|letter| letter.is_ascii_alphanumeric() || "_+-.".contains(letter));
-    started_by(script).into_iter().filter(is_name).collect()
+    commands_of(script).into_iter().map(|mut words| words.remove(0)).filter(is_name).collect()
 }
 
 /// The relative paths of files that a text names. Each folder that leads to one, or that follows `cd`, is
@@ -104,7 +125,7 @@ pub fn ensure_commands_were_found(script: &str, command: &Command, said: &str) -
 fn only_words_in_a_commands_place_are_tools() {
     let script = "# uses; docker\nCC=gcc sudo -H make all 2>&1 && timeout 5s ./a.out | python3 -c 'a; b' \\\n more\necho \"x | y\" $(date)";
     assert_eq!(Vec::from_iter(tools_of(script)), ["date", "echo", "make", "python3"]);
-    assert!(started_by(script).contains("./a.out"));
+    assert!(is_straight(script) && !is_straight("python3 a.py || python a.py"));
 }
 
 #[test]

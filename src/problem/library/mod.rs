@@ -10,7 +10,7 @@ pub mod urls;
 pub use detect::{has_loose_tests, has_manifest, implied_problem, own_problem, with_link};
 
 use super::sites::link::Link;
-use super::{Format, Problem, folder, icpc, native, polygon};
+use super::{Format, Problem, folder, graders, icpc, native, polygon};
 use crate::cache::{Cache, Key};
 use crate::error::{Context, Error, Result};
 use crate::files::zip::{is_zip_file, unpack_package};
@@ -197,7 +197,7 @@ impl<'a> Library<'a> {
             return Ok(named.iter().map(expand).collect::<Result<Vec<_>>>()?.concat());
         }
         let found = match &self.problems_folder {
-            _ if has_manifest(Path::new(".")) => vec![".".into()],
+            _ if has_manifest(Path::new(".")) || graders::is_grader(Path::new(".")) => vec![".".into()],
             Some(problems_folder) => folder::entries(problems_folder)?
                 .into_iter()
                 .filter(|path| path.is_dir() || is_zip_file(path))
@@ -213,9 +213,12 @@ impl<'a> Library<'a> {
 
     /// The problems that a folder holds, unless the folder is itself a problem.
     fn members(folder: &Path) -> Result<Vec<PathBuf>> {
-        let is_package = |path: &Path| has_manifest(path) || is_zip_file(path);
+        let is_package = |path: &Path| has_manifest(path) || graders::is_grader(path) || is_zip_file(path);
         let members = if is_package(folder) { Vec::new() } else { folder::entries(folder)? };
-        Ok(members.into_iter().filter(|path| is_package(path)).collect())
+        // Clones of students' repositories may lie in a folder of loose tests, and each holds a grader.
+        let is_member =
+            |path: &Path| is_package(path) && !(graders::is_grader(path) && has_loose_tests(folder));
+        Ok(members.into_iter().filter(|path| is_member(path)).collect())
     }
 
     fn catalogue(&self) -> Result<Vec<KnownProblem>> {
@@ -257,6 +260,8 @@ impl<'a> Library<'a> {
     fn at(&self, path: &Path) -> Result<Option<Problem>> {
         if is_manifest(path) && path.is_file() {
             return self.at(&Path::new(".").join(path.parent().unwrap_or(path)));
+        } else if let Some(folder) = graders::folder_defined_by(path) {
+            return self.at(&folder);
         }
         let is_unpacked = is_zip_file(path);
         let folder = match is_unpacked {
@@ -299,6 +304,7 @@ impl<'a> Library<'a> {
         while let [only] = &folder::entries(&folder)?[..]
             && only.symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
             && !has_manifest(&folder)
+            && !graders::is_grader(&folder)
         {
             folder = only.clone();
         }

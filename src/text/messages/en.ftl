@@ -246,7 +246,7 @@ no-problem-at = there is no problem at { $path }
 no-such-test = { $problem } has no test `{ $name }`
 no-samples = { $problem } has no sample tests
 no-tests-in-problem = { $path } has no tests
-no-inputs = { $problem } has unit tests, and so no inputs
+no-inputs = { $problem } has unit tests or a grader of its own, and so no inputs
 no-reference-solution = { $problem } has no reference solution
 no-answer = { $path } has no answer
 no-starter = { $problem } has no starter code in { $language }
@@ -262,6 +262,8 @@ no-such-command = there is no command or file called { $name }
 see-help = `grade --help` lists the commands
 machine-lacks = this machine lacks { $what }
 install-what-lacks = install it for the whole system or in a virtual environment on PATH; grade downloads and installs nothing
+grader-runs-whole = { $problem } has a grader of its own, which runs all its tests; leave out --test and --samples
+run-needs-program = { $problem } runs commands of its own, and builds no program; leave out --problem
 
 ## Running, importing and adding tests
 
@@ -685,3 +687,22 @@ speed-unclear = a random input with { $name } = { $size } was stopped unfinished
 speed-estimate = by its growth, the program would take { $time } at { $name } = { $size }; the limit is { $limit }
 speed-too-slow = probably too slow: time grows as { $growth }, faster than the reference's, to { $time } at { $name } = { $size }, which the validator allows; the limit is { $limit }
 speed-check-failed = speed was not checked: { $cause }
+
+## Graders
+
+grader-crashed = the grader { $ending }, so it gave no result that counts
+grader-no-result = the grader wrote no results.json, and { $ending }
+grader-bad-result = the grader's results.json cannot be read: { $cause }
+grader-says = The grader says
+setup-ended = The test's set-up { $ending }.
+step-failed-before = The step "{ $name }" failed, so this test was not run.
+output-differs = The output must be exactly as expected.
+doubt-no-full-mark = The grader does not say what a full mark is. `out_of = N` under [[problems]] in assignment.toml settles it.
+doubt-full-marks-differ = The grader gives a full mark of { $usual } for most hand-ins, and of { $largest } for one. `out_of = N` under [[problems]] in assignment.toml settles it.
+doubt-forging = { $file } reaches for the grader's results, so the teacher must read it before the score counts.
+doubt-unusual-result = The result was not written as the grader writes its others, so the teacher must read the hand-in before the score counts.
+doubt-grader-failed = The grader { $ending }, and yet its result has no failed test.
+doubt-network = A test failed where it needed the network or a system call that the sandbox does not give.
+doubt-check-crashed = The check `{ $name }` crashed with { $cause }, so it neither passed nor failed.
+doubt-module = The program imports `{ $name }`, which this machine lacks. Installing it, if the course allows it, settles the mark.
+doubt-only-tests-changed = The hand-in changes only { $files }, and the teacher's copy replaced that. If it is the student's to write, take it out of the teacher's folder.

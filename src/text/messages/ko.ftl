@@ -234,7 +234,7 @@ no-problem-at = { $path }에서 문제를 찾을 수 없습니다
 no-such-test = { $problem } 문제에 `{ $name }` 테스트가 없습니다
 no-samples = { $problem } 문제에 예제가 없습니다
 no-tests-in-problem = { $path }에 테스트가 없습니다
-no-inputs = { $problem } 문제는 단위 테스트로 채점하므로 입력이 없습니다
+no-inputs = { $problem } 문제는 단위 테스트나 자체 채점기로 채점하므로 입력이 없습니다
 no-reference-solution = { $problem } 문제에 정답 코드가 없습니다
 no-answer = { $path } 입력에 정답이 없습니다
 no-starter = { $problem } 문제에는 { $language } 시작 코드가 없습니다
@@ -247,6 +247,8 @@ no-such-command = { $name }: 그런 명령도 파일도 없습니다
 see-help = `grade --help` 명령으로 쓸 수 있는 명령을 볼 수 있습니다
 machine-lacks = 이 컴퓨터에 없는 것이 필요합니다: { $what }
 install-what-lacks = 시스템 전체나 PATH에 있는 가상 환경에 설치하세요. grade는 아무것도 내려받거나 설치하지 않습니다
+grader-runs-whole = { $problem } 문제는 자체 채점기가 모든 테스트를 실행합니다. --test와 --samples를 빼세요
+run-needs-program = { $problem } 문제는 자체 명령을 실행하며 프로그램을 빌드하지 않습니다. --problem을 빼세요
 
 ## Running, importing and adding tests
 
@@ -658,3 +660,22 @@ speed-unclear = { $name } = { $size }인 무작위 입력은 끝나기 전에 �
 speed-estimate = 증가 추세로 보면 { $name } = { $size }에서 { $time } 걸립니다. 제한은 { $limit }입니다
 speed-too-slow = 시간 초과가 예상됩니다. 시간이 정답 코드보다 빠르게 { $growth }에 비례해 늘어, 검증기가 허용하는 { $name } = { $size }에서 { $time } 걸립니다. 제한은 { $limit }입니다
 speed-check-failed = 속도를 확인하지 못했습니다: { $cause }
+
+## Graders
+
+grader-crashed = 채점기가 { $ending }. 그래서 인정할 수 있는 결과가 없습니다
+grader-no-result = 채점기가 results.json을 쓰지 않고 { $ending }
+grader-bad-result = 채점기의 results.json을 읽을 수 없습니다: { $cause }
+grader-says = 채점기의 설명
+setup-ended = 테스트의 준비 명령이 { $ending }.
+step-failed-before = "{ $name }" 단계가 실패하여 이 테스트를 실행하지 않았습니다.
+output-differs = 출력이 예상 출력과 정확히 같아야 합니다.
+doubt-no-full-mark = 채점기가 만점을 알려 주지 않습니다. assignment.toml의 [[problems]]에 `out_of = N`을 적으면 확정됩니다.
+doubt-full-marks-differ = 채점기의 만점이 대부분의 제출물에서는 { $usual }점이고 하나에서는 { $largest }점입니다. assignment.toml의 [[problems]]에 `out_of = N`을 적으면 확정됩니다.
+doubt-forging = { $file } 파일이 채점기의 결과에 접근하므로, 교사가 확인해야 점수가 인정됩니다.
+doubt-unusual-result = 결과가 채점기의 다른 결과와 다른 방식으로 작성되어, 교사가 제출물을 확인해야 점수가 인정됩니다.
+doubt-grader-failed = 결과에는 실패한 테스트가 없는데 채점기가 { $ending }.
+doubt-network = 샌드박스가 허용하지 않는 네트워크나 시스템 호출이 필요한 테스트가 실패했습니다.
+doubt-check-crashed = `{ $name }` 검사가 { $cause } 오류로 중단되어 통과 여부를 알 수 없습니다.
+doubt-module = 프로그램이 이 컴퓨터에 없는 `{ $name }` 모듈을 가져옵니다. 수업에서 허용하는 모듈이라면 설치한 뒤 확정됩니다.
+doubt-only-tests-changed = 제출물에서 바뀐 파일은 { $files }뿐인데, 교사의 파일로 대체되었습니다. 학생이 작성하는 파일이라면 교사의 폴더에서 빼세요.
