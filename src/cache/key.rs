@@ -58,6 +58,14 @@ pub enum Key<'a> {
     /// What a framework reported of one test file. `run` covers the teacher's files, the settings
     /// and the limits.
     TestFileRun { program: Digest, run: Digest },
+    /// That the machine has what a course's grader needs. `grader` covers its files, its limits and the tools.
+    GraderNeeds { grader: Digest },
+    /// The files that a grader's own set-up leaves.
+    GraderSetup { grader: Digest },
+    /// What a grader reported of one hand-in.
+    GraderRun { program: Digest, grader: Digest, max_timeouts: Option<usize> },
+    /// An object file of a teacher's tests or of their framework. `text` is the preprocessed source.
+    TestObject { toolchain: Digest, text: Digest },
     /// What a program prints before each read of one test.
     TypedOutput { program: Digest, test: Digest },
     /// The line at which a student's program crashes.
@@ -96,7 +104,7 @@ impl Key<'_> {
             | Key::ShortcutWasMissed { .. }
             | Key::FolderStamps { .. } => Section::Toolchains,
             Key::Package { .. } => Section::Packages,
-            Key::Program { .. } => Section::Programs,
+            Key::Program { .. } | Key::GraderSetup { .. } | Key::TestObject { .. } => Section::Programs,
             Key::GeneratedInput { .. } | Key::GeneratedAnswer { .. } | Key::Answer { .. } => Section::Tests,
             Key::IsReproducible { .. }
             | Key::Sha256 { .. }
@@ -105,6 +113,8 @@ impl Key<'_> {
             | Key::TestRuns { .. }
             | Key::Guess { .. }
             | Key::TestFileRun { .. }
+            | Key::GraderNeeds { .. }
+            | Key::GraderRun { .. }
             | Key::TypedOutput { .. }
             | Key::Crash { .. }
             | Key::CheckFinding { .. }

@@ -174,6 +174,7 @@ impl PackedProblem {
             time_is_inferred: false,
             left_out: Vec::new(),
             unofficial: Vec::new(),
+            trial: None,
         })
     }
 }

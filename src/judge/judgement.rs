@@ -1,6 +1,7 @@
 //! The result of judging one submission. Its fields are those of the JSON document.
 
 use super::fold;
+use super::graders::GraderRun;
 use super::limits::LanguageLimits;
 use super::options::EvidenceOptions;
 use super::test_run::{Evidence, ROUNDING, TestRun};
@@ -53,6 +54,9 @@ pub struct Judgement {
     /// While a problem's unit tests are being learned: what the run of each file showed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reported: Vec<ReportedFile>,
+    /// Set if a course's own grader has run. `tests` are then those that it reported.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grader: Option<GraderRun>,
     pub percent: u32,
     /// The score, or `None` after a judge error.
     pub score: Option<Score>,
@@ -105,6 +109,9 @@ pub struct TestResult {
     pub stopped: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
+    /// What a grader says that the test is worth.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_score: Option<Score>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<CrashReason>,
     #[serde(flatten, with = "in_json::message", skip_serializing_if = "Option::is_none")]
@@ -179,6 +186,7 @@ impl TestResult {
             visibility: None,
             stopped: test_run.was_stopped,
             score: None,
+            max_score: None,
             reason: test_run.reason,
             message: test_run.message,
 
@@ -226,6 +234,7 @@ impl Judgement {
             notes: Vec::new(),
             doubt: None,
             reported: Vec::new(),
+            grader: None,
             percent: 0,
             score: None,
             max_score: None,
@@ -355,7 +364,7 @@ impl Judgement {
 
     /// Whether the program compiled, for a problem that has no tests and asks only for that.
     pub fn is_only_built(&self) -> bool {
-        self.total == 0 && self.verdict == Verdict::Skipped
+        self.total == 0 && self.verdict == Verdict::Skipped && self.grader.is_none()
     }
 
     /// The share of the tests' points that was earned, from 0 to 1, or `None` after a judge error. If the
@@ -365,6 +374,8 @@ impl Judgement {
         Some(match (self.tests_score, self.max_score.filter(|max| self.scored && max.0 > 0.0)) {
             (Some(percent), _) => percent.0 / 100.0,
             (_, Some(max)) => (score.0 / max.0).clamp(0.0, 1.0),
+            // With no full mark, the mark is open unless the score is 0.
+            _ if self.grader.is_some() => (score.0 / 100.0).clamp(0.0, 1.0),
             _ => passed as f64 / counted.max(1) as f64,
         })
     }

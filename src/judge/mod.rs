@@ -7,6 +7,7 @@ mod checks;
 mod executor;
 mod fold;
 
+mod graders;
 mod hint;
 mod judgement;
 mod jury;

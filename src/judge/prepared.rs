@@ -1,6 +1,7 @@
 //! A problem that is ready to judge: its programs are built and its tests are at hand.
 
 use super::case::TestCase;
+use super::judgement::Judgement;
 use super::jury::Jury;
 use super::limits::{LanguageLimits, UNKNOWN_TIME_LIMIT};
 use crate::error::Result;
@@ -22,6 +23,8 @@ pub struct PreparedProblem {
     pub left_out: Vec<String>,
     /// The names of the inputs and answers that do not match the stated hashes of the original judge's files.
     pub unofficial: Vec<String>,
+    /// What the problem's own grader makes of a hand-in with no files.
+    pub trial: Option<Judgement>,
 }
 
 impl PreparedProblem {

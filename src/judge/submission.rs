@@ -37,7 +37,7 @@ impl Judge {
         let judgement = judged.unwrap_or_else(|error| {
             Judgement::blank(&prepared.problem.spec, source, self.sandbox.tier).not_judged(&error)
         });
-        for (test, result) in judgement.tests.iter().enumerate() {
+        for (test, result) in judgement.tests.iter().enumerate().take(is_told.len()) {
             tell_once(FinishedTest { test, verdict: result.verdict });
         }
         judgement
@@ -56,6 +56,9 @@ impl Judge {
                 Ok(results) => judgement.with_checks(results),
                 Err(error) => judgement.not_judged(&error),
             };
+        }
+        if judgement.grader.is_some() {
+            return judgement;
         }
         // These hints blame the judging machine, or how it differs from the student's, so they also go into
         // the teacher's notes.
@@ -148,6 +151,9 @@ impl Judge {
             &prepared.problem.spec,
             TestTask { runner: &runner, source, cases: &prepared.cases, options, on_test },
         );
+        if let Some(judged) = kinds::of(spec).judge_whole(task, &judgement) {
+            return judged.unwrap_or_else(|error| judgement.not_judged(&error));
+        }
         match kinds::of(spec).run_tests(task, &mut judgement) {
             Ok(test_runs) => {
                 judgement.with_runs(spec, with_doubts(test_runs, prepared, source), options.evidence)

@@ -2,6 +2,7 @@
 //! that differs from a program that reads standard input and prints its answer.
 
 mod function;
+mod grader;
 mod input_output;
 mod interactive;
 mod prompts;
@@ -36,6 +37,11 @@ pub trait KindOfProblem: Passes {
         judge.build_whole(spec, &source.built_as_in(course))
     }
 
+    /// The whole judgement, for a kind whose tests are not known before it has run.
+    fn judge_whole(&self, _task: TestTask, _blank: &Judgement) -> Option<Result<Judgement>> {
+        None
+    }
+
     /// Gives a run for each test that is needed, and adds to `judgement` whatever is said of the program as a
     /// whole.
     fn run_tests(&self, task: TestTask, _judgement: &mut Judgement) -> Result<Vec<Option<TestRun>>> {
@@ -60,6 +66,7 @@ pub fn of(spec: &JudgingSpec) -> &dyn KindOfProblem {
         Kind::Interactive(interactor) => interactor,
         Kind::Function(signature) => signature,
         Kind::UnitTests(setup) => setup,
+        Kind::Grader(grader) => grader,
     }
 }
 

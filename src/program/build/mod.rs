@@ -61,14 +61,15 @@ pub struct Builder {
     flags: Memo<Digest, Result<String>>,
     health: Memo<Digest, Result<()>>,
     builds: Memo<Digest, Result<BuildResult>>,
+    shared: Memo<Digest, Result<PathBuf>>,
     shortcuts: Shortcuts,
 }
 
 impl Builder {
     pub fn new(sandbox: Arc<Sandbox>, cache: Arc<Cache>) -> Result<Self> {
-        let (toolchains, flags, health, builds) = Default::default();
+        let (toolchains, flags, health, builds, shared) = Default::default();
         let shortcuts = Shortcuts::new(sandbox.clone(), cache.clone())?;
-        Ok(Self { sandbox, cache, toolchains, flags, health, builds, shortcuts })
+        Ok(Self { sandbox, cache, toolchains, flags, health, builds, shared, shortcuts })
     }
 
     /// Fails if the language's tools are missing, with an error that says what to install.
@@ -118,6 +119,11 @@ impl Builder {
                 BuildResult::Rejected(message.map_text(&|text| with_real_name(text, &source.renamed)))
             }
         })
+    }
+
+    /// Makes a file or a folder that many hand-ins need, once in this job. Whoever asks meanwhile waits for it.
+    pub fn once(&self, key: Key, make: impl FnOnce() -> Result<PathBuf>) -> Result<PathBuf> {
+        self.shared.get(key.digest(), make)
     }
 
     /// A digest that changes when a tool or a library that the plan uses changes.

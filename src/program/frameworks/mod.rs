@@ -5,7 +5,7 @@ mod cargo;
 mod command;
 mod file_job;
 mod junit;
-mod junit_xml;
+pub mod junit_xml;
 mod python;
 mod report;
 mod streamed;
@@ -15,6 +15,7 @@ mod token;
 pub use file_job::{FileJob, TestLimits};
 pub use report::{Ending, FileRun, Report, UnitTest, Visibility};
 pub use tampering::signs_of_tampering;
+pub use token::random_token;
 
 use super::language::Catalog;
 use super::source::Source;

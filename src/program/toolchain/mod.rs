@@ -285,6 +285,10 @@ fn past_links(mut path: PathBuf) -> PathBuf {
 fn installation(tool: &Path) -> PathBuf {
     let folder = tool.parent().unwrap_or(tool);
     let is_package_root = |above: &&Path| above.join("conda-meta").is_dir() || above.join("Cellar").is_dir();
+    // A tool from npm needs the packages that lie beside its own.
+    if let Some(packages) = folder.ancestors().filter(|above| above.ends_with("node_modules")).last() {
+        return packages.into();
+    }
     let above_bin = folder.parent().filter(|_| folder.ends_with("bin"));
     folder.ancestors().find(is_package_root).or(above_bin).unwrap_or(folder).into()
 }
