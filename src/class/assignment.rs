@@ -74,6 +74,8 @@ pub struct ProblemSettings {
     pub problem: String,
     pub weight: Option<Amount>,
     pub marking: Option<Marking>,
+    /// The full mark in the points of the problem's own grader, where the grader does not report it.
+    pub out_of: Option<Amount>,
     /// Other names that students give their files.
     #[serde(default)]
     pub names: Vec<String>,
@@ -312,6 +314,14 @@ impl Assignment {
         let folder = self.path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
         let folder = &std::path::absolute(folder).or_unreadable(folder)?;
         let file = ManifestFile { folder, path: self.path.clone(), text: self.text.clone(), user_files };
+        match (&mut problem.spec.kind, settings.out_of) {
+            (_, None) => {}
+            (Kind::Grader(grader), Some(Amount(most))) if most > 0.0 => grader.out_of = Some(most),
+            _ => {
+                return Err(Error::input(format!("{}: `out_of` of {} has no use", self.path.display(), problem.spec.name))
+                    .help("it is a number above 0, for a course's own grader; `weight` says how much a problem counts"));
+            }
+        }
         add_builds(problem, &self.build, &file, true)?;
         add_checks(problem, &self.checks, &file)?;
         add_checks(problem, &settings.checks, &file)?;

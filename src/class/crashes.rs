@@ -34,7 +34,9 @@ fn find(
         judgement.tests[*at].verdict == Verdict::RuntimeError
             && judgement.tests[*at].reason != Some(CrashReason::ExitStatus)
     };
-    let Some(at) = (0..judgement.tests.len()).find(has_crashed) else { return Ok(None) };
+    let Some(at) = (0..judgement.tests.len().min(prepared.cases.len())).find(has_crashed) else {
+        return Ok(None);
+    };
     let key = Key::Crash {
         source: crate::files::Digest::of(&(judge.source_digest(source), &source.renamed)),
         problem: prepared.digest()?,

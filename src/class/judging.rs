@@ -3,11 +3,14 @@
 use super::submissions::{Class, Judgements};
 use crate::check::Verdict;
 use crate::class::flag::Flag;
-use crate::engine::{Job, Overrides, Stage};
+use crate::engine::{Job, Overrides, Stage, fault_of_grader};
 use crate::error::Result;
-use crate::judge::{EvidenceOptions, JudgeOptions, Judgement, PreparedProblem, StopRule, Submission};
+use crate::judge::{
+    EvidenceOptions, JudgeOptions, Judgement, PreparedProblem, StopRule, Submission, TestResult,
+};
 use crate::problem::Problem;
 use crate::text::some_of;
+use std::collections::HashSet;
 
 pub struct JudgedClass {
     /// One prepared problem for each exercise.
@@ -46,7 +49,11 @@ pub fn prepare_and_judge(
             let ready =
                 job.prepare(&job.with_tests_reported_by(problem, &sources, overrides, options)?, overrides)?;
             let ready = job.without_disputed_tests(&ready)?.unwrap_or(ready);
-            let soundness = if checks_references { job.check_reference(&ready)? } else { Ok(None) };
+            let soundness = if checks_references {
+                job.check_reference(&ready)?
+            } else {
+                fault_of_grader(&ready).map_or(Ok(None), Err)
+            };
             faults.push(soundness.map(|note| notes.extend(note)).err());
             prepared.push(ready);
         }
@@ -78,13 +85,14 @@ pub fn failed_by_everyone(judgements: &Judgements, at: usize, problem: &Problem)
         |judgement: &&Judgement| ![Verdict::CompileError, Verdict::JudgeError].contains(&judgement.verdict);
     let own = judgements.iter().filter(|(id, _)| id.problem == at).map(|(_, judgement)| judgement);
     let ran = Vec::from_iter(own.filter(has_run));
-    let is_failed_by_all = |test: &usize| {
-        let verdicts = || ran.iter().map(|judgement| judgement.tests[*test].verdict);
-        verdicts().any(Verdict::is_failure) && !verdicts().any(|verdict| verdict == Verdict::Accepted)
-    };
-    let names = some_of(
-        (0..problem.spec.tests.len()).filter(is_failed_by_all).map(|test| &problem.spec.tests[test].name),
+    // The tests go by their names, since a course's own grader may report other tests for each hand-in.
+    let tests = || ran.iter().flat_map(|judgement| &judgement.tests);
+    let mut settled = HashSet::<&String>::from_iter(
+        tests().filter(|test| test.verdict == Verdict::Accepted).map(|test| &test.name),
     );
+    let is_own = |test: &&TestResult| problem.spec.kind.grader().is_none() || test.max_score.is_some();
+    let failures = tests().filter(|test| test.verdict.is_failure()).filter(is_own);
+    let names = some_of(Vec::from_iter(failures.map(|test| &test.name).filter(|name| settled.insert(name))));
     (!problem.has_reference() && !names.is_empty())
         .then(|| Flag::FailedByEveryone { problem: problem.spec.name.clone(), tests: names })
 }

@@ -38,7 +38,10 @@ pub fn grade(job: &Job, request: &LoneRequest) -> Result<Feedback> {
         .assignment
         .map_or(Ok(Assignment::default()), |path| Assignment::read(path, &job.user_files))?;
     let (problems, exercises) = assignment.exercises(job, request.problems)?;
-    if problems.iter().flat_map(|problem| &problem.spec.tests).any(|test| !test.is_sample) {
+    let has_secrets = |problem: &Problem| {
+        problem.spec.kind.grader().is_some() || problem.spec.tests.iter().any(|test| !test.is_sample)
+    };
+    if problems.iter().any(has_secrets) {
         job.engine.ensure_confined()?;
     }
 

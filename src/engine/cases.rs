@@ -95,8 +95,15 @@ impl Job {
         if let Some(signature) = problem.spec.kind.signature() {
             Error::gather(cases.par_iter().map(|case| ensure_answer_fits(signature, case)).collect())?;
         }
-        let prepared =
-            PreparedProblem { problem, jury, cases, time_is_inferred: false, left_out, unofficial };
+        let prepared = PreparedProblem {
+            problem,
+            jury,
+            cases,
+            time_is_inferred: false,
+            left_out,
+            unofficial,
+            trial: None,
+        };
         if prepared.problem.spec.kind.prompts().is_some() {
             self.ignoring_prompts(prepared)
         } else {

@@ -1,7 +1,7 @@
 //! One request, with its own cancel token, events, encoding, hidden paths and builds.
 
-use super::Engine;
 use super::events::{Event, Listener, Stage};
+use super::{Engine, graders};
 use crate::cache::Cache;
 use crate::error::{Error, Result, catching_panics};
 use crate::files::UserFiles;
@@ -109,7 +109,8 @@ impl Job {
                 verdict,
             });
         };
-        let judgements = self.executor().judge_all(submissions, &on_test)?;
+        let mut judgements = self.executor().judge_all(submissions, &on_test)?;
+        graders::compare_results(submissions, &mut judgements);
         self.ensure_not_cancelled().map(|()| judgements)
     }
 

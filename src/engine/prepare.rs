@@ -53,7 +53,7 @@ impl Job {
         if overrides.shows_unanswered {
             mark_unanswered(&mut selected);
         }
-        let prepared = self.with_cases(selected)?;
+        let prepared = self.with_grader_tried(self.with_cases(selected)?)?;
         // A time limit is inferred from all the tests, even if only some are selected to run.
         let inferred = match whole.spec.limits.time {
             Some(_) => return Ok(prepared),

@@ -3,6 +3,7 @@
 
 use super::Job;
 use super::examples::judge_examples_until;
+use super::graders::fault_of_grader;
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::judge::{Judgement, PreparedProblem, StopRule};
@@ -12,6 +13,9 @@ impl Job {
     /// Judges the reference. The inner error says how it fails. With no reference, any accepted solution that
     /// passes will do. The inner `Ok` holds a note if no such solution can run on this machine.
     pub fn check_reference(&self, prepared: &PreparedProblem) -> Result<Result<Option<String>>> {
+        if let Some(fault) = fault_of_grader(prepared) {
+            return Ok(Err(fault));
+        }
         let mut tests_only = prepared.clone();
         tests_only.problem.spec.checks.clear();
         let (problem, mut first_fault, mut unrun) = (&prepared.problem, None, None);

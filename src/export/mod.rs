@@ -58,6 +58,13 @@ pub fn run(job: &Job, request: &ExportRequest) -> Result<Exported> {
     let assignment =
         path.as_deref().map_or(Ok(Assignment::default()), |path| Assignment::read(path, &job.user_files))?;
     let (problems, exercises) = assignment.exercises(job, request.problems)?;
+    if let Some(problem) = problems.iter().find(|problem| problem.spec.kind.grader().is_some()) {
+        return Err(Error::input(format!(
+            "{} is a course's own grader, which cannot be exported",
+            problem.spec.name
+        ))
+        .help("give that grader to its own service as it is"));
+    }
     job.begin(Stage::Preparing);
     let prepare = |problem| {
         let prepared = job.prepare(problem, &Overrides::default())?;

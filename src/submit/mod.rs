@@ -10,7 +10,7 @@ mod site_needs;
 pub use crate::judge::StopRule;
 pub use result::{HuntSummary, SubmissionResult};
 
-use crate::engine::{Job, Overrides, Stage, case_for};
+use crate::engine::{Job, Overrides, Stage, case_for, fault_of_grader};
 use crate::error::{Fault, Result};
 use crate::files::{UserFiles, config};
 use crate::judge::{JudgeOptions, Judgement, PreparedProblem, Submission};
@@ -129,6 +129,7 @@ fn prepare(
     let problem =
         &job.with_tests_reported_by(problem, &Vec::from_iter(sources), &request.overrides, request.options)?;
     let mut prepared = job.prepare_while_building(problem, &request.overrides, sources)?;
+    fault_of_grader(&prepared).map_or(Ok(()), Err)?;
     if let Some((name, text)) = own_input {
         let (case, warning) = case_for(&job.judge, &prepared, &text, &name)?;
         if let Some(warning) = warning {

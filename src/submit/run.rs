@@ -2,12 +2,14 @@
 
 use crate::check::Verdict;
 use crate::engine::{DataKind, Job, Loader, Overrides, Stage};
+use crate::error::Error;
 use crate::error::{Context, Result};
 use crate::files::config;
 use crate::judge::{LanguageLimits, TestRun, WHOLE_BYTES};
 use crate::problem::{Authoring, FinalNewline, JudgingSpec, Problem, ProblemLimits, folder};
 use crate::program::{BuildResult, CrashReason};
 use crate::sandbox::{End, ResourceLimits, Role, RunOptions};
+use crate::text::messages::message;
 use crate::text::messages::{Message, in_json};
 use crate::text::units::MB;
 use std::path::{Path, PathBuf};
@@ -62,6 +64,9 @@ pub fn run(job: &Job, request: &RunRequest, on_start: &dyn Fn()) -> Result<RunRe
         })
     };
     let mut problem = request.problem.map_or_else(unnamed, |name| job.open(name))?;
+    if problem.spec.takes_whole_hand_in() {
+        return Err(Error::input(message!("run-needs-program", problem = &problem.spec.name)));
+    }
     request.overrides.change_limits(&mut problem);
     problem.spec.limits.time.get_or_insert(TIME);
     let judge = &*job.judge;

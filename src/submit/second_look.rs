@@ -72,7 +72,8 @@ impl SecondLook<'_> {
 
     fn failed_case(&self) -> Option<&TestCase> {
         let at = self.judgement.tests.iter().position(|test| test.verdict.is_failure());
-        at.filter(|_| self.judgement.verdict != Verdict::JudgeError).map(|at| &self.prepared.cases[at])
+        at.filter(|_| self.judgement.verdict != Verdict::JudgeError)
+            .and_then(|at| self.prepared.cases.get(at))
     }
 
     /// A site offers several standards of a language, and a file's name does not say which was chosen.

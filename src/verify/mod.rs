@@ -11,7 +11,7 @@ mod tests;
 
 pub use findings::{Finding, ProblemReport, SolutionReport, Verification};
 
-use crate::engine::{Job, Overrides, Stage};
+use crate::engine::{Job, Overrides, Stage, fault_of_grader};
 use crate::error::Result;
 use crate::judge::SCHEMA;
 use crate::problem::Problem;
@@ -77,6 +77,15 @@ fn examine(job: &Job, problem: &Problem, request: &VerifyRequest, report: &mut P
             .iter()
             .map(|file| Finding::new(format!("{file} does not match its hash in hash.json"))),
     );
+    if let Some(trial) = &prepared.trial {
+        fault_of_grader(&prepared).map_or(Ok(()), Err)?;
+        report.total = trial.total;
+        report.warnings.extend(prepared.problem.authoring.warnings.iter().map(Finding::new));
+        if problem.authoring.examples.is_empty() {
+            report.warnings.push(Finding::new("this machine has what the grader needs, and no solution was tried; put one into solutions/accepted"));
+            return Ok(());
+        }
+    }
     report.time_limit_ms = Some(prepared.time_limit().as_millis() as u64);
     report.time_limit_inferred = prepared.time_is_inferred;
     checker::check(&job.judge, &prepared, report);
