@@ -58,6 +58,8 @@ pub struct ProgramFeedback {
     /// The program itself compiles, and the unit tests do not compile with it.
     pub tests_do_not_compile: bool,
     pub hint: Option<Message>,
+    /// What a course's own grader says of the hand-in as a whole.
+    pub graders_output: Option<String>,
     pub crash: Option<Crash>,
     pub tests: Vec<TestFeedback>,
     /// An input on which the program fails. It is never derived from a secret test.
@@ -119,12 +121,13 @@ impl ProgramFeedback {
         mark: &Mark,
         disclosure: Disclosure,
     ) -> ProgramFeedback {
-        let level = |test: &TestResult| match test.visibility {
+        let level_of = |visibility: Option<Visibility>, is_sample: bool| match visibility {
             Some(Visibility::AfterDueDate) if !entry.is_past_deadline => Disclosure::Nothing,
             Some(Visibility::Hidden) => Disclosure::Nothing,
-            None if !test.sample => disclosure,
+            None if !is_sample => disclosure,
             _ => Disclosure::Everything,
         };
+        let level = |test: &TestResult| level_of(test.visibility, test.sample);
         let public = |message: &str| without_teachers_code(message, &entry.teachers_sources);
         let (mut tests, mut secret_number, mut shown_whole) = (Vec::new(), 0, 0);
         for (at, test) in judgement.tests.iter().enumerate() {
@@ -135,7 +138,10 @@ impl ProgramFeedback {
             {
                 continue;
             }
-            let is_shown = level(test) == Disclosure::Everything && test.verdict.is_failure();
+            // A grader may have advice on a test that it passes.
+            let has_details =
+                test.verdict.is_failure() || judgement.grader.is_some() && test.message.is_some();
+            let is_shown = level(test) == Disclosure::Everything && has_details;
             shown_whole += usize::from(is_shown);
             // A unit test's input is its whole file, which may hold secret tests too.
             let case = entry
@@ -143,7 +149,7 @@ impl ProgramFeedback {
                 .get(at)
                 .filter(|case| shown_whole <= MAX_WHOLE_TESTS && case.test.unit_test().is_none());
             let mut result = test.clone();
-            if let Some(evidence) = &mut result.evidence {
+            if let Some(evidence) = result.evidence.as_mut().filter(|_| judgement.grader.is_none()) {
                 evidence.stderr = public(&evidence.stderr);
             }
             tests.push(TestFeedback {
@@ -180,7 +186,7 @@ impl ProgramFeedback {
             // If the first failure is on a test that is wholly hidden, `Skipped` stands in for its verdict.
             verdict: if is_verdict_public { judgement.verdict } else { Verdict::Skipped },
             is_only_built: judgement.is_only_built(),
-            has_secret_tests: judgement.tests.iter().any(|test| !test.sample),
+            has_secret_tests: judgement.grader.is_some() || judgement.tests.iter().any(|test| !test.sample),
             time_limit_ms: judgement.time_limit_ms,
             memory_limit_kb: judgement.memory_limit_kb,
             checks: judgement.checks.clone(),
@@ -192,6 +198,11 @@ impl ProgramFeedback {
             tests_do_not_compile: is_verdict_public
                 && judgement.reason == Some(CrashReason::TestsDoNotCompile),
             hint: judgement.hint.clone().filter(|_| is_hint_public),
+            graders_output: judgement
+                .grader
+                .as_ref()
+                .filter(|run| level_of(run.visibility, false) == Disclosure::Everything)
+                .and_then(|run| run.output.clone()),
             crash,
             tests,
             counterexample: mark.counterexample.clone(),

@@ -102,6 +102,9 @@ pub fn problem(problem: &ProblemFeedback, locale: Locale) -> Vec<Block> {
         );
     }
     blocks.extend(result.compiler_message.iter().map(|said| Block::Code(safe(&locale.say(said)))));
+    if let Some(output) = &result.graders_output {
+        blocks.extend([Block::Heading(say!(locale, "grader-says")), Block::Code(safe(output))]);
+    }
     if let Some(crash) = &result.crash {
         let cause = crash.cause.clone();
         blocks.push(Block::Paragraph(safe(&say!(

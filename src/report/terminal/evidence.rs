@@ -11,11 +11,11 @@ use unicode_width::UnicodeWidthStr;
 pub fn render(test: &TestResult, locale: Locale) -> String {
     let mut text = message_of(test, locale);
     let Some(evidence) = &test.evidence else { return text };
-    if evidence.is_unit_test {
-        return text + &side_output(evidence, locale);
-    }
     if let Some(command) = &evidence.command {
         text += &section(&say!(locale, "command"), &indent(&safe(command), 4));
+    }
+    if evidence.is_unit_test {
+        return text + &side_output(evidence, locale);
     }
     match &evidence.call {
         // The test's message already shows the call and both results, unless they were too long to fit.

@@ -44,6 +44,9 @@ pub fn render(result: &SubmissionResult, locale: Locale, lists_tests: bool, show
     if !judgement.groups.is_empty() {
         text += &format!("\n{}", groups(judgement, locale));
     }
+    if let Some(output) = judgement.grader.as_ref().and_then(|run| run.output.clone()) {
+        text += &format!("\n{}\n{}", bold(say!(locale, "grader-says")), long_message(&output.into(), locale));
+    }
     if !judgement.checks.is_empty() && has_run(judgement) {
         text += &format!("\n{}", checks(judgement, locale));
     }

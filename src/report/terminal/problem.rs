@@ -98,6 +98,7 @@ impl ProblemSummary {
             kind: match problem {
                 _ if problem.spec.kind.signature().is_some() => "function",
                 _ if problem.spec.kind.unit_tests().is_some() => "unit-tests",
+                _ if problem.spec.kind.grader().is_some() => "grader",
                 _ if problem.spec.kind.interactor().is_some() => "interactive",
                 _ if problem.spec.limits.passes > 1 => "multi-pass",
                 _ if problem.spec.is_scored => "scored",

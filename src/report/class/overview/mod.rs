@@ -1,5 +1,6 @@
 //! The teacher's report: one offline page. Its scripts put the data in as text only.
 
+mod columns;
 mod test_data;
 
 use crate::check::Verdict;
@@ -15,6 +16,7 @@ use crate::report::terminal::{evidence, hunt, plain};
 use crate::text::clip;
 use crate::text::display::safe;
 use crate::text::messages::{Locale, Message};
+use columns::TestColumns;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -32,8 +34,10 @@ const SCRIPTS: [&str; 6] = [
 
 /// `pages` names the students' feedback pages. Long test data goes into `folder`, beside the report.
 pub fn page(results: &ClassResults, pages: &[String], folder: &mut ResultsFolder) -> Result<String> {
-    let problems: Result<Vec<Value>> =
-        results.problems.iter().map(|entry| test_data::of(entry, results, folder)).collect();
+    let columns =
+        Vec::from_iter(results.problems.iter().map(|entry| TestColumns::of(&entry.problem, results)));
+    let of_problem = |(entry, columns)| test_data::of(entry, columns, folder);
+    let problems: Result<Vec<Value>> = results.problems.iter().zip(&columns).map(of_problem).collect();
     let verdicts = [
         Verdict::Accepted,
         Verdict::WrongAnswer,
@@ -50,7 +54,7 @@ pub fn page(results: &ClassResults, pages: &[String], folder: &mut ResultsFolder
     let data = json!({
         "problems": problems?,
         "verdicts": verdicts.map(verdict),
-        "students": Vec::from_iter(results.students.iter().map(row)),
+        "students": Vec::from_iter(results.students.iter().map(|student| row(student, &columns))),
         "remarks": remarks::of(results),
         "notes": results.notes,
     });
@@ -59,7 +63,7 @@ pub fn page(results: &ClassResults, pages: &[String], folder: &mut ResultsFolder
         .students
         .par_iter()
         .zip(pages)
-        .map(|(student, page)| embedded(&details(results, student, page)))
+        .map(|(student, page)| embedded(&details(results, student, page, &columns)))
         .collect();
     let data = embedded(&data);
     let context = json!({
@@ -78,14 +82,14 @@ fn embedded(data: &Value) -> String {
     data.to_string().replace('<', "\\u003c")
 }
 
-fn row(student: &Student) -> Value {
-    let work = |mark: &Mark| {
+fn row(student: &Student, columns: &[TestColumns]) -> Value {
+    let work = |(mark, columns): (&Mark, &TestColumns)| {
         let judgement = student.result(&mark.problem)?;
         Some(json!({
             "verdict": judgement.verdict,
             "language": judgement.language,
             "languageName": mark.source.as_ref().map(|source| &source.language.name),
-            "cells": String::from_iter(judgement.tests.iter().map(|test| test.verdict.letter())),
+            "cells": columns.letters(judgement),
             "late": mark.late_penalty,
         }))
     };
@@ -97,27 +101,27 @@ fn row(student: &Student) -> Value {
         "byTeacher": !student.changes_by_teacher().is_empty(),
         "flags": student.flags,
         "marks": Vec::from_iter(student.marks.iter().map(|mark| mark.score)),
-        "work": Vec::from_iter(student.marks.iter().map(work)),
+        "work": Vec::from_iter(student.marks.iter().zip(columns).map(work)),
     })
 }
 
-fn details(results: &ClassResults, student: &Student, page: &str) -> Value {
+fn details(results: &ClassResults, student: &Student, page: &str, columns: &[TestColumns]) -> Value {
     let lines =
         |sum: Vec<SumLine>| Vec::from_iter(sum.into_iter().map(|line| [line.label.to_string(), line.value]));
-    let problem = |(entry, mark): (&ProblemEntry, &Mark)| {
+    let problem = |((entry, mark), columns): ((&ProblemEntry, &Mark), &TestColumns)| {
         let judgement = student.result(&mark.problem);
-        json!({"sum": lines(sum::of_problem(entry, mark, judgement)), "program": judgement.map(|judgement| program(judgement, mark))})
+        json!({"sum": lines(sum::of_problem(entry, mark, judgement)), "program": judgement.map(|judgement| program(judgement, mark, columns))})
     };
     json!({
         "page": format!("feedback/{page}.html"),
         "comment": student.comment,
         "files": Vec::from_iter(student.files.iter().map(|file| json!({"path": file.path, "fate": file.fate.to_string()}))),
         "sum": lines(sum::of_student(&results.problems, student)),
-        "problems": Vec::from_iter(results.problems.iter().zip(&student.marks).map(problem)),
+        "problems": Vec::from_iter(results.problems.iter().zip(&student.marks).zip(columns).map(problem)),
     })
 }
 
-fn program(judgement: &Judgement, mark: &Mark) -> Value {
+fn program(judgement: &Judgement, mark: &Mark, columns: &TestColumns) -> Value {
     let failure = |(at, test): (usize, &TestResult)| {
         let has_input =
             test.evidence.as_ref().is_some_and(|evidence| evidence.call.is_none() && !evidence.is_unit_test);
@@ -134,6 +138,8 @@ fn program(judgement: &Judgement, mark: &Mark) -> Value {
             .iter()
             .map(|message| (Locale::En.verdict(judgement.verdict, None).text, safe(&message.to_string()))),
     );
+    let of_grader = judgement.grader.iter().filter_map(|run| run.output.as_ref());
+    notes.extend(of_grader.map(|output| ("The grader says".into(), safe(output))));
     notes.extend(mark.crash.iter().map(|crash| {
         (format!("Crash on {}", crash.test), safe(&format!("{}:{}: {}", crash.file, crash.line, crash.cause)))
     }));
@@ -159,7 +165,7 @@ fn program(judgement: &Judgement, mark: &Mark) -> Value {
         "hint": judgement.hint.as_ref().map(Message::to_string),
         "timeMs": judgement.time_ms,
         "notes": notes,
-        "failures": Vec::from_iter(judgement.tests.iter().enumerate().filter(|(_, test)| test.verdict.is_failure()).map(failure)),
+        "failures": Vec::from_iter(columns.placed(judgement).filter(|(_, test)| test.verdict.is_failure()).map(failure)),
         "sources": sources,
     })
 }

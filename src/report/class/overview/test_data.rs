@@ -1,7 +1,8 @@
 //! The input and the answer of each test that someone failed: in the report if short, and else in files
 //! beside it.
 
-use crate::class::results::{ClassResults, ProblemEntry};
+use super::columns::TestColumns;
+use crate::class::results::ProblemEntry;
 use crate::error::{Context, Result};
 use crate::files::Content;
 use crate::files::results_folder::ResultsFolder;
@@ -13,14 +14,9 @@ const SHOWN_BYTES: u64 = 2 << 10;
 /// A longer file is not copied, and the report says where it is.
 const COPIED_BYTES: u64 = 16 << 20;
 
-pub fn of(entry: &ProblemEntry, results: &ClassResults, folder: &mut ResultsFolder) -> Result<Value> {
-    let judgements =
-        Vec::from_iter(results.students.iter().filter_map(|student| student.result(&entry.problem)));
+pub fn of(entry: &ProblemEntry, columns: &TestColumns, folder: &mut ResultsFolder) -> Result<Value> {
     let mut tests = Vec::new();
-    for (at, test) in judgements.first().iter().flat_map(|judgement| &judgement.tests).enumerate() {
-        let is_failed = judgements
-            .iter()
-            .any(|judgement| judgement.tests.get(at).is_some_and(|test| test.verdict.is_failure()));
+    for (at, &(name, is_failed)) in columns.tests.iter().enumerate() {
         let mut data = |content: &Content, extension: &str| -> Result<Value> {
             let size = content.size();
             let bytes =
@@ -39,8 +35,8 @@ pub fn of(entry: &ProblemEntry, results: &ClassResults, folder: &mut ResultsFold
             )
         };
         tests.push(match entry.cases.get(at).filter(|_| is_failed) {
-            Some(case) => json!({"name": test.name, "input": data(case.input(), "in.txt")?, "answer": data(case.answer(), "out.txt")?}),
-            None => json!({"name": test.name}),
+            Some(case) => json!({"name": name, "input": data(case.input(), "in.txt")?, "answer": data(case.answer(), "out.txt")?}),
+            None => json!({"name": name}),
         });
     }
     Ok(json!({"name": entry.problem, "tests": tests}))
