@@ -146,7 +146,7 @@ impl TestRunner<'_> {
         if !matches!(outcome.end, End::Exited(1..) | End::Signalled(_)) {
             return Ok(if outcome.succeeded() { Checked::Passed } else { Checked::Unfinished });
         }
-        let stderr = self.program.with_real_names(&outcome.stderr);
+        let stderr = self.program.with_real_files(&outcome.stderr);
         let telling = |(pattern, cause): (&str, Defect)| {
             let pattern = Regex::new(pattern).ok()?;
             let is_telling =

@@ -5,7 +5,7 @@ use super::language::{Catalog, Language};
 use super::plan::Purpose;
 use super::source::files::{MAX_FILES, as_source, ensure_within_limits, is_executable, read, usual_name};
 use super::source::names::file_of;
-use super::source::{Layout, Source, SourceSpec, compiled_files, fill_in, is_called_main};
+use super::source::{Layout, Source, SourceSpec, compiled_files, fill_in, is_called_main, notebook};
 use super::syntax::Grammar;
 use crate::error::{Context, Error, Result};
 use crate::files::UserFiles;
@@ -98,15 +98,20 @@ impl Source {
         user_files: &UserFiles,
     ) -> Result<Source> {
         let (name, (bytes, reading)) = (name.to_owned(), as_source(path, name, read(path)?, user_files)?);
-        let language =
-            match named.or_else(|| catalog.by_shebang(&bytes)).or_else(|| catalog.by_file_name(&name)) {
-                Some(language) => language,
-                None if is_executable(&bytes) => catalog.by_id("executable")?,
-                None => {
-                    return Err(Error::input(message!("unknown-language", path = path))
-                        .help(message!("name-the-language")));
-                }
-            };
+        let of_notebook =
+            || name.ends_with(notebook::EXTENSION).then(|| catalog.by_file_name("a.py")).flatten();
+        let language = match named
+            .or_else(of_notebook)
+            .or_else(|| catalog.by_shebang(&bytes))
+            .or_else(|| catalog.by_file_name(&name))
+        {
+            Some(language) => language,
+            None if is_executable(&bytes) => catalog.by_id("executable")?,
+            None => {
+                return Err(Error::input(message!("unknown-language", path = path))
+                    .help(message!("name-the-language")));
+            }
+        };
         Ok(Source { reading, ..Source::lone(path, name, language, bytes) })
     }
 

@@ -23,5 +23,5 @@ pub use runnable::Program;
 pub use shell_line::PROGRAM_PLACEHOLDER;
 pub use source::names::{file_of, folder_of, is_called_main, is_called_test, is_in_test_folder, joined};
 
-pub use source::{Layout, Source, SourceSpec};
+pub use source::{Layout, Source, SourceSpec, notebook};
 pub use syntax::{Grammar, nodes};

@@ -160,8 +160,13 @@ impl Program {
         self.renamed.as_ref().map(|(_, real)| &**real)
     }
 
-    /// A runtime's message, with files called what their author calls them.
+    /// A runtime's message, with files and a notebook's cells called what their author calls them.
     pub fn with_real_names(&self, message: &str) -> String {
+        self.source.with_cells(&self.with_real_files(message))
+    }
+
+    /// As `with_real_names`, but a notebook's lines stay those of its script.
+    pub fn with_real_files(&self, message: &str) -> String {
         with_real_name(&message.replace(&format!("{}/", self.inside), ""), &self.renamed)
     }
 }

@@ -7,7 +7,7 @@ mod profile;
 use crate::check::Verdict;
 use crate::error::Result;
 use crate::judge::{Checked, Defect, Judge, PreparedProblem, SourceLine, TestCase, TestResult, overflow};
-use crate::program::Source;
+use crate::program::{Source, notebook};
 use crate::text::clip;
 use crate::text::messages::{Message, in_json, message};
 use serde::Serialize;
@@ -60,7 +60,12 @@ impl Explanation {
                 .lines()
                 .nth(line.saturating_sub(1))
                 .map(|code| clip(code.trim(), 200));
-            (self.file, self.line) = (Some(source.real_name(name).into()), Some(line));
+            let file = source.real_name(name);
+            (self.file, self.line) =
+                match notebook::is_script(bytes).then(|| notebook::place_in(bytes, line)).flatten() {
+                    Some((cell, line)) => (Some(format!("{file}, cell {cell}")), Some(line)),
+                    None => (Some(file.into()), Some(line)),
+                };
         }
         self
     }
@@ -129,10 +134,11 @@ fn slowness(
         profile::hottest_line(judge, prepared, source, case)?,
     );
     let located = Explanation::default().at(source, hottest.as_ref().map(|hottest| hottest.place));
-    let place = hottest.as_ref().zip(located.file.as_ref()).map(|(hottest, file)| {
-        let percent = (hottest.share * 100.0).round() as usize;
-        message!("why-hottest", percent = percent, line = hottest.place.line.to_string(), file = file)
-    });
+    let place =
+        hottest.as_ref().zip(located.file.as_ref().zip(located.line)).map(|(hottest, (file, line))| {
+            let percent = (hottest.share * 100.0).round() as usize;
+            message!("why-hottest", percent = percent, line = line.to_string(), file = file)
+        });
     let cause = match (growth.as_ref().map(|growth| growth.message.clone()), place) {
         (Some(growth), Some(place)) => message!("why-both", first = growth, second = place),
         (Some(only), None) | (None, Some(only)) => only,

@@ -116,7 +116,9 @@ impl Builder {
             }),
             BuildResult::Rejected(message) => {
                 self.ensure_toolchain_works(&toolchain)?;
-                BuildResult::Rejected(message.map_text(&|text| with_real_name(text, &source.renamed)))
+                BuildResult::Rejected(
+                    message.map_text(&|text| source.with_cells(&with_real_name(text, &source.renamed))),
+                )
             }
         })
     }

@@ -179,7 +179,11 @@ impl Candidates<'_> {
             let folder = folder_of(&self.projects[*at].0);
             self.graph.files.keys().any(|name| is_chosen(name) && name.starts_with(folder))
         };
-        let units = (0..self.sources).filter(|&at| is_chosen(&self.unit(at).name)).map(Candidate::SourceFile);
+        let units = (0..self.sources)
+            .filter(|&at| {
+                is_chosen(&self.unit(at).name) || is_chosen(&self.unit(at).name.replace(".py", ".ipynb"))
+            })
+            .map(Candidate::SourceFile);
         units.chain((0..self.projects.len()).filter(holds_chosen).map(Candidate::Project)).collect()
     }
 

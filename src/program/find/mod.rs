@@ -12,6 +12,7 @@ mod flag;
 mod graph;
 mod members;
 mod neighbours;
+mod notebooks;
 mod outline;
 mod sources;
 mod starts;
@@ -58,6 +59,14 @@ pub struct WantedProblem {
     pub calls_the_program: bool,
     /// Set if the hand-in is taken whole, and no program is looked for in it.
     pub whole: Option<ExpectedPaths>,
+}
+
+impl WantedProblem {
+    /// Where unit tests include it, a header may be the whole program.
+    pub fn language_of_header(&self, name: &str, catalog: &Catalog) -> Option<Arc<Language>> {
+        let mut languages = self.languages.iter().filter_map(|id| catalog.by_id(id).ok());
+        languages.find(|language| language.is_companion(name) && !self.test_files.is_empty())
+    }
 }
 
 pub struct Finder<'a> {
@@ -182,6 +191,11 @@ impl Finder<'_> {
     fn search(&self, items: &[ListedFile], chosen: &BTreeMap<String, String>) -> Selection {
         let mut selection = Selection::default();
         let mut files = sources::readable(items, self.catalog, &mut selection);
+        let notebooks = notebooks::add_scripts(&mut files);
+        for (script, notebook) in &notebooks {
+            selection.statuses.remove(notebook);
+            selection.statuses.insert(script.clone(), FileStatus::Unused);
+        }
         let sources = selection.statuses.iter().filter(|(_, status)| **status == FileStatus::Unused);
         let owners = Vec::from_iter(sources.map(|(name, _)| self.problem_of(name)));
         // Where there is only one problem, a source with no problem's name is a source for that problem.
@@ -199,7 +213,8 @@ impl Finder<'_> {
         if let Err(error) = self.select_among(&files, chosen, &mut selection) {
             selection.doubt(FileFlag::Failed(error.message));
         }
-        for (new_name, name) in renamed {
+        notebooks::restore_names(&mut selection, &notebooks);
+        for (new_name, name) in renamed.into_iter().chain(notebooks) {
             let status = selection.statuses.remove(&new_name).unwrap_or(FileStatus::Unused);
             selection.statuses.insert(name, status);
         }
@@ -297,6 +312,10 @@ impl Finder<'_> {
         projects
     }
 
+    fn language_of_header(&self, name: &str) -> Option<Arc<Language>> {
+        self.problems.iter().find_map(|problem| problem.language_of_header(name, self.catalog))
+    }
+
     fn read_sources(
         &self,
         files: &FilesByName,
@@ -304,13 +323,17 @@ impl Finder<'_> {
     ) -> Result<Vec<SourceFile>> {
         let is_in_project =
             |name: &str| projects.iter().any(|(manifest, _)| name.starts_with(names::folder_of(manifest)));
-        let mut sources = Vec::new();
+        let (mut sources, has_source) =
+            (Vec::new(), files.keys().any(|name| self.catalog.by_file_name(name).is_some()));
         for (name, path) in files.iter().filter(|(name, _)| !is_in_project(name)) {
             let language = match &self.language {
                 Some(named) => Some(named.clone()).filter(|language| {
                     language.is_source(name) || language.is_companion(name) && !language.is_compiled()
                 }),
-                None => self.catalog.by_file_name(name),
+                None => self
+                    .catalog
+                    .by_file_name(name)
+                    .or_else(|| self.language_of_header(name).filter(|_| !has_source)),
             };
             let Some(language) =
                 language.filter(|_| path.metadata().is_ok_and(|metadata| metadata.len() > 0))

@@ -1,6 +1,6 @@
 //! Reads a program's files, and puts their names and text into the form that compilers expect.
 
-use super::java;
+use super::{java, notebook};
 use crate::error::{Context, Error, Result};
 use crate::files::UserFiles;
 use crate::program::language::{EntryKind, Language, extension};
@@ -75,6 +75,15 @@ pub fn is_executable(start: &[u8]) -> bool {
 pub fn as_source(path: &Path, name: &str, bytes: Arc<[u8]>, user_files: &UserFiles) -> Result<SourceText> {
     if is_executable(&bytes) && !bytes.starts_with(b"#!") {
         return Ok((bytes, None));
+    } else if let Some(script) = (name.ends_with(".py") || name.ends_with(notebook::EXTENSION))
+        .then(|| notebook::script_of(&bytes))
+        .flatten()
+    {
+        return Ok((script.into_bytes().into(), None));
+    } else if name.ends_with(notebook::EXTENSION) {
+        return Err(
+            Error::input(message!("flag-notebook", file = path)).help(message!("save-notebook-again"))
+        );
     } else if bytes.len() as u64 > MAX_TEXT_BYTES {
         let message = message!("too-large-source", path = path);
         return Err(Error::input(message).help(message!("check-right-file")));

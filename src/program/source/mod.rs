@@ -3,6 +3,7 @@
 pub mod files;
 mod java;
 pub mod names;
+pub mod notebook;
 mod overlay;
 mod start;
 
@@ -129,6 +130,15 @@ impl Source {
         self.renamed.as_ref().filter(|(own, _)| *own == staged).map_or(staged, |(_, real)| real)
     }
 
+    /// A message with each line of a notebook's script named by its cell. The message has the files' real names.
+    pub fn with_cells(&self, message: &str) -> String {
+        let scripts =
+            self.files.iter().filter(|(name, bytes)| name.ends_with(".py") && notebook::is_script(bytes));
+        scripts.fold(message.into(), |message, (name, script)| {
+            notebook::with_cells(&message, names::file_of(self.real_name(name)), script)
+        })
+    }
+
     /// Where the author's files are, as far as they can be found again by their names.
     pub fn files_on_disk(&self) -> impl Iterator<Item = PathBuf> {
         self.named_files().filter_map(|(name, _)| self.path_of(name))
@@ -209,7 +219,11 @@ impl Source {
     /// Gives a lone file back the name that its author gave it, which a Makefile or a command expects.
     pub fn with_real_name(mut self) -> Source {
         if let Some((staged, real)) = self.renamed.take() {
-            self.move_file(&staged, &real);
+            // Python imports no notebook, so its script has the name that an export would give it.
+            let name =
+                real.strip_suffix(notebook::EXTENSION).map_or(real.clone(), |stem| format!("{stem}.py"));
+            self.move_file(&staged, &name);
+            self.renamed = (name != real).then_some((name, real));
         }
         self
     }

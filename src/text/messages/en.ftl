@@ -264,6 +264,7 @@ machine-lacks = this machine lacks { $what }
 install-what-lacks = install it for the whole system or in a virtual environment on PATH; grade downloads and installs nothing
 grader-runs-whole = { $problem } has a grader of its own, which runs all its tests; leave out --test and --samples
 run-needs-program = { $problem } runs commands of its own, and builds no program; leave out --problem
+save-notebook-again = open it in Jupyter with a Python kernel, and save it again
 
 ## Running, importing and adding tests
 
@@ -457,7 +458,7 @@ note-only-stored-tests = only the tests in data/ are judged: { $cause }
 
 flag-file = { $file } { $fate }
 flag-too-large = { $file } is too large to be in the program's folder, so it is left out
-flag-notebook = { $file } is a notebook, which cannot be run here
+flag-notebook = { $file } is no notebook of Python that can be read
 flag-unknown-language = { $file } may be code in a language that cannot be run here; languages.toml adds languages
 flag-reads-as-code = { $file } reads as code, so it is taken for a .{ $extension } file
 flag-choice-missing = the assignment chooses { $file }, and no such source was handed in
@@ -603,6 +604,9 @@ install-pytest = install pytest, for example with `sudo apt install python3-pyte
 install-junit4 = install JUnit 4, for example with `sudo apt install junit4`, or name its jars under [build.java]
 install-junit5 = install JUnit 5, for example with `sudo apt install junit5`, or name its jars under [build.java]
 install-boost = install it, with `apt install libboost-dev` on Debian or Ubuntu
+install-gtest = install GoogleTest, for example with `sudo apt install libgtest-dev libgmock-dev`
+install-catch2 = install Catch2 in the version that the tests include, for example with `sudo apt install catch2`, or put its catch.hpp among the tests
+install-jest = install jest, for example with `sudo apt install jest` or `npm install --global jest`
 
 ## The doctor and the cache
 

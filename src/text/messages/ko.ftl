@@ -249,6 +249,7 @@ machine-lacks = 이 컴퓨터에 없는 것이 필요합니다: { $what }
 install-what-lacks = 시스템 전체나 PATH에 있는 가상 환경에 설치하세요. grade는 아무것도 내려받거나 설치하지 않습니다
 grader-runs-whole = { $problem } 문제는 자체 채점기가 모든 테스트를 실행합니다. --test와 --samples를 빼세요
 run-needs-program = { $problem } 문제는 자체 명령을 실행하며 프로그램을 빌드하지 않습니다. --problem을 빼세요
+save-notebook-again = Jupyter에서 Python 커널로 열어 다시 저장하세요
 
 ## Running, importing and adding tests
 
@@ -439,7 +440,7 @@ note-only-stored-tests = data/에 있는 테스트만 채점합니다: { $cause 
 
 flag-file = { $file }: { $fate }
 flag-too-large = { $file } 파일은 너무 커서 프로그램의 폴더에 넣지 않았습니다
-flag-notebook = { $file } 파일은 노트북이어서 여기서는 실행할 수 없습니다
+flag-notebook = { $file } 파일은 읽을 수 있는 Python 노트북이 아닙니다
 flag-unknown-language = { $file } 파일은 여기서 실행할 수 없는 언어의 코드일 수 있습니다. 언어는 languages.toml로 추가합니다
 flag-reads-as-code = { $file } 파일은 내용이 코드이므로 .{ $extension } 파일로 봅니다
 flag-choice-missing = 과제 설정은 { $file } 파일을 지정하는데, 그런 소스는 제출되지 않았습니다
@@ -579,6 +580,9 @@ install-pytest = pytest 설치가 필요합니다. 예: `sudo apt install python
 install-junit4 = JUnit 4 설치가 필요합니다. 예: `sudo apt install junit4`. [build.java]에 jar 파일을 적어도 됩니다
 install-junit5 = JUnit 5 설치가 필요합니다. 예: `sudo apt install junit5`. [build.java]에 jar 파일을 적어도 됩니다
 install-boost = Debian이나 Ubuntu에서는 `apt install libboost-dev` 명령으로 설치하세요
+install-gtest = GoogleTest 설치가 필요합니다. 예: `sudo apt install libgtest-dev libgmock-dev`
+install-catch2 = 테스트가 포함하는 버전의 Catch2 설치가 필요합니다. 예: `sudo apt install catch2`. 또는 catch.hpp를 테스트 폴더에 넣으세요
+install-jest = jest 설치가 필요합니다. 예: `sudo apt install jest` 또는 `npm install --global jest`
 
 ## The doctor and the cache
 
