@@ -1,0 +1,1 @@
+exports.countAbove = (numbers, limit) => numbers.filter((number) => number > limit).length;
