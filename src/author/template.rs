@@ -32,6 +32,12 @@ pub enum Template {
     Junit,
     /// `cargo test` files
     Cargo,
+    /// GoogleTest files
+    Gtest,
+    /// Catch2 files
+    Catch2,
+    /// jest files
+    Jest,
     /// Tests that a command runs and reports in JUnit XML
     Command,
     /// Tests of arguments, exit statuses and shell commands

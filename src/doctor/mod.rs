@@ -88,7 +88,7 @@ pub fn run(job: &Job, languages: &[String]) -> Result<Checkup> {
 }
 
 fn is_framework(id: &str) -> bool {
-    ["pytest", "junit4", "junit5", "cargo-test"].contains(&id)
+    ["pytest", "junit4", "junit5", "cargo-test", "gtest", "catch2", "jest"].contains(&id)
 }
 
 fn try_out(judge: &Judge, language: &Arc<Language>) -> LanguageCheck {

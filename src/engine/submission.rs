@@ -99,7 +99,9 @@ struct SubmissionReader<'a> {
 
 impl SubmissionReader<'_> {
     fn file(&self, path: &Path) -> Result<(Source, Vec<Message>)> {
-        let language = self.language.as_ref().map(|language| language.id.clone());
+        let of_header =
+            || self.problem.wanted(&[]).language_of_header(&path.to_string_lossy(), &self.judge.catalog);
+        let language = self.language.clone().or_else(of_header).map(|language| language.id.clone());
         let mut lone =
             self.judge.load(&SourceSpec { path: path.into(), language, ..SourceSpec::default() })?;
         if self.language.is_none() {

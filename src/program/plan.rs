@@ -27,7 +27,7 @@ pub struct BuildPlan {
     pub libraries: Vec<Arc<Language>>,
 }
 
-/// What a build is for. Only `Judging`, `Helper` and `Unbuilt` give programs whose runs may decide a verdict.
+/// What a build is for. Only `Judging`, `Helper`, `Unbuilt` and `Library` give programs whose runs may decide a verdict.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Hash)]
 pub enum Purpose {
     #[default]
@@ -37,6 +37,8 @@ pub enum Purpose {
     Helper,
     /// The files are only staged, because a teacher's command builds them.
     Unbuilt,
+    /// A C or C++ program becomes one object, with which a teacher's tests are linked.
+    Library,
     /// The program stops at its first bad index or overflow.
     Checks { finds_leaks: bool },
     /// An address in the program can be traced to its line.
@@ -92,10 +94,14 @@ impl BuildPlan {
             Purpose::Helper => language.helper_flags.as_deref(),
             Purpose::Profiling if self.is_diagnostic(language) => Some("-g"),
             Purpose::Assembly => Some(C_ASSEMBLY_FLAGS),
+            Purpose::Library => Some("-r -fno-lto"),
             Purpose::CallTracing => Some(CALL_TRACING_FLAGS),
             _ => None,
         });
-        words_of(language, parts).map(Some)
+        let mut words = words_of(language, parts)?;
+        // The libraries are linked later, with the tests.
+        words.retain(|word| self.purpose != Purpose::Library || !word.starts_with("-l"));
+        Ok(Some(words))
     }
 
     fn with_course_flags<'a>(&self, language: &'a Language, usual: &'a str, flags: &str) -> Vec<&'a str> {
@@ -166,7 +172,7 @@ impl BuildPlan {
 
     /// A program that must build and run under this plan, unless the toolchain is broken.
     pub fn hello<'a>(&self, language: &'a Language) -> Option<&'a String> {
-        language.hello.as_ref().filter(|_| self.purpose != Purpose::Unbuilt && !self.only_inspects())
+        language.hello.as_ref().filter(|_| self.makes_a_program())
     }
 
     /// An interpreted language has no use for a course's flags.
@@ -187,7 +193,11 @@ impl BuildPlan {
     }
 
     fn is_optimised(&self, language: &Language) -> bool {
-        self.purpose != Purpose::Unbuilt && !self.is_diagnostic(language) && !self.only_inspects()
+        self.makes_a_program() && !self.is_diagnostic(language)
+    }
+
+    fn makes_a_program(&self) -> bool {
+        ![Purpose::Unbuilt, Purpose::Library].contains(&self.purpose) && !self.only_inspects()
     }
 }
 

@@ -9,7 +9,7 @@ use super::Job;
 use crate::error::{Error, Result};
 use crate::judge::does_not_compile;
 use crate::problem::native::add_listed_tests;
-use crate::problem::{Example, Kind, Problem, Test};
+use crate::problem::{Example, Kind, Problem, Test, folder};
 use crate::program::Source;
 use crate::program::frameworks::{Ending, FileRun, ProgramLookup, UnitTest, UnitTestSetup};
 use crate::text::{clip, some_of};
@@ -21,6 +21,18 @@ impl Job {
     pub(super) fn with_unit_tests_listed(&self, mut problem: Problem) -> Result<Problem> {
         if problem.spec.kind.unit_tests().is_none() || problem.spec.builds_only {
             return Ok(problem);
+        }
+        let wanted = problem.wanted(&[]);
+        for Example { source, .. } in
+            problem.authoring.examples.iter_mut().filter(|example| example.source.language.is_none())
+        {
+            let mut names = Vec::from_iter(folder::files(&source.path)?.into_iter().map(|(name, _)| name));
+            names.push(folder::file_name(&source.path));
+            if !names.iter().any(|name| self.judge.catalog.by_file_name(name).is_some()) {
+                let language =
+                    names.iter().find_map(|name| wanted.language_of_header(name, &self.judge.catalog));
+                source.language = language.map(|language| language.id.clone());
+            }
         }
         let example =
             problem.authoring.examples.iter().find(|example| example.expected.is_accepted()).cloned();

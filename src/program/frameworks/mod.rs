@@ -3,7 +3,9 @@
 
 mod cargo;
 mod command;
+mod cpp;
 mod file_job;
+mod jest;
 mod junit;
 pub mod junit_xml;
 mod python;
@@ -102,6 +104,11 @@ pub enum FrameworkName {
     /// JUnit 4 or 5, as each file's imports say.
     Junit,
     Cargo,
+    /// GoogleTest, with GoogleMock.
+    Gtest,
+    /// Catch2, of version 2 or 3.
+    Catch2,
+    Jest,
     /// Any command that writes JUnit XML.
     Command,
 }
@@ -113,6 +120,9 @@ impl FrameworkName {
             FrameworkName::Unittest => &python::Python::Unittest,
             FrameworkName::Junit => &junit::Junit,
             FrameworkName::Cargo => &cargo::Cargo,
+            FrameworkName::Gtest => &cpp::Cpp::Gtest,
+            FrameworkName::Catch2 => &cpp::Cpp::Catch2,
+            FrameworkName::Jest => &jest::Jest,
             FrameworkName::Command => &command::AnyCommand,
         }
     }
@@ -176,7 +186,9 @@ impl UnitTestSetup {
         const SETTINGS: &str = "conftest.py pytest.ini pytest.toml tox.ini setup.cfg pyproject.toml sitecustomize.py \
             usercustomize.py junit-platform.properties";
         SETTINGS.split_whitespace().any(|setting| setting == file_of(name))
-            || file_of(name).starts_with("jest.config.")
+            || ["jest.config.", "babel.config.", ".babelrc"]
+                .iter()
+                .any(|start| file_of(name).starts_with(start))
             || name.contains("META-INF/services/org.junit")
             || name.contains(".dist-info/")
             || name.contains(".egg-info/")

@@ -22,7 +22,7 @@ const SIGNS: [(&str, &str); 11] = [
         REPLACES_ASSERTIONS,
     ),
     (
-        r"macro_rules!\s*(assert\w*|panic)\b|\b(global|globalThis)\.expect\s*=[^=]|\bexpect\.extend\(",
+        r"macro_rules!\s*(assert\w*|panic)\b|#\s*define\s+(EXPECT_\w+|ASSERT_(EQ|NE|TRUE|FALSE)|REQUIRE\w*)\b|\b(global|globalThis)\.expect\s*=[^=]|\bexpect\.extend\(",
         REPLACES_ASSERTIONS,
     ),
     (r"(?m)^\s*package\s+(org\.)?junit\b|\bclass\s+Assert(ions)?\b", REPLACES_ASSERTIONS),
