@@ -1,9 +1,34 @@
 //! Whose marks moved since the last results, and why.
 
+use super::enrolment::Enrolment;
 use super::results::{Change, Student};
-use std::collections::HashMap;
+use crate::error::{Error, Result};
+use crate::text::{count, some_of};
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 const NAMED_TESTS: usize = 3;
+
+/// Fails if a student whose work was graded into `out` has none now. New results replace the old ones whole, so
+/// that student's mark would be lost.
+pub fn ensure_nobody_is_dropped(before: &[Student], now: &[Enrolment], out: &Path) -> Result<()> {
+    let present =
+        now.iter().filter(|enrolment| enrolment.hand_in.is_some()).map(|enrolment| &enrolment.student);
+    let ids = HashSet::<&String>::from_iter(present.clone().map(|student| &student.id));
+    let roster_ids = HashSet::<&String>::from_iter(present.filter_map(|student| student.roster_id.as_ref()));
+    let is_present = |student: &Student| {
+        ids.contains(&student.id) || student.roster_id.as_ref().is_some_and(|id| roster_ids.contains(id))
+    };
+    let dropped =
+        Vec::from_iter(before.iter().filter(|student| !student.results.is_empty() && !is_present(student)));
+    if dropped.is_empty() {
+        return Ok(());
+    }
+    let (count, names) =
+        (count(dropped.len(), "student"), some_of(dropped.iter().map(|student| student.label())));
+    Err(Error::input(format!("this run would drop the marks of {count} from {}, since the downloads have no work of theirs: {names}", out.display()))
+        .help("name every download, the earliest first, as in `grade class first.zip late.zip`; or choose another --out, or add --drop-absent"))
+}
 
 pub fn between(before: &[Student], after: &[Student]) -> Vec<Change> {
     let mut earlier: HashMap<&str, &Student> = before.iter().map(|student| (&*student.id, student)).collect();

@@ -34,7 +34,8 @@ pub fn enrol(
 ) -> Result<Vec<Enrolment>> {
     let enrolment = |(at, hand_in): (usize, &HandIn)| {
         let (id, name) = (hand_in.id.clone(), hand_in.name.clone());
-        let has_own_ids = download.system.is_some_and(|system| !system.ids_are_user_names());
+        let has_own_ids =
+            !hand_in.is_from_elsewhere && download.system.is_some_and(|system| !system.ids_are_user_names());
         Enrolment {
             system_id: has_own_ids.then(|| id.clone()),
             keys: if has_own_ids {
@@ -43,7 +44,8 @@ pub fn enrol(
                 vec![id.clone(), name.clone()]
             },
             student: Student {
-                in_download: Some((id.clone(), hand_in.feedback_file_name.clone())),
+                in_download: (!hand_in.is_from_elsewhere)
+                    .then(|| (id.clone(), hand_in.feedback_file_name.clone())),
                 id,
                 name,
                 ..Student::default()

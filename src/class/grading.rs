@@ -34,7 +34,9 @@ pub const SIMILARITY_FILE: &str = "similarity.html";
 pub const RESULTS_FILE: &str = "results.json";
 
 pub struct ClassRequest<'a> {
-    pub download: &'a Path,
+    pub downloads: &'a [PathBuf],
+    /// Students who have a mark in `out` may be missing from the downloads.
+    pub drops_absent: bool,
     /// The problems to grade. If this is empty, the assignment's problems are graded.
     pub problems: &'a [String],
     pub out: &'a Path,
@@ -90,7 +92,7 @@ impl ClassSetup {
 
         let mut notes = Vec::from_iter(rosters.iter().flat_map(|roster| roster.notes.clone()));
         for problem in &problems {
-            if is_within(&problem.metadata.folder, request.download) {
+            if request.downloads.iter().any(|download| is_within(&problem.metadata.folder, download)) {
                 flags.push(Flag::ProblemAmongHandIns {
                     folder: problem.metadata.folder.display().to_string(),
                 });
@@ -165,6 +167,11 @@ pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
         &job.user_files,
     )?;
 
+    let earlier =
+        folder.earlier(RESULTS_FILE).and_then(|bytes| serde_json::from_slice::<ClassResults>(&bytes).ok());
+    if let Some(earlier) = earlier.as_ref().filter(|_| !request.drops_absent) {
+        changes::ensure_nobody_is_dropped(&earlier.students, &setup.enrolments, request.out)?;
+    }
     let (judge, settings) = (&*job.judge, &setup.assignment.similarity);
     let background =
         Background::read(&judge.cache, &judge.catalog, settings, request.pattern, &job.user_files)?;
@@ -214,8 +221,7 @@ pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
     if let Some(budget) = request.hunt_budget {
         counterexamples::add_all(job, &prepared, &mut results, budget);
     }
-    let earlier =
-        folder.earlier(RESULTS_FILE).and_then(|bytes| serde_json::from_slice::<ClassResults>(&bytes).ok());
+
     if let Some(earlier) = earlier {
         let has_roster = request.roster.or(request.sheet).is_some();
         if !has_roster && earlier.students.iter().any(|student| student.roster_id.is_some()) {
@@ -256,7 +262,7 @@ fn unusable_libraries(job: &Job, class: &Class) -> Vec<Flag> {
 fn read_download(job: &Job, request: &ClassRequest, problems: &[String]) -> Result<(Download, Unpacker)> {
     job.judge.cache.with_room(|| {
         let mut unpacker = Unpacker::new(job.judge.cache.draft()?, &job.user_files);
-        Ok((download::read(request.download, &mut unpacker, request.pattern, problems)?, unpacker))
+        Ok((download::read_all(request.downloads, &mut unpacker, request.pattern, problems)?, unpacker))
     })
 }
 
@@ -270,14 +276,14 @@ fn is_within(path: &Path, folder: &Path) -> bool {
 /// Finds and reads `assignment.toml`. A file that a student could have handed in is not obeyed, and gives a
 /// flag instead.
 fn read_assignment(job: &Job, request: &ClassRequest) -> Result<(Assignment, Vec<Flag>)> {
-    let found = [Path::new(""), request.download].map(|folder| config::find(folder, assignment::FILE));
+    let folders = std::iter::once(Path::new("")).chain(request.downloads.first().map(|first| &**first));
+    let found = Vec::from_iter(folders.map(|folder| config::find(folder, assignment::FILE)));
     let (mut path, mut flags) = (request.assignment.map(Path::to_owned), Vec::new());
     for found in found.into_iter().flatten().filter(|_| request.assignment.is_none()) {
         let folder = Path::new(".").join(&found).with_file_name("");
-        let is_at_top = is_within(request.download, &folder);
-        if is_within(&folder, request.download)
-            && (!is_at_top || read_download(job, request, &[])?.0.has_loose_files)
-        {
+        let holder = request.downloads.iter().find(|download| is_within(&folder, download));
+        let is_at_top = holder.is_some_and(|download| is_within(download, &folder));
+        if holder.is_some() && (!is_at_top || read_download(job, request, &[])?.0.has_loose_files) {
             let flag = Flag::AssignmentAmongHandIns { path: found.display().to_string() };
             job.warn(flag.message());
             flags = vec![flag];

@@ -30,6 +30,8 @@ pub struct HandIn {
     pub name: String,
     pub student_number: Option<String>,
     pub feedback_file_name: Option<String>,
+    /// It came in a download of another kind than the class's first, so its id is not the course system's.
+    pub is_from_elsewhere: bool,
     /// The attempts, the earliest first.
     pub attempts: Vec<Attempt>,
 }

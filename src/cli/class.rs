@@ -1,4 +1,4 @@
-//! `grade class DIR|ZIP --problem P... --out DIR`
+//! `grade class DIR|ZIP... --problem P... --out DIR`
 
 use super::nats::WorkerFlags;
 use super::options::{LimitFlags, MachineFlags};
@@ -18,13 +18,14 @@ use std::time::Duration;
 #[command(after_help = "Examples:
   grade class download.zip --problem snakes --out results
   grade class download.zip --problem snakes --dry-run     who handed in what
+  grade class download.zip late.zip --problem snakes       several downloads, as one class
   grade class clones/ --assignment hw1.toml --roster roster.csv --out results --hunt
 
 Run the same command again to regrade: it does only what changed.")]
 pub struct Args {
-    /// A course system's download, or a folder or a file for each student
-    #[arg(value_name = "DIR|ZIP")]
-    download: PathBuf,
+    /// A course system's download, or a folder or a file for each student; several are one class
+    #[arg(value_name = "DIR|ZIP", required = true)]
+    downloads: Vec<PathBuf>,
     /// The problems [default: those in the assignment file]
     #[arg(short, long = "problem", value_name = "P", num_args = 1..)]
     problems: Vec<String>,
@@ -55,6 +56,9 @@ pub struct Args {
     /// Stop a program after this many timeouts; its later tests earn nothing
     #[arg(long, value_name = "N")]
     max_timeouts: Option<std::num::NonZeroUsize>,
+    /// Go on even if students who have marks in the results folder have no work in the downloads
+    #[arg(long)]
+    drop_absent: bool,
     /// Show who handed in what, and judge nothing
     #[arg(long)]
     dry_run: bool,
@@ -74,7 +78,8 @@ pub struct Args {
 
 pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     let request = ClassRequest {
-        download: &args.download,
+        downloads: &args.downloads,
+        drops_absent: args.drop_absent,
         problems: &args.problems,
         out: &args.out,
         assignment: args.assignment.as_deref(),
@@ -103,7 +108,7 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     Ok(if has_fault { Exit::JudgeError } else { Exit::Success })
 }
 
-fn parse_full_mark(text: &str) -> Result<f64, String> {
+pub fn parse_full_mark(text: &str) -> Result<f64, String> {
     crate::text::units::parse_decimal(text)
         .filter(|mark| *mark > 0.0)
         .ok_or("expected a number above 0".into())

@@ -2,8 +2,10 @@
 
 mod pattern;
 mod plain;
+mod several;
 
 pub use pattern::Pattern;
+pub use several::read_all;
 
 use super::hand_in::{Attempt, HandIn, ParsedPath};
 use super::systems::{self, CourseSystem};
@@ -127,17 +129,21 @@ fn wraps(top: &str, names: &[&str], problems: &[String], is_on_disk: bool) -> bo
         names.iter().map(|name| &name[top.len() + 1..]).filter(|name| !is_system_file(name)).collect();
     let entries: BTreeSet<String> =
         inside.iter().filter_map(|name| name.split('/').next()).map(str::to_lowercase).collect();
-    let is_programs = |entry: &String| {
-        let stem = entry.split('.').next().unwrap_or_default();
-        ["main", "src", "cargo", "solution"].contains(&stem)
-            || problems.iter().any(|problem| problem.eq_ignore_ascii_case(stem))
-    };
+
     let has_own_files = inside.iter().any(|name| !name.contains('/') && !plain::is_teachers_file(name));
     recognise(&inside).is_some()
         || only_folder(&inside).is_some_and(|inner| wraps(inner, &inside, problems, is_on_disk))
         || entries.len() > 1
-            && !entries.iter().any(is_programs)
+            && !entries.iter().any(|entry| is_programs(entry, problems))
             && !(is_on_disk && has_own_files && entries.len() < 4)
+}
+
+/// Whether a file or a folder is named as a part of a program is, and not as a student.
+fn is_programs(entry: &str, problems: &[String]) -> bool {
+    let stem = entry.split('.').next().unwrap_or_default();
+    let mut names =
+        ["main", "src", "cargo", "solution"].into_iter().chain(problems.iter().map(String::as_str));
+    names.any(|name| name.eq_ignore_ascii_case(stem))
 }
 
 impl HandIn {
