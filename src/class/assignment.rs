@@ -57,6 +57,8 @@ pub struct Exercise {
     pub weight: f64,
     pub marking: Marking,
     pub tests: usize,
+    /// The problem's own deadline, if it has one.
+    pub deadline: Option<Deadline>,
     /// The index of the problem's entry under `[[problems]]`, if it has an entry.
     pub entry: Option<usize>,
 }
@@ -74,6 +76,8 @@ pub struct ProblemSettings {
     pub problem: String,
     pub weight: Option<Amount>,
     pub marking: Option<Marking>,
+    /// This problem's deadline, in place of the assignment's.
+    pub deadline: Option<Deadline>,
     /// The full mark in the points of the problem's own grader, where the grader does not report it.
     pub out_of: Option<Amount>,
     /// Other names that students give their files.
@@ -112,13 +116,15 @@ pub enum AttemptChoice {
     Best,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize, serde::Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Late {
     /// The percentage of the earned mark that is taken off for each period begun.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub penalty: Option<Amount>,
     pub per: Period,
     /// The most that is taken off, in per cent.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub max: Option<Amount>,
 }
 
@@ -133,7 +139,7 @@ pub struct SimilaritySettings {
     pub threshold: Option<f64>,
 }
 
-fn time_zone<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<TimeZone>, D::Error> {
+pub fn time_zone<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<TimeZone>, D::Error> {
     let name = String::deserialize(deserializer)?;
     let unknown =
         |_| format!("`{name}` is no time zone that this machine knows; write one such as \"Asia/Seoul\"");
@@ -144,7 +150,7 @@ fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::E
     units::parse_share(&text_of(toml::Value::deserialize(deserializer)?)).map(Some).map_err(D::Error::custom)
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Period {
     Hour,
@@ -157,6 +163,9 @@ pub enum Period {
 #[serde(default, deny_unknown_fields)]
 pub struct StudentSettings {
     pub deadline: Option<Deadline>,
+    /// A hosted autograder's due date, which holds where the assignment states none.
+    #[serde(skip)]
+    pub due_date_of_service: Option<Deadline>,
     pub score: Option<Spanned<OwnScore>>,
     /// The teacher's overrides or adjustments for single problems, by the problem's name.
     pub scores: BTreeMap<String, Spanned<OwnScore>>,
@@ -181,7 +190,7 @@ impl StudentSettings {
 }
 
 /// A number that is not negative, which may be written as `"7,5"` or `"10%"`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize)]
 pub struct Amount(pub f64);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -223,11 +232,9 @@ impl Assignment {
                 *score.get_mut() = OwnScore::Adjust(points);
             }
         }
-        if let Some(stated) = assignment
-            .secret_tests
-            .as_ref()
-            .filter(|stated| *stated.get_ref() == Disclosure::Everything && assignment.deadline.is_none())
-        {
+        if let Some(stated) = assignment.secret_tests.as_ref().filter(|stated| {
+            *stated.get_ref() == Disclosure::Everything && !assignment.has_deadline_for_each_problem()
+        }) {
             let error =
                 Error::input("secret tests are shown whole only after the deadline, and there is none");
             return Err(error.at(path, &text, stated.span()).help("add `deadline`"));
@@ -337,16 +344,23 @@ impl Assignment {
             weight: settings.weight.map_or(1.0, |weight| weight.0),
             marking: settings.marking.unwrap_or(self.marking),
             tests: problem.spec.tests.len(),
+            deadline: settings.deadline,
             entry: self.problems.iter().position(|stated| stated.problem == settings.problem),
         }
     }
 
-    /// The deadline, or the longest extension.
+    fn has_deadline_for_each_problem(&self) -> bool {
+        self.deadline.is_some()
+            || !self.problems.is_empty() && self.problems.iter().all(|problem| problem.deadline.is_some())
+    }
+
+    /// The last of the deadlines and the extensions.
     fn last_deadline(&self) -> Option<DateTime> {
         self.students
             .values()
             .filter_map(|own| own.deadline)
             .chain(self.deadline)
+            .chain(self.problems.iter().filter_map(|problem| problem.deadline))
             .map(|deadline| deadline.0)
             .max()
     }
@@ -354,7 +368,8 @@ impl Assignment {
     /// Whether the deadline and every extension are past.
     pub fn is_over(&self) -> bool {
         let zone = self.time_zone.clone().unwrap_or_else(TimeZone::system);
-        self.last_deadline().is_some_and(|last| zone.to_datetime(jiff::Timestamp::now()) > last)
+        self.has_deadline_for_each_problem()
+            && self.last_deadline().is_some_and(|last| zone.to_datetime(jiff::Timestamp::now()) > last)
     }
 
     pub fn disclosure_now(&self) -> Disclosure {
@@ -407,7 +422,14 @@ impl Assignment {
                     dates::show_in_words(last)
                 ),
             });
-        general.into_iter().chain(own).chain(secrets).collect()
+        let of_problems = self.problems.iter().filter_map(|problem| {
+            Some(format!(
+                "{} is due {}; lateness costs {cost}",
+                problem.problem,
+                dates::show_in_words(problem.deadline?.0)
+            ))
+        });
+        general.into_iter().chain(of_problems).chain(own).chain(secrets).collect()
     }
 
     pub fn blame(&self, value: &Spanned<String>, message: impl Into<Message>) -> Error {

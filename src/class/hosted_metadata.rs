@@ -82,7 +82,8 @@ impl HostedMetadata {
             own_due_dates.filter(|own| general.is_none_or(|general| general.instant != own.instant));
         let stated = entries.iter().filter_map(|entry| entry.deadline);
         let longest_extension = extensions.map(to_end_of_minute).chain(stated).max();
-        settings.deadline = longest_extension.or(assignment.deadline).or(general.map(to_end_of_minute));
+        (settings.deadline, settings.due_date_of_service) =
+            (longest_extension, general.map(to_end_of_minute));
         settings
     }
 }
@@ -115,8 +116,13 @@ mod tests {
                 "assignment": {"due_date": stamp(general)},
                 "users": [{"sid": "s1", "assignment": {"due_date": stamp(own)}}],
             }));
-            let late =
-                lateness(&assignment, &metadata.settings(&assignment), metadata.handed_in(&assignment), None);
+            let late = lateness(
+                &assignment,
+                None,
+                &metadata.settings(&assignment),
+                metadata.handed_in(&assignment),
+                None,
+            );
             assert_eq!(late.penalty, penalty, "{keys} {created}");
         }
     }

@@ -1,6 +1,6 @@
 //! What a judgement is worth, and what lateness costs. No clock, no I/O.
 
-use super::assignment::{Assignment, Marking, Period, StudentSettings};
+use super::assignment::{Assignment, Deadline, Late, Marking, Period, StudentSettings};
 use crate::check::Verdict;
 use crate::class::flag::Flag;
 use crate::judge::{Judgement, Score};
@@ -28,36 +28,50 @@ pub fn rounded(mark: f64) -> Score {
 pub struct Lateness {
     /// The percentage that is taken off the mark.
     pub penalty: f64,
+    /// How late the work was, if its time is known.
+    pub seconds: Option<u64>,
     pub flag: Option<Flag>,
+}
+
+impl Late {
+    /// The percentage that work loses if it is so many seconds late.
+    pub fn cost_of(&self, seconds: u64) -> f64 {
+        let periods = match self.per {
+            Period::Hour => seconds.div_ceil(3600),
+            Period::Day => seconds.div_ceil(86400),
+            Period::Once => seconds.min(1),
+        };
+        let most = self.max.map_or(100.0, |max| max.0.min(100.0));
+        (periods as f64 * self.penalty.map_or(0.0, |amount| amount.0)).min(most)
+    }
 }
 
 /// `is_late` is the course system's own late flag, which is used when there is no time to compare.
 pub fn lateness(
     assignment: &Assignment,
+    of_problem: Option<Deadline>,
     own: &StudentSettings,
     time: Option<DateTime>,
     is_late: Option<bool>,
 ) -> Lateness {
-    let (late, unknown) = (&assignment.late, |flag| Lateness { penalty: 0.0, flag: Some(flag) });
-    let (periods, flag) = match (own.deadline.or(assignment.deadline), time, is_late) {
+    // An extension of the assignment never brings a problem's own deadline forward.
+    let deadline = own.deadline.max(of_problem).or(assignment.deadline).or(own.due_date_of_service);
+    let unknown = |flag| Lateness { flag: Some(flag), ..Lateness::default() };
+    match (deadline, time, is_late) {
         (Some(deadline), Some(time), _) if time > deadline.0 => {
-            let seconds = time.duration_since(deadline.0).as_secs() as f64;
-            let periods = match late.per {
-                Period::Hour => seconds / 3600.0,
-                Period::Day => seconds / 86400.0,
-                Period::Once => 1.0,
-            };
-            (periods.ceil(), Flag::Late { time: dates::show(time) })
+            let seconds = time.duration_since(deadline.0).as_secs().unsigned_abs().max(1);
+            let flag = Some(Flag::Late { time: dates::show(time) });
+            Lateness { penalty: assignment.late.cost_of(seconds), seconds: Some(seconds), flag }
         }
-        (Some(_), Some(_), _) | (_, _, Some(false)) | (None, _, None) => return Lateness::default(),
-        (_, _, Some(true)) if own.deadline.is_some() => {
-            return unknown(Flag::MarkedLateDespiteExtension);
+        // The course system's flag is about the assignment's deadline, and says nothing of a problem's own.
+        (Some(_), None, _) if of_problem.is_some() && of_problem != assignment.deadline => {
+            unknown(Flag::UnknownTime)
         }
-        (_, _, Some(true)) => (1.0, Flag::MarkedLate),
-        (Some(_), None, None) => {
-            return unknown(Flag::UnknownTime);
+        (Some(_), Some(_), _) | (_, _, Some(false)) | (None, _, None) => Lateness::default(),
+        (_, _, Some(true)) if own.deadline.is_some() => unknown(Flag::MarkedLateDespiteExtension),
+        (_, _, Some(true)) => {
+            Lateness { penalty: assignment.late.cost_of(1), seconds: None, flag: Some(Flag::MarkedLate) }
         }
-    };
-    let most = late.max.map_or(100.0, |max| max.0.min(100.0));
-    Lateness { penalty: (periods * late.penalty.map_or(0.0, |amount| amount.0)).min(most), flag: Some(flag) }
+        (Some(_), None, None) => unknown(Flag::UnknownTime),
+    }
 }

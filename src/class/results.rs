@@ -1,6 +1,6 @@
 //! A graded class. The fields are those of `results.json`.
 
-use super::assignment::{Disclosure, Marking};
+use super::assignment::{Disclosure, Late, Marking};
 use crate::class::flag::Flag;
 use crate::judge::{Judgement, Score, TestCase};
 use crate::program::Source;
@@ -19,6 +19,9 @@ pub struct ClassResults {
     /// What the teacher should look at in the class as a whole. Flags about one student are in `Student`.
     #[serde(default)]
     pub flags: Vec<Flag>,
+    /// What lateness costs, if it costs anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late: Option<Late>,
     pub problems: Vec<ProblemEntry>,
     pub students: Vec<Student>,
     /// The files of the download that belong to no student.
@@ -119,6 +122,11 @@ pub struct Mark {
     pub adjustment: Option<Score>,
     /// The percentage that was taken off for lateness.
     pub late_penalty: Option<Score>,
+    /// How late the work was, and what it earned before the penalty. Slip days are counted from these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late_seconds: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before_lateness: Option<Score>,
     pub handed_in: Option<String>,
     pub files: Vec<String>,
     pub language: Option<String>,

@@ -115,7 +115,8 @@ impl Class<'_> {
             attempt.time.clone().and_then(Result::ok).or(enrolment.time),
             judged.and_then(|judged| judged.get(&id)),
         );
-        let late = marks::lateness(self.assignment, &enrolment.settings, time, attempt.is_late);
+        let late =
+            marks::lateness(self.assignment, exercise.deadline, &enrolment.settings, time, attempt.is_late);
         let mut flags = Vec::from_iter(
             self.selections[hand_in][at].flags.iter().cloned().map(Flag::Files).chain(late.flag),
         );
@@ -151,6 +152,8 @@ impl Class<'_> {
             score: score.filter(|_| !is_unfinished),
             so_far: score.filter(|_| is_unfinished && !is_choice_open),
             late_penalty: (late.penalty > 0.0).then_some(Score(late.penalty)),
+            late_seconds: late.seconds,
+            before_lateness: earned.filter(|_| late.penalty > 0.0).map(Score),
             handed_in: time.map(dates::show),
             files: files.clone(),
             language: Some(source.language.id.clone()),

@@ -143,6 +143,7 @@ impl<'a> Class<'a> {
             layout: self.download.layout.into(),
             notes: Vec::new(),
             flags: Vec::new(),
+            late: Some(self.assignment.late).filter(|late| late.penalty.is_some()),
             problems: self.exercises.iter().map(entry).collect(),
             identical: self.identical(&students),
             students,

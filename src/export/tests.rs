@@ -51,7 +51,8 @@ fn gradescopes_settings_keep_the_teachers_keys_and_lead_into_the_zip() {
     "#;
     fs::write(&path, stated).and_then(|()| fs::write(folder.path().join("course.a"), "archive")).unwrap();
     let wanted = problem(&[], "a.c").wanted(&["task1".into()]);
-    let exercise = Exercise { wanted, weight: 2.0, marking: Marking::Partial, tests: 1, entry: Some(0) };
+    let exercise =
+        Exercise { wanted, weight: 2.0, marking: Marking::Partial, tests: 1, deadline: None, entry: Some(0) };
     let assignment = Assignment::read(&path, &Default::default()).unwrap();
     let expected = r#"
         deadline = "2026-09-20 23:59"
