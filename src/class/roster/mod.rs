@@ -26,6 +26,9 @@ const FIRST_NAMES: &str = "first name|given name|forename|ime|vorname|prénom|no
 const LAST_NAMES: &str =
     "last name|surname|family name|prezime|nachname|nom|apellidos|apellido|cognome|sobrenome";
 const TEAMS: &str = "team|team name|group name|팀|조|tim|équipe|equipo";
+const ROLES: &str = "role|역할";
+/// The roles of people who get no mark.
+const STAFF: [&str; 6] = ["teacher", "assistant", "ta", "교사", "교수", "조교"];
 const TIMES: &str = "submitted|submitted at|submission time|handed in|last modified (submission)|\
     zuletzt geändert (abgabe)|제출 시각|제출일시|timestamp|타임스탬프";
 
@@ -35,6 +38,8 @@ pub struct Roster {
     /// The course system and the sheet's layout, if the file is a course system's grade sheet.
     pub system: Option<(&'static dyn CourseSystem, SheetLayout)>,
     pub people: Vec<Person>,
+    /// The teachers and assistants, whom a `role` column tells from the students.
+    pub staff: Vec<Person>,
     /// Whether the marks are to be written into a copy of this file.
     pub receives_marks: bool,
     /// Notes that tell the teacher how the file was understood.
@@ -113,6 +118,11 @@ impl Roster {
             .into_iter()
             .find_map(|system| Some((system, system.recognise_sheet(&table, hand_ins)?)));
         let (people, other_rows) = people(&table, system.as_ref());
+        let role = table.column(ROLES);
+        let is_staff = |person: &Person| {
+            role.is_some_and(|at| STAFF.contains(&&*table.rows[person.row][at].trim().to_lowercase()))
+        };
+        let (staff, people): (Vec<_>, Vec<_>) = people.into_iter().partition(is_staff);
         let mut seen = HashSet::new();
         if let Some(twice) =
             people.iter().find(|person| person.id() != person.name && !seen.insert(person.id()))
@@ -131,7 +141,11 @@ impl Roster {
         notes.extend(
             (!quoted.is_empty()).then(|| format!("{}: rows that are no student's: {quoted}", path.display())),
         );
-        Ok(Roster { path: path.into(), system, table, people, receives_marks: false, notes })
+        let names = some_of(staff.iter().map(Person::id));
+        notes.extend(
+            (!staff.is_empty()).then(|| format!("{}: staff, who get no mark: {names}", path.display())),
+        );
+        Ok(Roster { path: path.into(), system, table, people, staff, receives_marks: false, notes })
     }
 }
 
