@@ -12,6 +12,7 @@ pub mod class;
 pub mod cli;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod course;
 mod doctor;
 pub mod engine;
 pub mod error;

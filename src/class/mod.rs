@@ -14,7 +14,7 @@ mod hosted_metadata;
 mod judging;
 pub mod lone;
 mod manual_marks;
-mod marks;
+pub mod marks;
 mod own_score;
 mod prompt_advice;
 pub mod remarks;

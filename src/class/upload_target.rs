@@ -34,20 +34,22 @@ pub enum UploadTarget {
 }
 
 impl UploadTarget {
-    pub fn choose(rosters: Vec<Roster>, download: &Download, choice: ColumnChoice) -> Result<UploadTarget> {
-        if let Some(sheet) = rosters.into_iter().find(|roster| roster.receives_marks) {
-            let GradeColumn { at, out_of } = grade_column(&sheet, choice)?;
-            let out_of = choice.out_of.map_or(out_of, Ok).map_err(|cause| {
-                Error::input(format!(
-                    "{}: the column `{}` {cause}",
-                    sheet.path.display(),
-                    sheet.table.header[at]
-                ))
+    /// The column of the sheet that receives the marks, if one of the lists does.
+    pub fn of_sheet(rosters: Vec<Roster>, choice: ColumnChoice) -> Result<Option<UploadTarget>> {
+        let Some(sheet) = rosters.into_iter().find(|roster| roster.receives_marks) else { return Ok(None) };
+        let GradeColumn { at, out_of } = grade_column(&sheet, choice)?;
+        let out_of = choice.out_of.map_or(out_of, Ok).map_err(|cause| {
+            Error::input(format!("{}: the column `{}` {cause}", sheet.path.display(), sheet.table.header[at]))
                 .help(
                     "download the sheet again with points as its grades, or give the full mark with --out-of",
                 )
-            })?;
-            return Ok(UploadTarget::Sheet { sheet: sheet.into(), column: at, out_of });
+        })?;
+        Ok(Some(UploadTarget::Sheet { sheet: sheet.into(), column: at, out_of }))
+    }
+
+    pub fn choose(rosters: Vec<Roster>, download: &Download, choice: ColumnChoice) -> Result<UploadTarget> {
+        if let Some(target) = Self::of_sheet(rosters, choice)? {
+            return Ok(target);
         }
         let Some(system) = download.system else { return Ok(UploadTarget::Nowhere(None)) };
         Ok(match download.hand_ins.iter().find_map(|hand_in| system.doubt_about_id(hand_in)) {

@@ -11,6 +11,7 @@ mod doctor;
 mod export;
 mod feedback;
 mod generate;
+mod gradebook;
 mod hunt;
 mod import;
 mod infer;
@@ -80,6 +81,7 @@ enum Subcommands {
     AddTest(add_test::Args),
     Collection(collection::Args),
     Class(class::Args),
+    Gradebook(gradebook::Args),
     Similar(similar::Args),
     Export(export::Args),
     Feedback(feedback::Args),
@@ -174,6 +176,9 @@ fn run(Cli { command, judge, json, encoding, .. }: Cli) -> Result<Exit> {
         }
         Some(Subcommands::Collection(args)) => collection::run(&args, json),
         Some(Subcommands::Class(args)) => args.machine.in_job(&encoding, |job| class::run(job, &args, json)),
+        Some(Subcommands::Gradebook(args)) => {
+            without_job(&encoding, |user_files| gradebook::run(user_files, &args, json))
+        }
         Some(Subcommands::Similar(args)) => {
             without_job(&encoding, |user_files| similar::run(user_files, &args, json))
         }

@@ -7,6 +7,7 @@ pub mod json;
 pub mod junit;
 pub mod similarity;
 pub mod student;
+pub mod term;
 pub mod terminal;
 #[cfg(test)]
 mod tests;

@@ -15,9 +15,15 @@ pub enum SheetCell {
     Number(Option<Score>),
 }
 
+impl SheetCell {
+    pub fn text(text: &str) -> SheetCell {
+        SheetCell::Text(clip(&without_controls(text), LONGEST_CELL))
+    }
+}
+
 /// The gradebook's rows: the header, and then a row for each student.
 pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
-    let text = |text: &str| SheetCell::Text(clip(&without_controls(text), LONGEST_CELL));
+    let text = SheetCell::text;
     let mut header = Vec::from(["id", "name", "score", "status"].map(text));
     for entry in &results.problems {
         header.extend(

@@ -1,9 +1,9 @@
 //! The files that `grade class` writes.
 
-mod gradebook;
+pub(super) mod gradebook;
 mod overview;
 mod sources;
-mod upload;
+pub(super) mod upload;
 
 use super::student;
 use crate::class::feedback::Feedback;
@@ -49,7 +49,7 @@ pub fn publish(
 }
 
 /// A name for each student's files. The names are distinct even on a file system that ignores case.
-fn file_names(students: &[Student]) -> Vec<String> {
+pub(super) fn file_names(students: &[Student]) -> Vec<String> {
     let mut taken = HashSet::new();
     let name = |student: &Student| {
         let plain = student

@@ -12,18 +12,19 @@ use crate::judge::Score;
 use std::collections::HashSet;
 use std::io::{Cursor, Write};
 
-pub fn write<'a>(
+pub fn write_sheet(
     target: &UploadTarget,
-    results: &'a ClassResults,
-    pages: &[String],
-    as_text: &dyn Fn(usize) -> String,
+    title: &str,
+    students: &[Student],
     results_folder: &mut ResultsFolder,
 ) -> Result<()> {
     let (system, table) = match *target {
         UploadTarget::Sheet { ref sheet, column, out_of } => {
-            (sheet.course_system(), Some(filled_in(sheet, column, out_of, &results.students)))
+            (sheet.course_system(), Some(filled_in(sheet, column, out_of, students)))
         }
-        UploadTarget::Blank { system, out_of } => (Some(system), from_nothing(system, out_of, results)),
+        UploadTarget::Blank { system, out_of } => {
+            (Some(system), from_nothing(system, out_of, title, students))
+        }
         UploadTarget::Nowhere(_) => return Ok(()),
     };
     if let Some(table) = table {
@@ -34,6 +35,20 @@ pub fn write<'a>(
         results_folder
             .add(&format!("upload/{}.{extension}", system.map_or("sheet", |system| system.name())), &bytes)?;
     }
+    Ok(())
+}
+
+pub fn write<'a>(
+    target: &UploadTarget,
+    results: &'a ClassResults,
+    pages: &[String],
+    as_text: &dyn Fn(usize) -> String,
+    results_folder: &mut ResultsFolder,
+) -> Result<()> {
+    if matches!(target, UploadTarget::Nowhere(_)) {
+        return Ok(());
+    }
+    write_sheet(target, &results.title, &results.students, results_folder)?;
     let mut seen = HashSet::new();
     let names = results
         .students
@@ -79,15 +94,14 @@ fn filled_in(sheet: &Roster, column: usize, out_of: f64, students: &[Student]) -
     table
 }
 
-fn from_nothing(system: &dyn CourseSystem, out_of: f64, results: &ClassResults) -> Option<Table> {
-    let blank = system.blank_sheet(&inert(&results.title))?;
+fn from_nothing(system: &dyn CourseSystem, out_of: f64, title: &str, students: &[Student]) -> Option<Table> {
+    let blank = system.blank_sheet(&inert(title))?;
     let row = |student: &Student| {
         let cells =
             (blank.row)(&student.in_download.as_ref()?.0, &student.name, &scaled(student.score?, out_of));
         Some(cells.iter().map(|cell| inert(cell)).collect())
     };
-    let rows =
-        Some(Vec::from_iter(results.students.iter().filter_map(row))).filter(|rows| !rows.is_empty())?;
+    let rows = Some(Vec::from_iter(students.iter().filter_map(row))).filter(|rows| !rows.is_empty())?;
     Some(Table {
         preamble: Vec::new(),
         header: blank.header,

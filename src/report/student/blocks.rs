@@ -66,7 +66,7 @@ pub fn files(feedback: &Feedback, locale: Locale) -> [Block; 2] {
     [Block::Section(say!(locale, "page-files")), list]
 }
 
-fn sum(lines: &[SumLine], locale: Locale) -> Vec<Block> {
+pub fn sum(lines: &[SumLine], locale: Locale) -> Vec<Block> {
     let rows = Vec::from_iter(lines.iter().map(|line| [safe(&locale.say(&line.label)), line.value.clone()]));
     if rows.is_empty() {
         Vec::new()

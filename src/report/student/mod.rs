@@ -8,15 +8,16 @@ use crate::class::feedback::Feedback;
 use crate::error::Result;
 use crate::text::display::indent;
 use crate::text::messages::Locale;
-use blocks::Block;
+pub(super) use blocks::{Block, sum};
 use serde_json::json;
 
 pub fn page(feedback: &Feedback, locale: Locale) -> Result<String> {
-    let (language, blocks) = (if locale == Locale::Ko { "ko" } else { "en" }, blocks::of(feedback, locale));
-    html::render(
-        include_str!("page.html"),
-        json!({"language": language, "title": feedback.title, "blocks": blocks}),
-    )
+    page_of(&feedback.title, &blocks::of(feedback, locale), locale)
+}
+
+pub(super) fn page_of(title: &str, blocks: &[Block], locale: Locale) -> Result<String> {
+    let language = if locale == Locale::Ko { "ko" } else { "en" };
+    html::render(include_str!("page.html"), json!({"language": language, "title": title, "blocks": blocks}))
 }
 
 pub fn text(feedback: &Feedback, locale: Locale) -> String {

@@ -117,7 +117,7 @@ fn remarks(results: &ClassResults) -> String {
     listed("To look at", remarks::of(results).into_iter().map(line).collect())
 }
 
-fn listed(title: &str, lines: Vec<String>) -> String {
+pub fn listed(title: &str, lines: Vec<String>) -> String {
     let mut text: String =
         lines.iter().take(LISTED_REMARKS).map(|line| format!("  {}\n", inline(&clip(line, 300)))).collect();
     if lines.len() > LISTED_REMARKS {

@@ -710,3 +710,16 @@ doubt-network = A test failed where it needed the network or a system call that 
 doubt-check-crashed = The check `{ $name }` crashed with { $cause }, so it neither passed nor failed.
 doubt-module = The program imports `{ $name }`, which this machine lacks. Installing it, if the course allows it, settles the mark.
 doubt-only-tests-changed = The hand-in changes only { $files }, and the teacher's copy replaced that. If it is the student's to write, take it out of the teacher's folder.
+
+## A term
+
+term-not-graded = not graded yet
+term-absent = nothing was handed in
+term-open = the mark is still open
+term-slip-days = graded { $mark }; slip days spent: { $days }, which bring back { $points } of the late penalty
+term-grace = graded { $mark }; the grace period brings back { $points } of the late penalty
+term-excused = { $name }: excused, so it does not count
+term-dropped = { $name }: { $mark } is dropped, as one of the lowest marks
+term-so-far = The mean of the marks so far
+term-total = Mark for the term
+term-days-left = Slip days left: { $days }

@@ -683,3 +683,16 @@ doubt-network = 샌드박스가 허용하지 않는 네트워크나 시스템 �
 doubt-check-crashed = `{ $name }` 검사가 { $cause } 오류로 중단되어 통과 여부를 알 수 없습니다.
 doubt-module = 프로그램이 이 컴퓨터에 없는 `{ $name }` 모듈을 가져옵니다. 수업에서 허용하는 모듈이라면 설치한 뒤 확정됩니다.
 doubt-only-tests-changed = 제출물에서 바뀐 파일은 { $files }뿐인데, 교사의 파일로 대체되었습니다. 학생이 작성하는 파일이라면 교사의 폴더에서 빼세요.
+
+## A term
+
+term-not-graded = 아직 채점하지 않았습니다
+term-absent = 제출물이 없습니다
+term-open = 점수가 아직 확정되지 않았습니다
+term-slip-days = 채점 점수 { $mark }점. 지각 허용일 { $days }일을 사용하여 지각 감점 중 { $points }점을 돌려받습니다
+term-grace = 채점 점수 { $mark }점. 유예 시간으로 지각 감점 중 { $points }점을 돌려받습니다
+term-excused = { $name }: 면제되어 반영하지 않습니다
+term-dropped = { $name }: { $mark }점은 최저 점수로 제외됩니다
+term-so-far = 지금까지 확정된 점수의 평균
+term-total = 학기 점수
+term-days-left = 남은 지각 허용일: { $days }일

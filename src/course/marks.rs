@@ -1,0 +1,242 @@
+//! One student's mark for the term, and its calculation line by line. It holds nothing of any other student.
+
+use super::people::{Enrolled, Work};
+use super::settings::{AssignmentEntry, Course, StudentRules};
+use super::slip_days::{Forgiven, LateWork};
+use crate::class::marks::rounded;
+use crate::class::results::{ClassResults, Status, Student};
+use crate::class::sum::SumLine;
+use crate::judge::Score;
+use crate::text::messages::{Message, message};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct TermMark {
+    pub id: String,
+    pub name: String,
+    /// The mark out of 100, or `None` while any mark that counts is open.
+    pub score: Option<Score>,
+    /// While `score` is open: the weighted mean of the marks that are known, with none dropped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub so_far: Option<Score>,
+    pub slip_days_left: u16,
+    /// One mark for each assignment.
+    pub marks: Vec<AssignmentMark>,
+    #[serde(serialize_with = "in_english")]
+    pub sum: Vec<SumLine>,
+    /// What the teacher should look at.
+    pub flags: Vec<String>,
+    #[serde(skip)]
+    pub sheet_row: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub struct AssignmentMark {
+    pub assignment: String,
+    /// The mark out of 100, with any points that the grace period and slip days bring back.
+    pub score: Option<Score>,
+    pub standing: Standing,
+    pub slip_days: u16,
+    #[serde(skip)]
+    weight: f64,
+    #[serde(skip)]
+    may_drop: bool,
+    /// Why the mark is not the one in the assignment's results, or why there is none.
+    #[serde(skip)]
+    remark: Option<Message>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    Counted,
+    Dropped,
+    Excused,
+    Open,
+}
+
+fn in_english<S: serde::Serializer>(sum: &[SumLine], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(
+        sum.iter().map(|line| serde_json::json!({"label": line.label.to_string(), "value": line.value})),
+    )
+}
+
+impl TermMark {
+    pub(super) fn of(
+        course: &Course,
+        results: &[Option<ClassResults>],
+        person: &Enrolled,
+        rules: StudentRules,
+    ) -> TermMark {
+        let mut term = TermMark {
+            id: person.id.clone(),
+            name: person.name.clone(),
+            score: None,
+            so_far: None,
+            slip_days_left: rules.slip_days.unwrap_or(course.slip_days),
+            marks: Vec::new(),
+            sum: Vec::new(),
+            flags: person.flags.clone(),
+            sheet_row: person.sheet_row,
+        };
+        for ((entry, class), work) in course.assignments.iter().zip(results).zip(&person.work) {
+            let open = AssignmentMark::open(entry);
+            let is_excused = rules.excused.iter().any(|name| *name.get_ref() == open.assignment);
+            let mark = match (class, *work) {
+                (_, work) if is_excused || matches!(work, Work::Found(student) if student.excused) => {
+                    AssignmentMark { standing: Standing::Excused, ..open }
+                }
+                (None, _) => open.with_remark(message!("term-not-graded")),
+                (_, Work::Absent) => open.counting(Score(0.0)).with_remark(message!("term-absent")),
+                (_, Work::Unsure) => {
+                    term.flags.push(format!("{}: a hand-in may be theirs; grade that class with --roster, and give course.toml the same roster", open.assignment));
+                    open.with_remark(message!("term-open"))
+                }
+                (Some(class), Work::Found(student)) => term.mark_of(course, entry, class, student),
+            };
+            term.marks.push(mark);
+        }
+        term.add_up(course.drop_lowest);
+        term
+    }
+
+    fn mark_of(
+        &mut self,
+        course: &Course,
+        entry: &AssignmentEntry,
+        class: &ClassResults,
+        student: &Student,
+    ) -> AssignmentMark {
+        let mut mark = AssignmentMark::open(entry);
+        let days_left = if entry.may_slip() && mark.weight > 0.0 { self.slip_days_left } else { 0 };
+        let mut forgiven = Forgiven { days: 0, points: 0.0 };
+        if LateWork::is_in(student) && (days_left > 0 || !course.grace.is_zero()) {
+            let Some(late) = LateWork::of(class, student) else {
+                self.flags.push(format!(
+                    "{}: its results do not say how late the work was; run `grade class` there again",
+                    mark.assignment
+                ));
+                return mark.with_remark(message!("term-open"));
+            };
+            forgiven = late.forgive(course.grace.as_secs().unsigned_abs(), days_left);
+            if late.has_unknown_time() {
+                self.flags.push(format!(
+                    "{}: marked late with no time, which counts as one day late and past any grace",
+                    mark.assignment
+                ));
+            }
+        }
+        (self.slip_days_left, mark.slip_days) = (self.slip_days_left - forgiven.days, forgiven.days);
+        let Some(score) = student.score else {
+            self.flags.push(format!(
+                "{}: the mark is open ({}); its report says why",
+                mark.assignment,
+                student.status.words()
+            ));
+            return mark.with_remark(message!("term-open"));
+        };
+        let (points, days) = (rounded(forgiven.points), usize::from(forgiven.days));
+        mark.remark = match () {
+            () if days > 0 => Some(message!(
+                "term-slip-days",
+                mark = score.to_string(),
+                days = days,
+                points = points.to_string()
+            )),
+            () if points.0 > 0.0 => {
+                Some(message!("term-grace", mark = score.to_string(), points = points.to_string()))
+            }
+            () => {
+                (student.status == Status::NothingHandedIn && score.0 == 0.0).then(|| message!("term-absent"))
+            }
+        };
+        mark.counting(rounded((score.0 + forgiven.points).min(100.0)))
+    }
+
+    fn add_up(&mut self, drops: usize) {
+        let is_open = self.marks.iter().any(|mark| mark.standing == Standing::Open && mark.weight > 0.0);
+        if !is_open {
+            drop_lowest(&mut self.marks, drops);
+        }
+        let counted = || {
+            self.marks
+                .iter()
+                .filter(|mark| mark.standing == Standing::Counted)
+                .filter_map(|mark| Some((mark.score?.0, mark.weight)))
+        };
+        let weights: f64 = counted().map(|(_, weight)| weight).sum();
+        let mean = (weights > 0.0)
+            .then(|| rounded(counted().map(|(score, weight)| score * weight).sum::<f64>() / weights));
+        (self.score, self.so_far) = if is_open { (None, mean) } else { (mean, None) };
+        if !is_open && mean.is_none() {
+            self.flags.push("is excused from everything, and so has no mark".into());
+        }
+        self.sum = self.marks.iter().flat_map(|mark| mark.lines(weights)).collect();
+        let label = if is_open { message!("term-so-far") } else { message!("term-total") };
+        self.sum.push(SumLine { label, value: mean.map_or("–".into(), |score| score.to_string()) });
+    }
+}
+
+/// Of equal marks the heavier goes, which helps more. One mark always stays.
+fn drop_lowest(marks: &mut [AssignmentMark], drops: usize) {
+    let mut counted = Vec::from_iter(
+        marks.iter_mut().filter(|mark| mark.standing == Standing::Counted && mark.weight > 0.0),
+    );
+    let score = |mark: &AssignmentMark| mark.score.map_or(0.0, |score| score.0);
+    counted
+        .sort_by(|one, other| score(one).total_cmp(&score(other)).then(other.weight.total_cmp(&one.weight)));
+    let most = drops.min(counted.len().saturating_sub(1));
+    for mark in counted.into_iter().filter(|mark| mark.may_drop).take(most) {
+        mark.standing = Standing::Dropped;
+    }
+}
+
+impl AssignmentMark {
+    fn open(entry: &AssignmentEntry) -> AssignmentMark {
+        let (weight, may_drop) = (entry.weight(), entry.may_drop());
+        AssignmentMark {
+            assignment: entry.name(),
+            score: None,
+            standing: Standing::Open,
+            slip_days: 0,
+            weight,
+            may_drop,
+            remark: None,
+        }
+    }
+
+    fn counting(self, score: Score) -> AssignmentMark {
+        AssignmentMark { score: Some(score), standing: Standing::Counted, ..self }
+    }
+
+    fn with_remark(self, remark: Message) -> AssignmentMark {
+        AssignmentMark { remark: Some(remark), ..self }
+    }
+
+    /// `weights` is the sum of the weights that count for this student.
+    fn lines(&self, weights: f64) -> Vec<SumLine> {
+        let (name, score) = (&self.assignment, self.score.unwrap_or(Score(0.0)));
+        let explaining = |label| SumLine { label, value: String::new() };
+        let mut lines = Vec::from_iter(
+            self.remark.iter().map(|remark| explaining(message!("about", subject = name, said = remark))),
+        );
+        match self.standing {
+            Standing::Open => {}
+            Standing::Excused => lines.push(explaining(message!("term-excused", name = name))),
+            Standing::Dropped => {
+                lines.push(explaining(message!("term-dropped", name = name, mark = score.to_string())))
+            }
+            Standing::Counted => lines.push(SumLine {
+                label: message!(
+                    "sum-weighted",
+                    problem = name,
+                    mark = score.to_string(),
+                    weight = Score(self.weight).to_string(),
+                    all = Score(weights).to_string()
+                ),
+                value: rounded(score.0 * self.weight / weights.max(f64::MIN_POSITIVE)).to_string(),
+            }),
+        }
+        lines
+    }
+}
