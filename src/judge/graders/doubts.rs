@@ -18,7 +18,7 @@ static FORGING: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// What runtimes say when the sandbox refuses them a socket or a host's address.
 static NETWORK: LazyLock<Regex> = LazyLock::new(|| {
-    let of_address = "Could not resolve host|UnknownHostException|failure in name resolution|EAI_AGAIN";
+    let of_address = "Could not resolve host|UnknownHostException|failure in name resolution|EAI_AGAIN|Network is unreachable|ENETUNREACH";
     Regex::new(&format!("{of_address}|Function not implemented|(listen|connect) ENOSYS"))
         .expect("it is valid")
 });

@@ -47,7 +47,10 @@ impl<'a> Workshop<'a> {
             scratch: SCRATCH,
         };
         let mut tools = grader.tools.clone();
-        tools.retain(|name| name == "npm" || !STAND_INS.split_whitespace().any(|stand_in| stand_in == name));
+        tools.retain(|name| {
+            ["npm", "curl", "wget"].contains(&&**name)
+                || !STAND_INS.split_whitespace().any(|stand_in| stand_in == name)
+        });
         let (mut shell, tools) = judge.builder.shell_with_tools(program.language(), &tools, limits)?;
 
         let folder = judge.builder.once(Key::Package { content: Digest::of(&STAND_INS) }, || {

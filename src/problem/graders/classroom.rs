@@ -111,6 +111,8 @@ pub(super) fn read(folder: &Path, user_files: &UserFiles) -> Result<FoundGrader>
         steps.iter_mut().filter(|step| is_test(step)).for_each(|step| step.points = 1.0);
     }
 
+    ensure_none_runs_on(&steps, &file)?;
+
     let file = file.strip_prefix(folder).unwrap_or(&file).display().to_string();
     let lines = Vec::from_iter(steps.iter().flat_map(|step| [step.setup.clone(), step.run.clone()]));
     let mut expected_paths = BTreeSet::from_iter(lines.iter().flat_map(|line| shell_line::paths_in(line)));
@@ -141,6 +143,23 @@ pub(super) fn read(folder: &Path, user_files: &UserFiles) -> Result<FoundGrader>
         time,
         notes,
     })
+}
+
+/// Every process of a command ends with that command, so a test could not use a server that its set-up has started.
+fn ensure_none_runs_on(steps: &[Step], file: &Path) -> Result<()> {
+    let in_background = regex_lite::Regex::new(r"(?m)[^&<>|]&([^&>]|$)").expect("it is valid");
+    let prepares = |step: &Step| {
+        if step.kind == StepKind::Test { step.setup.clone() } else { format!("{}\n{}", step.setup, step.run) }
+    };
+    match steps.iter().find(|step| in_background.is_match(&prepares(step))) {
+        Some(step) => Err(Error::judge(format!(
+            "{}: `{}` leaves a process running for later commands, which is not supported",
+            file.display(),
+            step.name
+        ))
+        .help("start that process in the test's own command")),
+        None => Ok(()),
+    }
 }
 
 /// The teacher's folder holds the tests, and also starter code or a solution, which must not stand in for a

@@ -32,7 +32,7 @@ const MAX_SCRIPT_BYTES: u64 = 256 << 10;
 /// Commands that cannot work in a sandbox, with the reason.
 const REFUSED: [(&str, &str); 3] = [
     ("mvn mvnw gradle gradlew sbt dotnet conda mamba", "downloads what it needs"),
-    ("curl wget gh ssh", "needs the network"),
+    ("gh ssh", "needs the network"),
     ("docker service systemctl", "starts a service"),
 ];
 

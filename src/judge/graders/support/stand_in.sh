@@ -14,6 +14,12 @@ has() {
     done
 }
 
+run_real() {
+    real=$(PATH=${PATH#*"$here":} && command -v "$name") && exec "$real" "$@"
+    lacks "the command \`$name\`"
+    exit 127
+}
+
 # A package counts as installed if what it is for is here, since its name differs between systems and versions.
 has_package() {
     dpkg-query --show --showformat '${Status}' "$1" 2>/dev/null | grep -q 'ok installed' && return
@@ -61,8 +67,7 @@ case $name in
         case $1 in
             install | i | ci | add) exec node "$here/npm.cjs" "$@" ;;
         esac
-        real=$(PATH=${PATH#*"$here":} && command -v npm) || lacks 'the command `npm`'
-        exec "$real" --offline --no-update-notifier "$@"
+        run_real --offline --no-update-notifier "$@"
         ;;
     npx)
         while [ "${1#-}" != "$1" ]; do shift; done
@@ -71,6 +76,9 @@ case $name in
         exec "$@"
         ;;
     curl | wget | mvn | gradle)
+        case $name$* in
+            curl*localhost* | curl*127.0.0.1* | wget*localhost* | wget*127.0.0.1*) run_real "$@" ;;
+        esac
         lacks "a network, for \`$name\`"
         exit 1
         ;;

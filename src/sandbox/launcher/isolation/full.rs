@@ -4,7 +4,9 @@ use super::{Isolation, WritableFolders};
 use crate::error::{Context, Error, Result};
 use crate::sandbox::command::{Role, TASK_CAP};
 use crate::sandbox::os::linux::filesystem::{Filesystem, TEMPORARY, WORK};
-use crate::sandbox::os::linux::{drop_capabilities, kernel_version, namespaces, seccomp, shared_task_limit};
+use crate::sandbox::os::linux::{
+    drop_capabilities, kernel_version, loopback, namespaces, seccomp, shared_task_limit,
+};
 use crate::sandbox::tier::Tier;
 use crate::sandbox::view::View;
 use rustix::process::Pid;
@@ -25,6 +27,9 @@ impl Full {
         // From Linux 5.14, `RLIMIT_NPROC` counts only the tasks in this user namespace.
         let task_limit = if kernel_version() >= (5, 14) { TASK_CAP } else { shared_task_limit() };
         let filesystem = Filesystem::new(scratch, role)?;
+        if role == Role::Grader {
+            loopback::switch_on()?;
+        }
         seccomp::install_allow_list(Tier::Full, role)?;
         Ok(Self { filesystem, task_limit })
     }

@@ -128,6 +128,8 @@ impl Filesystem {
     fn add_what_graders_expect(&self) -> io::Result<()> {
         fs::create_dir(self.inside(AUTOGRADER))?;
         mount::mount_bind(self.inside(WORK), self.inside(AUTOGRADER))?;
+        fs::create_dir_all(self.inside("/etc"))?;
+        fs::write(self.inside("/etc/hosts"), "127.0.0.1 localhost\n")?;
         fs::create_dir(self.inside("/dev/pts"))?;
         let flags = MountFlags::NOSUID | MountFlags::NOEXEC;
         mount::mount(

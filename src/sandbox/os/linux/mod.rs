@@ -2,6 +2,7 @@
 
 pub mod file_pages;
 pub mod filesystem;
+pub mod loopback;
 pub mod namespaces;
 pub mod seccomp;
 pub mod spawn;

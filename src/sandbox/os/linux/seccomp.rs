@@ -125,6 +125,15 @@ pub fn install_allow_list(tier: Tier, role: Role) -> Result<()> {
     if tier == Tier::Full {
         let mut local_stream = masked(1, 0xf, &[SOCK_STREAM]);
         local_stream[0].push((0, SeccompCmpOp::Eq, AF_UNIX as u64));
+        // A grader may talk to a server of its own, over its own loopback interface.
+        for family in [AF_INET, AF_INET6].into_iter().filter(|_| role == Role::Grader) {
+            for mut row in masked(1, 0xf, &[SOCK_STREAM, SOCK_DGRAM]) {
+                row.push((0, SeccompCmpOp::Eq, family as u64));
+                // A higher number would make the kernel load another protocol, such as SCTP.
+                row.push((2, SeccompCmpOp::Le, IPPROTO_UDP as u64));
+                local_stream.push(row);
+            }
+        }
         calls.insert(SYS_socket, local_stream);
         calls.extend(always(&[SYS_bind, SYS_listen, SYS_accept, SYS_accept4, SYS_connect]));
     }
