@@ -7,6 +7,7 @@ use super::{GraderJob, RunsHandIns, staged_in};
 use crate::check::{Excerpt, Verdict};
 use crate::error::{Context, Error, Result};
 use crate::files::{Content, Digest};
+use crate::judge::judgement::Score;
 use crate::judge::runner::{STDERR_BYTES, STDERR_LINES};
 use crate::judge::test_run::{Evidence, TestRun};
 use crate::problem::graders::{Classroom, Expected, Method, Step, StepKind};
@@ -47,8 +48,28 @@ impl RunsHandIns for Classroom {
     }
 
     fn run(&self, job: &GraderJob, _: RunOptions) -> Result<GraderReport> {
+        let mut report = self.run_among(job, self.files(job, true))?;
+        let replaced = self.replaced_files(job);
+        report.notes.extend(replaced.iter().map(|name| message!("note-replaced", file = *name)));
+        // A file is taken for the teacher's by its name alone, so the teacher is told where that costs points.
+        if !replaced.is_empty()
+            && report.tests.iter().any(|test| test.verdict.is_failure())
+            && let Ok(as_handed_in) = self.run_among(job, self.files(job, false))
+            && !Score(report.score()).reaches(as_handed_in.score())
+        {
+            let (files, score) = (listing(replaced), Score(as_handed_in.score()).to_string());
+            report.notes.push(message!("note-own-tests-earn", files = files.clone(), score = score));
+            report.doubt =
+                (!self.has_other_work(job)).then(|| message!("doubt-only-tests-changed", files = files));
+        }
+        Ok(report)
+    }
+}
+
+impl Classroom {
+    fn run_among(&self, job: &GraderJob, files: Vec<(String, Content)>) -> Result<GraderReport> {
         let mut bench = job.judge.sandbox.workbench();
-        let staging = Command { files: self.files(job), ..job.workshop.shell(".", "", SETUP_TIME) };
+        let staging = Command { files, ..job.workshop.shell(".", "", SETUP_TIME) };
         let (_, _, workdir) = bench.run(&staging, RunOptions::default())?;
         let mut runner = StepRunner { job, bench, workdir, report: GraderReport::default() };
         let mut broken_off: Option<TestRun> = None;
@@ -76,17 +97,17 @@ impl RunsHandIns for Classroom {
                 Some(step.points),
             ));
         }
-        let mut report = runner.report;
-        self.say_what_was_replaced(job, &mut report);
-        Ok(report)
+        Ok(runner.report)
     }
-}
 
-impl Classroom {
-    fn files(&self, job: &GraderJob) -> Vec<(String, Content)> {
+    /// Without `replaces`, the teacher's files are only added where the hand-in lacks them.
+    fn files(&self, job: &GraderJob, replaces: bool) -> Vec<(String, Content)> {
         let mut files = BTreeMap::from_iter(job.hand_in());
         for (name, content) in job.graders_files() {
-            if self.laid_over.contains(name) || self.filled_in.contains(name) && !files.contains_key(name) {
+            let is_laid_over = self.laid_over.contains(name);
+            if is_laid_over && replaces
+                || (is_laid_over || self.filled_in.contains(name)) && !files.contains_key(name)
+            {
                 // A file and a folder cannot share a name.
                 let (as_folder, is_above) =
                     (format!("{name}/"), |own: &str| name.starts_with(&format!("{own}/")));
@@ -97,28 +118,23 @@ impl Classroom {
         staged_in(HAND_IN, files.into_iter())
     }
 
-    /// A file is taken for the teacher's by its name alone. If a student has changed no other file, that one may be
-    /// their work.
-    fn say_what_was_replaced(&self, job: &GraderJob, report: &mut GraderReport) {
+    /// The hand-in's files that differ from the teacher's, which replace them.
+    fn replaced_files<'j>(&self, job: &'j GraderJob) -> Vec<&'j str> {
         let own = &job.program.source().files;
         let differs = |(name, content): &(&str, Content)| {
             self.laid_over.contains(*name)
                 && own.get(*name).is_some_and(|bytes| content.digest().ok() != Some(Digest::of_bytes(bytes)))
         };
-        let replaced = Vec::from_iter(job.graders_files().filter(differs).map(|(name, _)| name));
-        report.notes.extend(replaced.iter().map(|name| message!("note-replaced", file = *name)));
+        job.graders_files().filter(differs).map(|(name, _)| name).collect()
+    }
+
+    /// Whether the student has changed any file beside the tests. If not, a replaced file may be their work.
+    fn has_other_work(&self, job: &GraderJob) -> bool {
         let is_work = |name: &String| {
             !self.laid_over.contains(name) && !name.starts_with('.') && !name.ends_with(".md")
         };
-        let has_other_work = own
-            .iter()
-            .any(|(name, bytes)| is_work(name) && self.starter.get(name) != Some(&Digest::of_bytes(bytes)));
-        if !replaced.is_empty()
-            && !has_other_work
-            && report.tests.iter().any(|test| test.verdict.is_failure())
-        {
-            report.doubt = Some(message!("doubt-only-tests-changed", files = listing(replaced)));
-        }
+        let mut own = job.program.source().files.iter();
+        own.any(|(name, bytes)| is_work(name) && self.starter.get(name) != Some(&Digest::of_bytes(bytes)))
     }
 }
 

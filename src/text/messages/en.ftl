@@ -710,6 +710,7 @@ doubt-network = A test failed where it needed the network or a system call that 
 doubt-check-crashed = The check `{ $name }` crashed with { $cause }, so it neither passed nor failed.
 doubt-module = The program imports `{ $name }`, which this machine lacks. Installing it, if the course allows it, settles the mark.
 doubt-only-tests-changed = The hand-in changes only { $files }, and the teacher's copy replaced that. If it is the student's to write, take it out of the teacher's folder.
+note-own-tests-earn = with its own { $files } the hand-in would earn { $score } points; the teacher's copy counts, so take out of the teacher's folder what students are meant to change
 
 ## A term
 
