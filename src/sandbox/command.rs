@@ -20,8 +20,8 @@ pub enum Role {
     Compiler,
     /// A problem's own program: checker, interactor, validator or generator.
     Jury,
-    /// A course's own grader. In the full tier it has terminals and a loopback interface of its own, and its
-    /// working folder is also at `AUTOGRADER`.
+    /// A course's own grader. In the full tier it has terminals and a loopback interface of its own, and the
+    /// folder `autograder` in its working folder is also at `AUTOGRADER`.
     Grader,
 }
 

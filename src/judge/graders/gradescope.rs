@@ -18,7 +18,9 @@ use regex_lite::Regex;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
-const RESULTS: &str = "results/results.json";
+/// Where `/autograder` lies within the working folder.
+const FOLDER: &str = "autograder";
+const RESULTS: &str = "results.json";
 const MAX_RESULTS_BYTES: u64 = 32 * MB;
 const MAX_TESTS: usize = 5000;
 /// A shell gives this status, or a higher one, if a command could not start or was killed.
@@ -33,9 +35,9 @@ impl RunsHandIns for Gradescope {
         let mut unpack = command(job, &["tar", "xf", "-"], SETUP_TIME);
         unpack.stdin = Content::File(self.after_setup(job)?);
         unpack.limits.scratch += unpack.stdin.size();
-        unpack.files = staged_in("submission", job.hand_in());
+        unpack.files = staged_in(&format!("{FOLDER}/submission"), job.hand_in());
         unpack.files.push((
-            "submission_metadata.json".into(),
+            format!("{FOLDER}/submission_metadata.json"),
             metadata(&job.spec.name).to_string().into_bytes().into(),
         ));
         let mut bench = job.judge.sandbox.workbench();
@@ -44,13 +46,15 @@ impl RunsHandIns for Gradescope {
             return Err(Error::judge(format!("cannot lay out the autograder: {}", unpacked.stderr.trim())));
         }
 
-        let counter = WriteCounter::start(&workdir, "results", "results.json");
+        let counter = WriteCounter::start(&workdir, &format!("{FOLDER}/results"), RESULTS);
         let run = command(job, &[&format!("./{RUN_AUTOGRADER}")], job.time);
         let (outcome, stdout) = bench.run_next(&run, options)?;
         let writes = counter.map(WriteCounter::count);
         let said = stdout.start() + &outcome.stderr;
         Workshop::ensure_nothing_lacks(&workdir)?;
-        let file = workdir.read(RESULTS, MAX_RESULTS_BYTES).or_judge("read results.json")?;
+        let file = workdir
+            .read(&format!("{FOLDER}/results/{RESULTS}"), MAX_RESULTS_BYTES)
+            .or_judge("read results.json")?;
         let text = file
             .map(|file| file.content.read(MAX_RESULTS_BYTES))
             .transpose()
@@ -106,6 +110,7 @@ impl Gradescope {
             let scripts = [(format!("source/{SETUP}"), &self.setup), (RUN_AUTOGRADER.into(), &self.run)];
             setup.files.extend(scripts.map(|(name, text)| (name, text.clone().into_bytes().into())));
             setup.files.extend(["results/", ".home/"].map(|folder| (folder.into(), Content::empty())));
+            setup.files.iter_mut().for_each(|(name, _)| name.insert_str(0, &format!("{FOLDER}/")));
             let mut bench = job.judge.sandbox.workbench();
             let (outcome, stdout, workdir) = bench.run(&setup, RunOptions::default())?;
             let said = stdout.start() + &outcome.stderr;

@@ -67,7 +67,7 @@ impl Filesystem {
     /// Numbers that change whenever a program does anything to the writable folders.
     fn fingerprint(&self) -> io::Result<Vec<i64>> {
         let mut facts = vec![rustix::fs::statvfs(&self.root)?.f_ffree as i64];
-        for folder in WRITABLE {
+        for folder in WRITABLE.into_iter().chain((self.role == Role::Grader).then_some(AUTOGRADER)) {
             let stat = self.inside(folder).metadata()?;
             facts.extend([
                 stat.mode().into(),
@@ -126,8 +126,11 @@ impl Filesystem {
     }
 
     fn add_what_graders_expect(&self) -> io::Result<()> {
+        let within_work = self.inside(format!("{WORK}{AUTOGRADER}"));
         fs::create_dir(self.inside(AUTOGRADER))?;
-        mount::mount_bind(self.inside(WORK), self.inside(AUTOGRADER))?;
+        fs::create_dir(&within_work)?;
+        fs::set_permissions(&within_work, Permissions::from_mode(0o777))?;
+        mount::mount_bind(within_work, self.inside(AUTOGRADER))?;
         fs::create_dir_all(self.inside("/etc"))?;
         fs::write(self.inside("/etc/hosts"), "127.0.0.1 localhost\n")?;
         fs::create_dir(self.inside("/dev/pts"))?;
