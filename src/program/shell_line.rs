@@ -1,7 +1,7 @@
 //! What a teacher's shell commands name: the tools that they start, and the files that they expect.
 
 use crate::error::{Error, Result};
-use crate::sandbox::Command;
+use crate::sandbox::{Command, Tier};
 use crate::text::messages::message;
 use regex_lite::Regex;
 use std::collections::BTreeSet;
@@ -119,6 +119,15 @@ pub fn ensure_commands_were_found(script: &str, command: &Command, said: &str) -
         Some(name) => Err(machine_lacks(&format!("the command `{name}`"))),
         None => Ok(()),
     }
+}
+
+/// The restricted tier closes `/tmp` and ignores `chmod`, so a line cannot start what it has just linked.
+pub fn ensure_tier_was_no_obstacle(tier: Tier, said: &str) -> Result<()> {
+    if tier == Tier::Restricted && said.contains("Permission denied") {
+        return Err(Error::judge("the test's command was denied a file, and may need the full sandbox")
+            .help(Tier::Full.how_to_get()));
+    }
+    Ok(())
 }
 
 #[test]

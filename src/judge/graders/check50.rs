@@ -8,7 +8,7 @@ use crate::error::{Context, Result};
 use crate::files::Digest;
 use crate::judge::judgement::TestResult;
 use crate::problem::graders::Check50;
-use crate::sandbox::{End, RunOptions, Workbench};
+use crate::sandbox::{End, RunOptions, Tier, Workbench};
 use crate::text::messages::{Message, message};
 use regex_lite::Regex;
 use serde::Deserialize;
@@ -40,8 +40,8 @@ struct Check {
 }
 
 impl RunsHandIns for Check50 {
-    fn needs_full_tier(&self) -> Option<&'static str> {
-        Some("terminals of its own")
+    fn lack_in(&self, tier: Tier) -> Option<&'static str> {
+        (tier != Tier::Full).then_some("terminals of its own")
     }
 
     fn checks_of_machine(&self) -> Vec<String> {

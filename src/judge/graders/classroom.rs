@@ -13,7 +13,7 @@ use crate::judge::test_run::{Evidence, TestRun};
 use crate::problem::graders::{Classroom, Expected, Method, Step, StepKind};
 use crate::program::frameworks::{Ending, junit_xml, random_token};
 use crate::program::shell_line;
-use crate::sandbox::{Command, End, Limit, Outcome, Output, RunOptions, Workbench, Workdir};
+use crate::sandbox::{Command, End, Limit, Outcome, Output, RunOptions, Tier, Workbench, Workdir};
 use crate::text::messages::{Message, message};
 use crate::text::units::MB;
 use crate::text::{clip, listing, tail};
@@ -30,8 +30,9 @@ const FIND_PATTERN: &str = "const [pattern, text] = JSON.parse(require('fs').rea
                             process.exit(new RegExp(pattern).test(text) ? 0 : 3)";
 
 impl RunsHandIns for Classroom {
-    fn needs_full_tier(&self) -> Option<&'static str> {
-        None
+    /// With no `chmod`, what a linker makes cannot be started, and the test would fail for everyone.
+    fn lack_in(&self, tier: Tier) -> Option<&'static str> {
+        (tier == Tier::Restricted).then_some("to make files executable")
     }
 
     /// A hand-in that fails early would never reach a later installer, so those that name their packages run first.

@@ -10,7 +10,7 @@ use crate::judge::judgement::{Score, TestResult};
 use crate::problem::graders::{Gradescope, RUN_AUTOGRADER, SETUP};
 use crate::program::frameworks::Visibility;
 use crate::program::shell_line;
-use crate::sandbox::{AUTOGRADER, Command, End, RunOptions, WriteCounter};
+use crate::sandbox::{AUTOGRADER, Command, End, RunOptions, Tier, WriteCounter};
 use crate::text::messages::message;
 use crate::text::tail;
 use crate::text::units::MB;
@@ -27,8 +27,8 @@ const MAX_TESTS: usize = 5000;
 const FIRST_STATUS_OF_A_CRASH: i32 = 126;
 
 impl RunsHandIns for Gradescope {
-    fn needs_full_tier(&self) -> Option<&'static str> {
-        Some("the folder /autograder")
+    fn lack_in(&self, tier: Tier) -> Option<&'static str> {
+        (tier != Tier::Full).then_some("the folder /autograder")
     }
 
     fn run(&self, job: &GraderJob, options: RunOptions) -> Result<GraderReport> {

@@ -24,8 +24,8 @@ use workshop::Workshop;
 const MAX_SCRIPT_BYTES: u64 = 64 << 10;
 
 trait RunsHandIns {
-    /// Why the system needs the full sandbox, in words that complete "it needs …".
-    fn needs_full_tier(&self) -> Option<&'static str>;
+    /// What the system needs that `tier` does not give, in words that complete "it needs …".
+    fn lack_in(&self, tier: Tier) -> Option<&'static str>;
 
     /// Shell lines that report, through the stand-ins of `support/`, whatever else the machine lacks.
     fn checks_of_machine(&self) -> Vec<String> {
@@ -65,7 +65,7 @@ pub fn run(
     options: JudgeOptions,
 ) -> Result<GraderReport> {
     let system = system_of(grader);
-    if let Some(need) = system.needs_full_tier().filter(|_| judge.sandbox.tier != Tier::Full) {
+    if let Some(need) = system.lack_in(judge.sandbox.tier) {
         return Err(Error::judge(format!(
             "the grader of {} needs {need}, which only the full sandbox gives",
             spec.name

@@ -199,7 +199,9 @@ impl TestRunner<'_> {
         }
         if let Some(line) = &test.run {
             let printed = output.as_ref().map(Output::start).unwrap_or_default();
-            shell_line::ensure_commands_were_found(line, &command, &(printed + &outcome.stderr))?;
+            let said = printed + &outcome.stderr;
+            shell_line::ensure_commands_were_found(line, &command, &said)?;
+            shell_line::ensure_tier_was_no_obstacle(self.judge.sandbox.tier, &said)?;
         }
         let has_answer = test.kind != TestKind::Unanswered && !test.needs_no_answer;
         let answer = has_answer.then(|| pass.case.answer().clone());

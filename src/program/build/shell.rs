@@ -39,7 +39,7 @@ impl Builder {
         args: &[String],
         limits: ResourceLimits,
     ) -> Result<Command> {
-        // A line may build the program, and only a compiler's role may set a file's mode in every tier.
+        // A line may call `chmod`, which the restricted tier ignores for a compiler and refuses for others.
         let mut command = program.command(Role::Compiler, args, limits)?;
         let started = shlex::try_join(command.argv.iter().map(String::as_str)).map_err(Error::internal)?;
         let (shell, _) = self.shell_with_tools(program.language(), &shell_line::tools_of(line), limits)?;
