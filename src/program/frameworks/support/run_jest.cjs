@@ -78,7 +78,11 @@ function runner(globalConfig, config, environment, ...rest) {
 function reportNotLoaded(text) {
   const said = plain(text);
   const [, name, importer] = said.match(/Cannot find module '([^']+)' from '([^']+)'/) ?? [];
-  if (name) unfound.push((name.startsWith(".") ? path.join(path.dirname(importer), name) : name).replace(/\.[cm]?js$/, "").replaceAll("/", "."));
+  if (name) {
+    const file = (name.startsWith(".") ? path.join(path.dirname(importer), name) : name).replace(/\.[cm]?js$/, "");
+    // A path that leaves the hand-in's folder has no dotted name.
+    unfound.push(file.startsWith("..") ? file : file.replaceAll("/", "."));
+  }
   report({ not_loaded: { crashed: { reason: said.match(/\b(\w+Error):/)?.[1] ?? "Error", said } } });
 }
 
