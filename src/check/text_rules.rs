@@ -25,6 +25,13 @@ impl TextRules {
         RegexBuilder::new(text).multi_line(true).build()
     }
 
+    pub fn in_words(&self) -> Vec<Message> {
+        let contains = self.contains.iter().map(|text| message!("output-lacks", text = text));
+        let excludes = self.excludes.iter().map(|text| message!("output-has", text = text));
+        let matches = self.matches.iter().map(|text| message!("output-unmatched", text = text));
+        contains.chain(excludes).chain(matches).collect()
+    }
+
     /// The first rule that the output breaks.
     pub fn broken_by(&self, output: &str) -> Option<Message> {
         let output = output.replace("\r\n", "\n");

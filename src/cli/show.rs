@@ -57,7 +57,8 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     if !json && !others.is_empty() && (is_missing || named.is_none()) {
         console::note(say!(locale, "other-languages", codes = others.join(", ")));
     }
-    let samples = found.spec.tests.iter().filter(|test| test.is_sample && test.origin.input.exists());
+    let samples =
+        found.spec.tests.iter().filter(|test| test.is_sample && test.origin.written_input().is_some());
     let document = ShowDocument {
         summary: ProblemSummary::of(&found, language),
         statement: found.statement(language, user_files)?,
@@ -78,22 +79,24 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
 }
 
 fn sample(problem: &Problem, test: &Test) -> Result<ShownSample> {
-    let read = |path: &Path| Excerpt::start(&Content::File(path.into()), SAMPLE_LINES).or_unreadable(path);
-    let answer = (test.origin.answer.exists() && problem.spec.kind.interactor().is_none())
-        .then(|| read(&test.origin.answer))
-        .transpose()?;
-    let whole = |path: &Path| std::fs::read(path).ok();
+    let (input, answer) =
+        (test.origin.written_input().unwrap_or(Content::empty()), test.origin.written_answer());
+    let read = |content: &Content, path: &Path| Excerpt::start(content, SAMPLE_LINES).or_unreadable(path);
+    let whole = |content: &Content| content.read(u64::MAX).ok();
     let call = problem.spec.kind.signature().and_then(|signature| {
-        let result = Signature::show_result(&whole(&test.origin.answer)?);
-        Some(format!("{} → {result}", signature.call(&whole(&test.origin.input)?)))
-            .filter(|call| !call.contains('…'))
+        let result = Signature::show_result(&whole(answer.as_ref()?)?);
+        Some(format!("{} → {result}", signature.call(&whole(&input)?))).filter(|call| !call.contains('…'))
     });
     let is_unit_test = problem.spec.kind.unit_tests().is_some();
-    let expected = answer.filter(|_| !is_unit_test);
+    let answer = answer.filter(|_| !is_unit_test && problem.spec.kind.interactor().is_none());
+    let status = test.exit_status.map(|status| message!("status-rule", status = status.to_string()));
     Ok(ShownSample {
         name: test.name.clone(),
-        input: read(&test.origin.input)?,
-        expected,
+        title: test.title.clone(),
+        command: test.shown_command(),
+        input: read(&input, &test.origin.input)?,
+        expected: answer.map(|answer| read(&answer, &test.origin.answer)).transpose()?,
+        rules: test.text_rules.in_words().into_iter().chain(status).collect(),
         call,
         is_unit_test,
     })

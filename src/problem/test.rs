@@ -117,6 +117,24 @@ pub enum AnswerRecipe {
     Solution(SourceSpec),
 }
 
+impl TestOrigin {
+    /// The input, if no program has to make it.
+    pub fn written_input(&self) -> Option<Content> {
+        match &self.recipe {
+            Some(InputRecipe::Given(input)) if self.is_inline => Some(input.clone()),
+            _ => self.input.exists().then(|| Content::File(self.input.clone())),
+        }
+    }
+
+    /// The answer, if no program has to make it.
+    pub fn written_answer(&self) -> Option<Content> {
+        match &self.answer_recipe {
+            Some(AnswerRecipe::Given(answer)) if self.is_inline => Some(answer.clone()),
+            _ => self.answer.exists().then(|| Content::File(self.answer.clone())),
+        }
+    }
+}
+
 impl InputRecipe {
     pub fn generator(&self) -> Option<&SourceSpec> {
         match self {

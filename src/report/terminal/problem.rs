@@ -51,13 +51,24 @@ pub enum Judged {
 #[derive(Serialize)]
 pub struct ShownSample {
     pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
     pub input: Excerpt,
     pub expected: Option<Excerpt>,
+    /// What the test asks of the output and of the exit status, beside `expected`.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "in_english")]
+    pub rules: Vec<Message>,
     /// For a function problem, the sample as a call and its result, such as `f(1, [2]) → 3`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub call: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_unit_test: bool,
+}
+
+fn in_english<S: serde::Serializer>(messages: &[Message], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(messages.iter().map(Message::to_string))
 }
 
 #[derive(Serialize)]
@@ -189,7 +200,8 @@ pub fn show(
         text += &format!("\n{}\n", safe(statement[heading.len()..].trim()));
     }
     for sample in samples {
-        let name = bold(inline(&sample.name));
+        let title = sample.title.iter().map(|title| format!(" · {}", inline(title)));
+        let name = bold(inline(&sample.name)) + &String::from_iter(title);
         if let Some(call) = &sample.call {
             text += &format!("\n{name}\n  {}\n", inline(call));
             continue;
@@ -197,16 +209,21 @@ pub fn show(
             text += &format!("\n{name}\n{}", evidence::listing(&sample.input, locale));
             continue;
         }
-        text += &format!(
-            "\n{name}\n{}",
-            evidence::section(&say!(locale, "input"), &evidence::listing(&sample.input, locale))
+        text += &format!("\n{name}\n");
+        text.extend(
+            sample
+                .command
+                .iter()
+                .map(|line| evidence::section(&say!(locale, "command"), &indent(&safe(line), 4))),
         );
+        text += &evidence::section(&say!(locale, "input"), &evidence::listing(&sample.input, locale));
         text.extend(
             sample
                 .expected
                 .iter()
                 .map(|answer| evidence::section(&say!(locale, "output"), &evidence::listing(answer, locale))),
         );
+        text.extend(sample.rules.iter().map(|rule| format!("  {}\n", inline(&locale.say(rule)))));
     }
     for StarterCode { file, code, .. } in starters {
         text +=

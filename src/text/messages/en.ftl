@@ -83,6 +83,7 @@ ending-no-file = did not write the file { $file }
 output-lacks = The output must contain: { $text }
 output-has = The output must not contain: { $text }
 output-unmatched = The output must match the regular expression: { $text }
+status-rule = The program must exit with status { $status }.
 other-status = The program exited with status { $status }, and the test expects { $expected }.
 command = Command
 

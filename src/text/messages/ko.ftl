@@ -80,6 +80,7 @@ ending-no-file = { $file } 파일을 만들지 않았습니다
 output-lacks = 출력에 다음 내용이 있어야 합니다: { $text }
 output-has = 출력에 다음 내용이 없어야 합니다: { $text }
 output-unmatched = 출력이 다음 정규 표현식과 일치해야 합니다: { $text }
+status-rule = 프로그램의 종료 코드는 { $status }이어야 합니다.
 other-status = 프로그램의 종료 코드는 { $status }번이고, 테스트가 기대하는 종료 코드는 { $expected }번입니다.
 command = 명령
 
