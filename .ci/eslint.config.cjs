@@ -1,5 +1,10 @@
 const js = require('@eslint/js');
 const globals = require('globals');
 
-// The syntax is what Node.js 12 reads.
-module.exports = [js.configs.recommended, { languageOptions: { ecmaVersion: 2020, globals: globals.node } }];
+module.exports = [
+  js.configs.recommended,
+  // The syntax is what Node.js 12 reads.
+  { languageOptions: { ecmaVersion: 2020, globals: globals.node } },
+  // jest's driver needs Node.js 18, as jest itself does.
+  { files: ['**/run_jest.cjs'], languageOptions: { ecmaVersion: 2022 } },
+];
