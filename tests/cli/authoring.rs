@@ -26,6 +26,7 @@ fn each_template_for_homework_verifies() {
         ("junit", "junit5"),
         ("cargo", "rust"),
         ("command", "pytest"),
+        ("command-line", "python3"),
         ("prompts", "python3"),
         ("course-build", "c"),
         ("checks", "python3"),

@@ -393,3 +393,17 @@ fn passwords_tokens_and_tls_work_and_no_secret_is_shown() {
         assert!(!said.contains("s3cr"), "{said}");
     }
 }
+
+#[test]
+fn a_worker_runs_a_courses_own_grader_and_tests_of_commands() {
+    needs!("python3");
+    let (server, place) = (server!("-js"), crate::graders::with_autograder());
+    let worker = Worker::start(&server);
+    place.write(
+        "lines/problem.toml",
+        "[tests.short]\nrun = 'wc -l < calc.py; exit 4'\nexit = 4\nmatches = '^0$'",
+    );
+    place.write("class/kim/calc.py", SUM_PY).write("class/lee/calc.py", "print(3)");
+    assert_eq!(marks(&start_class(&place, &server, "-p lines").finish().exits(0).json()), "kim=50 lee=75");
+    assert!(worker.jobs_done() >= 4);
+}

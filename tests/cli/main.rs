@@ -9,6 +9,7 @@ mod classes;
 #[cfg(all(feature = "cluster", target_os = "linux"))]
 mod cluster;
 mod collections;
+mod commands;
 mod course_builds;
 #[cfg(target_os = "linux")]
 mod explained_marks;
@@ -17,6 +18,7 @@ mod faults;
 mod folders;
 mod functions;
 mod generators_yaml;
+mod graders;
 mod hand_ins;
 mod hunting;
 mod importing;
@@ -27,6 +29,7 @@ mod languages;
 mod learning;
 mod libraries;
 mod manual;
+mod more_frameworks;
 #[cfg(all(feature = "cluster", target_os = "linux"))]
 mod nats;
 mod old_tools;
@@ -47,6 +50,7 @@ mod similar;
 mod sites;
 mod solutions;
 mod support;
+mod term;
 mod timeouts;
 mod unit_tests;
 mod usage;

@@ -13,8 +13,22 @@ use tempfile::TempDir;
 
 pub const GRADE: &str = env!("CARGO_BIN_EXE_grade");
 /// CI installs these, so there they may not be skipped.
-const CI_LANGUAGES: [&str; 11] =
-    ["rust", "cargo", "c", "cpp", "python3", "pypy3", "java", "javascript", "pytest", "junit4", "junit5"];
+const CI_LANGUAGES: [&str; 14] = [
+    "rust",
+    "cargo",
+    "c",
+    "cpp",
+    "python3",
+    "pypy3",
+    "java",
+    "javascript",
+    "pytest",
+    "junit4",
+    "junit5",
+    "gtest",
+    "catch2",
+    "jest",
+];
 
 pub const SUM_C: &str =
     "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
@@ -53,6 +67,16 @@ pub fn has(language: &str) -> bool {
         skip(&format!("{language} is not installed"));
     }
     !is_missing
+}
+
+/// Whether a tool that CI installs is on `PATH`. If not, says that the test is skipped.
+pub fn has_command(name: &str) -> bool {
+    let is_there = which::which(name).is_ok();
+    if !is_there {
+        assert!(!is_ci(), "CI must have {name}");
+        skip(&format!("{name} is not installed"));
+    }
+    is_there
 }
 
 /// Ends the test unless these languages are installed.

@@ -1,0 +1,114 @@
+//! Tests of commands: exit statuses, rules on the output, shell lines and titles.
+
+use crate::support::*;
+use serde_json::json;
+
+#[test]
+fn a_test_in_files_may_expect_a_failing_status() {
+    needs!("python3");
+    let place = Place::new();
+    place.test("sum/tests/secret/1", "1 2\n", "3\n").test("sum/tests/secret/2", "\n", "usage\n");
+    place.write("sum/problem.toml", "[tests.\"secret/2\"]\nexit = 1");
+    let program = |ending: &str| {
+        format!(
+            "w = input().split()\nif not w:\n    print('usage')\n    {ending}\nelse: print(sum(map(int, w)))"
+        )
+    };
+    for (id, ending) in
+        [("right", "exit(1)"), ("zero", "pass"), ("two", "exit(2)"), ("killed", "import os; os.abort()")]
+    {
+        place.write(&format!("class/{id}.py"), program(ending));
+    }
+    let results = graded(&place, "class");
+    assert_eq!(marks(&results), "killed=50 right=100 two=50 zero=50");
+    assert_eq!(
+        ["zero", "killed"].map(|id| verdicts(&student(&results, id)["results"][0])),
+        ["AC WA", "AC RE"]
+    );
+    // The answer is right, and ignoring prompts must not hide the status.
+    assert_eq!(
+        marks(&graded(place.write("assignment.toml", "ignore_prompts = true"), "class")),
+        marks(&results)
+    );
+}
+
+#[test]
+fn a_student_sees_a_secret_tests_title_and_nothing_else_of_it() {
+    needs!("python3");
+    let place = Place::with_template("command-line");
+    place.write("class/kim.py", "print('ifmmp')").write("class/lee.py", place.read("sum/reference.py"));
+    assert_eq!(marks(&graded(&place, "class")), "kim=0 lee=100");
+    let page = place.read("results/feedback/kim.html");
+    assert!(page.contains("says how to use it") && page.contains("13 twice changes nothing"));
+    assert!(["Usage", "no-key", "dawn", "^abc"].iter().all(|secret| !page.contains(secret)), "{page}");
+    place.grade("class/kim.py -p sum --test round-trip").exits(1).prints("PROGRAM 13 | PROGRAM 13");
+
+    place.append("sum/problem.toml", "[tests.\"sample/usage\"]\nargs = []\nexit = 1\nexcludes = 'Traceback'");
+    let shown = place.grade("show sum");
+    shown.prints("shifts each letter\n  Command\n    PROGRAM 1\n").prints("ifmmp").prints("with status 1");
+    assert!(shown.stdout.contains("not contain: Traceback") && !shown.stdout.contains("dawn"));
+    place.grade("generate sum").exits(0);
+    place.grade("export student -p sum --out handout").exits(0);
+    assert_eq!(verdicts(&place.grade("class/lee.py -p handout --json").json()), "AC AC");
+    assert_eq!(verdicts(&place.grade("class/kim.py -p handout --json").json()), "AC WA");
+    assert!(!place.read("handout/problem.toml").contains("dawn"));
+}
+
+#[test]
+fn a_shell_line_runs_among_the_hand_ins_own_files() {
+    let place = Place::new();
+    let tests = "[tests.runs]\nrun = 'chmod +x count.sh && ./count.sh'\ninput = \"a\\nb\\n\"\noutput = '2'\n\
+                 [tests.documented]\nrun = 'test -s README && test -f .settings'";
+    place.write("sum/problem.toml", tests).write("class/lee/count.sh", "wc -c");
+    place.write("work/hw/count-1.sh", "wc -l").write("work/hw/README", "x").write("work/hw/.settings", "");
+    place.write("class/kim/notes.txt", "").zip("class/kim/hw.zip", "work");
+    assert_eq!(marks(&graded(&place, "class")), "kim=100 lee=0");
+
+    place.append("sum/problem.toml", "\n[tests.styled]\nrun = 'no-such-linter count.sh'");
+    let results = place.grade("class class -p sum --json").exits(3).json();
+    assert_eq!(marks(&results), "kim=null lee=null");
+    assert!(results.to_string().contains("lacks the command `no-such-linter`"));
+}
+
+#[test]
+fn a_shell_line_that_the_restricted_tier_hinders_costs_no_mark() {
+    let place = Place::new();
+    if place.grade("doctor -l c --sandbox restricted").status != Some(0) {
+        return skip("this machine has no restricted sandbox");
+    }
+    place.write("sum/problem.toml", "[tests.runs]\nrun = 'cat a.sh > made && chmod +x made && ./made'");
+    place.write("a.sh", "true").grade("a.sh -p sum --sandbox none").exits(0);
+    place.grade("a.sh -p sum --sandbox restricted").exits(3).prints("may need the full sandbox");
+}
+
+#[test]
+fn a_test_that_says_too_little_or_too_much_is_refused() {
+    let place = Place::with_sum();
+    for (table, complaint) in [
+        ("[tests.\"secret/11\"]\nexit = 1", "there is no test or folder"),
+        ("[tests.\"secret/1\"]\ninput = '1'", "input elsewhere too"),
+        ("[tests.new]\nmatches = '('", "no regular expression"),
+        ("[tests.new]\ncontains = ''", "found in every output"),
+        (
+            "[function]\nname = 'f'\nparameters = {}\nreturns = 'int'\n[tests.secret]\nexit = 1",
+            "no tests of commands",
+        ),
+    ] {
+        place.write("sum/problem.toml", table).grade("show sum").exits(2).tells(complaint);
+    }
+}
+
+#[test]
+fn a_query_is_judged_by_its_rows_and_can_start_nothing() {
+    if !has_command("sqlite3") {
+        return;
+    }
+    let place = Place::with_template("sql");
+    place.grade("verify sum --strict").exits(0).prints("wrong_answer/");
+    place.write(
+        "class/kim/a.sql",
+        "select artist, count(1) n from songs group by 1 having n > 1 order by 1 desc",
+    );
+    assert_eq!(marks(&graded(place.write("class/lee/b.sql", ".shell echo 'A|2'"), "class")), "kim=100 lee=0");
+    assert_has(&place.grade("class/kim/a.sql -p sum --json").json(), json!({"verdict": "AC", "total": 3}));
+}
