@@ -1,7 +1,6 @@
 //! The result of judging one submission. Its fields are those of the JSON document.
 
 use super::fold;
-use super::graders::GraderRun;
 use super::limits::LanguageLimits;
 use super::options::EvidenceOptions;
 use super::test_run::{Evidence, ROUNDING, TestRun};
@@ -79,6 +78,19 @@ pub struct Judgement {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tests_score: Option<Score>,
     pub tests: Vec<TestResult>,
+}
+
+/// What a judgement keeps of a grader's run, beside its tests.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct GraderRun {
+    /// What the grader says of the hand-in as a whole, and who may see that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub visibility: Option<Visibility>,
+    /// How many times the file of results was written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writes: Option<usize>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

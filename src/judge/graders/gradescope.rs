@@ -1,12 +1,12 @@
 //! Runs a Gradescope autograder under its own paths, and reads its `results.json`.
 
-use super::report::{self, GraderReport, GraderRun};
+use super::report::{self, GraderReport};
 use super::workshop::{SETUP_TIME, Workshop};
 use super::{GraderJob, RunsHandIns, doubts, staged_in};
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
-use crate::judge::judgement::{Score, TestResult};
+use crate::judge::judgement::{GraderRun, Score, TestResult};
 use crate::problem::graders::{Gradescope, RUN_AUTOGRADER, SETUP};
 use crate::program::frameworks::Visibility;
 use crate::program::shell_line;

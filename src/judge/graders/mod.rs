@@ -7,7 +7,7 @@ mod gradescope;
 mod report;
 mod workshop;
 
-pub use report::{GraderReport, GraderRun};
+pub use report::GraderReport;
 
 use super::Judge;
 use super::options::JudgeOptions;

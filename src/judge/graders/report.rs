@@ -1,7 +1,7 @@
 //! What a grader has said of one hand-in, and the judgement that follows from it.
 
 use crate::check::Verdict;
-use crate::judge::judgement::{GroupResult, Judgement, Score, TestResult};
+use crate::judge::judgement::{GraderRun, GroupResult, Judgement, Score, TestResult};
 use crate::judge::test_run::{Evidence, TestRun};
 use crate::program::frameworks::Visibility;
 use crate::sandbox::Outcome;
@@ -28,19 +28,6 @@ pub struct GraderReport {
     pub may_be_slowed: bool,
     pub time_ms: u64,
     pub memory_kb: u64,
-}
-
-/// What a judgement keeps of a grader's run, beside its tests.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct GraderRun {
-    /// What the grader says of the hand-in as a whole, and who may see that.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub output: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub visibility: Option<Visibility>,
-    /// How many times the file of results was written.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub writes: Option<usize>,
 }
 
 /// A grader's text, without the codes that colour it in a terminal.

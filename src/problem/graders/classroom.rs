@@ -1,5 +1,6 @@
 //! A GitHub Classroom assignment: the teacher's copy of its repository, with `autograding.json` or a workflow.
 
+use super::step::{Expected, Method, Step, StepKind, number, time};
 use super::{Files, FoundGrader, GraderSystem, files_in, workflow};
 use crate::error::{Context, Error, Result};
 use crate::files::clutter::{is_clutter, is_tool_output};
@@ -13,11 +14,8 @@ use crate::text::{some_of, words};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::time::Duration;
 
 const TESTS_FILE: &str = ".github/classroom/autograding.json";
-/// GitHub stops any job after this many minutes.
-const LONGEST_MINUTES: f64 = 360.0;
 const MAX_STEPS: usize = 1000;
 const BUILD_FILES: [&str; 4] = ["CMakeLists.txt", "package.json", "requirements.txt", "Cargo.toml"];
 /// Words in the name of a script or a data file that show it to be part of the marking.
@@ -33,46 +31,6 @@ pub struct Classroom {
     pub filled_in: BTreeSet<String>,
     /// A digest of each of the teacher's other files, which shows whether a student has changed it.
     pub starter: BTreeMap<String, Digest>,
-}
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Step {
-    pub name: String,
-    pub kind: StepKind,
-    pub setup: String,
-    pub run: String,
-    pub input: String,
-    pub expected: Option<Expected>,
-    pub time: Duration,
-    /// `setup` and `run` have `time` between them. Otherwise each has all of it.
-    pub shares_time: bool,
-    pub points: f64,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub enum StepKind {
-    #[default]
-    Test,
-    /// pytest runs in place of `run`, and its tests share the points.
-    Pytest,
-    /// A workflow's own step, which earns nothing. If it must succeed and fails, no later step runs.
-    Preparation { must_succeed: bool },
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Expected {
-    pub text: String,
-    pub method: Method,
-    /// The output's CRLF line ends are read as LF.
-    pub joins_line_ends: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Method {
-    Exact,
-    Contains,
-    /// A regular expression of JavaScript.
-    Regex,
 }
 
 impl Classroom {
@@ -199,18 +157,6 @@ fn with_teachers_files(
         }
     }
     Ok((classroom, files))
-}
-
-/// A number, which the forms of Classroom may have saved as text.
-pub(super) fn number(value: &Yaml) -> Result<Option<f64>> {
-    let Some(text) = value.text().filter(|text| !text.trim().is_empty()) else { return Ok(None) };
-    let number = text.trim().parse().ok().filter(|number| (0.0..=1e6).contains(number));
-    number.map(Some).ok_or_else(|| value.blame("expected a number from 0 up"))
-}
-
-pub(super) fn time(minutes: &Yaml, usual_minutes: f64) -> Result<Duration> {
-    let minutes = number(minutes)?.filter(|minutes| *minutes > 0.0).unwrap_or(usual_minutes);
-    Ok(Duration::from_secs_f64(minutes.min(LONGEST_MINUTES) * 60.0))
 }
 
 fn steps_in_json(file: &Path, user_files: &UserFiles) -> Result<Vec<Step>> {

@@ -3,11 +3,13 @@
 mod check50;
 mod classroom;
 mod gradescope;
+mod step;
 mod workflow;
 
 pub use check50::Check50;
-pub use classroom::{Classroom, Expected, Method, Step, StepKind};
+pub use classroom::Classroom;
 pub use gradescope::{Gradescope, RUN_AUTOGRADER, SETUP};
+pub use step::{Expected, Method, Step, StepKind};
 
 use super::native::FOLDERS;
 use super::{Example, Expectation, Format, Kind, Problem, ProblemLimits, folder};

@@ -1,6 +1,6 @@
 //! The later form of GitHub Classroom's tests: a workflow whose steps use its three grading actions.
 
-use super::classroom::{Expected, Method, Step, StepKind, number, time};
+use super::step::{Expected, Method, Step, StepKind, number, time};
 use crate::error::{Error, Result};
 use crate::files::{UserFiles, config};
 use crate::problem::folder;

@@ -31,6 +31,7 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 pub const MANIFEST: &str = "problem.toml";
+const SAMPLE: &str = "sample";
 /// Folders of a problem that hold something other than tests.
 const NOT_TESTS: [&str; 6] =
     ["include", "reference", "solutions", "generators", "validators", "counterexamples"];

@@ -2,7 +2,7 @@
 
 use super::checker::comparison;
 use super::manifest::{self, DrawnSize, Generate, GroupScoring, Manifest};
-use super::{MANIFEST, ManifestFile, NOT_TESTS, test_settings, unused_tests_warning};
+use super::{MANIFEST, ManifestFile, NOT_TESTS, SAMPLE, test_settings, unused_tests_warning};
 use crate::error::{Error, Result};
 use crate::files::{Digest, config};
 use crate::input::{DeclaredFunction, Style};
@@ -14,7 +14,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const MAX_TESTS: usize = 100_000;
-pub const SAMPLE: &str = "sample";
 
 pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestFile) -> Result<()> {
     let root =

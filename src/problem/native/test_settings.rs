@@ -1,9 +1,8 @@
 //! The `[tests]` table: settings for tests in files, and tests that live wholly in `problem.toml`.
 
-use super::ManifestFile;
 use super::checker::comparison;
 use super::manifest::{Manifest, TestSettings};
-use super::suite::SAMPLE;
+use super::{ManifestFile, SAMPLE};
 use crate::check::TextRules;
 use crate::error::Result;
 use crate::problem::{AnswerRecipe, InputRecipe, Problem, Test, TestOrigin};
