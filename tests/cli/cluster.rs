@@ -397,6 +397,9 @@ fn passwords_tokens_and_tls_work_and_no_secret_is_shown() {
 #[test]
 fn a_worker_runs_a_courses_own_grader_and_tests_of_commands() {
     needs!("python3");
+    if !has_full_sandbox() {
+        return;
+    }
     let (server, place) = (server!("-js"), crate::graders::with_autograder());
     let worker = Worker::start(&server);
     place.write(

@@ -5,15 +5,6 @@ use serde_json::{Value, json};
 
 const WRONG_PY: &str = "print(3)";
 
-fn has_full_sandbox() -> bool {
-    let works = Place::new().grade("doctor --sandbox full --language python3").status == Some(0);
-    if !works {
-        assert!(!is_ci(), "CI must have the full sandbox");
-        skip("this machine has no full sandbox");
-    }
-    works
-}
-
 const GRADE_PY: &str = r#"
 import json, os, subprocess
 def test(name, given, answer, points, **more):
@@ -157,6 +148,9 @@ fn classroom_test(name: &str, run: &str, more: Value) -> Value {
 #[test]
 fn classrooms_tests_share_a_folder_and_come_from_the_teachers_copy() {
     needs!("c", "javascript");
+    if !has_full_sandbox() {
+        return;
+    }
     let place = Place::new();
     let tests = json!({"tests": [
         classroom_test("builds", "test -x sum", json!({"setup": "sudo apt-get install -y gcc && make", "points": 1})),
@@ -186,6 +180,9 @@ fn classrooms_tests_share_a_folder_and_come_from_the_teachers_copy() {
 
 #[test]
 fn a_solution_in_the_teachers_copy_earns_nobody_a_mark() {
+    if !has_full_sandbox() {
+        return;
+    }
     let place = Place::new();
     let tests = |file: &str| {
         json!({"tests": [classroom_test("a", &format!("sh {file}"), json!({"output": "hello"}))]}).to_string()
@@ -230,6 +227,9 @@ jobs:
 #[test]
 fn classrooms_workflow_gives_the_points_of_its_reporter() {
     needs!("pytest");
+    if !has_full_sandbox() {
+        return;
+    }
     let place = Place::new();
     place.write("sum/.github/workflows/classroom.yml", WORKFLOW);
     place.write(

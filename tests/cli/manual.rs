@@ -37,6 +37,16 @@ fn reader_of_the_docs() -> Place {
     place.test("tests/2", "8\n", "0\n");
     place.write("input.toml", &blocks("README.ko.md", "toml")[0]);
     place.write("class/kim.cpp", read(&format!("{RIGHT}/breadth_first.cpp"))).zip("download.zip", "class");
+    place.write("late/lee.py", "print(0)").zip("late.zip", "late");
+    let result = r#"echo '{"score": 3, "max_score": 4}' > /autograder/results/results.json"#;
+    place.write("autograder/run_autograder", result);
+    place
+        .write("course.toml", &blocks("docs/term.md", "toml")[0])
+        .write("roster.csv", "id,name\nkim,Kim Ara");
+    place.write("grades.csv", "id,name,Total\nkim,Kim Ara,");
+    for folder in ["hw1", "hw2", "exam"] {
+        place.write(&format!("{folder}/assignment.toml"), "");
+    }
     place.write("icpc/problem.yaml", "").write("icpc/.timelimit", "1").test(
         "icpc/data/secret/1",
         "1 2\n",
@@ -63,6 +73,11 @@ const RESULTS: &[(&str, i32, &str)] = &[
     ("class download.zip --problem snakes --dry-run", 0, "kim.cpp is judged for snakes"),
     ("class download.zip --problem snakes --out results", 0, "100  맞았습니다!! 59/59"),
     ("class download.zip --problem snakes --nats", 0, "100  맞았습니다!! 59/59"),
+    ("class download.zip late.zip --problem snakes", 0, "lee  "),
+    ("class download.zip --problem autograder.zip", 0, "  75  "),
+    ("a.cpp --problem autograder.zip", 1, "3점"),
+    ("gradebook", 0, "Kim Ara"),
+    ("gradebook --sheet grades.csv --column Total --out-of 40", 0, "out of 40"),
     ("verify package.zip --nats", 0, "✓ package"),
     ("convert package.zip --out problems/sums", 0, "Made problems/sums"),
     ("convert sums --to icpc --out package", 0, "Made package"),
@@ -188,8 +203,9 @@ fn every_command_in_the_docs_works() {
     let pages = fs::read_dir(repository("docs"))
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let can_run = |name: &str| name != "cluster.md" && (name != "graders.md" || has_full_sandbox());
     let pages =
-        pages.filter(|name| name.ends_with(".md") && name != "cluster.md").map(|name| format!("docs/{name}"));
+        pages.filter(|name| name.ends_with(".md") && can_run(name)).map(|name| format!("docs/{name}"));
     let (cache, mut count) = (Place::new(), 0);
     for page in
         pages.chain(["README.md".into(), "README.ko.md".into()]).filter(|page| !commands(page).is_empty())
@@ -200,6 +216,8 @@ fn every_command_in_the_docs_works() {
             .unwrap();
         if page == "docs/hunting.md" {
             place.grade("new sums").exits(0);
+        } else if page == "docs/graders.md" {
+            place.zip("autograder.zip", "autograder");
         }
         count += commands(&page).len();
         commands(&page).iter().for_each(|line| assert_works(&place, line));

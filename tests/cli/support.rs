@@ -79,6 +79,15 @@ pub fn has_command(name: &str) -> bool {
     is_there
 }
 
+pub fn has_full_sandbox() -> bool {
+    let works = Place::new().grade("doctor --sandbox full --language python3").status == Some(0);
+    if !works {
+        assert!(!is_ci(), "CI must have the full sandbox");
+        skip("this machine has no full sandbox");
+    }
+    works
+}
+
 /// Ends the test unless these languages are installed.
 macro_rules! needs {
     ($($language:expr),+) => {
