@@ -11,13 +11,15 @@ use crate::program::toolchain::{COMPILE_LIMITS, Toolchain};
 use crate::sandbox::{Output, ResourceLimits, Role, RunOptions};
 use crate::text::clip;
 use crate::text::units::MB;
+use regex_lite::Regex;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 const PRODUCT: &str = "grade_product";
 const MAX_PRODUCT_BYTES: u64 = 256 * MB;
 const MAX_MESSAGE_BYTES: usize = 4000;
+const MAX_SEARCHED_BYTES: usize = 4096;
 
 pub struct Compiler<'a> {
     job: &'a FileJob<'a>,
@@ -30,6 +32,37 @@ pub struct Preprocessed {
     pub digest: Digest,
     /// The paths of the files that the source includes.
     pub headers: BTreeSet<String>,
+}
+
+impl Preprocessed {
+    /// Blank lines, indents and markers such as `# 12 "calc.h"` change with a student's comments, and change no
+    /// code. Within a raw string they are data, so from the first one of several lines on, every byte counts.
+    fn of(text: &[u8]) -> Preprocessed {
+        let lines = Vec::from_iter(text.split(|&byte| byte == b'\n'));
+        let is_marker = |line: &&[u8]| line.starts_with(b"# ");
+        let exact_from = lines.iter().position(|line| may_leave_raw_string_open(line));
+        let (loose, exact) = lines.split_at(exact_from.unwrap_or(lines.len()));
+        let code =
+            loose.iter().map(|line| line.trim_ascii()).filter(|line| !line.is_empty() && !is_marker(line));
+        let code = Vec::from_iter(code.chain(exact.iter().copied()));
+
+        let markers = lines.iter().copied().filter(is_marker);
+        let paths =
+            BTreeSet::from_iter(markers.filter_map(|marker| marker.split(|&byte| byte == b'"').nth(1)));
+        let headers = paths.into_iter().map(|path| String::from_utf8_lossy(path).into()).collect();
+        Preprocessed { digest: Digest::of_bytes(&code.join(&b'\n')), headers }
+    }
+}
+
+fn may_leave_raw_string_open(line: &[u8]) -> bool {
+    static OPENING: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"\b(?:u8|[uUL])?R"([^\s()\\]{0,16})\("#).expect("it is valid"));
+    let line = String::from_utf8_lossy(line);
+    line.contains("R\"")
+        && OPENING.captures_iter(&line).any(|found| {
+            let rest = &line[found.get(0).map_or(0, |opening| opening.end())..];
+            line.len() > MAX_SEARCHED_BYTES || !rest.contains(&format!("){}\"", &found[1]))
+        })
 }
 
 impl<'a> Compiler<'a> {
@@ -82,12 +115,7 @@ impl<'a> Compiler<'a> {
             Ok(product) => product.content.read(u64::MAX).or_judge("read the preprocessed tests")?,
             Err(said) => return Ok(Err(said)),
         };
-        // A line such as `# 12 "calc.h"` changes with a student's comments, and changes no code.
-        let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
-        let (markers, code): (Vec<&[u8]>, Vec<&[u8]>) = lines.partition(|line| line.starts_with(b"# "));
-        let paths = markers.into_iter().filter_map(|marker| marker.split(|&byte| byte == b'"').nth(1));
-        let headers = BTreeSet::from_iter(paths).into_iter().map(|path| String::from_utf8_lossy(path).into());
-        Ok(Ok(Preprocessed { digest: Digest::of_bytes(&code.join(&b'\n')), headers: headers.collect() }))
+        Ok(Ok(Preprocessed::of(&text)))
     }
 
     /// The object of one source, which is compiled only if none with the same `text` has been.
@@ -135,5 +163,14 @@ impl<'a> Compiler<'a> {
         );
         arguments.extend(self.job.source.plan.course.libraries.iter().map(|name| format!("-l{name}")));
         self.run(arguments, files)
+    }
+}
+
+#[test]
+fn only_spacing_that_is_no_data_is_passed_over() {
+    let digest = |text: &str| Preprocessed::of(text.as_bytes()).digest;
+    assert_eq!(digest("# 1 \"a.h\"\n  f(R\"(a)\");\n\ng();"), digest("# 7 \"a.h\"\nf(R\"(a)\");\ng();"));
+    for other in ["*", "\n *", " *\n# 1"] {
+        assert_ne!(digest("f(R\"x(\n *\n)x\");"), digest(&format!("f(R\"x(\n{other}\n)x\");")));
     }
 }
