@@ -46,8 +46,12 @@ pub fn add_inline_tests(
             is_inline: true,
             ..TestOrigin::default()
         };
-        let test =
-            Test { name: name.clone(), is_sample: name.starts_with(SAMPLE), origin, ..Test::default() };
+        let test = Test {
+            name: name.clone(),
+            is_sample: name.split('/').next() == Some(SAMPLE),
+            origin,
+            ..Test::default()
+        };
         tests.insert(name.clone(), test);
     }
     Ok(())
@@ -108,7 +112,8 @@ pub fn apply(
         }
     }
     for test in tests {
-        test.needs_no_answer = needs_no_answer(test, problem);
+        let own = manifest.tests.as_ref().and_then(|table| table.get(&*test.name));
+        test.needs_no_answer = needs_no_answer(test, own, problem);
     }
     Ok(())
 }
@@ -178,12 +183,18 @@ fn apply_command(
     Ok(())
 }
 
-/// A test with no answer takes the reference's, unless the test says in another way what is right.
-fn needs_no_answer(test: &Test, problem: &Problem) -> bool {
+/// A test with no answer takes the reference's, unless its `own` settings say in another way what is right. A
+/// folder's rule only adds to the answers of its tests.
+fn needs_no_answer(test: &Test, own: Option<&TestSettings>, problem: &Problem) -> bool {
     let origin = &test.origin;
     let has_input = !matches!(&origin.recipe, Some(InputRecipe::Given(input)) if input.size() == 0);
-    let states_status = test.exit_status.is_some() && (origin.is_inline || !problem.has_reference());
+    let has_rule = test.exit_status.is_some() || !test.text_rules.is_empty();
+    let says_enough = own.is_some_and(|own| {
+        own.contains.is_some()
+            || own.matches.is_some()
+            || origin.is_inline && (own.exit.is_some() || own.excludes.is_some())
+    });
     let is_bare_command = test.run.is_some() && !has_input;
     let has_answer = origin.answer.exists() || origin.answer_recipe.is_some();
-    !has_answer && (!test.text_rules.is_empty() || states_status || is_bare_command)
+    !has_answer && (says_enough || has_rule && !problem.has_reference() || is_bare_command)
 }
