@@ -58,8 +58,8 @@ pub enum Key<'a> {
     /// What a framework reported of one test file. `run` covers the teacher's files, the settings
     /// and the limits.
     TestFileRun { program: Digest, run: Digest },
-    /// That the machine has what a course's grader needs. `grader` covers its files, its limits and the tools.
-    GraderNeeds { grader: Digest },
+    /// That the machine has what a grader or a test's command needs. `wanted` covers those needs and the tools.
+    ToolsAreThere { wanted: Digest },
     /// The files that a grader's own set-up leaves.
     GraderSetup { grader: Digest },
     /// What a grader reported of one hand-in.
@@ -113,7 +113,7 @@ impl Key<'_> {
             | Key::TestRuns { .. }
             | Key::Guess { .. }
             | Key::TestFileRun { .. }
-            | Key::GraderNeeds { .. }
+            | Key::ToolsAreThere { .. }
             | Key::GraderRun { .. }
             | Key::TypedOutput { .. }
             | Key::Crash { .. }

@@ -165,11 +165,11 @@ impl<'a> Reference<'a> {
             let help = message!("add-the-answer", path = &*test.origin.answer);
             return Err(Error::input(message!("no-answer", path = &*test.origin.input)).help(help));
         }
-        // The problem's added files and flags can change the answer, and only a built program's key covers
-        // them.
-        let driver = (!problem.spec.includes.is_empty() || !problem.spec.builds.is_empty())
-            .then(|| self.runner().map(|runner| runner.program.key))
-            .transpose()?;
+        // The problem's added files, flags and tools can change the answer, and the source's digest lacks them.
+        let driver =
+            (!problem.spec.includes.is_empty() || !problem.spec.builds.is_empty() || test.run.is_some())
+                .then(|| self.runner()?.digest_of_program())
+                .transpose()?;
         let key = Key::Answer {
             reference: self.chosen()?.digest,
             driver,

@@ -27,10 +27,14 @@ pub struct ResultCache<'a> {
 }
 
 impl<'a> ResultCache<'a> {
-    pub fn open(TestRunner { judge, spec, jury, program, limits, .. }: &'a TestRunner<'a>) -> Self {
+    /// `digest` is the runner's `digest_of_program`.
+    pub fn open(
+        TestRunner { judge, spec, jury, program, limits, .. }: &'a TestRunner<'a>,
+        digest: Digest,
+    ) -> Self {
         let key = Key::TestRuns {
             problem: &spec.name,
-            program: program.key,
+            program: digest,
             file_name: program.alias(),
             checking: jury.digest_with(spec),
             memory_limit: limits.memory,

@@ -45,6 +45,7 @@ pub fn commands_of(script: &str) -> Vec<Vec<String>> {
 pub fn is_straight(script: &str) -> bool {
     let signs = [
         "||",
+        "`",
         "<<",
         "()",
         "((",

@@ -115,6 +115,6 @@ impl<'a> Workshop<'a> {
                 ))),
             }
         };
-        self.judge.builder.once(Key::GraderNeeds { grader: digest }, look).map(drop)
+        self.judge.builder.once(Key::ToolsAreThere { wanted: digest }, look).map(drop)
     }
 }

@@ -18,6 +18,7 @@ use super::test_run::TestRun;
 use crate::check::{Difference, OtherAnswers, Verdict};
 use crate::error::{Context, Result};
 use crate::files::Content;
+use crate::files::Digest;
 use crate::problem::JudgingSpec;
 use crate::program::Program;
 use crate::sandbox::{Command, Outcome, RunOptions};
@@ -92,6 +93,13 @@ impl<'a> TestRunner<'a> {
     /// A copy of this runner that stops the program as soon as it has used `time`.
     pub fn stopped_at(&self, time: Duration) -> Self {
         TestRunner { limits: LanguageLimits { time, cutoff: time, ..self.limits }, ..self.clone() }
+    }
+
+    /// A digest of the built program, and of any tools that the tests' shell lines start.
+    pub fn digest_of_program(&self) -> Result<Digest> {
+        let lines = self.spec.tests.iter().filter_map(|test| test.run.as_deref()).collect();
+        let tools = self.judge.builder.tools_of_tests(self.program.language(), &lines)?;
+        Ok(tools.map_or(self.program.key, |tools| Digest::of(&(self.program.key, tools))))
     }
 
     /// Runs and judges one test. Gives `None` if the run was cancelled.

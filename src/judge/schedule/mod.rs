@@ -82,8 +82,9 @@ pub fn run_with_cache(
     options: JudgeOptions,
     on_test: OnTest,
 ) -> Result<Vec<Option<TestRun>>> {
+    let digest = runner.digest_of_program()?;
     let (builder, result_cache) =
-        (&runner.judge.builder, options.reuses_results.then(|| ResultCache::open(runner)));
+        (&runner.judge.builder, options.reuses_results.then(|| ResultCache::open(runner, digest)));
     let test_runs = run(runner, cases, result_cache.as_ref(), options, on_test);
     let crashed =
         |test_run: &TestRun| matches!(test_run.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);

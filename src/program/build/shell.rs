@@ -1,6 +1,7 @@
 //! A teacher's command line, such as a linter's, set up to run in the sandbox on a program's files.
 
 use super::Builder;
+use crate::cache::Key;
 use crate::error::{Error, Result};
 use crate::files::{Content, Digest};
 use crate::program::find::OUTSIDE;
@@ -8,8 +9,8 @@ use crate::program::language::Language;
 use crate::program::runnable::{Program, Wrapper};
 use crate::program::shell_line::{self, PROGRAM_PLACEHOLDER};
 use crate::program::source::Source;
-use crate::program::toolchain::Toolchain;
-use crate::sandbox::{Command, End, Outcome, ResourceLimits, Role};
+use crate::program::toolchain::{COMPILE_LIMITS, Toolchain};
+use crate::sandbox::{Command, End, Outcome, ResourceLimits, Role, RunOptions};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
@@ -72,6 +73,31 @@ impl Builder {
             Vec::from_iter(tools.iter().filter(|name| !is_shown(name)).map(String::as_str)).join(" ");
         let toolchain = self.find_toolchain(language, &Default::default(), Some(&others))?;
         Ok((toolchain.command("/bin/sh -c", &[], Role::Compiler, limits)?, toolchain.fingerprint))
+    }
+
+    /// A digest of the tools that tests' `lines` start, if there are any lines. It fails if the machine lacks a
+    /// tool that a line surely needs, since the line might hide the shell's complaint.
+    pub fn tools_of_tests(&self, language: &Arc<Language>, lines: &BTreeSet<&str>) -> Result<Option<Digest>> {
+        let tools_of = |line: &&str| shell_line::tools_of(line);
+        let mut digests = Vec::new();
+        for tools in BTreeSet::from_iter(lines.iter().map(tools_of)) {
+            digests.push(self.shell_with_tools(language, &tools, COMPILE_LIMITS)?.1);
+        }
+        let needed =
+            BTreeSet::from_iter(lines.iter().filter(|line| shell_line::is_straight(line)).flat_map(tools_of));
+        let look = || {
+            let (mut shell, _) = self.shell_with_tools(language, &needed, COMPILE_LIMITS)?;
+            let script = r#"for name; do command -v "$name" >/dev/null || echo "$name"; done"#;
+            shell.argv.extend([script.into(), "sh".into()].into_iter().chain(needed.iter().cloned()));
+            match self.sandbox.run(&shell, RunOptions::default())?.stdout.start().lines().next() {
+                Some(name) => Err(shell_line::machine_lacks(&format!("the command `{name}`"))),
+                None => Ok(Default::default()),
+            }
+        };
+        if !needed.is_empty() {
+            self.once(Key::ToolsAreThere { wanted: Digest::of(&(&needed, &digests)) }, look)?;
+        }
+        Ok((!digests.is_empty()).then(|| Digest::of(&digests)))
     }
 
     /// Makes any Python that the command starts prefer a library's module to a program's
