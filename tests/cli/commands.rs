@@ -82,6 +82,36 @@ fn a_shell_line_that_the_restricted_tier_hinders_costs_no_mark() {
 }
 
 #[test]
+fn a_folders_rule_adds_to_the_references_answers_and_only_one_folder_has_samples() {
+    needs!("python3");
+    let place = Place::new();
+    let tests = "tests.secret.excludes = 'Traceback'\ntests.'secret/2'.contains = '0'\n\
+                 tests.sampler = {input = '4000 321', output = '4321'}";
+    place.write("sum/problem.toml", tests).write("sum/reference.py", SUM_PY);
+    place.write("sum/tests/secret/1.in", "1 2").write("sum/tests/secret/2.in", "5 5");
+    assert_eq!(marks(&graded(place.write("class/lee.py", "print(0)"), "class")), "lee=33.33");
+    assert!(!place.read("results/feedback/lee.html").contains("4321"));
+}
+
+#[test]
+fn a_tool_of_a_shell_line_is_part_of_the_judge() {
+    let place = Place::new();
+    let path = format!("{}:{}", place.path("tools/bin").display(), std::env::var("PATH").unwrap());
+    let mark = || {
+        let mut command = place.command("class class -p sum --json");
+        marks(&Run::of(command.env("PATH", &path)).json())
+    };
+    place.write("sum/problem.toml", "[tests.a]\nrun = 'own-tool <a.txt 2>/dev/null'\noutput = 'new'");
+    place.write("class/kim/a.txt", "text");
+    assert_eq!(mark(), "kim=null");
+    for (says, wanted) in [("older", "kim=0"), ("new", "kim=100")] {
+        place.write("tools/bin/own-tool", format!("#!/bin/sh\necho {says}"));
+        Run::of(&mut place.command_of("chmod", "-R a+rx tools")).exits(0);
+        assert_eq!(mark(), wanted);
+    }
+}
+
+#[test]
 fn a_test_that_says_too_little_or_too_much_is_refused() {
     let place = Place::with_sum();
     for (table, complaint) in [
@@ -109,6 +139,10 @@ fn a_query_is_judged_by_its_rows_and_can_start_nothing() {
         "class/kim/a.sql",
         "select artist, count(1) n from songs group by 1 having n > 1 order by 1 desc",
     );
-    assert_eq!(marks(&graded(place.write("class/lee/b.sql", ".shell echo 'A|2'"), "class")), "kim=100 lee=0");
+    place.write("class/park/query.sql", place.read("class/kim/a.sql")).write("class/park/.db", "old");
+    place
+        .write("class/park/schema.sql", "create table songs (a);")
+        .write("class/lee/b.sql", ".shell echo 'A|2'");
+    assert_eq!(marks(&graded(&place, "class")), "kim=100 lee=0 park=100");
     assert_has(&place.grade("class/kim/a.sql -p sum --json").json(), json!({"verdict": "AC", "total": 3}));
 }
