@@ -107,6 +107,13 @@ fn a_notebook_is_its_code_cells_and_an_error_names_the_cell() {
         "print(a + b)",
     ]);
     assert_verdict(&place.judge("hw.ipynb", &right, "sum"), "AC");
+    let unusual = notebook(&[
+        "%%writefile adder.py\ndef add(a, b):\n    \"덧셈\"\n    return a + b",
+        "%%capture\nprint('noise')\ndisplay(1)",
+        "from __future__ import annotations\nfrom adder import add",
+        "  a, b = map(int, input().split())\n  print(add(a, b))",
+    ]);
+    assert_verdict(&place.judge("unusual.ipynb", &unusual, "sum"), "AC");
     place
         .write("bad.ipynb", notebook(&["x = 1", "y = 2\nprint(y"]))
         .grade("bad.ipynb -p sum")

@@ -10,6 +10,11 @@ const FIRST_LINE: &str = "# The code cells of a notebook.\n";
 const CELL_MARK: &str = "# %% notebook cell ";
 /// Magics that run the Python which follows them. Any other takes something that is not Python.
 const WRAPPING_MAGICS: [&str; 4] = ["time", "timeit", "capture", "prun"];
+const CAPTURE: &str = "import io as _io, sys as _sys; _stdout, _sys.stdout = _sys.stdout, _io.StringIO()";
+const END_CAPTURE: &str = "_sys.stdout = _stdout";
+/// Lets later cells import a file that a cell has written.
+const FIND_WRITTEN: &str =
+    "import importlib as _lib, sys as _sys; _sys.path.insert(0, ''); _lib.invalidate_caches()";
 
 /// The program in a notebook, or `None` if the bytes are no notebook of Python.
 pub fn script_of(bytes: &[u8]) -> Option<String> {
@@ -20,7 +25,7 @@ pub fn script_of(bytes: &[u8]) -> Option<String> {
     let language = metadata["kernelspec"]["language"].as_str().or(metadata["language_info"]["name"].as_str());
     language.is_none_or(|name| name.to_lowercase().starts_with("python")).then_some(())?;
 
-    let mut script = String::new();
+    let (mut script, mut futures) = (String::new(), String::new());
     for (number, cell) in
         (1..).zip(notebook["cells"].as_array()?).filter(|(_, cell)| cell["cell_type"] == "code")
     {
@@ -28,12 +33,18 @@ pub fn script_of(bytes: &[u8]) -> Option<String> {
             Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
             whole => whole.as_str().unwrap_or_default().to_owned(),
         };
-        script += &format!("{CELL_MARK}{number}\n{}", without_magics(&text));
+        script += &format!("{CELL_MARK}{number}\n");
+        for line in python_of(&text).split_inclusive('\n') {
+            // Any cell may start with such an import, but a script must have it first.
+            let is_future = line.starts_with("from __future__ import ") && !line.contains(['(', '\\']);
+            futures += if is_future { line } else { "" };
+            script += if is_future { "\n" } else { line };
+        }
     }
     // A notebook has `display` with no import. What it shows is no part of the output.
     let prelude =
         if script.contains("display(") { "display = lambda *values, **options: None\n" } else { "" };
-    Some(format!("{FIRST_LINE}{prelude}{script}"))
+    Some(format!("{FIRST_LINE}{futures}{prelude}{script}"))
 }
 
 /// Whether `script_of` has made this text.
@@ -42,6 +53,28 @@ pub fn is_script(text: &[u8]) -> bool {
 }
 
 /// Each line stays at its place, so that a line of the script is a line of the cell.
+fn python_of(cell: &str) -> String {
+    let first = cell.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let words = Vec::from_iter(first.split_whitespace());
+    if let ["%%writefile" | "%%file", .., file] = words[..] {
+        let body = cell.split_once(first).and_then(|(_, rest)| rest.split_once('\n')).unwrap_or_default().1;
+        // A JSON string is a string of Python too.
+        let [file, body] = [file, &format!("{}\n", body.trim_end_matches('\n'))].map(Value::from);
+        let mode = if words.contains(&"-a") { "a" } else { "w" };
+        return format!(
+            "with open({file}, '{mode}', encoding='utf-8') as _file: _file.write({body})\n{FIND_WRITTEN}\n"
+        );
+    }
+    // IPython takes the first line's indent off every line.
+    let indent = &first[..first.len() - first.trim_start_matches([' ', '\t']).len()];
+    let lines = cell.split_inclusive('\n').map(|line| line.strip_prefix(indent).unwrap_or(line));
+    let python = without_magics(&String::from_iter(lines));
+    match words.first() {
+        Some(&"%%capture") if !words.contains(&"--no-stdout") => format!("{CAPTURE}{python}{END_CAPTURE}\n"),
+        _ => python,
+    }
+}
+
 fn without_magics(cell: &str) -> String {
     static MAGIC: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^(\s*)(?:([\w., ]+=\s*)?(?:(%+)(\w+)|!)(.*)|\?.*|[\w.]+\?\??\s*)$").expect("it is valid")
