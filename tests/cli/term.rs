@@ -29,6 +29,10 @@ fn late_work_joins_the_class_and_cannot_replace_it() {
     assert_eq!(marks(&results), "11=100 12=100 13=100 choi=66.67");
     assert_eq!(student(&results, "12")["files"].as_array().unwrap().len(), 1);
     assert_eq!(marks(&graded(&place, "late.zip --drop-absent")), "13=100");
+
+    place.write("one/bo/main.py", PARTLY_PY).write("one/bo/README.md", "").write("two/README.md", "");
+    place.write("two/cy/main.py", SUM_PY).write("two/dee/main.py", SUM_PY);
+    assert_eq!(marks(&graded(&place, "one two --out other")), "bo=66.67 cy=100 dee=100");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Joins several downloads into one class, as when late work comes in a zip of its own.
 
-use super::{Download, Pattern, is_programs, read};
+use super::plain::is_teachers_file;
+use super::{Download, Pattern, is_programs, read, recognise};
 use crate::class::hand_in::{Attempt, HandIn};
 use crate::error::{Error, Result};
 use crate::files::Digest;
@@ -52,7 +53,13 @@ fn one_students_work(
         let is_usual =
             |file: &str| !class.has_loose_files && of_class.clone().any(|other| other.name == file);
         let mut tops = files.iter().map(|file| (file.name.split('/').next().unwrap_or_default(), &file.name));
-        if !tops.any(|(top, file)| is_programs(top, problems) || is_usual(file)) {
+        let names = Vec::from_iter(files.iter().map(|file| file.name.as_str()));
+        let is_students = |top: &str| class.hand_ins.iter().any(|hand_in| hand_in.is_called(top));
+        if recognise(&names).is_some()
+            || tops.clone().any(|(top, _)| is_students(top))
+            || !tops
+                .any(|(top, file)| is_programs(top, problems) || is_usual(file) && !is_teachers_file(file))
+        {
             return Ok(None);
         }
     }
