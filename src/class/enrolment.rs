@@ -97,10 +97,14 @@ fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignmen
             ..person.clone()
         },
     };
-    let found = pair_up(
-        &Vec::from_iter(enrolments.iter().map(identity)),
-        &Vec::from_iter(roster.people.iter().map(comparable)),
-    );
+    let everyone = Vec::from_iter(roster.people.iter().chain(&roster.staff).map(comparable));
+    let pair =
+        |enrolments: &[Enrolment], people| pair_up(&Vec::from_iter(enrolments.iter().map(identity)), people);
+    // Teachers and assistants try their own assignments, and get no mark.
+    let mut is_staff =
+        pair(enrolments, &everyone).into_iter().map(|found| found.is_ok_and(|at| at >= roster.people.len()));
+    enrolments.retain(|_| is_staff.next() != Some(true));
+    let found = pair(enrolments, &everyone[..roster.people.len()]);
     let list = roster.path.file_name().unwrap_or_default().display().to_string();
     for (enrolment, found) in enrolments.iter_mut().zip(&found) {
         match found {

@@ -117,6 +117,8 @@ fn a_term_is_weighted_and_forgives_what_the_course_forgives() {
     let page = place.read("term/feedback/kim.html");
     assert!(page.contains("78.34") && page.contains("slip days spent: 2") && !page.contains("Lee"));
 
+    assert_eq!(marks(&graded(&place, "hw1/class --roster roster.csv")), "kim=100 lee=66.67 park=100");
+
     place.write("sheet.csv", "email,name,Total\npark@example.org,Park Jun,\n");
     place
         .grade("gradebook --sheet sheet.csv --column Total --out-of 40")
