@@ -68,6 +68,30 @@ impl TermMark {
         person: &Enrolled,
         rules: StudentRules,
     ) -> TermMark {
+        let mut unhelped = vec![false; results.len()];
+        let mut best = TermMark::with_days_kept_from(&unhelped, course, results, person, &rules);
+        // A day that went to a mark which is then dropped may do more for a later one.
+        while let Some(at) =
+            best.marks.iter().position(|mark| mark.standing == Standing::Dropped && mark.slip_days > 0)
+        {
+            unhelped[at] = true;
+            let other = TermMark::with_days_kept_from(&unhelped, course, results, person, &rules);
+            if other.score.map(|score| score.0) < best.score.map(|score| score.0) {
+                break;
+            }
+            best = other;
+        }
+        best
+    }
+
+    /// No slip day is spent on an assignment whose place in `unhelped` is true.
+    fn with_days_kept_from(
+        unhelped: &[bool],
+        course: &Course,
+        results: &[Option<ClassResults>],
+        person: &Enrolled,
+        rules: &StudentRules,
+    ) -> TermMark {
         let mut term = TermMark {
             id: person.id.clone(),
             name: person.name.clone(),
@@ -92,7 +116,10 @@ impl TermMark {
                     term.flags.push(format!("{}: a hand-in may be theirs; grade that class with --roster, and give course.toml the same roster", open.assignment));
                     open.with_remark(message!("term-open"))
                 }
-                (Some(class), Work::Found(student)) => term.mark_of(course, entry, class, student),
+                (Some(class), Work::Found(student)) => {
+                    let may_slip = entry.may_slip() && !unhelped[term.marks.len()];
+                    term.mark_of(course, entry, class, student, may_slip)
+                }
             };
             term.marks.push(mark);
         }
@@ -106,9 +133,10 @@ impl TermMark {
         entry: &AssignmentEntry,
         class: &ClassResults,
         student: &Student,
+        may_slip: bool,
     ) -> AssignmentMark {
         let mut mark = AssignmentMark::open(entry);
-        let days_left = if entry.may_slip() && mark.weight > 0.0 { self.slip_days_left } else { 0 };
+        let days_left = if may_slip && mark.weight > 0.0 { self.slip_days_left } else { 0 };
         let mut forgiven = Forgiven { days: 0, points: 0.0 };
         if LateWork::is_in(student) && (days_left > 0 || !course.grace.is_zero()) {
             let Some(late) = LateWork::of(class, student) else {

@@ -6,6 +6,7 @@ use crate::class::roster::{Identity, Person, Roster, pair_up};
 use crate::class::systems;
 use crate::error::Result;
 use crate::text::{closest, squashed};
+use std::collections::BTreeSet;
 
 /// One person's results over the term.
 pub struct Enrolled<'a> {
@@ -65,7 +66,10 @@ pub fn of<'a>(rosters: &[Roster], results: &'a [Option<ClassResults>]) -> Vec<En
                     }
                     let is_same = |person: &Enrolled| {
                         matches!(person.work[at], Work::Absent)
-                            && person.keys.iter().any(|key| keys.contains(key))
+                            && person
+                                .keys
+                                .iter()
+                                .any(|own| keys.iter().any(|key| key.to_lowercase() == own.to_lowercase()))
                     };
                     (listed.len()..people.len()).find(|&place| is_same(&people[place])).unwrap_or_else(|| {
                         let flags = Vec::from_iter(
@@ -80,8 +84,8 @@ pub fn of<'a>(rosters: &[Roster], results: &'a [Option<ClassResults>]) -> Vec<En
             people[place].work[at] = Work::Found(student);
         }
     }
+    doubt_where_ids_may_differ(&mut people, listed.len());
     if roster.is_none() {
-        doubt_where_ids_differ(&mut people, results);
         people.sort_by(|a, b| natord::compare(&a.id, &b.id));
     }
     if let Some(sheet) = rosters.iter().find(|roster| roster.receives_marks) {
@@ -116,17 +120,26 @@ fn identity(student: &Student, class: &ClassResults, roster: Option<&Roster>) ->
     }
 }
 
-/// With no roster, two assignments that have nobody in common may call the same people by other ids. Absence from
-/// one of them then shows nothing.
-fn doubt_where_ids_differ(people: &mut [Enrolled], results: &[Option<ClassResults>]) {
-    let is_in = |person: &Enrolled, at: usize| matches!(person.work[at], Work::Found(_));
-    let graded = Vec::from_iter((0..results.len()).filter(|&at| results[at].is_some()));
-    for &at in &graded {
-        let is_linked =
-            |other: &usize| people.iter().any(|person| is_in(person, at) && is_in(person, *other));
-        let linked = Vec::from_iter(graded.iter().copied().filter(is_linked));
-        for person in people.iter_mut().filter(|person| !linked.iter().any(|&other| is_in(person, other))) {
-            person.work[at] = Work::Unsure;
+/// Someone who is not among the `listed` first people may be another person under another id, unless the two have
+/// handed in the same assignment. That person's absence then shows nothing.
+fn doubt_where_ids_may_differ(people: &mut [Enrolled], listed: usize) {
+    let presence =
+        |person: &Enrolled| Vec::from_iter(person.work.iter().map(|work| matches!(work, Work::Found(_))));
+    // A roster that `grade class` was given has shown who this is, even if they have left the course since.
+    let is_unknown = |person: &&Enrolled| {
+        person.work.iter().all(|work| !matches!(work, Work::Found(student) if student.roster_id.is_some()))
+    };
+    let of_unknown = BTreeSet::from_iter(people[listed..].iter().filter(is_unknown).map(presence));
+    for person in people {
+        let own = presence(person);
+        for other in of_unknown.iter().filter(|other| !other.iter().zip(&own).any(|(one, two)| *one && *two))
+        {
+            person
+                .work
+                .iter_mut()
+                .zip(other)
+                .filter(|(_, is_in)| **is_in)
+                .for_each(|(work, _)| *work = Work::Unsure);
         }
     }
 }

@@ -105,6 +105,7 @@ fn a_term_is_weighted_and_forgives_what_the_course_forgives() {
         ("slip_days = 3\nstudents.kim.slip_days = 5", "", "kim=83.34 lee=91.67 park=75"),
         ("drop_lowest = 1", "", "kim=75 lee=100 park=100"),
         ("drop_lowest = 1", ", may_drop = false", "kim=71.11 lee=100 park=100"),
+        ("slip_days = 1\ndrop_lowest = 1", ", may_drop = false", "kim=74.45 lee=100 park=100"),
         ("slip_days = 3\nstudents.'Kim Ara'.excused = ['hw1']", "", "kim=77.78 lee=91.67 park=75"),
     ] {
         assert_eq!(marks(&book(course(keys, of_third))), wanted, "{keys}{of_third}");
@@ -126,6 +127,9 @@ fn a_term_is_weighted_and_forgives_what_the_course_forgives() {
         .prints("no row of their own");
     assert!(place.read("term/upload/sheet.csv").contains("Park Jun,30"));
 
+    let unspent = book(course("slip_days = 1\ndrop_lowest = 1", ""));
+    assert_eq!(student(&unspent, "lee")["slip_days_left"], 1);
+
     place.write("hw3/class/lee.rar", "Rar!");
     std::fs::remove_file(place.path("hw3/class/lee.py")).unwrap();
     graded(&place, "hw3/class --out hw3/results");
@@ -134,6 +138,21 @@ fn a_term_is_weighted_and_forgives_what_the_course_forgives() {
     assert_eq!(student(&open, "lee")["so_far"], 80);
     std::fs::remove_dir_all(place.path("hw2/results")).unwrap();
     assert_eq!(marks(&book(course("", ""))), "kim=null lee=null park=null");
+}
+
+#[test]
+fn absence_costs_no_mark_while_a_hand_in_may_be_the_students() {
+    needs!("python3");
+    let place = Place::with_sum();
+    for (folder, ids) in [("hw1", ["Kim", "lee", "park"]), ("hw2", ["kim", "lee-b", "choi"])] {
+        for id in ids {
+            place.write(&format!("{folder}/class/{id}.py"), SUM_PY);
+        }
+        graded(&place, &format!("{folder}/class --out {folder}/results"));
+    }
+    let course = "assignments = [{folder = 'hw1'}, {folder = 'hw2'}]";
+    let book = place.write("course.toml", course).grade("gradebook --json").json();
+    assert_eq!(marks(&book), "Kim=100 choi=null lee=null lee-b=null park=null");
 }
 
 #[test]
