@@ -41,11 +41,24 @@ pub struct ListedFile {
     pub place: Result<PathBuf, Message>,
     /// The link's target, if the file is a link.
     target: Option<PathBuf>,
+    /// The student's zips that hold the file, from the outermost: each one's path, and the length of the file's
+    /// name within it.
+    zips: Vec<(PathBuf, usize)>,
 }
 
 impl ListedFile {
     pub fn renamed(&self, name: String) -> ListedFile {
         ListedFile { name, ..self.clone() }
+    }
+
+    /// The name and the path of the file as it was handed in beneath the folder `top`: that of the outermost zip
+    /// there which holds it, or else its own.
+    pub fn unopened_beneath(&self, top: &str) -> Option<(&str, &Path)> {
+        let own = self.name.strip_prefix(top)?;
+        let mut zips = self.zips.iter().filter_map(|(path, inside)| {
+            Some((own.get(..own.len().checked_sub(inside + 1)?)?, path.as_path()))
+        });
+        zips.next().or(self.place.as_deref().ok().map(|path| (own, path)))
     }
 }
 
@@ -102,7 +115,7 @@ impl Unpacker {
             path.metadata().or_unreadable(path)?.len(),
         );
         let mut items = match path.is_file() && !is_zip(&name) {
-            true => vec![ListedFile { name, place: Ok(path.into()), size, target: None }],
+            true => vec![ListedFile { name, place: Ok(path.into()), size, target: None, zips: Vec::new() }],
             false => self.list(path, ListingKind::HandIn)?,
         };
         items.retain(|item| !item.place.as_deref().is_ok_and(&is_excluded));
@@ -162,7 +175,13 @@ impl Unpacker {
             match inside {
                 Ok(inside) if !inside.is_empty() => {
                     let named = |inner: ListedFile| {
-                        (ListedFile { name: format!("{}/{}", item.name, inner.name), ..inner }, nesting + 1)
+                        let added = inner.name.len() + 1;
+                        let outer = item.zips.iter().map(|(zip, inside)| (zip.clone(), inside + added));
+                        let zips = outer.chain([(path.clone(), inner.name.len())]).collect();
+                        (
+                            ListedFile { name: format!("{}/{}", item.name, inner.name), zips, ..inner },
+                            nesting + 1,
+                        )
                     };
                     pending.extend(inside.into_iter().rev().map(named));
                 }
@@ -210,6 +229,7 @@ impl Unpacker {
                 size: entry.size,
                 place,
                 target: None,
+                zips: Vec::new(),
             }));
         }
         Ok(Ok(items))
@@ -294,7 +314,7 @@ fn walk(root: &Path, listing: ListingKind, decoder: &Decoder) -> Result<Vec<List
     let names: Vec<Vec<u8>> = found.iter().map(|(path, ..)| raw(path)).collect();
     let item = |(name, (path, size, place)): (String, (PathBuf, u64, Result<PathBuf, Message>))| {
         let target = place.is_err().then(|| path.canonicalize().ok()).flatten();
-        ListedFile { name, size, place, target }
+        ListedFile { name, size, place, target, zips: Vec::new() }
     };
     Ok(decoder.decode_names(&names).into_iter().zip(found).map(item).collect())
 }

@@ -58,7 +58,12 @@ fn a_student_sees_a_secret_tests_title_and_nothing_else_of_it() {
 fn a_shell_line_runs_among_the_hand_ins_own_files() {
     let place = Place::new();
     let tests = "[tests.runs]\nrun = 'chmod +x count.sh && ./count.sh'\ninput = \"a\\nb\\n\"\noutput = '2'\n\
-                 [tests.documented]\nrun = 'test -s README && test -f .settings'";
+                 [tests.documented]\nrun = 'test -s README && test -f .settings && test -f data.zip'";
+    place
+        .write("data/1.txt", "")
+        .write("data/2.txt", "")
+        .write("work/hw/README", "")
+        .zip("work/hw/data.zip", "data");
     place.write("sum/problem.toml", tests).write("class/lee/count.sh", "wc -c");
     place.write("work/hw/count-1.sh", "wc -l").write("work/hw/README", "x").write("work/hw/.settings", "");
     place.write("class/kim/notes.txt", "").zip("class/kim/hw.zip", "work");

@@ -25,7 +25,9 @@ impl ExpectedPaths {
         let top = path.find('/').map(|end| &path[..=end]);
         self.0.contains(path)
             || self.0.contains(&without_copy_suffix(path))
-            || top.is_some_and(|top| self.0.contains(top))
+            || top.is_some_and(|top| {
+                self.0.contains(top) || top.ends_with(".zip/") && self.0.contains(&top[..top.len() - 1])
+            })
     }
 
     /// The only expected file with this file's extension. It serves a lone file whose own name says nothing, such
@@ -98,10 +100,16 @@ impl WholeHandIn<'_> {
 
     fn program(&self, top: &str, expected: &ExpectedPaths) -> Result<FoundProgram> {
         let (mut files, mut layout, mut names) = (BTreeMap::new(), Layout::default(), Vec::new());
+        let mut places = BTreeSet::new();
         let all =
             self.files.iter().map(|file| (file, false)).chain(self.clutter.iter().map(|file| (file, true)));
         for (file, is_clutter) in all {
-            let (Some(own), Ok(place)) = (file.name.strip_prefix(top), &file.place) else { continue };
+            let Some((own, place)) = file.unopened_beneath(top) else { continue };
+            names.extend((!is_clutter).then(|| file.name.clone()));
+            // One zip stands for all the files in it.
+            if !places.insert((own, place)) {
+                continue;
+            }
             // A course system adds a suffix to the name of a file that is handed in again.
             let original = without_copy_suffix(own);
             let is_renamed = expected.0.contains(&original)
@@ -112,7 +120,6 @@ impl WholeHandIn<'_> {
             if is_clutter || bytes.contains(&0) {
                 layout.support.insert(name.clone());
             }
-            names.extend((!is_clutter).then(|| file.name.clone()));
             files.insert(name, bytes);
             ensure_within_limits(Path::new(&file.name), &files)?;
         }
