@@ -174,12 +174,15 @@ impl<'a> Batch<'a> {
     }
 
     pub fn accept(&self, job: usize, judged: WorkerResult) {
-        let judgement = &judged.judgement;
         if !self.is_open(job) {
             return;
-        } else if judgement.tests.len() != self.jobs[job].prepared.cases.len() {
+        }
+        let (judgement, prepared) = (&judged.judgement, self.jobs[job].prepared);
+        // Only a run shows which tests a course's own grader has, and one in doubt is run again next time.
+        let has_grader = prepared.problem.spec.kind.grader().is_some();
+        if !has_grader && judgement.tests.len() != prepared.cases.len() {
             return self.fail(job, &Error::judge("a worker's result is not for this problem"));
-        } else if judgement.verdict != Verdict::JudgeError {
+        } else if judgement.verdict != Verdict::JudgeError && !(has_grader && judgement.doubt.is_some()) {
             self.judge.cache.put_record(self.queued_jobs[job].key, &judged);
         }
         self.close(job, judged.judgement);
