@@ -107,15 +107,24 @@ pub fn ensure_commands_were_found(script: &str, command: &Command, said: &str) -
     static UNFOUND: LazyLock<Regex> = LazyLock::new(|| {
         let of_shell = r"(?:\d|sh): ([\w+-][\w+.-]*): (?:command )?not found";
         let of_starter = r"(?:make(?:\[\d+\])?:|env:|failed to run command) \W?([\w+-]+)\W?: No such file";
-        Regex::new(&format!("{of_shell}|{of_starter}")).expect("it is valid")
+        let of_java_or_node = r#"(?:Cannot run program \\?"|spawn(?:Sync)? )([\w+-]+)(?:\\?"| ENOENT)"#;
+        let of_python = r"No such file or directory: b?'([\w+-]+)'";
+        Regex::new(&format!("{of_shell}|{of_starter}|{of_java_or_node}|{of_python}")).expect("it is valid")
     });
+    // Python says the same of a file that it cannot open.
+    let is_started = |name: &str| {
+        let call = format!(r#"(run|Popen|call|output)\(\s*\[?\s*f?['"]{}[ '"]"#, regex_lite::escape(name));
+        Regex::new(&call).is_ok_and(|call| call.is_match(script))
+    };
     let is_named = |name: &str| {
         script
             .split(|letter: char| !letter.is_alphanumeric() && !"_+-./".contains(letter))
             .any(|word| word == name)
     };
-    let mut names =
-        UNFOUND.captures_iter(said).filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
+    let mut names = UNFOUND.captures_iter(said).filter_map(|found| {
+        let of_python = || found.get(4).filter(|name| is_started(name.as_str()));
+        Some((1..4).find_map(|at| found.get(at)).or_else(of_python)?.as_str())
+    });
     match names.find(|name| is_named(name) && !is_on_path(name, command)) {
         Some(name) => Err(machine_lacks(&format!("the command `{name}`"))),
         None => Ok(()),

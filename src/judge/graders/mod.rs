@@ -105,7 +105,7 @@ impl GraderJob<'_> {
 
     /// Fails if a run missed a command that `script`, or one of the grader's other files, names.
     fn ensure_commands_were_found(&self, script: &str, command: &Command, said: &str) -> Result<()> {
-        if !said.contains("not found") && !said.contains("No such file") {
+        if !["not found", "No such file", "ENOENT"].iter().any(|words| said.contains(words)) {
             return Ok(());
         }
         let starts = self.graders_files().filter_map(|(_, content)| content.read(MAX_SCRIPT_BYTES).ok());
