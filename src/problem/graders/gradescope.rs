@@ -1,6 +1,6 @@
 //! A Gradescope autograder: a folder, or its zip, with `run_autograder` at the top.
 
-use super::{FoundGrader, GraderSystem, USUAL_TIME, files_in, paths_named_in, script_in};
+use super::{FoundGrader, GraderSystem, USUAL_TIME, ensure_supported, files_in, paths_named_in, script_in};
 use crate::error::Result;
 use crate::problem::Format;
 use crate::program::shell_line;
@@ -26,6 +26,7 @@ pub fn is_in(folder: &Path) -> bool {
 pub(super) fn read(folder: &Path) -> Result<FoundGrader> {
     let (files, run) = (files_in(folder)?, script_in(&folder.join(RUN_AUTOGRADER))?);
     let setup = if folder.join(SETUP).is_file() { script_in(&folder.join(SETUP))? } else { String::new() };
+    ensure_supported(&folder.join(SETUP), &setup)?;
     let is_shell = run.lines().next().is_none_or(|first| !first.starts_with("#!") || first.contains("sh"));
 
     let is_script = |name: &str| name == RUN_AUTOGRADER || name.ends_with(".sh") || name.ends_with(".py");
