@@ -91,6 +91,12 @@ pub struct GraderRun {
     /// How many times the file of results was written.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub writes: Option<usize>,
+    /// The hand-in's own build files, data and settings, where the teacher has others or none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub own_files: Vec<String>,
+    /// What the hand-in earns with the teacher's in their place, if that is less.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score_without_them: Option<Score>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

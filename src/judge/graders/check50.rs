@@ -2,7 +2,7 @@
 
 use super::report::{self, GraderReport};
 use super::workshop::{SETUP_TIME, Workshop};
-use super::{GraderJob, RunsHandIns, doubts, staged_in};
+use super::{GraderJob, RunsHandIns, staged_in};
 use crate::cache::Key;
 use crate::error::{Context, Result};
 use crate::files::Digest;
@@ -95,12 +95,7 @@ impl RunsHandIns for Check50 {
             return Ok(crashed(&format!("{}: {}", words_of(&error["type"]), words_of(&error["value"]))));
         }
         report.tests = results.iter().map(Check::to_test).collect();
-        let of_time =
-            Regex::new("timed out|waited|expected prompt for input|Did not find").expect("it is valid");
-        report.may_be_slowed = report
-            .tests
-            .iter()
-            .any(|test| test.verdict.is_failure() && of_time.is_match(&doubts::said_in(test)));
+
         if let Some(check) = results.iter().find(|check| !check.cause["error"].is_null()) {
             report.doubt = Some(message!(
                 "doubt-check-crashed",

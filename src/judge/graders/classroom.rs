@@ -11,7 +11,7 @@ use crate::judge::judgement::Score;
 use crate::judge::runner::{STDERR_BYTES, STDERR_LINES};
 use crate::judge::test_run::{Evidence, TestRun};
 use crate::problem::graders::{Classroom, Expected, Method, Step, StepKind};
-use crate::program::frameworks::{Ending, junit_xml, random_token};
+use crate::program::frameworks::{Ending, UnitTestSetup, junit_xml, random_token};
 use crate::program::shell_line;
 use crate::sandbox::{Command, End, Limit, Outcome, Output, RunOptions, Tier, Workbench, Workdir};
 use crate::text::messages::{Message, message};
@@ -19,6 +19,7 @@ use crate::text::units::MB;
 use crate::text::{clip, listing, tail};
 use regex_lite::Regex;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 const HAND_IN: &str = "hand-in";
@@ -48,14 +49,14 @@ impl RunsHandIns for Classroom {
         commands.filter(is_installer).map(|words| words.join(" ")).chain(of_pytest).collect()
     }
 
-    fn run(&self, job: &GraderJob, _: RunOptions) -> Result<GraderReport> {
-        let mut report = self.run_among(job, self.files(job, true))?;
+    fn run(&self, job: &GraderJob, options: RunOptions) -> Result<GraderReport> {
+        let mut report = self.run_among(job, self.files(job, Version::Usual), options)?;
         let replaced = self.replaced_files(job);
         report.notes.extend(replaced.iter().map(|name| message!("note-replaced", file = *name)));
         // A file is taken for the teacher's by its name alone, so the teacher is told where that costs points.
         if !replaced.is_empty()
             && report.tests.iter().any(|test| test.verdict.is_failure())
-            && let Ok(as_handed_in) = self.run_among(job, self.files(job, false))
+            && let Ok(as_handed_in) = self.run_among(job, self.files(job, Version::Students), options)
             && !Score(report.score()).reaches(as_handed_in.score())
         {
             let (files, score) = (listing(replaced), Score(as_handed_in.score()).to_string());
@@ -63,16 +64,44 @@ impl RunsHandIns for Classroom {
             report.doubt =
                 (!self.has_other_work(job)).then(|| message!("doubt-only-tests-changed", files = files));
         }
+        // An edited Makefile or answer can pass a test. Only the class shows whether students are meant to edit it.
+        report.run.own_files = self.own_files_of_marking(job);
+        if !report.run.own_files.is_empty() && report.score() > 0.0 {
+            let strict = self.run_among(job, self.files(job, Version::Teachers), options)?.score();
+            report.run.score_without_them =
+                Some(Score(strict)).filter(|strict| !strict.reaches(report.score()));
+        }
         Ok(report)
     }
 }
 
+/// Whose copy is used of a file that both have.
+#[derive(Clone, Copy, PartialEq)]
+enum Version {
+    /// The teacher's tests, and the student's build files, data and settings.
+    Usual,
+    Students,
+    Teachers,
+}
+
 impl Classroom {
-    fn run_among(&self, job: &GraderJob, files: Vec<(String, Content)>) -> Result<GraderReport> {
+    fn run_among(
+        &self,
+        job: &GraderJob,
+        files: Vec<(String, Content)>,
+        options: RunOptions,
+    ) -> Result<GraderReport> {
         let mut bench = job.judge.sandbox.workbench();
         let staging = Command { files, ..job.workshop.shell(".", "", SETUP_TIME) };
         let (_, _, workdir) = bench.run(&staging, RunOptions::default())?;
-        let mut runner = StepRunner { job, bench, workdir, report: GraderReport::default() };
+        let mut runner = StepRunner {
+            job,
+            bench,
+            workdir,
+            options,
+            variables: Vec::new(),
+            report: GraderReport::default(),
+        };
         let mut broken_off: Option<TestRun> = None;
         for step in &self.steps {
             let timeouts =
@@ -101,12 +130,15 @@ impl Classroom {
         Ok(runner.report)
     }
 
-    /// Without `replaces`, the teacher's files are only added where the hand-in lacks them.
-    fn files(&self, job: &GraderJob, replaces: bool) -> Vec<(String, Content)> {
+    fn files(&self, job: &GraderJob, version: Version) -> Vec<(String, Content)> {
         let mut files = BTreeMap::from_iter(job.hand_in());
+        if version == Version::Teachers {
+            let own = self.own_files_of_marking(job);
+            files.retain(|name, _| !own.iter().any(|other| other == name));
+        }
         for (name, content) in job.graders_files() {
             let is_laid_over = self.laid_over.contains(name);
-            if is_laid_over && replaces
+            if is_laid_over && version != Version::Students
                 || (is_laid_over || self.filled_in.contains(name)) && !files.contains_key(name)
             {
                 // A file and a folder cannot share a name.
@@ -129,6 +161,16 @@ impl Classroom {
         job.graders_files().filter(differs).map(|(name, _)| name).collect()
     }
 
+    /// The files that steer the tests and are the student's own: an edited build file or data file of the
+    /// teacher's, and a framework's settings that the teacher does not have.
+    fn own_files_of_marking(&self, job: &GraderJob) -> Vec<String> {
+        let is_own = |(name, bytes): &(&String, &Arc<[u8]>)| match self.filled_in.contains(*name) {
+            true => self.starter.get(*name) != Some(&Digest::of_bytes(bytes)),
+            false => UnitTestSetup::is_framework_setting(name) && !self.laid_over.contains(*name),
+        };
+        job.program.source().files.iter().filter(is_own).map(|(name, _)| name.clone()).collect()
+    }
+
     /// Whether the student has changed any file beside the tests. If not, a replaced file may be their work.
     fn has_other_work(&self, job: &GraderJob) -> bool {
         let is_work = |name: &String| {
@@ -143,6 +185,9 @@ struct StepRunner<'a> {
     job: &'a GraderJob<'a>,
     bench: Workbench<'a>,
     workdir: Workdir,
+    options: RunOptions<'a>,
+    /// The environment of the step that is running.
+    variables: Vec<(String, String)>,
     report: GraderReport,
 }
 
@@ -156,6 +201,7 @@ struct Ran<'s> {
 
 impl StepRunner<'_> {
     fn run(&mut self, step: &Step) -> Result<TestRun> {
+        self.variables.clone_from(&step.variables);
         let mut time = step.time.min(self.job.time);
         if !step.setup.trim().is_empty() {
             let setup = self.shell(&["/bin/sh", "-c"], &step.setup, "", time)?;
@@ -200,8 +246,14 @@ impl StepRunner<'_> {
         time: Duration,
     ) -> Result<Ran<'s>> {
         let mut command = self.job.workshop.command(HAND_IN, &[shell, &[line]].concat(), time);
+        for (name, value) in &self.variables {
+            // The stand-ins, and the machine's libraries, stay on the paths.
+            let usual = command.env.iter().rfind(|(own, _)| own == name && name.ends_with("PATH"));
+            let value = usual.map_or(value.clone(), |(_, usual)| format!("{usual}:{value}"));
+            command.env.push((name.clone(), value));
+        }
         command.stdin = input.as_bytes().to_vec().into();
-        let (outcome, stdout) = self.bench.run_next(&command, RunOptions::default())?;
+        let (outcome, stdout) = self.bench.run_next(&command, self.options)?;
         self.report = std::mem::take(&mut self.report).with_usage(&outcome);
         Workshop::ensure_nothing_lacks(&self.workdir)?;
         let said = stdout.start() + &outcome.stderr;

@@ -1,6 +1,7 @@
-//! Signs, in one run, that a grader's result is not to be trusted. `engine/graders.rs` compares the runs of a class.
+//! Signs, in one run, that a grader's result is not to be trusted. `engine/graders/` compares the runs of a class.
 
 use super::{GraderJob, GraderReport};
+use crate::check::Verdict;
 use crate::files::Digest;
 use crate::judge::judgement::TestResult;
 use crate::text::messages::{Message, message};
@@ -24,17 +25,22 @@ static NETWORK: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn of(job: &GraderJob, report: &GraderReport) -> Option<Message> {
-    let needs_network = |test: &TestResult| test.verdict.is_failure() && NETWORK.is_match(&said_in(test));
+    let needs_network = |test: &TestResult| test.verdict.is_failure() && NETWORK.is_match(&test.all_said());
     let forging = (report.score() > 0.0).then(|| forging_file(job)).flatten();
     forging
         .map(|file| message!("doubt-forging", file = file))
         .or_else(|| report.tests.iter().any(needs_network).then(|| message!("doubt-network")))
 }
 
-pub fn said_in(test: &TestResult) -> String {
-    let of_evidence =
-        test.evidence.iter().flat_map(|evidence| [evidence.printed.clone(), evidence.stderr.clone()]);
-    Vec::from_iter(test.message.iter().map(Message::to_string).chain(of_evidence)).join("\n")
+/// Whether a test has failed on a limit that the grader keeps by the clock. The last words are check50's, and the
+/// status is that of `timeout`.
+pub fn may_be_slowed(report: &GraderReport) -> bool {
+    static TIMEOUT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)time[d ]*-?out|time limit|status 124|waited|expected prompt for input|Did not find")
+            .expect("it is valid")
+    });
+    // Our own limits do not count any wait for a core.
+    report.tests.iter().any(|test| test.verdict == Verdict::WrongAnswer && TIMEOUT.is_match(&test.all_said()))
 }
 
 /// A student may hand the teacher's own files back, and notes are no code.

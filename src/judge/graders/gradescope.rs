@@ -2,7 +2,7 @@
 
 use super::report::{self, GraderReport};
 use super::workshop::{SETUP_TIME, Workshop};
-use super::{GraderJob, RunsHandIns, doubts, staged_in};
+use super::{GraderJob, RunsHandIns, staged_in};
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::files::Content;
@@ -14,7 +14,6 @@ use crate::sandbox::{AUTOGRADER, Command, End, RunOptions, Tier, WriteCounter};
 use crate::text::messages::message;
 use crate::text::tail;
 use crate::text::units::MB;
-use regex_lite::Regex;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -85,11 +84,7 @@ impl RunsHandIns for Gradescope {
         if !outcome.succeeded() && !has_failure && report.score() > 0.0 {
             report.doubt = Some(message!("doubt-grader-failed", ending = ending));
         }
-        let of_time = Regex::new(r"(?i)time[d ]*-?out|time limit").expect("it is valid");
-        report.may_be_slowed = report
-            .tests
-            .iter()
-            .any(|test| test.verdict.is_failure() && of_time.is_match(&doubts::said_in(test)));
+
         Ok(report)
     }
 }
@@ -196,7 +191,8 @@ fn parse(text: &str) -> Result<GraderReport, String> {
         return Err("it has no score, and no test with one".into());
     }
     let output = results["output"].as_str().map(report::readable).filter(|text| !text.is_empty());
-    let run = GraderRun { visibility: output.as_ref().map(|_| usual_visibility), output, writes: None };
+    let run =
+        GraderRun { visibility: output.as_ref().map(|_| usual_visibility), output, ..GraderRun::default() };
     Ok(GraderReport {
         tests,
         score,

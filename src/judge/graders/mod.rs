@@ -87,7 +87,7 @@ pub fn run(
     job.workshop.ensure_machine_has(grader, &system.checks_of_machine(), digest)?;
     let mut report = system.run(&job, RunOptions::default())?;
     // A grader's own time limits go by the clock, which a busy machine stretches.
-    if report.may_be_slowed {
+    if doubts::may_be_slowed(&report) {
         report = system.run(&job, RunOptions { alone: true, ..RunOptions::default() })?;
     }
     report.doubt = report.doubt.take().or_else(|| doubts::of(&job, &report));

@@ -24,8 +24,6 @@ pub struct GraderReport {
     pub failure: Option<Message>,
     pub doubt: Option<Message>,
     pub notes: Vec<Message>,
-    /// A test may have failed only because the machine was busy.
-    pub may_be_slowed: bool,
     pub time_ms: u64,
     pub memory_kb: u64,
 }
@@ -108,6 +106,15 @@ impl GraderReport {
             ..blank
         };
         judgement.out_of(full_mark)
+    }
+}
+
+impl TestResult {
+    /// The test's message, and all that was kept of what it printed.
+    pub fn all_said(&self) -> String {
+        let of_evidence =
+            self.evidence.iter().flat_map(|evidence| [evidence.printed.clone(), evidence.stderr.clone()]);
+        Vec::from_iter(self.message.iter().map(Message::to_string).chain(of_evidence)).join("\n")
     }
 }
 

@@ -185,6 +185,7 @@ fn steps_in_json(file: &Path, user_files: &UserFiles) -> Result<Vec<Step>> {
             setup: text("setup"),
             run: text("run"),
             input,
+            variables: Vec::new(),
             expected: is_compared.then_some(Expected { text: expected, method, joins_line_ends: true }),
             time: time(&test.get("timeout"), 1.0)?,
             shares_time: true,

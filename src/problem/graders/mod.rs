@@ -56,6 +56,13 @@ pub enum GraderSystem {
     Check50(Check50),
 }
 
+impl Grader {
+    /// Whether a run may report only some of the tests, as a script does that ends at a failure.
+    pub fn may_leave_tests_out(&self) -> bool {
+        matches!(self.system, GraderSystem::Gradescope(_))
+    }
+}
+
 type Files = Vec<(String, PathBuf)>;
 
 /// What a system's reader has found.

@@ -15,6 +15,7 @@ pub struct Step {
     pub setup: String,
     pub run: String,
     pub input: String,
+    pub variables: Vec<(String, String)>,
     pub expected: Option<Expected>,
     pub time: Duration,
     /// `setup` and `run` have `time` between them. Otherwise each has all of it.

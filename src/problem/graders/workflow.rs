@@ -45,7 +45,8 @@ fn unsupported(value: &Yaml, what: &str) -> Error {
 }
 
 pub fn steps(file: &Path, notes: &mut Vec<String>, user_files: &UserFiles) -> Result<Vec<Step>> {
-    let jobs = Yaml::read_strictly(file, user_files)?.get("jobs");
+    let workflow = Yaml::read_strictly(file, user_files)?;
+    let jobs = workflow.get("jobs");
     let has_tests =
         |(_, job): &(String, Yaml)| job.get("steps").items().iter().any(|step| is_grading(&action_of(step)));
     let [(_, job)] = &Vec::from_iter(jobs.entries().into_iter().filter(has_tests))[..] else {
@@ -55,6 +56,9 @@ pub fn steps(file: &Path, notes: &mut Vec<String>, user_files: &UserFiles) -> Re
         ["container", "services", "strategy", "defaults"].into_iter().find(|key| job.get(key).is_set())
     {
         return Err(unsupported(&job.get(key), &format!("a job's `{key}`")));
+    }
+    if workflow.get("defaults").is_set() {
+        return Err(unsupported(&workflow.get("defaults"), "a workflow's `defaults`"));
     }
     let all = job.get("steps").items();
     let reporter = all.iter().find(|step| action_of(step).ends_with(REPORTER));
@@ -69,6 +73,13 @@ pub fn steps(file: &Path, notes: &mut Vec<String>, user_files: &UserFiles) -> Re
             return Err(unsupported(step, &format!("fetching the repository {other}")));
         } else if !WITHOUT_EFFECT.contains(&&*action) {
             let mut own = step_of(step, &action)?;
+            // The other two actions give their commands an environment of their own.
+            if own.kind != StepKind::Test {
+                let variables =
+                    [&workflow, job, step].into_iter().flat_map(|level| level.get("env").entries());
+                own.variables =
+                    variables.map(|(name, value)| Ok((name, text(value)?))).collect::<Result<_>>()?;
+            }
             if own.points > 0.0 && reporter.is_some_and(|reporter| !reports(reporter, step)) {
                 notes.push(format!(
                     "`{}` earns nothing, since the workflow's reporter is not given its result",
@@ -141,9 +152,6 @@ fn preparation(step: &Yaml) -> Result<Step> {
         return Err(unsupported(&step.get("shell"), "a shell other than bash"));
     }
     let mut lines = Vec::new();
-    for (name, value) in step.get("env").entries() {
-        lines.push(format!("export {}", shell_quoted(&format!("{name}={}", text(value)?))));
-    }
     let folder = text(step.get("working-directory"))?;
     lines.extend((!folder.is_empty()).then(|| format!("cd {}", shell_quoted(&folder))));
     lines.push(text(step.get("run"))?);

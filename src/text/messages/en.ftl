@@ -712,6 +712,11 @@ doubt-check-crashed = The check `{ $name }` crashed with { $cause }, so it neith
 doubt-module = The program imports `{ $name }`, which this machine lacks. Installing it, if the course allows it, settles the mark.
 doubt-only-tests-changed = The hand-in changes only { $files }, and the teacher's copy replaced that. If it is the student's to write, take it out of the teacher's folder.
 note-own-tests-earn = with its own { $files } the hand-in would earn { $score } points; the teacher's copy counts, so take out of the teacher's folder what students are meant to change
+doubt-cut-short = The grader may have stopped early, so { $largest } may not be its full mark. `out_of = N` under [[problems]] in assignment.toml settles it.
+doubt-own-files = The hand-in has its own { $files }, as few others do, and earns { $score } points without that. If it is the student's to write, take it out of the teacher's folder or give the mark by hand.
+note-own-files = with the teacher's { $files } in place of its own, the hand-in would earn { $score } points
+doubt-teachers-file = The teacher's { $file } passes a test by itself, and this hand-in has none or another. If it is the student's to write, take it out of the teacher's folder.
+doubt-graders-module = The grader imports `{ $name }`, which is neither on this machine nor in any hand-in. If it is a library, installing it settles the mark.
 
 ## A term
 

@@ -1,0 +1,53 @@
+//! What takes more than one run of a course's own grader: a trial before the class, and a comparison after it.
+
+mod full_mark;
+mod suspicion;
+mod trial;
+
+pub use trial::fault_of_grader;
+
+use crate::judge::{Judgement, PreparedProblem, Score, Submission};
+use crate::program::Source;
+use std::collections::HashMap;
+
+/// The results that one grader has given in a batch.
+struct Results<'a> {
+    prepared: &'a PreparedProblem,
+    /// The trial, if it gave a score.
+    trial: Option<&'a Judgement>,
+    hand_ins: Vec<(&'a Source, &'a mut Judgement)>,
+}
+
+/// Compares the results of each grader in a batch with one another. `judgements` are those of `submissions`.
+pub fn compare_results(submissions: &[Submission], judgements: &mut [Judgement]) {
+    let mut by_problem = HashMap::new();
+    for (Submission { prepared, source, .. }, judgement) in submissions.iter().zip(judgements) {
+        if judgement.grader.is_some() && judgement.score.is_some() {
+            let trial = prepared.trial.as_ref().filter(|trial| trial.score.is_some());
+            let blank = Results { prepared, trial, hand_ins: Vec::new() };
+            by_problem.entry(&prepared.problem.spec.name).or_insert(blank).hand_ins.push((source, judgement));
+        }
+    }
+    for mut results in by_problem.into_values() {
+        results.doubt_unusual_results();
+        results.doubt_own_files_of_marking();
+        results.doubt_points_from_teachers_files();
+        results.doubt_missing_libraries();
+        results.share_full_mark();
+    }
+}
+
+impl Results<'_> {
+    /// The hand-ins' judgements, and then the trial.
+    fn all(&self) -> impl Iterator<Item = &Judgement> + Clone {
+        self.hand_ins.iter().map(|(_, judgement)| &**judgement).chain(self.trial)
+    }
+}
+
+fn has_points(judgement: &Judgement) -> bool {
+    judgement.graders_points().is_some_and(|(score, _)| score.0 > 0.0)
+}
+
+fn full_mark(judgement: &Judgement) -> Option<Score> {
+    judgement.graders_points()?.1
+}
