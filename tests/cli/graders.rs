@@ -48,7 +48,12 @@ fn an_autograder_gives_its_own_scores_and_hides_what_it_hides() {
         page.contains("Well tried") && page.contains("small gave 3") && !page.contains("unseen"),
         "{page}"
     );
-    assert!(!place.grade("feedback class/lee -p sum").prints("50 / 100").stdout.contains("unseen"));
+    // With no class, nothing shows that a failing run has reported every test.
+    place.grade("feedback class/lee -p sum").tells("may have stopped early");
+    place.write("one.toml", "[[problems]]\nproblem = 'sum'\nout_of = 10");
+    assert!(
+        !place.grade("feedback class/lee --assignment one.toml").prints("50 / 100").stdout.contains("unseen")
+    );
 
     place
         .write("sum/solutions/accepted/any.py", SUM_PY)
@@ -109,10 +114,24 @@ fn what_a_grader_lacks_or_leaves_unsaid_costs_no_mark() {
         ("true", "wrote no results.json"),
         ("echo '{' > results/results.json", "cannot be read"),
         ("mvn -q test", "runs `mvn`, which is not supported"),
+        ("#!/usr/bin/env python3\nimport subprocess\nsubprocess.run(['no-such-tool'])", "lacks the command"),
     ] {
         place.write("sum/run_autograder", script);
         class().exits(3).prints(cause);
     }
+
+    let catching = "#!/usr/bin/env python3\nimport json, sys\nsys.path.append('submission')\n\
+                    try:\n    import calc\n    import no_such_library\nexcept Exception as error:\n    \
+                    tests = [dict(score=1, max_score=1), dict(score=0, max_score=1, output=str(error))]\n\
+                    json.dump(dict(tests=tests), open('results/results.json', 'w'))";
+    place
+        .write("sum/run_autograder", catching)
+        .write("libraries/kim/calc.py", "")
+        .write("libraries/lee/other.py", "");
+    assert_eq!(marks(&graded(&place, "libraries --out second")), "kim=null lee=50");
+    place.write("sum/setup.sh", "git clone https://example.invalid/tests\ntrue");
+    class().exits(3).prints("setup.sh runs `git`");
+    place.write("sum/setup.sh", "");
 
     place.write(
         "sum/run_autograder",
@@ -200,6 +219,31 @@ fn a_solution_in_the_teachers_copy_earns_nobody_a_mark() {
     place.grade("class class -p sum").exits(3).prints("test.sh may hold a solution");
     place.write("sum/test.sh", "# your code").write("other/kim/test.sh", "echo hello");
     assert_eq!(marks(&graded(&place, "other --out second")), "kim=null");
+
+    let mixed = json!({"tests": [classroom_test("a", "sh grade.sh", json!({})), classroom_test("b", "sh a.sh", json!({}))]});
+    place
+        .write("mixed/.github/classroom/autograding.json", mixed.to_string())
+        .write("mixed/grade.sh", "true");
+    place.write("third/kim/grade.sh", "true").write("third/kim/a.sh", "").write("third/lee/a.sh", "");
+    assert_eq!(marks(&place.grade("class third -p mixed --out out --json").json()), "kim=100 lee=null");
+}
+
+#[test]
+fn an_edited_answer_counts_only_if_the_class_is_meant_to_write_it() {
+    if !has_full_sandbox() {
+        return;
+    }
+    let place = Place::new();
+    let tests = json!({"tests": [classroom_test("a", "sh src/*.sh | diff - answer.txt", json!({}))]});
+    place.write("sum/.github/classroom/autograding.json", tests.to_string()).write("sum/answer.txt", "3\n");
+    let hand_in = |id: &str, answer: u8| {
+        place.write(&format!("class/{id}/src/a.sh"), format!("echo {answer}"));
+        place.write(&format!("class/{id}/answer.txt"), format!("{answer}\n"));
+    };
+    [("kim", 3), ("lee", 4)].into_iter().for_each(|(id, answer)| hand_in(id, answer));
+    assert_eq!(marks(&graded(&place, "class")), "kim=100 lee=null");
+    hand_in("park", 5);
+    assert_eq!(marks(&graded(&place, "class")), "kim=100 lee=100 park=100");
 }
 
 const WORKFLOW: &str = "on: [push]
@@ -207,9 +251,10 @@ jobs:
   run-autograding-tests:
     runs-on: ubuntu-latest
     if: github.actor != 'github-classroom[bot]'
+    env: {COPY: copy.py}
     steps:
     - uses: actions/checkout@v4
-    - run: cp calc.py copy.py
+    - run: cp calc.py $COPY
     - id: io
       uses: classroom-resources/autograding-io-grader@v1
       with: {test-name: adds, command: python copy.py, input: 1 2, expected-output: 3, comparison-method: exact, max-score: 4}
