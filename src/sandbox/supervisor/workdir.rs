@@ -28,6 +28,11 @@ impl Workdir {
 
     /// Copies a file in. Files and folders get mode 777, since under root the program runs as another user.
     pub(super) fn stage(&self, name: &str, content: &Content) -> io::Result<()> {
+        // This runs outside the sandbox, where such a name would lead to the user's own files.
+        if name.starts_with('/') || name.split('/').any(|part| part == "..") {
+            let cause = format!("{name} leads out of the working folder");
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+        }
         let everyone = Mode::from_raw_mode(0o777);
         for (end, _) in name.match_indices('/') {
             match sys::mkdirat(&self.0, &name[..end], everyone) {
@@ -91,4 +96,17 @@ impl Workdir {
         }
         Ok(())
     }
+}
+
+#[test]
+fn nothing_is_staged_outside_the_folder() {
+    let outer = tempfile::tempdir().unwrap();
+    let (inner, decoy) = (outer.path().join("inner"), outer.path().join("decoy"));
+    fs::create_dir(&inner).and_then(|()| fs::write(&decoy, "kept")).unwrap();
+    let workdir = Workdir(File::open(&inner).unwrap().into());
+    for name in ["../decoy", "a/../../decoy", decoy.to_str().unwrap()] {
+        assert!(workdir.stage(name, &Content::empty()).is_err(), "{name}");
+    }
+    workdir.stage("a/..b", &Content::empty()).unwrap();
+    assert_eq!(fs::read_to_string(decoy).unwrap(), "kept");
 }
