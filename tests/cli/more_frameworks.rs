@@ -90,6 +90,24 @@ fn jest_runs_modules_and_goes_on_after_an_exit() {
     assert!(judgement["tests"][2]["message"].as_str().unwrap().contains("Received: 9"));
 }
 
+#[test]
+fn tests_may_reach_the_program_from_a_folder_of_their_own() {
+    needs!("jest");
+    let place = Place::new();
+    place
+        .write("sum/problem.toml", "unit_tests.framework = 'jest'")
+        .write("sum/reference.js", "exports.twice = (x) => 2 * x;");
+    let tests = "const { twice } = require('../src/calc');\ntest.each([2, 3])('of %i', (x) => expect(twice(x)).toBe(x + x));";
+    place.write("sum/tests/secret/calc.spec.js", tests);
+    place.write("class/kim/src/calc.js", "exports.twice = (x) => x * x;");
+    place.write("class/lee/calc.js", place.read("sum/reference.js"));
+    assert_eq!(marks(&graded(&place, "class")), "kim=50 lee=100");
+
+    place.grade("export student -p sum --out handout").exits(0);
+    let feedback = place.grade("feedback class/lee --assignment handout/assignment.toml");
+    assert!(!(feedback.stdout + &feedback.stderr).contains("no test could even start"));
+}
+
 fn notebook(cells: &[&str]) -> String {
     let code = cells.iter().map(|source| json!({"cell_type": "code", "source": source, "outputs": []}));
     let cells =

@@ -9,11 +9,13 @@ use super::Job;
 use crate::error::{Error, Result};
 use crate::judge::does_not_compile;
 use crate::problem::native::add_listed_tests;
-use crate::problem::{Example, Kind, Problem, Test, folder};
+use crate::problem::{Example, Kind, Problem, Test, TestKind, folder};
 use crate::program::Source;
 use crate::program::frameworks::{Ending, FileRun, ProgramLookup, UnitTest, UnitTestSetup};
 use crate::text::{clip, some_of};
 use trial::Trial;
+
+const MAX_DEPTH_OF_TESTS: usize = 3;
 
 impl Job {
     /// Replaces each file of unit tests by the tests that the reference's run reports. With no reference,
@@ -37,6 +39,12 @@ impl Job {
         let example =
             problem.authoring.examples.iter().find(|example| example.expected.is_accepted()).cloned();
         let reference = example.as_ref().map(|example| self.judge.load(&example.source)).transpose()?;
+        for _ in 0..MAX_DEPTH_OF_TESTS {
+            if !Trial::new(&self.judge, &problem)?.tests_look_above(reference.as_ref())? {
+                break;
+            }
+            problem.spec.tests.iter_mut().for_each(move_into_subfolder);
+        }
         let module = Trial::new(&self.judge, &problem)?.module_for(reference.as_ref())?;
         let is_stated = problem.spec.kind.unit_tests().is_some_and(|setup| setup.module.is_some());
         if let Kind::UnitTests(setup) = &mut problem.spec.kind {
@@ -88,6 +96,14 @@ impl Job {
         problem.authoring.python_libraries = runs.into_iter().flat_map(|run| run.libraries).collect();
         add_listed_tests(&mut problem, &listed, &self.user_files).map(|()| problem)
     }
+}
+
+/// Gives a file of tests the place that it has in its course's repository. Settings stay at the top.
+fn move_into_subfolder(file: &mut Test) {
+    let stays = |name: &str| UnitTestSetup::is_framework_setting(name) || name == "package.json";
+    let own = if let TestKind::Unit(unit) = &mut file.kind { Some(&mut unit.file) } else { None };
+    let names = file.origin.files.iter_mut().map(|(name, _)| name).chain(own);
+    names.filter(|name| !stays(name)).for_each(|name| name.insert_str(0, "tests/"));
 }
 
 fn tests_reported(

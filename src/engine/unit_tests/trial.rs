@@ -78,6 +78,12 @@ impl<'a> Trial<'a> {
         Ok(self.run_all(&nothing)?.unwrap_or_default())
     }
 
+    /// Whether the tests look for the program above their own folder, as with `../src/calc`.
+    pub fn tests_look_above(&self, reference: Option<&Source>) -> Result<bool> {
+        let runs = self.run_with_nothing(reference)?;
+        Ok(runs.iter().flat_map(|run| &run.unfound).any(|name| name.starts_with("../")))
+    }
+
     /// The module name under which the tests import the program. It is a name that they fail to find when run
     /// with an empty program. Of several such names, the one under which the reference passes most tests
     /// wins.
@@ -88,7 +94,7 @@ impl<'a> Trial<'a> {
         }
         let mut names: Vec<String> = Vec::new();
         for name in self.run_with_nothing(reference)?.into_iter().flat_map(|run| run.unfound) {
-            names.extend(Some(name).filter(|name| !names.contains(name)));
+            names.extend(Some(name).filter(|name| !name.contains('/') && !names.contains(name)));
         }
         let Some(reference) = reference else {
             return Ok(names.first().filter(|_| names.len() == 1).cloned());

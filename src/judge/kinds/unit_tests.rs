@@ -67,7 +67,7 @@ impl KindOfProblem for UnitTestSetup {
                 notes.push(message!("note-tampering", signs = listing(signs)));
             }
         }
-        if !runs.reported.iter().any(|file| file.is_loaded) && !source.is_trusted {
+        if !task.cases.is_empty() && !runs.reported.iter().any(|file| file.is_loaded) && !source.is_trusted {
             notes.push(hint::of_unloaded_tests(source));
         }
         if verdicts().any(Verdict::is_failure) {

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::files::{Content, Digest};
 use crate::program::language::extension;
 use crate::program::source::compiled_files;
-use crate::program::source::names::file_of;
+use crate::program::source::names::{file_of, folder_of};
 use crate::program::{Catalog, Purpose, Source};
 use crate::sandbox::Role;
 use crate::text::messages::message;
@@ -92,7 +92,7 @@ impl Framework for Cpp {
         let compiler = Compiler::new(job, LANGUAGE)?;
         let executable = match self.build(job, &compiler, &texts)? {
             Ok(executable) => executable,
-            Err(said) => return self.not_compiled(said),
+            Err(said) => return self.not_compiled(job.file, said),
         };
 
         let mut command = compiler.toolchain.command("", &[], Role::Submission, job.limits.each)?;
@@ -221,7 +221,7 @@ impl Cpp {
         }
     }
 
-    fn not_compiled(self, said: String) -> Result<FileRun> {
+    fn not_compiled(self, file: &str, said: String) -> Result<FileRun> {
         let unfound = pattern(r"fatal error: '?([\w./+-]+)(?:: No such file|' file not found)")
             .captures(&said)
             .map(|found| found[1].to_owned());
@@ -234,8 +234,11 @@ impl Cpp {
         } else if let Some(found) = pattern(r"cannot find -l(gtest|gmock|Catch2)").captures(&said) {
             return Err(crate::program::shell_line::machine_lacks(&format!("the library {}", &found[1])));
         }
-        let module =
-            unfound.as_ref().and_then(|name| name.rsplit_once('.')).map(|(stem, _)| stem.replace('/', "."));
+        let module = unfound.as_ref().and_then(|name| name.rsplit_once('.')).map(|(stem, _)| {
+            let folder = if stem.starts_with('.') { folder_of(file) } else { "" };
+            // A path that leaves the hand-in's folder has no dotted name.
+            crate::program::joined(folder, stem).map_or(stem.into(), |path| path.replace('/', "."))
+        });
         let run = FileRun::failing_to_load(Report::without_run(Ending::DoesNotCompile(said)));
         Ok(FileRun { unfound: Vec::from_iter(module), ..run })
     }
