@@ -58,6 +58,19 @@ fn a_header_may_be_the_whole_program() {
 }
 
 #[test]
+fn c_beside_its_header_is_built_as_c() {
+    needs!("gtest");
+    let place = Place::new();
+    let program = "#include \"twice.h\"\nint twice(int new) { return new * new; }";
+    place
+        .write("sum/problem.toml", "unit_tests.framework = 'gtest'")
+        .write("sum/reference/twice.c", program.replace('*', "+"));
+    place.write("sum/tests/secret/a.cpp", "extern \"C\" {\n#include \"twice.h\"\n}\n#include <gtest/gtest.h>\nTEST(A, Two) { ASSERT_EQ(twice(2), 4); }\nTEST(A, Three) { ASSERT_EQ(twice(3), 6); }");
+    place.write("sum/reference/twice.h", "int twice(int);").write("class/lee/twice.h", "int twice(int);");
+    assert_eq!(marks(&graded(place.write("class/lee/twice.c", program), "class")), "lee=50");
+}
+
+#[test]
 fn catch2_goes_on_after_a_crash() {
     needs!("catch2");
     let place = with_cpp_class("catch2");

@@ -47,9 +47,11 @@ pub fn assemble(graph: &Graph, members: &Members) -> Result<FoundProgram> {
         .start
         .or(members.callers_references.first().map(|reference| reference.to))
         .unwrap_or_default()];
-    // A program of C and C++ is built as C++.
-    let cpp = units.iter().find(|(_, unit)| unit.language.is_source("a.cpp"));
-    let language = cpp.map_or(&lead.language, |(_, unit)| &unit.language).clone();
+    // A program of C and C++ is built as C++. A header has only the language of whatever includes it.
+    let sources = || units.iter().map(|(_, unit)| *unit).filter(|unit| unit.language.is_source(&unit.name));
+    let cpp = sources().find(|unit| unit.language.is_source("a.cpp"));
+    let for_header = sources().next().filter(|_| !lead.language.is_source(&lead.name));
+    let language = cpp.or(for_header).unwrap_or(lead).language.clone();
     let makefile =
         nearest(graph.files, &lead.name, &MAKEFILES).filter(|_| language.tools.contains_key("make"));
     let support = support_files(graph.files, lead, makefile);
