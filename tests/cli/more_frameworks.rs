@@ -140,7 +140,7 @@ fn a_notebook_is_its_code_cells_and_an_error_names_the_cell() {
     assert_verdict(&place.judge("hw.ipynb", &right, "sum"), "AC");
     let unusual = notebook(&[
         "%%writefile adder.py\ndef add(a, b):\n    \"덧셈\"\n    return a + b",
-        "%%capture\nprint('noise')\ndisplay(1)",
+        "%%capture\nprint('noise')\ndisplay(1)\nget_ipython().system('ls')",
         "from __future__ import annotations\nfrom adder import add",
         "  a, b = map(int, input().split())\n  print(add(a, b))",
     ]);

@@ -10,6 +10,14 @@ const FIRST_LINE: &str = "# The code cells of a notebook.\n";
 const CELL_MARK: &str = "# %% notebook cell ";
 /// Magics that run the Python which follows them. Any other takes something that is not Python.
 const WRAPPING_MAGICS: [&str; 4] = ["time", "timeit", "capture", "prun"];
+/// In a cell of one line, IPython takes these for magics even with no `%`.
+const BARE_MAGICS: &str =
+    "pip conda ls cd pwd cat mkdir rm cp mv env who whos history matplotlib load_ext run";
+/// What a notebook has with no import. What `display` shows is no part of the output.
+const BUILT_IN: [(&str, &str); 2] = [
+    ("display(", "display = lambda *values, **options: None\n"),
+    ("get_ipython(", "from unittest.mock import MagicMock as get_ipython\n"),
+];
 const CAPTURE: &str = "import io as _io, sys as _sys; _stdout, _sys.stdout = _sys.stdout, _io.StringIO()";
 const END_CAPTURE: &str = "_sys.stdout = _stdout";
 /// Lets later cells import a file that a cell has written.
@@ -41,9 +49,8 @@ pub fn script_of(bytes: &[u8]) -> Option<String> {
             script += if is_future { "\n" } else { line };
         }
     }
-    // A notebook has `display` with no import. What it shows is no part of the output.
-    let prelude =
-        if script.contains("display(") { "display = lambda *values, **options: None\n" } else { "" };
+    let used = BUILT_IN.iter().filter(|(name, _)| script.contains(name));
+    let prelude = String::from_iter(used.map(|(_, definition)| *definition));
     Some(format!("{FIRST_LINE}{futures}{prelude}{script}"))
 }
 
@@ -64,6 +71,13 @@ fn python_of(cell: &str) -> String {
         return format!(
             "with open({file}, '{mode}', encoding='utf-8') as _file: _file.write({body})\n{FIND_WRITTEN}\n"
         );
+    }
+    let is_operand = |word: &&str| word.starts_with(['=', '(', '[', ',', ':', '+']) || word.ends_with('=');
+    if cell.trim() == first.trim()
+        && words.first().is_some_and(|word| BARE_MAGICS.split(' ').any(|magic| magic == *word))
+        && !words.get(1).is_some_and(is_operand)
+    {
+        return without_magics(&format!("%{}", first.trim()));
     }
     // IPython takes the first line's indent off every line.
     let indent = &first[..first.len() - first.trim_start_matches([' ', '\t']).len()];
@@ -91,6 +105,9 @@ fn without_magics(cell: &str) -> String {
                 match (part(3), WRAPPING_MAGICS.contains(&part(4))) {
                     ("%%", false) => return String::new(),
                     ("%", true) if part(4) == "time" => format!("{indent}{target}{code}"),
+                    ("%", _) if let Some(module) = module_run_by(part(4), code) => {
+                        format!("{indent}from {module} import *")
+                    }
                     _ if !target.is_empty() => format!("{indent}{target}[]"),
                     _ if indent.is_empty() => String::new(),
                     _ => format!("{indent}pass"),
@@ -103,6 +120,12 @@ fn without_magics(cell: &str) -> String {
         script += &(kept + "\n");
     }
     script
+}
+
+/// `%run helper.py` gives the notebook that file's names, as an import does.
+fn module_run_by<'a>(magic: &str, rest: &'a str) -> Option<&'a str> {
+    let module = rest.trim().trim_start_matches("./").strip_suffix(".py").filter(|_| magic == "run")?;
+    module.chars().all(|letter| letter.is_alphanumeric() || letter == '_').then_some(module)
 }
 
 /// Follows brackets and strings, inside which a line that starts with `%` or `!=` is Python.
@@ -169,13 +192,18 @@ fn magics_go_and_python_that_looks_like_one_stays() {
         ("if a:\n    !ls\nfiles = !ls\nlen?", "if a:\n    pass\nfiles = []\n\n"),
         ("%%time\n%time x = f(1)\ny = %time f(2)", "\nx = f(1)\ny = f(2)\n"),
         ("%%bash\nls", ""),
+        ("pip install numpy\n", "\n"),
+        ("cd ..", "\n"),
+        ("ls = [1]", "ls = [1]\n"),
+        ("cat *= 2", "cat *= 2\n"),
+        ("%run helper.py", "from helper import *\n"),
         ("x = (7\n%n\n!= 0)  # (\n%pwd", "x = (7\n%n\n!= 0)  # (\n\n"),
         (
             "s = \"\"\"it's\n%d\n!\n\"\"\" \\\n%n\nx = y %n",
             "s = \"\"\"it's\n%d\n!\n\"\"\" \\\n%n\nx = y %n\n",
         ),
     ] {
-        assert_eq!(without_magics(cell), python);
+        assert_eq!(python_of(cell), python);
     }
 }
 
