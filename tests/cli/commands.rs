@@ -148,6 +148,27 @@ fn a_query_is_judged_by_its_rows_and_can_start_nothing() {
     place
         .write("class/park/schema.sql", "create table songs (a);")
         .write("class/lee/b.sql", ".shell echo 'A|2'");
-    assert_eq!(marks(&graded(&place, "class")), "kim=100 lee=0 park=100");
+    let query = place.read("class/kim/a.sql");
+    let in_utf16 = Vec::from_iter(format!("\u{feff}{query}").encode_utf16().flat_map(u16::to_le_bytes));
+    place.write("class/upper/QUERY.SQL", &query).write("class/notepad/query.sql.txt", in_utf16);
+    place.write("class/two/8.sql", &query).write("class/two/schema.sql", "create table songs (a);");
+    let wanted = "kim=100 lee=0 notepad=100 park=100 two=null upper=100";
+    assert_eq!(marks(&graded(&place, "class")), wanted);
+
+    place.copy(&place.path("sum"), "q2");
+    place.write("lab/kim/sum.sql", &query).write("lab/kim/q2.sql", "select 1");
+    place.write("lab/lee/sum/query.sql", &query).write("lab/lee/Q2.sql", &query);
+    place.write("lab/park/sum.sql", &query).write("lab/park/second.sql", &query);
+    assert_eq!(marks(&graded(&place, "lab -p q2 --out other")), "kim=50 lee=100 park=null");
     assert_has(&place.grade("class/kim/a.sql -p sum --json").json(), json!({"verdict": "AC", "total": 3}));
+}
+
+#[test]
+fn a_weight_counts_with_no_group() {
+    let place = Place::new();
+    let tests = "tests.a = {run = 'sh a.sh', output = '1', weight = 3}\ntests.b = {run = 'sh a.sh', output = '2'}\n\
+                 tests.'samples/c' = {run = 'sh a.sh', output = '1', weight = 2}";
+    let results = graded(place.write("sum/problem.toml", tests).write("class/kim/a.sh", "echo 1"), "class");
+    assert_eq!(marks(&results), "kim=75");
+    assert!(results["flags"].to_string().contains("`weight` of samples/c changes nothing"));
 }

@@ -259,7 +259,7 @@ pub struct TestSettings {
     /// A built-in comparison for these tests, in place of the problem's.
     #[schemars(with = "Option<CheckerTable>")]
     pub checker: Option<Spanned<CheckerTable>>,
-    /// In a group scored by `sum`, and among unit tests, the test's weight. By default 1.
+    /// The test's weight, unless its group has points and is not scored by `sum`. By default 1.
     pub weight: Option<Points>,
 }
 

@@ -100,8 +100,31 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
         group.points.is_some()
             || matches!(group.scoring, Some(GroupScoring::CheckerSum | GroupScoring::CheckerMin))
     });
+    let has_secret = tests.iter().any(|test| !test.is_sample);
+    let has_weights = tests.iter().any(|test| test.points != 1.0 && test.is_sample != has_secret);
+    let is_ignored = |test: &&Test| {
+        let is_summed = |at: usize| groups[at].scoring == Some(GroupScoring::Sum);
+        test.points != 1.0
+            && if problem.spec.is_scored {
+                !group_of(test, groups).is_some_and(is_summed)
+            } else {
+                test.is_sample && has_secret
+            }
+    };
+    if let Some(test) = tests.iter().find(is_ignored) {
+        let warning = format!(
+            "the `weight` of {} changes nothing: it is a sample, or its group lacks scoring = \"sum\"",
+            test.name
+        );
+        problem.authoring.warnings.push(warning.into());
+    }
     let grouped = arrange(&mut tests, groups, problem.spec.is_scored, manifest_file)?;
-    problem.spec.root = if problem.spec.is_scored { grouped } else { Group::of_tests("", 0..tests.len()) };
+    problem.spec.root = match (problem.spec.is_scored, has_weights) {
+        (true, _) => grouped,
+        (false, true) => by_weight(&mut tests),
+        (false, false) => Group::of_tests("", 0..tests.len()),
+    };
+    problem.spec.is_scored |= has_weights;
     problem.spec.tests = tests;
     Ok(())
 }

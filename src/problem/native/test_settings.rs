@@ -48,7 +48,7 @@ pub fn add_inline_tests(
         };
         let test = Test {
             name: name.clone(),
-            is_sample: name.split('/').next() == Some(SAMPLE),
+            is_sample: name.split('/').next().is_some_and(|folder| folder.trim_end_matches('s') == SAMPLE),
             origin,
             ..Test::default()
         };
