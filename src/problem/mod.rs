@@ -229,6 +229,7 @@ impl Problem {
             test_files: self.unit_test_files(),
             module_file: self.spec.kind.unit_tests().and_then(UnitTestSetup::module_file),
             whole: self.spec.takes_whole_hand_in().then(|| self.authoring.expected_paths.clone()),
+            has_grader: self.spec.kind.grader().is_some(),
             calls_the_program: self.spec.kind.unit_tests().is_some()
                 || self.spec.kind.signature().is_some()
                 || self.spec.includes.values().flatten().any(|(name, _)| is_called_main(name)),

@@ -59,6 +59,8 @@ pub struct WantedProblem {
     pub calls_the_program: bool,
     /// Set if the hand-in is taken whole, and no program is looked for in it.
     pub whole: Option<ExpectedPaths>,
+    /// A course's own grader decides what a file of the wrong name or encoding earns.
+    pub has_grader: bool,
 }
 
 impl WantedProblem {
@@ -180,7 +182,7 @@ impl Finder<'_> {
             selection.rivals =
                 selection.rivals.into_iter().map(|(at, rivals)| (searched[at], rivals)).collect();
         }
-        let hand_in = WholeHandIn { catalog: self.catalog, files, clutter };
+        let hand_in = WholeHandIn { finder: self, files, clutter };
         for at in whole {
             let wanted = &self.problems[at];
             hand_in.select(at, wanted, wanted.names.iter().find_map(|name| chosen.get(name)), &mut selection);
