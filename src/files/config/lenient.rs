@@ -3,8 +3,8 @@
 
 use crate::error::Error;
 use crate::text::suggest;
-use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{self, Deserializer, IntoDeserializer, Visitor};
+use serde::de::value::SeqDeserializer;
+use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor};
 use serde_spanned::de::{SpannedDeserializer, is_spanned};
 use std::fmt;
 use std::ops::Range;
@@ -48,12 +48,19 @@ impl<'de> Lenient<'de> {
                     let name = expected_spelling(key.get_ref(), fields).map_or(key.into_inner(), Into::into);
                     (Lenient(Spanned::new(span, DeValue::String(name))), Lenient(value))
                 });
-                MapDeserializer::new(entries).deserialize_any(visitor)
+                visitor.visit_map(Entries { entries, value: None })
             }
             DeValue::Array(items) => {
                 SeqDeserializer::new(items.into_iter().map(Lenient)).deserialize_any(visitor)
             }
             DeValue::String(text) => visitor.visit_str(&text),
+            DeValue::Boolean(value) => visitor.visit_bool(value),
+            DeValue::Float(number) if let Ok(value) = number.as_str().parse() => visitor.visit_f64(value),
+            DeValue::Integer(number)
+                if let Ok(value) = i64::from_str_radix(number.as_str(), number.radix()) =>
+            {
+                visitor.visit_i64(value)
+            }
             scalar => ValueDeserializer::from(Spanned::new(span, scalar))
                 .deserialize_any(visitor)
                 .map_err(|error| de::Error::custom(error.message())),
@@ -109,6 +116,27 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
     }
 }
 
+/// A table's entries. A value that is read and then refused, such as a time with no unit, keeps its place too.
+struct Entries<'de, I> {
+    entries: I,
+    value: Option<Lenient<'de>>,
+}
+
+impl<'de, I: Iterator<Item = (Lenient<'de>, Lenient<'de>)>> MapAccess<'de> for Entries<'de, I> {
+    type Error = Mismatch;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Mismatch> {
+        let Some((key, value)) = self.entries.next() else { return Ok(None) };
+        self.value = Some(value);
+        seed.deserialize(key).map(Some)
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Mismatch> {
+        let value = self.value.take().ok_or_else(|| de::Error::custom("a key has no value"))?;
+        value.visit(|value| seed.deserialize(value))
+    }
+}
+
 impl<'de> IntoDeserializer<'de, Mismatch> for Lenient<'de> {
     type Deserializer = Self;
 
@@ -127,6 +155,21 @@ impl Mismatch {
 impl de::Error for Mismatch {
     fn custom<T: fmt::Display>(message: T) -> Self {
         Mismatch { error: Error::input(message.to_string()).into(), span: None }
+    }
+
+    fn invalid_type(found: de::Unexpected, expected: &dyn de::Expected) -> Self {
+        let expected = match &*expected.to_string() {
+            "u8" => "a whole number from 0 to 255, with no quotes".into(),
+            "u16" | "u32" | "u64" | "usize" => "a whole number from 0 up, with no quotes".into(),
+            "a sequence" => "a list in square brackets, or tables whose header has [[two]]".into(),
+            "a boolean" => "true or false, with no quotes".into(),
+            other => other.to_owned(),
+        };
+        Self::custom(format!("expected {expected}, but found {found}"))
+    }
+
+    fn invalid_value(found: de::Unexpected, expected: &dyn de::Expected) -> Self {
+        Self::invalid_type(found, expected)
     }
 
     fn unknown_field(typed: &str, expected: &'static [&'static str]) -> Self {

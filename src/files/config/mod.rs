@@ -133,6 +133,9 @@ fn explain_syntax(message: &str, line: &str) -> Error {
         Some((key, value)) if is_bare(value) && (1..80).contains(&value.len()) => {
             Error::input(message).help(format!("put it in quotes: {key} = \"{value}\""))
         }
+        None if line.trim_start().starts_with('[') && line.trim().contains([' ', '/', '@']) => {
+            Error::input(message).help("put the name in quotes, as in [students.\"Kim Ara\"]")
+        }
         _ => Error::input(message),
     }
 }
@@ -175,7 +178,10 @@ mod tests {
         for (text, message) in [
             ("\n[people.a]\ntmie_limit = 1", "f:3: unknown key `tmie_limit` (did you mean `time_limit`?)"),
             ("modes = [\n'all']", "f:2: unknown value `all` (did you mean `all-or-nothing`?)"),
-            ("\ntime_limit = 'a'", "f:2: invalid type: string \"a\", expected u32"),
+            (
+                "\ntime_limit = 'a'",
+                "f:2: expected a whole number from 0 up, with no quotes, but found string \"a\"",
+            ),
             ("note = 'a'\nNote = 'b'", "f:1: duplicate field `note`"),
         ] {
             assert_eq!(parse(text).unwrap_err(), message);
