@@ -108,7 +108,15 @@ fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignmen
     let list = roster.path.file_name().unwrap_or_default().display().to_string();
     for (enrolment, found) in enrolments.iter_mut().zip(&found) {
         match found {
-            Ok(at) => enrolment.take_from(&roster.people[*at], roster),
+            Ok(at) => {
+                let person = &roster.people[*at];
+                // Work that came apart from the download gets the id that its author has there.
+                if is_same_system && enrolment.student.in_download.is_none() && enrolment.system_id.is_none()
+                {
+                    enrolment.student.id = person.id().into();
+                }
+                enrolment.take_from(person, roster)
+            }
             Err(unsure) if unsure.is_empty() => {
                 enrolment.student.flags.push(Flag::MatchesNobody { list: list.clone() });
                 // The hand-in may be a team's. Its id could then name another student, so it is not uploaded.

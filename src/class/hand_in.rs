@@ -41,6 +41,8 @@ pub struct Attempt {
     pub label: String,
     pub time: Option<Result<DateTime, String>>,
     pub is_late: Option<bool>,
+    /// It came after the course system's download, so a roster's time may be that of an earlier attempt.
+    pub came_apart: bool,
     pub files: Vec<ListedFile>,
     pub clutter: Vec<ListedFile>,
 }

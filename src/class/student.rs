@@ -111,12 +111,13 @@ impl Class<'_> {
         let (attempts, exercise) = (&self.download.hand_ins[hand_in].attempts, &self.exercises[problem]);
         let (attempt, FoundProgram { source, files, .. }) =
             (&attempts[at], &self.selections[hand_in][at].programs[&problem]);
-        let (time, judgement) = (
-            attempt.time.clone().and_then(Result::ok).or(enrolment.time),
-            judged.and_then(|judged| judged.get(&id)),
-        );
-        let late =
-            marks::lateness(self.assignment, exercise.deadline, &enrolment.settings, time, attempt.is_late);
+        let lateness = |time| {
+            marks::lateness(self.assignment, exercise.deadline, &enrolment.settings, time, attempt.is_late)
+        };
+        let is_of_earlier_work = attempt.came_apart && at > 0 && lateness(enrolment.time).seconds.is_none();
+        let time =
+            attempt.time.clone().and_then(Result::ok).or(enrolment.time.filter(|_| !is_of_earlier_work));
+        let (late, judgement) = (lateness(time), judged.and_then(|judged| judged.get(&id)));
         let mut flags = Vec::from_iter(
             self.selections[hand_in][at].flags.iter().cloned().map(Flag::Files).chain(late.flag),
         );

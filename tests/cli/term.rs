@@ -36,6 +36,23 @@ fn late_work_joins_the_class_and_cannot_replace_it() {
 }
 
 #[test]
+fn work_that_comes_apart_does_not_take_an_earlier_attempts_time() {
+    needs!("python3");
+    let place = Place::with_sum();
+    place.write("first/Kim Ara_11_assignsubmission_file/main.py", PARTLY_PY);
+    place.write("Kim Ara.py", SUM_PY).write("Lee Bo.py", SUM_PY);
+    place.write("assignment.toml", "deadline = '2026-09-10'\nlate.penalty = 10");
+    place.write(
+        "sheet.csv",
+        "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n\
+         Participant 11,Kim Ara,Submitted,,100.00,2026-09-09 10:00\nParticipant 12,Lee Bo,No submission,,100.00,-",
+    );
+    let results = graded(&place, "first 'Kim Ara.py' 'Lee Bo.py' --roster sheet.csv");
+    assert_eq!(marks(&results), "11=100 12=100");
+    assert!(student(&results, "11")["flags"].to_string().contains("not known"));
+}
+
+#[test]
 fn a_problem_has_its_own_deadline_which_an_extension_never_shortens() {
     needs!("python3");
     let place = Place::with_sum();

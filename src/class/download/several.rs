@@ -85,6 +85,9 @@ impl Download {
             (has_own_ids(self) == has_own_ids(&later), self.layout == later.layout);
         let known = self.hand_ins.len();
         for mut hand_in in later.hand_ins {
+            for attempt in &mut hand_in.attempts {
+                attempt.came_apart = !is_same_system || later.system.is_none();
+            }
             let places = |fits: &dyn Fn(&HandIn) -> bool| {
                 Vec::from_iter((0..known).filter(|&at| fits(&self.hand_ins[at])))
             };
