@@ -1,27 +1,37 @@
 //! Whose marks moved since the last results, and why.
 
-use super::enrolment::Enrolment;
 use super::results::{Change, Student};
 use crate::error::{Error, Result};
 use crate::text::{count, some_of};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 const NAMED_TESTS: usize = 3;
 
 /// Fails if a student whose work was graded into `out` has none now. New results replace the old ones whole, so
 /// that student's mark would be lost.
-pub fn ensure_nobody_is_dropped(before: &[Student], now: &[Enrolment], out: &Path) -> Result<()> {
-    let present =
-        now.iter().filter(|enrolment| enrolment.hand_in.is_some()).map(|enrolment| &enrolment.student);
-    let ids = HashSet::<&String>::from_iter(present.clone().map(|student| &student.id));
-    let roster_ids = HashSet::<&String>::from_iter(present.filter_map(|student| student.roster_id.as_ref()));
-    let is_present = |student: &Student| {
-        ids.contains(&student.id) || student.roster_id.as_ref().is_some_and(|id| roster_ids.contains(id))
+pub fn ensure_nobody_is_dropped(before: &[Student], now: &[Student], out: &Path) -> Result<()> {
+    let keys = |student: &Student| {
+        let of_roster = student.roster_id.iter().map(|id| (true, id.clone()));
+        Vec::from_iter(of_roster.chain([(false, student.id.clone())]))
     };
-    let dropped =
-        Vec::from_iter(before.iter().filter(|student| !student.results.is_empty() && !is_present(student)));
-    if dropped.is_empty() {
+    let programs = |student: &Student| {
+        BTreeSet::from_iter(student.marks.iter().filter_map(|mark| mark.fingerprint.clone()))
+    };
+    let marked = Vec::from_iter(before.iter().filter(|student| !student.results.is_empty()));
+    let with_work = Vec::from_iter(now.iter().filter(|student| !student.files.is_empty()));
+    let [known, present] = [&marked, &with_work]
+        .map(|students| HashSet::<_>::from_iter(students.iter().flat_map(|student| keys(student))));
+    let is_among = |student: &Student, all: &HashSet<_>| keys(student).iter().any(|key| all.contains(key));
+    // Another pattern, roster or encoding gives the same work another id.
+    let newcomers = with_work.iter().filter(|student| !is_among(student, &known));
+    let mut renamed = Vec::from_iter(newcomers.map(|student| programs(student)));
+    let dropped = Vec::from_iter(marked.into_iter().filter(|student| !is_among(student, &present)));
+    let is_renamed = |student: &&Student| {
+        let own = programs(student);
+        renamed.iter().position(|other| *other == own).map(|at| renamed.swap_remove(at)).is_some()
+    };
+    if dropped.iter().all(is_renamed) {
         return Ok(());
     }
     let (count, names) =
@@ -74,8 +84,10 @@ fn why(then: &Student, now: &Student) -> String {
                 "the doubt is settled".into()
             }
             _ if earlier.so_far.is_some() => "the manual marks are in".into(),
-            _ if earlier.score.is_none() => "the judge error is gone".into(),
-            _ if mark.score.is_none() => "a judge error".into(),
+            (Some(old), _) if old.score.is_none() => "the judge error is gone".into(),
+            (_, Some(new)) if new.score.is_none() => "a judge error".into(),
+            _ if earlier.score.is_none() => "the doubt is settled".into(),
+            _ if mark.score.is_none() => now.status.words().into(),
             _ if earlier.late_penalty != mark.late_penalty => "the late penalty changed".into(),
             (Some(old), Some(new)) => {
                 let moved = new.tests.iter().filter_map(|test| {

@@ -169,14 +169,14 @@ pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
 
     let earlier =
         folder.earlier(RESULTS_FILE).and_then(|bytes| serde_json::from_slice::<ClassResults>(&bytes).ok());
-    if let Some(earlier) = earlier.as_ref().filter(|_| !request.drops_absent) {
-        changes::ensure_nobody_is_dropped(&earlier.students, &setup.enrolments, request.out)?;
-    }
     let (judge, settings) = (&*job.judge, &setup.assignment.similarity);
     let background =
         Background::read(&judge.cache, &judge.catalog, settings, request.pattern, &job.user_files)?;
 
     let class = setup.class(&judge.catalog, &job.user_files);
+    if let Some(earlier) = earlier.as_ref().filter(|_| !request.drops_absent) {
+        changes::ensure_nobody_is_dropped(&earlier.students, &class.results(None).students, request.out)?;
+    }
     let JudgedClass { prepared, judgements, flags: of_problems, notes: of_references } =
         prepare_and_judge(job, &class, &setup.problems, &request.overrides, true)?;
     // No mark depends on the advice about prompts, so an error in getting it is ignored.

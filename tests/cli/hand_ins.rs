@@ -317,8 +317,10 @@ fn code_is_found_whatever_an_editor_left_or_called_it() {
         ],
     );
     assert_eq!(flagged(&results), ["bare", "descriptor", "template", "text"]);
-    let results =
-        graded(place.write("other/kim/hw.ipynb", "{}").write("other/lee/notes.txt", "input"), "other");
+    let results = graded(
+        place.write("other/kim/hw.ipynb", "{}").write("other/lee/notes.txt", "input"),
+        "other --out second",
+    );
     assert_eq!(
         [&student(&results, "kim")["status"], &student(&results, "lee")["status"]],
         ["unclear", "no-program"]

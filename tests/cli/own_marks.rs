@@ -38,7 +38,7 @@ fn manual_marks_are_read_back_and_survive_a_regrade() {
     assert_eq!(marks(&graded(&place, "class")), "007=95 kim=null lee=80");
 
     std::fs::remove_file(place.path("class/007.py")).unwrap();
-    place.grade("class class --problem sum").prints("the points of 007");
+    place.grade("class class --problem sum --drop-absent").prints("the points of 007");
     assert!(place.read(SHEET).contains("15,Good <names>"));
 }
 
