@@ -24,10 +24,12 @@ pub fn publish(
     locale: Locale,
     mut folder: ResultsFolder,
 ) -> Result<()> {
+    let excused_rows = target.excused_rows();
     let as_student = |term: &TermMark| Student {
         id: term.id.clone(),
         score: term.score,
         sheet_row: term.sheet_row,
+        excused: term.sheet_row.is_some_and(|row| excused_rows.contains(&row)),
         ..Student::default()
     };
     let students = Vec::from_iter(book.students.iter().map(as_student));
