@@ -396,14 +396,15 @@ impl Assignment {
 
     /// Notes that tell the teacher how the deadlines and the late penalty were understood.
     pub fn notes(&self) -> Vec<String> {
-        let Late { penalty, per, .. } = &self.late;
+        let Late { penalty, per, max } = &self.late;
         let period = match per {
             Period::Hour => " for each hour begun",
             Period::Day => " for each day begun",
             Period::Once => "",
         };
-        let cost =
-            penalty.map_or("nothing".into(), |amount| format!("{}%{period}", units::show_points(amount.0)));
+        let most = max.map_or(String::new(), |max| format!(", and at most {}%", units::show_points(max.0)));
+        let cost = penalty
+            .map_or("nothing".into(), |amount| format!("{}%{period}{most}", units::show_points(amount.0)));
         let general = self.deadline.map(|deadline| {
             format!("the deadline is {}; lateness costs {cost}", dates::show_in_words(deadline.0))
         });

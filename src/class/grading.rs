@@ -2,6 +2,7 @@
 
 use super::assignment::{self, Assignment, AttemptChoice, Exercise};
 use super::download::{self, Download, Pattern};
+use super::edits;
 use super::enrolment::{Enrolment, enrol};
 use super::judging::{JudgedClass, failed_by_everyone, prepare_and_judge};
 use super::manual_marks::ManualMarks;
@@ -208,6 +209,7 @@ pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
     let judgements = manual_marks.apply(&class, judgements);
     let mut results = ClassResults { flags, notes, ..class.results(Some(&judgements)) };
     manual_marks.update(&class, &mut results)?;
+    results.settings = edits::digests(&setup.assignment.path, request.out);
     results.notes.extend(timeouts::note(&results.students, setup.assignment.max_timeouts));
     add_details(job, &prepared, &mut results);
     results.similar = similarity::of_results(

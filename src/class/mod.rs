@@ -5,6 +5,7 @@ mod changes;
 mod counterexamples;
 mod crashes;
 pub mod download;
+pub mod edits;
 mod enrolment;
 pub mod feedback;
 pub mod flag;

@@ -6,6 +6,7 @@ use crate::judge::{Judgement, Score, TestCase};
 use crate::program::Source;
 use crate::text::messages::{Message, in_json};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Serialize, Deserialize)]
 pub struct ClassResults {
@@ -22,6 +23,9 @@ pub struct ClassResults {
     /// What lateness costs, if it costs anything.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub late: Option<Late>,
+    /// A digest of each file that the teacher edits to change marks, by its name. It shows a later edit.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub settings: BTreeMap<String, String>,
     pub problems: Vec<ProblemEntry>,
     pub students: Vec<Student>,
     /// The files of the download that belong to no student.

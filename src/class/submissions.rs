@@ -144,6 +144,7 @@ impl<'a> Class<'a> {
             notes: Vec::new(),
             flags: Vec::new(),
             late: Some(self.assignment.late).filter(|late| late.penalty.is_some()),
+            settings: BTreeMap::new(),
             problems: self.exercises.iter().map(entry).collect(),
             identical: self.identical(&students),
             students,

@@ -2,7 +2,7 @@
 
 use super::people::{Enrolled, Work};
 use super::settings::{AssignmentEntry, Course, StudentRules};
-use super::slip_days::{Forgiven, LateWork};
+use super::slip_days::{LateWork, best_spending};
 use crate::class::marks::rounded;
 use crate::class::results::{ClassResults, Status, Student};
 use crate::class::sum::SumLine;
@@ -68,25 +68,42 @@ impl TermMark {
         person: &Enrolled,
         rules: StudentRules,
     ) -> TermMark {
-        let mut unhelped = vec![false; results.len()];
-        let mut best = TermMark::with_days_kept_from(&unhelped, course, results, person, &rules);
-        // A day that went to a mark which is then dropped may do more for a later one.
-        while let Some(at) =
-            best.marks.iter().position(|mark| mark.standing == Standing::Dropped && mark.slip_days > 0)
-        {
-            unhelped[at] = true;
-            let other = TermMark::with_days_kept_from(&unhelped, course, results, person, &rules);
-            if other.score.map(|score| score.0) < best.score.map(|score| score.0) {
-                break;
+        let with_days = |days: &[u16]| TermMark::with_days(days, course, results, person, &rules);
+        let plain = with_days(&vec![0; results.len()]);
+        let gains_of = |at: usize| {
+            let (entry, mark) = (&course.assignments[at], &plain.marks[at]);
+            let (Some(class), Work::Found(student)) = (&results[at], person.work[at]) else { return None };
+            let may_slip = entry.may_slip() && mark.standing != Standing::Excused && LateWork::is_in(student);
+            let late = LateWork::of(class, student).filter(|_| may_slip)?;
+            let gain = |days| late.forgiven(course.grace_seconds(), days) * mark.weight;
+            Some((0..=late.days_late().min(plain.slip_days_left)).map(gain).collect())
+        };
+        let gains: Vec<Vec<f64>> = (0..results.len()).map(|at| gains_of(at).unwrap_or_default()).collect();
+        // A day that goes to a mark which is then dropped is wasted, so each way is tried again without such marks.
+        let (mut best, mut tried) = (None::<TermMark>, Vec::new());
+        for mut unhelped in [plain.dropped(), Vec::new()] {
+            while !tried.contains(&unhelped) {
+                let mut gains = gains.clone();
+                unhelped.iter().for_each(|&at| gains[at].clear());
+                let way = with_days(&best_spending(&gains, plain.slip_days_left));
+                tried.push(std::mem::replace(&mut unhelped, way.dropped()));
+                best = Some(best.filter(|best| best.merit() >= way.merit()).unwrap_or(way));
             }
-            best = other;
         }
-        best
+        best.unwrap_or(plain)
     }
 
-    /// No slip day is spent on an assignment whose place in `unhelped` is true.
-    fn with_days_kept_from(
-        unhelped: &[bool],
+    fn dropped(&self) -> Vec<usize> {
+        (0..self.marks.len()).filter(|&at| self.marks[at].standing == Standing::Dropped).collect()
+    }
+
+    fn merit(&self) -> (Option<f64>, u16) {
+        (self.score.or(self.so_far).map(|score| score.0), self.slip_days_left)
+    }
+
+    /// `days` has the slip days that each assignment gets.
+    fn with_days(
+        days: &[u16],
         course: &Course,
         results: &[Option<ClassResults>],
         person: &Enrolled,
@@ -117,8 +134,7 @@ impl TermMark {
                     open.with_remark(message!("term-open"))
                 }
                 (Some(class), Work::Found(student)) => {
-                    let may_slip = entry.may_slip() && !unhelped[term.marks.len()];
-                    term.mark_of(course, entry, class, student, may_slip)
+                    term.mark_of(course, entry, class, student, days[term.marks.len()])
                 }
             };
             term.marks.push(mark);
@@ -133,12 +149,11 @@ impl TermMark {
         entry: &AssignmentEntry,
         class: &ClassResults,
         student: &Student,
-        may_slip: bool,
+        days: u16,
     ) -> AssignmentMark {
         let mut mark = AssignmentMark::open(entry);
-        let days_left = if may_slip && mark.weight > 0.0 { self.slip_days_left } else { 0 };
-        let mut forgiven = Forgiven { days: 0, points: 0.0 };
-        if LateWork::is_in(student) && (days_left > 0 || !course.grace.is_zero()) {
+        let (has_days, mut forgiven) = (entry.may_slip() && self.slip_days_left > 0, 0.0);
+        if LateWork::is_in(student) && (has_days || !course.grace.is_zero()) {
             let Some(late) = LateWork::of(class, student) else {
                 self.flags.push(format!(
                     "{}: its results do not say how late the work was; run `grade class` there again",
@@ -146,7 +161,7 @@ impl TermMark {
                 ));
                 return mark.with_remark(message!("term-open"));
             };
-            forgiven = late.forgive(course.grace.as_secs().unsigned_abs(), days_left);
+            forgiven = late.forgiven(course.grace_seconds(), days);
             if late.has_unknown_time() {
                 self.flags.push(format!(
                     "{}: marked late with no time, which counts as one day late and past any grace",
@@ -154,7 +169,7 @@ impl TermMark {
                 ));
             }
         }
-        (self.slip_days_left, mark.slip_days) = (self.slip_days_left - forgiven.days, forgiven.days);
+        (self.slip_days_left, mark.slip_days) = (self.slip_days_left - days, days);
         let Some(score) = student.score else {
             self.flags.push(format!(
                 "{}: the mark is open ({}); its report says why",
@@ -163,7 +178,7 @@ impl TermMark {
             ));
             return mark.with_remark(message!("term-open"));
         };
-        let (points, days) = (rounded(forgiven.points), usize::from(forgiven.days));
+        let (points, days) = (rounded(forgiven), usize::from(days));
         mark.remark = match () {
             () if days > 0 => Some(message!(
                 "term-slip-days",
@@ -178,7 +193,7 @@ impl TermMark {
                 (student.status == Status::NothingHandedIn && score.0 == 0.0).then(|| message!("term-absent"))
             }
         };
-        mark.counting(rounded((score.0 + forgiven.points).min(100.0)))
+        mark.counting(rounded((score.0 + forgiven).min(100.0)))
     }
 
     fn add_up(&mut self, drops: usize) {

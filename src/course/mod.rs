@@ -9,6 +9,7 @@ pub use marks::{AssignmentMark, Standing, TermMark};
 pub use settings::FILE;
 
 use crate::class::RESULTS_FILE;
+use crate::class::edits::edited_since;
 use crate::class::results::ClassResults;
 use crate::class::roster::Roster;
 use crate::class::upload_target::{ColumnChoice, UploadTarget};
@@ -114,6 +115,12 @@ fn results_of(course: &Course, entry: &AssignmentEntry) -> Result<Option<ClassRe
         .map_err(|cause| refuse(format!("does not hold a class's results: {cause}")))?;
     if results.schema > SCHEMA {
         return Err(Error::input(format!("{} is from a newer grade", path.display())).help("upgrade grade"));
+    }
+    if let Some(file) = edited_since(&results, &course.folder(entry), &course.results_folder(entry)) {
+        return Err(refuse(format!(
+            "is out of date, since it was not made with {} as it is now",
+            file.display()
+        )));
     }
     Ok(Some(results))
 }

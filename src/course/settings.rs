@@ -124,7 +124,7 @@ impl Course {
         }
         let names = Vec::from_iter(self.assignments.iter().map(AssignmentEntry::name));
         for (at, entry) in self.assignments.iter().enumerate() {
-            if !self.path.with_file_name(entry.folder.get_ref()).is_dir() {
+            if !self.folder(entry).is_dir() {
                 return Err(self
                     .blame(&entry.folder, "there is no such folder")
                     .help(format!("write its path from the folder of {FILE}")));
@@ -142,10 +142,16 @@ impl Course {
         Ok(())
     }
 
+    pub fn grace_seconds(&self) -> u64 {
+        self.grace.as_secs().unsigned_abs()
+    }
+
+    pub fn folder(&self, entry: &AssignmentEntry) -> PathBuf {
+        self.path.with_file_name(entry.folder.get_ref())
+    }
+
     pub fn results_folder(&self, entry: &AssignmentEntry) -> PathBuf {
-        self.path
-            .with_file_name(entry.folder.get_ref())
-            .join(entry.results.as_deref().unwrap_or("results".as_ref()))
+        self.folder(entry).join(entry.results.as_deref().unwrap_or("results".as_ref()))
     }
 
     pub fn blame(
@@ -159,7 +165,7 @@ impl Course {
     /// Notes that tell the teacher how the rules were understood.
     pub fn notes(&self) -> Vec<String> {
         let of_slip = format!(
-            "each student has {}, spent in the order of the assignments",
+            "each student has {}, spent where they bring back the most",
             count(self.slip_days.into(), "slip day")
         );
         let of_dropping = format!(

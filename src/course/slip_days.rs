@@ -5,6 +5,8 @@ use crate::class::results::{ClassResults, Mark, Student};
 use crate::judge::Score;
 
 const DAY: u64 = 86_400;
+/// The most slip days that one assignment can take.
+const MAX_DAYS: u64 = 366;
 
 /// One student's late work on one assignment.
 pub struct LateWork<'a> {
@@ -13,10 +15,28 @@ pub struct LateWork<'a> {
     rule: Late,
 }
 
-pub struct Forgiven {
-    pub days: u16,
-    /// The points that come back, out of the assignment's 100.
-    pub points: f64,
+/// How many of `days` each assignment gets, so that they gain the most in all. `gains` has, for each assignment,
+/// what no day, one day and so on would gain. Of equal ways, that with the fewest days wins, and then that which
+/// spends them earliest.
+pub fn best_spending(gains: &[Vec<f64>], days: u16) -> Vec<u16> {
+    // The best way for the assignments from one on to spend exactly so many days.
+    let mut best = vec![(0.0, Vec::new())];
+    for own in gains.iter().rev() {
+        let most = (best.len() + own.len().saturating_sub(1)).min(usize::from(days) + 1);
+        let way_to_spend = |all: usize| {
+            let ways = (0..own.len().max(1).min(all + 1))
+                .rev()
+                .filter_map(|here| Some((own.get(here).unwrap_or(&0.0) + best.get(all - here)?.0, here)));
+            let (gain, here) = first_best(ways).unwrap_or_default();
+            (gain, [&[here as u16][..], &best[all - here].1].concat())
+        };
+        best = (0..most).map(way_to_spend).collect();
+    }
+    first_best(best.into_iter()).unwrap_or_default().1
+}
+
+fn first_best<T>(ways: impl Iterator<Item = (f64, T)>) -> Option<(f64, T)> {
+    ways.reduce(|best, other| if Score(best.0).reaches(other.0) { best } else { other })
 }
 
 fn is_penalised(mark: &Mark) -> bool {
@@ -42,12 +62,15 @@ impl<'a> LateWork<'a> {
         self.student.marks.iter().any(|mark| is_penalised(mark) && mark.late_seconds.is_none())
     }
 
-    /// The fewest of `days_left` that bring back the most points. No day is spent that would change nothing.
-    pub fn forgive(&self, grace_seconds: u64, days_left: u16) -> Forgiven {
-        let total = |days: u16| self.total(Some((grace_seconds, days)));
-        let days =
-            (0..days_left).find(|&days| Score(total(days)).reaches(total(days_left))).unwrap_or(days_left);
-        Forgiven { days, points: total(days) - self.total(None) }
+    /// The points that come back, out of the assignment's 100.
+    pub fn forgiven(&self, grace_seconds: u64, days: u16) -> f64 {
+        self.total(Some((grace_seconds, days))) - self.total(None)
+    }
+
+    /// No further slip day than this many can change the mark.
+    pub fn days_late(&self) -> u16 {
+        let seconds = self.student.marks.iter().filter_map(|mark| mark.late_seconds).max();
+        seconds.map_or(1, |seconds| seconds.div_ceil(DAY).min(MAX_DAYS) as u16)
     }
 
     /// The assignment's mark with so many seconds of grace and so many slip days, or else as it was graded.
@@ -75,5 +98,15 @@ impl<'a> LateWork<'a> {
         let sum: f64 =
             self.student.marks.iter().zip(weights()).map(|(mark, weight)| of_problem(mark) * weight).sum();
         adjusted(sum / weights().sum::<f64>().max(f64::MIN_POSITIVE), self.student.adjustment)
+    }
+}
+
+#[test]
+fn days_go_where_they_gain_most_and_none_is_wasted() {
+    let gains = [vec![0.0, 0.0, 0.0, 10.0], vec![], vec![0.0, 10.0, 20.0], vec![0.0, 10.0, 10.0]];
+    for (days, spent) in
+        [(0, [0, 0, 0, 0]), (2, [0, 0, 2, 0]), (3, [0, 0, 2, 1]), (5, [0, 0, 2, 1]), (9, [3, 0, 2, 1])]
+    {
+        assert_eq!(best_spending(&gains, days), spent, "{days}");
     }
 }

@@ -147,9 +147,20 @@ fn a_term_is_weighted_and_forgives_what_the_course_forgives() {
     let unspent = book(course("slip_days = 1\ndrop_lowest = 1", ""));
     assert_eq!(student(&unspent, "lee")["slip_days_left"], 1);
 
+    let canvas = "Student,ID,SIS User ID,SIS Login ID,Section,Total (7)\n    Points Possible,,,,,40\n\"Jun, Park\",1,park,park,A,EX\n";
+    place
+        .write("canvas.csv", canvas)
+        .grade("gradebook --sheet canvas.csv --column Total --out other")
+        .exits(0);
+    assert!(place.read("other/upload/canvas.csv").contains("park,A,EX"));
+
+    place.write("hw3/assignment.toml", "students.kim.score = 100");
+    place.grade("gradebook").exits(2).tells("is out of date");
+    place.write("hw3/assignment.toml", "");
+
     place.write("hw3/class/lee.rar", "Rar!");
     std::fs::remove_file(place.path("hw3/class/lee.py")).unwrap();
-    graded(&place, "hw3/class --out hw3/results");
+    graded(&place, "hw3/class --assignment hw3/assignment.toml --out hw3/results");
     let open = book(course("drop_lowest = 1", ""));
     assert_eq!(marks(&open), "kim=75 lee=null park=100");
     assert_eq!(student(&open, "lee")["so_far"], 80);
@@ -183,6 +194,9 @@ fn a_mistake_in_the_course_is_named() {
         ("assignments = [{folder = 'hw1'}]\ngrace = 15", "such as \"15 min\""),
         ("assignments = [{folder = 'hw1'}]\nstudents.kim.excused = ['hw11']", "did you mean `hw1`"),
         ("assignments = [{folder = 'hw1'}]\nstudents.kimm.slip_days = 1", "did you mean `kim`"),
+        ("assignments = [{folder = 'hw1'}]\ngrace = 15", "course.toml:3"),
+        ("slip_days = 1.5", "a whole number"),
+        ("[students.Kim Ara]", "in quotes"),
         ("format = 2", "format"),
     ] {
         place
