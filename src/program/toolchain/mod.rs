@@ -80,7 +80,11 @@ impl Toolchain {
             tools.values().flat_map(|tool| virtual_environment(tool).unwrap_or(vec![installation(tool)]));
         let jars = plan.jars(language);
         let exposed = language.expose.iter().chain(&jars).flat_map(|pattern| matching(pattern));
-        let visible = prefixes.chain(exposed).collect();
+        let prefixes = Vec::from_iter(prefixes);
+        let of_npm = prefixes.iter().filter(|prefix| prefix.ends_with("lib/node_modules"));
+        let links =
+            Vec::from_iter(of_npm.filter_map(|packages| Some(packages.ancestors().nth(2)?.join("bin"))));
+        let visible = prefixes.into_iter().chain(links).chain(exposed).collect();
         // If the tools lie in several conda environments, the compiler's environment is taken.
         let is_compiler = |key: &String| {
             language.compile.as_ref().is_some_and(|command| command.starts_with(&format!("{{{key}}}")))
@@ -161,9 +165,19 @@ impl Toolchain {
         let mut command = Command::new(role, fill_words(words, &known), limits);
         let folders =
             self.tools.values().filter_map(|tool| tool.parent()).map(|folder| folder.display().to_string());
-        // The system's folders go last, or one tool found there would hide the others' versions.
+        // The system's folders go late, or one tool found there would hide the others' versions.
         let own = folders.filter(|folder| folder != "/usr/bin" && folder != "/bin");
-        let path = own.chain(["/usr/bin".into(), "/bin".into()]).collect::<Vec<_>>().join(":");
+        // Within npm's own package, the file called `npm` works only where a Windows installer has put it.
+        let (of_packages, own): (Vec<_>, Vec<_>) = own.partition(|folder| folder.contains("/node_modules/"));
+        // A package's commands have their names only in the links that npm has made to them.
+        let links = of_packages.iter().filter_map(|folder| folder.split_once("/node_modules/"));
+        let links = links.map(|(top, _)| match top.strip_suffix("/lib") {
+            Some(prefix) => format!("{prefix}/bin"),
+            None => format!("{top}/node_modules/.bin"),
+        });
+        let path = [own, vec!["/usr/bin".into(), "/bin".into()], links.collect(), of_packages.clone()]
+            .concat()
+            .join(":");
         command.env.push(("PATH".into(), path));
         command.env.extend(self.libraries.variables.clone());
         command.libraries.clone_from(&self.libraries.folders);

@@ -71,6 +71,7 @@ case $name in
         ;;
     npx)
         while [ "${1#-}" != "$1" ]; do shift; done
+        [ $# -gt 0 ] || exit 0
         PATH=$PWD/node_modules/.bin:$PATH
         has "$1" || lacks "the command \`$1\`"
         exec "$@"
