@@ -65,8 +65,10 @@ pub fn is_straight(script: &str) -> bool {
 
 /// The commands that the shell would look for on `PATH`, or has built in.
 pub fn tools_of(script: &str) -> BTreeSet<String> {
-    let is_name =
-        |word: &String| word.chars().all(|letter| letter.is_ascii_alphanumeric() || "_+-.".contains(letter));
+    let is_name = |word: &String| {
+        !word.is_empty()
+            && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "_+-.".contains(letter))
+    };
     commands_of(script).into_iter().map(|mut words| words.remove(0)).filter(is_name).collect()
 }
 
@@ -125,7 +127,12 @@ pub fn ensure_commands_were_found(script: &str, command: &Command, said: &str) -
         let of_python = || found.get(4).filter(|name| is_started(name.as_str()));
         Some((1..4).find_map(|at| found.get(at)).or_else(of_python)?.as_str())
     });
-    match names.find(|name| is_named(name) && !is_on_path(name, command)) {
+    // The hand-in's own program is missing too, when it does not compile.
+    let is_built = |name: &str| {
+        Regex::new(&format!(r"(?m)-o +{0}(\s|$)|^{0} *:", regex_lite::escape(name)))
+            .is_ok_and(|built| built.is_match(script))
+    };
+    match names.find(|name| is_named(name) && !is_built(name) && !is_on_path(name, command)) {
         Some(name) => Err(machine_lacks(&format!("the command `{name}`"))),
         None => Ok(()),
     }
@@ -151,4 +158,11 @@ fn only_words_in_a_commands_place_are_tools() {
 fn files_and_their_top_folders_are_named() {
     let paths = paths_in("cd lab && javac src/*.java && python3 ./calc.py <data/1.txt -o /tmp/x.y");
     assert_eq!(Vec::from_iter(paths), ["calc.py", "data/", "data/1.txt", "lab/", "src/"]);
+}
+
+#[test]
+fn a_program_that_the_script_builds_is_no_missing_tool() {
+    let command = Command::new(crate::sandbox::Role::Grader, Vec::new(), super::toolchain::COMPILE_LIMITS);
+    let is_missing = |script| ensure_commands_were_found(script, &command, "sh: 1: calc: not found").is_err();
+    assert!(is_missing("calc < 1.in") && !is_missing("gcc a.c -o calc\ncalc < 1.in"));
 }

@@ -100,10 +100,11 @@ impl<'a> Workshop<'a> {
     /// Looks for the grader's commands, once in a job.
     pub fn ensure_machine_has(&self, grader: &Grader, checks: &[String], digest: Digest) -> Result<()> {
         let look = || {
-            let of_tools = grader
-                .needed_tools
-                .iter()
-                .map(|name| format!("command -v {name} || grade-lacks 'the command `{name}`'"));
+            let of_tools = grader.needed_tools.iter().map(|name| {
+                format!(
+                    "command -v {name} || bash -c 'command -v {name}' || grade-lacks 'the command `{name}`'"
+                )
+            });
             let script = Vec::from_iter(of_tools.chain(checks.iter().cloned())).join("\n");
             let run = self.judge.sandbox.run(&self.shell(".", &script, SETUP_TIME), RunOptions::default())?;
             Self::ensure_nothing_lacks(&run.workdir)?;
