@@ -23,6 +23,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 const HAND_IN: &str = "hand-in";
+/// Runs the line that follows with an input that has nothing to read, and never ends.
+const WITH_ENDLESS_INPUT: &str = r#"rm -f ../.input; mkfifo ../.input && exec /bin/sh -c "$0" <>../.input"#;
 const SHOWN_LINES: usize = 12;
 const MAX_REPORT_BYTES: u64 = 16 * MB;
 const REGEX_TIME: Duration = Duration::from_secs(30);
@@ -215,6 +217,7 @@ impl StepRunner<'_> {
         let shell: &[&str] = match step.kind {
             StepKind::Pytest => return self.pytest(time),
             StepKind::Preparation { .. } => &["bash", "-e", "-c"],
+            StepKind::Test if step.waits_for_input => &["/bin/sh", "-c", WITH_ENDLESS_INPUT],
             StepKind::Test => &["/bin/sh", "-c"],
         };
         let ran = self.shell(shell, &step.run, &step.input, time)?;

@@ -184,6 +184,7 @@ fn steps_in_json(file: &Path, user_files: &UserFiles) -> Result<Vec<Step>> {
             kind: StepKind::Test,
             setup: text("setup"),
             run: text("run"),
+            waits_for_input: input.is_empty(),
             input,
             variables: Vec::new(),
             expected: is_compared.then_some(Expected { text: expected, method, joins_line_ends: true }),

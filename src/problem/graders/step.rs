@@ -15,6 +15,8 @@ pub struct Step {
     pub setup: String,
     pub run: String,
     pub input: String,
+    /// The runner leaves stdin open when it has no input to give, so a read waits until the time is up.
+    pub waits_for_input: bool,
     pub variables: Vec<(String, String)>,
     pub expected: Option<Expected>,
     pub time: Duration,
