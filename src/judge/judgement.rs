@@ -97,6 +97,9 @@ pub struct GraderRun {
     /// What the hand-in earns with the teacher's in their place, if that is less.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score_without_them: Option<Score>,
+    /// The hand-in's files that the teacher's have replaced, if it would earn more with its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replaced_at_a_cost: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

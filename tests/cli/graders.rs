@@ -220,12 +220,35 @@ fn a_solution_in_the_teachers_copy_earns_nobody_a_mark() {
     place.write("sum/test.sh", "# your code").write("other/kim/test.sh", "echo hello");
     assert_eq!(marks(&graded(&place, "other --out second")), "kim=null");
 
+    place.write("sum/test.sh", "exit 1");
+    for (id, script) in [("kim", "echo hello"), ("lee", "echo hello;"), ("park", "echo bye")] {
+        place.write(&format!("varied/{id}/test.sh"), script).write(&format!("varied/{id}/a.py"), "");
+    }
+    assert_eq!(marks(&graded(&place, "varied --out varied-out")), "kim=null lee=null park=0");
+
     let mixed = json!({"tests": [classroom_test("a", "sh grade.sh", json!({})), classroom_test("b", "sh a.sh", json!({}))]});
     place
         .write("mixed/.github/classroom/autograding.json", mixed.to_string())
         .write("mixed/grade.sh", "true");
     place.write("third/kim/grade.sh", "true").write("third/kim/a.sh", "").write("third/lee/a.sh", "");
     assert_eq!(marks(&place.grade("class third -p mixed --out out --json").json()), "kim=100 lee=null");
+}
+
+#[test]
+fn a_test_with_no_input_leaves_stdin_open_and_may_use_npm() {
+    needs!("jest");
+    if !has_full_sandbox() || !has_command("npm") {
+        return;
+    }
+    let place = Place::new();
+    let tests = json!({"tests": [
+        classroom_test("reads", "sh a.sh", json!({"timeout": 0.01, "points": 1})),
+        classroom_test("npm", "jest --version && npm test", json!({"points": 3})),
+    ]});
+    place.write("sum/.github/classroom/autograding.json", tests.to_string());
+    place.write("sum/package.json", r#"{"scripts": {"test": "node a.js"}}"#);
+    place.write("class/kim/a.sh", "true").write("class/lee/a.sh", "cat").write("class/lee/a.js", "");
+    assert_eq!(marks(&graded(&place, "class")), "kim=25 lee=75");
 }
 
 #[test]

@@ -31,6 +31,7 @@ pub fn compare_results(submissions: &[Submission], judgements: &mut [Judgement])
     for mut results in by_problem.into_values() {
         results.doubt_unusual_results();
         results.doubt_own_files_of_marking();
+        results.doubt_replaced_work();
         results.doubt_points_from_teachers_files();
         results.doubt_missing_libraries();
         results.share_full_mark();

@@ -13,6 +13,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 const MAX_SCRIPT_BYTES: u64 = 256 << 10;
+const FEWEST_TO_COMPARE: usize = 3;
 
 impl Results<'_> {
     /// A forged result shows in two ways: the file was written more often than for a like result, or the result
@@ -66,6 +67,26 @@ impl Results<'_> {
         }
     }
 
+    /// Tests are the same in most hand-ins. A file that is not may be the students' own to write.
+    pub fn doubt_replaced_work(&mut self) {
+        let costly = |judgement: &Judgement| {
+            judgement.grader.as_ref().map(|run| run.replaced_at_a_cost.clone()).unwrap_or_default()
+        };
+        for name in BTreeSet::from_iter(self.hand_ins.iter().flat_map(|(_, judgement)| costly(judgement))) {
+            let mut holders = HashMap::<_, usize>::new();
+            for bytes in self.hand_ins.iter().filter_map(|(source, _)| source.files.get(&name)) {
+                *holders.entry(Digest::of_bytes(bytes)).or_default() += 1;
+            }
+            let all: usize = holders.values().sum();
+            if all < FEWEST_TO_COMPARE || holders.values().any(|count| count * 2 > all) {
+                continue;
+            }
+            for (_, judgement) in self.hand_ins.iter_mut().filter(|(_, own)| costly(own).contains(&name)) {
+                judgement.distrust(message!("doubt-replaced-work", file = &name));
+            }
+        }
+    }
+
     /// A file that is taken for a test may be the teacher's solution. It then passes its own test for anyone.
     pub fn doubt_points_from_teachers_files(&mut self) {
         let Some(GraderSystem::Classroom(classroom)) =
@@ -99,14 +120,17 @@ impl Results<'_> {
         let handed_in = self.hand_ins.iter().flat_map(|(source, _)| source.files.keys());
         let expected = self.prepared.problem.authoring.expected_paths.0.iter();
         let names = handed_in.chain(expected.filter(|path| path.ends_with(".py") || path.ends_with('/')));
-        let of_students =
-            BTreeSet::from_iter(names.flat_map(|name| name.split(['/', '.'])).map(String::from));
+        // A grader may number its copies of a student's module.
+        let unnumbered = |name: &str| name.trim_end_matches(|last: char| last.is_ascii_digit()).to_owned();
+        let of_students = BTreeSet::from_iter(names.flat_map(|name| name.split(['/', '.'])).map(unnumbered));
         let imported = self.modules_that_grader_imports();
         for (_, judgement) in &mut self.hand_ins {
             let failed = judgement.tests.iter().filter(|test| test.verdict.is_failure());
             let said = String::from_iter(failed.map(|test| test.all_said()));
             let mut modules = unfound.captures_iter(&said).map(|found| found[1].to_owned());
-            if let Some(name) = modules.find(|name| imported.contains(name) && !of_students.contains(name)) {
+            if let Some(name) =
+                modules.find(|name| imported.contains(name) && !of_students.contains(&unnumbered(name)))
+            {
                 judgement.distrust(message!("doubt-graders-module", name = name));
             }
         }

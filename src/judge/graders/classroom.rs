@@ -61,6 +61,7 @@ impl RunsHandIns for Classroom {
             && let Ok(as_handed_in) = self.run_among(job, self.files(job, Version::Students), options)
             && !Score(report.score()).reaches(as_handed_in.score())
         {
+            report.run.replaced_at_a_cost = replaced.iter().map(|name| name.to_string()).collect();
             let (files, score) = (listing(replaced), Score(as_handed_in.score()).to_string());
             report.notes.push(message!("note-own-tests-earn", files = files.clone(), score = score));
             report.doubt =
