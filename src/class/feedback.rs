@@ -50,6 +50,8 @@ pub struct ProgramFeedback {
     pub verdict: Verdict,
     /// Whether the program was only compiled, because the problem has no test to run.
     pub is_only_built: bool,
+    /// A course's own grader has run.
+    pub has_grader: bool,
     pub has_secret_tests: bool,
     pub time_limit_ms: u64,
     pub memory_limit_kb: u64,
@@ -186,6 +188,7 @@ impl ProgramFeedback {
             // If the first failure is on a test that is wholly hidden, `Skipped` stands in for its verdict.
             verdict: if is_verdict_public { judgement.verdict } else { Verdict::Skipped },
             is_only_built: judgement.is_only_built(),
+            has_grader: judgement.grader.is_some(),
             has_secret_tests: judgement.grader.is_some() || judgement.tests.iter().any(|test| !test.sample),
             time_limit_ms: judgement.time_limit_ms,
             memory_limit_kb: judgement.memory_limit_kb,

@@ -328,7 +328,9 @@ fn name_of(path: &Path) -> String {
 }
 
 fn no_tests_in(path: &Path) -> Error {
-    Error::input(message!("no-tests", path = path)).help(message!("what-a-problem-is"))
+    let is_repository = path.join(".github/workflows").is_dir();
+    let help = if is_repository { message!("what-classroom-needs") } else { message!("what-a-problem-is") };
+    Error::input(message!("no-tests", path = path)).help(help)
 }
 
 /// Every file beneath a folder that is embedded in the executable, with its name relative to that folder.

@@ -181,6 +181,7 @@ fn in_words(result: &ProgramFeedback, verdict: Verdict, locale: Locale) -> (Stri
     let (happened, next) = match verdict {
         _ if result.is_only_built => return (say!(locale, "page-only-built"), None),
         Verdict::Accepted => return (say!(locale, "page-accepted"), None),
+        Verdict::JudgeError if result.has_grader => return (say!(locale, "page-no-graders-result"), None),
         Verdict::JudgeError => return (say!(locale, "page-judge-error"), None),
         Verdict::Skipped => (say!(locale, "page-some-failed"), say!(locale, "next-wrong")),
         Verdict::WrongAnswer if result.tests_do_not_compile => {
