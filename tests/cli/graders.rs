@@ -243,7 +243,7 @@ fn a_test_with_no_input_leaves_stdin_open_and_may_use_npm() {
     let place = Place::new();
     let tests = json!({"tests": [
         classroom_test("reads", "sh a.sh", json!({"timeout": 0.01, "points": 1})),
-        classroom_test("npm", "jest --version && npm test", json!({"points": 3})),
+        classroom_test("npm", "npx jest --version && npm test", json!({"points": 3})),
     ]});
     place.write("sum/.github/classroom/autograding.json", tests.to_string());
     place.write("sum/package.json", r#"{"scripts": {"test": "node a.js"}}"#);

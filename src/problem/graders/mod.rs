@@ -106,6 +106,7 @@ pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
     for (file, script) in &found.scripts {
         ensure_supported(&folder.join(file), script)?;
         tools.extend(shell_line::tools_of(script));
+        tools.extend(shell_line::tools_of(&script.replace("npx ", "exec ")));
         needed_tools
             .extend(shell_line::tools_of(script).into_iter().filter(|_| shell_line::is_straight(script)));
     }
