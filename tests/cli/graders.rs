@@ -246,7 +246,10 @@ fn a_test_with_no_input_leaves_stdin_open_and_may_use_npm() {
         classroom_test("npm", "npx jest --version && npm test", json!({"points": 3})),
     ]});
     place.write("sum/.github/classroom/autograding.json", tests.to_string());
-    place.write("sum/package.json", r#"{"scripts": {"test": "node a.js"}}"#);
+    place.write("sum/package.json", r#"{"scripts": {"test": "node b.js"}}"#);
+    let workflow =
+        "jobs: {a: {steps: [{run: cp a.js b.js || true}, {uses: education/autograding@v1}, {uses: a/b}]}}";
+    place.write("sum/.github/workflows/classroom.yml", workflow);
     place.write("class/kim/a.sh", "true").write("class/lee/a.sh", "cat").write("class/lee/a.js", "");
     assert_eq!(marks(&graded(&place, "class")), "kim=25 lee=75");
 }

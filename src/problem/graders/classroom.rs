@@ -53,7 +53,13 @@ pub fn is_in(folder: &Path) -> bool {
 pub(super) fn read(folder: &Path, user_files: &UserFiles) -> Result<FoundGrader> {
     let mut notes = Vec::new();
     let (file, mut steps) = match &workflow::files_with_tests(folder)[..] {
-        [] => (folder.join(TESTS_FILE), steps_in_json(&folder.join(TESTS_FILE), user_files)?),
+        [] => {
+            let before = match workflow::files_with_runner(folder).first() {
+                Some(file) => workflow::steps(file, &mut notes, user_files)?,
+                None => Vec::new(),
+            };
+            (folder.join(TESTS_FILE), [before, steps_in_json(&folder.join(TESTS_FILE), user_files)?].concat())
+        }
         [only] => (only.clone(), workflow::steps(only, &mut notes, user_files)?),
         several => {
             let names = some_of(several.iter().map(|path| path.display()));

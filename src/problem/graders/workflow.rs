@@ -1,4 +1,5 @@
-//! The later form of GitHub Classroom's tests: a workflow whose steps use its three grading actions.
+//! GitHub Classroom's workflows. In the later form, their steps use its three grading actions. In the earlier one,
+//! they only prepare for the runner of `autograding.json`.
 
 use super::step::{Expected, Method, Step, StepKind, number, time};
 use crate::error::{Error, Result};
@@ -10,17 +11,26 @@ use std::path::{Path, PathBuf};
 const COMMAND: &str = "/autograding-command-grader";
 const INPUT_OUTPUT: &str = "/autograding-io-grader";
 const PYTHON: &str = "/autograding-python-grader";
+const RUNNER: &str = "education/autograding";
 const REPORTER: &str = "/autograding-grading-reporter";
 /// Actions that change nothing of what the tests see.
 const WITHOUT_EFFECT: [&str; 3] = ["actions/checkout", "actions/cache", "actions/upload-artifact"];
 const USUAL_MINUTES: f64 = 10.0;
 
 pub fn files_with_tests(repository: &Path) -> Vec<PathBuf> {
+    files_that_use(repository, is_grading)
+}
+
+pub fn files_with_runner(repository: &Path) -> Vec<PathBuf> {
+    files_that_use(repository, |action| action.contains(RUNNER))
+}
+
+fn files_that_use(repository: &Path, is_wanted: fn(&str) -> bool) -> Vec<PathBuf> {
     let has_tests = |path: &PathBuf| {
         let is_yaml = ["yml", "yaml"].contains(&&*folder::extension(path));
         is_yaml
             && config::peek(path).is_ok_and(|text| {
-                text.lines().any(|line| !line.trim_start().starts_with('#') && is_grading(line))
+                text.lines().any(|line| !line.trim_start().starts_with('#') && is_wanted(line))
             })
     };
     folder::entries(&repository.join(".github/workflows"))
@@ -47,8 +57,8 @@ fn unsupported(value: &Yaml, what: &str) -> Error {
 pub fn steps(file: &Path, notes: &mut Vec<String>, user_files: &UserFiles) -> Result<Vec<Step>> {
     let workflow = Yaml::read_strictly(file, user_files)?;
     let jobs = workflow.get("jobs");
-    let has_tests =
-        |(_, job): &(String, Yaml)| job.get("steps").items().iter().any(|step| is_grading(&action_of(step)));
+    let is_test = |step: &Yaml| is_grading(&action_of(step)) || action_of(step) == RUNNER;
+    let has_tests = |(_, job): &(String, Yaml)| job.get("steps").items().iter().any(is_test);
     let [(_, job)] = &Vec::from_iter(jobs.entries().into_iter().filter(has_tests))[..] else {
         return Err(unsupported(&jobs, "a workflow without exactly one job of tests"));
     };
@@ -63,7 +73,7 @@ pub fn steps(file: &Path, notes: &mut Vec<String>, user_files: &UserFiles) -> Re
     let all = job.get("steps").items();
     let reporter = all.iter().find(|step| action_of(step).ends_with(REPORTER));
     // What follows the last test cannot change a mark.
-    let count = all.iter().rposition(|step| is_grading(&action_of(step))).map_or(0, |last| last + 1);
+    let count = all.iter().rposition(is_test).map_or(0, |last| last + 1);
     let mut steps = Vec::new();
     for step in &all[..count] {
         let action = action_of(step);
@@ -71,7 +81,7 @@ pub fn steps(file: &Path, notes: &mut Vec<String>, user_files: &UserFiles) -> Re
             notes.push(format!("this machine's own tools are used in place of {action}"));
         } else if let Some(other) = step.get("with").get("repository").text() {
             return Err(unsupported(step, &format!("fetching the repository {other}")));
-        } else if !WITHOUT_EFFECT.contains(&&*action) {
+        } else if !WITHOUT_EFFECT.contains(&&*action) && action != RUNNER {
             let mut own = step_of(step, &action)?;
             // The other two actions give their commands an environment of their own.
             if own.kind != StepKind::Test {
