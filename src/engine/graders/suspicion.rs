@@ -82,7 +82,7 @@ impl Results<'_> {
                 continue;
             }
             for (_, judgement) in self.hand_ins.iter_mut().filter(|(_, own)| costly(own).contains(&name)) {
-                judgement.distrust(message!("doubt-replaced-work", file = &name));
+                judgement.distrust(message!("doubt-replaced-work", files = listing(costly(judgement))));
             }
         }
     }

@@ -713,7 +713,7 @@ doubt-network = A test failed where it needed the network or a system call that 
 doubt-check-crashed = The check `{ $name }` crashed with { $cause }, so it neither passed nor failed.
 doubt-module = The program imports `{ $name }`, which this machine lacks. Installing it, if the course allows it, settles the mark.
 doubt-only-tests-changed = The hand-in changes only { $files }, and the teacher's copy replaced that. If it is the student's to write, take it out of the teacher's folder.
-doubt-replaced-work = Students have their own versions of { $file }, and the teacher's copy replaced this one at a cost. If it is theirs to write, take it out of the teacher's folder.
+doubt-replaced-work = Many students have edited the teacher's files, and this hand-in earns more with its own { $files }. Take any that is theirs to write out of the teacher's folder.
 note-own-tests-earn = with its own { $files } the hand-in would earn { $score } points; the teacher's copy counts, so take out of the teacher's folder what students are meant to change
 doubt-cut-short = The grader may have stopped early, so { $largest } may not be its full mark. `out_of = N` under [[problems]] in assignment.toml settles it.
 doubt-own-files = The hand-in has its own { $files }, as few others do, and earns { $score } points without that. If it is the student's to write, take it out of the teacher's folder or give the mark by hand.

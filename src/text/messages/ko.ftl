@@ -686,7 +686,7 @@ doubt-network = 샌드박스가 허용하지 않는 네트워크나 시스템 �
 doubt-check-crashed = `{ $name }` 검사가 { $cause } 오류로 중단되어 통과 여부를 알 수 없습니다.
 doubt-module = 프로그램이 이 컴퓨터에 없는 `{ $name }` 모듈을 가져옵니다. 수업에서 허용하는 모듈이라면 설치한 뒤 확정됩니다.
 doubt-only-tests-changed = 제출물에서 바뀐 파일은 { $files }뿐인데, 교사의 파일로 대체되었습니다. 학생이 작성하는 파일이라면 교사의 폴더에서 빼세요.
-doubt-replaced-work = 학생마다 { $file } 파일의 내용이 다른데, 교사의 파일로 대체되어 점수가 낮아졌습니다. 학생이 작성하는 파일이라면 교사의 폴더에서 빼세요.
+doubt-replaced-work = 교사의 파일을 고친 학생이 많고, 이 제출물은 자신의 { $files } 파일을 쓰면 점수가 더 높습니다. 학생이 작성하는 파일이라면 교사의 폴더에서 빼세요.
 note-own-tests-earn = 제출물의 { $files } 파일을 그대로 쓰면 { $score }점입니다. 교사의 파일이 기준이므로, 학생이 고쳐야 하는 파일은 교사의 폴더에서 빼세요
 doubt-cut-short = 채점기가 도중에 멈췄을 수 있어서 { $largest }점이 만점인지 알 수 없습니다. assignment.toml의 [[problems]] 아래에 `out_of = N`을 적으면 확정됩니다.
 doubt-own-files = 다른 제출물에는 드문 { $files } 파일을 직접 바꾸거나 추가했고, 그것 없이는 { $score }점입니다. 학생이 작성할 파일이라면 교사 폴더에서 빼거나 점수를 직접 입력하세요.
