@@ -317,6 +317,7 @@ fn classrooms_workflow_gives_the_points_of_its_reporter() {
 
     for (usual, other, complaint) in [
         ("actions/checkout@v4", "someone/deploy@v1", "the action someone/deploy is not supported"),
+        ("actions/checkout@v4", "education/autograding@v1", "education/autograding is not supported"),
         ("runs-on: ubuntu-latest", "container: gcc", "`container` is not supported"),
         ("input: 1 2", "input: '${{ secrets.A }}'", "an expression"),
     ] {

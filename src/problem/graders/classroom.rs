@@ -54,8 +54,16 @@ pub(super) fn read(folder: &Path, user_files: &UserFiles) -> Result<FoundGrader>
     let mut notes = Vec::new();
     let (file, mut steps) = match &workflow::files_with_tests(folder)[..] {
         [] => {
-            let before = match workflow::files_with_runner(folder).first() {
-                Some(file) => workflow::steps(file, &mut notes, user_files)?,
+            let workflows = workflow::files_with_runner(folder);
+            for other in workflows.iter().skip(1) {
+                notes.push(format!(
+                    "{} is not run, since {} has the same tests",
+                    other.display(),
+                    workflows[0].display()
+                ));
+            }
+            let before = match workflows.first() {
+                Some(file) => workflow::steps_before_runner(file, &mut notes, user_files)?,
                 None => Vec::new(),
             };
             (folder.join(TESTS_FILE), [before, steps_in_json(&folder.join(TESTS_FILE), user_files)?].concat())

@@ -54,10 +54,29 @@ fn unsupported(value: &Yaml, what: &str) -> Error {
         .help("take it out of the teacher's copy, if the tests can do without it")
 }
 
+/// The steps of a workflow that has Classroom's grading actions.
 pub fn steps(file: &Path, notes: &mut Vec<String>, user_files: &UserFiles) -> Result<Vec<Step>> {
+    steps_up_to_last_test(file, is_grading, notes, user_files)
+}
+
+/// The steps that prepare for the runner of `autograding.json`.
+pub fn steps_before_runner(
+    file: &Path,
+    notes: &mut Vec<String>,
+    user_files: &UserFiles,
+) -> Result<Vec<Step>> {
+    steps_up_to_last_test(file, |action| action == RUNNER, notes, user_files)
+}
+
+fn steps_up_to_last_test(
+    file: &Path,
+    runs_tests: fn(&str) -> bool,
+    notes: &mut Vec<String>,
+    user_files: &UserFiles,
+) -> Result<Vec<Step>> {
     let workflow = Yaml::read_strictly(file, user_files)?;
     let jobs = workflow.get("jobs");
-    let is_test = |step: &Yaml| is_grading(&action_of(step)) || action_of(step) == RUNNER;
+    let is_test = |step: &Yaml| runs_tests(&action_of(step));
     let has_tests = |(_, job): &(String, Yaml)| job.get("steps").items().iter().any(is_test);
     let [(_, job)] = &Vec::from_iter(jobs.entries().into_iter().filter(has_tests))[..] else {
         return Err(unsupported(&jobs, "a workflow without exactly one job of tests"));
@@ -77,11 +96,14 @@ pub fn steps(file: &Path, notes: &mut Vec<String>, user_files: &UserFiles) -> Re
     let mut steps = Vec::new();
     for step in &all[..count] {
         let action = action_of(step);
-        if action.starts_with("actions/setup-") {
+        if action == RUNNER && runs_tests(&action) {
+            // The runner's tests are read from `autograding.json`.
+            continue;
+        } else if action.starts_with("actions/setup-") {
             notes.push(format!("this machine's own tools are used in place of {action}"));
         } else if let Some(other) = step.get("with").get("repository").text() {
             return Err(unsupported(step, &format!("fetching the repository {other}")));
-        } else if !WITHOUT_EFFECT.contains(&&*action) && action != RUNNER {
+        } else if !WITHOUT_EFFECT.contains(&&*action) {
             let mut own = step_of(step, &action)?;
             // The other two actions give their commands an environment of their own.
             if own.kind != StepKind::Test {
