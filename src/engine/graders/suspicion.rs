@@ -120,17 +120,14 @@ impl Results<'_> {
         let handed_in = self.hand_ins.iter().flat_map(|(source, _)| source.files.keys());
         let expected = self.prepared.problem.authoring.expected_paths.0.iter();
         let names = handed_in.chain(expected.filter(|path| path.ends_with(".py") || path.ends_with('/')));
-        // A grader may number its copies of a student's module.
-        let unnumbered = |name: &str| name.trim_end_matches(|last: char| last.is_ascii_digit()).to_owned();
-        let of_students = BTreeSet::from_iter(names.flat_map(|name| name.split(['/', '.'])).map(unnumbered));
+        let of_students =
+            BTreeSet::from_iter(names.flat_map(|name| name.split(['/', '.'])).map(String::from));
         let imported = self.modules_that_grader_imports();
         for (_, judgement) in &mut self.hand_ins {
             let failed = judgement.tests.iter().filter(|test| test.verdict.is_failure());
             let said = String::from_iter(failed.map(|test| test.all_said()));
             let mut modules = unfound.captures_iter(&said).map(|found| found[1].to_owned());
-            if let Some(name) =
-                modules.find(|name| imported.contains(name) && !of_students.contains(&unnumbered(name)))
-            {
+            if let Some(name) = modules.find(|name| imported.contains(name) && !of_students.contains(name)) {
                 judgement.distrust(message!("doubt-graders-module", name = name));
             }
         }
