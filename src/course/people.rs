@@ -45,10 +45,10 @@ pub fn of<'a>(rosters: &[Roster], results: &'a [Option<ClassResults>]) -> Vec<En
         blank(person.keys.first().map_or(person.id(), |key| key), &person.name, keys_of(person))
     }));
 
+    let everyone = Vec::from_iter(
+        roster.into_iter().flat_map(|roster| roster.people.iter().chain(&roster.staff)).cloned(),
+    );
     for (at, class) in results.iter().enumerate().filter_map(|(at, class)| Some((at, class.as_ref()?))) {
-        let everyone = Vec::from_iter(
-            roster.into_iter().flat_map(|roster| roster.people.iter().chain(&roster.staff)).cloned(),
-        );
         let identities =
             Vec::from_iter(class.students.iter().map(|student| identity(student, class, roster)));
         for (student, found) in class.students.iter().zip(pair_up(&identities, &everyone)) {

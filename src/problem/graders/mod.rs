@@ -105,10 +105,13 @@ pub fn read(folder: &Path, user_files: &UserFiles) -> Result<Problem> {
     let (mut tools, mut needed_tools) = (BTreeSet::new(), BTreeSet::new());
     for (file, script) in &found.scripts {
         ensure_supported(&folder.join(file), script)?;
-        tools.extend(shell_line::tools_of(script));
+        let started = shell_line::tools_of(script);
+        if shell_line::is_straight(script) {
+            needed_tools.extend(started.iter().cloned());
+        }
+        tools.extend(started);
+        // A tool after `npx` is shown too. It need not be on `PATH`, since `npm install` may link it.
         tools.extend(shell_line::tools_of(&script.replace("npx ", "exec ")));
-        needed_tools
-            .extend(shell_line::tools_of(script).into_iter().filter(|_| shell_line::is_straight(script)));
     }
     let mut problem = Problem::default();
     problem.metadata.format = found.format;

@@ -80,11 +80,10 @@ impl Toolchain {
             tools.values().flat_map(|tool| virtual_environment(tool).unwrap_or(vec![installation(tool)]));
         let jars = plan.jars(language);
         let exposed = language.expose.iter().chain(&jars).flat_map(|pattern| matching(pattern));
-        let prefixes = Vec::from_iter(prefixes);
-        let of_npm = prefixes.iter().filter(|prefix| prefix.ends_with("lib/node_modules"));
+        // A project's own links lie within its packages, which are shown already.
         let links =
-            Vec::from_iter(of_npm.filter_map(|packages| Some(packages.ancestors().nth(2)?.join("bin"))));
-        let visible = prefixes.into_iter().chain(links).chain(exposed).collect();
+            tools.values().filter_map(|tool| npm_links(tool)).filter(|links| !links.ends_with(".bin"));
+        let visible = prefixes.chain(links).chain(exposed).collect();
         // If the tools lie in several conda environments, the compiler's environment is taken.
         let is_compiler = |key: &String| {
             language.compile.as_ref().is_some_and(|command| command.starts_with(&format!("{{{key}}}")))
@@ -169,15 +168,9 @@ impl Toolchain {
         let own = folders.filter(|folder| folder != "/usr/bin" && folder != "/bin");
         // Within npm's own package, the file called `npm` works only where a Windows installer has put it.
         let (of_packages, own): (Vec<_>, Vec<_>) = own.partition(|folder| folder.contains("/node_modules/"));
-        // A package's commands have their names only in the links that npm has made to them.
-        let links = of_packages.iter().filter_map(|folder| folder.split_once("/node_modules/"));
-        let links = links.map(|(top, _)| match top.strip_suffix("/lib") {
-            Some(prefix) => format!("{prefix}/bin"),
-            None => format!("{top}/node_modules/.bin"),
-        });
-        let path = [own, vec!["/usr/bin".into(), "/bin".into()], links.collect(), of_packages.clone()]
-            .concat()
-            .join(":");
+        let links = self.tools.values().filter_map(|tool| Some(npm_links(tool)?.display().to_string()));
+        let path =
+            [own, vec!["/usr/bin".into(), "/bin".into()], links.collect(), of_packages].concat().join(":");
         command.env.push(("PATH".into(), path));
         command.env.extend(self.libraries.variables.clone());
         command.libraries.clone_from(&self.libraries.folders);
@@ -305,6 +298,15 @@ fn installation(tool: &Path) -> PathBuf {
     }
     let above_bin = folder.parent().filter(|_| folder.ends_with("bin"));
     folder.ancestors().find(is_package_root).or(above_bin).unwrap_or(folder).into()
+}
+
+/// For a tool from npm, the folder of links that give each package's commands their names.
+fn npm_links(tool: &Path) -> Option<PathBuf> {
+    let packages = Some(installation(tool)).filter(|folder| folder.ends_with("node_modules"))?;
+    match packages.ends_with("lib/node_modules") {
+        true => Some(packages.ancestors().nth(2)?.join("bin")),
+        false => Some(packages.join(".bin")),
+    }
 }
 
 fn with_real_folder(path: &Path) -> PathBuf {
