@@ -8,12 +8,19 @@ use std::path::Path;
 
 const NAMED_TESTS: usize = 3;
 
+/// One student's id may equal another's roster id, so the two are never compared.
+#[derive(PartialEq, Eq, Hash)]
+enum StudentKey {
+    Id(String),
+    RosterId(String),
+}
+
 /// Fails if a student whose work was graded into `out` has none now. New results replace the old ones whole, so
 /// that student's mark would be lost.
 pub fn ensure_nobody_is_dropped(before: &[Student], now: &[Student], out: &Path) -> Result<()> {
     let keys = |student: &Student| {
-        let of_roster = student.roster_id.iter().map(|id| (true, id.clone()));
-        Vec::from_iter(of_roster.chain([(false, student.id.clone())]))
+        let of_roster = student.roster_id.clone().map(StudentKey::RosterId);
+        Vec::from_iter(of_roster.into_iter().chain([StudentKey::Id(student.id.clone())]))
     };
     let programs = |student: &Student| {
         BTreeSet::from_iter(student.marks.iter().filter_map(|mark| mark.fingerprint.clone()))

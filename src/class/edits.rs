@@ -11,7 +11,8 @@ fn digest_of(file: &Path) -> String {
     digest.map_or(String::new(), |digest| format!("{:.16}", digest.to_string()))
 }
 
-/// `assignment` is empty if the class was graded with none. One of another name cannot be found again.
+/// The path `assignment` is empty if the class was graded with no settings. A settings file of another name gets no
+/// digest, since `grade gradebook` could not find that file.
 pub(super) fn digests(assignment: &Path, out: &Path) -> BTreeMap<String, String> {
     let has_usual_name = assignment.file_name().is_none_or(|name| name == assignment::FILE);
     let files =

@@ -110,7 +110,7 @@ fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignmen
         match found {
             Ok(at) => {
                 let person = &roster.people[*at];
-                // Work that came apart from the download gets the id that its author has there.
+                // A hand-in from outside the course system gets the id that its author has in that system.
                 if is_same_system && enrolment.student.in_download.is_none() && enrolment.system_id.is_none()
                 {
                     enrolment.student.id = person.id().into();

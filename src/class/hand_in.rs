@@ -41,8 +41,9 @@ pub struct Attempt {
     pub label: String,
     pub time: Option<Result<DateTime, String>>,
     pub is_late: Option<bool>,
-    /// It came after the course system's download, so a roster's time may be that of an earlier attempt.
-    pub came_apart: bool,
+    /// The attempt is in a later download that is not the course system's, such as a mailed zip. A roster's time
+    /// may then be that of an earlier attempt.
+    pub is_outside_course_system: bool,
     pub files: Vec<ListedFile>,
     pub clutter: Vec<ListedFile>,
 }

@@ -82,8 +82,8 @@ impl HostedMetadata {
             own_due_dates.filter(|own| general.is_none_or(|general| general.instant != own.instant));
         let stated = entries.iter().filter_map(|entry| entry.deadline);
         let longest_extension = extensions.map(to_end_of_minute).chain(stated).max();
-        (settings.deadline, settings.due_date_of_service) =
-            (longest_extension, general.map(to_end_of_minute));
+        settings.deadline = longest_extension;
+        settings.due_date_of_service = general.map(to_end_of_minute);
         settings
     }
 }

@@ -114,10 +114,12 @@ impl Class<'_> {
         let lateness = |time| {
             marks::lateness(self.assignment, exercise.deadline, &enrolment.settings, time, attempt.is_late)
         };
-        let is_of_earlier_work = attempt.came_apart && at > 0 && lateness(enrolment.time).seconds.is_none();
+        let is_of_earlier_work =
+            attempt.is_outside_course_system && at > 0 && lateness(enrolment.time).seconds.is_none();
         let time =
             attempt.time.clone().and_then(Result::ok).or(enrolment.time.filter(|_| !is_of_earlier_work));
-        let (late, judgement) = (lateness(time), judged.and_then(|judged| judged.get(&id)));
+        let late = lateness(time);
+        let judgement = judged.and_then(|judged| judged.get(&id));
         let mut flags = Vec::from_iter(
             self.selections[hand_in][at].flags.iter().cloned().map(Flag::Files).chain(late.flag),
         );

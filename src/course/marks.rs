@@ -97,6 +97,7 @@ impl TermMark {
         (0..self.marks.len()).filter(|&at| self.marks[at].standing == Standing::Dropped).collect()
     }
 
+    /// Ranks ways to spend slip days: by the mark, and then by the days that are left.
     fn merit(&self) -> (Option<f64>, u16) {
         (self.score.or(self.so_far).map(|score| score.0), self.slip_days_left)
     }
@@ -152,7 +153,8 @@ impl TermMark {
         days: u16,
     ) -> AssignmentMark {
         let mut mark = AssignmentMark::open(entry);
-        let (has_days, mut forgiven) = (entry.may_slip() && self.slip_days_left > 0, 0.0);
+        let has_days = entry.may_slip() && self.slip_days_left > 0;
+        let mut forgiven = 0.0;
         if LateWork::is_in(student) && (has_days || !course.grace.is_zero()) {
             let Some(late) = LateWork::of(class, student) else {
                 self.flags.push(format!(
@@ -169,7 +171,8 @@ impl TermMark {
                 ));
             }
         }
-        (self.slip_days_left, mark.slip_days) = (self.slip_days_left - days, days);
+        self.slip_days_left -= days;
+        mark.slip_days = days;
         let Some(score) = student.score else {
             self.flags.push(format!(
                 "{}: the mark is open ({}); its report says why",

@@ -19,7 +19,8 @@ pub struct LateWork<'a> {
 /// what no day, one day and so on would gain. Of equal ways, that with the fewest days wins, and then that which
 /// spends them earliest.
 pub fn best_spending(gains: &[Vec<f64>], days: u16) -> Vec<u16> {
-    // The best way for the assignments from one on to spend exactly so many days.
+    // `best[n]` is the gain and the days of the best way to spend exactly `n` days on the assignments seen so far.
+    // They are seen from the last to the first.
     let mut best = vec![(0.0, Vec::new())];
     for own in gains.iter().rev() {
         let most = (best.len() + own.len().saturating_sub(1)).min(usize::from(days) + 1);

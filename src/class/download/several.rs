@@ -86,7 +86,7 @@ impl Download {
         let known = self.hand_ins.len();
         for mut hand_in in later.hand_ins {
             for attempt in &mut hand_in.attempts {
-                attempt.came_apart = !is_same_system || later.system.is_none();
+                attempt.is_outside_course_system = !is_same_system || later.system.is_none();
             }
             let places = |fits: &dyn Fn(&HandIn) -> bool| {
                 Vec::from_iter((0..known).filter(|&at| fits(&self.hand_ins[at])))

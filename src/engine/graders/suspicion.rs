@@ -45,7 +45,8 @@ impl Results<'_> {
     /// A build file or a data file is the students' to write if most of those with points have written it.
     pub fn doubt_own_files_of_marking(&mut self) {
         let with_points = Vec::from_iter(self.hand_ins.iter().filter(|(_, judgement)| has_points(judgement)));
-        let (mut writers, all) = (HashMap::<String, usize>::new(), with_points.len());
+        let all = with_points.len();
+        let mut writers = HashMap::<String, usize>::new();
         for name in
             with_points.iter().flat_map(|(_, judgement)| &judgement.grader).flat_map(|run| &run.own_files)
         {

@@ -32,8 +32,8 @@ pub fn of(job: &GraderJob, report: &GraderReport) -> Option<Message> {
         .or_else(|| report.tests.iter().any(needs_network).then(|| message!("doubt-network")))
 }
 
-/// Whether a test has failed on a limit that the grader keeps by the clock. The last words are check50's, and the
-/// status is that of `timeout`.
+/// Whether a test has failed on a limit that the grader keeps by the clock. Status 124 is that of the `timeout`
+/// command, and the three phrases after it are check50's.
 pub fn may_be_slowed(report: &GraderReport) -> bool {
     static TIMEOUT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)time[d ]*-?out|time limit|status 124|waited|expected prompt for input|Did not find")

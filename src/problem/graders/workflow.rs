@@ -105,7 +105,7 @@ fn steps_up_to_last_test(
             return Err(unsupported(step, &format!("fetching the repository {other}")));
         } else if !WITHOUT_EFFECT.contains(&&*action) {
             let mut own = step_of(step, &action)?;
-            // The other two actions give their commands an environment of their own.
+            // The command and input-output actions do not pass the workflow's `env` on to their commands.
             if own.kind != StepKind::Test {
                 let variables =
                     [&workflow, job, step].into_iter().flat_map(|level| level.get("env").entries());

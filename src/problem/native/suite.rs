@@ -101,14 +101,15 @@ pub fn add(problem: &mut Problem, manifest: &Manifest, manifest_file: &ManifestF
             || matches!(group.scoring, Some(GroupScoring::CheckerSum | GroupScoring::CheckerMin))
     });
     let has_secret = tests.iter().any(|test| !test.is_sample);
-    let has_weights = tests.iter().any(|test| test.points != 1.0 && test.is_sample != has_secret);
+    let is_counted = |test: &Test| !test.is_sample || !has_secret;
+    let has_weights = tests.iter().any(|test| test.points != 1.0 && is_counted(test));
     let is_ignored = |test: &&Test| {
         let is_summed = |at: usize| groups[at].scoring == Some(GroupScoring::Sum);
         test.points != 1.0
             && if problem.spec.is_scored {
                 !group_of(test, groups).is_some_and(is_summed)
             } else {
-                test.is_sample && has_secret
+                !is_counted(test)
             }
     };
     if let Some(test) = tests.iter().find(is_ignored) {
