@@ -294,11 +294,15 @@ impl<'a> Reader<'a, '_> {
         Some(())
     }
 
-    /// Reads `a > b` as `b < a`, and `a >= b` as `b <= a`. Returns `None` for any other expression.
+    /// Reads `a > b` as `b < a`, `a >= b` as `b <= a`, and `0 == a` as `a == 0`. Returns `None` for any other
+    /// expression.
     fn mirrored_comparison(&mut self, node: Node) -> Option<()> {
+        // The order of an equality's sides must not depend on names, which a copier changes.
+        let rank = |side: Node| (nodes(side, |_| true).any(|part| part.kind().ends_with("identifier")), side.descendant_count());
         let mirrored = match node.child(1).filter(|_| node.child_count() == 3)?.kind() {
             ">" => "<",
             ">=" => "<=",
+            "==" | "!=" | "===" | "!==" if rank(node.child(0)?) < rank(node.child(2)?) => self.text_of(node.child(1)?),
             _ => return None,
         };
         self.node(node.child(2)?);
