@@ -1,7 +1,7 @@
 //! What the teacher should look at, with what needs a decision first.
 
 use super::flag::Flag;
-use super::results::{ClassResults, Status, Student};
+use super::results::{ClassResults, Identical, Status, Student};
 use crate::check::Verdict;
 use crate::text::count;
 use serde::Serialize;
@@ -60,8 +60,11 @@ pub fn of(results: &ClassResults) -> Vec<Remark> {
     for similar in &results.similar {
         let problem = similar.problem.as_deref().unwrap_or_default();
         for group in &similar.groups {
+            let is_this_group = |same: &Identical| same.problem == problem && same.students == *group;
+            let are_identical = results.identical.iter().any(is_this_group);
             let text = format!(
-                "similar programs for {problem}, in a group of {}; see similarity.html",
+                "{} programs for {problem}, in a group of {}; see similarity.html",
+                if are_identical { "identical" } else { "similar" },
                 count(group.len(), "hand-in")
             );
             remarks.push(Remark {
@@ -70,7 +73,12 @@ pub fn of(results: &ClassResults) -> Vec<Remark> {
             });
         }
     }
-    for same in &results.identical {
+    let is_a_group = |same: &Identical| {
+        let of_problem =
+            results.similar.iter().filter(|similar| similar.problem.as_ref() == Some(&same.problem));
+        of_problem.flat_map(|similar| &similar.groups).any(|group| *group == same.students)
+    };
+    for same in results.identical.iter().filter(|same| !is_a_group(same)) {
         remarks.push(remark(
             format!("identical programs for {}", same.problem),
             those(&|student| same.students.contains(&student.id)),

@@ -1,160 +1,184 @@
-//! Explains a flagged pair: the reasons in words, and the lines that the two programs share.
+//! Explains a flagged pair: the reasons in words, and the lines that the two works share.
 
-use super::pieces::{self, Kind, Piece, Slot};
-use super::statements::Statements;
-use super::{Corpus, Program, SharedFile, normalise, score};
+use super::class::Class;
+use super::pieces::{self, Kind, Piece, Rows, Slot};
+use super::ranking::RankedPair;
+use super::reading::statements::{Place, Statements};
+use super::work::{CodeFile, Work};
+use super::{SharedFile, reading, score};
 use crate::text::{clip, count, some_of};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// A piece that weighs less than this is common in the class, and is not marked as shared.
 const LEAST_MARKED_WEIGHT: f32 = 0.15;
-/// A name, a comment or an output is cited if at most this many programs have it.
-const MOST_HOLDERS: usize = 4;
+/// A name, a comment or an output is cited if it weighs at least this, or is in no third work.
+const LEAST_CITED_WEIGHT: f32 = 0.6;
 
 pub struct Explainer<'a> {
-    corpus: &'a Corpus<'a>,
-    sides: [Side<'a>; 2],
+    class: &'a Class<'a>,
+    pair: &'a RankedPair,
+    /// For each of the two works, its program in each language that both have.
+    sides: [Vec<Program<'a>>; 2],
 }
 
-struct Side<'a> {
-    number: usize,
-    program: &'a Program<'a>,
+struct Program<'a> {
+    work: &'a Work,
+    files: Vec<&'a Arc<CodeFile>>,
     statements: Statements<'a>,
-    slots: Vec<Slot<'a>>,
-    /// The pieces that the other program has too, each with the number of programs that have it.
-    shared: Vec<(Piece, usize)>,
+    rows: Rows<'a>,
+    /// The pieces that the other work has too, in the order of the source.
+    shared: Vec<Match>,
+}
+
+struct Match {
+    piece: Piece,
+    weight: f32,
+    is_in_no_other_work: bool,
 }
 
 impl<'a> Explainer<'a> {
-    pub(super) fn new(corpus: &'a Corpus<'a>, a: usize, b: usize) -> Explainer<'a> {
-        let [ours, theirs] = [a, b].map(|number| {
-            let program = &corpus.programs[number];
-            let statements = normalise::read(&program.files);
-            (pieces::of(&statements, &program.work.wrong_outputs), statements)
-        });
-        let side = |number: usize, statements: Statements<'a>, own: &[Piece], others: &[Piece]| {
-            let in_both =
-                own.iter().filter(|piece| others.binary_search_by_key(&piece.key, |piece| piece.key).is_ok());
-            let telling = in_both.filter_map(|&piece| {
-                let (holders, weight) = corpus.index.look_up(piece.key)?;
-                (weight >= LEAST_MARKED_WEIGHT).then_some((piece, holders))
-            });
-            let mut shared = Vec::from_iter(telling);
-            shared.sort_by_key(|(piece, _)| piece.at);
-            Side {
-                number,
-                program: &corpus.programs[number],
-                slots: pieces::slots(&statements),
-                statements,
-                shared,
-            }
+    pub fn new(class: &'a Class<'a>, pair: &'a RankedPair) -> Explainer<'a> {
+        let side = |own: usize, other: usize| {
+            let programs = class.indexes.keys().map(|language| Program::new(class, language, own, other));
+            programs.filter(|program| !program.files.is_empty()).collect()
         };
-        Explainer {
-            corpus,
-            sides: [side(a, ours.1, &ours.0, &theirs.0), side(b, theirs.1, &theirs.0, &ours.0)],
-        }
+        Explainer { class, pair, sides: [side(pair.a, pair.b), side(pair.b, pair.a)] }
     }
 
     pub fn reasons(&self) -> Vec<String> {
-        let ([a, b], index) = (&self.sides, &self.corpus.index);
-        let texts = |side: &Side<'a>| Vec::from_iter(side.program.files.iter().map(|file| file.text.trim()));
-        let shared = score::code(&index.shared(a.number, b.number));
-        let percent =
-            |side: &Side| (100.0 * shared / score::code(&index.totals[side.number]).max(1.0)).round();
-        let mut reasons = vec![match texts(a) == texts(b) {
-            true => "the files are identical".into(),
-            false => format!(
-                "leaving out what is common in the class, {}% of the code of {} and {}% of that of {} has the same structure",
-                percent(a),
-                a.program.work.id,
-                percent(b),
-                b.program.work.id
-            ),
-        }];
-        let only_theirs = a.lines(|holders| holders == 2).values().map(BTreeSet::len).sum();
-        if only_theirs > 0 && self.corpus.programs.len() >= super::SMALL_CLASS {
+        let mut reasons = if self.pair.is_identical { self.of_identical() } else { self.of_similar() };
+        let works = [self.pair.a, self.pair.b].map(|at| &self.class.works[at]);
+        let earlier = works.iter().filter(|work| work.is_earlier);
+        reasons.extend(earlier.map(|work| format!("{} is an earlier hand-in", work.id)));
+        reasons
+    }
+
+    fn of_identical(&self) -> Vec<String> {
+        let caution =
+            "they are short, or their code is common in the class, so independent answers can be the same";
+        let is_short = score::is_short(&self.class.total(self.pair.a));
+        ["the files are identical"].into_iter().chain(is_short.then_some(caution)).map(Into::into).collect()
+    }
+
+    fn of_similar(&self) -> Vec<String> {
+        let [a, b] = [self.pair.a, self.pair.b].map(|at| &self.class.works[at].id);
+        let overlap = self.class.overlap(self.pair.a, self.pair.b);
+        let [of_a, of_b] = overlap.percents_of_code();
+        let mut reasons = vec![format!(
+            "leaving out what is common in the class, {of_a}% of the code of {a} and {of_b}% of that of {b} \
+             has the same structure"
+        )];
+        let [of_a, of_b] = overlap.percents_of_passages();
+        if of_a.max(of_b) >= 50.0 {
+            reasons.push(format!(
+                "{of_a}% of {a} and {of_b}% of {b} is in long runs that differ at most in names, layout and comments"
+            ));
+        }
+        let programs = &self.sides[0];
+        let only_theirs =
+            programs.iter().map(|program| program.lines(|found| found.is_in_no_other_work).len()).sum();
+        if only_theirs > 0 && self.class.works.len() >= super::SMALL_CLASS {
             reasons.push(format!("the shared code in {} is in no other program", count(only_theirs, "line")));
         }
-        let rare = |kind: Kind| {
-            a.shared
-                .iter()
-                .filter(move |(piece, holders)| Kind::of(piece.key) == kind && *holders <= MOST_HOLDERS)
-                .map(|(piece, _)| piece.at as usize)
-        };
-        let words = |kind: Kind, shortest: usize| {
-            Vec::from_iter(
-                rare(kind)
-                    .filter_map(|at| a.slots[at].token)
-                    .map(|token| token.text)
-                    .filter(|text| text.chars().count() >= shortest),
-            )
-        };
-        let comments = Vec::from_iter(rare(Kind::Comment).map(|at| a.statements.comments[at].text.trim()));
-        let tests = Vec::from_iter(rare(Kind::WrongOutput).map(|at| &*a.program.work.wrong_outputs[at].0));
-        for (what, mut examples) in [
-            ("give the same unusual wrong output on", tests),
-            ("have the same unusual comments:", comments),
-            ("use the same unusual names:", words(Kind::Name, 3)),
-            ("have the same unusual texts or numbers:", words(Kind::Literal, 3)),
+        for (what, kind) in [
+            ("give the same unusual wrong output on", Kind::WrongOutput),
+            ("have the same unusual comments:", Kind::Comment),
+            ("use the same unusual names:", Kind::Name),
+            ("have the same unusual texts or numbers:", Kind::Literal),
         ] {
             let mut seen = BTreeSet::new();
-            examples.retain(|example| seen.insert(*example));
-            let quoted = Vec::from_iter(
-                examples
-                    .iter()
-                    .map(|example| format!("`{}`", clip(example.lines().next().unwrap_or_default(), 50))),
-            );
+            let examples = programs.iter().flat_map(|program| program.examples(kind));
+            let quoted = examples
+                .filter(|example| seen.insert(*example))
+                .map(|example| format!("`{}`", clip(example.lines().next().unwrap_or_default(), 50)));
+            let quoted = Vec::from_iter(quoted);
             reasons.extend((!quoted.is_empty()).then(|| format!("both {what} {}", some_of(&quoted))));
         }
-        reasons.extend(
-            [a, b]
-                .iter()
-                .filter(|side| side.program.work.is_earlier)
-                .map(|side| format!("{} is an earlier hand-in", side.program.work.id)),
-        );
         reasons
     }
 
     pub fn shared_files(&self) -> [Vec<SharedFile>; 2] {
-        self.sides.each_ref().map(|side| {
-            let mut lines = side.lines(|_| true);
-            for (piece, _) in side.shared.iter().filter(|(piece, _)| Kind::of(piece.key) == Kind::Comment) {
-                let comment = &side.statements.comments[piece.at as usize];
-                lines
-                    .entry(comment.file)
-                    .or_default()
-                    .extend((1..=comment.text.lines().count()).map(|offset| comment.line as usize + offset));
+        let files_of = |program: &Program| {
+            let places = program.lines(|_| true).into_iter().chain(program.comment_lines());
+            let mut lines = vec![BTreeSet::new(); program.files.len()];
+            for place in places {
+                lines[usize::from(place.file)].insert(place.line as usize + 1);
             }
-            let file = |(at, lines): (usize, BTreeSet<usize>)| SharedFile {
-                file: side.program.files[at].name.clone(),
-                lines,
-                code: side.program.files[at].clone(),
+            let shared_file = |(&code, lines): (&&Arc<CodeFile>, BTreeSet<usize>)| {
+                let lines =
+                    if self.pair.is_identical { (1..=code.text.lines().count()).collect() } else { lines };
+                SharedFile { file: code.name.clone(), lines, code: code.clone() }
             };
-            lines.into_iter().map(file).collect()
+            Vec::from_iter(program.files.iter().zip(lines).map(shared_file))
+        };
+        self.sides.each_ref().map(|programs| {
+            let files = Vec::from_iter(programs.iter().flat_map(files_of));
+            // Statements that were all moved apart leave no line to mark, and must still be shown.
+            let has_marks = files.iter().any(|file| !file.lines.is_empty());
+            files.into_iter().filter(|file| !has_marks || !file.lines.is_empty()).collect()
         })
     }
 }
 
-impl Side<'_> {
-    /// The lines of each file that are mostly covered by shared runs of tokens. A run counts only if
-    /// `is_wanted` accepts the number of programs that have it.
-    fn lines(&self, is_wanted: impl Fn(usize) -> bool) -> BTreeMap<usize, BTreeSet<usize>> {
-        let mut is_covered = vec![false; self.slots.len()];
-        self.shared
-            .iter()
-            .filter(|(piece, holders)| is_wanted(*holders) && Kind::of(piece.key) == Kind::Run)
-            .for_each(|(piece, _)| is_covered[piece.span()].fill(true));
-        let mut balances = BTreeMap::<(usize, usize), i32>::new();
-        for (slot, is_covered) in self.slots.iter().zip(is_covered) {
-            if let Some(token) = slot.token {
-                *balances.entry((slot.file, token.line as usize + 1)).or_default() +=
-                    if is_covered { 1 } else { -1 };
+impl<'a> Program<'a> {
+    fn new(class: &'a Class, language: &str, own: usize, other: usize) -> Program<'a> {
+        let work = &class.works[own];
+        let files = work.files_in(language);
+        let statements = reading::read(&files);
+        let rows = Rows::of(&statements);
+        let as_match = |piece: Piece| {
+            let (holders, weight) = class.indexes[language].look_up(piece.key)?;
+            let is_telling = weight >= LEAST_MARKED_WEIGHT && holders.binary_search(&(other as u32)).is_ok();
+            is_telling.then_some(Match { piece, weight, is_in_no_other_work: holders.len() == 2 })
+        };
+        let pieces = pieces::of(&statements, &rows, &work.wrong_outputs);
+        let mut shared = Vec::from_iter(pieces.into_iter().filter_map(as_match));
+        shared.sort_by_key(|found| found.piece.at);
+        Program { work, files, statements, rows, shared }
+    }
+
+    fn matches(&self, kind: Kind) -> impl Iterator<Item = &Match> {
+        self.shared.iter().filter(move |found| found.piece.kind() == kind)
+    }
+
+    /// The rare shared names, texts, comments or tests. A word of one or two letters says nothing.
+    fn examples(&self, kind: Kind) -> impl Iterator<Item = &'a str> {
+        let rare = self
+            .matches(kind)
+            .filter(|found| found.is_in_no_other_work || found.weight >= LEAST_CITED_WEIGHT);
+        rare.map(|found| found.piece.at as usize).filter_map(move |at| match kind {
+            Kind::WrongOutput => Some(&*self.work.wrong_outputs[at].0),
+            Kind::Comment => Some(self.statements.comments[at].text.trim()),
+            _ => Some(self.rows.statements[at].token?.text).filter(|text| text.chars().count() >= 3),
+        })
+    }
+
+    fn comment_lines(&self) -> impl Iterator<Item = Place> {
+        self.matches(Kind::Comment).flat_map(|found| {
+            let comment = &self.statements.comments[found.piece.at as usize];
+            let lines = (comment.place.line..).take(comment.text.lines().count());
+            lines.map(|line| Place { line, ..comment.place })
+        })
+    }
+
+    /// The lines that are mostly covered by the shared runs, or by the shared passages, that are wanted.
+    fn lines(&self, is_wanted: impl Fn(&Match) -> bool) -> BTreeSet<Place> {
+        let covered_by = |kind: Kind, row: &[Slot]| {
+            let mut is_covered = vec![false; row.len()];
+            for found in self.matches(kind).filter(|found| is_wanted(found)) {
+                is_covered[found.piece.span()].fill(true);
             }
-        }
-        let mut lines = BTreeMap::<usize, BTreeSet<usize>>::new();
-        for ((file, line), _) in balances.into_iter().filter(|(_, balance)| *balance > 0) {
-            lines.entry(file).or_default().insert(line);
-        }
-        lines
+            let mut balances = BTreeMap::<Place, i32>::new();
+            for (slot, is_covered) in row.iter().zip(is_covered) {
+                if let Some(token) = slot.token {
+                    *balances.entry(token.place).or_default() += if is_covered { 1 } else { -1 };
+                }
+            }
+            balances.into_iter().filter(|(_, balance)| *balance > 0).map(|(place, _)| place)
+        };
+        covered_by(Kind::Run, &self.rows.statements)
+            .chain(covered_by(Kind::Passage, &self.rows.as_written))
+            .collect()
     }
 }

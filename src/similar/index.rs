@@ -1,150 +1,176 @@
-//! Records which programs have each piece, and weighs a piece by its rarity: sharing a rare one says more.
+//! Records which works have each piece, in one language, and what the pieces weigh.
 
+use super::families::Families;
 use super::pieces::{KEY_BITS, Kind, Piece};
 use rayon::prelude::*;
 use std::collections::HashSet;
 
-/// The search for likely matches looks at only this many of a piece's holders on each side of a program,
-/// which keeps the work linear.
+/// The search for likely matches looks at only this many of a piece's holders on each side of a work,
+/// which keeps the search linear.
 const NEIGHBOURS: usize = 8;
-const PROGRAM_BITS: u32 = 64 - KEY_BITS - 1;
-/// Programs are read this many at a time, so that few trees and pieces are in memory at once.
+/// The search looks at only this many of a work's pieces. Keys are hashes, so the first are a fair sample.
+const SAMPLED_PIECES: usize = 1500;
+const WORK_BITS: u32 = 64 - KEY_BITS - 1;
+/// Works are read this many at a time, so that few trees and pieces are in memory at once.
 const BATCH: usize = 64;
 
 /// Scales the weight of code that nothing calls. Such code may be a template, padding added as a disguise, or
 /// a function for tests to call.
 const UNUSED_WEIGHT: f32 = 0.1;
+/// A passage is starter code if more than this share of the families have it, and more than `FEW_FAMILIES`.
+const COMMON_SHARE: f32 = 0.1;
+const FEW_FAMILIES: f32 = 3.0;
 
 /// Weights of pieces, by kind.
 pub type Weights = [f32; Kind::ALL.len()];
 
-/// A piece that several programs have.
+/// A piece that several works have.
 struct SharedPiece {
     key: u64,
     weight: f32,
-    /// Where the programs that have the piece start in `Index::holders`, and how many they are.
+    /// Where the works that have the piece start in `Index::holders`.
     first_holder: u32,
-    holders: u32,
 }
 
-/// One program's copy of a shared piece, and the weight that the piece has in that program.
+/// One work's copy of a shared piece: the piece's index, with whether it is unused in the lowest bit.
 #[derive(Clone, Copy)]
-struct Holding {
-    piece: u32,
-    weight: f32,
-}
+struct Holding(u32);
 
 pub struct Index {
     /// The shared pieces, sorted by key.
     pieces: Vec<SharedPiece>,
     holders: Vec<u32>,
-    /// The shared pieces of each program, in the order of `pieces`.
+    /// The shared pieces of each work, in the order of `pieces`.
     holdings: Vec<Vec<Holding>>,
-    /// The total weight of each program's pieces, shared or not.
+    /// The weight of the pieces that each work alone has.
+    unshared: Vec<Weights>,
+    /// The weight of all the pieces of each work.
     pub totals: Vec<Weights>,
 }
 
-/// A piece's weight: from 1 if only two programs have it, down to 0 if all have it.
-fn rarity(kind: Kind, holders: usize, programs: usize) -> f32 {
-    let (holders, programs) = (holders.max(2) as f32, programs.max(super::SMALL_CLASS) as f32);
-    let usual = (programs / holders).ln() / (programs / 2.0).ln();
+impl Holding {
+    fn piece(self) -> usize {
+        self.0 as usize >> 1
+    }
+
+    fn scale(self) -> f32 {
+        if self.0 & 1 == 1 { UNUSED_WEIGHT } else { 1.0 }
+    }
+}
+
+/// The weight of a piece that `holders` of `all` the families have: 1 for one family, and 0 for all.
+fn weight(kind: Kind, holders: usize, all: usize) -> f32 {
+    let (holders, all) = (holders as f32, all.max(super::SMALL_CLASS) as f32);
     match kind {
-        // One task leads many students to the same names and mistakes, so their weight falls faster.
-        Kind::Name | Kind::WrongOutput => usual / (holders - 1.0),
-        _ => usual,
+        Kind::Passage => f32::from(holders <= FEW_FAMILIES.max(COMMON_SHARE * all)),
+        _ => (all / holders).ln() / all.ln(),
     }
 }
 
 impl Index {
-    /// `given` holds the keys of the starter code's pieces, which are left out.
-    pub fn new<P: Sync>(
-        programs: &[P],
-        pieces_of: impl Fn(&P) -> Vec<Piece> + Sync,
-        given: &HashSet<u64>,
-    ) -> Index {
-        // Each entry packs a piece's key, its program and whether it is unused there. The key is in the high
+    /// `given` holds the keys of the starter code's pieces, which are left out. Nothing has a weight until
+    /// `weigh` is called.
+    pub fn new(works: usize, pieces_of: impl Fn(usize) -> Vec<Piece> + Sync, given: &HashSet<u64>) -> Index {
+        // Each entry packs a piece's key, its work and whether it is unused there. The key is in the high
         // bits, so that sorting groups the entries by key.
         let mut entries: Vec<u64> = Vec::new();
-        for (number, batch) in programs.chunks(BATCH).enumerate() {
-            entries.par_extend(batch.par_iter().enumerate().flat_map_iter(|(at, program)| {
-                let own = pieces_of(program).into_iter().filter(|piece| !given.contains(&piece.key));
-                own.map(move |piece| {
-                    (piece.key << PROGRAM_BITS | (number * BATCH + at) as u64) << 1
-                        | u64::from(piece.is_unused)
-                })
+        for first in (0..works).step_by(BATCH) {
+            entries.par_extend((first..works.min(first + BATCH)).into_par_iter().flat_map_iter(|work| {
+                let own = pieces_of(work).into_iter().filter(|piece| !given.contains(&piece.key));
+                own.map(move |piece| (piece.key << WORK_BITS | work as u64) << 1 | u64::from(piece.is_unused))
             }));
         }
         entries.par_sort_unstable();
         entries.dedup_by_key(|entry| *entry >> 1);
-        let count = programs.len();
         let mut index = Index {
             pieces: Vec::new(),
             holders: Vec::new(),
-            holdings: vec![Vec::new(); count],
-            totals: vec![Weights::default(); count],
+            holdings: vec![Vec::new(); works],
+            unshared: vec![Weights::default(); works],
+            totals: Vec::new(),
         };
-        let key_of = |entry: u64| entry >> (PROGRAM_BITS + 1);
+        let key_of = |entry: u64| entry >> (WORK_BITS + 1);
         for same in entries.chunk_by(|a, b| key_of(*a) == key_of(*b)) {
-            let key = key_of(same[0]);
-            let (piece, weight) = (index.pieces.len() as u32, rarity(Kind::of(key), same.len(), count));
+            let (key, piece) = (key_of(same[0]), index.pieces.len() as u32);
             if same.len() > 1 {
-                index.pieces.push(SharedPiece {
-                    key,
-                    weight,
-                    first_holder: index.holders.len() as u32,
-                    holders: same.len() as u32,
-                });
+                index.pieces.push(SharedPiece { key, weight: 0.0, first_holder: index.holders.len() as u32 });
             }
-            for entry in same {
-                let program = (entry >> 1) as usize % (1 << PROGRAM_BITS);
-                let weight = if entry & 1 == 1 { weight * UNUSED_WEIGHT } else { weight };
-                index.totals[program][Kind::of(key) as usize] += weight;
+            for &entry in same {
+                let (work, holding) =
+                    ((entry >> 1) as usize % (1 << WORK_BITS), Holding(piece << 1 | entry as u32 & 1));
                 if same.len() > 1 {
-                    index.holders.push(program as u32);
-                    index.holdings[program].push(Holding { piece, weight });
+                    index.holders.push(work as u32);
+                    index.holdings[work].push(holding);
+                } else {
+                    index.unshared[work][Kind::of(key) as usize] += holding.scale();
                 }
             }
         }
         index
     }
 
-    /// The total weight of the pieces that both programs have, by kind.
+    /// Weighs each piece by how few families have it, as if `outsiders` more families had none of the pieces.
+    pub fn weigh(&mut self, families: &Families, outsiders: usize) {
+        let has_code = |work: &usize| !self.holdings[*work].is_empty() || self.unshared[*work] != [0.0; _];
+        let with_code = (0..self.holdings.len()).filter(has_code);
+        let all = HashSet::<usize>::from_iter(with_code.map(|work| families.of(work))).len() + outsiders;
+        let mut last_counted_for = vec![usize::MAX; self.holdings.len()];
+        for at in 0..self.pieces.len() {
+            let is_new = |work: &&u32| {
+                std::mem::replace(&mut last_counted_for[families.of(**work as usize)], at) != at
+            };
+            let holders = self.holders_of(at).iter().filter(is_new).count();
+            self.pieces[at].weight = weight(Kind::of(self.pieces[at].key), holders, all);
+        }
+        let total = |(holdings, unshared): (&Vec<Holding>, &Weights)| {
+            holdings.iter().fold(*unshared, |mut sum, holding| {
+                self.add_weight(&mut sum, holding.piece(), holding.scale());
+                sum
+            })
+        };
+        self.totals = self.holdings.par_iter().zip(&self.unshared).map(total).collect();
+    }
+
+    fn holders_of(&self, piece: usize) -> &[u32] {
+        let end = self.pieces.get(piece + 1).map_or(self.holders.len(), |next| next.first_holder as usize);
+        &self.holders[self.pieces[piece].first_holder as usize..end]
+    }
+
+    fn add_weight(&self, sum: &mut Weights, piece: usize, scale: f32) {
+        sum[Kind::of(self.pieces[piece].key) as usize] += self.pieces[piece].weight * scale;
+    }
+
+    /// The weight of the pieces that both works have.
     pub fn shared(&self, a: usize, b: usize) -> Weights {
         let (mut ours, mut theirs, mut sum) =
             (&self.holdings[a][..], &self.holdings[b][..], Weights::default());
         while let ([one, ..], [other, ..]) = (ours, theirs) {
-            if one.piece == other.piece {
-                sum[Kind::of(self.pieces[one.piece as usize].key) as usize] += one.weight.min(other.weight);
+            if one.piece() == other.piece() {
+                self.add_weight(&mut sum, one.piece(), one.scale().min(other.scale()));
             }
             (ours, theirs) = (
-                &ours[usize::from(one.piece <= other.piece)..],
-                &theirs[usize::from(other.piece <= one.piece)..],
+                &ours[usize::from(one.piece() <= other.piece())..],
+                &theirs[usize::from(other.piece() <= one.piece())..],
             );
         }
         sum
     }
 
-    /// The programs that seem to share most with this one, the likeliest first.
-    pub fn likely_matches(&self, program: usize) -> Vec<usize> {
-        let mut sums = vec![0.0; self.totals.len()];
-        for holding in &self.holdings[program] {
-            let piece = &self.pieces[holding.piece as usize];
-            let holders = &self.holders[piece.first_holder as usize..][..piece.holders as usize];
-            let own = holders.partition_point(|&holder| (holder as usize) < program);
-            let near = &holders[own.saturating_sub(NEIGHBOURS)..holders.len().min(own + NEIGHBOURS + 1)];
-            for &other in near {
-                sums[other as usize] += holding.weight / (piece.holders as f32).sqrt();
+    /// Adds to each work's entry in `sums` a quick estimate of how much it shares with `work`.
+    pub fn estimate_shared(&self, work: usize, sums: &mut [f32]) {
+        for holding in self.holdings[work].iter().take(SAMPLED_PIECES) {
+            let holders = self.holders_of(holding.piece());
+            let own = holders.partition_point(|&holder| (holder as usize) < work);
+            let share = holding.scale() / holders.len() as f32;
+            for &other in &holders[own.saturating_sub(NEIGHBOURS)..holders.len().min(own + NEIGHBOURS + 1)] {
+                sums[other as usize] += share;
             }
         }
-        let mut matches =
-            Vec::from_iter((0..sums.len()).filter(|&other| other != program && sums[other] > 0.0));
-        matches.sort_by(|&a, &b| sums[b].total_cmp(&sums[a]));
-        matches
     }
 
-    /// How many programs have a piece, and its weight, or `None` if fewer than two have it.
-    pub fn look_up(&self, key: u64) -> Option<(usize, f32)> {
-        let piece = &self.pieces[self.pieces.binary_search_by_key(&key, |piece| piece.key).ok()?];
-        Some((piece.holders as usize, piece.weight))
+    /// The works that have a piece, and its weight, or `None` if fewer than two have it.
+    pub fn look_up(&self, key: u64) -> Option<(&[u32], f32)> {
+        let at = self.pieces.binary_search_by_key(&key, |piece| piece.key).ok()?;
+        Some((self.holders_of(at), self.pieces[at].weight))
     }
 }

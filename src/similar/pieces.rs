@@ -1,15 +1,18 @@
-//! Cuts a program into the short pieces that are compared.
+//! Cuts a program into the pieces that are compared.
 
-use super::statements::{Role, Statements, Token};
+use super::reading::statements::{Role, Statements, Token};
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// The length of a phrase. A phrase lies within one statement, so it survives when statements are moved.
 const PHRASE_TOKENS: usize = 5;
 /// The length of a run, which may cross from one statement into the next.
 const RUN_TOKENS: usize = 10;
+/// The length of a passage, which is about three lines.
+const PASSAGE_TOKENS: usize = 24;
 /// How many tokens on each side of a variable's use go into a `Kind::Flow` piece.
 const CONTEXT_TOKENS: usize = 2;
+/// A longer literal counts as if it had this length, so that no one text outweighs the code.
+const LITERAL_CHARACTERS: usize = 40;
 const COMMENT_WORDS: usize = 3;
 pub const KEY_BITS: u32 = 42;
 const KIND_BITS: u32 = 3;
@@ -20,22 +23,33 @@ pub enum Kind {
     Run,
     /// Two consecutive uses of one variable, however far apart, each with the tokens around it.
     Flow,
+    /// A number or a text gives one such piece for each of its characters.
     Literal,
+    /// A long run of the tokens as they were written, less the program's own names.
+    Passage,
     Name,
     Comment,
     WrongOutput,
 }
 
 impl Kind {
-    pub const ALL: [Kind; 7] =
-        [Kind::Phrase, Kind::Run, Kind::Flow, Kind::Literal, Kind::Name, Kind::Comment, Kind::WrongOutput];
+    pub const ALL: [Kind; 8] = [
+        Kind::Phrase,
+        Kind::Run,
+        Kind::Flow,
+        Kind::Literal,
+        Kind::Passage,
+        Kind::Name,
+        Kind::Comment,
+        Kind::WrongOutput,
+    ];
 
     pub fn of(key: u64) -> Kind {
         Kind::ALL[(key % (1 << KIND_BITS)) as usize]
     }
 
-    pub fn is_code(self) -> bool {
-        matches!(self, Kind::Phrase | Kind::Run | Kind::Flow | Kind::Literal)
+    fn counts_each_time(self) -> bool {
+        !matches!(self, Kind::Name | Kind::Comment | Kind::WrongOutput)
     }
 }
 
@@ -49,26 +63,31 @@ pub struct Piece {
     pub at: u32,
 }
 
-/// One place in the row of all a program's tokens. It holds a token, or the gap between two statements.
+/// One place in a row of a program's tokens. It holds a token, or the gap between two statements.
 #[derive(Clone, Copy)]
 pub struct Slot<'a> {
     pub token: Option<Token<'a>>,
-    pub file: usize,
     hash: u64,
     /// How far back the same variable was last used.
     since_last_use: usize,
     is_unused: bool,
 }
 
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+const GAP: Slot = Slot { token: None, hash: 1 << 20, since_last_use: 0, is_unused: false };
+
+/// A program's tokens in the two rows from which pieces are cut.
+pub struct Rows<'a> {
+    pub statements: Vec<Slot<'a>>,
+    pub as_written: Vec<Slot<'a>>,
 }
 
 fn mixed(a: u64, b: u64) -> u64 {
     let product = (a.rotate_left(23) ^ b).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     product ^ product >> 29
+}
+
+fn hash_of_text(text: &str) -> u64 {
+    text.bytes().fold(1, |sum, byte| mixed(sum, byte.into()))
 }
 
 /// Hashes a window of tokens. The hash depends on which variables in it are the same, but not on their names.
@@ -78,100 +97,124 @@ fn hash_of(window: &[Slot]) -> u64 {
     window.iter().enumerate().fold(1, |sum, (at, slot)| mixed(sum, slot.hash.wrapping_add(within(at, slot))))
 }
 
-pub fn slots<'a>(program: &Statements<'a>) -> Vec<Slot<'a>> {
-    let gap = Slot { token: None, file: 0, hash: 1 << 20, since_last_use: 0, is_unused: false };
-    let (mut slots, mut last_uses) = (vec![gap], HashMap::new());
-    // Unused code goes last, so that inserting it between used statements does not break up their runs.
-    for statement in [false, true]
-        .into_iter()
-        .flat_map(|is_unused| program.list.iter().filter(move |statement| statement.is_unused == is_unused))
-    {
-        let gap = Slot { file: statement.file, is_unused: statement.is_unused, ..gap };
-        for &token in &statement.tokens {
-            let (hash, last_use) = match token.role {
-                Role::Variable => (2 << 20, last_uses.insert(token.text, slots.len())),
-                Role::Defined => (3 << 20, None),
-                _ => (hash(token.text), None),
-            };
-            slots.push(Slot {
-                token: Some(token),
-                hash,
-                since_last_use: last_use.map_or(0, |at| slots.len() - at),
-                ..gap
-            });
+/// The slots for some tokens, each of which comes with whether it is unused. `None` is a gap.
+fn row<'a>(tokens: impl Iterator<Item = (Option<Token<'a>>, bool)>) -> Vec<Slot<'a>> {
+    let mut last_uses = HashMap::new();
+    let slot = |(at, (token, is_unused)): (usize, (Option<Token<'a>>, bool))| {
+        let (hash, last_use) = match token {
+            None => (GAP.hash, None),
+            Some(Token { role: Role::Variable, text, .. }) => (2 << 20, last_uses.insert(text, at)),
+            Some(Token { role: Role::Defined, .. }) => (3 << 20, None),
+            Some(Token { text, .. }) => (hash_of_text(text), None),
+        };
+        Slot { token, hash, since_last_use: last_use.map_or(0, |last| at - last), is_unused }
+    };
+    tokens.enumerate().map(slot).collect()
+}
+
+impl<'a> Rows<'a> {
+    pub fn of(program: &Statements<'a>) -> Rows<'a> {
+        // Unused code goes last, so that inserting it between used statements does not break up their runs.
+        let (unused, used): (Vec<_>, Vec<_>) = program.list.iter().partition(|statement| statement.is_unused);
+        let with_gaps = used.into_iter().chain(unused).flat_map(|statement| {
+            statement.tokens.iter().copied().map(Some).chain([None]).map(|token| (token, statement.is_unused))
+        });
+        Rows {
+            statements: row(std::iter::once((None, false)).chain(with_gaps)),
+            as_written: row(program.as_written.iter().map(|&token| (Some(token), false))),
         }
-        slots.push(gap);
     }
-    slots
 }
 
 impl Piece {
-    /// The slots that a run covers.
+    pub fn kind(&self) -> Kind {
+        Kind::of(self.key)
+    }
+
+    /// The slots that a run or a passage covers.
     pub fn span(&self) -> std::ops::Range<usize> {
-        self.at as usize..self.at as usize + RUN_TOKENS
+        let length = if self.kind() == Kind::Passage { PASSAGE_TOKENS } else { RUN_TOKENS };
+        self.at as usize..self.at as usize + length
     }
 }
 
-/// All the pieces of a program, sorted by key.
-pub fn of(program: &Statements, wrong_outputs: &[(String, String)]) -> Vec<Piece> {
-    let (slots, mut found) = (slots(program), Vec::new());
-    let mut add = |kind: Kind, hash: u64, at: usize, is_unused: bool| {
-        found.push((mixed(hash, kind as u64), is_unused, at as u32, kind))
-    };
-    for (at, run) in slots.windows(RUN_TOKENS).enumerate() {
-        add(Kind::Run, hash_of(run), at, run[RUN_TOKENS - 1].is_unused);
+#[derive(Default)]
+struct Cutter {
+    pieces: Vec<Piece>,
+}
+
+/// All the pieces of a program.
+pub fn of(program: &Statements, rows: &Rows, wrong_outputs: &[(String, String)]) -> Vec<Piece> {
+    let mut cutter = Cutter::default();
+    for (at, run) in rows.statements.windows(RUN_TOKENS).enumerate() {
+        cutter.add(Kind::Run, hash_of(run), at, run[RUN_TOKENS - 1].is_unused);
     }
-    let gaps = Vec::from_iter((0..slots.len()).filter(|&at| slots[at].token.is_none()));
-    let mut contexts = vec![0; slots.len()];
-    for (start, end) in gaps.iter().zip(&gaps[1..]).map(|(&start, &end)| (start, end)) {
-        let (statement, is_unused) = (&slots[start..=end], slots[end].is_unused);
-        for (at, phrase) in statement.windows(PHRASE_TOKENS.min(statement.len())).enumerate() {
-            add(Kind::Phrase, hash_of(phrase), start + at, is_unused);
+    for (at, passage) in rows.as_written.windows(PASSAGE_TOKENS).enumerate() {
+        cutter.add(Kind::Passage, hash_of(passage), at, false);
+    }
+    cutter.cut_statements(&rows.statements);
+    for (at, comment) in program.comments.iter().enumerate() {
+        let text = comment.text.to_lowercase();
+        let words =
+            text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
+        let words = Vec::from_iter(words.map(hash_of_text));
+        for phrase in words.windows(words.len().clamp(1, COMMENT_WORDS)) {
+            cutter.add(Kind::Comment, phrase.iter().copied().fold(1, mixed), at, false);
         }
-        for (at, token) in (start..end).filter_map(|at| Some((at, slots[at].token?))) {
-            match token.role {
-                Role::Literal => add(Kind::Literal, slots[at].hash, at, is_unused),
-                Role::Variable | Role::Defined => add(Kind::Name, hash(token.text), at, is_unused),
-                _ => {}
+    }
+    for (at, (test, output)) in wrong_outputs.iter().enumerate() {
+        cutter.add(Kind::WrongOutput, mixed(hash_of_text(test), hash_of_text(output)), at, false);
+    }
+    cutter.with_copies_apart()
+}
+
+fn key_of(kind: Kind, hash: u64) -> u64 {
+    hash >> (64 - KEY_BITS + KIND_BITS) << KIND_BITS | kind as u64
+}
+
+impl Cutter {
+    fn add(&mut self, kind: Kind, hash: u64, at: usize, is_unused: bool) {
+        self.pieces.push(Piece { key: key_of(kind, mixed(hash, kind as u64)), is_unused, at: at as u32 });
+    }
+
+    fn cut_statements(&mut self, slots: &[Slot]) {
+        let gaps = Vec::from_iter((0..slots.len()).filter(|&at| slots[at].token.is_none()));
+        let mut contexts = vec![0; slots.len()];
+        for (&start, &end) in gaps.iter().zip(&gaps[1..]) {
+            let (statement, is_unused) = (&slots[start..=end], slots[end].is_unused);
+            for (at, phrase) in statement.windows(PHRASE_TOKENS.min(statement.len())).enumerate() {
+                self.add(Kind::Phrase, hash_of(phrase), start + at, is_unused);
             }
-            if token.role == Role::Variable {
-                contexts[at] = hash_of(
-                    &slots[at.saturating_sub(CONTEXT_TOKENS).max(start)..=end.min(at + CONTEXT_TOKENS)],
-                );
-                if slots[at].since_last_use > 0 {
-                    add(
-                        Kind::Flow,
-                        mixed(contexts[at - slots[at].since_last_use], contexts[at]),
-                        at,
-                        is_unused,
-                    );
+            for (at, token) in (start..end).filter_map(|at| Some((at, slots[at].token?))) {
+                if token.role == Role::Literal {
+                    for _ in token.text.chars().take(LITERAL_CHARACTERS) {
+                        self.add(Kind::Literal, slots[at].hash, at, is_unused);
+                    }
+                }
+                if matches!(token.role, Role::Variable | Role::Defined) {
+                    self.add(Kind::Name, hash_of_text(token.text), at, is_unused);
+                }
+                if token.role == Role::Variable {
+                    let around = at.saturating_sub(CONTEXT_TOKENS).max(start)..=end.min(at + CONTEXT_TOKENS);
+                    contexts[at] = hash_of(&slots[around]);
+                    if slots[at].since_last_use > 0 {
+                        let last_context = contexts[at - slots[at].since_last_use];
+                        self.add(Kind::Flow, mixed(last_context, contexts[at]), at, is_unused);
+                    }
                 }
             }
         }
     }
-    for (at, comment) in program.comments.iter().enumerate() {
-        let text = comment.text.to_lowercase();
-        let words = Vec::from_iter(
-            text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()),
-        );
-        words
-            .windows(COMMENT_WORDS.min(words.len()).max(1))
-            .for_each(|words| add(Kind::Comment, hash(words), at, false));
-    }
-    for (at, output) in wrong_outputs.iter().enumerate() {
-        add(Kind::WrongOutput, hash(output), at, false);
-    }
 
-    found.sort_unstable_by_key(|&(hash, is_unused, at, _)| (hash, is_unused, at));
-    let copies = found
-        .chunk_by(|a, b| a.0 == b.0)
-        .flat_map(|same| (0..).zip(same).take(if same[0].3.is_code() { usize::MAX } else { 1 }));
-    let piece = |(copy, &(hash, is_unused, at, kind)): (u64, &(u64, bool, u32, Kind))| Piece {
-        key: mixed(hash, copy) >> (64 - KEY_BITS + KIND_BITS) << KIND_BITS | kind as u64,
-        is_unused,
-        at,
-    };
-    let mut pieces = Vec::from_iter(copies.map(piece));
-    pieces.sort_unstable_by_key(|piece| piece.key);
-    pieces
+    /// Gives each copy of a piece of code a key of its own, so that two copies match only two copies.
+    fn with_copies_apart(mut self) -> Vec<Piece> {
+        self.pieces.sort_unstable_by_key(|piece| (piece.key, piece.is_unused, piece.at));
+        self.pieces.dedup_by(|copy, first| copy.key == first.key && !first.kind().counts_each_time());
+        for copies in self.pieces.chunk_by_mut(|a, b| a.key == b.key) {
+            for (number, copy) in (0..).zip(copies).skip(1) {
+                copy.key = key_of(copy.kind(), mixed(copy.key, number));
+            }
+        }
+        self.pieces
+    }
 }

@@ -1,89 +1,80 @@
-//! Scores how alike two programs are, compared with a typical pair in their class.
+//! Scores a pair of works: the higher of how much unusual code they share, and how much of them is the same.
+//!
+//! The constants here and in `index` were chosen on the tuning data that docs/similarity.md names.
 
-use super::index::{Index, Weights};
+use super::index::Weights;
 use super::pieces::Kind;
-use rayon::prelude::*;
-use std::collections::BTreeSet;
 
-/// Each program is scored against this many of its likeliest matches.
-const CANDIDATES: usize = 25;
-/// Each program is scored against this many arbitrary others, to learn what is usual.
-const SAMPLES: usize = 10;
-/// What a piece of each kind of code counts for.
-const CODE: [(Kind, f32); 4] =
-    [(Kind::Phrase, 1.0), (Kind::Run, 1.0), (Kind::Flow, 1.0), (Kind::Literal, 3.0)];
-/// Added to the programs' size when their shared fraction is computed. Two programs that share only this much
-/// code, a few unusual lines, are then at most half alike.
+/// Added to the works' size, so that a few shared lines score low. It is the weight of about six unusual lines.
 const DOUBT: f32 = 50.0;
-/// An exercise is too short to show copying if the code of its median program weighs less than this.
-const SHORT: f64 = 100.0;
-/// Evidence other than code: its kind, the largest part of the gap to a full match that it can close, and its
-/// `doubt` for `share`. Its absence lowers no score, since names and comments are easy to change.
-const BESIDE_CODE: [(Kind, f32, f32); 3] =
-    [(Kind::Name, 0.2, 2.0), (Kind::Comment, 0.5, 4.0), (Kind::WrongOutput, 0.3, 1.0)];
-/// The score of a typical pair in a class. It is above 0 so that the pairs below it keep their order.
-const USUAL_SCORE: f64 = 0.1;
+/// What a character of a literal weighs beside another piece. Texts are what a disguise most often keeps.
+const LITERAL_WEIGHT: f32 = 2.0;
+/// What a piece of a comment, or a wrong output, weighs beside a piece of code.
+const EVIDENCE_WEIGHT: f32 = 4.0;
+/// Works are near-copies if they share this much of their code, by weight.
+const NEAR_COPY: f32 = 0.75;
+/// Independent works seldom share more than 0.42. This power turns that share into a score of 0.5.
+const CURVE: f32 = 0.8;
 
-pub fn code(weights: &Weights) -> f32 {
-    CODE.iter().map(|&(kind, factor)| weights[kind as usize] * factor).sum()
+/// The weights of what two works share, and of each of them.
+pub struct Overlap {
+    pub shared: Weights,
+    pub totals: [Weights; 2],
 }
 
-/// The shared weight as a fraction of the programs' size. The smaller program counts most, so that padding a
-/// copy hides little. `doubt` keeps a small match from scoring high.
-fn share(shared: f32, a: f32, b: f32, doubt: f32) -> f32 {
-    shared / (a.min(b).powf(0.75) * a.max(b).powf(0.25) + doubt)
+fn code(weights: &Weights) -> f32 {
+    let of = |kind: Kind| weights[kind as usize];
+    of(Kind::Phrase) + of(Kind::Run) + of(Kind::Flow) + LITERAL_WEIGHT * of(Kind::Literal)
 }
 
-fn likeness(index: &Index, a: usize, b: usize) -> f64 {
-    let (shared, ours, theirs) = (index.shared(a, b), &index.totals[a], &index.totals[b]);
-    let mut left_open = 1.0 - share(code(&shared), code(ours), code(theirs), DOUBT);
-    for (kind, most, doubt) in BESIDE_CODE {
-        let at = kind as usize;
-        left_open *= 1.0 - most * share(shared[at], ours[at], theirs[at], doubt);
+fn passages(weights: &Weights) -> f32 {
+    weights[Kind::Passage as usize]
+}
+
+/// Whether a work has so little unusual code that an independent one could be the same.
+pub fn is_short(total: &Weights) -> bool {
+    code(total) < 2.0 * DOUBT
+}
+
+impl Overlap {
+    /// The geometric mean, so that a short work does not score high with every long one that contains it.
+    fn size(&self, measure: fn(&Weights) -> f32) -> f32 {
+        (measure(&self.totals[0]) * measure(&self.totals[1])).sqrt()
     }
-    f64::from(1.0 - left_open)
-}
 
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or_default()
-}
-
-fn usual_likeness(index: &Index) -> f64 {
-    let count = index.totals.len();
-    if count < super::SMALL_CLASS {
-        return 0.0;
+    pub fn is_of_near_copies(&self) -> bool {
+        code(&self.shared) > NEAR_COPY * self.size(code)
     }
-    let steps = BTreeSet::from_iter((0..SAMPLES).map(|sample| 1 + sample * (count - 1) / SAMPLES));
-    median(
-        (0..count)
-            .into_par_iter()
-            .flat_map_iter(|a| steps.iter().map(move |step| likeness(index, a, (a + step) % count)))
-            .collect(),
-    )
-}
 
-/// Pairs of programs, the lower index first, each with its score. Only the likely pairs are scored, unless
-/// `all` is set.
-pub fn pairs(
-    index: &Index,
-    may_pair: &(dyn Fn(usize, usize) -> bool + Sync),
-    all: bool,
-) -> Vec<(usize, usize, f64)> {
-    let (count, usual) = (index.totals.len(), usual_likeness(index));
-    let partners = |a: usize| {
-        let (others, most) =
-            if all { (Vec::from_iter(a + 1..count), count) } else { (index.likely_matches(a), CANDIDATES) };
-        others.into_iter().filter(move |&b| may_pair(a, b)).take(most).map(move |b| (a.min(b), a.max(b)))
-    };
-    let pairs: BTreeSet<(usize, usize)> = (0..count).into_par_iter().flat_map_iter(partners).collect();
-    let scaled = |likeness: f64| match likeness > usual {
-        true => USUAL_SCORE + (1.0 - USUAL_SCORE) * (likeness - usual) / (1.0 - usual),
-        false => USUAL_SCORE * likeness / usual.max(f64::MIN_POSITIVE),
-    };
-    pairs.into_par_iter().map(|(a, b)| (a, b, scaled(likeness(index, a, b)))).collect()
-}
+    /// The share of code that is the same under any disguise, by its rarity.
+    fn unusual_code(&self) -> f32 {
+        let shared = code(&self.shared);
+        let beside_code = self.shared[Kind::Comment as usize] + self.shared[Kind::WrongOutput as usize];
+        // Comments are easy to change, so only those that are shared count. They can no more than double the
+        // shared code, since two students may paste the same statement or make the same mistake.
+        let evidence = shared.min(EVIDENCE_WEIGHT * beside_code);
+        (shared + evidence) / (self.size(code) + evidence + DOUBT)
+    }
 
-pub fn is_too_short(index: &Index) -> bool {
-    median(index.totals.iter().map(|totals| code(totals).into()).collect()) < SHORT
+    /// The share of one work that is in long runs of the other, times the share of the other that is.
+    fn same_passages(&self) -> f32 {
+        (passages(&self.shared) / (self.size(passages) + DOUBT / 2.0)).powi(2)
+    }
+
+    pub fn score(&self) -> f64 {
+        self.unusual_code().max(self.same_passages()).powf(CURVE).into()
+    }
+
+    /// The percentage of each work's unusual code that is shared.
+    pub fn percents_of_code(&self) -> [f32; 2] {
+        self.percents(code)
+    }
+
+    pub fn percents_of_passages(&self) -> [f32; 2] {
+        self.percents(passages)
+    }
+
+    fn percents(&self, measure: fn(&Weights) -> f32) -> [f32; 2] {
+        self.totals.map(|total| (100.0 * measure(&self.shared) / measure(&total).max(1.0)).round())
+    }
 }

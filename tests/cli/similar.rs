@@ -1,7 +1,7 @@
 //! `grade similar`, and similarity in a class's report. The programs count the words of a text.
 
 use crate::support::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const ORIGINAL: &str = r#"#include <stdio.h>
 #include <string.h>
@@ -130,14 +130,20 @@ fn a_disguised_copy_is_found_and_independent_work_is_not() {
 fn starter_code_is_discounted_whether_it_is_given_or_found() {
     let starter = ORIGINAL.replace("main", "example");
     let place = independent_class(&starter.replace("int example", "int main"));
-    place.write("class/s4/a.c", ORIGINAL).write("class/s5/a.c", ORIGINAL);
+    place.write("class/s4/a.c", ORIGINAL).write("class/s5/a.c", ORIGINAL.replace("ties", "draws"));
     assert_eq!(flagged(&similar(&place, "")), "");
+    // Two students who leave it as it is are shown, with a word of caution.
+    let found = similar(place.write("class/s5/a.c", ORIGINAL), "");
+    assert_eq!(flagged(&found), "s4+s5");
+    assert!(found["pairs"][0]["reasons"][1].to_string().contains("common in the class"), "{found:#}");
 
     let place = independent_class("");
     place.write("class/kim/a.c", ORIGINAL).write("class/lee/a.c", ORIGINAL).write("handout/a.c", ORIGINAL);
     assert_eq!(flagged(&similar(&place, "")), "kim+lee");
     for given in ["handout", "handout/a.c"] {
-        assert_eq!(flagged(&similar(&place, &format!("--starter {given}"))), "");
+        let found = similar(&place, &format!("--starter {given}"));
+        assert_eq!(flagged(&found), "");
+        assert!(found["notes"].to_string().contains("starter code or blank files came from kim, lee"));
     }
     place.grade("similar class --starter absent").exits(2).tells("absent");
 }
@@ -168,15 +174,90 @@ fn a_language_with_no_grammar_is_compared_by_its_tokens() {
 }
 
 #[test]
-fn a_short_exercise_is_said_to_be_too_short() {
+fn a_short_exercise_is_said_to_be_too_short_and_only_identical_answers_are_shown() {
     let place = Place::new();
-    (0..6).for_each(|at| {
-        _ = place.write(
+    for (at, name) in ["a", "a", "x", "first", "m", "left"].iter().enumerate() {
+        place.write(
             &format!("class/s{at}.py"),
-            if at < 2 { "a, b = input().split()\nprint(int(a) + int(b))" } else { SUM_PY },
-        )
-    });
-    place.grade("similar class").exits(0).prints("too short to tell").prints("0 pairs");
+            format!("{name}, b = input().split()\nprint(int({name}) + int(b))"),
+        );
+    }
+    let run = place.grade("similar class");
+    run.exits(0).prints("too short to tell").prints("1 pair at or above").prints("1.00  s0 and s1");
+    run.prints("the files are identical").prints("they are short");
+}
+
+fn renamed_copy(number: usize) -> String {
+    ["best", "counts", "ties", "used"]
+        .iter()
+        .fold(ORIGINAL.into(), |text: String, name| text.replace(name, &format!("{name}_{number}")))
+}
+
+#[test]
+fn a_ring_scores_no_lower_as_it_grows() {
+    let place = independent_class("");
+    let mut scores = Vec::new();
+    for size in [2, 4, 8, 40] {
+        for member in 0..size {
+            place.write(&format!("class/copy{member}/a.c"), renamed_copy(member));
+        }
+        let found = similar(&place, "");
+        assert_eq!(found["groups"].as_array().unwrap().len(), 1, "{size}");
+        assert_eq!(found["groups"][0].as_array().unwrap().len(), size);
+        scores.push(found["pairs"][0]["score"].as_f64().unwrap());
+    }
+    assert!(scores[0] > 0.8 && scores.iter().all(|score| *score >= scores[0]), "{scores:?}");
+
+    // The ring has hundreds of pairs, and a pair that ranks below them all still has its evidence.
+    place.write("class/kim/a.c", format!("{}\n// mine", INDEPENDENT[2]));
+    let found = similar(&place, "");
+    let last = found["pairs"].as_array().unwrap().last().unwrap();
+    assert!(last["a"] == "kim" && last["shared"][1][0]["lines"] != json!([]), "{last}");
+}
+
+#[test]
+fn a_class_of_nothing_but_copies_is_one_group() {
+    for copy in [renamed_copy, |_| ORIGINAL.to_owned()] {
+        let place = Place::new();
+        for member in 0..6 {
+            place.write(&format!("class/s{member}.c"), copy(member));
+        }
+        let found = similar(&place, "");
+        assert_has(&found, json!({"too_short": false, "groups": [["s0", "s1", "s2", "s3", "s4", "s5"]]}));
+        assert_eq!(found["pairs"].as_array().unwrap().len(), 15);
+    }
+}
+
+#[test]
+fn near_identical_programs_rank_above_those_that_share_a_rare_part_or_a_comment() {
+    let place = independent_class("");
+    let statement = String::from_iter((0..300).map(|word| format!(" word{word}")));
+    for at in [1, 3] {
+        let extension = if at == 1 { "c" } else { "cpp" };
+        place.append(&format!("class/s{at}/a.{extension}"), &format!("\n/*{statement} */"));
+    }
+    place
+        .write("class/kim/a.c", ORIGINAL)
+        .write("class/lee/a.c", ORIGINAL.replace("return 0;", "return ties;"));
+    // A short program lies whole within a long one.
+    let more = String::from_iter((0..60).map(|step| format!("c = c * {step} % (high + {step}7);\n")));
+    place.write("class/long/a.c", INDEPENDENT[2].replace("printf", &format!("{more} printf")));
+    let found = similar(&place, "--all");
+    assert_eq!(flagged(&found), "kim+lee");
+    assert!(found["pairs"][0]["reasons"][1].to_string().contains("in long runs"), "{found:#}");
+}
+
+#[test]
+fn a_file_that_everyone_has_in_another_language_joins_nobody() {
+    let place = independent_class("");
+    let checks = String::from_iter((0..40).map(|case| format!("assert run('word {case}') == {case} * 2\n")));
+    place.write("class/s4/a.c", ORIGINAL);
+    for at in 0..5 {
+        place.write(&format!("class/s{at}/check.py"), &checks);
+    }
+    let found = similar(&place, "");
+    assert_eq!(flagged(&found), "");
+    assert!(found["notes"].to_string().contains("the very same file: check.py"), "{found:#}");
 }
 
 #[test]
@@ -188,10 +269,14 @@ fn a_class_has_it_in_the_report_with_wrong_outputs_and_no_mark_or_page_shows_it(
     let results = graded(&place, "class");
     assert_eq!(
         (marks(&results), flagged(&results["similar"][0])),
-        ("kim=0 lee=0 s0=100 s1=100 s2=100".into(), "kim+lee".into())
+        ("kim=0 lee=0 s0=100 s1=100 s2=100".into(), "s0+s1 s0+s2 s1+s2 kim+lee".into())
     );
     assert!(place.read("results/similarity.html").contains("both give the same unusual wrong output on"));
-    assert!(place.read("results/report.html").contains("similarity.html"));
+    let report = place.read("results/report.html");
+    assert_eq!(
+        ["similar programs for", "identical programs for"].map(|text| report.matches(text).count()),
+        [1, 1]
+    );
     let page = place.read("results/feedback/kim.html");
     assert!(!page.contains("lee") && !page.contains("similar"), "{page}");
 }

@@ -1,8 +1,13 @@
-//! Strips a program of what a copier would change to disguise it: its own names, and code with no effect.
+//! Reads a program, and strips it of what a copier would change: its own names, and code with no effect.
 
-use super::statements::{Role, Statement, Statements};
-use super::{CodeFile, lexer, syntax};
+mod as_written;
+mod lexer;
+pub mod statements;
+mod syntax;
+
+use super::work::CodeFile;
 use crate::program::Grammar;
+use statements::{Role, Statement, Statements};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -11,7 +16,7 @@ const CALLED_FOR_IT: &str = "main run call compare compareTo equals hashCode toS
 
 pub fn read<'a>(files: &[&'a Arc<CodeFile>]) -> Statements<'a> {
     let mut program = Statements::default();
-    for (at, file) in files.iter().enumerate() {
+    for (at, file) in (0..).zip(files) {
         program.file = at;
         match Grammar::of(&file.language) {
             Some(grammar) => syntax::read(grammar, &file.text, &mut program),
@@ -31,7 +36,8 @@ pub fn read<'a>(files: &[&'a Arc<CodeFile>]) -> Statements<'a> {
 }
 
 fn find_own_names(program: &mut Statements) {
-    for token in program.list.iter_mut().flat_map(|statement| &mut statement.tokens) {
+    let of_statements = program.list.iter_mut().flat_map(|statement| &mut statement.tokens);
+    for token in of_statements.chain(&mut program.as_written) {
         token.role = match token.role {
             Role::Name | Role::Member if program.defined.contains(token.text) => Role::Defined,
             Role::Name if program.variables.contains(token.text) => Role::Variable,
@@ -111,7 +117,7 @@ mod tests {
         let language = Catalog::load(&Default::default()).unwrap().by_file_name(name).unwrap();
         let file = Arc::new(CodeFile { name: name.into(), language, text: text.into() });
         let show = |statement: &Statement| {
-            let word = |token: &crate::similar::statements::Token<'_>| match token.role {
+            let word = |token: &statements::Token<'_>| match token.role {
                 Role::Variable => "v".to_owned(),
                 Role::Defined => "f".into(),
                 _ => token.text.into(),
@@ -138,6 +144,14 @@ mod tests {
             ("a.rs", "fn g(n: i32) { let mut i: i32 = 0; while i < n { show(i); i += 1; } }"),
         ] {
             assert_eq!(normal(name, text), "v = 0; while v < v; show v; v += 1", "{text}");
+        }
+    }
+
+    #[test]
+    fn an_equality_reads_the_same_either_way_round() {
+        for test in ["c == -1 && t[c] != c", "-1 == c && c != t[c]"] {
+            let text = format!("int g(int c, int *t) {{ return {test}; }}");
+            assert_eq!(normal("a.c", &text), "return v == -1 && v [ v != v");
         }
     }
 

@@ -1,6 +1,7 @@
 //! Reads statements from a syntax tree. Every counting loop becomes the same `while` loop, and types,
 //! imports and the heads of functions are left out.
 
+use super::as_written;
 use super::statements::{Role, Statements};
 use crate::program::{Grammar, nodes};
 use tree_sitter::Node;
@@ -20,6 +21,7 @@ struct Reader<'a, 's> {
 
 pub fn read<'a>(grammar: Grammar, text: &'a str, out: &mut Statements<'a>) {
     let Some(tree) = grammar.parse(text) else { return };
+    as_written::read(&tree, text, out);
     Reader { text, out, depth: 0, is_muted: false, last_leaf: "" }.node(tree.root_node());
 }
 
@@ -58,8 +60,7 @@ impl<'a> Reader<'a, '_> {
             _ if node.child_count() == 0 => self.leaf(node),
             "string" | "string_literal" | "char_literal" if !self.has_code_inside(node) => {
                 let text = self.text_of(node);
-                // A docstring.
-                if text.starts_with("\"\"\"") || text.starts_with("'''") {
+                if as_written::is_docstring(text) {
                     self.out.comment(text, line(node));
                 } else {
                     self.push(
@@ -298,11 +299,15 @@ impl<'a> Reader<'a, '_> {
     /// expression.
     fn mirrored_comparison(&mut self, node: Node) -> Option<()> {
         // The order of an equality's sides must not depend on names, which a copier changes.
-        let rank = |side: Node| (nodes(side, |_| true).any(|part| part.kind().ends_with("identifier")), side.descendant_count());
+        let rank = |side: Node| {
+            (nodes(side, |_| true).any(|part| part.kind().ends_with("identifier")), side.descendant_count())
+        };
         let mirrored = match node.child(1).filter(|_| node.child_count() == 3)?.kind() {
             ">" => "<",
             ">=" => "<=",
-            "==" | "!=" | "===" | "!==" if rank(node.child(0)?) < rank(node.child(2)?) => self.text_of(node.child(1)?),
+            "==" | "!=" | "===" | "!==" if rank(node.child(0)?) < rank(node.child(2)?) => {
+                self.text_of(node.child(1)?)
+            }
             _ => return None,
         };
         self.node(node.child(2)?);

@@ -32,17 +32,25 @@ pub fn read<'a>(extension: &str, text: &'a str, out: &mut Statements<'a>) {
     let (mut line, mut last) = (0, "");
     for found in tokens.captures_iter(text) {
         let Some(token) = found.get(0).map(|found| found.as_str()) else { continue };
-        match [1, 2, 3].map(|group| found.get(group).is_some()) {
-            [true, ..] => out.comment(token, line),
-            [_, true, _] => out.push(token, Role::Literal, line),
-            [.., true]
-                if last != "." && !KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(token)) =>
-            {
-                out.variables.insert(token);
-                out.push(token, Role::Name, line);
-            }
-            _ if ["\n", ";", "{", "}"].contains(&token) => out.end_statement(),
-            _ => out.push(token, Role::Fixed, line),
+        let [is_comment, is_literal, is_word] = [1, 2, 3].map(|group| found.get(group).is_some());
+        let is_keyword = || KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(token));
+        let role = if is_literal {
+            Role::Literal
+        } else if is_word && last != "." && !is_keyword() {
+            out.variables.insert(token);
+            Role::Name
+        } else {
+            Role::Fixed
+        };
+        if is_comment {
+            out.comment(token, line);
+        } else if ["\n", ";", "{", "}"].contains(&token) {
+            out.end_statement();
+        } else {
+            out.push(token, role, line);
+        }
+        if !is_comment && token != "\n" {
+            out.push_as_written(token, role, line);
         }
         line += token.matches('\n').count() as u32;
         last = token;
