@@ -2,8 +2,8 @@
 
 use super::{bold, dim, table};
 use crate::similar::Similarity;
+use crate::text::count;
 use crate::text::display::inline;
-use crate::text::{count, some_of};
 
 const PAIRS_OF_A_GROUP: usize = 5;
 
@@ -11,13 +11,15 @@ const PAIRS_OF_A_GROUP: usize = 5;
 pub fn render(similarity: &Similarity, page: Option<&str>) -> String {
     let mut text = String::new();
     for (number, group) in (1..).zip(&similarity.groups) {
-        let names = some_of(group.iter().map(|id| &similarity.labels[id]));
+        let names = Vec::from_iter(group.iter().map(|id| &*similarity.labels[id])).join(", ");
         text += &format!("{}\n", bold(format!("Group {number}: {}", inline(&names))));
-        for pair in similarity.pairs_in(group).take(PAIRS_OF_A_GROUP) {
+        let shown =
+            Vec::from_iter(similarity.pairs_in(group).filter(|pair| pair.is_link).take(PAIRS_OF_A_GROUP));
+        for pair in &shown {
             text += &format!("  {:.2}  {} and {}\n", pair.score, inline(&pair.a), inline(&pair.b));
             text.extend(pair.reasons.iter().map(|reason| format!("        {}\n", dim(inline(reason)))));
         }
-        let more = similarity.pairs_in(group).skip(PAIRS_OF_A_GROUP).count();
+        let more = similarity.pairs_in(group).count() - shown.len();
         text += &if more > 0 { format!("  and {}\n\n", count(more, "more pair")) } else { "\n".into() };
     }
     let others = similarity.pairs.iter().filter(|pair| !pair.flagged);
