@@ -37,6 +37,12 @@ pub struct Headline {
     pub is_bold: bool,
 }
 
+impl Headline {
+    pub fn in_a_line(&self) -> String {
+        format!("{} {}", self.text, self.gloss).trim_end().into()
+    }
+}
+
 impl Locale {
     fn pick<T>(self, korean: T, english: T) -> T {
         if self == Locale::En { english } else { korean }
@@ -68,11 +74,14 @@ impl Locale {
             Some(score) => {
                 let verdict = self.verdict(judgement.verdict, judgement.reason.as_ref());
                 let english = format!("{score} points");
-                let beside =
-                    if is_whole || judgement.verdict != Verdict::Accepted { &*verdict.text } else { "" };
+                let beside = if is_whole || judgement.verdict != Verdict::Accepted {
+                    verdict.in_a_line()
+                } else {
+                    String::new()
+                };
                 Headline {
                     text: self.pick(format!("{score}점"), english.clone()),
-                    gloss: [self.gloss(&english), beside]
+                    gloss: [self.gloss(&english), &beside]
                         .iter()
                         .filter(|words| !words.is_empty())
                         .copied()

@@ -84,7 +84,7 @@ pub fn problem(problem: &ProblemFeedback, locale: Locale) -> Vec<Block> {
     let (happened, next) = in_words(result, result.verdict, locale);
     blocks.push(Block::Paragraph(match result.verdict {
         Verdict::Skipped => happened,
-        verdict => format!("{} · {happened}", verdict_words(verdict, locale)),
+        verdict => format!("{} · {happened}", locale.verdict(verdict, None).in_a_line()),
     }));
     if !result.has_secret_tests && !result.is_only_built && result.verdict != Verdict::CompileError {
         blocks.push(Block::Paragraph(say!(locale, "page-only-samples")));
@@ -153,11 +153,6 @@ pub fn problem(problem: &ProblemFeedback, locale: Locale) -> Vec<Block> {
         blocks.extend([Block::Heading(say!(locale, "page-tests")), Block::Tests(tests.collect())]);
     }
     blocks
-}
-
-fn verdict_words(verdict: Verdict, locale: Locale) -> String {
-    let headline = locale.verdict(verdict, None);
-    if locale == Locale::Mixed { format!("{} {}", headline.text, headline.gloss) } else { headline.text }
 }
 
 fn test_line(test: &TestFeedback, locale: Locale) -> String {

@@ -24,7 +24,7 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
         row.extend(student.marks.iter().map(|mark| match student.result(&mark.problem) {
             Some(judgement) => format!(
                 "{} {}",
-                in_colour_of(judgement.verdict, inline(&locale.headline(judgement).text)),
+                in_colour_of(judgement.verdict, inline(&locale.headline(judgement).in_a_line())),
                 dim(format!(
                     "{}/{}{}",
                     judgement.passed,
