@@ -6,9 +6,17 @@ use crate::class::flag::Flag;
 use crate::engine::{Job, Stage};
 use crate::error::{Error, Result};
 use crate::files::Digest;
-use crate::hunt::{HuntOptions, Hunter, Purpose};
+use crate::hunt::{Counterexample, HuntOptions, Hunter, Purpose};
 use crate::judge::PreparedProblem;
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
+
+#[derive(Serialize, Deserialize)]
+struct Outcome {
+    counterexample: Option<Counterexample>,
+    /// The program was run on new inputs, and not only on the samples.
+    has_searched: bool,
+}
 
 /// Hunts for a counterexample to each failing program. A hunt that cannot be run gives a flag and no error,
 /// since the marks do not depend on it.
@@ -18,8 +26,7 @@ pub fn add_all(job: &Job, problems: &[PreparedProblem], results: &mut ClassResul
         job.begin(Stage::HuntingForClass { programs: students.len() });
         let outcome =
             add(job, prepared, students.iter_mut().map(|student| &mut student.marks[at]).collect(), budget);
-        for student in students.into_iter().filter(|student| student.marks[at].counterexample.is_none()) {
-            student.marks[at].hunt_found_nothing = true;
+        for student in students.into_iter().filter(|student| student.marks[at].hunt_found_nothing) {
             student.flags.push(Flag::NoCounterexample { problem: name.clone() });
         }
         if let Err(error) = outcome {
@@ -49,14 +56,18 @@ fn add(job: &Job, prepared: &PreparedProblem, marks: Vec<&mut Mark>, budget: Dur
     for mark in marks {
         let Some(source) = &mark.source else { continue };
         let key = Key::Counterexample { source: judge.source_digest(source), problem, budget };
-        mark.counterexample = match judge.cache.record(key) {
+        let outcome = match judge.cache.record(key) {
             Some(known) => known,
             None => {
-                let found = hunter.hunt(source, &|_| {})?.counterexample;
-                judge.cache.put_record(key, &found);
-                found
+                let result = hunter.hunt(source, &|_| {})?;
+                let has_searched = hunter.can_draw() && result.tried > 0;
+                let outcome = Outcome { counterexample: result.counterexample, has_searched };
+                judge.cache.put_record(key, &outcome);
+                outcome
             }
         };
+        mark.hunt_found_nothing = outcome.has_searched && outcome.counterexample.is_none();
+        mark.counterexample = outcome.counterexample;
         job.advance(1);
     }
     match hunter.can_draw() {

@@ -138,7 +138,7 @@ pub struct Mark {
     pub fingerprint: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<crate::hunt::Counterexample>,
-    /// A hunt was asked for, and there is no counterexample.
+    /// A hunt tried new inputs, and none broke the program.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub hunt_found_nothing: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
