@@ -1,6 +1,6 @@
 //! Marks one hand-in as it would be marked in its class: for its author, or for a hosted autograder.
 
-use super::assignment::{Assignment, Disclosure, Marking};
+use super::assignment::{Assignment, Disclosure, Late, Marking};
 use super::download::Download;
 use super::enrolment::Enrolment;
 use super::feedback::Feedback;
@@ -121,6 +121,7 @@ pub fn feedback_on(judgement: &Judgement, problem: &Problem) -> Feedback {
         weight: Score(1.0),
         total: judgement.total,
         marking,
+        late: Late::default(),
         cases: Vec::new(),
         teachers_sources: teachers_sources(problem),
         is_past_deadline: false,

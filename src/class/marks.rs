@@ -30,19 +30,25 @@ pub struct Lateness {
     pub penalty: f64,
     /// How late the work was, if its time is known.
     pub seconds: Option<u64>,
+    /// The deadline that the work missed, if it is known.
+    pub deadline: Option<Deadline>,
     pub flag: Option<Flag>,
 }
 
 impl Late {
-    /// The percentage that work loses if it is so many seconds late.
-    pub fn cost_of(&self, seconds: u64) -> f64 {
-        let periods = match self.per {
+    /// How many periods work has begun if it is so many seconds late.
+    pub fn periods_in(&self, seconds: u64) -> u64 {
+        match self.per {
             Period::Hour => seconds.div_ceil(3600),
             Period::Day => seconds.div_ceil(86400),
             Period::Once => seconds.min(1),
-        };
+        }
+    }
+
+    /// The percentage that work loses if it is so many seconds late.
+    pub fn cost_of(&self, seconds: u64) -> f64 {
         let most = self.max.map_or(100.0, |max| max.0.min(100.0));
-        (periods as f64 * self.penalty.map_or(0.0, |amount| amount.0)).min(most)
+        (self.periods_in(seconds) as f64 * self.penalty.map_or(0.0, |amount| amount.0)).min(most)
     }
 }
 
@@ -61,7 +67,12 @@ pub fn lateness(
         (Some(deadline), Some(time), _) if time > deadline.0 => {
             let seconds = time.duration_since(deadline.0).as_secs().unsigned_abs().max(1);
             let flag = Some(Flag::Late { time: dates::show(time) });
-            Lateness { penalty: assignment.late.cost_of(seconds), seconds: Some(seconds), flag }
+            Lateness {
+                penalty: assignment.late.cost_of(seconds),
+                seconds: Some(seconds),
+                deadline: Some(deadline),
+                flag,
+            }
         }
         // The course system's flag is about the assignment's deadline, and says nothing of a problem's own.
         (Some(_), None, _) if of_problem.is_some() && of_problem != assignment.deadline => {
@@ -69,9 +80,12 @@ pub fn lateness(
         }
         (Some(_), Some(_), _) | (_, _, Some(false)) | (None, _, None) => Lateness::default(),
         (_, _, Some(true)) if own.deadline.is_some() => unknown(Flag::MarkedLateDespiteExtension),
-        (_, _, Some(true)) => {
-            Lateness { penalty: assignment.late.cost_of(1), seconds: None, flag: Some(Flag::MarkedLate) }
-        }
+        (_, _, Some(true)) => Lateness {
+            penalty: assignment.late.cost_of(1),
+            seconds: None,
+            deadline,
+            flag: Some(Flag::MarkedLate),
+        },
         (Some(_), None, None) => unknown(Flag::UnknownTime),
     }
 }

@@ -48,6 +48,8 @@ pub struct ProblemEntry {
     pub total: usize,
     #[serde(skip)]
     pub marking: Marking,
+    #[serde(skip)]
+    pub late: Late,
     /// The tests' data, once they have been run.
     #[serde(skip)]
     pub cases: Vec<TestCase>,
@@ -131,6 +133,9 @@ pub struct Mark {
     pub late_seconds: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before_lateness: Option<Score>,
+    /// The deadline that late work missed, which may be the student's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<String>,
     pub handed_in: Option<String>,
     pub files: Vec<String>,
     pub language: Option<String>,

@@ -157,6 +157,7 @@ impl Class<'_> {
             late_penalty: (late.penalty > 0.0).then_some(Score(late.penalty)),
             late_seconds: late.seconds,
             before_lateness: earned.filter(|_| late.penalty > 0.0).map(Score),
+            deadline: late.deadline.map(|deadline| dates::show(deadline.0)),
             handed_in: time.map(dates::show),
             files: files.clone(),
             language: Some(source.language.id.clone()),

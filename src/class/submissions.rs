@@ -131,6 +131,7 @@ impl<'a> Class<'a> {
             weight: Score(exercise.weight),
             total: exercise.tests,
             marking: exercise.marking,
+            late: self.assignment.late,
             cases: Vec::new(),
             teachers_sources: Vec::new(),
             is_past_deadline: self.assignment.is_over(),

@@ -1,6 +1,6 @@
 //! The calculation of a mark, line by line. Students see it, so it reveals nothing about any single test.
 
-use super::assignment::Marking;
+use super::assignment::{Late, Marking, Period};
 use super::marks::{self, rounded};
 use super::results::{Mark, ProblemEntry, Student};
 use crate::check::Verdict;
@@ -21,6 +21,10 @@ fn line(label: Message, value: Option<Score>) -> SumLine {
     SumLine { label, value: value.map_or("–".into(), |score| shown(score.0)) }
 }
 
+fn explanation(label: Message) -> SumLine {
+    SumLine { label, value: String::new() }
+}
+
 fn by_teacher(is_overridden: bool, adjustment: Option<Score>, score: Option<Score>) -> Option<SumLine> {
     let adjusted =
         adjustment.map(|points| SumLine { label: message!("sum-adjusted"), value: points.signed() });
@@ -37,12 +41,11 @@ pub fn of_problem(entry: &ProblemEntry, mark: &Mark, judgement: Option<&Judgemen
     if let Some((penalty, earned)) =
         mark.late_penalty.zip(judgement.and_then(|judgement| marks::earned(judgement, entry.marking)))
     {
-        let (percent, value) = (penalty.to_string(), format!("-{}", shown(earned * penalty.0 / 100.0)));
-        let label = match &mark.handed_in {
-            Some(time) => message!("sum-late-at", time = time, percent = percent, earned = shown(earned)),
-            None => message!("sum-late", percent = percent, earned = shown(earned)),
-        };
-        lines.push(SumLine { label, value });
+        lines.extend(of_lateness(entry.late, mark).into_iter().map(explanation));
+        lines.push(SumLine {
+            label: message!("sum-late", percent = penalty.to_string(), earned = shown(earned)),
+            value: format!("-{}", shown(earned * penalty.0 / 100.0)),
+        });
     }
     lines.extend(by_teacher(mark.overridden, mark.adjustment, mark.score));
     lines.push(match mark.so_far {
@@ -52,18 +55,36 @@ pub fn of_problem(entry: &ProblemEntry, mark: &Mark, judgement: Option<&Judgemen
     lines
 }
 
+/// When the work was due and when it came, and the rule by which that gives the penalty.
+fn of_lateness(rule: Late, mark: &Mark) -> [Message; 2] {
+    let when = match (&mark.deadline, mark.handed_in.as_ref().filter(|_| mark.late_seconds.is_some())) {
+        (Some(deadline), Some(time)) => message!("sum-due-and-handed-in", deadline = deadline, time = time),
+        (Some(deadline), None) => message!("sum-due-and-marked-late", deadline = deadline),
+        (None, _) => message!("sum-marked-late"),
+    };
+    let (rate, periods) =
+        (rule.penalty.map_or(0.0, |amount| amount.0), rule.periods_in(mark.late_seconds.unwrap_or(1)));
+    let (count, percent) = (periods as usize, shown(rate * periods as f64));
+    let cost = match rule.per {
+        Period::Hour => message!("sum-rate-per-hour", rate = shown(rate), count = count, percent = percent),
+        Period::Day => message!("sum-rate-per-day", rate = shown(rate), count = count, percent = percent),
+        Period::Once => message!("sum-rate-once", rate = shown(rate)),
+    };
+    match mark.late_penalty.filter(|penalty| !penalty.reaches(rate * periods as f64)) {
+        Some(most) => [when, message!("sum-rate-at-most", cost = cost, most = most.to_string())],
+        None => [when, cost],
+    }
+}
+
 fn of_program(judgement: &Judgement, marking: Marking) -> Vec<SumLine> {
     let (worth, share) = (shown(judgement.points_of_tests()), judgement.share_of_tests().unwrap_or_default());
     let mut lines = Vec::from_iter(judgement.groups.iter().map(|group| {
         let most = group.max_score.map_or("–".into(), |score| shown(score.0));
-        SumLine {
-            label: message!("sum-group", name = &group.name, points = shown(group.score.0), most = most),
-            value: String::new(),
-        }
+        explanation(message!("sum-group", name = &group.name, points = shown(group.score.0), most = most))
     }));
     let unrun = judgement.tests.iter().filter(|test| test.verdict == Verdict::Skipped).count();
     if unrun > 0 && judgement.tests.iter().any(|test| test.verdict == Verdict::TimeLimit) {
-        lines.push(SumLine { label: message!("sum-stopped", count = unrun), value: String::new() });
+        lines.push(explanation(message!("sum-stopped", count = unrun)));
     }
     let points: f64 = judgement.groups.iter().map(|group| group.score.0).sum();
     let most: f64 = judgement.groups.iter().filter_map(|group| group.max_score).map(|score| score.0).sum();

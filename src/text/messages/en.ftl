@@ -324,7 +324,13 @@ sum-adjusted = Changed by the teacher (a mark stays within 0 and 100)
 sum-overridden = Set by the teacher, in place of the above
 sum-judge-error = The judge had a fault, so there is no mark yet
 sum-no-program = No program was found for this problem
-sum-late-at = Late, handed in at { $time }: { $percent }% of { $earned } is taken off
+sum-due-and-handed-in = Due { $deadline }, and handed in { $time }
+sum-due-and-marked-late = Due { $deadline }. The course system marks the work late and gives no time, so it costs the least that late work does
+sum-marked-late = The course system marks the work late and does not say by how much, so it costs the least that late work does
+sum-rate-per-hour = Lateness costs { $rate }% for each hour begun: { $count } × { $rate }% = { $percent }%
+sum-rate-per-day = Lateness costs { $rate }% for each day begun: { $count } × { $rate }% = { $percent }%
+sum-rate-once = Lateness costs { $rate }%, however late the work is
+sum-rate-at-most = { $cost }, but at most { $most }%
 sum-late = Late: { $percent }% of { $earned } is taken off
 sum-so-far = So far, without the points that the teacher gives
 sum-of-problem = Mark for { $problem }, out of 100

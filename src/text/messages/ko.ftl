@@ -306,7 +306,13 @@ sum-adjusted = 교사가 조정함 (점수는 0점에서 100점 사이)
 sum-overridden = 위 점수 대신 교사가 정한 점수
 sum-judge-error = 채점기에 문제가 있어 아직 점수가 없습니다
 sum-no-program = 이 문제의 프로그램을 찾지 못했습니다
-sum-late-at = 지각 제출 ({ $time }): { $earned }점의 { $percent }% 감점
+sum-due-and-handed-in = 마감 { $deadline }, 제출 { $time }
+sum-due-and-marked-late = 마감 { $deadline }. 수업 시스템이 시각 없이 지각으로만 표시해서 가장 적은 감점을 적용합니다
+sum-marked-late = 수업 시스템이 얼마나 늦었는지 없이 지각으로만 표시해서 가장 적은 감점을 적용합니다
+sum-rate-per-hour = 지각은 1시간마다(올림) { $rate }% 감점: { $count } × { $rate }% = { $percent }%
+sum-rate-per-day = 지각은 하루마다(올림) { $rate }% 감점: { $count } × { $rate }% = { $percent }%
+sum-rate-once = 지각은 늦은 정도와 상관없이 { $rate }% 감점
+sum-rate-at-most = { $cost }, 단 최대 { $most }%
 sum-late = 지각 제출: { $earned }점의 { $percent }% 감점
 sum-so-far = 교사가 줄 점수를 뺀 현재 점수
 sum-of-problem = { $problem } 점수 (100점 만점)
