@@ -185,6 +185,11 @@ impl ManualMarks {
             return Err(fault.clone());
         }
         let rows = self.rows_by_key.get(key).map_or(&[][..], Vec::as_slice);
+        let comments =
+            rows.iter().map(|&row| self.cell(row, Column::Comment)).filter(|text| !text.is_empty());
+        let mut comments = Vec::from_iter(comments);
+        comments.dedup();
+        check.comment = (!comments.is_empty()).then(|| comments.join("\n"));
         let marked =
             Vec::from_iter(rows.iter().copied().filter(|&row| !self.cell(row, Column::Points).is_empty()));
         let row = match marked[..] {
@@ -202,8 +207,7 @@ impl ManualMarks {
         }
         check.score =
             Some(Score(points.ok_or_else(|| format!("`{written}` is not a number from 0 to {most}"))?));
-        check.message =
-            Some(self.cell(row, Column::Comment)).filter(|comment| !comment.is_empty()).map(Message::from);
+        check.message = check.comment.as_ref().map(Message::from);
         Ok(())
     }
 
@@ -260,8 +264,10 @@ impl ManualMarks {
         }
         let unwanted =
             self.rows_by_key.iter().filter(|(key, _)| !wanted.contains(*key)).flat_map(|(_, rows)| rows);
-        let mut unused =
-            Vec::from_iter(unwanted.copied().filter(|&row| !self.cell(row, Column::Points).is_empty()));
+        let is_filled_in = |&row: &usize| {
+            [Column::Points, Column::Comment].iter().any(|&column| !self.cell(row, column).is_empty())
+        };
+        let mut unused = Vec::from_iter(unwanted.copied().filter(is_filled_in));
         unused.sort();
         results.flags.extend(unused.into_iter().map(|row| {
             let [id, problem, check] =

@@ -161,9 +161,22 @@ pub struct CheckOutcome {
     /// The teacher gives the points.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub manual: bool,
-    /// Why the check failed or was left to the teacher, in words that the submission's author may see.
+    /// Why the check has its points, or was left to the teacher, in words that the submission's author may see.
     #[serde(flatten, with = "in_json::message")]
     pub message: Option<Message>,
+    /// What the teacher wrote for the student, with points or without.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
+}
+
+impl CheckOutcome {
+    /// The message and the teacher's comment, or one of them if they are the same.
+    pub fn remarks(&self) -> Vec<Message> {
+        let mut remarks =
+            Vec::from_iter(self.message.clone().into_iter().chain(self.comment.iter().map(Message::from)));
+        remarks.dedup();
+        remarks
+    }
 }
 
 /// A number of points. A whole number is written with no decimal point.

@@ -56,6 +56,7 @@ pub fn run(
             max_score: Score(check.points),
             manual: score.is_none(),
             message,
+            comment: None,
         })
     };
     prepared.problem.spec.checks.iter().map(outcome).collect()

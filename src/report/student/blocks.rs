@@ -120,8 +120,10 @@ pub fn problem(problem: &ProblemFeedback, locale: Locale) -> Vec<Block> {
         blocks.extend(sum(&problem.sum, locale));
     }
     for check in &result.checks {
-        let why = check.message.iter().map(|why| locale.say(why));
-        blocks.extend(why.flat_map(|why| [Block::Heading(safe(&check.name)), Block::Quotation(safe(&why))]));
+        let remarks =
+            Vec::from_iter(check.remarks().iter().map(|why| Block::Quotation(safe(&locale.say(why)))));
+        blocks.extend((!remarks.is_empty()).then(|| Block::Heading(safe(&check.name))));
+        blocks.extend(remarks);
     }
     let advice = result.hint.iter().map(|hint| safe(&locale.say(hint))).chain(next);
     let advice =

@@ -143,12 +143,9 @@ fn program(judgement: &Judgement, mark: &Mark, columns: &TestColumns) -> Value {
     notes.extend(mark.crash.iter().map(|crash| {
         (format!("Crash on {}", crash.test), safe(&format!("{}:{}: {}", crash.file, crash.line, crash.cause)))
     }));
-    notes.extend(
-        judgement
-            .checks
-            .iter()
-            .filter_map(|check| Some((check.name.clone(), safe(&check.message.as_ref()?.to_string())))),
-    );
+    for check in &judgement.checks {
+        notes.extend(check.remarks().iter().map(|remark| (check.name.clone(), safe(&remark.to_string()))));
+    }
     let source = |(name, bytes): (&str, &[u8])| {
         let marked = BTreeSet::from_iter(notes.iter().flat_map(|(_, text)| lines_named(name, text)));
         json!({"name": name, "text": safe(&clip(&crate::text::encoding::Decoder::default().decode(bytes, name), SOURCE_BYTES).replace("\r\n", "\n")), "marked": marked})
