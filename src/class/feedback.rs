@@ -97,14 +97,12 @@ impl Feedback {
                 .result(&mark.problem)
                 .map(|judgement| ProgramFeedback::of(judgement, entry, mark, disclosure)),
         };
-        let so_far: Option<f64> =
-            marks().map(|(entry, mark)| Some(mark.score.or(mark.so_far)?.0 * entry.weight.0 / all)).sum();
         Feedback {
             title: title.into(),
             name: student.label(),
             status: student.status,
             score: student.score,
-            so_far: so_far.filter(|_| student.score.is_none()).map(super::marks::rounded),
+            so_far: student.so_far,
             doubt: (student.status == Status::Unclear).then(|| {
                 student.marks.iter().find_map(|mark| mark.doubt.clone()).unwrap_or(message!("page-unclear"))
             }),

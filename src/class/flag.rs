@@ -130,6 +130,16 @@ impl Flag {
         matches!(self, Flag::Late { .. } | Flag::MarkedLate | Flag::NoCounterexample { .. })
     }
 
+    /// The problem whose mark the flag says is open.
+    pub fn problem_left_open(&self) -> Option<&str> {
+        match self {
+            Flag::MarkIsOpen { problem, .. } | Flag::RivalsDiffer { problem, is_open: true, .. } => {
+                Some(problem)
+            }
+            _ => None,
+        }
+    }
+
     pub fn message(&self) -> Message {
         let english = match self {
             Flag::Note(said) | Flag::JudgeError(said) => return said.clone(),

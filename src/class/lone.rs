@@ -111,6 +111,7 @@ pub fn feedback_on(judgement: &Judgement, problem: &Problem) -> Feedback {
     let (score, so_far) = if is_unfinished { (None, earned) } else { (earned, None) };
     let student = Student {
         score,
+        so_far,
         status: if earned.is_some() { Status::Graded } else { Status::JudgeError },
         marks: vec![Mark { problem: name.clone(), score, so_far, ..Mark::default() }],
         results: vec![judgement.clone()],

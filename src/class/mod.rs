@@ -8,6 +8,7 @@ pub mod download;
 pub mod edits;
 mod enrolment;
 pub mod feedback;
+pub mod figures;
 pub mod flag;
 mod grading;
 mod hand_in;

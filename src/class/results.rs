@@ -67,6 +67,9 @@ pub struct Student {
     pub name: String,
     /// The mark out of 100, or `None` after a judge error or while the teacher must decide something.
     pub score: Option<Score>,
+    /// While there is no score: the mark so far, if each problem has a mark or a mark so far.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub so_far: Option<Score>,
     pub status: Status,
     /// The student number or user name in the roster.
     pub roster_id: Option<String>,

@@ -53,6 +53,10 @@ impl Class<'_> {
         let own = enrolment.settings.score.as_ref().map(|stated| *stated.get_ref());
         student.adjustment = own.and_then(OwnScore::adjustment).map(Score);
         student.overridden = matches!(own, Some(OwnScore::Set(_)));
+        let is_settled = |problem: &str| {
+            student.overridden || student.marks.iter().any(|mark| mark.problem == problem && mark.overridden)
+        };
+        student.flags.retain(|flag| !flag.problem_left_open().is_some_and(is_settled));
         student.files = enrolment.hand_in.map(|hand_in| self.statuses(hand_in, &counted)).unwrap_or_default();
         student.status = match enrolment.hand_in {
             _ if student.results.iter().any(|judgement| judgement.score.is_none()) => Status::JudgeError,
@@ -87,15 +91,16 @@ impl Class<'_> {
         }
         student.excused = student.sheet_row.is_some_and(|row| self.excused_rows.contains(&row));
         student.flags.extend(student.excused.then_some(Flag::Excused));
-        let weighted: Option<f64> = student
-            .marks
-            .iter()
-            .zip(self.exercises)
-            .map(|(mark, exercise)| Some(mark.score?.0 * exercise.weight))
-            .sum();
-        let earned =
-            weighted.map(|sum| sum / self.exercises.iter().map(|exercise| exercise.weight).sum::<f64>());
-        student.score = own.map_or(earned, |own| own.applied_to(earned)).map(marks::rounded);
+        let total = |score_of: fn(&Mark) -> Option<Score>| {
+            let marks = student.marks.iter().zip(self.exercises);
+            let weighted: Option<f64> =
+                marks.map(|(mark, exercise)| Some(score_of(mark)?.0 * exercise.weight)).sum();
+            let earned =
+                weighted.map(|sum| sum / self.exercises.iter().map(|exercise| exercise.weight).sum::<f64>());
+            own.map_or(earned, |own| own.applied_to(earned)).map(marks::rounded)
+        };
+        let (score, so_far) = (total(|mark| mark.score), total(|mark| mark.score.or(mark.so_far)));
+        (student.score, student.so_far) = (score, so_far.filter(|_| score.is_none()));
         for score in student.marks.iter_mut().flat_map(|mark| [&mut mark.score, &mut mark.so_far]).flatten() {
             *score = marks::rounded(score.0);
         }
@@ -164,7 +169,6 @@ impl Class<'_> {
             fingerprint: Some(source.fingerprint()),
             source: Some(source.clone()),
             doubt,
-
             ..Mark::default()
         };
         (mark, flags)
@@ -213,6 +217,7 @@ impl Class<'_> {
 impl Mark {
     fn apply(&mut self, own: OwnScore) {
         self.score = own.applied_to(self.score.map(|score| score.0)).map(Score);
+        self.so_far = own.applied_to(self.so_far.map(|score| score.0)).map(Score);
         self.adjustment = own.adjustment().map(Score);
         if self.adjustment.is_none() {
             (self.overridden, self.so_far, self.late_penalty, self.doubt) = (true, None, None, None);

@@ -127,7 +127,8 @@ pub fn of_student(problems: &[ProblemEntry], student: &Student) -> Vec<SumLine> 
     }
     let weighted = problems.iter().zip(&student.marks).map(|(entry, mark)| {
         let problem = &entry.problem;
-        let label = match mark.score.filter(|_| problems.len() > 1) {
+        let known = mark.score.or(mark.so_far);
+        let label = match known.filter(|_| problems.len() > 1) {
             None => message!("sum-of-problem", problem = problem),
             Some(score) => message!(
                 "sum-weighted",
@@ -137,7 +138,11 @@ pub fn of_student(problems: &[ProblemEntry], student: &Student) -> Vec<SumLine> 
                 all = Score(all).to_string()
             ),
         };
-        line(label, mark.score.map(|score| Score(score.0 * entry.weight.0 / all)))
+        line(label, known.map(|score| Score(score.0 * entry.weight.0 / all)))
     });
-    weighted.chain(own).chain([line(message!("sum-total"), student.score)]).collect()
+    let total = match student.so_far {
+        Some(_) => line(message!("sum-so-far"), student.so_far),
+        None => line(message!("sum-total"), student.score),
+    };
+    weighted.chain(own).chain([total]).collect()
 }

@@ -1,6 +1,7 @@
 //! A class in a few lines: the marks, what needs the teacher, and what moved.
 
 use super::{bold, coloured, dim, in_colour_of, table};
+use crate::class::figures::{Averages, Figures};
 use crate::class::remarks::{self, Remark};
 use crate::class::results::{ClassResults, Status, Student};
 use crate::judge::Score;
@@ -15,11 +16,7 @@ const LISTED_REMARKS: usize = 40;
 
 pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
     let row = |student: &Student| {
-        let mark = if student.status == Status::Unfinished {
-            student.status.words().into()
-        } else {
-            shown(student.score)
-        };
+        let mark = student.so_far.map_or(shown(student.score), |score| format!("{score} so far"));
         let mut row = vec![inline(&clip(&student.label(), 60)), format!("{mark:>6}")];
         row.extend(student.marks.iter().map(|mark| match student.result(&mark.problem) {
             Some(judgement) => format!(
@@ -49,18 +46,16 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
         format!("{}: {} → {} ({})", change.name, shown(change.before), shown(change.after), change.why)
     });
     text += &listed("Marks that moved", moved.collect());
-    let mut scores: Vec<f64> = results.students.iter().filter_map(|student| Some(student.score?.0)).collect();
-    scores.sort_by(f64::total_cmp);
+    let Figures { averages, full_marks, unmarked } = Figures::of(&results.students);
     let mut facts = vec![count(results.students.len(), "student")];
-    if !scores.is_empty() {
-        // Halves are rounded up, as they are in `report.html`.
-        let rounded = |value: f64| (value * 10.0).round() / 10.0;
-        let median = f64::midpoint(scores[(scores.len() - 1) / 2], scores[scores.len() / 2]);
-        facts.push(format!("mean {:.1}", rounded(scores.iter().sum::<f64>() / scores.len() as f64)));
-        facts.push(format!("median {:.1}", rounded(median)));
-        facts.push(format!("{} with full marks", scores.iter().filter(|&&score| score == 100.0).count()));
+    if let Some(Averages { mean, median, are_so_far }) = averages {
+        let so_far = if are_so_far { " so far" } else { "" };
+        facts.extend([
+            format!("mean {mean:.1}{so_far}"),
+            format!("median {median:.1}{so_far}"),
+            format!("{full_marks} with full marks"),
+        ]);
     }
-    let unmarked = results.students.len() - scores.len();
     facts.extend((unmarked > 0).then(|| coloured(format!("{unmarked} with no mark yet"), PARTIAL_COLOUR)));
     text + &format!(
         "\n{}\nOpen {}/report.html; the gradebook and feedback are beside it.\n",
