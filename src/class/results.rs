@@ -227,6 +227,20 @@ impl Student {
         of_problems.chain([words("the score".into(), self.overridden, self.adjustment)]).flatten().collect()
     }
 
+    /// The teacher's comment on the student, and a line for each check with its points and its comment.
+    pub fn comments_and_checks(&self) -> Vec<String> {
+        let of_checks = self.results.iter().flat_map(|judgement| {
+            let problem =
+                if self.marks.len() > 1 { format!("{}, ", judgement.problem) } else { String::new() };
+            judgement.checks.iter().filter_map(move |check| {
+                let points = check.score.map(|score| format!("{score} / {}", check.max_score));
+                let said = Vec::from_iter(points.into_iter().chain(check.comment.clone())).join(", ");
+                (!said.is_empty()).then(|| format!("{problem}{}: {said}", check.name))
+            })
+        });
+        self.comment.iter().cloned().chain(of_checks).collect()
+    }
+
     /// The student's name with the id in brackets, or only the id if there is no other name.
     pub fn label(&self) -> String {
         if self.name == self.id || self.name.is_empty() {

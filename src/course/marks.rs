@@ -37,6 +37,9 @@ pub struct AssignmentMark {
     pub score: Option<Score>,
     pub standing: Standing,
     pub slip_days: u16,
+    /// The teacher's comments on the assignment, and the points of its checks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<String>,
     #[serde(skip)]
     weight: f64,
     #[serde(skip)]
@@ -152,7 +155,8 @@ impl TermMark {
         student: &Student,
         days: u16,
     ) -> AssignmentMark {
-        let mut mark = AssignmentMark::open(entry);
+        let mut mark =
+            AssignmentMark { comments: student.comments_and_checks(), ..AssignmentMark::open(entry) };
         let has_days = entry.may_slip() && self.slip_days_left > 0;
         let mut forgiven = 0.0;
         if LateWork::is_in(student) && (has_days || !course.grace.is_zero()) {
@@ -245,6 +249,7 @@ impl AssignmentMark {
             score: None,
             standing: Standing::Open,
             slip_days: 0,
+            comments: Vec::new(),
             weight,
             may_drop,
             remark: None,

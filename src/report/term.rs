@@ -77,7 +77,7 @@ fn sum_in_a_line(term: &TermMark) -> String {
 fn rows(book: &Gradebook) -> Vec<Vec<SheetCell>> {
     let mut header = Vec::from(["id", "name", "score", "so far"].map(SheetCell::text));
     header.extend(book.assignments.iter().map(|assignment| SheetCell::text(&assignment.name)));
-    header.extend(["slip days left", "sum", "flags"].map(SheetCell::text));
+    header.extend(["slip days left", "sum", "flags", "comments"].map(SheetCell::text));
     let row = |term: &TermMark| {
         let mut row = vec![
             SheetCell::text(&term.id),
@@ -90,7 +90,13 @@ fn rows(book: &Gradebook) -> Vec<Vec<SheetCell>> {
             _ => SheetCell::Number(mark.score),
         }));
         row.push(SheetCell::Number(Some(Score(term.slip_days_left.into()))));
-        row.extend([sum_in_a_line(term), term.flags.join("; ")].map(|text| SheetCell::text(&text)));
+        let comments = term.marks.iter().filter(|mark| !mark.comments.is_empty());
+        let comments =
+            Vec::from_iter(comments.map(|mark| format!("{}: {}", mark.assignment, mark.comments.join("; "))));
+        row.extend(
+            [sum_in_a_line(term), term.flags.join("; "), comments.join("\n")]
+                .map(|text| SheetCell::text(&text)),
+        );
         row
     };
     std::iter::once(header).chain(book.students.iter().map(row)).collect()

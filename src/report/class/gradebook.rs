@@ -1,6 +1,6 @@
 //! The marks as a table, in CSV and in `.xlsx`.
 
-use crate::class::results::{ClassResults, Student};
+use crate::class::results::{ClassResults, ProblemEntry, Student};
 use crate::error::{Error, Result};
 use crate::files::spreadsheet::{delimited, inert, without_controls};
 use crate::judge::Score;
@@ -21,6 +21,44 @@ impl SheetCell {
     }
 }
 
+/// The columns of one check: its points and, if the teacher marks it for anyone, the comment.
+struct CheckColumn<'a> {
+    problem: &'a str,
+    check: &'a str,
+    has_comment: bool,
+}
+
+impl<'a> CheckColumn<'a> {
+    fn all(results: &'a ClassResults) -> Vec<CheckColumn<'a>> {
+        let mut columns = Vec::<CheckColumn>::new();
+        for ProblemEntry { problem, .. } in &results.problems {
+            let judgements = results.students.iter().filter_map(|student| student.result(problem));
+            for check in judgements.flat_map(|judgement| &judgement.checks) {
+                match columns.iter_mut().find(|known| known.problem == problem && known.check == check.name) {
+                    Some(known) => known.has_comment |= check.manual,
+                    None => {
+                        columns.push(CheckColumn { problem, check: &check.name, has_comment: check.manual })
+                    }
+                }
+            }
+        }
+        columns
+    }
+
+    fn header(&self) -> impl Iterator<Item = SheetCell> {
+        let titles = ["points"].into_iter().chain(self.has_comment.then_some("comment"));
+        titles.map(|title| SheetCell::text(&format!("{} {} {title}", self.problem, self.check)))
+    }
+
+    fn cells(&self, student: &Student) -> Vec<SheetCell> {
+        let mut checks = student.result(self.problem).into_iter().flat_map(|judgement| &judgement.checks);
+        let check = checks.find(|check| check.name == self.check);
+        let comment = SheetCell::text(check.and_then(|check| check.comment.as_deref()).unwrap_or_default());
+        let points = SheetCell::Number(check.and_then(|check| check.score));
+        [points].into_iter().chain(self.has_comment.then_some(comment)).collect()
+    }
+}
+
 /// The gradebook's rows: the header, and then a row for each student.
 pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
     let text = SheetCell::text;
@@ -31,7 +69,9 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
                 .map(|column| text(&format!("{} {column}", entry.problem))),
         );
     }
-    header.extend(["roster id", "team", "comment", "flags"].map(text));
+    header.extend(["roster id", "team", "comment", "flags", "so far"].map(text));
+    let checks = CheckColumn::all(results);
+    header.extend(checks.iter().flat_map(CheckColumn::header));
     let row = |student: &Student| {
         let mut row = vec![
             text(&student.id),
@@ -61,6 +101,8 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
                 .concat()
                 .join("; "),
         ));
+        row.push(SheetCell::Number(student.so_far));
+        row.extend(checks.iter().flat_map(|column| column.cells(student)));
         row
     };
     std::iter::once(header).chain(results.students.iter().map(row)).collect()

@@ -82,7 +82,8 @@ fn filled_in(sheet: &Roster, column: usize, out_of: f64, students: &[Student]) -
             row[column] = scaled(score, out_of);
         }
         let free_cell = layout.and_then(|layout| layout.comment).filter(|&at| row[at].trim().is_empty());
-        if let Some((at, comment)) = free_cell.zip(student.comment.as_ref()) {
+        if let Some(at) = free_cell {
+            let comment = student.comments_and_checks().join("; ");
             // Course systems show comments as HTML.
             row[at] = comment.replace('&', "&amp;").replace('<', "&lt;").replace('\\', "&#92;");
         }
