@@ -41,6 +41,13 @@ pub fn of_run(test: &TestResult, locale: Locale, with_expected: bool) -> String 
 }
 
 fn outputs(test: &TestResult, evidence: &Evidence, locale: Locale, with_expected: bool) -> String {
+    let mut text = comparison(test, evidence, locale, with_expected);
+    text.extend(evidence.transcript.iter().map(|transcript| exchange(transcript, locale)));
+    text + &side_output(evidence, locale)
+}
+
+/// The expected and the actual output, around their first difference.
+pub fn comparison(test: &TestResult, evidence: &Evidence, locale: Locale, with_expected: bool) -> String {
     let mut text = String::new();
     if let Some(expected) =
         evidence.expected.as_ref().filter(|_| with_expected && test.verdict != Verdict::Accepted)
@@ -57,8 +64,7 @@ fn outputs(test: &TestResult, evidence: &Evidence, locale: Locale, with_expected
         let name = if test.verdict.is_failure() { say!(locale, "got") } else { say!(locale, "output") };
         text += &section(&title(name, got, locale), &marked_listing(got, test.verdict, got.mark, locale));
     }
-    text.extend(evidence.transcript.iter().map(|transcript| exchange(transcript, locale)));
-    text + &side_output(evidence, locale)
+    text
 }
 
 pub fn message_of(test: &TestResult, locale: Locale) -> String {

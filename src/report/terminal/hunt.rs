@@ -11,10 +11,18 @@ use crate::text::messages::{Locale, Message, message, say};
 use crate::text::{clip, count};
 
 const SHOWN_LINES: usize = 40;
+const SHOWN_LINE_BYTES: usize = 200;
+
+fn is_cut(text: &str) -> bool {
+    text.lines().count() > SHOWN_LINES || text.lines().any(|line| line.len() > SHOWN_LINE_BYTES)
+}
 
 fn block(text: &str, locale: Locale) -> String {
-    let mut lines: Vec<String> =
-        text.lines().take(SHOWN_LINES).map(|line| visible(&clip(line, 200), line.ends_with(' '))).collect();
+    let mut lines: Vec<String> = text
+        .lines()
+        .take(SHOWN_LINES)
+        .map(|line| visible(&clip(line, SHOWN_LINE_BYTES), line.ends_with(' ')))
+        .collect();
     lines.extend((text.lines().count() > SHOWN_LINES).then(|| dim("…")));
     if text.is_empty() {
         format!("    {}\n", dim(say!(locale, "nothing")))
@@ -35,9 +43,14 @@ pub fn counterexample(found: &Counterexample, locale: Locale) -> String {
     let mut text = evidence::message_of(&found.test, locale) + &section(say!(locale, "input"), &found.input);
     text += &match kept.and_then(|kept| kept.transcript.as_ref()) {
         Some(transcript) => evidence::exchange(transcript, locale),
-        None => {
-            section(say!(locale, "expected"), &found.expected) + &section(say!(locale, "got"), &found.got)
-        }
+        None => match kept.filter(|_| [&found.expected, &found.got].iter().any(|text| is_cut(text))) {
+            Some(kept) if kept.got.as_ref().is_some_and(|got| got.mark.is_some()) => {
+                evidence::comparison(&found.test, kept, locale, true)
+            }
+            _ => {
+                section(say!(locale, "expected"), &found.expected) + &section(say!(locale, "got"), &found.got)
+            }
+        },
     };
     text.extend(kept.map(|kept| evidence::side_output(kept, locale)).into_iter().chain(guess));
     text
