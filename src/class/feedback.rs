@@ -11,7 +11,7 @@ use super::teachers_code::without_teachers_code;
 use crate::check::Verdict;
 use crate::files::Content;
 use crate::hunt::Counterexample;
-use crate::judge::{CheckOutcome, Judgement, Score, TestResult};
+use crate::judge::{CheckOutcome, Judgement, Score, TestResult, hint};
 use crate::program::CrashReason;
 use crate::program::frameworks::Visibility;
 use crate::text::messages::{Message, message};
@@ -50,15 +50,13 @@ pub struct ProgramFeedback {
     pub verdict: Verdict,
     /// Whether the program was only compiled, because the problem has no test to run.
     pub is_only_built: bool,
-    /// A course's own grader has run.
-    pub has_grader: bool,
+    pub testing: Testing,
     pub has_secret_tests: bool,
     pub time_limit_ms: u64,
     pub memory_limit_kb: u64,
     pub checks: Vec<CheckOutcome>,
     pub compiler_message: Option<Message>,
-    /// The program itself compiles, and the unit tests do not compile with it.
-    pub tests_do_not_compile: bool,
+    pub obstacle: Option<Obstacle>,
     pub hint: Option<Message>,
     /// What a course's own grader says of the hand-in as a whole.
     pub graders_output: Option<String>,
@@ -69,9 +67,28 @@ pub struct ProgramFeedback {
     pub hunt_found_nothing: bool,
 }
 
+/// How the program was tested.
+#[derive(Clone, Copy)]
+pub enum Testing {
+    /// The program was run, or its function was called, on each test's input.
+    Inputs,
+    UnitTests,
+    /// A course's own grader has run.
+    Grader,
+}
+
+/// Why unit tests never called a program that builds.
+pub enum Obstacle {
+    TestsDoNotCompile,
+    /// No file of tests could start. The message has the likely causes, and quotes no test.
+    TestsDoNotLoad(Message),
+}
+
 pub struct TestFeedback {
     pub name: Message,
     pub verdict: Verdict,
+    /// The test is a unit test that does not compile with the program.
+    pub did_not_compile: bool,
     pub points: Option<Score>,
     /// The details of the failure, if the test failed and the student may see it.
     pub failure: Option<ShownFailure>,
@@ -161,6 +178,7 @@ impl ProgramFeedback {
                     message!("page-secret-test", number = secret_number)
                 },
                 verdict: test.verdict,
+                did_not_compile: test.reason == Some(CrashReason::TestsDoNotCompile),
                 points: test.score.filter(|_| !test.sample),
                 failure: is_shown.then(|| ShownFailure {
                     result,
@@ -186,7 +204,7 @@ impl ProgramFeedback {
             // If the first failure is on a test that is wholly hidden, `Skipped` stands in for its verdict.
             verdict: if is_verdict_public { judgement.verdict } else { Verdict::Skipped },
             is_only_built: judgement.is_only_built(),
-            has_grader: judgement.grader.is_some(),
+            testing: Testing::of(judgement),
             has_secret_tests: judgement.grader.is_some() || judgement.tests.iter().any(|test| !test.sample),
             time_limit_ms: judgement.time_limit_ms,
             memory_limit_kb: judgement.memory_limit_kb,
@@ -196,8 +214,7 @@ impl ProgramFeedback {
                 .clone()
                 .filter(|_| judgement.verdict == Verdict::CompileError)
                 .map(|rejection| rejection.map_text(&public)),
-            tests_do_not_compile: is_verdict_public
-                && judgement.reason == Some(CrashReason::TestsDoNotCompile),
+            obstacle: Obstacle::of(judgement).filter(|_| is_verdict_public),
             hint: judgement.hint.clone().filter(|_| is_hint_public),
             graders_output: judgement
                 .grader
@@ -208,6 +225,34 @@ impl ProgramFeedback {
             tests,
             counterexample: mark.counterexample.clone(),
             hunt_found_nothing: mark.hunt_found_nothing,
+        }
+    }
+}
+
+impl Testing {
+    fn of(judgement: &Judgement) -> Testing {
+        let mut evidence = judgement.tests.iter().filter_map(|test| test.evidence.as_ref());
+        match judgement.grader {
+            Some(_) => Testing::Grader,
+            None if evidence.any(|kept| kept.is_unit_test) => Testing::UnitTests,
+            None => Testing::Inputs,
+        }
+    }
+}
+
+impl Obstacle {
+    fn of(judgement: &Judgement) -> Option<Obstacle> {
+        match judgement.verdict {
+            _ if judgement.reason == Some(CrashReason::TestsDoNotCompile) => {
+                Some(Obstacle::TestsDoNotCompile)
+            }
+            Verdict::WrongAnswer | Verdict::RuntimeError => judgement
+                .notes
+                .iter()
+                .find(|note| hint::is_of_unloaded_tests(note))
+                .cloned()
+                .map(Obstacle::TestsDoNotLoad),
+            _ => None,
         }
     }
 }

@@ -8,7 +8,7 @@ mod executor;
 mod fold;
 
 mod graders;
-mod hint;
+pub mod hint;
 mod judgement;
 mod jury;
 mod kinds;

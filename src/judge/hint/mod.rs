@@ -65,6 +65,10 @@ pub fn of_unloaded_tests(source: &Source) -> Message {
     })
 }
 
+pub fn is_of_unloaded_tests(note: &Message) -> bool {
+    note.id.starts_with(&message!("hint-tests-not-loaded").id)
+}
+
 fn local_file(test: &TestResult, source: &Source) -> Option<Message> {
     let evidence =
         test.evidence.as_ref().filter(|evidence| !evidence.read_input && !evidence.input.lines.is_empty())?;

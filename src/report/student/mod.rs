@@ -1,6 +1,9 @@
 //! A student's feedback, as a web page, as plain text, and for hosted autograders.
 
+mod advice;
+mod block;
 mod blocks;
+mod failure;
 pub mod hosted;
 
 use super::html;
@@ -8,7 +11,8 @@ use crate::class::feedback::Feedback;
 use crate::error::Result;
 use crate::text::display::indent;
 use crate::text::messages::Locale;
-pub(super) use blocks::{Block, sum};
+pub(super) use block::Block;
+pub(super) use blocks::sum;
 use serde_json::json;
 
 pub fn page(feedback: &Feedback, locale: Locale) -> Result<String> {

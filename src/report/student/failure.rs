@@ -1,0 +1,62 @@
+//! One failed run on a student's page: its data whole, and then what the program did.
+
+use super::block::Block;
+use crate::check::Excerpt;
+use crate::class::feedback::ShownFailure;
+use crate::hunt::Counterexample;
+use crate::judge::TestResult;
+use crate::report::terminal::{evidence, plain};
+use crate::text::display::safe;
+use crate::text::messages::{Locale, say};
+
+/// Whether the program read an input and printed an answer, so that a student can repeat the run by hand.
+pub fn is_plain_run(test: &TestResult) -> bool {
+    let kept = test.evidence.as_deref();
+    kept.is_some_and(|evidence| {
+        evidence.call.is_none()
+            && !evidence.is_unit_test
+            && evidence.transcript.is_none()
+            && evidence.command.is_none()
+    })
+}
+
+pub fn of_counterexample(found: &Counterexample, locale: Locale) -> Vec<Block> {
+    let mut blocks = with_data(&found.test, &found.input, &found.expected, locale);
+    blocks.extend(found.doubt.iter().map(|doubt| Block::Paragraph(safe(&locale.say(doubt)))));
+    if let Some(format) = &found.guessed_format {
+        blocks.extend([Block::Paragraph(say!(locale, "page-guessed")), Block::Code(safe(format))]);
+    }
+    blocks
+}
+
+pub fn of_test(shown: &ShownFailure, locale: Locale) -> Vec<Block> {
+    match (&shown.input, &shown.expected, &shown.result.evidence) {
+        (Some(input), expected, Some(_)) => {
+            with_data(&shown.result, input, expected.as_deref().unwrap_or_default(), locale)
+        }
+        _ => vec![Block::Code(plain(&evidence::render(&shown.result, locale)))],
+    }
+}
+
+/// `expected` is whole or empty. Where the outputs are long, their excerpts show the first difference.
+fn with_data(test: &TestResult, input: &str, expected: &str, locale: Locale) -> Vec<Block> {
+    let kept = test.evidence.as_deref().cloned().unwrap_or_default();
+    if kept.is_unit_test || kept.call.as_ref().is_some_and(|call| !call.contains('…')) {
+        return vec![Block::Code(plain(&evidence::render(test, locale)))];
+    }
+    let command = kept.command.iter().map(|command| Block::Data([say!(locale, "command"), safe(command)]));
+    let mut blocks = Vec::from_iter(command);
+    if kept.command.is_none() || !input.is_empty() {
+        blocks.push(Block::Data([say!(locale, "input"), safe(input)]));
+    }
+    let is_cut = kept.expected.iter().chain(&kept.got).any(Excerpt::is_cut);
+    if kept.transcript.is_none() && (!expected.is_empty() || kept.expected.is_some() && !is_cut) {
+        blocks.push(Block::Data([say!(locale, "expected"), safe(expected)]));
+    }
+    let rest = plain(&evidence::of_run(test, locale, is_cut));
+    let has_difference = is_cut && kept.got.is_some_and(|got| got.mark.is_some());
+    let title =
+        if has_difference { say!(locale, "page-where-differs") } else { say!(locale, "page-your-output") };
+    blocks.extend((!rest.is_empty()).then_some(Block::Data([title, rest])));
+    blocks
+}
