@@ -1,6 +1,7 @@
 //! The teacher's report: one offline page. Its scripts put the data in as text only.
 
 mod columns;
+mod listings;
 mod test_data;
 
 use crate::check::Verdict;
@@ -13,19 +14,15 @@ use crate::files::results_folder::ResultsFolder;
 use crate::judge::{Judgement, TestResult};
 use crate::report::html;
 use crate::report::terminal::{evidence, hunt, plain};
-use crate::text::clip;
 use crate::text::display::safe;
 use crate::text::messages::{Locale, Message};
 use columns::TestColumns;
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
 
-const SOURCE_BYTES: usize = 64 << 10;
-const SOURCE_FILES: usize = 20;
 const SCRIPTS: [&str; 6] = [
     include_str!("dom.js"),
-    include_str!("highlight.js"),
+    include_str!("listing.js"),
     include_str!("summary.js"),
     include_str!("table.js"),
     include_str!("student.js"),
@@ -57,6 +54,7 @@ pub fn page(results: &ClassResults, pages: &[String], folder: &mut ResultsFolder
         "students": Vec::from_iter(results.students.iter().map(|student| row(student, &columns))),
         "remarks": remarks::of(results),
         "notes": results.notes,
+        "colours": html::highlight::CLASSES,
     });
     // Each student's details are separate JSON, which the page parses only when that student is opened.
     let details: Vec<String> = results
@@ -146,13 +144,8 @@ fn program(judgement: &Judgement, mark: &Mark, columns: &TestColumns) -> Value {
     for check in &judgement.checks {
         notes.extend(check.remarks().iter().map(|remark| (check.name.clone(), safe(&remark.to_string()))));
     }
-    let source = |(name, bytes): (&str, &[u8])| {
-        let marked = BTreeSet::from_iter(notes.iter().flat_map(|(_, text)| lines_named(name, text)));
-        json!({"name": name, "text": safe(&clip(&crate::text::encoding::Decoder::default().decode(bytes, name), SOURCE_BYTES).replace("\r\n", "\n")), "marked": marked})
-    };
-    let sources = Vec::from_iter(
-        mark.source.iter().flat_map(|source| source.named_files()).take(SOURCE_FILES).map(source),
-    );
+    let messages = Vec::from_iter(notes.iter().map(|(_, text)| &**text));
+    let sources = mark.source.as_ref().map(|source| listings::of(source, &messages));
     notes.extend(
         mark.counterexample
             .iter()
@@ -163,28 +156,6 @@ fn program(judgement: &Judgement, mark: &Mark, columns: &TestColumns) -> Value {
         "timeMs": judgement.time_ms,
         "notes": notes,
         "failures": Vec::from_iter(columns.placed(judgement).filter(|(_, test)| test.verdict.is_failure()).map(failure)),
-        "sources": sources,
+        "sources": sources.unwrap_or_default(),
     })
-}
-
-/// The lines of a file that a message names, as in `a.c:7` or `"a.py", line 7`.
-fn lines_named<'a>(file: &'a str, message: &'a str) -> impl Iterator<Item = usize> + 'a {
-    message.match_indices(file).filter_map(move |(at, _)| {
-        let rest = &message[at + file.len()..];
-        let digits = rest.strip_prefix(':').or(rest.strip_prefix("\", line "))?;
-        let is_whole_name =
-            !message[..at].ends_with(|character: char| character.is_alphanumeric() || character == '_');
-        digits
-            .split(|character: char| !character.is_ascii_digit())
-            .next()?
-            .parse()
-            .ok()
-            .filter(|_| is_whole_name)
-    })
-}
-
-#[test]
-fn a_messages_lines_are_found() {
-    let message = "a.c: In function:\na.c:7:3: error\ndata.c:9: error\n  File \"a.c\", line 12";
-    assert_eq!(Vec::from_iter(lines_named("a.c", message)), [7, 12]);
 }
