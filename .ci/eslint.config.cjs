@@ -4,7 +4,8 @@ const globals = require('globals');
 module.exports = [
   js.configs.recommended,
   // The syntax is what Node.js 12 reads.
-  { languageOptions: { ecmaVersion: 2020, globals: globals.node } },
+  { files: ['**/*.cjs'], languageOptions: { ecmaVersion: 2020, globals: globals.node } },
   // jest's driver needs Node.js 18, as jest itself does.
   { files: ['**/run_jest.cjs'], languageOptions: { ecmaVersion: 2022 } },
+  { files: ['report.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
 ];

@@ -13,6 +13,7 @@ use crate::text::display::indent;
 use crate::text::messages::Locale;
 pub(super) use block::Block;
 pub(super) use blocks::sum;
+pub(super) use failure::of_counterexample;
 use serde_json::json;
 
 pub fn page(feedback: &Feedback, locale: Locale) -> Result<String> {

@@ -14,6 +14,8 @@ function make(tag, properties, ...children) {
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const some = (names, count) => names.slice(0, count).join(", ") + (names.length > count ? ` and ${names.length - count} more` : "");
 const nameOf = (student) => student.name || student.id;
-const shownMark = (score) => (score === null ? "–" : String(score));
+const knownMark = ({ score, soFar }) => score ?? soFar;
+const shownMark = ({ score, soFar }) => (score !== null ? String(score) : soFar !== null ? `${soFar} so far` : "–");
 const verdictOf = (code) => data.verdicts.find((verdict) => verdict.code === code);
+const verdictOfLetter = (letter) => data.verdicts.find((verdict) => verdict.letter === letter);
 const isFailure = (letter) => letter !== undefined && !".-J".includes(letter);

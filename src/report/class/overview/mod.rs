@@ -5,25 +5,31 @@ mod listings;
 mod test_data;
 
 use crate::check::Verdict;
+use crate::class::figures::Figures;
 use crate::class::remarks;
 use crate::class::results::{ClassResults, Mark, ProblemEntry, Student};
 use crate::class::sum::{self, SumLine};
 use crate::error::Result;
 use crate::files::Digest;
 use crate::files::results_folder::ResultsFolder;
+use crate::hunt::Counterexample;
 use crate::judge::{Judgement, TestResult};
+use crate::program::CrashReason;
 use crate::report::html;
-use crate::report::terminal::{evidence, hunt, plain};
+use crate::report::student::{self, Block};
+use crate::report::terminal::{evidence, plain};
 use crate::text::display::safe;
 use crate::text::messages::{Locale, Message};
 use columns::TestColumns;
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
-const SCRIPTS: [&str; 6] = [
+const SCRIPTS: [&str; 7] = [
     include_str!("dom.js"),
     include_str!("listing.js"),
     include_str!("summary.js"),
+    include_str!("search.js"),
     include_str!("table.js"),
     include_str!("student.js"),
     include_str!("view.js"),
@@ -52,6 +58,7 @@ pub fn page(results: &ClassResults, pages: &[String], folder: &mut ResultsFolder
         "problems": problems?,
         "verdicts": verdicts.map(verdict),
         "students": Vec::from_iter(results.students.iter().map(|student| row(student, &columns))),
+        "figures": Figures::of(&results.students),
         "remarks": remarks::of(results),
         "notes": results.notes,
         "colours": html::highlight::CLASSES,
@@ -88,6 +95,7 @@ fn row(student: &Student, columns: &[TestColumns]) -> Value {
             "language": judgement.language,
             "languageName": mark.source.as_ref().map(|source| &source.language.name),
             "cells": columns.letters(judgement),
+            "reasons": BTreeSet::from_iter(judgement.tests.iter().filter_map(|test| test.reason.as_ref()).map(reason_in_words)),
             "late": mark.late_penalty,
         }))
     };
@@ -95,12 +103,20 @@ fn row(student: &Student, columns: &[TestColumns]) -> Value {
         "id": student.id,
         "name": safe(&student.name),
         "score": student.score,
+        "soFar": student.so_far,
         "status": student.status.words(),
         "byTeacher": !student.changes_by_teacher().is_empty(),
         "flags": student.flags,
-        "marks": Vec::from_iter(student.marks.iter().map(|mark| mark.score)),
+        "marks": Vec::from_iter(student.marks.iter().map(|mark| json!({"score": mark.score, "soFar": mark.so_far}))),
         "work": Vec::from_iter(student.marks.iter().zip(columns).map(work)),
     })
+}
+
+fn reason_in_words(reason: &CrashReason) -> String {
+    match reason {
+        CrashReason::TestsDoNotCompile => "compile error in the tests".into(),
+        other => safe(&other.to_string()),
+    }
 }
 
 fn details(results: &ClassResults, student: &Student, page: &str, columns: &[TestColumns]) -> Value {
@@ -128,7 +144,7 @@ fn program(judgement: &Judgement, mark: &Mark, columns: &TestColumns) -> Value {
         } else {
             evidence::render(test, Locale::En)
         };
-        json!([at, plain(&text), test.reason, test.time_ms])
+        json!([at, plain(&text), test.reason.as_ref().map(reason_in_words), test.time_ms])
     };
     let mut notes = Vec::from_iter(
         judgement
@@ -146,11 +162,7 @@ fn program(judgement: &Judgement, mark: &Mark, columns: &TestColumns) -> Value {
     }
     let messages = Vec::from_iter(notes.iter().map(|(_, text)| &**text));
     let sources = mark.source.as_ref().map(|source| listings::of(source, &messages));
-    notes.extend(
-        mark.counterexample
-            .iter()
-            .map(|found| ("Counterexample".into(), plain(&hunt::counterexample(found, Locale::En)))),
-    );
+    notes.extend(mark.counterexample.iter().flat_map(counterexample));
     json!({
         "hint": judgement.hint.as_ref().map(Message::to_string),
         "timeMs": judgement.time_ms,
@@ -158,4 +170,14 @@ fn program(judgement: &Judgement, mark: &Mark, columns: &TestColumns) -> Value {
         "failures": Vec::from_iter(columns.placed(judgement).filter(|(_, test)| test.verdict.is_failure()).map(failure)),
         "sources": sources.unwrap_or_default(),
     })
+}
+
+/// A counterexample as its student sees it, in titled parts.
+fn counterexample(found: &Counterexample) -> Vec<(String, String)> {
+    let titled = |block: Block| match block {
+        Block::Data([title, text]) => Some((format!("Counterexample: {}", title.to_lowercase()), text)),
+        Block::Code(text) | Block::Paragraph(text) => Some(("Counterexample".into(), text)),
+        _ => None,
+    };
+    student::of_counterexample(found, Locale::En).into_iter().filter_map(titled).collect()
 }

@@ -18,17 +18,19 @@ function bar(side, size) {
 }
 
 function showFigures() {
-  const scores = data.students.map((student) => student.score).filter((score) => score !== null).sort((a, b) => a - b);
-  const tidy = (number) => (scores.length ? String(Math.round(number * 10) / 10) : "–");
+  const { averages, fullMarks, unmarked } = data.figures;
+  const soFar = averages?.areSoFar ? " so far" : "";
   const figures = {
     Students: String(data.students.length),
-    Mean: tidy(scores.reduce((sum, score) => sum + score, 0) / scores.length),
-    Median: tidy((scores[(scores.length - 1) >> 1] + scores[scores.length >> 1]) / 2),
-    "Full marks": String(scores.filter((score) => score === 100).length),
-    "No mark yet": String(data.students.length - scores.length),
+    [`Mean${soFar}`]: String(averages?.mean ?? "–"),
+    [`Median${soFar}`]: String(averages?.median ?? "–"),
+    "Full marks": String(fullMarks),
+    "No mark yet": String(unmarked),
   };
+  $("marks-title").append(soFar);
   $("figures").append(...Object.entries(figures).map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))));
-  const bins = Array.from({ length: 11 }, (_, bin) => data.students.filter((it) => it.score !== null && Math.floor(it.score / 10) === bin));
+  const bins = Array.from({ length: 11 }, (_, bin) =>
+    data.students.filter((student) => knownMark(student) !== null && Math.floor(knownMark(student) / 10) === bin));
   const tallest = Math.max(1, ...bins.map((bin) => bin.length));
   $("histogram").append(...bins.map((bin, at) => filterButton(
     `marks-${at}`, at === 10 ? "Full marks" : `Marks from ${at * 10} to under ${at * 10 + 10}`, bin,
@@ -37,7 +39,7 @@ function showFigures() {
 
 function showRemarks() {
   for (const [at, remark] of data.remarks.entries()) {
-    const [students, text] = [remark.students.map((it) => data.students[it]), remark.text.split("\n")[0]];
+    const [students, text] = [remark.students.map((index) => data.students[index]), remark.text.split("\n")[0]];
     const line = students.length
       ? filterButton(`remark-${at}`, text, students, make("b", {}, some(students.map(nameOf), 4)), `: ${text}`)
       : make("div", {}, remark.text);
@@ -63,7 +65,7 @@ function showProblem(problem) {
     make("b", {}, plural(group.length, "student")), `: ${what}`, make("br"), make("small", {}, some(group.map(nameOf), 3) + detail));
   const unrun = ["CE", "JE"].map((code) => [code, data.students.filter((student) => verdict(student) === code)]).filter(([, group]) => group.length);
   const failedBy = (student) => tests.filter((_, at) => isFailure(student.work[problem].cells[at]));
-  const alike = [...Map.groupBy(ran, (it) => failedBy(it).join("\n"))].filter(([failed, group]) => failed && group.length > 1);
+  const alike = [...Map.groupBy(ran, (student) => failedBy(student).join("\n"))].filter(([failed, group]) => failed && group.length > 1);
   $("groups").replaceChildren(
     ...unrun.map(([code, group]) => groupButton(code, verdictOf(code).words.toLowerCase(), group, "")),
     ...alike.map(([, group]) => group).sort((a, b) => b.length - a.length).map((group) => {

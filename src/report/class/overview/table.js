@@ -1,58 +1,66 @@
-// The table of students: its columns, its search box and the legend of verdict letters.
+// The table of students: its columns, its rows and the legend of verdict letters.
 const collator = new Intl.Collator(undefined, { numeric: true });
 const workOf = (student) => student.work[view.problem];
-const verdictText = (student) => workOf(student)?.verdict ?? (student.work.some(Boolean) ? "no program" : student.status);
+const verdictText = (student) =>
+  verdictsOf(workOf(student)).map((verdict) => verdict.code).join(", ") || (student.work.some(Boolean) ? "no program" : student.status);
+// The students of the table, in its order.
+let listed = [];
 
 const columns = [
   { title: "Name", value: nameOf },
   { title: "Id", value: (student) => student.id },
-  { title: "Mark", value: (student) => student.score ?? -1 },
-  ...(data.problems.length > 1 ? [{ title: "This problem", value: (student) => student.marks[view.problem] ?? -1 }] : []),
+  { title: "Mark", value: (student) => knownMark(student) ?? -1 },
+  ...(data.problems.length > 1 ? [{ title: "This problem", value: (student) => knownMark(student.marks[view.problem]) ?? -1 }] : []),
   { title: "Verdict", value: verdictText },
   { title: "Language", value: (student) => workOf(student)?.language ?? "" },
   { title: "Tests", value: (student) => workOf(student)?.cells ?? "" },
 ];
 
-const UNACCENTED = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "ss", æ: "ae" };
-const folded = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").replace(/[øłđıßæ]/g, (it) => UNACCENTED[it]);
-const wordsOf = (text) => folded(text).split(/[^\p{L}\p{N}+#]+/u).filter(Boolean);
-
-// A Latin word matches the start of a word, so "ac" does not find Isaac. Other scripts and numbers match anywhere.
-function matches(student, query) {
-  const [work, verdict] = [workOf(student), verdictOf(workOf(student)?.verdict)];
-  const about = [nameOf(student), student.id, student.status, verdictText(student), verdict?.words, verdict?.korean, work?.language, work?.languageName];
-  const words = wordsOf([...about, ...student.flags].join(" "));
-  const has = (wanted) => words.some((word) => (/^[a-z]/.test(wanted) ? word.startsWith(wanted) : word.includes(wanted)));
-  return query.split(/\s+/).every((typed) => (verdictOf(typed) ? verdict?.code === typed : wordsOf(typed).every(has)));
+// The index of the letter under a click, in an element that holds only text.
+function letterAt({ target, clientX, clientY }) {
+  const range = new Range();
+  const isHit = (_, at) => {
+    range.setStart(target.firstChild, at);
+    range.setEnd(target.firstChild, at + 1);
+    const box = range.getBoundingClientRect();
+    return clientX <= box.right && clientY <= box.bottom;
+  };
+  return Math.max(0, [...target.textContent].findIndex(isHit));
 }
 
-// One element for each run of equal verdicts keeps a thousand rows quick.
-function heatRow(cells) {
+// One element for each run of equal verdicts keeps a thousand rows quick. A failed test opens when it is clicked.
+function heatRow(student) {
   const tests = data.problems[view.problem].tests;
-  return [...cells.matchAll(/(.)\1*/g)].map(({ 0: run, 1: letter, index }) => make("b",
-    { className: letter === "." ? "A" : letter, title: some(tests.slice(index, index + run.length).map((it) => it.name), 3) }, run.replaceAll(".", "·")));
+  return [...(workOf(student)?.cells ?? "").matchAll(/(.)\1*/g)].map(({ 0: run, 1: letter, index }) => make("b", {
+    className: letter === "." ? "A" : letter,
+    title: some(tests.slice(index, index + run.length).map((test) => test.name), 3),
+    onclick: isFailure(letter) ? (click) => go({ student: student.id, test: String(index + letterAt(click)) }) : null,
+  }, run.replaceAll(".", "·")));
 }
 
 function row(student) {
   const work = workOf(student);
-  const why = [work?.late && `late −${work.late}%`, student.byTeacher && "by teacher", student.status === "unfinished" && "unfinished"];
+  const why = [work?.late && `late −${work.late}%`, student.byTeacher && "by teacher", student.score === null && student.soFar !== null && student.status];
   return make("tr", {},
-    make("td", {}, make("button", { onclick: () => go({ student: student.id }) }, nameOf(student)), student.flags.length > 0 && " ⚑"),
+    make("td", {}, make("button", { id: `open-${student.at}`, onclick: () => go({ student: student.id, test: "" }) }, nameOf(student)), student.flags.length > 0 && " ⚑"),
     make("td", {}, student.id),
-    make("td", {}, make("b", {}, shownMark(student.score)), make("small", {}, ` ${why.filter(Boolean).join(", ")}`)),
+    make("td", {}, make("b", {}, shownMark(student)), make("small", {}, ` ${why.filter(Boolean).join(", ")}`)),
     data.problems.length > 1 && make("td", {}, shownMark(student.marks[view.problem])),
-    make("td", { title: verdictOf(work?.verdict)?.words ?? "" }, verdictText(student)),
+    make("td", { title: verdictsOf(work).map((verdict) => verdict.words).join(", ") }, verdictText(student)),
     make("td", {}, work?.language),
-    make("td", { className: "cells" }, ...heatRow(work?.cells ?? "")));
+    make("td", { className: "cells" }, ...heatRow(student)));
 }
 
 function showRows() {
   const [filter, key] = [filters.get(view.filter), columns[view.sort].value];
   const order = (a, b) => (typeof key(a) === "number" ? key(a) - key(b) : collator.compare(key(a), key(b)));
-  const students = data.students.filter((student) => (!filter || filter.students.has(student)) && (!view.search || matches(student, view.search)));
-  $("rows").replaceChildren(...students.sort((a, b) => (view.descending ? order(b, a) : order(a, b))).map(row));
+  const filtered = data.students.filter((student) => !filter || filter.students.has(student));
+  listed = filtered.filter((student) => !view.search || matches(student, view.problem, view.search));
+  $("rows").replaceChildren(...listed.sort((a, b) => (view.descending ? order(b, a) : order(a, b))).map(row));
+  const matchesElsewhere = (student) => data.problems.some((_, problem) => matches(student, problem, view.search));
+  const elsewhere = view.search && data.problems.length > 1 ? filtered.filter(matchesElsewhere).length - listed.length : 0;
   [...$("head").children].forEach((cell, at) => (cell.ariaSort = at !== view.sort ? null : view.descending ? "descending" : "ascending"));
-  $("shown").textContent = `${students.length} of ${plural(data.students.length, "student")}`;
+  $("shown").textContent = `${listed.length} of ${plural(data.students.length, "student")}${elsewhere ? `, and ${elsewhere} more on another problem` : ""}`;
   $("clear").hidden = !filter;
   $("clear").textContent = `${filter?.label} ✕`;
 }
