@@ -4,7 +4,7 @@ use super::{bold, coloured, dim, in_colour_of, table};
 use crate::class::figures::{Averages, Figures};
 use crate::class::remarks::{self, Remark};
 use crate::class::results::{ClassResults, Status, Student};
-use crate::judge::Score;
+use crate::judge::{Judgement, Score};
 use crate::report::words::PARTIAL_COLOUR;
 use crate::text::display::inline;
 use crate::text::messages::Locale;
@@ -21,7 +21,7 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
         row.extend(student.marks.iter().map(|mark| match student.result(&mark.problem) {
             Some(judgement) => format!(
                 "{} {}",
-                in_colour_of(judgement.verdict, inline(&locale.headline(judgement).in_a_line())),
+                in_colour_of(judgement.verdict, inline(&verdict_cell(judgement, locale))),
                 dim(format!(
                     "{}/{}{}",
                     judgement.passed,
@@ -62,6 +62,13 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
         facts.join(" · "),
         inline(folder)
     )
+}
+
+/// Points and a verdict, each in two languages, would make a column too wide. English then has it alone.
+fn verdict_cell(judgement: &Judgement, locale: Locale) -> String {
+    let english = Locale::En.headline(judgement);
+    let has_points = english.is_bold && judgement.scored;
+    if locale == Locale::Mixed && has_points { english } else { locale.headline(judgement) }.in_a_line()
 }
 
 /// The output of `--dry-run`: who handed in what.
