@@ -23,9 +23,8 @@ pub fn is_plain_run(test: &TestResult) -> bool {
 pub fn of_counterexample(found: &Counterexample, locale: Locale) -> Vec<Block> {
     let mut blocks = with_data(&found.test, &found.input, &found.expected, locale);
     blocks.extend(found.doubt.iter().map(|doubt| Block::Paragraph(safe(&locale.say(doubt)))));
-    if let Some(format) = &found.guessed_format {
-        blocks.extend([Block::Paragraph(say!(locale, "page-guessed")), Block::Code(safe(format))]);
-    }
+    let guess = |format: &String| Block::Data([say!(locale, "page-guessed"), safe(format)]);
+    blocks.extend(found.guessed_format.iter().map(guess));
     blocks
 }
 

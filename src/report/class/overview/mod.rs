@@ -162,11 +162,11 @@ fn program(judgement: &Judgement, mark: &Mark, columns: &TestColumns) -> Value {
     }
     let messages = Vec::from_iter(notes.iter().map(|(_, text)| &**text));
     let sources = mark.source.as_ref().map(|source| listings::of(source, &messages));
-    notes.extend(mark.counterexample.iter().flat_map(counterexample));
     json!({
         "hint": judgement.hint.as_ref().map(Message::to_string),
         "timeMs": judgement.time_ms,
         "notes": notes,
+        "counterexample": Vec::from_iter(mark.counterexample.iter().flat_map(counterexample)),
         "failures": Vec::from_iter(columns.placed(judgement).filter(|(_, test)| test.verdict.is_failure()).map(failure)),
         "sources": sources.unwrap_or_default(),
     })

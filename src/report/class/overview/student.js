@@ -48,7 +48,8 @@ function programOf(student, problem, program) {
     make("div", { className: "split" },
       make("div", {}, ...program.sources.flatMap(sourceOf)),
       make("div", { hidden: !program.notes.length && !failures.length }, ...program.notes.flatMap((note) => titled(...note)),
-        failures.length > 0 && make("h4", {}, plural(failures.length, "failed test")), ...failures)),
+        failures.length > 0 && make("h4", {}, plural(failures.length, "failed test")), ...failures,
+        ...program.counterexample.flatMap((part) => titled(...part)))),
   ];
 }
 
