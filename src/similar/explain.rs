@@ -47,18 +47,15 @@ impl<'a> Explainer<'a> {
     }
 
     pub fn reasons(&self) -> Vec<String> {
-        let mut reasons = if self.pair.is_identical { self.of_identical() } else { self.of_similar() };
+        let mut reasons =
+            if self.pair.is_identical { vec!["the files are identical".into()] } else { self.of_similar() };
+        if [self.pair.a, self.pair.b].iter().all(|&at| score::is_short(&self.class.total(at))) {
+            reasons.push("they are short, or their code is common in the class, so independent answers can be the same".into());
+        }
         let works = [self.pair.a, self.pair.b].map(|at| &self.class.works[at]);
         let earlier = works.iter().filter(|work| work.is_earlier);
         reasons.extend(earlier.map(|work| format!("{} is an earlier hand-in", work.id)));
         reasons
-    }
-
-    fn of_identical(&self) -> Vec<String> {
-        let caution =
-            "they are short, or their code is common in the class, so independent answers can be the same";
-        let is_short = score::is_short(&self.class.total(self.pair.a));
-        ["the files are identical"].into_iter().chain(is_short.then_some(caution)).map(Into::into).collect()
     }
 
     fn of_similar(&self) -> Vec<String> {

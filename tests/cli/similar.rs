@@ -119,8 +119,8 @@ fn a_disguised_copy_is_found_and_independent_work_is_not() {
     place.grade("similar class --out s.html").prints("Group 1: kim, lee").prints("same structure");
     let page = place.read("s.html");
     assert!(
-        page.contains("<div class=\"marked\">    while (k &lt; total) {")
-            && page.contains("<div>int never_called"),
+        page.contains("<div class=\"marked\">    <span class=\"keyword\">while</span> (k &lt; total) {")
+            && page.contains("<div><span class=\"type\">int</span> <span class=\"function\">never_called"),
         "{page}"
     );
     assert!(!page.contains("<script") && !page.to_lowercase().contains("plagiar"));
