@@ -122,7 +122,7 @@ pub fn compare(whole_works: &[Work], given: &[Arc<CodeFile>], options: &Similari
     let mut similarity = Similarity {
         compared: with_files.len(),
         threshold: options.threshold,
-        too_short: short * 2 > with_files.len(),
+        too_short: with_files.len() > 1 && short * 2 > with_files.len(),
         groups: Vec::from_iter(
             groups.members.iter().map(|group| group.iter().map(|&at| works[at].id.clone()).collect()),
         ),
