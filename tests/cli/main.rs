@@ -2,6 +2,7 @@
 
 mod authoring;
 mod blame;
+mod browser;
 mod built_in;
 mod checkers;
 mod checks;
@@ -35,6 +36,7 @@ mod nats;
 mod old_tools;
 mod own_marks;
 mod packages;
+mod pages;
 mod plain_frameworks;
 #[cfg(target_os = "linux")]
 mod probes;

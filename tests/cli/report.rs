@@ -1,5 +1,6 @@
 //! The class report, in a real browser.
 
+use crate::browser::{printed, title_after};
 use crate::support::*;
 
 /// Works the page as a teacher would, and leaves what it saw in the title.
@@ -14,36 +15,6 @@ search.value = 'img'; search.dispatchEvent(new Event('input'));
 document.querySelector('#rows button').click();
 seen.push(detail.open, detail.textContent.includes('</' + 'script>'), detail.textContent.includes('nothing was printed'), document.images.length);
 document.title = seen.join('|').replaceAll('<', '[');"#;
-
-/// The page's title after `script` has run in it. There is none without a browser.
-fn title_after(place: &Place, page: &str, address: &str, flags: &str, script: &str) -> Option<String> {
-    let Some(browser) = ["chromium", "chromium-browser", "google-chrome"]
-        .into_iter()
-        .find_map(|name| which::which(name).ok())
-    else {
-        assert!(!is_ci(), "CI must have Chromium");
-        skip("the pages, since Chromium is not installed");
-        return None;
-    };
-    let policy = regex_lite::Regex::new("<meta http-equiv[^>]*>").unwrap();
-    let text = place.read(page);
-    let (text, nonce) = match text.split_once("'nonce-") {
-        Some((_, rest)) => (text.clone(), rest.split('\'').next().unwrap()),
-        // A student's page allows no script at all.
-        None => (policy.replace(&text, "").into(), "none"),
-    };
-    place.write(
-        "results/visit.html",
-        text.replace("</html>", &format!("<script nonce={nonce}>{{ {script} }}</script></html>")),
-    );
-    let usual = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-                 --disable-component-update --disable-sync --user-data-dir=profile --virtual-time-budget=3000 --dump-dom";
-    let mut command = place.command_of(browser, &format!("{usual} {flags}"));
-    command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    let dom = Run::of(command.arg(format!("file://{}{address}", place.path("results/visit.html").display())))
-        .stdout;
-    Some(dom.split(['<']).find_map(|tag| tag.strip_prefix("title>")).unwrap().into())
-}
 
 #[test]
 fn it_groups_sorts_searches_and_shows_sources_as_text() {
@@ -68,7 +39,7 @@ seen.push(problem.value, all('#attention > *')[0].textContent.startsWith('rar'),
 problem.selectedIndex = 0; problem.dispatchEvent(new Event('change'));
 seen.push(['AC', 'wrong answer', 'C++', 'jose'].map(find).join(';'), all('#groups button')[0].textContent.includes('compilation error'));
 find('broken'); all('#rows button')[0].click();
-seen.push(all('.code .marked').map((it) => it.textContent).join(), all('.code .keyword')[0].textContent);
+seen.push(all('.code .marked').map((it) => it.textContent).join(), all('.code .type')[0].textContent);
 document.getElementById('close-detail').click(); find('');
 all('#hardest button').at(-1).click(); all('#rows button')[0].click();
 seen.push(all('#detail details[open] summary')[0].textContent.split(':')[0], all('#detail details[open] a')[0].getAttribute('href'), all('#detail .sum').length);
@@ -99,4 +70,66 @@ fn every_failed_test_opens_and_the_view_is_in_the_address() {
         let flags = "--window-size=360,700 --blink-settings=preferredColorScheme=0";
         assert_eq!(title_after(&place, page, "", flags, fits).unwrap(), "true,rgb(228, 232, 236)", "{page}");
     }
+}
+
+const THIRD_VISIT: &str = r#"
+const seen = [], all = (query) => [...document.querySelectorAll(query)], text = (query) => all(query)[0].textContent;
+const find = (typed) => { search.value = typed; search.dispatchEvent(new Event('input')); return all('#rows td:first-child button').map((name) => name.textContent).join(); };
+const press = (key) => dispatchEvent(new KeyboardEvent('keydown', { key }));
+const opened = () => [text('#detail-title'), text('#detail h3').split(':')[0], text('#detail details[open] summary').split(':')[0]].join('/');
+seen.push(['compile error', 'TLE', 'tle', 'timeout', 'WA', 'AC'].map(find).join(';'), text('#shown'), text('#figures'));
+find('WA');
+const slow = all('#rows .T')[0], box = slow.getBoundingClientRect();
+slow.dispatchEvent(new MouseEvent('click', { clientX: box.left + 1, clientY: box.top + 1 }));
+seen.push(opened(), text('#position'), previous.disabled);
+press('n'); seen.push(opened(), next.disabled);
+press('p'); press('Escape'); seen.push(detail.open, document.activeElement.textContent);
+document.title = seen.join('|');"#;
+
+#[test]
+fn a_teacher_finds_any_verdict_steps_through_the_students_and_prints_them_whole() {
+    needs!("c");
+    let place = Place::with_sum();
+    place.write("sum/problem.toml", "[limits]\ntime = 0.2\n").copy(&place.path("sum"), "more");
+    let padding =
+        String::from_iter((0..150).map(|line| format!("int step{line}(int a) {{ return a * {line}; }}\n")));
+    let wrong = SUM_C.replace("a + b", "a + b + 1") + &padding;
+    place
+        .write("class/kim/more.c", wrong.replace("printf", "if (a == 7) for (;;); printf"))
+        .write("class/lee/more.c", &wrong)
+        .write("class/park/more.c", "int main(void) { oops }")
+        .write("class/park/sum.c", SUM_C)
+        .write("assignment.toml", "[[checks]]\nname = 'style'\nmanual = true\npoints = 10\n")
+        .write("class/zoe/more.c", wrong.replace("a + b + 1", "b + a"));
+    place.grade("class class -p sum more").exits(0);
+    let Some(seen) = title_after(&place, "results/report.html", "#problem=1", "", THIRD_VISIT) else {
+        return;
+    };
+    let wanted = [
+        "park;kim;kim;kim;kim,lee;zoe|1 of 4 students, and 1 more on another problem",
+        "Students4Mean so far22.5Median so far22.5Full marks0No mark yet4",
+        "kim: 0 so far (unfinished)/more/secret/2|1 of 2|true",
+        "lee: 0 so far (unfinished)/more/secret/2|true",
+        "false|kim",
+    ];
+    assert_eq!(seen, wanted.join("|"));
+
+    let Some(sheets) = printed(&place, "results/report.html", "#student=lee") else { return };
+    assert!(sheets.len() > 2, "{sheets:#?}");
+    for text in ["lee: 0 so far", "more, with a weight of 1 in 2", "0 of 3 secret tests passed"] {
+        assert!(sheets[0].contains(text), "{text} is not in {}", sheets[0]);
+    }
+    // The source's last line, and the input and the output of a test that is closed on the screen.
+    for text in ["step149", "secret/10: Wrong Answer", "Input -4 1 What happened Expected -3 Got -2"] {
+        assert!(sheets.join(" ").contains(text), "{text} is not in {sheets:#?}");
+    }
+    assert!(!sheets.concat().contains("kim"));
+
+    // Of the group's three pairs, one is open on the screen, and two are enough to print each program.
+    let pairs = printed(&place, "results/similarity.html", "").unwrap().join(" ");
+    assert_eq!(
+        ["has the same structure", "step149(int"].map(|text| pairs.matches(text).count()),
+        [3, 4],
+        "{pairs}"
+    );
 }

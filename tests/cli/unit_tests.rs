@@ -96,6 +96,7 @@ fn a_junit_file_that_does_not_compile_costs_only_its_own_tests() {
         page.contains("the tests do not compile with it") && !page.contains("the largest inputs"),
         "{page}"
     );
+    assert!(page.contains("does not compile with your program") && !page.contains("Wrong Answer"), "{page}");
     let leaving = right.replace("int count = 0;", "int count = 0; System.exit(0);");
     assert_has(&place.judge("Counting.java", leaving, "sum --all"), json!({"passed": 0, "score": 0}));
 }
@@ -285,6 +286,11 @@ fn a_copy_beside_the_stub_is_tried_and_a_hand_in_that_starts_no_test_is_flagged(
     assert!(
         student(&results, "menu")["flags"].to_string().contains("no test could even start"),
         "{results:#}"
+    );
+    let page = place.read("results/feedback/menu.html");
+    assert!(
+        page.contains("The tests could not load your program") && !page.contains("while it ran"),
+        "{page}"
     );
 }
 
