@@ -146,7 +146,11 @@ impl<'a> Program<'a> {
             .filter(|found| found.is_in_no_other_work || found.weight >= LEAST_CITED_WEIGHT);
         rare.map(|found| found.piece.at as usize).filter_map(move |at| match kind {
             Kind::WrongOutput => Some(&*self.work.wrong_outputs[at].0),
-            Kind::Comment => Some(self.statements.comments[at].text.trim()),
+            Kind::Comment => self.statements.comments[at]
+                .text
+                .lines()
+                .map(str::trim)
+                .find(|line| line.contains(char::is_alphanumeric)),
             _ => Some(self.rows.statements[at].token?.text).filter(|text| text.chars().count() >= 3),
         })
     }

@@ -5,7 +5,7 @@
 use super::index::Weights;
 use super::pieces::Kind;
 
-/// Added to the works' size, so that a few shared lines score low. It is the weight of about six unusual lines.
+/// Two works of this size, about six unusual lines, score half of what they share. Short works are alike by chance.
 const DOUBT: f32 = 50.0;
 /// What a character of a literal weighs beside another piece. Texts are what a disguise most often keeps.
 const LITERAL_WEIGHT: f32 = 2.0;
@@ -13,8 +13,8 @@ const LITERAL_WEIGHT: f32 = 2.0;
 const EVIDENCE_WEIGHT: f32 = 4.0;
 /// Works are near-copies if they share this much of their code, by weight.
 const NEAR_COPY: f32 = 0.75;
-/// Independent works seldom share more than 0.42. This power turns that share into a score of 0.5.
-const CURVE: f32 = 0.8;
+/// Independent works seldom share more than 0.4. This power turns that share into a score of 0.5.
+const CURVE: f32 = 0.75;
 
 /// The weights of what two works share, and of each of them.
 pub struct Overlap {
@@ -22,9 +22,12 @@ pub struct Overlap {
     pub totals: [Weights; 2],
 }
 
+fn structure(weights: &Weights) -> f32 {
+    [Kind::Phrase, Kind::Run, Kind::Flow].iter().map(|&kind| weights[kind as usize]).sum()
+}
+
 fn code(weights: &Weights) -> f32 {
-    let of = |kind: Kind| weights[kind as usize];
-    of(Kind::Phrase) + of(Kind::Run) + of(Kind::Flow) + LITERAL_WEIGHT * of(Kind::Literal)
+    structure(weights) + LITERAL_WEIGHT * weights[Kind::Literal as usize]
 }
 
 fn passages(weights: &Weights) -> f32 {
@@ -33,7 +36,7 @@ fn passages(weights: &Weights) -> f32 {
 
 /// Whether a work has so little unusual code that an independent one could be the same.
 pub fn is_short(total: &Weights) -> bool {
-    code(total) < 2.0 * DOUBT
+    structure(total) < 2.0 * DOUBT
 }
 
 impl Overlap {
@@ -53,7 +56,10 @@ impl Overlap {
         // Comments are easy to change, so only those that are shared count. They can no more than double the
         // shared code, since two students may paste the same statement or make the same mistake.
         let evidence = shared.min(EVIDENCE_WEIGHT * beside_code);
-        (shared + evidence) / (self.size(code) + evidence + DOUBT)
+        let share = (shared + evidence) / (self.size(code) + evidence).max(1.0);
+        // Literals do not make a work long, since the task may have dictated them.
+        let length = self.size(structure) + evidence;
+        share * length / (length + DOUBT)
     }
 
     /// The share of one work that is in long runs of the other, times the share of the other that is.

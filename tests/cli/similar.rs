@@ -187,6 +187,19 @@ fn a_short_exercise_is_said_to_be_too_short_and_only_identical_answers_are_shown
     run.prints("the files are identical").prints("they are short");
 }
 
+#[test]
+fn the_texts_that_a_short_task_dictates_flag_nobody() {
+    let place = independent_class("");
+    for (name, pi) in [("kim", "3.14"), ("lee", "3.1416")] {
+        let source = format!(
+            "int main() {{ double r; puts(\"Enter the radius of the circle, please:\"); scanf(\"%lf\", &r);\n\
+             printf(\"The area of that circle is %f square metres\", {pi} * r * r); }}"
+        );
+        place.write(&format!("class/{name}/a.c"), source);
+    }
+    assert_eq!(flagged(&similar(&place, "")), "");
+}
+
 fn renamed_copy(number: usize) -> String {
     ["best", "counts", "ties", "used"]
         .iter()
