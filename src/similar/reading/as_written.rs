@@ -22,7 +22,8 @@ pub fn read<'a>(tree: &Tree, text: &'a str, out: &mut Statements<'a>) {
                 true => Role::Name,
                 false => Role::Fixed,
             };
-            last = token.trim();
+            // Which quotes a text has is a matter of layout.
+            last = token.trim().trim_matches(['"', '\'']);
             if !last.is_empty() {
                 out.push_as_written(last, role, node.start_position().row as u32);
             }

@@ -87,7 +87,8 @@ fn mark_unused_functions(statements: &mut [Statement]) {
         callees.entry(statement.function).or_default().extend(named);
     }
     // Code with no `main` and no top-level call is a library, so all of its functions count as used.
-    if !callees.contains_key(&Some("main")) && callees.get(&None).is_none_or(Vec::is_empty) {
+    let is_function = |name: &&str| callees.contains_key(&Some(*name));
+    if !is_function(&"main") && !callees.get(&None).is_some_and(|named| named.iter().any(is_function)) {
         return;
     }
     let is_start = |name: &str| {
@@ -164,6 +165,12 @@ mod tests {
             normal("a.go", "total := 0 // start\nif total { fmt.Println(\"x\") }"),
             "v = 0; if v; v Println \"x\""
         );
+    }
+
+    #[test]
+    fn a_library_that_declares_a_type_uses_all_its_functions() {
+        let library = "typedef struct node { int key; } node;\nnode *top = (node *) 0;\nint key(void) { return top->key; }";
+        assert!(normal("a.c", library).ends_with("return v f"));
     }
 
     #[test]
