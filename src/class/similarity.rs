@@ -73,6 +73,13 @@ pub fn of_download(cache: &Cache, request: &SimilarRequest, user_files: &UserFil
     {
         similarity.notes.extend((!names.is_empty()).then(|| format!("{what} {}", some_of(names))));
     }
+    let has_teams = enrolments.iter().any(|enrolment| enrolment.student.team.is_some());
+    if let Some(roster) = request.roster.filter(|_| !has_teams) {
+        similarity.notes.push(format!(
+            "{} has no `team` column with teams in it, so everyone is paired",
+            roster.display()
+        ));
+    }
     similarity.notes.extend(reader.note());
     Ok(similarity)
 }
@@ -177,6 +184,7 @@ impl<'a> SourceReader<'a> {
     fn note(self) -> Option<String> {
         let mut names = self.left_out.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
         names.sort();
+        names.dedup();
         let limit = show_size(MAX_FILE_BYTES as u64);
         (!names.is_empty()).then(|| {
             format!(

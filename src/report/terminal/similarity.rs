@@ -35,6 +35,7 @@ pub fn render(similarity: &Similarity, page: Option<&str>) -> String {
     text +=
         &format!("{compared} compared; {} at or above {}.\n", count(flagged, "pair"), similarity.threshold);
     match page {
+        Some(page) if flagged == 0 => text + &format!("{} says the same.\n", inline(page)),
         Some(page) => text + &format!("Open {} to see them side by side.\n", inline(page)),
         None if flagged > 0 => {
             text + "This is evidence for you to weigh. Add --out similar.html to see the programs side by side.\n"
