@@ -45,8 +45,10 @@ impl<'a> Class<'a> {
         // The one outsider leaves some weight to the code of a class that holds nothing but copies.
         class.weigh(&Families::of_links(works.len(), []), 1);
         let may_be_near = BTreeSet::from_iter(matches.into_iter().flat_map(|found| found.may_be_near_copies));
-        let near_copies: Vec<(usize, usize)> =
-            may_be_near.into_par_iter().filter(|&(a, b)| class.overlap(a, b).is_of_near_copies()).collect();
+        let near_copies: Vec<(usize, usize)> = may_be_near
+            .into_par_iter()
+            .filter(|&(a, b)| class.whole_overlap(a, b).is_of_near_copies())
+            .collect();
         class.weigh(&Families::of_links(works.len(), near_copies), 0);
         class
     }
@@ -77,11 +79,21 @@ impl<'a> Class<'a> {
         self.in_all_languages(|index| index.totals[work])
     }
 
-    pub fn overlap(&self, a: usize, b: usize) -> Overlap {
+    /// Whether works are near-copies is asked of them whole. Otherwise a script that everyone was given, in
+    /// a language of its own, would make all its holders one family.
+    fn whole_overlap(&self, a: usize, b: usize) -> Overlap {
         Overlap {
             shared: self.in_all_languages(|index| index.shared(a, b)),
             totals: [self.total(a), self.total(b)],
         }
+    }
+
+    /// The language in which two works are most alike, and their overlap in it.
+    pub fn closest(&self, a: usize, b: usize) -> Option<(&str, Overlap)> {
+        let overlaps = self.indexes.iter().map(|(language, index)| {
+            (&**language, Overlap { shared: index.shared(a, b), totals: [index.totals[a], index.totals[b]] })
+        });
+        overlaps.max_by(|x, y| x.1.score().total_cmp(&y.1.score()))
     }
 }
 
@@ -92,5 +104,5 @@ fn index_of(works: &[Work], starter: &[Arc<CodeFile>], language: &str) -> Index 
     };
     let given = Vec::from_iter(starter.iter().filter(|file| file.compared_as() == language));
     let given = HashSet::from_iter(pieces_of(&given, &[]).iter().map(|piece| piece.key));
-    Index::new(works.len(), |at| pieces_of(&works[at].files_in(language), &works[at].wrong_outputs), &given)
+    Index::new(works.len(), |at| pieces_of(&works[at].files_in(language), &works[at].wrong_outputs), given)
 }

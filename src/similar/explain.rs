@@ -4,6 +4,7 @@ use super::class::Class;
 use super::pieces::{self, Kind, Piece, Rows, Slot};
 use super::ranking::RankedPair;
 use super::reading::statements::{Place, Statements};
+use super::score::Overlap;
 use super::work::{CodeFile, Work};
 use super::{SharedFile, reading, score};
 use crate::text::{clip, count, some_of};
@@ -18,7 +19,9 @@ const LEAST_CITED_WEIGHT: f32 = 0.6;
 pub struct Explainer<'a> {
     class: &'a Class<'a>,
     pair: &'a RankedPair,
-    /// For each of the two works, its program in each language that both have.
+    /// What the works share in the language in which they are most alike, or `None` if they are identical.
+    overlap: Option<Overlap>,
+    /// For each of the two works, its program in that language, or else in each.
     sides: [Vec<Program<'a>>; 2],
 }
 
@@ -29,6 +32,8 @@ struct Program<'a> {
     rows: Rows<'a>,
     /// The pieces that the other work has too, in the order of the source.
     shared: Vec<Match>,
+    /// The passages that the teacher gave, or that are common in the class.
+    starter: Vec<Piece>,
 }
 
 struct Match {
@@ -39,18 +44,24 @@ struct Match {
 
 impl<'a> Explainer<'a> {
     pub fn new(class: &'a Class<'a>, pair: &'a RankedPair) -> Explainer<'a> {
+        let (chosen, overlap) = class.closest(pair.a, pair.b).filter(|_| !pair.is_identical).unzip();
         let side = |own: usize, other: usize| {
-            let programs = class.indexes.keys().map(|language| Program::new(class, language, own, other));
+            let languages =
+                class.indexes.keys().filter(|language| chosen.is_none_or(|chosen| chosen == *language));
+            let programs = languages.map(|language| Program::new(class, language, own, other));
             programs.filter(|program| !program.files.is_empty()).collect()
         };
-        Explainer { class, pair, sides: [side(pair.a, pair.b), side(pair.b, pair.a)] }
+        Explainer { class, pair, overlap, sides: [side(pair.a, pair.b), side(pair.b, pair.a)] }
     }
 
     pub fn reasons(&self) -> Vec<String> {
-        let mut reasons =
-            if self.pair.is_identical { vec!["the files are identical".into()] } else { self.of_similar() };
-        if [self.pair.a, self.pair.b].iter().all(|&at| score::is_short(&self.class.total(at))) {
-            reasons.push("they are short, or their code is common in the class, so independent answers can be the same".into());
+        let (mut reasons, totals) = match &self.overlap {
+            Some(overlap) => (self.of_similar(overlap), overlap.totals),
+            None => (vec!["the files are identical".into()], [self.class.total(self.pair.a); 2]),
+        };
+        if totals.iter().all(score::is_short) {
+            let caution = "they are short, or their code is common in the class, so independent answers can be the same";
+            reasons.push(caution.into());
         }
         let works = [self.pair.a, self.pair.b].map(|at| &self.class.works[at]);
         let earlier = works.iter().filter(|work| work.is_earlier);
@@ -58,9 +69,8 @@ impl<'a> Explainer<'a> {
         reasons
     }
 
-    fn of_similar(&self) -> Vec<String> {
+    fn of_similar(&self, overlap: &Overlap) -> Vec<String> {
         let [a, b] = [self.pair.a, self.pair.b].map(|at| &self.class.works[at].id);
-        let overlap = self.class.overlap(self.pair.a, self.pair.b);
         let [of_a, of_b] = overlap.percents_of_code();
         let mut reasons = vec![format!(
             "leaving out what is common in the class, {of_a}% of the code of {a} and {of_b}% of that of {b} \
@@ -72,9 +82,23 @@ impl<'a> Explainer<'a> {
                 "{of_a}% of {a} and {of_b}% of {b} is in long runs that differ at most in names, layout and comments"
             ));
         }
-        let programs = &self.sides[0];
-        let only_theirs =
-            programs.iter().map(|program| program.lines(|found| found.is_in_no_other_work).len()).sum();
+        let [programs, others] = &self.sides;
+        let other_texts =
+            Vec::from_iter(others.iter().flat_map(|other| &other.files).map(|file| file.text.trim()));
+        let twins = programs
+            .iter()
+            .flat_map(|program| &program.files)
+            .filter(|file| other_texts.contains(&file.text.trim()));
+        let twins = Vec::from_iter(twins.map(|file| &file.name));
+        if !twins.is_empty() {
+            reasons.push(format!(
+                "both have the very same {}; a library or a file that you gave should be named as starter code",
+                some_of(twins)
+            ));
+        }
+        // A passage differs for less than a run does, so it may seem to be in no third program that has its code.
+        let is_only_theirs = |found: &Match| found.is_in_no_other_work && found.piece.kind() == Kind::Run;
+        let only_theirs = programs.iter().map(|program| program.lines(is_only_theirs).len()).sum();
         if only_theirs > 0 && self.class.works.len() >= super::SMALL_CLASS {
             reasons.push(format!("the shared code in {} is in no other program", count(only_theirs, "line")));
         }
@@ -124,15 +148,19 @@ impl<'a> Program<'a> {
         let files = work.files_in(language);
         let statements = reading::read(&files);
         let rows = Rows::of(&statements);
+        let index = &class.indexes[language];
         let as_match = |piece: Piece| {
-            let (holders, weight) = class.indexes[language].look_up(piece.key)?;
+            let (holders, weight) = index.look_up(piece.key)?;
             let is_telling = weight >= LEAST_MARKED_WEIGHT && holders.binary_search(&(other as u32)).is_ok();
             is_telling.then_some(Match { piece, weight, is_in_no_other_work: holders.len() == 2 })
         };
         let pieces = pieces::of(&statements, &rows, &work.wrong_outputs);
+        let is_starter =
+            |piece: &&Piece| piece.kind() == Kind::Passage && index.counts_for_nothing(piece.key);
+        let starter = pieces.iter().filter(is_starter).copied().collect();
         let mut shared = Vec::from_iter(pieces.into_iter().filter_map(as_match));
         shared.sort_by_key(|found| found.piece.at);
-        Program { work, files, statements, rows, shared }
+        Program { work, files, statements, rows, shared, starter }
     }
 
     fn matches(&self, kind: Kind) -> impl Iterator<Item = &Match> {
@@ -151,7 +179,8 @@ impl<'a> Program<'a> {
                 .lines()
                 .map(str::trim)
                 .find(|line| line.contains(char::is_alphanumeric)),
-            _ => Some(self.rows.statements[at].token?.text).filter(|text| text.chars().count() >= 3),
+            _ => Some(self.rows.statements[at].token?.text)
+                .filter(|text| text.matches(char::is_alphanumeric).count() >= 3),
         })
     }
 
@@ -163,23 +192,28 @@ impl<'a> Program<'a> {
         })
     }
 
-    /// The lines that are mostly covered by the shared runs, or by the shared passages, that are wanted.
+    /// The lines that the wanted runs or passages cover, less those of starter code. A run that begins in the
+    /// starter code and ends in a copy covers both.
     fn lines(&self, is_wanted: impl Fn(&Match) -> bool) -> BTreeSet<Place> {
-        let covered_by = |kind: Kind, row: &[Slot]| {
-            let mut is_covered = vec![false; row.len()];
-            for found in self.matches(kind).filter(|found| is_wanted(found)) {
-                is_covered[found.piece.span()].fill(true);
-            }
-            let mut balances = BTreeMap::<Place, i32>::new();
-            for (slot, is_covered) in row.iter().zip(is_covered) {
-                if let Some(token) = slot.token {
-                    *balances.entry(token.place).or_default() += if is_covered { 1 } else { -1 };
-                }
-            }
-            balances.into_iter().filter(|(_, balance)| *balance > 0).map(|(place, _)| place)
-        };
-        covered_by(Kind::Run, &self.rows.statements)
-            .chain(covered_by(Kind::Passage, &self.rows.as_written))
-            .collect()
+        let wanted =
+            |kind: Kind| self.matches(kind).filter(|found| is_wanted(found)).map(|found| &found.piece);
+        let mut lines = covered_lines(&self.rows.statements, wanted(Kind::Run));
+        lines.extend(covered_lines(&self.rows.as_written, wanted(Kind::Passage)));
+        &lines - &covered_lines(&self.rows.as_written, self.starter.iter())
     }
+}
+
+/// The lines of which the pieces cover most tokens.
+fn covered_lines<'p>(row: &[Slot], pieces: impl Iterator<Item = &'p Piece>) -> BTreeSet<Place> {
+    let mut is_covered = vec![false; row.len()];
+    for piece in pieces {
+        is_covered[piece.span()].fill(true);
+    }
+    let mut balances = BTreeMap::<Place, i32>::new();
+    for (slot, is_covered) in row.iter().zip(is_covered) {
+        if let Some(token) = slot.token {
+            *balances.entry(token.place).or_default() += if is_covered { 1 } else { -1 };
+        }
+    }
+    balances.into_iter().filter(|(_, balance)| *balance > 0).map(|(place, _)| place).collect()
 }

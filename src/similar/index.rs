@@ -19,6 +19,7 @@ const BATCH: usize = 64;
 const UNUSED_WEIGHT: f32 = 0.1;
 /// A passage is starter code if more than this share of the families have it, and more than `FEW_FAMILIES`.
 const COMMON_SHARE: f32 = 0.1;
+/// Also the fewest families among whom code can be common: what two have, one may have copied.
 const FEW_FAMILIES: f32 = 3.0;
 
 /// Weights of pieces, by kind.
@@ -37,6 +38,8 @@ struct SharedPiece {
 struct Holding(u32);
 
 pub struct Index {
+    /// The keys of the starter code's pieces, which are left out.
+    given: HashSet<u64>,
     /// The shared pieces, sorted by key.
     pieces: Vec<SharedPiece>,
     holders: Vec<u32>,
@@ -60,17 +63,18 @@ impl Holding {
 
 /// The weight of a piece that `holders` of `all` the families have: 1 for one family, and 0 for all.
 fn weight(kind: Kind, holders: usize, all: usize) -> f32 {
-    let (holders, all) = (holders as f32, all.max(super::SMALL_CLASS) as f32);
+    // In a tiny class, two holders would be most of it.
+    let (holders, all, enough) = (holders as f32, all as f32, all.max(super::SMALL_CLASS) as f32);
     match kind {
+        _ if holders == all && all >= FEW_FAMILIES => 0.0,
         Kind::Passage => f32::from(holders <= FEW_FAMILIES.max(COMMON_SHARE * all)),
-        _ => (all / holders).ln() / all.ln(),
+        _ => (enough / holders).ln() / enough.ln(),
     }
 }
 
 impl Index {
-    /// `given` holds the keys of the starter code's pieces, which are left out. Nothing has a weight until
-    /// `weigh` is called.
-    pub fn new(works: usize, pieces_of: impl Fn(usize) -> Vec<Piece> + Sync, given: &HashSet<u64>) -> Index {
+    /// Nothing has a weight until `weigh` is called.
+    pub fn new(works: usize, pieces_of: impl Fn(usize) -> Vec<Piece> + Sync, given: HashSet<u64>) -> Index {
         // Each entry packs a piece's key, its work and whether it is unused there. The key is in the high
         // bits, so that sorting groups the entries by key.
         let mut entries: Vec<u64> = Vec::new();
@@ -83,6 +87,7 @@ impl Index {
         entries.par_sort_unstable();
         entries.dedup_by_key(|entry| *entry >> 1);
         let mut index = Index {
+            given,
             pieces: Vec::new(),
             holders: Vec::new(),
             holdings: vec![Vec::new(); works],
@@ -166,6 +171,10 @@ impl Index {
                 sums[other as usize] += share;
             }
         }
+    }
+
+    pub fn counts_for_nothing(&self, key: u64) -> bool {
+        self.given.contains(&key) || self.look_up(key).is_some_and(|(_, weight)| weight == 0.0)
     }
 
     /// The works that have a piece, and its weight, or `None` if fewer than two have it.

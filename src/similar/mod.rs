@@ -7,6 +7,7 @@ mod class;
 mod explain;
 mod families;
 mod index;
+mod notes;
 mod pieces;
 mod ranking;
 mod reading;
@@ -14,7 +15,6 @@ mod score;
 mod starter;
 mod work;
 
-use crate::text::some_of;
 use class::Class;
 use explain::Explainer;
 use ranking::RankedPair;
@@ -132,40 +132,12 @@ pub fn compare(whole_works: &[Work], given: &[Arc<CodeFile>], options: &Similari
         ),
         ..Similarity::default()
     };
-    let untouched =
-        with_files.iter().map(|&at| &works[at]).filter(|work| work.files.is_empty() && !work.is_earlier);
-    similarity.notes = notes(&similarity, &Vec::from_iter(untouched.map(Work::label)), &common);
+    let untouched = with_files.iter().map(|&at| &works[at]).filter(|work| work.files.is_empty());
+    similarity.notes = [
+        notes::on_class(similarity.compared, similarity.too_short, flagged.len() - explained.len()),
+        notes::on_starter_code(&common, untouched),
+        notes::on_twin_files(works, &groups.members),
+    ]
+    .concat();
     similarity
-}
-
-/// `untouched` names the works that have nothing but starter code, and `common` is what was taken for such code.
-fn notes(similarity: &Similarity, untouched: &[String], common: &[Arc<CodeFile>]) -> Vec<String> {
-    let unexplained = similarity.pairs.iter().filter(|pair| pair.flagged && pair.shared.is_none()).count();
-    let mut notes = Vec::new();
-    if similarity.too_short {
-        notes.push(
-            "this exercise is too short to tell: beside what is common in the class, its programs have \
-             little code, and independent answers can be the same"
-                .into(),
-        );
-    }
-    if (2..SMALL_CLASS).contains(&similarity.compared) {
-        notes.push(
-            "with so few programs, what the task forces everyone to write cannot be told from shared code"
-                .into(),
-        );
-    }
-    if !common.is_empty() {
-        let names = some_of(common.iter().map(|file| &file.name));
-        notes.push(format!("left out as starter code, since most hand-ins have the very same file: {names}"));
-    }
-    if !untouched.is_empty() {
-        notes.push(format!("nothing but starter code or blank files came from {}", some_of(untouched)));
-    }
-    if unexplained > 0 {
-        notes.push(format!(
-            "{unexplained} of the flagged pairs have only a score; if they share starter code, name it"
-        ));
-    }
-    notes
 }

@@ -32,7 +32,8 @@ pub fn rank(class: &Class, least: Option<f64>) -> Vec<RankedPair> {
     }
     let scored = |(a, b): (usize, usize)| {
         let is_identical = !texts[a].is_empty() && texts[a] == texts[b];
-        let score = if is_identical { 1.0 } else { (class.overlap(a, b).score() * 1e4).round() / 1e4 };
+        let closest = || class.closest(a, b).map_or(0.0, |(_, overlap)| overlap.score());
+        let score = if is_identical { 1.0 } else { (closest() * 1e4).round() / 1e4 };
         RankedPair { a, b, score, is_identical }
     };
     let is_listed = |pair: &RankedPair| least.is_none_or(|least| pair.score >= least);

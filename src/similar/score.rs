@@ -36,7 +36,7 @@ fn passages(weights: &Weights) -> f32 {
 
 /// Whether a work has so little unusual code that an independent one could be the same.
 pub fn is_short(total: &Weights) -> bool {
-    structure(total) < 2.0 * DOUBT
+    structure(total) < 2.0 * DOUBT && passages(total) < 4.0 * DOUBT
 }
 
 impl Overlap {

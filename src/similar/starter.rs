@@ -1,32 +1,33 @@
-//! Whole files that say nothing of their author: those that the teacher gave, or that most of the class has.
+//! Whole files that say nothing of their author: those that the teacher gave, or that nearly everyone has.
 
-use super::SMALL_CLASS;
-use super::work::{CodeFile, Work};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use super::work::{CodeFile, Work, holders_of_files};
+use std::collections::HashSet;
 use std::sync::Arc;
 
-/// The files that most works have, character for character. Identical works count once, so such a file is
-/// common among works that otherwise differ.
+/// What two hand-ins have, one may have copied.
+const FEWEST_HOLDERS: usize = 3;
+
+/// The files that over three quarters of the works have, character for character. Identical works count
+/// once, so such a file is common among works that otherwise differ.
 pub fn common_files(works: &[Work]) -> Vec<Arc<CodeFile>> {
     let mut seen = HashSet::new();
     let distinct =
         Vec::from_iter(works.iter().filter(|work| !work.files.is_empty() && seen.insert(work.texts())));
-    let mut holders = BTreeMap::<&str, (&Arc<CodeFile>, BTreeSet<usize>)>::new();
-    for (at, work) in distinct.iter().enumerate() {
-        for file in work.files.iter().filter(|file| !file.text.trim().is_empty()) {
-            holders.entry(file.text.trim()).or_insert((file, BTreeSet::new())).1.insert(at);
-        }
-    }
-    let is_common = |count: usize| count >= SMALL_CLASS && count * 2 > distinct.len();
-    holders.into_values().filter(|(_, works)| is_common(works.len())).map(|(file, _)| file.clone()).collect()
+    let is_common = |holders: usize| holders >= FEWEST_HOLDERS && holders * 4 > distinct.len() * 3;
+    let files = holders_of_files(distinct.iter().copied()).into_iter();
+    files.filter(|(_, holders)| is_common(holders.len())).map(|(file, _)| file.clone()).collect()
 }
 
-/// The works without their blank files and their untouched starter files.
+/// The works without their blank files, their untouched starter files, and second copies of their own files.
 pub fn own_parts(works: &[Work], starter: &[Arc<CodeFile>]) -> Vec<Work> {
     let given = HashSet::<&str>::from_iter(starter.iter().map(|file| file.text.trim()).chain([""]));
-    let mut works = works.to_vec();
-    for work in &mut works {
-        work.files.retain(|file| !given.contains(file.text.trim()));
-    }
-    works
+    let own_part = |work: &Work| {
+        let mut seen = HashSet::new();
+        let own = work
+            .files
+            .iter()
+            .filter(|file| !given.contains(file.text.trim()) && seen.insert(file.text.trim()));
+        Work { files: own.cloned().collect(), ..work.clone() }
+    };
+    works.iter().map(own_part).collect()
 }

@@ -1,6 +1,7 @@
 //! What is compared: each student's or team's sources.
 
 use crate::program::{Grammar, Language};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
@@ -54,4 +55,17 @@ impl Work {
         texts.sort_unstable();
         texts
     }
+}
+
+/// One copy of each file that is not blank, with the indexes of the works that have its very text.
+pub(super) fn holders_of_files<'a>(
+    works: impl Iterator<Item = &'a Work>,
+) -> Vec<(&'a Arc<CodeFile>, BTreeSet<usize>)> {
+    let mut holders = BTreeMap::<&str, (&Arc<CodeFile>, BTreeSet<usize>)>::new();
+    for (at, work) in works.enumerate() {
+        for file in work.files.iter().filter(|file| !file.text.trim().is_empty()) {
+            holders.entry(file.text.trim()).or_insert((file, BTreeSet::new())).1.insert(at);
+        }
+    }
+    holders.into_values().collect()
 }

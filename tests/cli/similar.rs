@@ -274,6 +274,47 @@ fn a_file_that_everyone_has_in_another_language_joins_nobody() {
 }
 
 #[test]
+fn other_files_hide_no_copied_file() {
+    let place = independent_class("");
+    let own = |who: usize, form: &str| {
+        String::from_iter((0..60).map(|at| form.replace('#', &(who * 100 + at).to_string())))
+    };
+    place
+        .write("class/kim/a.c", ORIGINAL)
+        .write("class/lee/a.c", ORIGINAL)
+        .write("class/lee/backup.c", ORIGINAL);
+    assert_eq!(similar(&place, "")["pairs"][0]["score"], 1.0);
+
+    let found = similar(place.write("class/kim/b.py", own(1, "print(# * x)\n")), "");
+    assert_eq!(flagged(&found), "kim+lee");
+    assert!(found["pairs"][0]["reasons"].to_string().contains("both have the very same a.c"), "{found:#}");
+
+    place.write("class/kim/b.c", format!("int run(int a) {{ {} }}", own(2, "a = a * # + g#(a);\n")));
+    let found = similar(
+        place.write("class/lee/b.c", format!("int run(void) {{ {} }}", own(3, "puts(\"line #\");\n"))),
+        "",
+    );
+    assert_eq!(flagged(&found), "");
+    assert!(
+        found["notes"].to_string().contains("the very same a.c, among other code: kim, lee"),
+        "{found:#}"
+    );
+}
+
+#[test]
+fn a_skeleton_is_neither_counted_in_a_class_of_three_nor_marked() {
+    let place = Place::new();
+    for (at, source) in INDEPENDENT[1..].iter().enumerate() {
+        place.write(&format!("class/s{at}.cpp"), format!("{ORIGINAL}{source}"));
+    }
+    assert_eq!(flagged(&similar(&place, "")), "");
+    let found = similar(place.write("class/s3.cpp", format!("{ORIGINAL}{}//", INDEPENDENT[2])), "");
+    assert_eq!(flagged(&found), "s1+s3");
+    let first_marked = found["pairs"][0]["shared"][0][0]["lines"][0].as_u64().unwrap();
+    assert!(first_marked > ORIGINAL.lines().count() as u64, "{found:#}");
+}
+
+#[test]
 fn a_class_has_it_in_the_report_with_wrong_outputs_and_no_mark_or_page_shows_it() {
     needs!("c");
     let place = Place::with_sum();
