@@ -53,6 +53,8 @@ fn add(job: &Job, prepared: &PreparedProblem, marks: Vec<&mut Mark>, budget: Dur
     let (judge, problem) =
         (&*job.judge, Digest::of(&(prepared.digest()?, prepared.problem.authoring.digest_for_new_inputs())));
     let hunter = Hunter::new(judge, prepared, HuntOptions::new(prepared, budget, Purpose::Student))?;
+    let samples = prepared.cases.iter().filter(|case| case.test.is_sample).count();
+    let mut has_lacked_inputs = false;
     for mark in marks {
         let Some(source) = &mark.source else { continue };
         let key = Key::Counterexample { source: judge.source_digest(source), problem, budget };
@@ -60,21 +62,22 @@ fn add(job: &Job, prepared: &PreparedProblem, marks: Vec<&mut Mark>, budget: Dur
             Some(known) => known,
             None => {
                 let result = hunter.hunt(source, &|_| {})?;
-                let has_searched = hunter.can_draw() && result.tried > 0;
+                // A format that is guessed from one sample may allow nothing but that sample.
+                let has_searched = hunter.can_draw() && result.tried > samples;
                 let outcome = Outcome { counterexample: result.counterexample, has_searched };
                 judge.cache.put_record(key, &outcome);
                 outcome
             }
         };
         mark.hunt_found_nothing = outcome.has_searched && outcome.counterexample.is_none();
+        has_lacked_inputs |= !outcome.has_searched && outcome.counterexample.is_none();
         mark.counterexample = outcome.counterexample;
         job.advance(1);
     }
-    match hunter.can_draw() {
-        true => Ok(()),
-        false => Err(Error::input(
-            "only its samples were tried, since no format could be guessed that gives no secret test away",
-        )
-        .help("add an [input] declaration; `grade infer` proposes one")),
+    if has_lacked_inputs || !hunter.can_draw() {
+        let cause = "only its samples were tried, since no format could be guessed that allows more and gives no \
+                     secret test away";
+        return Err(Error::input(cause).help("add an [input] declaration; `grade infer` proposes one"));
     }
+    Ok(())
 }

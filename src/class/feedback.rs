@@ -200,6 +200,12 @@ impl ProgramFeedback {
         let is_verdict_public = judgement
             .first_failure()
             .is_none_or(|test| level(test) > Disclosure::Nothing || judgement.score.is_none());
+        let is_shown_as_a_test = |found: &Counterexample| {
+            tests
+                .iter()
+                .filter_map(|test| test.failure.as_ref()?.input.as_ref())
+                .any(|input| *input == found.input)
+        };
         ProgramFeedback {
             // If the first failure is on a test that is wholly hidden, `Skipped` stands in for its verdict.
             verdict: if is_verdict_public { judgement.verdict } else { Verdict::Skipped },
@@ -222,8 +228,8 @@ impl ProgramFeedback {
                 .filter(|run| level_of(run.visibility, false) == Disclosure::Everything)
                 .and_then(|run| run.output.clone()),
             crash,
+            counterexample: mark.counterexample.clone().filter(|found| !is_shown_as_a_test(found)),
             tests,
-            counterexample: mark.counterexample.clone(),
             hunt_found_nothing: mark.hunt_found_nothing,
         }
     }

@@ -104,12 +104,20 @@ fn a_long_counterexample_from_a_guess_is_whole_and_a_hunt_with_no_inputs_claims_
 #[test]
 fn a_student_is_not_told_of_a_search_when_only_the_samples_were_tried() {
     needs!("python3");
-    let place = Place::new();
-    // An empty sample shows no format.
-    place.test("sum/tests/sample/1", "", "0\n").test("sum/tests/secret/1", "ab\n", "3\n");
-    place.write("sum/reference.py", "print(len(open(0).read()))").write("class/kim.py", "print(0)");
-    let results = graded(&place, "class --hunt --budget 0.2");
-    assert!(results["flags"].to_string().contains("only its samples were tried"), "{results:#}");
-    assert_eq!(results["students"][0]["flags"], serde_json::json!([]));
-    assert!(!place.read("results/feedback/kim.html").contains("We looked"));
+    // An empty sample shows no format, and one number shows no range.
+    for sample in ["", "60\n"] {
+        let place = Place::new();
+        place.test("sum/tests/sample/1", sample, &format!("{}\n", sample.len())).test(
+            "sum/tests/secret/1",
+            "4321\n",
+            "5\n",
+        );
+        place
+            .write("sum/reference.py", "print(len(open(0).read()))")
+            .write("class/kim.py", format!("print({})", sample.len()));
+        let results = graded(&place, "class --hunt --budget 0.2");
+        assert!(results["flags"].to_string().contains("only its samples were tried"), "{results:#}");
+        assert_eq!(results["students"][0]["flags"], serde_json::json!([]));
+        assert!(!place.read("results/feedback/kim.html").contains("We looked"));
+    }
 }
