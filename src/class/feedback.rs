@@ -25,6 +25,7 @@ pub struct Feedback {
     pub title: String,
     pub name: String,
     pub status: Status,
+    pub is_excused: bool,
     pub score: Option<Score>,
     /// The mark so far, which is shown in place of the score while only manual marks are missing.
     pub so_far: Option<Score>,
@@ -118,6 +119,7 @@ impl Feedback {
             title: title.into(),
             name: student.label(),
             status: student.status,
+            is_excused: student.excused,
             score: student.score,
             so_far: student.so_far,
             doubt: (student.status == Status::Unclear).then(|| {

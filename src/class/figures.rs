@@ -1,4 +1,4 @@
-//! The figures of a class as a whole.
+//! The figures of a class as a whole. Excused students do not count.
 
 use super::results::Student;
 use serde::Serialize;
@@ -23,13 +23,14 @@ pub struct Averages {
 }
 
 impl Figures {
-    pub fn of(students: &[Student]) -> Figures {
-        let known = |student: &Student| student.score.or(student.so_far).map(|score| score.0);
+    pub fn of(class: &[Student]) -> Figures {
+        let students = Vec::from_iter(class.iter().filter(|student| !student.excused));
+        let known = |student: &&Student| student.score.or(student.so_far).map(|score| score.0);
         let mut scores = Vec::from_iter(students.iter().filter_map(known));
         scores.sort_by(f64::total_cmp);
         let unmarked = students.iter().filter(|student| student.score.is_none()).count();
         let is_telling =
-            |student: &Student| known(student).is_some() && (unmarked == 0 || !student.results.is_empty());
+            |student: &&Student| known(student).is_some() && (unmarked == 0 || !student.results.is_empty());
         let rounded = |value: f64| (value * 10.0).round() / 10.0;
         Figures {
             averages: students.iter().any(is_telling).then(|| Averages {

@@ -214,6 +214,10 @@ impl Student {
         self.results.iter().find(|judgement| judgement.problem == problem)
     }
 
+    pub fn standing(&self) -> &'static str {
+        if self.excused { "excused" } else { self.status.words() }
+    }
+
     /// Each override and adjustment, in words.
     pub fn changes_by_teacher(&self) -> Vec<String> {
         let words = |what: String, is_set: bool, adjustment: Option<Score>| match adjustment {

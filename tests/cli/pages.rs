@@ -121,3 +121,15 @@ fn a_student_is_not_told_of_a_search_when_only_the_samples_were_tried() {
         assert!(!place.read("results/feedback/kim.html").contains("We looked"));
     }
 }
+
+#[test]
+fn an_excused_student_is_given_no_zero() {
+    needs!("python3");
+    let place = Place::with_sum();
+    let sheet = "Student,ID,SIS User ID,SIS Login ID,Section,Sum (7)\nPoints Possible,,,,,10\n\"Kim, Ara\",1,,kim,A,\n\"Lee, Bo\",2,,lee,A,EX\n";
+    place.write("sheet.csv", sheet).write("class/kimara_1_99_sum.py", SUM_PY);
+    place.grade("class class -p sum --roster sheet.csv").exits(0).prints("excused").prints("mean 100.0 ·");
+    let page = place.read("results/feedback/2.html");
+    assert!(page.contains("Excused") && !page.contains("100</p>") && !page.contains("No program"), "{page}");
+    says(&place.read("results/gradebook.csv"), &["\",,excused,"]);
+}

@@ -76,8 +76,8 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
         let mut row = vec![
             text(&student.id),
             text(&student.name),
-            SheetCell::Number(student.score),
-            text(student.status.words()),
+            SheetCell::Number(student.score.filter(|_| !student.excused)),
+            text(student.standing()),
         ];
         for mark in &student.marks {
             let result = student.result(&mark.problem);

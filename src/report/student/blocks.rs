@@ -11,7 +11,9 @@ use crate::text::messages::{Locale, say};
 
 pub fn of(feedback: &Feedback, locale: Locale) -> Vec<Block> {
     let mut blocks = opening(feedback, locale);
-    blocks.extend(feedback.problems.iter().flat_map(|on_problem| problem(on_problem, locale)));
+    let problems =
+        feedback.problems.iter().filter(|problem| problem.result.is_some() || !feedback.is_excused);
+    blocks.extend(problems.flat_map(|on_problem| problem(on_problem, locale)));
     blocks.extend(files(feedback, locale));
     blocks
 }
@@ -20,7 +22,9 @@ pub fn opening(feedback: &Feedback, locale: Locale) -> Vec<Block> {
     let mut blocks = vec![Block::Title(safe(&feedback.title))];
     blocks.extend((!feedback.name.is_empty()).then(|| Block::Paragraph(safe(&feedback.name))));
     let results = || feedback.problems.iter().filter_map(|problem| problem.result.as_ref());
-    if !results().any(|result| result.is_only_built) {
+    if feedback.is_excused {
+        blocks.push(Block::Mark(say!(locale, "page-excused")));
+    } else if !results().any(|result| result.is_only_built) {
         blocks.push(Block::Mark(match (feedback.score, feedback.so_far) {
             (Some(score), _) => format!("{score} / 100"),
             (None, Some(score)) => say!(locale, "page-so-far", score = score.to_string()),

@@ -16,7 +16,7 @@ const LISTED_REMARKS: usize = 40;
 
 pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
     let row = |student: &Student| {
-        let mark = student.so_far.map_or(shown(student.score), |score| format!("{score} so far"));
+        let mark = if student.excused { "excused".into() } else { known(student.score, student.so_far) };
         let mut row = vec![inline(&clip(&student.label(), 60)), format!("{mark:>6}")];
         row.extend(student.marks.iter().map(|mark| match student.result(&mark.problem) {
             Some(judgement) => format!(
@@ -103,6 +103,10 @@ fn understood(results: &ClassResults) -> Vec<String> {
 
 fn shown(score: Option<Score>) -> String {
     score.map_or("-".into(), |score| score.to_string())
+}
+
+fn known(score: Option<Score>, so_far: Option<Score>) -> String {
+    so_far.map_or(shown(score), |score| format!("{score} so far"))
 }
 
 fn remarks(results: &ClassResults) -> String {

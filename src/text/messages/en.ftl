@@ -346,6 +346,7 @@ sum-check-pending = “{ $name }”, worth { $worth }: not marked yet
 sum-weighted = { $problem }, with a weight of { $weight } in { $all }: { $mark } × { $weight } ÷ { $all }
 sum-total = Mark, out of 100 (added up before rounding)
 page-not-marked = Not marked yet
+page-excused = Excused
 page-so-far = { $score } so far
 page-unclear = It is not clear which of your files are the program. See the list of your files below.
 page-comment = From your teacher

@@ -328,6 +328,7 @@ sum-check-pending = “{ $name }” (배점 { $worth }): 아직 채점 전
 sum-weighted = { $problem } (가중치 { $all } 중 { $weight }): { $mark } × { $weight } ÷ { $all }
 sum-total = 최종 점수 (100점 만점, 반올림 전의 값으로 합산)
 page-not-marked = 아직 점수가 없습니다
+page-excused = 면제
 page-so-far = 현재 { $score }점
 page-unclear = 어느 파일이 프로그램인지 분명하지 않습니다. 아래 파일 목록을 확인하세요.
 page-comment = 교사의 의견

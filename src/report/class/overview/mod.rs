@@ -102,9 +102,9 @@ fn row(student: &Student, columns: &[TestColumns]) -> Value {
     json!({
         "id": student.id,
         "name": safe(&student.name),
-        "score": student.score,
-        "soFar": student.so_far,
-        "status": student.status.words(),
+        "score": student.score.filter(|_| !student.excused),
+        "soFar": student.so_far.filter(|_| !student.excused),
+        "status": student.standing(),
         "byTeacher": !student.changes_by_teacher().is_empty(),
         "flags": student.flags,
         "marks": Vec::from_iter(student.marks.iter().map(|mark| json!({"score": mark.score, "soFar": mark.so_far}))),

@@ -72,7 +72,7 @@ function showNeighbours(student) {
 function showStudent(student) {
   const details = JSON.parse($(`student-${student.at}`).textContent);
   const label = nameOf(student) === student.id ? student.id : `${nameOf(student)} (${student.id})`;
-  const pending = student.soFar === null ? "no mark yet" : shownMark(student);
+  const pending = student.soFar === null ? "no mark" : shownMark(student);
   $("detail-title").textContent = `${label}: ${student.score === null ? `${pending} (${student.status})` : `${student.score} / 100`}`;
   const remarks = [details.comment, ...student.flags, ...details.files.map((file) => `${file.path} ${file.fate}`), linkTo(details.page, "The student's own page")];
   const problems = details.problems.map((problem, at) => problemOf(student, at, problem));

@@ -40,7 +40,7 @@ function heatRow(student) {
 
 function row(student) {
   const work = workOf(student);
-  const why = [work?.late && `late −${work.late}%`, student.byTeacher && "by teacher", student.score === null && student.soFar !== null && student.status];
+  const why = [work?.late && `late −${work.late}%`, student.byTeacher && "by teacher", student.score === null && student.status];
   return make("tr", {},
     make("td", {}, make("button", { id: `open-${student.at}`, onclick: () => go({ student: student.id, test: "" }) }, nameOf(student)), student.flags.length > 0 && " ⚑"),
     make("td", {}, student.id),
