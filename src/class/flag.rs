@@ -95,6 +95,7 @@ pub enum Flag {
         path: String,
     },
     ManualWorkbookIsNotRead,
+    CommentIsNotUploaded,
 
     // The problems and the machine.
     NoCounterexample {
@@ -196,6 +197,10 @@ impl Flag {
                 count(*students, "student")
             ),
             Flag::ManualWorkbookIsNotRead => "manual.xlsx is not read; save it as manual.csv".into(),
+            Flag::CommentIsNotUploaded => {
+                "the sheet has another comment, which the upload keeps; empty that cell to upload the new one"
+                    .into()
+            }
             Flag::NoCounterexample { problem } => {
                 format!("{problem}: no counterexample was found, other than the secret tests")
             }

@@ -209,6 +209,12 @@ pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
     let judgements = manual_marks.apply(&class, judgements);
     let mut results = ClassResults { flags, notes, ..class.results(Some(&judgements)) };
     manual_marks.update(&class, &mut results)?;
+    for student in &mut results.students {
+        let kept = student.sheet_row.and_then(|row| setup.target.comment_in(row));
+        let is_lost = |line: &String| kept.is_some_and(|comment| !comment.contains(line));
+        let has_lost_comment = student.comments_and_checks().iter().any(is_lost);
+        student.flags.extend(has_lost_comment.then_some(Flag::CommentIsNotUploaded));
+    }
     results.settings = edits::digests(&setup.assignment.path, request.out);
     results.notes.extend(timeouts::note(&results.students, setup.assignment.max_timeouts));
     add_details(job, &prepared, &mut results);

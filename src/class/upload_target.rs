@@ -69,6 +69,12 @@ impl UploadTarget {
         (0..sheet.table.rows.len()).filter(is_excused).collect()
     }
 
+    /// The comment that a row of the sheet has already, which an upload keeps.
+    pub fn comment_in(&self, row: usize) -> Option<&str> {
+        let UploadTarget::Sheet { sheet, .. } = self else { return None };
+        Some(sheet.table.rows[row][sheet.system.as_ref()?.1.comment?].trim()).filter(|text| !text.is_empty())
+    }
+
     /// A note that tells the teacher where the marks go, or why no upload is written.
     pub fn note(&self) -> Option<String> {
         Some(match self {

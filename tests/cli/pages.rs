@@ -44,6 +44,9 @@ fn lateness_comments_and_marks_so_far_reach_the_pages_and_the_gradebooks() {
 
     place.write("course.toml", "[[assignments]]\nfolder = '.'\n").grade("gradebook --out term").exits(0);
     says(&place.read("term/gradebook.csv"), &uploaded);
+
+    place.write("sheet.csv", MOODLE.replace("00:00,-,", "00:00,-,Old note"));
+    class().prints("Lee (2): the sheet has another comment");
 }
 
 #[test]
