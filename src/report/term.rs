@@ -121,10 +121,13 @@ pub fn summary(book: &Gradebook, folder: &str) -> String {
         let mut shares =
             Vec::from_iter(term.sum.iter().map(|line| &*line.value).filter(|value| !value.is_empty()));
         let total = shares.pop().unwrap_or_default();
+        let so_far = if term.score.is_none() { " so far" } else { "" };
         let sum = if shares.is_empty() {
             String::new()
+        } else if shares.len() == 1 {
+            format!("{total}{so_far}")
         } else {
-            format!("{} = {total}{}", shares.join(" + "), if term.score.is_none() { " so far" } else { "" })
+            format!("{} = {total}{so_far}", shares.join(" + "))
         };
         let mark = format!("{:>6}", term.score.map_or("-".into(), |score| score.to_string()));
         [inline(&label(term)), mark]

@@ -3,8 +3,8 @@
 use super::{bold, coloured, dim, in_colour_of, table};
 use crate::class::figures::{Averages, Figures};
 use crate::class::remarks::{self, Remark};
-use crate::class::results::{ClassResults, Status, Student};
-use crate::judge::{Judgement, Score};
+use crate::class::results::{ClassResults, Mark, Status, Student};
+use crate::judge::Score;
 use crate::report::words::PARTIAL_COLOUR;
 use crate::text::display::inline;
 use crate::text::messages::Locale;
@@ -18,19 +18,7 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
     let row = |student: &Student| {
         let mark = if student.excused { "excused".into() } else { known(student.score, student.so_far) };
         let mut row = vec![inline(&clip(&student.label(), 60)), format!("{mark:>6}")];
-        row.extend(student.marks.iter().map(|mark| match student.result(&mark.problem) {
-            Some(judgement) => format!(
-                "{} {}",
-                in_colour_of(judgement.verdict, inline(&verdict_cell(judgement, locale))),
-                dim(format!(
-                    "{}/{}{}",
-                    judgement.passed,
-                    judgement.total,
-                    mark.late_penalty.map_or(String::new(), |percent| format!(", late -{percent}%"))
-                ))
-            ),
-            None => dim(if student.results.is_empty() { student.status.words() } else { "no program" }),
-        }));
+        row.extend(student.marks.iter().map(|mark| cell(student, mark, locale)));
         row
     };
     let header = ["Student", "  Mark"]
@@ -64,11 +52,23 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
     )
 }
 
-/// Points and a verdict, each in two languages, would make a column too wide. English then has it alone.
-fn verdict_cell(judgement: &Judgement, locale: Locale) -> String {
-    let english = Locale::En.headline(judgement);
-    let has_points = english.is_bold && judgement.scored;
-    if locale == Locale::Mixed && has_points { english } else { locale.headline(judgement) }.in_a_line()
+/// One problem of one student. With several problems, the cell starts with that problem's mark.
+fn cell(student: &Student, mark: &Mark, locale: Locale) -> String {
+    let has_others = student.marks.len() > 1;
+    let own_mark = if has_others { format!("{} ", known(mark.score, mark.so_far)) } else { String::new() };
+    let by_teacher = if mark.overridden || mark.adjustment.is_some() { ", by teacher" } else { "" };
+    let Some(judgement) = student.result(&mark.problem) else {
+        let why = if student.results.is_empty() { student.status.words() } else { "no program" };
+        return own_mark + &dim(format!("{why}{by_teacher}"));
+    };
+    // Two names for each verdict would make several columns too wide.
+    let locale = if has_others && locale == Locale::Mixed { Locale::En } else { locale };
+    // A scored problem's headline has the tests' points, which need not be the mark.
+    let headline =
+        if judgement.scored { locale.verdict(judgement.verdict, None) } else { locale.headline(judgement) };
+    let late = mark.late_penalty.map_or(String::new(), |percent| format!(", late -{percent}%"));
+    let facts = dim(format!("{}/{}{late}{by_teacher}", judgement.passed, judgement.total));
+    format!("{own_mark}{} {facts}", in_colour_of(judgement.verdict, inline(&headline.in_a_line())))
 }
 
 /// The output of `--dry-run`: who handed in what.
