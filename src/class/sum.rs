@@ -44,7 +44,7 @@ pub fn of_problem(entry: &ProblemEntry, mark: &Mark, judgement: Option<&Judgemen
         lines.extend(of_lateness(entry.late, mark).into_iter().map(explanation));
         lines.push(SumLine {
             label: message!("sum-late", percent = penalty.to_string(), earned = shown(earned)),
-            value: format!("-{}", shown(earned * penalty.0 / 100.0)),
+            value: shown(0.0 - rounded(earned * penalty.0 / 100.0).0),
         });
     }
     lines.extend(by_teacher(mark.overridden, mark.adjustment, mark.score));
@@ -78,7 +78,11 @@ fn of_lateness(rule: Late, mark: &Mark) -> [Message; 2] {
 
 fn of_program(judgement: &Judgement, marking: Marking) -> Vec<SumLine> {
     let (worth, share) = (shown(judgement.points_of_tests()), judgement.share_of_tests().unwrap_or_default());
-    let mut lines = Vec::from_iter(judgement.groups.iter().map(|group| {
+    let (passed, counted) = judgement.counted_tests();
+    // One group whose tests are all worth the same is easier to check as a count of tests.
+    let is_a_count = judgement.groups.len() == 1 && (passed as f64 / counted as f64 - share).abs() < 1e-6;
+    let groups = if is_a_count { &[] } else { &judgement.groups[..] };
+    let mut lines = Vec::from_iter(groups.iter().map(|group| {
         let most = group.max_score.map_or("–".into(), |score| shown(score.0));
         explanation(message!("sum-group", name = &group.name, points = shown(group.score.0), most = most))
     }));
@@ -88,16 +92,15 @@ fn of_program(judgement: &Judgement, marking: Marking) -> Vec<SumLine> {
     }
     let points: f64 = judgement.groups.iter().map(|group| group.score.0).sum();
     let most: f64 = judgement.groups.iter().filter_map(|group| group.max_score).map(|score| score.0).sum();
-    let (passed, counted) = judgement.counted_tests();
     let label = match () {
         () if judgement.verdict == Verdict::CompileError => message!("sum-not-compiled"),
         () if marking == Marking::AllOrNothing => {
             message!("sum-all-or-nothing", passed = judgement.passed, total = judgement.total, worth = worth)
         }
-        () if judgement.groups.is_empty() && counted < judgement.total => {
+        () if groups.is_empty() && counted < judgement.total => {
             message!("sum-secret-tests", passed = passed, total = counted, worth = worth)
         }
-        () if judgement.groups.is_empty() => {
+        () if groups.is_empty() => {
             message!("sum-tests", passed = passed, total = counted, worth = worth)
         }
         () if (points / most - share).abs() < 1e-6 => {
@@ -129,6 +132,7 @@ pub fn of_student(problems: &[ProblemEntry], student: &Student) -> Vec<SumLine> 
         let problem = &entry.problem;
         let known = mark.score.or(mark.so_far);
         let label = match known.filter(|_| problems.len() > 1) {
+            None if mark.so_far.is_some() => message!("sum-of-problem-so-far", problem = problem),
             None => message!("sum-of-problem", problem = problem),
             Some(score) => message!(
                 "sum-weighted",

@@ -183,7 +183,10 @@ impl TermMark {
                 mark.assignment,
                 student.status.words()
             ));
-            return mark.with_remark(message!("term-open"));
+            return mark.with_remark(match days {
+                0 => message!("term-open"),
+                _ => message!("term-open-with-slip-days", days = usize::from(days)),
+            });
         };
         let (points, days) = (rounded(forgiven), usize::from(days));
         mark.remark = match () {
