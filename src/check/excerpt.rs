@@ -74,7 +74,7 @@ impl Excerpt {
             let end = if ends_open { next } else { next - 1 };
             let mut marked = mark.filter(|mark| (start..=end).contains(mark));
             let mut from = start.max(marked.unwrap_or(0).saturating_sub(LINE_BYTES / 2));
-            let to = end.min(from + LINE_BYTES);
+            let mut to = end.min(from + LINE_BYTES);
             if end - start <= LINE_BYTES {
                 from = start;
             }
@@ -84,6 +84,13 @@ impl Excerpt {
                     Some(at) if at > from && text(from, at)?.ends_with('\u{fffd}') => Some(at - 1),
                     whole => whole,
                 };
+            }
+            // Nor may a cut fall inside a character.
+            for _ in 0..3 {
+                from += u64::from(
+                    from > start && Some(from) != marked && text(from, to)?.starts_with('\u{fffd}'),
+                );
+                to -= u64::from(to < end && Some(to) != marked && text(from, to)?.ends_with('\u{fffd}'));
             }
             let mut line = if from > start { "…".to_owned() } else { String::new() };
             line += &text(from, marked.unwrap_or(from))?;
@@ -101,6 +108,15 @@ impl Excerpt {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_line_is_cut_between_characters() {
+        let content = Content::from("뱀".repeat(900).into_bytes());
+        for offset in 1200..1204 {
+            let line = Excerpt::around(&content, Some(offset)).unwrap().lines.concat();
+            assert!(line.starts_with("…뱀") && line.ends_with("뱀…"), "{offset}: {line}");
+        }
+    }
 
     fn marked(text: &str, offset: usize) -> (u64, String) {
         let mut excerpt = Excerpt::around(&text.as_bytes().to_vec().into(), Some(offset as u64)).unwrap();
