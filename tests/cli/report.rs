@@ -106,7 +106,7 @@ fn a_teacher_finds_any_verdict_steps_through_the_students_and_prints_them_whole(
         return;
     };
     let wanted = [
-        "park;kim;kim;kim;kim,lee;zoe|1 of 4 students, and 1 more on another problem",
+        "park;kim;kim;kim;kim,lee;zoe|1 of 4 students, and 1 more on sum",
         "Students4Mean so far22.5Median so far22.5Full marks0No mark yet4",
         "kim: 0 so far (unfinished)/more/secret/2|1 of 2|true",
         "lee: 0 so far (unfinished)/more/secret/2|true",

@@ -114,7 +114,7 @@ fn row(student: &Student, columns: &[TestColumns]) -> Value {
 
 fn reason_in_words(reason: &CrashReason) -> String {
     match reason {
-        CrashReason::TestsDoNotCompile => "compile error in the tests".into(),
+        CrashReason::TestsDoNotCompile => "compile error: the test does not compile".into(),
         other => safe(&other.to_string()),
     }
 }

@@ -6,6 +6,10 @@ const wordsOf = (text) => folded(text).split(/[^\p{L}\p{N}+#]+/u).filter(Boolean
 // What teachers type for a verdict, beside its own names.
 const OTHER_NAMES = { CE: "compile error, compiler, does not compile", TLE: "timeout, timed out, too slow", RE: "crash, crashed" };
 
+const hasPlainC = data.students.some((student) => student.work.some((work) => work?.language === "c"));
+const remarksOn = data.students.map(() => []);
+data.remarks.forEach((remark) => remark.students.forEach((at) => remarksOn[at].push(remark.text)));
+
 // The program's verdict, and then each other verdict that one of its tests has.
 function verdictsOf(work) {
   const ofTests = [...new Set(work?.cells)].filter(isFailure).map(verdictOfLetter);
@@ -17,10 +21,16 @@ function matches(student, problem, query) {
   const work = student.work[problem];
   const verdicts = verdictsOf(work);
   const words = wordsOf([
-    nameOf(student), student.id, student.status, ...student.flags,
+    nameOf(student), student.id, student.status, ...student.flags, ...remarksOn[student.at],
+    student.byTeacher ? "by teacher" : "", student.soFar === null ? "" : "so far, pending",
     ...verdicts.flatMap(({ code, words, korean }) => [code, words, korean, OTHER_NAMES[code]]),
     ...(work ? [work.language, work.languageName, ...work.reasons] : [student.work.some(Boolean) ? "no program" : ""]),
   ].join(" "));
   const has = (wanted) => words.some((word) => (/^[a-z]/.test(wanted) ? word.startsWith(wanted) : word.includes(wanted)));
-  return query.split(/\s+/).every((typed) => (verdictOf(typed) ? verdicts.includes(verdictOf(typed)) : wordsOf(typed).every(has)));
+  const isMet = (typed) => {
+    if (verdictOf(typed)) return verdicts.includes(verdictOf(typed));
+    // "c" would start a word of nearly everyone's.
+    return typed.toLowerCase() === "c" && hasPlainC ? work?.language === "c" : wordsOf(typed).every(has);
+  };
+  return query.split(/\s+/).every(isMet);
 }

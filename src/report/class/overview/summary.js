@@ -11,6 +11,12 @@ function filterButton(key, label, students, ...children) {
   return make("button", { onclick, title: label }, ...children);
 }
 
+// A click lists the rest of the names. On paper they are all there.
+const namesOf = (students, count) => [
+  make("span", { className: "on-screen" }, some(students.map(nameOf), count)),
+  make("span", { className: "on-paper" }, students.map(nameOf).join(", ")),
+];
+
 function bar(side, size) {
   const element = make("i");
   element.style[side] = size;
@@ -41,7 +47,7 @@ function showRemarks() {
   for (const [at, remark] of data.remarks.entries()) {
     const [students, text] = [remark.students.map((index) => data.students[index]), remark.text.split("\n")[0]];
     const line = students.length
-      ? filterButton(`remark-${at}`, text, students, make("b", {}, some(students.map(nameOf), 4)), `: ${text}`)
+      ? filterButton(`remark-${at}`, text, students, make("b", {}, ...namesOf(students, 4)), `: ${text}`)
       : make("div", {}, remark.text);
     $(remark.needs_decision || remark.is_about_similarity ? "attention" : "routine").append(line);
   }
@@ -62,7 +68,7 @@ function showProblem(problem) {
   if (!hardest.length) $("hardest").append(ran.length ? "Every program that ran passed every test." : "No program ran, so no test was tried.");
 
   const groupButton = (key, what, group, detail) => filterButton(key, what[0].toUpperCase() + what.slice(1), group,
-    make("b", {}, plural(group.length, "student")), `: ${what}`, make("br"), make("small", {}, some(group.map(nameOf), 3) + detail));
+    make("b", {}, plural(group.length, "student")), `: ${what}`, make("br"), make("small", {}, ...namesOf(group, 3), detail));
   const unrun = ["CE", "JE"].map((code) => [code, data.students.filter((student) => verdict(student) === code)]).filter(([, group]) => group.length);
   const failedBy = (student) => tests.filter((_, at) => isFailure(student.work[problem].cells[at]));
   const alike = [...Map.groupBy(ran, (student) => failedBy(student).join("\n"))].filter(([failed, group]) => failed && group.length > 1);

@@ -38,14 +38,18 @@ function heatRow(student) {
   }, run.replaceAll(".", "·")));
 }
 
+const hasNote = (student) =>
+  student.flags.length > 0 || data.remarks.some((remark) => remark.is_about_similarity && remark.students.includes(student.at));
+
 function row(student) {
   const work = workOf(student);
-  const why = [work?.late && `late −${work.late}%`, student.byTeacher && "by teacher", student.score === null && student.status];
+  const late = work?.late && `late −${work.late}%`;
+  const why = [data.problems.length === 1 && late, student.byTeacher && "by teacher", student.score === null && student.status];
   return make("tr", {},
-    make("td", {}, make("button", { id: `open-${student.at}`, onclick: () => go({ student: student.id, test: "" }) }, nameOf(student)), student.flags.length > 0 && " ⚑"),
+    make("td", {}, make("button", { id: `open-${student.at}`, onclick: () => go({ student: student.id, test: "" }) }, nameOf(student)), hasNote(student) && " ⚑"),
     make("td", {}, student.id),
     make("td", {}, make("b", {}, shownMark(student)), make("small", {}, ` ${why.filter(Boolean).join(", ")}`)),
-    data.problems.length > 1 && make("td", {}, shownMark(student.marks[view.problem])),
+    data.problems.length > 1 && make("td", {}, shownMark(student.marks[view.problem]), late && make("small", {}, ` ${late}`)),
     make("td", { title: verdictsOf(work).map((verdict) => verdict.words).join(", ") }, verdictText(student)),
     make("td", {}, work?.language),
     make("td", { className: "cells" }, ...heatRow(student)));
@@ -57,10 +61,11 @@ function showRows() {
   const filtered = data.students.filter((student) => !filter || filter.students.has(student));
   listed = filtered.filter((student) => !view.search || matches(student, view.problem, view.search));
   $("rows").replaceChildren(...listed.sort((a, b) => (view.descending ? order(b, a) : order(a, b))).map(row));
-  const matchesElsewhere = (student) => data.problems.some((_, problem) => matches(student, problem, view.search));
-  const elsewhere = view.search && data.problems.length > 1 ? filtered.filter(matchesElsewhere).length - listed.length : 0;
+  const others = view.search ? filtered.filter((student) => !listed.includes(student)) : [];
+  const elsewhere = data.problems.map(({ name }, problem) => [name, others.filter((student) => matches(student, problem, view.search)).length])
+    .filter(([, count]) => count > 0).map(([name, count]) => `, and ${count} more on ${name}`);
   [...$("head").children].forEach((cell, at) => (cell.ariaSort = at !== view.sort ? null : view.descending ? "descending" : "ascending"));
-  $("shown").textContent = `${listed.length} of ${plural(data.students.length, "student")}${elsewhere ? `, and ${elsewhere} more on another problem` : ""}`;
+  $("shown").textContent = `${listed.length} of ${plural(data.students.length, "student")}${elsewhere.join("")}`;
   $("clear").hidden = !filter;
   $("clear").textContent = `${filter?.label} ✕`;
 }
