@@ -53,7 +53,6 @@ fn add(job: &Job, prepared: &PreparedProblem, marks: Vec<&mut Mark>, budget: Dur
     let (judge, problem) =
         (&*job.judge, Digest::of(&(prepared.digest()?, prepared.problem.authoring.digest_for_new_inputs())));
     let hunter = Hunter::new(judge, prepared, HuntOptions::new(prepared, budget, Purpose::Student))?;
-    let samples = prepared.cases.iter().filter(|case| case.test.is_sample).count();
     let mut has_lacked_inputs = false;
     for mark in marks {
         let Some(source) = &mark.source else { continue };
@@ -62,8 +61,7 @@ fn add(job: &Job, prepared: &PreparedProblem, marks: Vec<&mut Mark>, budget: Dur
             Some(known) => known,
             None => {
                 let result = hunter.hunt(source, &|_| {})?;
-                // A format that is guessed from one sample may allow nothing but that sample.
-                let has_searched = hunter.can_draw() && result.tried > samples;
+                let has_searched = result.has_tried_new_input;
                 let outcome = Outcome { counterexample: result.counterexample, has_searched };
                 judge.cache.put_record(key, &outcome);
                 outcome

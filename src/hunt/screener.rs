@@ -47,6 +47,8 @@ pub struct Screener<'a, 'p> {
     /// The inputs that have passed only in a quick run. They are tried again if the quick runner is dropped.
     seemingly_passed: Mutex<HashSet<Digest>>,
     tried: AtomicUsize,
+    /// The samples' inputs, until the program has been run on some other input.
+    only_samples: Mutex<Option<Vec<String>>>,
     fault: Mutex<Option<Error>>,
     /// The first input on which the references disagreed, and the name of the one that dissented.
     dispute: Mutex<Option<(String, String)>>,
@@ -54,10 +56,11 @@ pub struct Screener<'a, 'p> {
 }
 
 impl<'a, 'p> Screener<'a, 'p> {
-    pub fn new(oracle: Oracle<'a>, budget: Duration, progress: OnInputs<'p>) -> Self {
+    pub fn new(oracle: Oracle<'a>, budget: Duration, samples: Vec<String>, progress: OnInputs<'p>) -> Self {
         let (seen, seemingly_passed, tried, fault, dispute) = Default::default();
         Screener {
             oracle,
+            only_samples: Mutex::new(Some(samples)),
             budget,
             start: Mutex::new(Instant::now()),
             seen,
@@ -100,6 +103,10 @@ impl<'a, 'p> Screener<'a, 'p> {
     /// The number of inputs that the program has been run on.
     pub fn tried(&self) -> usize {
         self.tried.load(Relaxed)
+    }
+
+    pub fn has_tried_new_input(&self) -> bool {
+        lock(&self.only_samples).is_none()
     }
 
     /// Turns an error into `None`, and keeps the first such error to report at the end of the hunt.
@@ -165,6 +172,10 @@ impl<'a, 'p> Screener<'a, 'p> {
             outcome => outcome.unwrap_or(Screening::Invalid),
         };
         self.count(usize::from(outcome != Screening::Invalid && !has_seemed_to_pass));
+        if outcome != Screening::Invalid {
+            let is_same = |sample: &String| sample.split_whitespace().eq(input.split_whitespace());
+            lock(&self.only_samples).take_if(|samples| !samples.iter().any(is_same));
+        }
         match outcome {
             Screening::Breaks(verdict) => return Ok(Some(FailingInput { input, verdict })),
             Screening::SeemsToPass => lock(&self.seemingly_passed).insert(digest),

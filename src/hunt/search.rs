@@ -43,6 +43,8 @@ const MAX_SHRUNK_BYTES: usize = 64 << 20;
 
 pub struct HuntResult {
     pub tried: usize,
+    /// Some input was tried that is no sample. A format that is guessed from one sample may allow no other.
+    pub has_tried_new_input: bool,
     pub counterexample: Option<Counterexample>,
     /// The name and size in bytes of the test that the counterexample was shrunk from.
     pub origin: Option<(String, u64)>,
@@ -99,7 +101,10 @@ impl<'a> Hunter<'a> {
             }
         };
         let runner = judge.runner_for(prepared, program, prepared.limits_for(&source.language));
-        let screener = Screener::new(Oracle::new(self, runner), self.options.budget, progress);
+        let samples = prepared.cases.iter().filter(|case| case.test.is_sample);
+        let samples =
+            samples.map(|case| text_of(case.input(), MAX_SHRUNK_BYTES as u64)).collect::<Result<_>>()?;
+        let screener = Screener::new(Oracle::new(self, runner), self.options.budget, samples, progress);
         for secret in prepared.cases.iter().filter(|case| !case.test.is_sample && !self.may_use(case)) {
             screener.rule_out(&text_of(secret.input(), MAX_SHRUNK_BYTES as u64)?);
         }
@@ -119,6 +124,7 @@ impl<'a> Hunter<'a> {
         let origin = find.as_ref().and_then(|find| find.origin);
         Ok(HuntResult {
             tried: search.screener.tried(),
+            has_tried_new_input: search.screener.has_tried_new_input(),
             origin: origin.map(|case| (case.test.name.clone(), case.input().size())),
             is_unshrunk: find.is_some() && !self.inputs.can_shrink(),
             is_cut_short: find.is_some() && search.is_cut_short.load(Relaxed),
