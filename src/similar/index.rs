@@ -4,6 +4,7 @@ use super::families::Families;
 use super::pieces::{KEY_BITS, Kind, Piece};
 use rayon::prelude::*;
 use std::collections::HashSet;
+use std::ops::Range;
 
 /// The search for likely matches looks at only this many of a piece's holders on each side of a work,
 /// which keeps the search linear.
@@ -57,8 +58,12 @@ impl Holding {
     }
 
     fn scale(self) -> f32 {
-        if self.0 & 1 == 1 { UNUSED_WEIGHT } else { 1.0 }
+        scale(self.0 & 1 == 1)
     }
+}
+
+fn scale(is_unused: bool) -> f32 {
+    if is_unused { UNUSED_WEIGHT } else { 1.0 }
 }
 
 /// The weight of a piece that `holders` of `all` the families have: 1 for one family, and 0 for all.
@@ -94,21 +99,23 @@ impl Index {
             unshared: vec![Weights::default(); works],
             totals: Vec::new(),
         };
-        let key_of = |entry: u64| entry >> (WORK_BITS + 1);
+        let (key_of, mut is_unused) = (|entry: u64| entry >> (WORK_BITS + 1), Vec::new());
         for same in entries.chunk_by(|a, b| key_of(*a) == key_of(*b)) {
-            let (key, piece) = (key_of(same[0]), index.pieces.len() as u32);
-            if same.len() > 1 {
+            let (key, work_of) = (key_of(same[0]), |entry: u64| (entry >> 1) as u32 % (1 << WORK_BITS));
+            if let [only] = *same {
+                index.unshared[work_of(only) as usize][Kind::of(key) as usize] += scale(only & 1 == 1);
+            } else {
                 index.pieces.push(SharedPiece { key, weight: 0.0, first_holder: index.holders.len() as u32 });
+                index.holders.extend(same.iter().map(|&entry| work_of(entry)));
+                is_unused.extend(same.iter().map(|entry| entry & 1 == 1));
             }
-            for &entry in same {
-                let (work, holding) =
-                    ((entry >> 1) as usize % (1 << WORK_BITS), Holding(piece << 1 | entry as u32 & 1));
-                if same.len() > 1 {
-                    index.holders.push(work as u32);
-                    index.holdings[work].push(holding);
-                } else {
-                    index.unshared[work][Kind::of(key) as usize] += holding.scale();
-                }
+        }
+        // The entries are the largest table, and go before the last one is built.
+        drop(entries);
+        for piece in 0..index.pieces.len() {
+            for at in index.holder_range(piece) {
+                index.holdings[index.holders[at] as usize]
+                    .push(Holding((piece as u32) << 1 | u32::from(is_unused[at])));
             }
         }
         index
@@ -136,9 +143,13 @@ impl Index {
         self.totals = self.holdings.par_iter().zip(&self.unshared).map(total).collect();
     }
 
-    fn holders_of(&self, piece: usize) -> &[u32] {
+    fn holder_range(&self, piece: usize) -> Range<usize> {
         let end = self.pieces.get(piece + 1).map_or(self.holders.len(), |next| next.first_holder as usize);
-        &self.holders[self.pieces[piece].first_holder as usize..end]
+        self.pieces[piece].first_holder as usize..end
+    }
+
+    fn holders_of(&self, piece: usize) -> &[u32] {
+        &self.holders[self.holder_range(piece)]
     }
 
     fn add_weight(&self, sum: &mut Weights, piece: usize, scale: f32) {
