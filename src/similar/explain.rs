@@ -16,12 +16,15 @@ const LEAST_MARKED_WEIGHT: f32 = 0.15;
 /// A name, a comment or an output is cited if it weighs at least this, or is in no third work.
 const LEAST_CITED_WEIGHT: f32 = 0.6;
 
+/// Code that so many works have may be a handout that only part of the class has used.
+const MANY_HOLDERS: usize = 4;
+
 pub struct Explainer<'a> {
     class: &'a Class<'a>,
     pair: &'a RankedPair,
     /// What the works share in the language in which they are most alike, or `None` if they are identical.
     overlap: Option<Overlap>,
-    /// For each of the two works, its program in that language, or else in each.
+    /// For each of the two works, its program in that language. Identical works have one for each of their languages.
     sides: [Vec<Program<'a>>; 2],
 }
 
@@ -39,7 +42,8 @@ struct Program<'a> {
 struct Match {
     piece: Piece,
     weight: f32,
-    is_in_no_other_work: bool,
+    /// How many works have the piece.
+    holders: usize,
 }
 
 impl<'a> Explainer<'a> {
@@ -96,8 +100,20 @@ impl<'a> Explainer<'a> {
                 some_of(twins)
             ));
         }
-        // A passage differs for less than a run does, so it may seem to be in no third program that has its code.
-        let is_only_theirs = |found: &Match| found.is_in_no_other_work && found.piece.kind() == Kind::Run;
+        let runs = programs.iter().flat_map(|program| program.matches(Kind::Run));
+        let mut holders = Vec::from_iter(runs.map(|found| found.holders));
+        holders.sort_unstable();
+        if let Some(usual) = holders
+            .get(holders.len() / 2)
+            .filter(|&&usual| usual >= MANY_HOLDERS && overlap.has_own_code_on_each_side())
+        {
+            reasons.push(format!(
+                "most of what they share is in {usual} hand-ins, and each of the two adds code of its own; \
+                 a handout looks like this, and should be named as starter code"
+            ));
+        }
+        // Only runs are counted. A small disguise changes a passage, which then seems to be in no third program.
+        let is_only_theirs = |found: &Match| found.holders == 2 && found.piece.kind() == Kind::Run;
         let only_theirs = programs.iter().map(|program| program.lines(is_only_theirs).len()).sum();
         if only_theirs > 0 && self.class.works.len() >= super::SMALL_CLASS {
             reasons.push(format!("the shared code in {} is in no other program", count(only_theirs, "line")));
@@ -152,7 +168,7 @@ impl<'a> Program<'a> {
         let as_match = |piece: Piece| {
             let (holders, weight) = index.look_up(piece.key)?;
             let is_telling = weight >= LEAST_MARKED_WEIGHT && holders.binary_search(&(other as u32)).is_ok();
-            is_telling.then_some(Match { piece, weight, is_in_no_other_work: holders.len() == 2 })
+            is_telling.then_some(Match { piece, weight, holders: holders.len() })
         };
         let pieces = pieces::of(&statements, &rows, &work.wrong_outputs);
         let is_starter =
@@ -169,9 +185,8 @@ impl<'a> Program<'a> {
 
     /// The rare shared names, texts, comments or tests. A word of one or two letters says nothing.
     fn examples(&self, kind: Kind) -> impl Iterator<Item = &'a str> {
-        let rare = self
-            .matches(kind)
-            .filter(|found| found.is_in_no_other_work || found.weight >= LEAST_CITED_WEIGHT);
+        let rare =
+            self.matches(kind).filter(|found| found.holders == 2 || found.weight >= LEAST_CITED_WEIGHT);
         rare.map(|found| found.piece.at as usize).filter_map(move |at| match kind {
             Kind::WrongOutput => Some(&*self.work.wrong_outputs[at].0),
             Kind::Comment => self.statements.comments[at]

@@ -67,6 +67,10 @@ impl Overlap {
         (passages(&self.shared) / (self.size(passages) + DOUBT / 2.0)).powi(2)
     }
 
+    pub fn has_own_code_on_each_side(&self) -> bool {
+        self.totals.iter().all(|total| structure(total) - structure(&self.shared) >= DOUBT)
+    }
+
     pub fn score(&self) -> f64 {
         self.unusual_code().max(self.same_passages()).powf(CURVE).into()
     }

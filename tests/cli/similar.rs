@@ -239,6 +239,28 @@ fn a_class_of_nothing_but_copies_is_one_group() {
         assert_has(&found, json!({"too_short": false, "groups": [["s0", "s1", "s2", "s3", "s4", "s5"]]}));
         assert_eq!(found["pairs"].as_array().unwrap().len(), 15);
     }
+    let place = Place::new();
+    for member in 0..6 {
+        place.write(&format!("class/s{member}/a.c"), ORIGINAL);
+        place.write(&format!("class/s{member}/name.h"), format!("/* by student {member} */"));
+    }
+    assert_eq!(similar(&place, "")["groups"][0].as_array().unwrap().len(), 6);
+}
+
+#[test]
+fn a_block_that_part_of_the_class_builds_on_is_said_to_look_like_a_handout() {
+    let place = independent_class("");
+    for member in 0..4 {
+        let own = String::from_iter(
+            (0..8).map(|step| format!("used = used * {member}{step} + counts[{step}{member}];\n")),
+        );
+        place.write(&format!("class/t{member}/a.c"), ORIGINAL.replace("return 0;", &own));
+    }
+    let found = similar(&place, "--threshold 0.4");
+    assert!(
+        found["pairs"][0]["reasons"].to_string().contains("is in 4 hand-ins, and each of the two adds"),
+        "{found:#}"
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Reads a syntax tree's tokens as they were written. No broken tree changes them.
+//! Reads a syntax tree's tokens as they were written. They are the same however badly the source parses.
 
 use super::statements::{Role, Statements};
 use tree_sitter::Tree;
