@@ -2,10 +2,11 @@
 
 use super::html::{self, highlight};
 use crate::error::Result;
-use crate::similar::{Pair, SharedFile, Similarity};
+use crate::similar::{CodeFile, Pair, SharedFile, Similarity};
 use crate::text::display::safe;
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use std::collections::HashMap;
 
 pub fn page(title: &str, all: &[Similarity]) -> Result<String> {
     let sections = Vec::from_iter(all.iter().map(section));
@@ -13,6 +14,19 @@ pub fn page(title: &str, all: &[Similarity]) -> Result<String> {
 }
 
 fn section(similarity: &Similarity) -> Value {
+    // A file is in several pairs, and is coloured once.
+    let shared =
+        similarity.pairs.iter().flat_map(|pair| pair.shared.iter().flat_map(|sides| sides.iter().flatten()));
+    let files: HashMap<FileKey, &CodeFile> = shared.map(|shared| (key_of(shared), &*shared.code)).collect();
+    let texts: HashMap<_, _> = files.iter().map(|(key, file)| (key, safe(file.text.trim_end()))).collect();
+    let spans: HashMap<_, _> = texts
+        .par_iter()
+        .map(|(&key, text)| (key, highlight::spans(text, Some(&files[key].language))))
+        .collect();
+    let file = |shared: &SharedFile| {
+        let lines = highlight::lines(&spans[&key_of(shared)], |number| shared.lines.contains(&number));
+        json!({"name": safe(&shared.file), "lines": lines})
+    };
     let label = |id: &String| safe(&similarity.labels[id]);
     let pair = |pair: &Pair| {
         let sides = pair.shared.iter().flat_map(|sides| sides.iter());
@@ -47,8 +61,9 @@ fn shown(score: f64) -> String {
     format!("{score:.2}")
 }
 
-fn file(shared: &SharedFile) -> Value {
-    let text = safe(shared.code.text.trim_end());
-    let spans = highlight::spans(&text, Some(&shared.code.language));
-    json!({"name": safe(&shared.file), "lines": highlight::lines(&spans, |number| shared.lines.contains(&number))})
+/// A file's language and text, which decide its colours.
+type FileKey<'a> = (&'a str, &'a str);
+
+fn key_of(shared: &SharedFile) -> FileKey<'_> {
+    (&shared.code.language.id, &shared.code.text)
 }

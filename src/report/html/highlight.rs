@@ -119,9 +119,7 @@ fn each_grammar_colours_what_a_lexer_would_mistake_and_loses_no_text() {
         ("a.rs", "fn f<'a>(s: &'a str) { \"x\"; }", "string", "\"x\""),
         ("a.go", "func main() {}", "keyword", ""),
     ] {
-        let started = std::time::Instant::now();
         let spans = spans(text, catalog.by_file_name(name).as_deref());
-        eprintln!("{name} {:?}", started.elapsed());
         let of_class = spans.iter().filter(|span| span.class == Some(class));
         assert_eq!(String::from_iter(of_class.map(|span| span.text)), wanted, "{name}");
         let line = |line: &Line| String::from_iter(line.spans.iter().map(|span| span.text));
