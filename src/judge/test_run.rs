@@ -61,6 +61,13 @@ pub struct Evidence {
     pub is_unit_test: bool,
 }
 
+impl Evidence {
+    /// The call of a function, unless its arguments were too long to keep.
+    pub fn whole_call(&self) -> Option<&str> {
+        self.call.as_deref().filter(|call| !call.contains('…'))
+    }
+}
+
 impl TestRun {
     pub(super) fn new(verdict: Verdict, message: &str) -> TestRun {
         TestRun {

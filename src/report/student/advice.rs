@@ -54,7 +54,7 @@ fn next(result: &ProgramFeedback, verdict: Verdict) -> Option<Message> {
     let mut shown = result.tests.iter().filter_map(|test| test.failure.as_ref()).peekable();
     let has_example = result.counterexample.is_some() || shown.peek().is_some();
     let has_input_to_run = match &result.counterexample {
-        Some(found) => failure::is_plain_run(&found.test),
+        Some(found) => found.input.len() <= failure::MAX_WHOLE_BYTES && failure::is_plain_run(&found.test),
         None => {
             shown.next().is_some_and(|first| first.input.is_some() && failure::is_plain_run(&first.result))
         }

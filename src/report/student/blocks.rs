@@ -121,7 +121,7 @@ pub fn problem(problem: &ProblemFeedback, locale: Locale) -> Vec<Block> {
     }
     if let Some(found) = &result.counterexample {
         blocks.push(Block::Heading(say!(locale, "page-counterexample")));
-        blocks.extend(failure::of_counterexample(found, locale));
+        blocks.extend(failure::of_counterexample(found, failure::MAX_WHOLE_BYTES, locale));
     }
     for (test, shown) in result.tests.iter().filter_map(|test| Some((test, test.failure.as_ref()?))) {
         blocks.push(Block::Heading(test_line(test, locale)));

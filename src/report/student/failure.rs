@@ -9,6 +9,9 @@ use crate::report::terminal::{evidence, plain};
 use crate::text::display::safe;
 use crate::text::messages::{Locale, say};
 
+/// A browser cannot open a page with much more. A counterexample is seldom near it.
+pub const MAX_WHOLE_BYTES: usize = 8 << 20;
+
 /// Whether the program read an input and printed an answer, so that a student can repeat the run by hand.
 pub fn is_plain_run(test: &TestResult) -> bool {
     let kept = test.evidence.as_deref();
@@ -20,8 +23,16 @@ pub fn is_plain_run(test: &TestResult) -> bool {
     })
 }
 
-pub fn of_counterexample(found: &Counterexample, locale: Locale) -> Vec<Block> {
-    let mut blocks = with_data(&found.test, &found.input, &found.expected, locale);
+/// An input or an answer of over `max_bytes` is shown only in part.
+pub fn of_counterexample(found: &Counterexample, max_bytes: usize, locale: Locale) -> Vec<Block> {
+    let whole = |text: &String| (text.len() <= max_bytes).then(|| text.clone());
+    let shown = ShownFailure {
+        result: found.test.clone(),
+        input: whole(&found.input),
+        expected: whole(&found.expected),
+    };
+    let mut blocks = of_test(&shown, locale);
+    blocks.extend(shown.input.is_none().then(|| Block::Paragraph(say!(locale, "page-input-too-long"))));
     blocks.extend(found.doubt.iter().map(|doubt| Block::Paragraph(safe(&locale.say(doubt)))));
     let guess = |format: &String| Block::Data([say!(locale, "page-guessed"), safe(format)]);
     blocks.extend(found.guessed_format.iter().map(guess));
@@ -29,8 +40,8 @@ pub fn of_counterexample(found: &Counterexample, locale: Locale) -> Vec<Block> {
 }
 
 pub fn of_test(shown: &ShownFailure, locale: Locale) -> Vec<Block> {
-    match (&shown.input, &shown.expected, &shown.result.evidence) {
-        (Some(input), expected, Some(_)) => {
+    match (&shown.input, &shown.expected) {
+        (Some(input), expected) => {
             with_data(&shown.result, input, expected.as_deref().unwrap_or_default(), locale)
         }
         _ => vec![Block::Code(plain(&evidence::render(&shown.result, locale)))],
@@ -39,10 +50,11 @@ pub fn of_test(shown: &ShownFailure, locale: Locale) -> Vec<Block> {
 
 /// `expected` is whole or empty. Where the outputs are long, their excerpts show the first difference.
 fn with_data(test: &TestResult, input: &str, expected: &str, locale: Locale) -> Vec<Block> {
-    let kept = test.evidence.as_deref().cloned().unwrap_or_default();
-    if kept.is_unit_test || kept.call.as_ref().is_some_and(|call| !call.contains('…')) {
+    let Some(kept) =
+        test.evidence.as_deref().filter(|kept| !kept.is_unit_test && kept.whole_call().is_none())
+    else {
         return vec![Block::Code(plain(&evidence::render(test, locale)))];
-    }
+    };
     let command = kept.command.iter().map(|command| Block::Data([say!(locale, "command"), safe(command)]));
     let mut blocks = Vec::from_iter(command);
     if kept.command.is_none() || !input.is_empty() {
@@ -53,7 +65,7 @@ fn with_data(test: &TestResult, input: &str, expected: &str, locale: Locale) -> 
         blocks.push(Block::Data([say!(locale, "expected"), safe(expected)]));
     }
     let rest = plain(&evidence::of_run(test, locale, is_cut));
-    let has_difference = is_cut && kept.got.is_some_and(|got| got.mark.is_some());
+    let has_difference = is_cut && kept.got.as_ref().is_some_and(|got| got.mark.is_some());
     let title =
         if has_difference { say!(locale, "page-where-differs") } else { say!(locale, "page-your-output") };
     blocks.extend((!rest.is_empty()).then_some(Block::Data([title, rest])));

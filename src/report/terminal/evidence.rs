@@ -22,7 +22,7 @@ pub fn render(test: &TestResult, locale: Locale) -> String {
         Some(call) if text.contains(call) && !text.contains('…') => {
             return text + &side_output(evidence, locale);
         }
-        Some(call) if !call.contains('…') => {
+        Some(call) if evidence.whole_call().is_some() => {
             text += &section(&say!(locale, "call"), &indent(&safe(call), 4))
         }
         _ => text += &section(&say!(locale, "input"), &listing(&evidence.input, locale)),

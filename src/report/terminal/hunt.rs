@@ -37,7 +37,7 @@ pub fn counterexample(found: &Counterexample, locale: Locale) -> String {
     let guess = found.guessed_format.iter().map(|format| {
         note(&message!("hunt-guessed"), locale) + &dim(block(format, locale).trim_end()) + "\n"
     });
-    if kept.and_then(|evidence| evidence.call.as_ref()).is_some_and(|call| !call.contains('…')) {
+    if kept.is_some_and(|evidence| evidence.whole_call().is_some()) {
         return evidence::render(&found.test, locale) + &String::from_iter(guess);
     }
     let mut text = evidence::message_of(&found.test, locale) + &section(say!(locale, "input"), &found.input);

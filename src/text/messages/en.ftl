@@ -384,6 +384,7 @@ page-crash-line = Your program goes wrong in { $file }, at line { $line }: { $ca
 page-crashes = the program crashes
 page-counterexample = An input that breaks your program
 page-guessed = The input is drawn from this guess at the format, so check that the problem allows it
+page-input-too-long = The input is too long for this page. All of it is in the class's results.json, which the teacher has.
 page-hunt-nothing = We looked for a small input that breaks your program and found none.
 page-tests = Each test
 page-secret-test = secret { $number }

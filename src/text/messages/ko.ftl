@@ -366,6 +366,7 @@ page-crash-line = { $file }의 { $line }번째 줄에서 문제가 생깁니다:
 page-crashes = 프로그램이 비정상 종료합니다
 page-counterexample = 프로그램이 틀리는 입력
 page-guessed = 아래처럼 추측한 형식으로 만든 입력이니, 문제에서 허용하는 입력인지 확인하세요
+page-input-too-long = 입력이 너무 길어 이 페이지에 다 싣지 못했습니다. 전체 입력은 교사가 가진 results.json에 있습니다.
 page-hunt-nothing = 프로그램이 틀리는 작은 입력을 찾아보았지만 없었습니다.
 page-tests = 테스트별 결과
 page-secret-test = 비공개 { $number }

@@ -25,6 +25,8 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
+/// The report holds every student's counterexample, so it has less room for one than a student's page.
+const COUNTEREXAMPLE_BYTES: usize = 64 << 10;
 const SCRIPTS: [&str; 7] = [
     include_str!("dom.js"),
     include_str!("listing.js"),
@@ -179,5 +181,8 @@ fn counterexample(found: &Counterexample) -> Vec<(String, String)> {
         Block::Code(text) | Block::Paragraph(text) => Some(("Counterexample".into(), text)),
         _ => None,
     };
-    student::of_counterexample(found, Locale::En).into_iter().filter_map(titled).collect()
+    student::of_counterexample(found, COUNTEREXAMPLE_BYTES, Locale::En)
+        .into_iter()
+        .filter_map(titled)
+        .collect()
 }
