@@ -211,8 +211,8 @@ pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
     manual_marks.update(&class, &mut results)?;
     for student in &mut results.students {
         let kept = student.sheet_row.and_then(|row| setup.target.comment_in(row));
-        let is_lost = |line: &String| kept.is_some_and(|comment| !comment.contains(line));
-        let has_lost_comment = student.comments_and_checks().iter().any(is_lost);
+        let has_lost_comment =
+            kept.is_some_and(|comment| !comment.contains(student.comment_to_upload().trim()));
         student.flags.extend(has_lost_comment.then_some(Flag::CommentIsNotUploaded));
     }
     results.settings = edits::digests(&setup.assignment.path, request.out);

@@ -231,18 +231,27 @@ impl Student {
         of_problems.chain([words("the score".into(), self.overridden, self.adjustment)]).flatten().collect()
     }
 
-    /// The teacher's comment on the student, and a line for each check with its points and its comment.
-    pub fn comments_and_checks(&self) -> Vec<String> {
+    /// The teacher's comment on the student, and a line for each check with its comment and, if `with_points`
+    /// is set, its points.
+    pub fn comments(&self, with_points: bool) -> Vec<String> {
         let of_checks = self.results.iter().flat_map(|judgement| {
             let problem =
                 if self.marks.len() > 1 { format!("{}, ", judgement.problem) } else { String::new() };
             judgement.checks.iter().filter_map(move |check| {
-                let points = check.score.map(|score| format!("{score} / {}", check.max_score));
-                let said = Vec::from_iter(points.into_iter().chain(check.comment.clone())).join(", ");
+                let points =
+                    check.score.filter(|_| with_points).map(|score| format!("{score} / {}", check.max_score));
+                let said = Vec::from_iter(points.into_iter().chain(check.teachers_comment())).join(", ");
                 (!said.is_empty()).then(|| format!("{problem}{}: {said}", check.name))
             })
         });
         self.comment.iter().cloned().chain(of_checks).collect()
+    }
+
+    /// The text for a course system's comment cell, which it shows as HTML. The points go up only with the
+    /// mark, since a later upload replaces no comment.
+    pub fn comment_to_upload(&self) -> String {
+        let comment = self.comments(self.score.is_some() && !self.excused).join("; ");
+        comment.replace('&', "&amp;").replace('<', "&lt;").replace('\\', "&#92;")
     }
 
     /// The student's name with the id in brackets, or only the id if there is no other name.

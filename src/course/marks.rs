@@ -155,8 +155,7 @@ impl TermMark {
         student: &Student,
         days: u16,
     ) -> AssignmentMark {
-        let mut mark =
-            AssignmentMark { comments: student.comments_and_checks(), ..AssignmentMark::open(entry) };
+        let mut mark = AssignmentMark { comments: student.comments(true), ..AssignmentMark::open(entry) };
         let has_days = entry.may_slip() && self.slip_days_left > 0;
         let mut forgiven = 0.0;
         if LateWork::is_in(student) && (has_days || !course.grace.is_zero()) {

@@ -170,6 +170,12 @@ pub struct CheckOutcome {
 }
 
 impl CheckOutcome {
+    /// Stored results may have a marked check's comment only as its message.
+    pub fn teachers_comment(&self) -> Option<String> {
+        let as_message = self.message.as_ref().filter(|_| self.manual && self.score.is_some());
+        self.comment.clone().or(as_message.map(Message::to_string))
+    }
+
     /// The message and the teacher's comment, or one of them if they are the same.
     pub fn remarks(&self) -> Vec<Message> {
         let mut remarks =

@@ -40,11 +40,16 @@ fn lateness_comments_and_marks_so_far_reach_the_pages_and_the_gradebooks() {
     says(&place.read("results/gradebook.csv"), &[columns, ",45,,Come and see me,10", ",,5,Good names,10"]);
     let uploaded =
         ["style: Come and see me; no goto: 10 / 10", "style: 5 / 10, Good names; no goto: 10 / 10"];
-    says(&place.read("results/upload/moodle.csv"), &uploaded);
+    // Points go up only with the final mark.
+    says(&place.read("results/upload/moodle.csv"), &["-,style: Come and see me\r\n", uploaded[1]]);
 
     place.write("course.toml", "[[assignments]]\nfolder = '.'\n").grade("gradebook --out term").exits(0);
     says(&place.read("term/gradebook.csv"), &uploaded);
 
+    place.write("assignment.toml", ASSIGNMENT.replace("score = ", "comment = 'use i < n'\nscore = "));
+    class().exits(0);
+    place.write("sheet.csv", place.read("results/upload/moodle.csv"));
+    assert!(!class().exits(0).stdout.contains("another comment"));
     place.write("sheet.csv", MOODLE.replace("00:00,-,", "00:00,-,Old note"));
     class().prints("Lee (2): the sheet has another comment");
 }

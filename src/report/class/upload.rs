@@ -83,9 +83,7 @@ fn filled_in(sheet: &Roster, column: usize, out_of: f64, students: &[Student]) -
         }
         let free_cell = layout.and_then(|layout| layout.comment).filter(|&at| row[at].trim().is_empty());
         if let Some(at) = free_cell {
-            let comment = student.comments_and_checks().join("; ");
-            // Course systems show comments as HTML.
-            row[at] = comment.replace('&', "&amp;").replace('<', "&lt;").replace('\\', "&#92;");
+            row[at] = student.comment_to_upload();
         }
     }
     let cells = table.rows.iter_mut().flat_map(|row| row.iter_mut().enumerate());
