@@ -139,5 +139,5 @@ fn an_excused_student_is_given_no_zero() {
     place.grade("class class -p sum --roster sheet.csv").exits(0).prints("excused").prints("mean 100.0 ·");
     let page = place.read("results/feedback/2.html");
     assert!(page.contains("Excused") && !page.contains("100</p>") && !page.contains("No program"), "{page}");
-    says(&place.read("results/gradebook.csv"), &["\",,excused,"]);
+    says(&place.read("results/gradebook.csv"), &["\",,excused,,,,,"]);
 }

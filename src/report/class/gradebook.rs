@@ -86,7 +86,7 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
                 .filter(|judgement| judgement.score.is_some())
                 .map(|judgement| Score(judgement.passed as f64));
             row.extend([
-                SheetCell::Number(mark.score),
+                SheetCell::Number(mark.score.filter(|_| !student.excused)),
                 text(&verdict),
                 SheetCell::Number(passed),
                 SheetCell::Number(mark.late_penalty),
@@ -101,7 +101,7 @@ pub fn rows(results: &ClassResults) -> Vec<Vec<SheetCell>> {
                 .concat()
                 .join("; "),
         ));
-        row.push(SheetCell::Number(student.so_far));
+        row.push(SheetCell::Number(student.so_far.filter(|_| !student.excused)));
         row.extend(checks.iter().flat_map(|column| column.cells(student)));
         row
     };

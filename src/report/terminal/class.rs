@@ -55,7 +55,11 @@ pub fn summary(results: &ClassResults, locale: Locale, folder: &str) -> String {
 /// One problem of one student. With several problems, the cell starts with that problem's mark.
 fn cell(student: &Student, mark: &Mark, locale: Locale) -> String {
     let has_others = student.marks.len() > 1;
-    let own_mark = if has_others { format!("{} ", known(mark.score, mark.so_far)) } else { String::new() };
+    let own_mark = if has_others && !student.excused {
+        format!("{} ", known(mark.score, mark.so_far))
+    } else {
+        String::new()
+    };
     let by_teacher = if mark.overridden || mark.adjustment.is_some() { ", by teacher" } else { "" };
     let Some(judgement) = student.result(&mark.problem) else {
         let why = if student.results.is_empty() { student.status.words() } else { "no program" };

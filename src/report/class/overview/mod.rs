@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::files::Digest;
 use crate::files::results_folder::ResultsFolder;
 use crate::hunt::Counterexample;
-use crate::judge::{Judgement, TestResult};
+use crate::judge::{Judgement, Score, TestResult};
 use crate::program::CrashReason;
 use crate::report::html;
 use crate::report::student::{self, Block};
@@ -101,15 +101,16 @@ fn row(student: &Student, columns: &[TestColumns]) -> Value {
             "late": mark.late_penalty,
         }))
     };
+    let shown = |score: Option<Score>| score.filter(|_| !student.excused);
     json!({
         "id": student.id,
         "name": safe(&student.name),
-        "score": student.score.filter(|_| !student.excused),
-        "soFar": student.so_far.filter(|_| !student.excused),
+        "score": shown(student.score),
+        "soFar": shown(student.so_far),
         "status": student.standing(),
         "byTeacher": !student.changes_by_teacher().is_empty(),
         "flags": student.flags,
-        "marks": Vec::from_iter(student.marks.iter().map(|mark| json!({"score": mark.score, "soFar": mark.so_far}))),
+        "marks": Vec::from_iter(student.marks.iter().map(|mark| json!({"score": shown(mark.score), "soFar": shown(mark.so_far)}))),
         "work": Vec::from_iter(student.marks.iter().zip(columns).map(work)),
     })
 }
