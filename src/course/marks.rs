@@ -35,6 +35,9 @@ pub struct AssignmentMark {
     pub assignment: String,
     /// The mark out of 100, with any points that the grace period and slip days bring back.
     pub score: Option<Score>,
+    /// While the mark is open: what the assignment's results have so far.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub so_far: Option<Score>,
     pub standing: Standing,
     pub slip_days: u16,
     /// The teacher's comments on the assignment, and the points of its checks.
@@ -182,9 +185,14 @@ impl TermMark {
                 mark.assignment,
                 student.status.words()
             ));
+            mark.so_far = student.so_far;
+            let open = match mark.so_far {
+                Some(score) => message!("term-open-so-far", mark = score.to_string()),
+                None => message!("term-open"),
+            };
             return mark.with_remark(match days {
-                0 => message!("term-open"),
-                _ => message!("term-open-with-slip-days", days = usize::from(days)),
+                0 => open,
+                _ => message!("term-open-with-slip-days", open = open, days = usize::from(days)),
             });
         };
         let (points, days) = (rounded(forgiven), usize::from(days));
@@ -249,6 +257,7 @@ impl AssignmentMark {
         AssignmentMark {
             assignment: entry.name(),
             score: None,
+            so_far: None,
             standing: Standing::Open,
             slip_days: 0,
             comments: Vec::new(),

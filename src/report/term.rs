@@ -87,7 +87,12 @@ fn rows(book: &Gradebook) -> Vec<Vec<SheetCell>> {
         ];
         row.extend(term.marks.iter().map(|mark| match mark.standing {
             Standing::Excused => SheetCell::text("excused"),
-            _ => SheetCell::Number(mark.score),
+            // As text, a mark so far stays out of the teacher's own formulas.
+            _ => {
+                mark.so_far.map_or(SheetCell::Number(mark.score), |score| {
+                    SheetCell::text(&format!("{score} so far"))
+                })
+            }
         }));
         row.push(SheetCell::Number(Some(Score(term.slip_days_left.into()))));
         let comments = term.marks.iter().filter(|mark| !mark.comments.is_empty());
@@ -114,7 +119,7 @@ pub fn summary(book: &Gradebook, folder: &str) -> String {
             (Standing::Excused, _) => dim("excused"),
             (Standing::Dropped, Some(score)) => dim(format!("{score} dropped{slipped}")),
             (_, Some(score)) => format!("{score}{}", dim(slipped)),
-            (_, None) => "open".into(),
+            (_, None) => mark.so_far.map_or("open".into(), |score| format!("open, {score} so far")),
         }
     };
     let row = |term: &TermMark| {

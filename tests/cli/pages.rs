@@ -44,7 +44,7 @@ fn lateness_comments_and_marks_so_far_reach_the_pages_and_the_gradebooks() {
     says(&place.read("results/upload/moodle.csv"), &["-,style: Come and see me\r\n", uploaded[1]]);
 
     place.write("course.toml", "[[assignments]]\nfolder = '.'\n").grade("gradebook --out term").exits(0);
-    says(&place.read("term/gradebook.csv"), &uploaded);
+    says(&place.read("term/gradebook.csv"), &[uploaded[0], uploaded[1], ",45 so far,"]);
 
     place.write("assignment.toml", ASSIGNMENT.replace("score = ", "comment = 'use i < n'\nscore = "));
     class().exits(0);
