@@ -140,6 +140,9 @@ pub struct Mark {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deadline: Option<String>,
     pub handed_in: Option<String>,
+    /// The time of late work, as exactly as its deadline is shown.
+    #[serde(skip)]
+    pub late_at: Option<String>,
     pub files: Vec<String>,
     pub language: Option<String>,
     /// A hash of the program, by which identical or changed programs are recognised.

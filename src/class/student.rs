@@ -155,6 +155,9 @@ impl Class<'_> {
         let doubt = is_choice_open.then(|| message!("page-unclear")).or(of_judgement);
         let is_unfinished = doubt.is_some()
             || judgement.is_some_and(|judgement| judgement.checks.iter().any(|check| check.score.is_none()));
+        // Seconds decide a penalty only if the deadline is not at the end of a minute.
+        let has_seconds = late.deadline.is_some_and(|deadline| deadline.0.second() != 59);
+        let show = if has_seconds { dates::show_with_seconds } else { dates::show };
         let mark = Mark {
             problem: exercise.name().clone(),
             score: score.filter(|_| !is_unfinished),
@@ -162,7 +165,8 @@ impl Class<'_> {
             late_penalty: (late.penalty > 0.0).then_some(Score(late.penalty)),
             late_seconds: late.seconds,
             before_lateness: earned.filter(|_| late.penalty > 0.0).map(Score),
-            deadline: late.deadline.map(|deadline| dates::show(deadline.0)),
+            deadline: late.deadline.map(|deadline| show(deadline.0)),
+            late_at: time.filter(|_| late.seconds.is_some()).map(show),
             handed_in: time.map(dates::show),
             files: files.clone(),
             language: Some(source.language.id.clone()),

@@ -57,7 +57,7 @@ pub fn of_problem(entry: &ProblemEntry, mark: &Mark, judgement: Option<&Judgemen
 
 /// When the work was due and when it came, and the rule by which that gives the penalty.
 fn of_lateness(rule: Late, mark: &Mark) -> [Message; 2] {
-    let when = match (&mark.deadline, mark.handed_in.as_ref().filter(|_| mark.late_seconds.is_some())) {
+    let when = match (&mark.deadline, &mark.late_at) {
         (Some(deadline), Some(time)) => message!("sum-due-and-handed-in", deadline = deadline, time = time),
         (Some(deadline), None) => message!("sum-due-and-marked-late", deadline = deadline),
         (None, _) => message!("sum-marked-late"),

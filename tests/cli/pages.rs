@@ -141,3 +141,17 @@ fn an_excused_student_is_given_no_zero() {
     assert!(page.contains("Excused") && !page.contains("100</p>") && !page.contains("No program"), "{page}");
     says(&place.read("results/gradebook.csv"), &["\",,excused,,,,,"]);
 }
+
+#[test]
+fn a_deadline_to_the_second_is_shown_with_seconds() {
+    needs!("python3");
+    let place = Place::with_sum();
+    place.write(
+        "assignment.toml",
+        "deadline = '2026-09-20 12:00:10'\nlate = { penalty = 10, per = 'once' }\n",
+    );
+    place.write("class/kim.py", SUM_PY).write("roster.csv", "id,submitted\nkim,2026-09-20 12:00:30\n");
+    graded(&place, "class --roster roster.csv");
+    let times = "Due 2026-09-20 12:00:10, and handed in 2026-09-20 12:00:30";
+    says(&place.read("results/feedback/kim.html"), &[times, "10%, however late"]);
+}

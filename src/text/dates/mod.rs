@@ -162,6 +162,10 @@ pub fn show(moment: DateTime) -> String {
     moment.strftime("%Y-%m-%d %H:%M").to_string()
 }
 
+pub fn show_with_seconds(moment: DateTime) -> String {
+    moment.strftime("%Y-%m-%d %H:%M:%S").to_string()
+}
+
 /// Spells out the weekday and the month, so that a person can check that the date was read as they meant.
 pub fn show_in_words(moment: DateTime) -> String {
     moment.strftime("%A, %-d %B %Y, %H:%M").to_string()
