@@ -190,7 +190,7 @@ impl Flag {
                 format!("manual.csv, `{check}` of {problem}: {fault}")
             }
             Flag::UnusedManualMark { id, check, problem } => format!(
-                "manual.csv: the points and comment of {id} for `{check}` of {problem} are not used, since there is no such program or check"
+                "manual.csv: the points of {id} for `{check}` of {problem}, and any comment, are not used, since there is no such program or check"
             ),
             Flag::ManualMarksMissing { students, path } => format!(
                 "{} unfinished: fill in `points` in {path}, and run this command again",

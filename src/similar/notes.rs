@@ -11,8 +11,8 @@ const LEAST_TWIN_LINES: usize = 20;
 
 /// `unexplained` is how many flagged pairs have no reasons.
 pub fn on_class(compared: usize, is_too_short: bool, unexplained: usize) -> Vec<String> {
-    let too_short = "this exercise is too short to tell: beside what is common in the class, its programs have \
-                     little code, and independent answers can be the same";
+    let too_short = "this exercise is too short to tell: its programs have little code of their own, and \
+                     independent answers can be the same";
     let too_few = "with so few programs, what the task forces or a handout gives cannot be told from shared \
                    code; name any starter code";
     let notes = [

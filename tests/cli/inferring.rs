@@ -80,8 +80,5 @@ fn a_class_is_hunted_with_no_number_of_a_secret_test() {
         .write("class/kim.c", different(1));
     place.grade("class class -p t --hunt --budget 60").exits(0);
     let page = place.read("results/feedback/kim.html");
-    assert!(
-        page.contains("1 2 1") && page.contains("guess at the format") && !page.contains("31337"),
-        "{page}"
-    );
+    assert!(page.contains("1 2 1") && page.contains("guessed format") && !page.contains("31337"), "{page}");
 }

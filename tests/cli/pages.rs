@@ -92,13 +92,7 @@ fn a_long_counterexample_from_a_guess_is_whole_and_a_hunt_with_no_inputs_claims_
     assert!(input.lines().count() > 60);
     says(
         &page,
-        &[
-            &format!("\n{input}</pre>"),
-            "Where they differ",
-            "Expected, from line",
-            "-777",
-            "guess at the format",
-        ],
+        &[&format!("\n{input}</pre>"), "Where they differ", "Expected, from line", "-777", "guessed format"],
     );
     says(&place.read("results/report.html"), &[&input.replace('\n', "\\n")]);
 
