@@ -13,8 +13,8 @@ const LEAST_TWIN_LINES: usize = 20;
 pub fn on_class(compared: usize, is_too_short: bool, unexplained: usize) -> Vec<String> {
     let too_short = "this exercise is too short to tell: its programs have little code of their own, and \
                      independent answers can be the same";
-    let too_few = "with so few programs, what the task forces or a handout gives cannot be told from shared \
-                   code; name any starter code";
+    let too_few =
+        "with so few programs, what the task forces everyone to write cannot be told from shared code";
     let notes = [
         is_too_short.then(|| too_short.into()),
         (2..SMALL_CLASS).contains(&compared).then(|| too_few.into()),
