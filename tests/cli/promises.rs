@@ -65,6 +65,10 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
     assert_eq!(std::mem::discriminant(old), std::mem::discriminant(new), "{path}: {old} became {new}");
     match (old, new) {
         _ if is_in(FREE_VALUES) => {}
+        // A student's page is words for people.
+        _ if path.starts_with(".feedback") && field == "text" => {}
+        // The changelog says that similarity has a new scale, which also orders the pairs.
+        _ if path.starts_with(".similar") && is_in("score a b") => {}
         // How far a hunt shrinks its find depends on the machine's speed.
         _ if path.starts_with(".hunt") && !old.is_object() && field != "status" => {}
         (Value::Object(old), Value::Object(new)) => {
