@@ -66,7 +66,8 @@ pub fn of_unloaded_tests(source: &Source) -> Message {
 }
 
 pub fn is_of_unloaded_tests(note: &Message) -> bool {
-    note.id.starts_with(&message!("hint-tests-not-loaded").id)
+    let hints = [message!("hint-tests-not-loaded"), message!("hint-tests-not-loaded-package", name = "")];
+    hints.iter().any(|hint| hint.id == note.id)
 }
 
 fn local_file(test: &TestResult, source: &Source) -> Option<Message> {
