@@ -85,7 +85,7 @@ impl Excerpt {
                     whole => whole,
                 };
             }
-            // Nor may a cut fall inside a character.
+            // The excerpt's ends may fall inside a character too, so they are moved inwards.
             for _ in 0..3 {
                 from += u64::from(
                     from > start && Some(from) != marked && text(from, to)?.starts_with('\u{fffd}'),

@@ -18,7 +18,7 @@ pub struct Figures {
 pub struct Averages {
     pub mean: f64,
     pub median: f64,
-    /// Some marks are not final. Those that have a mark so far count with it.
+    /// Some marks are not final. A student who has a mark so far is counted with that mark.
     pub are_so_far: bool,
 }
 

@@ -44,6 +44,7 @@ pub fn of_problem(entry: &ProblemEntry, mark: &Mark, judgement: Option<&Judgemen
         lines.extend(of_lateness(entry.late, mark).into_iter().map(explanation));
         lines.push(SumLine {
             label: message!("sum-late", percent = penalty.to_string(), earned = shown(earned)),
+            // Negating a penalty of 0 would show "-0".
             value: shown(0.0 - rounded(earned * penalty.0 / 100.0).0),
         });
     }

@@ -47,7 +47,7 @@ pub struct Screener<'a, 'p> {
     /// The inputs that have passed only in a quick run. They are tried again if the quick runner is dropped.
     seemingly_passed: Mutex<HashSet<Digest>>,
     tried: AtomicUsize,
-    /// The samples' inputs, until the program has been run on some other input.
+    /// The samples' inputs, or `None` once the program has been run on an input that is no sample.
     only_samples: Mutex<Option<Vec<String>>>,
     fault: Mutex<Option<Error>>,
     /// The first input on which the references disagreed, and the name of the one that dissented.

@@ -29,7 +29,7 @@ function matches(student, problem, query) {
   const has = (wanted) => words.some((word) => (/^[a-z]/.test(wanted) ? word.startsWith(wanted) : word.includes(wanted)));
   const isMet = (typed) => {
     if (verdictOf(typed)) return verdicts.includes(verdictOf(typed));
-    // "c" would start a word of nearly everyone's.
+    // A lone "c" means the language. As the start of a word, it would match nearly every student.
     return typed.toLowerCase() === "c" && hasPlainC ? work?.language === "c" : wordsOf(typed).every(has);
   };
   return query.split(/\s+/).every(isMet);
