@@ -60,6 +60,27 @@ impl Error {
         Self::judge(cause.to_string())
     }
 
+    /// The error for a path that is a link to nothing, or that leads through such a link.
+    pub fn of_broken_link(path: &Path) -> Option<Self> {
+        let is_broken = |link: &&Path| link.is_symlink() && matches!(link.try_exists(), Ok(false));
+        let link = path.ancestors().find(is_broken)?;
+        let message = message!("broken-link", path = link, target = &*link.read_link().ok()?);
+        Some(Self::input(message).help(message!("mend-the-link")))
+    }
+
+    /// The error for an entry that a walk beneath `root` cannot read.
+    pub fn of_walk(cause: walkdir::Error, root: &Path) -> Self {
+        let path = cause.path().unwrap_or(root).to_owned();
+        Self::unreadable(&path, &cause.into())
+    }
+
+    fn unreadable(path: &Path, cause: &io::Error) -> Self {
+        Self::of_broken_link(path).unwrap_or_else(|| {
+            let message = message!("cannot-read", path = path, cause = in_words(cause));
+            Self::input(message).help(message!("check-permissions"))
+        })
+    }
+
     pub fn cancelled() -> Self {
         Self::judge("the work was cancelled")
     }
@@ -166,9 +187,6 @@ impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
     }
 
     fn or_unreadable(self, path: &Path) -> Result<T> {
-        self.map_err(|cause| {
-            let message = message!("cannot-read", path = path, cause = in_words(&cause.into()));
-            Error::input(message).help(message!("check-permissions"))
-        })
+        self.map_err(|cause| Error::unreadable(path, &cause.into()))
     }
 }

@@ -1,6 +1,6 @@
 //! Ways to look through a problem's folder that all formats share.
 
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::files::clutter::{is_compiler_output, is_leftover};
 use crate::program::SourceSpec;
 use std::collections::BTreeMap;
@@ -23,6 +23,10 @@ pub fn stem(path: &Path) -> String {
 
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn is_header(path: &Path) -> bool {
+    HEADERS.contains(&&*extension(path))
 }
 
 /// The folder that a file is in, which is `.` for a bare name.
@@ -57,7 +61,7 @@ pub fn files(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     if folder.is_dir() {
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|entry| !is_leftover(&entry.file_name().to_string_lossy())) {
-            let path = entry.or_unreadable(folder)?.into_path();
+            let path = entry.map_err(|cause| Error::of_walk(cause, folder))?.into_path();
             if path.is_file() {
                 files.push((path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned(), path));
             }
@@ -84,7 +88,7 @@ pub fn jury_program(path: &Path, shared: &Path) -> Result<SourceSpec> {
         spec.language = Some("scripts".into());
     } else if path.is_file() && ["c", "cc", "cpp", "cxx", "c++"].contains(&&*extension(path)) {
         let near = [entries(path.parent().unwrap_or(shared))?, entries(shared)?].concat();
-        let headers = near.into_iter().filter(|path| HEADERS.contains(&&*extension(path)) && path.is_file());
+        let headers = near.into_iter().filter(|path| is_header(path) && path.is_file());
         spec.extra_files = headers.map(|path| (file_name(&path), path)).collect();
     } else if let Some(language) =
         [("ctd", "checktestdata"), ("viva", "viva")].iter().find(|(known, _)| *known == extension(path))

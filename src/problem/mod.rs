@@ -12,6 +12,7 @@ mod includes;
 mod kind;
 mod library;
 mod library_checker;
+mod links;
 mod marking;
 mod metadata;
 pub mod native;
@@ -45,7 +46,7 @@ pub use spec::{JudgingSpec, ProblemLimits};
 pub use test::{AnswerRecipe, InputRecipe, Scoring, SelfCheck, Test, TestKind, TestOrigin};
 
 use crate::error::{Error, Result};
-use crate::files::{Digest, UserFiles, config};
+use crate::files::{Content, Digest, UserFiles, config};
 use crate::program::find::{ExpectedPaths, WHOLE_HAND_IN, WantedProblem};
 use crate::program::frameworks::UnitTestSetup;
 use crate::program::{SourceSpec, is_called_main};
@@ -72,15 +73,15 @@ impl Problem {
     /// The problem in a folder, if the folder holds one.
     fn read(folder: &Path, user_files: &UserFiles) -> Result<Option<Problem>> {
         let mut problem = if let Some(manifest) = native::manifest_in(folder) {
-            native::read(folder, manifest, user_files)?
+            links::checked(folder, native::read(folder, manifest, user_files))?
         } else if folder.join(polygon::MANIFEST).is_file() {
-            polygon::read(folder, user_files)?
+            links::checked(folder, polygon::read(folder, user_files))?
         } else if icpc::is_package(folder) {
-            icpc::read(folder, user_files)?
+            links::checked(folder, icpc::read(folder, user_files))?
         } else if testcase_ac::is_problem(folder) {
-            testcase_ac::read(folder, user_files)?
+            links::checked(folder, testcase_ac::read(folder, user_files))?
         } else if library_checker::is_problem(folder) {
-            library_checker::read(folder)?
+            links::checked(folder, library_checker::read(folder))?
         } else if graders::is_grader(folder) {
             graders::read(folder, user_files)?
         } else {
@@ -259,8 +260,8 @@ impl Problem {
             .chain(generators)
     }
 
-    /// A digest of the problem's settings and of every file that it is made of.
-    pub fn digest(&self) -> Result<Digest> {
+    /// The files and folders that the problem's tests and programs are read from, or would be if they existed.
+    fn named_paths(&self) -> BTreeSet<&PathBuf> {
         let of_tests = self.spec.tests.iter().flat_map(|test| {
             [&test.origin.input, &test.origin.answer]
                 .into_iter()
@@ -269,7 +270,26 @@ impl Problem {
         let of_programs = self
             .programs()
             .flat_map(|spec| spec.extra_files.iter().map(|(_, path)| path).chain([&spec.path]));
-        let files = BTreeSet::from_iter(of_tests.chain(of_programs).filter(|path| path.exists()));
+        of_tests.chain(of_programs).collect()
+    }
+
+    /// Every file and folder in which a change may change the problem. Some may be links.
+    pub fn dependencies(&self) -> Vec<PathBuf> {
+        let Metadata { folder, archive, borrowed_folder, .. } = &self.metadata;
+        let own = [folder].into_iter().chain(archive).chain(borrowed_folder);
+        let added = self.spec.includes.values().flatten().map(|(_, path)| path);
+        let copied = self.spec.tests.iter().filter_map(|test| match &test.origin.recipe {
+            Some(InputRecipe::Given(Content::File(path))) => Some(path),
+            _ => None,
+        });
+        let generators = self.authoring.generators.iter().map(|generator| &generator.path);
+        let named = own.chain(added).chain(copied).chain(self.named_paths()).chain(generators);
+        named.cloned().chain(links::beneath(folder)).collect()
+    }
+
+    /// A digest of the problem's settings and of every file that it is made of.
+    pub fn digest(&self) -> Result<Digest> {
+        let files = Vec::from_iter(self.named_paths().into_iter().filter(|path| path.exists()));
         let contents = Vec::from_iter(files.iter().map(|path| Digest::of_folder(path).ok()));
         let origins = Vec::from_iter(self.spec.tests.iter().map(|test| &test.origin));
         Ok(Digest::of(&(

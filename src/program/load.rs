@@ -191,7 +191,7 @@ fn list(spec: &SourceSpec) -> Result<BTreeMap<String, PathBuf>> {
     let walk = WalkDir::new(&spec.path).min_depth(1).follow_links(spec.trusted).into_iter();
     let mut files = BTreeMap::new();
     for entry in walk.filter_entry(|entry| !is_clutter(&entry.file_name().to_string_lossy())) {
-        let path = entry.or_unreadable(&spec.path)?.into_path();
+        let path = entry.map_err(|cause| Error::of_walk(cause, &spec.path))?.into_path();
         let stays_inside = || path.canonicalize().is_ok_and(|real| real.starts_with(&real_root));
         if path.is_file() && (spec.trusted || stays_inside()) {
             files.insert(path.strip_prefix(&spec.path).unwrap_or(&path).to_string_lossy().into_owned(), path);

@@ -178,7 +178,7 @@ fn files_in(folder: &Path) -> Result<Files> {
     let (mut files, mut size) = (Vec::new(), 0);
     let walk = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name();
     for entry in walk.into_iter().filter_entry(is_wanted) {
-        let path = entry.or_unreadable(folder)?.into_path();
+        let path = entry.map_err(|cause| Error::of_walk(cause, folder))?.into_path();
         let Some(metadata) = path.metadata().ok().filter(|metadata| metadata.is_file()) else { continue };
         size += metadata.len();
         files.push((path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned(), path));

@@ -5,7 +5,7 @@ mod samples;
 
 use super::folder;
 use super::test::Test;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::files::clutter::{is_leftover, is_tool_output};
 use crate::problem::TestOrigin;
 use crate::text::messages::message;
@@ -182,7 +182,7 @@ fn list(root: &Path, skipped: &[&str]) -> Result<Vec<String>> {
             let message = format!("{} holds more than {MAX_ENTRIES} files", root.display());
             return Err(Error::input(message).help("name the folder of the tests itself"));
         }
-        let entry = entry.or_unreadable(root)?;
+        let entry = entry.map_err(|cause| Error::of_walk(cause, root))?;
         if entry.depth() == MAX_DEPTH && entry.file_type().is_dir() {
             let message = format!("{} is over the limit of {MAX_DEPTH} folders deep", entry.path().display());
             return Err(Error::input(message).help("name the folder of the tests itself"));
