@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 #[command(after_help = "Examples:
   grade verify                          every problem in the nearest problems/ folder
   grade verify contest/ extra.zip       a folder of problems, and a package
+  grade verify --changed origin/main    only the problems that this branch touches
   grade verify --strict --junit out.xml
 
 In GitHub Actions it also writes annotations and a step summary.")]
@@ -23,6 +24,9 @@ pub struct Args {
     /// Problems, or folders of problems [default: the problem here, or all under problems/]
     #[arg(value_name = "P")]
     problems: Vec<String>,
+    /// Only the problems that have changed since this git revision, committed or not
+    #[arg(long, value_name = "REV")]
+    changed: Option<String>,
     /// Fail on warnings and on anything skipped
     #[arg(long)]
     strict: bool,
@@ -47,6 +51,7 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     args.workers.connect(job, &args.machine)?;
     let request = VerifyRequest {
         problems: &args.problems,
+        changed_since: args.changed.as_deref(),
         overrides: args.limits.overrides(),
         is_strict: args.strict,
         // Readers of the JSON rely on a verdict for each test.

@@ -14,6 +14,9 @@ pub struct Verification {
     pub ok: bool,
     pub sandbox: Tier,
     pub problems: Vec<ProblemReport>,
+    /// The problems that `--changed` has left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unchanged: Vec<String>,
 }
 
 #[derive(Default, Serialize)]

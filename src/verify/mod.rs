@@ -1,5 +1,6 @@
 //! Checks a problem: its inputs, its checker, its time limit and its example solutions.
 
+mod change;
 mod checker;
 mod expectation;
 mod findings;
@@ -15,10 +16,13 @@ use crate::engine::{Job, Overrides, Stage, fault_of_grader};
 use crate::error::Result;
 use crate::judge::SCHEMA;
 use crate::problem::Problem;
+use change::Change;
 
 pub struct VerifyRequest<'a> {
     /// Problems, or folders of problems. With none, the problems in the current folder are verified.
     pub problems: &'a [String],
+    /// A git revision. Only the problems that have changed since then are verified.
+    pub changed_since: Option<&'a str>,
     pub overrides: Overrides,
     /// A warning or a skip fails the problem.
     pub is_strict: bool,
@@ -34,8 +38,11 @@ pub fn run(
     request: &VerifyRequest,
     on_problem: &dyn Fn(&ProblemReport) -> Result<()>,
 ) -> Result<Verification> {
-    let mut problems = Vec::new();
-    for name in job.library().expand(request.problems)? {
+    let (names, mut problems) = (job.library().expand(request.problems)?, Vec::new());
+    let change = request.changed_since.map(Change::since).transpose()?;
+    let is_touched = |name: &String| change.as_ref().is_none_or(|change| change.touches(job, name));
+    let (touched, unchanged): (Vec<_>, Vec<_>) = names.into_iter().partition(is_touched);
+    for name in touched {
         job.begin(Stage::Verifying { problem: &name });
         let mut report = ProblemReport::new(&name);
         if let Err(error) = job.open(&name).and_then(|problem| examine(job, &problem, request, &mut report)) {
@@ -47,7 +54,7 @@ pub fn run(
         problems.push(report);
     }
     let ok = problems.iter().all(|problem| problem.ok);
-    Ok(Verification { schema: SCHEMA, ok, sandbox: job.tier(), problems })
+    Ok(Verification { schema: SCHEMA, ok, sandbox: job.tier(), problems, unchanged })
 }
 
 fn examine(job: &Job, problem: &Problem, request: &VerifyRequest, report: &mut ProblemReport) -> Result<()> {

@@ -179,6 +179,12 @@ fn a_fault_is_reported_once_and_a_judge_error_outranks_a_bad_file() {
         report.add_fault(&error);
     }
     assert_eq!(messages(&report.errors), ["bad file", "no compiler"]);
-    let verification = Verification { schema: 1, ok: false, sandbox: Tier::Full, problems: vec![report] };
+    let verification = Verification {
+        schema: 1,
+        ok: false,
+        sandbox: Tier::Full,
+        problems: vec![report],
+        unchanged: Vec::new(),
+    };
     assert_eq!(verification.fault(), Some(Fault::Judge));
 }

@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use serde_json::json;
+use std::os::unix::fs::symlink;
 
 fn sound() -> Place {
     let place = Place::with_sum();
@@ -143,4 +144,91 @@ fn a_second_run_does_only_what_a_change_affects() {
     let second = outputs("");
     assert!(second[0] == first[0] && second[1] != first[1]);
     assert_ne!(outputs("--fresh")[0], first[0]);
+}
+
+/// Holds a git repository of the problems `a`, `b` and `c`. The last two have links to `shared/`.
+pub fn committed_problems() -> Place {
+    let place = Place::new();
+    for name in ["a", "b", "c"] {
+        place.test(&format!("problems/{name}/tests/secret/1"), "1 2\n", "3\n");
+        place.write(&format!("problems/{name}/problem.toml"), "format = 1\n");
+    }
+    place.write("problems/a/reference.c", SUM_C).write("shared/sum.c", SUM_C).write("README.md", "");
+    place.write("problems/c/reference.c", SUM_C).test("shared/tests/1", "2 2\n", "4\n");
+    symlink("sum.c", place.path("shared/newest.c")).unwrap();
+    symlink("../../shared/newest.c", place.path("problems/b/reference.c")).unwrap();
+    symlink("../../../shared/tests", place.path("problems/c/tests/sample")).unwrap();
+    git(&place, "init --quiet --initial-branch main");
+    commit(&place);
+    place
+}
+
+pub fn git(place: &Place, line: &str) -> String {
+    let line = format!("-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false {line}");
+    Run::of(&mut place.command_of("git", &line)).exits(0).stdout.trim().into()
+}
+
+pub fn commit(place: &Place) {
+    git(place, "add --all");
+    git(place, "commit --quiet --message change");
+}
+
+#[test]
+fn only_the_problems_that_a_change_touches_are_verified() {
+    let place = committed_problems();
+    let touched = |revision: &str| {
+        let report = place.grade(&format!("verify --json --changed {revision}")).json();
+        let problems = report["problems"].as_array().unwrap();
+        assert_eq!(problems.len() + report["unchanged"].as_array().map_or(0, Vec::len), 3);
+        String::from_iter(problems.iter().map(|problem| problem["problem"].as_str().unwrap()))
+    };
+    for (file, wanted) in [
+        ("README.md", ""),
+        ("problems/a/reference.c", "a"),
+        ("problems/a/새 file.h", "a"),
+        ("shared/sum.c", "b"),
+        ("shared/tests/1.out", "c"),
+        ("shared/any.h", "abc"),
+    ] {
+        place.write(file, std::fs::read_to_string(place.path(file)).unwrap_or_default() + "\n");
+        assert_eq!(touched("HEAD"), wanted, "{file}");
+        commit(&place);
+        assert_eq!(touched("HEAD~1"), wanted, "{file}, once it is committed");
+    }
+    place.grade("verify --changed HEAD").exits(0).prints("3 problems unchanged, and not checked: problems/a");
+
+    git(&place, "checkout --quiet -b branch HEAD~5");
+    std::fs::remove_file(place.path("shared/sum.c")).unwrap();
+    assert_eq!(touched("main"), "problems/b", "what main has gained is not this branch's change");
+    for revision in ["nowhere", "--output=x"] {
+        place.grade(&format!("verify --changed={revision}")).exits(2).tells("cannot tell what has changed");
+    }
+    sound().grade("verify --changed HEAD").exits(2).tells("git repository");
+}
+
+#[test]
+fn a_broken_link_is_called_one_and_never_changes_a_verdict() {
+    for (link, stops_judging) in [
+        ("p/data/secret/1.ans", true),
+        ("p/data/secret/more", true),
+        ("p/output_validator", true),
+        ("p/input_validators/validation.h", true),
+        ("p/submissions/accepted/other.c", false),
+        ("p/statement/figure.png", false),
+    ] {
+        let place = Place::new();
+        place.write("p/problem.yaml", "problem_format_version: 2025-09\nlimits: { time_limit: 1 }\n");
+        place.test("p/data/secret/1", "1 2\n", "3\n").write("p/submissions/accepted/sum.c", SUM_C);
+        place.write(link, "");
+        std::fs::remove_file(place.path(link)).unwrap();
+        symlink("../gone", place.path(link)).unwrap();
+        let words = format!("{link} is a broken link: there is no ../gone");
+        place.grade("verify p").exits(if stops_judging { 2 } else { 0 }).prints(&words);
+        let judged = place.grade("p/submissions/accepted/sum.c -p p");
+        _ = if stops_judging { judged.exits(2).tells(&words) } else { judged.exits(0) };
+    }
+    let place = Place::new();
+    place.test("t/1", "1 2\n", "3\n").write("t/2.in", "2 2\n").write("a.c", SUM_C);
+    symlink("gone", place.path("t/2.out")).unwrap();
+    place.grade("a.c -p t").exits(2).tells("2.out is a broken link");
 }

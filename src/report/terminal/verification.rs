@@ -4,9 +4,9 @@ use super::{bold, coloured, dim, in_colour_of, table};
 use crate::check::Verdict;
 use crate::judge::Judgement;
 use crate::report::words::PARTIAL_COLOUR;
-use crate::text::count;
 use crate::text::display::{indent, inline, safe};
 use crate::text::units::show_time;
+use crate::text::{count, some_of};
 use crate::verify::{ProblemReport, SolutionReport, Verification};
 use std::time::Duration;
 
@@ -41,8 +41,18 @@ pub fn summary(verification: &Verification) -> String {
     let problems = &verification.problems;
     let total = |number: fn(&ProblemReport) -> usize| problems.iter().map(number).sum::<usize>();
     let key = ". AC  W WA  P PE  T TLE  M MLE  O OLE  R RE  J JE  - not run";
+    let unchanged = match verification.unchanged.len() {
+        0 => String::new(),
+        number => {
+            let names = inline(&some_of(&verification.unchanged));
+            format!("{} unchanged, and not checked: {names}\n", count(number, "problem"))
+        }
+    };
+    if problems.is_empty() {
+        return unchanged;
+    }
     format!(
-        "{}\n{} {} of {} verified: {}, {}, {} skipped · sandbox {}\n",
+        "{}\n{unchanged}{} {} of {} verified: {}, {}, {} skipped · sandbox {}\n",
         dim(key),
         mark(verification.ok),
         total(|problem| usize::from(problem.ok)),

@@ -44,6 +44,15 @@ pub fn git(folder: &Path, args: &[&str]) -> Result<(), String> {
     }
 }
 
+/// What the user's own git prints in the current folder, or else its complaint.
+pub fn ask_git(args: &[&str]) -> Result<Vec<u8>, String> {
+    let output = Command::new("git").args(args).stdin(Stdio::null()).output();
+    match output.map_err(|error| format!("git cannot be started: {error}"))? {
+        output if output.status.success() => Ok(output.stdout),
+        output => Err(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default().into()),
+    }
+}
+
 /// Bytes that runs can take without pushing the machine, or our container, out of memory.
 pub fn available_memory() -> u64 {
     let free = counter(Path::new("/proc/meminfo"), "MemAvailable:").map(|kb| kb << 10);
