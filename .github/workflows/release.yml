@@ -9,39 +9,28 @@ jobs:
     strategy:
       matrix:
         include:
-          - { runner: ubuntu-22.04, name: grade-linux-x86_64 }
-          - { runner: ubuntu-22.04-arm, name: grade-linux-arm64 }
-          - { runner: macos-14, name: grade-macos-arm64 }
+          - { runner: ubuntu-24.04, platform: linux-x86_64 }
+          - { runner: ubuntu-24.04-arm, platform: linux-arm64 }
+          - { runner: macos-14, platform: macos-arm64 }
     runs-on: ${{ matrix.runner }}
     env:
-      NAME: ${{ matrix.name }}
+      PLATFORM: ${{ matrix.platform }}
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable && rustup default stable
-      - name: Build the wheel, and take the program from it
+      - name: Build the wheel and the archive
         run: |
-          pipx run maturin build --release --locked --out wheels
-          pipx install wheels/*.whl
-          mkdir -p "$NAME/bin"
-          cp -L "$(pipx environment --value PIPX_BIN_DIR)/grade" "$NAME/bin/grade"
-      - name: Judge a submission with it
-        run: '"$NAME/bin/grade" submissions/ara-quill --problem snakes'
-      - name: Pack it with its manual and completions
+          python3 -m venv "$RUNNER_TEMP/tools"
+          "$RUNNER_TEMP/tools/bin/pip" install 'maturin[zig]'
+          PATH=$RUNNER_TEMP/tools/bin:$PATH .ci/release "$PLATFORM" dist
+      - name: Judge a submission with the archive's program
         run: |
-          "$NAME/bin/grade" man --out "$NAME/share/man/man1"
-          mkdir "$NAME/completions"
-          for shell in bash zsh fish; do
-            "$NAME/bin/grade" completions "$shell" > "$NAME/completions/grade.$shell"
-          done
-          cp LICENSE README.md "$NAME"
-          tar -czf "$NAME.tar.gz" "$NAME"
-          mv wheels/*.whl .
+          tar -xzf "dist/grade-$PLATFORM.tar.gz" -C "$RUNNER_TEMP"
+          "$RUNNER_TEMP/grade-$PLATFORM/bin/grade" submissions/ara-quill --problem snakes
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.name }}
-          path: |
-            ${{ matrix.name }}.tar.gz
-            *.whl
+          name: ${{ matrix.platform }}
+          path: dist/*
   publish:
     needs: build
     runs-on: ubuntu-24.04
@@ -55,5 +44,6 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum ./*.tar.gz ./*.whl > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --generate-notes ./*.tar.gz ./*.whl SHA256SUMS
+          sha256sum -- *.tar.gz *.whl > SHA256SUMS
+          echo "$GITHUB_SHA" > COMMIT
+          gh release create "$GITHUB_REF_NAME" --generate-notes ./*.tar.gz ./*.whl SHA256SUMS COMMIT
