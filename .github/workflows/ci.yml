@@ -20,3 +20,13 @@ jobs:
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+  action:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./
+        with:
+          problems: problems/snakes
+          changed: ${{ github.event.pull_request.base.sha }}
+          args: --junit verify.xml

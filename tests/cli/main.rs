@@ -1,5 +1,6 @@
 //! Tests that run real programs through the real binary.
 
+mod action;
 mod authoring;
 mod blame;
 mod browser;
