@@ -1,7 +1,8 @@
 //! Which of the host's files a run may read.
 
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 
 /// Where the full tier mounts a run's `Command::program` and `Command::shortcut` folders.
 pub const PROGRAM_MOUNT: &str = "/program";
@@ -13,10 +14,24 @@ pub struct View {
     pub visible: Vec<PathBuf>,
     /// Parts of `visible` that must stay out of reach.
     pub masked: Vec<PathBuf>,
-    pub program: Option<PathBuf>,
-    pub shortcut: Option<PathBuf>,
-    /// The inodes of `program` and `shortcut`. If a folder is removed and made again under the same name, its
-    /// new inode shows that the old mount is stale.
-    pub inodes: [Option<u64>; 2],
+    pub program: Option<OwnFolder>,
+    pub shortcut: Option<OwnFolder>,
     pub scratch_size: u64,
+}
+
+/// A folder of the cache that one command needs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct OwnFolder {
+    pub path: PathBuf,
+    /// If the folder is removed and made again under the same name, its new inode shows that the old mount is
+    /// stale.
+    inode: u64,
+}
+
+impl OwnFolder {
+    /// Gives `None` if the folder is gone.
+    pub fn at(path: &Path) -> Option<OwnFolder> {
+        let inode = path.metadata().ok().filter(|metadata| metadata.is_dir())?.ino();
+        Some(OwnFolder { path: path.into(), inode })
+    }
 }

@@ -2,9 +2,8 @@
 
 use crate::files::HiddenPaths;
 use crate::sandbox::command::Command;
-use crate::sandbox::view::View;
+use crate::sandbox::view::{OwnFolder, View};
 use std::collections::BTreeSet;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -50,10 +49,8 @@ impl Secrets {
         View {
             masked: outermost(secrets.iter().filter(is_inside).cloned()),
             visible,
-            program: command.program.clone(),
-            shortcut: command.shortcut.clone(),
-            inodes: [&command.program, &command.shortcut]
-                .map(|folder| Some(folder.as_ref()?.metadata().ok()?.ino())),
+            program: command.program.as_deref().and_then(OwnFolder::at),
+            shortcut: command.shortcut.as_deref().and_then(OwnFolder::at),
             scratch_size: command.scratch_size(),
         }
     }

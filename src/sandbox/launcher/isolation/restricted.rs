@@ -87,7 +87,7 @@ fn grant_around(path: PathBuf, secrets: &[PathBuf], readable: &mut Vec<PathBuf>)
 impl Isolation for Restricted {
     fn prepare(&mut self, view: View) -> Result<PathBuf> {
         if view != self.view {
-            self.readable = view.program.iter().chain(&view.shortcut).cloned().collect();
+            self.readable = view.program.iter().chain(&view.shortcut).map(|own| own.path.clone()).collect();
             for path in &view.visible {
                 grant_around(path.clone(), &view.masked, &mut self.readable);
             }

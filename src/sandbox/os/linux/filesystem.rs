@@ -1,8 +1,10 @@
-//! The file tree that a run sees in the full tier: one small tmpfs with read-only mounts on it.
+//! The file tree that a run sees in the full tier: a small read-only tmpfs with read-only mounts on it, and a
+//! second tmpfs behind the writable folders. Mounts cost more than a short run, so only those that differ from
+//! the last run's are made again.
 
 use crate::error::{Context, Result};
 use crate::sandbox::command::{AUTOGRADER, MAX_SCRATCH_FILES, Role};
-use crate::sandbox::view::{PROGRAM_MOUNT, SHORTCUT_MOUNT, View};
+use crate::sandbox::view::{OwnFolder, PROGRAM_MOUNT, SHORTCUT_MOUNT, View};
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use std::ffi::CString;
@@ -25,21 +27,27 @@ const INERT: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 
 pub struct Filesystem {
     pub root: PathBuf,
+    /// Where the reaper mounts the tmpfs behind the writable folders. No run can see this place.
+    space: PathBuf,
     role: Role,
     host_mounts: Vec<PathBuf>,
-    /// The view that is mounted, and the tree's fingerprint from before any run used it.
-    built: Option<(View, Vec<i64>)>,
+    /// The view that is mounted.
+    shown: Option<View>,
+    /// The writable folders' fingerprint from before any run used them.
+    fresh_fingerprint: Vec<i64>,
 }
 
 impl Filesystem {
-    pub fn new(root: &Path, role: Role) -> Result<Self> {
+    pub fn new(scratch: &Path, role: Role) -> Result<Self> {
         mount::mount_change("/", MountPropagationFlags::REC | MountPropagationFlags::PRIVATE)
             .or_judge("make mounts private")?;
         let table = fs::read("/proc/self/mountinfo").or_judge("list the mounts")?;
         let table = String::from_utf8_lossy(&table);
         let points = table.lines().filter_map(|line| line.split(' ').nth(4));
         let host_mounts = points.map(|point| point.replace("\\040", " ").into()).collect();
-        Ok(Self { root: root.into(), role, host_mounts, built: None })
+        let [root, space] = ["root", "space"].map(|name| scratch.join(name));
+        fs::create_dir(&root).and(fs::create_dir(&space)).or_judge("lay out the sandbox")?;
+        Ok(Self { root, space, role, host_mounts, shown: None, fresh_fingerprint: Vec::new() })
     }
 
     /// Where the reaper finds what the program knows as `path`.
@@ -47,27 +55,68 @@ impl Filesystem {
         self.root.join(path.as_ref().strip_prefix("/").unwrap_or(path.as_ref()))
     }
 
-    /// Keeps the tree if the last run left it untouched, and else builds it anew.
+    /// Mounts the view, with empty writable folders.
     pub fn show(&mut self, view: View) -> Result<()> {
-        // If a toolchain lies beneath /tmp, a run can write to the folders that lead to it. The fingerprint
-        // would miss that, so such a tree is never reused.
-        let traceable = !view.visible.iter().any(|path| WRITABLE.iter().any(|w| path.starts_with(w)));
-        if let Some((shown, untouched)) = &self.built {
-            if *shown == view && traceable && self.fingerprint().is_ok_and(|now| now == *untouched) {
-                return Ok(());
-            }
-            self.built = None;
-            mount::unmount(&self.root, UnmountFlags::DETACH).or_judge("clear the sandbox")?;
+        let is_untouched = self.is_untouched();
+        let mut shown = self.shown.take();
+        if shown
+            .as_ref()
+            .is_some_and(|shown| (&shown.visible, &shown.masked) != (&view.visible, &view.masked))
+        {
+            detach(&self.root).and(detach(&self.space)).or_judge("clear the sandbox")?;
+            shown = None;
         }
-        self.build(&view)?;
-        self.built = Some((view, self.fingerprint().or_judge("look at the sandbox")?));
+        match &shown {
+            None => {
+                self.build_read_only_tree(&view)?;
+                self.add_writable_folders(&view)?;
+            }
+            Some(shown) if !is_untouched || shown.scratch_size != view.scratch_size => {
+                let points = self.writable_folders().map(|folder| self.inside(folder));
+                points
+                    .chain([self.space.clone()])
+                    .try_for_each(|point| detach(&point))
+                    .or_judge("clear the sandbox")?;
+                self.add_writable_folders(&view)?;
+            }
+            Some(_) => {}
+        }
+        let shown = shown.unwrap_or_default();
+        for (point, old, new) in [
+            (PROGRAM_MOUNT, &shown.program, &view.program),
+            (SHORTCUT_MOUNT, &shown.shortcut, &view.shortcut),
+        ] {
+            if old.is_some() && old != new {
+                detach(&self.inside(point)).or_judge("clear the sandbox")?;
+            }
+            if let Some(OwnFolder { path, .. }) = new.as_ref().filter(|_| old != new) {
+                self.expose(path, Path::new(point))?;
+            }
+        }
+        self.shown = Some(view);
         Ok(())
+    }
+
+    /// Whether the writable folders are as they were made, so that another run may use them.
+    pub fn is_untouched(&self) -> bool {
+        // If a toolchain lies beneath /tmp, a run can write to the folders that lead to it. The fingerprint
+        // would miss that.
+        self.shown.as_ref().is_some_and(|view| !view.visible.iter().any(|path| self.is_writable(path)))
+            && self.fingerprint().is_ok_and(|now| now == self.fresh_fingerprint)
+    }
+
+    fn writable_folders(&self) -> impl Iterator<Item = &'static str> + use<> {
+        WRITABLE.into_iter().chain((self.role == Role::Grader).then_some(AUTOGRADER))
+    }
+
+    fn is_writable(&self, path: &Path) -> bool {
+        self.writable_folders().any(|folder| path.starts_with(folder))
     }
 
     /// Numbers that change whenever a program does anything to the writable folders.
     fn fingerprint(&self) -> io::Result<Vec<i64>> {
-        let mut facts = vec![rustix::fs::statvfs(&self.root)?.f_ffree as i64];
-        for folder in WRITABLE.into_iter().chain((self.role == Role::Grader).then_some(AUTOGRADER)) {
+        let mut facts = vec![rustix::fs::statvfs(&self.space)?.f_ffree as i64];
+        for folder in self.writable_folders() {
             let stat = self.inside(folder).metadata()?;
             facts.extend([
                 stat.mode().into(),
@@ -80,11 +129,9 @@ impl Filesystem {
         Ok(facts)
     }
 
-    fn build(&self, view: &View) -> Result<()> {
-        let options = format!("size={},nr_inodes={MAX_SCRATCH_FILES},mode=755", view.scratch_size);
-        let options = CString::new(options).or_judge("size the scratch space")?;
-        mount::mount("scratch", &self.root, "tmpfs", INERT | MountFlags::NOATIME, &*options)
-            .or_judge("mount the scratch space")?;
+    fn build_read_only_tree(&self, view: &View) -> Result<()> {
+        mount::mount("root", &self.root, "tmpfs", INERT | MountFlags::NOATIME, c"mode=755")
+            .or_judge("mount the sandbox's root")?;
         self.lay_out().or_judge("lay out the sandbox")?;
         if self.role == Role::Grader {
             self.add_what_graders_expect().or_judge("lay out the sandbox for a grader")?;
@@ -92,30 +139,48 @@ impl Filesystem {
         let proc_flags = INERT | MountFlags::NOEXEC | MountFlags::RDONLY;
         mount::mount("proc", self.inside("/proc"), "proc", proc_flags, c"hidepid=2")
             .or_judge("mount a private /proc")?;
-        let own = [(&view.program, PROGRAM_MOUNT), (&view.shortcut, SHORTCUT_MOUNT)];
-        let own = own.into_iter().filter_map(|(folder, point)| Some((folder.as_deref()?, Path::new(point))));
-        for (from, to) in view.visible.iter().map(|path| (&**path, &**path)).chain(own) {
-            self.expose(from, to).or_judge(format_args!("mount {} in the sandbox", from.display()))?;
-        }
-        for secret in &view.masked {
-            self.mask(secret).or_judge(format_args!("hide {}", secret.display()))?;
-        }
-        let epoch = Timespec { tv_sec: 0, tv_nsec: 0 };
-        let times = Timestamps { last_access: epoch, last_modification: epoch };
-        for folder in WRITABLE {
-            rustix::fs::utimensat(CWD, self.inside(folder), &times, AtFlags::empty())
-                .or_judge("lay out the sandbox")?;
-        }
+        self.add_host_paths(view, |path| !self.is_writable(path))?;
         make_read_only(&self.root, INERT).or_judge("make the sandbox read-only")
     }
 
+    fn add_writable_folders(&mut self, view: &View) -> Result<()> {
+        let options = format!("size={},nr_inodes={MAX_SCRATCH_FILES},mode=755", view.scratch_size);
+        let options = CString::new(options).or_judge("size the scratch space")?;
+        mount::mount("scratch", &self.space, "tmpfs", INERT | MountFlags::NOATIME, &*options)
+            .or_judge("mount the scratch space")?;
+        let bind = |folder: &str| {
+            // A grader finds its folder within the working folder too.
+            let within = if folder == AUTOGRADER { WORK } else { "" };
+            let source = self.space.join(format!(".{within}{folder}"));
+            fs::create_dir_all(&source)?;
+            fs::set_permissions(&source, Permissions::from_mode(0o777))?;
+            io::Result::Ok(mount::mount_bind(source, self.inside(folder))?)
+        };
+        self.writable_folders().try_for_each(bind).or_judge("lay out the sandbox")?;
+        self.add_host_paths(view, |path| self.is_writable(path))?;
+        let epoch = Timespec { tv_sec: 0, tv_nsec: 0 };
+        let times = Timestamps { last_access: epoch, last_modification: epoch };
+        for folder in self.writable_folders() {
+            rustix::fs::utimensat(CWD, self.inside(folder), &times, AtFlags::empty())
+                .or_judge("lay out the sandbox")?;
+        }
+        self.fresh_fingerprint = self.fingerprint().or_judge("look at the sandbox")?;
+        Ok(())
+    }
+
+    fn add_host_paths(&self, view: &View, is_wanted: impl Fn(&Path) -> bool) -> Result<()> {
+        for path in view.visible.iter().filter(|path| is_wanted(path)) {
+            self.expose(path, path)?;
+        }
+        for secret in view.masked.iter().filter(|path| is_wanted(path)) {
+            self.mask(secret).or_judge(format_args!("hide {}", secret.display()))?;
+        }
+        Ok(())
+    }
+
     fn lay_out(&self) -> io::Result<()> {
-        fs::create_dir(self.inside("/proc"))?;
-        for folder in WRITABLE.map(|folder| self.inside(folder)) {
-            fs::create_dir_all(&folder)?;
-            fs::set_permissions(&folder, Permissions::from_mode(0o777))?;
-            // As a mount of its own, the folder stays writable when the root is made read-only.
-            mount::mount_bind(&folder, &folder)?;
+        for point in self.writable_folders().chain(["/proc", PROGRAM_MOUNT, SHORTCUT_MOUNT]) {
+            fs::create_dir_all(self.inside(point))?;
         }
         for device in DEVICES {
             File::create(self.inside(device))?;
@@ -126,11 +191,6 @@ impl Filesystem {
     }
 
     fn add_what_graders_expect(&self) -> io::Result<()> {
-        let within_work = self.inside(format!("{WORK}{AUTOGRADER}"));
-        fs::create_dir(self.inside(AUTOGRADER))?;
-        fs::create_dir(&within_work)?;
-        fs::set_permissions(&within_work, Permissions::from_mode(0o777))?;
-        mount::mount_bind(within_work, self.inside(AUTOGRADER))?;
         fs::create_dir_all(self.inside("/etc"))?;
         fs::write(self.inside("/etc/hosts"), "127.0.0.1 localhost\n")?;
         fs::create_dir(self.inside("/dev/pts"))?;
@@ -145,7 +205,11 @@ impl Filesystem {
         symlink("pts/ptmx", self.inside("/dev/ptmx"))
     }
 
-    fn expose(&self, from: &Path, to: &Path) -> io::Result<()> {
+    fn expose(&self, from: &Path, to: &Path) -> Result<()> {
+        self.bind_read_only(from, to).or_judge(format_args!("mount {} in the sandbox", from.display()))
+    }
+
+    fn bind_read_only(&self, from: &Path, to: &Path) -> io::Result<()> {
         let Ok(metadata) = from.symlink_metadata() else { return Ok(()) };
         let target = self.inside(to);
         fs::create_dir_all(target.parent().unwrap_or(&self.root))?;
@@ -176,6 +240,10 @@ impl Filesystem {
         }
         Ok(())
     }
+}
+
+fn detach(mount_point: &Path) -> io::Result<()> {
+    Ok(mount::unmount(mount_point, UnmountFlags::DETACH)?)
 }
 
 /// A user namespace may not clear the flags that the host set on a mount, so they are repeated.
