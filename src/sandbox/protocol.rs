@@ -85,6 +85,8 @@ pub struct Ended {
     pub cpu: Duration,
     /// Peak resident bytes of the largest process.
     pub memory: u64,
+    /// The writable folders are still as they were made.
+    pub is_untouched: bool,
 }
 
 /// Length-prefixed JSON, with up to four descriptors a message.

@@ -32,5 +32,5 @@ pub fn reap(child: i32, flags: i32) -> Option<(Pid, Ended)> {
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
     let (cpu, memory) = (time(usage.ru_utime) + time(usage.ru_stime), usage.ru_maxrss as u64 * unit);
-    Some((pid, Ended { wait_status, cpu, memory }))
+    Some((pid, Ended { wait_status, cpu, memory, ..Ended::default() }))
 }

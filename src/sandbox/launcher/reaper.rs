@@ -74,7 +74,8 @@ impl Reaper<'_> {
             }
         }
         self.clear(leader, &mut ended);
-        ended
+        self.isolation.forget_run();
+        Ended { is_untouched: self.isolation.is_untouched(), ..ended }
     }
 
     /// Kills and collects every process in the instance.

@@ -26,6 +26,8 @@ pub struct Instance {
     /// True from the preparing of a run until its end is known. An instance that is left
     /// busy is not used again.
     pub busy: bool,
+    /// The view and the working folder that the last run had, unless that run has changed anything in them.
+    reusable: Option<(View, Workdir)>,
     memory_cap: u64,
     memory_events: MemoryEvents,
     host_oom_kills: u64,
@@ -61,7 +63,7 @@ impl Instance {
             info,
             launcher_handle,
             busy: false,
-
+            reusable: None,
             memory_cap: 0,
             memory_events: MemoryEvents::default(),
             host_oom_kills: host::oom_kills(),
@@ -70,11 +72,12 @@ impl Instance {
 
     pub fn prepare(&mut self, view: View, command: &Command) -> Result<Workdir> {
         (self.busy, self.program) = (true, command.program.clone());
-        self.launcher_handle.send(&Request::Prepare(view), &[])?;
-        let (Reply::Prepared, mut fds) = self.launcher_handle.receive()? else {
-            return Err(unexpected_reply());
+        let is_ready = |(shown, _): &(View, Workdir)| *shown == view && self.launcher_handle.is_idle();
+        let workdir = match self.reusable.take().filter(is_ready) {
+            Some((_, workdir)) => workdir,
+            None => self.show(&view)?,
         };
-        let workdir = Workdir(fds.pop().ok_or_else(unexpected_reply)?);
+        self.reusable = Some((view, workdir.clone()));
         for (name, content) in &command.files {
             workdir.stage(name, content).or_judge(format_args!("copy {name} into the sandbox"))?;
             #[cfg(target_os = "linux")]
@@ -92,6 +95,14 @@ impl Instance {
             self.memory_cap = cap;
         }
         Ok(workdir)
+    }
+
+    fn show(&self, view: &View) -> Result<Workdir> {
+        self.launcher_handle.send(&Request::Prepare(view.clone()), &[])?;
+        let (Reply::Prepared, mut fds) = self.launcher_handle.receive()? else {
+            return Err(unexpected_reply());
+        };
+        Ok(Workdir(fds.pop().ok_or_else(unexpected_reply)?.into()))
     }
 
     /// Returns a pipe that is closed once the new process has become the program.
@@ -112,6 +123,7 @@ impl Instance {
             return Err(unexpected_reply());
         };
         self.busy = false;
+        self.reusable.take_if(|_| !ended.is_untouched);
         Ok(ended)
     }
 

@@ -2,6 +2,7 @@
 
 use crate::error::{Context, Error, Result};
 use crate::sandbox::protocol::{Channel, LAUNCHER_NAME, Reply};
+use rustix::event::{PollFd, PollFlags, Timespec};
 use std::net::Shutdown;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -47,6 +48,12 @@ impl LauncherHandle {
             Ok(reply) => Ok(reply),
             Err(_) => Err(Error::judge("the sandbox's launcher was killed")),
         }
+    }
+
+    /// Whether the launcher is alive and has nothing to say.
+    pub fn is_idle(&self) -> bool {
+        let mut fds = [PollFd::new(&self.channel, PollFlags::IN)];
+        rustix::event::poll(&mut fds, Some(&Timespec::default())) == Ok(0)
     }
 
     /// Starts the teardown, which `drop` waits for.

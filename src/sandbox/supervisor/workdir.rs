@@ -8,10 +8,12 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::path::Path;
+use std::sync::Arc;
 
 const MAX_DEPTH: usize = 40;
 
-pub struct Workdir(pub(super) OwnedFd);
+#[derive(Clone)]
+pub struct Workdir(pub(super) Arc<OwnedFd>);
 
 impl Workdir {
     /// Makes a run the owner of a staged file and of its folders, so that it can change their modes and times.
@@ -103,7 +105,7 @@ fn nothing_is_staged_outside_the_folder() {
     let outer = tempfile::tempdir().unwrap();
     let (inner, decoy) = (outer.path().join("inner"), outer.path().join("decoy"));
     fs::create_dir(&inner).and_then(|()| fs::write(&decoy, "kept")).unwrap();
-    let workdir = Workdir(File::open(&inner).unwrap().into());
+    let workdir = Workdir(Arc::new(File::open(&inner).unwrap().into()));
     for name in ["../decoy", "a/../../decoy", decoy.to_str().unwrap()] {
         assert!(workdir.stage(name, &Content::empty()).is_err(), "{name}");
     }

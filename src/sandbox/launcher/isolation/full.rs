@@ -10,12 +10,14 @@ use crate::sandbox::os::linux::{
 use crate::sandbox::tier::Tier;
 use crate::sandbox::view::View;
 use rustix::process::Pid;
-use std::fs;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 pub struct Full {
     filesystem: Filesystem,
     task_limit: u64,
+    last_pid: Option<File>,
 }
 
 impl Full {
@@ -31,16 +33,24 @@ impl Full {
             loopback::switch_on()?;
         }
         seccomp::install_allow_list(Tier::Full, role)?;
-        Ok(Self { filesystem, task_limit })
+        let last_pid = File::options().write(true).open("/proc/sys/kernel/ns_last_pid").ok();
+        Ok(Self { filesystem, task_limit, last_pid })
     }
 }
 
 impl Isolation for Full {
     fn prepare(&mut self, view: View) -> Result<PathBuf> {
-        // The pid counter is reset, or one run could use it to pass a number to the next.
-        let _ = fs::write("/proc/sys/kernel/ns_last_pid", "1");
         self.filesystem.show(view)?;
         Ok(self.filesystem.inside(WORK))
+    }
+
+    fn is_untouched(&self) -> bool {
+        self.filesystem.is_untouched()
+    }
+
+    /// The pid counter is reset, or one run could use it to pass a number to the next.
+    fn forget_run(&self) {
+        let _ = self.last_pid.as_ref().map(|counter| counter.write_at(b"1", 0));
     }
 
     /// The reaper keeps the host's file tree, to mount from. A program cannot get back to that tree: it has

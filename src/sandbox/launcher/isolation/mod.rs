@@ -26,6 +26,14 @@ pub trait Isolation {
     /// Wipes what the last run left. Returns the working folder, as the reaper sees it.
     fn prepare(&mut self, view: View) -> Result<PathBuf>;
 
+    /// Whether the last run has left nothing behind, so that a run with the same view needs no `prepare`.
+    fn is_untouched(&self) -> bool {
+        false
+    }
+
+    /// Called after each run, once all its processes are gone.
+    fn forget_run(&self) {}
+
     /// Confines the calling process, a child of the reaper.
     fn enter(&self) -> Result<()>;
 
