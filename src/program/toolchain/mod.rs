@@ -34,6 +34,8 @@ pub struct Toolchain {
     /// A digest that changes when a tool, a library, the language's row or the plan changes.
     pub fingerprint: Digest,
     tools: BTreeMap<String, PathBuf>,
+    /// The `PATH` of every compile and run.
+    search_path: String,
     visible: Vec<PathBuf>,
     conda_prefix: Option<PathBuf>,
     libraries: Libraries,
@@ -96,6 +98,7 @@ impl Toolchain {
             language: language.clone(),
             plan: plan.clone(),
             fingerprint,
+            search_path: search_path(&tools),
             tools,
             visible,
             conda_prefix,
@@ -130,6 +133,7 @@ impl Toolchain {
             plan: self.plan.clone(),
             fingerprint: Digest::of(&()),
             tools: tools.collect(),
+            search_path: String::new(),
             visible: Vec::new(),
             conda_prefix: None,
             libraries: Libraries::default(),
@@ -162,16 +166,7 @@ impl Toolchain {
             known.push((key, words));
         }
         let mut command = Command::new(role, fill_words(words, &known), limits);
-        let folders =
-            self.tools.values().filter_map(|tool| tool.parent()).map(|folder| folder.display().to_string());
-        // The system's folders go late, or one tool found there would hide the others' versions.
-        let own = folders.filter(|folder| folder != "/usr/bin" && folder != "/bin");
-        // Within npm's own package, the file called `npm` works only where a Windows installer has put it.
-        let (of_packages, own): (Vec<_>, Vec<_>) = own.partition(|folder| folder.contains("/node_modules/"));
-        let links = self.tools.values().filter_map(|tool| Some(npm_links(tool)?.display().to_string()));
-        let path =
-            [own, vec!["/usr/bin".into(), "/bin".into()], links.collect(), of_packages].concat().join(":");
-        command.env.push(("PATH".into(), path));
+        command.env.push(("PATH".into(), self.search_path.clone()));
         command.env.extend(self.libraries.variables.clone());
         command.libraries.clone_from(&self.libraries.folders);
         command.env.extend(
@@ -199,10 +194,21 @@ impl Tool {
     }
 }
 
+fn search_path(tools: &BTreeMap<String, PathBuf>) -> String {
+    let folders = tools.values().filter_map(|tool| tool.parent()).map(|folder| folder.display().to_string());
+    // The system's folders go late, or one tool found there would hide the others' versions.
+    let own = folders.filter(|folder| folder != "/usr/bin" && folder != "/bin");
+    // Within npm's own package, the file called `npm` works only where a Windows installer has put it.
+    let (of_packages, own): (Vec<_>, Vec<_>) = own.partition(|folder| folder.contains("/node_modules/"));
+    let links = tools.values().filter_map(|tool| Some(npm_links(tool)?.display().to_string()));
+    [own, vec!["/usr/bin".into(), "/bin".into()], links.collect(), of_packages].concat().join(":")
+}
+
 /// A word that is only a placeholder may become any number of words.
 pub fn fill_words(words: &[String], values: &Placeholders) -> Vec<String> {
     let fill_word = |word: &String| {
-        let whole = values.iter().find(|(key, _)| *word == format!("{{{key}}}"));
+        let name = word.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+        let whole = values.iter().find(|(key, _)| Some(*key) == name);
         whole.map_or_else(|| vec![fill(word, values)], |(_, words)| words.clone())
     };
     words.iter().flat_map(fill_word).collect()
@@ -217,9 +223,11 @@ fn not_installed(language: &Language, cause: Message) -> Error {
 }
 
 fn fill(text: &str, values: &Placeholders) -> String {
-    values
-        .iter()
-        .fold(text.to_owned(), |text, (key, words)| text.replace(&format!("{{{key}}}"), &words.join(" ")))
+    let fill_one = |text: String, (key, words): &(&str, Vec<String>)| match text.contains('{') {
+        true => text.replace(&format!("{{{key}}}"), &words.join(" ")),
+        false => text,
+    };
+    values.iter().fold(text.to_owned(), fill_one)
 }
 
 /// The heap and stack sizes, for runtimes that must be told them. The heap leaves room for the runtime's own

@@ -52,11 +52,18 @@ impl Admission {
         }
         let is_admitted = may_start(&state);
         state.waiting.retain(|waiting| *waiting != ticket);
-        self.changed.notify_all();
+        self.wake(&state);
         is_admitted.then(|| {
             (state.runs, state.bytes) = (state.runs + 1, state.bytes + bytes);
             Permit { admission: self, bytes }
         })
+    }
+
+    /// Notifying is a system call even if nobody waits.
+    fn wake(&self, state: &Reservations) {
+        if !state.waiting.is_empty() {
+            self.changed.notify_all();
+        }
     }
 }
 
@@ -64,7 +71,7 @@ impl Drop for Permit<'_> {
     fn drop(&mut self) {
         let mut state = lock(&self.admission.state);
         (state.runs, state.bytes) = (state.runs - 1, state.bytes - self.bytes);
-        self.admission.changed.notify_all();
+        self.admission.wake(&state);
     }
 }
 

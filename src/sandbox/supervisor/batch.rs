@@ -12,11 +12,11 @@ use std::os::fd::AsFd;
 use std::time::Duration;
 
 /// After a short read we look away from the pipes for a moment. Otherwise a program that flushes
-/// every line would pay, in its own CPU time, for waking us each time.
+/// every line would pay, in its own CPU time, for waking us each time. We also rest at first, so that a short
+/// run wakes us only by its end.
 const REST: Duration = Duration::from_millis(1);
 const SHORT_READ: usize = 32 << 10;
 
-#[derive(Default)]
 struct Collector {
     spool: Spool,
     is_resting: bool,
@@ -30,7 +30,7 @@ pub fn run(
     let stdin = private_input(&command.stdin).or_judge("copy the input")?;
     let (stdout, far_stdout) = Pipe::from_program()?;
     let monitor = Monitor::start(instance, command, [stdin.as_fd(), far_stdout.as_fd()], Some(stdout))?;
-    let mut collector = Collector::default();
+    let mut collector = Collector { spool: Spool::default(), is_resting: true };
     let [outcome] = supervise([monitor], &mut collector, is_cancelled)?;
     let read_input = (&stdin).stream_position().is_ok_and(|position| position > 0);
     Ok((Outcome { read_input, ..outcome }, collector.spool.finish()))

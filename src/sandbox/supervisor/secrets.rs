@@ -1,8 +1,9 @@
 //! Works out each run's `View`, so that it shows no secret.
 
-use crate::files::HiddenPaths;
+use crate::files::{Digest, HiddenPaths};
 use crate::sandbox::command::Command;
 use crate::sandbox::view::{OwnFolder, View};
+use crate::sync::Memo;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,6 +21,8 @@ const TOOL_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
 pub struct Secrets {
     home: Option<PathBuf>,
     paths: Arc<HiddenPaths>,
+    /// A view's `visible` and `masked` paths, by the command's installations and libraries and the number of secrets.
+    known: Memo<Digest, (Vec<PathBuf>, Vec<PathBuf>)>,
 }
 
 impl Secrets {
@@ -29,11 +32,30 @@ impl Secrets {
         for path in home.iter().chain(&std::env::current_exe().ok()) {
             paths.add(path);
         }
-        Self { home, paths }
+        Self { home, paths, known: Memo::default() }
     }
 
     pub fn view_for(&self, command: &Command) -> View {
         let secrets = self.paths.all();
+        // Secrets are only ever added, so their number tells one set from another.
+        let key = Digest::of(&(&command.toolchain, &command.libraries, secrets.len()));
+        let (visible, masked) = self.known.get(key, || {
+            let visible = self.visible(command, &secrets);
+            let is_inside =
+                |secret: &&PathBuf| visible.iter().any(|shown| secret.starts_with(shown) && *secret != shown);
+            let masked = outermost(secrets.iter().filter(is_inside).cloned());
+            (visible, masked)
+        });
+        View {
+            visible,
+            masked,
+            program: command.program.as_deref().and_then(OwnFolder::at),
+            shortcut: command.shortcut.as_deref().and_then(OwnFolder::at),
+            scratch_size: command.scratch_size(),
+        }
+    }
+
+    fn visible(&self, command: &Command, secrets: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
         let mut visible: BTreeSet<PathBuf> = SYSTEM.split_whitespace().map(Into::into).collect();
         for prefix in &command.toolchain {
             if self.is_shared(prefix) || secrets.contains(prefix) {
@@ -42,17 +64,8 @@ impl Secrets {
                 visible.insert(prefix.clone());
             }
         }
-        visible.extend(command.libraries.iter().filter(|folder| self.is_apart(folder, &secrets)).cloned());
-        let visible = outermost(visible);
-        let is_inside =
-            |secret: &&PathBuf| visible.iter().any(|shown| secret.starts_with(shown) && *secret != shown);
-        View {
-            masked: outermost(secrets.iter().filter(is_inside).cloned()),
-            visible,
-            program: command.program.as_deref().and_then(OwnFolder::at),
-            shortcut: command.shortcut.as_deref().and_then(OwnFolder::at),
-            scratch_size: command.scratch_size(),
-        }
+        visible.extend(command.libraries.iter().filter(|folder| self.is_apart(folder, secrets)).cloned());
+        outermost(visible)
     }
 
     pub fn may_show(&self, folder: &Path) -> bool {
