@@ -18,6 +18,7 @@ pub fn tune_reaper() -> Result<()> {
     let _ = rustix::thread::disable_transparent_huge_pages(true);
     let _ = fs::write("/proc/self/coredump_filter", "0");
     std::sync::LazyLock::force(&file_pages::FILE_PAGES);
+    std::sync::LazyLock::force(&spawn::OOM_SCORE);
     let reaper = Some(rustix::process::getpid());
     rustix::process::set_child_subreaper(reaper).or_judge("adopt orphaned processes")
 }
