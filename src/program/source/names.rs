@@ -100,16 +100,19 @@ pub fn problem_named_in(path: &str, names: &[&[String]]) -> Option<usize> {
 
 /// Splits a name into words, without leading zeros: `SumOf_Ex01` gives `sum`, `of` and `ex1`.
 fn words_and_numbers(name: &str) -> Vec<String> {
-    static NEW_WORD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("([a-z0-9])([A-Z][a-z])").expect("it is valid"));
-    static LEADING_ZEROS: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(^|\D)0+(\d)").expect("it is valid"));
-    let spaced = NEW_WORD.replace_all(name, "$1 $2");
-    LEADING_ZEROS
-        .replace_all(&spaced, "$1$2")
-        .split(|letter: char| !letter.is_alphanumeric())
-        .map(crate::text::squashed)
-        .collect()
+    let characters = Vec::from_iter(name.chars());
+    let mut spaced = String::new();
+    for (at, &character) in characters.iter().enumerate() {
+        let (previous, next) =
+            (spaced.chars().next_back().unwrap_or(' '), *characters.get(at + 1).unwrap_or(&' '));
+        let follows_word = previous.is_ascii_lowercase() || previous.is_ascii_digit();
+        if follows_word && character.is_ascii_uppercase() && next.is_ascii_lowercase() {
+            spaced.push(' ');
+        }
+        let is_leading_zero = character == '0' && !previous.is_ascii_digit() && next.is_ascii_digit();
+        spaced.extend(Some(character).filter(|_| !is_leading_zero));
+    }
+    spaced.split(|letter: char| !letter.is_alphanumeric()).map(crate::text::squashed).collect()
 }
 
 #[test]
