@@ -1,6 +1,7 @@
 //! Every key of the cache. A key holds all that its value depends on, so a stale value is never found.
 
 use crate::files::Digest;
+use std::path::Path;
 use std::time::Duration;
 
 /// The version and a hash of the sources, such as `0.2.0+5f0c1e9ab372`.
@@ -68,6 +69,8 @@ pub enum Key<'a> {
     TestObject { toolchain: Digest, text: Digest },
     /// What a program prints before each read of one test.
     TypedOutput { program: Digest, test: Digest },
+    /// What was learned of a class's files when the results in this folder were last made.
+    Learned { results: &'a Path },
     /// The line at which a student's program crashes.
     Crash { source: Digest, problem: Digest },
     /// What one check found in a program.
@@ -116,6 +119,7 @@ impl Key<'_> {
             | Key::ToolsAreThere { .. }
             | Key::GraderRun { .. }
             | Key::TypedOutput { .. }
+            | Key::Learned { .. }
             | Key::Crash { .. }
             | Key::CheckFinding { .. }
             | Key::Counterexample { .. }

@@ -9,8 +9,8 @@ use super::roster::Roster;
 use crate::cache::Cache;
 use crate::check::Verdict;
 use crate::error::{Error, Result};
-use crate::files::UserFiles;
 use crate::files::listing::{ListedFile, Unpacker};
+use crate::files::{Learned, UserFiles};
 use crate::judge::Judgement;
 use crate::problem::Problem;
 use crate::program::Catalog;
@@ -36,6 +36,7 @@ pub struct Background {
     starter: Vec<Arc<CodeFile>>,
     earlier: Vec<Work>,
     threshold: f64,
+    learned: Arc<Learned>,
 }
 
 /// Reads sources, and keeps the names of those that it leaves out.
@@ -159,15 +160,17 @@ impl Background {
                 ..Work::default()
             }));
         }
-        Ok(Background { starter, earlier, threshold: settings.threshold.unwrap_or(similar::THRESHOLD) })
+        let threshold = settings.threshold.unwrap_or(similar::THRESHOLD);
+        Ok(Background { starter, earlier, threshold, learned: user_files.learned.clone() })
     }
 
     fn compare(&self, mut works: Vec<Work>, given: &[Arc<CodeFile>], lists_all: bool) -> Similarity {
         works.extend(self.earlier.iter().cloned());
-        similar::compare(
+        similar::compare_once(
             &works,
             &[&self.starter, given].concat(),
             &SimilarityOptions { threshold: self.threshold, lists_all },
+            &self.learned,
         )
     }
 }

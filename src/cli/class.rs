@@ -99,9 +99,12 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
         return Ok(Exit::Success);
     }
     args.workers.connect(job, &args.machine)?;
-    let GradedClass { results, target, folder } = crate::class::grade(job, &request)?;
-    let document = json::document(&results);
-    crate::report::class::publish(&results, &document, &target, console::locale(), folder)?;
+    let (results, document) = job.remembering_files(&args.out, || {
+        let GradedClass { results, target, folder } = crate::class::grade(job, &request)?;
+        let (document, learned) = (json::document(&results), &job.user_files.learned);
+        crate::report::class::publish(&results, &document, &target, console::locale(), learned, folder)?;
+        Ok((results, document))
+    })?;
     let summary = || terminal::class::summary(&results, console::locale(), &args.out.display().to_string());
     console::print(&if json { document } else { summary() })?;
     let has_fault = results.students.iter().any(|student| student.status == Status::JudgeError);

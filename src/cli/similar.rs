@@ -61,8 +61,11 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     };
     let found = similarity::of_download(&open_cache()?, &request, user_files)?;
     if let Some(path) = &args.out {
-        let page =
-            report::similarity::page(&args.download.display().to_string(), std::slice::from_ref(&found))?;
+        let page = report::similarity::page(
+            &args.download.display().to_string(),
+            std::slice::from_ref(&found),
+            &user_files.learned,
+        )?;
         write_atomically(path, page.as_bytes()).or_unwritable(path)?;
     }
     let page = args.out.as_ref().map(|path| path.display().to_string());

@@ -2,7 +2,7 @@
 
 use super::events::{Event, Listener, Stage};
 use super::{Engine, graders};
-use crate::cache::Cache;
+use crate::cache::{Cache, Key};
 use crate::error::{Error, Result, catching_panics};
 use crate::files::UserFiles;
 use crate::judge::{Executor, FinishedTest, Judge, Judgement, Submission};
@@ -13,6 +13,7 @@ use crate::sync::CancelToken;
 use crate::text::encoding::{CodePage, Decoder};
 use crate::text::messages::Message;
 use rayon::ThreadPool;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Default)]
@@ -77,6 +78,17 @@ impl Job {
         catching_panics(|| threads.install(|| work(self))).flatten()
     }
 
+    /// Does `work` with what was learned of the user's files the last time that these results were made.
+    pub fn remembering_files<T>(&self, results: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let key = Key::Learned { results: &std::path::absolute(results).unwrap_or_default() };
+        self.user_files.learned.begin_with(self.judge.cache.record(key).unwrap_or_default());
+        let done = work()?;
+        if let Some(facts) = self.user_files.learned.changed_facts() {
+            self.judge.cache.put_record(key, &facts);
+        }
+        Ok(done)
+    }
+
     /// Another job with the same settings and cancel token, whose events go to `listener`.
     pub fn twin(&self, listener: Option<Listener>) -> Result<Job> {
         self.engine.job(JobOptions { listener, ..self.options.clone() })
@@ -124,7 +136,7 @@ impl Job {
     }
 
     /// Whether runs can use this folder of the user's libraries. They cannot if it overlaps a hidden path.
-    pub fn may_show(&self, folder: &std::path::Path) -> bool {
+    pub fn may_show(&self, folder: &Path) -> bool {
         self.judge.sandbox.may_show(folder)
     }
 

@@ -5,7 +5,7 @@ pub mod clutter;
 pub mod config;
 mod content;
 mod digest;
-
+mod learned;
 pub mod listing;
 pub mod results_folder;
 pub mod spreadsheet;
@@ -15,4 +15,5 @@ pub mod zip;
 pub use atomic::write_atomically;
 pub use content::Content;
 pub use digest::Digest;
+pub use learned::Learned;
 pub use user_files::{HiddenPaths, UserFiles};

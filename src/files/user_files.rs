@@ -1,15 +1,18 @@
-//! How one job treats the user's files: how their bytes become text, and which of them no run may read.
+//! How one job treats the user's files: how their bytes become text, which of them no run may read, and what
+//! is already known of them.
 
+use super::Learned;
 use crate::text::encoding::Decoder;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-/// All clones of a `UserFiles` share one decoder and one set of hidden paths.
+/// All clones of a `UserFiles` share their contents.
 #[derive(Clone, Default)]
 pub struct UserFiles {
     pub decoder: Arc<Decoder>,
     pub hidden: Arc<HiddenPaths>,
+    pub learned: Arc<Learned>,
 }
 
 #[derive(Default)]
@@ -17,7 +20,7 @@ pub struct HiddenPaths(RwLock<BTreeSet<PathBuf>>);
 
 impl UserFiles {
     pub fn new(decoder: Decoder) -> UserFiles {
-        UserFiles { decoder: decoder.into(), hidden: Arc::default() }
+        UserFiles { decoder: decoder.into(), ..UserFiles::default() }
     }
 
     /// Keeps every run from reading a path. The code that loads a problem, a hand-in or a sheet calls this
@@ -29,7 +32,7 @@ impl UserFiles {
     /// A copy whose `hide` does not affect the job. It is for files that every student has, such as starter
     /// code, which a run may need as a library.
     pub fn without_hiding(&self) -> UserFiles {
-        UserFiles { decoder: self.decoder.clone(), hidden: Arc::default() }
+        UserFiles { hidden: Arc::default(), ..self.clone() }
     }
 }
 

@@ -2,18 +2,19 @@
 
 use super::html::{self, highlight};
 use crate::error::Result;
+use crate::files::Learned;
 use crate::similar::{CodeFile, Pair, SharedFile, Similarity};
 use crate::text::display::safe;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 
-pub fn page(title: &str, all: &[Similarity]) -> Result<String> {
-    let sections = Vec::from_iter(all.iter().map(section));
+pub fn page(title: &str, all: &[Similarity], learned: &Learned) -> Result<String> {
+    let sections = Vec::from_iter(all.iter().map(|similarity| section(similarity, learned)));
     html::render(include_str!("similarity.html"), json!({"title": title, "sections": sections}))
 }
 
-fn section(similarity: &Similarity) -> Value {
+fn section(similarity: &Similarity, learned: &Learned) -> Value {
     // A file is in several pairs, and is coloured once.
     let shared =
         similarity.pairs.iter().flat_map(|pair| pair.shared.iter().flat_map(|sides| sides.iter().flatten()));
@@ -21,7 +22,7 @@ fn section(similarity: &Similarity) -> Value {
     let texts: HashMap<_, _> = files.iter().map(|(key, file)| (key, safe(file.text.trim_end()))).collect();
     let spans: HashMap<_, _> = texts
         .par_iter()
-        .map(|(&key, text)| (key, highlight::spans(text, Some(&files[key].language))))
+        .map(|(&key, text)| (key, highlight::spans(text, Some(&files[key].language), learned)))
         .collect();
     let file = |shared: &SharedFile| {
         let lines = highlight::lines(&spans[&key_of(shared)], |number| shared.lines.contains(&number));

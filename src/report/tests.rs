@@ -40,7 +40,15 @@ fn the_terminal() {
 fn the_files_of_a_class() {
     let ((results, target), out) = (class(), tempfile::tempdir().unwrap());
     let folder = ResultsFolder::open(out.path(), &[], &Default::default()).unwrap();
-    super::class::publish(&results, &json::document(&results), &target, Locale::Mixed, folder).unwrap();
+    super::class::publish(
+        &results,
+        &json::document(&results),
+        &target,
+        Locale::Mixed,
+        &Default::default(),
+        folder,
+    )
+    .unwrap();
     let read = |name: &str| std::fs::read_to_string(out.path().join(name)).unwrap();
     let masks = vec![
         (r"(?s)<style.*?</style>", "[style]"),

@@ -7,6 +7,7 @@ mod class;
 mod explain;
 mod families;
 mod index;
+mod kept;
 mod notes;
 mod pieces;
 mod ranking;
@@ -17,9 +18,10 @@ mod work;
 
 use class::Class;
 use explain::Explainer;
+pub use kept::compare_once;
 use ranking::RankedPair;
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 pub use work::{CodeFile, Work};
@@ -42,7 +44,7 @@ pub struct SimilarityOptions {
 }
 
 /// The result of comparing a class. Its fields are those of the JSON document.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Similarity {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
@@ -60,7 +62,7 @@ pub struct Similarity {
     pub labels: BTreeMap<String, String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Pair {
     pub a: String,
     pub b: String,
@@ -70,10 +72,10 @@ pub struct Pair {
     /// The pair is the best evidence that joins a work to its group. A group's links show all its members.
     #[serde(skip)]
     pub is_link: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reasons: Vec<String>,
     /// The files of `a` and of `b` that have shared lines.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub shared: Option<Box<[Vec<SharedFile>; 2]>>,
 }
 

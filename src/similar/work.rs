@@ -2,9 +2,10 @@
 
 use crate::program::{Grammar, Language};
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Work {
     pub id: String,
     pub name: String,
@@ -20,6 +21,12 @@ pub struct CodeFile {
     pub name: String,
     pub language: Arc<Language>,
     pub text: String,
+}
+
+impl Hash for CodeFile {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.name, self.language.digest_of_syntax(), &self.text).hash(hasher);
+    }
 }
 
 impl CodeFile {

@@ -66,7 +66,9 @@ impl SourceFile {
         user_files: &UserFiles,
     ) -> Result<SourceFile> {
         let (text, reading) = as_source(path, name, read(path)?, user_files)?;
-        let outline = Outline::of(&language, name, &String::from_utf8_lossy(&text));
+        let outline = user_files.learned.get(&(language.digest_of_syntax(), name, &text), || {
+            Outline::of(&language, name, &String::from_utf8_lossy(&text))
+        });
         let staged_name = usual_name(&language, name, &text);
         Ok(SourceFile {
             name: name.into(),

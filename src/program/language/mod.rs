@@ -227,6 +227,11 @@ impl Language {
         self.extensions.iter().chain(&self.inherited_extensions).map(String::as_str)
     }
 
+    /// A digest of all in the row that decides how a source is parsed.
+    pub fn digest_of_syntax(&self) -> Digest {
+        Digest::of(&(self.source_extensions().next(), self.is_compiled()))
+    }
+
     /// Splits one of the row's commands as a shell would.
     pub fn words(&self, template: &str) -> Result<Vec<String>> {
         shlex::split(template).ok_or_else(|| {

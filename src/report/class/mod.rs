@@ -11,6 +11,7 @@ use crate::class::results::{ClassResults, Student};
 use crate::class::upload_target::UploadTarget;
 use crate::class::{GRADEBOOK_CSV, GRADEBOOK_XLSX, REPORT_FILE, RESULTS_FILE, SIMILARITY_FILE};
 use crate::error::Result;
+use crate::files::Learned;
 use crate::files::results_folder::ResultsFolder;
 use crate::text::messages::Locale;
 use rayon::prelude::*;
@@ -23,6 +24,7 @@ pub fn publish(
     json: &str,
     target: &UploadTarget,
     locale: Locale,
+    learned: &Learned,
     mut folder: ResultsFolder,
 ) -> Result<()> {
     let feedback = |student| Feedback::of(&results.title, &results.problems, student, results.disclosure);
@@ -39,9 +41,12 @@ pub fn publish(
     let as_text = |at: usize| student::text(&feedback(&results.students[at]), locale);
     upload::write(target, results, &pages, &as_text, &mut folder)?;
     let rows = gradebook::rows(results);
-    let report = overview::page(results, &names, &mut folder)?;
+    let report = overview::page(results, &names, learned, &mut folder)?;
     folder.add(REPORT_FILE, report.as_bytes())?;
-    folder.add(SIMILARITY_FILE, super::similarity::page(&results.title, &results.similar)?.as_bytes())?;
+    folder.add(
+        SIMILARITY_FILE,
+        super::similarity::page(&results.title, &results.similar, learned)?.as_bytes(),
+    )?;
     folder.add(GRADEBOOK_CSV, &gradebook::csv(&rows)?)?;
     folder.add(GRADEBOOK_XLSX, &gradebook::workbook(&rows)?)?;
     folder.add(RESULTS_FILE, json.as_bytes())?;

@@ -1,7 +1,8 @@
 //! Colours a source by its grammar's own queries. A language with no grammar here stays plain.
 
+use crate::files::Learned;
 use crate::program::{Grammar, Language};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -19,6 +20,10 @@ pub struct Span<'a> {
     pub class: Option<&'static str>,
 }
 
+/// A span as it is kept for the next report: its length in bytes, and its place in `CLASSES`.
+#[derive(Serialize, Deserialize)]
+struct Stretch(usize, Option<usize>);
+
 /// One line, as `listing.html` takes it.
 #[derive(Default, Serialize)]
 pub struct Line<'a> {
@@ -27,9 +32,17 @@ pub struct Line<'a> {
 }
 
 /// The whole of `text`, cut wherever its colour changes.
-pub fn spans<'a>(text: &'a str, language: Option<&Language>) -> Vec<Span<'a>> {
-    let coloured =
-        language.and_then(configuration).and_then(|configuration| within_time(text, configuration));
+pub fn spans<'a>(text: &'a str, language: Option<&Language>, learned: &Learned) -> Vec<Span<'a>> {
+    let stretches = language.and_then(|language| {
+        learned.get(&(language.digest_of_syntax(), text), || within_time(text, configuration(language)?))
+    });
+    let mut rest = text;
+    let span = |Stretch(bytes, class): Stretch| {
+        let own;
+        (own, rest) = rest.split_at_checked(bytes)?;
+        Some(Span { text: own, class: class.map(|at| CLASSES[at]) })
+    };
+    let coloured = stretches.and_then(|stretches| stretches.into_iter().map(span).collect());
     coloured.unwrap_or_else(|| vec![Span { text, class: None }])
 }
 
@@ -49,7 +62,7 @@ pub fn lines<'a>(spans: &[Span<'a>], is_marked: impl Fn(usize) -> bool) -> Vec<L
     lines
 }
 
-fn within_time<'a>(text: &'a str, configuration: &HighlightConfiguration) -> Option<Vec<Span<'a>>> {
+fn within_time(text: &str, configuration: &HighlightConfiguration) -> Option<Vec<Stretch>> {
     let (is_cancelled, (running, ended)) = (&AtomicUsize::new(0), mpsc::channel::<()>());
     std::thread::scope(|scope| {
         scope.spawn(move || {
@@ -62,21 +75,19 @@ fn within_time<'a>(text: &'a str, configuration: &HighlightConfiguration) -> Opt
     })
 }
 
-fn coloured<'a>(
-    text: &'a str,
+fn coloured(
+    text: &str,
     configuration: &HighlightConfiguration,
     is_cancelled: &AtomicUsize,
-) -> Option<Vec<Span<'a>>> {
+) -> Option<Vec<Stretch>> {
     let (mut highlighter, mut open, mut spans) = (Highlighter::new(), Vec::new(), Vec::new());
     for event in
         highlighter.highlight(configuration, text.as_bytes(), None, Some(is_cancelled), |_| None).ok()?
     {
         match event.ok()? {
-            HighlightEvent::HighlightStart(class) => open.push(CLASSES[class.0]),
+            HighlightEvent::HighlightStart(class) => open.push(class.0),
             HighlightEvent::HighlightEnd => _ = open.pop(),
-            HighlightEvent::Source { start, end } => {
-                spans.push(Span { text: text.get(start..end)?, class: open.last().copied() })
-            }
+            HighlightEvent::Source { start, end } => spans.push(Stretch(end - start, open.last().copied())),
         }
     }
     Some(spans)
@@ -119,7 +130,7 @@ fn each_grammar_colours_what_a_lexer_would_mistake_and_loses_no_text() {
         ("a.rs", "fn f<'a>(s: &'a str) { \"x\"; }", "string", "\"x\""),
         ("a.go", "func main() {}", "keyword", ""),
     ] {
-        let spans = spans(text, catalog.by_file_name(name).as_deref());
+        let spans = spans(text, catalog.by_file_name(name).as_deref(), &Learned::default());
         let of_class = spans.iter().filter(|span| span.class == Some(class));
         assert_eq!(String::from_iter(of_class.map(|span| span.text)), wanted, "{name}");
         let line = |line: &Line| String::from_iter(line.spans.iter().map(|span| span.text));

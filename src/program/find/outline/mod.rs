@@ -6,6 +6,7 @@ mod other;
 
 use crate::program::language::Language;
 use crate::program::syntax::{Grammar, Syntax};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 const INPUT_WORDS: &str = "scanf cin getchar fgets gets getline fscanf input raw_input stdin Scanner \
@@ -15,7 +16,7 @@ const INPUT_WORDS: &str = "scanf cin getchar fgets gets getline fscanf input raw
 const OTHER_INPUT_WORDS: &str = "open fileinput read fread getc fgetc getchar_unlocked scanf_s ifstream wcin \
     InputStreamReader StreamTokenizer DataInputStream console Console process argv exec eval";
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
     /// The file has a main function, or statements that run when it is loaded.
     pub starts: bool,
@@ -34,7 +35,7 @@ pub struct Outline {
     words: BTreeSet<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Definition {
     pub name: String,
     /// Two files that define the same signature cannot be built together. The signature is empty if it is not
@@ -42,7 +43,7 @@ pub struct Definition {
     pub signature: String,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Import {
     /// The paths that the imported file may have, the preferred one first.
     pub paths: Vec<String>,
@@ -50,7 +51,7 @@ pub struct Import {
 }
 
 /// Where the language looks for an imported file.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Lookup {
     Beside,
     BesideThenSearchPath,

@@ -1,5 +1,6 @@
 //! A program's sources, coloured, with the lines that its messages name.
 
+use crate::files::Learned;
 use crate::program::Source;
 use crate::report::html::highlight::{self, CLASSES, Span};
 use crate::text::clip;
@@ -11,7 +12,7 @@ use std::collections::BTreeSet;
 const SOURCE_BYTES: usize = 64 << 10;
 const SOURCE_FILES: usize = 20;
 
-pub fn of(source: &Source, messages: &[&str]) -> Vec<Value> {
+pub fn of(source: &Source, messages: &[&str], learned: &Learned) -> Vec<Value> {
     let listing = |(at, (name, bytes)): (usize, (&str, &[u8]))| {
         let whole = Decoder::default().decode(bytes, name);
         let room = if at < SOURCE_FILES { SOURCE_BYTES } else { 0 };
@@ -20,7 +21,7 @@ pub fn of(source: &Source, messages: &[&str]) -> Vec<Value> {
         json!({
             "name": safe(name),
             "isCut": whole.len() > room,
-            "spans": Vec::from_iter(highlight::spans(&text, language).iter().flat_map(as_numbers)),
+            "spans": Vec::from_iter(highlight::spans(&text, language, learned).iter().flat_map(as_numbers)),
             "text": text,
             "marked": BTreeSet::from_iter(messages.iter().flat_map(|message| lines_named(name, message))),
         })

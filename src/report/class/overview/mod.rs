@@ -10,8 +10,8 @@ use crate::class::remarks;
 use crate::class::results::{ClassResults, Mark, ProblemEntry, Student};
 use crate::class::sum::{self, SumLine};
 use crate::error::Result;
-use crate::files::Digest;
 use crate::files::results_folder::ResultsFolder;
+use crate::files::{Digest, Learned};
 use crate::hunt::Counterexample;
 use crate::judge::{Judgement, Score, TestResult};
 use crate::program::CrashReason;
@@ -38,7 +38,12 @@ const SCRIPTS: [&str; 7] = [
 ];
 
 /// `pages` names the students' feedback pages. Long test data goes into `folder`, beside the report.
-pub fn page(results: &ClassResults, pages: &[String], folder: &mut ResultsFolder) -> Result<String> {
+pub fn page(
+    results: &ClassResults,
+    pages: &[String],
+    learned: &Learned,
+    folder: &mut ResultsFolder,
+) -> Result<String> {
     let columns =
         Vec::from_iter(results.problems.iter().map(|entry| TestColumns::of(&entry.problem, results)));
     let of_problem = |(entry, columns)| test_data::of(entry, columns, folder);
@@ -70,7 +75,7 @@ pub fn page(results: &ClassResults, pages: &[String], folder: &mut ResultsFolder
         .students
         .par_iter()
         .zip(pages)
-        .map(|(student, page)| embedded(&details(results, student, page, &columns)))
+        .map(|(student, page)| embedded(&details(results, student, page, &columns, learned)))
         .collect();
     let data = embedded(&data);
     let context = json!({
@@ -122,12 +127,19 @@ fn reason_in_words(reason: &CrashReason) -> String {
     }
 }
 
-fn details(results: &ClassResults, student: &Student, page: &str, columns: &[TestColumns]) -> Value {
+fn details(
+    results: &ClassResults,
+    student: &Student,
+    page: &str,
+    columns: &[TestColumns],
+    learned: &Learned,
+) -> Value {
     let lines =
         |sum: Vec<SumLine>| Vec::from_iter(sum.into_iter().map(|line| [line.label.to_string(), line.value]));
     let problem = |((entry, mark), columns): ((&ProblemEntry, &Mark), &TestColumns)| {
         let judgement = student.result(&mark.problem);
-        json!({"sum": lines(sum::of_problem(entry, mark, judgement)), "program": judgement.map(|judgement| program(judgement, mark, columns))})
+        let program = judgement.map(|judgement| program(judgement, mark, columns, learned));
+        json!({"sum": lines(sum::of_problem(entry, mark, judgement)), "program": program})
     };
     json!({
         "page": format!("feedback/{page}.html"),
@@ -138,7 +150,7 @@ fn details(results: &ClassResults, student: &Student, page: &str, columns: &[Tes
     })
 }
 
-fn program(judgement: &Judgement, mark: &Mark, columns: &TestColumns) -> Value {
+fn program(judgement: &Judgement, mark: &Mark, columns: &TestColumns, learned: &Learned) -> Value {
     let failure = |(at, test): (usize, &TestResult)| {
         let has_input =
             test.evidence.as_ref().is_some_and(|evidence| evidence.call.is_none() && !evidence.is_unit_test);
@@ -164,7 +176,7 @@ fn program(judgement: &Judgement, mark: &Mark, columns: &TestColumns) -> Value {
         notes.extend(check.remarks().iter().map(|remark| (check.name.clone(), safe(&remark.to_string()))));
     }
     let messages = Vec::from_iter(notes.iter().map(|(_, text)| &**text));
-    let sources = mark.source.as_ref().map(|source| listings::of(source, &messages));
+    let sources = mark.source.as_ref().map(|source| listings::of(source, &messages, learned));
     json!({
         "hint": judgement.hint.as_ref().map(Message::to_string),
         "timeMs": judgement.time_ms,
