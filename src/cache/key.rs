@@ -29,6 +29,8 @@ pub enum Key<'a> {
     /// A built program. The sandbox tier is in the key, since an unconfined compiler could
     /// have read the answers.
     Program { toolchain: Digest, flags: &'a str, files: Digest, sandbox: &'a str },
+    /// The compiler's error message for the `Program` with this key.
+    Rejection { program: Digest },
     /// The input that a generator and its arguments, or a declaration and a seed, make.
     GeneratedInput { recipe: Digest },
     /// The answer, if any, that a generator wrote beside its `GeneratedInput`.
@@ -107,7 +109,10 @@ impl Key<'_> {
             | Key::ShortcutWasMissed { .. }
             | Key::FolderStamps { .. } => Section::Toolchains,
             Key::Package { .. } => Section::Packages,
-            Key::Program { .. } | Key::GraderSetup { .. } | Key::TestObject { .. } => Section::Programs,
+            Key::Program { .. }
+            | Key::Rejection { .. }
+            | Key::GraderSetup { .. }
+            | Key::TestObject { .. } => Section::Programs,
             Key::GeneratedInput { .. } | Key::GeneratedAnswer { .. } | Key::Answer { .. } => Section::Tests,
             Key::IsReproducible { .. }
             | Key::Sha256 { .. }

@@ -8,6 +8,7 @@ mod includes;
 
 mod main_class;
 mod make;
+mod rejections;
 mod shell;
 mod shortcuts;
 mod steps;
@@ -105,8 +106,15 @@ impl Builder {
         let flags = self.working_flags(&toolchain)?;
         let key = self.key(&toolchain, &flags, source);
         let built = self.builds.try_get(key.digest(), || match self.cached(&toolchain, key, source) {
-            Some(program) => Ok(BuildResult::Ready(program)),
-            None => self.build_afresh(&toolchain, &flags, source),
+            Some(built) => Ok(built),
+            None => {
+                let built = self.build_afresh(&toolchain, &flags, source)?;
+                if let BuildResult::Rejected(message) = &built {
+                    self.ensure_toolchain_works(&toolchain)?;
+                    self.keep_rejection(key, source, message);
+                }
+                Ok(built)
+            }
         })?;
         Ok(match built {
             BuildResult::Ready(program) => BuildResult::Ready(Program {
@@ -114,12 +122,9 @@ impl Builder {
                 source: source.clone().into(),
                 ..program
             }),
-            BuildResult::Rejected(message) => {
-                self.ensure_toolchain_works(&toolchain)?;
-                BuildResult::Rejected(
-                    message.map_text(&|text| source.with_cells(&with_real_name(text, &source.renamed))),
-                )
-            }
+            BuildResult::Rejected(message) => BuildResult::Rejected(
+                message.map_text(&|text| source.with_cells(&with_real_name(text, &source.renamed))),
+            ),
         })
     }
 
@@ -146,9 +151,12 @@ impl Builder {
         Key::Program { toolchain: toolchain.fingerprint, flags, files, sandbox: self.sandbox.tier.name() }
     }
 
-    fn cached(&self, toolchain: &Arc<Toolchain>, key: Key, source: &Source) -> Option<Program> {
-        let record: BuildRecord = self.cache.record(key)?;
-        Some(self.program(toolchain, key, source, self.cache.folder(record.folder)?, record))
+    fn cached(&self, toolchain: &Arc<Toolchain>, key: Key, source: &Source) -> Option<BuildResult> {
+        let Some(record) = self.cache.record::<BuildRecord>(key) else {
+            return self.kept_rejection(key).map(BuildResult::Rejected);
+        };
+        let folder = self.cache.folder(record.folder)?;
+        Some(BuildResult::Ready(self.program(toolchain, key, source, folder, record)))
     }
 
     fn program(
