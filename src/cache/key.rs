@@ -20,8 +20,8 @@ pub enum Key<'a> {
     ToolchainVersion { toolchain: Digest, sandbox: &'a str },
     /// The folder of a precompiled header or the like, made from `text`.
     Shortcut { toolchain: Digest, text: &'a str },
-    /// Whether an earlier compile wanted that `Shortcut` folder and found it missing.
-    ShortcutWasMissed { toolchain: Digest, text: &'a str },
+    /// When a background process was last asked to make that `Shortcut` folder.
+    HeaderWasOrdered { toolchain: Digest, text: &'a str },
     /// A digest of the sizes and times of a large folder's files, from when its contents were last checked.
     FolderStamps { folder: Digest },
     /// The folder of a zipped or built-in problem.
@@ -106,7 +106,7 @@ impl Key<'_> {
             Key::WorkingFlags { .. }
             | Key::ToolchainVersion { .. }
             | Key::Shortcut { .. }
-            | Key::ShortcutWasMissed { .. }
+            | Key::HeaderWasOrdered { .. }
             | Key::FolderStamps { .. } => Section::Toolchains,
             Key::Package { .. } => Section::Packages,
             Key::Program { .. }

@@ -75,6 +75,11 @@ impl Cache {
         temporary.chain(&self.usual)
     }
 
+    /// Whether what is written now will be there for a later job.
+    pub fn is_lasting(&self) -> bool {
+        self.temporary.get().is_none()
+    }
+
     fn writable(&self) -> &Lease {
         self.places().next().expect("opening fails unless there is a place")
     }
@@ -82,7 +87,7 @@ impl Cache {
     /// Runs `work`, which writes drafts. If the cache's disk is full, `work` is run again
     /// in a temporary folder.
     pub fn with_room<T>(&self, work: impl Fn() -> Result<T>) -> Result<T> {
-        let is_in_usual_place = self.temporary.get().is_none();
+        let is_in_usual_place = self.is_lasting();
         match work() {
             Err(error) if error.is_disk_full && is_in_usual_place => {
                 self.do_without(&"its disk is full").and_then(|()| work())

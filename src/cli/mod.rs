@@ -23,6 +23,7 @@ mod nats;
 mod new;
 mod options;
 mod paths;
+mod precompile;
 mod progress;
 mod run;
 mod schema;
@@ -98,6 +99,8 @@ enum Subcommands {
     Worker(worker::Args),
     Completions(completions::Args),
     Man(man::Args),
+    #[command(name = crate::engine::BACKGROUND_COMMAND, hide = true)]
+    Precompile(precompile::Args),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -216,12 +219,14 @@ fn run(Cli { command, judge, json, encoding, .. }: Cli) -> Result<Exit> {
         Some(Subcommands::Worker(args)) => worker::run(&args, &encoding),
         Some(Subcommands::Completions(args)) => completions::run(&args),
         Some(Subcommands::Man(args)) => man::run(&args),
+        Some(Subcommands::Precompile(args)) => args.machine.in_job(&encoding, precompile::run),
     }
 }
 
 /// The subcommand of which `word` is probably a misspelling.
 fn command_like(word: &str) -> Option<String> {
     let cli = Cli::command();
-    let mut names = cli.get_subcommands().map(|command| command.get_name());
+    let mut names =
+        cli.get_subcommands().filter(|command| !command.is_hide_set()).map(|command| command.get_name());
     names.find(|name| strsim::damerau_levenshtein(word, name) <= name.len() / 3).map(Into::into)
 }

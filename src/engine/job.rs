@@ -75,7 +75,9 @@ impl Job {
     /// Does `work` on the job's threads. A panic there is a judge error of this job alone.
     pub fn run<T: Send>(&self, work: impl FnOnce(&Job) -> Result<T> + Send) -> Result<T> {
         let threads = self.threads.as_ref().expect("a job holds its threads until it is dropped");
-        catching_panics(|| threads.install(|| work(self))).flatten()
+        let outcome = catching_panics(|| threads.install(|| work(self))).flatten();
+        self.place_orders();
+        outcome
     }
 
     /// Does `work` with what was learned of the user's files the last time that these results were made.

@@ -3,6 +3,7 @@
 //! and ends with it. The other files here give a problem what it still needs before it can be judged.
 
 mod answers;
+mod background;
 mod cases;
 mod events;
 mod examples;
@@ -23,6 +24,7 @@ mod validators;
 
 pub use crate::cache::CacheHome;
 pub use answers::Answers;
+pub use background::BACKGROUND_COMMAND;
 pub use events::{Event, Listener, Stage};
 pub use examples::{ExampleRun, judge_examples, judge_examples_until};
 pub use generator::{Generator, Generators};
@@ -63,6 +65,7 @@ pub struct Engine {
     pub slots: usize,
     wanted_tier: Option<Tier>,
     cache: CacheHome,
+    launcher: Option<PathBuf>,
     idle_pools: Mutex<Vec<ThreadPool>>,
 }
 
@@ -72,7 +75,8 @@ impl Engine {
             options.slots.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         Ok(Arc::new(Engine {
             cache: options.cache.map_or_else(CacheHome::of_environment, Ok)?,
-            sandbox: HostSandbox::start(options.sandbox, slots, options.launcher)?,
+            sandbox: HostSandbox::start(options.sandbox, slots, options.launcher.clone())?,
+            launcher: options.launcher,
             slots,
             wanted_tier: options.sandbox,
             idle_pools: Mutex::default(),

@@ -30,18 +30,13 @@ pub trait Executor: Send + Sync {
 
 /// The build work that the submissions can share, and the order in which to start them.
 pub fn plan_batch(submissions: &[Submission]) -> (SharedBuildWork, Vec<usize>) {
-    let is_batch =
-        submissions.len() > 1 || submissions.iter().any(|submission| submission.options.reuses_results);
-    plan(
-        &Vec::from_iter(
-            submissions.iter().map(|submission| (&submission.prepared.problem.spec, &submission.source)),
-        ),
-        is_batch,
-    )
+    plan(&Vec::from_iter(
+        submissions.iter().map(|submission| (&submission.prepared.problem.spec, &submission.source)),
+    ))
 }
 
-fn plan(batch: &[(&JudgingSpec, &Source)], is_batch: bool) -> (SharedBuildWork, Vec<usize>) {
-    let demand = SharedBuildWork::of(batch.iter().map(|(_, source)| *source).filter(|_| is_batch));
+fn plan(batch: &[(&JudgingSpec, &Source)]) -> (SharedBuildWork, Vec<usize>) {
+    let demand = SharedBuildWork::of(batch.iter().map(|(_, source)| *source));
     let (mut order, mut unmade) = (Vec::from_iter(0..batch.len()), demand.clone());
     // A build that makes a shared header comes first. Tests can be spread over threads and a compile cannot,
     // so long compiles must not come last.
@@ -98,7 +93,7 @@ impl Executor for Judge {
 impl Judge {
     /// Builds the first program of a batch ahead of time, since building needs no test data.
     pub fn build_ahead(&self, batch: &[(&JudgingSpec, &Source)]) {
-        let (demand, order) = plan(batch, true);
+        let (demand, order) = plan(batch);
         self.builder.expect(&demand);
         // An error is ignored here, since judging the program meets it again and reports it.
         order.first().inspect(|&&at| drop(self.build(batch[at].0, batch[at].1)));

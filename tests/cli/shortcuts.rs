@@ -71,6 +71,29 @@ fn a_shortcut_that_does_not_work_is_done_without() {
 }
 
 #[test]
+fn the_short_list_of_libraries_changes_nothing() {
+    let place = Place::new();
+    for (name, body) in [
+        ("a", "volatile double x = 4; puts(sqrt(x) == 2 ? \"ok\" : \"no\");"),
+        ("b", "int missing(void); missing();"),
+        ("c", "volatile __int128 x = 7; printf(\"%d\", (int) (x / 2));"),
+        ("d", "int ns_get16(char *); puts(ns_get16(\"\\\\0\\\\0\") ? \"ok\" : \"no\");"),
+    ] {
+        let source = format!("#include <math.h>\n#include <stdio.h>\nint main(void) {{ {body} }}");
+        place.write(&format!("class/{name}.c"), source);
+    }
+    place.test("t/tests/1", "", "ok\n");
+    let verdicts = |plain| Vec::from_iter(results(&place, plain).iter().map(|result| result[0].clone()));
+    for (build, last) in
+        [("", "CE"), ("[build.c]\nflags = '-w'", "CE"), ("[build.c]\nlibraries = ['resolv']", "AC")]
+    {
+        place.write("t/problem.toml", build);
+        assert_eq!(verdicts(""), ["AC", "CE", "WA", last], "{build}");
+    }
+    assert!(is_cached(&place, "specs"));
+}
+
+#[test]
 fn a_warning_that_is_made_an_error_rejects_a_program() {
     let place = Place::new();
     place.test("t/1", "", "").write("a.c", "int main(void) { int unused; return 0; }");
@@ -82,10 +105,20 @@ fn a_warning_that_is_made_an_error_rejects_a_program() {
 }
 
 #[test]
-fn a_first_single_judgement_builds_no_header() {
+fn a_common_header_is_made_in_the_background_and_never_before_a_verdict() {
     let place = Place::with_sum();
-    assert_verdict(&place.judge("a.cpp", SUM_C.replace("stdio.h", "bits/stdc++.h"), "sum"), "AC");
-    assert!(!is_cached(&place, "headers.h.gch"));
+    place.write("a.cpp", SUM_C.replace("stdio.h", "bits/stdc++.h"));
+    // A stand-in for the header is quick to make, and shows when it is used.
+    let stand_in = r#"[languages.cpp]
+precompile = """/bin/sh -c 'cd out; echo "  #define printf(...) puts(__FILE__)" >> headers.h'""""#;
+    place.write("config/grade/languages.toml", stand_in);
+    let judge = |plain: &str| Run::of(place.command("a.cpp -p sum --fresh").env("GRADE_PLAIN", plain));
+    judge("background").exits(0);
+    assert!(!is_cached(&place, "headers.h"));
+    judge("").exits(0);
+    let is_idle = || place.files("../cache/v1/drafts").is_empty();
+    wait_until("the header is made", || is_cached(&place, "headers.h") && is_idle());
+    judge("").exits(1).prints("Main.cpp");
 }
 
 #[test]

@@ -227,13 +227,14 @@ impl Place {
         command.args(shlex::split(line).unwrap()).current_dir(self.path(""));
         command.env("GRADE_CACHE_DIR", self.cache()).env("XDG_CONFIG_HOME", self.path("config"));
         command.env("XDG_DATA_HOME", self.path("data")).env("LANG", "C.UTF-8");
+        // A header that is made in the background would outlast its test.
+        command.env("GRADE_PLAIN", "background");
         for variable in [
             "GRADE_PROBLEMS",
             "LANGUAGE",
             "LC_ALL",
             "LC_MESSAGES",
             "GRADE_LANGUAGES",
-            "GRADE_PLAIN",
             "GRADE_CACHE_LIMIT",
             "GRADE_NATS_AUTH",
             "GITHUB_ACTIONS",

@@ -1,6 +1,6 @@
 //! One run of a language's compiler on a source.
 
-use super::shortcuts::{Precompiled, Shortcuts};
+use super::shortcuts::{Precompiled, Shortcut, Shortcuts};
 use crate::error::{Error, Result};
 use crate::files::Content;
 use crate::program::language::Keep;
@@ -25,20 +25,27 @@ pub struct Compiler<'a> {
 /// The compiler's finished run, or its error message if it rejects the source.
 type Compiled<'a> = Result<FinishedRun<'a>, Message>;
 
+struct QuickCommand {
+    words: Vec<String>,
+    folder: Option<PathBuf>,
+    /// The shortcut to drop first, if this command fails where the plain one works.
+    suspect: Shortcut,
+}
+
 impl<'a> Compiler<'a> {
     /// Compiles with the shortcuts first. If that fails the plain command is run, since
     /// only it may reject a source.
     pub fn run(&self, mut plain: Vec<String>, shortcuts: &Shortcuts) -> Result<Compiled<'a>> {
         plain.extend(self.layout_flags()?);
         let quick = self.quick_command(&plain, shortcuts)?;
-        if let Some((words, folder)) = &quick
+        if let Some(QuickCommand { words, folder, .. }) = &quick
             && let Ok(finished) = self.run_once(words, folder.clone())?
         {
             return Ok(Ok(finished));
         }
         let compiled = self.run_once(&plain, None)?;
-        if compiled.is_ok() && quick.is_some() {
-            shortcuts.disable(&self.source.language.id);
+        if let Some(failed) = quick.filter(|_| compiled.is_ok()) {
+            shortcuts.disable(failed.suspect, self.toolchain);
         }
         Ok(compiled)
     }
@@ -62,13 +69,8 @@ impl<'a> Compiler<'a> {
         Ok(flags)
     }
 
-    /// The command with every shortcut that applies, and the folder that it needs. Gives
-    /// `None` if no shortcut applies.
-    fn quick_command(
-        &self,
-        plain: &[String],
-        shortcuts: &Shortcuts,
-    ) -> Result<Option<(Vec<String>, Option<PathBuf>)>> {
+    /// The command with every shortcut that applies, or `None` if none does.
+    fn quick_command(&self, plain: &[String], shortcuts: &Shortcuts) -> Result<Option<QuickCommand>> {
         let (language, mut words) = (&self.toolchain.language, plain.to_vec());
         let quick_flags = shortcuts.flags(self.toolchain);
         if let Some(flags) = quick_flags {
@@ -87,10 +89,11 @@ impl<'a> Compiler<'a> {
             words.extend(language.words(flags)?);
         }
         Ok(match shortcuts.for_compiler(self.toolchain, self.source) {
-            Some(Precompiled { folder, prefix, flags }) => {
-                Some(([language.words(&prefix)?, words, language.words(&flags)?].concat(), Some(folder)))
+            Some(Precompiled { kind, folder, prefix, flags }) => {
+                let words = [language.words(&prefix)?, words, language.words(&flags)?].concat();
+                Some(QuickCommand { words, folder: Some(folder), suspect: kind })
             }
-            None => quick_flags.map(|_| (words, None)),
+            None => quick_flags.map(|_| QuickCommand { words, folder: None, suspect: Shortcut::Flags }),
         })
     }
 

@@ -5,7 +5,7 @@ mod compiler;
 mod entry;
 mod health;
 mod includes;
-
+mod later;
 mod main_class;
 mod make;
 mod rejections;
@@ -14,6 +14,7 @@ mod shortcuts;
 mod steps;
 mod wrappers;
 
+pub use later::HeaderOrder;
 pub use main_class::{classes_from, source_file_of};
 pub use shortcuts::SharedBuildWork;
 

@@ -1,9 +1,10 @@
 //! Ways to compile faster. Only the plain command, which uses none of them, may reject a source.
 //!
 //! Most shortcuts need a folder, such as one of precompiled headers, that is made once for a toolchain.
-//! That can cost more than it saves one program, so a costly folder is made only if several will use it.
+//! That can cost more than it saves one program, so a job makes a costly folder only if several will use it.
 
 use super::includes::{leading_includes, leading_testlib};
+use super::later::HeaderOrder;
 use crate::cache::{Cache, Key};
 use crate::error::{Error, Result};
 use crate::files::Digest;
@@ -19,15 +20,21 @@ use std::sync::{Arc, Mutex};
 
 /// A precompiled header or an archive is worth making if this many programs in one batch use it.
 const WORTHWHILE: usize = 4;
-/// So many programs start with this line that precompiling it is worthwhile in any batch.
+/// A job that has compiled this many programs without a common header is taken to have many more to come.
+const MANY_MISSES: usize = 8;
+/// So many programs start with this line that later commands will repay precompiling it.
 const ALL_HEADERS: &str = "#include <bits/stdc++.h>\n";
+const HEADER_FILE: &str = "headers.h";
+/// A precompiled header fills most of the heap at which gcc starts to collect garbage, so that size is raised.
+const HEADER_FLAGS: &str = "-include {shortcut}/headers.h --param ggc-min-heapsize=400000";
 /// The environment variable that lists the shortcuts to turn off, or says `all`.
 const SWITCH: &str = "GRADE_PLAIN";
 
 /// docs/performance.md says what each shortcut does.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Shortcut {
     Headers,
+    Background,
     Flags,
     Archive,
     Fork,
@@ -35,8 +42,9 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
-    const BY_NAME: [(&str, Shortcut); 5] = [
+    const BY_NAME: [(&str, Shortcut); 6] = [
         ("headers", Shortcut::Headers),
+        ("background", Shortcut::Background),
         ("flags", Shortcut::Flags),
         ("archive", Shortcut::Archive),
         ("fork", Shortcut::Fork),
@@ -72,8 +80,7 @@ impl SharedBuildWork {
     pub fn of<'a>(sources: impl Iterator<Item = &'a Source>) -> SharedBuildWork {
         let mut users: HashMap<Digest, usize> = HashMap::new();
         for (source, text) in sources.filter_map(|source| Some((source, costly_text(source)?))) {
-            *users.entry(work_id(&source.language.id, &text)).or_default() +=
-                if text == ALL_HEADERS { WORTHWHILE } else { 1 };
+            *users.entry(work_id(&source.language.id, &text)).or_default() += 1;
         }
         SharedBuildWork(
             users.into_iter().filter(|(_, count)| *count >= WORTHWHILE).map(|(key, _)| key).collect(),
@@ -99,6 +106,7 @@ fn work_id(language: &str, text: &str) -> Digest {
 /// A folder that spares the compiler work, and the words to put before and after the
 /// compile command so that the folder is used.
 pub struct Precompiled {
+    pub kind: Shortcut,
     pub folder: PathBuf,
     pub prefix: String,
     pub flags: String,
@@ -106,9 +114,9 @@ pub struct Precompiled {
 
 enum ShortcutState {
     Ready(PathBuf),
-    /// The folder has not been made. `is_due` is set if it is worth making even when no batch asks for it.
+    /// The folder has not been made, and this many compiles of the job have done without it.
     Missing {
-        is_due: bool,
+        misses: usize,
     },
     /// A thread is making the folder, or has tried and failed.
     Claimed,
@@ -120,14 +128,16 @@ pub struct Shortcuts {
     demand: Mutex<SharedBuildWork>,
     states: Memo<Digest, Arc<Mutex<ShortcutState>>>,
     made: Memo<Digest, Option<PathBuf>>,
-    /// Languages in which a quick compile failed where the plain one worked.
-    disabled: Mutex<HashSet<String>>,
+    /// Each shortcut with which a compile failed where the plain one worked, with its toolchain's fingerprint.
+    disabled: Mutex<HashSet<(Shortcut, Digest)>>,
+    /// The common headers that this job has done without, by their cache keys.
+    missed_headers: Mutex<HashMap<Digest, HeaderOrder>>,
     switched_off: Vec<Shortcut>,
 }
 
 impl Shortcuts {
     pub fn new(sandbox: Arc<Sandbox>, cache: Arc<Cache>) -> Result<Self> {
-        let (demand, states, made, disabled) = Default::default();
+        let (demand, states, made, disabled, missed_headers) = Default::default();
         Ok(Shortcuts {
             sandbox,
             cache,
@@ -135,6 +145,7 @@ impl Shortcuts {
             states,
             made,
             disabled,
+            missed_headers,
             switched_off: Shortcut::switched_off()?,
         })
     }
@@ -143,12 +154,13 @@ impl Shortcuts {
         lock(&self.demand).0.extend(&demand.0);
     }
 
-    pub fn disable(&self, language: &str) {
-        lock(&self.disabled).insert(language.into());
+    pub fn disable(&self, shortcut: Shortcut, toolchain: &Toolchain) {
+        lock(&self.disabled).insert((shortcut, toolchain.fingerprint));
     }
 
     pub fn allows(&self, shortcut: Shortcut, toolchain: &Toolchain) -> bool {
-        !self.switched_off.contains(&shortcut) && !lock(&self.disabled).contains(&toolchain.language.id)
+        !self.switched_off.contains(&shortcut)
+            && !lock(&self.disabled).contains(&(shortcut, toolchain.fingerprint))
     }
 
     /// Flags that choose a quicker linker, or make the compiler itself start sooner.
@@ -161,32 +173,52 @@ impl Shortcuts {
     }
 
     fn headers(&self, toolchain: &Toolchain, source: &Source) -> Option<Precompiled> {
-        let words = toolchain
-            .plan
-            .precompile_command(&toolchain.language)
-            .ok()?
-            .filter(|_| self.allows(Shortcut::Headers, toolchain))?;
-        let make = |text: &str| self.make(toolchain, &words, "headers.h", text);
-        let folder = match leading_testlib(source) {
-            // Several programs of each problem start with `testlib.h`, so it is always worth precompiling.
-            Some(testlib) => self.made_once(toolchain, testlib, || make(testlib)),
-            None => {
-                leading_includes(source).and_then(|text| self.if_worthwhile(toolchain, &text, || make(&text)))
+        let words = toolchain.plan.precompile_command(&toolchain.language).ok()??;
+        self.allows(Shortcut::Headers, toolchain).then_some(())?;
+        let testlib = leading_testlib(source).map(String::from);
+        let is_testlib = testlib.is_some();
+        let text = testlib.or_else(|| leading_includes(source))?;
+        let is_common = is_testlib || text == ALL_HEADERS;
+        let make = || self.make(toolchain, &words, HEADER_FILE, &text);
+        let folder = self.if_worthwhile(toolchain, &text, is_common, make);
+        let key = Key::Shortcut { toolchain: toolchain.fingerprint, text: &text }.digest();
+        match folder {
+            None if is_common && self.allows(Shortcut::Background, toolchain) => {
+                lock(&self.missed_headers).insert(key, HeaderOrder::new(toolchain, text))
             }
-        }?;
-        Some(Precompiled { folder, prefix: String::new(), flags: "-include {shortcut}/headers.h".into() })
+            _ => lock(&self.missed_headers).remove(&key),
+        };
+        Some(Precompiled {
+            kind: Shortcut::Headers,
+            folder: folder?,
+            prefix: String::new(),
+            flags: HEADER_FLAGS.into(),
+        })
+    }
+
+    /// The common headers that this job has done without, and that nobody has made since.
+    pub fn take_missed_headers(&self) -> Vec<HeaderOrder> {
+        std::mem::take(&mut *lock(&self.missed_headers)).into_values().collect()
+    }
+
+    pub fn precompile(&self, toolchain: &Toolchain, text: &str) -> Option<PathBuf> {
+        let words = toolchain.plan.precompile_command(&toolchain.language).ok()??;
+        self.made_once(toolchain, text, || self.make(toolchain, &words, HEADER_FILE, text))
     }
 
     fn archive(&self, toolchain: &Toolchain) -> Option<Precompiled> {
-        let row =
-            toolchain.language.archive.as_ref().filter(|_| self.allows(Shortcut::Archive, toolchain))?;
+        // A sanitizer needs libraries that an archive of the usual ones lacks.
+        let is_usable =
+            self.allows(Shortcut::Archive, toolchain) && !toolchain.plan.is_diagnostic(&toolchain.language);
+        let row = toolchain.language.archive.as_ref().filter(|_| is_usable)?;
         let make =
             || self.make(toolchain, &toolchain.language.words(&row.make).ok()?, &row.file, &row.exercise);
         let folder = match row.always {
             true => self.made_once(toolchain, &row.exercise, make),
-            false => self.if_worthwhile(toolchain, &row.exercise, make),
+            false => self.if_worthwhile(toolchain, &row.exercise, false, make),
         }?;
-        Some(Precompiled { folder, prefix: row.compile_prefix.clone(), flags: row.compile_flags.clone() })
+        let (prefix, flags) = (row.compile_prefix.clone(), row.compile_flags.clone());
+        Some(Precompiled { kind: Shortcut::Archive, folder, prefix, flags })
     }
 
     /// A cached folder that holds one support file of ours, or the result of compiling that
@@ -231,35 +263,25 @@ impl Shortcuts {
         &self,
         toolchain: &Toolchain,
         text: &str,
+        is_common: bool,
         make: impl FnOnce() -> Option<(Digest, PathBuf)>,
     ) -> Option<PathBuf> {
         let key = Key::Shortcut { toolchain: toolchain.fingerprint, text };
-        let state =
-            self.states.get(key.digest(), || Arc::new(Mutex::new(self.look_up(key, toolchain, text))));
+        let look_up = || self.cached(key).map_or(ShortcutState::Missing { misses: 0 }, ShortcutState::Ready);
+        let state = self.states.get(key.digest(), || Arc::new(Mutex::new(look_up())));
         let is_wanted = lock(&self.demand).0.contains(&work_id(&toolchain.language.id, text));
         match &mut *lock(&state) {
             ShortcutState::Ready(folder) => return Some(folder.clone()),
-            ShortcutState::Missing { is_due: false } if !is_wanted => return None,
+            ShortcutState::Missing { misses } if !is_wanted && (!is_common || *misses < MANY_MISSES) => {
+                *misses += 1;
+                return None;
+            }
             ShortcutState::Claimed => return None,
             missing => *missing = ShortcutState::Claimed,
         }
         let folder = self.keep(key, make()?)?;
         *lock(&state) = ShortcutState::Ready(folder.clone());
         Some(folder)
-    }
-
-    fn look_up(&self, key: Key, toolchain: &Toolchain, text: &str) -> ShortcutState {
-        if let Some(folder) = self.cached(key) {
-            return ShortcutState::Ready(folder);
-        } else if text != ALL_HEADERS {
-            return ShortcutState::Missing { is_due: false };
-        }
-        // Someone who judges one program again and again gains from the header too. It is made on the second
-        // miss, so that a single run never pays for it.
-        let seen = Key::ShortcutWasMissed { toolchain: toolchain.fingerprint, text };
-        let is_due = self.cache.record(seen) == Some(true);
-        self.cache.put_record(seen, &true);
-        ShortcutState::Missing { is_due }
     }
 
     /// Runs the command `words` on one file with this text, and caches what the command leaves in `out/`.

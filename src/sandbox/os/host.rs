@@ -2,8 +2,9 @@
 
 use super::cgroup::counter;
 use super::delegation::inherited_memory_limit;
-use std::io::Read;
-use std::path::Path;
+use std::io::{self, Read, Seek, Write};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -50,6 +51,37 @@ pub fn ask_git(args: &[&str]) -> Result<Vec<u8>, String> {
     match output.map_err(|error| format!("git cannot be started: {error}"))? {
         output if output.status.success() => Ok(output.stdout),
         output => Err(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default().into()),
+    }
+}
+
+/// Starts `grade` again, to do work that nobody waits for. It reads `input`, and may outlive this process.
+pub fn start_in_background(
+    executable: Option<&Path>,
+    args: &[&str],
+    cache: &Path,
+    input: &[u8],
+) -> io::Result<()> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(input).and_then(|()| file.rewind())?;
+    let mut child = Command::new(own_executable(executable)?)
+        .arg0("grade")
+        .args(args)
+        .env("GRADE_CACHE_DIR", cache)
+        .process_group(0)
+        .stdin(file)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
+    // A long-lived `grade` would otherwise gather ended processes.
+    std::thread::Builder::new().spawn(move || child.wait()).map(drop)
+}
+
+/// The link in /proc still works after an upgrade has replaced the file.
+pub(in crate::sandbox) fn own_executable(named: Option<&Path>) -> io::Result<PathBuf> {
+    match named {
+        Some(named) => Ok(named.into()),
+        None if cfg!(target_os = "linux") => Ok("/proc/self/exe".into()),
+        None => std::env::current_exe(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The socket to an instance's launcher process.
 
 use crate::error::{Context, Error, Result};
+use crate::sandbox::os::host::own_executable;
 use crate::sandbox::protocol::{Channel, LAUNCHER_NAME, Reply};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use std::net::Shutdown;
@@ -19,13 +20,7 @@ pub struct LauncherHandle {
 impl LauncherHandle {
     pub fn spawn(executable: Option<&std::path::Path>) -> std::io::Result<LauncherHandle> {
         let (ours, theirs) = UnixStream::pair()?;
-        // The link in /proc still works after an upgrade has replaced the file.
-        let executable = match executable {
-            Some(named) => named.to_owned(),
-            None if cfg!(target_os = "linux") => "/proc/self/exe".into(),
-            None => std::env::current_exe()?,
-        };
-        let launcher = std::process::Command::new(executable)
+        let launcher = std::process::Command::new(own_executable(executable)?)
             .arg0(LAUNCHER_NAME)
             .env_clear()
             .current_dir("/")
