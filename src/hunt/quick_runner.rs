@@ -96,15 +96,17 @@ impl QuickRunner {
     /// takes longer than `time`.
     pub fn run(&self, args: &[String], input: &[u8], time: Duration) -> Option<QuickRun> {
         let idle = lock(&self.idle).pop();
-        let server = idle.or_else(|| self.start())?;
+        let server = idle.or_else(|| self.start(args))?;
         let run = server.request(|socket| exchange(socket, args, input, time)).ok()?;
         self.misses.store(0, Relaxed);
         lock(&self.idle).extend(self.is_in_use().then_some(server));
         Some(run)
     }
 
-    fn start(&self) -> Option<Server> {
-        let command = lock(&self.command).clone()?;
+    /// A compiled program's server can take only as many arguments as it was started with.
+    fn start(&self, args: &[String]) -> Option<Server> {
+        let mut command = lock(&self.command).clone()?;
+        command.argv.extend_from_slice(args);
         let server = Server::start(self.sandbox.clone(), command).ok().filter(|server| {
             server
                 .request(|mut socket| {

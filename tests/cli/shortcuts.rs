@@ -220,6 +220,23 @@ fn python_is_forked_only_in_a_search_whose_finds_are_confirmed_plainly() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn a_compiled_program_is_forked_only_in_a_search_whose_finds_are_confirmed_plainly() {
+    let source = "#include <stdio.h>\n#include <stdlib.h>\n\
+        int main(void) { int n, served = getenv(\"LD_PRELOAD\") != 0; scanf(\"%d\", &n); puts(CONDITION ? \"True\" : \"False\"); }";
+    assert_served_only_in_a_search("a.c", source, "fork", ["&&", "!"]);
+    // These read their input before `main`, use exceptions and threads, and are linked in the two ways.
+    let cpp = "#include <cstdio>\n#include <thread>\nint runs, n = [] { int n; std::scanf(\"%d\", &n); return n; }();\n\
+        int main() { std::thread([] { try { throw n + runs++; } catch (int n) { std::puts(n == 150 ? \"True\" : \"False\"); } }).join(); }";
+    let rust = "fn main() { let line = std::io::read_to_string(std::io::stdin()).unwrap();\n\
+        println!(\"{}\", if line.trim() == \"150\" { \"True\" } else { \"False\" }); }";
+    for (file, source) in [("a.cpp", cpp), ("a.rs", rust)] {
+        let found = hunt_for_true(Place::new().write(file, source), file, 150, "");
+        assert_eq!((&found["input"], &found["shortcut"]), (&"150\n".into(), &true.into()), "{found:#}");
+    }
+}
+
+#[test]
 fn a_jvm_stays_up_only_in_a_search_whose_finds_are_confirmed_plainly() {
     needs!("java");
     let source = "public class Main { public static void main(String[] a) {\n\

@@ -7,13 +7,14 @@ use crate::program::runnable::{Program, Wrapper};
 use crate::program::toolchain::COMPILE_LIMITS;
 use crate::sandbox::{Role, RunOptions};
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A file's name and its text.
 type SupportFile = (&'static str, &'static str);
 
 const PYTHON_SERVER: SupportFile = ("run_server.py", include_str!("support/run_server.py"));
 const JAVA_SERVER: SupportFile = ("RunServer.java", include_str!("support/RunServer.java"));
+const NATIVE_SERVER: SupportFile = ("fork_server.c", include_str!("support/fork_server.c"));
 const PYTHON_PROFILER: SupportFile = ("line_sampler.py", include_str!("support/line_sampler.py"));
 const JAVA_PROFILER: SupportFile = ("LineSampler.java", include_str!("support/LineSampler.java"));
 const NATIVE_PROFILER: SupportFile = ("address_sampler.c", include_str!("support/address_sampler.c"));
@@ -25,8 +26,10 @@ impl Builder {
     /// if its language has no such server.
     pub fn as_server(&self, program: &Program) -> Option<Program> {
         let allows = |shortcut| self.shortcuts.allows(shortcut, &program.toolchain).then_some(());
-        let python = || allows(Shortcut::Fork).and_then(|()| self.in_python(program, PYTHON_SERVER));
-        python().or_else(|| allows(Shortcut::Jvm).and_then(|()| self.in_java(program, JAVA_SERVER)))
+        let forking = || self.in_python(program, PYTHON_SERVER).or_else(|| self.in_native_server(program));
+        allows(Shortcut::Fork)
+            .and_then(|()| forking())
+            .or_else(|| allows(Shortcut::Jvm).and_then(|()| self.in_java(program, JAVA_SERVER)))
     }
 
     /// The program wrapped in a profiler, which prints the running line or address to stderr every few
@@ -34,7 +37,7 @@ impl Builder {
     pub fn as_profiled(&self, program: &Program) -> Option<Program> {
         let wrapped =
             self.in_python(program, PYTHON_PROFILER).or_else(|| self.in_java(program, JAVA_PROFILER));
-        wrapped.or_else(|| self.with_library(program, NATIVE_PROFILER))
+        wrapped.or_else(|| self.with_library(program, NATIVE_PROFILER, ""))
     }
 
     /// A folder with one file of ours, and its path as a run sees it.
@@ -73,11 +76,27 @@ impl Builder {
         Some(Program { wrapper: Some(wrapper), ..program.clone() })
     }
 
-    fn with_library(&self, program: &Program, (file, text): SupportFile) -> Option<Program> {
+    /// The library is a program too, which starts the one that is named after it.
+    fn in_native_server(&self, program: &Program) -> Option<Program> {
+        let run = &program.language().run;
+        let is_executable = run.starts_with("{program}/") && !run.contains(' ');
+        (is_executable && cfg!(all(target_os = "linux", target_arch = "x86_64"))).then_some(())?;
+        let flags = "-nostdlib -ffreestanding -fno-stack-protector -Wl,-e,_start";
+        let mut served = self.with_library(program, NATIVE_SERVER, flags)?;
+        let wrapper = served.wrapper.as_mut()?;
+        wrapper.words.push(self.library_in(&wrapper.folder));
+        Some(served)
+    }
+
+    fn library_in(&self, folder: &Path) -> String {
+        self.sandbox.shortcut_path(folder).join("library.so").display().to_string()
+    }
+
+    fn with_library(&self, program: &Program, (file, text): SupportFile, flags: &str) -> Option<Program> {
         let compiler = C_COMPILERS.into_iter().find(|tool| program.toolchain.has_tool(tool))?;
-        let template = format!("{{{compiler}}} -x c -shared -fPIC -O1 out/{file} -o out/library.so");
+        let template = format!("{{{compiler}}} -x c -shared -fPIC -O1 {flags} out/{file} -o out/library.so");
         let folder = self.shortcuts.support(&program.toolchain, file, text, Some(&template))?;
-        let library = self.sandbox.shortcut_path(&folder).join("library.so").display().to_string();
+        let library = self.library_in(&folder);
         let wrapper = Wrapper { folder, words: Vec::new(), variables: vec![("LD_PRELOAD".into(), library)] };
         Some(Program { wrapper: Some(wrapper), ..program.clone() })
     }
