@@ -42,9 +42,10 @@ impl Job {
         let has_optional = problem.spec.tests.iter().any(|test| test.origin.is_optional);
         let build_others = || {
             let validators = || has_optional.then(|| Validators::build(judge, &problem));
-            rayon::join(|| self.build_jury_and_reference(&problem), validators)
+            // A validator usually takes the longest to compile, so it goes first.
+            rayon::join(validators, || self.build_jury_and_reference(&problem))
         };
-        let (inputs, (jury, validators)) = rayon::join(|| self.inputs(&problem), build_others);
+        let (inputs, (validators, jury)) = rayon::join(|| self.inputs(&problem), build_others);
         let (loader, generators) = (Loader::new(&judge.cache, &problem), Generators::new(judge, &problem));
         let may_end_open =
             problem.authoring.final_newline == FinalNewline::EitherWay && problem.spec.kind.is_batch();
