@@ -1,5 +1,6 @@
 //! The progress line, which is redrawn in place. It is shown only when stderr is a terminal.
 
+use crate::check::Verdict;
 use crate::engine::Stage;
 use crate::report::terminal::coloured;
 use crate::report::words::BUSY_COLOUR;
@@ -22,7 +23,9 @@ fn describe(stage: Stage, locale: Locale) -> (String, &'static str, usize) {
         Stage::Preparing => words(say!(locale, "preparing")),
         Stage::Judging { tests } => (say!(locale, "judging"), "{msg} ({percent}%)", tests),
         Stage::JudgingClass { tests } => (say!(locale, "judging"), BAR, tests),
-        Stage::Timing => words(say!(locale, "timing")),
+        Stage::Timing => {
+            words(format!("{} {}", locale.verdict(Verdict::Accepted, None).text, say!(locale, "timing")))
+        }
         Stage::JudgingSolutions { count } => (say!(locale, "judging"), BAR, count),
         Stage::Hunting => (say!(locale, "hunting"), "{msg} ({pos})", 0),
         Stage::HuntingForClass { programs } => (say!(locale, "hunting"), BAR, programs),

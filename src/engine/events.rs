@@ -25,17 +25,40 @@ pub enum Event<'a> {
 
 pub enum Stage<'a> {
     Preparing,
-    Judging { tests: usize },
-    JudgingClass { tests: usize },
+    Judging {
+        tests: usize,
+    },
+    JudgingClass {
+        tests: usize,
+    },
+    /// The program has been accepted, and is timed on larger inputs.
     Timing,
-    JudgingSolutions { count: usize },
+    JudgingSolutions {
+        count: usize,
+    },
     Hunting,
-    HuntingForClass { programs: usize },
-    Verifying { problem: &'a str },
-    Generating { problem: &'a str },
+    HuntingForClass {
+        programs: usize,
+    },
+    Verifying {
+        problem: &'a str,
+    },
+    Generating {
+        problem: &'a str,
+    },
     Converting,
     TryingLanguages,
-    Mutating { solution: &'a str },
-    JudgingMutants { solution: &'a str, mutants: usize, tests: usize },
-    HuntingOnMutant { solution: &'a str, line: usize, remaining: usize },
+    Mutating {
+        solution: &'a str,
+    },
+    JudgingMutants {
+        solution: &'a str,
+        mutants: usize,
+        tests: usize,
+    },
+    HuntingOnMutant {
+        solution: &'a str,
+        line: usize,
+        remaining: usize,
+    },
 }
