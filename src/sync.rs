@@ -37,15 +37,28 @@ impl<K: Hash + Eq + Clone, V: Clone, E: Clone> Memo<K, Result<V, E>> {
 
 /// Ends a job's work from any thread. All its clones are the same token.
 #[derive(Clone, Default)]
-pub struct CancelToken(Arc<AtomicBool>);
+pub struct CancelToken {
+    own: Arc<AtomicBool>,
+    parent: Option<Arc<CancelToken>>,
+}
 
 impl CancelToken {
+    /// A token that is cancelled with this one, and that can also be cancelled alone.
+    pub fn child(&self) -> CancelToken {
+        CancelToken { own: Arc::default(), parent: Some(self.clone().into()) }
+    }
+
     pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
+        self.own.store(true, Relaxed);
+    }
+
+    /// Takes back this token's own `cancel`, but not its parent's.
+    pub fn resume(&self) {
+        self.own.store(false, Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed)
+        self.own.load(Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
     }
 }
 

@@ -50,12 +50,13 @@ impl Engine {
         };
         let cache = Arc::new(Cache::open(&self.cache, options.is_fresh, warn)?);
         user_files.hide(&cache.root);
-        let sandbox = Arc::new(self.sandbox.for_job(user_files.hidden.clone(), options.cancel.clone()));
+        let cancel = options.cancel.child();
+        let sandbox = Arc::new(self.sandbox.for_job(user_files.hidden.clone(), cancel.clone()));
         let judge = Judge {
             builder: Builder::new(sandbox.clone(), cache.clone())?,
             catalog: Catalog::load(&user_files)?,
             user_files: user_files.clone(),
-            cancel: options.cancel.clone(),
+            cancel,
             sandbox,
             cache,
         };
@@ -78,6 +79,18 @@ impl Job {
         let outcome = catching_panics(|| threads.install(|| work(self))).flatten();
         self.place_orders();
         outcome
+    }
+
+    /// Starts `quick` and `slow` side by side. If `quick` has a result, `slow` is cancelled, and its result is
+    /// of no use.
+    pub fn cut_short_by<Q: Send, S: Send>(
+        &self,
+        quick: impl FnOnce() -> Option<Q> + Send,
+        slow: impl FnOnce() -> S + Send,
+    ) -> (Option<Q>, S) {
+        let results = rayon::join(|| quick().inspect(|_| self.judge.cancel.cancel()), slow);
+        self.judge.cancel.resume();
+        results
     }
 
     /// Does `work` with what was learned of the user's files the last time that these results were made.
@@ -128,6 +141,14 @@ impl Job {
         self.ensure_not_cancelled().map(|()| judgements)
     }
 
+    /// Sends the events for a judgement that was made without any.
+    pub fn announce(&self, submission: &Path, judgement: &Judgement) {
+        self.begin(Stage::Judging { tests: judgement.tests.len() });
+        for test in &judgement.tests {
+            self.send(Event::TestFinished { submission, test: &test.name, verdict: test.verdict });
+        }
+    }
+
     pub fn library(&self) -> Library<'_> {
         Library::new(&self.judge.cache, &self.user_files)
     }
@@ -147,7 +168,7 @@ impl Job {
     }
 
     pub fn ensure_not_cancelled(&self) -> Result<()> {
-        if self.options.cancel.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+        if self.judge.cancel.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
     }
 
     pub fn begin(&self, stage: Stage) {

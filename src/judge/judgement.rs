@@ -300,6 +300,14 @@ impl Judgement {
         }
     }
 
+    /// Adds the tests that come after a failure, and that were therefore never run.
+    pub fn add_skipped(&mut self, skipped: Vec<TestResult>) {
+        self.tests.extend(skipped);
+        self.total = self.tests.len();
+        let first_failure = self.tests.iter().position(|test| test.verdict.is_failure());
+        self.percent = (first_failure.unwrap_or(0) * 100 / self.total.max(1)) as u32;
+    }
+
     pub fn not_compiled(self, message: Message) -> Judgement {
         Judgement { verdict: Verdict::CompileError, message: Some(message), score: Some(Score(0.0)), ..self }
     }

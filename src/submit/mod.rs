@@ -1,5 +1,6 @@
 //! Judges a user's own submissions against one problem, or a whole repository of them, or only runs one.
 
+mod fixed_tests;
 mod languages;
 pub mod repository;
 mod result;
@@ -77,7 +78,19 @@ pub fn judge(job: &Job, request: &SubmitRequest) -> Result<Submitted> {
     for warning in &problem.authoring.warnings {
         job.warn(warning.clone());
     }
-    let results = match prepare(job, &problem, &sources, request) {
+    let first_part = fixed_tests::part_to_try_first(job, &problem, request).filter(|_| sources.len() == 1);
+    let (early_failure, prepared) = match &first_part {
+        Some(part) => job.cut_short_by(
+            || fixed_tests::failure(job, &problem, part, &sources[0], request),
+            || prepare(job, &problem, &[], request),
+        ),
+        None => (None, prepare(job, &problem, &sources, request)),
+    };
+    let results = match prepared {
+        _ if let Some(result) = early_failure => {
+            job.announce(&sources[0].path, &result.judgement);
+            vec![result]
+        }
         Ok(prepared) => judge_prepared(job, &prepared, &sources, request)?,
         Err(error) if error.fault == Fault::Judge => {
             let blank = |source| Judgement::blank(&problem.spec, source, job.tier());
@@ -160,7 +173,8 @@ fn judge_prepared(
     job.begin(Stage::Judging { tests: submissions.len() * prepared.cases.len() });
     let judgements = job.judge_all(&submissions)?;
     let look_again = |(judgement, source): (Judgement, &Source)| {
-        SecondLook { job, request, prepared: prepared.clone(), source: source.clone(), judgement }.result()
+        let look = SecondLook { job, request, prepared: prepared.clone(), source: source.clone(), judgement };
+        look.reconsidered()?.result()
     };
     judgements.into_iter().zip(sources).map(look_again).collect()
 }

@@ -19,7 +19,8 @@ pub struct SecondLook<'a> {
 }
 
 impl SecondLook<'_> {
-    pub fn result(mut self) -> Result<SubmissionResult> {
+    /// Takes every step that may change the verdict.
+    pub fn reconsidered(mut self) -> Result<Self> {
         let is_for_another_judge =
             self.prepared.problem.authoring.policies.stands_in_for_a_judge && !self.request.is_for_marks;
         let may_choose = is_for_another_judge && self.request.language.is_none();
@@ -43,6 +44,10 @@ impl SecondLook<'_> {
             self.judgement = Judgement { hint: None, notes: Vec::new(), reason: None, ..self.judgement }
                 .not_judged(&error);
         }
+        Ok(self)
+    }
+
+    pub fn result(mut self) -> Result<SubmissionResult> {
         self.say_whose_test();
         let (explanation, speed, hunt) = (self.explanation()?, self.speed(), self.hunt());
         let has_reference = self.prepared.problem.has_reference();

@@ -155,3 +155,22 @@ fn library_checkers_tests_are_made_and_compared_with_their_hashes() {
     assert_eq!(place.judge("a.c", SUM_C, "plus")["caveat"], "not the judge's own tests");
     place.grade("verify plus").exits(1).prints("large_01.in");
 }
+
+#[test]
+fn a_failure_on_a_stored_test_waits_for_no_generator() {
+    let (place, problem) = (Place::with_collection(), "theirs/testcase/boj/4242");
+    let generator = format!("{problem}/generator_digits.cpp");
+    let sound = place.read(&generator);
+    // With this generator the problem cannot be judged, so a verdict shows that nothing has waited for it.
+    place.write(&generator, "int main() { for (volatile int endless = 0;; endless = 1); }");
+    let wrong = place.judge("a.c", SUM_C.replace("a + b", "a - b"), problem);
+    assert_has(&wrong, json!({"verdict": "WA", "passed": 0, "total": 103, "percent": 0, "score": 0}));
+    assert_has(&wrong["tests"][0], json!({"name": "testcase_sample_1", "verdict": "WA"}));
+    assert_has(&wrong["tests"][102], json!({"name": "singlegen_large", "verdict": "SKIP"}));
+    assert_verdict(&place.judge("a.c", "int main( {", problem), "CE");
+
+    place.write(&generator, sound);
+    let late = place.judge("a.c", SUM_C.replace("a + b", "a == 9 ? 0 : a + b"), problem);
+    assert_verdict(&late, "WA");
+    assert!(late["passed"].as_u64() > Some(2), "{late:#}");
+}
