@@ -40,7 +40,9 @@ impl Job {
             problem.authoring.examples.iter().find(|example| example.expected.is_accepted()).cloned();
         let reference = example.as_ref().map(|example| self.judge.load(&example.source)).transpose()?;
         for _ in 0..MAX_DEPTH_OF_TESTS {
-            if !Trial::new(&self.judge, &problem)?.tests_look_above(reference.as_ref())? {
+            let trial = Trial::new(&self.judge, &problem)?;
+            let start_ahead = || reference.iter().for_each(|reference| trial.start_ahead(reference));
+            if !rayon::join(|| trial.tests_look_above(reference.as_ref()), start_ahead).0? {
                 break;
             }
             problem.spec.tests.iter_mut().for_each(move_into_subfolder);
@@ -52,7 +54,8 @@ impl Job {
         }
         ensure_no_stand_in(&mut problem, reference.as_ref())?;
         let trial = Trial::new(&self.judge, &problem)?;
-        trial.ensure_tests_need_a_program(reference.as_ref())?;
+        let start_ahead = || reference.iter().for_each(|reference| trial.start_ahead(reference));
+        rayon::join(|| trial.ensure_tests_need_a_program(reference.as_ref()), start_ahead).0?;
         let (Some(example), Some(reference)) = (example, reference) else {
             problem.spec.tests =
                 problem.spec.tests.iter().map(sample_files::with_those_it_mentions).collect();

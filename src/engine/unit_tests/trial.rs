@@ -51,6 +51,19 @@ impl<'a> Trial<'a> {
         self.run(source, &self.problem.spec.tests)
     }
 
+    /// Does what can be done so far of the reference's run, while another trial is under way. The results are
+    /// cached, and any error comes up again when they are asked for.
+    pub fn start_ahead(&self, reference: &Source) {
+        match self.knows_module() {
+            true => drop(self.run_all(reference)),
+            false => drop(self.judge.build(&self.problem.spec, reference)),
+        }
+    }
+
+    fn knows_module(&self) -> bool {
+        self.setup.module.is_some() || self.setup.framework().program_lookup() == ProgramLookup::ByClassName
+    }
+
     /// A program that does nothing. If the framework has no such program, as when the tests are a command,
     /// this is the reference with every source file emptied.
     fn empty_program(&self, reference: Option<&Source>) -> Result<Option<Source>> {
@@ -89,7 +102,7 @@ impl<'a> Trial<'a> {
     /// wins.
     pub fn module_for(&self, reference: Option<&Source>) -> Result<Option<String>> {
         let lookup = self.setup.framework().program_lookup();
-        if self.setup.module.is_some() || lookup == ProgramLookup::ByClassName {
+        if self.knows_module() {
             return Ok(self.setup.module.clone());
         }
         let mut names: Vec<String> = Vec::new();
