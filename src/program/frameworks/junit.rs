@@ -3,20 +3,23 @@
 
 use super::report::{Ending, FileRun, Report};
 use super::{FileJob, Framework, ProgramLookup, UnitTestSetup, streamed};
-use crate::error::Result;
+use crate::error::{Context, Error, Result};
 use crate::files::Digest;
 use crate::program::build::classes_from;
 use crate::program::source::compiled_files;
 use crate::program::source::names::{file_of, folder_of};
-use crate::program::{BuildResult, Catalog, Source};
+use crate::program::{BuildResult, Catalog, Program, Source};
 use crate::sandbox::Role;
 use regex_lite::Regex;
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::LazyLock;
 
 const FRAMEWORK_PACKAGES: [&str; 4] = ["org/junit/", "junit/", "org/opentest4j/", "org/hamcrest/"];
 /// Where Maven and Gradle keep what is on the tests' class path.
 const RESOURCE_FOLDERS: [&str; 2] = ["src/test/resources/", "resources/"];
+/// Where a source holds the drivers' compiled classes.
+const DRIVERS: &str = ".drivers/";
 
 /// One generation of JUnit.
 struct Version {
@@ -97,6 +100,10 @@ impl Framework for Junit {
                 });
             }
         };
+        if let Some(class) = replaced_driver(&program) {
+            let said = format!("{class} is a name that the test runner needs for itself");
+            return Ok(FileRun::failing_to_load(Report::without_run(Ending::DoesNotCompile(said))));
+        }
         let drivers =
             Vec::from_iter(versions.iter().map(|version| format!("grade_{}", version.row))).join(",");
         let folder = package_folder(texts.get(job.file).map_or("", |text| text));
@@ -177,14 +184,57 @@ fn with_tests(job: &FileJob, texts: &BTreeMap<&str, String>, versions: &[&Versio
             source.layout.class_path.insert(format!(".resources/{path}"), path);
         }
     }
-    for version in versions {
-        source.add_compiled(&format!("grade_{}.java", version.row), version.driver.as_bytes());
-    }
-    source.add_compiled("grade_tests.java", include_bytes!("support/grade_tests.java"));
-    (source.layout.is_library, source.layout.start, source.entry) = (false, None, Some("grade_tests".into()));
     // A course's warning flags are meant for the student's code, which has already been built with them.
     source.plan.is_lenient = true;
+    add_drivers(job, &mut source, versions)?;
+    (source.layout.is_library, source.layout.start, source.entry) = (false, None, Some("grade_tests".into()));
     Ok(source)
+}
+
+/// The drivers are compiled apart, with only the problem's jars, so that one build serves a whole class.
+fn add_drivers(job: &FileJob, source: &mut Source, versions: &[&Version]) -> Result<()> {
+    let mut drivers = Source::new(Path::new("grade_tests.java"), source.language.clone(), BTreeMap::new());
+    (drivers.plan, drivers.layout.is_library) = (source.plan.clone(), true);
+    for (name, built_name) in &source.layout.class_path {
+        if let Some(jar) =
+            source.files.get(name).filter(|_| name.ends_with(".jar") && is_teachers(source, name))
+        {
+            drivers.files.insert(name.clone(), jar.clone());
+            drivers.layout.class_path.insert(name.clone(), built_name.clone());
+        }
+    }
+    drivers.add_compiled("grade_tests.java", include_bytes!("support/grade_tests.java"));
+    for version in versions {
+        drivers.add_compiled(&format!("grade_{}.java", version.row), version.driver.as_bytes());
+    }
+    let built = match job.builder.build(&drivers)? {
+        BuildResult::Ready(program) => program.folder,
+        BuildResult::Rejected(said) => {
+            let error = Error::judge(format!("cannot compile against this JUnit:\n{said}"));
+            return Err(error.help("give the problem all of JUnit's jars, or none"));
+        }
+    };
+    for entry in built.read_dir().or_judge("read the JUnit driver")?.flatten() {
+        if let Some(name) = entry.file_name().to_str().filter(|name| name.ends_with(".class")) {
+            let bytes = std::fs::read(entry.path()).or_judge("read the JUnit driver")?;
+            source.files.insert(format!("{DRIVERS}{name}"), bytes.into());
+            source.layout.class_path.retain(|_, other| other != name);
+            source.layout.class_path.insert(format!("{DRIVERS}{name}"), name.into());
+        }
+    }
+    Ok(())
+}
+
+/// The class of a driver that javac has overwritten with one of the hand-in's.
+fn replaced_driver(program: &Program) -> Option<&str> {
+    program.source().files.iter().find_map(|(name, bytes)| {
+        let class = name.strip_prefix(DRIVERS)?;
+        (std::fs::read(program.folder.join(class)).ok()? != **bytes).then_some(class)
+    })
+}
+
+fn is_teachers(source: &Source, name: &str) -> bool {
+    source.layout.given.contains(name) || name.starts_with(".resources/")
 }
 
 #[test]
