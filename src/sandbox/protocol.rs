@@ -51,12 +51,15 @@ pub struct Launch {
     pub cpu_seconds: u64,
     pub stack: u64,
     pub file_size: u64,
+    /// The run's peak memory is shown to someone, so even a small one must be exact.
+    pub reports_memory: bool,
 }
 
 impl Launch {
-    pub fn of(Command { argv, env, limits, stack, .. }: &Command) -> Launch {
+    pub fn of(Command { role, argv, env, limits, stack, .. }: &Command) -> Launch {
         let (cpu_seconds, stack) = (limits.cpu.as_secs() + 2, stack.unwrap_or(limits.memory) & !0xffff);
-        Launch { argv: argv.clone(), env: env.clone(), cpu_seconds, stack, file_size: limits.scratch }
+        let (file_size, reports_memory) = (limits.scratch, matches!(role, Role::Submission | Role::Grader));
+        Launch { argv: argv.clone(), env: env.clone(), cpu_seconds, stack, file_size, reports_memory }
     }
 }
 

@@ -14,7 +14,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 
 #[cfg(target_os = "linux")]
-use crate::sandbox::os::linux::spawn::spawn;
+use crate::sandbox::os::linux::{file_pages::FILE_PAGES, spawn::spawn};
 
 unsafe extern "C" {
     static mut environ: *const *const c_char;
@@ -93,12 +93,14 @@ fn become_program(
     std::env::set_current_dir(isolation.folders().work).or_judge("enter the working folder")?;
     set_limits(launch, isolation)?;
     let Some(program) = launch.argv.first() else { exit(0) };
+    #[cfg(target_os = "linux")]
+    let mappings = if launch.reports_memory { FILE_PAGES.to_drop() } else { &[] };
     // SAFETY: the list is null-ended and its strings outlive the call.
     unsafe {
         // Rust ignores SIGPIPE, and the program would inherit that setting.
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
         #[cfg(target_os = "linux")]
-        crate::sandbox::os::linux::file_pages::FILE_PAGES.drop_and_exec(argv.list.as_ptr(), environ);
+        FILE_PAGES.drop_and_exec(mappings, argv.list.as_ptr(), environ);
         // Unlike `execve`, `execvp` searches PATH, and runs a script that names no interpreter.
         libc::execvp(argv.list[0], argv.list.as_ptr());
     }

@@ -1,10 +1,20 @@
 //! The peak memory that Linux reports for a program includes the size of its process before `exec`. That size
 //! is mostly the reaper's code, so those pages are dropped just before `exec`.
+//!
+//! Dropping them and faulting them back in costs a third of a small run. So a busy reaper keeps the few pages
+//! that it really uses, and drops its pages only when it has more than those.
 
 use std::ffi::c_char;
 use std::fs::{self, File};
 use std::os::fd::AsRawFd;
+use std::os::unix::fs::FileExt;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// The reaper may keep this many bytes of files, which count as memory only for a program that is smaller still.
+const KEPT_BYTES: usize = 1 << 20;
+/// Before these drops, the mappings are split. By then the reaper is known to be busy.
+const SPLITTING_DROPS: std::ops::Range<u32> = 8..16;
 
 /// The reaper must initialise this value, since a confined process may not read its own memory map.
 pub static FILE_PAGES: LazyLock<FilePages> = LazyLock::new(FilePages::find);
@@ -15,6 +25,9 @@ pub struct FilePages {
     /// `/proc/self/clear_refs`, which resets the peak. A confined process may not open it,
     /// so the reaper does.
     peak_reset: Option<File>,
+    sizes: Option<File>,
+    page_map: Option<File>,
+    drops: AtomicU32,
 }
 
 impl FilePages {
@@ -41,22 +54,64 @@ impl FilePages {
         }
         let peak_reset = File::options().write(true).open("/proc/self/clear_refs").ok();
         let mappings = Vec::from_iter(mappings.into_iter().map(|(start, end)| (start, end - start)));
-        FilePages { mappings, peak_reset }
+        let [sizes, page_map] = ["/proc/self/statm", "/proc/self/pagemap"].map(|path| File::open(path).ok());
+        FilePages { mappings, peak_reset, sizes, page_map, drops: 0.into() }
+    }
+
+    /// The mappings to drop before the next program starts.
+    pub fn to_drop(&self) -> &[(usize, usize)] {
+        if self.resident_bytes().is_some_and(|bytes| bytes <= KEPT_BYTES) {
+            return &[];
+        }
+        if SPLITTING_DROPS.contains(&self.drops.fetch_add(1, Relaxed)) {
+            self.mappings.iter().for_each(|&(start, length)| _ = self.split_at_resident_pages(start, length));
+        }
+        &self.mappings
+    }
+
+    fn resident_bytes(&self) -> Option<usize> {
+        let mut text = [0; 128];
+        let length = self.sizes.as_ref()?.read_at(&mut text, 0).ok()?;
+        let pages: usize = str::from_utf8(&text[..length]).ok()?.split(' ').nth(2)?.parse().ok()?;
+        Some(pages * rustix::param::page_size())
+    }
+
+    /// A fault brings in the neighbouring pages too, but only within one mapping. Advice on every other page
+    /// makes each page a mapping of its own.
+    fn split_at_resident_pages(&self, start: usize, length: usize) -> Option<()> {
+        const IS_PRESENT: u64 = 1 << 63;
+        let (page, mut entries) = (rustix::param::page_size(), [[0; 8]; 512]);
+        let end = (start + length) / page;
+        for first in (start / page..end).step_by(entries.len()) {
+            self.page_map.as_ref()?.read_exact_at(entries.as_flattened_mut(), first as u64 * 8).ok()?;
+            for (number, entry) in (first..end).zip(entries) {
+                if number % 2 == 0 && u64::from_ne_bytes(entry) & IS_PRESENT != 0 {
+                    // SAFETY: this advice changes only how the page is read ahead, and never its contents.
+                    unsafe { libc::madvise((number * page) as *mut _, page, libc::MADV_RANDOM) };
+                }
+            }
+        }
+        Some(())
     }
 
     /// Drops the pages, resets the peak memory and calls `execve`. Returns only if `execve` fails.
     ///
     /// # Safety
-    /// `argv` and `variables` are null-ended lists of C strings.
+    /// `mappings` come from `to_drop`. `argv` and `variables` are null-ended lists of C strings.
     #[inline(never)]
-    pub unsafe fn drop_and_exec(&self, argv: *const *const c_char, variables: *const *const c_char) {
+    pub unsafe fn drop_and_exec(
+        &self,
+        mappings: &[(usize, usize)],
+        argv: *const *const c_char,
+        variables: *const *const c_char,
+    ) {
         // The byte to write is kept on the stack, since reading a constant would bring dropped pages back.
         let (reset, order) =
             (self.peak_reset.as_ref().map_or(-1, File::as_raw_fd), std::hint::black_box(b'5'));
         // SAFETY: these mappings cannot be written and never were, so a dropped page is only read
         // from its file again. `write` reads one byte, and the caller vouches for the lists.
         unsafe {
-            for &(start, length) in &self.mappings {
+            for &(start, length) in mappings {
                 libc::syscall(libc::SYS_madvise, start, length, libc::MADV_DONTNEED);
             }
             libc::syscall(libc::SYS_write, reset, &raw const order, 1usize);
