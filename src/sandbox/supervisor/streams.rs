@@ -4,7 +4,8 @@ use crate::error::{Context, Result};
 use crate::files::Content;
 use std::collections::VecDeque;
 use std::fs::{File, Permissions};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Seek, Write};
+use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -88,13 +89,13 @@ impl Pipe {
 
     /// Reads what is waiting, up to one pipeful, and says how much that was.
     pub fn drain(&mut self, sink: &mut Vec<u8>) -> io::Result<usize> {
-        let (mut buffer, mut total) = ([0; 32 << 10], 0);
+        let (mut buffer, mut total) = ([MaybeUninit::uninit(); 32 << 10], 0);
         while total < PIPE_SIZE && !self.is_closed {
-            match self.file.read(&mut buffer) {
-                Ok(0) => self.is_closed = true,
-                Ok(count) => {
-                    sink.extend_from_slice(&buffer[..count]);
-                    total += count;
+            match rustix::io::read(&self.file, &mut buffer).map_err(io::Error::from) {
+                Ok(([], _)) => self.is_closed = true,
+                Ok((bytes, _)) => {
+                    sink.extend_from_slice(bytes);
+                    total += bytes.len();
                 }
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
