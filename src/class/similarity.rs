@@ -117,7 +117,7 @@ pub fn of_results(
         similarity.notes.extend(reader.note());
         Similarity { problem: Some(problem.spec.name.clone()), ..similarity }
     };
-    problems.iter().enumerate().map(of_problem).collect()
+    problems.par_iter().enumerate().map(of_problem).collect()
 }
 
 fn wrong_outputs(judgement: &Judgement) -> Vec<(String, String)> {

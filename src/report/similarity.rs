@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use std::collections::HashMap;
 
 pub fn page(title: &str, all: &[Similarity], learned: &Learned) -> Result<String> {
-    let sections = Vec::from_iter(all.iter().map(|similarity| section(similarity, learned)));
+    let sections = all.par_iter().map(|similarity| section(similarity, learned)).collect::<Vec<_>>();
     html::render(include_str!("similarity.html"), json!({"title": title, "sections": sections}))
 }
 

@@ -5,7 +5,7 @@ use crate::text::messages::{Message, message};
 use regex_lite::Regex;
 
 pub fn of_compile_error(source: &Source, said: &str) -> Option<Message> {
-    let is_void_main = Regex::new(r"main['’] must return").ok()?.is_match(said);
+    let is_void_main = ["main' must return", "main’ must return"].iter().any(|words| said.contains(words));
     pasted_character(source, said)
         .or_else(|| of_windows(said))
         .or(is_void_main.then(|| message!("hint-void-main")))
@@ -13,10 +13,17 @@ pub fn of_compile_error(source: &Source, said: &str) -> Option<Message> {
 
 /// A hint for code that builds only on Windows, and so may well have built on its author's machine.
 pub fn of_windows(said: &str) -> Option<Message> {
-    let find = |pattern: &str| Some(Regex::new(pattern).ok()?.captures(said)?[1].to_owned());
-    let header = || find(r"(?i)\b(conio\.h|windows\.h)(?:: No such|' file not)");
+    // These patterns take long on a long message, so each is tried only if a part of it is there.
+    let find = |part: &str, pattern: &str| {
+        Some(said.contains(part).then(|| Regex::new(pattern).ok())??.captures(said)?[1].to_owned())
+    };
+    let header = || {
+        find(" No such", r"(?i)\b(conio\.h|windows\.h): No such")
+            .or_else(|| find(" file not", r"(?i)\b(conio\.h|windows\.h)' file not"))
+    };
     let secure_function = || {
         find(
+            "_s",
             r"(?:undefined reference to|error:[^\n]*?) [‘'`](\w*(?:scanf|printf|gets|strcpy|strcat|fopen))_s['’]",
         )
     };

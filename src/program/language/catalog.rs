@@ -10,7 +10,7 @@ use etcetera::BaseStrategy;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use toml::{Table, Value};
 
 /// Keys that say how a language is chosen. A row does not inherit them from the row that it is `like`.
@@ -25,6 +25,7 @@ struct LanguagesFile<Row> {
     languages: BTreeMap<String, Row>,
 }
 
+#[derive(Clone)]
 pub struct Catalog {
     /// The user's rows come first, so that they win when two rows claim the same file extension.
     pub languages: Vec<Arc<Language>>,
@@ -32,11 +33,19 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn load(user_files: &UserFiles) -> Result<Catalog> {
+        static BUILT_IN: OnceLock<Result<Catalog>> = OnceLock::new();
+        match user_file() {
+            None => BUILT_IN.get_or_init(|| Catalog::with_rows_of(None, user_files)).clone(),
+            path => Catalog::with_rows_of(path, user_files),
+        }
+    }
+
+    fn with_rows_of(path: Option<PathBuf>, user_files: &UserFiles) -> Result<Catalog> {
         let built_in = Path::new("the built-in languages.toml");
         let mut rows =
             config::parse_toml::<LanguagesFile<Table>>(built_in, include_str!("languages.toml"), FORMAT)?
                 .languages;
-        let (mut own, path) = (Vec::new(), user_file());
+        let mut own = Vec::new();
         if let Some(path) = &path {
             for (id, row) in read_rows(path, user_files)? {
                 own.extend(row.contains_key("extensions").then(|| id.clone()));

@@ -80,17 +80,17 @@ pub fn is_called_test(path: &str) -> bool {
 /// The index of the problem that a path is named after. `names` has a list of names for each problem. The
 /// file's name is tried before its folders' names. If both `snakes` and `snakes-hard` fit, the longer wins.
 pub fn problem_named_in(path: &str, names: &[&[String]]) -> Option<usize> {
+    let of_problem = |(at, names): (usize, &&[String])| {
+        Vec::from_iter(names.iter().map(|name| (words_and_numbers(name).concat(), at)))
+    };
+    let all = Vec::from_iter(names.iter().enumerate().flat_map(of_problem));
     path.rsplit('/').find_map(|part| {
         let words = words_and_numbers(part.split('.').next()?);
         let runs: HashSet<String> = (0..words.len())
             .flat_map(|from| (from..words.len().min(from + 8)).map(move |to| from..=to))
             .map(|run| words[run].concat())
             .collect();
-        let all = names
-            .iter()
-            .enumerate()
-            .flat_map(|(at, names)| names.iter().map(move |name| (words_and_numbers(name).concat(), at)));
-        let found: Vec<(String, usize)> = all.filter(|(name, _)| runs.contains(name)).collect();
+        let found = Vec::from_iter(all.iter().filter(|(name, _)| runs.contains(name)));
         let (longest, problem) = found.iter().max_by_key(|(name, _)| name.len())?;
         let is_only =
             found.iter().all(|(name, at)| at == problem || longest.contains(name) && longest != name);

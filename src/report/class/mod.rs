@@ -41,12 +41,12 @@ pub fn publish(
     let as_text = |at: usize| student::text(&feedback(&results.students[at]), locale);
     upload::write(target, results, &pages, &as_text, &mut folder)?;
     let rows = gradebook::rows(results);
-    let report = overview::page(results, &names, learned, &mut folder)?;
-    folder.add(REPORT_FILE, report.as_bytes())?;
-    folder.add(
-        SIMILARITY_FILE,
-        super::similarity::page(&results.title, &results.similar, learned)?.as_bytes(),
-    )?;
+    let (report, similarity) = rayon::join(
+        || overview::page(results, &names, learned, &mut folder),
+        || super::similarity::page(&results.title, &results.similar, learned),
+    );
+    folder.add(REPORT_FILE, report?.as_bytes())?;
+    folder.add(SIMILARITY_FILE, similarity?.as_bytes())?;
     folder.add(GRADEBOOK_CSV, &gradebook::csv(&rows)?)?;
     folder.add(GRADEBOOK_XLSX, &gradebook::workbook(&rows)?)?;
     folder.add(RESULTS_FILE, json.as_bytes())?;
