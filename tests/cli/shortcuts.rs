@@ -261,3 +261,31 @@ fn static_state_and_an_early_exit_do_not_cost_a_program_its_shortcut() {
         assert_eq!((&found["input"], &found["shortcut"]), (&"150\n".into(), &true.into()), "{found:#}");
     }
 }
+
+#[test]
+fn a_class_of_the_hand_in_cannot_stand_in_for_the_junit_driver() {
+    needs!("java");
+    let place = Place::with_template("junit");
+    let source =
+        place.read("sum/reference.java") + "class grade_tests { public static void main(String[] a) {} }";
+    let judgement = place.judge("Mine.java", source, "sum");
+    assert_verdict(&judgement, "WA");
+    assert!(
+        judgement["tests"][0]["message"].as_str().unwrap().contains("grade_tests.class"),
+        "{judgement:#}"
+    );
+}
+
+#[test]
+fn a_compile_error_is_kept_unless_the_machine_may_have_caused_it() {
+    let place = Place::with_sum();
+    // This compiler's messages differ from run to run.
+    let compile =
+        r#"compile = """/bin/sh -c '"$0" "$@" -o out/main || { date +%N; exit 1; }' {cc} {sources}""""#;
+    place.write("config/grade/languages.toml", format!("[languages.c]\n{compile}"));
+    for (source, is_kept) in [("int main( {", true), ("#include <absent.h>", false)] {
+        let [first, second, fresh] =
+            ["sum", "sum", "sum --fresh"].map(|rest| place.judge("a.c", source, rest)["message"].clone());
+        assert_eq!((first == second, first == fresh), (is_kept, false), "{first}");
+    }
+}
