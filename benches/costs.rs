@@ -1,13 +1,15 @@
-//! What `grade` costs beside the bare work. Run it with `cargo bench --features cluster --bench costs`, or with
-//! `cargo bench --bench costs -- similar` or `hunts` to stop after those.
+//! What `grade` costs beside the bare work. Run it with `cargo bench --features cluster --bench costs`. Words
+//! after `--` choose among its parts: `runs`, `hunts`, `similar`, `memory` and `queue`.
 
+mod common;
+
+use common::{grade, medians, run};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 5;
 const ECHO: &str =
     "#include <stdio.h>\nint main(void) { for (int c; (c = getchar_unlocked()) > 0;) putchar_unlocked(c); }";
 
@@ -16,44 +18,29 @@ fn main() {
     std::env::set_current_dir(&folder).unwrap();
     fs::write("echo.c", ECHO).unwrap();
     run(Command::new("cc").args(["-O2", "-static", "echo.c", "-o", "echo"]));
-    #[cfg(target_os = "linux")]
-    similarity_of_large_classes();
-    if std::env::args().any(|word| word == "similar") {
-        return;
+    let snakes = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems/snakes");
+    fs::copy(snakes.join("solutions/accepted/breadth_first.cpp"), "a.cpp").unwrap();
+    run(Command::new("g++").args(["-O2", "-static", "a.cpp", "-o", "ready"]));
+    let chosen = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
+    let is_chosen = |part: &str| chosen.is_empty() || chosen.iter().any(|word| word == part);
+    if is_chosen("runs") {
+        cost_of_a_run();
+        judging_beside_a_shell_loop(&snakes);
     }
-    judging_beside_a_shell_loop();
-    hunting_beside_plain_starts();
-    if std::env::args().any(|word| word == "hunts") {
-        return;
+    if is_chosen("hunts") {
+        hunting_beside_plain_starts(&snakes);
     }
-    cost_of_a_run();
     #[cfg(target_os = "linux")]
-    memory_with_long_outputs();
-    if cfg!(feature = "cluster") {
+    if is_chosen("similar") {
+        similarity_of_large_classes();
+    }
+    #[cfg(target_os = "linux")]
+    if is_chosen("memory") {
+        memory_with_long_outputs();
+    }
+    if is_chosen("queue") && cfg!(feature = "cluster") {
         jobs_through_the_queue();
     }
-}
-
-fn grade(line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_grade"));
-    command.args(line.split(' ')).env("GRADE_CACHE_DIR", "cache").stdout(Stdio::null());
-    command
-}
-
-fn run(command: &mut Command) {
-    assert!(command.status().unwrap().success(), "{command:?}");
-}
-
-/// In seconds, after one round to warm up.
-fn median(mut work: impl FnMut()) -> f64 {
-    let time = |_| {
-        let start = Instant::now();
-        work();
-        start.elapsed()
-    };
-    let mut times: Vec<Duration> = (0..=ROUNDS).map(time).skip(1).collect();
-    times.sort();
-    times[ROUNDS / 2].as_secs_f64()
 }
 
 fn write_tests(folder: &str, count: usize) {
@@ -63,27 +50,27 @@ fn write_tests(folder: &str, count: usize) {
     }
 }
 
+/// Both sides run one program at a time. With 1,000 tests, a time in seconds is also that of one run in ms.
 fn cost_of_a_run() {
     write_tests("many", 1000);
-    let bare = median(|| {
-        for number in 0..1000 {
-            Command::new("./echo").stdin(File::open(format!("many/{number}.in")).unwrap()).output().unwrap();
-        }
-    });
-    println!("a bare spawn: {bare:.2} ms");
+    let script = r#"for test in many/*.in; do ./echo < "$test" > /dev/null; done"#;
     for tier in ["full", "restricted", "none"] {
-        let judged = median(|| run(&mut grade(&format!("echo.c -p many -j 1 --sandbox {tier}"))));
-        println!("a judged run in `{tier}`: {judged:.2} ms, {:.1} times that", judged / bare);
+        let [sh, bash, judged] = medians([
+            Command::new("sh").args(["-c", script]),
+            Command::new("bash").args(["-c", script]),
+            &mut grade(&format!("echo.c -p many -j 1 --sandbox {tier}")),
+        ]);
+        let [of_sh, of_bash] = [sh, bash].map(|bare| format!("{:.2} times {bare:.2} ms", judged / bare));
+        println!(
+            "a judged run in `{tier}`: {judged:.2} ms, {of_sh} in a loop of sh, {of_bash} in one of bash"
+        );
     }
 }
 
-fn judging_beside_a_shell_loop() {
-    let snakes = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems/snakes");
-    fs::copy(snakes.join("solutions/accepted/breadth_first.cpp"), "a.cpp").unwrap();
-    run(Command::new("g++").args(["-O2", "-static", "a.cpp", "-o", "ready"]));
+fn judging_beside_a_shell_loop(snakes: &Path) {
     let script = r#"for test in "$0"/tests/*/*.in; do ./ready < "$test" > /dev/null; done"#;
-    let bare = median(|| run(Command::new("sh").args(["-c", script]).arg(&snakes)));
-    let judged = median(|| run(&mut grade("a.cpp -p snakes")));
+    let [bare, judged] =
+        medians([Command::new("sh").args(["-c", script]).arg(snakes), &mut grade("a.cpp -p snakes")]);
     println!(
         "snakes: {:.0} ms, {:.1} times a shell loop's {:.0} ms",
         judged * 1e3,
@@ -94,8 +81,7 @@ fn judging_beside_a_shell_loop() {
 
 /// Right solutions of `snakes`, so that each hunt uses its whole budget. Each program is also changed to keep
 /// static state and to end with an explicit exit.
-fn hunting_beside_plain_starts() {
-    let snakes = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems/snakes");
+fn hunting_beside_plain_starts(snakes: &Path) {
     let read = |name: &str| fs::read_to_string(snakes.join("solutions/accepted").join(name)).unwrap();
     let (python, java) = (read("relax_until_stable.py"), read("ZeroOneBfs.java"));
     let stateful_java = "class Exits { static int runs;\n\
@@ -123,9 +109,8 @@ fn hunting_beside_plain_starts() {
     ] {
         let one_loop =
             format!(r#"for run in $(seq {count}); do {start} < "$0"/tests/sample/1.in > /dev/null; done"#);
-        let seconds = median(|| {
-            run(Command::new("sh").args(["-c", &format!("{one_loop} & {one_loop}; wait")]).arg(&snakes))
-        });
+        let [seconds] =
+            medians([Command::new("sh").args(["-c", &format!("{one_loop} & {one_loop}; wait")]).arg(snakes)]);
         let hunt =
             grade(&format!("hunt {file} -p snakes --json --fresh")).stdout(Stdio::piped()).output().unwrap();
         let hunt: serde_json::Value = serde_json::from_slice(&hunt.stdout).unwrap();
@@ -238,6 +223,6 @@ fn jobs_through_the_queue() {
     (0..STUDENTS).for_each(|number| fs::write(format!("class/s{number}.c"), ECHO).unwrap());
     let nats = format!("--nats 127.0.0.1:{port}");
     let _worker = Service(grade(&format!("worker -j 16 {nats}")).stderr(Stdio::null()).spawn().unwrap());
-    let seconds = median(|| run(&mut grade(&format!("class class -p one --fresh {nats}"))));
+    let [seconds] = medians([&mut grade(&format!("class class -p one --fresh {nats}"))]);
     println!("through the queue: {:.0} jobs a second", STUDENTS as f64 / seconds);
 }
