@@ -139,20 +139,52 @@ fn each_job_has_its_own_encoding_and_hidden_paths() {
     assert_eq!([first, second].map(|job| job.may_show(&problem.canonicalize().unwrap())), [false, true]);
 }
 
-#[test]
-fn a_later_job_notices_that_a_toolchain_has_come_or_changed() {
-    // The environment is the whole process's, so this test runs again in a process of its own.
-    let Some(languages) = std::env::var_os("GRADE_LANGUAGES") else {
+/// The path of a `languages.toml` of the test's own. The environment is the whole process's, so the test runs
+/// again in a process of its own, and this process gets `None` once that has passed.
+fn own_languages_file(test: &str) -> Option<std::ffi::OsString> {
+    let path = std::env::var_os("GRADE_LANGUAGES");
+    if path.is_none() {
         let folder = tempfile::tempdir().unwrap();
         let mut again = std::process::Command::new(std::env::current_exe().unwrap());
-        let run = again
-            .arg("a_later_job_notices")
-            .env("GRADE_LANGUAGES", folder.path().join("languages.toml"))
-            .output()
-            .unwrap();
+        let run =
+            again.arg(test).env("GRADE_LANGUAGES", folder.path().join("languages.toml")).output().unwrap();
         let printed = String::from_utf8_lossy(&run.stdout);
-        return assert!(run.status.success() && printed.contains("1 passed"), "{printed}");
-    };
+        assert!(run.status.success() && printed.contains("1 passed"), "{printed}");
+    }
+    path
+}
+
+#[test]
+fn a_problem_within_a_shown_folder_stays_hidden_when_it_is_replaced() {
+    let Some(languages) = own_languages_file("a_problem_within_a_shown_folder") else { return };
+    let bench = Bench::new();
+    if bench.engine.sandbox.tier() == grade::sandbox::Tier::None {
+        return eprintln!("SKIPPED: there is no sandbox");
+    }
+    // Beneath /tmp, a shown folder is mounted anew for each run.
+    let shown = tempfile::tempdir_in("/var/tmp").unwrap();
+    fs::set_permissions(&shown, fs::Permissions::from_mode(0o755)).unwrap();
+    let (problem, folder) = (shown.path().join("decoy"), shown.path().display());
+    let row = format!(
+        "[languages.toy]\nextensions = ['toy']\nexpose = ['{folder}']\nrun = '/bin/sh {{program}}/{{main}}'"
+    );
+    fs::write(languages, row + "\nkeep = 'sources'").unwrap();
+    fs::write(shown.path().join("library"), "shown\n").unwrap();
+    let source = bench.write("a.toy", format!("cat {folder}/library {folder}/decoy/1.out; true"));
+    for _ in 0..2 {
+        fs::create_dir(&problem).unwrap();
+        fs::write(problem.join("1.in"), "").and(fs::write(problem.join("1.out"), "shown\n")).unwrap();
+        assert_eq!(
+            bench.judge_on(problem.to_str().unwrap(), &source, JobOptions::default()).unwrap(),
+            Verdict::Accepted
+        );
+        fs::remove_dir_all(&problem).unwrap();
+    }
+}
+
+#[test]
+fn a_later_job_notices_that_a_toolchain_has_come_or_changed() {
+    let Some(languages) = own_languages_file("a_later_job_notices") else { return };
     let bench = Bench::new();
     let (source, tool) = (bench.write("a.toy", "anything"), bench.folder.path().join("toy/bin/toyc"));
     let row = format!(

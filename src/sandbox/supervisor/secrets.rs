@@ -2,7 +2,7 @@
 
 use crate::files::{Digest, HiddenPaths};
 use crate::sandbox::command::Command;
-use crate::sandbox::view::{OwnFolder, View};
+use crate::sandbox::view::{OwnFolder, Stamp, View};
 use crate::sync::Memo;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -21,8 +21,8 @@ const TOOL_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
 pub struct Secrets {
     home: Option<PathBuf>,
     paths: Arc<HiddenPaths>,
-    /// A view's `visible` and `masked` paths, by the command's installations and libraries and the number of secrets.
-    known: Memo<Digest, (Vec<PathBuf>, Vec<PathBuf>)>,
+    /// The host's part of each view, by the command's installations and libraries and the number of secrets.
+    views: Memo<Digest, View>,
 }
 
 impl Secrets {
@@ -32,26 +32,27 @@ impl Secrets {
         for path in home.iter().chain(&std::env::current_exe().ok()) {
             paths.add(path);
         }
-        Self { home, paths, known: Memo::default() }
+        Self { home, paths, views: Memo::default() }
     }
 
     pub fn view_for(&self, command: &Command) -> View {
         let secrets = self.paths.all();
         // Secrets are only ever added, so their number tells one set from another.
         let key = Digest::of(&(&command.toolchain, &command.libraries, secrets.len()));
-        let (visible, masked) = self.known.get(key, || {
+        let of_host = self.views.get(key, || {
             let visible = self.visible(command, &secrets);
             let is_inside =
                 |secret: &&PathBuf| visible.iter().any(|shown| secret.starts_with(shown) && *secret != shown);
             let masked = outermost(secrets.iter().filter(is_inside).cloned());
-            (visible, masked)
+            View { stamps: stamps_of(&visible).collect(), visible, masked, ..View::default() }
         });
         View {
-            visible,
-            masked,
+            // A secret that is removed and made again loses its mask, so each run looks at the secrets anew.
+            stamps: of_host.stamps.iter().copied().chain(stamps_of(&of_host.masked)).collect(),
             program: command.program.as_deref().and_then(OwnFolder::at),
             shortcut: command.shortcut.as_deref().and_then(OwnFolder::at),
             scratch_size: command.scratch_size(),
+            ..of_host
         }
     }
 
@@ -86,6 +87,10 @@ impl Secrets {
         ["/", "/usr", "/usr/local", "/opt", "/tmp"].map(Path::new).contains(&prefix)
             || self.home.as_ref().is_some_and(in_home)
     }
+}
+
+fn stamps_of(paths: &[PathBuf]) -> impl Iterator<Item = Option<Stamp>> {
+    paths.iter().map(|path| Stamp::of(path))
 }
 
 /// Drops each of the sorted paths that lies inside another.

@@ -59,10 +59,7 @@ impl Filesystem {
     pub fn show(&mut self, view: View) -> Result<()> {
         let is_untouched = self.is_untouched();
         let mut shown = self.shown.take();
-        if shown
-            .as_ref()
-            .is_some_and(|shown| (&shown.visible, &shown.masked) != (&view.visible, &view.masked))
-        {
+        if shown.as_ref().is_some_and(|shown| !shown.has_same_host_paths(&view)) {
             detach(&self.root).and(detach(&self.space)).or_judge("clear the sandbox")?;
             shown = None;
         }
