@@ -7,17 +7,20 @@ use crate::files::clutter::{is_leftover, is_tool_output};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-/// Nothing in these folders of a package can change a submission's verdict.
-const FOLDERS_FOR_PEOPLE: [&str; 8] = [
-    "attachments",
-    "problem_slide",
-    "problem_statement",
-    "solution",
-    "solutions",
-    "statement",
-    "statements",
-    "submissions",
+/// A package's files and folders of these names decide verdicts, and are not missed if they are absent.
+const JUDGING_NAMES: [&str; 10] = [
+    "checker",
+    "data",
+    "graders",
+    "include",
+    "interactor",
+    "output_validator",
+    "output_validators",
+    "reference",
+    "testdata",
+    "tests",
 ];
+const TEST_EXTENSIONS: [&str; 3] = ["in", "ans", "out"];
 const DOCUMENTS: [&str; 7] = ["md", "tex", "pdf", "html", "png", "jpg", "svg"];
 
 /// Every link beneath a folder. The links are not followed.
@@ -32,26 +35,38 @@ pub fn beneath(folder: &Path) -> Vec<PathBuf> {
     links
 }
 
-/// Takes the result of reading the package in `folder`. A broken link that judging may need is an error, and
-/// any other is a note for `grade verify`.
+/// Takes the result of reading the package in `folder`. A broken link that may change a verdict is an error.
 pub fn checked(folder: &Path, read: Result<Problem>) -> Result<Problem> {
     let is_generated = |link: &Path| {
         let mut origins = read.iter().flat_map(|problem| &problem.spec.tests).map(|test| &test.origin);
         origins.any(|origin| origin.recipe.is_some() && (origin.input == link || origin.answer == link))
     };
-    let is_for_people = |link: &Path| {
-        FOLDERS_FOR_PEOPLE.iter().any(|name| link.starts_with(folder.join(name)))
-            || DOCUMENTS.contains(&&*folder::extension(link))
+    let is_reference = |link: &Path| {
+        let mut examples = read.iter().flat_map(|problem| &problem.authoring.examples);
+        examples.any(|example| example.is_reference && example.source.path == link)
     };
-    let (mut errors, mut notes) = (Vec::new(), Vec::new());
+    let (mut errors, mut warnings, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for link in beneath(folder) {
-        match Error::of_broken_link(&link).filter(|_| !is_generated(&link)) {
-            Some(error) if is_for_people(&link) => notes.push(error.message.to_string()),
-            error => errors.extend(error.map(Err::<(), _>)),
+        let Some(error) = Error::of_broken_link(&link).filter(|_| !is_generated(&link)) else { continue };
+        if is_reference(&link) || is_named_for_judging(folder, &link) {
+            errors.push(Err::<(), _>(error));
+        } else if folder::is_header(&link) {
+            // A compiler that misses the header will not say that it is a link.
+            warnings.push(error.message);
+        } else {
+            notes.push(error.message.to_string());
         }
     }
     Error::gather(errors)?;
     let mut problem = read?;
+    problem.authoring.warnings.extend(warnings);
     problem.authoring.notes.extend(notes);
     Ok(problem)
+}
+
+fn is_named_for_judging(package: &Path, link: &Path) -> bool {
+    let top = link.ancestors().find(|entry| entry.parent() == Some(package)).unwrap_or(link);
+    let is_loose_test = TEST_EXTENSIONS.contains(&&*folder::extension(top));
+    (is_loose_test || JUDGING_NAMES.contains(&&*folder::stem(top)))
+        && !DOCUMENTS.contains(&&*folder::extension(link))
 }
