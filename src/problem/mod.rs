@@ -47,7 +47,7 @@ pub use test::{AnswerRecipe, InputRecipe, Scoring, SelfCheck, Test, TestKind, Te
 
 use crate::error::{Error, Result};
 use crate::files::{Content, Digest, UserFiles, config};
-use crate::program::find::{ExpectedPaths, WHOLE_HAND_IN, WantedProblem};
+use crate::program::find::{ExpectedPaths, WHOLE_HAND_IN, WantedProblem, neighbouring_folders};
 use crate::program::frameworks::UnitTestSetup;
 use crate::program::{SourceSpec, is_called_main};
 use crate::text::messages::message;
@@ -284,7 +284,8 @@ impl Problem {
         });
         let generators = self.authoring.generators.iter().map(|generator| &generator.path);
         let named = own.chain(added).chain(copied).chain(self.named_paths()).chain(generators);
-        named.cloned().chain(links::beneath(folder)).collect()
+        let includable = self.programs().flat_map(|program| neighbouring_folders(&program.path)).flatten();
+        named.cloned().chain(includable).chain(links::beneath(folder)).collect()
     }
 
     /// A digest of the problem's settings and of every file that it is made of.

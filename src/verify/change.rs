@@ -7,7 +7,7 @@ use crate::sandbox::host::ask_git;
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 const MAX_LINKS: usize = 40;
 
@@ -62,12 +62,26 @@ fn is_shared_header(path: &Path) -> bool {
     folder::is_header(path) && !path.ancestors().skip(1).any(has_manifest)
 }
 
-/// The path as git would name it, and then whatever it leads to, link by link.
-fn with_link_targets(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let in_real_folder = |path: PathBuf| match path.file_name() {
-        Some(name) => Some(folder::holding(&path).canonicalize().ok()?.join(name)),
-        None => path.canonicalize().ok(),
-    };
-    let follow = move |link: &PathBuf| in_real_folder(link.with_file_name(link.read_link().ok()?));
-    std::iter::successors(in_real_folder(path.into()), follow).take(MAX_LINKS)
+/// Each link that the path leads through, and then the place where it ends, as git would name them.
+fn with_link_targets(path: &Path) -> Vec<PathBuf> {
+    let (mut places, mut real) = (Vec::new(), PathBuf::new());
+    let mut rest = std::path::absolute(path).unwrap_or_default();
+    loop {
+        let mut parts = rest.components();
+        match parts.next() {
+            None => break,
+            Some(Component::ParentDir) => _ = real.pop(),
+            Some(part) => real.push(part),
+        }
+        rest = match real.read_link() {
+            Ok(target) if places.len() < MAX_LINKS => {
+                places.push(real.clone());
+                real.pop();
+                target.join(parts.as_path())
+            }
+            _ => parts.as_path().into(),
+        };
+    }
+    places.push(real);
+    places
 }

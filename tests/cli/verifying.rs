@@ -197,7 +197,21 @@ fn only_the_problems_that_a_change_touches_are_verified() {
     }
     place.grade("verify --changed HEAD").exits(0).prints("3 problems unchanged, and not checked: problems/a");
 
-    git(&place, "checkout --quiet -b branch HEAD~5");
+    place.write("problems/lib/geometry.inc", "");
+    let named = place.grade("verify problems/a --changed HEAD");
+    named.exits(0).prints("1 of 1 problem verified");
+    std::fs::remove_dir_all(place.path("problems/lib")).unwrap();
+
+    std::fs::rename(place.path("shared"), place.path("first")).unwrap();
+    place.copy(&place.path("first"), "second");
+    symlink("first", place.path("shared")).unwrap();
+    commit(&place);
+    std::fs::remove_file(place.path("shared"))
+        .and_then(|()| symlink("second", place.path("shared")))
+        .unwrap();
+    assert_eq!(touched("HEAD"), "bc", "a link to a folder has a new target");
+
+    git(&place, "checkout --quiet --force -b branch HEAD~6");
     std::fs::remove_file(place.path("shared/sum.c")).unwrap();
     assert_eq!(touched("main"), "problems/b", "what main has gained is not this branch's change");
     for revision in ["nowhere", "--output=x"] {
@@ -212,7 +226,8 @@ fn a_broken_link_is_called_one_and_never_changes_a_verdict() {
         ("p/data/secret/1.ans", true),
         ("p/data/secret/more", true),
         ("p/output_validator", true),
-        ("p/input_validators/validation.h", true),
+        ("p/input_validators/validation.h", false),
+        ("p/compile_commands.json", false),
         ("p/submissions/accepted/other.c", false),
         ("p/statement/figure.png", false),
     ] {

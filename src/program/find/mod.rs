@@ -22,7 +22,7 @@ mod whole;
 pub use assemble::{FoundProgram, MAKEFILES, with_vendored_crates};
 pub use data_files::OUTSIDE;
 pub use flag::FileFlag;
-pub use neighbours::{NeighbourSearch, with_neighbours};
+pub use neighbours::{NeighbourSearch, neighbouring_folders, with_neighbours};
 pub use whole::{ExpectedPaths, WHOLE_HAND_IN};
 
 use super::language::{Catalog, Language};

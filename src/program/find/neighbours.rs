@@ -32,15 +32,21 @@ struct SearchFolder {
     folder: PathBuf,
 }
 
+/// The folders in which a lone file's includes are looked for, beside any search path: its own, and `../lib`.
+pub fn neighbouring_folders(path: &Path) -> Result<[PathBuf; 2]> {
+    let folder = Path::new(".").join(path.parent().unwrap_or(path)).canonicalize().or_unreadable(path)?;
+    let library = folder.with_file_name("lib");
+    Ok([folder, library])
+}
+
 pub fn with_neighbours(
     path: &Path,
     language: &Arc<Language>,
     search: &NeighbourSearch,
 ) -> Result<FoundProgram> {
-    let folder = Path::new(".").join(path.parent().unwrap_or(path)).canonicalize().or_unreadable(path)?;
+    let [folder, library] = neighbouring_folders(path)?;
     let own_name = format!("{}/", folder.file_name().unwrap_or("top".as_ref()).to_string_lossy());
     let name = format!("{own_name}{}", path.file_name().unwrap_or_default().to_string_lossy());
-    let library = folder.with_file_name("lib");
     let mut regions =
         vec![SearchFolder { name: own_name, folder }, SearchFolder { name: LIBRARY.into(), folder: library }];
     let searched = search.search_path.iter().zip(1..);
