@@ -7,10 +7,19 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 /// Each value as JSON, by the digest of all that it depends on.
 pub type Facts = HashMap<Digest, String>;
+
+static MISSED_DEADLINES: AtomicUsize = AtomicUsize::new(0);
+
+/// Call when a parser is stopped for time. What was worked out meanwhile may owe something to a busy machine,
+/// and is not kept.
+pub fn note_missed_deadline() {
+    MISSED_DEADLINES.fetch_add(1, Relaxed);
+}
 
 #[derive(Default)]
 pub struct Learned {
@@ -36,8 +45,11 @@ impl Learned {
         let (value, json) = match known.and_then(|json| Some((serde_json::from_str(&json).ok()?, json))) {
             Some(known) => known,
             None => {
-                let value = work_out();
-                let Ok(json) = serde_json::to_string(&value) else { return value };
+                let (missed_before, value) = (MISSED_DEADLINES.load(Relaxed), work_out());
+                let is_whole = MISSED_DEADLINES.load(Relaxed) == missed_before;
+                let Some(json) = serde_json::to_string(&value).ok().filter(|_| is_whole) else {
+                    return value;
+                };
                 (value, json)
             }
         };
@@ -62,4 +74,6 @@ fn only_what_was_used_is_handed_on() {
     assert_eq!([third.get(&"a", || 6), third.get(&"c", || 7)], [1, 5]);
     assert_eq!(third.changed_facts(), None);
     assert_eq!(third.get(&"b", || 8), 8);
+    third.get(&"slow", note_missed_deadline);
+    assert_eq!(third.changed_facts().unwrap().len(), 1);
 }

@@ -15,5 +15,5 @@ pub mod zip;
 pub use atomic::write_atomically;
 pub use content::Content;
 pub use digest::Digest;
-pub use learned::Learned;
+pub use learned::{Learned, note_missed_deadline};
 pub use user_files::{HiddenPaths, UserFiles};

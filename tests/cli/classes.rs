@@ -425,3 +425,21 @@ fn identical_programs_run_once() {
     assert_eq!(printed("kim"), printed("lee"));
     assert_ne!(printed("kim"), printed("park"));
 }
+
+#[test]
+fn a_regrade_from_what_was_kept_writes_the_same_pages_and_sees_every_change() {
+    let place = Place::with_sum();
+    for (student, source) in [("a", SUM_C), ("b", SUM_C), ("c", "int main( {")] {
+        place.write(&format!("class/{student}.c"), source);
+    }
+    let pages = |flags: &str| {
+        place.grade(&format!("class class -p sum {flags}")).exits(0);
+        ["results/similarity.html", "results/report.html"].map(|page| place.read(page))
+    };
+    let first = pages("");
+    assert!(first[0].contains("class=\"keyword\""), "the copies are shown in colour");
+    assert!(pages("") == first);
+    place.write("class/b.c", "int main(void) { return 0; }");
+    let changed = pages("");
+    assert!(changed[0] != first[0] && changed[0] == pages("--fresh")[0]);
+}

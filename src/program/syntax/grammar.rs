@@ -1,5 +1,6 @@
 //! Syntax trees of sources, for the languages that have a grammar here.
 
+use crate::files::note_missed_deadline;
 use crate::program::language::Language;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -57,7 +58,11 @@ fn parse(grammar: &tree_sitter::Language, text: &str) -> Option<Tree> {
     parser.set_language(grammar).ok()?;
     let deadline = Instant::now() + MAX_PARSING_TIME;
     let mut progress = |_: &ParseState| {
-        if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if Instant::now() < deadline {
+            return ControlFlow::Continue(());
+        }
+        note_missed_deadline();
+        ControlFlow::Break(())
     };
     let options = ParseOptions::new().progress_callback(&mut progress);
     parser.parse_with_options(

@@ -1,6 +1,6 @@
 //! Colours a source by its grammar's own queries. A language with no grammar here stays plain.
 
-use crate::files::Learned;
+use crate::files::{Learned, note_missed_deadline};
 use crate::program::{Grammar, Language};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
@@ -22,7 +22,7 @@ pub struct Span<'a> {
 
 /// A span as it is kept for the next report: its length in bytes, and its place in `CLASSES`.
 #[derive(Serialize, Deserialize)]
-struct Stretch(usize, Option<usize>);
+struct KeptSpan(usize, Option<usize>);
 
 /// One line, as `listing.html` takes it.
 #[derive(Default, Serialize)]
@@ -33,16 +33,16 @@ pub struct Line<'a> {
 
 /// The whole of `text`, cut wherever its colour changes.
 pub fn spans<'a>(text: &'a str, language: Option<&Language>, learned: &Learned) -> Vec<Span<'a>> {
-    let stretches = language.and_then(|language| {
+    let kept = language.and_then(|language| {
         learned.get(&(language.digest_of_syntax(), text), || within_time(text, configuration(language)?))
     });
     let mut rest = text;
-    let span = |Stretch(bytes, class): Stretch| {
+    let span = |KeptSpan(bytes, class): KeptSpan| {
         let own;
         (own, rest) = rest.split_at_checked(bytes)?;
         Some(Span { text: own, class: class.map(|at| CLASSES[at]) })
     };
-    let coloured = stretches.and_then(|stretches| stretches.into_iter().map(span).collect());
+    let coloured = kept.and_then(|kept| kept.into_iter().map(span).collect());
     coloured.unwrap_or_else(|| vec![Span { text, class: None }])
 }
 
@@ -62,12 +62,14 @@ pub fn lines<'a>(spans: &[Span<'a>], is_marked: impl Fn(usize) -> bool) -> Vec<L
     lines
 }
 
-fn within_time(text: &str, configuration: &HighlightConfiguration) -> Option<Vec<Stretch>> {
+fn within_time(text: &str, configuration: &HighlightConfiguration) -> Option<Vec<KeptSpan>> {
     let (is_cancelled, (running, ended)) = (&AtomicUsize::new(0), mpsc::channel::<()>());
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            is_cancelled
-                .store((ended.recv_timeout(MAX_TIME) == Err(RecvTimeoutError::Timeout)).into(), Relaxed)
+            if ended.recv_timeout(MAX_TIME) == Err(RecvTimeoutError::Timeout) {
+                note_missed_deadline();
+                is_cancelled.store(1, Relaxed);
+            }
         });
         let spans = coloured(text, configuration, is_cancelled);
         drop(running);
@@ -79,7 +81,7 @@ fn coloured(
     text: &str,
     configuration: &HighlightConfiguration,
     is_cancelled: &AtomicUsize,
-) -> Option<Vec<Stretch>> {
+) -> Option<Vec<KeptSpan>> {
     let (mut highlighter, mut open, mut spans) = (Highlighter::new(), Vec::new(), Vec::new());
     for event in
         highlighter.highlight(configuration, text.as_bytes(), None, Some(is_cancelled), |_| None).ok()?
@@ -87,7 +89,7 @@ fn coloured(
         match event.ok()? {
             HighlightEvent::HighlightStart(class) => open.push(class.0),
             HighlightEvent::HighlightEnd => _ = open.pop(),
-            HighlightEvent::Source { start, end } => spans.push(Stretch(end - start, open.last().copied())),
+            HighlightEvent::Source { start, end } => spans.push(KeptSpan(end - start, open.last().copied())),
         }
     }
     Some(spans)
