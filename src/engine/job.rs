@@ -83,7 +83,7 @@ impl Job {
 
     /// Starts `quick` and `slow` side by side. If `quick` has a result, `slow` is cancelled, and its result is
     /// of no use.
-    pub fn cut_short_by<Q: Send, S: Send>(
+    pub fn join_unless_settled<Q: Send, S: Send>(
         &self,
         quick: impl FnOnce() -> Option<Q> + Send,
         slow: impl FnOnce() -> S + Send,

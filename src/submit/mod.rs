@@ -1,12 +1,12 @@
 //! Judges a user's own submissions against one problem, or a whole repository of them, or only runs one.
 
-mod fixed_tests;
 mod languages;
 pub mod repository;
 mod result;
 pub mod run;
 mod second_look;
 mod site_needs;
+mod stored_tests;
 
 pub use crate::judge::StopRule;
 pub use result::{HuntSummary, SubmissionResult};
@@ -78,10 +78,10 @@ pub fn judge(job: &Job, request: &SubmitRequest) -> Result<Submitted> {
     for warning in &problem.authoring.warnings {
         job.warn(warning.clone());
     }
-    let first_part = fixed_tests::part_to_try_first(job, &problem, request).filter(|_| sources.len() == 1);
+    let first_part = stored_tests::part_to_try_first(job, &problem, request).filter(|_| sources.len() == 1);
     let (early_failure, prepared) = match &first_part {
-        Some(part) => job.cut_short_by(
-            || fixed_tests::failure(job, &problem, part, &sources[0], request),
+        Some(part) => job.join_unless_settled(
+            || stored_tests::failure(job, &problem, part, &sources[0], request),
             || prepare(job, &problem, &[], request),
         ),
         None => (None, prepare(job, &problem, &sources, request)),

@@ -17,10 +17,11 @@ pub fn part_to_try_first(job: &Job, problem: &Problem, request: &SubmitRequest) 
         && !is_for_marks
         && !problem.spec.is_scored
         && problem.spec.checks.is_empty();
-    // A time limit that is not stated comes from the solutions' times on all the tests.
-    let has_time_limit = overrides.time.or(problem.spec.limits.time).is_some();
+    // Prompts, and a time limit that is not stated, are learned from all the tests.
+    let has_all_rules =
+        overrides.time.or(problem.spec.limits.time).is_some() && problem.spec.kind.prompts().is_none();
     let has_wait = || !Generators::new(&job.judge, problem).with_work_to_do().is_empty();
-    (is_whole && ends_at_failure && has_time_limit && has_wait()).then_some(())?;
+    (is_whole && ends_at_failure && has_all_rules && has_wait()).then_some(())?;
 
     let is_stored = |test: &&Test| {
         !test.origin.is_optional && test.origin.written_input().is_some() && test.has_stored_answer()
