@@ -3,9 +3,9 @@
 mod checks;
 mod compiler;
 mod entry;
+mod header_orders;
 mod health;
 mod includes;
-mod later;
 mod main_class;
 mod make;
 mod rejections;
@@ -14,7 +14,7 @@ mod shortcuts;
 mod steps;
 mod wrappers;
 
-pub use later::HeaderOrder;
+pub use header_orders::HeaderOrder;
 pub use main_class::{classes_from, source_file_of};
 pub use shortcuts::SharedBuildWork;
 

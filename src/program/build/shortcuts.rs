@@ -3,8 +3,8 @@
 //! Most shortcuts need a folder, such as one of precompiled headers, that is made once for a toolchain.
 //! That can cost more than it saves one program, so a job makes a costly folder only if several will use it.
 
+use super::header_orders::HeaderOrder;
 use super::includes::{leading_includes, leading_testlib};
-use super::later::HeaderOrder;
 use crate::cache::{Cache, Key};
 use crate::error::{Error, Result};
 use crate::files::Digest;

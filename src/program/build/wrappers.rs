@@ -76,7 +76,7 @@ impl Builder {
         Some(Program { wrapper: Some(wrapper), ..program.clone() })
     }
 
-    /// The library is a program too, which starts the one that is named after it.
+    /// The server's library is also an executable. It is put first in the run command, and starts the program.
     fn in_native_server(&self, program: &Program) -> Option<Program> {
         let run = &program.language().run;
         let is_executable = run.starts_with("{program}/") && !run.contains(' ');

@@ -138,10 +138,10 @@ pub struct Uncaught {
 #[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct CompilerArchive {
-    /// A typical program, whose compile fills the archive. `file` is the name that it is saved under.
+    /// The text that the archive is made from, such as a typical program. `file` is the name that it is saved under.
     pub exercise: String,
     pub file: String,
-    /// The command that compiles `exercise` and leaves the archive in `out/`.
+    /// The command that reads `exercise` and leaves the archive in `out/`.
     pub make: String,
 
     /// Words to put before the `compile` command. `{shortcut}` is the archive's folder.

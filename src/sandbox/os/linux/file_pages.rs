@@ -13,7 +13,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// The reaper may keep this many bytes of files, which count as memory only for a program that is smaller still.
 const KEPT_BYTES: usize = 1 << 20;
-/// Before these drops, the mappings are split. By then the reaper is known to be busy.
+/// The drops, counted from 0, at which the reaper also splits its mappings. A reaper that serves only a few
+/// runs would not repay the splitting.
 const SPLITTING_DROPS: std::ops::Range<u32> = 8..16;
 
 /// The reaper must initialise this value, since a confined process may not read its own memory map.

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use std::time::{Duration, SystemTime};
 
 /// A header is not ordered again for this long, since it is either being made or cannot be made.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIME_BETWEEN_ORDERS: Duration = Duration::from_secs(120);
 
 #[derive(Serialize, Deserialize)]
 pub struct HeaderOrder {
@@ -42,7 +42,8 @@ impl Builder {
         orders.retain(|order| {
             let key = Key::HeaderWasOrdered { toolchain: order.toolchain, text: &order.text };
             let ordered = self.cache.record::<SystemTime>(key);
-            let is_due = !ordered.is_some_and(|time| time.elapsed().is_ok_and(|since| since < PATIENCE));
+            let is_due =
+                !ordered.is_some_and(|time| time.elapsed().is_ok_and(|since| since < TIME_BETWEEN_ORDERS));
             if is_due {
                 self.cache.put_record(key, &SystemTime::now());
             }
