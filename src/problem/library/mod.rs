@@ -213,7 +213,10 @@ impl<'a> Library<'a> {
 
     /// The problems that a folder holds, unless the folder is itself a problem.
     fn members(folder: &Path) -> Result<Vec<PathBuf>> {
-        let is_package = |path: &Path| has_manifest(path) || graders::is_grader(path) || is_zip_file(path);
+        let is_package = |path: &Path| match path.is_dir() {
+            true => has_manifest(path) || graders::is_grader(path),
+            false => is_zip_file(path),
+        };
         let members = if is_package(folder) { Vec::new() } else { folder::entries(folder)? };
         // Clones of students' repositories may lie in a folder of loose tests, and each holds a grader.
         let is_member =
