@@ -1,12 +1,9 @@
-# With nothing staged, as in `pre-commit run --all-files`, or with no commit yet, every problem is checked.
 - &verify
   id: grade-verify
   name: grade verify
   description: Check the problems that a commit touches, with the grade that is on PATH.
   language: system
-  entry: >-
-    sh -c 'git diff --cached --quiet HEAD -- 2>/dev/null;
-    if [ $? = 1 ]; then set -- --changed HEAD "$@"; fi; exec grade verify "$@"' sh
+  entry: grade verify --staged
   pass_filenames: false
   always_run: true
   stages: [pre-commit, manual]

@@ -7,7 +7,7 @@ use crate::engine::Job;
 use crate::error::{Context, Result};
 use crate::files::write_atomically;
 use crate::report::{github, json, junit, terminal};
-use crate::verify::{ProblemReport, Verification, VerifyRequest};
+use crate::verify::{ChangeScope, ProblemReport, Verification, VerifyRequest};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -27,6 +27,9 @@ pub struct Args {
     /// Only the problems that have changed since this git revision, committed or not
     #[arg(long, value_name = "REV")]
     changed: Option<String>,
+    /// Only the problems that the next commit touches, or all if nothing is staged
+    #[arg(long, conflicts_with = "changed")]
+    staged: bool,
     /// Fail on warnings and on anything skipped
     #[arg(long)]
     strict: bool,
@@ -51,7 +54,11 @@ pub fn run(job: &Job, args: &Args, json: bool) -> Result<Exit> {
     args.workers.connect(job, &args.machine)?;
     let request = VerifyRequest {
         problems: &args.problems,
-        changed_since: args.changed.as_deref(),
+        change: args
+            .changed
+            .as_deref()
+            .map(ChangeScope::Since)
+            .or(args.staged.then_some(ChangeScope::Staged)),
         overrides: args.limits.overrides(),
         is_strict: args.strict,
         // Readers of the JSON rely on a verdict for each test.

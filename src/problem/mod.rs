@@ -261,7 +261,7 @@ impl Problem {
     }
 
     /// The files and folders that the problem's tests and programs are read from, or would be if they existed.
-    fn named_paths(&self) -> BTreeSet<&PathBuf> {
+    pub fn named_paths(&self) -> BTreeSet<&PathBuf> {
         let of_tests = self.spec.tests.iter().flat_map(|test| {
             [&test.origin.input, &test.origin.answer]
                 .into_iter()

@@ -1,8 +1,9 @@
 //! Which problems a change in a git repository touches.
 
+use super::Finding;
 use crate::engine::Job;
 use crate::error::{Error, Result};
-use crate::problem::{folder, has_manifest};
+use crate::problem::{Problem, folder, has_manifest};
 use crate::sandbox::host::ask_git;
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
@@ -11,35 +12,65 @@ use std::path::{Component, Path, PathBuf};
 
 const MAX_LINKS: usize = 40;
 
+/// Which change to look at.
+#[derive(Clone, Copy)]
+pub enum ChangeScope<'a> {
+    /// All that differs from a revision, committed or not. What the revision has gained since the current
+    /// branch left it is not part of the change.
+    Since(&'a str),
+    /// What the next commit will hold.
+    Staged,
+}
+
 pub struct Change {
     repository: PathBuf,
-    /// The files that were edited, added or removed, as absolute paths.
+    /// The files that were edited, added or removed. All paths are absolute.
     paths: Vec<PathBuf>,
+    /// The files that are on disk, and that a staged change lacks.
+    left_out: Vec<PathBuf>,
 }
 
 impl Change {
-    /// All that differs from `revision` in the current folder's repository, committed or not. What `revision`
-    /// has gained since the current branch left it is not part of the change.
-    pub fn since(revision: &str) -> Result<Change> {
+    /// The change in the current folder's repository, or `None` if it is to be staged and nothing is.
+    pub fn of(scope: ChangeScope) -> Result<Option<Change>> {
         let git = |args: &[&str]| {
             ask_git(args).map_err(|said| {
-                Error::input(format!("cannot tell what has changed since `{revision}`: {said}")).help(
-                    "run it in a git repository that has this revision; a shallow clone may need `git fetch`",
-                )
+                Error::input(format!("cannot tell what has changed: {said}"))
+                    .help("run it in a git repository")
             })
         };
         let path_in = |printed: &[u8]| PathBuf::from(OsStr::from_bytes(printed));
         let repository = path_in(git(&["rev-parse", "--show-toplevel"])?.trim_ascii_end());
-        let named = git(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")])?;
-        let id_in = |printed: &[u8]| String::from_utf8_lossy(printed.trim_ascii_end()).into_owned();
-        // A shallow clone may lack the commit at which the two branches part.
-        let base = id_in(&git(&["merge-base", &id_in(&named), "HEAD"]).unwrap_or(named));
-        let edited = git(&["diff", "-z", "--name-only", "--no-renames", "--no-relative", &base, "--"])?;
-        let added = git(&["ls-files", "-z", "--others", "--exclude-standard", "--full-name", ":/"])?;
-        let names = [&edited, &added].into_iter().flat_map(|list| list.split(|byte| *byte == 0));
-        let paths =
-            names.filter(|name| !name.is_empty()).map(|name| repository.join(path_in(name))).collect();
-        Ok(Change { repository, paths })
+        let files = |args: &[&str]| {
+            let list = git(args)?;
+            let names = list.split(|byte| *byte == 0).filter(|name| !name.is_empty());
+            Result::Ok(Vec::from_iter(names.map(|name| repository.join(path_in(name)))))
+        };
+        let differing =
+            |base: &str| files(&["diff", "-z", "--name-only", "--no-renames", "--no-relative", base, "--"]);
+        let untracked = files(&["ls-files", "-z", "--others", "--exclude-standard", "--full-name", ":/"])?;
+        let (paths, left_out) = match scope {
+            ChangeScope::Since(revision) => {
+                ([differing(&fork_point(revision)?)?, untracked].concat(), Vec::new())
+            }
+            ChangeScope::Staged => match differing("--cached")? {
+                staged if staged.is_empty() => return Ok(None),
+                staged => (staged, untracked),
+            },
+        };
+        Ok(Some(Change { repository, paths, left_out }))
+    }
+
+    /// An error for each of the problem's tests and programs that the commit would lack.
+    pub fn files_left_out(&self, problem: &Problem) -> Vec<Finding> {
+        let named =
+            BTreeSet::from_iter(problem.named_paths().into_iter().flat_map(|path| with_link_targets(path)));
+        let lacking = self.left_out.iter().filter(|file| file.ancestors().any(|above| named.contains(above)));
+        let finding = |file: &PathBuf| {
+            let name = file.strip_prefix(&self.repository).unwrap_or(file).display();
+            Finding::new(format!("{name} is part of the problem, and not of the commit; `git add` it"))
+        };
+        lacking.map(finding).collect()
     }
 
     /// A problem counts as touched wherever git or the problem cannot show that it is not.
@@ -55,6 +86,21 @@ impl Change {
             Path::new(name).canonicalize().is_ok_and(|real| real.starts_with(&self.repository));
         !is_in_repository || self.paths.iter().any(|changed| overlaps(changed) || is_shared_header(changed))
     }
+}
+
+/// The commit at which the current branch has left `revision`.
+fn fork_point(revision: &str) -> Result<String> {
+    let id_from =
+        |args: &[&str]| Some(String::from_utf8_lossy(ask_git(args).ok()?.trim_ascii_end()).into_owned());
+    let named = id_from(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]);
+    let named = named.ok_or_else(|| {
+        Error::input(format!("cannot tell what has changed: this repository has no revision `{revision}`"))
+            .help(
+                "name one commit, branch or tag after --changed; a shallow clone may need `git fetch` first",
+            )
+    })?;
+    // A shallow clone may lack the commit at which the two branches part.
+    Ok(id_from(&["merge-base", &named, "HEAD"]).unwrap_or(named))
 }
 
 /// Only the compiler knows which programs include a header that lies in no problem.

@@ -14,7 +14,7 @@ pub struct Verification {
     pub ok: bool,
     pub sandbox: Tier,
     pub problems: Vec<ProblemReport>,
-    /// The problems that `--changed` has left out.
+    /// The problems that `--changed` or `--staged` has left out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unchanged: Vec<String>,
 }

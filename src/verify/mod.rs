@@ -10,6 +10,7 @@ mod solutions;
 #[cfg(test)]
 mod tests;
 
+pub use change::ChangeScope;
 pub use findings::{Finding, ProblemReport, SolutionReport, Verification};
 
 use crate::engine::{Job, Overrides, Stage, fault_of_grader};
@@ -21,8 +22,8 @@ use change::Change;
 pub struct VerifyRequest<'a> {
     /// Problems, or folders of problems. With none, the problems in the current folder are verified.
     pub problems: &'a [String],
-    /// A git revision. Only the problems that have changed since then are verified.
-    pub changed_since: Option<&'a str>,
+    /// Only the problems that this change touches are verified.
+    pub change: Option<ChangeScope<'a>>,
     pub overrides: Overrides,
     /// A warning or a skip fails the problem.
     pub is_strict: bool,
@@ -39,13 +40,17 @@ pub fn run(
     on_problem: &dyn Fn(&ProblemReport) -> Result<()>,
 ) -> Result<Verification> {
     let (names, mut problems) = (job.library().expand(request.problems)?, Vec::new());
-    let change = request.changed_since.map(Change::since).transpose()?;
+    let change = request.change.map(Change::of).transpose()?.flatten();
     let is_touched = |name: &String| change.as_ref().is_none_or(|change| change.touches(job, name));
     let (touched, unchanged): (Vec<_>, Vec<_>) = names.into_iter().partition(is_touched);
     for name in touched {
         job.begin(Stage::Verifying { problem: &name });
         let mut report = ProblemReport::new(&name);
-        if let Err(error) = job.open(&name).and_then(|problem| examine(job, &problem, request, &mut report)) {
+        let examined = job.open(&name).and_then(|problem| {
+            report.errors.extend(change.iter().flat_map(|change| change.files_left_out(&problem)));
+            examine(job, &problem, request, &mut report)
+        });
+        if let Err(error) = examined {
             report.add_fault(&error);
         }
         let has_remarks = !report.warnings.is_empty() || !report.skipped.is_empty();

@@ -93,5 +93,10 @@ fn the_hook_checks_what_is_staged_or_else_everything() {
     let (place, entry) = (with_a_broken_problem(), hooks[0]["entry"].as_str().unwrap());
     Run::of(&mut with_tools(&place, "env", entry)).exits(1).prints("2 of 3 problems");
     git(place.append("problems/c/problem.toml", "\n"), "add --all");
+    place.write("problems/draft/problem.toml", "not yet");
     Run::of(&mut with_tools(&place, "env", entry)).exits(0).prints("1 of 1 problem");
+    place.test("problems/c/tests/secret/2", "1 1\n", "2\n");
+    Run::of(&mut with_tools(&place, "env", entry))
+        .exits(1)
+        .prints("secret/2.in is part of the problem, and not");
 }
