@@ -92,6 +92,9 @@ impl<'a> Generators<'a> {
     pub fn cached(&self, test: &Test, recipe: &InputRecipe) -> Result<PathBuf> {
         let key = Key::GeneratedInput { recipe: self.digest(test, recipe)? };
         self.judge.cache.made_file(key, || {
+            // A compile error is the same for all of a generator's tests, so it names none of them.
+            let compiled = recipe.generator().filter(|generator| folder::extension(&generator.path) != "py");
+            compiled.map(|generator| self.build(generator)).transpose()?;
             let output =
                 self.run(test, recipe).map_err(|error| error.within(format!("cannot make {}", test.name)))?;
             self.judge.cache.put_file(|| output.content.open())
