@@ -203,7 +203,7 @@ hunt-answers-unchecked = the results were not compared, since the statement allo
 
 cannot-read = cannot read { $path }: { $cause }
 broken-link = { $path } is a broken link: there is no { $target }
-mend-the-link = restore what it points to, or remove the link
+mend-the-link = restore what it points to, or remove the link if nothing needs it
 cannot-write = cannot write { $path }: { $cause }
 cannot-unpack = cannot unpack { $path }: { $cause }
 cannot-listen = cannot listen on port { $port }: { $cause }

@@ -191,7 +191,7 @@ hunt-answers-unchecked = 지문이 여러 답을 허용해 결과를 비교하�
 
 cannot-read = { $path } 파일을 읽을 수 없습니다: { $cause }
 broken-link = { $path }: 끊어진 링크입니다. { $target }이(가) 없습니다
-mend-the-link = 링크가 가리키는 파일을 되살리거나 링크를 지우세요
+mend-the-link = 링크가 가리키는 파일을 되살리세요. 쓰지 않는 링크라면 지워도 됩니다
 cannot-write = { $path } 파일에 쓸 수 없습니다: { $cause }
 cannot-unpack = { $path } 파일의 압축을 풀 수 없습니다: { $cause }
 cannot-listen = { $port }번 포트를 열 수 없습니다: { $cause }
