@@ -73,9 +73,13 @@ impl Change {
         lacking.map(finding).collect()
     }
 
-    /// A problem counts as touched wherever git or the problem cannot show that it is not.
+    /// A problem counts as touched wherever git or the problem cannot show that it is not. A draft, of which
+    /// git has no file, is no part of a staged change.
     pub fn touches(&self, job: &Job, name: &str) -> bool {
-        let Ok(problem) = job.library().find(name) else { return true };
+        let is_draft = || {
+            !self.left_out.is_empty() && ask_git(&["ls-files", "--", name]).is_ok_and(|list| list.is_empty())
+        };
+        let Ok(problem) = job.library().find(name) else { return !is_draft() };
         let places =
             BTreeSet::from_iter(problem.dependencies().iter().flat_map(|path| with_link_targets(path)));
         let overlaps = |changed: &PathBuf| {
