@@ -84,7 +84,9 @@ fn the_short_list_of_libraries_changes_nothing() {
     }
     place.test("t/tests/1", "", "ok\n");
     let verdicts = |plain| Vec::from_iter(results(&place, plain).iter().map(|result| result[0].clone()));
-    for (build, last) in [("", "CE"), ("[build.c]\nflags = '-w'", "CE"), ("[build.c]\nlibraries = ['resolv']", "AC")] {
+    for (build, last) in
+        [("", "CE"), ("[build.c]\nflags = '-w'", "CE"), ("[build.c]\nlibraries = ['resolv']", "AC")]
+    {
         place.write("t/problem.toml", build);
         assert_eq!(verdicts(""), ["AC", "CE", "WA", last], "{build}");
     }
