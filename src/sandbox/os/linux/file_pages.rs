@@ -17,6 +17,10 @@ const KEPT_BYTES: usize = 1 << 20;
 /// runs would not repay the splitting.
 const SPLITTING_DROPS: std::ops::Range<u32> = 8..16;
 
+/// A reaper that has needed this many drops in twice as many starts or fewer uses too many pages to keep. Split
+/// mappings only slow its drops, so they are joined again.
+const TOO_MANY_DROPS: u32 = 32;
+
 /// The reaper must initialise this value, since a confined process may not read its own memory map.
 pub static FILE_PAGES: LazyLock<FilePages> = LazyLock::new(FilePages::find);
 
@@ -28,6 +32,7 @@ pub struct FilePages {
     peak_reset: Option<File>,
     sizes: Option<File>,
     page_map: Option<File>,
+    starts: AtomicU32,
     drops: AtomicU32,
 }
 
@@ -56,16 +61,22 @@ impl FilePages {
         let peak_reset = File::options().write(true).open("/proc/self/clear_refs").ok();
         let mappings = Vec::from_iter(mappings.into_iter().map(|(start, end)| (start, end - start)));
         let [sizes, page_map] = ["/proc/self/statm", "/proc/self/pagemap"].map(|path| File::open(path).ok());
-        FilePages { mappings, peak_reset, sizes, page_map, drops: 0.into() }
+        FilePages { mappings, peak_reset, sizes, page_map, starts: 0.into(), drops: 0.into() }
     }
 
     /// The mappings to drop before the next program starts.
     pub fn to_drop(&self) -> &[(usize, usize)] {
+        let starts = self.starts.fetch_add(1, Relaxed);
         if self.resident_bytes().is_some_and(|bytes| bytes <= KEPT_BYTES) {
             return &[];
         }
-        if SPLITTING_DROPS.contains(&self.drops.fetch_add(1, Relaxed)) {
-            self.mappings.iter().for_each(|&(start, length)| _ = self.split_at_resident_pages(start, length));
+        let drops = self.drops.fetch_add(1, Relaxed);
+        for &(start, length) in &self.mappings {
+            if SPLITTING_DROPS.contains(&drops) {
+                self.split_at_resident_pages(start, length);
+            } else if drops == TOO_MANY_DROPS && starts <= 2 * drops {
+                advise(start, length, libc::MADV_NORMAL);
+            }
         }
         &self.mappings
     }
@@ -87,8 +98,7 @@ impl FilePages {
             self.page_map.as_ref()?.read_exact_at(entries.as_flattened_mut(), first as u64 * 8).ok()?;
             for (number, entry) in (first..end).zip(entries) {
                 if number % 2 == 0 && u64::from_ne_bytes(entry) & IS_PRESENT != 0 {
-                    // SAFETY: this advice changes only how the page is read ahead, and never its contents.
-                    unsafe { libc::madvise((number * page) as *mut _, page, libc::MADV_RANDOM) };
+                    advise(number * page, page, libc::MADV_RANDOM);
                 }
             }
         }
@@ -119,4 +129,10 @@ impl FilePages {
             libc::syscall(libc::SYS_execve, *argv, argv, variables);
         }
     }
+}
+
+/// `read_ahead` is `MADV_NORMAL` or `MADV_RANDOM`.
+fn advise(start: usize, length: usize, read_ahead: i32) {
+    // SAFETY: this advice changes only how the pages are read ahead, and never their contents.
+    unsafe { libc::madvise(start as *mut _, length, read_ahead) };
 }
