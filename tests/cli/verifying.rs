@@ -203,7 +203,7 @@ fn only_the_problems_that_a_change_touches_are_verified() {
     std::fs::remove_dir_all(place.path("problems/lib")).unwrap();
 
     std::fs::rename(place.path("shared"), place.path("first")).unwrap();
-    place.copy(&place.path("first"), "second");
+    place.write("second/newest.c", SUM_C).test("second/tests/1", "2 2\n", "4\n");
     symlink("first", place.path("shared")).unwrap();
     commit(&place);
     std::fs::remove_file(place.path("shared"))
