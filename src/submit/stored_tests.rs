@@ -8,8 +8,8 @@ use crate::judge::Judgement;
 use crate::problem::{Group, Problem, Test};
 use crate::program::Source;
 
-/// The problem with only the tests that come before the first one that has to be made. Gives `None` if there is
-/// no wait to save, or if more than the first failure is wanted.
+/// The problem with only the tests that come before the first one that has to be made. Gives `None` if
+/// there is no wait to save, or if more than the first failure is wanted.
 pub fn part_to_try_first(job: &Job, problem: &Problem, request: &SubmitRequest) -> Option<Problem> {
     let SubmitRequest { options, overrides, own_input, is_for_marks, .. } = request;
     let is_whole = overrides.tests.is_empty() && !overrides.samples && own_input.is_none();

@@ -138,7 +138,7 @@ pub struct Uncaught {
 #[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct CompilerArchive {
-    /// The text that the archive is made from, such as a typical program. `file` is the name that it is saved under.
+    /// The text that the archive is made from, such as a typical program. It is saved as `file`.
     pub exercise: String,
     pub file: String,
     /// The command that reads `exercise` and leaves the archive in `out/`.
