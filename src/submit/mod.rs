@@ -57,6 +57,10 @@ impl<'a> SubmitRequest<'a> {
             is_for_marks: false,
         }
     }
+
+    fn is_of_all_tests(&self) -> bool {
+        self.overrides.tests.is_empty() && !self.overrides.samples && self.own_input.is_none()
+    }
 }
 
 pub struct Submitted {
@@ -78,7 +82,8 @@ pub fn judge(job: &Job, request: &SubmitRequest) -> Result<Submitted> {
     for warning in &problem.authoring.warnings {
         job.warn(warning.clone());
     }
-    let first_part = stored_tests::part_to_try_first(job, &problem, request).filter(|_| sources.len() == 1);
+    let first_part =
+        (sources.len() == 1).then(|| stored_tests::part_to_try_first(job, &problem, request)).flatten();
     let (early_failure, prepared) = match &first_part {
         Some(part) => job.join_unless_settled(
             || stored_tests::failure(job, &problem, part, &sources[0], request),

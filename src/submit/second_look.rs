@@ -164,11 +164,9 @@ impl SecondLook<'_> {
     }
 
     fn is_accepted_on_all_tests(&self) -> bool {
-        let SubmitRequest { overrides, own_input, is_for_marks, .. } = self.request;
-        let is_whole = overrides.tests.is_empty() && !overrides.samples && own_input.is_none();
         self.judgement.verdict == Verdict::Accepted
-            && is_whole
-            && !is_for_marks
+            && self.request.is_of_all_tests()
+            && !self.request.is_for_marks
             && self.prepared.problem.has_reference()
     }
 

@@ -11,8 +11,7 @@ use crate::program::Source;
 /// The problem with only the tests that come before the first one that has to be made. Gives `None` if
 /// there is no wait to save, or if more than the first failure is wanted.
 pub fn part_to_try_first(job: &Job, problem: &Problem, request: &SubmitRequest) -> Option<Problem> {
-    let SubmitRequest { options, overrides, own_input, is_for_marks, .. } = request;
-    let is_whole = overrides.tests.is_empty() && !overrides.samples && own_input.is_none();
+    let SubmitRequest { options, overrides, is_for_marks, .. } = request;
     let ends_at_failure = options.stop == StopRule::AtFailure
         && !is_for_marks
         && !problem.spec.is_scored
@@ -21,7 +20,7 @@ pub fn part_to_try_first(job: &Job, problem: &Problem, request: &SubmitRequest) 
     let has_all_rules =
         overrides.time.or(problem.spec.limits.time).is_some() && problem.spec.kind.prompts().is_none();
     let has_wait = || !Generators::new(&job.judge, problem).with_work_to_do().is_empty();
-    (is_whole && ends_at_failure && has_all_rules && has_wait()).then_some(())?;
+    (request.is_of_all_tests() && ends_at_failure && has_all_rules && has_wait()).then_some(())?;
 
     let is_stored = |test: &&Test| {
         !test.origin.is_optional && test.origin.written_input().is_some() && test.has_stored_answer()
