@@ -31,7 +31,7 @@ pub struct Change {
 }
 
 impl Change {
-    /// The change in the current folder's repository, or `None` if it is to be staged and nothing is.
+    /// The change in the current folder's repository, or `None` if the scope is `Staged` and nothing is staged.
     pub fn of(scope: ChangeScope) -> Result<Option<Change>> {
         let git = |args: &[&str]| {
             ask_git(args).map_err(|said| {
@@ -77,7 +77,9 @@ impl Change {
     /// git has no file, is no part of a staged change.
     pub fn touches(&self, job: &Job, name: &str) -> bool {
         let is_draft = || {
-            !self.left_out.is_empty() && ask_git(&["ls-files", "--", name]).is_ok_and(|list| list.is_empty())
+            Path::new(name).exists()
+                && !self.left_out.is_empty()
+                && ask_git(&["ls-files", "--", name]).is_ok_and(|list| list.is_empty())
         };
         let Ok(problem) = job.library().find(name) else { return !is_draft() };
         let places =

@@ -95,6 +95,7 @@ fn the_hook_checks_what_is_staged_or_else_everything() {
     git(place.append("problems/c/problem.toml", "\n"), "add --all");
     place.write("problems/draft/problem.toml", "not yet");
     Run::of(&mut with_tools(&place, "env", entry)).exits(0).prints("1 of 1 problem");
+    place.grade("verify problems/misspelt --staged").exits(2);
     place.test("problems/c/tests/secret/2", "1 1\n", "2\n");
     Run::of(&mut with_tools(&place, "env", entry))
         .exits(1)
