@@ -92,7 +92,8 @@ impl<'a> Generators<'a> {
     pub fn cached(&self, test: &Test, recipe: &InputRecipe) -> Result<PathBuf> {
         let key = Key::GeneratedInput { recipe: self.digest(test, recipe)? };
         self.judge.cache.made_file(key, || {
-            // A compile error is the same for all of a generator's tests, so it names none of them.
+            // A compile error is the same for all of a generator's tests, so the error names no test. A Python
+            // generator is left to `run`, which may try more than one Python.
             let compiled = recipe.generator().filter(|generator| folder::extension(&generator.path) != "py");
             compiled.map(|generator| self.build(generator)).transpose()?;
             let output =

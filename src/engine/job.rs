@@ -141,7 +141,7 @@ impl Job {
         self.ensure_not_cancelled().map(|()| judgements)
     }
 
-    /// Sends the events for a judgement that was made without any.
+    /// Sends the progress events for a judgement that sent none while it was made.
     pub fn announce(&self, submission: &Path, judgement: &Judgement) {
         self.begin(Stage::Judging { tests: judgement.tests.len() });
         for test in &judgement.tests {

@@ -7,7 +7,7 @@ use crate::files::clutter::{is_leftover, is_tool_output};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-/// A package's files and folders of these names decide verdicts, and are not missed if they are absent.
+/// Files and folders of these names decide verdicts, and a package that lacks one is read with no complaint.
 const JUDGING_NAMES: [&str; 10] = [
     "checker",
     "data",

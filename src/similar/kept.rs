@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-/// The comparison's JSON leaves out what only the pages need, so that is kept beside it.
+/// A `Similarity`'s JSON lacks the labels, links and sources that pages show, so those have fields here.
 #[derive(Serialize, Deserialize)]
 struct KeptSimilarity {
     without_pages: Similarity,

@@ -51,8 +51,8 @@ impl<'a> Trial<'a> {
         self.run(source, &self.problem.spec.tests)
     }
 
-    /// Does what can be done so far of the reference's run, while another trial is under way. The results are
-    /// cached, and any error comes up again when they are asked for.
+    /// Builds the reference while another trial is under way, and runs it too if its module name is known.
+    /// The results are cached, and any error comes up again when they are asked for.
     pub fn start_ahead(&self, reference: &Source) {
         match self.knows_module() {
             true => drop(self.run_all(reference)),

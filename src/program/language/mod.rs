@@ -227,7 +227,7 @@ impl Language {
         self.extensions.iter().chain(&self.inherited_extensions).map(String::as_str)
     }
 
-    /// A digest of all in the row that decides how a source is parsed.
+    /// A digest of the row's settings that decide how a source is parsed.
     pub fn digest_of_syntax(&self) -> Digest {
         Digest::of(&(self.source_extensions().next(), self.is_compiled()))
     }
