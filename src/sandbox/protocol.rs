@@ -57,9 +57,14 @@ pub struct Launch {
 
 impl Launch {
     pub fn of(Command { role, argv, env, limits, stack, .. }: &Command) -> Launch {
-        let (cpu_seconds, stack) = (limits.cpu.as_secs() + 2, stack.unwrap_or(limits.memory) & !0xffff);
-        let (file_size, reports_memory) = (limits.scratch, matches!(role, Role::Submission | Role::Grader));
-        Launch { argv: argv.clone(), env: env.clone(), cpu_seconds, stack, file_size, reports_memory }
+        Launch {
+            argv: argv.clone(),
+            env: env.clone(),
+            cpu_seconds: limits.cpu.as_secs() + 2,
+            stack: stack.unwrap_or(limits.memory) & !0xffff,
+            file_size: limits.scratch,
+            reports_memory: matches!(role, Role::Submission | Role::Grader),
+        }
     }
 }
 
