@@ -15,7 +15,7 @@ pub struct View {
     pub visible: Vec<PathBuf>,
     /// Parts of `visible` that must stay out of reach.
     pub masked: Vec<PathBuf>,
-    /// One for each path of `visible` and of `masked`.
+    /// A stamp for each path of `visible` and of `masked`, or `None` where the path does not exist.
     pub stamps: Vec<Option<Stamp>>,
     pub program: Option<OwnFolder>,
     pub shortcut: Option<OwnFolder>,

@@ -34,7 +34,7 @@ struct Stretch {
     long start, length;
 };
 
-/* It lies in a shared mapping, which restoring leaves alone. */
+/* The server's state lies in a shared mapping, which `restore_memory` leaves alone. */
 struct Server {
     char stack[1 << 16], buffer[BUFFER_BYTES], saved[SAVED_BYTES];
     struct Stretch stretches[MAX_STRETCHES];

@@ -11,14 +11,14 @@ use std::os::unix::fs::FileExt;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// The reaper may keep this many bytes of files. They show only in the peak of a very small program.
+/// The reaper may keep this many bytes of mapped files resident. Only a very small program's peak shows them.
 const KEPT_BYTES: usize = 1 << 20;
 /// The drops, counted from 0, at which the reaper also splits its mappings. A reaper that serves only a few
 /// runs would not repay the splitting.
 const SPLITTING_DROPS: std::ops::Range<u32> = 8..16;
 
-/// If this many drops have come at half of the starts or more, the reaper uses too many pages to keep. Split
-/// mappings then only slow its drops, so they are joined again.
+/// If the reaper reaches this many drops within twice as many program starts, it uses too many pages to keep.
+/// Split mappings then only slow each drop, so the mappings are joined again.
 const TOO_MANY_DROPS: u32 = 32;
 
 /// The reaper must initialise this value, since a confined process may not read its own memory map.
