@@ -120,6 +120,8 @@ fn a_problems_name_is_found_however_its_words_are_joined() {
     let names = [["leap".to_owned(), "ex1".into()], ["digits".into(), "ex10".into()]];
     for (path, problem) in [
         ("LeapYear.java", Some(0)),
+        ("myOwnLeapYear.java", Some(0)),
+        ("IsItLeap.java", Some(0)),
         ("Ex01/main.c", Some(0)),
         ("ex_010.c", Some(1)),
         ("leaping.c", None),
