@@ -9,6 +9,24 @@ use crate::program::{CrashReason, SourceSpec};
 /// An example's judgement, or why it cannot run here.
 pub type ExampleRun = Result<Judgement>;
 
+const PYPY: &str = "pypy3";
+
+/// The example under PyPy, with Python 3 as its fallback, if its format's own tools would run it so and PyPy is
+/// installed.
+pub fn with_pypy_first(judge: &Judge, example: &Example) -> Option<Example> {
+    let pypy = judge.catalog.by_id(PYPY).ok().filter(|_| example.fallbacks.contains(&PYPY))?;
+    judge.builder.ensure_installed(&pypy).ok()?;
+    Some(Example {
+        source: SourceSpec { language: Some(PYPY.into()), ..example.source.clone() },
+        fallbacks: if example.fallbacks.contains(&"python2") {
+            &["python3", "python2"]
+        } else {
+            &["python3"]
+        },
+        ..example.clone()
+    })
+}
+
 pub fn judge_examples(
     judge: &Judge,
     executor: &dyn Executor,

@@ -26,7 +26,7 @@ pub use crate::cache::CacheHome;
 pub use answers::Answers;
 pub use background::BACKGROUND_COMMAND;
 pub use events::{Event, Listener, Stage};
-pub use examples::{ExampleRun, judge_examples, judge_examples_until};
+pub use examples::{ExampleRun, judge_examples, judge_examples_until, with_pypy_first};
 pub use generator::{Generator, Generators};
 pub use graders::fault_of_grader;
 pub use job::{Job, JobOptions};

@@ -1,29 +1,19 @@
 //! Infers a time limit from the example solutions, as the ICPC formats prescribe.
 
-use super::examples::judge_examples;
+use super::examples::{judge_examples, with_pypy_first};
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::judge::{Judge, Judgement, PreparedProblem};
 use crate::problem::{Example, Margins, Problem, VerdictRule};
 use std::time::Duration;
 
-const PYPY: &str = "pypy3";
-
-/// The ICPC format's own tools run Python under PyPy, so we do too, to infer the same time limit as they
-/// would. A solution that PyPy cannot run goes back to Python 3.
+/// The ICPC format's own tools run Python under PyPy, so a limit that is inferred under it is the same as theirs.
 pub fn prefer_pypy(judge: &Judge, problem: &mut Problem) {
-    let has_pypy =
-        || judge.catalog.by_id(PYPY).is_ok_and(|language| judge.builder.ensure_installed(&language).is_ok());
-    for example in problem
-        .authoring
-        .examples
-        .iter_mut()
-        .filter(|example| example.fallbacks.contains(&PYPY) && has_pypy())
-    {
-        example.source.language = Some(PYPY.into());
-        example.fallbacks =
-            if example.fallbacks.contains(&"python2") { &["python3", "python2"] } else { &["python3"] };
-        problem.spec.is_timed_with_pypy |= example.expected.is_accepted();
+    for example in &mut problem.authoring.examples {
+        if let Some(under_pypy) = with_pypy_first(judge, example) {
+            problem.spec.is_timed_with_pypy |= example.expected.is_accepted();
+            *example = under_pypy;
+        }
     }
 }
 

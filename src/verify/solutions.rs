@@ -3,7 +3,7 @@
 use super::expectation;
 use super::findings::{Finding, ProblemReport, SolutionReport};
 use crate::check::Verdict;
-use crate::engine::{ExampleRun, judge_examples_until};
+use crate::engine::{ExampleRun, judge_examples_until, with_pypy_first};
 use crate::error::{Error, Fault, Result};
 use crate::judge::{Executor, Judge, Judgement, PreparedProblem, StopRule};
 use crate::problem::{Example, Problem};
@@ -20,15 +20,12 @@ pub fn check(
         true => StopRule::AtFailure,
         false => StopRule::AtStoppedRun,
     };
-    let runs =
-        judge_examples_until(judge, executor, prepared, &Vec::from_iter(&problem.authoring.examples), &stop)?;
-    let has_accepted_run = problem
-        .authoring
-        .examples
-        .iter()
-        .zip(&runs)
-        .any(|(example, run)| example.expected.is_accepted() && run.is_ok());
-    for (example, run) in problem.authoring.examples.iter().zip(runs) {
+    let as_its_tools_run_it = |example| with_pypy_first(judge, example).unwrap_or_else(|| example.clone());
+    let examples = Vec::from_iter(problem.authoring.examples.iter().map(as_its_tools_run_it));
+    let runs = judge_examples_until(judge, executor, prepared, &Vec::from_iter(&examples), &stop)?;
+    let has_accepted_run =
+        examples.iter().zip(&runs).any(|(example, run)| example.expected.is_accepted() && run.is_ok());
+    for (example, run) in examples.iter().zip(runs) {
         let errors_before = report.errors.len();
         assess(problem, example, &run, report);
         report.solutions.push(SolutionReport {
@@ -89,9 +86,6 @@ pub(super) fn assess(problem: &Problem, example: &Example, run: &ExampleRun, rep
             let message = format!("test {}: the answer does not match {}", test.name, example.name);
             report.errors.push(Finding::new(message).about(problem, &test.origin.answer));
         }
-    }
-    if judgement.language == "pypy3" && example.fallbacks.contains(&"pypy3") {
-        report.warnings.push(finding("it is too slow under Python 3, so it was run under PyPy".into()));
     }
     let is_as_expected = unmet.misses.is_empty();
     report.errors.extend(unmet.misses.into_iter().map(finding));

@@ -145,15 +145,28 @@ fn expected_verdicts_are_read_as_the_format_reads_them() {
 }
 
 #[test]
-fn a_python_example_that_needs_pypy_gets_it_with_a_warning() {
+fn python_examples_are_verified_under_pypy_unless_it_cannot_run_them() {
     needs!("python3", "pypy3");
     let place = icpc("");
-    let source = format!("import sys\nwhile sys.implementation.name != 'pypy': pass\n{SUM_PY}");
     place
         .test("p/data/secret/1", "2 2\n", "4\n")
         .write("p/.timelimit", "1")
-        .write("p/submissions/accepted/a.py", source);
-    place.grade("verify p").exits(0).prints("run under PyPy");
+        .write("p/submissions/accepted/a.py", SUM_PY)
+        .write(
+            "p/submissions/accepted/b.py",
+            format!("import sys\nassert sys.implementation.name != 'pypy'\n{SUM_PY}"),
+        );
+    let report = place.grade("verify p --json").exits(0).json();
+    let solutions = report["problems"][0]["solutions"].as_array().unwrap();
+    let language_of = |name: &str| {
+        let solution = solutions.iter().find(|solution| solution["path"].as_str().unwrap().ends_with(name));
+        solution.unwrap()["judgement"]["language"].clone()
+    };
+    assert_eq!([language_of("/a.py"), language_of("/b.py")], ["pypy3", "python3"]);
+
+    let slow_without_pypy = format!("import sys\nwhile sys.implementation.name != 'pypy': pass\n{SUM_PY}");
+    place.write("p/submissions/time_limit_exceeded/c.py", slow_without_pypy);
+    place.grade("verify p").exits(1).prints("time_limit_exceeded/c.py");
 }
 
 #[test]
