@@ -40,10 +40,12 @@ impl Job {
     pub(super) fn with_cases(&self, mut problem: Problem) -> Result<PreparedProblem> {
         let judge = &*self.judge;
         let has_optional = problem.spec.tests.iter().any(|test| test.origin.is_optional);
+        // This is asked before any generator runs, since afterwards none has work to do.
+        let makes_inputs = !Generators::new(judge, &problem).with_work_to_do().is_empty();
         let build_others = || {
             let validators = || has_optional.then(|| Validators::build(judge, &problem));
             // A validator usually takes the longest to compile, so it goes first.
-            rayon::join(validators, || self.build_jury_and_reference(&problem))
+            rayon::join(validators, || self.build_jury_and_reference(&problem, makes_inputs))
         };
         let (inputs, (validators, jury)) = rayon::join(|| self.inputs(&problem), build_others);
         let (loader, generators) = (Loader::new(&judge.cache, &problem), Generators::new(judge, &problem));
@@ -114,7 +116,7 @@ impl Job {
 
     /// Builds the jury and, if new inputs will need answers, the reference too. An error in building the
     /// reference is ignored here, since it comes up again when the reference is used.
-    fn build_jury_and_reference(&self, problem: &Problem) -> Result<Jury> {
+    fn build_jury_and_reference(&self, problem: &Problem, makes_inputs: bool) -> Result<Jury> {
         let judge = &*self.judge;
         let needs_answers = problem
             .spec
@@ -122,8 +124,7 @@ impl Job {
             .iter()
             .any(|test| !test.origin.answer.exists() && test.origin.answer_recipe.is_none());
         let reference = problem.authoring.examples.iter().find(|example| example.is_reference);
-        let reference = reference
-            .filter(|_| needs_answers && !Generators::new(judge, problem).with_work_to_do().is_empty());
+        let reference = reference.filter(|_| needs_answers && makes_inputs);
         let build = || {
             reference.map(|example| {
                 judge.load(&example.source).and_then(|source| judge.build(&problem.spec, &source))
