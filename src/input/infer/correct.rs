@@ -7,6 +7,10 @@ use crate::input::random::Random;
 use std::collections::BTreeSet;
 
 const MAX_SIZE: i128 = 1_000_000;
+/// An input of up to this size takes little time to draw, even where it is a grid.
+const CHEAP_SIZE: i128 = 1000;
+/// Most limits on sizes start with 1, 2, 3 or 5. A refusal at 6 shows that 5 is the limit.
+const COMMON_FIRST_DIGITS: [i128; 5] = [1, 2, 3, 5, 6];
 const MAX_NUMBER: i128 = 1_000_000_000_000_000_000;
 /// `FIRST_DRAWS` inputs are drawn to measure how often the guess is valid. `BREACHES` inputs that break a
 /// rule are tried to see whether the rule is needed.
@@ -198,6 +202,7 @@ impl Corrector<'_> {
         let most = if *is_size { MAX_SIZE } else { MAX_NUMBER };
         guess.bounds[at].high = Some(match cap.filter(|cap| cap > high && *cap <= most) {
             Some(cap) if allows(cap) => cap,
+            _ if *is_size => largest_size(*high, cap.unwrap_or(most).min(most), &allows),
             _ => furthest(*high, cap.unwrap_or(most).min(most), &allows),
         });
     }
@@ -221,6 +226,32 @@ impl Corrector<'_> {
     }
 }
 
+/// As `furthest`, for a size. A probe takes as long as its size is large, so large sizes are tried in rising
+/// order, and none is far above the limit.
+fn largest_size(known: i128, most: i128, allows: &dyn Fn(i128) -> bool) -> i128 {
+    let mut good = furthest(known, most.min(CHEAP_SIZE), allows);
+    if good < CHEAP_SIZE {
+        return good;
+    }
+    let units = std::iter::successors(Some(CHEAP_SIZE), |unit| Some(unit * 10));
+    let round_sizes = units.flat_map(|unit| (1..10).map(move |digit| (digit, digit * unit)));
+    let mut skipped = Vec::new();
+    for (digit, size) in
+        round_sizes.take_while(|(_, size)| *size <= most).skip_while(|(_, size)| *size <= known)
+    {
+        if !COMMON_FIRST_DIGITS.contains(&digit) {
+            skipped.push(size);
+        } else if size == good || allows(size) {
+            (good, skipped) = (size, Vec::new());
+        } else {
+            // For a large size, a limit such as 99,999 is not worth the time of another probe.
+            skipped.extend(Some(size - 1).filter(|size| *size < 10_000));
+            break;
+        }
+    }
+    skipped.into_iter().take_while(|size| allows(*size)).last().unwrap_or(good)
+}
+
 /// The highest number from `known` to `most` that `allows` accepts. To save probes, the limit is assumed to
 /// be a round number or one less.
 fn furthest(known: i128, most: i128, allows: &dyn Fn(i128) -> bool) -> i128 {
@@ -240,10 +271,22 @@ fn furthest(known: i128, most: i128, allows: &dyn Fn(i128) -> bool) -> i128 {
     bisect(&|_| (1..=18).map(|power| 10i128.pow(power)).collect());
     bisect(&|good| (1..10).map(|digit| digit * unit(good)).collect());
     bisect(&|good| if good < 100 { (good..good + 10).collect() } else { Vec::new() });
-    // Try limits just below a round number, such as 99,999 and 2^31 - 1. For a large count, the gain is not
-    // worth the time of another probe.
-    let just_below = [bad - 1, i32::MAX.into()]
-        .into_iter()
-        .filter(|bound| good < *bound && *bound < bad && (most > MAX_SIZE || *bound < 10_000));
+    // Try limits just below a round number, such as 99,999 and 2^31 - 1.
+    let just_below = [bad - 1, i32::MAX.into()].into_iter().filter(|bound| good < *bound && *bound < bad);
     just_below.into_iter().find(|bound| allows(*bound)).unwrap_or(good)
+}
+
+#[test]
+fn a_limit_on_a_size_is_found_with_no_probe_far_above_it() {
+    let round_limits = (1..=5).flat_map(|power| (1..=10).map(move |digit| digit * 10i128.pow(power)));
+    for limit in round_limits.chain([7, 26, 999, 1999, 9999]) {
+        for known in [5, limit / 2, limit] {
+            let allows = |size: i128| {
+                assert!(size <= CHEAP_SIZE.max(2 * limit), "{size} was tried for a limit of {limit}");
+                size <= limit
+            };
+            assert_eq!(largest_size(known, MAX_SIZE, &allows), limit, "from {known}");
+        }
+    }
+    assert_eq!(largest_size(5, 4000, &|_| true), 4000);
 }
