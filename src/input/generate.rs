@@ -160,14 +160,14 @@ impl<'a> Generator<'a, '_> {
     fn whole(&mut self) -> Result<String, String> {
         self.fill((0, 0))?;
         structures::impose(&mut self.data, self.random);
-        if let Some((rule, _)) = self.data.first_violation() {
-            return Err(unmet(rule));
-        }
-        // The values may meet the rules and yet make an invalid input, as when sorting has moved a count away
-        // from the items that it counts.
+        // The text is checked, since values may meet the rules and yet make an invalid input, as when sorting
+        // has moved a count away from the items that it counts.
         let text = self.data.text();
-        let read_back = self.data.declaration.validate(text.as_bytes());
-        read_back.map(|()| text).map_err(|mistake| format!("the drawn input is not valid: {mistake}"))
+        let Err(mistake) = self.data.declaration.validate(text.as_bytes()) else { return Ok(text) };
+        Err(match self.data.first_violation() {
+            Some((rule, _)) => unmet(rule),
+            None => format!("the drawn input is not valid: {mistake}"),
+        })
     }
 
     fn spend(&mut self, work: i128) -> Result<(), String> {
