@@ -16,7 +16,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 use tempfile::TempDir;
 
 /// The version of the cache's layout and of every record in it.
@@ -32,6 +32,10 @@ const LOCK: &str = "lock";
 /// A lock file. It is locked shared to mark an entry as used or to take a lease, and
 /// exclusively to remove entries.
 const TRIM_LOCK: &str = "trim-lock";
+/// A lock file that is held while the cache is cleared. Work in the background stops when it sees that.
+const CLEARING_LOCK: &str = "clearing-lock";
+/// How long `clear` lets other jobs take to end.
+const TIME_TO_GIVE_WAY: Duration = Duration::from_secs(3);
 /// A file that lists the size of each entry as it is added, so that no job need walk the
 /// cache to know its size.
 const TALLY: &str = "tally";
@@ -167,9 +171,14 @@ pub fn clear() -> Result<()> {
         return Ok(());
     }
     let lock = open_lock(&root, LOCK).or_unwritable(&root)?;
-    if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-        let error = Error::judge(format!("another grade is using the cache in {}", root.display()));
-        return Err(error.help("wait for it to end"));
+    let (_clearing, start) =
+        (open_lock(&root, CLEARING_LOCK).inspect(|lock| drop(lock.lock())), Instant::now());
+    while let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+        if start.elapsed() > TIME_TO_GIVE_WAY {
+            let error = Error::judge(format!("another grade is using the cache in {}", root.display()));
+            return Err(error.help("wait for it to end"));
+        }
+        std::thread::sleep(Duration::from_millis(20));
     }
     children(&root.join(DRAFTS))
         .chain(entries(&root).into_iter().map(|entry| entry.path))
@@ -181,6 +190,12 @@ pub fn clear() -> Result<()> {
         }
         None => Ok(()),
     }
+}
+
+/// Whether the cache in `root` is about to be cleared, or has been removed.
+pub fn is_being_cleared(root: &Path) -> bool {
+    let is_held = |lock: File| matches!(lock.try_lock_shared(), Err(fs::TryLockError::WouldBlock));
+    !root.is_dir() || File::open(root.join(CLEARING_LOCK)).is_ok_and(is_held)
 }
 
 fn open_lock(folder: &Path, name: &str) -> io::Result<File> {

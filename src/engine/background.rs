@@ -1,12 +1,17 @@
 //! Work that helps only later commands, and that another process does once a job has ended.
 
 use super::Job;
+use crate::cache::upkeep;
 use crate::error::{Error, Result};
 use crate::program::HeaderOrder;
 use crate::sandbox::host;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 /// The hidden subcommand that calls `Job::fill_orders`.
 pub const BACKGROUND_COMMAND: &str = "precompile";
+/// How often the background process looks whether it is in the way of `grade cache clear`.
+const LOOK_INTERVAL: Duration = Duration::from_millis(50);
 
 impl Job {
     /// Nothing depends on the orders being filled, so a failure to start is ignored.
@@ -19,9 +24,20 @@ impl Job {
         }
     }
 
-    /// The orders are filled one after another, which leaves the other cores to the user's next command.
+    /// The orders are filled one after another, and given up if the user wants the cache gone.
     pub fn fill_orders(&self, json: impl std::io::Read) -> Result<()> {
         let orders: Vec<HeaderOrder> = serde_json::from_reader(json).map_err(Error::internal)?;
-        orders.iter().try_for_each(|order| self.judge.builder.make_header(&self.judge.catalog, order))
+        let (is_at_work, has_ended) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while has_ended.recv_timeout(LOOK_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                    if upkeep::is_being_cleared(&self.judge.cache.root) {
+                        return self.cancel();
+                    }
+                }
+            });
+            let _is_at_work = is_at_work;
+            orders.iter().try_for_each(|order| self.judge.builder.make_header(&self.judge.catalog, order))
+        })
     }
 }

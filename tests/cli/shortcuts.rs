@@ -122,6 +122,19 @@ precompile = """/bin/sh -c 'cd out; echo "  #define printf(...) puts(__FILE__)" 
 }
 
 #[test]
+fn work_in_the_background_gives_way_when_the_cache_is_cleared() {
+    let (place, name) = (Place::with_sum(), unique_name("header"));
+    place.write("a.cpp", SUM_C.replace("stdio.h", "bits/stdc++.h"));
+    let slow =
+        format!("[languages.cpp]\nprecompile = \"/bin/sh -c 'cp /bin/sleep {name}; exec ./{name} 30'\"");
+    place.write("config/grade/languages.toml", slow);
+    Run::of(place.command("a.cpp -p sum").env("GRADE_PLAIN", "")).exits(0);
+    wait_until("the header is being made", || processes_named(&name) > 0);
+    place.grade("cache clear").exits(0).prints("0.0 MB of");
+    assert_eq!(processes_named(&name), 0);
+}
+
+#[test]
 fn the_class_archive_changes_nothing() {
     needs!("java");
     let place = Place::new();

@@ -2,11 +2,14 @@
 
 use super::cgroup::counter;
 use super::delegation::inherited_memory_limit;
+use rustix::process::Pid;
 use std::io::{self, Read, Seek, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
+
+const LOWEST_PRIORITY: i32 = 19;
 
 /// Asks one of the user's own tools a question, unconfined: a version manager's shim needs the
 /// home folder to say where the real toolchain is.
@@ -72,6 +75,8 @@ pub fn start_in_background(
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn()?;
+    // The user's next command goes first. The compiler inherits this priority.
+    let _ = rustix::process::setpriority_pgrp(Pid::from_raw(child.id() as i32), LOWEST_PRIORITY);
     // A long-lived `grade` would otherwise gather ended processes.
     std::thread::Builder::new().spawn(move || child.wait()).map(drop)
 }
