@@ -305,7 +305,11 @@ impl Judgement {
         self.tests.extend(skipped);
         self.total = self.tests.len();
         let first_failure = self.tests.iter().position(|test| test.verdict.is_failure());
-        self.percent = (first_failure.unwrap_or(0) * 100 / self.total.max(1)) as u32;
+        self.percent = self.percent_of(first_failure.unwrap_or(0));
+    }
+
+    fn percent_of(&self, tests: usize) -> u32 {
+        (tests * 100 / self.total.max(1)) as u32
     }
 
     pub fn not_compiled(self, message: Message) -> Judgement {
@@ -369,7 +373,7 @@ impl Judgement {
         self.time_ms = self.tests.iter().map(|test| test.time_ms).max().unwrap_or(0);
         self.memory_kb = self.tests.iter().map(|test| test.memory_kb).max().unwrap_or(0);
         let first_failure = self.tests.iter().position(|test| test.verdict.is_failure());
-        self.percent = (first_failure.unwrap_or(self.total) * 100 / self.total.max(1)) as u32;
+        self.percent = self.percent_of(first_failure.unwrap_or(self.total));
         if let Some(fault) = self.tests.iter().find(|test| test.verdict == Verdict::JudgeError) {
             self.message =
                 fault.message.as_ref().map(|cause| message!("on-test", name = &fault.name, cause = cause));
