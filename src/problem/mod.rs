@@ -70,18 +70,27 @@ impl Problem {
         problem.with_policies()
     }
 
+    /// Reads the folder in the format that its manifest shows, if it has one.
+    fn read_package(folder: &Path, user_files: &UserFiles) -> Option<Result<Problem>> {
+        if let Some(manifest) = native::manifest_in(folder) {
+            Some(native::read(folder, manifest, user_files))
+        } else if folder.join(polygon::MANIFEST).is_file() {
+            Some(polygon::read(folder, user_files))
+        } else if icpc::is_package(folder) {
+            Some(icpc::read(folder, user_files))
+        } else if testcase_ac::is_problem(folder) {
+            Some(testcase_ac::read(folder, user_files))
+        } else if library_checker::is_problem(folder) {
+            Some(library_checker::read(folder))
+        } else {
+            None
+        }
+    }
+
     /// The problem in a folder, if the folder holds one.
     fn read(folder: &Path, user_files: &UserFiles) -> Result<Option<Problem>> {
-        let mut problem = if let Some(manifest) = native::manifest_in(folder) {
-            links::checked(folder, native::read(folder, manifest, user_files))?
-        } else if folder.join(polygon::MANIFEST).is_file() {
-            links::checked(folder, polygon::read(folder, user_files))?
-        } else if icpc::is_package(folder) {
-            links::checked(folder, icpc::read(folder, user_files))?
-        } else if testcase_ac::is_problem(folder) {
-            links::checked(folder, testcase_ac::read(folder, user_files))?
-        } else if library_checker::is_problem(folder) {
-            links::checked(folder, library_checker::read(folder))?
+        let mut problem = if let Some(package) = Problem::read_package(folder, user_files) {
+            links::checked(folder, package)?
         } else if graders::is_grader(folder) {
             graders::read(folder, user_files)?
         } else {
