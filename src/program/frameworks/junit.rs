@@ -20,6 +20,8 @@ const FRAMEWORK_PACKAGES: [&str; 4] = ["org/junit/", "junit/", "org/opentest4j/"
 const RESOURCE_FOLDERS: [&str; 2] = ["src/test/resources/", "resources/"];
 /// Where a source holds the drivers' compiled classes.
 const DRIVERS: &str = ".drivers/";
+/// Where the files for the class path are staged.
+const RESOURCES: &str = ".resources/";
 
 /// One generation of JUnit.
 struct Version {
@@ -179,9 +181,9 @@ fn with_tests(job: &FileJob, texts: &BTreeMap<&str, String>, versions: &[&Versio
         let resource = RESOURCE_FOLDERS.iter().find_map(|folder| name.strip_prefix(folder)).unwrap_or(name);
         let in_package = name.strip_prefix(folder_of(job.file)).map(|rest| format!("{beside_test}{rest}"));
         for path in [Some(resource.to_owned()), in_package].into_iter().flatten() {
-            source.files.insert(format!(".resources/{path}"), bytes.clone());
+            source.files.insert(format!("{RESOURCES}{path}"), bytes.clone());
             source.layout.class_path.retain(|_, other| *other != path);
-            source.layout.class_path.insert(format!(".resources/{path}"), path);
+            source.layout.class_path.insert(format!("{RESOURCES}{path}"), path);
         }
     }
     // A course's warning flags are meant for the student's code, which has already been built with them.
@@ -234,7 +236,7 @@ fn replaced_driver(program: &Program) -> Option<&str> {
 }
 
 fn is_teachers(source: &Source, name: &str) -> bool {
-    source.layout.given.contains(name) || name.starts_with(".resources/")
+    source.layout.given.contains(name) || name.starts_with(RESOURCES)
 }
 
 #[test]
