@@ -41,8 +41,7 @@ impl Job {
         let reference = example.as_ref().map(|example| self.judge.load(&example.source)).transpose()?;
         for _ in 0..MAX_DEPTH_OF_TESTS {
             let trial = Trial::new(&self.judge, &problem)?;
-            let start_ahead = || reference.iter().for_each(|reference| trial.start_ahead(reference));
-            if !rayon::join(|| trial.tests_look_above(reference.as_ref()), start_ahead).0? {
+            if !trial.beside_reference(reference.as_ref(), || trial.tests_look_above(reference.as_ref()))? {
                 break;
             }
             problem.spec.tests.iter_mut().for_each(move_into_subfolder);
@@ -54,8 +53,8 @@ impl Job {
         }
         ensure_no_stand_in(&mut problem, reference.as_ref())?;
         let trial = Trial::new(&self.judge, &problem)?;
-        let start_ahead = || reference.iter().for_each(|reference| trial.start_ahead(reference));
-        rayon::join(|| trial.ensure_tests_need_a_program(reference.as_ref()), start_ahead).0?;
+        trial
+            .beside_reference(reference.as_ref(), || trial.ensure_tests_need_a_program(reference.as_ref()))?;
         let (Some(example), Some(reference)) = (example, reference) else {
             problem.spec.tests =
                 problem.spec.tests.iter().map(sample_files::with_those_it_mentions).collect();

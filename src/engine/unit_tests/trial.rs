@@ -51,13 +51,19 @@ impl<'a> Trial<'a> {
         self.run(source, &self.problem.spec.tests)
     }
 
-    /// Builds the reference while another trial is under way, and runs it too if its module name is known.
-    /// The results are cached, and any error comes up again when they are asked for.
-    pub fn start_ahead(&self, reference: &Source) {
-        match self.knows_module() {
-            true => drop(self.run_all(reference)),
-            false => drop(self.judge.build(&self.problem.spec, reference)),
-        }
+    /// Does `work` while the reference is built, and run too if its module name is known. The reference's
+    /// results are cached, and any error comes up again when they are asked for.
+    pub fn beside_reference<T: Send>(
+        &self,
+        reference: Option<&Source>,
+        work: impl FnOnce() -> T + Send,
+    ) -> T {
+        let start_ahead = || match reference {
+            Some(reference) if self.knows_module() => drop(self.run_all(reference)),
+            Some(reference) => drop(self.judge.build(&self.problem.spec, reference)),
+            None => {}
+        };
+        rayon::join(work, start_ahead).0
     }
 
     fn knows_module(&self) -> bool {
