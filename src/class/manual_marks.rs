@@ -8,7 +8,7 @@ use super::table::{HeaderHints, Table};
 use crate::class::flag::Flag;
 use crate::error::{Context, Error, Result};
 use crate::files::spreadsheet::inert;
-use crate::files::{Digest, UserFiles, write_atomically};
+use crate::files::{Digest, UserFiles, config, write_atomically};
 use crate::judge::{CheckOutcome, Score};
 use crate::text::messages::Message;
 use crate::text::{squashed, units};
@@ -59,7 +59,7 @@ impl ManualMarks {
     pub fn read(folder: &Path, user_files: &UserFiles) -> Result<ManualMarks> {
         let path = folder.join(FILE);
         let is_header = |cell: &str| HEADERS.iter().any(|header| squashed(header) == squashed(cell));
-        let table = match path.exists() {
+        let table = match config::is_present(&path) {
             true => Table::read(
                 &path,
                 &HeaderHints { is_header: &is_header, is_student: &|_| false },

@@ -102,7 +102,7 @@ pub fn gradebook(request: &GradebookRequest, user_files: &UserFiles) -> Result<(
 fn results_of(course: &Course, entry: &AssignmentEntry) -> Result<Option<ClassResults>> {
     let path = course.results_folder(entry).join(RESULTS_FILE);
     if !path.exists() {
-        return Ok(None);
+        return Error::of_broken_link(&path).map_or(Ok(None), Err);
     }
     let refuse = |cause: String| {
         Error::input(format!("{} {cause}", path.display())).help("run `grade class` there again")

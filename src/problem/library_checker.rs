@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-const MANIFEST: &str = "info.toml";
+pub(super) const MANIFEST: &str = "info.toml";
 const REFERENCE: &str = "sol/correct.cpp";
 const MAX_TESTS: usize = 10_000;
 

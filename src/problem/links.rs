@@ -1,16 +1,17 @@
 //! The symbolic links in a package. A broken link looks like a missing file, and a missing checker or answer
 //! changes verdicts in silence.
 
-use super::{Problem, folder};
+use super::{Problem, folder, icpc, library_checker, polygon, testcase_ac};
 use crate::error::{Error, Result};
 use crate::files::clutter::{is_leftover, is_tool_output};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 /// Files and folders of these names decide verdicts, and a package that lacks one is read with no complaint.
-const JUDGING_NAMES: [&str; 10] = [
+const JUDGING_NAMES: [&str; 11] = [
     "checker",
     "data",
+    "generators",
     "graders",
     "include",
     "interactor",
@@ -21,6 +22,8 @@ const JUDGING_NAMES: [&str; 10] = [
     "tests",
 ];
 const TEST_EXTENSIONS: [&str; 3] = ["in", "ans", "out"];
+/// Settings have defaults, so a package that lacks a file of them is read with no complaint too.
+const SETTINGS_EXTENSIONS: [&str; 3] = ["ini", "toml", "yaml"];
 const DOCUMENTS: [&str; 7] = ["md", "tex", "pdf", "html", "png", "jpg", "svg"];
 
 /// Every link beneath a folder. The links are not followed.
@@ -33,6 +36,13 @@ pub fn beneath(folder: &Path) -> Vec<PathBuf> {
     let mut links = Vec::from_iter(entries.filter(DirEntry::path_is_symlink).map(DirEntry::into_path));
     links.sort();
     links
+}
+
+/// These files show a folder's format. With one of them broken, it could be read as a plain folder of tests.
+pub fn ensure_manifest_is_not_broken(folder: &Path) -> Result<()> {
+    let manifests =
+        [polygon::MANIFEST, icpc::MANIFEST, ".timelimit", testcase_ac::METADATA, library_checker::MANIFEST];
+    manifests.iter().find_map(|name| Error::of_broken_link(&folder.join(name))).map_or(Ok(()), Err)
 }
 
 /// Takes the result of reading the package in `folder`. A broken link that may change a verdict is an error.
@@ -67,6 +77,7 @@ pub fn checked(folder: &Path, read: Result<Problem>) -> Result<Problem> {
 fn is_named_for_judging(package: &Path, link: &Path) -> bool {
     let top = link.ancestors().find(|entry| entry.parent() == Some(package)).unwrap_or(link);
     let is_loose_test = TEST_EXTENSIONS.contains(&&*folder::extension(top));
-    (is_loose_test || JUDGING_NAMES.contains(&&*folder::stem(top)))
+    let has_settings = SETTINGS_EXTENSIONS.contains(&&*folder::extension(link));
+    (is_loose_test || has_settings || JUDGING_NAMES.contains(&&*folder::stem(top)))
         && !DOCUMENTS.contains(&&*folder::extension(link))
 }

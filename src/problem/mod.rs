@@ -89,6 +89,7 @@ impl Problem {
 
     /// The problem in a folder, if the folder holds one.
     fn read(folder: &Path, user_files: &UserFiles) -> Result<Option<Problem>> {
+        links::ensure_manifest_is_not_broken(folder)?;
         let mut problem = if let Some(package) = Problem::read_package(folder, user_files) {
             links::checked(folder, package)?
         } else if graders::is_grader(folder) {

@@ -17,7 +17,7 @@ use crate::text::messages::message;
 use crate::text::units::{MB, megabytes_to_size, seconds_to_time};
 use std::path::Path;
 
-const METADATA: &str = "metadata.yaml";
+pub(super) const METADATA: &str = "metadata.yaml";
 const OWN_KEYS: [&str; 4] = ["timeLimitMs:", "externalLink:", "isSpecialJudge:", "outputOnly:"];
 /// How many tests to generate for a problem. The number is shared out among its generators.
 const GENERATED_TESTS: usize = 100;

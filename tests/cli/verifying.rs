@@ -226,6 +226,12 @@ fn a_broken_link_is_called_one_and_never_changes_a_verdict() {
         ("p/data/secret/1.ans", true),
         ("p/data/secret/more", true),
         ("p/output_validator", true),
+        ("p/problem.yaml", true),
+        ("p/problem.toml", true),
+        ("p/.timelimit", true),
+        ("p/domjudge-problem.ini", true),
+        ("p/generators", true),
+        ("p/submissions/submissions.yaml", true),
         ("p/input_validators/validation.h", false),
         ("p/compile_commands.json", false),
         ("p/submissions/accepted/other.c", false),
@@ -246,4 +252,22 @@ fn a_broken_link_is_called_one_and_never_changes_a_verdict() {
     place.test("t/1", "1 2\n", "3\n").write("t/2.in", "2 2\n").write("a.c", SUM_C);
     symlink("gone", place.path("t/2.out")).unwrap();
     place.grade("a.c -p t").exits(2).tells("2.out is a broken link");
+}
+
+#[test]
+fn a_settings_file_that_is_a_broken_link_is_never_taken_for_a_missing_one() {
+    for link in [
+        "t/problem.toml",
+        "t/problem.xml",
+        "assignment.toml",
+        "out/manual.csv",
+        "config/grade/languages.toml",
+    ] {
+        let place = Place::new();
+        place.test("t/1", "1 2\n", "3\n").write("class/a.c", SUM_C);
+        place.grade("class class -p t --out out").exits(0);
+        std::fs::remove_file(place.write(link, "").path(link)).unwrap();
+        symlink("gone", place.path(link)).unwrap();
+        place.grade("class class -p t --out out").exits(2).tells(&format!("{link} is a broken link"));
+    }
 }

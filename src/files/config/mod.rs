@@ -18,6 +18,12 @@ use toml_parser::lexer::TokenKind;
 /// Parsing takes a few hundred times a file's size in memory.
 const MAX_SETTINGS: u64 = MB;
 const MAX_DOCUMENT: u64 = 16 * MB;
+
+/// Whether an optional file is there to be read. A broken link counts, so that reading it reports the link.
+pub fn is_present(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
 /// Finds a settings file in a folder, even if its name has other capitals or Notepad has added `.txt`.
 pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
     let has_that_name = |own: &str| own.strip_suffix(".txt").unwrap_or(own) == name;
@@ -28,7 +34,8 @@ pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
             .min()
             .map(|own| folder.join(own))
     };
-    Some(folder.join(name)).filter(|path| path.exists()).or_else(respelt).filter(|path| path.is_file())
+    let found = Some(folder.join(name)).filter(|path| is_present(path)).or_else(respelt);
+    found.filter(|path| path.is_file() || !path.exists())
 }
 
 pub fn read(path: &Path, user_files: &UserFiles) -> Result<String> {

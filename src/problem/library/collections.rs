@@ -46,7 +46,7 @@ fn clones_folder() -> Result<PathBuf> {
 
 fn stored() -> Result<Vec<Collection>> {
     match list_path() {
-        Ok(path) if path.exists() => {
+        Ok(path) if config::is_present(&path) => {
             Ok(config::parse_toml::<CollectionsFile>(&path, &config::peek(&path)?, FORMAT)?.collections)
         }
         _ => Ok(Vec::new()),

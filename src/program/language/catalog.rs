@@ -129,7 +129,7 @@ fn read_rows(path: &Path, user_files: &UserFiles) -> Result<BTreeMap<String, Tab
 fn user_file() -> Option<PathBuf> {
     let usual = || Some(etcetera::choose_base_strategy().ok()?.config_dir().join("grade/languages.toml"));
     let named = std::env::var_os("GRADE_LANGUAGES").filter(|file| !file.is_empty());
-    named.map(PathBuf::from).or_else(|| usual().filter(|path| path.exists()))
+    named.map(PathBuf::from).or_else(|| usual().filter(|path| config::is_present(path)))
 }
 
 /// Tables are merged one level down, so `tools.cxx` replaces one tool and keeps the others.
