@@ -28,6 +28,8 @@ pub struct Change {
     paths: Vec<PathBuf>,
     /// The files that are on disk, and that a staged change lacks.
     left_out: Vec<PathBuf>,
+    /// The files that a staged change has in another form than the one on disk.
+    unstaged: Vec<PathBuf>,
 }
 
 impl Change {
@@ -46,31 +48,45 @@ impl Change {
             let names = list.split(|byte| *byte == 0).filter(|name| !name.is_empty());
             Result::Ok(Vec::from_iter(names.map(|name| repository.join(path_in(name)))))
         };
-        let differing =
-            |base: &str| files(&["diff", "-z", "--name-only", "--no-renames", "--no-relative", base, "--"]);
+        let differing = |base: &[&str]| {
+            files(&[&["diff", "-z", "--name-only", "--no-renames", "--no-relative"], base, &["--"]].concat())
+        };
         let untracked = files(&["ls-files", "-z", "--others", "--exclude-standard", "--full-name", ":/"])?;
-        let (paths, left_out) = match scope {
+        let (paths, left_out, unstaged) = match scope {
             ChangeScope::Since(revision) => {
-                ([differing(&fork_point(revision)?)?, untracked].concat(), Vec::new())
+                ([differing(&[&fork_point(revision)?])?, untracked].concat(), Vec::new(), Vec::new())
             }
-            ChangeScope::Staged => match differing("--cached")? {
+            ChangeScope::Staged => match differing(&["--cached"])? {
                 staged if staged.is_empty() => return Ok(None),
-                staged => (staged, untracked),
+                staged => (staged, untracked, differing(&[])?),
             },
         };
-        Ok(Some(Change { repository, paths, left_out }))
+        Ok(Some(Change { repository, paths, left_out, unstaged }))
     }
 
-    /// An error for each of the problem's tests and programs that the commit would lack.
+    /// An error for each of the problem's files that the commit would lack, or would hold in another form than
+    /// the one that is checked.
     pub fn files_left_out(&self, problem: &Problem) -> Vec<Finding> {
-        let named =
-            BTreeSet::from_iter(problem.named_paths().into_iter().flat_map(|path| with_link_targets(path)));
-        let lacking = self.left_out.iter().filter(|file| file.ancestors().any(|above| named.contains(above)));
-        let finding = |file: &PathBuf| {
-            let name = file.strip_prefix(&self.repository).unwrap_or(file).display();
-            Finding::new(format!("{name} is part of the problem, and not of the commit; `git add` it"))
+        let places = |paths: Vec<&PathBuf>| {
+            BTreeSet::from_iter(paths.into_iter().flat_map(|path| with_link_targets(path)))
         };
-        lacking.map(finding).collect()
+        let named = places(Vec::from_iter(problem.named_paths()));
+        let whole =
+            places(Vec::from_iter(problem.named_paths().into_iter().chain([&problem.metadata.folder])));
+        let findings = |files: &[PathBuf], places: &BTreeSet<PathBuf>, fault: &str| {
+            let own = files.iter().filter(|file| file.ancestors().any(|above| places.contains(above)));
+            let names = own.map(|file| file.strip_prefix(&self.repository).unwrap_or(file).display());
+            Vec::from_iter(names.map(|name| Finding::new(format!("{name} {fault}"))))
+        };
+        [
+            findings(&self.left_out, &named, "is part of the problem, and not of the commit; `git add` it"),
+            findings(
+                &self.unstaged,
+                &whole,
+                "is not staged as it is on disk; `git add` it, or run `git stash --keep-index`",
+            ),
+        ]
+        .concat()
     }
 
     /// A problem counts as touched wherever git or the problem cannot show that it is not. A draft, of which

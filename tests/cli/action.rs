@@ -96,6 +96,9 @@ fn the_hook_checks_what_is_staged_or_else_everything() {
     place.write("problems/draft/problem.toml", "not yet");
     Run::of(&mut with_tools(&place, "env", entry)).exits(0).prints("1 of 1 problem");
     place.grade("verify problems/misspelt --staged").exits(2);
+    place.append("problems/c/problem.toml", "\n");
+    place.grade("verify --staged").exits(1).prints("problem.toml is not staged as it is on disk");
+    git(&place, "add problems/c");
     place.test("problems/c/tests/secret/2", "1 1\n", "2\n");
     Run::of(&mut with_tools(&place, "env", entry))
         .exits(1)
