@@ -67,8 +67,16 @@ pub fn judge_examples_until(
             places.iter().zip(judge_as(judge, executor, prepared, places.iter().map(retry).collect(), stop)?)
         {
             let was_unreadable = runs[at].as_ref().is_ok_and(is_unreadable);
+            // A crash under PyPy alone, such as for a missing module, says nothing of the tests.
+            let crashes_only_under_pypy = |second: &Judgement| {
+                fallback == "python3" && runs[at].as_ref().is_ok_and(has_crashed) && !has_crashed(second)
+            };
             match second {
-                Ok(second) if fits(examples[at], &second) || was_unreadable && !is_unreadable(&second) => {
+                Ok(second)
+                    if fits(examples[at], &second)
+                        || was_unreadable && !is_unreadable(&second)
+                        || crashes_only_under_pypy(&second) =>
+                {
                     runs[at] = Ok(second)
                 }
                 Err(missing) if was_unreadable && fallback == "python2" => {
@@ -83,6 +91,10 @@ pub fn judge_examples_until(
 
 fn is_unreadable(judgement: &Judgement) -> bool {
     judgement.verdict == Verdict::CompileError || judgement.reason == Some(CrashReason::NameError)
+}
+
+fn has_crashed(judgement: &Judgement) -> bool {
+    judgement.verdict == Verdict::RuntimeError
 }
 
 fn fits(example: &Example, judgement: &Judgement) -> bool {

@@ -42,6 +42,9 @@ pub struct SolutionReport {
     pub verdict: Verdict,
     pub ok: bool,
     pub judgement: Option<Judgement>,
+    /// The language that the solution ran in, if it has several to be tried in.
+    #[serde(skip)]
+    pub chosen_language: Option<String>,
 }
 
 /// One error, warning or skip. JSON shows only the message.

@@ -33,6 +33,7 @@ pub fn check(
             expected: example.expected.label(),
             verdict: run.as_ref().map_or(Verdict::Skipped, |judgement| judgement.verdict),
             ok: report.errors.len() == errors_before,
+            chosen_language: chosen_language(example, &run),
             judgement: run.ok(),
         });
     }
@@ -57,11 +58,16 @@ pub(super) fn is_settled_by_a_failure(problem: &Problem, example: &Example) -> b
         && problem.spec.kind.interactor().is_none()
 }
 
+fn chosen_language(example: &Example, run: &ExampleRun) -> Option<String> {
+    Some(run.as_ref().ok()?.language.clone()).filter(|_| !example.fallbacks.is_empty())
+}
+
 /// Adds the findings about one example solution to the report.
 pub(super) fn assess(problem: &Problem, example: &Example, run: &ExampleRun, report: &mut ProblemReport) {
+    let language = chosen_language(example, run).map_or(String::new(), |id| format!(" (under {id})"));
     let finding = |message: String| Finding {
         solution: Some(example.name.clone()),
-        ..Finding::new(format!("{}: {message}", example.name)).about(problem, &example.source.path)
+        ..Finding::new(format!("{}{language}: {message}", example.name)).about(problem, &example.source.path)
     };
     let judge_error = |message: String| Finding { fault: Some(Fault::Judge), ..finding(message) };
     let judgement = match run {

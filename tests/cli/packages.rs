@@ -166,7 +166,10 @@ fn python_examples_are_verified_under_pypy_unless_it_cannot_run_them() {
 
     let slow_without_pypy = format!("import sys\nwhile sys.implementation.name != 'pypy': pass\n{SUM_PY}");
     place.write("p/submissions/time_limit_exceeded/c.py", slow_without_pypy);
-    place.grade("verify p").exits(1).prints("time_limit_exceeded/c.py");
+    place.write("p/submissions/wrong_answer/d.py", place.read("p/submissions/accepted/b.py"));
+    let run = place.grade("verify p");
+    run.exits(1).prints("accepted/b.py (python3)").prints("c.py (under pypy3): expected TLE, got AC");
+    run.prints("d.py (under python3): expected WA, got AC");
 }
 
 #[test]

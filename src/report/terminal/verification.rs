@@ -82,7 +82,7 @@ fn row(solution: &SolutionReport) -> Vec<String> {
     let cells = grid(judgement).map(|(letter, verdict)| in_colour_of(verdict, letter)).collect();
     vec![
         mark(solution.ok),
-        inline(name),
+        inline(name) + &solution.chosen_language.as_ref().map_or(String::new(), |id| dim(format!(" ({id})"))),
         in_colour_of(judgement.verdict, result),
         format!("{:>5} ms", judgement.time_ms),
         cells,
