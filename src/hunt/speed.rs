@@ -4,8 +4,10 @@ use super::stopwatch::{Stopwatch, Timing, grouped, power, roughly, time_of};
 use super::{guess, text_of};
 use crate::engine::{Reference, Validators, settings_for_new_input};
 use crate::error::Result;
-use crate::input::{Random, ScalableInput, Style};
+use crate::files::Content;
+use crate::input::{Declaration, Random, ScalableInput, Style};
 use crate::judge::{Judge, PreparedProblem, TestCase, TestRunner};
+use crate::problem::Test;
 use crate::program::{BuildResult, Source};
 use crate::text::messages::{Message, in_json, message};
 use crate::text::units::show_time;
@@ -18,6 +20,7 @@ const LARGE_BYTES: u64 = 200_000;
 /// `TINY_BYTES` more.
 const NEAR: u64 = 4;
 const TINY_BYTES: u64 = 200;
+const SAMPLE_DRAWS: u64 = 12;
 const DRAWING_TIME: Duration = Duration::from_secs(3);
 /// A timed run is stopped after this many seconds.
 const CUTOFF: f64 = 1.0;
@@ -65,16 +68,28 @@ pub fn check_speed(judge: &Judge, prepared: &PreparedProblem, source: &Source) -
         return untimed();
     };
     let scalable = declaration.scalable(&largest);
-    let is_long_enough = largest.len() as u64 <= longest * NEAR + TINY_BYTES;
+    let test = &settings_for_new_input(problem);
+    let is_long_enough = largest.len() as u64 <= longest * NEAR + TINY_BYTES
+        && has_every_rule(&declaration, &validators, test);
     let Some(input) = &scalable else { return if is_long_enough { Ok(None) } else { untimed() } };
     if is_long_enough && largest_size(input, &prepared.cases)?.saturating_mul(NEAR) >= input.size {
         return Ok(None);
     }
     let BuildResult::Ready(program) = judge.build(&problem.spec, source)? else { return untimed() };
     let runner = judge.runner_for(prepared, program, prepared.limits_for(&source.language));
-    let stopwatch =
-        Stopwatch { runner, validators: &validators, test: &settings_for_new_input(problem), input };
+    let stopwatch = Stopwatch { runner, validators: &validators, test, input };
     stopwatch.beside(&Reference::new(judge, problem, &prepared.jury)).map(Some)
+}
+
+/// Whether the validators accept whatever is drawn from a guessed declaration. A rule that the guess lacks, such
+/// as one bound that depends on another, may have hidden how large an input can be.
+fn has_every_rule(declaration: &Declaration, validators: &Validators, test: &Test) -> bool {
+    let is_valid = |input: String| {
+        let case = TestCase::new(test.clone(), input.into_bytes().into(), Content::empty());
+        matches!(validators.rejection(&case), Ok(None))
+    };
+    (0..SAMPLE_DRAWS)
+        .all(|seed| declaration.generate(Style::Wide(3), &mut Random::new(seed, 0)).is_ok_and(is_valid))
 }
 
 /// The largest value that a test has for the size by which `input` is scaled.

@@ -192,6 +192,17 @@ fn an_accepted_program_that_grows_too_fast_gets_a_warning_and_keeps_its_verdict(
 }
 
 #[test]
+fn speed_is_not_taken_as_checked_where_the_bounds_cannot_be_learned() {
+    let validator = "#include <stdio.h>\nint main(void) { long n, x; \
+        return scanf(\"%ld %ld\", &n, &x) != 2 || n < 1 || n > 100000 || x < 1000 * n || x > 1009 * n; }";
+    let generator = generator("int n = 1 + seed % 5; printf(\"%d %d\\n\", n, 1000 * n);");
+    let place =
+        contributed("", &[("generator.c", &generator), ("validator.c", validator), ("correct.c", SUM_C)]);
+    let judgement = place.judge("a.c", SUM_C, P);
+    assert!(judgement["caveat"].as_str().unwrap().contains("speed was not checked"), "{judgement:#}");
+}
+
+#[test]
 fn a_problem_with_no_reference_says_so_and_still_has_its_samples_and_generators() {
     needs!("python3");
     let place = contributed("", &[("generator.c", &generator("printf(\"%d\\n\", 1 + seed % 5);"))]);
