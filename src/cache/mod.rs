@@ -80,6 +80,10 @@ impl Cache {
         self.temporary.get().is_none()
     }
 
+    pub fn is_being_cleared(&self) -> bool {
+        self.writable().is_being_cleared()
+    }
+
     fn writable(&self) -> &Lease {
         self.places().next().expect("opening fails unless there is a place")
     }

@@ -106,6 +106,12 @@ impl Lease {
         })
     }
 
+    /// Whether the cache is about to be cleared, or has been removed since this lease began.
+    pub fn is_being_cleared(&self) -> bool {
+        let is_held = |lock: File| matches!(lock.try_lock_shared(), Err(fs::TryLockError::WouldBlock));
+        !self.drafts.is_dir() || File::open(self.root.join(CLEARING_LOCK)).is_ok_and(is_held)
+    }
+
     pub fn note_growth(&self, entry: &Path) {
         let (tally, size) =
             (File::options().append(true).create(true).open(self.root.join(TALLY)), size_of(entry));
@@ -190,12 +196,6 @@ pub fn clear() -> Result<()> {
         }
         None => Ok(()),
     }
-}
-
-/// Whether the cache in `root` is about to be cleared, or has been removed.
-pub fn is_being_cleared(root: &Path) -> bool {
-    let is_held = |lock: File| matches!(lock.try_lock_shared(), Err(fs::TryLockError::WouldBlock));
-    !root.is_dir() || File::open(root.join(CLEARING_LOCK)).is_ok_and(is_held)
 }
 
 fn open_lock(folder: &Path, name: &str) -> io::Result<File> {

@@ -1,7 +1,6 @@
 //! Work that helps only later commands, and that another process does once a job has ended.
 
 use super::Job;
-use crate::cache::upkeep;
 use crate::error::{Error, Result};
 use crate::program::HeaderOrder;
 use crate::sandbox::host;
@@ -31,7 +30,7 @@ impl Job {
         std::thread::scope(|scope| {
             scope.spawn(move || {
                 while has_ended.recv_timeout(LOOK_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                    if upkeep::is_being_cleared(&self.judge.cache.root) {
+                    if self.judge.cache.is_being_cleared() {
                         return self.cancel();
                     }
                 }

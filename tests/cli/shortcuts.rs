@@ -126,12 +126,19 @@ fn work_in_the_background_gives_way_when_the_cache_is_cleared() {
     let (place, name) = (Place::with_sum(), unique_name("header"));
     place.write("a.cpp", SUM_C.replace("stdio.h", "bits/stdc++.h"));
     let slow =
-        format!("[languages.cpp]\nprecompile = \"/bin/sh -c 'cp /bin/sleep {name}; exec ./{name} 30'\"");
+        format!("[languages.cpp]\nprecompile = \"/bin/sh -c 'cp /bin/sleep {name}; exec ./{name} 100'\"");
     place.write("config/grade/languages.toml", slow);
-    Run::of(place.command("a.cpp -p sum").env("GRADE_PLAIN", "")).exits(0);
-    wait_until("the header is being made", || processes_named(&name) > 0);
+    let order_header = || {
+        Run::of(place.command("a.cpp -p sum").env("GRADE_PLAIN", "")).exits(0);
+        wait_until("the header is being made", || processes_named(&name) > 0);
+    };
+    order_header();
     place.grade("cache clear").exits(0).prints("0.0 MB of");
     assert_eq!(processes_named(&name), 0);
+    order_header();
+    std::fs::remove_dir_all(place.cache()).unwrap();
+    std::fs::create_dir_all(place.cache().join("v1")).unwrap();
+    wait_until("the work has stopped", || processes_named(&name) == 0);
 }
 
 #[test]
