@@ -115,9 +115,15 @@ fn known(score: Option<Score>, so_far: Option<Score>) -> String {
 
 fn remarks(results: &ClassResults) -> String {
     let line = |remark: Remark| {
-        let text = remark.text.lines().next().unwrap_or_default();
+        // A first line that ends with a colon leaves its cause to the next lines.
+        let first = remark.text.lines().next().unwrap_or_default();
+        let text = if first.ends_with(':') {
+            Vec::from_iter(remark.text.split_whitespace()).join(" ")
+        } else {
+            first.into()
+        };
         match remark.students.len() {
-            0 => text.to_owned(),
+            0 => text,
             1..=5 => {
                 format!("{}: {text}", some_of(remark.students.iter().map(|&at| results.students[at].label())))
             }
