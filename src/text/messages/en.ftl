@@ -566,7 +566,7 @@ collection-copy-unused = the collection's copy is not used: { $cause }
 disk-filled = the disk filled up while compiling
 toolchain-cannot-compile = the { $language } toolchain cannot compile a correct program:
 toolchain-cannot-run = the { $language } toolchain cannot run a correct program, which { $ending }:
-toolchain-check-flags = check the flags and libraries under [build]
+toolchain-check-flags = check the flags and libraries under [build]; AddressSanitizer belongs in a check with `sanitize = true`
 toolchain-help = { $fix }; `grade doctor` checks every language
 toolchain-not-on-path = `{ $names }` is not on PATH
 toolchain-broken = { $path } does not work: { $cause }
@@ -703,15 +703,15 @@ caveat-not-hunted = not hunted, for want of a reference
 
 ## Speed, where no test is large
 
-caveat-speed = no test is large, so speed was not checked
+caveat-speed = speed was not checked by the tests, which are all small
 label-speed = Speed:
 timing = Timing on larger inputs
 speed-no-input = no large valid input could be made to time the program on
 speed-fine = apart from the tests, a random input with { $name } = { $size } took { $time }; its output was not checked
 speed-failed = the program did not end well on a random input with { $name } = { $size }, which the statement may not allow; `grade hunt` looks into that
-speed-unclear = a random input with { $name } = { $size } was stopped unfinished, but the time does not clearly grow faster than the reference's
+speed-unclear = a random input with { $name } = { $size } was stopped unfinished, but the time does not clearly grow more steeply than the reference's
 speed-estimate = by its growth, the program would take { $time } at { $name } = { $size }; the limit is { $limit }
-speed-too-slow = probably too slow: time grows as { $growth }, faster than the reference's, to { $time } at { $name } = { $size }, which the validator allows; the limit is { $limit }
+speed-too-slow = probably too slow: time grows as { $growth }, more steeply than the reference's, to { $time } at { $name } = { $size }, which the validator allows; the limit is { $limit }
 speed-check-failed = speed was not checked: { $cause }
 
 ## Graders

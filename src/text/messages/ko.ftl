@@ -545,7 +545,7 @@ collection-copy-unused = 문제 모음에 있는 같은 문제는 쓰지 않습�
 disk-filled = 컴파일하는 동안 디스크가 가득 찼습니다
 toolchain-cannot-compile = { $language } 도구가 올바른 프로그램도 컴파일하지 못합니다:
 toolchain-cannot-run = { $language } 도구가 올바른 프로그램도 실행하지 못합니다. 프로그램이 { $ending }:
-toolchain-check-flags = [build]의 플래그와 라이브러리를 확인하세요
+toolchain-check-flags = [build]의 플래그와 라이브러리를 확인하세요. AddressSanitizer는 `sanitize = true` 검사로 쓰세요
 toolchain-help = { $fix }. `grade doctor` 명령으로 모든 언어를 점검할 수 있습니다
 toolchain-not-on-path = PATH에 `{ $names }` 명령이 없습니다
 toolchain-broken = { $path } 명령이 동작하지 않습니다: { $cause }
@@ -676,15 +676,15 @@ caveat-not-hunted = 정답 코드가 없어 반례는 찾지 않음
 
 ## Speed, where no test is large
 
-caveat-speed = 큰 테스트가 없어 속도는 확인하지 않음
+caveat-speed = 테스트가 모두 작아 테스트로는 속도를 확인하지 않음
 label-speed = 속도:
 timing = 큰 입력으로 시간 재는 중
 speed-no-input = 시간을 재 볼 만한 크고 올바른 입력을 만들지 못했습니다
 speed-fine = 테스트와 별도로 { $name } = { $size }인 무작위 입력에서 { $time } 걸렸습니다. 출력은 확인하지 않았습니다
 speed-failed = { $name } = { $size }인 무작위 입력에서 정상 종료하지 않았지만, 문제가 허용하지 않는 입력일 수 있습니다. `grade hunt`로 살펴보세요
-speed-unclear = { $name } = { $size }인 무작위 입력은 끝나기 전에 멈췄지만, 시간이 정답 코드보다 뚜렷이 빠르게 늘지는 않습니다
+speed-unclear = { $name } = { $size }인 무작위 입력은 끝나기 전에 멈췄지만, 시간이 정답 코드보다 뚜렷이 가파르게 늘지는 않습니다
 speed-estimate = 증가 추세로 보면 { $name } = { $size }에서 { $time } 걸립니다. 제한은 { $limit }입니다
-speed-too-slow = 시간 초과가 예상됩니다. 시간이 정답 코드보다 빠르게 { $growth }에 비례해 늘어, 검증기가 허용하는 { $name } = { $size }에서 { $time } 걸립니다. 제한은 { $limit }입니다
+speed-too-slow = 시간 초과가 예상됩니다. 시간이 정답 코드보다 가파르게 { $growth }에 비례해 늘어, 검증기가 허용하는 { $name } = { $size }에서 { $time } 걸립니다. 제한은 { $limit }입니다
 speed-check-failed = 속도를 확인하지 못했습니다: { $cause }
 
 ## Graders
