@@ -1,61 +1,101 @@
 //! A page of similar programs, side by side. It is for the teacher alone.
 
-use super::html::{self, highlight};
+use super::html;
+use super::html::highlight::{self, Line, Span};
 use crate::error::Result;
 use crate::files::Learned;
 use crate::similar::{CodeFile, Pair, SharedFile, Similarity};
 use crate::text::display::safe;
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde::Serialize;
 use std::collections::HashMap;
 
-pub fn page(title: &str, all: &[Similarity], learned: &Learned) -> Result<String> {
-    let sections = all.par_iter().map(|similarity| section(similarity, learned)).collect::<Vec<_>>();
-    html::render(include_str!("similarity.html"), json!({"title": title, "sections": sections}))
+#[derive(Serialize)]
+struct Page<'a> {
+    title: &'a str,
+    sections: Vec<Section<'a>>,
 }
 
-fn section(similarity: &Similarity, learned: &Learned) -> Value {
+/// One problem's comparison.
+#[derive(Serialize)]
+struct Section<'a> {
+    problem: Option<&'a str>,
+    compared: usize,
+    threshold: f64,
+    notes: Vec<String>,
+    groups: Vec<ShownGroup<'a>>,
+}
+
+#[derive(Serialize)]
+struct ShownGroup<'a> {
+    names: Vec<String>,
+    pairs: Vec<ShownPair<'a>>,
+    other_pairs: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ShownPair<'a> {
+    names: [String; 2],
+    score: String,
+    is_link: bool,
+    reasons: Vec<String>,
+    /// The files of each side.
+    files: Vec<Vec<ShownFile<'a>>>,
+}
+
+#[derive(Serialize)]
+struct ShownFile<'a> {
+    name: String,
+    lines: Vec<Line<'a>>,
+}
+
+pub fn page(title: &str, all: &[Similarity], learned: &Learned) -> Result<String> {
     // A file is in several pairs, and is coloured once.
-    let shared =
-        similarity.pairs.iter().flat_map(|pair| pair.shared.iter().flat_map(|sides| sides.iter().flatten()));
+    let pairs = all.iter().flat_map(|similarity| &similarity.pairs);
+    let shared = pairs.flat_map(|pair| pair.shared.iter().flat_map(|sides| sides.iter().flatten()));
     let files: HashMap<FileKey, &CodeFile> = shared.map(|shared| (key_of(shared), &*shared.code)).collect();
-    let texts: HashMap<_, _> = files.iter().map(|(key, file)| (key, safe(file.text.trim_end()))).collect();
-    let spans: HashMap<_, _> = texts
+    let texts: HashMap<_, _> = files.iter().map(|(key, file)| (*key, safe(file.text.trim_end()))).collect();
+    let spans = texts
         .par_iter()
-        .map(|(&key, text)| (key, highlight::spans(text, Some(&files[key].language), learned)))
+        .map(|(key, text)| (*key, highlight::spans(text, Some(&files[key].language), learned)))
         .collect();
-    let file = |shared: &SharedFile| {
-        let lines = highlight::lines(&spans[&key_of(shared)], |number| shared.lines.contains(&number));
-        json!({"name": safe(&shared.file), "lines": lines})
+    let sections = all.iter().map(|similarity| section(similarity, &spans)).collect();
+    html::render(include_str!("similarity.html"), Page { title, sections })
+}
+
+fn section<'a>(similarity: &'a Similarity, spans: &HashMap<FileKey<'a>, Vec<Span<'a>>>) -> Section<'a> {
+    let file = |shared: &'a SharedFile| ShownFile {
+        name: safe(&shared.file),
+        lines: highlight::lines(&spans[&key_of(shared)], |number| shared.lines.contains(&number)),
     };
     let label = |id: &String| safe(&similarity.labels[id]);
-    let pair = |pair: &Pair| {
+    let pair = |pair: &'a Pair| {
         let sides = pair.shared.iter().flat_map(|sides| sides.iter());
-        json!({
-            "names": [label(&pair.a), label(&pair.b)],
-            "score": shown(pair.score),
-            "is_link": pair.is_link,
-            "reasons": Vec::from_iter(pair.reasons.iter().map(|reason| safe(reason))),
-            "files": Vec::from_iter(sides.map(|files| Vec::from_iter(files.iter().map(file)))),
-        })
+        ShownPair {
+            names: [label(&pair.a), label(&pair.b)],
+            score: shown(pair.score),
+            is_link: pair.is_link,
+            reasons: pair.reasons.iter().map(|reason| safe(reason)).collect(),
+            files: sides.map(|files| files.iter().map(file).collect()).collect(),
+        }
     };
     let in_a_line = |pair: &Pair| format!("{} {} and {}", shown(pair.score), label(&pair.a), label(&pair.b));
-    let group = |ids: &Vec<String>| {
+    let group = |ids: &'a Vec<String>| {
         let (explained, others): (Vec<_>, Vec<_>) =
             similarity.pairs_in(ids).partition(|pair| pair.shared.is_some());
-        json!({
-            "names": Vec::from_iter(ids.iter().map(label)),
-            "pairs": explained.into_par_iter().map(pair).collect::<Vec<_>>(),
-            "other_pairs": Vec::from_iter(others.into_iter().map(in_a_line)),
-        })
+        ShownGroup {
+            names: ids.iter().map(label).collect(),
+            pairs: explained.into_iter().map(pair).collect(),
+            other_pairs: others.into_iter().map(in_a_line).collect(),
+        }
     };
-    json!({
-        "problem": similarity.problem,
-        "compared": similarity.compared,
-        "threshold": similarity.threshold,
-        "notes": Vec::from_iter(similarity.notes.iter().map(|note| safe(note))),
-        "groups": Vec::from_iter(similarity.groups.iter().map(group)),
-    })
+    Section {
+        problem: similarity.problem.as_deref(),
+        compared: similarity.compared,
+        threshold: similarity.threshold,
+        notes: similarity.notes.iter().map(|note| safe(note)).collect(),
+        groups: similarity.groups.iter().map(group).collect(),
+    }
 }
 
 fn shown(score: f64) -> String {
