@@ -10,6 +10,7 @@ use crate::program::language::Language;
 use crate::program::source::is_called_main;
 use crate::program::source::names::{folder_of, stem_of};
 use crate::program::syntax::Grammar;
+use crate::sync::Memo;
 use crate::text::squashed;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
@@ -31,6 +32,8 @@ pub struct Candidates<'a> {
     pub starts: Starts,
     /// Manifests such as `Cargo.toml`.
     pub projects: Vec<(String, Arc<Language>)>,
+    /// The problem that each path is named after, which every problem's search asks again.
+    pub owners: Memo<String, Option<usize>>,
 }
 
 /// The signs that a candidate is the program, the strongest first.
@@ -58,7 +61,7 @@ impl Candidates<'_> {
     }
 
     pub fn problem_of(&self, path: &str) -> Option<usize> {
-        self.finder.problem_of(path)
+        self.owners.get(path.into(), || self.finder.problem_of(path))
     }
 
     pub fn is_foreign(&self, path: &str, problem: usize) -> bool {

@@ -280,7 +280,14 @@ impl Finder<'_> {
         selection
             .statuses
             .extend(starts.tests.iter().map(|&at| (graph.units[at].name.clone(), FileStatus::OwnTest)));
-        let candidates = Candidates { finder: self, graph: &graph, sources: count, starts, projects };
+        let candidates = Candidates {
+            finder: self,
+            graph: &graph,
+            sources: count,
+            starts,
+            projects,
+            owners: Default::default(),
+        };
         choice::choose(&candidates, &drivers, chosen, selection)
     }
 
