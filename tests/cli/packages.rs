@@ -152,6 +152,7 @@ fn python_examples_are_verified_under_pypy_unless_it_cannot_run_them() {
         .test("p/data/secret/1", "2 2\n", "4\n")
         .write("p/.timelimit", "1")
         .write("p/submissions/accepted/a.py", SUM_PY)
+        .write("p/submissions/accepted/a.py3", SUM_PY)
         .write(
             "p/submissions/accepted/b.py",
             format!("import sys\nassert sys.implementation.name != 'pypy'\n{SUM_PY}"),
@@ -162,7 +163,7 @@ fn python_examples_are_verified_under_pypy_unless_it_cannot_run_them() {
         let solution = solutions.iter().find(|solution| solution["path"].as_str().unwrap().ends_with(name));
         solution.unwrap()["judgement"]["language"].clone()
     };
-    assert_eq!([language_of("/a.py"), language_of("/b.py")], ["pypy3", "python3"]);
+    assert_eq!(["/a.py", "/a.py3", "/b.py"].map(language_of), ["pypy3", "pypy3", "python3"]);
 
     let slow_without_pypy = format!("import sys\nwhile sys.implementation.name != 'pypy': pass\n{SUM_PY}");
     place.write("p/submissions/time_limit_exceeded/c.py", slow_without_pypy);

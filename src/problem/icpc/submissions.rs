@@ -60,14 +60,14 @@ pub fn add(problem: &mut Problem, package: &Path, user_files: &UserFiles) -> Res
             let name = path.strip_prefix(&root).unwrap_or(&path).to_string_lossy().into_owned();
             let mut source = super::program(problem, &path, &verdict_folder)?;
             source.language.take_if(|id| id == "scripts");
-            let is_unmarked = folder::extension(&path) == "py" && source.language.is_none();
             let mut example = Example {
                 name: format!("submissions/{name}"),
                 // The format's own tools run Python under PyPy, so a solution may be too slow without PyPy.
-                fallbacks: match problem.metadata.format {
-                    _ if !is_unmarked => &[],
-                    Format::IcpcLegacy => &["python2", "pypy3"],
-                    _ => &["pypy3"],
+                fallbacks: match &*folder::extension(&path) {
+                    _ if source.language.is_some() => &[],
+                    "py" if problem.metadata.format == Format::IcpcLegacy => &["python2", "pypy3"],
+                    "py" | "py3" => &["pypy3"],
+                    _ => &[],
                 },
                 source,
                 is_reference: false,
