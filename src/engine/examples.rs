@@ -56,8 +56,10 @@ pub fn judge_examples_until(
                 "pypy3" => run.verdict == Verdict::TimeLimit,
                 _ => true,
             };
+            let needs_retry = |run: &Judgement| is_missed(run) && could_help(run);
+            // PyPy may be broken, or missing on a worker, and then there is no judgement.
             examples[*at].fallbacks.contains(&fallback)
-                && runs[*at].as_ref().is_ok_and(|run| is_missed(run) && could_help(run))
+                && runs[*at].as_ref().map_or(fallback == "python3", needs_retry)
         };
         let places: Vec<usize> = (0..examples.len()).filter(deserves_retry).collect();
         let retry = |&at: &usize| {
@@ -73,7 +75,8 @@ pub fn judge_examples_until(
             };
             match second {
                 Ok(second)
-                    if fits(examples[at], &second)
+                    if runs[at].is_err()
+                        || fits(examples[at], &second)
                         || was_unreadable && !is_unreadable(&second)
                         || crashes_only_under_pypy(&second) =>
                 {

@@ -171,6 +171,9 @@ fn python_examples_are_verified_under_pypy_unless_it_cannot_run_them() {
     let run = place.grade("verify p");
     run.exits(1).prints("accepted/b.py (python3)").prints("c.py (under pypy3): expected TLE, got AC");
     run.prints("d.py (under python3): expected WA, got AC");
+
+    place.write("config/grade/languages.toml", "[languages.pypy3]\nrun = '/bin/false'");
+    place.grade("verify p").prints("accepted/a.py (python3)").prints("0 skipped");
 }
 
 #[test]
