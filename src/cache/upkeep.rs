@@ -177,8 +177,8 @@ pub fn clear() -> Result<()> {
         return Ok(());
     }
     let lock = open_lock(&root, LOCK).or_unwritable(&root)?;
-    let (_clearing, start) =
-        (open_lock(&root, CLEARING_LOCK).inspect(|lock| drop(lock.lock())), Instant::now());
+    let _clearing_lock = open_lock(&root, CLEARING_LOCK).inspect(|lock| drop(lock.lock()));
+    let start = Instant::now();
     while let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
         if start.elapsed() > TIME_TO_GIVE_WAY {
             let error = Error::judge(format!("another grade is using the cache in {}", root.display()));

@@ -35,7 +35,7 @@ pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
             .map(|own| folder.join(own))
     };
     let found = Some(folder.join(name)).filter(|path| is_present(path)).or_else(respelt);
-    found.filter(|path| path.is_file() || !path.exists())
+    found.filter(|path| path.is_file() || Error::of_broken_link(path).is_some())
 }
 
 pub fn read(path: &Path, user_files: &UserFiles) -> Result<String> {
