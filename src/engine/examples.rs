@@ -1,5 +1,6 @@
 //! Judges a problem's example solutions.
 
+use super::generator::under_pypy;
 use crate::check::Verdict;
 use crate::error::{Error, Result};
 use crate::judge::{Executor, Judge, JudgeOptions, Judgement, PreparedProblem, StopRule, Submission};
@@ -9,15 +10,12 @@ use crate::program::{CrashReason, SourceSpec};
 /// An example's judgement, or why it cannot run here.
 pub type ExampleRun = Result<Judgement>;
 
-const PYPY: &str = "pypy3";
-
-/// The example under PyPy, with Python 3 as its fallback, if its format's own tools would run it so and PyPy is
-/// installed.
+/// The example under PyPy, with Python 3 as its fallback. Gives `None` if the format's own tools would not run
+/// the example under PyPy, or if PyPy is not installed.
 pub fn with_pypy_first(judge: &Judge, example: &Example) -> Option<Example> {
-    let pypy = judge.catalog.by_id(PYPY).ok().filter(|_| example.fallbacks.contains(&PYPY))?;
-    judge.builder.ensure_installed(&pypy).ok()?;
+    example.fallbacks.contains(&"pypy3").then_some(())?;
     Some(Example {
-        source: SourceSpec { language: Some(PYPY.into()), ..example.source.clone() },
+        source: under_pypy(judge, &example.source)?,
         fallbacks: if example.fallbacks.contains(&"python2") {
             &["python3", "python2"]
         } else {
@@ -69,19 +67,8 @@ pub fn judge_examples_until(
             places.iter().zip(judge_as(judge, executor, prepared, places.iter().map(retry).collect(), stop)?)
         {
             let was_unreadable = runs[at].as_ref().is_ok_and(is_unreadable);
-            // A crash under PyPy alone, such as for a missing module, says nothing of the tests.
-            let crashes_only_under_pypy = |second: &Judgement| {
-                fallback == "python3" && runs[at].as_ref().is_ok_and(has_crashed) && !has_crashed(second)
-            };
             match second {
-                Ok(second)
-                    if runs[at].is_err()
-                        || fits(examples[at], &second)
-                        || was_unreadable && !is_unreadable(&second)
-                        || crashes_only_under_pypy(&second) =>
-                {
-                    runs[at] = Ok(second)
-                }
+                Ok(second) if counts_instead(examples[at], &runs[at], &second) => runs[at] = Ok(second),
                 Err(missing) if was_unreadable && fallback == "python2" => {
                     runs[at] = Err(missing.within("it looks like Python 2"))
                 }
@@ -96,8 +83,14 @@ fn is_unreadable(judgement: &Judgement) -> bool {
     judgement.verdict == Verdict::CompileError || judgement.reason == Some(CrashReason::NameError)
 }
 
-fn has_crashed(judgement: &Judgement) -> bool {
-    judgement.verdict == Verdict::RuntimeError
+/// Whether an example's judgement under a fallback language replaces its first run.
+fn counts_instead(example: &Example, first: &ExampleRun, second: &Judgement) -> bool {
+    let Ok(first) = first else { return true };
+    // A crash under PyPy alone, such as for a missing module, says nothing of the tests.
+    let crashes_only_under_pypy = second.language == "python3"
+        && first.verdict == Verdict::RuntimeError
+        && second.verdict != Verdict::RuntimeError;
+    fits(example, second) || is_unreadable(first) && !is_unreadable(second) || crashes_only_under_pypy
 }
 
 fn fits(example: &Example, judgement: &Judgement) -> bool {

@@ -254,8 +254,12 @@ pub struct Generator {
 /// The same Python program under PyPy, if that is installed.
 pub fn pypy_variant(judge: &Judge, spec: &SourceSpec) -> Option<SourceSpec> {
     let is_python = spec.language.is_none() && folder::extension(&spec.path) == "py";
-    let has_pypy = || {
-        judge.catalog.by_id("pypy3").is_ok_and(|language| judge.builder.ensure_installed(&language).is_ok())
-    };
-    (is_python && has_pypy()).then(|| SourceSpec { language: Some("pypy3".into()), ..spec.clone() })
+    is_python.then(|| under_pypy(judge, spec))?
+}
+
+/// The program under PyPy, whatever its language was, or `None` if PyPy is not installed.
+pub(super) fn under_pypy(judge: &Judge, spec: &SourceSpec) -> Option<SourceSpec> {
+    let pypy = judge.catalog.by_id("pypy3").ok()?;
+    judge.builder.ensure_installed(&pypy).ok()?;
+    Some(SourceSpec { language: Some(pypy.id.clone()), ..spec.clone() })
 }

@@ -20,8 +20,8 @@ pub fn check(
         true => StopRule::AtFailure,
         false => StopRule::AtStoppedRun,
     };
-    let as_its_tools_run_it = |example| with_pypy_first(judge, example).unwrap_or_else(|| example.clone());
-    let examples = Vec::from_iter(problem.authoring.examples.iter().map(as_its_tools_run_it));
+    let preferring_pypy = |example| with_pypy_first(judge, example).unwrap_or_else(|| example.clone());
+    let examples = Vec::from_iter(problem.authoring.examples.iter().map(preferring_pypy));
     let runs = judge_examples_until(judge, executor, prepared, &Vec::from_iter(&examples), &stop)?;
     let has_accepted_run =
         examples.iter().zip(&runs).any(|(example, run)| example.expected.is_accepted() && run.is_ok());
