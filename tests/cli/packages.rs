@@ -148,11 +148,13 @@ fn expected_verdicts_are_read_as_the_format_reads_them() {
 fn python_examples_are_verified_under_pypy_unless_it_cannot_run_them() {
     needs!("python3", "pypy3");
     let place = icpc("");
+    let slow_without_pypy = format!("import sys\nwhile sys.implementation.name != 'pypy': pass\n{SUM_PY}");
     place
         .test("p/data/secret/1", "2 2\n", "4\n")
         .write("p/.timelimit", "1")
         .write("p/submissions/accepted/a.py", SUM_PY)
         .write("p/submissions/accepted/a.py3", SUM_PY)
+        .write("p/submissions/accepted/needs_pypy.py", &slow_without_pypy)
         .write(
             "p/submissions/accepted/b.py",
             format!("import sys\nassert sys.implementation.name != 'pypy'\n{SUM_PY}"),
@@ -165,7 +167,6 @@ fn python_examples_are_verified_under_pypy_unless_it_cannot_run_them() {
     };
     assert_eq!(["/a.py", "/a.py3", "/b.py"].map(language_of), ["pypy3", "pypy3", "python3"]);
 
-    let slow_without_pypy = format!("import sys\nwhile sys.implementation.name != 'pypy': pass\n{SUM_PY}");
     place.write("p/submissions/time_limit_exceeded/c.py", slow_without_pypy);
     place.write("p/submissions/wrong_answer/d.py", place.read("p/submissions/accepted/b.py"));
     let run = place.grade("verify p");
