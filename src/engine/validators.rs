@@ -2,9 +2,9 @@
 
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
-use crate::files::Digest;
+use crate::files::{Content, Digest};
 use crate::judge::{Judge, TestCase};
-use crate::problem::{Problem, Validator};
+use crate::problem::{Problem, Test, Validator};
 use crate::program::Program;
 use crate::sandbox::{End, Role, RunOptions};
 use crate::text::messages::{Message, message};
@@ -79,6 +79,12 @@ impl<'a> Validators<'a> {
             self.judge.cache.put_record(key, &known);
         }
         results.into_iter().map(|result| result.map(|(_, rejection)| rejection)).collect()
+    }
+
+    /// Whether the text is a valid input under this test's settings. If a validator cannot tell, it is not.
+    pub fn accepts(&self, test: &Test, input: &str) -> bool {
+        let case = TestCase::new(test.clone(), input.as_bytes().to_vec().into(), Content::empty());
+        matches!(self.rejection(&case), Ok(None))
     }
 
     /// What is wrong with the input, if anything.

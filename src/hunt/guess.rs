@@ -6,7 +6,7 @@ use crate::engine::{Validators, settings_for_new_input};
 use crate::error::Result;
 use crate::files::{Content, Digest};
 use crate::input::{Declaration, Guess, guess_rules, infer};
-use crate::judge::{Judge, TestCase};
+use crate::judge::Judge;
 use crate::problem::{Problem, Test, TestOrigin};
 use crate::signature::Signature;
 use std::time::{Duration, Instant};
@@ -46,10 +46,7 @@ pub fn corrected(judge: &Judge, problem: &Problem, validators: &Validators, gues
     let key =
         Key::Guess { inputs: Digest::of(&serde_json::to_string(guess).ok()), validators: Some(checking) };
     judge.cache.record(key).unwrap_or_else(|| {
-        let is_valid = |input: &str| {
-            let case = TestCase::new(test.clone(), input.as_bytes().to_vec().into(), Content::empty());
-            matches!(validators.rejection(&case), Ok(None))
-        };
+        let is_valid = |input: &str| validators.accepts(&test, input);
         let start = Instant::now();
         let is_cancelled = || judge.cancel.is_cancelled();
         let corrected =

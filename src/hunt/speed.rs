@@ -4,7 +4,6 @@ use super::stopwatch::{Stopwatch, Timing, grouped, power, roughly, time_of};
 use super::{guess, text_of};
 use crate::engine::{Reference, Validators, settings_for_new_input};
 use crate::error::Result;
-use crate::files::Content;
 use crate::input::{Declaration, Random, ScalableInput, Style};
 use crate::judge::{Judge, PreparedProblem, TestCase, TestRunner};
 use crate::problem::Test;
@@ -70,7 +69,7 @@ pub fn check_speed(judge: &Judge, prepared: &PreparedProblem, source: &Source) -
     let scalable = declaration.scalable(&largest);
     let test = &settings_for_new_input(problem);
     let is_long_enough = largest.len() as u64 <= longest * NEAR + TINY_BYTES
-        && has_every_rule(&declaration, &validators, test);
+        && draws_are_valid(&declaration, &validators, test);
     let Some(input) = &scalable else { return if is_long_enough { Ok(None) } else { untimed() } };
     if is_long_enough && largest_size(input, &prepared.cases)?.saturating_mul(NEAR) >= input.size {
         return Ok(None);
@@ -81,15 +80,11 @@ pub fn check_speed(judge: &Judge, prepared: &PreparedProblem, source: &Source) -
     stopwatch.beside(&Reference::new(judge, problem, &prepared.jury)).map(Some)
 }
 
-/// Whether the validators accept whatever is drawn from a guessed declaration. A rule that the guess lacks, such
-/// as one bound that depends on another, may have hidden how large an input can be.
-fn has_every_rule(declaration: &Declaration, validators: &Validators, test: &Test) -> bool {
-    let is_valid = |input: String| {
-        let case = TestCase::new(test.clone(), input.into_bytes().into(), Content::empty());
-        matches!(validators.rejection(&case), Ok(None))
-    };
-    (0..SAMPLE_DRAWS)
-        .all(|seed| declaration.generate(Style::Wide(3), &mut Random::new(seed, 0)).is_ok_and(is_valid))
+/// Whether the validators accept a sample of inputs drawn from a guessed declaration. If they do not, the guess
+/// lacks a rule, such as one bound that depends on another, and its sizes may be far too small.
+fn draws_are_valid(declaration: &Declaration, validators: &Validators, test: &Test) -> bool {
+    let draw = |seed| declaration.generate(Style::Wide(3), &mut Random::new(seed, 0));
+    (0..SAMPLE_DRAWS).all(|seed| draw(seed).is_ok_and(|input| validators.accepts(test, &input)))
 }
 
 /// The largest value that a test has for the size by which `input` is scaled.
