@@ -9,7 +9,8 @@ use std::collections::BTreeSet;
 const MAX_SIZE: i128 = 1_000_000;
 /// An input of up to this size takes little time to draw, even where it is a grid.
 const CHEAP_SIZE: i128 = 1000;
-/// Most limits on sizes start with 1, 2, 3 or 5. A refusal at 6 shows that 5 is the limit.
+/// Most limits on sizes start with 1, 2, 3 or 5. 6 is here so that a limit of 500,000 is settled by
+/// trying 600,000, and not 1,000,000.
 const COMMON_FIRST_DIGITS: [i128; 5] = [1, 2, 3, 5, 6];
 const MAX_NUMBER: i128 = 1_000_000_000_000_000_000;
 /// `FIRST_DRAWS` inputs are drawn to measure how often the guess is valid. `BREACHES` inputs that break a
@@ -200,10 +201,11 @@ impl Corrector<'_> {
             caps.filter_map(|order| Some(guess.bound(&order.greater)?.high? - i128::from(order.is_strict)));
         let (cap, allows) = (caps.min(), |value: i128| self.allows_value(guess, at, value));
         let most = if *is_size { MAX_SIZE } else { MAX_NUMBER };
+        let ceiling = cap.unwrap_or(most).min(most);
         guess.bounds[at].high = Some(match cap.filter(|cap| cap > high && *cap <= most) {
             Some(cap) if allows(cap) => cap,
-            _ if *is_size => largest_size(*high, cap.unwrap_or(most).min(most), &allows),
-            _ => furthest(*high, cap.unwrap_or(most).min(most), &allows),
+            _ if *is_size => furthest_size(*high, ceiling, &allows),
+            _ => furthest(*high, ceiling, &allows),
         });
     }
 
@@ -228,20 +230,22 @@ impl Corrector<'_> {
 
 /// As `furthest`, for a size. A probe takes as long as its size is large, so large sizes are tried in rising
 /// order, and none is far above the limit.
-fn largest_size(known: i128, most: i128, allows: &dyn Fn(i128) -> bool) -> i128 {
-    let mut good = furthest(known, most.min(CHEAP_SIZE), allows);
-    if good < CHEAP_SIZE {
-        return good;
+fn furthest_size(known: i128, most: i128, allows: &dyn Fn(i128) -> bool) -> i128 {
+    let start = furthest(known, most.min(CHEAP_SIZE), allows);
+    if start < CHEAP_SIZE {
+        return start;
     }
     let units = std::iter::successors(Some(CHEAP_SIZE), |unit| Some(unit * 10));
     let round_sizes = units.flat_map(|unit| (1..10).map(move |digit| (digit, digit * unit)));
+    let mut good = start;
+    // The sizes between `good` and the next common size. They are tried only if that size is refused.
     let mut skipped = Vec::new();
     for (digit, size) in
-        round_sizes.take_while(|(_, size)| *size <= most).skip_while(|(_, size)| *size <= known)
+        round_sizes.take_while(|(_, size)| *size <= most).skip_while(|(_, size)| *size <= start)
     {
         if !COMMON_FIRST_DIGITS.contains(&digit) {
             skipped.push(size);
-        } else if size == good || allows(size) {
+        } else if allows(size) {
             (good, skipped) = (size, Vec::new());
         } else {
             // For a large size, a limit such as 99,999 is not worth the time of another probe.
@@ -285,8 +289,8 @@ fn a_limit_on_a_size_is_found_with_no_probe_far_above_it() {
                 assert!(size <= CHEAP_SIZE.max(2 * limit), "{size} was tried for a limit of {limit}");
                 size <= limit
             };
-            assert_eq!(largest_size(known, MAX_SIZE, &allows), limit, "from {known}");
+            assert_eq!(furthest_size(known, MAX_SIZE, &allows), limit, "from {known}");
         }
     }
-    assert_eq!(largest_size(5, 4000, &|_| true), 4000);
+    assert_eq!(furthest_size(5, 4000, &|_| true), 4000);
 }
