@@ -22,6 +22,7 @@ pub enum ChangeScope<'a> {
     Staged,
 }
 
+#[derive(Default)]
 pub struct Change {
     repository: PathBuf,
     /// The files that were edited, added or removed. All paths are absolute.
@@ -52,27 +53,30 @@ impl Change {
             files(&[&["diff", "-z", "--name-only", "--no-renames", "--no-relative"], base, &["--"]].concat())
         };
         let untracked = files(&["ls-files", "-z", "--others", "--exclude-standard", "--full-name", ":/"])?;
-        let (paths, left_out, unstaged) = match scope {
+        let mut change = Change { repository: repository.clone(), ..Change::default() };
+        match scope {
             ChangeScope::Since(revision) => {
-                ([differing(&[&fork_point(revision)?])?, untracked].concat(), Vec::new(), Vec::new())
+                change.paths = [differing(&[&fork_point(revision)?])?, untracked].concat();
             }
-            ChangeScope::Staged => match differing(&["--cached"])? {
-                staged if staged.is_empty() => return Ok(None),
-                staged => (staged, untracked, differing(&[])?),
-            },
-        };
-        Ok(Some(Change { repository, paths, left_out, unstaged }))
+            ChangeScope::Staged => {
+                change.paths = differing(&["--cached"])?;
+                if change.paths.is_empty() {
+                    return Ok(None);
+                }
+                change.left_out = untracked;
+                change.unstaged = differing(&[])?;
+            }
+        }
+        Ok(Some(change))
     }
 
     /// An error for each of the problem's files that the commit would lack, or would hold in another form than
     /// the one that is checked.
-    pub fn files_left_out(&self, problem: &Problem) -> Vec<Finding> {
-        let places = |paths: Vec<&PathBuf>| {
-            BTreeSet::from_iter(paths.into_iter().flat_map(|path| with_link_targets(path)))
-        };
-        let named = places(Vec::from_iter(problem.named_paths()));
-        let whole =
-            places(Vec::from_iter(problem.named_paths().into_iter().chain([&problem.metadata.folder])));
+    pub fn files_not_staged(&self, problem: &Problem) -> Vec<Finding> {
+        let named =
+            BTreeSet::from_iter(problem.named_paths().into_iter().flat_map(|path| with_link_targets(path)));
+        let mut whole = named.clone();
+        whole.extend(with_link_targets(&problem.metadata.folder));
         let findings = |files: &[PathBuf], places: &BTreeSet<PathBuf>, fault: &str| {
             let own = files.iter().filter(|file| file.ancestors().any(|above| places.contains(above)));
             let names = own.map(|file| file.strip_prefix(&self.repository).unwrap_or(file).display());

@@ -47,7 +47,7 @@ pub fn run(
         job.begin(Stage::Verifying { problem: &name });
         let mut report = ProblemReport::new(&name);
         let examined = job.open(&name).and_then(|problem| {
-            report.errors.extend(change.iter().flat_map(|change| change.files_left_out(&problem)));
+            report.errors.extend(change.iter().flat_map(|change| change.files_not_staged(&problem)));
             examine(job, &problem, request, &mut report)
         });
         if let Err(error) = examined {
