@@ -32,7 +32,7 @@ const LOCK: &str = "lock";
 /// A lock file. It is locked shared to mark an entry as used or to take a lease, and
 /// exclusively to remove entries.
 const TRIM_LOCK: &str = "trim-lock";
-/// A lock file that is held while the cache is cleared. Work in the background stops when it sees that.
+/// A lock file that is held while the cache is cleared. Background work stops while this lock is held.
 const CLEARING_LOCK: &str = "clearing-lock";
 /// How long `clear` lets other jobs take to end.
 const TIME_TO_GIVE_WAY: Duration = Duration::from_secs(3);

@@ -26,6 +26,7 @@ impl Job {
     /// The orders are filled one after another, and given up if the user wants the cache gone.
     pub fn fill_orders(&self, json: impl std::io::Read) -> Result<()> {
         let orders: Vec<HeaderOrder> = serde_json::from_reader(json).map_err(Error::internal)?;
+        // Nothing is sent. Dropping the sender tells the watching thread that the work has ended.
         let (is_at_work, has_ended) = mpsc::channel::<()>();
         std::thread::scope(|scope| {
             scope.spawn(move || {

@@ -38,7 +38,7 @@ pub fn beneath(folder: &Path) -> Vec<PathBuf> {
     links
 }
 
-/// These files show a folder's format. With one of them broken, it could be read as a plain folder of tests.
+/// A manifest shows a folder's format. With a broken link in its place, the folder could be read as plain tests.
 pub fn ensure_manifest_is_not_broken(folder: &Path) -> Result<()> {
     let manifests =
         [polygon::MANIFEST, icpc::MANIFEST, ".timelimit", testcase_ac::METADATA, library_checker::MANIFEST];

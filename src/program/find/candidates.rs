@@ -32,7 +32,7 @@ pub struct Candidates<'a> {
     pub starts: Starts,
     /// Manifests such as `Cargo.toml`.
     pub projects: Vec<(String, Arc<Language>)>,
-    /// The problem that each path is named after, which every problem's search asks again.
+    /// The problem that each path is named after, kept because each problem's search asks for the same paths.
     pub owners: Memo<String, Option<usize>>,
 }
 

@@ -75,7 +75,7 @@ pub fn start_in_background(
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn()?;
-    // The user's next command goes first. The compiler inherits this priority.
+    // The compiler inherits this priority. It has no effect where Linux shares the processor out by session.
     let _ = rustix::process::setpriority_pgrp(Pid::from_raw(child.id() as i32), LOWEST_PRIORITY);
     // A long-lived `grade` would otherwise gather ended processes.
     std::thread::Builder::new().spawn(move || child.wait()).map(drop)
