@@ -1,7 +1,6 @@
 //! Flags: what a teacher should look at, in a class or about one student. `grade feedback` shows a hand-in's
 //! flags to its author too, so the flags that can arise there are in the catalogue of translated messages.
 
-use crate::program::find::FileFlag;
 use crate::text::count;
 use crate::text::messages::{Message, message};
 use serde::{Deserialize, Serialize};
@@ -35,7 +34,7 @@ pub enum Flag {
     Excused,
 
     // Which program counts.
-    Files(FileFlag),
+    Files(Message),
     NoProgramIn {
         file: String,
         fate: Message,
@@ -144,7 +143,7 @@ impl Flag {
     pub fn message(&self) -> Message {
         let english = match self {
             Flag::Note(said) | Flag::JudgeError(said) => return said.clone(),
-            Flag::Files(flag) => return flag.message(),
+            Flag::Files(message) => return message.clone(),
             Flag::NoProgramIn { file, fate } => return message!("flag-file", file = file, fate = fate),
             Flag::RivalsDiffer { problem, marks, is_open } => return rivals_differ(problem, marks, *is_open),
             Flag::MarkIsOpen { problem, doubt } => {

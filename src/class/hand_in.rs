@@ -46,4 +46,18 @@ pub struct Attempt {
     pub is_outside_course_system: bool,
     pub files: Vec<ListedFile>,
     pub clutter: Vec<ListedFile>,
+    pub receipt: Option<Receipt>,
+}
+
+/// The server takes each attempt for one problem, and numbers it.
+#[derive(Debug, Clone)]
+pub struct Receipt {
+    pub number: i64,
+    pub problem: String,
+}
+
+impl Attempt {
+    pub fn may_be_for(&self, problem: &str) -> bool {
+        self.receipt.as_ref().is_none_or(|receipt| receipt.problem == problem)
+    }
 }

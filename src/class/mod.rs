@@ -2,6 +2,7 @@
 
 pub mod assignment;
 mod changes;
+mod contents;
 mod counterexamples;
 mod crashes;
 pub mod download;

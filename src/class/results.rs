@@ -156,6 +156,9 @@ pub struct Mark {
     pub crash: Option<Crash>,
     #[serde(skip)]
     pub source: Option<Source>,
+    /// The number of the attempt that counts, if it was handed in to the server.
+    #[serde(skip)]
+    pub receipt: Option<i64>,
     /// Why the mark is open although a program was judged, in words for the student.
     #[serde(skip)]
     pub doubt: Option<Message>,

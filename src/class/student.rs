@@ -1,6 +1,7 @@
 //! One student's row of the results: the attempts that count, the marks, and what became of each file.
 
 use super::assignment::AttemptChoice;
+use super::contents::{Contents, FileFate};
 use super::enrolment::Enrolment;
 use super::marks;
 use super::own_score::OwnScore;
@@ -8,7 +9,6 @@ use super::results::{HandedInFile, Mark, Status, Student};
 use super::submissions::{Class, Judgements, ProgramId, cause_of_unknown_order};
 use crate::class::flag::Flag;
 use crate::judge::Score;
-use crate::program::find::{FileStatus, FoundProgram};
 use crate::text::messages::message;
 use crate::text::{count, dates};
 use std::collections::HashSet;
@@ -17,14 +17,19 @@ impl Class<'_> {
     pub(super) fn student(&self, enrolment: &Enrolment, judged: Option<&Judgements>) -> Student {
         let mut student =
             Student { comment: enrolment.settings.comment.clone(), ..enrolment.student.clone() };
-        let last = enrolment.hand_in.and_then(|hand_in| self.selections[hand_in].last());
-        student.flags.extend(last.iter().flat_map(|selection| selection.flags.clone()).map(Flag::Files));
+        let last_for = |problem: usize| self.last_attempt(enrolment.hand_in?, problem);
+        let last_attempts = || (0..self.exercises.len()).filter_map(last_for);
+        for flag in last_attempts().flat_map(|contents| contents.flags.clone()).map(Flag::Files) {
+            student.flags.extend((!student.flags.contains(&flag)).then_some(flag));
+        }
         let unknown_order = enrolment
             .hand_in
             .and_then(|hand_in| cause_of_unknown_order(&self.download.hand_ins[hand_in], self.assignment));
         student.flags.extend(unknown_order.map(|cause| Flag::UnknownOrderOfAttempts { cause }));
-        let (is_unclear, mut counted) =
-            (enrolment.is_unclear || last.is_some_and(|selection| selection.is_unclear), HashSet::new());
+        let is_unclear = |problem: usize| {
+            enrolment.is_unclear || last_for(problem).is_some_and(|contents| contents.is_unclear)
+        };
+        let mut counted = HashSet::new();
         for (problem, exercise) in self.exercises.iter().enumerate() {
             let counting_attempts =
                 enrolment.hand_in.into_iter().flat_map(|hand_in| self.counting_attempts(hand_in, problem));
@@ -34,7 +39,7 @@ impl Class<'_> {
             let worth = |mark: &Mark| mark.score.or(mark.so_far).map_or(f64::INFINITY, |score| score.0);
             let Some((id, (mark, flags))) = marked.min_by(|a, b| worth(&b.1.0).total_cmp(&worth(&a.1.0)))
             else {
-                let score = (!is_unclear && judged.is_some()).then_some(Score(0.0));
+                let score = (!is_unclear(problem) && judged.is_some()).then_some(Score(0.0));
                 student.marks.push(Mark { problem: exercise.name().clone(), score, ..Mark::default() });
                 continue;
             };
@@ -58,14 +63,14 @@ impl Class<'_> {
         };
         student.flags.retain(|flag| !flag.problem_left_open().is_some_and(is_settled));
         student.files = enrolment.hand_in.map(|hand_in| self.statuses(hand_in, &counted)).unwrap_or_default();
+        let may_have_program =
+            |(problem, mark): (usize, &Mark)| is_unclear(problem) && !mark.has_program() && !mark.overridden;
         student.status = match enrolment.hand_in {
             _ if student.results.iter().any(|judgement| judgement.score.is_none()) => Status::JudgeError,
             _ if !student.overridden && student.marks.iter().any(|mark| mark.doubt.is_some()) => {
                 Status::Unclear
             }
-            _ if is_unclear && student.marks.iter().any(|mark| mark.source.is_none() && !mark.overridden) => {
-                Status::Unclear
-            }
+            _ if student.marks.iter().enumerate().any(may_have_program) => Status::Unclear,
             _ if !student.overridden && student.marks.iter().any(|mark| mark.so_far.is_some()) => {
                 Status::Unfinished
             }
@@ -80,10 +85,9 @@ impl Class<'_> {
             student.flags.extend(student.files.iter().take(3).map(flag));
         }
         if student.status == Status::Unclear {
-            let has_unused_file = last.is_some_and(|selection| {
-                selection.statuses.values().any(|status| *status == FileStatus::Unused)
-            });
-            let lacking = student.marks.iter().find(|mark| mark.source.is_none() || mark.doubt.is_some());
+            let has_unused_file =
+                last_attempts().flat_map(|contents| &contents.files).any(|file| file.is_unused);
+            let lacking = student.marks.iter().find(|mark| !mark.has_program() || mark.doubt.is_some());
             student.flags.push(Flag::HowToSettle {
                 unused_file_for: lacking.filter(|_| has_unused_file).map(|mark| mark.problem.clone()),
                 has_several_problems: student.marks.len() > 1,
@@ -107,6 +111,13 @@ impl Class<'_> {
         student
     }
 
+    /// What the last attempt holds that may have been meant for the problem.
+    fn last_attempt(&self, hand_in: usize, problem: usize) -> Option<&Contents> {
+        let attempts = &self.download.hand_ins[hand_in].attempts;
+        let at = attempts.iter().rposition(|attempt| attempt.may_be_for(self.exercises[problem].name()))?;
+        Some(&self.contents[hand_in][at])
+    }
+
     fn mark(
         &self,
         enrolment: &Enrolment,
@@ -114,8 +125,7 @@ impl Class<'_> {
         judged: Option<&Judgements>,
     ) -> (Mark, Vec<Flag>) {
         let (attempts, exercise) = (&self.download.hand_ins[hand_in].attempts, &self.exercises[problem]);
-        let (attempt, FoundProgram { source, files, .. }) =
-            (&attempts[at], &self.selections[hand_in][at].programs[&problem]);
+        let (attempt, program) = (&attempts[at], self.candidate(id));
         let lateness = |time| {
             marks::lateness(self.assignment, exercise.deadline, &enrolment.settings, time, attempt.is_late)
         };
@@ -126,9 +136,10 @@ impl Class<'_> {
         let late = lateness(time);
         let judgement = judged.and_then(|judged| judged.get(&id));
         let mut flags = Vec::from_iter(
-            self.selections[hand_in][at].flags.iter().cloned().map(Flag::Files).chain(late.flag),
+            self.contents[hand_in][at].flags.iter().cloned().map(Flag::Files).chain(late.flag),
         );
-        if at + 1 < attempts.len() && self.assignment.attempt == AttemptChoice::Latest {
+        let has_later = attempts[at + 1..].iter().any(|later| later.may_be_for(exercise.name()));
+        if has_later && self.assignment.attempt == AttemptChoice::Latest {
             flags.push(Flag::EarlierAttemptCounts { problem: exercise.name().clone() });
         }
         let unreadable = attempt.time.clone().and_then(Result::err);
@@ -168,10 +179,11 @@ impl Class<'_> {
             deadline: late.deadline.map(|deadline| show(deadline.0)),
             late_at: time.filter(|_| late.seconds.is_some()).map(show),
             handed_in: time.map(dates::show),
-            files: files.clone(),
-            language: Some(source.language.id.clone()),
-            fingerprint: Some(source.fingerprint()),
-            source: Some(source.clone()),
+            files: program.files.clone(),
+            language: Some(program.language.clone()),
+            fingerprint: Some(program.fingerprint.clone()),
+            source: program.source.clone(),
+            receipt: attempt.receipt.as_ref().map(|receipt| receipt.number),
             doubt,
             ..Mark::default()
         };
@@ -184,7 +196,7 @@ impl Class<'_> {
         let (exercise, shortlist) = (&self.exercises[id.problem], Vec::from_iter(self.shortlist(id)));
         let problem = exercise.name().clone();
         let Some(judged) = judged.filter(|_| shortlist.len() > 1) else {
-            let files = shortlist.iter().map(|(_, program)| program.title()).collect();
+            let files = shortlist.iter().map(|(_, program)| program.title.clone()).collect();
             return ((shortlist.len() > 1).then_some(Flag::EachIsTried { problem, files }), false);
         };
         let earned = |id: &ProgramId| marks::earned(judged.get(id)?, exercise.marking).map(marks::rounded);
@@ -193,32 +205,40 @@ impl Class<'_> {
             return (None, false);
         }
         let is_beaten = marks[1..].iter().any(|mark| *mark > marks[0]);
-        let is_open = is_beaten || self.selections[id.hand_in][id.attempt].is_tie(id.problem);
-        let titles = shortlist.iter().map(|(_, program)| program.title());
+        let is_open = is_beaten || self.contents[id.hand_in][id.attempt].shortlists[&problem].is_tie;
+        let titles = shortlist.iter().map(|(_, program)| program.title.clone());
         let marks = titles.zip(marks.iter().map(|mark| mark.as_ref().map(Score::to_string))).collect();
         (Some(Flag::RivalsDiffer { problem, marks, is_open }), is_open)
     }
 
     fn statuses(&self, hand_in: usize, counted: &HashSet<usize>) -> Vec<HandedInFile> {
         let (attempts, mut files) = (&self.download.hand_ins[hand_in].attempts, Vec::new());
-        for (at, (attempt, selection)) in attempts.iter().zip(&self.selections[hand_in]).enumerate() {
-            let folder = if attempts.len() > 1 { format!("attempt {}/", at + 1) } else { String::new() };
-            for (name, status) in &selection.statuses {
-                let is_passed_over = matches!(status, FileStatus::Judged(_)) && !counted.contains(&at);
-                let fate = if is_passed_over { message!("file-other-attempt") } else { status.message() };
-                files.push(HandedInFile { path: format!("{folder}{name}"), fate });
+        for (at, (attempt, contents)) in attempts.iter().zip(&self.contents[hand_in]).enumerate() {
+            let folder = match &attempt.receipt {
+                Some(receipt) => format!("#{}/", receipt.number),
+                None if attempts.len() > 1 => format!("attempt {}/", at + 1),
+                None => String::new(),
+            };
+            for FileFate { file, is_judged, .. } in &contents.files {
+                let is_passed_over = *is_judged && !counted.contains(&at);
+                let fate = if is_passed_over { message!("file-other-attempt") } else { file.fate.clone() };
+                files.push(HandedInFile { path: format!("{folder}{}", file.path), fate });
             }
             let clutter = HandedInFile {
-                path: format!("{folder}({})", count(attempt.clutter.len(), "other item")),
+                path: format!("{folder}({})", count(contents.clutter, "other item")),
                 fate: message!("file-clutter"),
             };
-            files.extend((!attempt.clutter.is_empty()).then_some(clutter));
+            files.extend((contents.clutter > 0).then_some(clutter));
         }
         files
     }
 }
 
 impl Mark {
+    fn has_program(&self) -> bool {
+        self.fingerprint.is_some()
+    }
+
     fn apply(&mut self, own: OwnScore) {
         self.score = own.applied_to(self.score.map(|score| score.0)).map(Score);
         self.so_far = own.applied_to(self.so_far.map(|score| score.0)).map(Score);

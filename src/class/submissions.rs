@@ -1,6 +1,7 @@
 //! Each student's programs, and which of them are to be judged.
 
 use super::assignment::{Assignment, AttemptChoice, Exercise};
+use super::contents::{Candidate, Contents};
 use super::download::Download;
 use super::enrolment::Enrolment;
 use super::hand_in::{Attempt, HandIn};
@@ -8,7 +9,7 @@ use super::results::{ClassResults, Identical, ProblemEntry, Student};
 use super::upload_target::UploadTarget;
 use crate::files::{Digest, UserFiles};
 use crate::judge::{Judgement, SCHEMA, Score};
-use crate::program::find::{Finder, FoundProgram, Selection};
+use crate::program::find::Finder;
 use crate::program::{Catalog, Source};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -20,7 +21,7 @@ pub struct Class<'a> {
     pub(super) download: &'a Download,
     pub(super) enrolments: &'a [Enrolment],
     /// The programs that were found among the files, indexed by hand-in and then by attempt.
-    pub(super) selections: Vec<Vec<Selection>>,
+    pub(super) contents: Vec<Vec<Contents>>,
     pub(super) excused_rows: HashSet<usize>,
 }
 
@@ -76,12 +77,12 @@ impl<'a> Class<'a> {
                     selection.rivals.clear();
                     selection.is_unclear = true;
                 }
-                selection
+                Contents::of(selection, &problems, attempt.clutter.len())
             };
             hand_in.attempts.iter().map(select).collect()
         };
-        let selections = download.hand_ins.par_iter().enumerate().map(select_all).collect();
-        Class { assignment, exercises, download, enrolments, selections, excused_rows: target.excused_rows() }
+        let contents = download.hand_ins.par_iter().enumerate().map(select_all).collect();
+        Class { assignment, exercises, download, enrolments, contents, excused_rows: target.excused_rows() }
     }
 
     /// The attempts that may count for a problem, the latest first.
@@ -90,32 +91,35 @@ impl<'a> Class<'a> {
         hand_in: usize,
         problem: usize,
     ) -> impl Iterator<Item = ProgramId> {
-        let attempts = (0..self.selections[hand_in].len()).rev();
+        let (name, attempts) = (self.exercises[problem].name(), (0..self.contents[hand_in].len()).rev());
         let with_program =
-            attempts.filter(move |&at| self.selections[hand_in][at].programs.contains_key(&problem));
+            attempts.filter(move |&at| self.contents[hand_in][at].shortlists.contains_key(name));
         let most = if self.assignment.attempt == AttemptChoice::Best { usize::MAX } else { 1 };
         with_program.take(most).map(move |attempt| ProgramId { hand_in, attempt, problem, rank: 0 })
     }
 
     pub(super) fn program_ids(&self) -> Vec<ProgramId> {
-        let pairs = (0..self.selections.len())
+        let pairs = (0..self.contents.len())
             .flat_map(|hand_in| (0..self.exercises.len()).map(move |problem| (hand_in, problem)));
         let likeliest = pairs.flat_map(|(hand_in, problem)| self.counting_attempts(hand_in, problem));
         likeliest.flat_map(|id| self.shortlist(id).map(|(id, _)| id)).collect()
     }
 
     /// Every program of an attempt that could be meant for the problem, the likeliest first.
-    pub(super) fn shortlist(&self, id: ProgramId) -> impl Iterator<Item = (ProgramId, &FoundProgram)> {
-        let programs = self.selections[id.hand_in][id.attempt].shortlist(id.problem);
-        programs.enumerate().map(move |(rank, program)| (ProgramId { rank, ..id }, program))
+    pub(super) fn shortlist(&self, id: ProgramId) -> impl Iterator<Item = (ProgramId, &Candidate)> {
+        self.candidates(id).iter().enumerate().map(move |(rank, program)| (ProgramId { rank, ..id }, program))
+    }
+
+    fn candidates(&self, id: ProgramId) -> &[Candidate] {
+        self.contents[id.hand_in][id.attempt].programs_for(self.exercises[id.problem].name())
+    }
+
+    pub(super) fn candidate(&self, id: ProgramId) -> &Candidate {
+        &self.candidates(id)[id.rank]
     }
 
     pub(super) fn source(&self, id: ProgramId) -> &Source {
-        let selection = &self.selections[id.hand_in][id.attempt];
-        match id.rank {
-            0 => &selection.programs[&id.problem].source,
-            rank => &selection.rivals[&id.problem].programs[rank - 1].source,
-        }
+        self.candidate(id).source.as_ref().expect("only a class that was read from its files is judged")
     }
 
     /// Each program to be judged, with the number of its exercise.

@@ -128,6 +128,13 @@ impl Job {
 
     /// Gives one judgement for each submission, and sends an event for each of their tests.
     pub fn judge_all(&self, submissions: &[Submission]) -> Result<Vec<Judgement>> {
+        let mut judgements = self.judge_each(submissions)?;
+        graders::compare_results(submissions, &mut judgements);
+        Ok(judgements)
+    }
+
+    /// As `judge_all`, but the results of a course's own grader are not yet compared with one another.
+    pub fn judge_each(&self, submissions: &[Submission]) -> Result<Vec<Judgement>> {
         let on_test = |at: usize, FinishedTest { test, verdict }| {
             let Submission { prepared, source, .. } = &submissions[at];
             self.send(Event::TestFinished {
@@ -136,8 +143,7 @@ impl Job {
                 verdict,
             });
         };
-        let mut judgements = self.executor().judge_all(submissions, &on_test)?;
-        graders::compare_results(submissions, &mut judgements);
+        let judgements = self.executor().judge_all(submissions, &on_test)?;
         self.ensure_not_cancelled().map(|()| judgements)
     }
 

@@ -28,7 +28,7 @@ pub use background::BACKGROUND_COMMAND;
 pub use events::{Event, Listener, Stage};
 pub use examples::{ExampleRun, judge_examples, judge_examples_until, with_pypy_first};
 pub use generator::{Generator, Generators};
-pub use graders::fault_of_grader;
+pub use graders::{compare_graders_results, fault_of_grader};
 pub use job::{Job, JobOptions};
 pub use other_references::OtherReferences;
 pub use own_input::{case_for, public_settings_for_new_input, settings_for_new_input};

@@ -6,36 +6,50 @@ mod trial;
 
 pub use trial::fault_of_grader;
 
+use crate::files::Digest;
 use crate::judge::{Judgement, PreparedProblem, Score, Submission};
-use crate::program::Source;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+
+/// The digest of each of a hand-in's files, by the file's name.
+type FileDigests = BTreeMap<String, Digest>;
 
 /// The results that one grader has given in a batch.
 struct Results<'a> {
     prepared: &'a PreparedProblem,
     /// The trial, if it gave a score.
     trial: Option<&'a Judgement>,
-    hand_ins: Vec<(&'a Source, &'a mut Judgement)>,
+    hand_ins: Vec<(FileDigests, &'a mut Judgement)>,
 }
 
 /// Compares the results of each grader in a batch with one another. `judgements` are those of `submissions`.
 pub fn compare_results(submissions: &[Submission], judgements: &mut [Judgement]) {
     let mut by_problem = HashMap::new();
     for (Submission { prepared, source, .. }, judgement) in submissions.iter().zip(judgements) {
-        if judgement.grader.is_some() && judgement.score.is_some() {
-            let trial = prepared.trial.as_ref().filter(|trial| trial.score.is_some());
-            let blank = Results { prepared, trial, hand_ins: Vec::new() };
-            by_problem.entry(&prepared.problem.spec.name).or_insert(blank).hand_ins.push((source, judgement));
+        if judgement.grader.is_some() {
+            let (_, hand_ins) =
+                by_problem.entry(&prepared.problem.spec.name).or_insert((*prepared, Vec::new()));
+            hand_ins.push((source.file_digests(), judgement));
         }
     }
-    for mut results in by_problem.into_values() {
-        results.doubt_unusual_results();
-        results.doubt_own_files_of_marking();
-        results.doubt_replaced_work();
-        results.doubt_points_from_teachers_files();
-        results.doubt_missing_libraries();
-        results.share_full_mark();
+    for (prepared, hand_ins) in by_problem.into_values() {
+        compare_graders_results(prepared, hand_ins);
     }
+}
+
+/// Compares the results of one problem's grader with one another.
+pub fn compare_graders_results<'a>(
+    prepared: &'a PreparedProblem,
+    mut hand_ins: Vec<(FileDigests, &'a mut Judgement)>,
+) {
+    hand_ins.retain(|(_, judgement)| judgement.grader.is_some() && judgement.score.is_some());
+    let trial = prepared.trial.as_ref().filter(|trial| trial.score.is_some());
+    let mut results = Results { prepared, trial, hand_ins };
+    results.doubt_unusual_results();
+    results.doubt_own_files_of_marking();
+    results.doubt_replaced_work();
+    results.doubt_points_from_teachers_files();
+    results.doubt_missing_libraries();
+    results.share_full_mark();
 }
 
 impl Results<'_> {

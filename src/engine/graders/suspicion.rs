@@ -75,8 +75,8 @@ impl Results<'_> {
         };
         for name in BTreeSet::from_iter(self.hand_ins.iter().flat_map(|(_, judgement)| costly(judgement))) {
             let mut holders = HashMap::<_, usize>::new();
-            for bytes in self.hand_ins.iter().filter_map(|(source, _)| source.files.get(&name)) {
-                *holders.entry(Digest::of_bytes(bytes)).or_default() += 1;
+            for digest in self.hand_ins.iter().filter_map(|(files, _)| files.get(&name)) {
+                *holders.entry(*digest).or_default() += 1;
             }
             let all: usize = holders.values().sum();
             if all < FEWEST_TO_COMPARE || holders.values().any(|count| count * 2 > all) {
@@ -107,8 +107,8 @@ impl Results<'_> {
         for (name, digest) in
             Vec::from_iter(files.map(|(name, path)| (name.clone(), Digest::of_file(path).ok())))
         {
-            for (source, judgement) in &mut self.hand_ins {
-                if source.files.get(&name).map(|bytes| Digest::of_bytes(bytes)) != digest {
+            for (files, judgement) in &mut self.hand_ins {
+                if files.get(&name) != digest.as_ref() {
                     judgement.distrust(message!("doubt-teachers-file", file = &name));
                 }
             }
@@ -118,7 +118,7 @@ impl Results<'_> {
     /// A module that the grader imports is the students' own if any of them has handed it in.
     pub fn doubt_missing_libraries(&mut self) {
         let unfound = Regex::new(r"No module named '(\w+)'").expect("it is valid");
-        let handed_in = self.hand_ins.iter().flat_map(|(source, _)| source.files.keys());
+        let handed_in = self.hand_ins.iter().flat_map(|(files, _)| files.keys());
         let expected = self.prepared.problem.authoring.expected_paths.0.iter();
         let names = handed_in.chain(expected.filter(|path| path.ends_with(".py") || path.ends_with('/')));
         let of_students =

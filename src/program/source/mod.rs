@@ -278,6 +278,10 @@ impl Source {
         Digest::of_bytes(&texts.join(&0)).to_string()[..16].into()
     }
 
+    pub fn file_digests(&self) -> BTreeMap<String, Digest> {
+        self.files.iter().map(|(name, bytes)| (name.clone(), Digest::of_bytes(bytes))).collect()
+    }
+
     pub fn size(&self) -> u64 {
         self.named_files().map(|(_, bytes)| bytes.len() as u64).sum()
     }
