@@ -218,6 +218,13 @@ fn text_of(value: toml::Value) -> String {
 }
 
 impl Assignment {
+    /// An assignment of these problems, with no file and the usual rules.
+    pub fn of_problems(names: impl Iterator<Item = String>) -> Assignment {
+        let problems =
+            names.map(|problem| ProblemSettings { problem, ..ProblemSettings::default() }).collect();
+        Assignment { problems, ..Assignment::default() }
+    }
+
     pub fn read(path: &Path, user_files: &UserFiles) -> Result<Assignment> {
         user_files.hide(path);
         let text = config::read(path, user_files)?;
@@ -367,9 +374,20 @@ impl Assignment {
 
     /// Whether the deadline and every extension are past.
     pub fn is_over(&self) -> bool {
-        let zone = self.time_zone.clone().unwrap_or_else(TimeZone::system);
-        self.has_deadline_for_each_problem()
-            && self.last_deadline().is_some_and(|last| zone.to_datetime(jiff::Timestamp::now()) > last)
+        self.has_deadline_for_each_problem() && self.last_deadline().is_some_and(|last| self.is_past(last))
+    }
+
+    pub fn is_past(&self, time: DateTime) -> bool {
+        self.zone().to_datetime(jiff::Timestamp::now()) > time
+    }
+
+    pub fn zone(&self) -> TimeZone {
+        self.time_zone.clone().unwrap_or_else(TimeZone::system)
+    }
+
+    /// Whether the secret tests are to be shown whole in the end.
+    pub fn will_show_everything(&self) -> bool {
+        self.secret_tests.as_ref().is_some_and(|stated| *stated.get_ref() == Disclosure::Everything)
     }
 
     pub fn disclosure_now(&self) -> Disclosure {
@@ -411,10 +429,8 @@ impl Assignment {
         let own = self.students.iter().filter_map(|(key, own)| {
             Some(format!("{key} has until {}", dates::show_in_words(own.deadline?.0)))
         });
-        let shows_everything =
-            self.secret_tests.as_ref().is_some_and(|stated| *stated.get_ref() == Disclosure::Everything);
-        let secrets =
-            self.last_deadline().filter(|_| shows_everything).map(|last| match self.disclosure_now() {
+        let secrets = self.last_deadline().filter(|_| self.will_show_everything()).map(|last| {
+            match self.disclosure_now() {
                 Disclosure::Everything => {
                     "every deadline is past, so students are shown the secret tests that they fail".into()
                 }
@@ -422,7 +438,8 @@ impl Assignment {
                     "secret tests stay secret until {}, by this machine's clock",
                     dates::show_in_words(last)
                 ),
-            });
+            }
+        });
         let of_problems = self.problems.iter().filter_map(|problem| {
             Some(format!(
                 "{} is due {}; lateness costs {cost}",

@@ -46,7 +46,7 @@ fn failing_students(results: &mut ClassResults, problem: usize) -> Vec<&mut Stud
     results.students.iter_mut().filter(has_failed).collect()
 }
 
-fn add(job: &Job, prepared: &PreparedProblem, marks: Vec<&mut Mark>, budget: Duration) -> Result<()> {
+pub fn add(job: &Job, prepared: &PreparedProblem, marks: Vec<&mut Mark>, budget: Duration) -> Result<()> {
     if marks.is_empty() {
         return Ok(());
     }

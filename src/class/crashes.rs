@@ -23,7 +23,7 @@ pub fn add_all(judge: &Judge, problems: &[PreparedProblem], results: &mut ClassR
     });
 }
 
-fn find(
+pub fn find(
     judge: &Judge,
     prepared: &PreparedProblem,
     source: &Source,

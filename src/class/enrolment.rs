@@ -2,7 +2,7 @@
 
 use super::assignment::{Assignment, StudentSettings};
 use super::download::Download;
-use super::hand_in::HandIn;
+use super::hand_in::{HandIn, Member};
 use super::results::Student;
 use super::roster::{Identity, Person, Roster, pair_up};
 use crate::class::flag::Flag;
@@ -10,9 +10,10 @@ use crate::error::Result;
 use crate::text::encoding::Decoder;
 use crate::text::{closest, squashed};
 use jiff::civil::DateTime;
+use std::collections::HashSet;
 
 /// One row of the results, before any judging.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Enrolment {
     pub student: Student,
     /// The index in the download of the student's own hand-in, or of their team's.
@@ -22,8 +23,8 @@ pub struct Enrolment {
     pub settings: StudentSettings,
     /// Whether this student may have a hand-in that could not be matched to them. The teacher must decide.
     pub is_unclear: bool,
-    keys: Vec<String>,
-    system_id: Option<String>,
+    pub(super) keys: Vec<String>,
+    pub(super) system_id: Option<String>,
 }
 
 pub fn enrol(
@@ -54,7 +55,18 @@ pub fn enrol(
             ..Enrolment::default()
         }
     };
-    let mut enrolments: Vec<Enrolment> = download.hand_ins.iter().enumerate().map(enrolment).collect();
+    let members = download.served.iter().flat_map(|served| &served.members);
+    let mut enrolments = Vec::from_iter(members.map(|member| {
+        let id = member.hand_in();
+        Enrolment {
+            hand_in: download.hand_ins.iter().position(|hand_in| hand_in.id == id),
+            ..Enrolment::of(member)
+        }
+    }));
+    let of_members = HashSet::<usize>::from_iter(enrolments.iter().filter_map(|enrolment| enrolment.hand_in));
+    enrolments.extend(
+        download.hand_ins.iter().enumerate().filter(|(at, _)| !of_members.contains(at)).map(enrolment),
+    );
     for roster in rosters {
         let is_same_system = roster
             .course_system()
@@ -63,20 +75,27 @@ pub fn enrol(
         join(&mut enrolments, roster, assignment, is_same_system);
     }
     flag_misread_names(&mut enrolments, decoder);
-    let mut taken = std::collections::HashSet::new();
+    let mut taken = HashSet::new();
     for enrolment in &mut enrolments {
         let base = enrolment.student.id.clone();
         let mut forms = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base} ({number})")));
         enrolment.student.id = forms.find(|id| taken.insert(id.clone())).unwrap_or_default();
     }
-    apply_settings(&mut enrolments, assignment).map(|()| enrolments)
+    apply_settings(&mut enrolments, assignment)?;
+    for (id, decision) in download.served.iter().flat_map(|served| &served.decisions.students) {
+        if let Some(enrolment) = enrolments.iter_mut().find(|enrolment| enrolment.student.id == *id) {
+            enrolment.settings.add(&decision.as_settings());
+        }
+    }
+    Ok(enrolments)
 }
 
 fn join(enrolments: &mut Vec<Enrolment>, roster: &Roster, assignment: &Assignment, is_same_system: bool) {
     let team_of = |enrolment: &Enrolment| {
         let own = [&enrolment.student.name, &enrolment.student.id].map(|name| squashed(name));
         let mut teams = roster.people.iter().filter_map(|person| person.team.as_ref());
-        teams.find(|team| enrolment.student.team.is_none() && own.contains(&squashed(team))).cloned()
+        let is_unknown = enrolment.student.team.is_none() && enrolment.student.roster_id.is_none();
+        teams.find(|team| is_unknown && own.contains(&squashed(team))).cloned()
     };
     // A team's id in Moodle could equal a student's id, so teams' hand-ins are picked out by name first.
     let teams: Vec<(String, Enrolment)> = enrolments
@@ -187,6 +206,14 @@ impl Enrolment {
     /// The author of the only hand-in.
     pub fn lone(settings: StudentSettings) -> Enrolment {
         Enrolment { hand_in: Some(0), settings, ..Enrolment::default() }
+    }
+
+    /// A student of the server's course, before any hand-in.
+    pub fn of(member: &Member) -> Enrolment {
+        let Member { id, name, team } = member.clone();
+        let student =
+            Student { id: id.clone(), name, team, roster_id: Some(id.clone()), ..Student::default() };
+        Enrolment { student, keys: vec![id], ..Enrolment::default() }
     }
 
     fn doubt(&mut self, flag: Flag) {

@@ -15,6 +15,7 @@ use crate::judge::{CheckOutcome, Judgement, Score, TestResult, hint};
 use crate::program::CrashReason;
 use crate::program::frameworks::Visibility;
 use crate::text::messages::{Message, message};
+use crate::text::tail;
 
 /// Longer test data is not put on a page whole.
 const MAX_WHOLE_BYTES: u64 = 64 << 10;
@@ -102,6 +103,12 @@ pub struct ShownFailure {
     pub expected: Option<String>,
 }
 
+/// A run on an input that the student chose. It has no answer to be compared with.
+pub struct OwnRun {
+    pub result: TestResult,
+    pub hint: Option<Message>,
+}
+
 impl Feedback {
     pub fn of(title: &str, problems: &[ProblemEntry], student: &Student, disclosure: Disclosure) -> Feedback {
         let all: f64 = problems.iter().map(|entry| entry.weight.0).sum();
@@ -166,6 +173,8 @@ impl ProgramFeedback {
             let case = entry
                 .cases
                 .get(at)
+                // The server's problem may have other tests by now than the program was judged on.
+                .filter(|case| case.test.name == test.name && case.test.is_sample == test.sample)
                 .filter(|case| shown_whole <= MAX_WHOLE_TESTS && case.test.unit_test().is_none());
             let mut result = test.clone();
             if let Some(evidence) = result.evidence.as_mut().filter(|_| judgement.grader.is_none()) {
@@ -234,6 +243,17 @@ impl ProgramFeedback {
             tests,
             hunt_found_nothing: mark.hunt_found_nothing,
         }
+    }
+}
+
+impl OwnRun {
+    /// Gives `None` if the program was not run.
+    pub(super) fn of(judgement: &Judgement, teachers_sources: &[(String, String)]) -> Option<OwnRun> {
+        let mut result = judgement.tests.first()?.clone();
+        let evidence = result.evidence.as_mut()?;
+        evidence.stderr =
+            without_teachers_code(tail(&evidence.stderr, 200, MAX_WHOLE_BYTES as usize), teachers_sources);
+        Some(OwnRun { result, hint: judgement.hint.clone() })
     }
 }
 

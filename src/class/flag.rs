@@ -94,6 +94,10 @@ pub enum Flag {
         path: String,
     },
     ManualWorkbookIsNotRead,
+    /// The server has yet to judge the attempt with this number.
+    NotJudgedYet {
+        attempt: i64,
+    },
     CommentIsNotUploaded,
 
     // The problems and the machine.
@@ -127,7 +131,10 @@ pub enum Flag {
 impl Flag {
     /// Whether the flag only informs, and leaves nothing for the teacher to decide.
     pub fn is_routine(&self) -> bool {
-        matches!(self, Flag::Late { .. } | Flag::MarkedLate | Flag::NoCounterexample { .. })
+        matches!(
+            self,
+            Flag::Late { .. } | Flag::MarkedLate | Flag::NoCounterexample { .. } | Flag::NotJudgedYet { .. }
+        )
     }
 
     /// The problem whose mark the flag says is open.
@@ -216,6 +223,7 @@ impl Flag {
             Flag::AssignmentAmongHandIns { path } => format!(
                 "{path} lies among the hand-ins, so it is not obeyed; if it is yours, name it with --assignment"
             ),
+            Flag::NotJudgedYet { attempt } => format!("attempt #{attempt} is not judged yet"),
             Flag::PrivateLibraryFolder { variable, folder } => format!(
                 "{variable} names {folder}, which holds private files, so programs cannot use it; \
                  put the libraries in a folder of their own"

@@ -23,6 +23,7 @@ use crate::judge::PreparedProblem;
 use crate::problem::Problem;
 use crate::program::Catalog;
 use crate::text::messages::{Message, message};
+use crate::text::some_of;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -98,6 +99,14 @@ impl ClassSetup {
                     folder: problem.metadata.folder.display().to_string(),
                 });
             }
+        }
+        if let Some(served) = download.served.as_ref().filter(|served| !served.decisions.students.is_empty())
+        {
+            let students = some_of(served.decisions.students.keys());
+            notes.push(format!(
+                "extensions and overrides from the server go before those in {}: {students}",
+                assignment::FILE
+            ));
         }
         let enrolments = enrol(&download, &rosters, &assignment, &job.user_files.decoder);
         let choice = ColumnChoice {
@@ -206,8 +215,10 @@ pub fn grade(job: &Job, request: &ClassRequest) -> Result<GradedClass> {
         .chain(prepared.iter().filter_map(|prepared| prepared.problem.known_prompts()))
         .collect();
     let mut manual_marks = ManualMarks::read(request.out, &job.user_files)?;
-    let judgements = manual_marks.apply(&class, judgements);
+    let decisions = setup.download.served.as_ref().map(|served| served.decisions.clone()).unwrap_or_default();
+    let judgements = manual_marks.apply(&class, decisions.with_hand_marks(&class, judgements));
     let mut results = ClassResults { flags, notes, ..class.results(Some(&judgements)) };
+    decisions.flag_outdated(&class, &mut results);
     manual_marks.update(&class, &mut results)?;
     for student in &mut results.students {
         let kept = student.sheet_row.and_then(|row| setup.target.comment_in(row));

@@ -56,7 +56,32 @@ pub struct Receipt {
     pub problem: String,
 }
 
+/// A student of the server's course.
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+pub struct Member {
+    pub id: String,
+    pub name: String,
+    pub team: Option<String>,
+}
+
+impl Member {
+    /// The id of the hand-in that this student's attempts are part of. A team's members share one.
+    pub fn hand_in(&self) -> String {
+        self.team.as_ref().map_or_else(|| self.id.clone(), |team| format!("team {team}"))
+    }
+}
+
 impl Attempt {
+    /// An attempt that the server has received, without its files.
+    pub fn received(receipt: Receipt, time: DateTime) -> Attempt {
+        Attempt {
+            label: receipt.number.to_string(),
+            time: Some(Ok(time)),
+            receipt: Some(receipt),
+            ..Attempt::default()
+        }
+    }
+
     pub fn may_be_for(&self, problem: &str) -> bool {
         self.receipt.as_ref().is_none_or(|receipt| receipt.problem == problem)
     }

@@ -1,5 +1,6 @@
 //! Judges a class's programs, once each problem has been prepared and has shown itself sound.
 
+use super::assignment::Assignment;
 use super::submissions::{Class, Judgements};
 use crate::check::Verdict;
 use crate::class::flag::Flag;
@@ -21,6 +22,32 @@ pub struct JudgedClass {
     pub notes: Vec<String>,
 }
 
+pub fn options_for(assignment: &Assignment) -> JudgeOptions {
+    JudgeOptions {
+        reuses_results: true,
+        evidence: EvidenceOptions { of_all_failures: true, ..EvidenceOptions::default() },
+        max_timeouts: assignment.max_timeouts,
+        ..JudgeOptions::new(StopRule::Never)
+    }
+}
+
+/// The prepared problem, and either why no mark for it can be final, or any note on how that was checked.
+pub fn prepare_soundly(
+    job: &Job,
+    problem: &Problem,
+    overrides: &Overrides,
+    checks_reference: bool,
+) -> Result<(PreparedProblem, Result<Option<String>>)> {
+    let ready = job.prepare(problem, overrides)?;
+    let ready = job.without_disputed_tests(&ready)?.unwrap_or(ready);
+    let soundness = if checks_reference {
+        job.check_reference(&ready)?
+    } else {
+        fault_of_grader(&ready).map_or(Ok(None), Err)
+    };
+    Ok((ready, soundness))
+}
+
 pub fn prepare_and_judge(
     job: &Job,
     class: &Class,
@@ -30,12 +57,7 @@ pub fn prepare_and_judge(
 ) -> Result<JudgedClass> {
     job.begin(Stage::Preparing);
     let batch = Vec::from_iter(class.programs().map(|(at, source)| (&problems[at].spec, source)));
-    let options = JudgeOptions {
-        reuses_results: true,
-        evidence: EvidenceOptions { of_all_failures: true, ..EvidenceOptions::default() },
-        max_timeouts: class.assignment.max_timeouts,
-        ..JudgeOptions::new(StopRule::Never)
-    };
+    let options = options_for(class.assignment);
     std::thread::scope(|scope| {
         // The first build starts on a thread outside rayon's pool, so that judging need not wait for it. If
         // the thread cannot be started, judging makes that build itself.
@@ -46,14 +68,8 @@ pub fn prepare_and_judge(
         for (at, problem) in problems.iter().enumerate() {
             let sources =
                 Vec::from_iter(class.programs().filter(|(own, _)| *own == at).map(|(_, source)| source));
-            let ready =
-                job.prepare(&job.with_tests_reported_by(problem, &sources, overrides, options)?, overrides)?;
-            let ready = job.without_disputed_tests(&ready)?.unwrap_or(ready);
-            let soundness = if checks_references {
-                job.check_reference(&ready)?
-            } else {
-                fault_of_grader(&ready).map_or(Ok(None), Err)
-            };
+            let problem = job.with_tests_reported_by(problem, &sources, overrides, options)?;
+            let (ready, soundness) = prepare_soundly(job, &problem, overrides, checks_references)?;
             faults.push(soundness.map(|note| notes.extend(note)).err());
             prepared.push(ready);
         }

@@ -16,7 +16,7 @@ use crate::class::flag::Flag;
 use crate::engine::{Job, Overrides};
 use crate::error::{Context, Result};
 use crate::files::listing::Unpacker;
-use crate::judge::{Judgement, Score};
+use crate::judge::{Judgement, Score, TestCase};
 use crate::problem::Problem;
 use std::path::Path;
 
@@ -69,8 +69,7 @@ pub fn grade(job: &Job, request: &LoneRequest) -> Result<Feedback> {
     let attempts =
         vec![Attempt { time: time.map(Ok), files: work.files, clutter: work.clutter, ..Attempt::default() }];
     let hand_ins = vec![HandIn { attempts, ..HandIn::default() }];
-    let download =
-        Download { layout: "one", system: None, hand_ins, unclaimed: Vec::new(), has_loose_files: false };
+    let download = Download::of("one", hand_ins);
 
     let class = Class::new(
         &assignment,
@@ -103,6 +102,15 @@ pub fn grade(job: &Job, request: &LoneRequest) -> Result<Feedback> {
 
 /// The feedback on a single program that was judged with no assignment.
 pub fn feedback_on(judgement: &Judgement, problem: &Problem) -> Feedback {
+    feedback_with_tests(judgement, problem, Vec::new())
+}
+
+/// As `feedback_on`. A failed sample among `cases` is shown whole.
+pub(super) fn feedback_with_tests(
+    judgement: &Judgement,
+    problem: &Problem,
+    cases: Vec<TestCase>,
+) -> Feedback {
     let (name, marking) = (&judgement.problem, Marking::Partial);
     let (earned, is_unfinished) = (
         marks::earned(judgement, marking).map(marks::rounded),
@@ -123,7 +131,7 @@ pub fn feedback_on(judgement: &Judgement, problem: &Problem) -> Feedback {
         total: judgement.total,
         marking,
         late: Late::default(),
-        cases: Vec::new(),
+        cases,
         teachers_sources: teachers_sources(problem),
         is_past_deadline: false,
     };

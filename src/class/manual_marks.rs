@@ -189,7 +189,7 @@ impl ManualMarks {
             rows.iter().map(|&row| self.cell(row, Column::Comment)).filter(|text| !text.is_empty());
         let mut comments = Vec::from_iter(comments);
         comments.dedup();
-        check.comment = (!comments.is_empty()).then(|| comments.join("\n"));
+        check.comment = (!comments.is_empty()).then(|| comments.join("\n")).or(check.comment.take());
         let marked =
             Vec::from_iter(rows.iter().copied().filter(|&row| !self.cell(row, Column::Points).is_empty()));
         let row = match marked[..] {

@@ -52,6 +52,15 @@ impl Late {
     }
 }
 
+/// An extension of the assignment never brings a problem's own deadline forward.
+pub fn deadline(
+    assignment: &Assignment,
+    of_problem: Option<Deadline>,
+    own: &StudentSettings,
+) -> Option<Deadline> {
+    own.deadline.max(of_problem).or(assignment.deadline).or(own.due_date_of_service)
+}
+
 /// `is_late` is the course system's own late flag, which is used when there is no time to compare.
 pub fn lateness(
     assignment: &Assignment,
@@ -60,8 +69,7 @@ pub fn lateness(
     time: Option<DateTime>,
     is_late: Option<bool>,
 ) -> Lateness {
-    // An extension of the assignment never brings a problem's own deadline forward.
-    let deadline = own.deadline.max(of_problem).or(assignment.deadline).or(own.due_date_of_service);
+    let deadline = deadline(assignment, of_problem, own);
     let unknown = |flag| Lateness { flag: Some(flag), ..Lateness::default() };
     match (deadline, time, is_late) {
         (Some(deadline), Some(time), _) if time > deadline.0 => {

@@ -1,10 +1,11 @@
 //! Grades a class: from the download to a mark for every student.
 
 pub mod assignment;
-mod changes;
+pub mod changes;
 mod contents;
 mod counterexamples;
 mod crashes;
+pub mod decisions;
 pub mod download;
 pub mod edits;
 mod enrolment;
@@ -18,7 +19,8 @@ mod judging;
 pub mod lone;
 mod manual_marks;
 pub mod marks;
-mod own_score;
+pub mod ongoing;
+pub mod own_score;
 mod prompt_advice;
 pub mod remarks;
 pub mod results;
@@ -41,5 +43,6 @@ pub use grading::{
     ClassRequest, GRADEBOOK_CSV, GRADEBOOK_XLSX, GradedClass, REPORT_FILE, RESULTS_FILE, SIMILARITY_FILE,
     grade, preview,
 };
+pub use hand_in::{Member, Receipt};
 pub use submissions::Class;
 pub use table::Table;

@@ -49,6 +49,22 @@ impl OwnScore {
     }
 }
 
+/// As a teacher writes it, and as `parse` reads it.
+impl std::fmt::Display for OwnScore {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            OwnScore::Set(mark) => write!(formatter, "{mark}"),
+            OwnScore::Adjust(points) => write!(formatter, "{points:+}"),
+        }
+    }
+}
+
+impl serde::Serialize for OwnScore {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl<'de> Deserialize<'de> for OwnScore {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = toml::Value::deserialize(deserializer)?;
@@ -68,7 +84,9 @@ fn a_sign_moves_a_mark_and_a_plain_number_sets_it() {
         ("+60", 100.0),
         ("-60", 0.0),
     ] {
-        assert_eq!(OwnScore::parse(text).unwrap().applied_to(Some(50.0)), Some(mark), "{text}");
+        let own = OwnScore::parse(text).unwrap();
+        assert_eq!(own.applied_to(Some(50.0)), Some(mark), "{text}");
+        assert_eq!(OwnScore::parse(&own.to_string()), Ok(own));
     }
     assert_eq!(OwnScore::Adjust(5.0).applied_to(None), None);
     for text in ["", "+", "+5%", "101", "--5", "good"] {

@@ -201,6 +201,18 @@ pub struct Change {
     pub why: String,
 }
 
+impl ClassResults {
+    /// Shows students no more than they may see before a deadline.
+    pub(super) fn keep_secrets(&mut self) {
+        if self.disclosure == Disclosure::Everything {
+            self.disclosure = Disclosure::Verdicts;
+        }
+        for entry in &mut self.problems {
+            entry.is_past_deadline = false;
+        }
+    }
+}
+
 impl Status {
     pub fn words(self) -> &'static str {
         match self {

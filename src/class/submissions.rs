@@ -7,9 +7,10 @@ use super::enrolment::Enrolment;
 use super::hand_in::{Attempt, HandIn};
 use super::results::{ClassResults, Identical, ProblemEntry, Student};
 use super::upload_target::UploadTarget;
+use crate::files::listing::ListedFile;
 use crate::files::{Digest, UserFiles};
 use crate::judge::{Judgement, SCHEMA, Score};
-use crate::program::find::Finder;
+use crate::program::find::{Finder, WantedProblem};
 use crate::program::{Catalog, Source};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -64,6 +65,19 @@ impl<'a> Class<'a> {
                 .collect();
             let is_order_unknown = cause_of_unknown_order(hand_in, assignment).is_some();
             let select = |attempt: &Attempt| {
+                if let Some(receipt) = &attempt.receipt {
+                    let wanted = problems.iter().find(|wanted| wanted.names[0] == receipt.problem);
+                    return wanted.map_or_else(Contents::default, |wanted| {
+                        contents_for_one_problem(
+                            wanted,
+                            &attempt.files,
+                            &attempt.clutter,
+                            &chosen,
+                            catalog,
+                            user_files,
+                        )
+                    });
+                }
                 let renamed = match (&problems[..], &attempt.files[..]) {
                     ([wanted], [file]) if file.name.contains(&hand_in.id) && download.has_loose_files => {
                         wanted.renamed_for_commands(file).map(|file| vec![file])
@@ -142,7 +156,7 @@ impl<'a> Class<'a> {
         };
         let students: Vec<Student> =
             self.enrolments.iter().map(|enrolment| self.student(enrolment, judged)).collect();
-        ClassResults {
+        let mut results = ClassResults {
             schema: SCHEMA,
             title: self.assignment.title.clone().unwrap_or(names.join(", ")),
             layout: self.download.layout.into(),
@@ -157,7 +171,12 @@ impl<'a> Class<'a> {
             disclosure: self.assignment.disclosure_now(),
             similar: Vec::new(),
             changes: Vec::new(),
+        };
+        let mut extensions = self.enrolments.iter().filter_map(|enrolment| enrolment.settings.deadline);
+        if extensions.any(|deadline| !self.assignment.is_past(deadline.0)) {
+            results.keep_secrets();
         }
+        results
     }
 
     fn identical(&self, students: &[Student]) -> Vec<Identical> {
@@ -181,6 +200,27 @@ impl<'a> Class<'a> {
             })
             .collect()
     }
+}
+
+/// What an attempt holds that was handed in for one problem. No other attempt has a say in it.
+pub(super) fn contents_for_one_problem(
+    wanted: &WantedProblem,
+    files: &[ListedFile],
+    clutter: &[ListedFile],
+    chosen: &BTreeMap<String, String>,
+    catalog: &Catalog,
+    user_files: &UserFiles,
+) -> Contents {
+    let problems = std::slice::from_ref(wanted);
+    let finder = Finder {
+        catalog,
+        user_files,
+        problems,
+        other_problems: &[],
+        language: None,
+        starter_code: HashSet::new(),
+    };
+    Contents::of(finder.select(files, clutter, chosen), problems, clutter.len())
 }
 
 /// Why the attempts cannot be put in order of time, or `None` if they can or the order does not matter.

@@ -31,7 +31,7 @@ pub use generator::{Generator, Generators};
 pub use graders::{compare_graders_results, fault_of_grader};
 pub use job::{Job, JobOptions};
 pub use other_references::OtherReferences;
-pub use own_input::{case_for, public_settings_for_new_input, settings_for_new_input};
+pub use own_input::{case_for, public_settings_for_new_input, settings_for_new_input, unanswered_case};
 pub use prepare::Overrides;
 pub use reference::Reference;
 pub use test_data::{DataKind, Loader};

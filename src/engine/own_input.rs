@@ -62,6 +62,23 @@ pub fn public_settings_for_new_input(problem: &Problem) -> Test {
     }
 }
 
+/// Makes a test of a student's input, with no answer: the reference's would let them ask it anything. Only a
+/// function's driver and an interactor need a valid input. The inner error says why this one is not.
+pub fn unanswered_case(
+    judge: &Judge,
+    prepared: &PreparedProblem,
+    input: &str,
+) -> Result<Result<TestCase, Message>> {
+    let (problem, kind) = (&prepared.problem, &prepared.problem.spec.kind);
+    let test = Test { kind: TestKind::Unanswered, ..public_settings_for_new_input(problem) };
+    let newline = if input.is_empty() || input.ends_with('\n') { "" } else { "\n" };
+    let case = TestCase::new(test, format!("{input}{newline}").into_bytes().into(), Content::empty());
+    if kind.signature().is_none() && kind.interactor().is_none() {
+        return Ok(Ok(case));
+    }
+    Ok(Validators::build(judge, problem).rejection(&case)?.map_or(Ok(case), Err))
+}
+
 /// Makes a test of the user's input: validates it, and adds the reference's answer if there is a reference.
 /// `origin` names the input in messages. Also gives a warning if nothing could validate the input.
 pub fn case_for(

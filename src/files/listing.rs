@@ -122,6 +122,20 @@ impl Unpacker {
         self.open_work(items)
     }
 
+    /// Lists a file that is held in memory.
+    pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<ListedFile> {
+        self.entries += 1;
+        let path = self.folder.path().join(self.entries.to_string());
+        std::fs::write(&path, bytes).or_judge("unpack the hand-in")?;
+        Ok(ListedFile {
+            name: name.into(),
+            size: bytes.len() as u64,
+            place: Ok(path),
+            target: None,
+            zips: Vec::new(),
+        })
+    }
+
     /// Opens the zips among one person's files, and follows the links from one of them to another.
     pub fn open_work(&mut self, items: Vec<ListedFile>) -> Result<HandInFiles> {
         let (mut clutter, mut files): (Vec<_>, Vec<_>) =

@@ -184,6 +184,11 @@ impl JudgingSpec {
         fitting.min_by_key(|(id, build)| (!build.spares_examples, *id != language.id)).map(|(_, build)| build)
     }
 
+    /// Whether the unit tests are whichever the programs' own runs report, since no reference has listed them.
+    pub fn learns_tests_from_programs(&self) -> bool {
+        self.kind.unit_tests().is_some() && !self.tests_are_listed && !self.builds_only
+    }
+
     pub fn ensure_takes_inputs(&self) -> Result<()> {
         if self.kind.has_inputs() {
             return Ok(());

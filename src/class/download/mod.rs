@@ -2,12 +2,14 @@
 
 mod pattern;
 mod plain;
+pub mod served;
 mod several;
 
 pub use pattern::Pattern;
 pub use several::read_all;
 
-use super::hand_in::{Attempt, HandIn, ParsedPath};
+use super::decisions::Decisions;
+use super::hand_in::{Attempt, HandIn, Member, ParsedPath};
 use super::systems::{self, CourseSystem};
 use crate::error::{Error, Result};
 use crate::files::config;
@@ -24,6 +26,26 @@ pub struct Download {
     /// Whether hand-ins lie at the top of the download under names that students chose. If so, any file
     /// there, even `assignment.toml`, could be a student's.
     pub has_loose_files: bool,
+    pub served: Option<Served>,
+}
+
+/// What the server's download has beside the hand-ins.
+pub struct Served {
+    pub members: Vec<Member>,
+    pub decisions: Decisions,
+}
+
+impl Download {
+    pub fn of(layout: &'static str, hand_ins: Vec<HandIn>) -> Download {
+        Download {
+            layout,
+            system: None,
+            hand_ins,
+            unclaimed: Vec::new(),
+            has_loose_files: false,
+            served: None,
+        }
+    }
 }
 
 /// `problems` are the problem names that a file's name may hold beside the student's.
@@ -37,6 +59,9 @@ pub fn read(
     items.retain(|item| !is_system_file(&item.name));
     let mut wrapper = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let (layout, system, parsed_paths) = loop {
+        if let Some(list) = served::list_among(&items).filter(|_| pattern.is_none()) {
+            return served::read(path, list, &items, unpacker);
+        }
         let names: Vec<&str> = items.iter().map(|item| item.name.as_str()).collect();
         let by_pattern =
             pattern.map(|pattern| Vec::from_iter(names.iter().map(|name| pattern.parse_path(name))));
@@ -87,7 +112,7 @@ pub fn read(
             .help("check the path, or describe the names with --pattern"));
     }
     hand_ins.sort_by(|a, b| natord::compare(&a.id, &b.id));
-    Ok(Download { layout, system, hand_ins, unclaimed, has_loose_files })
+    Ok(Download { layout, system, hand_ins, unclaimed, has_loose_files, served: None })
 }
 
 /// Whether an operating system left this file, so that it is no sign of a student.

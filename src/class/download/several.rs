@@ -29,6 +29,13 @@ pub fn read_all(
                 None => Err(error),
             })?,
         };
+        if later.served.is_some() {
+            return Err(Error::input(format!(
+                "{} is the server's download, and is not the first",
+                path.display()
+            ))
+            .help("name it first, and only its latest copy"));
+        }
         class.add(later, path);
     }
     class.hand_ins.sort_by(|a, b| natord::compare(&a.id, &b.id));
@@ -66,13 +73,7 @@ fn one_students_work(
     let work = unpacker.list_work(path, |_| false)?;
     let attempts = vec![Attempt { files: work.files, clutter: work.clutter, ..Attempt::default() }];
     let hand_ins = vec![HandIn { id: name.to_string(), name: name.into(), attempts, ..HandIn::default() }];
-    Ok(Some(Download {
-        layout: "one",
-        system: None,
-        hand_ins,
-        unclaimed: Vec::new(),
-        has_loose_files: is_lone_file,
-    }))
+    Ok(Some(Download { has_loose_files: is_lone_file, ..Download::of("one", hand_ins) }))
 }
 
 impl Download {

@@ -23,10 +23,7 @@ impl Job {
         options: JudgeOptions,
     ) -> Result<Problem> {
         let mut problem = problem.clone();
-        if problem.spec.kind.unit_tests().is_none()
-            || problem.spec.tests_are_listed
-            || problem.spec.builds_only
-        {
+        if !problem.spec.learns_tests_from_programs() {
             return Ok(problem);
         }
         let mut prepared =

@@ -735,6 +735,7 @@ doubt-only-tests-changed = The hand-in changes only { $files }, and the teacher'
 doubt-replaced-work = Many students have edited the teacher's files, and this hand-in earns more with its own { $files }. Take any that is theirs to write out of the teacher's folder.
 note-own-tests-earn = with its own { $files } the hand-in would earn { $score } points; the teacher's copy counts, so take out of the teacher's folder what students are meant to change
 doubt-cut-short = The grader may have stopped early, so { $largest } may not be its full mark. `out_of = N` under [[problems]] in assignment.toml settles it.
+doubt-grader-not-ready = The mark waits until the course's grader is ready again.
 doubt-own-files = The hand-in has its own { $files }, as few others do, and earns { $score } points without that. If it is the student's to write, take it out of the teacher's folder or give the mark by hand.
 note-own-files = with the teacher's { $files } in place of its own, the hand-in would earn { $score } points
 doubt-teachers-file = The teacher's { $file } passes a test by itself, and this hand-in has none or another. If it is the student's to write, take it out of the teacher's folder.

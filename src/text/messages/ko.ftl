@@ -708,6 +708,7 @@ doubt-only-tests-changed = 제출물에서 바뀐 파일은 { $files }뿐인데,
 doubt-replaced-work = 교사의 파일을 고친 학생이 많고, 이 제출물은 자신의 { $files } 파일을 쓰면 점수가 더 높습니다. 학생이 작성하는 파일이라면 교사의 폴더에서 빼세요.
 note-own-tests-earn = 제출물의 { $files } 파일을 그대로 쓰면 { $score }점입니다. 교사의 파일이 기준이므로, 학생이 고쳐야 하는 파일은 교사의 폴더에서 빼세요
 doubt-cut-short = 채점기가 도중에 멈췄을 수 있어서 { $largest }점이 만점인지 알 수 없습니다. assignment.toml의 [[problems]] 아래에 `out_of = N`을 적으면 확정됩니다.
+doubt-grader-not-ready = 강의의 채점기가 다시 준비될 때까지 점수를 확정하지 않습니다.
 doubt-own-files = 다른 제출물에는 드문 { $files } 파일을 직접 바꾸거나 추가했고, 그것 없이는 { $score }점입니다. 학생이 작성할 파일이라면 교사 폴더에서 빼거나 점수를 직접 입력하세요.
 note-own-files = 직접 작성한 { $files } 대신 교사의 것을 쓰면 { $score }점입니다
 doubt-teachers-file = 교사의 { $file }만으로 통과하는 테스트가 있는데, 이 제출물에는 그 파일이 없거나 내용이 다릅니다. 학생이 작성할 파일이라면 교사 폴더에서 빼세요.

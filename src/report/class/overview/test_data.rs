@@ -34,7 +34,7 @@ pub fn of(entry: &ProblemEntry, columns: &TestColumns, folder: &mut ResultsFolde
                 json!({"start": start, "size": show_size(size), "copy": copy, "original": original.map(|path| path.display().to_string())}),
             )
         };
-        tests.push(match entry.cases.get(at).filter(|_| is_failed) {
+        tests.push(match entry.cases.iter().filter(|_| is_failed).find(|case| case.test.name == name) {
             Some(case) => json!({"name": name, "input": data(case.input(), "in.txt")?, "answer": data(case.answer(), "out.txt")?}),
             None => json!({"name": name}),
         });
