@@ -213,7 +213,7 @@ impl<'de> Deserialize<'de> for Deadline {
     }
 }
 
-fn text_of(value: toml::Value) -> String {
+pub fn text_of(value: toml::Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), Into::into)
 }
 

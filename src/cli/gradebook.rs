@@ -2,7 +2,7 @@
 
 use super::{Exit, console};
 use crate::class::{GRADEBOOK_CSV, GRADEBOOK_XLSX};
-use crate::course::{self, GradebookRequest};
+use crate::course::{self, SheetChoice};
 use crate::error::{Error, Result};
 use crate::files::UserFiles;
 use crate::files::results_folder::ResultsFolder;
@@ -34,13 +34,9 @@ pub struct Args {
 }
 
 pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
-    let request = GradebookRequest {
-        course: &args.course,
-        sheet: args.sheet.as_deref(),
-        column: args.column.as_deref(),
-        out_of: args.out_of,
-    };
-    let (book, target) = course::gradebook(&request, user_files)?;
+    let sheet =
+        SheetChoice { sheet: args.sheet.as_deref(), column: args.column.as_deref(), out_of: args.out_of };
+    let (book, target) = course::gradebook(&args.course, sheet, user_files)?;
     let home = if args.course.is_dir() { args.course.clone() } else { folder::holding(&args.course) };
     let out = args.out.clone().unwrap_or_else(|| home.strip_prefix(".").unwrap_or(&home).join("term"));
     // Publishing removes the files of whatever was written there before.

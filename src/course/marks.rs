@@ -218,6 +218,19 @@ impl TermMark {
         if !is_open {
             drop_lowest(&mut self.marks, drops);
         }
+        self.sum_up(is_open);
+        if !is_open && self.score.is_none() {
+            self.flags.push("is excused from everything, and so has no mark".into());
+        }
+    }
+
+    /// Leaves assignments that have no mark yet out of the calculation, as for a student who must not know of them.
+    pub fn hide_assignments(&mut self, is_hidden: impl Fn(&str) -> bool) {
+        self.marks.retain(|mark| mark.score.is_some() || !is_hidden(&mark.assignment));
+        self.sum_up(self.score.is_none());
+    }
+
+    fn sum_up(&mut self, is_open: bool) {
         let counted = || {
             self.marks
                 .iter()
@@ -228,9 +241,6 @@ impl TermMark {
         let mean = (weights > 0.0)
             .then(|| rounded(counted().map(|(score, weight)| score * weight).sum::<f64>() / weights));
         (self.score, self.so_far) = if is_open { (None, mean) } else { (mean, None) };
-        if !is_open && mean.is_none() {
-            self.flags.push("is excused from everything, and so has no mark".into());
-        }
         self.sum = self.marks.iter().flat_map(|mark| mark.lines(weights)).collect();
         let label = if is_open { message!("term-so-far") } else { message!("term-total") };
         self.sum.push(SumLine { label, value: mean.map_or("–".into(), |score| score.to_string()) });

@@ -6,7 +6,7 @@ mod settings;
 mod slip_days;
 
 pub use marks::{AssignmentMark, Standing, TermMark};
-pub use settings::FILE;
+pub use settings::{AssignmentEntry, Course, FILE};
 
 use crate::class::RESULTS_FILE;
 use crate::class::edits::edited_since;
@@ -17,14 +17,14 @@ use crate::error::{Context, Error, Result};
 use crate::files::UserFiles;
 use crate::judge::{SCHEMA, Score};
 use serde::Serialize;
-use settings::{AssignmentEntry, Course};
 use std::path::Path;
 
 const MAX_RESULTS_BYTES: u64 = 2 << 30;
 
-pub struct GradebookRequest<'a> {
-    pub course: &'a Path,
-    /// The grade sheet to fill in, where that is not the roster.
+/// Which grade sheet is filled in, and how.
+#[derive(Clone, Copy)]
+pub struct SheetChoice<'a> {
+    /// The grade sheet, where that is not the roster.
     pub sheet: Option<&'a Path>,
     pub column: Option<&'a str>,
     pub out_of: Option<f64>,
@@ -49,57 +49,68 @@ pub struct AssignmentSummary {
     pub graded: bool,
 }
 
-pub fn gradebook(request: &GradebookRequest, user_files: &UserFiles) -> Result<(Gradebook, UploadTarget)> {
-    let course = Course::read(request.course, user_files)?;
+/// The term's marks, from the results that `grade class` has written.
+pub fn gradebook(
+    course: &Path,
+    sheet: SheetChoice,
+    user_files: &UserFiles,
+) -> Result<(Gradebook, UploadTarget)> {
+    let course = Course::read(course, user_files)?;
     let results =
         course.assignments.iter().map(|entry| results_of(&course, entry)).collect::<Result<Vec<_>>>()?;
-    let mut rosters = Roster::read_both(
-        course.roster.as_deref(),
-        request.sheet,
-        request.column.is_some(),
-        &[],
-        user_files,
-    )?;
+    with_upload(&course, &results, sheet, user_files)
+}
+
+/// The term's marks, and where they go in a grade sheet.
+pub fn with_upload(
+    course: &Course,
+    results: &[Option<ClassResults>],
+    SheetChoice { sheet, column, out_of }: SheetChoice,
+    user_files: &UserFiles,
+) -> Result<(Gradebook, UploadTarget)> {
+    let mut rosters = Roster::read_both(course.roster.as_deref(), sheet, column.is_some(), &[], user_files)?;
     // A course system's sheet has a column for each assignment, so it is filled in only when that is asked for.
     for roster in &mut rosters {
-        roster.receives_marks &= request.sheet.is_some() || request.column.is_some();
+        roster.receives_marks &= sheet.is_some() || column.is_some();
     }
-    let people = people::of(&rosters, &results);
-    let rules = people::rules_for_each(&course, &people)?;
-    let students = people
-        .iter()
-        .zip(rules)
-        .map(|(person, rules)| TermMark::of(&course, &results, person, rules))
-        .collect();
-
-    let mut notes = course.notes();
-    notes.extend(rosters.iter().flat_map(|roster| roster.notes.clone()));
+    let mut book = add_up(course, results, &rosters)?;
     let target = UploadTarget::of_sheet(
         rosters,
-        ColumnChoice { header: request.column, title: course.title.as_deref(), out_of: request.out_of },
+        ColumnChoice { header: column, title: course.title.as_deref(), out_of },
     )?;
     let target = target.unwrap_or(UploadTarget::Nowhere(None));
-    notes.extend(target.note());
+    book.notes.extend(target.note());
+    Ok((book, target))
+}
+
+/// `results` has an entry for each assignment, which is `None` if that has not been graded.
+pub fn add_up(course: &Course, results: &[Option<ClassResults>], rosters: &[Roster]) -> Result<Gradebook> {
+    let people = people::of(rosters, results);
+    let rules = people::rules_for_each(course, &people)?;
     let summary = |(entry, results): (&AssignmentEntry, &Option<_>)| AssignmentSummary {
         name: entry.name(),
         weight: Score(entry.weight()),
         graded: results.is_some(),
     };
-    let assignments = course.assignments.iter().zip(&results).map(summary).collect();
-    Ok((
-        Gradebook {
-            schema: SCHEMA,
-            title: course.title.clone().unwrap_or("Term marks".into()),
-            notes,
-            assignments,
-            students,
-        },
-        target,
-    ))
+    Ok(Gradebook {
+        schema: SCHEMA,
+        title: course.title.clone().unwrap_or("Term marks".into()),
+        notes: course
+            .notes()
+            .into_iter()
+            .chain(rosters.iter().flat_map(|roster| roster.notes.clone()))
+            .collect(),
+        assignments: course.assignments.iter().zip(results).map(summary).collect(),
+        students: people
+            .iter()
+            .zip(rules)
+            .map(|(person, rules)| TermMark::of(course, results, person, rules))
+            .collect(),
+    })
 }
 
 /// The assignment's results, or `None` if it has not been graded.
-fn results_of(course: &Course, entry: &AssignmentEntry) -> Result<Option<ClassResults>> {
+pub fn results_of(course: &Course, entry: &AssignmentEntry) -> Result<Option<ClassResults>> {
     let path = course.results_folder(entry).join(RESULTS_FILE);
     if !path.exists() {
         return Error::of_broken_link(&path).map_or(Ok(None), Err);

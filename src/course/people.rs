@@ -41,9 +41,8 @@ pub fn of<'a>(rosters: &[Roster], results: &'a [Option<ClassResults>]) -> Vec<En
     let roster = rosters.first();
     let listed = roster.map_or(&[][..], |roster| &roster.people);
     let keys_of = |person: &Person| Vec::from_iter(person.keys.iter().chain(&person.download_id).cloned());
-    let mut people = Vec::from_iter(listed.iter().map(|person| {
-        blank(person.keys.first().map_or(person.id(), |key| key), &person.name, keys_of(person))
-    }));
+    let mut people =
+        Vec::from_iter(listed.iter().map(|person| blank(person.lasting_id(), &person.name, keys_of(person))));
 
     let everyone = Vec::from_iter(
         roster.into_iter().flat_map(|roster| roster.people.iter().chain(&roster.staff)).cloned(),

@@ -1,15 +1,17 @@
 //! `course.toml`: a term's assignments, and the rules that hold across them.
 
-use crate::class::assignment::{Amount, Deadline, time_zone};
+use crate::class::assignment::{Amount, Deadline, text_of, time_zone};
 use crate::error::{Error, Result};
 use crate::files::{UserFiles, config};
 use crate::problem::folder;
-use crate::text::{count, suggest};
+use crate::text::{count, dates, suggest};
 use jiff::SignedDuration;
+use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
@@ -24,9 +26,9 @@ pub struct Course {
     _format: Option<u32>,
     pub title: Option<String>,
     pub roster: Option<PathBuf>,
-    /// Lateness is measured when an assignment is graded, so no term mark depends on the zone.
-    #[serde(rename = "time_zone", deserialize_with = "time_zone")]
-    _time_zone: Option<TimeZone>,
+    /// The zone of the server's times, for an assignment that names none.
+    #[serde(deserialize_with = "time_zone")]
+    pub time_zone: Option<TimeZone>,
     /// The days by which each student may move deadlines, over the whole term.
     pub slip_days: u16,
     /// Every deadline counts as this much later.
@@ -37,7 +39,7 @@ pub struct Course {
     pub assignments: Vec<AssignmentEntry>,
     pub students: BTreeMap<Spanned<String>, StudentRules>,
     #[serde(skip)]
-    path: PathBuf,
+    pub path: PathBuf,
     #[serde(skip)]
     text: String,
 }
@@ -53,13 +55,14 @@ pub struct AssignmentEntry {
     may_drop: Option<bool>,
     /// With `false`, no slip day can be spent on it.
     may_slip: Option<bool>,
-    /// When and how often work may be handed in. No mark depends on these.
-    #[serde(rename = "opens")]
-    _opens: Option<Deadline>,
-    #[serde(rename = "closes")]
-    _closes: Option<Deadline>,
-    #[serde(rename = "max_attempts")]
-    _max_attempts: Option<std::num::NonZeroU32>,
+    /// When the server takes work, and how many attempts for each problem.
+    #[serde(default, deserialize_with = "moment")]
+    pub opens: Option<DateTime>,
+    pub closes: Option<Deadline>,
+    pub max_attempts: Option<NonZeroU32>,
+    /// Students may ask the server for a counterexample.
+    #[serde(default)]
+    pub hunt: bool,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -77,6 +80,11 @@ fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SignedDuration
     parsed
         .filter(|time| !time.is_negative())
         .ok_or_else(|| D::Error::custom(format!("{value} is not a time such as \"15 min\" or \"2 hours\"")))
+}
+
+/// Unlike a deadline, a day or a minute stands for its start.
+fn moment<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<DateTime>, D::Error> {
+    dates::parse_moment(&text_of(toml::Value::deserialize(deserializer)?)).map(Some).map_err(D::Error::custom)
 }
 
 impl AssignmentEntry {
@@ -98,6 +106,22 @@ impl AssignmentEntry {
 }
 
 impl Course {
+    /// A course with no file, whose one assignment is always open and allows hunts.
+    pub fn for_practice(name: &str) -> Course {
+        let entry = AssignmentEntry {
+            folder: Spanned::new(0..0, name.into()),
+            results: None,
+            weight: None,
+            may_drop: None,
+            may_slip: None,
+            opens: None,
+            closes: None,
+            max_attempts: None,
+            hunt: true,
+        };
+        Course { assignments: vec![entry], ..Course::default() }
+    }
+
     /// `path` is the file, or the folder that holds it.
     pub fn read(path: &Path, user_files: &UserFiles) -> Result<Course> {
         let Some(path) = (if path.is_dir() { config::find(path, FILE) } else { Some(path.into()) }) else {
@@ -132,6 +156,10 @@ impl Course {
                 return Err(self
                     .blame(&entry.folder, format!("two assignments are called {}", names[at]))
                     .help("rename one folder"));
+            } else if entry.opens.zip(entry.closes).is_some_and(|(opens, closes)| closes.0 < opens) {
+                return Err(self
+                    .blame(&entry.folder, "this assignment closes before it opens")
+                    .help("check both dates"));
             }
         }
         let mut excused = self.students.values().flat_map(|rules| &rules.excused);

@@ -96,8 +96,8 @@ fn unaccented(name: &str) -> String {
         .collect()
 }
 
-/// Excel drops a number's leading zeros.
-fn key(text: &str) -> String {
+/// The form in which two ids are compared. Excel drops a number's leading zeros.
+pub fn key(text: &str) -> String {
     let is_number = text.bytes().all(|byte| byte.is_ascii_digit());
     text.trim_start_matches(|character| is_number && character == '0').to_lowercase()
 }

@@ -2,7 +2,7 @@
 
 mod matching;
 
-pub use matching::{Identity, pair_up};
+pub use matching::{Identity, key, pair_up};
 
 use super::hand_in::HandIn;
 use super::systems::{self, CourseSystem, SheetLayout};
@@ -28,7 +28,8 @@ const LAST_NAMES: &str =
 const TEAMS: &str = "team|team name|group name|팀|조|tim|équipe|equipo";
 const ROLES: &str = "role|역할";
 /// The roles of people who get no mark.
-const STAFF: [&str; 6] = ["teacher", "assistant", "ta", "교사", "교수", "조교"];
+const TEACHERS: [&str; 3] = ["teacher", "교사", "교수"];
+const ASSISTANTS: [&str; 3] = ["assistant", "ta", "조교"];
 const TIMES: &str = "submitted|submitted at|submission time|handed in|last modified (submission)|\
     zuletzt geändert (abgabe)|제출 시각|제출일시|timestamp|타임스탬프";
 
@@ -62,6 +63,11 @@ pub struct Person {
 impl Person {
     pub fn id(&self) -> &str {
         self.download_id.as_ref().or(self.keys.first()).unwrap_or(&self.name)
+    }
+
+    /// The id that holds for a whole term, unlike a course system's id in one download.
+    pub fn lasting_id(&self) -> &str {
+        self.keys.first().map_or(self.id(), |key| key)
     }
 }
 
@@ -99,6 +105,10 @@ impl Roster {
         self.system.as_ref().map(|(system, _)| *system)
     }
 
+    pub fn is_teacher(&self, person: &Person) -> bool {
+        has_role(&self.table, person, &TEACHERS)
+    }
+
     fn read(path: &Path, hand_ins: &[HandIn], user_files: &UserFiles) -> Result<Roster> {
         let lists = [IDS, NAMES, FIRST_NAMES, LAST_NAMES, TEAMS];
         let headers: HashSet<String> = lists.iter().flat_map(|list| list.split('|')).map(squashed).collect();
@@ -118,10 +128,8 @@ impl Roster {
             .into_iter()
             .find_map(|system| Some((system, system.recognise_sheet(&table, hand_ins)?)));
         let (people, other_rows) = people(&table, system.as_ref());
-        let role = table.column(ROLES);
-        let is_staff = |person: &Person| {
-            role.is_some_and(|at| STAFF.contains(&&*table.rows[person.row][at].trim().to_lowercase()))
-        };
+        let is_staff =
+            |person: &Person| has_role(&table, person, &TEACHERS) || has_role(&table, person, &ASSISTANTS);
         let (staff, people): (Vec<_>, Vec<_>) = people.into_iter().partition(is_staff);
         let mut seen = HashSet::new();
         if let Some(twice) =
@@ -147,6 +155,10 @@ impl Roster {
         );
         Ok(Roster { path: path.into(), system, table, people, staff, receives_marks: false, notes })
     }
+}
+
+fn has_role(table: &Table, person: &Person, roles: &[&str]) -> bool {
+    table.column(ROLES).is_some_and(|at| roles.contains(&&*table.rows[person.row][at].trim().to_lowercase()))
 }
 
 /// The students in a table, and the indices of its other rows, such as a total or a note.
