@@ -3,17 +3,15 @@
 use super::options::open_cache;
 use super::{Exit, console};
 use crate::check::Excerpt;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::files::{Content, UserFiles};
-use crate::problem::{Library, Problem, Test, with_link};
+use crate::problem::{Library, Problem, with_link};
 use crate::program::Catalog;
 use crate::program::driver::Dialect;
 use crate::report::json;
 use crate::report::terminal::problem::{self, ProblemSummary, ShownSample, StarterCode};
-use crate::signature::Signature;
 use crate::text::messages::{Locale, message, say};
 use serde::Serialize;
-use std::path::Path;
 
 const SAMPLE_LINES: usize = 200;
 
@@ -59,10 +57,11 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     }
     let samples =
         found.spec.tests.iter().filter(|test| test.is_sample && test.origin.written_input().is_some());
+    let start = |content: &Content| Excerpt::start(content, SAMPLE_LINES);
     let document = ShowDocument {
         summary: ProblemSummary::of(&found, language),
         statement: found.statement(language, user_files)?,
-        samples: Error::gather(samples.map(|test| sample(&found, test)).collect())?,
+        samples: Error::gather(samples.map(|test| ShownSample::of(&found, test, start)).collect())?,
         starter_code,
     };
     console::print(&match json {
@@ -76,30 +75,6 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
         ),
     })?;
     Ok(Exit::Success)
-}
-
-fn sample(problem: &Problem, test: &Test) -> Result<ShownSample> {
-    let (input, answer) =
-        (test.origin.written_input().unwrap_or(Content::empty()), test.origin.written_answer());
-    let read = |content: &Content, path: &Path| Excerpt::start(content, SAMPLE_LINES).or_unreadable(path);
-    let whole = |content: &Content| content.read(u64::MAX).ok();
-    let call = problem.spec.kind.signature().and_then(|signature| {
-        let result = Signature::show_result(&whole(answer.as_ref()?)?);
-        Some(format!("{} → {result}", signature.call(&whole(&input)?))).filter(|call| !call.contains('…'))
-    });
-    let is_unit_test = problem.spec.kind.unit_tests().is_some();
-    let answer = answer.filter(|_| !is_unit_test && problem.spec.kind.interactor().is_none());
-    let status = test.exit_status.map(|status| message!("status-rule", status = status.to_string()));
-    Ok(ShownSample {
-        name: test.name.clone(),
-        title: test.title.clone(),
-        command: test.shown_command(),
-        input: read(&input, &test.origin.input)?,
-        expected: answer.map(|answer| read(&answer, &test.origin.answer)).transpose()?,
-        rules: test.text_rules.in_words().into_iter().chain(status).collect(),
-        call,
-        is_unit_test,
-    })
 }
 
 /// The starter code in the language named, or else in each language that the problem allows.

@@ -100,8 +100,13 @@ pub fn jury_program(path: &Path, shared: &Path) -> Result<SourceSpec> {
 
 /// The statement files, such as `statement.ko.md`, by language code. A file with no code counts as English.
 pub fn statements(folder: &Path, base: &str) -> Result<BTreeMap<String, PathBuf>> {
+    in_each_language(folder, base, &["md", "tex", "txt"])
+}
+
+/// As `statements`, for files with one of these extensions.
+pub fn in_each_language(folder: &Path, base: &str, extensions: &[&str]) -> Result<BTreeMap<String, PathBuf>> {
     let language = |path: &PathBuf| match stem(path).strip_prefix(base)? {
-        _ if !["md", "tex", "txt"].contains(&&*extension(path)) => None,
+        _ if !extensions.contains(&&*extension(path)) => None,
         "" => Some("en".to_owned()),
         rest => rest.strip_prefix('.').map(Into::into),
     };

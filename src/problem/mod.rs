@@ -205,6 +205,21 @@ impl Problem {
         in_language(&self.metadata.statements, language)
     }
 
+    /// The statement as a PDF, where a package or a course's own folder keeps one.
+    pub fn statement_pdf(&self, language: &str) -> Option<PathBuf> {
+        let root = &self.metadata.folder;
+        let mut pdfs = BTreeMap::new();
+        for (within, base) in [("", "statement"), ("problem_statement", "problem"), ("statement", "problem")]
+        {
+            pdfs.extend(folder::in_each_language(&root.join(within), base, &["pdf"]).unwrap_or_default());
+        }
+        for (code, name) in [("en", "english"), ("ko", "korean"), ("ru", "russian")] {
+            let of_polygon = root.join("statements/.pdf").join(name).join("problem.pdf");
+            pdfs.extend(of_polygon.is_file().then(|| (code.into(), of_polygon)));
+        }
+        in_language(&pdfs, language).cloned()
+    }
+
     pub fn statement(&self, language: &str, user_files: &UserFiles) -> Result<Option<String>> {
         let Some(path) = self.statement_file(language) else { return Ok(None) };
         let text = config::read_document(path, user_files)?;

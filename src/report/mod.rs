@@ -2,10 +2,11 @@
 
 pub mod class;
 pub mod github;
-mod html;
+pub mod html;
 pub mod json;
 pub mod junit;
 pub mod similarity;
+pub mod statement;
 pub mod student;
 pub mod term;
 pub mod terminal;

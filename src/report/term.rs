@@ -45,7 +45,7 @@ pub fn publish(
     folder.publish()
 }
 
-fn blocks(title: &str, term: &TermMark, locale: Locale) -> Vec<Block> {
+pub fn blocks(title: &str, term: &TermMark, locale: Locale) -> Vec<Block> {
     let mark = term.score.map_or(say!(locale, "page-not-marked"), |score| format!("{score} / 100"));
     let mut blocks = vec![Block::Title(safe(title)), Block::Paragraph(safe(&label(term))), Block::Mark(mark)];
     blocks.extend(student::sum(&term.sum, locale));
@@ -74,7 +74,7 @@ fn sum_in_a_line(term: &TermMark) -> String {
     Vec::from_iter(lines).join("; ")
 }
 
-fn rows(book: &Gradebook) -> Vec<Vec<SheetCell>> {
+pub fn rows(book: &Gradebook) -> Vec<Vec<SheetCell>> {
     let mut header = Vec::from(["id", "name", "score", "so far"].map(SheetCell::text));
     header.extend(book.assignments.iter().map(|assignment| SheetCell::text(&assignment.name)));
     header.extend(["slip days left", "sum", "flags", "comments"].map(SheetCell::text));

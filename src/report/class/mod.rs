@@ -1,6 +1,6 @@
 //! The files that `grade class` writes.
 
-pub(super) mod gradebook;
+pub mod gradebook;
 mod overview;
 mod sources;
 pub(super) mod upload;

@@ -5,6 +5,7 @@ use super::block::Block;
 use super::failure;
 use crate::check::Verdict;
 use crate::class::feedback::{Feedback, ProblemFeedback, TestFeedback};
+use crate::class::results::HandedInFile;
 use crate::class::sum::SumLine;
 use crate::text::display::safe;
 use crate::text::messages::{Locale, say};
@@ -14,7 +15,7 @@ pub fn of(feedback: &Feedback, locale: Locale) -> Vec<Block> {
     let problems =
         feedback.problems.iter().filter(|problem| problem.result.is_some() || !feedback.is_excused);
     blocks.extend(problems.flat_map(|on_problem| problem(on_problem, locale)));
-    blocks.extend(files(feedback, locale));
+    blocks.extend(files(&feedback.files, locale));
     blocks
 }
 
@@ -41,9 +42,9 @@ pub fn opening(feedback: &Feedback, locale: Locale) -> Vec<Block> {
     blocks
 }
 
-pub fn files(feedback: &Feedback, locale: Locale) -> [Block; 2] {
-    let fates = feedback.files.iter().map(|file| safe(&format!("{} {}", file.path, locale.say(&file.fate))));
-    let list = if feedback.files.is_empty() {
+pub fn files(files: &[HandedInFile], locale: Locale) -> [Block; 2] {
+    let fates = files.iter().map(|file| safe(&format!("{} {}", file.path, locale.say(&file.fate))));
+    let list = if files.is_empty() {
         Block::Paragraph(say!(locale, "page-no-files"))
     } else {
         Block::List(fates.collect())

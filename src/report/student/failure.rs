@@ -2,15 +2,17 @@
 
 use super::block::Block;
 use crate::check::Excerpt;
-use crate::class::feedback::ShownFailure;
+use crate::class::feedback::{OwnRun, ShownFailure};
 use crate::hunt::Counterexample;
 use crate::judge::TestResult;
 use crate::report::terminal::{evidence, plain};
+use crate::text::clip;
 use crate::text::display::safe;
 use crate::text::messages::{Locale, say};
 
 /// A browser cannot open a page with much more. A counterexample is seldom near it.
 pub const MAX_WHOLE_BYTES: usize = 8 << 20;
+const MAX_OUTPUT_BYTES: usize = 64 << 10;
 
 /// Whether the program read an input and printed an answer, so that a student can repeat the run by hand.
 pub fn is_plain_run(test: &TestResult) -> bool {
@@ -36,6 +38,28 @@ pub fn of_counterexample(found: &Counterexample, max_bytes: usize, locale: Local
     blocks.extend(found.doubt.iter().map(|doubt| Block::Paragraph(safe(&locale.say(doubt)))));
     let guess = |format: &String| Block::Data([say!(locale, "page-guessed"), safe(format)]);
     blocks.extend(found.guessed_format.iter().map(guess));
+    blocks
+}
+
+/// What a program did on an input of the student's own.
+pub fn of_own_run(OwnRun { result, hint }: &OwnRun, locale: Locale) -> Vec<Block> {
+    let ending = match result.verdict.is_failure() {
+        true => locale.verdict(result.verdict, result.reason.as_ref()).in_a_line(),
+        false => say!(locale, "page-ran"),
+    };
+    let mut blocks =
+        vec![Block::Paragraph(safe(&format!("{ending} · {} ms · {} KB", result.time_ms, result.memory_kb)))];
+    blocks.extend(result.message.iter().chain(hint).map(|said| Block::Paragraph(safe(&locale.say(said)))));
+    let Some(kept) = &result.evidence else { return blocks };
+    let data = |title: String, text: &str| Block::Data([title, safe(&clip(text, MAX_OUTPUT_BYTES))]);
+    match &kept.transcript {
+        Some(transcript) => blocks.push(Block::Code(plain(&evidence::exchange(transcript, locale)))),
+        None => blocks.extend(kept.got.iter().map(|got| data(say!(locale, "output"), &got.lines.join("\n")))),
+    }
+    let beside = [(say!(locale, "printed"), &kept.printed), (say!(locale, "stderr"), &kept.stderr)];
+    blocks.extend(
+        beside.into_iter().filter(|(_, text)| !text.is_empty()).map(|(title, text)| data(title, text)),
+    );
     blocks
 }
 

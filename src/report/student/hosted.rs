@@ -54,7 +54,7 @@ pub fn gradescope(feedback: &Feedback, locale: Locale) -> String {
         test
     };
     let mut document = json!({
-        "output": as_text(&blocks::opening(feedback, locale)) + &as_text(&blocks::files(feedback, locale)),
+        "output": as_text(&blocks::opening(feedback, locale)) + &as_text(&blocks::files(&feedback.files, locale)),
         "output_format": "text",
         "stdout_visibility": "hidden",
         "tests": Vec::from_iter(feedback.problems.iter().map(test)),

@@ -11,9 +11,10 @@ use crate::class::feedback::Feedback;
 use crate::error::Result;
 use crate::text::display::indent;
 use crate::text::messages::Locale;
-pub(super) use block::Block;
-pub(super) use blocks::sum;
+pub use block::Block;
+pub use blocks::{files as blocks_of_files, of as blocks, opening, problem as blocks_of_problem, sum};
 pub(super) use failure::of_counterexample;
+pub use failure::of_own_run;
 use serde_json::json;
 
 pub fn page(feedback: &Feedback, locale: Locale) -> Result<String> {

@@ -2,14 +2,19 @@
 
 use super::{bold, coloured, dim, evidence, table};
 use crate::check::Excerpt;
+use crate::error::{Context, Result};
+use crate::files::Content;
 use crate::judge::Score;
 use crate::problem::sites::Site;
-use crate::problem::{Format, Problem, Remedy};
+use crate::problem::{Format, Problem, Remedy, Test};
 use crate::report::words::PARTIAL_COLOUR;
+use crate::signature::Signature;
 use crate::text::display::{indent, inline, pad, safe};
 use crate::text::messages::{Locale, Message, in_json, message, say};
 use crate::text::units::{show_size, show_time};
 use serde::Serialize;
+use std::io;
+use std::path::Path;
 use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
@@ -65,6 +70,37 @@ pub struct ShownSample {
     pub call: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_unit_test: bool,
+}
+
+impl ShownSample {
+    /// `excerpt` chooses how much of an input or an answer is shown.
+    pub fn of(
+        problem: &Problem,
+        test: &Test,
+        excerpt: impl Fn(&Content) -> io::Result<Excerpt>,
+    ) -> Result<ShownSample> {
+        let (input, answer) =
+            (test.origin.written_input().unwrap_or(Content::empty()), test.origin.written_answer());
+        let read = |content: &Content, path: &Path| excerpt(content).or_unreadable(path);
+        let whole = |content: &Content| content.read(u64::MAX).ok();
+        let call = problem.spec.kind.signature().and_then(|signature| {
+            let result = Signature::show_result(&whole(answer.as_ref()?)?);
+            Some(format!("{} → {result}", signature.call(&whole(&input)?))).filter(|call| !call.contains('…'))
+        });
+        let is_unit_test = problem.spec.kind.unit_tests().is_some();
+        let answer = answer.filter(|_| !is_unit_test && problem.spec.kind.interactor().is_none());
+        let status = test.exit_status.map(|status| message!("status-rule", status = status.to_string()));
+        Ok(ShownSample {
+            name: test.name.clone(),
+            title: test.title.clone(),
+            command: test.shown_command(),
+            input: read(&input, &test.origin.input)?,
+            expected: answer.map(|answer| read(&answer, &test.origin.answer)).transpose()?,
+            rules: test.text_rules.in_words().into_iter().chain(status).collect(),
+            call,
+            is_unit_test,
+        })
+    }
 }
 
 fn in_english<S: serde::Serializer>(messages: &[Message], serializer: S) -> Result<S::Ok, S::Error> {

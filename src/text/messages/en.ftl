@@ -392,6 +392,7 @@ page-tests = Each test
 page-secret-test = secret { $number }
 page-test-points = points: { $points }
 page-your-output = What the program did
+page-ran = Your program ran to its end
 page-where-differs = Where they differ
 page-files = Your files
 page-no-files = No file of yours was found.

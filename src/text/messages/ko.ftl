@@ -374,6 +374,7 @@ page-tests = 테스트별 결과
 page-secret-test = 비공개 { $number }
 page-test-points = { $points }점
 page-your-output = 프로그램의 실행 결과
+page-ran = 프로그램이 끝까지 실행되었습니다
 page-where-differs = 다른 부분
 page-files = 제출한 파일
 page-no-files = 제출한 파일을 찾지 못했습니다.
