@@ -381,6 +381,10 @@ impl Assignment {
         self.zone().to_datetime(jiff::Timestamp::now()) > time
     }
 
+    pub fn in_zone(self, time_zone: Option<TimeZone>) -> Assignment {
+        Assignment { time_zone, ..self }
+    }
+
     pub fn zone(&self) -> TimeZone {
         self.time_zone.clone().unwrap_or_else(TimeZone::system)
     }

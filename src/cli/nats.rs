@@ -3,6 +3,7 @@
 use super::options::MachineFlags;
 use crate::engine::{Engine, Job, JobOptions};
 use crate::error::Result;
+use crate::judge::Executor;
 use crate::text::units::parse_time;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -39,6 +40,16 @@ pub struct WorkerFlags {
     nats_wait: Option<Duration>,
 }
 
+impl WorkerFlags {
+    /// Hands the job's judging to workers, if a server is named.
+    pub fn connect(&self, job: &Job, machine: &MachineFlags) -> Result<()> {
+        if let Some(coordinator) = self.coordinator(job, machine)? {
+            job.judge_remotely(coordinator);
+        }
+        Ok(())
+    }
+}
+
 #[cfg(feature = "cluster")]
 impl NatsFlags {
     fn access(&self) -> Option<crate::cluster::Access> {
@@ -59,14 +70,17 @@ impl NatsFlags {
 
 #[cfg(feature = "cluster")]
 impl WorkerFlags {
-    /// Hands the job's judging to workers, if a server is named.
-    pub fn connect(&self, job: &Job, machine: &MachineFlags) -> Result<()> {
-        let Some(access) = self.nats.access() else { return Ok(()) };
+    /// What hands judging to workers, if a server is named.
+    pub fn coordinator(&self, job: &Job, machine: &MachineFlags) -> Result<Option<Arc<dyn Executor>>> {
+        let Some(access) = self.nats.access() else { return Ok(None) };
         let (judge, warn) = (job.judge.clone(), |text: &str| super::console::warn(text));
-        let coordinator =
-            crate::cluster::Coordinator::connect(judge, &access, machine.sandbox, self.nats_wait, warn)?;
-        job.judge_remotely(coordinator);
-        Ok(())
+        Ok(Some(Arc::new(crate::cluster::Coordinator::connect(
+            judge,
+            &access,
+            machine.sandbox,
+            self.nats_wait,
+            warn,
+        )?)))
     }
 }
 
@@ -79,8 +93,8 @@ impl NatsFlags {
 
 #[cfg(not(feature = "cluster"))]
 impl WorkerFlags {
-    pub fn connect(&self, _job: &Job, _machine: &MachineFlags) -> Result<()> {
-        self.nats.url.as_ref().map_or(Ok(()), |_| Err(not_built_in()))
+    pub fn coordinator(&self, _job: &Job, _machine: &MachineFlags) -> Result<Option<Arc<dyn Executor>>> {
+        self.nats.url.as_ref().map_or(Ok(None), |_| Err(not_built_in()))
     }
 }
 

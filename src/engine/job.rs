@@ -33,7 +33,7 @@ pub struct Job {
     pub user_files: UserFiles,
     options: JobOptions,
     /// The executor that judges in place of this machine, once `judge_remotely` has set one.
-    remote: OnceLock<Box<dyn Executor>>,
+    remote: OnceLock<Arc<dyn Executor>>,
     threads: Option<ThreadPool>,
 }
 
@@ -113,8 +113,8 @@ impl Job {
         self.judge.sandbox.tier
     }
 
-    pub fn judge_remotely(&self, remote: impl Executor + 'static) {
-        let _ = self.remote.set(Box::new(remote));
+    pub fn judge_remotely(&self, remote: Arc<dyn Executor>) {
+        let _ = self.remote.set(remote);
     }
 
     pub fn is_remote(&self) -> bool {

@@ -58,6 +58,12 @@ impl ResultsFolder {
         Ok(results_folder)
     }
 
+    /// The path of a file that we have written there under this name. No other name gives a path.
+    pub fn find(root: &Path, name: &str) -> Option<PathBuf> {
+        let written: WrittenFiles = serde_json::from_slice(&fs::read(root.join(WRITTEN_FILES)).ok()?).ok()?;
+        written.files.into_keys().find(|own| own == name).map(|own| root.join(own))
+    }
+
     fn digest(&self, name: &str) -> Option<Digest> {
         Digest::of_file(&self.root.join(name)).ok()
     }

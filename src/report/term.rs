@@ -24,15 +24,7 @@ pub fn publish(
     locale: Locale,
     mut folder: ResultsFolder,
 ) -> Result<()> {
-    let excused_rows = target.excused_rows();
-    let as_student = |term: &TermMark| Student {
-        id: term.id.clone(),
-        score: term.score,
-        sheet_row: term.sheet_row,
-        excused: term.sheet_row.is_some_and(|row| excused_rows.contains(&row)),
-        ..Student::default()
-    };
-    let students = Vec::from_iter(book.students.iter().map(as_student));
+    let students = as_students(book, target);
     for (term, name) in book.students.iter().zip(file_names(&students)) {
         let page = student::page_of(&book.title, &blocks(&book.title, term, locale), locale)?;
         folder.add(&format!("feedback/{name}.html"), page.as_bytes())?;
@@ -43,6 +35,19 @@ pub fn publish(
     folder.add(GRADEBOOK_XLSX, &gradebook::workbook(&rows)?)?;
     folder.add(TERM_FILE, json.as_bytes())?;
     folder.publish()
+}
+
+/// The term's marks in the form that fills in a sheet.
+pub fn as_students(book: &Gradebook, target: &UploadTarget) -> Vec<Student> {
+    let excused_rows = target.excused_rows();
+    let as_student = |term: &TermMark| Student {
+        id: term.id.clone(),
+        score: term.score,
+        sheet_row: term.sheet_row,
+        excused: term.sheet_row.is_some_and(|row| excused_rows.contains(&row)),
+        ..Student::default()
+    };
+    book.students.iter().map(as_student).collect()
 }
 
 pub fn blocks(title: &str, term: &TermMark, locale: Locale) -> Vec<Block> {

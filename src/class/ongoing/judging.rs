@@ -81,7 +81,7 @@ impl OngoingClass {
         let contents = match job.run(|job| self.look_into(job, exercise, files, own)) {
             Ok(contents) => contents,
             Err(error) => {
-                return (Outcome { fault: Some(error.to_string()), ..Outcome::default() }, Vec::new());
+                return (Outcome::of_fault(&error), Vec::new());
             }
         };
         let sources = self.sources_in(&contents, exercise);

@@ -82,7 +82,13 @@ impl OngoingClass {
         target: &UploadTarget,
     ) -> ClassResults {
         let people = Vec::from_iter(self.members.iter().zip(enrolments).map(|(member, enrolment)| {
-            (member, Enrolment { settings: self.settings_of(&member.id, &records.decisions), ..enrolment })
+            (
+                member,
+                Enrolment {
+                    settings: self.settings_of(&member.id, records.decisions.students.get(&member.id)),
+                    ..enrolment
+                },
+            )
         }));
         let attempts = Vec::from_iter(&records.attempts);
         let mut results = self.mark(records, &attempts, people, 0..self.exercises.len(), target);
@@ -93,8 +99,10 @@ impl OngoingClass {
 
     /// The results with a single row. The person need not be a member: a teacher may try their own assignment.
     pub fn results_of(&self, person: &Member, records: &Records) -> ClassResults {
-        let enrolment =
-            Enrolment { settings: self.settings_of(&person.id, &records.decisions), ..Enrolment::of(person) };
+        let enrolment = Enrolment {
+            settings: self.settings_of(&person.id, records.decisions.students.get(&person.id)),
+            ..Enrolment::of(person)
+        };
         let attempts = Vec::from_iter(&records.attempts);
         self.mark(
             records,
@@ -114,7 +122,8 @@ impl OngoingClass {
     ) -> Option<ClassResults> {
         let exercise = self.find(&attempt.receipt.problem)?;
         let mut enrolment = Enrolment::of(person);
-        enrolment.settings.deadline = self.settings_of(&person.id, &records.decisions).deadline;
+        enrolment.settings.deadline =
+            self.settings_of(&person.id, records.decisions.students.get(&person.id)).deadline;
         let is_peer = |other: &&StoredAttempt| {
             other.hand_in != attempt.hand_in && other.receipt.problem == attempt.receipt.problem
         };
@@ -213,8 +222,7 @@ impl OngoingClass {
                 BTreeMap::from_iter(files.into_iter().map(|file| (file.name, file.text.into_bytes().into())));
             let language = judge.catalog.by_id(language).ok();
             mark.source = language.map(|language| Source::new("".as_ref(), language, files));
-            let hunted = hunted.unwrap_or_default();
-            (mark.counterexample, mark.hunt_found_nothing) = (hunted.counterexample, hunted.found_nothing);
+            hunted.unwrap_or_default().add_to(mark);
         }
         // Those who share a hand-in get the same number, so that its programs are compared once.
         for member in &self.members {

@@ -12,7 +12,7 @@ pub use outcome::{Hunted, Outcome, ProgramFile};
 pub use trial::{Trial, takes_own_input, takes_samples};
 
 use super::assignment::{Assignment, Deadline, Exercise, StudentSettings};
-use super::decisions::Decisions;
+use super::decisions::{Decision, Decisions};
 use super::download::{Download, Served, served};
 use super::enrolment::{Enrolment, enrol};
 use super::hand_in::Member;
@@ -44,11 +44,9 @@ impl OngoingClass {
     ) -> Result<OngoingClass> {
         let (problems, exercises) = assignment.exercises(job, &[])?;
         if let Some(problem) = problems.iter().find(|problem| problem.spec.learns_tests_from_programs()) {
-            let (path, name) = (assignment.path.display(), &problem.spec.name);
-            return Err(Error::input(format!(
-                "{path}: {name} has no reference solution to list its unit tests"
-            ))
-            .help("add one; without it, the tests that count would depend on who has handed in"));
+            let name = &problem.spec.name;
+            return Err(Error::input(format!("{name} has no reference solution to list its unit tests"))
+                .help("add one; without it, the tests that count would depend on who has handed in"));
         }
         Ok(OngoingClass {
             enrolments: enrol_members(members, rosters, &assignment)?,
@@ -68,11 +66,11 @@ impl OngoingClass {
         exercises().position(|exercise| exercise.name() == name).or_else(by_alias)
     }
 
-    /// What `assignment.toml` and the teachers' decisions say of one person.
-    pub fn settings_of(&self, id: &str, decisions: &Decisions) -> StudentSettings {
+    /// What `assignment.toml` says of one person, with any decision laid over it.
+    pub fn settings_of(&self, id: &str, decision: Option<&Decision>) -> StudentSettings {
         let stated = self.enrolments.iter().find(|enrolment| enrolment.student.id == id);
         let mut settings = stated.map(|enrolment| enrolment.settings.clone()).unwrap_or_default();
-        if let Some(decision) = decisions.students.get(id) {
+        if let Some(decision) = decision {
             settings.add(&decision.as_settings());
         }
         settings

@@ -1,7 +1,8 @@
 //! What is stored of a judged attempt. These types are part of the server's data, so a stored one must stay readable.
 
 use crate::class::contents::Contents;
-use crate::class::results::Crash;
+use crate::class::results::{Crash, Mark};
+use crate::error::Error;
 use crate::files::Digest;
 use crate::hunt::Counterexample;
 use crate::judge::Judgement;
@@ -23,10 +24,14 @@ pub struct Outcome {
     /// The digest of the problem as it was judged.
     pub problem: Option<Digest>,
     /// Why the judge could not even look at the files.
-    pub fault: Option<String>,
+    pub(super) fault: Option<String>,
 }
 
 impl Outcome {
+    pub fn of_fault(error: &Error) -> Outcome {
+        Outcome { fault: Some(error.to_string()), ..Outcome::default() }
+    }
+
     pub fn has_program(&self) -> bool {
         !self.judgements.is_empty()
     }
@@ -83,4 +88,10 @@ impl ProgramFile {
 pub struct Hunted {
     pub counterexample: Option<Counterexample>,
     pub found_nothing: bool,
+}
+
+impl Hunted {
+    pub fn add_to(self, mark: &mut Mark) {
+        (mark.counterexample, mark.hunt_found_nothing) = (self.counterexample, self.found_nothing);
+    }
 }

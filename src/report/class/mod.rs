@@ -3,7 +3,7 @@
 pub mod gradebook;
 mod overview;
 mod sources;
-pub(super) mod upload;
+pub mod upload;
 
 use super::student;
 use crate::class::feedback::Feedback;

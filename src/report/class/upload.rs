@@ -18,6 +18,12 @@ pub fn write_sheet(
     students: &[Student],
     results_folder: &mut ResultsFolder,
 ) -> Result<()> {
+    sheet(target, title, students)?
+        .map_or(Ok(()), |(name, bytes)| results_folder.add(&format!("upload/{name}"), &bytes))
+}
+
+/// The name and the content of the file to upload, if there is one.
+pub fn sheet(target: &UploadTarget, title: &str, students: &[Student]) -> Result<Option<(String, Vec<u8>)>> {
     let (system, table) = match *target {
         UploadTarget::Sheet { ref sheet, column, out_of } => {
             (sheet.course_system(), Some(filled_in(sheet, column, out_of, students)))
@@ -25,17 +31,13 @@ pub fn write_sheet(
         UploadTarget::Blank { system, out_of } => {
             (Some(system), from_nothing(system, out_of, title, students))
         }
-        UploadTarget::Nowhere(_) => return Ok(()),
+        UploadTarget::Nowhere(_) => (None, None),
     };
-    if let Some(table) = table {
-        let bytes = table.to_bytes(table.has_bom || system.is_none_or(|system| system.accepts_bom()))?;
-        let extension = system
-            .filter(|_| table.delimiter == b'\t')
-            .map_or("csv", |system| system.tab_separated_extension());
-        results_folder
-            .add(&format!("upload/{}.{extension}", system.map_or("sheet", |system| system.name())), &bytes)?;
-    }
-    Ok(())
+    let Some(table) = table else { return Ok(None) };
+    let bytes = table.to_bytes(table.has_bom || system.is_none_or(|system| system.accepts_bom()))?;
+    let extension =
+        system.filter(|_| table.delimiter == b'\t').map_or("csv", |system| system.tab_separated_extension());
+    Ok(Some((format!("{}.{extension}", system.map_or("sheet", |system| system.name())), bytes)))
 }
 
 pub fn write<'a>(

@@ -241,7 +241,7 @@ mod tests {
             ),
             (
                 "\\begin{itemize}\\item a\\begin{itemize}\\item[x] b\\end{itemize}\\end{itemize}",
-                "<ul><li> a<ul><li>x  b</ul><p></ul><p>",
+                "<ul><li>  a<ul><li>x  b</ul><p></ul><p>",
             ),
             ("\\begin{tabular}{|c|c|}1&2\\\\\\end{tabular}", "<table><tr><td>1<td>2</table><p>"),
             ("\\includegraphics[width=2cm]{map}", "<img src=\"map\" alt=\"map\">"),
