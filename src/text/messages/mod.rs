@@ -12,8 +12,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::LazyLock;
 
-const ENGLISH: &str = include_str!("en.ftl");
-const KOREAN: &str = include_str!("ko.ftl");
+const ENGLISH: &str = concat!(include_str!("en.ftl"), include_str!("server.en.ftl"));
+const KOREAN: &str = concat!(include_str!("ko.ftl"), include_str!("server.ko.ftl"));
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Locale {
@@ -218,7 +218,8 @@ mod tests {
         assert_eq!(english, variables_by_id(KOREAN));
         let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).into_iter().flatten();
         let code: String = files.filter_map(|file| std::fs::read_to_string(file.path()).ok()).collect();
-        let call = Regex::new(r#"[^`]\b(?:message!\(|say!\(\s*[\w.:()]+,|install =)\s*"([\w-]+)""#).unwrap();
+        let call =
+            Regex::new(r#"[^`]\b(?:t\(|message!\(|say!\(\s*[\w.:()]+,|install =)\s*"([\w-]+)""#).unwrap();
         let used = BTreeSet::from_iter(call.captures_iter(&code).map(|found| found[1].to_owned()));
         assert_eq!(Vec::from_iter(used.symmetric_difference(&english.into_keys().collect())), [""; 0]);
     }
