@@ -26,7 +26,7 @@ mod problem;
 mod program;
 mod report;
 pub mod sandbox;
-
+pub mod server;
 mod signature;
 mod similar;
 pub mod submit;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 /// From the top. Modules on one line may not import each other.
 const LAYERS: &str = "cli
+    server
     report export
     course
     submit class verify mutate author doctor

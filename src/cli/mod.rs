@@ -1,6 +1,8 @@
 //! The command line. Each command has one file, which parses its flags, calls the library and prints.
 
+mod accounts;
 mod add_test;
+mod backup;
 mod cache;
 mod class;
 mod collection;
@@ -27,6 +29,7 @@ mod precompile;
 mod progress;
 mod run;
 mod schema;
+mod serve;
 mod show;
 mod similar;
 mod usage_errors;
@@ -83,6 +86,9 @@ enum Subcommands {
     Collection(collection::Args),
     Class(class::Args),
     Gradebook(gradebook::Args),
+    Serve(serve::Args),
+    Accounts(accounts::Args),
+    Backup(backup::Args),
     Similar(similar::Args),
     Export(export::Args),
     Feedback(feedback::Args),
@@ -182,6 +188,11 @@ fn run(Cli { command, judge, json, encoding, .. }: Cli) -> Result<Exit> {
         Some(Subcommands::Gradebook(args)) => {
             without_job(&encoding, |user_files| gradebook::run(user_files, &args, json))
         }
+        Some(Subcommands::Serve(args)) => serve::run(&args, &encoding, json),
+        Some(Subcommands::Accounts(args)) => {
+            without_job(&encoding, |user_files| accounts::run(user_files, &args, json))
+        }
+        Some(Subcommands::Backup(args)) => backup::run(&args, json),
         Some(Subcommands::Similar(args)) => {
             without_job(&encoding, |user_files| similar::run(user_files, &args, json))
         }

@@ -6,9 +6,11 @@ use crate::engine::{Engine, EngineOptions, Job, JobOptions, Overrides};
 use crate::error::{Result, catching_panics};
 use crate::files::UserFiles;
 use crate::sandbox::Tier;
+use crate::server::Site;
 use crate::text::encoding::{CodePage, Decoder};
 use crate::text::messages::message;
 use crate::text::units::{parse_memory, parse_time};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -101,5 +103,22 @@ impl LimitFlags {
             without_final_newline: self.no_final_newline,
             ..Overrides::default()
         }
+    }
+}
+
+/// Where a server's course and data are.
+#[derive(clap::Args)]
+pub struct SiteFlags {
+    /// The course's settings, or their folder [default: course.toml, if it is here]
+    #[arg(value_name = crate::course::FILE)]
+    course: Option<PathBuf>,
+    /// The folder of the server's data [default: grade-data, beside course.toml]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+}
+
+impl SiteFlags {
+    pub fn locate(&self) -> Result<Site> {
+        Site::locate(self.course.as_deref(), self.data.as_deref())
     }
 }
