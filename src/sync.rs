@@ -48,6 +48,11 @@ impl CancelToken {
         CancelToken { own: Arc::default(), parent: Some(self.clone().into()) }
     }
 
+    /// A number that this token shares with its clones, and with no other living token.
+    pub fn id(&self) -> usize {
+        Arc::as_ptr(&self.own).addr()
+    }
+
     pub fn cancel(&self) {
         self.own.store(true, Relaxed);
     }

@@ -1,5 +1,5 @@
-//! Admits the runs of all jobs in their order of arrival, so that together they fit the machine's
-//! cores and memory.
+//! Admits the runs of all jobs, so that together they fit the machine's cores and memory. The job with the fewest
+//! runs under way goes first, so one job's endless loops cannot keep every core from another's quick tests.
 
 use crate::sync::{CancelToken, lock};
 use std::collections::VecDeque;
@@ -16,17 +16,21 @@ pub struct Admission {
     changed: Condvar,
 }
 
+type JobId = usize;
+
 #[derive(Default)]
 struct Reservations {
-    runs: usize,
+    /// The job of each run that is under way.
+    runs: Vec<JobId>,
     bytes: u64,
-    /// Tickets keep the order of arrival, so that small runs cannot starve a large one.
-    waiting: VecDeque<u64>,
+    /// Among jobs with equally many runs, tickets keep the order of arrival, so small runs cannot starve a large one.
+    waiting: VecDeque<(u64, JobId)>,
     next_ticket: u64,
 }
 
 pub struct Permit<'a> {
     admission: &'a Admission,
+    job: JobId,
     bytes: u64,
 }
 
@@ -39,23 +43,24 @@ impl Admission {
     /// job is cancelled during the wait.
     pub fn admit(&self, bytes: u64, cancel: &CancelToken) -> Option<Permit<'_>> {
         let (bytes, mut state) = (bytes.clamp(1, self.memory), lock(&self.state));
-        let ticket = state.next_ticket;
+        let (ticket, job) = (state.next_ticket, cancel.id());
         state.next_ticket += 1;
-        state.waiting.push_back(ticket);
+        state.waiting.push_back((ticket, job));
         let may_start = |state: &Reservations| {
-            state.waiting.front() == Some(&ticket)
-                && state.runs < self.slots
+            state.next() == Some(ticket)
+                && state.runs.len() < self.slots
                 && state.bytes + bytes <= self.memory
         };
         while !may_start(&state) && !cancel.is_cancelled() {
             state = self.changed.wait_timeout(state, LOOK_INTERVAL).unwrap_or_else(PoisonError::into_inner).0;
         }
         let is_admitted = may_start(&state);
-        state.waiting.retain(|waiting| *waiting != ticket);
+        state.waiting.retain(|(waiting, _)| *waiting != ticket);
         self.wake(&state);
         is_admitted.then(|| {
-            (state.runs, state.bytes) = (state.runs + 1, state.bytes + bytes);
-            Permit { admission: self, bytes }
+            state.runs.push(job);
+            state.bytes += bytes;
+            Permit { admission: self, job, bytes }
         })
     }
 
@@ -67,10 +72,20 @@ impl Admission {
     }
 }
 
+impl Reservations {
+    fn next(&self) -> Option<u64> {
+        let runs_of = |job: &JobId| self.runs.iter().filter(|running| *running == job).count();
+        self.waiting.iter().min_by_key(|(_, job)| runs_of(job)).map(|(ticket, _)| *ticket)
+    }
+}
+
 impl Drop for Permit<'_> {
     fn drop(&mut self) {
         let mut state = lock(&self.admission.state);
-        (state.runs, state.bytes) = (state.runs - 1, state.bytes - self.bytes);
+        if let Some(at) = state.runs.iter().position(|job| *job == self.job) {
+            state.runs.swap_remove(at);
+        }
+        state.bytes -= self.bytes;
         self.admission.wake(&state);
     }
 }
@@ -99,6 +114,15 @@ mod tests {
                 });
             }
         });
+    }
+
+    #[test]
+    fn the_job_with_the_fewest_runs_is_next_and_then_the_earliest() {
+        let next = |runs: &[JobId]| {
+            let waiting = [(0, 7), (1, 8), (2, 9)].into();
+            Reservations { runs: runs.into(), waiting, ..Reservations::default() }.next()
+        };
+        assert_eq!([next(&[]), next(&[7]), next(&[7, 8]), next(&[7, 8, 9])], [0, 1, 2, 0].map(Some));
     }
 
     #[test]
