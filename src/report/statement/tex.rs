@@ -111,6 +111,10 @@ impl<'a> Reader<'a> {
                 format!("<li>{} ", self.nested(label, false))
             }
             "begin" => self.environment(),
+            "iffalse" => {
+                self.until("\\fi");
+                String::new()
+            }
             "par" => "<p>".into(),
             "newline" => "<br>".into(),
             "ldots" | "dots" => "…".into(),
@@ -245,6 +249,7 @@ mod tests {
             ),
             ("\\begin{tabular}{|c|c|}1&2\\\\\\end{tabular}", "<table><tr><td>1<td>2</table><p>"),
             ("\\includegraphics[width=2cm]{map}", "<img src=\"map\" alt=\"map\">"),
+            ("a\\iffalse the answer\\fi", "a"),
             ("\\mine{x} caf\\'e", "\\mine{x} cafe\u{301}"),
         ] {
             assert_eq!(to_html(tex), format!("<p>{html}"));

@@ -64,6 +64,7 @@ pub fn summary(visit: &Visit, view: &AttemptView) -> Value {
         "status": status,
         "is_waiting": view.progress.is_some(),
         "mark": show_mark(visit, score, so_far),
+        "is_final": score.is_some(),
         "late_penalty": view.late_penalty.map(|penalty| penalty.to_string()),
     })
 }
