@@ -129,6 +129,7 @@ impl Course {
                 "write one with an [[assignments]] table for each assignment, such as folder = \"hw1\"",
             ));
         };
+        let path = path.strip_prefix(".").map(Path::to_owned).unwrap_or(path);
         let text = config::read(&path, user_files)?;
         let mut course: Course = config::parse_toml(&path, &text, FORMAT)?;
         course.roster = course.roster.map(|roster| path.with_file_name(roster));

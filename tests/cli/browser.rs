@@ -2,18 +2,28 @@
 
 use crate::support::*;
 
-/// What Chromium prints on its standard output, or `None` if it is not installed.
-fn open(place: &Place, page: &str, address: &str, flags: &str) -> Option<String> {
-    let names = ["chromium", "chromium-browser", "google-chrome"];
-    let Some(browser) = names.into_iter().find_map(|name| which::which(name).ok()) else {
+/// Says that the test is skipped if Chromium is not installed.
+pub fn chromium() -> Option<std::path::PathBuf> {
+    let found = ["chromium", "chromium-browser", "google-chrome"]
+        .into_iter()
+        .find_map(|name| which::which(name).ok());
+    if found.is_none() {
         assert!(!is_ci(), "CI must have Chromium");
         skip("the pages, since Chromium is not installed");
-        return None;
-    };
-    let usual = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-                 --disable-component-update --disable-sync --user-data-dir=profile --virtual-time-budget=3000";
-    let mut command = place.command_of(browser, &format!("{usual} {flags}"));
-    command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    }
+    found
+}
+
+pub fn usual_flags() -> impl Iterator<Item = &'static str> {
+    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+                 --disable-component-update --disable-sync --user-data-dir=profile";
+    flags.split(' ').chain(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
+}
+
+/// What Chromium prints on its standard output, or `None` if it is not installed.
+fn open(place: &Place, page: &str, address: &str, flags: &str) -> Option<String> {
+    let mut command = place.command_of(chromium()?, &format!("--virtual-time-budget=3000 {flags}"));
+    command.args(usual_flags());
     Some(Run::of(command.arg(format!("file://{}{address}", place.path(page).display()))).stdout)
 }
 

@@ -47,6 +47,8 @@ mod references;
 mod report;
 mod saved_files;
 mod secrets;
+#[cfg(target_os = "linux")]
+mod server;
 mod sheets;
 mod shortcuts;
 mod similar;

@@ -356,6 +356,10 @@ impl Background {
         Background { child: command.stdout(stdout).stderr(stderr).spawn().unwrap(), logs }
     }
 
+    pub fn stdout(&self) -> String {
+        fs::read_to_string(self.logs.path().join("stdout")).unwrap()
+    }
+
     pub fn stderr(&self) -> String {
         fs::read_to_string(self.logs.path().join("stderr")).unwrap()
     }
@@ -374,8 +378,7 @@ impl Background {
 
     pub fn finish(mut self) -> Run {
         wait_until("it ends", || self.child.try_wait().unwrap().is_some());
-        let stdout = fs::read_to_string(self.logs.path().join("stdout")).unwrap();
-        Run { status: self.child.wait().unwrap().code(), stdout, stderr: self.stderr() }
+        Run { status: self.child.wait().unwrap().code(), stdout: self.stdout(), stderr: self.stderr() }
     }
 }
 
