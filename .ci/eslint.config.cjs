@@ -7,5 +7,5 @@ module.exports = [
   { files: ['**/*.cjs'], languageOptions: { ecmaVersion: 2020, globals: globals.node } },
   // jest's driver needs Node.js 18, as jest itself does.
   { files: ['**/run_jest.cjs'], languageOptions: { ecmaVersion: 2022 } },
-  { files: ['report.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
+  { files: ['report.js', 'pages.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
 ];

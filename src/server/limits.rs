@@ -1,4 +1,4 @@
-//! How much the server takes of each thing. docs/serving.md states the same numbers.
+//! How much the server takes of each thing. docs/server.md states the same numbers.
 
 use crate::text::units::MB;
 use std::time::Duration;

@@ -153,6 +153,10 @@ fn assert_prints_what_it_shows(place: &Place, block: &str) -> usize {
 /// Does what the pages say, in order: saves each file, applies each diff to the last file, and runs each command.
 /// Returns the number of commands.
 fn follow(pages: &[&str]) -> usize {
+    follow_in_a_place(pages).1
+}
+
+fn follow_in_a_place(pages: &[&str]) -> (Place, usize) {
     let (place, mut last_file, mut commands) = (Place::new(), "", 0);
     std::os::unix::fs::symlink(repository("submissions"), place.path("submissions")).unwrap();
     let text = String::from_iter(pages.iter().map(|page| fs::read_to_string(repository(page)).unwrap()));
@@ -170,7 +174,7 @@ fn follow(pages: &[&str]) -> usize {
             commands += assert_prints_what_it_shows(&place, body);
         }
     }
-    commands
+    (place, commands)
 }
 
 #[test]
@@ -195,6 +199,14 @@ fn the_setters_page_can_be_followed() {
 fn the_teachers_page_can_be_followed() {
     needs!("python3", "java", "cargo");
     assert_eq!(follow(&["docs/for-teachers.md"]), 3);
+}
+
+#[test]
+fn the_page_for_an_online_judge_can_be_followed() {
+    let (place, commands) = follow_in_a_place(&["docs/serving.md"]);
+    assert_eq!(commands, 4);
+    #[cfg(target_os = "linux")]
+    crate::server::assert_serves_the_manuals_course(&place);
 }
 
 #[test]
