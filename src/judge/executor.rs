@@ -24,6 +24,9 @@ pub trait Executor: Send + Sync {
     /// One judgement for each submission, in the submissions' order.
     fn judge_all(&self, submissions: &[Submission], progress: Progress) -> Result<Vec<Judgement>>;
 
+    /// Announces build work that later batches share, although no single one of them shows that.
+    fn expect(&self, demand: &SharedBuildWork);
+
     /// Fails, with the reason, if this executor cannot judge any program in the language.
     fn ensure_able(&self, language: &Arc<Language>) -> Result<()>;
 }
@@ -83,6 +86,10 @@ impl Executor for Judge {
         let mut judged: Vec<_> = threads.flat_map_iter(work).collect();
         judged.sort_by_key(|(at, _)| *at);
         Ok(judged.into_iter().map(|(_, judgement)| judgement).collect())
+    }
+
+    fn expect(&self, demand: &SharedBuildWork) {
+        self.builder.expect(demand);
     }
 
     fn ensure_able(&self, language: &Arc<Language>) -> Result<()> {

@@ -16,7 +16,7 @@ mod syntax;
 mod toolchain;
 pub mod usage;
 
-pub use build::{BuildResult, Builder, HeaderOrder, SharedBuildWork};
+pub use build::{BuildResult, BuildTally, Builder, HeaderOrder, SharedBuildWork};
 pub use language::{Catalog, CrashReason, Language};
 pub use plan::{BuildPlan, CourseBuild, Purpose};
 pub use runnable::Program;

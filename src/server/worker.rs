@@ -5,12 +5,12 @@ use super::course::{ServedAssignment, ServedCourse};
 use super::limits;
 use super::queue::Task;
 use super::store::{State, Submission};
-use crate::class::assignment::StudentSettings;
-use crate::class::ongoing::{Outcome, ProgramFile};
+use crate::class::ongoing::{Outcome, ProgramFile, SentWork};
 use crate::engine::{Event, Job, Stage};
 use crate::error::{Error, Result, catching_panics};
 use crate::sync::lock;
 use crate::text::messages::message;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -119,24 +119,16 @@ impl<'a> Shift<'a> {
                 format!("the course has no problem {} in {}", submission.problem, submission.assignment);
             return Ok((Outcome::of_fault(&Error::input(cause)), Vec::new()));
         };
-        let files = self.app.store.read(|data| data.files(submission.id))?;
-        let ready = self.app.ready(&self.course, assignment, exercise);
-        Ok(assignment.class.judge(
-            &self.job,
-            exercise,
-            &ready,
-            &files,
-            &self.settings_of(assignment, submission),
-        ))
+        let (author, files) = (&*submission.author, &self.app.store.read(|data| data.files(submission.id))?);
+        let sent = SentWork { author, exercise, files, chosen_files: &self.chosen_files(assignment, author) };
+        Ok(assignment.class.judge(&self.job, sent, &self.app.ready(&self.course, assignment, exercise)))
     }
 
     /// The teacher may have named the file to judge in the entry of any member of the author's team.
-    fn settings_of(&self, assignment: &ServedAssignment, submission: &Submission) -> StudentSettings {
-        let (people, mut settings) = (&self.course.people, StudentSettings::default());
-        for member in people.find(&submission.author).into_iter().flat_map(|author| people.team_of(author)) {
-            settings.add(&assignment.class.settings_of(member.id(), None));
-        }
-        settings
+    fn chosen_files(&self, assignment: &ServedAssignment, author: &str) -> BTreeMap<String, String> {
+        let people = &self.course.people;
+        let team = people.find(author).into_iter().flat_map(|author| people.team_of(author));
+        team.flat_map(|member| assignment.class.settings_of(member.id(), None).files).collect()
     }
 
     fn hunt(&self, id: i64) -> Result<()> {
@@ -146,9 +138,10 @@ impl<'a> Shift<'a> {
         else {
             return Ok(());
         };
-        let (files, own) = (store.read(|data| data.files(id))?, self.settings_of(assignment, &submission));
+        let (author, files) = (&*submission.author, &store.read(|data| data.files(id))?);
+        let sent = SentWork { author, exercise, files, chosen_files: &self.chosen_files(assignment, author) };
         let (hunted, obstacle) = match self.app.ready(&self.course, assignment, exercise) {
-            Ok(ready) => assignment.class.hunt(&self.job, exercise, &ready, &files, &own, limits::HUNT_TIME),
+            Ok(ready) => assignment.class.hunt(&self.job, sent, &ready, limits::HUNT_TIME),
             Err(error) => (Default::default(), Some(error)),
         };
         if let Some(error) = obstacle {
@@ -168,7 +161,9 @@ impl<'a> Shift<'a> {
         let trial = found.ok_or(Error::input("the problem has left the course")).and_then(
             |(assignment, exercise)| {
                 let ready = self.app.ready(&self.course, assignment, exercise)?;
-                self.job.run(|job| assignment.class.try_out(job, exercise, &ready, &files, input.as_deref()))
+                let sent =
+                    SentWork { author: person, exercise, files: &files, chosen_files: &BTreeMap::new() };
+                self.job.run(|job| assignment.class.try_out(job, sent, &ready, input.as_deref()))
             },
         );
         let trial = trial.inspect_err(|error| {

@@ -18,7 +18,7 @@ fn results(place: &Place, plain: &str) -> Vec<Value> {
     students.iter().map(|student| of(&student["results"][0])).collect()
 }
 
-fn is_cached(place: &Place, file: &str) -> bool {
+pub fn is_cached(place: &Place, file: &str) -> bool {
     walkdir::WalkDir::new(place.cache()).into_iter().flatten().any(|entry| entry.file_name() == file)
 }
 

@@ -3,7 +3,6 @@
 use super::OngoingClass;
 use super::outcome::{Hunted, Outcome, ProgramFile};
 use crate::cache::Cache;
-use crate::class::assignment::StudentSettings;
 use crate::class::contents::Contents;
 use crate::class::judging::{options_for, prepare_soundly};
 use crate::class::results::Mark;
@@ -16,6 +15,7 @@ use crate::files::listing::Unpacker;
 use crate::judge::{Judgement, PreparedProblem, Submission};
 use crate::problem::Problem;
 use crate::program::Source;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,6 +24,16 @@ use std::time::Duration;
 pub struct SentFile {
     pub name: String,
     pub bytes: Vec<u8>,
+}
+
+/// What a student has sent for one exercise.
+#[derive(Clone, Copy)]
+pub struct SentWork<'a> {
+    pub author: &'a str,
+    pub exercise: usize,
+    pub files: &'a [SentFile],
+    /// The teacher's choice of the file to judge, by problem.
+    pub chosen_files: &'a BTreeMap<String, String>,
 }
 
 /// A problem that is prepared, and whose reference has passed.
@@ -43,16 +53,10 @@ impl ReadyProblem {
 }
 
 impl OngoingClass {
-    /// Finds the exercise's program among the files.
-    pub(super) fn look_into(
-        &self,
-        job: &Job,
-        exercise: usize,
-        files: &[SentFile],
-        own: &StudentSettings,
-    ) -> Result<Contents> {
-        let judge = &*job.judge;
-        judge.cache.with_room(|| {
+    /// Finds the exercise's program among the files, and announces the build work that it shares with others.
+    pub(super) fn look_into(&self, job: &Job, sent: SentWork) -> Result<Contents> {
+        let (judge, SentWork { author, exercise, files, chosen_files }) = (&*job.judge, sent);
+        let contents = judge.cache.with_room(|| {
             let mut unpacker = Unpacker::new(judge.cache.draft()?, &job.user_files);
             let listed =
                 files.iter().map(|file| unpacker.add(&file.name, &file.bytes)).collect::<Result<_>>()?;
@@ -62,23 +66,26 @@ impl OngoingClass {
                 wanted,
                 &work.files,
                 &work.clutter,
-                &own.files,
+                chosen_files,
                 &judge.catalog,
                 &job.user_files,
             ))
-        })
+        })?;
+        for source in self.sources_in(&contents, exercise) {
+            job.executor().expect(&self.builds.add(author, source));
+        }
+        Ok(contents)
     }
 
     /// Whatever goes wrong in the judge is part of the outcome.
     pub fn judge(
         &self,
         job: &Job,
-        exercise: usize,
+        sent: SentWork,
         ready: &Result<Arc<ReadyProblem>>,
-        files: &[SentFile],
-        own: &StudentSettings,
     ) -> (Outcome, Vec<ProgramFile>) {
-        let contents = match job.run(|job| self.look_into(job, exercise, files, own)) {
+        let exercise = sent.exercise;
+        let contents = match job.run(|job| self.look_into(job, sent)) {
             Ok(contents) => contents,
             Err(error) => {
                 return (Outcome::of_fault(&error), Vec::new());
@@ -115,16 +122,14 @@ impl OngoingClass {
     pub fn hunt(
         &self,
         job: &Job,
-        exercise: usize,
+        sent: SentWork,
         ready: &ReadyProblem,
-        files: &[SentFile],
-        own: &StudentSettings,
         budget: Duration,
     ) -> (Hunted, Option<Error>) {
         let mut mark = Mark::default();
         let ending = job.run(|job| {
-            let contents = self.look_into(job, exercise, files, own)?;
-            mark.source = self.sources_in(&contents, exercise).first().map(|&source| source.clone());
+            let contents = self.look_into(job, sent)?;
+            mark.source = self.sources_in(&contents, sent.exercise).first().map(|&source| source.clone());
             counterexamples::add(job, &ready.prepared, vec![&mut mark], budget)
         });
         (Hunted { counterexample: mark.counterexample, found_nothing: mark.hunt_found_nothing }, ending.err())

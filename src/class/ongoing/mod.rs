@@ -6,7 +6,7 @@ mod marking;
 mod outcome;
 mod trial;
 
-pub use judging::{ReadyProblem, SentFile};
+pub use judging::{ReadyProblem, SentFile, SentWork};
 pub use marking::{Records, StoredAttempt};
 pub use outcome::{Hunted, Outcome, ProgramFile};
 pub use trial::{Trial, takes_own_input, takes_samples};
@@ -22,6 +22,7 @@ use super::teachers_code::teachers_sources;
 use crate::engine::Job;
 use crate::error::{Error, Result};
 use crate::problem::Problem;
+use crate::program::BuildTally;
 use jiff::civil::DateTime;
 
 pub struct OngoingClass {
@@ -30,6 +31,7 @@ pub struct OngoingClass {
     /// One problem for each exercise.
     pub problems: Vec<Problem>,
     teachers_sources: Vec<Vec<(String, String)>>,
+    builds: BuildTally,
     members: Vec<Member>,
     /// One enrolment for each member, with what `assignment.toml` says of them.
     enrolments: Vec<Enrolment>,
@@ -51,6 +53,7 @@ impl OngoingClass {
         Ok(OngoingClass {
             enrolments: enrol_members(members, rosters, &assignment)?,
             members: members.into(),
+            builds: BuildTally::default(),
             teachers_sources: problems.iter().map(teachers_sources).collect(),
             assignment,
             exercises,

@@ -1,8 +1,7 @@
 //! Runs a student's program on the samples, or on an input of their own. No secret test takes part.
 
 use super::OngoingClass;
-use super::judging::{ReadyProblem, SentFile};
-use crate::class::assignment::StudentSettings;
+use super::judging::{ReadyProblem, SentWork};
 use crate::class::feedback::{OwnRun, ProblemFeedback};
 use crate::class::judging::options_for;
 use crate::class::lone::feedback_with_tests;
@@ -42,12 +41,11 @@ impl OngoingClass {
     pub fn try_out(
         &self,
         job: &Job,
-        exercise: usize,
+        sent: SentWork,
         ready: &ReadyProblem,
-        files: &[SentFile],
         input: Option<&str>,
     ) -> Result<Trial> {
-        let contents = self.look_into(job, exercise, files, &StudentSettings::default())?;
+        let (exercise, contents) = (sent.exercise, self.look_into(job, sent)?);
         let Some(&source) = self.sources_in(&contents, exercise).first() else {
             return Ok(Trial::NoProgram(contents.files.into_iter().map(|fate| fate.file).collect()));
         };

@@ -9,7 +9,7 @@ use super::interrupt::Interrupt;
 use super::server::{self, Access, Server};
 use crate::error::{Error, Result};
 use crate::judge::{Executor, Judge, Judgement, Progress, Submission};
-use crate::program::Language;
+use crate::program::{Language, SharedBuildWork};
 use crate::sandbox::Tier;
 use crate::sync::lock;
 use batch::Batch;
@@ -29,6 +29,8 @@ pub struct Coordinator {
     /// The languages that no worker could judge, each with the reason. Later jobs in such a language fail at
     /// once, without waiting for a worker again.
     unable: Mutex<HashMap<String, Error>>,
+    /// Shared build work that every batch announces beside its own.
+    demand: Mutex<SharedBuildWork>,
     interrupt: Interrupt,
     runtime: Runtime,
 }
@@ -52,6 +54,7 @@ impl Coordinator {
             wait,
             notify,
             unable: Mutex::default(),
+            demand: Mutex::default(),
             interrupt: Interrupt::watch()?,
             runtime,
         })
@@ -60,7 +63,8 @@ impl Coordinator {
 
 impl Executor for Coordinator {
     fn judge_all(&self, jobs: &[Submission], progress: Progress) -> Result<Vec<Judgement>> {
-        let batch = Batch::new(&self.judge, jobs, self.sandbox, progress)?;
+        let mut batch = Batch::new(&self.judge, jobs, self.sandbox, progress)?;
+        batch.demand.add(&lock(&self.demand));
         if !batch.is_done() {
             self.interrupt.defer();
             let ending = self.runtime.block_on(run::run_to_end(self, &batch));
@@ -68,6 +72,10 @@ impl Executor for Coordinator {
             ending?;
         }
         Ok(batch.judgements())
+    }
+
+    fn expect(&self, demand: &SharedBuildWork) {
+        lock(&self.demand).add(demand);
     }
 
     fn ensure_able(&self, language: &Arc<Language>) -> Result<()> {

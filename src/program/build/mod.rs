@@ -16,7 +16,7 @@ mod wrappers;
 
 pub use header_orders::HeaderOrder;
 pub use main_class::{classes_from, source_file_of};
-pub use shortcuts::SharedBuildWork;
+pub use shortcuts::{BuildTally, SharedBuildWork};
 
 use super::language::Language;
 use super::plan::BuildPlan;

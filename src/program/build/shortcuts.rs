@@ -87,10 +87,33 @@ impl SharedBuildWork {
         )
     }
 
+    pub fn add(&mut self, other: &SharedBuildWork) {
+        self.0.extend(&other.0);
+    }
+
     /// Whether this source is the first to need one of the shared headers or archives,
     /// which is then crossed off.
     pub fn is_first_user(&mut self, source: &Source) -> bool {
         costly_text(source).is_some_and(|text| self.0.remove(&work_id(&source.language.id, &text)))
+    }
+}
+
+/// Finds the shared work among programs that come one at a time. It counts authors, so that one person's many attempts
+/// do not fill the cache with headers that nobody else uses.
+#[derive(Default)]
+pub struct BuildTally(Mutex<HashMap<Digest, HashSet<String>>>);
+
+impl BuildTally {
+    /// Counts the source, and gives the work that it gains from, if enough authors do.
+    pub fn add(&self, author: &str, source: &Source) -> SharedBuildWork {
+        let id = costly_text(source).map(|text| work_id(&source.language.id, &text));
+        let is_worthwhile = |id: &Digest| {
+            let mut all = lock(&self.0);
+            let authors = all.entry(*id).or_default();
+            authors.extend((authors.len() < WORTHWHILE).then(|| author.into()));
+            authors.len() >= WORTHWHILE
+        };
+        SharedBuildWork(id.into_iter().filter(is_worthwhile).collect())
     }
 }
 
@@ -151,7 +174,7 @@ impl Shortcuts {
     }
 
     pub fn expect(&self, demand: &SharedBuildWork) {
-        lock(&self.demand).0.extend(&demand.0);
+        lock(&self.demand).add(demand);
     }
 
     pub fn disable(&self, shortcut: Shortcut, toolchain: &Toolchain) {
@@ -279,7 +302,8 @@ impl Shortcuts {
             ShortcutState::Claimed => return None,
             missing => *missing = ShortcutState::Claimed,
         }
-        let folder = self.keep(key, make()?)?;
+        // Another job may have made it since this one first looked.
+        let folder = self.cached(key).or_else(|| self.keep(key, make()?))?;
         *lock(&state) = ShortcutState::Ready(folder.clone());
         Some(folder)
     }

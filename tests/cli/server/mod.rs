@@ -24,6 +24,9 @@ pub fn assert_serves_the_manuals_course(place: &Place) {
     }
     let server = Server::start(place);
     let student = server.joined("ara");
-    assert_has(&student.result(student.submit("/assignments/hw1/problems/sums", "a.py", SUM_PY)), json!({"verdict": "AC", "so_far": 90}));
+    assert_has(
+        &student.result(student.submit("/assignments/hw1/problems/sums", "a.py", SUM_PY)),
+        json!({"verdict": "AC", "so_far": 90}),
+    );
     assert_eq!(server.process.stderr(), "");
 }

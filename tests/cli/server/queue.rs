@@ -34,3 +34,17 @@ fn a_flood_of_endless_loops_holds_up_only_its_author() {
     assert_eq!([0, 1].map(|at| flooder.submission(ids[at])["status"].clone()), ["running", "queued"]);
     assert_eq!(server.term_marks(), "kim=null lee=null park=0");
 }
+
+#[test]
+fn a_header_is_precompiled_once_four_students_use_it_and_never_for_one() {
+    needs!("cpp");
+    let place = course("", "");
+    let server = Server::start(&place);
+    let hand_in = |(number, id): (usize, &str)| {
+        let (client, source) = (server.token_of(id), format!("#include <cstdio>\nint own = {number};\n{SUM_C}"));
+        assert_verdict(&client.result(client.submit(SUM, "a.cpp", source)), "AC");
+        crate::shortcuts::is_cached(&place, "headers.h.gch")
+    };
+    let authors = ["kim", "kim", "kim", "lee", "park", "prof"].into_iter().enumerate();
+    assert_eq!(Vec::from_iter(authors.map(hand_in)), [false, false, false, false, false, true]);
+}
