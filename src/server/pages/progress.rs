@@ -12,6 +12,10 @@ use std::time::Duration;
 
 /// The end of a task is told at once. Its percentage is looked at this often.
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+/// A task further back than this is looked at less often, since each ending changes the place of every one.
+const NEAR_PLACES: usize = 5;
+const PAUSE_FOR_EACH_PLACE: Duration = Duration::from_millis(25);
+const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 
 /// In English, the Korean words come first, as they do in a verdict.
 pub fn in_words(progress: Progress, locale: Locale) -> String {
@@ -29,18 +33,21 @@ pub fn in_words(progress: Progress, locale: Locale) -> String {
 /// Sends the words for the first of `tasks` that has not ended, whenever they change, and then the event `done`.
 pub fn follow(visit: &Visit, tasks: Vec<Task>) -> Answer {
     let (app, locale) = (visit.app.clone(), visit.locale);
-    let place = app.streams.try_enter(visit.caller().id());
-    let place = place
+    let permit = app.streams.try_enter(visit.caller().id());
+    let permit = permit
         .ok_or_else(|| Refusal::too_many(message!("web-too-many-streams", limit = limits::OPEN_STREAMS)))?;
     let endings = app.queue.endings.subscribe();
     let current = move || {
         let (task, progress) = tasks.iter().find_map(|task| Some((task, app.queue.progress(task)?)))?;
         let is_hunting = matches!((task, progress), (Task::Hunt(_), Progress::Running { .. }));
-        Some(if is_hunting { locale.say(&message!("web-hunting")) } else { in_words(progress, locale) })
+        Some((
+            progress,
+            if is_hunting { locale.say(&message!("web-hunting")) } else { in_words(progress, locale) },
+        ))
     };
     let events =
-        futures_util::stream::unfold(Some((current, endings, String::new(), place)), |state| async {
-            let (current, mut endings, told, place) = state?;
+        futures_util::stream::unfold(Some((current, endings, String::new(), permit)), |state| async {
+            let (current, mut endings, told, permit) = state?;
             loop {
                 match current() {
                     None => {
@@ -49,11 +56,14 @@ pub fn follow(visit: &Visit, tasks: Vec<Task>) -> Answer {
                             None,
                         ));
                     }
-                    Some(words) if words != told => {
+                    Some((_, words)) if words != told => {
                         return Some((
                             Ok(Event::default().data(&words)),
-                            Some((current, endings, words, place)),
+                            Some((current, endings, words, permit)),
                         ));
+                    }
+                    Some((Progress::Waiting { place }, _)) if place > NEAR_PLACES => {
+                        tokio::time::sleep(LONGEST_PAUSE.min(PAUSE_FOR_EACH_PLACE * place as u32)).await
                     }
                     Some(_) => drop(tokio::time::timeout(LOOK_INTERVAL, endings.changed()).await),
                 }
