@@ -49,6 +49,23 @@ fn a_backup_made_while_it_runs_restores_everything() {
 }
 
 #[test]
+fn data_of_version_1_opens_whole() {
+    let place = Place::new();
+    place.copy(&repository("tests/released/server"), "").write("grade-data/grade.db", "");
+    let database = rusqlite::Connection::open(place.path("grade-data/grade.db")).unwrap();
+    database.execute_batch(&place.read("version-1.sql")).unwrap();
+    let server = Server::start(&place);
+    assert_eq!(server.term_marks(), "kim=97 lee=5");
+    let (kim, teacher) = (server.stranger(), server.token_of("prof"));
+    kim.post("/sign-in", &[("id", "kim"), ("password", PASSWORD)]).has(303);
+    kim.get("/submissions/1").shows("ZeroDivisionError").shows("An input that breaks your program").shows("at line 2");
+    kim.get("/submissions/2").shows("맞았습니다!!").shows("On this line").shows("Tidy");
+    kim.get("/assignments/hw1").shows("2999-01-01").shows("Well done");
+    teacher.get("/submissions/3").shows("No program found").shows("notes.txt");
+    teacher.get("/changes").shows("gave kim until 2999-01-01 23:59").lacks("web-change");
+}
+
+#[test]
 fn data_that_is_newer_or_damaged_is_refused_and_left_alone() {
     let place = course("", "");
     place.grade("accounts").exits(0);
