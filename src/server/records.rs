@@ -2,7 +2,8 @@
 
 use super::course::{Person, ServedAssignment, ServedCourse};
 use super::store::{Data, State, Submission};
-use crate::class::Receipt;
+use crate::class::download::served;
+use crate::class::{RESULTS_FILE, Receipt};
 use crate::class::assignment::StudentSettings;
 use crate::class::ongoing::{Records, StoredAttempt};
 use crate::class::results::ClassResults;
@@ -10,6 +11,7 @@ use crate::course;
 use crate::error::Result;
 use crate::text::messages::{Message, message};
 use std::collections::HashSet;
+use std::path::Path;
 
 /// One assignment's stored data.
 #[derive(Clone, Copy)]
@@ -111,33 +113,39 @@ impl Ledger<'_> {
 
 /// The results of each of the course's assignments, for one student or else for all, with notes on where they are from.
 /// An assignment that no student has handed in here has the results that `grade class` has written, if any.
-pub fn of_term(
-    data: &Data,
-    course: &ServedCourse,
-    only: Option<&Person>,
-) -> Result<(Vec<Option<ClassResults>>, Vec<Message>)> {
+pub fn of_term(data: &Data, course: &ServedCourse, only: Option<&Person>) -> Result<(Vec<Option<ClassResults>>, Vec<Message>)> {
     let (mut all, mut notes) = (Vec::new(), Vec::new());
     for entry in &course.settings.assignments {
-        let has_written_results = !course.is_practice
-            && course.settings.results_folder(entry).join(crate::class::RESULTS_FILE).exists();
-        let ledger =
-            course.find(&entry.name()).map(|at| Ledger { data, course, assignment: &course.assignments[at] });
+        let ledger = course.find(&entry.name()).map(|at| Ledger { data, course, assignment: &course.assignments[at] });
+        let written = Some(course.settings.results_folder(entry).join(RESULTS_FILE)).filter(|path| !course.is_practice && path.exists());
         all.push(match ledger {
-            Some(ledger) if !has_written_results || !ledger.submissions_of_class()?.is_empty() => {
-                notes.extend(
-                    has_written_results.then(|| message!("web-results-unused", assignment = entry.name())),
-                );
+            Some(ledger) if !ledger.assignment.has_opened() => None,
+            Some(ledger) if written.is_none() || !ledger.submissions_of_class()?.is_empty() => {
                 let class = &ledger.assignment.class;
-                match only {
-                    _ if !ledger.assignment.has_opened() => None,
-                    Some(person) => Some(class.results_of(&person.member, &ledger.of_person(person)?)),
-                    None => Some(class.results(&ledger.of_class()?)),
+                let mut results = match only {
+                    Some(person) => class.results_of(&person.member, &ledger.of_person(person)?),
+                    None => class.results(&ledger.of_class()?),
+                };
+                if let Some(path) = written.filter(|path| !is_of_own_download(path)) {
+                    notes.push(message!("web-results-from-elsewhere", assignment = entry.name(), path = &*path));
+                    results.doubt_absences();
                 }
+                Some(results)
             }
             _ => course::results_of(&course.settings, entry)?,
         });
     }
     Ok((all, notes))
+}
+
+/// Whether `grade class` made these results from the server's download.
+fn is_of_own_download(results: &Path) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Origin {
+        layout: String,
+    }
+    let origin = std::fs::read(results).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    origin.is_some_and(|Origin { layout }| layout == served::LAYOUT)
 }
 
 /// What `grade gradebook` would give, if `grade class` had been run on each assignment's hand-ins.

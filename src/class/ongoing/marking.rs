@@ -309,6 +309,13 @@ impl Student {
 }
 
 impl ClassResults {
+    /// Leaves the mark of everyone open who has handed nothing in, for when they may have done so elsewhere.
+    pub fn doubt_absences(&mut self) {
+        for student in self.students.iter_mut().filter(|student| student.files.is_empty() && !student.overridden) {
+            (student.score, student.status) = (None, Status::Unclear);
+        }
+    }
+
     /// The feedback of the first row, for results that were made for one person.
     pub fn into_feedback(self) -> Feedback {
         Feedback::of(&self.title, &self.problems, &self.students[0], self.disclosure)

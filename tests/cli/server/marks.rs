@@ -117,6 +117,13 @@ fn an_assignment_that_was_graded_at_the_command_line_keeps_its_marks() {
     kim.judged(SUM_PY);
     assert_eq!(server.term_marks(), "kim=100 lee=16.67 park=0");
     kim.get("/marks").shows("100 / 100").lacks("Lee");
+
+    // One hand-in here must not turn the others' marks from elsewhere into 0.
+    kim.result(kim.submit("/assignments/hw2/problems/sum", "a.py", SUM_PY));
+    assert_eq!(server.term_marks(), "kim=100 lee=null park=null");
+    server.token_of("ta").get("/gradebook").shows("other results in hw2/results/results.json");
+    server.regraded("hw2", "--drop-absent");
+    assert_eq!(server.term_marks(), "kim=100 lee=0 park=0");
 }
 
 #[test]
