@@ -108,9 +108,8 @@ impl People {
     /// Everyone who shares the person's hand-ins: their team, or else they alone.
     pub fn team_of<'a>(&'a self, person: &'a Person) -> impl Iterator<Item = &'a Person> {
         let team = &person.member.team;
-        self.all
-            .iter()
-            .filter(move |other| other.id() == person.id() || team.is_some() && other.member.team == *team)
+        let candidates = if team.is_some() { &self.all[..] } else { std::slice::from_ref(person) };
+        candidates.iter().filter(move |other| other.member.team == *team)
     }
 
     /// Someone who has left the roster is known only by their id.

@@ -60,7 +60,10 @@ pub fn show_feedback(visit: &Visit) -> Answer {
         let hunted = mark.receipt.map(|id| visit.app.store.read(|data| data.hunted(id))).transpose()?;
         hunted.flatten().unwrap_or_default().add_to(mark);
     }
-    let mut blocks = student::blocks(&results.into_feedback(), visit.locale);
+    let mut feedback = results.into_feedback();
+    // The advice on how to name a missing program's file does not hold here.
+    feedback.problems.retain(|problem| problem.result.is_some() || problem.score.is_some_and(|score| score.0 > 0.0));
+    let mut blocks = student::blocks(&feedback, visit.locale);
     blocks[0] = Block::Title(say!(visit.locale, "web-feedback"));
     page(visit, "feedback.html", json!({"title": say!(visit.locale, "web-feedback"), "blocks": blocks}))
 }

@@ -38,6 +38,21 @@ fn an_edit_is_taken_up_and_a_broken_one_keeps_the_last_good_course() {
 }
 
 #[test]
+fn while_a_problems_folder_is_away_hand_ins_are_still_taken_and_are_judged_later() {
+    needs!("python3");
+    let place = course("", "");
+    let server = Server::start(&place);
+    let (kim, teacher) = (server.token_of("kim"), server.token_of("prof"));
+    kim.judged(WRONG_PY);
+    std::fs::rename(place.path("sum"), place.path("moved")).unwrap();
+    teacher.wait_for("/", "the last good course is still served");
+    kim.get(SUM).has(200).shows("You can still hand in").shows("id=\"solution\"");
+    assert_verdict(&kim.judged(SUM_PY), "JE");
+    std::fs::rename(place.path("moved"), place.path("sum")).unwrap();
+    wait_until("it is judged again", || kim.submission(2)["verdict"] == "AC");
+}
+
+#[test]
 fn a_judge_error_uses_no_attempt_and_is_judged_again_once_mended() {
     needs!("python3");
     let place = course("max_attempts = 1", "");

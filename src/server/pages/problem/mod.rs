@@ -32,7 +32,9 @@ pub fn show(visit: &Visit) -> Answer {
             "takes_own_input": takes_own_input(visit.problem()),
         }))
     })?;
-    context["statement"] = statement::of(visit)?;
+    // A teacher who moves the problem's files must not stop anyone from handing in.
+    let statement = statement::of(visit).inspect_err(|error| (visit.app.log)(error.to_message()));
+    context["statement"] = statement.unwrap_or(json!({"is_missing": true}));
     page(visit, "problem.html", context)
 }
 

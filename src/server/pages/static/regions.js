@@ -68,7 +68,8 @@ async function send(form, button, { updates, leaves }) {
     if (updates === "trial") byId(updates).scrollIntoView({ block: "nearest" });
     return;
   }
-  const { error } = await response.json();
+  // A proxy refuses in its own words, which are not JSON.
+  const { error } = await response.json().catch(() => ({ error: byId("main").dataset[response.status === 413 ? "tooLarge" : "offline"] }));
   // What the page said no longer holds, so it is brought up to date before the person decides again.
   if (response.status === 409) await replaceRegion(updates, await fetchPage(location.pathname));
   tell(form, error);
