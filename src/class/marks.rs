@@ -52,13 +52,13 @@ impl Late {
     }
 }
 
-/// An extension of the assignment never brings a problem's own deadline forward.
+/// An extension never brings a deadline forward, even if that has since been moved past it.
 pub fn deadline(
     assignment: &Assignment,
     of_problem: Option<Deadline>,
     own: &StudentSettings,
 ) -> Option<Deadline> {
-    own.deadline.max(of_problem).or(assignment.deadline).or(own.due_date_of_service)
+    own.deadline.max(of_problem.or(assignment.deadline)).or(own.due_date_of_service)
 }
 
 /// `is_late` is the course system's own late flag, which is used when there is no time to compare.

@@ -58,7 +58,7 @@ pub fn show_student(visit: &Visit) -> Answer {
             "title": person.label(),
             "url": links::to_student(assignment, person.id()),
             "team": person.member.team,
-            "deadline": own.deadline.or(class.assignment.deadline).map(|deadline| show_time(assignment, deadline.0)),
+            "deadline": own.deadline.max(class.assignment.deadline).map(|deadline| show_time(assignment, deadline.0)),
             "extension": decision.deadline.map(|deadline| deadline.strftime("%Y-%m-%dT%H:%M").to_string()),
             "override": decision.score,
             "flags": Vec::from_iter(student.flags.iter().map(|flag| visit.say(&flag.message()))),
