@@ -431,7 +431,8 @@ impl Assignment {
             format!("the deadline is {}; lateness costs {cost}", dates::show_in_words(deadline.0))
         });
         let own = self.students.iter().filter_map(|(key, own)| {
-            let remark = if own.deadline < self.deadline { ", but never less time than the class" } else { "" };
+            let remark =
+                if own.deadline < self.deadline { ", but never less time than the class" } else { "" };
             Some(format!("{key} has until {}{remark}", dates::show_in_words(own.deadline?.0)))
         });
         let secrets = self.last_deadline().filter(|_| self.will_show_everything()).map(|last| {

@@ -67,16 +67,14 @@ pub fn admit(
                 target.exercise = Some(found.ok_or_else(Refusal::not_found)?);
             }
             "submission" => {
-                let is_own = |submission: &Submission| {
-                    let mut team = caller.into_iter().flat_map(|person| course.people.team_of(person));
-                    team.any(|member| member.id() == submission.author)
-                };
                 let found = data.submission(value.parse().map_err(|_| Refusal::not_found())?)?;
-                let submission =
-                    found.filter(|found| is_staff || is_own(found)).ok_or_else(Refusal::not_found)?;
-                let (_, exercise) = course
-                    .exercise(&submission.assignment, &submission.problem)
-                    .ok_or_else(Refusal::not_found)?;
+                let submission = found.ok_or_else(Refusal::not_found)?;
+                let served = course.exercise(&submission.assignment, &submission.problem);
+                let (assignment, exercise) = served.ok_or_else(Refusal::not_found)?;
+                let owners = assignment.teams.sharing_with(&submission.author);
+                if !is_staff && caller.is_none_or(|person| !owners.contains(&person.id())) {
+                    return Err(Refusal::not_found());
+                }
                 (target.assignment, target.exercise) =
                     (Some(visible(&submission.assignment)?), Some(exercise));
                 target.submission = Some(submission);

@@ -34,7 +34,12 @@ impl<'a> Viewer<'a> {
     /// `author` is an id, whose owner may have left the roster.
     pub fn of(ledger: Ledger<'a>, queue: &'a Queue, author: &str) -> Result<Viewer<'a>> {
         let person = ledger.course.people.find(author).cloned().unwrap_or_else(|| Person::former(author));
-        Ok(Viewer { records: ledger.of_peers(&person)?, ledger, queue, author: person.member })
+        Ok(Viewer {
+            records: ledger.of_peers(&person)?,
+            author: ledger.assignment.teams.member(&person),
+            ledger,
+            queue,
+        })
     }
 
     /// The view for a list, which has no test's data.

@@ -36,6 +36,10 @@ pub fn accept(visit: &Visit, files: &[SentFile]) -> Answer<i64> {
                 limit = show_size(limits::STORED_BYTES)
             )));
         }
+        let sharing = assignment.teams.sharing_with(author.id());
+        for student in assignment.teams.members.iter().filter(|student| sharing.contains(&&*student.id)) {
+            ledger.data.fix_team(&assignment.name, student)?;
+        }
         let (assignment, problem) = (&assignment.name, &visit.problem().spec.name);
         Ok(ledger.data.add_submission(&NewSubmission {
             assignment,

@@ -2,11 +2,11 @@
 
 use super::course::{Person, ServedAssignment, ServedCourse};
 use super::store::{Data, State, Submission};
-use crate::class::download::served;
-use crate::class::{RESULTS_FILE, Receipt};
 use crate::class::assignment::StudentSettings;
+use crate::class::download::served;
 use crate::class::ongoing::{Records, StoredAttempt};
 use crate::class::results::ClassResults;
+use crate::class::{RESULTS_FILE, Receipt};
 use crate::course;
 use crate::error::Result;
 use crate::text::messages::{Message, message};
@@ -24,7 +24,7 @@ pub struct Ledger<'a> {
 impl Ledger<'_> {
     /// The hand-ins of a person and their team, the earliest first.
     pub fn submissions_of(&self, person: &Person) -> Result<Vec<Submission>> {
-        self.data.submissions_by(self.course.people.team_of(person).map(Person::id), &self.assignment.name)
+        self.data.submissions_by(self.assignment.teams.sharing_with(person.id()), &self.assignment.name)
     }
 
     pub fn submissions_of_class(&self) -> Result<Vec<Submission>> {
@@ -49,12 +49,15 @@ impl Ledger<'_> {
     /// What a person's marks are made from.
     pub fn of_person(&self, person: &Person) -> Result<Records> {
         let submissions = [self.submissions_of(person)?, self.submissions_of_peers(person)?].concat();
-        self.records(&self.able_to_count(submissions), Some(&person.member.hand_in()))
+        self.records(&self.able_to_count(submissions), Some(&self.hand_in_of(person.id())))
     }
 
     /// As `of_person`, without the person's own attempts.
     pub fn of_peers(&self, person: &Person) -> Result<Records> {
-        self.records(&self.able_to_count(self.submissions_of_peers(person)?), Some(&person.member.hand_in()))
+        self.records(
+            &self.able_to_count(self.submissions_of_peers(person)?),
+            Some(&self.hand_in_of(person.id())),
+        )
     }
 
     /// The rest of the class's hand-ins for the problems whose results are compared across a class.
@@ -64,7 +67,7 @@ impl Ledger<'_> {
             return Ok(Vec::new());
         }
         let is_of_peer = |other: &Submission| {
-            self.hand_in_of(&other.author) != person.member.hand_in()
+            self.hand_in_of(&other.author) != self.hand_in_of(person.id())
                 && class.find(&other.problem).is_some_and(|exercise| class.compares_results(exercise))
         };
         Ok(self.submissions_of_class()?.into_iter().filter(is_of_peer).collect())
@@ -91,7 +94,7 @@ impl Ledger<'_> {
     }
 
     fn hand_in_of(&self, author: &str) -> String {
-        self.course.people.find(author).map_or_else(|| author.into(), |person| person.member.hand_in())
+        self.assignment.teams.hand_in_of(author)
     }
 
     /// Where the latest attempt counts, those before the last judged one need not be read.
@@ -113,21 +116,31 @@ impl Ledger<'_> {
 
 /// The results of each of the course's assignments, for one student or else for all, with notes on where they are from.
 /// An assignment that no student has handed in here has the results that `grade class` has written, if any.
-pub fn of_term(data: &Data, course: &ServedCourse, only: Option<&Person>) -> Result<(Vec<Option<ClassResults>>, Vec<Message>)> {
+pub fn of_term(
+    data: &Data,
+    course: &ServedCourse,
+    only: Option<&Person>,
+) -> Result<(Vec<Option<ClassResults>>, Vec<Message>)> {
     let (mut all, mut notes) = (Vec::new(), Vec::new());
     for entry in &course.settings.assignments {
-        let ledger = course.find(&entry.name()).map(|at| Ledger { data, course, assignment: &course.assignments[at] });
-        let written = Some(course.settings.results_folder(entry).join(RESULTS_FILE)).filter(|path| !course.is_practice && path.exists());
+        let ledger =
+            course.find(&entry.name()).map(|at| Ledger { data, course, assignment: &course.assignments[at] });
+        let written = Some(course.settings.results_folder(entry).join(RESULTS_FILE))
+            .filter(|path| !course.is_practice && path.exists());
         all.push(match ledger {
             Some(ledger) if !ledger.assignment.has_opened() => None,
             Some(ledger) if written.is_none() || !ledger.submissions_of_class()?.is_empty() => {
                 let class = &ledger.assignment.class;
                 let mut results = match only {
-                    Some(person) => class.results_of(&person.member, &ledger.of_person(person)?),
+                    Some(person) => ledger.assignment.results_of(person, &ledger.of_person(person)?),
                     None => class.results(&ledger.of_class()?),
                 };
                 if let Some(path) = written.filter(|path| !is_of_own_download(path)) {
-                    notes.push(message!("web-results-from-elsewhere", assignment = entry.name(), path = &*path));
+                    notes.push(message!(
+                        "web-results-from-elsewhere",
+                        assignment = entry.name(),
+                        path = &*path
+                    ));
                     results.doubt_absences();
                 }
                 Some(results)

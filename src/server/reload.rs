@@ -86,8 +86,12 @@ pub fn watch(app: &Arc<App>, path: Option<&Path>, mut stamp: Digest) -> ! {
     }
 }
 
-/// Fails if a problem that could be judged no longer can. A fault in a new problem does not hold up the rest of an edit.
+/// Fails if no teacher is left, or if a problem that could be judged no longer can.
+/// A fault in a new problem does not hold up the rest of an edit.
 fn ensure_no_worse(app: &App, edited: &ServedCourse, current: &ServedCourse) -> Result<()> {
+    if current.people.has_teacher() && !edited.people.has_teacher() {
+        return Err(Error::input(message!("web-no-teacher")));
+    }
     for (assignment, exercise) in exercises_of(edited) {
         let before = current.exercise(&assignment.name, assignment.class.exercises[exercise].name());
         if before

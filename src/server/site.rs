@@ -104,6 +104,6 @@ fn find<'a>(people: &'a People, id: &str) -> Result<&'a Person> {
 
 impl Invitation {
     fn of(person: &Person, code: String) -> Invitation {
-        Invitation { id: person.id().into(), name: person.member.name.clone(), role: person.role, code }
+        Invitation { id: person.id().into(), name: person.name().into(), role: person.role, code }
     }
 }

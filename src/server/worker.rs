@@ -120,15 +120,8 @@ impl<'a> Shift<'a> {
             return Ok((Outcome::of_fault(&Error::input(cause)), Vec::new()));
         };
         let (author, files) = (&*submission.author, &self.app.store.read(|data| data.files(submission.id))?);
-        let sent = SentWork { author, exercise, files, chosen_files: &self.chosen_files(assignment, author) };
+        let sent = SentWork { author, exercise, files, chosen_files: &chosen_files(assignment, author) };
         Ok(assignment.class.judge(&self.job, sent, &self.app.ready(&self.course, assignment, exercise)))
-    }
-
-    /// The teacher may have named the file to judge in the entry of any member of the author's team.
-    fn chosen_files(&self, assignment: &ServedAssignment, author: &str) -> BTreeMap<String, String> {
-        let people = &self.course.people;
-        let team = people.find(author).into_iter().flat_map(|author| people.team_of(author));
-        team.flat_map(|member| assignment.class.settings_of(member.id(), None).files).collect()
     }
 
     fn hunt(&self, id: i64) -> Result<()> {
@@ -139,7 +132,7 @@ impl<'a> Shift<'a> {
             return Ok(());
         };
         let (author, files) = (&*submission.author, &store.read(|data| data.files(id))?);
-        let sent = SentWork { author, exercise, files, chosen_files: &self.chosen_files(assignment, author) };
+        let sent = SentWork { author, exercise, files, chosen_files: &chosen_files(assignment, author) };
         let (hunted, obstacle) = match self.app.ready(&self.course, assignment, exercise) {
             Ok(ready) => assignment.class.hunt(&self.job, sent, &ready, limits::HUNT_TIME),
             Err(error) => (Default::default(), Some(error)),
@@ -173,4 +166,10 @@ impl<'a> Shift<'a> {
             run.state = trial.map_or(TrialState::JudgeError, TrialState::Done);
         }
     }
+}
+
+/// The teacher may have named the file to judge in the entry of any member of the author's team.
+fn chosen_files(assignment: &ServedAssignment, author: &str) -> BTreeMap<String, String> {
+    let team = assignment.teams.sharing_with(author).into_iter();
+    team.flat_map(|id| assignment.class.settings_of(id, None).files).collect()
 }

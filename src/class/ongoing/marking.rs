@@ -311,7 +311,9 @@ impl Student {
 impl ClassResults {
     /// Leaves the mark of everyone open who has handed nothing in, for when they may have done so elsewhere.
     pub fn doubt_absences(&mut self) {
-        for student in self.students.iter_mut().filter(|student| student.files.is_empty() && !student.overridden) {
+        for student in
+            self.students.iter_mut().filter(|student| student.files.is_empty() && !student.overridden)
+        {
             (student.score, student.status) = (None, Status::Unclear);
         }
     }

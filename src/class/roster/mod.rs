@@ -30,6 +30,7 @@ const ROLES: &str = "role|역할";
 /// The roles of people who get no mark.
 const TEACHERS: [&str; 3] = ["teacher", "교사", "교수"];
 const ASSISTANTS: [&str; 3] = ["assistant", "ta", "조교"];
+const STUDENTS: [&str; 4] = ["", "student", "학생", "수강생"];
 const TIMES: &str = "submitted|submitted at|submission time|handed in|last modified (submission)|\
     zuletzt geändert (abgabe)|제출 시각|제출일시|timestamp|타임스탬프";
 
@@ -107,6 +108,13 @@ impl Roster {
 
     pub fn is_teacher(&self, person: &Person) -> bool {
         has_role(&self.table, person, &TEACHERS)
+    }
+
+    /// The first person who is taken for a student only because their role is not known, and that role.
+    pub fn unknown_role(&self) -> Option<(&Person, &str)> {
+        let (column, mut people) = (self.table.column(ROLES)?, self.people.iter());
+        let person = people.find(|person| !has_role(&self.table, person, &STUDENTS))?;
+        Some((person, self.table.rows[person.row][column].trim()))
     }
 
     fn read(path: &Path, hand_ins: &[HandIn], user_files: &UserFiles) -> Result<Roster> {

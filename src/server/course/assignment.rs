@@ -1,10 +1,13 @@
 //! An assignment that takes hand-ins, and when it takes them.
 
 use super::editors::Editor;
+use super::people::Person;
 use super::preparation::Preparation;
+use super::teams::Teams;
 use crate::class::assignment::StudentSettings;
 use crate::class::decisions::Decisions;
-use crate::class::ongoing::OngoingClass;
+use crate::class::ongoing::{OngoingClass, Records};
+use crate::class::results::ClassResults;
 use crate::server::store::{State, Tally};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
@@ -15,6 +18,7 @@ pub struct ServedAssignment {
     /// Its folder's name.
     pub name: String,
     pub class: OngoingClass,
+    pub teams: Teams,
     /// One for each of the class's exercises.
     pub problems: Vec<ServedProblem>,
     pub zone: TimeZone,
@@ -37,6 +41,11 @@ impl ServedAssignment {
     /// A stored time, in the course's local time. It has whole seconds, so a deadline lasts to the end of its second.
     pub fn local(&self, seconds: i64) -> DateTime {
         self.zone.to_datetime(Timestamp::from_second(seconds).unwrap_or_default())
+    }
+
+    /// The results with only this person's row.
+    pub fn results_of(&self, person: &Person, records: &Records) -> ClassResults {
+        self.class.results_of(&self.teams.member(person), records)
     }
 
     pub fn now(&self) -> DateTime {

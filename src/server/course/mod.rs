@@ -5,6 +5,7 @@ pub mod editors;
 mod people;
 mod preparation;
 mod stamp;
+mod teams;
 
 pub use assignment::ServedAssignment;
 pub use people::{People, Person, Role, STARTER};
@@ -12,7 +13,6 @@ pub use stamp::Watched;
 
 use super::store::Store;
 use crate::cache::Cache;
-use crate::class::Member;
 use crate::class::assignment::{self as settings, Assignment};
 use crate::class::ongoing::OngoingClass;
 use crate::course::{self, AssignmentEntry, Course};
@@ -22,11 +22,13 @@ use crate::files::{Digest, config};
 use crate::problem::Problem;
 use crate::program::Catalog;
 use crate::text::messages::{Message, message};
+use crate::text::{dates, some_of};
 use assignment::ServedProblem;
 use jiff::tz::TimeZone;
 use preparation::Preparation;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use teams::Teams;
 
 /// The name of the only assignment of a server with no `course.toml`.
 const PRACTICE: &str = "practice";
@@ -68,8 +70,13 @@ impl ServedCourse {
         let ignored =
             [&store.folder, &job.judge.cache.root].map(|folder| folder.canonicalize().unwrap_or_default());
         let paths = path.map(|_| settings.path.clone()).into_iter().chain(settings.roster.clone()).collect();
-        let mut reader =
-            Reader { job, earlier, watched: Watched { paths, ignored: ignored.into() }, notes: Vec::new() };
+        let mut reader = Reader {
+            job,
+            store,
+            earlier,
+            watched: Watched { paths, ignored: ignored.into() },
+            notes: Vec::new(),
+        };
         let mut assignments = Vec::new();
         for entry in &settings.assignments {
             let stated =
@@ -81,7 +88,7 @@ impl ServedCourse {
             let time_zone = stated.time_zone.clone().or(settings.time_zone.clone());
             assignments.push(reader.assignment(entry, stated.in_zone(time_zone), &people)?);
         }
-        if people.all.iter().all(|person| person.role != Role::Teacher) {
+        if !people.has_teacher() {
             reader.notes.push(message!("web-no-teacher"));
         }
         let hidden = job.user_files.hidden.all().iter().cloned().collect();
@@ -117,14 +124,6 @@ impl ServedCourse {
     pub fn zone(&self) -> TimeZone {
         self.settings.time_zone.clone().unwrap_or_else(TimeZone::system)
     }
-
-    pub fn members(&self) -> Vec<Member> {
-        members_of(&self.people)
-    }
-}
-
-fn members_of(people: &People) -> Vec<Member> {
-    people.students().map(|person| person.member.clone()).collect()
 }
 
 /// The problems that can be found by name, less those that cannot give a mark.
@@ -140,8 +139,30 @@ fn practice(job: &Job) -> Result<Assignment> {
     Ok(Assignment::of_problems(job.library().all()?.into_iter().map(|(name, _)| name).filter(gives_marks)))
 }
 
+/// What may surprise the teacher in how an assignment's times work together.
+fn notes_on(entry: &AssignmentEntry, class: &OngoingClass) -> Vec<Message> {
+    let (assignment, rules) = (&entry.name(), &class.assignment);
+    let last_deadline =
+        class.exercises.iter().filter_map(|exercise| exercise.deadline.or(rules.deadline)).max();
+    let notes = match entry.closes {
+        Some(closes) => vec![
+            (Some(closes) < last_deadline)
+                .then(|| message!("web-closes-early", assignment = assignment, time = dates::show(closes.0))),
+        ],
+        None => vec![
+            rules
+                .will_show_everything()
+                .then(|| message!("web-secrets-need-closes", assignment = assignment)),
+            (last_deadline.is_some() && rules.late.penalty.is_none())
+                .then(|| message!("web-lateness-is-free", assignment = assignment)),
+        ],
+    };
+    notes.into_iter().flatten().collect()
+}
+
 struct Reader<'a> {
     job: &'a Job,
+    store: &'a Store,
     earlier: &'a [&'a ServedCourse],
     watched: Watched,
     notes: Vec<Message>,
@@ -161,15 +182,19 @@ impl Reader<'_> {
         people: &People,
     ) -> Result<ServedAssignment> {
         let (name, file) = (entry.name(), stated.path.clone());
-        let class = OngoingClass::open(self.job, stated, &members_of(people), &people.rosters)
+        let teams = Teams::of(people, &self.store.read(|data| data.fixed_teams(&name))?);
+        let class = OngoingClass::open(self.job, stated, &teams.members, &people.rosters)
             .map_err(|error| if error.place.is_some() { error } else { error.within(file.display()) })?;
-        let has_deadline =
-            class.assignment.deadline.is_some() || class.exercises.iter().any(|own| own.deadline.is_some());
-        if entry.closes.is_none() && class.assignment.will_show_everything() {
-            self.notes.push(message!("web-secrets-need-closes", assignment = &name));
-        }
-        if entry.closes.is_none() && has_deadline && class.assignment.late.penalty.is_none() {
-            self.notes.push(message!("web-lateness-is-free", assignment = &name));
+        self.notes.extend(notes_on(entry, &class));
+        let moved = Vec::from_iter(
+            people.students().filter(|person| teams.team_of(person.id()) != person.listed_team()),
+        );
+        if !moved.is_empty() && !class.assignment.is_over() {
+            self.notes.push(message!(
+                "web-teams-are-fixed",
+                assignment = &name,
+                people = some_of(moved.into_iter().map(Person::id))
+            ));
         }
         let mut problems = Vec::new();
         for (problem, exercise) in class.problems.iter().zip(&class.exercises) {
@@ -180,6 +205,7 @@ impl Reader<'_> {
             name,
             zone: class.assignment.zone(),
             class,
+            teams,
             problems,
             opens: entry.opens,
             closes: entry.closes.map(|closes| closes.0),

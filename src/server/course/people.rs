@@ -21,7 +21,8 @@ pub enum Role {
 
 #[derive(Clone)]
 pub struct Person {
-    pub member: Member,
+    /// With the team that the roster has now. `Teams` has the one that holds for an assignment.
+    pub(super) member: Member,
     pub role: Role,
 }
 
@@ -53,6 +54,14 @@ impl Person {
         &self.member.id
     }
 
+    pub fn name(&self) -> &str {
+        &self.member.name
+    }
+
+    pub fn listed_team(&self) -> Option<&String> {
+        self.member.team.as_ref()
+    }
+
     pub fn is_staff(&self) -> bool {
         self.role != Role::Student
     }
@@ -73,6 +82,14 @@ impl People {
             return Ok(People { all: vec![Person { member, role: Role::Teacher }], rosters, places });
         };
         list.receives_marks = false;
+        if let Some((person, role)) = list.unknown_role() {
+            return Err(Error::input(format!(
+                "{}: {} has the role `{role}`",
+                list.path.display(),
+                person.lasting_id()
+            ))
+            .help("write teacher, assistant or student, or leave it empty for a student"));
+        }
         // A person keeps their work even after Excel has dropped their id's leading zeros.
         let known = store.read(|data| data.account_ids())?;
         let known = HashMap::<_, _>::from_iter(known.into_iter().map(|id| (roster::key(&id), id)));
@@ -101,15 +118,12 @@ impl People {
         self.places.get(&roster::key(id.trim())).map(|&at| &self.all[at])
     }
 
-    pub fn students(&self) -> impl Iterator<Item = &Person> {
-        self.all.iter().filter(|person| !person.is_staff())
+    pub fn has_teacher(&self) -> bool {
+        self.all.iter().any(|person| person.role == Role::Teacher)
     }
 
-    /// Everyone who shares the person's hand-ins: their team, or else they alone.
-    pub fn team_of<'a>(&'a self, person: &'a Person) -> impl Iterator<Item = &'a Person> {
-        let team = &person.member.team;
-        let candidates = if team.is_some() { &self.all[..] } else { std::slice::from_ref(person) };
-        candidates.iter().filter(move |other| other.member.team == *team)
+    pub fn students(&self) -> impl Iterator<Item = &Person> {
+        self.all.iter().filter(|person| !person.is_staff())
     }
 
     /// Someone who has left the roster is known only by their id.

@@ -18,7 +18,7 @@ pub fn show(visit: &Visit) -> Answer {
     })?;
     let class = &assignment.class;
     let feedback =
-        Feedback { name: String::new(), ..class.results_of(&caller.member, &records).into_feedback() };
+        Feedback { name: String::new(), ..assignment.results_of(caller, &records).into_feedback() };
     let problem = |at: usize| {
         let (problem, on_problem) = (&class.problems[at], &feedback.problems[at]);
         let attempts = Vec::from_iter(
@@ -54,7 +54,7 @@ pub fn show(visit: &Visit) -> Answer {
 pub fn show_feedback(visit: &Visit) -> Answer {
     let (class, records) =
         (&visit.assignment().class, visit.read(|ledger| Ok(ledger.of_person(visit.caller())?))?);
-    let mut results = class.results_of(&visit.caller().member, &records);
+    let mut results = visit.assignment().results_of(visit.caller(), &records);
     class.add_tests(&mut results, &records);
     for mark in &mut results.students[0].marks {
         let hunted = mark.receipt.map(|id| visit.app.store.read(|data| data.hunted(id))).transpose()?;
@@ -62,7 +62,9 @@ pub fn show_feedback(visit: &Visit) -> Answer {
     }
     let mut feedback = results.into_feedback();
     // The advice on how to name a missing program's file does not hold here.
-    feedback.problems.retain(|problem| problem.result.is_some() || problem.score.is_some_and(|score| score.0 > 0.0));
+    feedback
+        .problems
+        .retain(|problem| problem.result.is_some() || problem.score.is_some_and(|score| score.0 > 0.0));
     let mut blocks = student::blocks(&feedback, visit.locale);
     blocks[0] = Block::Title(say!(visit.locale, "web-feedback"));
     page(visit, "feedback.html", json!({"title": say!(visit.locale, "web-feedback"), "blocks": blocks}))

@@ -81,6 +81,6 @@ pub fn table(
     let attempts = ledger.attempts_on(person, exercise)?;
     let rows = attempts.iter().rev().map(|attempt| Ok(summary(visit, &viewer.brief(attempt)?)));
     Ok(
-        json!({"rows": rows.collect::<Result<Vec<_>>>()?, "counted": counted, "is_of_team": person.member.team.is_some()}),
+        json!({"rows": rows.collect::<Result<Vec<_>>>()?, "counted": counted, "is_of_team": ledger.assignment.teams.team_of(person.id()).is_some()}),
     )
 }

@@ -43,7 +43,7 @@ pub fn show_student(visit: &Visit) -> Answer {
     let (assignment, person) = (visit.assignment(), visit.person());
     let context = visit.read(|ledger| {
         let (class, own) = (&assignment.class, ledger.settings_of(person)?);
-        let (results, decision) = (class.results_of(&person.member, &ledger.of_person(person)?), ledger.data.decision(&assignment.name, person.id())?);
+        let (results, decision) = (assignment.results_of(person, &ledger.of_person(person)?), ledger.data.decision(&assignment.name, person.id())?);
         let student = &results.students[0];
         let problem = |(exercise, mark): (usize, &Mark)| -> Answer<_> {
             Ok(json!({
@@ -57,7 +57,7 @@ pub fn show_student(visit: &Visit) -> Answer {
         Ok(json!({
             "title": person.label(),
             "url": links::to_student(assignment, person.id()),
-            "team": person.member.team,
+            "team": assignment.teams.team_of(person.id()),
             "deadline": own.deadline.max(class.assignment.deadline).map(|deadline| show_time(assignment, deadline.0)),
             "extension": decision.deadline.map(|deadline| deadline.strftime("%Y-%m-%dT%H:%M").to_string()),
             "override": decision.score,
@@ -89,16 +89,16 @@ pub fn extend(visit: &Visit) -> Answer {
         _ => {}
     }
     visit.write(|ledger| {
-        for member in visit.course.people.team_of(person) {
-            let mut decision = ledger.data.decision(&assignment.name, member.id())?;
+        for member in assignment.teams.sharing_with(person.id()) {
+            let mut decision = ledger.data.decision(&assignment.name, member)?;
             if std::mem::replace(&mut decision.deadline, until) != until {
                 let what = match until {
                     Some(until) => {
-                        message!("web-change-extension", person = member.id(), time = dates::show(until))
+                        message!("web-change-extension", person = member, time = dates::show(until))
                     }
-                    None => message!("web-change-no-extension", person = member.id()),
+                    None => message!("web-change-no-extension", person = member),
                 };
-                ledger.data.set_decision(&assignment.name, member.id(), &decision)?;
+                ledger.data.set_decision(&assignment.name, member, &decision)?;
                 ledger.data.record(visit.caller().id(), Some(&assignment.name), what)?;
             }
         }

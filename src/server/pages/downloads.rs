@@ -64,7 +64,7 @@ fn write_hand_ins(Ledger { data, course, assignment }: Ledger, file: &mut File) 
     let list = HandInList {
         schema: SCHEMA,
         assignment: assignment.name.clone(),
-        members: course.members(),
+        members: assignment.teams.members.clone(),
         attempts,
         decisions,
     };

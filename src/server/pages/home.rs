@@ -39,7 +39,7 @@ fn row(visit: &Visit, ledger: Ledger) -> Result<Value> {
     let mark = match caller.is_staff() {
         true => None,
         false => {
-            let feedback = class.results_of(&caller.member, &ledger.of_person(caller)?).into_feedback();
+            let feedback = assignment.results_of(caller, &ledger.of_person(caller)?).into_feedback();
             let has_mark = !feedback.files.is_empty() || feedback.score.is_none_or(|score| score.0 > 0.0);
             has_mark.then(|| show_mark(visit, feedback.score, feedback.so_far))
         }

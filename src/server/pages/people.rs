@@ -18,7 +18,7 @@ pub fn show(visit: &Visit) -> Answer {
     let rows = visit.app.store.read(|data| {
         let row = |person: &Person| {
             Ok(json!({
-                "person": person.member,
+                "person": {"id": person.id(), "name": person.name(), "team": person.listed_team()},
                 "role": person.role,
                 "has_password": data.password_hash(person.id())?.is_some(),
                 "reset": format!("/people/{}/reset", links::escaped(person.id())),

@@ -26,7 +26,7 @@ pub fn of(visit: &Visit, data: &Data, view: &AttemptView) -> Result<Value> {
         let may_remove = visit.caller().is_staff() && comment.author == visit.caller().id();
         json!({
             "place": format!("{}:{}", comment.file, comment.line),
-            "author": visit.course.people.find(&comment.author).map_or(&comment.author, |person| &person.member.name),
+            "author": visit.course.people.find(&comment.author).map_or(&*comment.author, |person| person.name()),
             "text": comment.text,
             "removal": may_remove.then(|| format!("{url}/comments/{}/remove", comment.id)),
         })

@@ -1,10 +1,12 @@
 //! Hand-ins, their files, and what judging them gave.
 
 use super::{Data, Json};
+use crate::class::Member;
 use crate::class::ongoing::{Hunted, Outcome, ProgramFile, SentFile};
 use crate::error::Result;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Row, params};
+use std::collections::HashMap;
 
 const COLUMNS: &str = "id, assignment, problem, author, received, state";
 
@@ -91,6 +93,21 @@ impl Data<'_> {
             self.execute("INSERT INTO files VALUES (?, ?, ?)", params![id, file.name, file.bytes])?;
         }
         Ok(id)
+    }
+
+    /// Keeps the student's team for this assignment, unless one is kept already.
+    pub fn fix_team(&self, assignment: &str, student: &Member) -> Result<()> {
+        self.execute(
+            "INSERT OR IGNORE INTO teams VALUES (?, ?, ?)",
+            params![assignment, student.id, student.team],
+        )
+        .map(drop)
+    }
+
+    /// By the student's id.
+    pub fn fixed_teams(&self, assignment: &str) -> Result<HashMap<String, Option<String>>> {
+        let sql = "SELECT student, team FROM teams WHERE assignment = ?";
+        Ok(self.all(sql, [assignment], |row| Ok((row.get(0)?, row.get(1)?)))?.into_iter().collect())
     }
 
     pub fn submission(&self, id: i64) -> Result<Option<Submission>> {

@@ -125,6 +125,48 @@ fn a_roster_that_excel_has_saved_keeps_each_students_work() {
 }
 
 #[test]
+fn an_edit_to_the_teams_holds_only_for_work_that_is_not_begun() {
+    needs!("python3");
+    let place =
+        course("[[assignments]]\nfolder = 'hw2'", "[[checks]]\nname = 'style'\nmanual = true\npoints = 10");
+    let roster = |[kim, lee, park, new]: [&str; 4]| {
+        format!("id,role,team\nkim,,{kim}\nlee,,{lee}\npark,,{park}\nnew,,{new}\nprof,teacher,\n")
+    };
+    place
+        .write("hw2/assignment.toml", "[[problems]]\nproblem = '../sum'")
+        .write("roster.csv", roster(["red", "red", "", ""]));
+    let server = Server::start(&place);
+    let [kim, lee, park, new, teacher] = ["kim", "lee", "park", "new", "prof"].map(|id| server.token_of(id));
+    kim.judged(SUM_PY);
+    park.judged(WRONG_PY);
+    for id in ["lee", "park"] {
+        teacher.post(&format!("{SUM}/marking/{id}"), &[("points-style", "10")]).has(303);
+    }
+    place.write("roster.csv", roster(["blue", "", "blue", "red"]));
+    teacher.wait_for("/", "hw1: kim, lee, park, new keep the team");
+    park.result(park.submit("/assignments/hw2/problems/sum", "a.py", SUM_PY));
+    assert_eq!(server.term_marks(), "kim=100 lee=50 park=55 new=0");
+    assert_eq!(marks(&server.regraded("hw1", "--roster ../roster.csv")), "kim=100 lee=100 park=10 new=0");
+    let sees = |client: &Client| [1, 2, 3].map(|id| client.get(&format!("/submissions/{id}")).status == 200);
+    assert_eq!(
+        [&kim, &lee, &park, &new].map(sees),
+        [[true, false, true], [true, false, false], [false, true, true], [false; 3]]
+    );
+}
+
+#[test]
+fn no_role_is_guessed_and_no_edit_leaves_a_course_without_its_teacher() {
+    let place = course("closes = '2998-01-01'", "deadline = '2999-01-01'");
+    let server = Server::start(&place);
+    let teacher = server.token_of("prof");
+    teacher.get("/").shows("hw1 closes at 2998-01-01 23:59, before its deadline");
+    place.write("roster.csv", ROSTER.replace("assistant", "Tutor"));
+    teacher.wait_for("/", "ta has the role `Tutor`");
+    place.write("roster.csv", ROSTER.replace("teacher", "Student"));
+    teacher.wait_for("/", "still served. The roster has no teacher");
+}
+
+#[test]
 fn a_course_that_cannot_be_served_is_refused_with_its_cause() {
     needs!("pytest");
     let place = course("", "");

@@ -58,7 +58,10 @@ fn data_of_version_1_opens_whole() {
     assert_eq!(server.term_marks(), "kim=97 lee=5");
     let (kim, teacher) = (server.stranger(), server.token_of("prof"));
     kim.post("/sign-in", &[("id", "kim"), ("password", PASSWORD)]).has(303);
-    kim.get("/submissions/1").shows("ZeroDivisionError").shows("An input that breaks your program").shows("at line 2");
+    kim.get("/submissions/1")
+        .shows("ZeroDivisionError")
+        .shows("An input that breaks your program")
+        .shows("at line 2");
     kim.get("/submissions/2").shows("맞았습니다!!").shows("On this line").shows("Tidy");
     kim.get("/assignments/hw1").shows("2999-01-01").shows("Well done");
     teacher.get("/submissions/3").shows("No program found").shows("notes.txt");

@@ -71,9 +71,15 @@ fn grade_class_and_grade_gradebook_on_the_download_give_the_same_marks() {
 #[test]
 fn an_extension_costs_nothing_once_the_deadline_has_moved_past_it() {
     needs!("python3");
-    let place = course("", "deadline = '2020-01-01'\n[late]\npenalty = 10\nper = 'once'\n[students.lee]\ndeadline = '2020-01-02'");
+    let place = course(
+        "",
+        "deadline = '2020-01-01'\n[late]\npenalty = 10\nper = 'once'\n[students.lee]\ndeadline = '2020-01-02'",
+    );
     let server = Server::start(&place);
-    server.token_of("prof").post("/assignments/hw1/students/kim/extension", &[("until", "2020-01-02")]).has(303);
+    server
+        .token_of("prof")
+        .post("/assignments/hw1/students/kim/extension", &[("until", "2020-01-02")])
+        .has(303);
     assert_eq!(["kim", "lee"].map(|id| server.token_of(id).judged(SUM_PY)["score"].clone()), [90, 90]);
     place.write("hw1/assignment.toml", place.read("hw1/assignment.toml").replace("2020-01-01", "2999-01-01"));
     server.token_of("kim").wait_for(SUM, "Due 2999-01-01");

@@ -41,7 +41,8 @@ fn a_header_is_precompiled_once_four_students_use_it_and_never_for_one() {
     let place = course("", "");
     let server = Server::start(&place);
     let hand_in = |(number, id): (usize, &str)| {
-        let (client, source) = (server.token_of(id), format!("#include <cstdio>\nint own = {number};\n{SUM_C}"));
+        let (client, source) =
+            (server.token_of(id), format!("#include <cstdio>\nint own = {number};\n{SUM_C}"));
         assert_verdict(&client.result(client.submit(SUM, "a.cpp", source)), "AC");
         crate::shortcuts::is_cached(&place, "headers.h.gch")
     };

@@ -94,6 +94,14 @@ CREATE INDEX credentials_by_account ON credentials (account, kind);
 CREATE INDEX submissions_by_author ON submissions (author, assignment, problem, state);
 CREATE INDEX submissions_by_assignment ON submissions (assignment, problem, state);
 CREATE INDEX comments_by_submission ON comments (submission);
+CREATE TABLE teams (
+    assignment TEXT NOT NULL,
+    student TEXT NOT NULL,
+    team TEXT,
+    PRIMARY KEY (assignment, student)
+) STRICT;
+INSERT INTO "teams" VALUES('hw1','kim',NULL);
+INSERT INTO "teams" VALUES('hw1','lee',NULL);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('submissions',3);
 INSERT INTO "sqlite_sequence" VALUES('changes',5);

@@ -34,8 +34,7 @@ impl Marked {
         let id = match visit.query.get("attempt") {
             Some(id) => id.parse().ok(),
             None => {
-                ledger.assignment.class.results_of(&person.member, &ledger.of_person(person)?).students[0]
-                    .marks[exercise]
+                ledger.assignment.results_of(person, &ledger.of_person(person)?).students[0].marks[exercise]
                     .receipt
             }
         };
@@ -52,18 +51,17 @@ fn to_be_marked<'a>(visit: &'a Visit, ledger: Ledger) -> Answer<Vec<&'a Person>>
     let judged = submissions
         .iter()
         .filter(|attempt| attempt.state == State::Judged && attempt.problem == visit.problem().spec.name);
-    let mut hand_ins = HashSet::<String>::from_iter(
-        judged.filter_map(|attempt| Some(people.find(&attempt.author)?.member.hand_in())),
-    );
-    hand_ins.insert(visit.person().member.hand_in());
-    Ok(people.students().filter(|person| hand_ins.remove(&person.member.hand_in())).collect())
+    let teams = &visit.assignment().teams;
+    let authors = judged.map(|attempt| &*attempt.author).chain([visit.person().id()]);
+    let mut hand_ins = HashSet::<String>::from_iter(authors.map(|id| teams.hand_in_of(id)));
+    Ok(people.students().filter(|person| hand_ins.remove(&teams.hand_in_of(person.id()))).collect())
 }
 
 /// The addresses of the previous and the next hand-in, the place of this one, and how many there are.
 fn neighbours(visit: &Visit, ledger: Ledger) -> Answer<([Option<String>; 2], usize, usize)> {
     let all = to_be_marked(visit, ledger)?;
-    let at =
-        all.iter().position(|person| person.member.hand_in() == visit.person().member.hand_in()).unwrap_or(0);
+    let team = visit.assignment().teams.sharing_with(visit.person().id());
+    let at = all.iter().position(|person| team.contains(&person.id())).unwrap_or(0);
     let url =
         |at: Option<usize>| Some(links::to_marking(visit.assignment(), visit.exercise(), all.get(at?)?.id()));
     Ok(([url(at.checked_sub(1)), url(Some(at + 1))], at + 1, all.len()))
@@ -104,7 +102,7 @@ fn render(
     let ([previous, next], place, count) = neighbours(visit, ledger)?;
     let feedback = Feedback::of(&results.title, &results.problems, student, Disclosure::Everything);
     let context = json!({
-        "title": person.member.team.clone().unwrap_or(person.label()),
+        "title": assignment.teams.team_of(person.id()).cloned().unwrap_or(person.label()),
         "problem": visit.problem().title(visit.language()),
         "url": links::to_marking(assignment, visit.exercise(), person.id()),
         "student": links::to_student(assignment, person.id()),

@@ -111,8 +111,10 @@ impl Sheet {
         results: &ClassResults,
     ) -> Answer<Sheet> {
         let (person, problem) = (visit.person(), &visit.problem().spec.name);
-        let (hand_in, program) =
-            (person.member.hand_in(), results.students[0].marks[0].fingerprint.clone().unwrap_or_default());
+        let (hand_in, program) = (
+            assignment.teams.hand_in_of(person.id()),
+            results.students[0].marks[0].fingerprint.clone().unwrap_or_default(),
+        );
         let record = |what: Message| data.record(visit.caller().id(), Some(&assignment.name), what);
         let decisions = data.decisions(&assignment.name, Some(&hand_in))?;
         for (row, check) in self.checks.iter_mut().zip(manual_checks(results)) {
@@ -151,10 +153,10 @@ impl Sheet {
             }
         }
         if self.comment.merge(visit, tidy_comment) {
-            for member in visit.course.people.team_of(person) {
-                let mut decision = data.decision(&assignment.name, member.id())?;
+            for member in assignment.teams.sharing_with(person.id()) {
+                let mut decision = data.decision(&assignment.name, member)?;
                 decision.comment = self.comment.value();
-                data.set_decision(&assignment.name, member.id(), &decision)?;
+                data.set_decision(&assignment.name, member, &decision)?;
             }
             record(message!("web-change-comment", person = &hand_in, text = &self.comment.stored))?;
         }

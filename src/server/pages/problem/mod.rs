@@ -19,7 +19,7 @@ use serde_json::json;
 pub fn show(visit: &Visit) -> Answer {
     let (assignment, exercise, caller) = (visit.assignment(), visit.exercise(), visit.caller());
     let mut context = visit.read(|ledger| {
-        let results = assignment.class.results_of(&caller.member, &ledger.of_person(caller)?);
+        let results = assignment.results_of(caller, &ledger.of_person(caller)?);
         let mark = &results.students[0].marks[exercise];
         Ok(json!({
             "title": visit.problem().title(visit.language()),

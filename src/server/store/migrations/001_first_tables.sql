@@ -29,6 +29,14 @@ CREATE TABLE submissions (
 CREATE INDEX submissions_by_author ON submissions (author, assignment, problem, state);
 CREATE INDEX submissions_by_assignment ON submissions (assignment, problem, state);
 
+-- Each student's team, or NULL for none, as it was at their first hand-in for an assignment.
+CREATE TABLE teams (
+    assignment TEXT NOT NULL,
+    student TEXT NOT NULL,
+    team TEXT,
+    PRIMARY KEY (assignment, student)
+) STRICT;
+
 CREATE TABLE files (
     submission INTEGER NOT NULL REFERENCES submissions,
     name TEXT NOT NULL,
