@@ -209,7 +209,8 @@ impl Problem {
     pub fn statement_pdf(&self, language: &str) -> Option<PathBuf> {
         let root = &self.metadata.folder;
         let mut pdfs = BTreeMap::new();
-        for (within, base) in [("", "statement"), ("problem_statement", "problem"), ("statement", "problem")]
+        for (within, base) in
+            [("", "problem"), ("", "statement"), ("problem_statement", "problem"), ("statement", "problem")]
         {
             pdfs.extend(folder::in_each_language(&root.join(within), base, &["pdf"]).unwrap_or_default());
         }

@@ -9,10 +9,11 @@ use crate::files::UserFiles;
 use crate::problem::{Problem, folder};
 use crate::sync::lock;
 use percent_encoding::percent_decode_str;
+use regex_lite::{NoExpand, Regex};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-const PICTURE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "svg", "webp"];
+const PICTURE_EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
 
 #[derive(Default)]
 pub struct Statement {
@@ -38,7 +39,8 @@ pub fn render(
         "txt" => format!("<pre>{}</pre>", ammonia::clean_text(&text)),
         _ => markdown::to_html(&text),
     };
-    let pictures = Arc::new(Mutex::new(Vec::new()));
+    let (address_of, pictures) = (Arc::new(address_of), Arc::new(Mutex::new(Vec::new())));
+    let address_in_filter = address_of.clone();
     let (found, beside, root) = (pictures.clone(), folder::holding(path), problem.metadata.folder.clone());
     let mut cleaner = ammonia::Builder::default();
     cleaner.add_tags(math::TAGS);
@@ -51,10 +53,19 @@ pub fn render(
         }
         let mut found = lock(&found);
         found.push(picture(&percent_decode_str(value).decode_utf8_lossy(), &beside, &root)?);
-        Some(address_of(found.len() - 1).into())
+        Some(address_in_filter(found.len() - 1).into())
     });
-    let html = cleaner.clean(&unchecked).to_string();
-    Ok(Some(Statement { html, pictures: std::mem::take(&mut lock(&pictures)) }))
+    let (mut html, pictures) = (cleaner.clean(&unchecked).to_string(), std::mem::take(&mut *lock(&pictures)));
+    // A browser cannot show a PDF as a picture, so such a figure becomes a link.
+    for (at, path) in
+        pictures.iter().enumerate().filter(|(_, path)| folder::extension(path).eq_ignore_ascii_case("pdf"))
+    {
+        let (address, name) = (address_of(at), ammonia::clean_text(&folder::file_name(path)));
+        let tag = Regex::new(&format!(r#"<img src="{}"( \w+="[^"]*")*>"#, regex_lite::escape(&address)))
+            .expect("it is valid");
+        html = tag.replace(&html, NoExpand(&format!(r#"<a href="{address}">{name}</a>"#))).into_owned();
+    }
+    Ok(Some(Statement { html, pictures }))
 }
 
 /// Only a picture within the problem's folder is shown. TeX leaves a picture's extension out.

@@ -113,6 +113,8 @@ fn only_the_files_that_a_statement_shows_can_be_fetched() {
         kim.get(&format!("{SUM}/{path}")).has(404);
     }
     teacher.get("/assignments/hw1/report/..%2F..%2Fgrade.db").has(404);
+    place.write("sum/statement.md", "![a map](map.pdf)").write("sum/map.pdf", "%PDF");
+    kim.get(SUM).shows("/pictures/0?statement=en\">map.pdf</a>");
     place.write("sum/reference.py", SUM_PY);
     teacher.wait_for(&format!("{SUM}?solution"), SUM_PY);
     kim.get(&format!("{SUM}?solution")).lacks(SUM_PY);
