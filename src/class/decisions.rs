@@ -99,19 +99,14 @@ impl Decisions {
                     let fault = match self.hand_mark(hand_in, &mark.problem, check) {
                         Some(given) if given.points.is_none() => continue,
                         Some(given) if !given.is_out_of_same(check) => format!(
-                            "it was marked out of {} and is now worth {}; mark it again",
-                            given.out_of, check.max_score
+                            "it was marked out of {} and is now worth {}; it had {}, so mark it again", given.out_of, check.max_score, given.points.unwrap_or(Score(0.0))
                         ),
                         Some(given) if Some(&given.program) != mark.fingerprint.as_ref() => {
                             "the program changed after it was marked; the points stand, and saving them again confirms them".into()
                         }
                         _ => continue,
                     };
-                    flags.push(Flag::BadManualMark {
-                        check: check.name.clone(),
-                        problem: mark.problem.clone(),
-                        fault,
-                    });
+                    flags.push(Flag::Note(format!("{}, `{}`: {fault}", mark.problem, check.name).into()));
                 }
             }
             student.flags.extend(flags);

@@ -21,6 +21,7 @@ pub fn show_class(visit: &Visit) -> Answer {
             json!({
                 "text": if mark.receipt.is_some() || mark.overridden { show_mark(visit, mark.score, mark.so_far) } else { "–".into() },
                 "url": mark.receipt.map(|_| links::to_marking(assignment, exercise, &student.id)),
+                "is_unclear": mark.score.or(mark.so_far).is_none(),
                 "is_unmarked": checks.filter(|check| check.manual).any(|check| check.score.is_none()),
             })
         };

@@ -4,7 +4,7 @@ use super::attempts::show_mark;
 use super::frame::{page, redirect};
 use super::links;
 use crate::class::changes;
-use crate::class::results::Change;
+use crate::class::results::{Change, Student};
 use crate::error::Result;
 use crate::files::Digest;
 use crate::server::queue::Task;
@@ -19,25 +19,44 @@ fn url(visit: &Visit) -> String {
     format!("{}/rejudge", links::to_assignment(visit.assignment()))
 }
 
-/// Whose marks the drafts would move. A mark so far is compared as a mark, or one that waits for a marker would hide a move.
+/// Whose marks the drafts would move.
 fn moves(ledger: Ledger) -> Result<Vec<Change>> {
     let mut records = ledger.records(&ledger.submissions_of_class()?, None)?;
-    let marks = |records: &_| {
-        let mut students = ledger.assignment.class.results(records).students;
-        for student in &mut students {
-            student.score = student.score.or(student.so_far.take());
-            for mark in &mut student.marks {
-                mark.score = mark.score.or(mark.so_far.take());
-            }
-        }
-        students
-    };
-    let before = marks(&records);
+    let before = ledger.assignment.class.results(&records).students;
     for attempt in &mut records.attempts {
         attempt.outcome =
             ledger.data.draft(attempt.receipt.number)?.map(Into::into).or(attempt.outcome.take());
     }
-    Ok(changes::between(&before, &marks(&records)))
+    let after = ledger.assignment.class.results(&records).students;
+    let mut moves = changes::between(&with_marks_so_far(&before), &with_marks_so_far(&after));
+    for (then, now) in
+        before.iter().zip(&after).filter(|(then, now)| then.score.is_some() && now.so_far.is_some())
+    {
+        let reopened = "the mark is then open, and waits for points by hand or a decision";
+        match moves.iter_mut().find(|change| change.id == now.id) {
+            Some(change) => change.why += &format!("; {reopened}"),
+            None => moves.push(Change {
+                id: now.id.clone(),
+                name: now.name.clone(),
+                before: then.score,
+                after: now.so_far,
+                why: reopened.into(),
+            }),
+        }
+    }
+    Ok(moves)
+}
+
+/// A mark that waits for a marker would hide a move, so each mark so far is taken as the mark.
+fn with_marks_so_far(students: &[Student]) -> Vec<Student> {
+    let mut students = students.to_vec();
+    for student in &mut students {
+        student.score = student.score.or(student.so_far.take());
+        for mark in &mut student.marks {
+            mark.score = mark.score.or(mark.so_far.take());
+        }
+    }
+    students
 }
 
 /// Stands for a list of moves, so that only what the teacher has seen is applied.

@@ -180,6 +180,7 @@ web-dropped = dropped
 web-all-hand-ins = all hand-ins
 web-table-key = A problem's mark opens the program for marking. A name opens the attempts, the extension and the overrides.
 web-to-mark = to mark
+web-to-settle = to settle
 web-fill-sheet = Fill in a course system's grade sheet
 web-sheet = The sheet, unless it is your roster
 web-column = The column for the marks, if it has several

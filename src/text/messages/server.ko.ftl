@@ -180,6 +180,7 @@ web-dropped = 제외
 web-all-hand-ins = 모든 제출물
 web-table-key = 문제의 점수를 누르면 수동 채점으로, 이름을 누르면 제출 목록과 기한 연장, 점수 수정으로 갑니다.
 web-to-mark = 채점 필요
+web-to-settle = 확인 필요
 web-fill-sheet = 학습 관리 시스템의 성적표 채우기
 web-sheet = 성적표 파일(명단과 같다면 생략)
 web-column = 점수를 넣을 열(여러 개일 때)

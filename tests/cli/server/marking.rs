@@ -66,7 +66,9 @@ fn points_for_an_earlier_program_stand_and_are_flagged_until_saved_again() {
         place.read("hw1/assignment.toml").replacen("points = 10", "points = 20", 1),
     );
     teacher.wait_for("/", "judged before");
+    teacher.post("/assignments/hw1/rejudge", &[]).has(303);
+    teacher.wait_for("/assignments/hw1/rejudge", "2 of 2").shows("the mark is then open");
     kim.judged(SUM_PY);
-    teacher.get(KIM).shows("it was marked out of 10 and is now worth 20");
+    teacher.get(KIM).shows("it was marked out of 10 and is now worth 20; it had 5").lacks("manual.csv");
     assert_eq!(server.term_marks(), "kim=null lee=0 park=0");
 }

@@ -3,7 +3,14 @@
 function setUpMarking(marks, comment) {
   let isSaving = false;
   const isEdited = (form) => [...(form?.querySelectorAll("textarea, .points") ?? [])].some((field) => field.value !== field.defaultValue);
-  marks.addEventListener("submit", () => (isSaving = true));
+  // A line's comment that was typed and not added is sent first.
+  marks.addEventListener("submit", (event) => {
+    isSaving = !comment?.elements.text.value.trim();
+    if (isSaving) return;
+    event.preventDefault();
+    comment.addEventListener("sent", () => marks.requestSubmit(event.submitter), { once: true });
+    comment.requestSubmit();
+  });
   addEventListener("beforeunload", (event) => ((isEdited(marks) && !isSaving) || isEdited(comment)) && event.preventDefault());
   comment?.addEventListener("sent", () => {
     comment.elements.text.value = comment.elements.line.value = "";

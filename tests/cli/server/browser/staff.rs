@@ -34,8 +34,10 @@ fn the_report_follows_the_class_and_an_assistant_marks_by_keyboard() {
     tab.until(
         "document.querySelector('.code > div:nth-child(2) + .remark').innerText.includes('What about b?')",
     );
+    tab.press("c").write("1").press("Tab").write("Typed and not added");
     tab.fill("[name=points-names]", "6").leaving(|tab| tab.press("Ctrl+Enter")).sees("Lee Min (lee)");
     assert_eq!(kim.submission(1)["score"], 40.67);
+    kim.get("/submissions/1").shows("Typed and not added");
 
     teacher.post("/assignments/hw1/problems/sum/marking/lee", &[("points-style", "2")]).has(303);
     tab.press("m").write("9").press("Ctrl+Enter").sees("someone else has meanwhile saved “2”");
