@@ -74,7 +74,7 @@ impl Server {
         let listener = Listener::bind(address, exposure.clone())?;
         let store = Store::open(&site.data)?;
         let only_server = lock_folder(&store)?;
-        pages::report::remove_all(&store);
+        pages::report::make_empty_folder(&store)?;
         // One more than the cores keeps them busy while a task waits for the disk.
         let workers = if remote.is_some() { TASKS_FOR_WORKERS } else { engine.slots + 1 };
         let mut hidden = vec![site.data.clone()];
@@ -123,7 +123,7 @@ impl Server {
 
 /// Two servers on one folder would judge the same hand-ins.
 fn lock_folder(store: &Store) -> Result<File> {
-    let path = store.folder.join("lock");
+    let path = store.folder.join("grade.lock");
     let file = File::create(&path).or_unwritable(&path)?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {

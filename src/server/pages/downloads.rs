@@ -19,6 +19,7 @@ use crate::text::messages::message;
 use crate::text::{clip, units};
 use std::fs::File;
 use std::io::{Seek, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -92,7 +93,10 @@ fn with_sheet(
     visit: &Visit,
     fill_in: impl FnOnce(SheetChoice) -> Result<Option<(String, Vec<u8>)>>,
 ) -> Answer {
-    let temporary = tempfile::tempdir_in(&visit.app.store.folder).or_judge(MAKING)?;
+    let temporary = tempfile::Builder::new()
+        .permissions(PermissionsExt::from_mode(0o700))
+        .tempdir_in(&visit.app.store.folder)
+        .or_judge(MAKING)?;
     let mut sheet = None;
     if let Some(sent) = visit.sent.files.first() {
         let extension = ["xlsx", "xls", "tsv"]

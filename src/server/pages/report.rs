@@ -4,7 +4,7 @@ use super::frame::page;
 use super::{files, links};
 use crate::class::upload_target::UploadTarget;
 use crate::class::{REPORT_FILE, SIMILARITY_FILE};
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::files::Digest;
 use crate::files::results_folder::ResultsFolder;
 use crate::report::{self, json};
@@ -17,18 +17,21 @@ use crate::text::messages::Locale;
 use axum::http::header;
 use axum::response::{Html, IntoResponse};
 use serde_json::json;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 use std::time::Instant;
 
-const FOLDER: &str = "reports";
+const FOLDER: &str = "grade-reports";
 /// A live page is offered a newer report only after this many times as long as the last one took to make.
 const REST: u32 = 10;
 /// These pages bring their own policy as well, which lets no script run but the one with their nonce.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; form-action 'none'; base-uri 'none'; frame-ancestors 'self'";
 
-/// The reports of an earlier start are of no use.
-pub fn remove_all(store: &Store) {
-    let _ = std::fs::remove_dir_all(store.folder.join(FOLDER));
+/// The reports of an earlier start are of no use. The folder is private even if the data folder around it is not.
+pub fn make_empty_folder(store: &Store) -> Result<()> {
+    let folder = store.folder.join(FOLDER);
+    let _ = std::fs::remove_dir_all(&folder);
+    std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder).or_unwritable(&folder)
 }
 
 fn revision(visit: &Visit) -> String {

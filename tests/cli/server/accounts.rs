@@ -51,7 +51,9 @@ fn a_code_works_once_and_no_secret_is_stored() {
     {
         assert!(!stored.contains(secret), "{secret}");
     }
-    for (path, mode) in [("grade-data", 0o700), ("grade-data/grade.db", 0o600)] {
+    for (path, mode) in
+        [("grade-data", 0o700), ("grade-data/grade-reports", 0o700), ("grade-data/grade.db", 0o600)]
+    {
         assert_eq!(std::os::unix::fs::MetadataExt::mode(&place.path(path).metadata().unwrap()) & 0o777, mode);
     }
     place.grade("accounts --token nobody").exits(2).tells("roster.csv has no id `nobody`");
