@@ -45,7 +45,7 @@ pub fn run(user_files: &UserFiles, args: &Args, json: bool) -> Result<Exit> {
     console::print(&if json {
         json::versioned(&json!({"accounts": invitations}))
     } else {
-        delimited(rows, b',')?
+        delimited(rows, b',')?.replace("\r\n", "\n")
     })?;
     if invitations.is_empty() {
         console::note("everyone has a password; --reset ID gives a new code");

@@ -41,7 +41,7 @@ fn an_edit_is_taken_up_and_a_broken_one_keeps_the_last_good_course() {
 fn while_a_problems_folder_is_away_hand_ins_are_still_taken_and_are_judged_later() {
     needs!("python3");
     let place = course("", "");
-    let server = Server::start(&place);
+    let server = Server::start(place.write("sum/statement.md", "Add them."));
     let (kim, teacher) = (server.token_of("kim"), server.token_of("prof"));
     kim.judged(WRONG_PY);
     std::fs::rename(place.path("sum"), place.path("moved")).unwrap();
