@@ -38,7 +38,7 @@ fn an_edit_is_taken_up_and_a_broken_one_keeps_the_last_good_course() {
 }
 
 #[test]
-fn while_a_problems_folder_is_away_hand_ins_are_still_taken_and_are_judged_later() {
+fn while_a_problems_folder_is_away_hand_ins_are_still_taken() {
     needs!("python3");
     let place = course("", "");
     let server = Server::start(place.write("sum/statement.md", "Add them."));
@@ -47,9 +47,10 @@ fn while_a_problems_folder_is_away_hand_ins_are_still_taken_and_are_judged_later
     std::fs::rename(place.path("sum"), place.path("moved")).unwrap();
     teacher.wait_for("/", "the last good course is still served");
     kim.get(SUM).has(200).shows("You can still hand in").shows("id=\"solution\"");
-    assert_verdict(&kim.judged(SUM_PY), "JE");
+    // Tests as small as these are held in memory.
+    assert_verdict(&kim.judged(SUM_PY), "AC");
     std::fs::rename(place.path("moved"), place.path("sum")).unwrap();
-    wait_until("it is judged again", || kim.submission(2)["verdict"] == "AC");
+    kim.wait_for(SUM, "Add them.");
 }
 
 #[test]
