@@ -1,6 +1,7 @@
 //! A class whose attempts come one by one, as they do to the server. Each attempt is judged once, and its
 //! outcome is stored. The marks are then made from the stored outcomes, by the code that marks a download.
 
+mod details;
 mod judging;
 mod marking;
 mod outcome;

@@ -1,5 +1,6 @@
 //! Tells a page how its task is getting on, as server-sent events.
 
+use crate::server::app::App;
 use crate::server::limits;
 use crate::server::queue::{Progress, Task};
 use crate::server::refusal::{Answer, Refusal};
@@ -7,8 +8,11 @@ use crate::server::visit::Visit;
 use crate::text::messages::{Locale, message};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
+use futures_util::{StreamExt, stream};
 use std::convert::Infallible;
+use std::sync::Arc;
 use std::time::Duration;
+use tokio::sync::{OwnedSemaphorePermit, watch};
 
 /// The end of a task is told at once. Its percentage is looked at this often.
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
@@ -30,45 +34,56 @@ pub fn in_words(progress: Progress, locale: Locale) -> String {
     format!("{}{figure}{gloss}", Locale::Ko.say(&words))
 }
 
-/// Sends the words for the first of `tasks` that has not ended, whenever they change, and then the event `done`.
-pub fn follow(visit: &Visit, tasks: Vec<Task>) -> Answer {
-    let (app, locale) = (visit.app.clone(), visit.locale);
-    let permit = app.streams.try_enter(visit.caller().id());
-    let permit = permit
-        .ok_or_else(|| Refusal::too_many(message!("web-too-many-streams", limit = limits::OPEN_STREAMS)))?;
-    let endings = app.queue.endings.subscribe();
-    let current = move || {
-        let (task, progress) = tasks.iter().find_map(|task| Some((task, app.queue.progress(task)?)))?;
-        let is_hunting = matches!((task, progress), (Task::Hunt(_), Progress::Running { .. }));
-        Some((
-            progress,
-            if is_hunting { locale.say(&message!("web-hunting")) } else { in_words(progress, locale) },
-        ))
-    };
-    let events =
-        futures_util::stream::unfold(Some((current, endings, String::new(), permit)), |state| async {
-            let (current, mut endings, told, permit) = state?;
-            loop {
-                match current() {
-                    None => {
-                        return Some((
-                            Ok::<_, Infallible>(Event::default().event("done").data("done")),
-                            None,
-                        ));
-                    }
-                    Some((_, words)) if words != told => {
-                        return Some((
-                            Ok(Event::default().data(&words)),
-                            Some((current, endings, words, permit)),
-                        ));
-                    }
-                    Some((Progress::Waiting { place }, _)) if place > NEAR_PLACES => {
-                        tokio::time::sleep(LONGEST_PAUSE.min(PAUSE_FOR_EACH_PLACE * place as u32)).await
-                    }
-                    Some(_) => drop(tokio::time::timeout(LOOK_INTERVAL, endings.changed()).await),
-                }
+/// One open stream.
+struct Follower {
+    app: Arc<App>,
+    locale: Locale,
+    tasks: Vec<Task>,
+    endings: watch::Receiver<()>,
+    told: String,
+    _permit: OwnedSemaphorePermit,
+}
+
+impl Follower {
+    /// Waits until there is something new to say of the first task that has not ended. Gives `None` once all have.
+    async fn next_words(&mut self) -> Option<String> {
+        loop {
+            let (task, progress) =
+                self.tasks.iter().find_map(|task| Some((task, self.app.queue.progress(task)?)))?;
+            let words = match (task, progress) {
+                (Task::Hunt(_), Progress::Running { .. }) => self.locale.say(&message!("web-hunting")),
+                _ => in_words(progress, self.locale),
+            };
+            if words != self.told {
+                self.told.clone_from(&words);
+                return Some(words);
             }
-        });
+            match progress {
+                Progress::Waiting { place } if place > NEAR_PLACES => {
+                    tokio::time::sleep(LONGEST_PAUSE.min(PAUSE_FOR_EACH_PLACE * place as u32)).await
+                }
+                _ => drop(tokio::time::timeout(LOOK_INTERVAL, self.endings.changed()).await),
+            }
+        }
+    }
+}
+
+/// Sends how the tasks stand whenever that changes, and then the event `done`.
+pub fn follow(visit: &Visit, tasks: Vec<Task>) -> Answer {
+    let too_many = || Refusal::too_many(message!("web-too-many-streams", limit = limits::OPEN_STREAMS));
+    let follower = Follower {
+        _permit: visit.app.streams.try_enter(visit.caller().id()).ok_or_else(too_many)?,
+        endings: visit.app.queue.endings.subscribe(),
+        app: visit.app.clone(),
+        locale: visit.locale,
+        tasks,
+        told: String::new(),
+    };
+    let updates = stream::unfold(follower, |mut follower| async {
+        Some((Event::default().data(follower.next_words().await?), follower))
+    });
+    let events =
+        updates.chain(stream::iter([Event::default().event("done").data("done")])).map(Ok::<_, Infallible>);
     // nginx would hold the events back.
     Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::new())).into_response())
 }
