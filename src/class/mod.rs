@@ -14,6 +14,7 @@ pub mod figures;
 pub mod flag;
 mod grading;
 mod hand_in;
+mod hand_marks;
 mod hosted_metadata;
 mod judging;
 pub mod lone;
