@@ -115,7 +115,11 @@ fn a_language_is_given_what_it_has_on_the_judge() {
     assert_verdict(&place.judge("Main.java", java, P), "AC");
     let newer =
         "#include <cstdio>\nconsteval int two() { return 2; }\nint main() { std::printf(\"%d\", two()); }";
-    assert_has(&place.judge("a.cpp", newer, P), json!({"verdict": "AC", "language": "cpp20"}));
+    // The least that any program shows is its launcher's size, which is over 4 MB in a debug build.
+    assert_has(
+        &place.judge("a.cpp", newer, &format!("{P} --memory-limit 8")),
+        json!({"verdict": "AC", "language": "cpp20"}),
+    );
 
     let slow = "import sys\nwhile sys.implementation.name != 'pypy':\n    pass\nprint(2)";
     let limits = "--time-limit 0.6 --memory-limit 256 --no-bonus";
